@@ -1,0 +1,98 @@
+package dev.consort.algebra;
+
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A typed scalar expression over the atoms of one {@link Term}. */
+public sealed interface Expr {
+  Type type();
+
+  /** A column of one of the term's atoms, both counted from 0. */
+  record Field(int atom, int column, Type type) implements Expr {
+    /** The column that a stored set or a change keeps beside each row: a weight or a rank. */
+    public static final int TALLY = -1;
+
+    public static Field tally(int atom) {
+      return new Field(atom, TALLY, Type.INT);
+    }
+  }
+
+  /** A constant, in the Java class that {@link Type} names. */
+  record Literal(@Nullable Object value, Type type) implements Expr {}
+
+  /** A function applied to arguments that already have the types that it takes. */
+  record Call(Function function, List<Expr> arguments, Type type) implements Expr {
+    public Call {
+      arguments = List.copyOf(arguments);
+    }
+  }
+
+  static Expr of(boolean value) {
+    return new Literal(value, Type.BOOL);
+  }
+
+  static Expr of(long value) {
+    return new Literal(value, Type.INT);
+  }
+
+  static Expr of(String value) {
+    return new Literal(value, Type.TEXT);
+  }
+
+  static Expr nullOf(Type type) {
+    return new Literal(null, type);
+  }
+
+  /** A call whose result is {@code bool}. */
+  static Expr test(Function function, Expr... arguments) {
+    return new Call(function, List.of(arguments), Type.BOOL);
+  }
+
+  /** The first columns of one atom, in order. */
+  static List<Expr> fields(int atom, List<Type> types) {
+    return IntStream.range(0, types.size())
+        .<Expr>mapToObj(column -> new Field(atom, column, types.get(column)))
+        .toList();
+  }
+
+  /** This expression and all below it, parents first. */
+  default Stream<Expr> parts() {
+    return this instanceof Call call
+        ? Stream.concat(Stream.of(this), call.arguments().stream().flatMap(Expr::parts))
+        : Stream.of(this);
+  }
+
+  /** The fields that it reads, with repeats. */
+  default Stream<Field> fields() {
+    return parts().filter(Field.class::isInstance).map(Field.class::cast);
+  }
+
+  /** Applies {@code rewrite} to every part, children first. */
+  default Expr rewrite(UnaryOperator<Expr> rewrite) {
+    if (this instanceof Call call) {
+      List<Expr> arguments = call.arguments().stream().map(each -> each.rewrite(rewrite)).toList();
+      return rewrite.apply(new Call(call.function(), arguments, call.type()));
+    }
+    return rewrite.apply(this);
+  }
+
+  /** Replaces each field. */
+  default Expr substitute(java.util.function.Function<Field, Expr> replacement) {
+    return rewrite(part -> part instanceof Field field ? replacement.apply(field) : part);
+  }
+
+  /** Whether some values make it an error, as an overflow or a division by zero is. */
+  default boolean canFail() {
+    return this instanceof Call call
+        && call.function() != Function.ATTEMPT
+        && (call.function().canFail(call) || call.arguments().stream().anyMatch(Expr::canFail));
+  }
+
+  /** The same value, but null where this would fail. */
+  default Expr attempted() {
+    return canFail() ? new Call(Function.ATTEMPT, List.of(this), type()) : this;
+  }
+}

@@ -1,0 +1,47 @@
+package dev.consort.algebra;
+
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Nodes that are brought up to date together: one node, or a fixpoint. */
+public sealed interface Stratum {
+  List<? extends Node> nodes();
+
+  /** A node that does not depend on itself. */
+  record Single(Node node) implements Stratum {
+    @Override
+    public List<Node> nodes() {
+      return List.of(node);
+    }
+  }
+
+  /** The least sets that satisfy mutually recursive definitions, in order of name. */
+  record Fixpoint(List<Node.Distinct> nodes) implements Stratum {}
+
+  default List<String> names() {
+    return nodes().stream().map(Node::name).toList();
+  }
+
+  /** The nodes of earlier strata that it reads. */
+  default List<String> reads() {
+    List<String> own = names();
+    return nodes().stream()
+        .flatMap(node -> node.reads().stream())
+        .filter(name -> !own.contains(name))
+        .distinct()
+        .toList();
+  }
+
+  default Stream<Term> terms() {
+    return nodes().stream().flatMap(node -> node.input().stream());
+  }
+
+  /** Whether both define the same nodes in the same way, wherever that was written. */
+  default boolean meansTheSameAs(Stratum other) {
+    return getClass() == other.getClass()
+        && nodes().stream()
+            .map(Node::meaning)
+            .toList()
+            .equals(other.nodes().stream().map(Node::meaning).toList());
+  }
+}

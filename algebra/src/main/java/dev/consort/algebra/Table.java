@@ -1,0 +1,35 @@
+package dev.consort.algebra;
+
+/**
+ * Names rows that the database holds for a node. Definitions read only {@link #rows}; plans also
+ * read a node's {@link #change} and the scratch tables that they make.
+ */
+public record Table(String node, String part) {
+  private static final String ROWS = "rows";
+  private static final String CHANGE = "change";
+
+  /** What the node holds. */
+  public static Table rows(String node) {
+    return new Table(node, ROWS);
+  }
+
+  /** The node's latest change: each row once, with a non-zero weight as its tally. */
+  public static Table change(String node) {
+    return new Table(node, CHANGE);
+  }
+
+  /** The rows that are about to replace the node's. */
+  public static Table fresh(String node) {
+    return new Table(node, "fresh");
+  }
+
+  /** Whether its rows need not outlive the transaction. */
+  public boolean isScratch() {
+    return !part.equals(ROWS) && !part.equals(CHANGE) && !equals(fresh(node));
+  }
+
+  @Override
+  public String toString() {
+    return part.equals(ROWS) ? node : node + "#" + part;
+  }
+}

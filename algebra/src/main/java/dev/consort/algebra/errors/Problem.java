@@ -1,0 +1,72 @@
+package dev.consort.algebra.errors;
+
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * One thing that is wrong.
+ *
+ * @param message the cause, in lower case and without a full stop
+ * @param notes other places and facts that matter
+ * @param help the fix, or the empty text
+ */
+public record Problem(
+    Category category, String message, Place place, List<Note> notes, String help) {
+  /** A stable code that programs can act on. */
+  public enum Category {
+    SYNTAX,
+    NAME,
+    ARITY,
+    TYPE,
+    UNSAFE,
+    CYCLE,
+    UNSUPPORTED,
+    LIMIT,
+    SETTINGS,
+    INPUT,
+    EVALUATION,
+    ASSERTION,
+    DATA_LOSS,
+    DATABASE,
+    BUSY
+  }
+
+  /** A remark, with a place if it has one. */
+  public record Note(String message, Place place) {}
+
+  public static Problem of(Category category, String message) {
+    return new Problem(category, message, Place.NOWHERE, List.of(), "");
+  }
+
+  public Problem at(Place where) {
+    return new Problem(category, message, where, notes, help);
+  }
+
+  public Problem withNote(String note) {
+    return withNote(note, Place.NOWHERE);
+  }
+
+  public Problem withNote(String note, Place where) {
+    List<Note> more = Stream.concat(notes.stream(), Stream.of(new Note(note, where))).toList();
+    return new Problem(category, message, place, more, help);
+  }
+
+  public Problem withHelp(String fix) {
+    return new Problem(category, message, place, notes, fix);
+  }
+
+  public ConsortException exception() {
+    return new ConsortException(List.of(this));
+  }
+
+  @Override
+  public String toString() {
+    StringBuilder text = new StringBuilder(located(place, message));
+    notes.forEach(note -> text.append("\n  note: ").append(located(note.place(), note.message())));
+    return help.isEmpty() ? text.toString() : text + "\n  help: " + help;
+  }
+
+  private static String located(Place place, String message) {
+    return place.isKnown() ? place + ": " + message : message;
+  }
+}

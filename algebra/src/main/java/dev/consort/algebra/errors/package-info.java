@@ -1,0 +1,5 @@
+/** What users are told when something is wrong, and where. It uses nothing else. */
+@NullMarked
+package dev.consort.algebra.errors;
+
+import org.jspecify.annotations.NullMarked;

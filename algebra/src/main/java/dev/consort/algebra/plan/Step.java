@@ -1,0 +1,52 @@
+package dev.consort.algebra.plan;
+
+import dev.consort.algebra.Expr;
+import dev.consort.algebra.Table;
+import dev.consort.algebra.Type;
+import dev.consort.algebra.errors.Problem;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One step of a plan. A scratch table is empty until a step of the same transaction fills it, so an
+ * engine can skip the terms that read it.
+ */
+public sealed interface Step {
+  /** Makes a table hold exactly a query's rows. The query may read the table. */
+  record Compute(Table target, Query query) implements Step {}
+
+  /** Adds a query's rows to a table. */
+  record Append(Table target, Query query) implements Step {}
+
+  /**
+   * Removes every row that some row of {@code keys} matches.
+   *
+   * @param match conditions in which atom 0 is the target and atom 1 the keys
+   */
+  record Remove(Table target, Table keys, List<Expr> match) implements Step {}
+
+  /**
+   * Adds a netted change to a bag: removes and appends as many copies as each weight says.
+   *
+   * @param match equates all columns of atom 0, the bag, with those of atom 1, the change
+   */
+  record Apply(Table bag, Table change, List<Type> types, List<Expr> match) implements Step {}
+
+  /** Moves a table's rows into another, in place of those there, whose columns may differ. */
+  record Replace(Table target, Table source) implements Step {}
+
+  /** Removes a table, if it is there. */
+  record Drop(Table table) implements Step {}
+
+  /** Repeats {@code body} for as long as one of the frontiers has a row. */
+  record Loop(List<Table> frontiers, List<Step> body, @Nullable Bound bound) implements Step {}
+
+  /** Ends a loop with a problem once it passes so many rounds, or frontier rows in all. */
+  record Bound(long rounds, long rows, Problem problem) {}
+
+  /** Runs {@code then} if a computed table has at most so many rows, and else {@code otherwise}. */
+  record Choose(Table table, long atMost, List<Step> then, List<Step> otherwise) implements Step {}
+
+  /** Fails with a problem. */
+  record Fail(Problem problem) implements Step {}
+}

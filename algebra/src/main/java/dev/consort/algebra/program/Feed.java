@@ -1,0 +1,33 @@
+package dev.consort.algebra.program;
+
+import dev.consort.algebra.errors.Place;
+import java.util.List;
+
+/** Where a source node's rows come from. */
+public sealed interface Feed {
+  /** From users' changes. The database holds the only copy. */
+  record Kept() implements Feed {}
+
+  /** From the facts written in the program. */
+  record Written() implements Feed {}
+
+  /**
+   * From outside the project's state: {@code from "…"} or {@code from table "…"}.
+   *
+   * @param location a path, a glob, a URL or a table's name
+   * @param selectors per column, its {@code at "…"}, or the empty text
+   * @param place where the location is written
+   */
+  record External(
+      Kind kind, String location, List<String> selectors, List<Option> options, Place place)
+      implements Feed {}
+
+  /** What an external location names. */
+  enum Kind {
+    FILES,
+    TABLE
+  }
+
+  /** One entry of {@code with (…)}: its name in lower case, and its value as text. */
+  record Option(String name, String value, Place place) {}
+}

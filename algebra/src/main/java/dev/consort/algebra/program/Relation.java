@@ -1,0 +1,40 @@
+package dev.consort.algebra.program;
+
+import dev.consort.algebra.Column;
+import dev.consort.algebra.Type;
+import dev.consort.algebra.errors.Place;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+
+/**
+ * A source, relation or view as users see it. Its columns are the first of its node's.
+ *
+ * @param name as it was declared
+ * @param unknowns the columns that can hold an unknown. Each has a hidden text column, in this
+ *     order after the visible ones, which names the unknown where the visible one is null
+ */
+public record Relation(
+    String name, Kind kind, List<Column> columns, List<Integer> unknowns, Place place) {
+  /** How it was declared. */
+  public enum Kind {
+    SOURCE,
+    RELATION,
+    VIEW
+  }
+
+  /** The node that holds the relation of this name. Names are case-insensitive. */
+  public static String nodeOf(String name) {
+    return name.toLowerCase(Locale.ROOT);
+  }
+
+  public String node() {
+    return nodeOf(name);
+  }
+
+  /** The types of the visible columns, then of the hidden ones. */
+  public List<Type> storedTypes() {
+    return Stream.concat(Column.types(columns).stream(), unknowns.stream().map(column -> Type.TEXT))
+        .toList();
+  }
+}
