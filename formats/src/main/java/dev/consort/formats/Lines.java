@@ -1,0 +1,221 @@
+package dev.consort.formats;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.CharBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A window on a text that holds one record: a line, and any further lines that a parser asks for.
+ * Offsets count from the start of the record. It never waits for more than the line asked for.
+ */
+final class Lines implements AutoCloseable {
+  private static final String ENCODING_HELP =
+      "name the file's encoding with the `encoding` option, such as windows-1252 or utf-16le";
+
+  private final String file;
+  private final InputStream in;
+  private final Decoder decoder;
+  private char[] text = new char[1 << 16];
+  private int start;
+  private int filled;
+  private int length = -1;
+  private long firstLine = 1;
+  private int addedLines;
+  private boolean repeat;
+  private char firstEnding;
+
+  Lines(Input input, @Nullable Charset encoding) {
+    file = input.name();
+    in = input.open();
+    try {
+      decoder = new Decoder(in, encoding);
+    } catch (IOException failure) {
+      close();
+      throw FormatException.unreadable(file, 0, failure);
+    }
+  }
+
+  String file() {
+    return file;
+  }
+
+  /** The number of the line on which the record starts. */
+  long line() {
+    return firstLine;
+  }
+
+  /** The array behind the window. Like {@link #start}, it changes when the window does. */
+  char[] text() {
+    return text;
+  }
+
+  int start() {
+    return start;
+  }
+
+  int length() {
+    return length;
+  }
+
+  char at(int offset) {
+    return text[start + offset];
+  }
+
+  String slice(int from, int to) {
+    return new String(text, start + from, to - from);
+  }
+
+  /** Moves to the next line, and says whether there is one. */
+  boolean next() {
+    if (repeat) {
+      repeat = false;
+      return true;
+    }
+    if (length >= 0) {
+      int following = followingLine();
+      if (firstLine == 1 && has(length)) {
+        firstEnding = at(length);
+      }
+      start += following;
+      firstLine += addedLines + 1;
+      addedLines = 0;
+    }
+    length = endOfLine(0);
+    return has(0);
+  }
+
+  /** Makes {@link #next} give the present line again. */
+  void repeat() {
+    shrink(0);
+    repeat = true;
+  }
+
+  /** Adds the following line to the record, and says whether there is one. */
+  boolean extend() {
+    int following = followingLine();
+    if (!has(following)) {
+      return false;
+    }
+    length = endOfLine(following);
+    addedLines++;
+    return true;
+  }
+
+  /** Gives back the lines after the one that holds an offset. */
+  void shrink(int offset) {
+    length = endOfLine(offset);
+    addedLines = breaksBefore(length);
+  }
+
+  /** Whether the file's lines end in CR or CRLF rather than LF. */
+  boolean endsLinesWithReturn() {
+    return firstEnding == '\r';
+  }
+
+  boolean isBlank() {
+    for (int i = 0; i < length; i++) {
+      if (at(i) != ' ' && at(i) != '\t') {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  FormatException error(int offset, String problem, @Nullable String help) {
+    int lineStart = offset;
+    while (lineStart > 0 && at(lineStart - 1) != '\n' && at(lineStart - 1) != '\r') {
+      lineStart--;
+    }
+    int column = Character.codePointCount(text, start + lineStart, offset - lineStart) + 1;
+    return new FormatException(problem, file, firstLine + breaksBefore(offset), column, help);
+  }
+
+  private int breaksBefore(int offset) {
+    int breaks = 0;
+    for (int i = 0; i < offset; i++) {
+      if (at(i) == '\r' || (at(i) == '\n' && (i == 0 || at(i - 1) != '\r'))) {
+        breaks++;
+      }
+    }
+    return breaks;
+  }
+
+  private int followingLine() {
+    if (!has(length)) {
+      return length;
+    }
+    return at(length) == '\r' && has(length + 1) && at(length + 1) == '\n'
+        ? length + 2
+        : length + 1;
+  }
+
+  private int endOfLine(int from) {
+    int offset = from;
+    while (has(offset)) {
+      char[] window = text;
+      for (int i = start + offset, end = filled; i < end; i++) {
+        char character = window[i];
+        if (character <= '\r') {
+          if (character == '\n' || character == '\r') {
+            return i - start;
+          }
+          if (character == 0) {
+            throw error(
+                i - start, "a zero byte: this is not " + encoding() + " text", ENCODING_HELP);
+          }
+        }
+      }
+      offset = filled - start;
+    }
+    return offset;
+  }
+
+  private boolean has(int offset) {
+    return start + offset < filled || fill();
+  }
+
+  private boolean fill() {
+    int held = filled - start;
+    if (held > Records.MAX_RECORD_LENGTH) {
+      throw error(
+          0,
+          "a record is longer than the limit of " + Records.MAX_RECORD_LENGTH + " characters",
+          "look for a quote that is never closed");
+    }
+    if (text.length - filled < 2) {
+      System.arraycopy(text, start, text, 0, held);
+      start = 0;
+      filled = held;
+      if (held > text.length / 2) {
+        text = Arrays.copyOf(text, Math.min(text.length * 2, Records.MAX_RECORD_LENGTH + 2));
+      }
+    }
+    var free = CharBuffer.wrap(text, filled, text.length - filled);
+    try {
+      boolean more = decoder.read(free);
+      filled = free.position();
+      return more;
+    } catch (CharacterCodingException invalid) {
+      throw error(held, "these bytes are not valid " + encoding(), ENCODING_HELP);
+    } catch (IOException failure) {
+      throw FormatException.unreadable(file, firstLine + breaksBefore(held), failure);
+    }
+  }
+
+  private String encoding() {
+    return decoder.charset().name();
+  }
+
+  @Override
+  public void close() {
+    try {
+      in.close();
+    } catch (IOException failure) {
+      throw FormatException.unreadable(file, 0, failure);
+    }
+  }
+}

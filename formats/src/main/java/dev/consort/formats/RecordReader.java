@@ -1,0 +1,27 @@
+package dev.consort.formats;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A stream of records of text cells. Every fault is a {@link FormatException}. */
+public interface RecordReader extends AutoCloseable {
+  /** The names of the cells that {@link #next} gives, in order. */
+  List<String> columns();
+
+  /** The next record in a new array, with null for an empty cell; or null at the end. */
+  @Nullable String @Nullable [] next();
+
+  /** An error placed at one cell of the record last read, for a caller that rejects its value. */
+  FormatException errorAt(int cell, String problem, @Nullable String help);
+
+  /**
+   * Whether the file itself says that a cell of the record last read is not text: it holds a
+   * number, a truth value or a nested value, in JSON's spelling.
+   */
+  default boolean isLiteral(int cell) {
+    return false;
+  }
+
+  @Override
+  void close();
+}

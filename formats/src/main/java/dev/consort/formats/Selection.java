@@ -1,0 +1,60 @@
+package dev.consort.formats;
+
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * The columns that a file must have.
+ *
+ * @param keepsOthers whether records hold all of the file's columns, in the file's order
+ */
+record Selection(List<WantedColumn> wanted, boolean keepsOthers) {
+  /** How many records may stand above the header, as a title or notes. */
+  static final int MAX_TITLE_RECORDS = 20;
+
+  /** The names that a reader gives its cells, and their positions in the file's records. */
+  static final class Layout {
+    final List<String> names;
+    final int[] positions;
+
+    private Layout(List<String> names, int[] positions) {
+      this.names = names;
+      this.positions = positions;
+    }
+  }
+
+  boolean isMetBy(Header header) {
+    return header.found(wanted) == wanted.size();
+  }
+
+  Layout byName(Header header) {
+    int[] positions = header.positions(wanted);
+    if (!keepsOthers) {
+      return new Layout(wantedNames(), positions);
+    }
+    List<String> names = header.names();
+    return inOrder(
+        IntStream.range(0, names.size())
+            .mapToObj(i -> names.get(i).isBlank() ? positionalName(i) : names.get(i).strip())
+            .toList());
+  }
+
+  Layout byPosition(int width) {
+    return inOrder(
+        keepsOthers
+            ? IntStream.range(0, width).mapToObj(Selection::positionalName).toList()
+            : wantedNames());
+  }
+
+  List<String> wantedNames() {
+    return wanted.stream().map(WantedColumn::name).toList();
+  }
+
+  private static Layout inOrder(List<String> names) {
+    return new Layout(names, IntStream.range(0, names.size()).toArray());
+  }
+
+  private static String positionalName(int position) {
+    return "column" + (position + 1);
+  }
+}

@@ -1,0 +1,48 @@
+package dev.consort.formats.output;
+
+import dev.consort.formats.Printable;
+import java.io.Writer;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Writes CSV or TSV under a header. Null is an empty cell, and empty text is a pair of quotes. */
+final class DelimitedWriter extends TextWriter {
+  private final char separator;
+  private final boolean terminal;
+
+  DelimitedWriter(Writer out, List<String> columns, char separator, boolean terminal) {
+    super(out);
+    this.separator = separator;
+    this.terminal = terminal;
+    write(columns);
+  }
+
+  @Override
+  public void write(List<? extends @Nullable Object> row) {
+    for (int i = 0; i < row.size(); i++) {
+      if (i > 0) {
+        text.append(separator);
+      }
+      Object value = row.get(i);
+      if (value != null) {
+        String cell = terminal ? Printable.escape(Values.text(value)) : Values.text(value);
+        if (needsQuotes(cell)) {
+          text.append('"').append(cell.replace("\"", "\"\"")).append('"');
+        } else {
+          text.append(cell);
+        }
+      }
+    }
+    endLine();
+  }
+
+  private boolean needsQuotes(String cell) {
+    for (int i = 0; i < cell.length(); i++) {
+      char character = cell.charAt(i);
+      if (character == separator || character == '"' || character == '\n' || character == '\r') {
+        return true;
+      }
+    }
+    return separator == '\t' ? cell.isEmpty() : cell.isBlank();
+  }
+}

@@ -1,0 +1,20 @@
+package dev.consort.formats.output;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes rows of {@code String}, {@code Long}, {@code Double}, {@code BigDecimal}, {@code Boolean},
+ * {@code LocalDate}, {@code LocalDateTime}, {@link Unknown}, {@link JsonLiteral} and null. A
+ * failure to write is an {@link java.io.UncheckedIOException}.
+ */
+public interface RowWriter extends AutoCloseable {
+  void write(List<? extends @Nullable Object> row);
+
+  /** Passes on the rows written so far, where the format allows. */
+  void flush();
+
+  /** Finishes the output, and leaves the stream under it open. */
+  @Override
+  void close();
+}

@@ -1,0 +1,78 @@
+package dev.consort.formats.output;
+
+import dev.consort.formats.Printable;
+import java.math.BigDecimal;
+import java.time.LocalDateTime;
+import java.time.format.DateTimeFormatter;
+import org.jspecify.annotations.Nullable;
+
+/** Spells one value, as plain text or as JSON. */
+public final class Values {
+  private Values() {}
+
+  public static String text(Object value) {
+    if (value instanceof String text) {
+      return text;
+    } else if (value instanceof BigDecimal decimal) {
+      return decimal.toPlainString();
+    } else if (value instanceof Double number) {
+      return floatText(number);
+    } else if (value instanceof LocalDateTime timestamp) {
+      return DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(timestamp);
+    } else if (value instanceof Unknown unknown) {
+      return "unknown(" + json(unknown.label()) + ")";
+    } else if (value instanceof JsonLiteral literal) {
+      return literal.json();
+    }
+    return value.toString();
+  }
+
+  public static String json(@Nullable Object value) {
+    var json = new StringBuilder();
+    appendJson(json, value);
+    return json.toString();
+  }
+
+  static void appendJson(StringBuilder json, @Nullable Object value) {
+    if (value == null) {
+      json.append("null");
+    } else if (value instanceof Unknown unknown) {
+      json.append("{\"unknown\":").append(json(unknown.label())).append('}');
+    } else if (value instanceof JsonLiteral literal) {
+      // Valid JSON has tabs only between tokens, and other control characters only in strings.
+      json.append(Printable.escape(literal.json().replace('\t', ' ')));
+    } else if (value instanceof Boolean
+        || (value instanceof Double number ? Double.isFinite(number) : value instanceof Number)) {
+      json.append(text(value));
+    } else {
+      appendString(json, text(value));
+    }
+  }
+
+  private static void appendString(StringBuilder json, String text) {
+    json.append('"');
+    int written = 0;
+    for (int i = 0; i < text.length(); i++) {
+      char character = text.charAt(i);
+      if (character == '"' || character == '\\') {
+        json.append(text, written, i).append('\\');
+        written = i;
+      } else if (Printable.isControl(character)) {
+        json.append(text, written, i).append(Printable.spell(character));
+        written = i + 1;
+      }
+    }
+    json.append(written == 0 ? text : text.substring(written)).append('"');
+  }
+
+  /** Java turns to exponents at ten million, which is too soon for everyday sums. */
+  private static String floatText(double number) {
+    String text = Double.toString(number);
+    double size = Math.abs(number);
+    if (size < 1e-5 || size >= 1e15 || !text.contains("E")) {
+      return text;
+    }
+    String plain = new BigDecimal(text).stripTrailingZeros().toPlainString();
+    return plain.contains(".") ? plain : plain + ".0";
+  }
+}
