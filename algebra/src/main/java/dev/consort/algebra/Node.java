@@ -1,6 +1,11 @@
 package dev.consort.algebra;
 
+import dev.consort.algebra.groups.AggregateCall;
+import dev.consort.algebra.groups.Cut;
+import dev.consort.algebra.groups.Grouping;
+import dev.consort.algebra.groups.WindowCall;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * A stored result. Sources, relations and views are nodes under their names in lower case; the
@@ -67,6 +72,88 @@ public sealed interface Node {
     @Override
     public Distinct withInput(List<Term> input) {
       return new Distinct(name, types, input);
+    }
+  }
+
+  /**
+   * A bag that is a function of each group of its input's rows, and names their columns by
+   * position. Its {@link #types} are those of its results. They are the first columns of its stored
+   * table, where the planner may keep more, and all the columns of its change.
+   */
+  sealed interface Grouped extends Node {
+    List<Type> inputTypes();
+  }
+
+  /** One row per group of each grouping set: the keys, then the result of each call. */
+  record Aggregate(
+      String name,
+      List<Type> inputTypes,
+      List<Term> input,
+      Grouping grouping,
+      List<AggregateCall> calls)
+      implements Grouped {
+    public Aggregate {
+      requireTypes(name, inputTypes, input);
+      if (grouping.keys().isEmpty() && calls.isEmpty()) {
+        throw new IllegalArgumentException(name + " needs a key or a call");
+      }
+    }
+
+    @Override
+    public List<Type> types() {
+      return Stream.concat(
+              grouping.keys().stream().map(inputTypes::get),
+              calls.stream().map(AggregateCall::type))
+          .toList();
+    }
+
+    @Override
+    public Aggregate withInput(List<Term> input) {
+      return new Aggregate(name, inputTypes, input, grouping, calls);
+    }
+  }
+
+  /**
+   * Each row of its input, then the result of each call within the row's partition. Calls over
+   * other partitions belong to another node.
+   */
+  record Window(
+      String name,
+      List<Type> inputTypes,
+      List<Term> input,
+      List<Integer> partition,
+      List<WindowCall> calls)
+      implements Grouped {
+    public Window {
+      requireTypes(name, inputTypes, input);
+    }
+
+    @Override
+    public List<Type> types() {
+      return Stream.concat(inputTypes.stream(), calls.stream().map(WindowCall::type)).toList();
+    }
+
+    @Override
+    public Window withInput(List<Term> input) {
+      return new Window(name, inputTypes, input, partition, calls);
+    }
+  }
+
+  /** The rows that a cut keeps of each partition. With no partition, {@code ORDER BY … LIMIT}. */
+  record Top(String name, List<Type> types, List<Term> input, List<Integer> partition, Cut cut)
+      implements Grouped {
+    public Top {
+      requireTypes(name, types, input);
+    }
+
+    @Override
+    public List<Type> inputTypes() {
+      return types;
+    }
+
+    @Override
+    public Top withInput(List<Term> input) {
+      return new Top(name, types, input, partition, cut);
     }
   }
 
