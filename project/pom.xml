@@ -30,5 +30,10 @@
       <groupId>dev.consort</groupId>
       <artifactId>consort-formats</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.tomlj</groupId>
+      <artifactId>tomlj</artifactId>
+      <version>2.2.0</version>
+    </dependency>
   </dependencies>
 </project>

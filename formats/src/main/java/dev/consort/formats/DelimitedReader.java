@@ -68,6 +68,11 @@ final class DelimitedReader implements RecordReader {
   }
 
   @Override
+  public long line() {
+    return lines.line();
+  }
+
+  @Override
   public void close() {
     lines.close();
   }

@@ -90,6 +90,11 @@ final class JsonLinesReader implements RecordReader {
   }
 
   @Override
+  public long line() {
+    return lines.line();
+  }
+
+  @Override
   public void close() {
     lines.close();
   }

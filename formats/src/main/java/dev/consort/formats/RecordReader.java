@@ -14,6 +14,11 @@ public interface RecordReader extends AutoCloseable {
   /** An error placed at one cell of the record last read, for a caller that rejects its value. */
   FormatException errorAt(int cell, String problem, @Nullable String help);
 
+  /** The line on which the record last read starts. */
+  default long line() {
+    return errorAt(0, "", null).line();
+  }
+
   /**
    * Whether the file itself says that a cell of the record last read is not text: it holds a
    * number, a truth value or a nested value, in JSON's spelling.

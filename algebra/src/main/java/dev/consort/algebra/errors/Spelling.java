@@ -12,7 +12,14 @@ public final class Spelling {
 
   /** {@code did you mean `name`?} for {@link Problem#withHelp}, or the empty text. */
   public static String didYouMean(String written, Collection<String> candidates) {
-    return closest(written, candidates).map(name -> "did you mean `" + name + "`?").orElse("");
+    return didYouMean(written, candidates, "");
+  }
+
+  /** The same, with another help for when no candidate is close. */
+  public static String didYouMean(String written, Collection<String> candidates, String otherwise) {
+    return closest(written, candidates)
+        .map(name -> "did you mean `" + name + "`?")
+        .orElse(otherwise);
   }
 
   /**

@@ -1,0 +1,71 @@
+package dev.consort.project.folder;
+
+import dev.consort.algebra.errors.ConsortException;
+import dev.consort.algebra.errors.Problem;
+import dev.consort.algebra.program.ProgramFile;
+import dev.consort.formats.FormatException;
+import dev.consort.formats.Input;
+import dev.consort.formats.TextFile;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+
+/** Finds and reads a project's {@code .dl} and {@code .sql} files. */
+public final class ProgramFolder {
+  /** The most characters in one file. */
+  public static final int MAX_FILE_LENGTH = 16 << 20;
+
+  private ProgramFolder() {}
+
+  /** Every program file that is neither hidden nor excluded, in order of path. */
+  public static List<ProgramFile> read(Path project, Settings settings) {
+    if (!Files.isDirectory(project)) {
+      throw Problem.of(Problem.Category.INPUT, "there is no folder " + project).exception();
+    }
+    List<Glob> excluded = new ArrayList<>();
+    for (String pattern : settings.exclude()) {
+      excluded.add(new Glob(pattern));
+      if (pattern.endsWith("/**")) {
+        // Such a folder is not even entered, so it may be huge or unreadable.
+        excluded.add(new Glob(pattern.substring(0, pattern.length() - "/**".length())));
+      }
+    }
+    List<ProgramFile> files = new ArrayList<>();
+    List<Problem> problems = new ArrayList<>();
+    for (String path : FileTree.list(project, Integer.MAX_VALUE, path -> matches(excluded, path))) {
+      String name = path.toLowerCase(Locale.ROOT);
+      if (name.endsWith(".dl") || name.endsWith(".sql")) {
+        try {
+          files.add(new ProgramFile(path, text(project, path)));
+        } catch (ConsortException unreadable) {
+          problems.addAll(unreadable.problems());
+        }
+      }
+    }
+    if (!problems.isEmpty()) {
+      throw new ConsortException(problems);
+    }
+    return List.copyOf(files);
+  }
+
+  static String text(Path project, String path) {
+    try {
+      return TextFile.read(Input.file(project.resolve(path), path), MAX_FILE_LENGTH);
+    } catch (FormatException fault) {
+      // The reader's own advice names the `encoding` option, which only sources have.
+      String help = fault.column() > 0 ? "save the file as UTF-8" : "";
+      throw new ConsortException(List.of(InputErrors.problem(fault, 1).withHelp(help)), fault);
+    }
+  }
+
+  private static boolean matches(List<Glob> globs, String path) {
+    for (Glob glob : globs) {
+      if (glob.matches(path)) {
+        return true;
+      }
+    }
+    return false;
+  }
+}

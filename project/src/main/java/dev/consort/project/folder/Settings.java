@@ -1,0 +1,57 @@
+package dev.consort.project.folder;
+
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What {@code consort.toml}, the environment and the caller say about a project.
+ *
+ * @param name this peer's name
+ * @param database a URL, or the empty text for the embedded database
+ * @param schema the project's place in a server database
+ * @param exclude globs of files that are not part of the program
+ */
+public record Settings(String name, String database, String schema, List<String> exclude) {
+  public static final String FILE = "consort.toml";
+  public static final Settings DEFAULT = new Settings("local", "", "consort", List.of());
+
+  /** The project's file, overridden by this process's environment. */
+  public static Settings load(Path project) {
+    return read(project).withEnvironment(System.getenv());
+  }
+
+  /** The project's file alone, or the defaults if it has none. */
+  public static Settings read(Path project) {
+    return Files.exists(project.resolve(FILE), LinkOption.NOFOLLOW_LINKS)
+        ? SettingsFile.parse(ProgramFolder.text(project, FILE))
+        : DEFAULT;
+  }
+
+  /** These settings, overridden by {@code CONSORT_DB} and {@code CONSORT_SCHEMA}. */
+  public Settings withEnvironment(Map<String, String> environment) {
+    return with(environment.get("CONSORT_DB"), environment.get("CONSORT_SCHEMA"));
+  }
+
+  /** These settings, overridden by each value that is neither null nor empty. */
+  public Settings with(@Nullable String otherDatabase, @Nullable String otherSchema) {
+    return new Settings(name, or(otherDatabase, database), or(otherSchema, schema), exclude);
+  }
+
+  public boolean isEmbedded() {
+    return database.isEmpty();
+  }
+
+  /** Leaves out the database, whose URL may hold a password. */
+  @Override
+  public String toString() {
+    return "Settings[name=" + name + ", schema=" + schema + ", exclude=" + exclude + "]";
+  }
+
+  private static String or(@Nullable String value, String fallback) {
+    return value == null || value.isEmpty() ? fallback : value;
+  }
+}

@@ -1,0 +1,127 @@
+package dev.consort.project.folder;
+
+import dev.consort.algebra.errors.ConsortException;
+import dev.consort.algebra.errors.Place;
+import dev.consort.algebra.errors.Problem;
+import dev.consort.algebra.errors.Problem.Category;
+import dev.consort.algebra.errors.Spelling;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.tomlj.Toml;
+import org.tomlj.TomlArray;
+import org.tomlj.TomlParseResult;
+import org.tomlj.TomlPosition;
+
+/** Reads {@code consort.toml}. No other class names the TOML library, so it loads only here. */
+final class SettingsFile {
+  private static final List<String> KEYS =
+      List.of("name", "database", "schema", "exchange", "provenance", "exclude");
+
+  private final TomlParseResult toml;
+  private final List<Problem> problems = new ArrayList<>();
+
+  private SettingsFile(TomlParseResult toml) {
+    this.toml = toml;
+  }
+
+  static Settings parse(String text) {
+    TomlParseResult toml = Toml.parse(text);
+    if (toml.hasErrors()) {
+      throw new ConsortException(
+          toml.errors().stream()
+              .map(
+                  error ->
+                      Problem.of(Category.SETTINGS, "invalid TOML: " + error.getMessage())
+                          .at(place(error.position(), 1)))
+              .toList());
+    }
+    return new SettingsFile(toml).settings();
+  }
+
+  private Settings settings() {
+    for (String key : toml.keySet()) {
+      if (!KEYS.contains(key)) {
+        String help = Spelling.didYouMean(key, KEYS, "the settings are " + String.join(", ", KEYS));
+        problems.add(problem(key, "unknown setting `" + key + "`").withHelp(help));
+      }
+    }
+    if (toml.contains("exchange")) {
+      unsupported("exchange", "the setting `exchange` is not supported yet");
+    }
+    String provenance = text("provenance", "on-demand");
+    if (provenance.equals("stored")) {
+      unsupported("provenance", "`provenance = \"stored\"` is not supported yet");
+    } else if (!provenance.equals("on-demand")) {
+      problems.add(problem("provenance", "`provenance` must be \"on-demand\""));
+    }
+    var settings =
+        new Settings(
+            name(),
+            text("database", Settings.DEFAULT.database()),
+            text("schema", Settings.DEFAULT.schema()),
+            exclude());
+    if (!problems.isEmpty()) {
+      throw new ConsortException(problems);
+    }
+    return settings;
+  }
+
+  private String name() {
+    String name = text("name", Settings.DEFAULT.name());
+    if (!name.matches("[\\p{L}_][\\p{L}\\p{N}_]*")) {
+      problems.add(
+          problem("name", "`name` must be an identifier, since rules refer to it")
+              .withHelp("use letters, digits and `_`, and do not start with a digit"));
+    }
+    return name;
+  }
+
+  private List<String> exclude() {
+    Object value = toml.get("exclude");
+    if (value == null) {
+      return List.of();
+    }
+    List<String> globs = new ArrayList<>();
+    for (Object item : value instanceof TomlArray array ? array.toList() : List.of(value)) {
+      if (!(item instanceof String glob)) {
+        problems.add(
+            problem("exclude", "`exclude` must be a list of globs")
+                .withHelp("write it as `exclude = [\"migrations/**\"]`"));
+        continue;
+      }
+      Glob.fault(glob).ifPresent(fault -> problems.add(problem("exclude", fault)));
+      globs.add(glob);
+    }
+    return List.copyOf(globs);
+  }
+
+  private String text(String key, String fallback) {
+    Object value = toml.get(key);
+    if (value instanceof String text && !text.isBlank()) {
+      return text;
+    }
+    if (value != null) {
+      problems.add(problem(key, "`" + key + "` must be a text in quotes, and not empty"));
+    }
+    return fallback;
+  }
+
+  private void unsupported(String key, String message) {
+    problems.add(Problem.of(Category.UNSUPPORTED, message).at(place(key)).withHelp("remove it"));
+  }
+
+  private Problem problem(String key, String message) {
+    return Problem.of(Category.SETTINGS, message).at(place(key));
+  }
+
+  private Place place(String key) {
+    return place(toml.inputPositionOf(List.of(key)), key.codePointCount(0, key.length()));
+  }
+
+  private static Place place(@Nullable TomlPosition position, int length) {
+    return position == null
+        ? Place.of(Settings.FILE)
+        : new Place(Settings.FILE, position.line(), position.column(), length);
+  }
+}

@@ -1,0 +1,114 @@
+package dev.consort.project.sources;
+
+import dev.consort.algebra.errors.Problem;
+import dev.consort.algebra.errors.Problem.Category;
+import dev.consort.algebra.program.Feed;
+import dev.consort.algebra.program.Relation;
+import dev.consort.formats.Format;
+import dev.consort.formats.Input;
+import dev.consort.project.folder.FileTree;
+import dev.consort.project.folder.Glob;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Checks, lists and reads the sources that come {@code from} files. */
+public final class FileSources {
+  private FileSources() {}
+
+  /** What is wrong with a source's declaration. No file is touched. */
+  public static List<Problem> check(Relation source, Feed.External feed) {
+    List<Problem> problems = new ArrayList<>(SourceOptions.check(feed.options()));
+    String location = feed.location();
+    if (location.contains("://")) {
+      problems.add(
+          Problem.of(Category.UNSUPPORTED, "source `" + source.name() + "` cannot come from a URL")
+              .at(feed.place())
+              .withHelp("download the file into the project"));
+    } else if (location.isBlank()) {
+      problems.add(problem(feed, "source `" + source.name() + "` names no file"));
+    }
+    return problems;
+  }
+
+  /** The source's files, in order of name. There is at least one, or else an error. */
+  public static List<SourceFile> list(Path project, Feed.External feed) {
+    String location = feed.location();
+    Instant now = Instant.now();
+    if (Glob.firstWildcard(location) >= 0 && !isFile(project, location)) {
+      return expand(project, feed).stream()
+          .<SourceFile>map(name -> new LocalFile(name, project.resolve(name), now))
+          .toList();
+    }
+    if (!isFile(project, location)) {
+      throw MissingFile.problem(project, location).at(feed.place()).exception();
+    }
+    return List.of(new LocalFile(location, project.resolve(location), now));
+  }
+
+  /** Hands over each row of a file, in an array that is used again for the next. */
+  public static void read(
+      SourceFile file, Relation source, Feed.External feed, Consumer<@Nullable Object[]> rows) {
+    SourceOptions options = SourceOptions.of(feed.options());
+    file.whileUnchanged(
+        () -> {
+          try (RowReader reader =
+              open(file.path(), file.name(), source, feed.selectors(), options)) {
+            for (var row = reader.next(); row != null; row = reader.next()) {
+              rows.accept(row);
+            }
+          }
+        });
+  }
+
+  /** The one place that picks a reader for a format: a new one gives its cells as text. */
+  static RowReader open(
+      Path path, String name, Relation source, List<String> selectors, SourceOptions options) {
+    if (options.records().formatOf(name).orElse(null) == Format.PARQUET) {
+      return new RowReader(
+          name, source, selectors, options, wanted -> new ParquetReader(path, name, wanted));
+    }
+    return RowReader.open(Input.file(path, name), source, selectors, options);
+  }
+
+  private static List<String> expand(Path project, Feed.External feed) {
+    String location = feed.location();
+    Glob.fault(location)
+        .ifPresent(
+            fault -> {
+              throw problem(feed, fault).exception();
+            });
+    String prefix =
+        location.substring(0, location.lastIndexOf('/', Glob.firstWildcard(location)) + 1);
+    String pattern = location.substring(prefix.length());
+    var glob = new Glob(pattern);
+    int depth = pattern.contains("**") ? Integer.MAX_VALUE : pattern.split("/", -1).length;
+    Path root = project.resolve(prefix);
+    List<String> names =
+        Files.isDirectory(root) ? FileTree.list(root, depth, path -> false) : List.of();
+    List<String> matches = names.stream().filter(glob::matches).map(prefix::concat).toList();
+    if (matches.isEmpty()) {
+      throw problem(feed, "no file matches \"" + location + "\"")
+          .withHelp(MissingFile.RELATIVE)
+          .exception();
+    }
+    return matches;
+  }
+
+  private static boolean isFile(Path project, String location) {
+    try {
+      return Files.isRegularFile(project.resolve(location));
+    } catch (InvalidPathException invalid) {
+      return false;
+    }
+  }
+
+  private static Problem problem(Feed.External feed, String message) {
+    return Problem.of(Category.INPUT, message).at(feed.place());
+  }
+}

@@ -1,0 +1,116 @@
+package dev.consort.project.sources;
+
+import dev.consort.algebra.Column;
+import dev.consort.algebra.errors.ConsortException;
+import dev.consort.algebra.errors.Place;
+import dev.consort.algebra.program.Feed;
+import dev.consort.algebra.program.Relation;
+import dev.consort.formats.FormatException;
+import dev.consort.formats.Input;
+import dev.consort.formats.Printable;
+import dev.consort.formats.RecordReader;
+import dev.consort.formats.Records;
+import dev.consort.formats.WantedColumn;
+import dev.consort.project.folder.InputErrors;
+import dev.consort.project.sources.cells.Misfit;
+import dev.consort.project.sources.cells.TypedCells;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** A file as a stream of one source's typed rows. Every fault is a {@link ConsortException}. */
+public final class RowReader implements AutoCloseable {
+  private final String file;
+  private final Column[] columns;
+  private final TypedCells cells;
+  private final RecordReader records;
+  private final @Nullable Object[] row;
+
+  RowReader(
+      String file,
+      Relation source,
+      List<String> selectors,
+      SourceOptions options,
+      Function<List<WantedColumn>, RecordReader> format) {
+    this.file = file;
+    columns = source.columns().toArray(new Column[0]);
+    cells = new TypedCells(options.cells());
+    row = new Object[columns.length];
+    List<WantedColumn> wanted = new ArrayList<>();
+    for (int i = 0; i < columns.length; i++) {
+      boolean selected = i < selectors.size() && !selectors.get(i).isEmpty();
+      wanted.add(new WantedColumn(columns[i].name(), selected ? selectors.get(i) : null));
+    }
+    try {
+      records = format.apply(wanted);
+    } catch (FormatException fault) {
+      throw InputErrors.of(fault);
+    }
+  }
+
+  /** Opens a file in any format that a source may have. Errors call it {@code name}. */
+  public static RowReader open(Path path, String name, Relation source, List<Feed.Option> options) {
+    return FileSources.open(path, name, source, List.of(), SourceOptions.of(options));
+  }
+
+  /** Opens a stream, such as standard input. */
+  public static RowReader open(Input input, Relation source, List<Feed.Option> options) {
+    return open(input, source, List.of(), SourceOptions.of(options));
+  }
+
+  static RowReader open(
+      Input input, Relation source, List<String> selectors, SourceOptions options) {
+    return new RowReader(
+        input.name(),
+        source,
+        selectors,
+        options,
+        wanted -> Records.open(input, options.records(), wanted));
+  }
+
+  /** The next row, in an array that is used again for the one after; or null at the end. */
+  public @Nullable Object @Nullable [] next() {
+    @Nullable String[] record;
+    try {
+      record = records.next();
+    } catch (FormatException fault) {
+      throw InputErrors.of(fault);
+    }
+    if (record == null) {
+      return null;
+    }
+    for (int i = 0; i < row.length; i++) {
+      String text = record[i];
+      try {
+        row[i] = text == null ? null : cells.value(text, columns[i].type(), records.isLiteral(i));
+      } catch (Misfit misfit) {
+        throw error(records, i, String.valueOf(text), columns[i], misfit);
+      }
+    }
+    return row;
+  }
+
+  /** The line of the row last read. */
+  public Place place() {
+    return new Place(file, records.line(), 0, 0);
+  }
+
+  @Override
+  public void close() {
+    try {
+      records.close();
+    } catch (FormatException fault) {
+      throw InputErrors.of(fault);
+    }
+  }
+
+  static ConsortException error(
+      RecordReader records, int cell, String text, Column column, Misfit misfit) {
+    String message =
+        Printable.excerpt(text) + " in column `" + column.name() + "` " + misfit.getMessage();
+    FormatException fault = records.errorAt(cell, message, misfit.help());
+    return InputErrors.problem(fault, text.codePointCount(0, text.length())).exception();
+  }
+}

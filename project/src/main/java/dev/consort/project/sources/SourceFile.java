@@ -1,0 +1,21 @@
+package dev.consort.project.sources;
+
+import java.nio.file.Path;
+
+/** One file of a source, as it was when it was listed. */
+public interface SourceFile {
+  /** Its path from the project, with forward slashes. */
+  String name();
+
+  /** A cheap text that changes whenever the content does, or the empty text if there is none. */
+  String stamp();
+
+  /** A text that depends on the content alone. */
+  String digest();
+
+  /** Where its bytes lie. */
+  Path path();
+
+  /** Runs a reader of {@link #path}, and fails if what it read may not be what was listed. */
+  void whileUnchanged(Runnable reader);
+}

@@ -1,0 +1,90 @@
+package dev.consort.project.sources.cells;
+
+import dev.consort.algebra.Type;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** Types the cells of one file. It remembers how the file writes numbers, so use one per file. */
+public final class TypedCells {
+  private final CellOptions options;
+  private final Numbers numbers;
+
+  public TypedCells(CellOptions options) {
+    this.options = options;
+    numbers = new Numbers(options.decimalMark());
+  }
+
+  /**
+   * The value of a cell, in the Java class that {@link Type} names.
+   *
+   * @param literal whether the file itself typed the cell, so that no local spelling applies
+   * @throws Misfit if the cell has no such value, or could have two
+   */
+  public @Nullable Object value(String cell, Type type, boolean literal) {
+    if (type.kind() == Type.Kind.TEXT) {
+      return storable(cell);
+    }
+    String text = unpadded(cell);
+    if (text.isEmpty() || text.equals(options.nullText())) {
+      return null;
+    }
+    return switch (type.kind()) {
+      case TEXT -> cell;
+      case INT -> numbers.toInt(text, literal);
+      case FLOAT -> numbers.toFloat(text, literal);
+      case DECIMAL -> numbers.toDecimal(text, type, literal);
+      case BOOL -> toBool(text);
+      case DATE -> Dates.toDate(text, options.dateFormat());
+      case TIMESTAMP -> Dates.toTimestamp(text, options.dateFormat());
+    };
+  }
+
+  /** The help for a cell that is nothing like its type, and so may stand for a missing value. */
+  static String nullHelp(String text) {
+    return text.length() <= 12 && text.chars().noneMatch(Character::isDigit)
+        ? "if it means that there is no value, set the option `null` to \"" + text + "\""
+        : "";
+  }
+
+  private static Boolean toBool(String text) {
+    return switch (text.toLowerCase(Locale.ROOT)) {
+      case "true", "t", "yes", "y", "on", "1" -> true;
+      case "false", "f", "no", "n", "off", "0" -> false;
+      default -> throw new Misfit("is not a bool", "write true or false, yes or no, or 1 or 0");
+    };
+  }
+
+  /** Escapes in JSON can spell what databases refuse, or would silently replace. */
+  private static String storable(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      char character = text.charAt(i);
+      if (character == 0) {
+        throw new Misfit("holds the character U+0000, which text cannot", "");
+      }
+      if (Character.isSurrogate(character)) {
+        if (!Character.isSupplementaryCodePoint(text.codePointAt(i))) {
+          throw new Misfit("holds half of a surrogate pair, which is not Unicode text", "");
+        }
+        i++;
+      }
+    }
+    return text;
+  }
+
+  private static String unpadded(String cell) {
+    int start = 0;
+    int end = cell.length();
+    while (start < end && isPadding(cell.charAt(start))) {
+      start++;
+    }
+    while (start < end && isPadding(cell.charAt(end - 1))) {
+      end--;
+    }
+    return cell.substring(start, end);
+  }
+
+  private static boolean isPadding(char character) {
+    return (character <= ' ' || character >= 0x80)
+        && (Character.isWhitespace(character) || Character.isSpaceChar(character));
+  }
+}
