@@ -26,23 +26,9 @@ final class DelimitedWriter extends TextWriter {
       Object value = row.get(i);
       if (value != null) {
         String cell = terminal ? Printable.escape(Values.text(value)) : Values.text(value);
-        if (needsQuotes(cell)) {
-          text.append('"').append(cell.replace("\"", "\"\"")).append('"');
-        } else {
-          text.append(cell);
-        }
+        text.append(Values.delimited(cell, separator));
       }
     }
     endLine();
-  }
-
-  private boolean needsQuotes(String cell) {
-    for (int i = 0; i < cell.length(); i++) {
-      char character = cell.charAt(i);
-      if (character == separator || character == '"' || character == '\n' || character == '\r') {
-        return true;
-      }
-    }
-    return separator == '\t' ? cell.isEmpty() : cell.isBlank();
   }
 }

@@ -6,7 +6,7 @@ import java.time.LocalDateTime;
 import java.time.format.DateTimeFormatter;
 import org.jspecify.annotations.Nullable;
 
-/** Spells one value, as plain text or as JSON. */
+/** Spells one value, as plain text, as a delimited cell or as JSON. */
 public final class Values {
   private Values() {}
 
@@ -25,6 +25,16 @@ public final class Values {
       return literal.json();
     }
     return value.toString();
+  }
+
+  /** A cell of CSV or TSV, in quotes if it needs them. */
+  public static String delimited(String text, char separator) {
+    boolean plain = separator == '\t' ? !text.isEmpty() : !text.isBlank();
+    for (int i = 0; plain && i < text.length(); i++) {
+      char character = text.charAt(i);
+      plain = character != separator && character != '"' && character != '\n' && character != '\r';
+    }
+    return plain ? text : '"' + text.replace("\"", "\"\"") + '"';
   }
 
   public static String json(@Nullable Object value) {

@@ -1,0 +1,37 @@
+package dev.consort.join;
+
+import java.util.List;
+
+/** Rows of one input that arrived together. */
+public final class Batch {
+  final Side side;
+  final Rows rows = new Rows(0);
+  int records;
+  boolean last;
+
+  public Batch(Side side) {
+    this.side = side;
+  }
+
+  /** Adds an input record under each of its keys. With none, it is counted and matches nothing. */
+  public void add(List<Key> keys, byte[] payload, int payloadLength) {
+    for (int i = 0; i < keys.size(); i++) {
+      rows.add(keys.get(i), payload, payloadLength);
+    }
+    records++;
+  }
+
+  /** Says that the input ends with this batch. */
+  public Batch markLast() {
+    last = true;
+    return this;
+  }
+
+  public int byteSize() {
+    return rows.size();
+  }
+
+  public boolean isEmpty() {
+    return records == 0;
+  }
+}

@@ -1,0 +1,127 @@
+package dev.consort.join;
+
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Pays debts while the inputs are stalled. A partition offers three tasks: either side's memory
+ * with the other's disk, and disk with disk, which is taken one direction and one block at a time.
+ * Each can stop after any row, and leaves a cursor from which to go on.
+ */
+final class DiskWork {
+  enum Kind {
+    MEMORY_WITH_DISK,
+    DISK_WITH_DISK
+  }
+
+  /** The rows of one part that are to pay. */
+  record Task(Kind kind, Part debtors) {}
+
+  /** What starting a task costs, as a number of bytes read. */
+  private static final int START_COST = 4096;
+
+  private final Store store;
+  private final Matcher matcher;
+  private final Pacer pacer;
+  private final int blockRows;
+  private final long blockBytes;
+
+  DiskWork(Store store, Matcher matcher, Pacer pacer, int blockRows, long blockBytes) {
+    this.store = store;
+    this.matcher = matcher;
+    this.pacer = pacer;
+    this.blockRows = blockRows;
+    this.blockBytes = blockBytes;
+  }
+
+  /** The task that promises the most results per byte read, or null if there is none. */
+  @Nullable Task best(Predicate<Kind> allowed) {
+    Task best = null;
+    double bestRate = -1;
+    for (Kind kind : Kind.values()) {
+      if (allowed.test(kind)) {
+        for (Part part : store.parts()) {
+          double rate = kind == Kind.MEMORY_WITH_DISK ? memoryRate(part) : diskRate(part);
+          if (rate > bestRate) {
+            best = new Task(kind, part);
+            bestRate = rate;
+          }
+        }
+      }
+    }
+    return best;
+  }
+
+  /** Whether memory can take the block that a task would load. */
+  boolean hasRoomFor(Task task) {
+    Debts debts = task.debtors.diskDebts;
+    return task.kind == Kind.MEMORY_WITH_DISK
+        || store.hasRoomFor(Math.min(debts.rows, blockRows), Math.min(debts.footprint, blockBytes));
+  }
+
+  void run(Task task) {
+    Part part = task.debtors;
+    if (task.kind == Kind.MEMORY_WITH_DISK) {
+      Debts debts = part.memoryDebts;
+      store.payFromMemory(part, pay(part, part.memory, debts.from, debts.to));
+    } else {
+      payBlock(part);
+    }
+  }
+
+  private static double memoryRate(Part part) {
+    Debts debts = part.memoryDebts;
+    return debts.rows == 0 ? -1 : debts.expectedResults / (START_COST + debts.to - debts.from);
+  }
+
+  private double diskRate(Part part) {
+    Debts debts = part.diskDebts;
+    if (debts.rows == 0) {
+      return -1;
+    }
+    double blocks =
+        Math.max(
+            1, Math.max((double) debts.rows / blockRows, (double) debts.footprint / blockBytes));
+    long toScan = debts.to - Math.max(debts.from, part.blockCursor);
+    double results = debts.expectedResults / blocks * toScan / (debts.to - debts.from);
+    return results / (START_COST + (part.disk.size() - part.settled) / blocks + toScan);
+  }
+
+  private void payBlock(Part part) {
+    var block = new RowTable();
+    var debts = new Debts();
+    SpillFile.Scan scan =
+        part.disk.scan(part.settled, part.hasInterruptedBlock() ? part.blockEnd : part.disk.size());
+    while (block.count() < blockRows && block.footprint() < blockBytes && scan.next()) {
+      if (scan.row().owes()) {
+        block.add(scan.row());
+        debts.add(scan.row(), 0);
+      }
+      if (!pacer.step()) {
+        return;
+      }
+    }
+    long reached = pay(part, block, Math.max(debts.from, part.blockCursor), debts.to);
+    if (reached < debts.to) {
+      part.blockEnd = scan.following();
+      part.blockCursor = reached;
+    } else {
+      part.settled = scan.following();
+      part.blockCursor = 0;
+      part.diskDebts.subtract(debts);
+    }
+  }
+
+  /** Compares debtors with a stretch of the opposite file, and says how far it came. */
+  private long pay(Part part, RowTable debtors, long from, long to) {
+    SpillFile.Scan scan = store.opposite(part).disk.scan(from, to);
+    Side side = part.side.other();
+    while (scan.next()) {
+      matcher.matchDebtors(side, scan.row(), scan.position(), debtors);
+      if (!pacer.step()) {
+        break;
+      }
+    }
+    return scan.following();
+  }
+}

@@ -1,0 +1,167 @@
+package dev.consort.join;
+
+import java.time.Duration;
+
+/**
+ * Joins two inputs as they arrive, giving every matching pair exactly once.
+ *
+ * <p>An arriving row is compared at once with the other side's rows in memory. Every earlier row
+ * that it has then missed is on disk, in one append-only file. So the row notes that file's length
+ * as its <em>debt</em>, and carries it wherever it goes. Each pair is thus the business of its
+ * later row alone, and the order in which rows are flushed and debts are paid is free to choose.
+ *
+ * <pre>
+ *   right file   r1 r2 r3 | r4 r5      l arrived when the file ended at the bar. It met r4 in
+ *   l owes       [--------)            memory; r5 came later, and met l or owes it.
+ * </pre>
+ *
+ * Debts are paid whenever both inputs stall, and the rest when both have ended.
+ */
+public final class ProgressiveJoin {
+  /** How long both inputs must be silent before disk work starts. */
+  private static final Duration STALL = Duration.ofMillis(5);
+
+  private static final Duration IDLE = Duration.ofMillis(250);
+
+  /** A flush frees this fraction of memory, and a block of disk work may take as much. */
+  private static final int FLUSHES_PER_MEMORY = 10;
+
+  private final Feed feed;
+  private final Results results;
+  private final SpillSpace space;
+  private final Store store;
+  private final Policy policy;
+  private final Matcher matcher;
+  private final DiskWork diskWork;
+  private final FinalPass finalPass;
+  private long leftRows;
+  private long rightRows;
+
+  private ProgressiveJoin(Feed feed, JoinOptions options, Results results, SpillSpace space) {
+    this.feed = feed;
+    this.results = results;
+    this.space = space;
+    store = new Store(options, space);
+    policy = Policy.of(options, store);
+    matcher = new Matcher(results, options.limit());
+    var pacer = new Pacer(matcher, () -> !inputHasEnded() && feed.isReady(), this::checkpoint);
+    diskWork =
+        new DiskWork(
+            store,
+            matcher,
+            pacer,
+            Math.max(1, options.memoryRows() / FLUSHES_PER_MEMORY),
+            Math.max(1, options.memoryBytes() / FLUSHES_PER_MEMORY));
+    finalPass = new FinalPass(options, space, matcher, pacer);
+  }
+
+  /**
+   * Runs on this thread until both inputs have ended or the limit is reached. What the feed or the
+   * results throw passes through, and however it ends, no spill file remains.
+   *
+   * @throws SpillException if the disk fails or fills
+   */
+  public static Progress run(Feed feed, JoinOptions options, Results results) {
+    return run(feed, options, results, SpillSpace::temporaryFile);
+  }
+
+  static Progress run(Feed feed, JoinOptions options, Results results, SpillSpace.Opener opener) {
+    try (var space = new SpillSpace(options.spillFolder(), opener)) {
+      return new ProgressiveJoin(feed, options, results, space).toEnd();
+    }
+  }
+
+  private Progress toEnd() {
+    try {
+      followInput();
+      payAllDebts();
+    } catch (Matcher.LimitReached enough) {
+      // The debts that remain are results that nobody wants.
+    }
+    checkpoint();
+    return progress();
+  }
+
+  private void followInput() {
+    Duration patience = STALL;
+    while (!inputHasEnded()) {
+      Batch batch = feed.next(patience);
+      if (batch != null) {
+        receive(batch);
+        patience = STALL;
+      } else {
+        patience = workOnDisk() ? Duration.ZERO : IDLE;
+      }
+      checkpoint();
+    }
+  }
+
+  private void receive(Batch batch) {
+    Side side = batch.side;
+    leftRows += side == Side.LEFT ? batch.records : 0;
+    rightRows += side == Side.RIGHT ? batch.records : 0;
+    for (Row row = batch.rows.cursor(); row.next(); ) {
+      receive(side, row);
+    }
+    if (batch.last) {
+      store.end(side);
+    }
+  }
+
+  private void receive(Side side, Row row) {
+    Part part = store.partOf(side, row);
+    policy.observe(side, row);
+    matcher.matchAll(side, row, store.opposite(part).memory);
+    store.charge(part, row);
+    if (store.isNeeded(side, row)) {
+      while (!store.hasRoomFor(1, RowTable.footprint(row))) {
+        flush();
+      }
+      store.add(part, row);
+    }
+  }
+
+  private void flush() {
+    policy.flush(Math.max(1, store.rowsInMemory() / FLUSHES_PER_MEMORY));
+  }
+
+  /** Does one piece of work, and says whether there was any. */
+  private boolean workOnDisk() {
+    DiskWork.Task task = diskWork.best(policy::worksOn);
+    if (task == null) {
+      return false;
+    }
+    if (diskWork.hasRoomFor(task)) {
+      diskWork.run(task);
+    } else {
+      flush();
+    }
+    return true;
+  }
+
+  private void payAllDebts() {
+    DiskWork.Task task;
+    while ((task = diskWork.best(kind -> kind == DiskWork.Kind.MEMORY_WITH_DISK)) != null) {
+      diskWork.run(task);
+    }
+    store.clearMemory();
+    for (Part part : store.parts()) {
+      if (part.hasInterruptedBlock()) {
+        diskWork.run(new DiskWork.Task(DiskWork.Kind.DISK_WITH_DISK, part));
+      }
+      finalPass.settle(part, store.opposite(part));
+    }
+  }
+
+  private boolean inputHasEnded() {
+    return store.hasEnded(Side.LEFT) && store.hasEnded(Side.RIGHT);
+  }
+
+  private void checkpoint() {
+    results.checkpoint(progress());
+  }
+
+  private Progress progress() {
+    return new Progress(leftRows, rightRows, matcher.count(), space.written());
+  }
+}

@@ -1,0 +1,129 @@
+package dev.consort.join;
+
+import java.util.function.Predicate;
+
+/** Rows in memory, in order of arrival, and found by key from the newest back. */
+final class RowTable {
+  /** What a row takes in the index, which is between a quarter and a half full. */
+  private static final int INDEX_BYTES = 24;
+
+  private static final int MIN_SLOTS = 16;
+
+  private final Rows rows = new Rows(0);
+  private final Row found = rows.cursor();
+
+  /** By open addressing: a key's hash, and one more than the offset of its newest row. */
+  private long[] slots = new long[MIN_SLOTS];
+
+  private int keys;
+  private int count;
+
+  static int footprint(Row row) {
+    return row.size() + INDEX_BYTES;
+  }
+
+  int count() {
+    return count;
+  }
+
+  long footprint() {
+    return rows.size() + (long) count * INDEX_BYTES;
+  }
+
+  Row cursor() {
+    return rows.cursor();
+  }
+
+  /** The view that {@link #newest} is meant for. */
+  Row view() {
+    return found;
+  }
+
+  /** The offset of the newest row with the same key, or {@link Row#NONE}. */
+  int newest(Row row) {
+    return (int) slots[slotOf(row)] - 1;
+  }
+
+  void add(Row row) {
+    index(row, rows.add(row));
+  }
+
+  /** Offers every row, oldest first, and closes the gaps of those that were taken. */
+  void removeIf(Predicate<Row> taken) {
+    Row row = rows.cursor();
+    int kept = 0;
+    int keptCount = 0;
+    for (int at = 0, size; at < rows.size(); at += size) {
+      row.moveTo(at);
+      size = row.size();
+      if (!taken.test(row)) {
+        if (kept < at) {
+          System.arraycopy(rows.bytes(), at, rows.bytes(), kept, size);
+        }
+        kept += size;
+        keptCount++;
+      }
+    }
+    if (keptCount < count) {
+      keepFirst(kept, keptCount);
+    }
+  }
+
+  void clear() {
+    keepFirst(0, 0);
+  }
+
+  private void keepFirst(int size, int rowCount) {
+    rows.truncate(size);
+    rows.trim();
+    slots = new long[Math.max(MIN_SLOTS, 4 * Integer.highestOneBit(Math.min(keys, rowCount)))];
+    keys = 0;
+    count = 0;
+    for (Row row = rows.cursor(); row.next(); ) {
+      index(row, row.offset());
+    }
+  }
+
+  private void index(Row row, int offset) {
+    int slot = slotOf(row);
+    int older = (int) slots[slot] - 1;
+    found.moveTo(offset);
+    found.setOlder(older);
+    slots[slot] = ((long) row.hash() << 32) | (offset + 1L);
+    count++;
+    if (older == Row.NONE && ++keys > slots.length / 2) {
+      grow();
+    }
+  }
+
+  private int slotOf(Row row) {
+    int hash = row.hash();
+    int mask = slots.length - 1;
+    int slot = hash & mask;
+    for (long entry = slots[slot]; entry != 0; entry = slots[slot]) {
+      if ((int) (entry >>> 32) == hash) {
+        found.moveTo((int) entry - 1);
+        if (found.hasKeyOf(row)) {
+          break;
+        }
+      }
+      slot = (slot + 1) & mask;
+    }
+    return slot;
+  }
+
+  private void grow() {
+    long[] old = slots;
+    slots = new long[old.length * 2];
+    int mask = slots.length - 1;
+    for (long entry : old) {
+      if (entry != 0) {
+        int slot = (int) (entry >>> 32) & mask;
+        while (slots[slot] != 0) {
+          slot = (slot + 1) & mask;
+        }
+        slots[slot] = entry;
+      }
+    }
+  }
+}

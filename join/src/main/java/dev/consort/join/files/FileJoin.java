@@ -1,0 +1,122 @@
+package dev.consort.join.files;
+
+import dev.consort.formats.output.OutputFormat;
+import dev.consort.join.Band;
+import dev.consort.join.JoinOptions;
+import dev.consort.join.Progress;
+import dev.consort.join.ProgressiveJoin;
+import dev.consort.join.Results;
+import dev.consort.join.Row;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A join of two files, pipes or downloads, which prints each row as soon as it is found.
+ *
+ * @param band if present, how far apart the numbers in the last key column may be; the other key
+ *     columns, and all of them without it, must hold equal text
+ */
+public record FileJoin(JoinInput left, JoinInput right, @Nullable Band band, JoinOptions options) {
+  /**
+   * Where and how to print.
+   *
+   * @param terminal whether control characters in the data must be spelled out
+   */
+  public record Destination(OutputStream out, OutputFormat format, boolean terminal) {}
+
+  public FileJoin {
+    if (left.keys().isEmpty() || left.keys().size() != right.keys().size()) {
+      throw new IllegalArgumentException("both sides need the same number of key columns");
+    }
+  }
+
+  /**
+   * Runs to the end, telling the observer often how far it has come.
+   *
+   * @throws dev.consort.formats.FormatException if an input is malformed or breaks off
+   * @throws dev.consort.join.SpillException if the disk fails or fills
+   * @throws java.io.UncheckedIOException if the output cannot be written
+   */
+  public Progress run(Destination destination, Consumer<Progress> observer) {
+    Printer printer = Printer.of(destination);
+    try (var readers = new Readers(this, printer)) {
+      var printing = new Printing(readers, printer, observer);
+      Progress progress = ProgressiveJoin.run(readers, options, printing);
+      printer.finish();
+      return progress;
+    }
+  }
+
+  /** The left names, then the right ones, with a prefix on each that would otherwise repeat. */
+  static List<String> columns(List<String> left, List<String> right) {
+    Set<String> own = new HashSet<>();
+    left.forEach(name -> own.add(fold(name)));
+    right.forEach(name -> own.add(fold(name)));
+    Set<String> taken = new HashSet<>();
+    List<String> columns = new ArrayList<>();
+    for (int i = 0; i < left.size() + right.size(); i++) {
+      boolean isLeft = i < left.size();
+      String name = isLeft ? left.get(i) : right.get(i - left.size());
+      if (!taken.add(fold(name))) {
+        String prefixed = (isLeft ? "left_" : "right_") + name;
+        name = prefixed;
+        for (int copy = 2; own.contains(fold(name)) || !taken.add(fold(name)); copy++) {
+          name = prefixed + "_" + copy;
+        }
+      }
+      columns.add(name);
+    }
+    return columns;
+  }
+
+  private static String fold(String name) {
+    return name.toLowerCase(Locale.ROOT);
+  }
+
+  /** Starts the printer once both headers are in, which neither reader has to wait for. */
+  private static final class Printing implements Results {
+    private final Readers readers;
+    private final Printer printer;
+    private final Consumer<Progress> observer;
+    private boolean started;
+
+    Printing(Readers readers, Printer printer, Consumer<Progress> observer) {
+      this.readers = readers;
+      this.printer = printer;
+      this.observer = observer;
+    }
+
+    @Override
+    public void accept(Row left, Row right) {
+      if (!started) {
+        startIfPossible();
+      }
+      printer.print(left, right);
+    }
+
+    @Override
+    public void checkpoint(Progress progress) {
+      if (!started) {
+        startIfPossible();
+      }
+      observer.accept(progress);
+      printer.flush();
+    }
+
+    private void startIfPossible() {
+      readers
+          .columns()
+          .ifPresent(
+              columns -> {
+                printer.start(columns);
+                started = true;
+              });
+    }
+  }
+}

@@ -1,0 +1,44 @@
+package dev.consort.join.files;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.Arrays;
+
+/** Texts packed into bytes: each in UTF-8, and ended by a byte that UTF-8 never uses. */
+final class Payload {
+  static final byte END = (byte) 0xff;
+
+  private byte[] bytes = new byte[256];
+  private int length;
+
+  byte[] bytes() {
+    return bytes;
+  }
+
+  int length() {
+    return length;
+  }
+
+  void clear() {
+    length = 0;
+  }
+
+  void add(String text) {
+    byte[] encoded = text.getBytes(UTF_8);
+    if (length + encoded.length >= bytes.length) {
+      bytes = Arrays.copyOf(bytes, Math.max(2 * length, length + encoded.length + 1));
+    }
+    System.arraycopy(encoded, 0, bytes, length, encoded.length);
+    length += encoded.length;
+    bytes[length++] = END;
+  }
+
+  /** The offset of the byte that ends the text starting at another. */
+  static int endOfText(byte[] packed, int start) {
+    int end = start;
+    while (packed[end] != END) {
+      end++;
+    }
+    return end;
+  }
+}

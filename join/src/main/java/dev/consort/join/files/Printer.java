@@ -1,0 +1,27 @@
+package dev.consort.join.files;
+
+import dev.consort.join.Row;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Prints results. A cell is spelled once, as it is read, however many results it is part of. */
+interface Printer {
+  static Printer of(FileJoin.Destination destination) {
+    return switch (destination.format()) {
+      case CSV, TSV, JSON -> new LinePrinter(destination);
+      default -> new RowPrinter(destination);
+    };
+  }
+
+  /** The form in which to store a cell. Called on the readers' threads. */
+  String spell(@Nullable String cell, boolean isLiteral);
+
+  void start(List<String> columns);
+
+  /** Prints two {@link Payload}s of spelled cells as one row. */
+  void print(Row left, Row right);
+
+  void flush();
+
+  void finish();
+}

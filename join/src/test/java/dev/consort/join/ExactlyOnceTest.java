@@ -1,0 +1,76 @@
+package dev.consort.join;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Random;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Whatever the inputs, stalls and memory, the results are those of a nested loop. */
+class ExactlyOnceTest {
+  private static final int SEEDS = Integer.getInteger("consort.seeds", 60);
+
+  @TempDir Path folder;
+
+  @ParameterizedTest
+  @EnumSource
+  void randomJoins(Algorithm algorithm) {
+    for (int seed = 0; seed < SEEDS; seed++) {
+      var random = new Random(seed * 7919L);
+      Script script = randomScript(random);
+      int memoryRows = oneOf(random, 1, 2, 7, 30, 100, 400, 5000);
+      int memoryBytes = oneOf(random, 3000, 1 << 20, 1 << 20);
+      script.run(new JoinOptions(algorithm, memoryRows, memoryBytes, Long.MAX_VALUE, folder));
+      assertThat(Arrays.mismatch(script.pairs(), script.nestedLoopPairs()))
+          .as("first difference with seed %d", seed)
+          .isEqualTo(-1);
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void oneKeyLargerThanMemory(Algorithm algorithm) {
+    var script = new Script(null);
+    for (int i = 0; i < 500; i++) {
+      script.row(Side.LEFT, 7).stall(i % 50 == 0 ? 9 : 0).row(Side.RIGHT, 7);
+    }
+    script.end().run(new JoinOptions(algorithm, 40, 1 << 20, Long.MAX_VALUE, folder));
+    assertThat(script.results()).isEqualTo(250_000);
+    assertThat(Arrays.mismatch(script.pairs(), script.nestedLoopPairs())).isEqualTo(-1);
+  }
+
+  private static Script randomScript(Random random) {
+    BigDecimal distance =
+        random.nextInt(3) > 0
+            ? null
+            : BigDecimal.valueOf(oneOf(random, 0, 1, 5, 25), oneOf(random, -1, 0, 1, 2));
+    var script = new Script(distance);
+    int keys = oneOf(random, 5, 60, 1000);
+    int stallEvery = oneOf(random, 3, 40, 300, 100_000);
+    int longestStall = oneOf(random, 3, 10, 300);
+    int left = oneOf(random, 0, 20, 400, 900);
+    int right = oneOf(random, 1, 400, 900);
+    double leftSpeed = random.nextDouble();
+    while (left >= 0 || right >= 0) {
+      Side side =
+          right < 0 || (left >= 0 && random.nextDouble() < leftSpeed) ? Side.LEFT : Side.RIGHT;
+      script.stall(random.nextInt(stallEvery) == 0 ? 1 + random.nextInt(longestStall) : 0);
+      if ((side == Side.LEFT ? left-- : right--) == 0) {
+        script.end(side);
+      } else {
+        long key = (long) (keys * Math.pow(random.nextDouble(), 2)) - keys / 4;
+        int scale = distance == null ? 0 : random.nextInt(2);
+        script.row(side, BigDecimal.valueOf(key, scale), random.nextInt(400) == 0 ? 70_000 : 0);
+      }
+    }
+    return script;
+  }
+
+  private static int oneOf(Random random, int... choices) {
+    return choices[random.nextInt(choices.length)];
+  }
+}
