@@ -107,22 +107,15 @@ final class DelimitedReader implements RecordReader {
           if (selection.isMetBy(header)) {
             return candidate;
           }
-          best = best == null || isCloser(header, best, selection, records == 0) ? header : best;
+          best = selection.closer(best, header);
         }
       }
       lines.shrink(0);
     } while (++records <= Selection.MAX_TITLE_RECORDS && lines.next());
-    if (best != null && (malformed == null || best.names().size() > 1)) {
+    if (best != null && (malformed == null || !best.isTitle())) {
       best.positions(selection.wanted());
     }
     throw malformed == null ? Records.empty(lines.file()) : malformed;
-  }
-
-  /** Which of two lines that both lack a column an error should speak of. */
-  private static boolean isCloser(Header header, Header best, Selection selection, boolean first) {
-    int lead = header.found(selection.wanted()) - best.found(selection.wanted());
-    boolean wider = header.names().size() > best.names().size();
-    return lead > 0 || (lead == 0 && wider && (first || best.names().size() == 1));
   }
 
   private Cells findFirstRecord(List<Character> separators, Selection selection) {

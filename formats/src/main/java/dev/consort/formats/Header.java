@@ -66,6 +66,11 @@ public final class Header {
     return (int) wanted.stream().filter(column -> candidates(column).length > 0).count();
   }
 
+  /** Whether this looks more like a title than like the names of columns. */
+  boolean isTitle() {
+    return names.stream().filter(name -> !name.isBlank()).count() < 2;
+  }
+
   /** A name without its case, spaces and punctuation. */
   static String key(String name) {
     var key = new StringBuilder();

@@ -36,11 +36,14 @@ public final class Records {
 
   private static RecordReader openSelection(Input input, ReadOptions options, Selection selection) {
     Format format = options.formatOf(input.name()).orElse(null);
-    if (format == Format.PARQUET || format == Format.XML || format == Format.XLSX) {
+    if (format == Format.XLSX) {
+      return new XlsxReader(input, options, selection);
+    }
+    if (format == Format.PARQUET || format == Format.XML) {
       throw new FormatException(
           format.name().toLowerCase(Locale.ROOT) + " files cannot be read here",
           input.name(),
-          "use CSV, TSV or JSON Lines");
+          "use CSV, TSV, JSON Lines or xlsx");
     }
     var lines = new Lines(input, options.encoding());
     try {

@@ -2,6 +2,7 @@ package dev.consort.formats;
 
 import java.util.List;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The columns that a file must have.
@@ -25,6 +26,15 @@ record Selection(List<WantedColumn> wanted, boolean keepsOthers) {
 
   boolean isMetBy(Header header) {
     return header.found(wanted) == wanted.size();
+  }
+
+  /** Of two lines that both lack a column, the one that an error should speak of. */
+  Header closer(@Nullable Header best, Header next) {
+    if (best == null) {
+      return next;
+    }
+    int lead = next.found(wanted) - best.found(wanted);
+    return lead > 0 || (lead == 0 && best.isTitle() && !next.isTitle()) ? next : best;
   }
 
   Layout byName(Header header) {

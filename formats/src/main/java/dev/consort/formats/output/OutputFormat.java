@@ -12,11 +12,16 @@ public enum OutputFormat {
   TABLE,
   CSV,
   TSV,
-  JSON;
+  JSON,
+
+  /** A workbook, which is whole only once closed, and needs a stream of bytes. */
+  XLSX;
 
   /** Starts writing rows with these columns, in UTF-8. */
   public RowWriter open(OutputStream out, List<String> columns) {
-    return open(new OutputStreamWriter(out, UTF_8), columns);
+    return this == XLSX
+        ? new XlsxWriter(out, columns)
+        : open(new OutputStreamWriter(out, UTF_8), columns);
   }
 
   public RowWriter open(Writer out, List<String> columns) {
@@ -30,6 +35,7 @@ public enum OutputFormat {
       case CSV -> new DelimitedWriter(out, columns, ',', terminal);
       case TSV -> new DelimitedWriter(out, columns, '\t', terminal);
       case JSON -> new JsonWriter(out, columns);
+      case XLSX -> throw new IllegalArgumentException("xlsx cannot be written as text");
     };
   }
 }
