@@ -16,6 +16,7 @@
   </licenses>
 
   <modules>
+    <module>testing</module>
     <module>algebra</module>
     <module>rules</module>
     <module>sql</module>
@@ -85,6 +86,11 @@
       <dependency>
         <groupId>dev.consort</groupId>
         <artifactId>consort-cli</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.consort</groupId>
+        <artifactId>consort-testing</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
