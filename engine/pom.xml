@@ -18,5 +18,14 @@
       <groupId>org.duckdb</groupId>
       <artifactId>duckdb_jdbc</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.consort</groupId>
+      <artifactId>consort-testing</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

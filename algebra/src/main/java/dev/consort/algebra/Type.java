@@ -19,6 +19,12 @@ public record Type(Kind kind, int precision, int scale) {
   public static final Type DATE = new Type(Kind.DATE, 0, 0);
   public static final Type TIMESTAMP = new Type(Kind.TIMESTAMP, 0, 0);
 
+  /**
+   * A span of months, days and microseconds. Only expressions and hidden nodes have this type, so
+   * it has no Java value: a constant is a call of {@link Function#INTERVAL}.
+   */
+  public static final Type INTERVAL = new Type(Kind.INTERVAL, 0, 0);
+
   /** A type without its parameters. */
   public enum Kind {
     TEXT,
@@ -27,7 +33,8 @@ public record Type(Kind kind, int precision, int scale) {
     DECIMAL,
     BOOL,
     DATE,
-    TIMESTAMP
+    TIMESTAMP,
+    INTERVAL
   }
 
   public Type {
@@ -47,6 +54,10 @@ public record Type(Kind kind, int precision, int scale) {
 
   public boolean isNumber() {
     return kind == Kind.INT || kind == Kind.FLOAT || kind == Kind.DECIMAL;
+  }
+
+  public boolean isDecimal() {
+    return kind == Kind.DECIMAL;
   }
 
   /** The type as a declaration spells it. */

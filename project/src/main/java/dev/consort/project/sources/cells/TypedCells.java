@@ -36,6 +36,7 @@ public final class TypedCells {
       case BOOL -> toBool(text);
       case DATE -> Dates.toDate(text, options.dateFormat());
       case TIMESTAMP -> Dates.toTimestamp(text, options.dateFormat());
+      case INTERVAL -> throw new IllegalArgumentException("no source holds an interval");
     };
   }
 

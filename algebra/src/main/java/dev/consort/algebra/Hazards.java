@@ -1,0 +1,98 @@
+package dev.consort.algebra;
+
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.function.DoublePredicate;
+
+/** Tells from types and constants whether a call can fail on arguments that did not. */
+final class Hazards {
+  /** Engines hold dates thousands of years past those that sources give, so this many are safe. */
+  private static final double SAFE_DAYS = 200 * 366;
+
+  private static final double MICROSECONDS_A_DAY = 86_400e6;
+
+  private Hazards() {}
+
+  static boolean canFail(Expr.Call call) {
+    List<Expr> arguments = call.arguments();
+    if (arguments.isEmpty()) {
+      return false;
+    }
+    Expr first = arguments.get(0);
+    Expr last = arguments.get(arguments.size() - 1);
+    return switch (call.function()) {
+      case CAST -> castCanFail(call, first.type().kind());
+      case ADD, SUBTRACT, MULTIPLY, DIVIDE, NEGATE, ABS, ROUND, FLOOR, CEIL ->
+          switch (call.type().kind()) {
+            case INT, DECIMAL -> exactCanFail(call, last);
+            case FLOAT -> floatCanFail(call.function(), first, last);
+            default -> true;
+          };
+      case MODULO -> !isConstant(last, divisor -> divisor != 0);
+      case SUBSTR -> arguments.size() == 3 && !isConstant(last, length -> length >= 0);
+      case SPLIT_PART -> !isConstant(last, position -> position != 0);
+      case LPAD, RPAD -> !isConstant(arguments.get(1), length -> length <= 1e6);
+      case LIKE, MATCHES -> !(last instanceof Expr.Literal);
+      case SHIFT -> days(last) > SAFE_DAYS;
+      case FAIL, SQRT, EXP, LN, LOG10, POWER, SIN, COS, TAN, ASIN, ACOS, REPEAT, CHR, MAKE_DATE ->
+          true;
+      case DATE_PART -> last.type().equals(Type.INTERVAL) && first.equals(Expr.of("epoch"));
+      default -> false;
+    };
+  }
+
+  private static boolean castCanFail(Expr.Call call, Type.Kind from) {
+    return switch (call.type().kind()) {
+      case TEXT -> false;
+      case INT, DECIMAL -> !Magnitude.fits(call);
+      default -> from == Type.Kind.TEXT;
+    };
+  }
+
+  private static boolean exactCanFail(Expr.Call call, Expr last) {
+    if (call.function() != Function.DIVIDE) {
+      return !Magnitude.fits(call);
+    }
+    if (call.type().isDecimal()) {
+      double limit = Math.pow(10, Type.MAX_PRECISION - 2 - last.type().scale());
+      return !isConstant(last, divisor -> divisor != 0 && Math.abs(divisor) < limit)
+          || !Magnitude.fits(call);
+    }
+    return !isConstant(last, divisor -> divisor != 0 && divisor != -1);
+  }
+
+  /** PostgreSQL also fails where a product or quotient is too small to tell from zero. */
+  private static boolean floatCanFail(Function function, Expr first, Expr last) {
+    // Less than half the gap between the two largest floats.
+    DoublePredicate absorbed = term -> Math.abs(term) < 1e290;
+    DoublePredicate harmless = factor -> factor == 0 || Math.abs(factor) == 1;
+    return switch (function) {
+      case ADD, SUBTRACT -> !isConstant(first, absorbed) && !isConstant(last, absorbed);
+      case MULTIPLY -> !isConstant(first, harmless) && !isConstant(last, harmless);
+      case DIVIDE -> !isConstant(last, divisor -> Math.abs(divisor) == 1);
+      default -> false;
+    };
+  }
+
+  /** At most how many days a shift spans. */
+  private static double days(Expr shift) {
+    if (shift.type().equals(Type.INT)) {
+      return Magnitude.of(shift).doubleValue();
+    }
+    if (shift instanceof Expr.Call call && call.function() == Function.INTERVAL) {
+      List<Expr> parts = call.arguments();
+      return 31 * days(parts.get(0)) + days(parts.get(1)) + days(parts.get(2)) / MICROSECONDS_A_DAY;
+    }
+    return Double.POSITIVE_INFINITY;
+  }
+
+  private static boolean isConstant(Expr expression, DoublePredicate test) {
+    if (expression instanceof Expr.Literal literal && literal.value() instanceof Double number) {
+      return test.test(number);
+    }
+    return Magnitude.constant(expression)
+        .map(BigDecimal::doubleValue)
+        .filter(test::test)
+        .isPresent();
+  }
+}

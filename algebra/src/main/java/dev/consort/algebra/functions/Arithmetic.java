@@ -1,0 +1,105 @@
+package dev.consort.algebra.functions;
+
+import static dev.consort.algebra.functions.Casts.wholeDigits;
+import static dev.consort.algebra.functions.Functions.apply;
+
+import dev.consort.algebra.Expr;
+import dev.consort.algebra.Function;
+import dev.consort.algebra.Type;
+
+/** The operators {@code + - * / %}, and the types of their results. */
+final class Arithmetic {
+  /** The fewest places of a quotient. */
+  private static final int QUOTIENT_SCALE = 16;
+
+  /** A product too wide for any decimal keeps all its places only up to this many. */
+  private static final int EXACT_PRODUCT_SCALE = 20;
+
+  private Arithmetic() {}
+
+  static void define(FunctionTable table) {
+    table.add("+", 1, 2, call -> call.size() == 1 ? signed(call) : binary(Function.ADD, call));
+    table.add(
+        "-",
+        1,
+        2,
+        call -> call.size() == 1 ? negate(signed(call)) : binary(Function.SUBTRACT, call));
+    table.add("*", 2, 2, call -> binary(Function.MULTIPLY, call));
+    table.add("/", 2, 2, call -> binary(Function.DIVIDE, call));
+    table.add("%, mod", 2, 2, call -> binary(Function.MODULO, call));
+  }
+
+  static Expr negate(Expr value) {
+    return apply(Function.NEGATE, value.type(), value);
+  }
+
+  /** An argument that must be a number. A null is an int. */
+  static Expr number(Arguments call, int index) {
+    return call.get(index).type().isNumber() ? call.get(index) : call.as(index, Type.INT);
+  }
+
+  private static Expr signed(Arguments call) {
+    return call.is(0, Type.Kind.INTERVAL) ? call.get(0) : number(call, 0);
+  }
+
+  private static Expr binary(Function operator, Arguments call) {
+    if (call.values().stream().anyMatch(TimeFunctions::isTemporal)) {
+      return TimeFunctions.arithmetic(operator, call);
+    }
+    Expr left = number(call, 0);
+    Expr right = number(call, 1);
+    Type type = Casts.common(left.type(), right.type());
+    if (type.isDecimal()) {
+      return decimal(operator, Casts.asDecimal(left), Casts.asDecimal(right));
+    } else if (operator == Function.MODULO && type.equals(Type.FLOAT)) {
+      throw call.mismatch();
+    }
+    return over(operator, type, left, right);
+  }
+
+  private static Expr decimal(Function operator, Expr left, Expr right) {
+    Type a = left.type();
+    Type b = right.type();
+    int scale = Math.max(a.scale(), b.scale());
+    return switch (operator) {
+      case MULTIPLY -> product(left, right);
+      case DIVIDE ->
+          apply(
+              operator,
+              Casts.decimal(wholeDigits(a) + b.scale(), Math.max(QUOTIENT_SCALE, a.scale())),
+              left,
+              right);
+      case MODULO -> over(operator, Casts.common(a, b), left, right);
+      default -> {
+        int whole = Math.max(wholeDigits(a), wholeDigits(b)) + 1;
+        Type type = Casts.decimal(whole, scale);
+        yield whole > wholeDigits(type)
+            ? over(operator, type, left, right)
+            : apply(operator, type, left, right);
+      }
+    };
+  }
+
+  private static Expr product(Expr left, Expr right) {
+    Type a = left.type();
+    Type b = right.type();
+    int scale = a.scale() + b.scale();
+    if (scale > Type.MAX_PRECISION) {
+      return product(halfScale(left), halfScale(right));
+    }
+    int whole = wholeDigits(a) + wholeDigits(b);
+    if (whole + scale > Type.MAX_PRECISION && scale > EXACT_PRODUCT_SCALE) {
+      scale = Math.max(QUOTIENT_SCALE, Math.max(a.scale(), b.scale()));
+    }
+    return apply(Function.MULTIPLY, Casts.decimal(whole, scale), left, right);
+  }
+
+  private static Expr halfScale(Expr value) {
+    int scale = Math.min(value.type().scale(), Type.MAX_PRECISION / 2);
+    return Casts.cast(value, Casts.decimal(wholeDigits(value.type()) + 1, scale));
+  }
+
+  private static Expr over(Function operator, Type type, Expr left, Expr right) {
+    return apply(operator, type, Casts.cast(left, type), Casts.cast(right, type));
+  }
+}

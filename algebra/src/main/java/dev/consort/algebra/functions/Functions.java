@@ -1,0 +1,114 @@
+package dev.consort.algebra.functions;
+
+import dev.consort.algebra.Expr;
+import dev.consort.algebra.Function;
+import dev.consort.algebra.Type;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.SortedSet;
+
+/**
+ * Resolves what users write to typed expressions. Every method throws {@link MismatchException}
+ * where the request has no meaning.
+ *
+ * <p>A null literal takes whatever type is needed, and a text literal may stand for a date, a
+ * timestamp or an interval. Operators go by their SQL spelling in lower case, with their operands
+ * in written order: {@code "not like"}, {@code "is distinct from"}, {@code "between"}, {@code
+ * "in"}. {@code "case"} takes pairs of a condition and a result, then perhaps a last result.
+ */
+public final class Functions {
+  private static final Set<String> UNREPEATABLE =
+      Set.of(
+          """
+          now current_date current_time current_timestamp localtime localtimestamp clock_timestamp
+          statement_timestamp transaction_timestamp timeofday random random_normal rand setseed
+          gen_random_uuid uuid_generate_v4 uuidv4 uuidv7 nextval currval lastval current_user
+          session_user current_role current_schema current_database current_setting txid_current"""
+              .split("\\s", -1));
+
+  private static final FunctionTable TABLE = new FunctionTable();
+
+  static {
+    Logic.define(TABLE);
+    Arithmetic.define(TABLE);
+    NumberFunctions.define(TABLE);
+    TextFunctions.define(TABLE);
+    PatternFunctions.define(TABLE);
+    TimeFunctions.define(TABLE);
+    DateFormats.define(TABLE);
+    TABLE.add("to_text", 1, 1, call -> cast(call.get(0), Type.TEXT));
+    TABLE.add("to_int", 1, 1, call -> cast(call.get(0), Type.INT));
+    TABLE.add("to_float", 1, 1, call -> cast(call.get(0), Type.FLOAT));
+  }
+
+  private Functions() {}
+
+  /** Applies the function or operator of this name, in any case. */
+  public static Expr call(String name, List<Expr> arguments) {
+    String key = name.toLowerCase(Locale.ROOT);
+    if (UNREPEATABLE.contains(key)) {
+      throw MismatchException.unsupported(
+          "`" + key + "` is not supported: its result changes while the data does not");
+    }
+    return TABLE.resolve(new Arguments(key, arguments));
+  }
+
+  public static Expr call(String name, Expr... arguments) {
+    return call(name, List.of(arguments));
+  }
+
+  /** Every name that {@link #call} knows, in order. */
+  public static SortedSet<String> names() {
+    return TABLE.names();
+  }
+
+  /** SQL's {@code CAST}, which rounds. */
+  public static Expr cast(Expr value, Type type) {
+    return Casts.cast(value, type);
+  }
+
+  /** The conversion that SQL makes unasked: int to decimal to float, and date to timestamp. */
+  public static Expr coerce(Expr value, Type type) {
+    if (!Casts.isImplicit(value, type)) {
+      throw MismatchException.type("expected " + type + ", but found " + value.type());
+    }
+    return cast(value, type);
+  }
+
+  /** Converts between numbers, or between dates and timestamps, and fails rather than round. */
+  public static Expr exactCast(Expr value, Type type) {
+    return Casts.exact(value, type);
+  }
+
+  /** The type that values of both convert to, as in the branches of a {@code UNION}. */
+  public static Type commonType(Type left, Type right) {
+    return Casts.common(left, right);
+  }
+
+  /** The same for expressions, whose literals adapt. Nulls alone are text. */
+  public static Type commonType(List<Expr> values) {
+    return Casts.common(values);
+  }
+
+  /** A number as SQL types it: an int if it is written whole and fits, or else a decimal. */
+  public static Expr number(BigDecimal value) {
+    return value.scale() <= 0 && value.toBigInteger().bitLength() < Long.SIZE
+        ? Expr.of(value.longValueExact())
+        : Literals.decimal(value);
+  }
+
+  public static Expr interval(long months, long days, long microseconds) {
+    return new Interval(months, days, microseconds).expression();
+  }
+
+  /** An expression that fails with this message wherever it is evaluated. */
+  public static Expr fail(String message, Type type) {
+    return apply(Function.FAIL, type, Expr.of(message));
+  }
+
+  static Expr apply(Function function, Type type, Expr... arguments) {
+    return Folding.fold(new Expr.Call(function, List.of(arguments), type));
+  }
+}

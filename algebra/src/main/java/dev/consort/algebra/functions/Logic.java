@@ -1,0 +1,167 @@
+package dev.consort.algebra.functions;
+
+import static dev.consort.algebra.functions.FunctionTable.MANY;
+import static dev.consort.algebra.functions.Functions.call;
+
+import dev.consort.algebra.Expr;
+import dev.consort.algebra.Function;
+import dev.consort.algebra.Magnitude;
+import dev.consort.algebra.Type;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+
+/** Comparisons, connectives and conditionals. No comparison can fail. */
+final class Logic {
+  private Logic() {}
+
+  static void define(FunctionTable table) {
+    Map.of(
+            "=", Function.EQUAL,
+            "<>, !=", Function.NOT_EQUAL,
+            "<", Function.LESS,
+            "<=", Function.LESS_OR_EQUAL,
+            ">", Function.GREATER,
+            ">=", Function.GREATER_OR_EQUAL,
+            "is not distinct from", Function.SAME)
+        .forEach((names, test) -> table.add(names, 2, 2, call -> compare(test, call)));
+    table.add("and", 1, MANY, call -> connect(Function.AND, call));
+    table.add("or", 1, MANY, call -> connect(Function.OR, call));
+    table.add("not", Function.NOT, Type.BOOL, Type.BOOL);
+    table.add("is null", 1, 1, call -> Expr.test(Function.IS_NULL, call.get(0)));
+    table.add("is not null", 1, 1, call -> Expr.test(Function.IS_NOT_NULL, call.get(0)));
+    table.add("is true", Function.IS_TRUE, Type.BOOL, Type.BOOL);
+    table.add("is false", 1, 1, call -> call("is true", call("not", call.as(0, Type.BOOL))));
+    table.add(
+        "between",
+        3,
+        3,
+        call ->
+            call(
+                "and", call(">=", call.get(0), call.get(1)), call("<=", call.get(0), call.get(2))));
+    table.add("in", 2, MANY, Logic::in);
+    table.addNegation("is distinct from", "is not distinct from");
+    table.addNegation("is not true", "is true");
+    table.addNegation("is not false", "is false");
+    table.addNegation("not between", "between");
+    table.addNegation("not in", "in");
+    table.add("case", 2, MANY, Logic::choose);
+    table.add("coalesce", 1, MANY, call -> alike(Function.COALESCE, call));
+    table.add("greatest", 1, MANY, call -> alike(Function.GREATEST, call));
+    table.add("least", 1, MANY, call -> alike(Function.LEAST, call));
+    table.add(
+        "nullif",
+        2,
+        2,
+        call -> {
+          Expr value = call.get(0);
+          Expr equal = compare(Function.EQUAL, call);
+          return Functions.apply(
+              Function.CASE, value.type(), equal, Expr.nullOf(value.type()), value);
+        });
+  }
+
+  private static Expr compare(Function test, Arguments call) {
+    for (int side = 0; side < 2; side++) {
+      Expr other = call.get(1 - side);
+      Optional<Expr> constant = asTypeOf(call.get(side), other);
+      if (constant.isPresent()) {
+        return side == 0
+            ? Expr.test(test, constant.get(), other)
+            : Expr.test(test, other, constant.get());
+      }
+    }
+    Type type;
+    try {
+      type = Casts.common(call.values());
+    } catch (MismatchException unrelated) {
+      throw MismatchException.type(
+          "cannot compare " + call.get(0).type() + " with " + call.get(1).type());
+    }
+    if (type.isDecimal() && !call.values().stream().allMatch(value -> holds(type, value))) {
+      return compareWide(test, Casts.asDecimal(call.get(0)), Casts.asDecimal(call.get(1)));
+    }
+    return Expr.test(test, call.as(0, type), call.as(1, type));
+  }
+
+  private static boolean holds(Type type, Expr value) {
+    return Literals.isNull(value) || Magnitude.of(value).compareTo(Magnitude.largest(type)) <= 0;
+  }
+
+  /** An equality also compares at the coarser scale, which engines can join on. */
+  private static Expr compareWide(Function test, Expr left, Expr right) {
+    Expr order = Functions.apply(Function.COMPARE, Type.INT, left, right);
+    if (test != Function.EQUAL && test != Function.SAME) {
+      return Expr.test(test, order, Expr.of(0));
+    }
+    Type coarse =
+        Type.decimal(Type.MAX_PRECISION, Math.min(left.type().scale(), right.type().scale()));
+    return Expr.test(
+        Function.AND,
+        Expr.test(test, Casts.cast(left, coarse), Casts.cast(right, coarse)),
+        test == Function.EQUAL
+            ? Expr.test(test, order, Expr.of(0))
+            : call("is not true", call("<>", order, Expr.of(0))));
+  }
+
+  /** A constant in the other side's type, if that holds it exactly, so a column needs no cast. */
+  private static Optional<Expr> asTypeOf(Expr constant, Expr other) {
+    Type type = other.type();
+    if (Literals.isNull(other)) {
+      return Optional.empty();
+    } else if (type.equals(Type.DATE) && Literals.value(constant) instanceof LocalDateTime moment) {
+      return Optional.of(Casts.cast(constant, type))
+          .filter(date -> moment.toLocalTime().equals(LocalTime.MIDNIGHT));
+    } else if (!type.isDecimal() && !type.equals(Type.INT)) {
+      return Optional.empty();
+    }
+    return Magnitude.constant(constant)
+        .filter(number -> number.stripTrailingZeros().scale() <= type.scale())
+        .flatMap(number -> Literals.rounded(number, type));
+  }
+
+  private static Expr in(Arguments call) {
+    Expr value = call.get(0);
+    List<Expr> tests =
+        call.values().stream().skip(1).map(choice -> call("=", value, choice)).toList();
+    List<Expr> arguments = new ArrayList<>(List.of(value));
+    for (Expr test : tests) {
+      if (test instanceof Expr.Call equal
+          && equal.function() == Function.EQUAL
+          && equal.arguments().get(0).equals(value)
+          && Literals.value(equal.arguments().get(1)) != null) {
+        arguments.add(equal.arguments().get(1));
+      }
+    }
+    return tests.size() > 1 && arguments.size() == call.size()
+        ? new Expr.Call(Function.IN, arguments, Type.BOOL)
+        : call("or", tests);
+  }
+
+  private static Expr connect(Function connective, Arguments call) {
+    Type[] parameters = Collections.nCopies(call.size(), Type.BOOL).toArray(Type[]::new);
+    return call.size() == 1 ? call.as(0, Type.BOOL) : call.to(connective, Type.BOOL, parameters);
+  }
+
+  private static Expr alike(Function function, Arguments call) {
+    Type type = Casts.common(call.values());
+    return call.to(function, type, Collections.nCopies(call.size(), type).toArray(Type[]::new));
+  }
+
+  private static Expr choose(Arguments written) {
+    Arguments call = written.orElse(written.size() | 1, Expr.nullOf(written.get(1).type()));
+    Predicate<Integer> isResult = index -> index % 2 == 1 || index == call.size() - 1;
+    List<Integer> indexes = IntStream.range(0, call.size()).boxed().toList();
+    Type type = Casts.common(indexes.stream().filter(isResult).map(call::get).toList());
+    return call.to(
+        Function.CASE,
+        type,
+        indexes.stream().map(i -> isResult.test(i) ? type : Type.BOOL).toArray(Type[]::new));
+  }
+}

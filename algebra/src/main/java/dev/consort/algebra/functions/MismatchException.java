@@ -1,0 +1,27 @@
+package dev.consort.algebra.functions;
+
+import dev.consort.algebra.errors.Problem;
+
+/** A call or cast that has no meaning. The message is for users; the caller adds the place. */
+public final class MismatchException extends RuntimeException {
+  private static final long serialVersionUID = 1;
+
+  private final Problem.Category category;
+
+  MismatchException(Problem.Category category, String message) {
+    super(message);
+    this.category = category;
+  }
+
+  static MismatchException type(String message) {
+    return new MismatchException(Problem.Category.TYPE, message);
+  }
+
+  static MismatchException unsupported(String message) {
+    return new MismatchException(Problem.Category.UNSUPPORTED, message);
+  }
+
+  public Problem problem() {
+    return Problem.of(category, String.valueOf(getMessage()));
+  }
+}

@@ -1,0 +1,100 @@
+package dev.consort.algebra.functions;
+
+import static dev.consort.algebra.Type.FLOAT;
+import static dev.consort.algebra.functions.Arithmetic.number;
+import static dev.consort.algebra.functions.Functions.apply;
+import static dev.consort.algebra.functions.Functions.call;
+
+import dev.consort.algebra.Expr;
+import dev.consort.algebra.Function;
+import dev.consort.algebra.Type;
+import java.util.List;
+import java.util.Locale;
+
+/** Rounding, powers, logarithms and angles. */
+final class NumberFunctions {
+  private static final Expr RADIANS_A_DEGREE = Literals.of(Math.PI / 180);
+
+  private NumberFunctions() {}
+
+  static void define(FunctionTable table) {
+    table.add("abs", 1, 1, call -> apply(Function.ABS, number(call, 0).type(), number(call, 0)));
+    table.add("sign", 1, 1, call -> whole(Function.SIGN, call));
+    table.add("floor", 1, 1, call -> whole(Function.FLOOR, call));
+    table.add("ceil, ceiling", 1, 1, call -> whole(Function.CEIL, call));
+    table.add("round", 1, 2, call -> toPlaces(Function.ROUND, call));
+    table.add("trunc", 1, 2, call -> toPlaces(Function.TRUNC, call));
+    for (Function function :
+        List.of(
+            Function.SQRT,
+            Function.CBRT,
+            Function.EXP,
+            Function.LN,
+            Function.LOG10,
+            Function.SIN,
+            Function.COS,
+            Function.TAN,
+            Function.ASIN,
+            Function.ACOS,
+            Function.ATAN)) {
+      table.add(function.name().toLowerCase(Locale.ROOT), function, FLOAT, FLOAT);
+    }
+    table.add("atan2", Function.ATAN2, FLOAT, FLOAT, FLOAT);
+    table.add("power, pow, ^", Function.POWER, FLOAT, FLOAT, FLOAT);
+    table.add(
+        "log",
+        1,
+        2,
+        call ->
+            call.size() == 1
+                ? call.to(Function.LOG10, FLOAT, FLOAT)
+                : call("/", call("log10", call.as(1, FLOAT)), call("log10", call.as(0, FLOAT))));
+    table.add("pi", 0, 0, call -> Literals.of(Math.PI));
+    table.add("degrees", 1, 1, call -> call("/", call.as(0, FLOAT), RADIANS_A_DEGREE));
+    table.add("radians", 1, 1, call -> call("*", call.as(0, FLOAT), RADIANS_A_DEGREE));
+    table.add("div", 2, 2, NumberFunctions::wholeQuotient);
+  }
+
+  /** As in PostgreSQL, an int becomes a float. */
+  private static Expr whole(Function function, Arguments call) {
+    Expr value = number(call, 0);
+    return value.type().isDecimal()
+        ? apply(function, Casts.decimal(Casts.wholeDigits(value.type()) + 1, 0), value)
+        : call.to(function, FLOAT, FLOAT);
+  }
+
+  private static Expr toPlaces(Function function, Arguments call) {
+    Expr value = number(call, 0);
+    if (call.size() == 1 && !value.type().isDecimal()) {
+      return whole(function, call);
+    }
+    long places = call.size() == 1 ? 0 : call.integer(1, "number of places");
+    if (places <= -Type.MAX_PRECISION || places >= Type.MAX_PRECISION) {
+      throw MismatchException.type("`" + call.name() + "` takes fewer than 38 places");
+    }
+    int scale = (int) Math.max(places, 0);
+    if (value.type().equals(FLOAT)) {
+      // Through a decimal, as `round(x::numeric, n)` goes; floats this large have no such places.
+      Expr exact = Casts.cast(value, Type.decimal(Type.MAX_PRECISION, Math.min(scale + 16, 22)));
+      return call(
+          "case",
+          call("<", call("abs", value), Literals.of(1e15)),
+          Casts.cast(call(call.name(), exact, Expr.of(places)), FLOAT),
+          value);
+    }
+    Expr exact = Casts.asDecimal(value);
+    Type type = Casts.decimal(Casts.wholeDigits(exact.type()) + 1, scale);
+    return places >= exact.type().scale()
+        ? Casts.cast(exact, type)
+        : apply(function, type, exact, Expr.of(places));
+  }
+
+  private static Expr wholeQuotient(Arguments call) {
+    Expr dividend = Casts.asDecimal(number(call, 0));
+    Expr divisor = Casts.asDecimal(number(call, 1));
+    if (!dividend.type().isDecimal() || !divisor.type().isDecimal()) {
+      throw call.mismatch();
+    }
+    return call("trunc", call("/", call("-", dividend, call("%", dividend, divisor)), divisor));
+  }
+}

@@ -1,0 +1,8 @@
+/**
+ * The one function table of rules and views: it turns a name and arguments into a typed expression.
+ * It uses only the algebra.
+ */
+@NullMarked
+package dev.consort.algebra.functions;
+
+import org.jspecify.annotations.NullMarked;

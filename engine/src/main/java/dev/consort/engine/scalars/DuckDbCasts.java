@@ -1,0 +1,93 @@
+package dev.consort.engine.scalars;
+
+import dev.consort.algebra.Type;
+import dev.consort.algebra.functions.Literals;
+import java.util.List;
+
+/** Casts in DuckDB that read, round and print as PostgreSQL's do. */
+record DuckDbCasts(ScalarSql sql) {
+  /** The digits that every float keeps. */
+  private static final int FLOAT_DIGITS = 15;
+
+  private static final String TEXT = "CAST(@0 AS TEXT)";
+
+  /** The digits agree, but DuckDB turns to exponents one place later. */
+  private static final String FLOAT_TEXT =
+      """
+      CASE WHEN isnan(@0) THEN 'NaN' WHEN isinf(@0) THEN replace(CAST(@0 AS TEXT), 'inf', 'Infinity') \
+      WHEN abs(@0) >= 1e15 AND abs(@0) < 1e16 THEN regexp_replace(regexp_replace(replace(\
+      CAST(@0 AS TEXT), '.', ''), '[0-9]', '\\0.'), '[.]?0*$', '') || 'e+15' \
+      ELSE regexp_replace(CAST(@0 + 0e0 AS TEXT), '[.]0$', '') END""";
+
+  /** PostgreSQL abbreviates months, takes -1 as plural, and signs what follows a negative part. */
+  private static final String INTERVAL_TEXT =
+      """
+      regexp_replace(regexp_replace(replace(CAST(@0 AS TEXT), 'month', 'mon'), \
+      '(-1 (year|mon|day))\\b', '\\1s', 'g'), '(-[0-9]+ [a-z]+ )([0-9])', '\\1+\\2', 'g')""";
+
+  String template(Type from, Type to) {
+    if (to.equals(Type.TEXT)) {
+      return text(from);
+    }
+    return switch (from.kind()) {
+      case TEXT -> parsed(to);
+      case FLOAT -> to.isDecimal() ? decimal("printf('%.15g', @0)", to) : sql.cast("@0", to);
+      case DECIMAL -> to.equals(Type.FLOAT) ? nearestFloat(from) : sql.cast("@0", to);
+      default -> sql.cast("@0", to);
+    };
+  }
+
+  List<Check> checks(Type from, Type to) {
+    if (!from.equals(Type.TEXT)) {
+      return List.of();
+    }
+    String value = sql.cast(Check.TRIMMED, to);
+    return switch (to.kind()) {
+      case FLOAT ->
+          List.of(
+              Check.of(
+                  "isinf(%1$s) AND NOT contains(lower(@0), 'inf') OR %1$s = 0 AND %2$s"
+                      .formatted(value, sql.matches("@0", "'^[^eE]*[1-9]'")),
+                  Failures.FLOAT_RANGE));
+      case DATE, TIMESTAMP ->
+          List.of(Check.of("starts_with(" + Check.TRIMMED + ", '0000')", Failures.DATE_RANGE));
+      default -> List.of();
+    };
+  }
+
+  private static String text(Type from) {
+    return switch (from.kind()) {
+      case FLOAT -> FLOAT_TEXT;
+      case INTERVAL -> INTERVAL_TEXT;
+      case DECIMAL -> from.precision() == from.scale() ? "replace(" + TEXT + ", '.', '0.')" : TEXT;
+      case DATE, TIMESTAMP -> "regexp_replace(" + TEXT + ", ' [(]BC[)](.*)', '\\1 BC')";
+      default -> TEXT;
+    };
+  }
+
+  private String parsed(Type to) {
+    return switch (to.kind()) {
+      case BOOL -> sql.matches(Check.TRIMMED, "'^(" + Literals.truthSyntax() + ")$'");
+      case DECIMAL -> decimal(Check.TRIMMED, to);
+      case FLOAT -> "(" + sql.cast(Check.TRIMMED, to) + " + 0e0)";
+      default -> sql.cast("upper(" + Check.TRIMMED + ")", to);
+    };
+  }
+
+  private String decimal(String text, Type to) {
+    return sql.cast(text, to);
+  }
+
+  /** With more digits than a float keeps, DuckDB's own cast can be one bit off. */
+  private String nearestFloat(Type from) {
+    String direct = sql.cast("@0", Type.FLOAT);
+    String parsed = sql.cast(TEXT, Type.FLOAT);
+    if (from.precision() <= FLOAT_DIGITS) {
+      return direct;
+    }
+    return from.scale() >= FLOAT_DIGITS
+        ? parsed
+        : "CASE WHEN abs(@0) < %s THEN %s ELSE %s END"
+            .formatted(Check.power(FLOAT_DIGITS - from.scale()), direct, parsed);
+  }
+}

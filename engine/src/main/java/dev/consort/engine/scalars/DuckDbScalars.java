@@ -1,0 +1,143 @@
+package dev.consort.engine.scalars;
+
+import dev.consort.algebra.Expr;
+import dev.consort.algebra.Function;
+import dev.consort.algebra.Magnitude;
+import dev.consort.algebra.Type;
+import dev.consort.algebra.functions.Literals;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Expressions in DuckDB's SQL, with PostgreSQL's meaning. */
+public final class DuckDbScalars extends ScalarSql {
+  private static final String INITCAP =
+      "array_to_string(list_transform(regexp_extract_all(@0, '[\\pL\\pN]+|[^\\pL\\pN]+'),"
+          + " lambda w: (CASE WHEN w[1] = 'ß' THEN 'ß' ELSE upper(w[1]) END) || lower(w[2:])), '')";
+
+  /** PostgreSQL leaves this one letter alone, where DuckDB has a capital for it. */
+  private static final String UPPER =
+      "CASE WHEN contains(@0, 'ß') THEN array_to_string(list_transform(string_split(@0, 'ß'),"
+          + " lambda w: upper(w)), 'ß') ELSE upper(@0) END";
+
+  private final DuckDbNumbers numbers = new DuckDbNumbers(this);
+  private final DuckDbCasts casts = new DuckDbCasts(this);
+
+  @Override
+  public String quote(String text) {
+    String quoted = "'" + text.replace("'", "''") + "'";
+    return text.indexOf(0) < 0 ? quoted : "(" + quoted.replace("\0", "' || chr(0) || '") + ")";
+  }
+
+  @Override
+  String attempt(Expr expression) {
+    return "TRY(" + render(expression) + ")";
+  }
+
+  @Override
+  String raise(String message, Type type) {
+    return cast("CAST(CAST(" + Failures.marked(message) + " AS INTEGER) AS TEXT)", type);
+  }
+
+  @Override
+  String matches(String text, String pattern) {
+    return "regexp_matches(" + text + ", " + pattern + ", 's')";
+  }
+
+  @Override
+  String naming(Map<String, String> values, String body) {
+    return values.entrySet().stream()
+        .map(value -> value.getKey() + " := " + value.getValue())
+        .collect(
+            Collectors.joining(
+                ", ", "list_transform([struct_pack(", ")], lambda v: " + body + ")[1]"));
+  }
+
+  @Override
+  List<String> arguments(Expr.Call call) {
+    List<String> arguments = new ArrayList<>(super.arguments(call));
+    Function function = call.function();
+    boolean takesPattern =
+        function == Function.MATCHES
+            || function == Function.REGEXP_GROUP
+            || function == Function.REGEXP_REPLACE;
+    if (takesPattern && Literals.value(call.arguments().get(1)) instanceof String pattern) {
+      arguments.set(1, quote(Re2.pattern(pattern)));
+    }
+    if (function == Function.REGEXP_REPLACE) {
+      arguments.set(2, quote(Re2.replacement(text(call, 2))));
+    }
+    return arguments;
+  }
+
+  @Override
+  List<Check> checks(Expr.Call call) {
+    List<Check> own =
+        switch (call.function()) {
+          case SUBSTR -> List.of(Check.of("@2 < 0", Failures.NEGATIVE_LENGTH));
+          case SPLIT_PART -> List.of(Check.of("@2 = 0", Failures.FIELD_ZERO));
+          case CAST -> casts.checks(typeOf(call, 0), call.type());
+          default -> call.type().equals(Type.FLOAT) ? numbers.floatChecks(call) : List.of();
+        };
+    return Stream.concat(super.checks(call).stream(), own.stream()).toList();
+  }
+
+  @Override
+  @Nullable String spelling(Expr.Call call) {
+    return switch (call.function()) {
+      case CAST -> casts.template(typeOf(call, 0), call.type());
+      case OCTET_LENGTH -> "strlen(@0)";
+      case UPPER -> UPPER;
+      case INITCAP -> INITCAP;
+      // Its own reverse keeps a letter and its accents together.
+      case REVERSE -> "array_to_string(list_reverse(string_split(@0, '')), '')";
+      case SUBSTR -> substring(call);
+      case LPAD, RPAD ->
+          "CASE WHEN @2 = '' THEN left(@0, %s * CAST(@1 > 0 AS INTEGER)) ELSE %s END"
+              .formatted(position(call, 1), standard(call));
+      case SPLIT_PART ->
+          "CASE WHEN @0 IS NULL OR @1 IS NULL OR @2 IS NULL THEN NULL WHEN @1 <> '' THEN %s"
+                  .formatted(standard(call))
+              + " WHEN @2 IN (1, -1) THEN @0 ELSE '' END";
+      case LIKE ->
+          Literals.value(call.arguments().get(1)) instanceof String pattern
+                  && !pattern.contains("\\")
+              ? null
+              : "(@0 LIKE @1 ESCAPE '\\')";
+      case MATCHES -> matches("@0", "@1");
+      case REGEXP_GROUP -> "regexp_extract_all(@0, @1, " + integer(call, 2) + ", 's')[1]";
+      case REGEXP_REPLACE ->
+          "regexp_replace(@0, @1, @2, '%s')"
+              .formatted(call.arguments().get(3).equals(Expr.of(true)) ? "gs" : "s");
+      case SHIFT -> call.type().equals(Type.DATE) ? "(@0 + " + position(call, 1) + ")" : null;
+      case DATE_PART -> part(text(call, 0), typeOf(call, 1));
+      default -> numbers.template(call);
+    };
+  }
+
+  /** DuckDB counts a start before the first character from the end. */
+  private String substring(Expr.Call call) {
+    if (Magnitude.constant(call.arguments().get(1)).filter(at -> at.signum() > 0).isPresent()) {
+      return standard(call);
+    }
+    String early =
+        call.arguments().size() == 2
+            ? "@0"
+            : "CASE WHEN @2 IS NOT NULL THEN left(@0, CAST(least(greatest("
+                + "CAST(@1 AS HUGEINT) + @2 - 1, 0), 1000000000) AS INTEGER)) END";
+    return "CASE WHEN @1 > 0 THEN " + standard(call) + " WHEN @1 <= 0 THEN " + early + " END";
+  }
+
+  private static String part(String unit, Type type) {
+    if (!unit.equals("epoch")) {
+      return "date_part('" + unit + "', @1)";
+    }
+    // A whole year counts as 365.25 days, where DuckDB takes twelve months of 30.
+    return type.equals(Type.INTERVAL)
+        ? "(epoch_us(@1) + date_part('year', @1) * 453600000000)"
+        : "epoch_us(@1)";
+  }
+}

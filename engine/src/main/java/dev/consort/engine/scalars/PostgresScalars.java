@@ -1,0 +1,184 @@
+package dev.consort.engine.scalars;
+
+import dev.consort.algebra.Expr;
+import dev.consort.algebra.Function;
+import dev.consort.algebra.Type;
+import dev.consort.algebra.errors.Problem;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Expressions in PostgreSQL's SQL. Every text has the collation {@code "C"}, which orders by code
+ * point, as long as the columns that it reads do.
+ */
+public final class PostgresScalars extends ScalarSql {
+  private static final String BY_CODE_POINT = " COLLATE \"C\"";
+
+  /**
+   * A large float's shortest digits can lie exactly between it and its neighbour. They read back
+   * rightly, and other engines print them, but PostgreSQL goes on to longer ones.
+   */
+  private static final String FLOAT_TEXT =
+      """
+      CASE WHEN abs(@0) BETWEEN 1e15 AND 1e308 THEN regexp_replace(ltrim(CASE \
+      WHEN CAST(to_char(@0, '9.99999999999999EEEE') AS FLOAT8) = @0 THEN to_char(@0, '9.99999999999999EEEE') \
+      WHEN CAST(to_char(@0, '9.999999999999999EEEE') AS FLOAT8) = @0 THEN to_char(@0, '9.999999999999999EEEE') \
+      ELSE CAST(@0 AS TEXT) END), '[.]?0*e', 'e') ELSE CAST(@0 + 0 AS TEXT) END""";
+
+  private final PostgresAttempts attempts;
+  private final String letters;
+
+  /**
+   * @param schema the quoted schema that holds {@link #helper()}
+   * @param letters a quoted collation that knows the case and class of every Unicode letter
+   */
+  public PostgresScalars(String schema, String letters) {
+    this.attempts = new PostgresAttempts(this, schema);
+    this.letters = " COLLATE " + letters;
+  }
+
+  /** The statement that creates the one function that rendered expressions may call. */
+  public String helper() {
+    return attempts.helper();
+  }
+
+  /** What a comparison under which null equals null joins on, and so what an index must hold. */
+  public String withoutNull(String value, Type type) {
+    String standIn =
+        switch (type.kind()) {
+          case TEXT -> "";
+          case DATE, TIMESTAMP -> "epoch";
+          default -> "0";
+        };
+    return "COALESCE(" + value + ", '" + standIn + "')";
+  }
+
+  @Override
+  public String quote(String text) {
+    if (text.indexOf(0) >= 0) {
+      throw Problem.of(Problem.Category.INPUT, "PostgreSQL cannot store the character U+0000")
+          .exception();
+    }
+    String quoted = "'" + text.replace("'", "''") + "'";
+    return text.contains("\\") ? "E" + quoted.replace("\\", "\\\\") : quoted;
+  }
+
+  @Override
+  String literal(@Nullable Object value, Type type) {
+    String literal = super.literal(value, type);
+    return type.equals(Type.TEXT) ? collated(literal) : literal;
+  }
+
+  @Override
+  String attempt(Expr expression) {
+    return attempts.attempt(expression);
+  }
+
+  /** The subquery keeps the planner from failing before any row has. */
+  @Override
+  String raise(String message, Type type) {
+    return cast("CAST(CAST((SELECT " + Failures.marked(message) + ") AS INTEGER) AS TEXT)", type);
+  }
+
+  @Override
+  String matches(String text, String pattern) {
+    return "(" + text + " ~ " + pattern + ")";
+  }
+
+  @Override
+  String naming(Map<String, String> values, String body) {
+    return values.entrySet().stream()
+        .map(value -> value.getValue() + " AS " + value.getKey())
+        .collect(Collectors.joining(", ", "(SELECT " + body + " FROM (SELECT ", " OFFSET 0) v)"));
+  }
+
+  /** The planner evaluates calls over constants at once, even in a branch that no row takes. */
+  @Override
+  List<String> arguments(Expr.Call call) {
+    List<String> arguments = super.arguments(call);
+    boolean failsEarly =
+        call.function().canFail(call)
+            && (call.fields().findAny().isEmpty() || call.function() == Function.MATCHES);
+    return failsEarly
+        ? arguments.stream().map(argument -> "(SELECT " + argument + ")").toList()
+        : arguments;
+  }
+
+  @Override
+  @Nullable String spelling(Expr.Call call) {
+    Type type = call.type();
+    return switch (call.function()) {
+      case SAME ->
+          call.arguments().stream().anyMatch(Expr.Literal.class::isInstance)
+              ? null
+              : "(%s = %s AND (@0 IS NULL) = (@1 IS NULL))"
+                  .formatted(
+                      withoutNull("@0", typeOf(call, 0)), withoutNull("@1", typeOf(call, 1)));
+      case COMPARE -> cast("sign(@0 - @1)", type);
+      case CAST -> converted(typeOf(call, 0), type);
+      case ADD, SUBTRACT, MULTIPLY, DIVIDE, ROUND, TRUNC, CEIL, POWER, ATAN2 -> arithmetic(call);
+      case LOWER, UPPER, INITCAP -> lettered(plain(call));
+      case CHR, MD5, FAIL -> type.equals(Type.TEXT) ? collated(standard(call)) : null;
+      case MATCHES -> "(@0" + letters + " ~ @1" + letters + ")";
+      case REGEXP_GROUP ->
+          lettered("(regexp_match(@0, @1" + letters + "))[" + integer(call, 2) + "]");
+      case REGEXP_REPLACE ->
+          lettered(
+              "regexp_replace(@0, @1%1$s, @2%1$s, '%2$s')"
+                  .formatted(letters, call.arguments().get(3).equals(Expr.of(true)) ? "g" : ""));
+      case SHIFT -> type.equals(Type.DATE) ? "(@0 + " + position(call, 1) + ")" : null;
+      case DATE_PART -> part(text(call, 0));
+      default -> null;
+    };
+  }
+
+  private @Nullable String arithmetic(Expr.Call call) {
+    Type type = call.type();
+    if (type.equals(Type.FLOAT)) {
+      boolean keepsZeroPositive =
+          call.function() == Function.ADD || call.function() == Function.SUBTRACT;
+      return keepsZeroPositive ? null : "(" + standard(call) + " + 0)";
+    } else if (!type.isDecimal()) {
+      return null;
+    } else if (call.function() == Function.DIVIDE) {
+      // Its own quotient is rounded already, and rounding twice can be wrong.
+      int places = type.scale() + 1;
+      return cast("div(@0 * 1e%1$d, @1) * 1e-%1$d".formatted(places), type);
+    }
+    return type.precision() == Type.MAX_PRECISION ? cast(standard(call), type) : null;
+  }
+
+  private String converted(Type from, Type to) {
+    if (to.equals(Type.TEXT)) {
+      return collated(
+          switch (from.kind()) {
+            case FLOAT -> FLOAT_TEXT;
+            case DECIMAL -> cast("round(@0, " + from.scale() + ")", to);
+            default -> cast("@0", to);
+          });
+    } else if (from.equals(Type.BOOL)) {
+      return cast("CAST(@0 AS INTEGER)", to);
+    } else if (from.equals(Type.INT) && to.equals(Type.BOOL)) {
+      return "(@0 <> 0)";
+    }
+    return from.equals(Type.TEXT) && to.equals(Type.FLOAT)
+        ? "(" + cast("@0", to) + " + 0)"
+        : cast("@0", to);
+  }
+
+  private String part(String unit) {
+    return cast(
+        unit.equals("epoch") ? "extract(epoch FROM @1) * 1000000" : "date_part('" + unit + "', @1)",
+        Type.INT);
+  }
+
+  private String lettered(String template) {
+    return collated(template.replace("@0", "@0" + letters));
+  }
+
+  private static String collated(String text) {
+    return "(" + text + BY_CODE_POINT + ")";
+  }
+}

@@ -1,0 +1,248 @@
+package dev.consort.engine.scalars;
+
+import dev.consort.algebra.Expr;
+import dev.consort.algebra.Function;
+import dev.consort.algebra.Magnitude;
+import dev.consort.algebra.Type;
+import dev.consort.algebra.functions.Literals;
+import java.math.BigDecimal;
+import java.sql.SQLException;
+import java.time.LocalDateTime;
+import java.time.format.DateTimeFormatter;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Renders expressions. A field is {@code a{atom}.c{column}}, and a tally {@code a{atom}.w}. What is
+ * rendered can be an operand of anything, without more parentheses.
+ *
+ * <p>A call is spelled by a template, in which {@code @0} stands for its first argument. No user's
+ * text is ever part of a template.
+ */
+public abstract sealed class ScalarSql permits DuckDbScalars, PostgresScalars {
+  private static final Pattern PLACEHOLDER = Pattern.compile("@([0-9]+)");
+
+  /** An argument that is longer, and used twice, is named, or nesting would double the text. */
+  private static final int LONGEST_REPEATED = 160;
+
+  /** The most that text functions can count to, on every engine. */
+  private static final long LARGEST_POSITION = 1_000_000_000;
+
+  public final String render(Expr expression) {
+    if (expression instanceof Expr.Field field) {
+      return "a"
+          + field.atom()
+          + (field.column() == Expr.Field.TALLY ? ".w" : ".c" + field.column());
+    } else if (expression instanceof Expr.Literal literal) {
+      return literal(literal.value(), literal.type());
+    }
+    var call = (Expr.Call) expression;
+    return call.function() == Function.ATTEMPT
+        ? attempt(call.arguments().get(0))
+        : fill(checked(call), arguments(call));
+  }
+
+  /** The type as a cast or a column's definition names it. */
+  public final String type(Type type) {
+    return switch (type.kind()) {
+      case TEXT -> "TEXT";
+      case INT -> "BIGINT";
+      case FLOAT -> "FLOAT8";
+      case DECIMAL -> "DECIMAL(" + type.precision() + "," + type.scale() + ")";
+      case BOOL -> "BOOLEAN";
+      case DATE -> "DATE";
+      case TIMESTAMP -> "TIMESTAMP";
+      case INTERVAL -> "INTERVAL";
+    };
+  }
+
+  /** If an expression caused this exception, what to tell users: the same on every engine. */
+  public final Optional<String> failure(SQLException exception) {
+    return Failures.explain(exception);
+  }
+
+  /** A text as a string constant. */
+  public abstract String quote(String text);
+
+  abstract String attempt(Expr expression);
+
+  /** The engine's own template for a call, or null where the standard one is right. */
+  abstract @Nullable String spelling(Expr.Call call);
+
+  /** A template that fails with the text that the template {@code message} gives. */
+  abstract String raise(String message, Type type);
+
+  /** Whether a text matches a regular expression, both given as templates. */
+  abstract String matches(String text, String pattern);
+
+  /** Evaluates {@code body}, in which {@code v.x0}, {@code v.x1} … are these values. */
+  abstract String naming(Map<String, String> values, String body);
+
+  /** Conditions on its arguments under which a call fails, though this engine would go on. */
+  List<Check> checks(Expr.Call call) {
+    return Check.shared(call, this);
+  }
+
+  String literal(@Nullable Object value, Type type) {
+    if (value instanceof Boolean truth) {
+      return truth ? "TRUE" : "FALSE";
+    } else if (value instanceof String text) {
+      return cast(quote(text), type);
+    }
+    String text = value instanceof BigDecimal number ? number.toPlainString() : "" + value;
+    if (value instanceof LocalDateTime moment) {
+      text = DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(moment);
+    }
+    return cast(value == null ? "NULL" : "'" + text + "'", type);
+  }
+
+  List<String> arguments(Expr.Call call) {
+    return call.arguments().stream().map(this::render).toList();
+  }
+
+  final String cast(String value, Type type) {
+    return "CAST(" + value + " AS " + type(type) + ")";
+  }
+
+  /** The call's template, behind its checks. */
+  final String checked(Expr.Call call) {
+    String own = spelling(call);
+    String value = own != null ? own : standard(call);
+    List<Check> checks = call.function().canFail(call) ? checks(call) : List.of();
+    if (checks.isEmpty()) {
+      return value;
+    }
+    String present = each(call, "@%d IS NOT NULL", " AND ");
+    return checks.stream()
+        .map(
+            check ->
+                " WHEN (%s) AND %s THEN %s"
+                    .formatted(check.condition(), present, raise(check.message(), call.type())))
+        .collect(Collectors.joining("", "CASE", " ELSE " + value + " END"));
+  }
+
+  final String fill(String template, List<String> arguments) {
+    int[] uses = new int[arguments.size()];
+    PLACEHOLDER.matcher(template).results().forEach(use -> uses[Integer.parseInt(use.group(1))]++);
+    Map<String, String> named = new TreeMap<>();
+    String body =
+        PLACEHOLDER
+            .matcher(template)
+            .replaceAll(
+                use -> {
+                  int index = Integer.parseInt(use.group(1));
+                  String argument = arguments.get(index);
+                  if (uses[index] == 1 || argument.length() <= LONGEST_REPEATED) {
+                    return Matcher.quoteReplacement(argument);
+                  }
+                  named.put("x" + index, argument);
+                  return "v.x" + index;
+                });
+    return named.isEmpty() ? body : naming(named, body);
+  }
+
+  /** An int argument as a position in a text: past any text's end, all are alike. */
+  static String position(Expr.Call call, int index) {
+    Expr argument = call.arguments().get(index);
+    return Magnitude.of(argument).doubleValue() <= LARGEST_POSITION
+        ? "CAST(@" + index + " AS INTEGER)"
+        : "CAST(CASE WHEN @%1$d > %2$d THEN %2$d WHEN @%1$d < -%2$d THEN -%2$d ELSE @%1$d END AS INTEGER)"
+            .formatted(index, LARGEST_POSITION);
+  }
+
+  static long integer(Expr.Call call, int index) {
+    return Magnitude.constant(call.arguments().get(index)).orElseThrow().longValue();
+  }
+
+  static String text(Expr.Call call, int index) {
+    return (String) Objects.requireNonNull(Literals.value(call.arguments().get(index)));
+  }
+
+  static Type typeOf(Expr.Call call, int index) {
+    return call.arguments().get(index).type();
+  }
+
+  static String each(Expr.Call call, String format, String separator) {
+    return IntStream.range(0, call.arguments().size())
+        .mapToObj(index -> format.formatted(index))
+        .collect(Collectors.joining(separator));
+  }
+
+  /** The function of the same name, over all arguments. */
+  static String plain(Expr.Call call) {
+    return call.function().name().toLowerCase(Locale.ROOT) + "(" + each(call, "@%d", ", ") + ")";
+  }
+
+  /** The spelling that PostgreSQL and DuckDB share. */
+  final String standard(Expr.Call call) {
+    int size = call.arguments().size();
+    Type type = call.type();
+    return switch (call.function()) {
+      case AND, OR -> connective(call);
+      case NOT -> "(NOT @0)";
+      case EQUAL -> "(@0 = @1)";
+      case NOT_EQUAL -> "(@0 <> @1)";
+      case LESS -> "(@0 < @1)";
+      case LESS_OR_EQUAL -> "(@0 <= @1)";
+      case GREATER -> "(@0 > @1)";
+      case GREATER_OR_EQUAL -> "(@0 >= @1)";
+      case SAME -> "(@0 IS NOT DISTINCT FROM @1)";
+      case IS_NULL -> "(@0 IS NULL)";
+      case IS_NOT_NULL -> "(@0 IS NOT NULL)";
+      case IS_TRUE -> "(@0 IS TRUE)";
+      case IN -> "(@0 IN (" + each(call, "@%d", ", ").substring("@0, ".length()) + "))";
+      case CASE ->
+          IntStream.range(0, size / 2)
+              .mapToObj(branch -> " WHEN @" + 2 * branch + " THEN @" + (2 * branch + 1))
+              .collect(Collectors.joining("", "CASE", " ELSE @" + (size - 1) + " END"));
+      case EVALUATES -> "(COALESCE(length(CAST(@0 AS TEXT)), 0) >= 0)";
+      case FAIL -> raise("@0", type);
+      case CAST -> cast("@0", type);
+      case NEXT_RANK -> "(@0 + 1)";
+      case ADD, SHIFT -> "(@0 + @1)";
+      case SUBTRACT -> "(@0 - @1)";
+      case MULTIPLY -> "(@0 * @1)";
+      case DIVIDE -> "(@0 / @1)";
+      case MODULO -> "(@0 % @1)";
+      case NEGATE -> type.equals(Type.FLOAT) ? "(0 - @0)" : "(-@0)";
+      case DIFFERENCE -> cast("@0 - @1", type);
+      case ROUND, TRUNC, FLOOR, CEIL, SIGN ->
+          cast(plain(call).replace("@1", "CAST(@1 AS INTEGER)"), type);
+      case LENGTH, OCTET_LENGTH, STRPOS, ASCII -> cast(plain(call), type);
+      case CONCAT -> "(" + each(call, "@%d", " || ") + ")";
+      case SUBSTR ->
+          "substr(@0, " + position(call, 1) + (size > 2 ? ", " + position(call, 2) : "") + ")";
+      case LEFT, RIGHT, LPAD, RPAD, REPEAT -> plain(call).replace("@1", position(call, 1));
+      case SPLIT_PART -> "split_part(@0, @1, " + position(call, 2) + ")";
+      case CHR, MAKE_DATE -> plain(call).replaceAll("@[0-9]", "CAST($0 AS INTEGER)");
+      case LIKE -> "(@0 LIKE @1)";
+      case INTERVAL ->
+          "CAST('%d months %d days %d microseconds' AS INTERVAL)"
+              .formatted(integer(call, 0), integer(call, 1), integer(call, 2));
+      case DATE_TRUNC -> "date_trunc('" + text(call, 0) + "', @1)";
+      default -> plain(call);
+    };
+  }
+
+  /** Engines reorder {@code AND} and {@code OR}, so one that can fail is spelled as a choice. */
+  private static String connective(Expr.Call call) {
+    if (!call.canFail()) {
+      return "(" + each(call, "@%d", " " + call.function() + " ") + ")";
+    }
+    boolean decisive = call.function() == Function.OR;
+    return "CASE %s WHEN %s THEN NULL ELSE %s END"
+        .formatted(
+            each(call, "WHEN " + (decisive ? "" : "NOT ") + "@%d THEN " + decisive, " "),
+            each(call, "@%d IS NULL", " OR "),
+            !decisive);
+  }
+}
