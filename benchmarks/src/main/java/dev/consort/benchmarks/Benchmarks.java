@@ -1,0 +1,44 @@
+package dev.consort.benchmarks;
+
+import java.util.concurrent.Callable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+
+/** The list of suites. Each is a picocli command that also runs without any option. */
+@Command(
+    name = "benchmarks/run",
+    description = "Runs one suite, or all of them with their defaults.",
+    synopsisSubcommandLabel = "[SUITE]",
+    commandListHeading = "Suites:%n",
+    subcommands = {
+      ReadingSuite.class,
+    })
+public final class Benchmarks implements Callable<Integer> {
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      scope = ScopeType.INHERIT,
+      description = "Show this help.")
+  boolean help;
+
+  public static void main(String[] arguments) {
+    System.exit(execute(arguments));
+  }
+
+  @Override
+  public Integer call() {
+    int exit = 0;
+    for (String suite : new CommandLine(new Benchmarks()).getSubcommands().keySet()) {
+      exit = Math.max(exit, execute(suite));
+    }
+    return exit;
+  }
+
+  private static int execute(String... arguments) {
+    return new CommandLine(new Benchmarks())
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .execute(arguments);
+  }
+}

@@ -1,0 +1,35 @@
+package dev.consort.benchmarks;
+
+import dev.consort.project.folder.FileTree;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.stream.Stream;
+
+/** A temporary folder that is deleted when it is closed. */
+public record Scratch(Path path) implements AutoCloseable {
+  public static Scratch empty() throws IOException {
+    return new Scratch(Files.createTempDirectory("consort-benchmark"));
+  }
+
+  /** A copy of a project under {@code examples}, without its database. */
+  public static Scratch ofExample(String name) throws IOException {
+    Scratch copy = empty();
+    Path example = Checkout.ROOT.resolve("examples").resolve(name);
+    for (String file : FileTree.list(example, Integer.MAX_VALUE, path -> false)) {
+      Files.createDirectories(copy.path.resolve(file).getParent());
+      Files.copy(example.resolve(file), copy.path.resolve(file));
+    }
+    return copy;
+  }
+
+  @Override
+  public void close() throws IOException {
+    try (Stream<Path> files = Files.walk(path)) {
+      for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+        Files.delete(file);
+      }
+    }
+  }
+}

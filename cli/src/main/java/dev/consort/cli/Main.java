@@ -1,0 +1,105 @@
+package dev.consort.cli;
+
+import dev.consort.algebra.errors.Problem;
+import dev.consort.algebra.errors.Spelling;
+import dev.consort.cli.terminal.ErrorReport;
+import dev.consort.cli.terminal.OutputFailure;
+import dev.consort.cli.terminal.Terminal;
+import java.io.PrintWriter;
+import java.util.List;
+import picocli.CommandLine;
+import picocli.CommandLine.Help.Ansi;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** Runs one command line, and turns whatever goes wrong into a message and an exit code. */
+public final class Main {
+  public static final int SUCCESS = 0;
+  public static final int FAILURE = 1;
+  public static final int BAD_USAGE = 2;
+
+  private Main() {}
+
+  public static void main(String[] arguments) {
+    System.exit(run(Terminal.system(), arguments));
+  }
+
+  /** Runs a command in this process, and gives its exit code. */
+  public static int run(Terminal terminal, String... arguments) {
+    var root = new ConsortCommand(terminal);
+    int exit = SUCCESS;
+    // Closing flushes, and a failure to flush never hides an earlier one.
+    try (terminal) {
+      exit = execute(root, arguments);
+      return exit;
+    } catch (ParameterException misuse) {
+      reportMisuse(terminal, misuse);
+      return BAD_USAGE;
+    } catch (Exception | StackOverflowError | OutOfMemoryError | LinkageError failure) {
+      if (OutputFailure.isClosedPipe(failure)) {
+        return exit;
+      }
+      root.errors().print(failure, root.debug);
+      return FAILURE;
+    }
+  }
+
+  /** The whole tree of commands, for help and for shell completion. */
+  public static CommandLine commandLine(Terminal terminal) {
+    return commandLine(new ConsortCommand(terminal), Subcommands.NAMES);
+  }
+
+  private static int execute(ConsortCommand root, String[] arguments) throws Exception {
+    CommandLine line = commandLine(root, Subcommands.neededFor(arguments));
+    for (String argument : arguments) {
+      // The JVM has already replaced the bytes that it could not decode.
+      if (argument.indexOf('\uFFFD') >= 0) {
+        throw new ParameterException(line, "an argument is not valid text in this locale");
+      }
+    }
+    ParseResult parsed = line.parseArgs(arguments);
+    if (CommandLine.printHelpIfRequested(parsed)) {
+      return SUCCESS;
+    }
+    List<CommandLine> chain = parsed.asCommandLineList();
+    CommandLine last = chain.get(chain.size() - 1);
+    if (!(last.getCommand() instanceof Subcommand command)) {
+      last.usage(last.getErr());
+      return BAD_USAGE;
+    }
+    return command.runUnder(root, last);
+  }
+
+  private static CommandLine commandLine(ConsortCommand root, List<String> subcommands) {
+    var line = new CommandLine(root);
+    for (String name : subcommands) {
+      line.addSubcommand(name, Subcommands.create(name));
+    }
+    Terminal terminal = root.terminal;
+    return line.setOut(new PrintWriter(terminal.out()))
+        .setErr(terminal.err())
+        .setColorScheme(
+            CommandLine.Help.defaultColorScheme(terminal.colours().out() ? Ansi.ON : Ansi.OFF))
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .setExpandAtFiles(false);
+  }
+
+  private static void reportMisuse(Terminal terminal, ParameterException misuse) {
+    String message = String.valueOf(misuse.getMessage()).replaceFirst("^Error: ", "");
+    String help = "see `" + misuse.getCommandLine().getCommandSpec().qualifiedName() + " --help`";
+    if (misuse instanceof UnmatchedArgumentException unmatched) {
+      var command = misuse.getCommandLine().getCommandSpec();
+      String word = unmatched.getUnmatched().isEmpty() ? "" : unmatched.getUnmatched().get(0);
+      if (word.startsWith("-")) {
+        help = Spelling.didYouMean(word, command.optionsMap().keySet(), help);
+      } else if (!command.subcommands().isEmpty()) {
+        message = "unknown command `" + word + "`";
+        help = Spelling.didYouMean(word, command.subcommands().keySet(), help);
+      }
+    }
+    message = Character.toLowerCase(message.charAt(0)) + message.substring(1);
+    new ErrorReport(terminal, terminal.directory())
+        .print(Problem.of(Problem.Category.SYNTAX, message).withHelp(help));
+  }
+}

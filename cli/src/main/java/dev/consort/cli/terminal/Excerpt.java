@@ -1,0 +1,56 @@
+package dev.consort.cli.terminal;
+
+import dev.consort.formats.Printable;
+import java.util.regex.Pattern;
+
+/** The part of a source line around a fault, safe to show, and the marks that go under it. */
+record Excerpt(String line, String underline) {
+  private static final int CONTEXT = 80;
+  private static final Pattern PASSWORD =
+      Pattern.compile(
+          "(://[^:/@\\s]{0,200}:|(?i:password=))((?<=:)[^\\s\"']{1,500}(?=@)|(?<==)[^&\\s\"']+)");
+
+  /** Columns and lengths count code points. Column 0 underlines nothing. */
+  static Excerpt of(String source, int column, int length) {
+    int[] points = withoutPasswords(source).codePoints().toArray();
+    int start = Math.min(Math.max(column - 1, 0), points.length);
+    int end = Math.min(start + Math.min(Math.max(length, 1), CONTEXT), points.length);
+    int from = Math.max(0, start - CONTEXT);
+    int to = Math.min(points.length, end + CONTEXT);
+    String before = (from > 0 ? "…" : "") + shown(points, from, start);
+    String span = shown(points, start, end);
+    String after = shown(points, end, to) + (to < points.length ? "…" : "");
+    return new Excerpt(
+        before + span + after,
+        column == 0 ? "" : " ".repeat(width(before)) + "^".repeat(Math.max(1, width(span))));
+  }
+
+  /** Stars out the passwords in URLs, keeping every column where it was. */
+  static String withoutPasswords(String text) {
+    var masked = new StringBuilder(text);
+    var password = PASSWORD.matcher(text);
+    while (password.find()) {
+      masked.replace(password.start(2), password.end(2), "*".repeat(password.group(2).length()));
+    }
+    return masked.toString();
+  }
+
+  private static String shown(int[] points, int from, int to) {
+    return Printable.escape(new String(points, from, to - from).replace("\t", "    "));
+  }
+
+  private static int width(String text) {
+    return text.codePoints().map(Excerpt::width).sum();
+  }
+
+  private static int width(int point) {
+    if (Character.getType(point) == Character.NON_SPACING_MARK) {
+      return 0;
+    }
+    boolean wide =
+        (point >= 0x2e80 && point <= 0xd7a3)
+            || (point >= 0xff01 && point <= 0xff60)
+            || point >= 0x1f300;
+    return wide ? 2 : 1;
+  }
+}

@@ -1,0 +1,119 @@
+package dev.consort.cli.terminal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.consort.formats.output.OutputFormat;
+import dev.consort.formats.output.RowWriter;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.OutputStreamWriter;
+import java.io.PrintWriter;
+import java.io.Writer;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+
+/** A command's surroundings. Output is UTF-8 with LF whatever the locale. */
+public final class Terminal implements AutoCloseable {
+  /** A yes or no for each of standard output and standard error. */
+  public record Streams(boolean out, boolean err) {
+    public static final Streams NEITHER = new Streams(false, false);
+  }
+
+  private final InputStream in;
+  private final Writer out;
+  private final PrintWriter err;
+  private final Path directory;
+  private final Map<String, String> environment;
+  private final Streams screens;
+
+  /** {@code screens} says which streams a person is watching, as opposed to a pipe or a file. */
+  public Terminal(
+      InputStream in,
+      OutputStream out,
+      OutputStream err,
+      Path directory,
+      Map<String, String> environment,
+      Streams screens) {
+    this.in = in;
+    this.out = new OutputStreamWriter(OutputFailure.guard(out), UTF_8);
+    this.err = new PrintWriter(new OutputStreamWriter(err, UTF_8), true);
+    this.directory = directory;
+    this.environment = environment;
+    this.screens = screens;
+  }
+
+  /** This process's. Java cannot ask about each stream, so the Unix launcher does. */
+  public static Terminal system() {
+    String screens = System.getProperty("consort.screens", "");
+    return new Terminal(
+        System.in,
+        new FileOutputStream(FileDescriptor.out),
+        new FileOutputStream(FileDescriptor.err),
+        Path.of("").toAbsolutePath(),
+        System.getenv(),
+        new Streams(screens.contains("out"), screens.contains("err")));
+  }
+
+  public InputStream in() {
+    return in;
+  }
+
+  /** For results. It is buffered, and a failure to write is an {@link OutputFailure}. */
+  public Writer out() {
+    return out;
+  }
+
+  /** For progress and errors. */
+  public PrintWriter err() {
+    return err;
+  }
+
+  public Path directory() {
+    return directory;
+  }
+
+  public Map<String, String> environment() {
+    return environment;
+  }
+
+  public Streams screens() {
+    return "dumb".equals(environment.get("TERM")) ? Streams.NEITHER : screens;
+  }
+
+  public Streams colours() {
+    return environment.getOrDefault("NO_COLOR", "").isEmpty() ? screens() : Streams.NEITHER;
+  }
+
+  /** Starts printing rows as results. */
+  public RowWriter rows(OutputFormat format, List<String> columns) {
+    return format.open(out, columns, screens.out());
+  }
+
+  /** Prints one line of results. */
+  public void println(String line) {
+    try {
+      out.append(line).append('\n');
+    } catch (IOException failure) {
+      throw new OutputFailure(failure);
+    }
+  }
+
+  /** Flushes, and leaves the streams open. */
+  @Override
+  public void close() {
+    flush();
+  }
+
+  public void flush() {
+    err.flush();
+    try {
+      out.flush();
+    } catch (IOException failure) {
+      throw new OutputFailure(failure);
+    }
+  }
+}
