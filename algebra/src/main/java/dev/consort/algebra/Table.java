@@ -1,5 +1,7 @@
 package dev.consort.algebra;
 
+import java.util.Set;
+
 /**
  * Names rows that the database holds for a node. Definitions read only {@link #rows}; plans also
  * read a node's {@link #change} and the scratch tables that they make.
@@ -7,6 +9,9 @@ package dev.consort.algebra;
 public record Table(String node, String part) {
   private static final String ROWS = "rows";
   private static final String CHANGE = "change";
+  private static final String FRESH = "fresh";
+  private static final String RETIRED = "retired";
+  private static final Set<String> LASTING = Set.of(ROWS, CHANGE, FRESH, RETIRED);
 
   /** What the node holds. */
   public static Table rows(String node) {
@@ -20,12 +25,17 @@ public record Table(String node, String part) {
 
   /** The rows that are about to replace the node's. */
   public static Table fresh(String node) {
-    return new Table(node, "fresh");
+    return new Table(node, FRESH);
+  }
+
+  /** What a node held before the latest version removed it or changed its columns. */
+  public static Table retired(String node) {
+    return new Table(node, RETIRED);
   }
 
   /** Whether its rows need not outlive the transaction. */
   public boolean isScratch() {
-    return !part.equals(ROWS) && !part.equals(CHANGE) && !equals(fresh(node));
+    return !LASTING.contains(part);
   }
 
   @Override

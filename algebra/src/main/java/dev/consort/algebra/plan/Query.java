@@ -54,6 +54,19 @@ public sealed interface Query {
     }
   }
 
+  /** A query's rows in order of all their columns, nulls last. */
+  record Sorted(Query query) implements Query {
+    @Override
+    public List<Type> types() {
+      return query.types();
+    }
+
+    @Override
+    public boolean hasTally() {
+      return query.hasTally();
+    }
+  }
+
   /** Any {@code rows} rows of a query, or all if it has fewer. */
   record Limited(Query query, long rows) implements Query {
     @Override

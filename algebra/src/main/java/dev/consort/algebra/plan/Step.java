@@ -41,8 +41,11 @@ public sealed interface Step {
   /** Repeats {@code body} for as long as one of the frontiers has a row. */
   record Loop(List<Table> frontiers, List<Step> body, @Nullable Bound bound) implements Step {}
 
-  /** Ends a loop with a problem once it passes so many rounds, or frontier rows in all. */
-  record Bound(long rounds, long rows, Problem problem) {}
+  /**
+   * Once a loop passes so many rounds, or frontier rows in all, {@code instead} runs in place of
+   * all that is left of the plan.
+   */
+  record Bound(long rounds, long rows, List<Step> instead) {}
 
   /** Runs {@code then} if a computed table has at most so many rows, and else {@code otherwise}. */
   record Choose(Table table, long atMost, List<Step> then, List<Step> otherwise) implements Step {}

@@ -28,6 +28,12 @@ public record Relation(
     return name.toLowerCase(Locale.ROOT);
   }
 
+  /** Nodes as users know them. A hidden one is named after a relation, up to the {@code #}. */
+  public static String shownNames(List<String> nodes) {
+    return String.join(
+        ", ", nodes.stream().map(node -> node.replaceFirst("#.*", "")).distinct().toList());
+  }
+
   public String node() {
     return nodeOf(name);
   }

@@ -1,0 +1,54 @@
+package dev.consort.planner.recursion;
+
+import dev.consort.algebra.Atom;
+import dev.consort.algebra.Expr;
+import dev.consort.algebra.Function;
+import dev.consort.algebra.Node;
+import dev.consort.algebra.Term;
+import dev.consort.algebra.plan.Delta;
+import dev.consort.planner.DeferFailures;
+import dev.consort.planner.ProductRule;
+import dev.consort.planner.Situation;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** The derivations that changes outside a fixpoint bring and take away. */
+record OutsideChanges(Situation situation) {
+  /** Derivations of the new state that use an inserted row or a negation that became true. */
+  List<Term> gained(Node member) {
+    List<Term> gained = new ArrayList<>();
+    for (Term term : member.input()) {
+      for (int atom : ProductRule.changedAtoms(term, situation)) {
+        throughChange(term, atom, true).ifPresent(gained::add);
+      }
+    }
+    return gained;
+  }
+
+  /** At least the derivations of the old state that no longer hold. They cannot fail. */
+  List<Term> lost(Node member) {
+    List<Term> lost = new ArrayList<>();
+    for (Term defined : member.input()) {
+      Term term = DeferFailures.ignored(defined);
+      Term rest = term;
+      for (int atom : ProductRule.changedAtoms(term, situation)) {
+        throughChange(rest, atom, false).ifPresent(lost::add);
+        rest = rest.withAtom(atom, ProductRule.before((Atom.Read) term.atoms().get(atom)));
+      }
+    }
+    return lost;
+  }
+
+  private Optional<Term> throughChange(Term term, int atom, boolean gains) {
+    Atom.Read read = (Atom.Read) term.atoms().get(atom);
+    boolean inserted = gains == (read instanceof Atom.Scan);
+    Delta delta = situation.delta(read.table().node());
+    if ((inserted ? delta.inserted() : delta.deleted()) == 0) {
+      return Optional.empty();
+    }
+    Expr sign =
+        Expr.test(inserted ? Function.GREATER : Function.LESS, Expr.Field.tally(atom), Expr.of(0));
+    return Optional.of(ProductRule.readingChange(term, atom, Atom.Reading.ONCE).where(sign));
+  }
+}
