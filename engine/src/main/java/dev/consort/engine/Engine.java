@@ -1,0 +1,20 @@
+package dev.consort.engine;
+
+import dev.consort.algebra.plan.Traits;
+
+/** A database that holds one project. Its failures are {@link ConsortException}s. */
+public interface Engine extends AutoCloseable {
+  Traits traits();
+
+  /** Begins the one transaction that may change the project. */
+  Transaction write();
+
+  /**
+   * Begins a transaction that sees one committed version and changes nothing. Whatever tables it
+   * computes are its own, and hide stored ones of the same name. It may run beside a writer.
+   */
+  Transaction read();
+
+  @Override
+  void close();
+}

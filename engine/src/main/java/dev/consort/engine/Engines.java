@@ -1,0 +1,31 @@
+package dev.consort.engine;
+
+import dev.consort.algebra.errors.Problem;
+import dev.consort.engine.duckdb.DuckDbEngine;
+import java.nio.file.Path;
+
+/** Opens the engine that a project's {@code database} setting names. */
+public final class Engines {
+  private Engines() {}
+
+  /**
+   * Where a project's state is.
+   *
+   * @param database the setting, or the empty text for the embedded database
+   * @param schema its place in a server database
+   * @param folder where an embedded database keeps its files
+   */
+  public record Address(String database, String schema, Path folder) {}
+
+  public static Engine open(Address address) {
+    String database = address.database();
+    if (database.isEmpty() || database.equals("embedded") || database.startsWith("embedded?")) {
+      return new DuckDbEngine(address);
+    }
+    // Only the scheme is shown, since the rest may hold a password.
+    String scheme = database.replaceFirst("(?s)[^A-Za-z0-9+].*", "");
+    throw Problem.of(Problem.Category.UNSUPPORTED, "unsupported kind of database `" + scheme + "`")
+        .withHelp("leave `database` out to use the embedded one")
+        .exception();
+  }
+}

@@ -1,0 +1,54 @@
+package dev.consort.engine;
+
+import dev.consort.algebra.Table;
+import dev.consort.algebra.Type;
+import dev.consort.algebra.plan.Delta;
+import dev.consort.algebra.plan.Query;
+import dev.consort.algebra.plan.Step;
+import dev.consort.algebra.program.Relation;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** All that one command does to the database. Closing it without a commit undoes everything. */
+public interface Transaction extends AutoCloseable {
+  /** Runs a plan. Returns false if a loop's bound cut it short and ran other steps instead. */
+  boolean run(List<Step> steps);
+
+  /**
+   * Adds rows from outside to a table. A scratch table is created if need be; any other must have
+   * been computed first.
+   *
+   * @param rows is given a sink, which takes one value per type and keeps no array
+   */
+  void load(Table table, List<Type> types, Consumer<Consumer<@Nullable Object[]>> rows);
+
+  /** Streams a query's rows, each ending in its tally if it has one. */
+  void read(Query query, Consumer<@Nullable Object[]> rows);
+
+  long count(Table table);
+
+  /** The size of a netted change. */
+  Delta measure(Table change);
+
+  /** Lets any SQL client read a relation under its own name. */
+  void expose(Relation relation);
+
+  void conceal(Relation relation);
+
+  /** The catalog's entries whose keys start so. A database never written to has none. */
+  SortedMap<String, String> entries(String prefix);
+
+  /** Sets catalog entries. The empty text removes one. */
+  void store(Map<String, String> entries);
+
+  /** Reports each later statement, in the engine's own language, before it runs. */
+  void trace(Consumer<String> statements);
+
+  void commit();
+
+  @Override
+  void close();
+}

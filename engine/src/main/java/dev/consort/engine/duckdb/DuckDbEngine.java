@@ -1,0 +1,132 @@
+package dev.consort.engine.duckdb;
+
+import dev.consort.algebra.errors.ConsortException;
+import dev.consort.algebra.errors.Problem;
+import dev.consort.algebra.plan.Traits;
+import dev.consort.engine.Engine;
+import dev.consort.engine.Engines;
+import dev.consort.engine.Transaction;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Properties;
+import java.util.Set;
+import org.duckdb.DuckDBConnection;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The file is opened when first needed, and read-only until the first write, so that many processes
+ * can read it at once. A process that writes has it alone.
+ */
+public final class DuckDbEngine implements Engine {
+  private static final Traits TRAITS = new Traits(true, 1, 6, 250);
+  private static final Set<String> OPTIONS = Set.of("memory_limit", "threads");
+
+  /** DuckDB's own lock keeps out other processes, but not this one. */
+  private static final Set<Path> OPEN_FOR_WRITING =
+      java.util.concurrent.ConcurrentHashMap.newKeySet();
+
+  private final Path file;
+  private final Properties options;
+  private @Nullable DuckDBConnection connection;
+  private boolean writable;
+
+  public DuckDbEngine(Engines.Address address) {
+    this.file = address.folder().resolve("consort.duckdb").toAbsolutePath().normalize();
+    this.options = options(address.database());
+  }
+
+  @Override
+  public Traits traits() {
+    return TRAITS;
+  }
+
+  @Override
+  public synchronized Transaction write() {
+    if (!writable) {
+      close();
+      if (!OPEN_FOR_WRITING.add(file)) {
+        throw DuckDbProblems.busy(file).exception();
+      }
+      writable = true;
+    }
+    return begin(true);
+  }
+
+  @Override
+  public synchronized Transaction read() {
+    return begin(false);
+  }
+
+  private Transaction begin(boolean writes) {
+    try {
+      if (connection == null && !writable && !Files.exists(file)) {
+        return new DuckDbTransaction(connect(""), file, false);
+      }
+      if (connection == null) {
+        Files.createDirectories(file.getParent());
+        connection = connect(file.toString());
+      }
+      // A connection of its own takes the transaction's temporary tables with it.
+      return new DuckDbTransaction(connection.duplicate(), file, writes);
+    } catch (SQLException e) {
+      close();
+      throw new ConsortException(List.of(DuckDbProblems.explain(e, file)), e);
+    } catch (IOException e) {
+      close();
+      throw new ConsortException(
+          List.of(
+              Problem.of(
+                  Problem.Category.DATABASE, "cannot create " + file.getParent() + ": " + e)),
+          e);
+    }
+  }
+
+  private DuckDBConnection connect(String path) throws SQLException {
+    Properties properties = new Properties();
+    properties.putAll(options);
+    // Not through the driver, for which a semicolon in the path would start options.
+    return DuckDBConnection.newConnection(
+        "jdbc:duckdb:" + path, !writable && !path.isEmpty(), null, properties);
+  }
+
+  @Override
+  public synchronized void close() {
+    try {
+      if (connection != null) {
+        connection.close();
+      }
+    } catch (SQLException e) {
+      throw new ConsortException(List.of(DuckDbProblems.explain(e, file)), e);
+    } finally {
+      connection = null;
+      if (writable) {
+        OPEN_FOR_WRITING.remove(file);
+        writable = false;
+      }
+    }
+  }
+
+  private static Properties options(String database) {
+    Properties options = new Properties();
+    options.setProperty("autoinstall_known_extensions", "false");
+    options.setProperty("autoload_known_extensions", "false");
+    options.setProperty("preserve_insertion_order", "false");
+    options.setProperty("jdbc_stream_results", "true");
+    int query = database.indexOf('?');
+    for (String option : query < 0 ? new String[0] : database.substring(query + 1).split("&", -1)) {
+      String[] parts = option.split("=", 2);
+      if (parts.length < 2 || !OPTIONS.contains(parts[0])) {
+        throw Problem.of(
+                Problem.Category.SETTINGS,
+                "unknown option `" + option + "` for the embedded database")
+            .withHelp("its options are written as in `embedded?memory_limit=2GB&threads=4`")
+            .exception();
+      }
+      options.setProperty(parts[0], parts[1]);
+    }
+    return options;
+  }
+}

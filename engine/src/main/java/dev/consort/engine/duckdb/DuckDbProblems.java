@@ -1,0 +1,48 @@
+package dev.consort.engine.duckdb;
+
+import dev.consort.algebra.errors.Place;
+import dev.consort.algebra.errors.Problem;
+import dev.consort.engine.scalars.DuckDbScalars;
+import java.nio.file.Path;
+import java.sql.SQLException;
+
+/** Says what DuckDB's errors mean to someone who never asked for DuckDB. */
+final class DuckDbProblems {
+  private DuckDbProblems() {}
+
+  static Problem explain(SQLException error, Path file) {
+    String message = String.valueOf(error.getMessage());
+    if (message.contains("Could not set lock on file")
+        || message.contains("same database file with a different configuration")) {
+      return busy(file);
+    }
+    if (message.contains("Out of Memory Error")) {
+      return Problem.of(
+              Problem.Category.LIMIT,
+              "the embedded database ran out of memory, or of disk to spill to")
+          .withNote(firstLine(message))
+          .withHelp("raise its limit, as in `database = \"embedded?memory_limit=8GB\"`");
+    }
+    return new DuckDbScalars()
+        .failure(error)
+        .map(cause -> Problem.of(Problem.Category.EVALUATION, cause))
+        .orElseGet(
+            () ->
+                Problem.of(
+                        Problem.Category.DATABASE,
+                        "the embedded database failed: " + firstLine(message))
+                    .at(Place.of(file.toString())));
+  }
+
+  static Problem busy(Path file) {
+    return Problem.of(
+            Problem.Category.BUSY, "the database is locked: another writer or reader is using it")
+        .at(Place.of(file.toString()))
+        .withHelp(
+            "try again when the other command has finished, or close the SQL client that has it open");
+  }
+
+  private static String firstLine(String message) {
+    return message.lines().findFirst().orElse("");
+  }
+}

@@ -1,0 +1,122 @@
+package dev.consort.engine.duckdb;
+
+import dev.consort.algebra.Expr;
+import dev.consort.algebra.Type;
+import dev.consort.algebra.program.Relation;
+import dev.consort.engine.scalars.DuckDbScalars;
+import dev.consort.engine.sql.SqlTransaction;
+import dev.consort.engine.sql.Statements;
+import dev.consort.engine.sql.TableNames;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** A transaction on a connection of its own, which it closes. */
+final class DuckDbTransaction extends SqlTransaction {
+  private static final String CATALOG = DuckDbStorage.SCHEMA + ".catalog";
+
+  private boolean hasCatalog;
+
+  DuckDbTransaction(Connection connection, Path file, boolean writes) {
+    this(new Statements(connection, error -> DuckDbProblems.explain(error, file)), writes);
+  }
+
+  private DuckDbTransaction(Statements statements, boolean writes) {
+    super(new DuckDbDialect(), new DuckDbStorage(statements, writes), statements);
+    hasCatalog = findsCatalog(statements);
+    statements.execute("BEGIN");
+    if (writes && !hasCatalog) {
+      statements.execute("CREATE SCHEMA " + DuckDbStorage.SCHEMA);
+      statements.execute("CREATE TABLE " + CATALOG + " (key VARCHAR, value VARCHAR)");
+      hasCatalog = true;
+    }
+  }
+
+  /** Trying it takes a fraction of the time that listing the tables does. */
+  private static boolean findsCatalog(Statements statements) {
+    return statements.attempt(
+        connection -> {
+          try (PreparedStatement statement =
+              connection.prepareStatement("SELECT 1 FROM " + CATALOG)) {
+            return statement.getMetaData().getColumnCount() == 1;
+          } catch (SQLException e) {
+            if (String.valueOf(e.getMessage()).contains("does not exist")) {
+              return false;
+            }
+            throw e;
+          }
+        });
+  }
+
+  @Override
+  public void expose(Relation relation) {
+    statements.execute(
+        "CREATE VIEW main." + TableNames.quote(relation.name()) + " AS " + publicRows(relation));
+  }
+
+  @Override
+  public void conceal(Relation relation) {
+    statements.execute("DROP VIEW IF EXISTS main." + TableNames.quote(relation.name()));
+  }
+
+  @Override
+  public SortedMap<String, String> entries(String prefix) {
+    SortedMap<String, String> entries = new TreeMap<>();
+    if (hasCatalog) {
+      statements.query(
+          "SELECT key, value FROM "
+              + CATALOG
+              + " WHERE starts_with(key, "
+              + new DuckDbScalars().render(Expr.of(prefix))
+              + ")",
+          List.of(Type.TEXT, Type.TEXT),
+          row -> entries.put(String.valueOf(row[0]), String.valueOf(row[1])));
+    }
+    return entries;
+  }
+
+  @Override
+  public void store(Map<String, String> entries) {
+    if (entries.isEmpty()) {
+      return;
+    }
+    List<String> keys = List.copyOf(entries.keySet());
+    statements.execute(
+        "DELETE FROM " + CATALOG + " WHERE key IN (" + repeated("?", keys.size()) + ")", keys);
+    List<String> pairs =
+        entries.entrySet().stream()
+            .filter(entry -> !entry.getValue().isEmpty())
+            .flatMap(entry -> Stream.of(entry.getKey(), entry.getValue()))
+            .toList();
+    if (!pairs.isEmpty()) {
+      statements.execute(
+          "INSERT INTO " + CATALOG + " VALUES " + repeated("(?, ?)", pairs.size() / 2), pairs);
+    }
+  }
+
+  private static String repeated(String item, int times) {
+    return String.join(", ", Collections.nCopies(times, item));
+  }
+
+  @Override
+  public void commit() {
+    statements.trace(statement -> {});
+    statements.execute("COMMIT");
+  }
+
+  @Override
+  public void close() {
+    statements.attempt(
+        connection -> {
+          connection.close();
+          return true;
+        });
+  }
+}

@@ -1,0 +1,24 @@
+package dev.consort.engine.sql;
+
+import dev.consort.algebra.Type;
+import dev.consort.engine.scalars.ScalarSql;
+
+/** The questions on which SQL engines differ. */
+public interface Dialect {
+  ScalarSql scalars();
+
+  /** A select-list item that repeats its row so many times. */
+  String repeat(String times);
+
+  /** A {@code FROM} item with one row per piece of a text, and none if either argument is null. */
+  String pieces(String text, String separator);
+
+  /** The pseudo-column that tells copies of one row apart within a statement. */
+  String rowIdentifier();
+
+  /** Whether {@code ANTI JOIN} can stand for {@code NOT EXISTS}. */
+  boolean hasAntiJoin();
+
+  /** A sort key for one column: nulls last, text by code point. */
+  String ascending(String column, Type type);
+}

@@ -1,0 +1,89 @@
+package dev.consort.engine.sql;
+
+import dev.consort.algebra.Table;
+import dev.consort.algebra.Type;
+import dev.consort.algebra.plan.Delta;
+import dev.consort.algebra.plan.Query;
+import dev.consort.algebra.plan.Step;
+import dev.consort.algebra.program.Relation;
+import dev.consort.engine.Transaction;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The parts of a transaction that are the same on every SQL engine. */
+public abstract class SqlTransaction implements Transaction {
+  protected final Statements statements;
+  private final Storage storage;
+  private final StepRunner runner;
+
+  protected SqlTransaction(Dialect dialect, Storage storage, Statements statements) {
+    this.statements = statements;
+    this.storage = storage;
+    this.runner = new StepRunner(dialect, storage, statements);
+  }
+
+  @Override
+  public boolean run(List<Step> steps) {
+    return runner.run(steps);
+  }
+
+  @Override
+  public void load(Table table, List<Type> types, Consumer<Consumer<@Nullable Object[]>> rows) {
+    runner.load(table, types, rows);
+  }
+
+  @Override
+  public void read(Query query, Consumer<@Nullable Object[]> rows) {
+    Select select = runner.select(query);
+    if (!select.isEmpty()) {
+      List<Type> types = new ArrayList<>(select.types());
+      if (select.hasTally()) {
+        types.add(Type.INT);
+      }
+      statements.query(select.sql(), types, rows);
+    }
+  }
+
+  @Override
+  public long count(Table table) {
+    return runner
+        .size(table)
+        .orElseGet(
+            () -> statements.integers("SELECT count(*) FROM " + storage.reference(table), 1)[0]);
+  }
+
+  @Override
+  public Delta measure(Table change) {
+    if (runner.size(change).orElse(-1) == 0) {
+      return Delta.NONE;
+    }
+    long[] sums =
+        statements.integers(
+            "SELECT CAST(sum(w) FILTER (WHERE w > 0) AS BIGINT), CAST(sum(-w) FILTER (WHERE w < 0) AS BIGINT) FROM "
+                + storage.reference(change),
+            2);
+    return new Delta(sums[0], sums[1]);
+  }
+
+  @Override
+  public void trace(Consumer<String> listener) {
+    statements.trace(listener);
+  }
+
+  /** The query behind a relation's public name: its declared columns and nothing else. */
+  protected String publicRows(Relation relation) {
+    String columns =
+        IntStream.range(0, relation.columns().size())
+            .mapToObj(
+                column ->
+                    Select.column(column)
+                        + " AS "
+                        + TableNames.quote(relation.columns().get(column).name()))
+            .collect(Collectors.joining(", "));
+    return "SELECT " + columns + " FROM " + storage.reference(Table.rows(relation.node()));
+  }
+}

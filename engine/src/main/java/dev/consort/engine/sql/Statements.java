@@ -1,0 +1,123 @@
+package dev.consort.engine.sql;
+
+import dev.consort.algebra.Type;
+import dev.consort.algebra.errors.ConsortException;
+import dev.consort.algebra.errors.Problem;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Runs SQL over JDBC, and turns its failures into problems. */
+public final class Statements {
+  private static final int FETCH_ROWS = 10_000;
+
+  private final Connection connection;
+  private final java.util.function.Function<SQLException, Problem> explain;
+  private Consumer<String> trace = statement -> {};
+
+  public Statements(
+      Connection connection, java.util.function.Function<SQLException, Problem> explain) {
+    this.connection = connection;
+    this.explain = explain;
+  }
+
+  /** Work that JDBC can fail. */
+  @FunctionalInterface
+  public interface Work<T> {
+    T with(Connection connection) throws SQLException;
+  }
+
+  public <T> T attempt(Work<T> work) {
+    try {
+      return work.with(connection);
+    } catch (SQLException e) {
+      throw new ConsortException(List.of(explain.apply(e)), e);
+    }
+  }
+
+  public void trace(Consumer<String> listener) {
+    trace = listener;
+  }
+
+  /** Returns the number of rows that the statement wrote. */
+  public long execute(String sql) {
+    trace.accept(sql);
+    return attempt(
+        connection -> {
+          try (Statement statement = connection.createStatement()) {
+            statement.execute(sql);
+            return Math.max(0, statement.getLargeUpdateCount());
+          }
+        });
+  }
+
+  /** Runs a statement whose parameters are all text. */
+  public void execute(String sql, List<String> parameters) {
+    attempt(
+        connection -> {
+          try (PreparedStatement statement = connection.prepareStatement(sql)) {
+            for (int index = 0; index < parameters.size(); index++) {
+              statement.setString(index + 1, parameters.get(index));
+            }
+            return statement.execute();
+          }
+        });
+  }
+
+  public void query(String sql, List<Type> types, Consumer<@Nullable Object[]> rows) {
+    attempt(
+        connection -> {
+          try (Statement statement = connection.createStatement()) {
+            statement.setFetchSize(FETCH_ROWS);
+            try (ResultSet results = statement.executeQuery(sql)) {
+              while (results.next()) {
+                rows.accept(row(results, types));
+              }
+            }
+            return true;
+          }
+        });
+  }
+
+  /** The one row of a query whose columns are integers, null being 0. */
+  public long[] integers(String sql, int columns) {
+    long[] values = new long[columns];
+    query(
+        sql,
+        Collections.nCopies(columns, Type.INT),
+        row -> Arrays.setAll(values, column -> row[column] instanceof Long value ? value : 0));
+    return values;
+  }
+
+  private static @Nullable Object[] row(ResultSet results, List<Type> types) throws SQLException {
+    @Nullable Object[] row = new Object[types.size()];
+    for (int column = 0; column < row.length; column++) {
+      Object value = value(results, column + 1, types.get(column));
+      row[column] = results.wasNull() ? null : value;
+    }
+    return row;
+  }
+
+  private static @Nullable Object value(ResultSet results, int column, Type type)
+      throws SQLException {
+    return switch (type.kind()) {
+      case TEXT, INTERVAL -> results.getString(column);
+      case INT -> results.getLong(column);
+      // Adding zero turns -0.0, which databases count as equal to it, into 0.0.
+      case FLOAT -> results.getDouble(column) + 0.0;
+      case DECIMAL -> results.getBigDecimal(column);
+      case BOOL -> results.getBoolean(column);
+      case DATE -> results.getObject(column, LocalDate.class);
+      case TIMESTAMP -> results.getObject(column, LocalDateTime.class);
+    };
+  }
+}

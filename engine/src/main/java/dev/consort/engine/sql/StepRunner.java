@@ -1,0 +1,186 @@
+package dev.consort.engine.sql;
+
+import dev.consort.algebra.Expr;
+import dev.consort.algebra.Table;
+import dev.consort.algebra.Type;
+import dev.consort.algebra.plan.Query;
+import dev.consort.algebra.plan.Step;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs steps as SQL. It remembers how many rows each gave, and so ends loops, and skips work on
+ * empty tables, without asking the database.
+ */
+public final class StepRunner implements Scope {
+  private final Dialect dialect;
+  private final Storage storage;
+  private final Statements statements;
+  private final QuerySql queries;
+  private final Map<Table, Long> sizes = new HashMap<>();
+
+  public StepRunner(Dialect dialect, Storage storage, Statements statements) {
+    this.dialect = dialect;
+    this.storage = storage;
+    this.statements = statements;
+    this.queries = new QuerySql(dialect);
+  }
+
+  @Override
+  public Optional<String> find(Table table) {
+    boolean empty = table.isScratch() && size(table).orElseThrow() == 0;
+    return empty ? Optional.empty() : Optional.of(storage.reference(table));
+  }
+
+  /** The table's rows, if this transaction has seen them all come. */
+  OptionalLong size(Table table) {
+    Long size = sizes.get(table);
+    if (size != null) {
+      return OptionalLong.of(size);
+    }
+    return table.isScratch() ? OptionalLong.of(0) : OptionalLong.empty();
+  }
+
+  private boolean isEmpty(Table table) {
+    return size(table).orElse(-1) == 0;
+  }
+
+  Select select(Query query) {
+    return queries.select(query, this);
+  }
+
+  /** Returns false if a loop's bound ended the plan. */
+  boolean run(List<Step> steps) {
+    for (Step step : steps) {
+      if (!run(step)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private boolean run(Step step) {
+    if (step instanceof Step.Loop loop) {
+      return loop(loop);
+    }
+    if (step instanceof Step.Choose choose) {
+      return run(
+          size(choose.table()).orElseThrow() <= choose.atMost()
+              ? choose.then()
+              : choose.otherwise());
+    }
+    if (step instanceof Step.Compute compute) {
+      compute(compute.target(), select(compute.query()));
+    } else if (step instanceof Step.Append append) {
+      append(append.target(), select(append.query()));
+    } else if (step instanceof Step.Remove remove) {
+      remove(remove);
+    } else if (step instanceof Step.Apply apply) {
+      apply(apply);
+    } else if (step instanceof Step.Replace replace) {
+      storage.replace(replace.target(), replace.source());
+      sizes.remove(replace.target());
+      Optional.ofNullable(sizes.remove(replace.source()))
+          .ifPresent(size -> sizes.put(replace.target(), size));
+    } else if (step instanceof Step.Drop drop) {
+      storage.drop(drop.table());
+      sizes.remove(drop.table());
+    } else {
+      throw ((Step.Fail) step).problem().exception();
+    }
+    return true;
+  }
+
+  void load(Table table, List<Type> types, Consumer<Consumer<@Nullable Object[]>> rows) {
+    if (table.isScratch() && isEmpty(table)) {
+      sizes.put(table, storage.fill(table, queries.nothing(types, false)));
+    }
+    grow(table, storage.load(table, types, rows));
+  }
+
+  private boolean loop(Step.Loop loop) {
+    long rounds = 0;
+    long rows = 0;
+    for (long frontier = frontier(loop); frontier > 0; frontier = frontier(loop)) {
+      rows += frontier;
+      Step.Bound bound = loop.bound();
+      if (bound != null && (rounds++ > bound.rounds() || rows > bound.rows())) {
+        run(bound.instead());
+        return false;
+      }
+      if (!run(loop.body())) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private long frontier(Step.Loop loop) {
+    return loop.frontiers().stream().mapToLong(table -> size(table).orElseThrow()).sum();
+  }
+
+  private void compute(Table target, Select rows) {
+    sizes.put(target, rows.isEmpty() && target.isScratch() ? 0 : storage.fill(target, rows));
+  }
+
+  private void append(Table target, Select rows) {
+    if (target.isScratch() && isEmpty(target)) {
+      compute(target, rows);
+    } else if (!rows.isEmpty()) {
+      grow(
+          target,
+          statements.execute(
+              "INSERT INTO %s (%s) %s"
+                  .formatted(storage.reference(target), rows.columns(), rows.sql())));
+    }
+  }
+
+  private void remove(Step.Remove remove) {
+    if (!isEmpty(remove.keys()) && !isEmpty(remove.target())) {
+      String sql =
+          "DELETE FROM %s AS a0 USING %s a1 WHERE %s"
+              .formatted(
+                  storage.reference(remove.target()),
+                  storage.reference(remove.keys()),
+                  all(remove.match()));
+      grow(remove.target(), -statements.execute(sql));
+    }
+  }
+
+  private void apply(Step.Apply apply) {
+    if (isEmpty(apply.change())) {
+      return;
+    }
+    String bag = storage.reference(apply.bag());
+    String change = storage.reference(apply.change());
+    String id = dialect.rowIdentifier();
+    String copies =
+        "SELECT a0.%s AS id, a1.w, row_number() OVER (PARTITION BY a1.%s) AS copy FROM %s a0, %s a1 WHERE a1.w < 0 AND %s"
+            .formatted(id, id, bag, change, all(apply.match()));
+    grow(
+        apply.bag(),
+        -statements.execute(
+            "DELETE FROM %s WHERE %s IN (SELECT id FROM (%s) s WHERE copy <= -w)"
+                .formatted(bag, id, copies)));
+    String inserted =
+        queries.copies(
+            Select.columns(apply.types().size()), "SELECT * FROM " + change + " WHERE w > 0");
+    append(apply.bag(), new Select(inserted, apply.types(), false, false));
+  }
+
+  private void grow(Table table, long rows) {
+    sizes.computeIfPresent(table, (unused, size) -> size + rows);
+  }
+
+  private String all(List<Expr> conditions) {
+    return conditions.isEmpty()
+        ? "TRUE"
+        : conditions.stream().map(dialect.scalars()::render).collect(Collectors.joining(" AND "));
+  }
+}

@@ -1,0 +1,25 @@
+package dev.consort.engine.sql;
+
+import dev.consort.algebra.Table;
+import dev.consort.algebra.Type;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** How one engine makes, moves and names tables within a transaction. */
+public interface Storage {
+  /** The table's name in SQL. */
+  String reference(Table table);
+
+  /** Makes a table hold exactly the selected rows, which may come from it. Returns their number. */
+  long fill(Table table, Select rows);
+
+  /** Puts one table's rows, whatever their columns, in place of another's. */
+  void replace(Table target, Table source);
+
+  /** Removes a table, if it is there. */
+  void drop(Table table);
+
+  /** Adds rows from outside to a table that exists. Returns their number. */
+  long load(Table table, List<Type> types, Consumer<Consumer<@Nullable Object[]>> rows);
+}
