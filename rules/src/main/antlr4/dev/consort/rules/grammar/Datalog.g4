@@ -1,0 +1,71 @@
+// The rule language. Two tokens decide every choice, so SLL prediction is exact, and a file is
+// read one statement at a time.
+grammar Datalog;
+
+statement : (declaration | assertion | clause) '.' ;
+
+// A fact or a pattern on the command line.
+pattern : atom '.'? EOF ;
+
+declaration : kind=('source' | 'relation') name '(' column (',' column)* ')' location? detail* ;
+column : name ':' type ('at' TEXT)? ;
+type : name ('(' INTEGER (',' INTEGER)? ')')? ;
+location : 'from' table='table'? TEXT ;
+detail : 'with' '(' option (',' option)* ')' | 'by' name ;
+option : name '=' value=(TEXT | INTEGER | 'true' | 'false') ;
+
+assertion : 'assert' 'empty' reference ;
+
+clause : ('[' name ']')? existentials? atom (',' atom)* (':-' premise (',' premise)*)? ;
+existentials : 'exists' variable (',' variable)* ':' ;
+atom : reference '(' (argument (',' argument)*)? ')' ;
+argument : (name ':')? expression ;
+
+// Whether f(X) reads a relation or calls a function is for the checker to say.
+premise : expression ('in' expression)? ;
+
+expression
+    : value=(TEXT | INTEGER | FRACTION | 'true' | 'false' | 'null')        # constant
+    | '_'                                                                  # wildcard
+    | atom                                                                 # call
+    | variable                                                             # use
+    | '(' expression ')'                                                   # group
+    | operator='-' expression                                              # prefix
+    | expression operator=('*' | '/' | '%') expression                     # infix
+    | expression operator=('+' | '-') expression                           # infix
+    | expression operator='||' expression                                  # infix
+    | expression operator=('=' | '!=' | '<' | '<=' | '>' | '>=') expression # infix
+    | expression 'is' not='not'? 'null'                                    # nullTest
+    | operator='!' expression                                              # prefix
+    ;
+
+reference : name | QUALIFIED ;
+name : variable | 'true' | 'false' | 'null' ;
+variable
+    : NAME | 'source' | 'relation' | 'from' | 'table' | 'with' | 'by' | 'at' | 'assert' | 'empty'
+    | 'exists' | 'in' | 'is' | 'not'
+    ;
+
+SOURCE : 'source' ;
+RELATION : 'relation' ;
+TRUE : 'true' ;
+FALSE : 'false' ;
+NULL : 'null' ;
+STOP : '.' ;
+OPEN : '(' ;
+WILDCARD : '_' ;
+
+NAME : [\p{L}_] [\p{L}\p{M}\p{Nd}_]* ;
+QUALIFIED : NAME '.' NAME ;
+INTEGER : [0-9]+ ;
+FRACTION : INTEGER ('.' INTEGER)? ([eE] [+-]? INTEGER)? ;
+TEXT : UNCLOSED_TEXT '"' ;
+
+SPACE : [\p{White_Space}\uFEFF]+ -> skip ;
+LINE_COMMENT : '//' ~'\n'* -> skip ;
+COMMENT : UNCLOSED_COMMENT '*/' -> skip ;
+
+// Mistakes are tokens too, so that one place words every error.
+UNCLOSED_TEXT : '"' ('\\' ~'\n' | ~["\\\n])* ;
+UNCLOSED_COMMENT : '/*' (~'*' | '*'+ ~[*/])* '*'* ;
+STRAY : . ;

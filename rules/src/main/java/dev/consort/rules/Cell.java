@@ -1,0 +1,31 @@
+package dev.consort.rules;
+
+import dev.consort.algebra.program.Relation;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What a fact or a pattern says of one column. */
+public sealed interface Cell {
+  /** Null, or a value of the column's type, in the Java class that the type names. */
+  record Value(@Nullable Object value) implements Cell {}
+
+  /** {@code unknown("name")}. */
+  record Unknown(String name) implements Cell {}
+
+  /** {@code _}, or a column that named arguments leave out. */
+  record Any() implements Cell {}
+
+  /** A fact's cells as its relation stores them: the visible columns, then the hidden ones. */
+  static List<@Nullable Object> stored(List<Cell> cells, Relation relation) {
+    List<@Nullable Object> row = new ArrayList<>(cells.size() + relation.unknowns().size());
+    for (Cell cell : cells) {
+      row.add(cell instanceof Value value ? value.value() : null);
+    }
+    for (int column : relation.unknowns()) {
+      row.add(cells.get(column) instanceof Unknown unknown ? unknown.name() : null);
+    }
+    return Collections.unmodifiableList(row);
+  }
+}

@@ -1,0 +1,67 @@
+package dev.consort.rules.checking;
+
+import dev.consort.algebra.errors.Problem;
+import dev.consort.algebra.program.Assertion;
+import dev.consort.algebra.program.Relation;
+import dev.consort.rules.syntax.Expression;
+import dev.consort.rules.syntax.Name;
+import dev.consort.rules.syntax.Statement;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The statements that passed their checks, ready to be rewritten and lowered. */
+public record CheckedProgram(
+    Schema schema, List<Rule> rules, List<Fact> facts, List<Assertion> assertions) {
+
+  /** Checks every statement. One that fails is left out, and adds to {@code problems}. */
+  public static CheckedProgram check(
+      List<Statement> statements, Schema schema, List<Problem> problems) {
+    List<Rule> rules = new ArrayList<>();
+    List<Fact> facts = new ArrayList<>();
+    List<Assertion> assertions = new ArrayList<>();
+    Map<String, Name> labels = new HashMap<>();
+    for (Statement statement : statements) {
+      if (statement instanceof Statement.Assertion assertion) {
+        Name name = assertion.relation();
+        if (schema.resolve(name, problems) != null) {
+          assertions.add(new Assertion(name.key(), name.place()));
+        }
+      } else if (statement instanceof Statement.Clause clause && isFact(clause)) {
+        for (Expression.Call head : clause.heads()) {
+          Relation relation = schema.resolveHead(head.name(), problems);
+          if (relation != null) {
+            Cells.of(head, relation, false, problems)
+                .ifPresent(cells -> facts.add(new Fact(relation, cells, head.place())));
+          }
+        }
+      } else if (statement instanceof Statement.Clause clause) {
+        Name label = clause.label();
+        Name taken = label == null ? null : labels.putIfAbsent(label.key(), label);
+        if (label != null && taken != null) {
+          problems.add(Schema.twice("the label `" + label + "` is used twice", label, taken));
+        }
+        RuleChecker.check(clause, schema, problems).ifPresent(rules::add);
+      }
+    }
+    assertions.sort(Comparator.comparing(Assertion::node));
+    return new CheckedProgram(schema, rules, facts, assertions);
+  }
+
+  /** Heads that compute something, or have a label, are a rule with an empty body. */
+  private static boolean isFact(Statement.Clause clause) {
+    if (clause.label() != null || !clause.existentials().isEmpty() || !clause.body().isEmpty()) {
+      return false;
+    }
+    for (Expression.Call head : clause.heads()) {
+      for (Expression.Argument argument : head.arguments()) {
+        if (!Cells.isWritten(argument.value())) {
+          return false;
+        }
+      }
+    }
+    return true;
+  }
+}

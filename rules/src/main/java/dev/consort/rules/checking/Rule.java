@@ -1,0 +1,95 @@
+package dev.consort.rules.checking;
+
+import dev.consort.algebra.Expr;
+import dev.consort.algebra.Origin;
+import dev.consort.algebra.Type;
+import dev.consort.algebra.program.Relation;
+import java.util.List;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.stream.Stream;
+
+/**
+ * A rule that is safe and well typed. It speaks of visible columns only, and its variables have
+ * numbers in place of names: each is an {@link Expr.Field} made by {@link #variable}.
+ *
+ * @param existentials the variables that stand for unknowns, as {@code exists} lists them
+ * @param body in which each {@link Assignment} and {@link Split} uses only variables of positive
+ *     atoms and of the assignments and splits before it
+ */
+public record Rule(
+    Origin origin, List<Expr.Field> existentials, List<Head> heads, List<Premise> body) {
+
+  public static Expr.Field variable(int number, Type type) {
+    return new Expr.Field(0, number, type);
+  }
+
+  /** A row that the rule derives. Each value can be {@linkplain Fitting fitted} to its column. */
+  public record Head(Relation relation, List<Expr> values) {}
+
+  /** One part of a rule's body. */
+  public sealed interface Premise {
+    /** The expressions that it reads. */
+    Stream<Expr> operands();
+  }
+
+  /**
+   * An atom. A positive one binds the variables that stand alone as its arguments.
+   *
+   * @param arguments by column, without the wildcards
+   */
+  public record Match(Relation relation, SortedMap<Integer, Expr> arguments, boolean negated)
+      implements Premise {
+    @Override
+    public Stream<Expr> operands() {
+      return arguments.values().stream();
+    }
+  }
+
+  /** Names a value, which may be null or an unknown. */
+  public record Assignment(Expr.Field variable, Expr value) implements Premise {
+    @Override
+    public Stream<Expr> operands() {
+      return Stream.of(value);
+    }
+  }
+
+  /** Binds a variable to each piece of a text. */
+  public record Split(Expr.Field variable, Expr text, Expr separator) implements Premise {
+    @Override
+    public Stream<Expr> operands() {
+      return Stream.of(text, separator);
+    }
+  }
+
+  /** Holds for equal values, and for an unknown and itself. */
+  public record Equality(Expr left, Expr right) implements Premise {
+    @Override
+    public Stream<Expr> operands() {
+      return Stream.of(left, right);
+    }
+  }
+
+  /** Any other condition. To it an unknown is null. */
+  public record Test(Expr condition) implements Premise {
+    @Override
+    public Stream<Expr> operands() {
+      return Stream.of(condition);
+    }
+  }
+
+  public <T extends Premise> Stream<T> premises(Class<T> kind) {
+    return body.stream().filter(kind::isInstance).map(kind::cast);
+  }
+
+  /** The body's variables that the heads use, in order of first use. They identify an unknown. */
+  public List<Expr.Field> frontier() {
+    Set<Expr.Field> invented = Set.copyOf(existentials);
+    return heads.stream()
+        .flatMap(head -> head.values().stream())
+        .flatMap(Expr::fields)
+        .filter(variable -> !invented.contains(variable))
+        .distinct()
+        .toList();
+  }
+}

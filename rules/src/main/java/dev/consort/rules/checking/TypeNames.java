@@ -1,0 +1,74 @@
+package dev.consort.rules.checking;
+
+import dev.consort.algebra.Type;
+import dev.consort.algebra.errors.Problem;
+import dev.consort.algebra.errors.Spelling;
+import dev.consort.rules.syntax.Name;
+import java.util.List;
+import java.util.Optional;
+
+/** The types that declarations name. */
+final class TypeNames {
+  private static final List<String> NAMES =
+      List.of("text", "int", "float", "decimal", "bool", "date", "timestamp");
+
+  private TypeNames() {}
+
+  static Optional<Type> resolve(Name name, List<String> parameters, List<Problem> problems) {
+    Problem problem;
+    if (!NAMES.contains(name.key())) {
+      String help = Spelling.didYouMean(ours(name.key()), NAMES);
+      problem =
+          Problem.of(Problem.Category.TYPE, "unknown type `" + name + "`")
+              .withHelp(help.isEmpty() ? "the types are " + String.join(", ", NAMES) : help);
+    } else if (name.key().equals("decimal")) {
+      int precision = parameters.size() == 2 ? number(parameters.get(0)) : 0;
+      int scale = parameters.size() == 2 ? number(parameters.get(1)) : 0;
+      if (precision >= 1 && precision <= Type.MAX_PRECISION && scale <= precision) {
+        return Optional.of(Type.decimal(precision, scale));
+      }
+      problem =
+          Problem.of(
+                  Problem.Category.TYPE,
+                  "a decimal needs a precision from 1 to %d, and a scale no greater"
+                      .formatted(Type.MAX_PRECISION))
+              .withHelp("`decimal(12,2)` has 12 digits, 2 of them after the point");
+    } else if (parameters.isEmpty()) {
+      return Optional.of(plain(name.key()));
+    } else {
+      problem =
+          Problem.of(Problem.Category.TYPE, "the type `" + name + "` takes no size")
+              .withHelp("write `" + name.key() + "`");
+    }
+    problems.add(problem.at(name.place()));
+    return Optional.empty();
+  }
+
+  private static Type plain(String name) {
+    return switch (name) {
+      case "int" -> Type.INT;
+      case "float" -> Type.FLOAT;
+      case "bool" -> Type.BOOL;
+      case "date" -> Type.DATE;
+      case "timestamp" -> Type.TIMESTAMP;
+      default -> Type.TEXT;
+    };
+  }
+
+  private static int number(String digits) {
+    return digits.length() > 9 ? Integer.MAX_VALUE : Integer.parseInt(digits);
+  }
+
+  /** Our name for a type of SQL or of another Datalog. */
+  private static String ours(String name) {
+    return switch (name) {
+      case "string", "str", "symbol", "varchar", "char" -> "text";
+      case "integer", "number", "bigint", "long" -> "int";
+      case "double", "real" -> "float";
+      case "numeric" -> "decimal";
+      case "boolean" -> "bool";
+      case "datetime", "timestamptz" -> "timestamp";
+      default -> name;
+    };
+  }
+}

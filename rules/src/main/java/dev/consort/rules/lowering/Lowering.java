@@ -1,0 +1,113 @@
+package dev.consort.rules.lowering;
+
+import dev.consort.algebra.Atom;
+import dev.consort.algebra.Expr;
+import dev.consort.algebra.Node;
+import dev.consort.algebra.Origin;
+import dev.consort.algebra.Term;
+import dev.consort.algebra.errors.Problem;
+import dev.consort.algebra.program.Feed;
+import dev.consort.algebra.program.Relation;
+import dev.consort.rules.Cell;
+import dev.consort.rules.checking.CheckedProgram;
+import dev.consort.rules.checking.Fact;
+import dev.consort.rules.checking.Fitting;
+import dev.consort.rules.checking.Rule;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The nodes of a checked program. A source is a source node, and a relation is the distinct rows of
+ * one term per rule, plus a copy of the hidden source that holds its facts. No node depends on the
+ * names of variables or on where and in what order rules were written.
+ *
+ * @param relations with their hidden columns; views too
+ * @param nodes all but the views'
+ */
+public record Lowering(
+    List<Relation> relations,
+    List<Node> nodes,
+    Map<String, Feed> feeds,
+    Map<String, List<List<@Nullable Object>>> facts) {
+
+  /** Lowers a program, and adds a problem for each chase that might not end. */
+  public static Lowering of(CheckedProgram program, List<Problem> problems) {
+    problems.addAll(WeakAcyclicity.check(program.rules(), program.schema().relations()));
+    UnknownColumns unknowns = new UnknownColumns(program.rules(), program.facts());
+    Map<String, Node> nodes = new TreeMap<>();
+    Map<String, List<Term>> terms = terms(program.rules(), unknowns, nodes);
+    Map<String, List<Fact>> written = new HashMap<>();
+    for (Fact fact : program.facts()) {
+      written.computeIfAbsent(fact.relation().node(), node -> new ArrayList<>()).add(fact);
+    }
+    List<Relation> relations = program.schema().relations().stream().map(unknowns::stored).toList();
+    Map<String, Feed> feeds = new TreeMap<>(program.schema().feeds());
+    Map<String, List<List<@Nullable Object>>> facts = new TreeMap<>();
+    for (Relation relation : relations) {
+      String name = relation.node();
+      if (relation.kind() == Relation.Kind.SOURCE) {
+        nodes.put(name, new Node.Source(name, relation.storedTypes()));
+      } else if (relation.kind() == Relation.Kind.RELATION) {
+        List<Term> input = new ArrayList<>(terms.getOrDefault(name, List.of()));
+        List<Fact> own = written.get(name);
+        if (own != null) {
+          String source = name + "#facts";
+          nodes.put(source, new Node.Source(source, relation.storedTypes()));
+          feeds.put(source, new Feed.Written());
+          facts.put(source, rows(own, relation));
+          input.add(
+              Term.copying(Atom.scan(source), relation.storedTypes())
+                  .from(new Origin("", "", own.get(0).place())));
+        }
+        nodes.put(name, new Node.Distinct(name, relation.storedTypes(), inCanonicalOrder(input)));
+      }
+    }
+    return new Lowering(relations, List.copyOf(nodes.values()), feeds, facts);
+  }
+
+  private static Map<String, List<Term>> terms(
+      List<Rule> written, UnknownColumns unknowns, Map<String, Node> nodes) {
+    List<Rule> rules = new ArrayList<>(written);
+    written.forEach(rule -> rules.addAll(SplitGuards.of(rule)));
+    Map<String, List<Term>> terms = new HashMap<>();
+    for (Rule rule : rules) {
+      Body body = new Body(rule, unknowns, nodes);
+      for (Rule.Head head : rule.heads()) {
+        terms
+            .computeIfAbsent(head.relation().node(), node -> new ArrayList<>())
+            .add(body.giving(head));
+      }
+    }
+    return terms;
+  }
+
+  private static List<List<@Nullable Object>> rows(List<Fact> facts, Relation relation) {
+    Set<List<@Nullable Object>> rows = new LinkedHashSet<>();
+    facts.forEach(fact -> rows.add(Cell.stored(fact.cells(), relation)));
+    return List.copyOf(rows);
+  }
+
+  private static List<Term> inCanonicalOrder(List<Term> terms) {
+    record Keyed(String key, Term term) {}
+    return terms.size() < 2
+        ? List.copyOf(terms)
+        : terms.stream()
+            .map(term -> new Keyed(key(term), term))
+            .sorted(Comparator.comparing(Keyed::key))
+            .map(Keyed::term)
+            .toList();
+  }
+
+  private static String key(Term term) {
+    // The text "null" prints as null does, so the places of the nulls are added.
+    return term.from(Origin.NONE).toString()
+        + term.expressions().flatMap(Expr::parts).map(Fitting::isNull).toList();
+  }
+}

@@ -1,0 +1,128 @@
+package dev.consort.rules.lowering;
+
+import dev.consort.algebra.Atom;
+import dev.consort.algebra.Expr;
+import dev.consort.algebra.Node;
+import dev.consort.algebra.Table;
+import dev.consort.algebra.Term;
+import dev.consort.algebra.Type;
+import dev.consort.algebra.functions.Functions;
+import dev.consort.algebra.program.Relation;
+import dev.consort.rules.checking.Fitting;
+import java.nio.charset.StandardCharsets;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+
+/**
+ * Lowers a negated atom to an {@link Atom.Absent}, which at most one row may match.
+ *
+ * <pre>
+ * !near(A, C)          absent near matching (0 = A, 1 = C)
+ * !edge(_, T, "is_a")  absent edge#by_1_… matching (0 = T)
+ *                      edge#by_1_… = distinct(edge where 1 is not null, 2 = "is_a" gives 1)
+ * </pre>
+ *
+ * A projection is named after what it holds, so rules that need the same one share it.
+ */
+final class Negation {
+  private static final int DIGEST_BYTES = 12;
+
+  private Negation() {}
+
+  /** The atom at index {@code atom}. A projection that it needs is added to {@code nodes}. */
+  static Atom.Absent lower(
+      Relation relation, SortedMap<Integer, Value> arguments, int atom, Map<String, Node> nodes) {
+    boolean fixesOneRow =
+        relation.kind() == Relation.Kind.RELATION
+            && arguments.size() == relation.columns().size()
+            && arguments.entrySet().stream()
+                .noneMatch(each -> blurs(relation, each.getKey(), each.getValue()));
+    if (!fixesOneRow) {
+      return throughProjection(relation, arguments, atom, nodes);
+    }
+    List<Expr> match = new ArrayList<>();
+    arguments.forEach(
+        (column, value) -> match.addAll(Value.column(atom, relation, column).joins(value)));
+    return absent(relation.node(), match);
+  }
+
+  /** Whether a column is compared as floats, of which several of its values may give the same. */
+  private static boolean blurs(Relation relation, int column, Value argument) {
+    return argument.visible().type().equals(Type.FLOAT)
+        && !relation.columns().get(column).type().equals(Type.FLOAT);
+  }
+
+  private static Atom.Absent throughProjection(
+      Relation relation, SortedMap<Integer, Value> arguments, int atom, Map<String, Node> nodes) {
+    StringBuilder name = new StringBuilder(relation.node() + "#by");
+    StringBuilder constants = new StringBuilder();
+    List<Expr> conditions = new ArrayList<>();
+    List<Expr> keys = new ArrayList<>();
+    List<Expr> match = new ArrayList<>();
+    arguments.forEach(
+        (column, argument) -> {
+          Value stored = Value.column(0, relation, column);
+          if (argument.unknown() == null && argument.visible() instanceof Expr.Literal constant) {
+            conditions.addAll(stored.joins(argument));
+            String text = Fitting.spell(constant);
+            constants.append(column + ":" + constant.type() + ":" + text.length() + ":" + text);
+            return;
+          }
+          boolean blurs = blurs(relation, column, argument);
+          Expr visible = blurs ? Functions.cast(stored.visible(), Type.FLOAT) : stored.visible();
+          Expr unknown = argument.unknown() == null ? null : stored.unknown();
+          conditions.add(new Value(stored.visible(), unknown).isPresent());
+          name.append('_').append(column).append(blurs ? "f" : "");
+          name.append(unknown == null ? "" : "u");
+          Expr key = project(visible, atom, keys);
+          Value projected = new Value(key, unknown == null ? null : project(unknown, atom, keys));
+          match.addAll(projected.joins(argument));
+        });
+    if (!constants.isEmpty()) {
+      name.append("_where_").append(digest(constants.toString()));
+    }
+    Term term =
+        Term.of(
+            List.of(Atom.scan(relation.node())),
+            conditions,
+            keys.isEmpty() ? List.of(Expr.of(true)) : keys);
+    nodes.put(name.toString(), new Node.Distinct(name.toString(), term.types(), List.of(term)));
+    return absent(name.toString(), match);
+  }
+
+  /** Adds a column to the projection, and gives the field that reads it. */
+  private static Expr project(Expr value, int atom, List<Expr> keys) {
+    keys.add(value);
+    return new Expr.Field(atom, keys.size() - 1, value.type());
+  }
+
+  /** Only the sides are attempted, so that each condition stays an equality to join on. */
+  private static Atom.Absent absent(String node, List<Expr> match) {
+    List<Expr> safe = new ArrayList<>();
+    for (Expr condition : match) {
+      safe.add(
+          condition instanceof Expr.Call call
+              ? new Expr.Call(
+                  call.function(),
+                  call.arguments().stream().map(Expr::attempted).toList(),
+                  call.type())
+              : condition);
+    }
+    return Atom.absent(Table.rows(node), safe);
+  }
+
+  private static String digest(String text) {
+    try {
+      byte[] digest =
+          MessageDigest.getInstance("SHA-256").digest(text.getBytes(StandardCharsets.UTF_8));
+      return HexFormat.of().formatHex(digest, 0, DIGEST_BYTES);
+    } catch (NoSuchAlgorithmException everyJavaHasIt) {
+      throw new IllegalStateException(everyJavaHasIt);
+    }
+  }
+}

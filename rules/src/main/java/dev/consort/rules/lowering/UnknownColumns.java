@@ -1,0 +1,75 @@
+package dev.consort.rules.lowering;
+
+import dev.consort.algebra.Expr;
+import dev.consort.algebra.program.Relation;
+import dev.consort.rules.Cell;
+import dev.consort.rules.checking.Fact;
+import dev.consort.rules.checking.Rule;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/**
+ * Finds the columns that an unknown can reach. A variable carries one only if every column that it
+ * joins can hold one.
+ */
+final class UnknownColumns {
+  private record Copy(List<Position> from, List<Position> to) {}
+
+  private final Set<Position> reached = new HashSet<>();
+
+  UnknownColumns(List<Rule> rules, List<Fact> facts) {
+    Deque<Position> pending = new ArrayDeque<>();
+    for (Fact fact : facts) {
+      for (int column = 0; column < fact.cells().size(); column++) {
+        if (fact.cells().get(column) instanceof Cell.Unknown) {
+          pending.add(Position.of(fact.relation(), column));
+        }
+      }
+    }
+    Map<Position, List<Copy>> copiesFrom = new HashMap<>();
+    for (Rule rule : rules) {
+      Map<Expr.Field, List<Position>> inBody = Position.inBody(rule);
+      Position.inHeads(rule)
+          .forEach(
+              (variable, to) -> {
+                if (rule.existentials().contains(variable)) {
+                  pending.addAll(to);
+                }
+                Copy copy = new Copy(inBody.getOrDefault(variable, List.of()), to);
+                for (Position from : copy.from()) {
+                  copiesFrom.computeIfAbsent(from, key -> new ArrayList<>()).add(copy);
+                }
+              });
+    }
+    while (!pending.isEmpty()) {
+      Position position = pending.remove();
+      if (reached.add(position)) {
+        copiesFrom.getOrDefault(position, List.of()).stream()
+            .filter(copy -> reachAll(copy.from()))
+            .forEach(copy -> pending.addAll(copy.to()));
+      }
+    }
+  }
+
+  boolean reachAll(List<Position> positions) {
+    return reached.containsAll(positions);
+  }
+
+  /** The relation with its hidden columns. */
+  Relation stored(Relation relation) {
+    List<Integer> unknowns =
+        IntStream.range(0, relation.columns().size())
+            .filter(column -> reached.contains(Position.of(relation, column)))
+            .boxed()
+            .toList();
+    return new Relation(
+        relation.name(), relation.kind(), relation.columns(), unknowns, relation.place());
+  }
+}

@@ -1,0 +1,36 @@
+package dev.consort.rules.syntax;
+
+import dev.consort.algebra.errors.Place;
+import dev.consort.algebra.errors.Problem;
+
+/** How large a program's parts may be. Each keeps time, memory or the stack in bounds. */
+public final class Limits {
+  /** Characters in one file. */
+  public static final int FILE_LENGTH = 20_000_000;
+
+  /** Names, values and signs in one statement. */
+  public static final int STATEMENT_TOKENS = 20_000;
+
+  /** Columns of one source or relation. */
+  public static final int COLUMNS = 1000;
+
+  /** Heads and premises of one rule. */
+  public static final int PREMISES = 200;
+
+  /** Levels of one expression, with assigned variables written out. */
+  public static final int DEPTH = 100;
+
+  /** Operators and operands of one expression, with assigned variables written out. */
+  public static final int EXPRESSION_SIZE = 2000;
+
+  /** Problems reported at once. */
+  public static final int PROBLEMS = 100;
+
+  private Limits() {}
+
+  /** Says that {@code what} has more than so many of {@code unit}. */
+  public static Problem exceeded(String what, int limit, String unit, Place place) {
+    return Problem.of(Problem.Category.LIMIT, what + " has more than " + limit + " " + unit)
+        .at(place);
+  }
+}

@@ -1,0 +1,39 @@
+package dev.consort.rules.syntax;
+
+import dev.consort.algebra.errors.Place;
+import dev.consort.algebra.program.Feed;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What stands between two full stops. */
+public sealed interface Statement {
+  /**
+   * A {@code source} or a {@code relation}.
+   *
+   * @param feed where a source's rows come from, and null for a relation
+   * @param peer whose data a source is, if {@code by} says
+   */
+  record Declaration(Name name, List<Column> columns, @Nullable Feed feed, @Nullable Name peer)
+      implements Statement {}
+
+  /** A column's name, and its type with the numbers in parentheses after it. */
+  record Column(Name name, Name type, List<String> parameters) {}
+
+  /** A declaration with a syntax error. Its name is known, so that its uses are no errors. */
+  record Unreadable(Name name) implements Statement {}
+
+  /** {@code assert empty}. */
+  record Assertion(Name relation) implements Statement {}
+
+  /** A rule, or a fact if it has nothing but heads. */
+  record Clause(
+      @Nullable Name label,
+      List<Expression.Variable> existentials,
+      List<Expression.Call> heads,
+      List<Expression> body)
+      implements Statement {
+    public Place place() {
+      return label != null ? label.place() : heads.get(0).name().place();
+    }
+  }
+}

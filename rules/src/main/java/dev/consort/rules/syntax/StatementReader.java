@@ -1,0 +1,169 @@
+package dev.consort.rules.syntax;
+
+import dev.consort.algebra.errors.ConsortException;
+import dev.consort.algebra.errors.Place;
+import dev.consort.algebra.errors.Problem;
+import dev.consort.algebra.program.ProgramFile;
+import dev.consort.rules.grammar.DatalogLexer;
+import dev.consort.rules.grammar.DatalogParser;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import org.antlr.v4.runtime.CharStreams;
+import org.antlr.v4.runtime.NoViableAltException;
+import org.antlr.v4.runtime.RecognitionException;
+import org.antlr.v4.runtime.Token;
+import org.antlr.v4.runtime.TokenStream;
+import org.antlr.v4.runtime.UnbufferedTokenStream;
+import org.antlr.v4.runtime.misc.IntervalSet;
+import org.antlr.v4.runtime.misc.ParseCancellationException;
+
+/**
+ * Reads a file one statement at a time. A mistake costs its own statement and no other, and only
+ * that statement's tokens are held.
+ */
+public final class StatementReader {
+  private static final Set<String> UNSUPPORTED =
+      Set.of("distrust", "accept", "reject", "key", "prefer", "share", "peer");
+
+  private final TokenStream tokens;
+  private final TreeBuilder builder;
+  private final StrictParser parser;
+
+  private StatementReader(ProgramFile file) {
+    String text = file.text().startsWith("\uFEFF") ? file.text().substring(1) : file.text();
+    text = text.replace("\r\n", "\n").replace('\r', '\n');
+    tokens = new UnbufferedTokenStream<>(new DatalogLexer(CharStreams.fromString(text)));
+    builder = new TreeBuilder(file.path());
+    parser = new StrictParser(tokens, builder);
+  }
+
+  /**
+   * Adds a file's statements, and a problem for each that cannot be read.
+   *
+   * @return false if it gave up before the end
+   */
+  public static boolean read(ProgramFile file, List<Statement> statements, List<Problem> problems) {
+    if (file.text().length() > Limits.FILE_LENGTH) {
+      problems.add(
+          Limits.exceeded("this file", Limits.FILE_LENGTH, "characters", Place.of(file.path()))
+              .withHelp("move its facts to a data file, and declare a source for that"));
+      return false;
+    }
+    return new StatementReader(file).readAll(statements, problems);
+  }
+
+  /** Reads a text that is one atom, or throws. Its places name no file. */
+  public static Expression.Call readAtom(String text) {
+    StatementReader reader = new StatementReader(new ProgramFile("", text));
+    try {
+      return reader.builder.call(reader.parser.pattern().atom(), 0);
+    } catch (ParseCancellationException stopped) {
+      throw reader.unexpected(mistake(stopped)).exception();
+    }
+  }
+
+  private boolean readAll(List<Statement> statements, List<Problem> problems) {
+    int tolerated = problems.size() + Limits.PROBLEMS;
+    while (tokens.LA(1) != Token.EOF && problems.size() <= tolerated) {
+      Token first = tokens.LT(1);
+      Token second = tokens.LT(2);
+      try {
+        statements.add(statement(first, second));
+      } catch (ConsortException refused) {
+        problems.addAll(refused.problems());
+        if (isWord(first) && isWord(second)) {
+          statements.add(new Statement.Unreadable(builder.name(second)));
+        }
+      }
+    }
+    return tokens.LA(1) == Token.EOF;
+  }
+
+  /** Leaves the tokens at the next statement, also when it throws. */
+  private Statement statement(Token first, Token second) {
+    if (first.getType() == DatalogParser.NAME && isWord(second)) {
+      skipStatement(first);
+      throw (UNSUPPORTED.contains(first.getText())
+              ? Problem.of(
+                      Problem.Category.UNSUPPORTED,
+                      "`" + first.getText() + "` statements are not supported")
+                  .at(builder.place(first))
+              : SyntaxErrors.unknownStatement(builder.name(first)))
+          .exception();
+    }
+    DatalogParser.StatementContext tree;
+    try {
+      parser.begin();
+      tree = parser.statement();
+    } catch (ParseCancellationException stopped) {
+      throw recover(first, mistake(stopped)).exception();
+    } catch (ConsortException overLimit) {
+      skipStatement(first);
+      throw overLimit;
+    }
+    return builder.statement(tree);
+  }
+
+  private Problem recover(Token first, RecognitionException mistake) {
+    Token found = mistake.getOffendingToken();
+    Token last = tokens.LT(-1);
+    if (last != null
+        && expected(mistake).contains(DatalogParser.STOP)
+        && (found.getType() == Token.EOF
+            || (found.getLine() > last.getLine()
+                && found.getCharPositionInLine() <= first.getCharPositionInLine()))) {
+      return SyntaxErrors.missingStop(builder.place(last));
+    }
+    Problem problem = unexpected(mistake);
+    skipStatement(first);
+    return problem;
+  }
+
+  private Problem unexpected(RecognitionException mistake) {
+    Token found = mistake.getOffendingToken();
+    int ahead = found.getTokenIndex() - tokens.LT(1).getTokenIndex();
+    Token previous = Objects.requireNonNullElse(tokens.LT(ahead > 0 ? ahead : -1), found);
+    return SyntaxErrors.unexpected(previous, found, expected(mistake), builder.place(found));
+  }
+
+  private static RecognitionException mistake(ParseCancellationException stopped) {
+    if (stopped.getCause() instanceof RecognitionException mistake) {
+      return mistake;
+    }
+    throw stopped;
+  }
+
+  /** Nothing, where the parser had looked ahead: its set is then that of an earlier token. */
+  private static IntervalSet expected(RecognitionException mistake) {
+    return mistake instanceof NoViableAltException choice
+            && choice.getStartToken().getTokenIndex() != choice.getOffendingToken().getTokenIndex()
+        ? new IntervalSet()
+        : mistake.getExpectedTokens();
+  }
+
+  /** Passes the next full stop that ends a word, or stops short at a declaration. */
+  private void skipStatement(Token first) {
+    while (tokens.LA(1) != Token.EOF) {
+      Token token = tokens.LT(1);
+      Token next = tokens.LT(2);
+      boolean declares =
+          (token.getType() == DatalogParser.SOURCE || token.getType() == DatalogParser.RELATION)
+              && isWord(next)
+              && tokens.LA(3) == DatalogParser.OPEN;
+      if (declares && token.getTokenIndex() > first.getTokenIndex()) {
+        return;
+      }
+      tokens.consume();
+      tokens.release(tokens.mark()); // Lets the stream drop what lies behind.
+      if (token.getText().stripTrailing().endsWith(".")
+          && next.getStartIndex() > token.getStopIndex() + 1) {
+        return;
+      }
+    }
+  }
+
+  private static boolean isWord(Token token) {
+    return token.getType() != Token.EOF && Character.isLetter(token.getText().codePointAt(0));
+  }
+}
