@@ -20,7 +20,7 @@ final class DateFormats {
   private static final Pattern TOKEN =
       Pattern.compile(
           "(?s)\"([^\"]*)\"|(FM|fm)?((?i:YYYY|IYYY|YY|MONTH|MON|MM|DDD|DD|DAY|DY|HH24|HH12|HH|MI"
-              + "|SS(?!S)|MS|US|IW|ID|AM|PM|Q|D))|[^A-SU-Za-z\"\\\\]|([A-Za-z]+|.)");
+              + "|SS(?!S)|MS|US|IW|ID|AM|PM|Q|D))|T(?![HZM])|[^A-Za-z\"\\\\]|([A-Za-z]+|.)");
   private static final String MONTHS =
       "January,February,March,April,May,June,July,August,September,October,November,December";
   private static final String DAYS = "Monday,Tuesday,Wednesday,Thursday,Friday,Saturday,Sunday";

@@ -11,7 +11,7 @@ import java.util.List;
 /** A call fails with {@code message} where {@code condition} holds. Both are templates. */
 record Check(String condition, String message) {
   /** The text of a cast's argument, as its syntax is matched. */
-  static final String TRIMMED = "lower(btrim(@0, ' \t\r\n'))";
+  static final String TRIMMED = "lower(trim(@0, ' \t\r\n'))";
 
   private static final int LONGEST_TEXT = 100_000_000;
 

@@ -31,7 +31,7 @@ record DuckDbCasts(ScalarSql sql) {
     }
     return switch (from.kind()) {
       case TEXT -> parsed(to);
-      case FLOAT -> to.isDecimal() ? decimal("printf('%.15g', @0)", to) : sql.cast("@0", to);
+      case FLOAT -> to.isDecimal() ? sql.cast("printf('%.15g', @0)", to) : sql.cast("@0", to);
       case DECIMAL -> to.equals(Type.FLOAT) ? nearestFloat(from) : sql.cast("@0", to);
       default -> sql.cast("@0", to);
     };
@@ -68,14 +68,9 @@ record DuckDbCasts(ScalarSql sql) {
   private String parsed(Type to) {
     return switch (to.kind()) {
       case BOOL -> sql.matches(Check.TRIMMED, "'^(" + Literals.truthSyntax() + ")$'");
-      case DECIMAL -> decimal(Check.TRIMMED, to);
       case FLOAT -> "(" + sql.cast(Check.TRIMMED, to) + " + 0e0)";
       default -> sql.cast("upper(" + Check.TRIMMED + ")", to);
     };
-  }
-
-  private String decimal(String text, Type to) {
-    return sql.cast(text, to);
   }
 
   /** With more digits than a float keeps, DuckDB's own cast can be one bit off. */

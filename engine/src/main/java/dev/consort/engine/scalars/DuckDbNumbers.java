@@ -45,7 +45,10 @@ record DuckDbNumbers(ScalarSql sql) {
             case INT -> whole(call);
             case DECIMAL -> sql.cast(decimal(call), type);
             case FLOAT -> "(" + floating(call) + " + 0e0)";
-            default -> call.function() == Function.DIVIDE ? "(@0 * (1 // @1))" : null;
+            default ->
+                call.function() == Function.DIVIDE
+                    ? "CASE WHEN @0 IS NOT NULL THEN @0 * (1 // @1) END"
+                    : null;
           };
       default -> null;
     };

@@ -34,7 +34,15 @@ public final class DuckDbScalars extends ScalarSql {
 
   @Override
   String attempt(Expr expression) {
-    return "TRY(" + render(expression) + ")";
+    String attempt = "TRY(" + render(expression) + ")";
+    // DuckDB evaluates a repeated part ahead of time, outside the TRY, unless it is in a CASE.
+    return expression
+        .fields()
+        .findFirst()
+        .map(
+            field ->
+                "CASE WHEN (%s IS NULL) IS NOT NULL THEN %s END".formatted(render(field), attempt))
+        .orElse(attempt);
   }
 
   @Override
@@ -89,6 +97,10 @@ public final class DuckDbScalars extends ScalarSql {
   @Nullable String spelling(Expr.Call call) {
     return switch (call.function()) {
       case CAST -> casts.template(typeOf(call, 0), call.type());
+      case COALESCE ->
+          call.canFail()
+              ? "CASE " + each(call, "WHEN @%1$d IS NOT NULL THEN @%1$d", " ") + " END"
+              : null;
       case OCTET_LENGTH -> "strlen(@0)";
       case UPPER -> UPPER;
       case INITCAP -> INITCAP;

@@ -36,6 +36,7 @@ final class Failures {
           Map.entry("\\b(date|timestamp|interval)\\b.* out of range|date/time", DATE_RANGE),
           Map.entry(
               "(overflow|conversion error|out of range error).*(date|time|interval)", DATE_RANGE),
+          Map.entry("to type int64", INT_RANGE),
           Map.entry("numeric field overflow|decimal|int128|hugeint", DECIMAL_RANGE),
           Map.entry("value out of range: |out of range for type double", FLOAT_RANGE),
           Map.entry("(bigint|integer) out of range|for type bigint|int64|overflow", INT_RANGE),

@@ -14,6 +14,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -48,7 +49,12 @@ public abstract sealed class ScalarSql permits DuckDbScalars, PostgresScalars {
     var call = (Expr.Call) expression;
     return call.function() == Function.ATTEMPT
         ? attempt(call.arguments().get(0))
-        : fill(checked(call), arguments(call));
+        : fill(checked(call), arguments(call), isLazy(call));
+  }
+
+  /** Whether it matters that an argument is evaluated only when the others leave it open. */
+  private static boolean isLazy(Expr.Call call) {
+    return Set.of(Function.AND, Function.OR, Function.COALESCE).contains(call.function());
   }
 
   /** The type as a cast or a column's definition names it. */
@@ -131,6 +137,10 @@ public abstract sealed class ScalarSql permits DuckDbScalars, PostgresScalars {
   }
 
   final String fill(String template, List<String> arguments) {
+    return fill(template, arguments, false);
+  }
+
+  private String fill(String template, List<String> arguments, boolean lazy) {
     int[] uses = new int[arguments.size()];
     PLACEHOLDER.matcher(template).results().forEach(use -> uses[Integer.parseInt(use.group(1))]++);
     Map<String, String> named = new TreeMap<>();
@@ -141,7 +151,9 @@ public abstract sealed class ScalarSql permits DuckDbScalars, PostgresScalars {
                 use -> {
                   int index = Integer.parseInt(use.group(1));
                   String argument = arguments.get(index);
-                  if (uses[index] == 1 || argument.length() <= LONGEST_REPEATED) {
+                  if (uses[index] == 1
+                      || (lazy && index > 0)
+                      || argument.length() <= LONGEST_REPEATED) {
                     return Matcher.quoteReplacement(argument);
                   }
                   named.put("x" + index, argument);
@@ -224,6 +236,7 @@ public abstract sealed class ScalarSql permits DuckDbScalars, PostgresScalars {
       case LEFT, RIGHT, LPAD, RPAD, REPEAT -> plain(call).replace("@1", position(call, 1));
       case SPLIT_PART -> "split_part(@0, @1, " + position(call, 2) + ")";
       case CHR, MAKE_DATE -> plain(call).replaceAll("@[0-9]", "CAST($0 AS INTEGER)");
+      case BTRIM -> "trim(@0, @1)";
       case LIKE -> "(@0 LIKE @1)";
       case INTERVAL ->
           "CAST('%d months %d days %d microseconds' AS INTERVAL)"

@@ -1,0 +1,128 @@
+package dev.consort.engine.scalars;
+
+import dev.consort.algebra.Expr;
+import dev.consort.algebra.Type;
+import dev.consort.algebra.functions.Functions;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntFunction;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** One line of calls.txt: an expression in prefix form, and the same in plain PostgreSQL. */
+final class WrittenCall {
+  private static final Pattern TOKEN = Pattern.compile("[()]|'[^']*'|[^ ()]+");
+  private static final Map<String, Type> CASTS =
+      Map.of("int", Type.INT, "bool", Type.BOOL, "decimal", Type.decimal(12, 2));
+
+  private record Parsed(Expr expression, String plain) {}
+
+  final List<Variable> variables = new ArrayList<>();
+  final boolean approximate;
+  final Expr expression;
+  final String plain;
+
+  WrittenCall(String line, Map<String, Variable> known) {
+    approximate = line.startsWith("~");
+    String[] sides = line.substring(approximate ? 1 : 0).split(" => ", 2);
+    Deque<String> tokens = new ArrayDeque<>();
+    TOKEN.matcher(sides[0]).results().forEach(token -> tokens.add(token.group()));
+    Parsed parsed = parse(tokens, known);
+    expression = parsed.expression();
+    String text = sides.length > 1 ? sides[1] : parsed.plain();
+    for (int atom = 0; atom < variables.size(); atom++) {
+      Variable variable = variables.get(atom);
+      String collation = variable.type().equals(Type.TEXT) ? " COLLATE \"default\"" : "";
+      text =
+          text.replaceAll(
+              "(?<![\\w'\\\\{])" + variable.name() + "\\b(?!'| zone)(?=([^']*'[^']*')*[^']*$)",
+              "(a" + atom + ".c0" + collation + ")");
+    }
+    plain = text;
+  }
+
+  static List<String> lines(String resource) {
+    try (InputStream in = WrittenCall.class.getResourceAsStream(resource)) {
+      return new String(in.readAllBytes(), StandardCharsets.UTF_8)
+          .lines()
+          .filter(line -> !line.startsWith("#"))
+          .toList();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Every combination of its variables' values. */
+  String from() {
+    return perAtom(atom -> "v_" + variables.get(atom).name() + " a" + atom, ", ");
+  }
+
+  /** Numbers a combination, with two digits per variable. */
+  String id() {
+    return perAtom(atom -> "a" + atom + ".id * " + (int) Math.pow(100, atom), " + ");
+  }
+
+  String describe(int id) {
+    return perAtom(
+        atom ->
+            variables.get(atom).name()
+                + "="
+                + variables.get(atom).values().get(id / (int) Math.pow(100, atom) % 100),
+        " ");
+  }
+
+  private String perAtom(IntFunction<String> text, String separator) {
+    return IntStream.range(0, variables.size())
+        .mapToObj(text)
+        .collect(Collectors.joining(separator));
+  }
+
+  private Parsed parse(Deque<String> tokens, Map<String, Variable> known) {
+    String token = tokens.remove();
+    if (!token.equals("(")) {
+      return new Parsed(leaf(token, known), token);
+    }
+    String name = tokens.remove();
+    List<Parsed> arguments = new ArrayList<>();
+    while (!tokens.element().equals(")")) {
+      arguments.add(parse(tokens, known));
+    }
+    tokens.remove();
+    List<Expr> values = arguments.stream().map(Parsed::expression).toList();
+    List<String> texts = arguments.stream().map(Parsed::plain).toList();
+    Expr call =
+        CASTS.containsKey(name)
+            ? Functions.cast(values.get(0), CASTS.get(name))
+            : Functions.call(
+                Functions.names().contains(name) ? name : name.replace('_', ' '), values);
+    return new Parsed(
+        call,
+        name.matches("\\W+|and|or|i?like")
+            ? "(" + String.join(" " + name + " ", texts) + ")"
+            : name + "(" + String.join(", ", texts) + ")");
+  }
+
+  private Expr leaf(String token, Map<String, Variable> known) {
+    Variable variable = known.get(token);
+    if (variable != null) {
+      if (!variables.contains(variable)) {
+        variables.add(variable);
+      }
+      return new Expr.Field(variables.indexOf(variable), 0, variable.type());
+    } else if (token.equals("null")) {
+      return Expr.nullOf(Type.TEXT);
+    }
+    return token.startsWith("'")
+        ? Expr.of(token.substring(1, token.length() - 1))
+        : Functions.number(new BigDecimal(token));
+  }
+}
