@@ -1,7 +1,9 @@
 package dev.consort.planner;
 
+import dev.consort.algebra.Table;
 import dev.consort.algebra.plan.Step;
 import java.util.List;
+import java.util.function.ToLongFunction;
 
 /** The two ways to bring one kind of stratum up to date. */
 public interface Maintenance {
@@ -16,6 +18,11 @@ public interface Maintenance {
 
   /** How {@link #maintain} works, where users would want to know; otherwise the empty text. */
   default String technique() {
+    return "";
+  }
+
+  /** What {@link #maintain} turned out to do, from the sizes of its tables, or the empty text. */
+  default String outcome(ToLongFunction<Table> sizes) {
     return "";
   }
 

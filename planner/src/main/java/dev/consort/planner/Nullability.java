@@ -7,6 +7,7 @@ import dev.consort.algebra.Node;
 import dev.consort.algebra.Stratum;
 import dev.consort.algebra.Term;
 import dev.consort.algebra.Type;
+import dev.consort.planner.groups.GroupedNulls;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
@@ -77,8 +78,14 @@ public final class Nullability {
   private List<Boolean> widened(Node node) {
     List<Boolean> known = columnsOf(node.name());
     return IntStream.range(0, known.size())
-        .mapToObj(column -> known.get(column) || canBeNull(node.input(), column))
+        .mapToObj(column -> known.get(column) || givesNull(node, column))
         .toList();
+  }
+
+  private boolean givesNull(Node node, int column) {
+    return node instanceof Node.Grouped grouped
+        ? GroupedNulls.canBeNull(grouped, column, input -> canBeNull(node.input(), input))
+        : canBeNull(node.input(), column);
   }
 
   private List<Boolean> columnsOf(String node) {

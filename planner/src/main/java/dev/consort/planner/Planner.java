@@ -7,7 +7,12 @@ import dev.consort.algebra.plan.Step;
 import dev.consort.algebra.plan.Strategy;
 import dev.consort.algebra.plan.Traits;
 import dev.consort.algebra.program.Relation;
+import dev.consort.planner.groups.AggregateMaintenance;
+import dev.consort.planner.groups.ExcuseRounding;
+import dev.consort.planner.groups.TopMaintenance;
+import dev.consort.planner.groups.WindowMaintenance;
 import dev.consort.planner.recursion.FixpointMaintenance;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -44,17 +49,28 @@ public final class Planner {
         : choose(stratum, "rows changed in " + Relation.shownNames(changed));
   }
 
+  /** Builds the stratum anew, to find how its stored rows differ. It must not be committed. */
+  public StratumPlan compare(Stratum stratum) {
+    return rebuild(stratum, "rebuilt to compare", ExcuseRounding.in(stratum.nodes().get(0)));
+  }
+
   /** Builds the stratum anew, whatever has changed. */
   public StratumPlan rebuild(Stratum stratum, String reason) {
+    return rebuild(stratum, reason, List.of());
+  }
+
+  private StratumPlan rebuild(Stratum stratum, String reason, List<Step> afterBuilding) {
     Nullability nullability = Nullability.of(stratum, situation);
     Maintenance maintenance = maintenance(stratum, nullability);
     double cost = new Estimator(traits, situation).recomputing(stratum, maintenance.effort());
+    List<Step> build = new ArrayList<>(maintenance.build());
+    build.addAll(afterBuilding);
     return new StratumPlan(
         Method.RECOMPUTE,
         reason,
         new Estimate(Double.POSITIVE_INFINITY, cost, 1),
         nullability.byNode(),
-        Rebuild.steps(stratum, maintenance.build(), situation));
+        Rebuild.steps(stratum, build, situation));
   }
 
   private StratumPlan choose(Stratum stratum, String reason) {
@@ -77,7 +93,8 @@ public final class Planner {
         technique.isEmpty() ? reason : reason + "; " + technique,
         estimate,
         nullability.byNode(),
-        maintenance.maintain());
+        maintenance.maintain(),
+        maintenance::outcome);
   }
 
   private Maintenance maintenance(Stratum stratum, Nullability nullability) {
@@ -95,6 +112,15 @@ public final class Planner {
     }
     if (node instanceof Node.Distinct set) {
       return new SetMaintenance(set, nullability.matching(set), situation);
+    }
+    if (node instanceof Node.Aggregate aggregate) {
+      return new AggregateMaintenance(aggregate, nullability.matching(node), situation, traits);
+    }
+    if (node instanceof Node.Window window) {
+      return new WindowMaintenance(window, nullability.matching(node), situation, traits);
+    }
+    if (node instanceof Node.Top top) {
+      return new TopMaintenance(top, nullability.matching(node), situation, traits);
     }
     throw new IllegalArgumentException("not a derived node: " + node.name());
   }

@@ -1,9 +1,12 @@
 package dev.consort.planner;
 
+import dev.consort.algebra.Table;
 import dev.consort.algebra.plan.Method;
 import dev.consort.algebra.plan.Step;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
+import java.util.function.ToLongFunction;
 
 /**
  * How one stratum will be brought up to date. After the steps each node's rows are new, and each
@@ -11,13 +14,30 @@ import java.util.Map;
  *
  * @param reason why there is work, and any technique worth naming
  * @param nullable per node, the columns that can hold nulls
+ * @param outcome as {@link Maintenance#outcome}
  */
 public record StratumPlan(
     Method method,
     String reason,
     Estimate estimate,
     Map<String, List<Boolean>> nullable,
-    List<Step> steps) {
+    List<Step> steps,
+    Function<ToLongFunction<Table>, String> outcome) {
   static final StratumPlan NOTHING =
       new StratumPlan(Method.UNCHANGED, "", new Estimate(0, 0, 0), Map.of(), List.of());
+
+  public StratumPlan(
+      Method method,
+      String reason,
+      Estimate estimate,
+      Map<String, List<Boolean>> nullable,
+      List<Step> steps) {
+    this(method, reason, estimate, nullable, steps, sizes -> "");
+  }
+
+  /** The reason and, now that the steps have run, their outcome. */
+  public String account(ToLongFunction<Table> sizes) {
+    String found = outcome.apply(sizes);
+    return found.isEmpty() ? reason : reason + "; " + found;
+  }
 }

@@ -8,7 +8,8 @@ import dev.consort.algebra.Type;
 import java.util.List;
 
 /** Rows that the database computes. */
-public sealed interface Query {
+public sealed interface Query
+    permits GroupedQuery, Query.Sum, Query.With, Query.Sorted, Query.Limited, Query.Closure {
   /** The types of its columns, without the tally. */
   List<Type> types();
 
@@ -20,6 +21,8 @@ public sealed interface Query {
     COPIES,
     /** Each row once, with its weight as its tally. Rows that cancel are left out. */
     NET,
+    /** One row per choice of rows, with its weight as its tally. Nothing cancels. */
+    WEIGHTED,
     /** Each row once. Heads end in a rank, and the least is its tally. Weights are ignored. */
     RANKED,
     /** One row per choice of rows. Heads end in the tally. Weights are ignored. */

@@ -1,6 +1,8 @@
 package dev.consort.engine.duckdb;
 
 import dev.consort.algebra.Type;
+import dev.consort.engine.groups.DuckDbGroups;
+import dev.consort.engine.groups.GroupDialect;
 import dev.consort.engine.scalars.DuckDbScalars;
 import dev.consort.engine.scalars.ScalarSql;
 import dev.consort.engine.sql.Dialect;
@@ -12,6 +14,11 @@ final class DuckDbDialect implements Dialect {
   @Override
   public ScalarSql scalars() {
     return scalars;
+  }
+
+  @Override
+  public GroupDialect groups() {
+    return new DuckDbGroups();
   }
 
   @Override

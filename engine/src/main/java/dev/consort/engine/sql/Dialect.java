@@ -1,11 +1,14 @@
 package dev.consort.engine.sql;
 
 import dev.consort.algebra.Type;
+import dev.consort.engine.groups.GroupDialect;
 import dev.consort.engine.scalars.ScalarSql;
 
 /** The questions on which SQL engines differ. */
 public interface Dialect {
   ScalarSql scalars();
+
+  GroupDialect groups();
 
   /** A select-list item that repeats its row so many times. */
   String repeat(String times);

@@ -3,7 +3,9 @@ package dev.consort.engine.sql;
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Term;
 import dev.consort.algebra.Type;
+import dev.consort.algebra.plan.GroupedQuery;
 import dev.consort.algebra.plan.Query;
+import dev.consort.engine.groups.GroupedSql;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -39,7 +41,7 @@ public final class QuerySql {
               .collect(Collectors.joining(", "));
       return all.as("SELECT * FROM (" + all.sql() + ") s ORDER BY " + keys);
     }
-    throw new IllegalArgumentException("no SQL for " + query);
+    return new GroupedSql(dialect, this).select((GroupedQuery) query, scope);
   }
 
   private Select sum(Query.Sum sum, Scope scope) {
@@ -55,6 +57,7 @@ public final class QuerySql {
                   ? unionOf(terms, TermSql::plain)
                   : copies(columns, net(columns, terms));
           case NET -> net(columns, terms);
+          case WEIGHTED -> unionOf(terms, TermSql::weighted);
           case RANKED ->
               "SELECT %s, min(w) AS w FROM (%s) s GROUP BY %s"
                   .formatted(columns, unionOf(terms, TermSql::tallied), columns);

@@ -1,0 +1,55 @@
+package dev.consort.engine.groups;
+
+import dev.consort.algebra.groups.AggregateCall;
+import dev.consort.engine.sql.Select;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * The clauses that choose the rows of a native aggregate.
+ *
+ * @param conditions what a row must meet to count
+ * @param window the empty text, or {@code OVER (…)} after a space
+ */
+record Aggregation(boolean distinct, List<String> conditions, String window) {
+  static Aggregation of(AggregateCall call, String window) {
+    return new Aggregation(call.distinct(), List.of(), window).filteredBy(call.filter());
+  }
+
+  static Aggregation plain() {
+    return new Aggregation(false, List.of(), "");
+  }
+
+  Aggregation filteredBy(int column) {
+    return column == AggregateCall.UNFILTERED ? this : where(Select.column(column));
+  }
+
+  Aggregation where(String condition) {
+    return new Aggregation(
+        distinct, Stream.concat(conditions.stream(), Stream.of(condition)).toList(), window);
+  }
+
+  /** Only the rows in which none of these columns is null. */
+  Aggregation having(List<Integer> columns) {
+    Aggregation narrowed = this;
+    for (int column : columns) {
+      narrowed = narrowed.where(Select.column(column) + " IS NOT NULL");
+    }
+    return narrowed;
+  }
+
+  String filter() {
+    return conditions.isEmpty() ? "" : " FILTER (WHERE " + String.join(" AND ", conditions) + ")";
+  }
+
+  String call(String function, String arguments) {
+    return function + "(" + (distinct ? "DISTINCT " : "") + arguments + ")" + filter() + window;
+  }
+
+  /** The number of rows in which none of these columns is null. */
+  String count(List<Integer> columns) {
+    return columns.size() == 1
+        ? call("count", Select.column(columns.get(0)))
+        : having(columns).call("count", "*");
+  }
+}

@@ -1,0 +1,181 @@
+package dev.consort.planner.groups;
+
+import dev.consort.algebra.Atom;
+import dev.consort.algebra.Expr;
+import dev.consort.algebra.Function;
+import dev.consort.algebra.Node;
+import dev.consort.algebra.Table;
+import dev.consort.algebra.Term;
+import dev.consort.algebra.Type;
+import dev.consort.algebra.groups.Summary;
+import dev.consort.algebra.groups.Upkeep;
+import dev.consort.algebra.plan.GroupedQuery;
+import dev.consort.algebra.plan.Query;
+import dev.consort.algebra.plan.Step;
+import dev.consort.algebra.plan.Traits;
+import dev.consort.planner.DeferFailures;
+import dev.consort.planner.Maintenance;
+import dev.consort.planner.Matching;
+import dev.consort.planner.ProductRule;
+import dev.consort.planner.Situation;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.ToLongFunction;
+import java.util.stream.Collectors;
+
+/**
+ * A summary table, after Palpanas, Sidle, Cochrane and Pirahesh. The input's change is summed by
+ * group and added to the stored totals. That settles a group unless it is {@linkplain StaleGroups
+ * stale}, which it never is once it has no rows, or when all that it lost lay short of its minimum
+ * and maximum.
+ */
+public final class AggregateMaintenance implements Maintenance {
+  private final Node.Aggregate node;
+  private final Situation situation;
+  private final Summary summary;
+  private final Table rows;
+  private final Table merged;
+  private final Table settled;
+  private final GroupedQuery.Merged merge;
+  private final StaleGroups stale;
+
+  public AggregateMaintenance(
+      Node.Aggregate node, Matching matching, Situation situation, Traits traits) {
+    this.node = node;
+    this.situation = situation;
+    this.summary = Summary.of(node);
+    this.rows = Table.rows(node.name());
+    this.merged = new Table(node.name(), "merged");
+    this.settled = new Table(node.name(), "settled");
+    this.merge = new GroupedQuery.Merged(inputChange(), summary, rows, sameGroup(matching));
+    this.stale = new StaleGroups(node, merge, merged, matching, traits);
+  }
+
+  @Override
+  public List<Step> build() {
+    Query input = PushKeysDown.copies(node.inputTypes(), node.input());
+    return List.of(
+        new Step.Compute(Table.fresh(node.name()), new GroupedQuery.Summarised(input, summary)));
+  }
+
+  @Override
+  public List<Step> maintain() {
+    List<Step> steps = new ArrayList<>(List.of(new Step.Compute(merged, merge)));
+    Term after = Term.copying(Atom.scan(merged), summary.types()).where(flag(merge.exists()));
+    if (!followsFromTotals()) {
+      steps.addAll(stale.settle(after, settled));
+      after = Term.copying(Atom.scan(settled), summary.types());
+    }
+    Term visible = after.withHead(after.head().subList(0, node.types().size()));
+    Query change = Query.net(node.types(), List.of(visible, before().times(-1)));
+    steps.add(new Step.Compute(Table.change(node.name()), change));
+    steps.add(new Step.Remove(rows, merged, merge.match()));
+    steps.add(new Step.Append(rows, Query.copies(summary.types(), List.of(after))));
+    return steps;
+  }
+
+  /**
+   * Totals need no netting. Other results do, so that rows which cancel, as when an update alters
+   * no column that is read, make no group stale.
+   */
+  private Query inputChange() {
+    List<Term> terms = ProductRule.change(node.input(), situation);
+    boolean canCancel =
+        terms.size() > 1
+            || node.reads().stream()
+                .map(situation::delta)
+                .anyMatch(delta -> delta.inserted() > 0 && delta.deleted() > 0);
+    return canCancel && !followsFromTotals()
+        ? DeferFailures.net(node.inputTypes(), terms)
+        : DeferFailures.in(
+            terms, safe -> new Query.Sum(Query.Form.WEIGHTED, node.inputTypes(), safe));
+  }
+
+  private boolean followsFromTotals() {
+    return summary.callsKept(Upkeep.EXTREME, Upkeep.RECOMPUTED).isEmpty();
+  }
+
+  private List<Expr> sameGroup(Matching matching) {
+    List<Expr> match = new ArrayList<>();
+    for (int column : summary.identity()) {
+      boolean nullable = column < node.grouping().keys().size() && matching.nullable().get(column);
+      Type type = summary.types().get(column);
+      match.add(
+          Expr.test(
+              nullable ? Function.SAME : Function.EQUAL,
+              new Expr.Field(0, column, type),
+              new Expr.Field(1, column, type)));
+    }
+    return match;
+  }
+
+  /** The touched groups' visible rows as they were. */
+  private Term before() {
+    List<Expr> head = new ArrayList<>(Expr.fields(0, node.types()));
+    for (int call = 0; call < node.calls().size(); call++) {
+      Type type = node.calls().get(call).type();
+      head.set(summary.resultColumn(call), new Expr.Field(0, merge.resultBefore(call), type));
+    }
+    return Term.of(List.of(Atom.scan(merged)), List.of(flag(merge.existed())), head);
+  }
+
+  static Expr flag(int column) {
+    return new Expr.Field(0, column, Type.BOOL);
+  }
+
+  @Override
+  public Effort effort() {
+    return new Effort(followsFromTotals() ? 5 : 7, 1, 1, 3);
+  }
+
+  @Override
+  public String technique() {
+    List<String> parts = new ArrayList<>();
+    describe(Upkeep.DELTA, "by delta", parts);
+    describe(
+        Upkeep.EXTREME,
+        onlyGains() ? "from inserted values alone" : "recomputed only where the extreme is deleted",
+        parts);
+    describe(Upkeep.RECOMPUTED, "recomputed for touched groups", parts);
+    return parts.isEmpty() ? "groups counted by delta" : String.join("; ", parts);
+  }
+
+  private void describe(Upkeep upkeep, String how, List<String> parts) {
+    String names =
+        summary.callsKept(upkeep).stream()
+            .map(call -> node.calls().get(call).function().sqlName())
+            .distinct()
+            .collect(Collectors.joining(", "));
+    if (!names.isEmpty()) {
+      parts.add(names + " " + how);
+    }
+  }
+
+  private boolean onlyGains() {
+    return node.input().stream()
+        .allMatch(term -> term.reads().allMatch(read -> onlyGains(term, read)));
+  }
+
+  private boolean onlyGains(Term term, Atom.Read read) {
+    String input = read.table().node();
+    boolean grows = term.coefficient() > 0 && read instanceof Atom.Scan;
+    return !situation.hasChange(input) || (grows && situation.delta(input).deleted() == 0);
+  }
+
+  @Override
+  public String outcome(ToLongFunction<Table> sizes) {
+    long touched = sizes.applyAsLong(merged);
+    if (touched == 0) {
+      return "no group touched, as nothing that it reads differs";
+    }
+    if (followsFromTotals()) {
+      return Counts.of(touched, "group") + " touched";
+    }
+    long emptied = touched - sizes.applyAsLong(settled);
+    return "%s touched, %s%d recomputed"
+        .formatted(
+            Counts.of(touched, "group"),
+            emptied == 0 ? "" : emptied + " emptied, ",
+            stale.count(sizes));
+  }
+}
