@@ -13,6 +13,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Properties;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.duckdb.DuckDBConnection;
 import org.jspecify.annotations.Nullable;
 
@@ -25,8 +26,7 @@ public final class DuckDbEngine implements Engine {
   private static final Set<String> OPTIONS = Set.of("memory_limit", "threads");
 
   /** DuckDB's own lock keeps out other processes, but not this one. */
-  private static final Set<Path> OPEN_FOR_WRITING =
-      java.util.concurrent.ConcurrentHashMap.newKeySet();
+  private static final Set<Path> OPEN_FOR_WRITING = ConcurrentHashMap.newKeySet();
 
   private final Path file;
   private final Properties options;

@@ -1,0 +1,28 @@
+package dev.consort.project;
+
+import dev.consort.planner.Estimate;
+import java.util.List;
+
+/**
+ * What a sync would do.
+ *
+ * @param entries every source, relation and view, those to be removed first
+ */
+public record Plan(long version, List<Entry> entries) {
+  /** What has happened to a relation's own definition. */
+  public enum Edit {
+    NONE,
+    ADDED,
+    EDITED,
+    REMOVED
+  }
+
+  /**
+   * One relation's part.
+   *
+   * @param estimate what the strategies should cost, with the hidden results that it needs
+   * @param isExact whether the outcome's numbers were counted rather than estimated
+   */
+  public record Entry(
+      RelationReport outcome, Edit edit, String reason, Estimate estimate, boolean isExact) {}
+}

@@ -1,0 +1,213 @@
+package dev.consort.project;
+
+import dev.consort.algebra.program.Program;
+import dev.consort.algebra.program.ProgramFile;
+import dev.consort.algebra.program.Relation;
+import dev.consort.engine.Engine;
+import dev.consort.engine.Engines;
+import dev.consort.engine.Transaction;
+import dev.consort.project.catalog.Catalog;
+import dev.consort.project.catalog.Catalogs;
+import dev.consort.project.folder.ProgramFolder;
+import dev.consort.project.folder.Settings;
+import dev.consort.project.sync.Compiler;
+import dev.consort.project.sync.ExternalSources;
+import dev.consort.project.sync.Update;
+import dev.consort.project.sync.Updates;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/**
+ * A folder of rules and views, and the database that holds their results.
+ *
+ * <p>Each write commits whole, or throws a {@link ConsortException} and changes nothing. Writes
+ * from several threads take turns, and snapshots may be read beside them.
+ */
+public final class Project implements AutoCloseable {
+  private final Path folder;
+  private final Settings settings;
+  private final Engine engine;
+  private final Catalogs catalogs = new Catalogs();
+  private final List<Listener> listeners = new CopyOnWriteArrayList<>();
+
+  /** Hears of each version that this object commits, in order, on the writing thread. */
+  @FunctionalInterface
+  public interface Listener {
+    /** The snapshot is of the version just committed, and is closed on return. */
+    void committed(Report report, Snapshot snapshot);
+  }
+
+  private Project(Path folder, Settings settings) {
+    this.folder = folder;
+    this.settings = settings;
+    this.engine =
+        Engines.open(
+            new Engines.Address(
+                settings.database(), settings.schema(), folder.resolve(".consort")));
+  }
+
+  /** Opens a project with the settings of its {@code consort.toml} and the environment. */
+  public static Project open(Path folder) {
+    return open(folder, Settings.load(folder));
+  }
+
+  public static Project open(Path folder, Settings settings) {
+    return new Project(folder, settings);
+  }
+
+  /** Compiles the folder and reads its sources' files, without touching the database. */
+  public Program check() {
+    Program program = Compiler.compile(ProgramFolder.read(folder, settings)).program();
+    ExternalSources.check(folder, program);
+    return program;
+  }
+
+  public Report sync() {
+    return sync(WriteOptions.DEFAULT);
+  }
+
+  /** Brings the database in line with the folder: its data, rules and views. */
+  public Report sync(WriteOptions options) {
+    List<ProgramFile> files = ProgramFolder.read(folder, settings);
+    return write(
+        "sync", catalog -> Updates.syncing(catalog, folder, files, options, Update.Mode.RUN));
+  }
+
+  /** Reloads the sources, under the program as last synced. */
+  public Report refresh(WriteOptions options) {
+    return write("refresh", catalog -> Updates.refreshing(catalog, folder, options));
+  }
+
+  public Report apply(Change... changes) {
+    return apply(Stream.of(changes), WriteOptions.DEFAULT);
+  }
+
+  /**
+   * Applies changes to kept sources as one version, under the program as last synced. The stream
+   * may be larger than memory. Deleting more copies of a row than there are is an error.
+   */
+  public Report apply(Stream<Change> changes, WriteOptions options) {
+    return write(
+        "apply",
+        catalog -> Updates.changing(catalog, options, kept -> changes.forEachOrdered(kept::add)));
+  }
+
+  /** Deletes every row that a pattern matches. A pattern that matches none is an error. */
+  public Report delete(List<RowPattern> patterns, WriteOptions options) {
+    return write(
+        "delete",
+        catalog -> Updates.changing(catalog, options, kept -> kept.deleteMatching(patterns)));
+  }
+
+  /** What {@link #sync} would do. Sources' changes are counted, and the rest are estimated. */
+  public Plan plan(WriteOptions options) {
+    List<ProgramFile> files = ProgramFolder.read(folder, settings);
+    try (Transaction transaction = engine.read()) {
+      return Updates.syncing(catalog(transaction), folder, files, options, Update.Mode.ESTIMATE)
+          .plan();
+    }
+  }
+
+  /**
+   * Runs {@link #sync} and undoes it.
+   *
+   * @param statements is given each statement that it takes
+   * @param inspection is given what was done, and the version that would have been committed
+   */
+  public synchronized void rehearse(
+      WriteOptions options, Consumer<String> statements, BiConsumer<Plan, Snapshot> inspection) {
+    List<ProgramFile> files = ProgramFolder.read(folder, settings);
+    try (Transaction transaction = version() == 0 ? engine.read() : engine.write()) {
+      Catalog catalog = catalog(transaction);
+      transaction.trace(statements);
+      Update update = Updates.syncing(catalog, folder, files, options, Update.Mode.RUN);
+      transaction.trace(statement -> {});
+      inspection.accept(update.plan(), new Snapshot(catalog, update.program(), update.state()));
+    }
+  }
+
+  /**
+   * Rebuilds everything from the stored source rows, changing nothing.
+   *
+   * @param differences is given each change that the stored rows would need to be right
+   * @return whether there was none
+   */
+  public boolean verify(BiConsumer<Relation, Change> differences) {
+    try (Transaction transaction = engine.read()) {
+      Catalog catalog = catalog(transaction).requireSynced();
+      Update update = Updates.rebuilding(catalog);
+      new Snapshot(catalog, update.program(), update.state()).diff(differences);
+      return !update.changesRows();
+    }
+  }
+
+  /** The latest committed version, which stays as it is until the snapshot is closed. */
+  public Snapshot snapshot() {
+    Transaction transaction = engine.read();
+    try {
+      Catalog catalog = catalog(transaction);
+      return new Snapshot(catalog, catalog.program(), catalog.state());
+    } catch (RuntimeException failure) {
+      transaction.close();
+      throw failure;
+    }
+  }
+
+  /** The program as last synced. */
+  public Program program() {
+    try (Transaction transaction = engine.read()) {
+      return catalog(transaction).requireSynced().program();
+    }
+  }
+
+  public void listen(Listener listener) {
+    listeners.add(listener);
+  }
+
+  public void stopListening(Listener listener) {
+    listeners.remove(listener);
+  }
+
+  @Override
+  public void close() {
+    engine.close();
+  }
+
+  private long version() {
+    try (Snapshot snapshot = snapshot()) {
+      return snapshot.version();
+    }
+  }
+
+  private Catalog catalog(Transaction transaction) {
+    return catalogs.open(transaction, engine.traits());
+  }
+
+  private synchronized Report write(
+      String command, java.util.function.Function<Catalog, Update> work) {
+    Report report;
+    boolean isNewVersion;
+    try (Transaction transaction = engine.write()) {
+      long start = System.nanoTime();
+      Update update = work.apply(catalog(transaction));
+      isNewVersion = update.isNewVersion();
+      update.commit(command);
+      report =
+          new Report(
+              update.state().version(),
+              Duration.ofNanos(System.nanoTime() - start).toMillis(),
+              update.relations());
+    }
+    if (isNewVersion && !listeners.isEmpty()) {
+      try (Snapshot snapshot = snapshot()) {
+        listeners.forEach(listener -> listener.committed(report, snapshot));
+      }
+    }
+    return report;
+  }
+}

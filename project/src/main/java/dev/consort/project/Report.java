@@ -1,0 +1,20 @@
+package dev.consort.project;
+
+import java.util.List;
+import java.util.NoSuchElementException;
+
+/**
+ * What a write did.
+ *
+ * @param version one more than before if anything changed, and otherwise the same
+ * @param elapsedMillis from the open database to the end of the commit
+ * @param relations every source, relation and view, each after all that it reads
+ */
+public record Report(long version, long elapsedMillis, List<RelationReport> relations) {
+  public RelationReport relation(String name) {
+    return relations.stream()
+        .filter(relation -> relation.name().equalsIgnoreCase(name))
+        .findFirst()
+        .orElseThrow(() -> new NoSuchElementException("no relation " + name));
+  }
+}

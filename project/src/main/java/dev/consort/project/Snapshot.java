@@ -1,0 +1,149 @@
+package dev.consort.project;
+
+import dev.consort.algebra.Atom;
+import dev.consort.algebra.Table;
+import dev.consort.algebra.Term;
+import dev.consort.algebra.Type;
+import dev.consort.algebra.errors.Place;
+import dev.consort.algebra.plan.Query;
+import dev.consort.algebra.program.Feed;
+import dev.consort.algebra.program.Program;
+import dev.consort.algebra.program.Relation;
+import dev.consort.project.catalog.Catalog;
+import dev.consort.project.catalog.State;
+import dev.consort.project.sync.Names;
+import dev.consort.project.sync.Values;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One version of a project, for reading from one thread. Rows are streamed, in order of their
+ * columns.
+ */
+public final class Snapshot implements AutoCloseable {
+  private final Catalog catalog;
+  private final Program program;
+  private final State state;
+
+  Snapshot(Catalog catalog, Program program, State state) {
+    this.catalog = catalog;
+    this.program = program;
+    this.state = state;
+  }
+
+  /** 0 before the first sync. */
+  public long version() {
+    return state.version();
+  }
+
+  public Program program() {
+    return program;
+  }
+
+  /** The source, relation or view of this name, or an error. */
+  public Relation relation(String name) {
+    if (version() == 0) {
+      catalog.requireSynced();
+    }
+    return Names.relation(program, name, Place.NOWHERE);
+  }
+
+  public long count(String name) {
+    return Objects.requireNonNull(state.statistics().get(relation(name).node())).rows();
+  }
+
+  /**
+   * Each row, once per copy. A value is null, an {@link Unknown} or of its {@link Type}'s class.
+   */
+  public void rows(String name, Consumer<List<@Nullable Object>> rows) {
+    Relation relation = relation(name);
+    Query stored = Query.rowsOf(Table.rows(relation.node()), relation.storedTypes());
+    catalog
+        .transaction()
+        .read(new Query.Sorted(stored), row -> rows.accept(Values.visible(relation, row)));
+  }
+
+  /** All rows at once, for a relation that fits in memory. */
+  public List<List<@Nullable Object>> rows(String name) {
+    List<List<@Nullable Object>> rows = new ArrayList<>();
+    rows(name, rows::add);
+    return rows;
+  }
+
+  /**
+   * The rows that this version changed. A relation that it removed loses all its rows, and one
+   * whose columns it changed loses them under the old columns and gains them under the new.
+   */
+  public void diff(BiConsumer<Relation, Change> changes) {
+    diff(relation -> true, changes);
+  }
+
+  /** The rows of one relation that this version changed. */
+  public void diff(String name, BiConsumer<Relation, Change> changes) {
+    boolean wasRemoved =
+        state.retired().stream().anyMatch(old -> old.node().equals(Relation.nodeOf(name)));
+    String node = wasRemoved ? Relation.nodeOf(name) : relation(name).node();
+    diff(relation -> relation.node().equals(node), changes);
+  }
+
+  /** The changes that would put every kept source's rows into an empty one. */
+  public void export(BiConsumer<Relation, Change> changes) {
+    for (Relation relation : catalog.requireSynced().program().relations()) {
+      if (program.feeds().get(relation.node()) instanceof Feed.Kept) {
+        read(relation, whole(relation, Table.rows(relation.node()), 1), changes);
+      }
+    }
+  }
+
+  /** The latest versions, oldest first. */
+  public List<Version> log() {
+    return catalog.log();
+  }
+
+  @Override
+  public void close() {
+    catalog.transaction().close();
+  }
+
+  private void diff(Predicate<Relation> wanted, BiConsumer<Relation, Change> changes) {
+    for (Relation old : state.retired()) {
+      if (wanted.test(old)) {
+        read(old, whole(old, Table.retired(old.node()), -1), changes);
+      }
+    }
+    for (Relation relation : program.relations().stream().filter(wanted).toList()) {
+      if (state.created().contains(relation.node())) {
+        read(relation, whole(relation, Table.rows(relation.node()), 1), changes);
+      } else if (state.changed().contains(relation.node())) {
+        read(
+            relation,
+            Query.talliedRowsOf(Table.change(relation.node()), relation.storedTypes()),
+            changes);
+      }
+    }
+  }
+
+  private static Query whole(Relation relation, Table table, int sign) {
+    List<Type> types = relation.storedTypes();
+    return Query.net(types, List.of(Term.copying(Atom.scan(table), types).times(sign)));
+  }
+
+  private void read(Relation relation, Query weighted, BiConsumer<Relation, Change> changes) {
+    catalog
+        .transaction()
+        .read(
+            new Query.Sorted(weighted),
+            row -> {
+              long weight = (Long) Objects.requireNonNull(row[row.length - 1]);
+              changes.accept(
+                  relation,
+                  new Change(
+                      relation.name(), weight, Values.visible(relation, row), Place.NOWHERE));
+            });
+  }
+}

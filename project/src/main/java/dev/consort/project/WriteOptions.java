@@ -1,0 +1,29 @@
+package dev.consort.project;
+
+import dev.consort.algebra.plan.Strategy;
+import java.util.Collection;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/**
+ * How to write.
+ *
+ * @param drop the kept sources whose rows a sync is to discard
+ * @param progress is told what the write is turning to, as in "loading edge"
+ */
+public record WriteOptions(Strategy strategy, Set<String> drop, Consumer<String> progress) {
+  public static final WriteOptions DEFAULT =
+      new WriteOptions(Strategy.AUTO, Set.of(), activity -> {});
+
+  public static WriteOptions of(Strategy strategy) {
+    return new WriteOptions(strategy, Set.of(), DEFAULT.progress());
+  }
+
+  public WriteOptions dropping(Collection<String> sources) {
+    return new WriteOptions(strategy, Set.copyOf(sources), progress);
+  }
+
+  public WriteOptions reportingTo(Consumer<String> listener) {
+    return new WriteOptions(strategy, drop, listener);
+  }
+}

@@ -1,0 +1,113 @@
+package dev.consort.project.catalog;
+
+import dev.consort.algebra.errors.Problem;
+import dev.consort.algebra.plan.Traits;
+import dev.consort.algebra.program.Program;
+import dev.consort.algebra.program.ProgramFile;
+import dev.consort.engine.Transaction;
+import dev.consort.project.Version;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** The catalog as one transaction found it, and the entries that it will commit. */
+public final class Catalog {
+  /** The log is a ring, so that the database stays level under endless small changes. */
+  private static final int LOGGED_VERSIONS = 10_000;
+
+  private static final String FILES_KEY = "program/files";
+  private static final String PARTS = "parts/";
+  private static final String LOG = "log/";
+
+  private record Text(List<ProgramFile> files) {}
+
+  private final Transaction transaction;
+  private final Traits traits;
+  private final State state;
+  private final Program program;
+  private final Map<String, String> pending = new TreeMap<>();
+  private @Nullable Map<String, String> parts;
+
+  Catalog(Transaction transaction, Traits traits, State state, Program program) {
+    this.transaction = transaction;
+    this.traits = traits;
+    this.state = state;
+    this.program = program;
+  }
+
+  public Transaction transaction() {
+    return transaction;
+  }
+
+  public Traits traits() {
+    return traits;
+  }
+
+  public State state() {
+    return state;
+  }
+
+  public Program program() {
+    return program;
+  }
+
+  public Catalog requireSynced() {
+    if (state.version() == 0) {
+      throw Problem.of(Problem.Category.INPUT, "this project has never been synced")
+          .withHelp("run `consort sync` first")
+          .exception();
+    }
+    return this;
+  }
+
+  /** The program's text as last synced. */
+  public List<ProgramFile> files() {
+    String files = transaction.entries(FILES_KEY).get(FILES_KEY);
+    return files == null ? List.of() : RecordJson.read(files, Text.class).files();
+  }
+
+  public Optional<LoadedParts> parts(String node) {
+    if (parts == null) {
+      parts = transaction.entries(PARTS);
+    }
+    return Optional.ofNullable(parts.get(PARTS + node))
+        .map(json -> RecordJson.read(json, LoadedParts.class));
+  }
+
+  public List<Version> log() {
+    return transaction.entries(LOG).values().stream()
+        .map(json -> RecordJson.read(json, Version.class))
+        .sorted(Comparator.comparingLong(Version::number))
+        .toList();
+  }
+
+  public void recordParts(String node, LoadedParts loaded) {
+    pending.put(PARTS + node, RecordJson.write(loaded));
+  }
+
+  public void forgetParts(String node) {
+    pending.put(PARTS + node, "");
+  }
+
+  public void recordProgram(List<ProgramFile> files, Program lowered) {
+    pending.put(Catalogs.FORMAT_KEY, String.valueOf(Catalogs.FORMAT));
+    pending.put(FILES_KEY, RecordJson.write(new Text(files)));
+    pending.put(Catalogs.PROGRAM_KEY, RecordJson.write(lowered));
+  }
+
+  public void recordVersion(State next, Version entry) {
+    pending.put(Catalogs.STATE_KEY, RecordJson.write(next));
+    pending.put(LOG + (entry.number() % LOGGED_VERSIONS), RecordJson.write(entry));
+  }
+
+  /** Commits if anything was recorded. Otherwise what the transaction did is left to be undone. */
+  public void commit() {
+    if (!pending.isEmpty()) {
+      transaction.store(pending);
+      transaction.commit();
+    }
+  }
+}

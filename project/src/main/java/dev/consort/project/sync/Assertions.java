@@ -1,0 +1,55 @@
+package dev.consort.project.sync;
+
+import dev.consort.algebra.Table;
+import dev.consort.algebra.errors.ConsortException;
+import dev.consort.algebra.errors.Place;
+import dev.consort.algebra.errors.Problem;
+import dev.consort.algebra.plan.Query;
+import dev.consort.algebra.program.Assertion;
+import dev.consort.algebra.program.Relation;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Fails a write that would leave a row where the program asserts none. */
+final class Assertions {
+  private static final int ROWS_SHOWN = 5;
+
+  private Assertions() {}
+
+  static void check(Update update) {
+    List<Problem> problems =
+        update.program().assertions().stream()
+            .filter(assertion -> update.situation().rows(assertion.node()) > 0)
+            .map(assertion -> problem(update, assertion))
+            .toList();
+    if (!problems.isEmpty()) {
+      throw new ConsortException(problems);
+    }
+  }
+
+  private static Problem problem(Update update, Assertion assertion) {
+    Relation relation = update.program().relation(assertion.node()).orElseThrow();
+    long rows = update.situation().rows(assertion.node());
+    List<Problem.Note> notes = new ArrayList<>();
+    Query sorted =
+        new Query.Sorted(Query.rowsOf(Table.rows(relation.node()), relation.storedTypes()));
+    update
+        .transaction()
+        .read(
+            new Query.Limited(sorted, ROWS_SHOWN),
+            row ->
+                notes.add(
+                    new Problem.Note(
+                        Values.fact(relation, Values.visible(relation, row)), Place.NOWHERE)));
+    if (rows > ROWS_SHOWN) {
+      notes.add(new Problem.Note("and " + (rows - ROWS_SHOWN) + " more", Place.NOWHERE));
+    }
+    String message =
+        "assertion failed: `"
+            + relation.name()
+            + "` would have "
+            + rows
+            + (rows == 1 ? " row" : " rows");
+    return new Problem(Problem.Category.ASSERTION, message, assertion.place(), notes, "");
+  }
+}

@@ -1,0 +1,129 @@
+package dev.consort.project.sync;
+
+import dev.consort.algebra.Node;
+import dev.consort.algebra.Origin;
+import dev.consort.algebra.Stratum;
+import dev.consort.algebra.Table;
+import dev.consort.algebra.Term;
+import dev.consort.algebra.errors.ConsortException;
+import dev.consort.algebra.errors.Problem;
+import dev.consort.algebra.plan.Delta;
+import dev.consort.algebra.plan.Method;
+import dev.consort.algebra.program.Relation;
+import dev.consort.engine.Transaction;
+import dev.consort.planner.Planner;
+import dev.consort.planner.Situation;
+import dev.consort.planner.StratumPlan;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+
+/** Carries the sources' changes and the program's edits through every stratum, in order. */
+final class Derivation {
+  private final Update update;
+  private final Situation situation;
+  private final Transaction transaction;
+  private final Planner planner;
+
+  Derivation(Update update) {
+    this.update = update;
+    this.situation = update.situation();
+    this.transaction = update.transaction();
+    this.planner = new Planner(update.catalog().traits(), update.options().strategy(), situation);
+  }
+
+  Update ofChanges() {
+    derive(planner::plan);
+    if (update.mode() == Update.Mode.RUN) {
+      Assertions.check(update);
+    }
+    return update;
+  }
+
+  Update fromScratch() {
+    derive(stratum -> planner.rebuild(stratum, "rebuilt to compare"));
+    return update;
+  }
+
+  private void derive(java.util.function.Function<Stratum, StratumPlan> plans) {
+    for (Stratum stratum : update.program().strata()) {
+      if (stratum.nodes().get(0) instanceof Node.Source) {
+        continue;
+      }
+      StratumPlan plan = plans.apply(stratum);
+      if (plan.method() != Method.UNCHANGED) {
+        Method method = update.mode() == Update.Mode.RUN ? run(stratum, plan) : plan.method();
+        for (Node node : stratum.nodes()) {
+          record(node, stratum, plan);
+          update
+              .outcomes()
+              .record(node.name(), new Outcome(method, plan.reason(), plan.estimate()));
+        }
+      }
+    }
+  }
+
+  private Method run(Stratum stratum, StratumPlan plan) {
+    update.options().progress().accept("computing " + Relation.shownNames(stratum.names()));
+    try {
+      return transaction.run(plan.steps()) ? plan.method() : Method.RECOMPUTE;
+    } catch (ConsortException failure) {
+      throw new ConsortException(
+          failure.problems().stream().map(problem -> located(problem, stratum)).toList(), failure);
+    }
+  }
+
+  private void record(Node node, Stratum stratum, StratumPlan plan) {
+    String name = node.name();
+    List<Boolean> nullable = Objects.requireNonNull(plan.nullable().get(name));
+    boolean ran = update.mode() == Update.Mode.RUN;
+    if (situation.keepsShape(node)) {
+      long half =
+          (long) Math.ceil(plan.estimate().changedShare() * Math.max(1, situation.rows(name)) / 2);
+      situation.recordChange(
+          name, ran ? transaction.measure(Table.change(name)) : new Delta(half, half), nullable);
+    } else {
+      long rows =
+          ran
+              ? transaction.count(Table.rows(name))
+              : stratum.reads().stream().mapToLong(situation::rows).max().orElse(0);
+      situation.recordCreation(name, rows, nullable);
+    }
+  }
+
+  /** The database says what failed but not where, so every definition that could have is named. */
+  private static Problem located(Problem problem, Stratum stratum) {
+    if (problem.category() != Problem.Category.EVALUATION || problem.place().isKnown()) {
+      return problem;
+    }
+    boolean anyCanFail = stratum.terms().anyMatch(Term::canFail);
+    List<Origin> suspects =
+        stratum
+            .terms()
+            .filter(term -> term.origin().place().isKnown() && (term.canFail() || !anyCanFail))
+            .map(Term::origin)
+            .distinct()
+            .sorted(Comparator.comparing(Origin::place))
+            .toList();
+    String rule =
+        suspects.size() == 1 && !suspects.get(0).rule().isEmpty()
+            ? " by rule `" + suspects.get(0).rule() + "`"
+            : "";
+    Problem located =
+        Problem.of(
+                problem.category(),
+                problem.message()
+                    + " while computing `"
+                    + Relation.shownNames(stratum.names())
+                    + "`"
+                    + rule)
+            .withHelp(problem.help());
+    for (Origin origin : suspects) {
+      located =
+          located.place().isKnown()
+              ? located.withNote("or here", origin.place())
+              : located.at(origin.place());
+    }
+    return located;
+  }
+}

@@ -1,0 +1,69 @@
+package dev.consort.project.sync;
+
+import dev.consort.algebra.errors.Place;
+import dev.consort.algebra.errors.Problem;
+import dev.consort.algebra.program.Relation;
+import dev.consort.project.Change;
+import dev.consort.project.RowPattern;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Collects changes to kept sources in the database, checks them, and applies their sum. */
+public final class KeptChanges {
+  /** A bag stores one row per copy, so a slip in a weight must not fill the disk. */
+  private static final long HEAVIEST = 10_000_000;
+
+  private final Update update;
+  private final Map<String, StagedChanges> byName = new HashMap<>();
+  private final Map<String, StagedChanges> byNode = new TreeMap<>();
+
+  KeptChanges(Update update) {
+    this.update = update;
+  }
+
+  public void add(Change change) {
+    StagedChanges staged = staged(change.relation(), change.place());
+    Relation source = staged.source();
+    if (change.row().size() != source.columns().size()) {
+      throw Problem.of(
+              Problem.Category.ARITY,
+              "`"
+                  + source.name()
+                  + "` has "
+                  + source.columns().size()
+                  + " columns, but this row has "
+                  + change.row().size())
+          .at(change.place())
+          .exception();
+    }
+    if (change.weight() < -HEAVIEST || change.weight() > HEAVIEST) {
+      throw Problem.of(
+              Problem.Category.LIMIT,
+              String.format(Locale.ROOT, "a weight may be at most %,d, either way", HEAVIEST))
+          .at(change.place())
+          .exception();
+    }
+    staged.add(change);
+  }
+
+  public void deleteMatching(List<RowPattern> patterns) {
+    patterns.forEach(
+        pattern -> staged(pattern.relation(), pattern.place()).deleteMatching(pattern));
+  }
+
+  void apply() {
+    byNode.values().forEach(StagedChanges::apply);
+  }
+
+  private StagedChanges staged(String name, Place place) {
+    return byName.computeIfAbsent(
+        name,
+        unused -> {
+          Relation source = Names.keptSource(update.program(), name, place);
+          return byNode.computeIfAbsent(source.node(), node -> new StagedChanges(update, source));
+        });
+  }
+}

@@ -1,0 +1,47 @@
+package dev.consort.project.sync;
+
+import dev.consort.algebra.errors.Place;
+import dev.consort.algebra.errors.Problem;
+import dev.consort.algebra.errors.Spelling;
+import dev.consort.algebra.program.Feed;
+import dev.consort.algebra.program.Program;
+import dev.consort.algebra.program.Relation;
+
+/** Finds the relations that users name. */
+public final class Names {
+  private Names() {}
+
+  public static Relation relation(Program program, String name, Place place) {
+    return program
+        .relation(name)
+        .orElseThrow(
+            () ->
+                Problem.of(Problem.Category.NAME, "unknown relation `" + name + "`")
+                    .at(place)
+                    .withHelp(
+                        Spelling.didYouMean(
+                            name,
+                            program.relations().stream().map(Relation::name).toList(),
+                            "a name is known once `consort sync` has run"))
+                    .exception());
+  }
+
+  static Relation keptSource(Program program, String name, Place place) {
+    Relation relation = relation(program, name, place);
+    Feed feed = program.feeds().get(relation.node());
+    if (feed instanceof Feed.Kept) {
+      return relation;
+    }
+    throw Problem.of(
+            Problem.Category.INPUT,
+            "`"
+                + relation.name()
+                + "` is not a kept source, so its rows cannot be changed directly")
+        .at(place)
+        .withHelp(
+            feed == null
+                ? "it is derived: change its definition, or the sources that it reads"
+                : "change the data that it comes from, and run `consort sync`")
+        .exception();
+  }
+}

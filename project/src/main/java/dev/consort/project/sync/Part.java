@@ -1,0 +1,17 @@
+package dev.consort.project.sync;
+
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A piece of a source that is read whole when it has changed, such as one file of a glob. */
+interface Part {
+  String name();
+
+  /** A cheap text that changes whenever the rows do, or the empty text if there is none. */
+  String stamp();
+
+  /** A text that depends on the content alone. */
+  String digest();
+
+  void read(Consumer<@Nullable Object[]> rows);
+}

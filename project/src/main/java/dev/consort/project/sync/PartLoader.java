@@ -1,0 +1,174 @@
+package dev.consort.project.sync;
+
+import dev.consort.algebra.Atom;
+import dev.consort.algebra.Expr;
+import dev.consort.algebra.Function;
+import dev.consort.algebra.Node;
+import dev.consort.algebra.Table;
+import dev.consort.algebra.Term;
+import dev.consort.algebra.Type;
+import dev.consort.algebra.plan.Delta;
+import dev.consort.algebra.plan.Query;
+import dev.consort.algebra.plan.Step;
+import dev.consort.engine.Transaction;
+import dev.consort.planner.Matching;
+import dev.consort.project.catalog.LoadedParts;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds a source's change by reading only the parts that changed, and comparing them with the rows
+ * that they gave before. Each stored row carries its part's number for that.
+ */
+final class PartLoader {
+  private final Update update;
+  private final Node source;
+  private final List<Type> numbered;
+  private final NullsSeen nulls;
+
+  PartLoader(Update update, Node source) {
+    this.update = update;
+    this.source = source;
+    this.numbered = Stream.concat(source.types().stream(), Stream.of(Type.INT)).toList();
+    this.nulls = new NullsSeen(source.types().size());
+  }
+
+  /**
+   * Brings the source in line with its parts.
+   *
+   * @param reading changes whenever the same parts would give other rows
+   */
+  void load(String reading, List<Part> parts) {
+    Optional<LoadedParts> stored =
+        update
+            .catalog()
+            .parts(source.name())
+            .filter(old -> old.reading().equals(reading) && update.situation().keepsShape(source));
+    Map<String, LoadedParts.Loaded> stale = new LinkedHashMap<>();
+    stored.ifPresent(old -> old.parts().forEach(part -> stale.put(part.name(), part)));
+    long lastNumber = stale.values().stream().mapToLong(LoadedParts.Loaded::number).max().orElse(0);
+
+    List<LoadedParts.Loaded> loaded = new ArrayList<>();
+    Map<Long, Part> unread = new LinkedHashMap<>();
+    for (Part part : parts) {
+      LoadedParts.Loaded old = stale.get(part.name());
+      String stamp = part.stamp();
+      String digest =
+          old != null && !stamp.isEmpty() && stamp.equals(old.stamp())
+              ? old.digest()
+              : part.digest();
+      long number = old == null ? ++lastNumber : old.number();
+      if (old != null && old.digest().equals(digest)) {
+        stale.remove(part.name());
+      } else {
+        unread.put(number, part);
+      }
+      loaded.add(new LoadedParts.Loaded(part.name(), number, stamp, digest));
+    }
+
+    if (stored.isEmpty()) {
+      loadWhole(unread);
+    } else if (!unread.isEmpty() || !stale.isEmpty()) {
+      loadDifference(unread, stale.values());
+    }
+    LoadedParts now = new LoadedParts(reading, loaded);
+    if (!stored.equals(Optional.of(now))) {
+      update.catalog().recordParts(source.name(), now);
+    }
+  }
+
+  private void loadWhole(Map<Long, Part> parts) {
+    Table fresh = Table.fresh(source.name());
+    update.compute(fresh, Query.copies(numbered, List.of()));
+    read(parts, fresh);
+    update.installFresh(
+        source, nulls.columns(), "read " + listed(parts.values().stream().map(Part::name)));
+  }
+
+  private void loadDifference(Map<Long, Part> unread, Collection<LoadedParts.Loaded> stale) {
+    Transaction transaction = update.transaction();
+    Table rows = Table.rows(source.name());
+    Table staged = new Table(source.name(), "staged");
+    Table staleNumbers = new Table(source.name(), "stale");
+    Table moved = new Table(source.name(), "moved");
+    Table netted = new Table(source.name(), "netted");
+    read(unread, staged);
+    if (!stale.isEmpty()) {
+      transaction.load(
+          staleNumbers,
+          List.of(Type.INT),
+          sink -> stale.forEach(part -> sink.accept(new Object[] {part.number()})));
+    }
+
+    Expr isStale =
+        Expr.test(
+            Function.EQUAL,
+            new Expr.Field(0, source.types().size(), Type.INT),
+            new Expr.Field(1, 0, Type.INT));
+    Term before =
+        Term.copying(Atom.scan(rows), numbered).joining(Atom.scan(staleNumbers)).where(isStale);
+    update.compute(
+        moved,
+        Query.net(numbered, List.of(Term.copying(Atom.scan(staged), numbered), before.times(-1))));
+    update.compute(
+        netted,
+        Query.net(source.types(), List.of(Term.copying(Atom.weighted(moved), source.types()))));
+
+    Delta delta = transaction.measure(netted);
+    String names =
+        listed(
+            Stream.concat(
+                unread.values().stream().map(Part::name),
+                stale.stream().map(LoadedParts.Loaded::name)));
+    update.recordLoad(source, delta, nulls.columns(), names + " changed");
+    List<Boolean> nullable =
+        Stream.concat(
+                update.situation().statistics(source.name()).nullable().stream(), Stream.of(false))
+            .toList();
+    update.alter(
+        List.of(
+            new Step.Apply(rows, moved, numbered, new Matching(numbered, nullable).between(0, 1))));
+    if (!delta.isEmpty()) {
+      // Otherwise this may be no new version, and the change table still holds the last one's diff.
+      update.alter(
+          List.of(
+              new Step.Compute(
+                  Table.change(source.name()), Query.talliedRowsOf(netted, source.types()))));
+    }
+  }
+
+  private void read(Map<Long, Part> parts, Table target) {
+    int width = source.types().size();
+    @Nullable Object[] numberedRow = new Object[width + 1];
+    update
+        .transaction()
+        .load(
+            target,
+            numbered,
+            sink ->
+                parts.forEach(
+                    (number, part) -> {
+                      update.options().progress().accept("reading " + part.name());
+                      numberedRow[width] = number;
+                      part.read(
+                          row -> {
+                            nulls.look(row);
+                            System.arraycopy(row, 0, numberedRow, 0, width);
+                            sink.accept(numberedRow);
+                          });
+                    }));
+  }
+
+  private static String listed(Stream<String> names) {
+    List<String> distinct = names.distinct().toList();
+    return distinct.size() <= 2
+        ? String.join(" and ", distinct)
+        : distinct.get(0) + " and " + (distinct.size() - 1) + " more files";
+  }
+}

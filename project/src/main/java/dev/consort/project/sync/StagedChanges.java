@@ -1,0 +1,190 @@
+package dev.consort.project.sync;
+
+import dev.consort.algebra.Atom;
+import dev.consort.algebra.Expr;
+import dev.consort.algebra.Function;
+import dev.consort.algebra.Table;
+import dev.consort.algebra.Term;
+import dev.consort.algebra.Type;
+import dev.consort.algebra.errors.Place;
+import dev.consort.algebra.errors.Problem;
+import dev.consort.algebra.plan.Delta;
+import dev.consort.algebra.plan.Query;
+import dev.consort.algebra.plan.Step;
+import dev.consort.algebra.program.Relation;
+import dev.consort.planner.Matching;
+import dev.consort.project.Change;
+import dev.consort.project.RowPattern;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One kept source's pending changes, each staged with its weight and the line that it came from.
+ */
+final class StagedChanges {
+  private static final int BATCH_ROWS = 20_000;
+  private static final long BATCH_CHARACTERS = 4_000_000;
+
+  private final Update update;
+  private final Relation source;
+  private final List<Type> types;
+  private final List<Type> stagedTypes;
+  private final Table rows;
+  private final Table staged;
+  private final Table matched;
+  private final NullsSeen nulls;
+  private final List<@Nullable Object[]> batch = new ArrayList<>();
+  private long batchCharacters;
+  private String file = "";
+
+  StagedChanges(Update update, Relation source) {
+    this.update = update;
+    this.source = source;
+    this.types = source.storedTypes();
+    this.stagedTypes = Stream.concat(types.stream(), Stream.of(Type.INT, Type.INT)).toList();
+    this.rows = Table.rows(source.node());
+    this.staged = new Table(source.node(), "staged");
+    this.matched = new Table(source.node(), "matched");
+    this.nulls = new NullsSeen(types.size());
+  }
+
+  Relation source() {
+    return source;
+  }
+
+  void add(Change change) {
+    @Nullable Object[] row = new Object[stagedTypes.size()];
+    for (int column = 0; column < types.size(); column++) {
+      row[column] = Values.fit(change.row().get(column), source, column, change.place());
+      batchCharacters += row[column] instanceof String text ? text.length() : 0;
+    }
+    row[types.size()] = change.weight();
+    row[types.size() + 1] = change.place().line();
+    if (change.weight() < 0) {
+      file = change.place().file();
+    }
+    nulls.look(row);
+    batch.add(row);
+    if (batch.size() == BATCH_ROWS || batchCharacters > BATCH_CHARACTERS) {
+      flush();
+    }
+  }
+
+  void deleteMatching(RowPattern pattern) {
+    List<Expr> conditions = new ArrayList<>();
+    List<String> written = new ArrayList<>(Collections.nCopies(types.size(), "_"));
+    new TreeMap<>(pattern.values())
+        .forEach(
+            (column, value) -> {
+              Expr field = new Expr.Field(0, column, types.get(column));
+              Expr literal =
+                  new Expr.Literal(
+                      Values.fit(value, source, column, pattern.place()), field.type());
+              conditions.add(
+                  value == null
+                      ? Expr.test(Function.IS_NULL, field)
+                      : Expr.test(Function.EQUAL, field, literal));
+              written.set(column, Values.literal(value));
+            });
+    long before = update.transaction().count(matched);
+    Query found =
+        Query.net(types, List.of(Term.copying(Atom.scan(rows), types).where(conditions).times(-1)));
+    update.transaction().run(List.of(new Step.Append(matched, found)));
+    if (update.transaction().count(matched) == before) {
+      throw Problem.of(
+              Problem.Category.INPUT,
+              "cannot delete "
+                  + source.name()
+                  + "("
+                  + String.join(", ", written)
+                  + "): no row matches")
+          .at(pattern.place())
+          .exception();
+    }
+  }
+
+  void apply() {
+    flush();
+    Table change = Table.change(source.node());
+    update.compute(change, sum());
+    Delta delta = update.transaction().measure(change);
+    update.recordLoad(update.node(source.node()), delta, nulls.columns(), "");
+    Matching matching =
+        new Matching(
+            types,
+            update.situation().statistics(source.node()).admitting(nulls.columns()).nullable());
+    if (delta.deleted() > 0) {
+      requirePresent(change, matching);
+    }
+    update.alter(List.of(new Step.Apply(rows, change, types, matching.between(0, 1))));
+  }
+
+  private void flush() {
+    if (!batch.isEmpty()) {
+      update.transaction().load(staged, stagedTypes, batch::forEach);
+      batch.clear();
+      batchCharacters = 0;
+    }
+  }
+
+  /** A row that several patterns match is deleted once: they all give it the same weight. */
+  private Query sum() {
+    Table weighted = new Table(source.node(), "weighted");
+    Table once = new Table(source.node(), "once");
+    Term lines =
+        Term.copying(Atom.scan(staged), types).giving(new Expr.Field(0, types.size(), Type.INT));
+    Query both =
+        Query.net(
+            types,
+            Stream.of(weighted, once)
+                .map(table -> Term.copying(Atom.weighted(table), types))
+                .toList());
+    return new Query.With(
+        weighted,
+        Query.tallied(types, List.of(lines)),
+        new Query.With(
+            once, Query.ranked(types, Query.talliedRowsOf(matched, types).terms()), both));
+  }
+
+  private void requirePresent(Table change, Matching matching) {
+    Table after = new Table(source.node(), "after");
+    Term deletions =
+        Term.copying(Atom.weighted(change), types).where(isNegative(Expr.Field.tally(0)));
+    Term copies =
+        matching.within(matching.rowsOf(rows), change).where(isNegative(Expr.Field.tally(1)));
+    Term lacking =
+        matching
+            .within(matching.rowsOf(after), staged)
+            .where(
+                List.of(
+                    isNegative(Expr.Field.tally(0)),
+                    isNegative(new Expr.Field(1, types.size(), Type.INT))));
+    List<Expr> head = new ArrayList<>(List.of(new Expr.Field(1, types.size() + 1, Type.INT)));
+    head.addAll(lacking.head());
+    Term byLine = lacking.withHead(head);
+    Query first =
+        new Query.Limited(new Query.Sorted(Query.copies(byLine.types(), List.of(byLine))), 1);
+    update
+        .transaction()
+        .read(
+            new Query.With(after, Query.net(types, List.of(deletions, copies)), first),
+            row -> {
+              String fact = Values.fact(source, Arrays.asList(row).subList(1, row.length));
+              throw Problem.of(
+                      Problem.Category.INPUT,
+                      "cannot delete " + fact + ": that row is not there, or has too few copies")
+                  .at(new Place(file, (Long) Objects.requireNonNull(row[0]), 0, 0))
+                  .exception();
+            });
+  }
+
+  private static Expr isNegative(Expr weight) {
+    return Expr.test(Function.LESS, weight, Expr.of(0));
+  }
+}

@@ -1,0 +1,137 @@
+package dev.consort.project.sync;
+
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import dev.consort.algebra.Column;
+import dev.consort.algebra.Type;
+import dev.consort.algebra.errors.Place;
+import dev.consort.algebra.errors.Problem;
+import dev.consort.algebra.program.Relation;
+import dev.consort.project.Unknown;
+import java.math.BigDecimal;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoUnit;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Rows between Java, the database and messages. */
+public final class Values {
+  private static final int LAST_YEAR = 9999;
+
+  private Values() {}
+
+  /** A stored row's declared columns, with its unknowns in their places. */
+  public static List<@Nullable Object> visible(Relation relation, @Nullable Object[] stored) {
+    int width = relation.columns().size();
+    @Nullable Object[] values = Arrays.copyOf(stored, width);
+    for (int hidden = 0; hidden < relation.unknowns().size(); hidden++) {
+      if (stored[width + hidden] instanceof String name) {
+        values[relation.unknowns().get(hidden)] = new Unknown(name);
+      }
+    }
+    return Collections.unmodifiableList(Arrays.asList(values));
+  }
+
+  /** A row as a rule would write it. */
+  public static String fact(Relation relation, List<@Nullable Object> row) {
+    return row.stream()
+        .map(Values::literal)
+        .collect(Collectors.joining(", ", relation.name() + "(", ")"));
+  }
+
+  public static String literal(@Nullable Object value) {
+    if (value instanceof String text) {
+      return '"' + new String(JsonStringEncoder.getInstance().quoteAsString(text)) + '"';
+    }
+    if (value instanceof Unknown unknown) {
+      return "unknown(" + literal(unknown.name()) + ")";
+    }
+    if (value instanceof LocalDate) {
+      return "date(\"" + value + "\")";
+    }
+    if (value instanceof LocalDateTime time) {
+      return "timestamp(\""
+          + time.format(DateTimeFormatter.ISO_LOCAL_DATE_TIME).replace('T', ' ')
+          + "\")";
+    }
+    return value instanceof BigDecimal decimal ? decimal.toPlainString() : String.valueOf(value);
+  }
+
+  /** The value in its column's Java class, or an error if it does not fit exactly. */
+  static @Nullable Object fit(
+      @Nullable Object value, Relation relation, int position, Place place) {
+    if (value == null) {
+      return null;
+    }
+    Column column = relation.columns().get(position);
+    Object fitted =
+        fit(value instanceof Integer small ? (Object) small.longValue() : value, column.type());
+    if (fitted == null) {
+      throw Problem.of(
+              Problem.Category.INPUT,
+              literal(value)
+                  + " does not fit column `"
+                  + column.name()
+                  + "` of `"
+                  + relation.name()
+                  + "`, which is "
+                  + column.type())
+          .at(place)
+          .exception();
+    }
+    return fitted;
+  }
+
+  private static @Nullable Object fit(Object value, Type type) {
+    return switch (type.kind()) {
+      case TEXT -> value instanceof String text && isWholeText(text) ? value : null;
+      case INT -> value instanceof Long ? value : null;
+      case FLOAT -> toFloat(value);
+      case DECIMAL ->
+          toDecimal(value instanceof Long whole ? BigDecimal.valueOf(whole) : value, type);
+      case INTERVAL -> null;
+      case BOOL -> value instanceof Boolean ? value : null;
+      case DATE -> value instanceof LocalDate date && isInRange(date.getYear()) ? value : null;
+      case TIMESTAMP ->
+          value instanceof LocalDateTime time
+                  && isInRange(time.getYear())
+                  && time.equals(time.truncatedTo(ChronoUnit.MICROS))
+              ? value
+              : null;
+    };
+  }
+
+  private static boolean isWholeText(String text) {
+    return text.codePoints().noneMatch(point -> Character.getType(point) == Character.SURROGATE);
+  }
+
+  private static boolean isInRange(int year) {
+    return year >= 1 && year <= LAST_YEAR;
+  }
+
+  private static @Nullable Double toFloat(Object value) {
+    if (value instanceof Long whole
+        && new BigDecimal(whole.doubleValue()).compareTo(BigDecimal.valueOf(whole)) == 0) {
+      return whole.doubleValue();
+    }
+    // Adding zero turns -0.0, which databases count as equal to it, into 0.0.
+    return value instanceof Double number ? number + 0.0 : null;
+  }
+
+  private static @Nullable BigDecimal toDecimal(Object value, Type type) {
+    if (!(value instanceof BigDecimal decimal)) {
+      return null;
+    }
+    BigDecimal shortest = decimal.stripTrailingZeros();
+    boolean fits =
+        shortest.signum() == 0
+            || (shortest.scale() <= type.scale()
+                && (long) shortest.precision() - shortest.scale()
+                    <= type.precision() - type.scale());
+    return fits ? shortest.setScale(type.scale()) : null;
+  }
+}
