@@ -5,11 +5,12 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -41,7 +42,7 @@ final class JsonLinesReader implements RecordReader {
     this.lines = lines;
     nullText = options.nullText();
     keepsOthers = selection.keepsOthers();
-    wanted = keepsOthers ? columnsOfFirstObject(selection) : selection.wanted();
+    wanted = keepsOthers ? firstColumns(selection) : selection.wanted();
     wantedKeys = wanted.stream().map(column -> Header.key(column.heading())).toList();
     keysRead = new String[wanted.size()];
     everRead = new boolean[wanted.size()];
@@ -99,13 +100,23 @@ final class JsonLinesReader implements RecordReader {
     lines.close();
   }
 
-  private List<WantedColumn> columnsOfFirstObject(Selection selection) {
-    List<String> keys = new ArrayList<>();
+  /** The keys of the first object, and of those that came with it and so need no waiting for. */
+  private List<WantedColumn> firstColumns(Selection selection) {
+    Set<String> keys = new LinkedHashSet<>();
     parse((key, value) -> keys.add(key));
+    try (JsonParser parser = JSON.createParser(lines.text(), lines.start(), lines.arrived())) {
+      for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
+        if (token == JsonToken.FIELD_NAME && parser.getParsingContext().getNestingDepth() == 1) {
+          keys.add(parser.currentName());
+        }
+      }
+    } catch (IOException unfinished) {
+      // The text ends within a line, or has a fault that is reported when its line is read.
+    }
     if (keys.size() > Records.MAX_COLUMNS) {
       throw lines.error(0, "an object has more than " + Records.MAX_COLUMNS + " keys", null);
     }
-    new Header(keys, lines.file(), lines.line()).positions(selection.wanted());
+    new Header(List.copyOf(keys), lines.file(), lines.line()).positions(selection.wanted());
     return keys.stream().map(key -> new WantedColumn(key, key)).toList();
   }
 
@@ -142,8 +153,8 @@ final class JsonLinesReader implements RecordReader {
       if (keepsOthers && value.currentToken() != JsonToken.VALUE_NULL) {
         throw lines.error(
             tokenOffset(value),
-            "key " + Printable.excerpt(key) + " is not in the first object",
-            "the first object names the columns: give it every key, with null where it has no value");
+            "key " + Printable.excerpt(key) + " is new: it is not among the first objects' keys",
+            "give the first object every key, with null where it has no value");
       }
       return;
     }

@@ -61,6 +61,11 @@ final class Lines implements AutoCloseable {
     return length;
   }
 
+  /** How much text has arrived from the record's start on, later lines included. */
+  int arrived() {
+    return filled - start;
+  }
+
   char at(int offset) {
     return text[start + offset];
   }

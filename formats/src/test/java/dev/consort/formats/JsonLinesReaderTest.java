@@ -5,7 +5,9 @@ import static dev.consort.formats.Samples.input;
 import static dev.consort.formats.Samples.open;
 import static dev.consort.formats.Samples.read;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -23,6 +25,15 @@ class JsonLinesReaderTest {
     assertThat(read("standard input", text))
         .isEqualTo(
             "[[1.10, ], [12345678901234567890123, {\"x\": [1e3, \"}\"]}], [null, null], [null, true]]");
+  }
+
+  @Test
+  void allColumnsAreThoseOfTheFirstObjectsAndALateKeyIsNotDropped() {
+    String text = "{\"a\":{\"x\":1}}\n{\"b\":2}\n" + "{\"a\":1}\n".repeat(20_000) + "{\"c\":3}\n";
+    var reader = Records.openAll(input("t.jsonl", text), ReadOptions.DEFAULT, List.of());
+    assertThat(reader.columns()).containsExactly("a", "b");
+    assertThatThrownBy(() -> Samples.rows(reader))
+        .hasMessageContainingAll("\"c\" is new", ":20003:");
   }
 
   @Test
