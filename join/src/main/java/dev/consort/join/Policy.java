@@ -10,7 +10,7 @@ interface Policy {
     };
   }
 
-  default void observe(Side side, Row row) {}
+  default void observe(Side side, Rows arrivals) {}
 
   /** Moves at least this many rows out of memory, which holds that many. */
   void flush(int rows);

@@ -100,6 +100,8 @@ public final class ProgressiveJoin {
     Side side = batch.side;
     leftRows += side == Side.LEFT ? batch.records : 0;
     rightRows += side == Side.RIGHT ? batch.records : 0;
+    policy.observe(side, batch.rows);
+    store.prefetch(side, batch.rows);
     for (Row row = batch.rows.cursor(); row.next(); ) {
       receive(side, row);
     }
@@ -110,7 +112,6 @@ public final class ProgressiveJoin {
 
   private void receive(Side side, Row row) {
     Part part = store.partOf(side, row);
-    policy.observe(side, row);
     matcher.matchAll(side, row, store.opposite(part).memory);
     store.charge(part, row);
     if (store.isNeeded(side, row)) {

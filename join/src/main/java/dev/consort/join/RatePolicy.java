@@ -22,8 +22,10 @@ final class RatePolicy implements Policy {
   }
 
   @Override
-  public void observe(Side side, Row row) {
-    statistics.observe(side, store.bucketOf(row));
+  public void observe(Side side, Rows arrivals) {
+    for (Row row = arrivals.cursor(); row.next(); ) {
+      statistics.observe(side, store.bucketOf(row));
+    }
   }
 
   @Override

@@ -44,6 +44,17 @@ final class RowTable {
     return (int) slots[slotOf(row)] - 1;
   }
 
+  /** Reads the slot at which a search for this row would start. */
+  long touch(Row row) {
+    return slots[row.hash() & (slots.length - 1)];
+  }
+
+  /** Reads the row that a slot points to, if its hash is this row's. */
+  long touchMatch(Row row, long slot) {
+    int offset = (int) (slot >>> 32) == row.hash() ? (int) slot : 0;
+    return rows.size() == 0 ? 0 : rows.bytes()[offset] + rows.bytes()[offset + Row.HEADER - 1];
+  }
+
   void add(Row row) {
     index(row, rows.add(row));
   }

@@ -1,6 +1,6 @@
 package dev.consort.join;
 
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -24,11 +24,14 @@ final class Store {
   private final JoinOptions options;
   private final int partitionBits;
   private final int bucketBits;
-  private final List<Part> parts = new ArrayList<>();
+  private final Part[] parts;
   private final Set<Side> ended = EnumSet.noneOf(Side.class);
 
   /** By side and bucket. A float stops counting at 16 million, where an int would wrap. */
   private final float[][] rowsOnDisk;
+
+  /** Never read: it keeps the compiler from dropping the reads in {@link #prefetch}. */
+  long prefetched;
 
   private int rows;
   private long footprint;
@@ -39,15 +42,12 @@ final class Store {
     partitionBits = Math.max(0, Math.min(memoryBits - PARTITION_ROW_BITS, MAX_PARTITION_BITS));
     bucketBits = Math.max(MIN_BUCKET_BITS, Math.min(memoryBits, MAX_BUCKET_BITS));
     rowsOnDisk = new float[2][buckets()];
-    for (int partition = 0; partition < 1 << partitionBits; partition++) {
-      for (Side side : Side.values()) {
-        parts.add(new Part(side, partition, space));
-      }
-    }
+    parts = new Part[2 << partitionBits];
+    Arrays.setAll(parts, i -> new Part(i % 2 == 0 ? Side.LEFT : Side.RIGHT, i / 2, space));
   }
 
   List<Part> parts() {
-    return parts;
+    return Arrays.asList(parts);
   }
 
   Part partOf(Side side, Row row) {
@@ -76,6 +76,23 @@ final class Store {
 
   boolean hasEnded(Side side) {
     return ended.contains(side);
+  }
+
+  /**
+   * Brings into the cache what joining these rows will read. Here the misses are independent, so
+   * the processor overlaps them; met one by one they are most of a large join's time.
+   */
+  void prefetch(Side side, Rows arrivals) {
+    long sum = 0;
+    for (Row row = arrivals.cursor(); row.next(); ) {
+      Part part = partOf(side, row);
+      sum += part.memory.touch(row) + opposite(part).memory.touch(row);
+    }
+    for (Row row = arrivals.cursor(); row.next(); ) {
+      RowTable others = partOf(side.other(), row).memory;
+      sum += others.touchMatch(row, others.touch(row));
+    }
+    prefetched = sum;
   }
 
   /** Gives an arriving row its debt: all of the opposite file, unless no row there can match. */
@@ -134,13 +151,13 @@ final class Store {
 
   /** Forgets the rows in memory, once they owe nothing and nothing more can arrive. */
   void clearMemory() {
-    parts.forEach(part -> part.memory.clear());
+    parts().forEach(part -> part.memory.clear());
     rows = 0;
     footprint = 0;
   }
 
   private Part part(Side side, int partition) {
-    return parts.get(2 * partition + index(side));
+    return parts[2 * partition + index(side)];
   }
 
   private void spill(Part part, Row row) {
