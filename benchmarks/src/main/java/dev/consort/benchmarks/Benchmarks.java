@@ -1,5 +1,6 @@
 package dev.consort.benchmarks;
 
+import dev.consort.benchmarks.join.JoinSuite;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -14,6 +15,7 @@ import picocli.CommandLine.ScopeType;
     commandListHeading = "Suites:%n",
     subcommands = {
       ReadingSuite.class,
+      JoinSuite.class,
     })
 public final class Benchmarks implements Callable<Integer> {
   @Option(

@@ -1,5 +1,6 @@
 package dev.consort.cli;
 
+import dev.consort.cli.join.JoinCommand;
 import java.util.List;
 
 /** The list of subcommands. To add one, give it a name and a case. */
@@ -7,6 +8,7 @@ final class Subcommands {
   /** In the order of the help. */
   static final List<String> NAMES =
       List.of(
+          "join",
           "completion", //
           "help");
 
@@ -14,6 +16,7 @@ final class Subcommands {
 
   static Object create(String name) {
     return switch (name) {
+      case "join" -> new JoinCommand();
       case "completion" -> new CompletionCommand();
       case "help" -> new HelpCommand();
       default -> throw new IllegalArgumentException("no such command: " + name);

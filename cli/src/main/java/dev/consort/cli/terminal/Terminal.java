@@ -2,6 +2,7 @@ package dev.consort.cli.terminal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.consort.algebra.errors.Problem;
 import dev.consort.formats.output.OutputFormat;
 import dev.consort.formats.output.RowWriter;
 import java.io.FileDescriptor;
@@ -24,6 +25,7 @@ public final class Terminal implements AutoCloseable {
   }
 
   private final InputStream in;
+  private final OutputStream bytes;
   private final Writer out;
   private final PrintWriter err;
   private final Path directory;
@@ -39,7 +41,8 @@ public final class Terminal implements AutoCloseable {
       Map<String, String> environment,
       Streams screens) {
     this.in = in;
-    this.out = new OutputStreamWriter(OutputFailure.guard(out), UTF_8);
+    this.bytes = OutputFailure.guard(out);
+    this.out = new OutputStreamWriter(bytes, UTF_8);
     this.err = new PrintWriter(new OutputStreamWriter(err, UTF_8), true);
     this.directory = directory;
     this.environment = environment;
@@ -90,7 +93,20 @@ public final class Terminal implements AutoCloseable {
 
   /** Starts printing rows as results. */
   public RowWriter rows(OutputFormat format, List<String> columns) {
-    return format.open(out, columns, screens.out());
+    return format == OutputFormat.XLSX
+        ? format.open(bytes(format), columns)
+        : format.open(out, columns, screens.out());
+  }
+
+  /** Standard output, unbuffered, for results that are already in a format. */
+  public OutputStream bytes(OutputFormat format) {
+    if (format == OutputFormat.XLSX && screens.out()) {
+      throw Problem.of(Problem.Category.INPUT, "a workbook cannot be shown on a terminal")
+          .withHelp("send it to a file, as in `> rows.xlsx`")
+          .exception();
+    }
+    flush();
+    return bytes;
   }
 
   /** Prints one line of results. */

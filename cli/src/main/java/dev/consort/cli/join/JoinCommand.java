@@ -1,0 +1,176 @@
+package dev.consort.cli.join;
+
+import dev.consort.algebra.errors.Problem;
+import dev.consort.algebra.errors.Spelling;
+import dev.consort.cli.Main;
+import dev.consort.cli.Subcommand;
+import dev.consort.cli.terminal.Progress;
+import dev.consort.formats.ReadOptions;
+import dev.consort.formats.output.OutputFormat;
+import dev.consort.join.Algorithm;
+import dev.consort.join.Band;
+import dev.consort.join.JoinOptions;
+import dev.consort.join.Side;
+import dev.consort.join.SpillException;
+import dev.consort.join.files.FileJoin;
+import dev.consort.join.files.JoinInput;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code consort join}. */
+@Command(
+    name = "join",
+    description = "Join two files, pipes or downloads, printing each row as soon as it is found.",
+    sortOptions = false,
+    abbreviateSynopsis = true)
+public final class JoinCommand extends Subcommand {
+  @Parameters(
+      index = "0",
+      paramLabel = "LEFT",
+      description = "A file, a URL, or - for standard input.")
+  String left = "";
+
+  @Parameters(index = "1", paramLabel = "RIGHT", description = "Likewise.")
+  String right = "";
+
+  @Option(
+      names = "--on",
+      required = true,
+      split = ",",
+      paramLabel = "A=B",
+      description = "A left column and the right one to match; one name if they share it.")
+  List<String> on = new ArrayList<>();
+
+  @Option(
+      names = "--within",
+      paramLabel = "N",
+      description = "Compare the last key as numbers that may be up to N apart.")
+  @Nullable String within;
+
+  @Option(names = "--limit", paramLabel = "N", description = "Stop after N rows.")
+  long limit = Long.MAX_VALUE;
+
+  @Option(
+      names = "--format",
+      paramLabel = "FORMAT",
+      description = "table, csv, tsv, json or xlsx (default: table on a terminal, else csv).")
+  @Nullable OutputFormat format;
+
+  @Option(
+      names = "--with",
+      paramLabel = "OPTION=VALUE",
+      description =
+          "How to read both inputs: format, header, separator, quote, null, encoding, sheet.")
+  Map<String, String> with = new LinkedHashMap<>();
+
+  @Option(names = "--left-with", paramLabel = "OPTION=VALUE", description = "Likewise, for LEFT.")
+  Map<String, String> leftWith = new LinkedHashMap<>();
+
+  @Option(names = "--right-with", paramLabel = "OPTION=VALUE", description = "Likewise, for RIGHT.")
+  Map<String, String> rightWith = new LinkedHashMap<>();
+
+  @Option(
+      names = "--memory-rows",
+      paramLabel = "N",
+      description = "Hold at most N rows in memory (default: what fits in a sixth of the heap).")
+  @Nullable Long memoryRows;
+
+  @Option(
+      names = "--spill-dir",
+      paramLabel = "DIR",
+      description = "Where the other rows go (default: TMPDIR, or the system's temporary folder).")
+  @Nullable Path spillFolder;
+
+  @Option(names = "--algorithm", paramLabel = "NAME", description = "rpj (default), xjoin or hmj.")
+  Algorithm algorithm = Algorithm.RPJ;
+
+  @Override
+  protected int run() {
+    if (left.equals("-") && right.equals("-")) {
+      throw misuse("only one of the inputs can be standard input");
+    }
+    var join = new FileJoin(side(Side.LEFT), side(Side.RIGHT), band(), options());
+    boolean screen = terminal().screens().out();
+    OutputFormat chosen = format != null ? format : screen ? OutputFormat.TABLE : OutputFormat.CSV;
+    var destination = new FileJoin.Destination(terminal().bytes(chosen), chosen, screen);
+    try {
+      if (screen) {
+        // The rows are the progress, and a redrawn line would garble them.
+        join.run(destination, unused -> {});
+      } else {
+        try (var line = Progress.start(terminal(), "waiting for input")) {
+          join.run(destination, new ProgressLine(line));
+        }
+      }
+    } catch (SpillException failure) {
+      throw Problem.of(Problem.Category.INPUT, String.valueOf(failure.getMessage()))
+          .withHelp("name a folder with enough room in --spill-dir")
+          .exception();
+    }
+    return Main.SUCCESS;
+  }
+
+  private JoinInput side(Side side) {
+    List<String> keys = on.stream().map(pair -> key(pair, side)).toList();
+    if (keys.isEmpty()) {
+      throw misuse("--on names no column");
+    }
+    Map<String, String> options = new LinkedHashMap<>(with);
+    options.putAll(side.choose(leftWith, rightWith));
+    for (String name : options.keySet()) {
+      if (!ReadOptions.NAMES.contains(name)) {
+        String all = "the options are " + String.join(", ", ReadOptions.NAMES);
+        throw misuse(
+            "unknown option `" + name + "`; " + Spelling.didYouMean(name, ReadOptions.NAMES, all));
+      }
+    }
+    try {
+      return new JoinInput(input(side.choose(left, right)), ReadOptions.parse(options), keys);
+    } catch (IllegalArgumentException invalid) {
+      throw misuse(String.valueOf(invalid.getMessage()));
+    }
+  }
+
+  private String key(String pair, Side side) {
+    String[] names = pair.split("=", -1);
+    String name = names[side.choose(0, names.length - 1)].strip();
+    if (names.length > 2 || name.isEmpty()) {
+      throw misuse("--on takes a column or a pair such as id=order_id, not `" + pair + "`");
+    }
+    return name;
+  }
+
+  private @Nullable Band band() {
+    try {
+      return within == null ? null : new Band(new BigDecimal(within));
+    } catch (IllegalArgumentException invalid) {
+      throw misuse("--within takes a number that is zero or more, not `" + within + "`");
+    }
+  }
+
+  private JoinOptions options() {
+    if (limit < 0) {
+      throw misuse("--limit cannot be negative");
+    }
+    JoinOptions options = JoinOptions.defaults().withAlgorithm(algorithm).withLimit(limit);
+    if (memoryRows != null) {
+      if (memoryRows < 1) {
+        throw misuse("--memory-rows must be at least 1");
+      }
+      options = options.withMemoryRows((int) Math.min(memoryRows, Integer.MAX_VALUE));
+    }
+    String temporary = terminal().environment().getOrDefault("TMPDIR", "");
+    if (spillFolder != null) {
+      return options.withSpillFolder(folder().resolve(spillFolder));
+    }
+    return temporary.isEmpty() ? options : options.withSpillFolder(Path.of(temporary));
+  }
+}

@@ -1,0 +1,5 @@
+/** The {@code join} command. It uses the {@code join} module, and needs no project. */
+@NullMarked
+package dev.consort.cli.join;
+
+import org.jspecify.annotations.NullMarked;
