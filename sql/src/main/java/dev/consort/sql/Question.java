@@ -1,0 +1,63 @@
+package dev.consort.sql;
+
+import dev.consort.algebra.Column;
+import dev.consort.algebra.Node;
+import dev.consort.algebra.Origin;
+import dev.consort.algebra.errors.Place;
+import dev.consort.algebra.groups.SortKey;
+import dev.consort.algebra.program.ProgramFile;
+import dev.consort.algebra.program.Relation;
+import dev.consort.sql.binding.Ordering;
+import dev.consort.sql.binding.Output;
+import dev.consort.sql.binding.Queries;
+import dev.consort.sql.rows.Context;
+import dev.consort.sql.rows.Inputs;
+import dev.consort.sql.rows.Rows;
+import dev.consort.sql.rows.Store;
+import dev.consort.sql.syntax.Statements;
+import dev.consort.algebra.Expr;
+import dev.consort.algebra.Expr.Field;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * One read-only query, lowered.
+ *
+ * @param columns the first columns of the last node; any others are there to be sorted on
+ * @param nodes each after all that it reads. The last holds the answer, {@code LIMIT} applied
+ * @param order how to sort the last node's rows
+ */
+public record Question(List<Column> columns, List<Node> nodes, List<SortKey> order) {
+  private static final String NODE = "#query";
+
+  /**
+   * Compiles a query that may read these relations, and nothing else.
+   *
+   * @throws dev.consort.algebra.errors.ConsortException if it is wrong
+   */
+  public static Question compile(ProgramFile query, List<Relation> relations) {
+    Place place = Place.of(query.path());
+    return Lowered.withinLimits(
+        place,
+        () -> {
+          Store store = new Store(NODE, new Origin("", "", place));
+          Context context = new Context(store);
+          Output output = Queries.bind(Statements.query(query), new ViewCompiler(relations), context);
+          List<Expr> values = new ArrayList<>(output.values());
+          List<SortKey> order = new ArrayList<>();
+          for (Ordering entry : output.order()) {
+            if (!values.contains(entry.value())) {
+              values.add(entry.value());
+            }
+            order.add(new SortKey(values.indexOf(entry.value()), entry.descending(), entry.nullsFirst()));
+          }
+          List<Field> variables = context.variables().freshFor(values);
+          List<Node> nodes = store.finish(output.rows().select(variables, values), variables);
+          return new Question(Lowered.columns(output, List.of(), place), nodes, order);
+        });
+  }
+
+  public Node answer() {
+    return nodes.get(nodes.size() - 1);
+  }
+}

@@ -1,0 +1,27 @@
+package dev.consort.sql;
+
+import dev.consort.algebra.Node;
+import dev.consort.algebra.errors.Problem;
+import dev.consort.algebra.program.ProgramFile;
+import dev.consort.algebra.program.Relation;
+import java.util.List;
+
+/**
+ * The views of a project, lowered.
+ *
+ * @param relations every view. One that did not compile, or reads one that did not, has no columns
+ * @param nodes their bags and hidden nodes, each after all that it reads
+ * @param inputs the declared relations that they name. The same files lower the same way for as
+ *     long as these keep their columns
+ */
+public record Views(
+    List<Relation> relations, List<Node> nodes, List<Problem> problems, List<Relation> inputs) {
+  /**
+   * Compiles {@code .sql} files, whose views may read each other in any order.
+   *
+   * @param declared the sources and relations that they may also read
+   */
+  public static Views compile(List<ProgramFile> files, List<Relation> declared) {
+    return new ViewCompiler(declared).compile(files);
+  }
+}

@@ -1,0 +1,155 @@
+package dev.consort.sql.binding;
+
+import dev.consort.algebra.Expr;
+import dev.consort.algebra.Expr.Field;
+import dev.consort.algebra.errors.ConsortException;
+import dev.consort.algebra.errors.Problem.Category;
+import dev.consort.algebra.groups.AggregateCall;
+import dev.consort.algebra.groups.AggregateFunction;
+import dev.consort.sql.rows.Groups;
+import dev.consort.sql.rows.Inputs;
+import dev.consort.sql.rows.Rows;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlSelect;
+
+/** A query's groups, and how the clauses that follow them see its keys and aggregates. */
+final class Aggregation {
+  /** Of a query that does not group. */
+  static final Aggregation NONE = new Aggregation(Rows.UNIT);
+
+  private final Rows input;
+  private final IdentityHashMap<SqlNode, Expr> known = new IdentityHashMap<>();
+  private final Map<Expr, Field> keys = new HashMap<>();
+  private Rows rows;
+
+  private Aggregation(Rows input) {
+    this.input = input;
+    rows = input;
+  }
+
+  /** Groups the input, if the query has GROUP BY, HAVING or an aggregate in a later clause. */
+  static Aggregation bind(
+      SqlSelect select,
+      List<SelectItem> items,
+      List<SqlNode> later,
+      Rows input,
+      Environment environment) {
+    List<SqlNode> aggregates = new ArrayList<>();
+    later.forEach(node -> collect(node, aggregates));
+    if (select.getHaving() != null) {
+      collect(select.getHaving(), aggregates);
+    }
+    Aggregation aggregation = new Aggregation(input);
+    if (select.getGroup() != null || select.getHaving() != null || !aggregates.isEmpty()) {
+      aggregation.group(select, items, aggregates, environment);
+    }
+    return aggregation;
+  }
+
+  private static void collect(SqlNode node, List<SqlNode> aggregates) {
+    Optional<Invocation> call = Invocation.of(node);
+    if (call.filter(Invocation::isAggregate).isPresent()) {
+      aggregates.add(node);
+    } else if (!Trees.isQuery(node)) {
+      call.map(Invocation::parts)
+          .orElseGet(() -> Trees.children(node))
+          .forEach(child -> collect(child, aggregates));
+    }
+  }
+
+  private void group(
+      SqlSelect select, List<SelectItem> items, List<SqlNode> aggregates, Environment environment) {
+    Inputs inputs = new Inputs(input, environment.context());
+    Expressions expressions = new Expressions("GROUP BY or an aggregate", environment, input);
+    List<List<Integer>> sets =
+        new GroupingSets(environment, node -> key(node, items, expressions, inputs))
+            .expand(select.getGroup());
+    int keyCount = inputs.values().size();
+    Map<AggregateCall, Field> results = new LinkedHashMap<>();
+    for (SqlNode node : aggregates) {
+      Invocation invocation = Invocation.of(node).orElseThrow();
+      AggregateCall call = invocation.aggregate(expressions, inputs);
+      if (call.function() == AggregateFunction.GROUPING
+          && call.arguments().stream().anyMatch(position -> position >= keyCount)) {
+        throw environment.invalid("`grouping` takes only expressions of GROUP BY", node);
+      }
+      List<Field> read =
+          call.arguments().stream().map(inputs.values()::get).flatMap(Expr::fields).toList();
+      if (!read.isEmpty() && read.stream().noneMatch(expressions::isLocal)) {
+        throw environment.unsupported("an aggregate of only an outer query's columns", node);
+      }
+      known.put(node, results.computeIfAbsent(call, it -> environment.context().fresh(it.type())));
+    }
+    Map<Field, AggregateCall> calls = new LinkedHashMap<>();
+    results.forEach((call, result) -> calls.put(result, call));
+    Groups groups = new Groups(inputs.of(expressions.attachedTo(input)), environment.context());
+    rows = environment.at(select, () -> groups.aggregate(sets, calls));
+  }
+
+  /** In GROUP BY, a bare name means an input column before an output column. */
+  private int key(SqlNode node, List<SelectItem> items, Expressions expressions, Inputs inputs) {
+    Environment environment = expressions.environment();
+    boolean column =
+        node instanceof SqlIdentifier name
+            && name.isSimple()
+            && environment.scope().hasColumn(name.getSimple());
+    List<String> names = items.stream().map(SelectItem::name).toList();
+    List<Integer> found = column ? List.of() : SelectItem.positions(node, names, environment);
+    if (found.size() > 1) {
+      throw environment.problem(Category.NAME, "`" + node + "` is ambiguous", node).exception();
+    }
+    SelectItem item = found.isEmpty() ? SelectItem.unnamed(node) : items.get(found.get(0));
+    Expr value = expressions.bind(item);
+    int position = inputs.add(value);
+    if (item.column() == null) {
+      known.put(item.node(), inputs.variable(position));
+    }
+    if (!(value instanceof Expr.Literal)) {
+      keys.put(value, inputs.variable(position));
+    }
+    return position;
+  }
+
+  Rows rows() {
+    return rows;
+  }
+
+  /** The result of an aggregate, or of a select item that GROUP BY names. */
+  Optional<Expr> known(SqlNode node) {
+    return Optional.ofNullable(known.get(node));
+  }
+
+  /** An expression over the input, with each part that is a key read from the group. */
+  Expr overKeys(Expr expression) {
+    Field key = keys.isEmpty() ? null : keys.get(expression);
+    if (key != null) {
+      return key;
+    }
+    return !keys.isEmpty() && expression instanceof Expr.Call call
+        ? new Expr.Call(
+            call.function(), call.arguments().stream().map(this::overKeys).toList(), call.type())
+        : expression;
+  }
+
+  /** Whether a variable is an input column that has no one value in a group. */
+  boolean hides(Field variable) {
+    return input.defines(variable) && !rows.defines(variable);
+  }
+
+  static ConsortException ungrouped(SqlNode column, Environment environment) {
+    boolean star = column instanceof SqlIdentifier name && name.isStar();
+    return environment.invalid(
+        star
+            ? "every column of `" + column + "` must be in GROUP BY"
+            : "`" + column + "` must be in GROUP BY or inside an aggregate",
+        column);
+  }
+}

@@ -1,0 +1,207 @@
+package dev.consort.sql.binding;
+
+import dev.consort.algebra.Expr;
+import dev.consort.algebra.Expr.Field;
+import dev.consort.algebra.Type;
+import dev.consort.algebra.functions.Functions;
+import dev.consort.algebra.functions.Literals;
+import dev.consort.sql.rows.Context;
+import dev.consort.sql.rows.Logic;
+import dev.consort.sql.rows.Rows;
+import dev.consort.sql.rows.Subquery;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Supplier;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlNode;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Binds the expressions of one clause over some rows. A subquery becomes a one-row factor that the
+ * rows must be multiplied by, so those are collected here, as are window calls.
+ */
+final class Expressions {
+  private final String clause;
+  private final Environment environment;
+  private final Rows rows;
+  private final Scalars scalars = new Scalars(this);
+  private final List<Rows> subqueries = new ArrayList<>();
+  private final List<Expr> guards = new ArrayList<>();
+  private final Map<Field, SqlNode> references = new HashMap<>();
+  private Aggregation aggregation = Aggregation.NONE;
+  private @Nullable Windows windows;
+  private boolean insideWindow;
+
+  Expressions(String clause, Environment environment, Rows rows) {
+    this.clause = clause;
+    this.environment = environment;
+    this.rows = rows;
+  }
+
+  /** For a clause that has no rows of its own to offer to a subquery. */
+  Expressions(String clause, Environment environment) {
+    this(clause, environment, Rows.UNIT);
+  }
+
+  Expressions after(Aggregation groups) {
+    aggregation = groups;
+    return this;
+  }
+
+  Expressions allowing(Windows calls) {
+    windows = calls;
+    return this;
+  }
+
+  Environment environment() {
+    return environment;
+  }
+
+  Expr bind(SqlNode node) {
+    return grouped(part(node));
+  }
+
+  Expr bind(SelectItem item) {
+    Expr column = item.column();
+    return column == null ? bind(item.node()) : grouped(referenced(column, item.node()));
+  }
+
+  Expr condition(SqlNode node) {
+    Expr value = bind(node);
+    boolean quoted = Literals.value(value) instanceof String;
+    return environment.at(
+        node, () -> quoted ? Functions.cast(value, Type.BOOL) : Functions.coerce(value, Type.BOOL));
+  }
+
+  BigDecimal constant(SqlNode node) {
+    Expr value = bind(node);
+    if (Literals.value(value) instanceof Number number && Double.isFinite(number.doubleValue())) {
+      return new BigDecimal(number.toString());
+    }
+    throw environment.invalid("expected a constant number", node);
+  }
+
+  long wholeConstant(SqlNode node) {
+    if (Literals.value(bind(node)) instanceof Long number) {
+      return number;
+    }
+    throw environment.invalid("expected a constant whole number", node);
+  }
+
+  /** The rows, with the value of each subquery that was bound. */
+  Rows attachedTo(Rows target) {
+    Rows result = target;
+    for (Rows subquery : subqueries) {
+      result = environment.context().product(result, subquery);
+    }
+    return result;
+  }
+
+  Rows filter(Rows target, SqlNode condition) {
+    return keep(target, condition(condition), environment.context());
+  }
+
+  /** The rows that meet a condition bound here. It first rules out what it can of its subqueries. */
+  Rows keep(Rows target, Expr condition, Context context) {
+    if (subqueries.isEmpty()) {
+      return target.where(condition);
+    }
+    Rows tested = context.inside(target).product(subqueries).where(condition).select(List.of());
+    return context.product(target, tested);
+  }
+
+  /** Whether a variable comes from this query, and not from one around it. */
+  boolean isLocal(Field variable) {
+    return rows.defines(variable) || subqueries.stream().anyMatch(it -> it.defines(variable));
+  }
+
+  /** Part of an expression, still in terms of the columns that are not grouped. */
+  Expr part(SqlNode node) {
+    return aggregation.known(node).orElseGet(() -> environment.at(node, () -> scalars.bind(node)));
+  }
+
+  Expr column(SqlIdentifier name) {
+    return environment
+        .scope()
+        .find(name, environment)
+        .map(column -> referenced(column.value(), name))
+        .orElseGet(() -> scalars.withoutColumn(name));
+  }
+
+  private Expr referenced(Expr column, SqlNode node) {
+    column.fields().forEach(variable -> references.put(variable, node));
+    return column;
+  }
+
+  private Expr grouped(Expr value) {
+    Expr result = aggregation.overKeys(value);
+    Optional<SqlNode> ungrouped =
+        result.fields().filter(aggregation::hides).findFirst().map(references::get);
+    if (ungrouped.isPresent()) {
+      throw Aggregation.ungrouped(ungrouped.get(), environment);
+    }
+    return result;
+  }
+
+  Expr aggregateOrWindow(Invocation invocation) {
+    SqlNode over = invocation.window();
+    if (over == null || windows == null || insideWindow) {
+      String what = over == null ? "an aggregate" : "a window function";
+      throw environment.invalid(
+          what + " is not allowed in " + (insideWindow ? "a window function" : clause),
+          invocation.call());
+    }
+    List<Expr> around = List.copyOf(guards);
+    guards.clear();
+    insideWindow = true;
+    Expr result = windows.add(invocation, over, this);
+    insideWindow = false;
+    guards.addAll(around);
+    return result;
+  }
+
+  /** Binds what is evaluated only where all the conditions hold, as in an arm of {@code CASE}. */
+  Expr guarded(List<Expr> conditions, Supplier<Expr> binding) {
+    guards.addAll(conditions);
+    Expr result = binding.get();
+    guards.subList(guards.size() - conditions.size(), guards.size()).clear();
+    return result;
+  }
+
+  /** An operand that is compared with a subquery's rows. */
+  Expr compared(SqlNode node) {
+    Expr value = bind(node);
+    if (readsWindow(value)) {
+      throw environment.unsupported("comparing a window function with a subquery's rows", node);
+    }
+    return value;
+  }
+
+  Expr subquery(SqlNode query, BiFunction<Rows, Context, Subquery> use) {
+    Environment inner =
+        environment
+            .seeing(environment.scope().restrictedTo(it -> it.fields().noneMatch(aggregation::hides)))
+            .inside(rows);
+    for (Rows earlier : subqueries) {
+      inner = inner.inside(earlier);
+    }
+    Expr guard =
+        Logic.all(guards.stream().map(this::grouped).filter(it -> !readsWindow(it)).toList());
+    if (!guard.equals(Logic.TRUE)) {
+      inner = inner.inside(Rows.UNIT.with(rows.variables(), rows.variables()).where(guard));
+    }
+    Rows result = Queries.bind(query, inner).exposed(inner.context());
+    Subquery subquery = use.apply(result, inner.context()).onlyWhere(guard);
+    subqueries.add(subquery.rows());
+    return subquery.value();
+  }
+
+  private boolean readsWindow(Expr value) {
+    return windows != null && value.fields().anyMatch(windows::gives);
+  }
+}

@@ -1,0 +1,69 @@
+package dev.consort.sql.binding;
+
+import dev.consort.algebra.errors.Problem.Category;
+import dev.consort.algebra.groups.Grouping;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.ToIntFunction;
+import java.util.stream.Stream;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Spells out the sets that a {@code GROUP BY} stands for.
+ *
+ * @param key gives the position of a key
+ */
+record GroupingSets(Environment environment, ToIntFunction<SqlNode> key) {
+  private static final List<List<Integer>> TOTAL = List.of(List.of());
+
+  List<List<Integer>> expand(@Nullable SqlNodeList group) {
+    return group == null ? TOTAL : product(group);
+  }
+
+  private List<List<Integer>> product(List<SqlNode> elements) {
+    List<List<Integer>> sets = TOTAL;
+    for (SqlNode element : elements) {
+      sets = times(sets, sets(element), element);
+    }
+    return sets;
+  }
+
+  private List<List<Integer>> sets(SqlNode element) {
+    List<SqlNode> parts = Trees.children(element);
+    if (element instanceof SqlNodeList || element.getKind() == SqlKind.ROW) {
+      return product(parts);
+    }
+    return switch (element.getKind()) {
+      case GROUP_BY_DISTINCT -> product(parts).stream().distinct().toList();
+      case GROUPING_SETS -> parts.stream().flatMap(part -> sets(part).stream()).toList();
+      case ROLLUP -> {
+        List<List<Integer>> sets = new ArrayList<>(TOTAL);
+        parts.forEach(part -> sets.add(0, union(sets.get(0), sets(part).get(0))));
+        yield sets;
+      }
+      case CUBE -> {
+        List<List<Integer>> sets = TOTAL;
+        for (SqlNode part : parts) {
+          sets = times(sets, List.of(sets(part).get(0), List.of()), element);
+        }
+        yield sets;
+      }
+      default -> List.of(List.of(key.applyAsInt(element)));
+    };
+  }
+
+  private List<List<Integer>> times(List<List<Integer>> left, List<List<Integer>> right, SqlNode at) {
+    if ((long) left.size() * right.size() > Grouping.MAX_SETS) {
+      String message = "a query may have at most " + Grouping.MAX_SETS + " grouping sets";
+      throw environment.problem(Category.LIMIT, message, at).exception();
+    }
+    return left.stream().flatMap(first -> right.stream().map(second -> union(first, second))).toList();
+  }
+
+  private static List<Integer> union(List<Integer> first, List<Integer> second) {
+    return Stream.concat(first.stream(), second.stream()).distinct().sorted().toList();
+  }
+}

@@ -1,0 +1,54 @@
+package dev.consort.sql.binding;
+
+import dev.consort.algebra.Expr;
+import dev.consort.algebra.Expr.Field;
+import dev.consort.algebra.groups.Cut;
+import dev.consort.sql.rows.Context;
+import dev.consort.sql.rows.Groups;
+import dev.consort.sql.rows.Inputs;
+import dev.consort.sql.rows.Rows;
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+/**
+ * What a query gives. Its columns and order are expressions over its rows, so a literal can still
+ * take its type from the other side of a {@code UNION}.
+ */
+public record Output(Rows rows, List<Named> columns, List<Ordering> order) {
+  public List<Expr> values() {
+    return Named.values(columns);
+  }
+
+  /** Only the columns, in order, under variables that nothing else has. */
+  public Rows exposed(Context context) {
+    List<Field> variables = context.variables().freshFor(values());
+    return rows.select(variables, values());
+  }
+
+  Output distinct(Context context) {
+    Inputs inputs = inputs(context);
+    return over(context.distinct(inputs.of(rows)), inputs);
+  }
+
+  /** The rows from {@code offset} on, up to {@code limit} of them, in each partition. */
+  Output cut(List<Expr> partition, long offset, long limit, Context context) {
+    Inputs inputs = inputs(context);
+    Cut cut = new Cut(Ordering.keys(order, inputs), offset, limit, false);
+    List<Integer> positions = inputs.addAll(partition).stream().distinct().toList();
+    return over(new Groups(inputs.of(rows), context).top(positions, cut), inputs);
+  }
+
+  private Inputs inputs(Context context) {
+    Inputs inputs = new Inputs(rows, context);
+    inputs.addAll(values());
+    return inputs;
+  }
+
+  private Output over(Rows stored, Inputs inputs) {
+    UnaryOperator<Expr> column = value -> inputs.variable(inputs.add(value));
+    return new Output(
+        stored,
+        columns.stream().map(it -> new Named(it.name(), column.apply(it.value()))).toList(),
+        order.stream().map(it -> it.by(column.apply(it.value()))).toList());
+  }
+}

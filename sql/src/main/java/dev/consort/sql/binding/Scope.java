@@ -1,0 +1,139 @@
+package dev.consort.sql.binding;
+
+import dev.consort.algebra.Expr;
+import dev.consort.algebra.errors.ConsortException;
+import dev.consort.algebra.errors.Problem.Category;
+import dev.consort.algebra.errors.Spelling;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlNode;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The names that one {@code FROM} clause offers.
+ *
+ * @param columns what an unqualified name and {@code *} see, where {@code USING} merges two into one
+ * @param usable false for the columns that grouping has hidden from subqueries
+ */
+record Scope(@Nullable Scope outer, List<Range> ranges, List<Named> columns, Predicate<Expr> usable) {
+  static final Scope EMPTY = new Scope(null, List.of(), List.of(), column -> true);
+
+  /** A table or subquery under its name or alias. */
+  record Range(String name, List<Named> columns, SqlNode node) {}
+
+  static Scope of(List<Range> ranges, List<Named> columns) {
+    return new Scope(null, ranges, columns, EMPTY.usable);
+  }
+
+  Scope within(Scope enclosing) {
+    return new Scope(enclosing, ranges, columns, usable);
+  }
+
+  Scope restrictedTo(Predicate<Expr> allowed) {
+    return new Scope(outer, ranges, columns, allowed);
+  }
+
+  /** The ranges and columns of both. */
+  Scope beside(Scope right, Environment environment) {
+    for (Range range : right.ranges) {
+      if (!range.name.isEmpty() && range(range.name).isPresent()) {
+        throw environment
+            .problem(Category.NAME, "`" + range.name + "` appears twice in FROM", range.node)
+            .withHelp("give one of them an alias")
+            .exception();
+      }
+    }
+    return of(
+        Stream.concat(ranges.stream(), right.ranges.stream()).toList(),
+        Stream.concat(columns.stream(), right.columns.stream()).toList());
+  }
+
+  boolean hasColumn(String name) {
+    return columns.stream().anyMatch(column -> column.isCalled(name));
+  }
+
+  /** The column that a name means in the innermost scope that has it. */
+  Optional<Named> find(SqlIdentifier name, Environment environment) {
+    String last = name.names.get(name.names.size() - 1);
+    if (!name.isSimple() && range(qualifier(name)).isEmpty()) {
+      return outer == null ? Optional.empty() : outer.find(name, environment);
+    }
+    List<Named> found = candidates(name).stream().filter(column -> column.isCalled(last)).toList();
+    if (found.size() > 1) {
+      throw environment
+          .problem(Category.NAME, "the column `" + last + "` is ambiguous", name)
+          .withHelp(name.isSimple() && ranges.size() > 1 ? "put its table's name before it" : "")
+          .exception();
+    }
+    if (found.isEmpty()) {
+      return outer == null || !name.isSimple() ? Optional.empty() : outer.find(name, environment);
+    }
+    if (!usable.test(found.get(0).value())) {
+      throw Aggregation.ungrouped(name, environment);
+    }
+    return Optional.of(found.get(0));
+  }
+
+  /** What {@code *} or {@code name.*} stands for. */
+  List<Named> expand(SqlIdentifier star, Environment environment) {
+    if (star.names.size() == 1 && ranges.isEmpty()) {
+      throw environment.invalid("`*` needs a FROM clause", star);
+    }
+    return scopes()
+        .map(scope -> scope.candidates(star))
+        .filter(found -> !found.isEmpty())
+        .findFirst()
+        .orElseThrow(() -> unknown(star, environment));
+  }
+
+  ConsortException unknown(SqlIdentifier name, Environment environment) {
+    String last = name.names.get(name.names.size() - 1);
+    List<String> known = scopes().flatMap(it -> it.candidates(name).stream()).map(Named::name).toList();
+    List<String> tables = scopes().flatMap(it -> it.ranges.stream()).map(Range::name).toList();
+    if (name.isSimple() && tables.contains(last)) {
+      return environment.unsupported("a whole row as a value", name);
+    }
+    boolean table = name.names.size() > 1 && known.isEmpty();
+    String message =
+        table ? "FROM has no table `" + qualifier(name) + "`" : "unknown column `" + name + "`";
+    return environment
+        .problem(Category.NAME, message, name)
+        .withHelp(Spelling.didYouMean(table ? qualifier(name) : last, table ? tables : known))
+        .exception();
+  }
+
+  private Stream<Scope> scopes() {
+    return outer == null ? Stream.of(this) : Stream.concat(Stream.of(this), outer.scopes());
+  }
+
+  private List<Named> candidates(SqlIdentifier name) {
+    return name.names.size() == 1
+        ? columns
+        : range(qualifier(name)).map(Range::columns).orElse(List.of());
+  }
+
+  /** A peer's {@code alice.species} also answers to {@code species}. */
+  private Optional<Range> range(String name) {
+    List<Range> shortened =
+        ranges.stream()
+            .filter(it -> it.name.substring(it.name.indexOf('.') + 1).equalsIgnoreCase(name))
+            .toList();
+    return ranges.stream()
+        .filter(range -> range.name.equalsIgnoreCase(name))
+        .findFirst()
+        .or(() -> shortened.size() == 1 ? Optional.of(shortened.get(0)) : Optional.empty());
+  }
+
+  private static String qualifier(SqlIdentifier name) {
+    return tableName(name.names.subList(0, name.names.size() - 1));
+  }
+
+  /** The schema {@code public} is the project itself. */
+  static String tableName(List<String> parts) {
+    boolean inPublic = parts.size() > 1 && parts.get(0).equals("public");
+    return String.join(".", parts.subList(inPublic ? 1 : 0, parts.size()));
+  }
+}

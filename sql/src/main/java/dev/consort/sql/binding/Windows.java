@@ -1,0 +1,137 @@
+package dev.consort.sql.binding;
+
+import dev.consort.algebra.Expr;
+import dev.consort.algebra.Expr.Field;
+import dev.consort.algebra.Type;
+import dev.consort.algebra.functions.Functions;
+import dev.consort.algebra.groups.AggregateCall;
+import dev.consort.algebra.groups.AggregateFunction;
+import dev.consort.algebra.groups.Frame;
+import dev.consort.algebra.groups.SortKey;
+import dev.consort.algebra.groups.WindowCall;
+import dev.consort.algebra.groups.WindowFunction;
+import dev.consort.sql.rows.Groups;
+import dev.consort.sql.rows.Inputs;
+import dev.consort.sql.rows.Rows;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.apache.calcite.sql.SqlNode;
+
+/** The window calls of one {@code SELECT}. Those over the same partition share a node. */
+final class Windows {
+  private final List<SqlNode> declared;
+  private final Environment environment;
+  private final Map<Call, Field> results = new LinkedHashMap<>();
+
+  /** A call whose positions count its own {@code inputs}. */
+  private record Call(List<Expr> partition, List<Expr> inputs, WindowCall call) {}
+
+  Windows(List<SqlNode> declared, Environment environment) {
+    this.declared = declared;
+    this.environment = environment;
+  }
+
+  /** The variable that will hold a call's result. */
+  Field add(Invocation invocation, SqlNode over, Expressions expressions) {
+    WindowClause window = WindowClause.of(over, declared, environment);
+    List<Expr> partition = window.partition().stream().map(expressions::bind).distinct().toList();
+    Inputs inputs = new Inputs(Rows.UNIT, environment.context());
+    List<SortKey> order =
+        Ordering.keys(
+            window.order().stream().map(it -> Ordering.of(it, expressions::bind)).toList(), inputs);
+    WindowCall call =
+        environment.at(
+            invocation.call(),
+            () -> call(invocation, order, window.frame(expressions), expressions, inputs));
+    return results.computeIfAbsent(
+        new Call(partition, inputs.values(), call), it -> environment.context().fresh(call.type()));
+  }
+
+  private WindowCall call(
+      Invocation invocation, List<SortKey> order, Frame frame, Expressions expressions, Inputs inputs) {
+    String name = invocation.name();
+    if (AggregateFunction.named(name).isPresent()) {
+      return WindowCall.of(invocation.aggregate(expressions, inputs), order, frame, inputs.types());
+    }
+    WindowFunction function =
+        WindowFunction.named(name)
+            .orElseThrow(
+                () -> environment.unsupported("the window function `" + name + "`", invocation.call()));
+    if (invocation.hasAggregateClause()) {
+      throw environment.invalid("`" + name + "` takes no DISTINCT, ORDER BY or FILTER", invocation.call());
+    }
+    List<SqlNode> arguments = new ArrayList<>(invocation.arguments());
+    boolean shifts = function == WindowFunction.LAG || function == WindowFunction.LEAD;
+    long constant = 1;
+    if (function == WindowFunction.NTILE || function == WindowFunction.NTH_VALUE) {
+      if (arguments.size() != (function == WindowFunction.NTILE ? 1 : 2)) {
+        throw environment.invalid("`" + name + "` has the wrong number of arguments", invocation.call());
+      }
+      constant = expressions.wholeConstant(arguments.remove(arguments.size() - 1));
+    } else if (shifts && arguments.size() > 1) {
+      constant = expressions.wholeConstant(arguments.remove(1));
+    }
+    List<Expr> values = arguments.stream().map(expressions::bind).toList();
+    if (shifts && values.size() == 2) {
+      Type common = Functions.commonType(values);
+      values = values.stream().map(value -> Functions.cast(value, common)).toList();
+    }
+    return WindowCall.of(name, inputs.addAll(values), constant, order, frame, inputs.types());
+  }
+
+  boolean gives(Field variable) {
+    return results.containsValue(variable);
+  }
+
+  /** The rows with every call's result, and the other variables that {@code needed} reads. */
+  Rows over(Rows input, List<Expr> needed) {
+    Rows rows = input;
+    List<Call> pending = new ArrayList<>(results.keySet());
+    while (!pending.isEmpty()) {
+      List<Expr> partition = pending.get(0).partition();
+      List<Call> batch =
+          pending.stream().filter(it -> Set.copyOf(it.partition()).equals(Set.copyOf(partition))).toList();
+      pending.removeAll(batch);
+      Inputs inputs = new Inputs(rows, environment.context());
+      Stream<Expr> later =
+          pending.stream().flatMap(it -> Stream.concat(it.partition().stream(), it.inputs().stream()));
+      Stream.concat(needed.stream(), later).flatMap(Expr::fields).filter(rows::defines).forEach(inputs::add);
+      List<Integer> positions = inputs.addAll(partition);
+      Map<Field, WindowCall> calls = new LinkedHashMap<>();
+      for (Call call : batch) {
+        calls.put(results.get(call), moved(call.call(), inputs.addAll(call.inputs())));
+      }
+      rows = new Groups(inputs.of(rows), environment.context()).window(positions, calls);
+    }
+    return rows;
+  }
+
+  private static WindowCall moved(WindowCall call, List<Integer> positions) {
+    List<SortKey> order =
+        call.order().stream()
+            .map(key -> new SortKey(positions.get(key.column()), key.descending(), key.nullsFirst()))
+            .toList();
+    if (call instanceof WindowCall.Positional it) {
+      List<Integer> arguments = it.arguments().stream().map(positions::get).toList();
+      return new WindowCall.Positional(
+          it.function(), arguments, it.constant(), order, it.frame(), it.type());
+    }
+    AggregateCall it = ((WindowCall.Aggregated) call).call();
+    return new WindowCall.Aggregated(
+        new AggregateCall(
+            it.function(),
+            it.arguments().stream().map(positions::get).toList(),
+            it.distinct(),
+            it.isFiltered() ? positions.get(it.filter()) : it.filter(),
+            it.order(),
+            it.constant(),
+            it.type()),
+        order,
+        call.frame());
+  }
+}

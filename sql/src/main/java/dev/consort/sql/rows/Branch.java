@@ -1,0 +1,107 @@
+package dev.consort.sql.rows;
+
+import dev.consort.algebra.Atom;
+import dev.consort.algebra.Expr;
+import dev.consort.algebra.Expr.Field;
+import dev.consort.algebra.Function;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.IntUnaryOperator;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/**
+ * A term in the making. It gives values to variables in place of a head, and any variable that its
+ * expressions read belongs to an enclosing query.
+ */
+record Branch(List<Atom> atoms, List<Expr> conditions, Map<Field, Expr> values) {
+  static final Branch UNIT = new Branch(List.of(), List.of(), Map.of());
+
+  static Branch absent(Atom.Read read, List<Expr> match) {
+    Atom atom = Atom.absent(read.table(), match.stream().map(Branch::infallible).toList());
+    return new Branch(List.of(atom), List.of(), Map.of());
+  }
+
+  Expr resolve(Expr expression) {
+    return Logic.simplify(expression.substitute(field -> values.getOrDefault(field, field)));
+  }
+
+  Branch giving(Map<Field, Expr> replaced) {
+    return new Branch(atoms, conditions, replaced);
+  }
+
+  /** With more conditions, unless they can never hold. */
+  Optional<Branch> where(List<Expr> more) {
+    List<Expr> all =
+        Stream.concat(conditions.stream(), more.stream().flatMap(it -> Logic.conjuncts(resolve(it))))
+            .distinct()
+            .toList();
+    return all.stream().anyMatch(Logic::neverHolds)
+        ? Optional.empty()
+        : Optional.of(new Branch(atoms, all, values));
+  }
+
+  /** The product with a branch that may read this one's variables. */
+  Optional<Branch> join(Branch other) {
+    Branch right = other.renumbered(atom -> atom + atoms.size()).map(this::resolve);
+    Map<Field, Expr> both = new LinkedHashMap<>(values);
+    both.putAll(right.values);
+    List<Atom> all = Stream.concat(atoms.stream(), right.atoms.stream()).toList();
+    return new Branch(all, conditions, both).where(right.conditions).map(Branch::withoutIdleAtoms);
+  }
+
+  Branch map(UnaryOperator<Expr> map) {
+    Map<Field, Expr> mapped = new LinkedHashMap<>();
+    values.forEach((variable, value) -> mapped.put(variable, map.apply(value)));
+    return new Branch(
+        atoms.stream().map(atom -> atom.mapExpressions(it -> infallible(map.apply(it)))).toList(),
+        conditions.stream().map(map).toList(),
+        mapped);
+  }
+
+  Stream<Expr> expressions() {
+    return Stream.of(
+            atoms.stream().flatMap(atom -> atom.expressions().stream()),
+            conditions.stream(),
+            values.values().stream())
+        .flatMap(part -> part);
+  }
+
+  /** Drops each absence that nothing can match, as after a join on a padded null. */
+  private Branch withoutIdleAtoms() {
+    for (int i = 0; i < atoms.size(); i++) {
+      if (atoms.get(i).expressions().stream().anyMatch(Logic::neverHolds)) {
+        int idle = i;
+        List<Atom> kept = new ArrayList<>(atoms);
+        kept.remove(idle);
+        return new Branch(kept, conditions, values)
+            .renumbered(atom -> atom > idle ? atom - 1 : atom)
+            .withoutIdleAtoms();
+      }
+    }
+    return this;
+  }
+
+  private Branch renumbered(IntUnaryOperator number) {
+    return map(
+        expression ->
+            expression.substitute(
+                field ->
+                    Variables.is(field)
+                        ? field
+                        : new Field(number.applyAsInt(field.atom()), field.column(), field.type())));
+  }
+
+  /** Null where it would fail. An equality stays one, so that engines can still join on it. */
+  private static Expr infallible(Expr match) {
+    if (match instanceof Expr.Call call
+        && (call.function() == Function.EQUAL || call.function() == Function.SAME)) {
+      return new Expr.Call(
+          call.function(), call.arguments().stream().map(Expr::attempted).toList(), call.type());
+    }
+    return match.attempted();
+  }
+}

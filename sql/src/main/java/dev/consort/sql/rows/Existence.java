@@ -1,0 +1,70 @@
+package dev.consort.sql.rows;
+
+import dev.consort.algebra.Atom;
+import dev.consort.algebra.Expr;
+import dev.consort.algebra.Expr.Call;
+import dev.consort.algebra.Expr.Field;
+import dev.consort.algebra.Function;
+import java.util.List;
+
+/**
+ * Whether some rows exist, as two factors without columns. Beside any outer row, one of them is a
+ * single row and the other is empty.
+ */
+public record Existence(Rows present, Rows absent) {
+  public static Existence of(Rows rows, Context context) {
+    Rows bare = rows.select(List.of());
+    Rows none = Rows.of(List.of(), List.of());
+    if (bare.branches().isEmpty() || bare.isExactlyOne()) {
+      return bare.isExactlyOne() ? new Existence(Rows.UNIT, none) : new Existence(none, Rows.UNIT);
+    }
+    Rows present = isAtMostOne(bare, context) ? bare : context.distinct(bare);
+    Branch branch = present.branches().get(0);
+    if (branch.atoms().isEmpty()) {
+      return new Existence(present, Rows.UNIT.where(Logic.unless(Logic.all(branch.conditions()))));
+    }
+    Branch absent = Branch.absent((Atom.Read) branch.atoms().get(0), branch.conditions());
+    return new Existence(present, Rows.of(List.of(), List.of(absent)));
+  }
+
+  /** The rows or, where there are none, one row of nulls: the right side of a left join. */
+  public static Rows orNulls(Rows rows, Context context) {
+    return Rows.sum(List.of(rows, nullsUnless(rows, context)));
+  }
+
+  /** One row of nulls where there are none of the rows. */
+  public static Rows nullsUnless(Rows rows, Context context) {
+    return of(rows, context).absent.withNulls(rows.variables());
+  }
+
+  /** Whether the rows are a lookup by key in one node, which then needs no set of its own. */
+  static boolean isAtMostOne(Rows rows, Context context) {
+    if (rows.branches().size() != 1) {
+      return rows.branches().isEmpty();
+    }
+    Branch branch = rows.branches().get(0);
+    if (branch.atoms().size() != 1) {
+      return branch.atoms().isEmpty();
+    }
+    return branch.atoms().get(0) instanceof Atom.Scan scan
+        && context
+            .store()
+            .key(scan.table().node())
+            .filter(key -> key.stream().allMatch(column -> isFixed(column, branch)))
+            .isPresent();
+  }
+
+  private static boolean isFixed(int column, Branch branch) {
+    return branch.conditions().stream().anyMatch(it -> it instanceof Call call && fixes(call, column));
+  }
+
+  private static boolean fixes(Call condition, int column) {
+    Function function = condition.function();
+    List<Expr> inner =
+        condition.arguments().stream().filter(it -> !it.fields().allMatch(Variables::is)).toList();
+    return (function == Function.EQUAL || function == Function.SAME || function == Function.IS_NULL)
+        && inner.size() == 1
+        && inner.get(0) instanceof Field field
+        && field.column() == column;
+  }
+}

@@ -1,0 +1,91 @@
+package dev.consort.sql.rows;
+
+import dev.consort.algebra.Expr;
+import dev.consort.algebra.Expr.Field;
+import dev.consort.algebra.Node;
+import dev.consort.algebra.Origin;
+import dev.consort.algebra.Term;
+import dev.consort.algebra.Type;
+import dev.consort.algebra.errors.Problem;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * The hidden nodes of one view. Each is named after the view and numbered within its kind, so no
+ * edit elsewhere renames it, and one that is asked for twice is stored once.
+ */
+public final class Store {
+  private static final int MOST_NODES = 1000;
+
+  private final String view;
+  private final Origin origin;
+  private final Variables variables = new Variables();
+  private final Map<Node, Node> named = new LinkedHashMap<>();
+  private final Map<String, Integer> counts = new HashMap<>();
+  private final Map<String, List<Integer>> keys = new HashMap<>();
+
+  /** Makes a node of some kind. */
+  interface Maker {
+    Node make(String name, List<Type> inputTypes, List<Term> input);
+  }
+
+  public Store(String view, Origin origin) {
+    this.view = view;
+    this.origin = origin;
+  }
+
+  public Variables variables() {
+    return variables;
+  }
+
+  /** The view's own node, last, after the hidden nodes that it needs. */
+  public List<Node> finish(Rows rows, List<Field> columns) {
+    List<Node> nodes = new ArrayList<>(named.values());
+    nodes.add(make(view, rows, columns, Node.Bag::new));
+    return Pruning.prune(nodes);
+  }
+
+  /** Stores a node over rows that read no outer variable, and gives its name. */
+  String add(String kind, Rows rows, List<Field> columns, Maker maker) {
+    if (named.size() == MOST_NODES) {
+      String message = "the query needs more than " + MOST_NODES + " stored results";
+      throw Problem.of(Problem.Category.LIMIT, message).at(origin.place()).exception();
+    }
+    return named
+        .computeIfAbsent(
+            make(kind, rows, columns, maker),
+            unnamed -> {
+              String name = view + "#" + kind + counts.merge(kind, 1, Integer::sum);
+              return make(name, rows, columns, maker);
+            })
+        .name();
+  }
+
+  /** Records that no two rows of a node agree on these columns. */
+  void declareKey(String node, List<Integer> columns) {
+    keys.put(node, columns);
+  }
+
+  Optional<List<Integer>> key(String node) {
+    return Optional.ofNullable(keys.get(node));
+  }
+
+  private Node make(String name, Rows rows, List<Field> columns, Maker maker) {
+    // A node needs a column, even where only the number of its rows matters.
+    List<? extends Expr> head = columns.isEmpty() ? List.of(Logic.TRUE) : columns;
+    List<Term> terms = new ArrayList<>();
+    for (Branch branch : rows.branches()) {
+      List<Expr> values = head.stream().map(branch::resolve).toList();
+      Term term = new Term(1, branch.atoms(), branch.conditions(), values, origin);
+      if (term.expressions().flatMap(Variables::in).findAny().isPresent()) {
+        throw new IllegalStateException(name + " reads an outer variable: " + term);
+      }
+      terms.add(term);
+    }
+    return maker.make(name, head.stream().map(Expr::type).toList(), terms);
+  }
+}

@@ -1,0 +1,194 @@
+package dev.consort.sql.syntax;
+
+import dev.consort.algebra.errors.Place;
+import dev.consort.algebra.errors.Problem;
+import dev.consort.algebra.errors.Problem.Category;
+import dev.consort.algebra.program.ProgramFile;
+import dev.consort.sql.syntax.Token.Kind;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Splits a file into statements, and those into tokens, by PostgreSQL's lexical rules. */
+final class Lexer {
+  private static final int DEEPEST_NESTING = 100;
+
+  private static final Pattern BLANK = Pattern.compile("[\\h\\v\\uFEFF]++|--[^\\n]*+");
+  private static final Pattern COMMENT_MARK = Pattern.compile("/\\*|\\*/");
+  private static final Pattern STRING = Pattern.compile("[nN]?'((?:[^']++|'')*+)'");
+  private static final Pattern ESCAPED_STRING =
+      Pattern.compile("(?s)[eE]'((?:[^'\\\\]++|''|\\\\.)*+)'");
+  private static final Pattern ESCAPE =
+      Pattern.compile(
+          "(?s)''|\\\\(?:([0-7]{1,3})|x(\\p{XDigit}{1,2})|u(\\p{XDigit}{4})"
+              + "|U(\\p{XDigit}{8})|(.))");
+  private static final Pattern DOLLAR_STRING = Pattern.compile("(?s)(\\$\\w*+\\$)(.*?)\\1");
+  private static final Pattern QUOTED_NAME = Pattern.compile("\"((?:[^\"\\n]++|\"\")++)\"");
+  private static final Pattern NUMBER =
+      Pattern.compile("(?:\\d++\\.?\\d*+|\\.\\d++)(?:[eE][-+]?\\d{1,4})?");
+  private static final Pattern WORD = Pattern.compile("[\\p{L}_][\\p{L}\\p{M}\\p{N}_$]*+");
+
+  /** An operator may end in a sign only if it holds a character that standard SQL lacks. */
+  private static final Pattern SYMBOL =
+      Pattern.compile(
+          "::|[()\\[\\],;.]|[-+*/<>=]{0,3}[~!@#%^&|?](?:(?!--|/\\*)[-+*/<>=~!@#%^&|?])*+"
+              + "|->>?|[<>=]{1,3}|[-+*/]");
+
+  private final String path;
+  private final String text;
+  private final Matcher matcher;
+  private int offset;
+  private int line = 1;
+  private int column = 1;
+
+  Lexer(ProgramFile file) {
+    path = file.path();
+    text = file.text().replaceFirst("^\\uFEFF", "").replaceAll("\\r\\n?", "\n");
+    matcher = BLANK.matcher(text);
+  }
+
+  boolean hasMore() {
+    skipBlanks();
+    return offset < text.length();
+  }
+
+  /** The tokens up to the next semicolon, with brackets grouped. */
+  List<Token> statement() {
+    List<Token> tokens = new ArrayList<>();
+    readUntilClosed(Token.EDGE, tokens, 0);
+    return tokens;
+  }
+
+  private Place readUntilClosed(Token opener, List<Token> tokens, int depth) {
+    if (depth > DEEPEST_NESTING) {
+      String message = "brackets nest more than " + DEEPEST_NESTING + " deep";
+      throw Problem.of(Category.LIMIT, message).at(opener.place()).exception();
+    }
+    while (true) {
+      Token token = hasMore() ? next() : Token.EDGE;
+      boolean label = Token.at(tokens, tokens.size() - 1).is(".", "as");
+      if (depth == 0 ? token.is(";", "") : token.is(opener.closer()) && !(label && token.is("end"))) {
+        return token.place();
+      }
+      if (token.is(";", "", ")", "]")) {
+        throw depth == 0
+            ? token.error("this `" + token.text() + "` closes nothing")
+            : opener.error("this `" + opener.text() + "` has no `" + opener.closer() + "`");
+      }
+      if (token.is("(", "[") || (token.is("case") && !label)) {
+        List<Token> inside = new ArrayList<>();
+        Place end = readUntilClosed(token, inside, depth + 1);
+        token = new Token(Kind.GROUP, token.text(), token.place(), inside, end);
+      }
+      tokens.add(token);
+    }
+  }
+
+  private Token next() {
+    if (sees(STRING)) {
+      return take(Kind.STRING, matcher.group(1).replace("''", "'"));
+    } else if (sees(ESCAPED_STRING)) {
+      return take(Kind.STRING, ESCAPE.matcher(matcher.group(1)).replaceAll(this::unescape));
+    } else if (sees(DOLLAR_STRING)) {
+      return take(Kind.STRING, matcher.group(2));
+    } else if (sees(QUOTED_NAME)) {
+      return take(Kind.NAME, matcher.group(1).replace("\"\"", "\""));
+    } else if (sees(WORD)) {
+      return take(Kind.WORD, matcher.group().toLowerCase(Locale.ROOT));
+    } else if (sees(SYMBOL) && !(matcher.group().equals(".") && sees(NUMBER))) {
+      sees(SYMBOL);
+      return take(Kind.SYMBOL, matcher.group());
+    } else if (sees(NUMBER)) {
+      Token number = take(Kind.NUMBER, matcher.group());
+      if (sees(WORD) || sees(NUMBER)) {
+        throw number.error("this number runs into `" + matcher.group() + "`");
+      }
+      return number;
+    }
+    String character = Character.toString(text.codePointAt(offset));
+    throw here(1)
+        .error(
+            switch (character) {
+              case "'" -> "this string has no closing `'`";
+              case "\"" -> "this name is empty or has no closing `\"`";
+              case "`" -> "names are quoted with `\"`, not with backticks";
+              case "{" -> "templates are not supported: write the SQL that this one stands for";
+              default -> "unexpected character `%s` (U+%04X)"
+                  .formatted(character, text.codePointAt(offset));
+            });
+  }
+
+  private String unescape(MatchResult escape) {
+    if (escape.group().equals("''")) {
+      return "'";
+    }
+    if (escape.group(5) != null) {
+      int control = "bfnrt".indexOf(escape.group(5));
+      return Matcher.quoteReplacement(
+          control < 0 ? escape.group(5) : "\b\f\n\r\t".substring(control, control + 1));
+    }
+    boolean octal = escape.group(1) != null;
+    long code = Long.parseLong(escape.group().substring(octal ? 1 : 2), octal ? 8 : 16);
+    long largest = octal || escape.group(2) != null ? 0x7F : Character.MAX_CODE_POINT;
+    if (code == 0 || code > largest) {
+      throw here(2).unsupported("the escape `" + escape.group() + "`");
+    }
+    return Matcher.quoteReplacement(Character.toString((int) code));
+  }
+
+  private void skipBlanks() {
+    while (true) {
+      if (sees(BLANK)) {
+        advanceTo(matcher.end());
+      } else if (text.startsWith("/*", offset)) {
+        skipComment();
+      } else {
+        return;
+      }
+    }
+  }
+
+  private void skipComment() {
+    matcher.usePattern(COMMENT_MARK).region(offset, text.length());
+    int depth = 0;
+    while (matcher.find()) {
+      depth += matcher.group().equals("/*") ? 1 : -1;
+      if (depth == 0) {
+        advanceTo(matcher.end());
+        return;
+      }
+    }
+    throw here(2).error("this comment has no closing `*/`");
+  }
+
+  private boolean sees(Pattern pattern) {
+    return matcher.usePattern(pattern).region(offset, text.length()).lookingAt();
+  }
+
+  private Token take(Kind kind, String value) {
+    String firstLine = matcher.group().lines().findFirst().orElseThrow();
+    Token token = here(firstLine.codePointCount(0, firstLine.length())).as(kind, value);
+    if (value.indexOf(0) >= 0 || !StandardCharsets.UTF_8.newEncoder().canEncode(value)) {
+      throw token.error("text cannot hold a NUL character or half of a surrogate pair");
+    }
+    advanceTo(matcher.end());
+    return token;
+  }
+
+  private Token here(int length) {
+    return Token.of(Kind.SYMBOL, "", new Place(path, line, column, length));
+  }
+
+  private void advanceTo(int end) {
+    while (offset < end) {
+      int character = text.codePointAt(offset);
+      offset += Character.charCount(character);
+      line += character == '\n' ? 1 : 0;
+      column = character == '\n' ? 1 : column + 1;
+    }
+  }
+}

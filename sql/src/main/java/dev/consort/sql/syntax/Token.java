@@ -1,0 +1,69 @@
+package dev.consort.sql.syntax;
+
+import dev.consort.algebra.errors.ConsortException;
+import dev.consort.algebra.errors.Place;
+import dev.consort.algebra.errors.Problem;
+import dev.consort.algebra.errors.Problem.Category;
+import java.util.List;
+
+/**
+ * A token, or a bracketed run of tokens.
+ *
+ * @param text a word in lower case, the value of a quoted name or string, or the opening bracket
+ * @param inside what a group holds
+ * @param end where a group closes
+ */
+record Token(Kind kind, String text, Place place, List<Token> inside, Place end) {
+  /** What lies before the first token of a list and after its last. */
+  static final Token EDGE = of(Kind.SYMBOL, "", Place.NOWHERE);
+
+  enum Kind {
+    /** Unquoted, and not yet known to be a keyword or a name. */
+    WORD,
+    KEYWORD,
+    NAME,
+    STRING,
+    NUMBER,
+    SYMBOL,
+    /** {@code (…)}, {@code […]} or {@code CASE … END}. */
+    GROUP
+  }
+
+  static Token of(Kind kind, String text, Place place) {
+    return new Token(kind, text, place, List.of(), place);
+  }
+
+  static Token at(List<Token> tokens, int index) {
+    return index >= 0 && index < tokens.size() ? tokens.get(index) : EDGE;
+  }
+
+  /** Whether it is one of these words, symbols or opening brackets, unquoted. */
+  boolean is(String... texts) {
+    return kind != Kind.NAME && kind != Kind.STRING && List.of(texts).contains(text);
+  }
+
+  boolean isWordOrName() {
+    return kind == Kind.WORD || kind == Kind.NAME;
+  }
+
+  /** Another token in the same place. */
+  Token as(Kind otherKind, String otherText) {
+    return of(otherKind, otherText, place);
+  }
+
+  Token holding(List<Token> tokens) {
+    return new Token(Kind.GROUP, kind == Kind.GROUP ? text : "(", place, tokens, end);
+  }
+
+  String closer() {
+    return is("(") ? ")" : is("[") ? "]" : "end";
+  }
+
+  ConsortException error(String message) {
+    return Problem.of(Category.SYNTAX, message).at(place).exception();
+  }
+
+  ConsortException unsupported(String what) {
+    return Problem.of(Category.UNSUPPORTED, what + " is not supported").at(place).exception();
+  }
+}
