@@ -40,7 +40,10 @@ record Lowered(Relation relation, List<Node> nodes) {
         });
   }
 
-  /** Brackets have a limit of their own, but a chain of thousands of operators is as deep. */
+  /**
+   * Brackets and operators have limits of their own, but a long chain of joins or unions is as
+   * deep.
+   */
   static <T> T withinLimits(Place place, Supplier<T> lowering) {
     try {
       return lowering.get();
@@ -62,7 +65,9 @@ record Lowered(Relation relation, List<Node> nodes) {
     for (Named column : output.columns()) {
       String name = columns.size() < names.size() ? names.get(columns.size()) : column.name();
       if (column.value().type().equals(Type.INTERVAL)) {
-        throw Problem.of(Category.UNSUPPORTED, "the column `" + name + "` is an interval, which is not supported")
+        throw Problem.of(
+                Category.UNSUPPORTED,
+                "the column `" + name + "` is an interval, which is not supported")
             .at(place)
             .withHelp("take a number from it, as with `extract(epoch FROM …)`, or cast it to text")
             .exception();
@@ -76,7 +81,9 @@ record Lowered(Relation relation, List<Node> nodes) {
     Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     for (Column column : columns) {
       if (!names.add(column.name())) {
-        throw Problem.of(Category.NAME, "`" + view.name() + "` has two columns named `" + column.name() + "`")
+        throw Problem.of(
+                Category.NAME,
+                "`" + view.name() + "` has two columns named `" + column.name() + "`")
             .at(view.place())
             .withHelp("rename one with AS")
             .exception();

@@ -1,6 +1,8 @@
 package dev.consort.sql;
 
 import dev.consort.algebra.Column;
+import dev.consort.algebra.Expr;
+import dev.consort.algebra.Expr.Field;
 import dev.consort.algebra.Node;
 import dev.consort.algebra.Origin;
 import dev.consort.algebra.errors.Place;
@@ -11,12 +13,8 @@ import dev.consort.sql.binding.Ordering;
 import dev.consort.sql.binding.Output;
 import dev.consort.sql.binding.Queries;
 import dev.consort.sql.rows.Context;
-import dev.consort.sql.rows.Inputs;
-import dev.consort.sql.rows.Rows;
 import dev.consort.sql.rows.Store;
 import dev.consort.sql.syntax.Statements;
-import dev.consort.algebra.Expr;
-import dev.consort.algebra.Expr.Field;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -42,14 +40,16 @@ public record Question(List<Column> columns, List<Node> nodes, List<SortKey> ord
         () -> {
           Store store = new Store(NODE, new Origin("", "", place));
           Context context = new Context(store);
-          Output output = Queries.bind(Statements.query(query), new ViewCompiler(relations), context);
+          Output output =
+              Queries.bind(Statements.query(query), new ViewCompiler(relations), context);
           List<Expr> values = new ArrayList<>(output.values());
           List<SortKey> order = new ArrayList<>();
           for (Ordering entry : output.order()) {
             if (!values.contains(entry.value())) {
               values.add(entry.value());
             }
-            order.add(new SortKey(values.indexOf(entry.value()), entry.descending(), entry.nullsFirst()));
+            order.add(
+                new SortKey(values.indexOf(entry.value()), entry.descending(), entry.nullsFirst()));
           }
           List<Field> variables = context.variables().freshFor(values);
           List<Node> nodes = store.finish(output.rows().select(variables, values), variables);

@@ -1,6 +1,5 @@
 package dev.consort.sql;
 
-import dev.consort.algebra.Column;
 import dev.consort.algebra.Node;
 import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.errors.Place;
@@ -14,7 +13,6 @@ import dev.consort.sql.syntax.ViewDefinition;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -113,7 +111,8 @@ final class ViewCompiler implements Catalog {
     }
     if (waiting.contains(node)) {
       String cycle = String.join(" reads ", waiting.subList(waiting.indexOf(node), waiting.size()));
-      throw Problem.of(Category.CYCLE, "a view cannot depend on itself: " + cycle + " reads " + node)
+      throw Problem.of(
+              Category.CYCLE, "a view cannot depend on itself: " + cycle + " reads " + node)
           .at(reader)
           .withHelp("write recursion as rules in a .dl file")
           .exception();

@@ -88,8 +88,7 @@ class LoweringTest {
     String steps =
         IntStream.range(0, 30)
             .mapToObj(
-                i ->
-                    ", w%d as (select a.k + a.k + b.k k from w%d a, w%d b)".formatted(i + 1, i, i))
+                i -> ", w%d as (select a.k + a.k + b.k k from w%d a, w%d b)".formatted(i + 1, i, i))
             .collect(Collectors.joining());
     List<Node> nodes = nodes("with w0 as (select k from t)" + steps + " select k from w30");
     assertThat(nodes.stream().flatMap(node -> node.input().stream()))

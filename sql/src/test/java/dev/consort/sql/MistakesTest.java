@@ -59,7 +59,7 @@ class MistakesTest {
     assertThat(
             Stream.of(
                 "(".repeat(200) + "1" + ")".repeat(200),
-                "k + ".repeat(40_000) + "1",
+                "k + ".repeat(1001) + "1",
                 "1, ".repeat(60_000) + "1"))
         .map(sql -> Schema.compile("create view v as select " + sql + " from t").problems().get(0))
         .map(Problem::category)

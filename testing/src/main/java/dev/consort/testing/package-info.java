@@ -1,4 +1,4 @@
-/** Support for tests and benchmarks: a throwaway PostgreSQL server. It uses no other module. */
+/** Support for tests and benchmarks: a PostgreSQL server, and TPC-H. It uses no other module. */
 @NullMarked
 package dev.consort.testing;
 

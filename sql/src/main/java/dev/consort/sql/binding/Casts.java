@@ -8,7 +8,6 @@ import dev.consort.algebra.functions.Functions;
 import dev.consort.algebra.functions.Literals;
 import java.math.BigDecimal;
 import java.util.Locale;
-import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -45,7 +44,8 @@ final class Casts {
     }
     Type type = value.type();
     return keepingType(
-        Functions.cast(value, type.isDecimal() ? type : type.equals(Type.INT) ? ANY_INT : ANY_NUMBER));
+        Functions.cast(
+            value, type.isDecimal() ? type : type.equals(Type.INT) ? ANY_INT : ANY_NUMBER));
   }
 
   /** A bare null would go on to take whatever type is wanted of it. */
@@ -53,7 +53,9 @@ final class Casts {
     return value.equals(Expr.nullOf(value.type())) ? Functions.call("coalesce", value) : value;
   }
 
-  /** A number as it was written: with a point or an exponent it is a decimal, if one can hold it. */
+  /**
+   * A number as it was written: with a point or an exponent it is a decimal, if one can hold it.
+   */
   static Expr number(BigDecimal value, String written) {
     int digits = Math.max(value.precision() - value.scale(), 0) + Math.max(value.scale(), 0);
     if (digits > Type.MAX_PRECISION && written.matches(".*[eE].*")) {

@@ -20,7 +20,8 @@ record Comparisons(Expressions expressions) {
   Optional<Expr> bind(SqlCall call) {
     if (Trees.isQuery(call)) {
       return Optional.of(
-          expressions.subquery(call, (rows, context) -> Subquery.scalar(wide(rows, 1, call), context)));
+          expressions.subquery(
+              call, (rows, context) -> Subquery.scalar(wide(rows, 1, call), context)));
     }
     boolean ofRows = call.operandCount() == 2 && call.operand(0).getKind() == SqlKind.ROW;
     return Optional.ofNullable(
@@ -67,7 +68,8 @@ record Comparisons(Expressions expressions) {
       Expr left = expressions.compared(call.operand(0));
       any =
           expressions.subquery(
-              query, (rows, context) -> Subquery.any(comparison.sql, left, wide(rows, 1, call), context));
+              query,
+              (rows, context) -> Subquery.any(comparison.sql, left, wide(rows, 1, call), context));
     }
     return all ? Logic.not(any) : any;
   }
@@ -76,7 +78,9 @@ record Comparisons(Expressions expressions) {
     List<SqlNode> first = members(left);
     List<SqlNode> second = members(right);
     if (first.size() != second.size()) {
-      throw expressions.environment().invalid("expected a row of " + first.size() + " values", right);
+      throw expressions
+          .environment()
+          .invalid("expected a row of " + first.size() + " values", right);
     }
     Scalars scalars = new Scalars(expressions);
     return Logic.all(
@@ -93,7 +97,8 @@ record Comparisons(Expressions expressions) {
     int found = rows.variables().size();
     if (found != columns) {
       String message =
-          "the subquery must give %d column%s, not %d".formatted(columns, columns == 1 ? "" : "s", found);
+          "the subquery must give %d column%s, not %d"
+              .formatted(columns, columns == 1 ? "" : "s", found);
       throw expressions.environment().problem(Category.ARITY, message, place).exception();
     }
     return rows;

@@ -106,7 +106,9 @@ final class Expressions {
     return keep(target, condition(condition), environment.context());
   }
 
-  /** The rows that meet a condition bound here. It first rules out what it can of its subqueries. */
+  /**
+   * The rows that meet a condition bound here. It first rules out what it can of its subqueries.
+   */
   Rows keep(Rows target, Expr condition, Context context) {
     if (subqueries.isEmpty()) {
       return target.where(condition);
@@ -185,7 +187,8 @@ final class Expressions {
   Expr subquery(SqlNode query, BiFunction<Rows, Context, Subquery> use) {
     Environment inner =
         environment
-            .seeing(environment.scope().restrictedTo(it -> it.fields().noneMatch(aggregation::hides)))
+            .seeing(
+                environment.scope().restrictedTo(it -> it.fields().noneMatch(aggregation::hides)))
             .inside(rows);
     for (Rows earlier : subqueries) {
       inner = inner.inside(earlier);

@@ -16,7 +16,6 @@ import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlNodeList;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of a {@code FROM} clause, or of part of one, and the names that it offers. */
@@ -109,7 +108,8 @@ record From(Rows rows, Scope scope) {
 
   static Output table(SqlIdentifier identifier, Environment environment) {
     String name = Scope.tableName(identifier.names);
-    Output named = identifier.isSimple() ? environment.withQueries().get(Relation.nodeOf(name)) : null;
+    Output named =
+        identifier.isSimple() ? environment.withQueries().get(Relation.nodeOf(name)) : null;
     if (named != null) {
       return named;
     }
@@ -139,6 +139,8 @@ record From(Rows rows, Scope scope) {
                 environment.catalog().names().stream(), environment.withQueries().keySet().stream())
             .toList();
     String help = Spelling.didYouMean(name, known);
-    return help.isEmpty() ? Spelling.didYouMean(name.substring(name.indexOf('.') + 1), known) : help;
+    return help.isEmpty()
+        ? Spelling.didYouMean(name.substring(name.indexOf('.') + 1), known)
+        : help;
   }
 }

@@ -55,12 +55,15 @@ record GroupingSets(Environment environment, ToIntFunction<SqlNode> key) {
     };
   }
 
-  private List<List<Integer>> times(List<List<Integer>> left, List<List<Integer>> right, SqlNode at) {
+  private List<List<Integer>> times(
+      List<List<Integer>> left, List<List<Integer>> right, SqlNode at) {
     if ((long) left.size() * right.size() > Grouping.MAX_SETS) {
       String message = "a query may have at most " + Grouping.MAX_SETS + " grouping sets";
       throw environment.problem(Category.LIMIT, message, at).exception();
     }
-    return left.stream().flatMap(first -> right.stream().map(second -> union(first, second))).toList();
+    return left.stream()
+        .flatMap(first -> right.stream().map(second -> union(first, second)))
+        .toList();
   }
 
   private static List<Integer> union(List<Integer> first, List<Integer> second) {

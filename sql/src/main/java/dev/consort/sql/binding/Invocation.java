@@ -136,7 +136,9 @@ record Invocation(
   private String separator(Expressions expressions) {
     Expr separator = expressions.bind(arguments().get(1));
     if (!(separator instanceof Expr.Literal)) {
-      throw expressions.environment().unsupported("a separator that is not a constant", arguments().get(1));
+      throw expressions
+          .environment()
+          .unsupported("a separator that is not a constant", arguments().get(1));
     }
     return Objects.toString(Literals.value(Functions.coerce(separator, Type.TEXT)), "");
   }

@@ -65,7 +65,8 @@ final class Joins {
       if (!rest.removeAll(List.of(first, second))) {
         throw environment.invalid("USING names `" + node + "` twice", node);
       }
-      equalities.add(environment.at(node, () -> Functions.call("=", first.value(), second.value())));
+      equalities.add(
+          environment.at(node, () -> Functions.call("=", first.value(), second.value())));
       merged.add(new Named(first.name(), merge(first.value(), second.value())));
     }
     merged.addAll(rest);

@@ -17,7 +17,8 @@ public record Ordering(Expr value, boolean descending, boolean nullsFirst) {
   static Ordering of(SqlNode entry, Function<SqlNode, Expr> bind) {
     SqlNode directed = unwrap(entry, NULL_ORDERS);
     boolean descending = directed.getKind() == SqlKind.DESCENDING;
-    boolean nullsFirst = entry.isA(NULL_ORDERS) ? entry.getKind() == SqlKind.NULLS_FIRST : descending;
+    boolean nullsFirst =
+        entry.isA(NULL_ORDERS) ? entry.getKind() == SqlKind.NULLS_FIRST : descending;
     return new Ordering(bind.apply(expressionOf(entry)), descending, nullsFirst);
   }
 

@@ -20,7 +20,6 @@ import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlOrderBy;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlSetOperator;
@@ -71,7 +70,9 @@ public final class Queries {
             .exception();
       }
       if (!names.add(name)) {
-        throw outer.problem(Category.NAME, "WITH names `" + name + "` twice", item.name).exception();
+        throw outer
+            .problem(Category.NAME, "WITH names `" + name + "` twice", item.name)
+            .exception();
       }
       Output query = bind(item.query, environment);
       List<SqlNode> columns = item.columnList == null ? List.of() : item.columnList;
@@ -127,7 +128,8 @@ public final class Queries {
       return isAll(call) ? union : union.distinct(context);
     }
     Output left = bind(call.operand(0), environment);
-    List<Rows> sides = aligned(List.of(left, bind(call.operand(1), environment)), call, environment);
+    List<Rows> sides =
+        aligned(List.of(left, bind(call.operand(1), environment)), call, environment);
     return named(
         call.getKind() == SqlKind.INTERSECT
             ? SetOperations.intersect(sides.get(0), sides.get(1), isAll(call), context)

@@ -2,11 +2,9 @@ package dev.consort.sql.binding;
 
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Type;
-import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.errors.Problem.Category;
 import dev.consort.algebra.errors.Spelling;
 import dev.consort.algebra.functions.Functions;
-import dev.consort.algebra.functions.Literals;
 import dev.consort.algebra.functions.MismatchException;
 import dev.consort.algebra.groups.AggregateFunction;
 import dev.consort.algebra.groups.WindowFunction;
@@ -15,13 +13,10 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlCharStringLiteral;
 import org.apache.calcite.sql.SqlIdentifier;
-import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNumericLiteral;
@@ -125,7 +120,8 @@ record Scalars(Expressions expressions) {
         throw refusal;
       }
     }
-    Stream<String> aggregates = Stream.of(AggregateFunction.values()).map(AggregateFunction::sqlName);
+    Stream<String> aggregates =
+        Stream.of(AggregateFunction.values()).map(AggregateFunction::sqlName);
     boolean operator = !name.matches(".*\\w.*");
     String what = "the " + (operator ? "operator" : "function") + " `" + name + "`";
     List<String> known = Stream.concat(Functions.names().stream(), aggregates).toList();
@@ -142,7 +138,8 @@ record Scalars(Expressions expressions) {
       case AND, OR -> apply(name, Trees.operands(call, call.getKind()));
       case BETWEEN -> between((SqlBetweenOperator) call.getOperator(), operands);
       case ROW -> throw environment().unsupported("a row as a value", call);
-      case LITERAL_CHAIN -> throw environment().invalid("expected `,` or `||` after this string", call);
+      case LITERAL_CHAIN ->
+          throw environment().invalid("expected `,` or `||` after this string", call);
       default -> {
         if (name.endsWith(" unknown")) {
           Expr flag = Functions.coerce(expressions.part(operands.get(0)), Type.BOOL);

@@ -15,10 +15,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * The names that one {@code FROM} clause offers.
  *
- * @param columns what an unqualified name and {@code *} see, where {@code USING} merges two into one
+ * @param columns what an unqualified name and {@code *} see, where {@code USING} merges two into
+ *     one
  * @param usable false for the columns that grouping has hidden from subqueries
  */
-record Scope(@Nullable Scope outer, List<Range> ranges, List<Named> columns, Predicate<Expr> usable) {
+record Scope(
+    @Nullable Scope outer, List<Range> ranges, List<Named> columns, Predicate<Expr> usable) {
   static final Scope EMPTY = new Scope(null, List.of(), List.of(), column -> true);
 
   /** A table or subquery under its name or alias. */
@@ -91,7 +93,8 @@ record Scope(@Nullable Scope outer, List<Range> ranges, List<Named> columns, Pre
 
   ConsortException unknown(SqlIdentifier name, Environment environment) {
     String last = name.names.get(name.names.size() - 1);
-    List<String> known = scopes().flatMap(it -> it.candidates(name).stream()).map(Named::name).toList();
+    List<String> known =
+        scopes().flatMap(it -> it.candidates(name).stream()).map(Named::name).toList();
     List<String> tables = scopes().flatMap(it -> it.ranges.stream()).map(Range::name).toList();
     if (name.isSimple() && tables.contains(last)) {
       return environment.unsupported("a whole row as a value", name);

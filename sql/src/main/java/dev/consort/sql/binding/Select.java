@@ -6,9 +6,7 @@ import dev.consort.sql.rows.Rows;
 import dev.consort.sql.syntax.Syntax;
 import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -54,13 +52,15 @@ final class Select {
       List<SqlNode> conditions = new ArrayList<>(Trees.operands(having, SqlKind.AND));
       conditions.sort((a, b) -> Boolean.compare(Trees.hasSubquery(a), Trees.hasSubquery(b)));
       for (SqlNode condition : conditions) {
-        rows = new Expressions("HAVING", environment, rows).after(aggregation).filter(rows, condition);
+        rows =
+            new Expressions("HAVING", environment, rows).after(aggregation).filter(rows, condition);
       }
     }
     Windows windows = new Windows(select.getWindowList(), environment);
     Expressions expressions =
         new Expressions("SELECT", environment, rows).after(aggregation).allowing(windows);
-    List<Named> columns = items.stream().map(it -> new Named(it.name(), expressions.bind(it))).toList();
+    List<Named> columns =
+        items.stream().map(it -> new Named(it.name(), expressions.bind(it))).toList();
     Function<SqlNode, Expr> entry = node -> entry(node, columns, expressions);
     List<Ordering> entries = order.stream().map(node -> Ordering.of(node, entry)).toList();
     List<Expr> partition = distinctOn.stream().map(entry).toList();

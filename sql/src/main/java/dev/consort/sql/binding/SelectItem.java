@@ -65,7 +65,11 @@ record SelectItem(String name, SqlNode node, @Nullable Expr column) {
   /** The name that PostgreSQL gives a column. */
   private static String nameOf(SqlNode node, Environment environment) {
     return ownName(node, environment)
-        .or(() -> castOf(node).map(cast -> environment.syntax().literal(cast.operand(1))).map(Casts::columnName))
+        .or(
+            () ->
+                castOf(node)
+                    .map(cast -> environment.syntax().literal(cast.operand(1)))
+                    .map(Casts::columnName))
         .orElse(node.getKind() == SqlKind.CASE ? "case" : UNNAMED);
   }
 

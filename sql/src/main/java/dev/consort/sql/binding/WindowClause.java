@@ -11,7 +11,6 @@ import dev.consort.algebra.groups.Frame.Bound;
 import dev.consort.algebra.groups.Frame.Unit;
 import java.math.BigDecimal;
 import java.util.List;
-import java.util.Objects;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
@@ -50,7 +49,8 @@ record WindowClause(List<SqlNode> partition, List<SqlNode> order, SqlWindow fram
   private static WindowClause named(
       SqlIdentifier name, List<SqlNode> declared, Environment environment) {
     for (int i = 0; i < declared.size(); i++) {
-      if (String.valueOf(((SqlWindow) declared.get(i)).getDeclName()).equalsIgnoreCase(name.toString())) {
+      if (String.valueOf(((SqlWindow) declared.get(i)).getDeclName())
+          .equalsIgnoreCase(name.toString())) {
         return of(declared.get(i), declared.subList(0, i), environment);
       }
     }

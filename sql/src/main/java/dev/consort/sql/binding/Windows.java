@@ -18,7 +18,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlNode;
 
@@ -53,7 +52,11 @@ final class Windows {
   }
 
   private WindowCall call(
-      Invocation invocation, List<SortKey> order, Frame frame, Expressions expressions, Inputs inputs) {
+      Invocation invocation,
+      List<SortKey> order,
+      Frame frame,
+      Expressions expressions,
+      Inputs inputs) {
     String name = invocation.name();
     if (AggregateFunction.named(name).isPresent()) {
       return WindowCall.of(invocation.aggregate(expressions, inputs), order, frame, inputs.types());
@@ -61,16 +64,20 @@ final class Windows {
     WindowFunction function =
         WindowFunction.named(name)
             .orElseThrow(
-                () -> environment.unsupported("the window function `" + name + "`", invocation.call()));
+                () ->
+                    environment.unsupported(
+                        "the window function `" + name + "`", invocation.call()));
     if (invocation.hasAggregateClause()) {
-      throw environment.invalid("`" + name + "` takes no DISTINCT, ORDER BY or FILTER", invocation.call());
+      throw environment.invalid(
+          "`" + name + "` takes no DISTINCT, ORDER BY or FILTER", invocation.call());
     }
     List<SqlNode> arguments = new ArrayList<>(invocation.arguments());
     boolean shifts = function == WindowFunction.LAG || function == WindowFunction.LEAD;
     long constant = 1;
     if (function == WindowFunction.NTILE || function == WindowFunction.NTH_VALUE) {
       if (arguments.size() != (function == WindowFunction.NTILE ? 1 : 2)) {
-        throw environment.invalid("`" + name + "` has the wrong number of arguments", invocation.call());
+        throw environment.invalid(
+            "`" + name + "` has the wrong number of arguments", invocation.call());
       }
       constant = expressions.wholeConstant(arguments.remove(arguments.size() - 1));
     } else if (shifts && arguments.size() > 1) {
@@ -95,12 +102,18 @@ final class Windows {
     while (!pending.isEmpty()) {
       List<Expr> partition = pending.get(0).partition();
       List<Call> batch =
-          pending.stream().filter(it -> Set.copyOf(it.partition()).equals(Set.copyOf(partition))).toList();
+          pending.stream()
+              .filter(it -> Set.copyOf(it.partition()).equals(Set.copyOf(partition)))
+              .toList();
       pending.removeAll(batch);
       Inputs inputs = new Inputs(rows, environment.context());
       Stream<Expr> later =
-          pending.stream().flatMap(it -> Stream.concat(it.partition().stream(), it.inputs().stream()));
-      Stream.concat(needed.stream(), later).flatMap(Expr::fields).filter(rows::defines).forEach(inputs::add);
+          pending.stream()
+              .flatMap(it -> Stream.concat(it.partition().stream(), it.inputs().stream()));
+      Stream.concat(needed.stream(), later)
+          .flatMap(Expr::fields)
+          .filter(rows::defines)
+          .forEach(inputs::add);
       List<Integer> positions = inputs.addAll(partition);
       Map<Field, WindowCall> calls = new LinkedHashMap<>();
       for (Call call : batch) {
@@ -114,7 +127,8 @@ final class Windows {
   private static WindowCall moved(WindowCall call, List<Integer> positions) {
     List<SortKey> order =
         call.order().stream()
-            .map(key -> new SortKey(positions.get(key.column()), key.descending(), key.nullsFirst()))
+            .map(
+                key -> new SortKey(positions.get(key.column()), key.descending(), key.nullsFirst()))
             .toList();
     if (call instanceof WindowCall.Positional it) {
       List<Integer> arguments = it.arguments().stream().map(positions::get).toList();

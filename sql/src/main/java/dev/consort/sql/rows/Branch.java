@@ -36,7 +36,8 @@ record Branch(List<Atom> atoms, List<Expr> conditions, Map<Field, Expr> values) 
   /** With more conditions, unless they can never hold. */
   Optional<Branch> where(List<Expr> more) {
     List<Expr> all =
-        Stream.concat(conditions.stream(), more.stream().flatMap(it -> Logic.conjuncts(resolve(it))))
+        Stream.concat(
+                conditions.stream(), more.stream().flatMap(it -> Logic.conjuncts(resolve(it))))
             .distinct()
             .toList();
     return all.stream().anyMatch(Logic::neverHolds)
@@ -92,7 +93,8 @@ record Branch(List<Atom> atoms, List<Expr> conditions, Map<Field, Expr> values) 
                 field ->
                     Variables.is(field)
                         ? field
-                        : new Field(number.applyAsInt(field.atom()), field.column(), field.type())));
+                        : new Field(
+                            number.applyAsInt(field.atom()), field.column(), field.type())));
   }
 
   /** Null where it would fail. An equality stays one, so that engines can still join on it. */

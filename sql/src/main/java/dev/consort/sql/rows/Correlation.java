@@ -38,7 +38,8 @@ record Correlation(Rows rows, List<Field> keys, List<Expr> links) {
             .filter(it -> rows.branches().stream().allMatch(all -> all.conditions().contains(it)))
             .toList();
     Rows rest =
-        Rows.of(rows.variables(), rows.branches().stream().map(it -> without(it, outerOnly)).toList());
+        Rows.of(
+            rows.variables(), rows.branches().stream().map(it -> without(it, outerOnly)).toList());
     Correlation keyed = new Correlation(rest, List.of(), outerOnly).keyedByEqualities(context);
     boolean risky = askedOnly && keyed.rows.expressions().anyMatch(Expr::canFail);
     return keyed.rows.outerVariables().isEmpty() && !risky ? keyed : keyedByValues(rows, context);
@@ -91,7 +92,8 @@ record Correlation(Rows rows, List<Field> keys, List<Expr> links) {
       Expr inner = otherSide(equality, outer);
       neverNull &= rejectsNull(equality);
       Branch rest =
-          without(branch, List.of(equality)).map(it -> it.rewrite(p -> p.equals(outer) ? inner : p));
+          without(branch, List.of(equality))
+              .map(it -> it.rewrite(p -> p.equals(outer) ? inner : p));
       Map<Field, Expr> values = new LinkedHashMap<>(rest.values());
       values.put(key, inner);
       Expr present = rejectsNull(equality) ? Expr.test(Function.IS_NOT_NULL, inner) : Logic.TRUE;

@@ -55,7 +55,8 @@ public record Existence(Rows present, Rows absent) {
   }
 
   private static boolean isFixed(int column, Branch branch) {
-    return branch.conditions().stream().anyMatch(it -> it instanceof Call call && fixes(call, column));
+    return branch.conditions().stream()
+        .anyMatch(it -> it instanceof Call call && fixes(call, column));
   }
 
   private static boolean fixes(Call condition, int column) {

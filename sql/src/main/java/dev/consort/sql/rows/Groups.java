@@ -82,7 +82,9 @@ public final class Groups {
     String node =
         calls.isEmpty() && sets.size() == 1
             ? context.store().add("distinct", input.rows(), keys, Node.Distinct::new)
-            : add("groups", (name, types, terms) -> new Node.Aggregate(name, types, terms, grouping, list));
+            : add(
+                "groups",
+                (name, types, terms) -> new Node.Aggregate(name, types, terms, grouping, list));
     if (sets.size() == 1) {
       context.store().declareKey(node, IntStream.range(0, keys.size()).boxed().toList());
     }
@@ -107,7 +109,8 @@ public final class Groups {
   public Rows window(List<Integer> partition, Map<Field, WindowCall> calls) {
     List<WindowCall> list = List.copyOf(calls.values());
     List<Integer> whole = withKeys(partition);
-    String node = add("window", (name, types, terms) -> new Node.Window(name, types, terms, whole, list));
+    String node =
+        add("window", (name, types, terms) -> new Node.Window(name, types, terms, whole, list));
     List<Field> inputs = stored.isEmpty() ? List.of(context.fresh(Type.BOOL)) : stored;
     for (int i = 0; i < list.size(); i++) {
       if (list.get(i) instanceof WindowCall.Positional call

@@ -24,7 +24,9 @@ public final class Inputs {
     if (!values.contains(value)) {
       values.add(value);
       variables.add(
-          value instanceof Field field && rows.defines(field) ? field : context.fresh(value.type()));
+          value instanceof Field field && rows.defines(field)
+              ? field
+              : context.fresh(value.type()));
     }
     return values.indexOf(value);
   }

@@ -84,7 +84,9 @@ public final class Logic {
     List<Expr> shared =
         arms.get(0).stream().filter(it -> arms.stream().allMatch(arm -> has(arm, it))).toList();
     List<Expr> rest =
-        arms.stream().map(arm -> all(arm.stream().filter(it -> !has(shared, it)).toList())).toList();
+        arms.stream()
+            .map(arm -> all(arm.stream().filter(it -> !has(shared, it)).toList()))
+            .toList();
     return Stream.concat(shared.stream(), rest.contains(TRUE) ? Stream.of() : Stream.of(any(rest)));
   }
 
@@ -140,7 +142,8 @@ public final class Logic {
     if (call.arguments().contains(decisive)) {
       return decisive;
     }
-    List<Expr> rest = call.arguments().stream().filter(it -> !it.equals(neutral)).distinct().toList();
+    List<Expr> rest =
+        call.arguments().stream().filter(it -> !it.equals(neutral)).distinct().toList();
     return balanced(call.function(), rest, neutral);
   }
 

@@ -46,6 +46,7 @@ public final class SetOperations {
     WindowCall copy = WindowCall.of("row_number", List.of(), 1, List.of(), Frame.DEFAULT, types);
     return new Groups(rows, context)
         .window(
-            IntStream.range(0, types.size()).boxed().toList(), Map.of(context.fresh(Type.INT), copy));
+            IntStream.range(0, types.size()).boxed().toList(),
+            Map.of(context.fresh(Type.INT), copy));
   }
 }

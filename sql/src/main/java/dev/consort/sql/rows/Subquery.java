@@ -36,7 +36,8 @@ public record Subquery(Rows rows, Expr value) {
     Rows summary = summarise(rows, context, "count(*)", "min");
     List<Field> results = summary.variables();
     Expr failure =
-        Functions.fail("more than one row returned by a subquery used as an expression", column.type());
+        Functions.fail(
+            "more than one row returned by a subquery used as an expression", column.type());
     return new Subquery(
         summary, call("case", call(">", results.get(0), Expr.of(1)), failure, results.get(1)));
   }
@@ -105,7 +106,8 @@ public record Subquery(Rows rows, Expr value) {
     Map<String, String> overFlags = Map.of("min", "bool_and", "max", "bool_or");
     Map<Field, AggregateCall> calls = new LinkedHashMap<>();
     for (String function : functions) {
-      String name = types.contains(Type.BOOL) ? overFlags.getOrDefault(function, function) : function;
+      String name =
+          types.contains(Type.BOOL) ? overFlags.getOrDefault(function, function) : function;
       AggregateCall call =
           name.equals("count(*)")
               ? AggregateCall.of("count", List.of(), types)

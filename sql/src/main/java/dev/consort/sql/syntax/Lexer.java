@@ -71,7 +71,9 @@ final class Lexer {
     while (true) {
       Token token = hasMore() ? next() : Token.EDGE;
       boolean label = Token.at(tokens, tokens.size() - 1).is(".", "as");
-      if (depth == 0 ? token.is(";", "") : token.is(opener.closer()) && !(label && token.is("end"))) {
+      if (depth == 0
+          ? token.is(";", "")
+          : token.is(opener.closer()) && !(label && token.is("end"))) {
         return token.place();
       }
       if (token.is(";", "", ")", "]")) {
@@ -117,8 +119,9 @@ final class Lexer {
               case "\"" -> "this name is empty or has no closing `\"`";
               case "`" -> "names are quoted with `\"`, not with backticks";
               case "{" -> "templates are not supported: write the SQL that this one stands for";
-              default -> "unexpected character `%s` (U+%04X)"
-                  .formatted(character, text.codePointAt(offset));
+              default ->
+                  "unexpected character `%s` (U+%04X)"
+                      .formatted(character, text.codePointAt(offset));
             });
   }
 

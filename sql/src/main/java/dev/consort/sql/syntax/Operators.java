@@ -1,5 +1,6 @@
 package dev.consort.sql.syntax;
 
+import dev.consort.algebra.errors.Problem;
 import dev.consort.sql.syntax.Token.Kind;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,6 +16,9 @@ import java.util.function.Predicate;
  * </pre>
  */
 final class Operators {
+  /** Calcite takes quadratic time over a chain. */
+  private static final int LONGEST_CHAIN = 1000;
+
   private static final String[] ARITHMETIC = {"+", "-", "*", "/", "%"};
   private static final String[] COMPARISONS = {"=", "<>", "!=", "<", "<=", ">", ">="};
 
@@ -28,6 +32,7 @@ final class Operators {
   private Operators() {}
 
   static List<Token> respell(List<Token> tokens) {
+    requireShortChains(tokens);
     tokens = toCalls(tokens, symbol -> symbol.is("::"), Reach.PRIMARY);
     tokens = toCalls(tokens, symbol -> symbol.is("^"), Reach.SIGNED);
     tokens = toCalls(tokens, Operators::isOther, Reach.SUM);
@@ -40,6 +45,21 @@ final class Operators {
       }
     }
     return tokens;
+  }
+
+  private static void requireShortChains(List<Token> tokens) {
+    int length = 0;
+    for (Token token : tokens) {
+      if (token.is(",", "when", "select")) {
+        length = 0;
+      } else if (token.is("and", "or") || (token.kind() == Kind.SYMBOL && !token.is("."))) {
+        length++;
+      }
+      if (length > LONGEST_CHAIN) {
+        String message = "an expression may have at most " + LONGEST_CHAIN + " operators in a row";
+        throw Problem.of(Problem.Category.LIMIT, message).at(token.place()).exception();
+      }
+    }
   }
 
   private static boolean isOther(Token token) {

@@ -31,7 +31,9 @@ final class Respelling {
     }
     return Operators.respell(
         respelling.done.stream()
-            .map(token -> token.kind() == Kind.GROUP ? token.holding(respell(token.inside())) : token)
+            .map(
+                token ->
+                    token.kind() == Kind.GROUP ? token.holding(respell(token.inside())) : token)
             .toList());
   }
 
@@ -102,7 +104,8 @@ final class Respelling {
       case "trim" -> {
         Token side = Token.at(inside, 0);
         String function = side.is("leading") ? "ltrim" : side.is("trailing") ? "rtrim" : "btrim";
-        List<Token> rest = inside.subList(side.is("leading", "trailing", "both") ? 1 : 0, inside.size());
+        List<Token> rest =
+            inside.subList(side.is("leading", "trailing", "both") ? 1 : 0, inside.size());
         reversed(name.as(Kind.NAME, function), group, rest, find(rest, "from"));
       }
       case "substring", "overlay" -> addCall(name, group, withCommas(inside));
@@ -141,7 +144,9 @@ final class Respelling {
 
   private void addCall(Token name, Token group, List<Token> first, List<Token> second) {
     addCall(
-        name, group, Stream.of(first, List.of(comma(group)), second).flatMap(List::stream).toList());
+        name,
+        group,
+        Stream.of(first, List.of(comma(group)), second).flatMap(List::stream).toList());
   }
 
   private void addCall(Token name, Token group, List<Token> arguments) {

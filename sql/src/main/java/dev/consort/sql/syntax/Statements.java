@@ -1,9 +1,9 @@
 package dev.consort.sql.syntax;
 
 import dev.consort.algebra.errors.ConsortException;
+import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.errors.Problem.Category;
-import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.program.ProgramFile;
 import java.util.ArrayList;
 import java.util.List;
@@ -142,7 +142,8 @@ public final class Statements {
     }
     position++;
     if (peek().is(".")) {
-      throw Problem.of(Category.UNSUPPORTED, "a view cannot be put in the schema `" + name.text() + "`")
+      throw Problem.of(
+              Category.UNSUPPORTED, "a view cannot be put in the schema `" + name.text() + "`")
           .at(name.place())
           .withHelp("leave the schema out: `schema` in consort.toml places the whole project")
           .exception();

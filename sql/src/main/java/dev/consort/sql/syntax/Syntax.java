@@ -120,7 +120,9 @@ public final class Syntax {
     String message =
         first.contains("<EOF>")
             ? "the query ends too early"
-            : token.kind() == Kind.STRING ? "unexpected string" : "unexpected `" + token.text() + "`";
+            : token.kind() == Kind.STRING
+                ? "unexpected string"
+                : "unexpected `" + token.text() + "`";
     Problem problem = Problem.of(Category.SYNTAX, message).at(token.place());
     if (first.startsWith("Join expression")) {
       problem = problem.withHelp("to name a join, select from it in a subquery");

@@ -18,8 +18,22 @@ import java.util.stream.Collectors;
 final class TypeNames {
   private static final String[] UNITS = {"year", "month", "day", "hour", "minute", "second"};
   private static final String[] LITERAL_TYPES = {
-    "date", "timestamp", "timestamptz", "time", "interval", "text", "numeric", "decimal", "int",
-    "integer", "bigint", "float", "float8", "bool", "boolean", "varchar"
+    "date",
+    "timestamp",
+    "timestamptz",
+    "time",
+    "interval",
+    "text",
+    "numeric",
+    "decimal",
+    "int",
+    "integer",
+    "bigint",
+    "float",
+    "float8",
+    "bool",
+    "boolean",
+    "varchar"
   };
 
   private final List<Token> tokens;
@@ -47,7 +61,8 @@ final class TypeNames {
       cast(token, peek(1));
       position += 2;
     } else if (token.is(LITERAL_TYPES)
-        && (peek(1).kind() == Kind.STRING || (peek(1).is("with", "without") && peek(2).is("time")))) {
+        && (peek(1).kind() == Kind.STRING
+            || (peek(1).is("with", "without") && peek(2).is("time")))) {
       literal(type(token));
     } else {
       done.add(token);
