@@ -1,6 +1,19 @@
 package dev.consort.cli;
 
 import dev.consort.cli.join.JoinCommand;
+import dev.consort.cli.project.ApplyCommand;
+import dev.consort.cli.project.CheckCommand;
+import dev.consort.cli.project.DeleteCommand;
+import dev.consort.cli.project.DiffCommand;
+import dev.consort.cli.project.ExportCommand;
+import dev.consort.cli.project.InitCommand;
+import dev.consort.cli.project.InsertCommand;
+import dev.consort.cli.project.LogCommand;
+import dev.consort.cli.project.PlanCommand;
+import dev.consort.cli.project.RefreshCommand;
+import dev.consort.cli.project.ShowCommand;
+import dev.consort.cli.project.SyncCommand;
+import dev.consort.cli.project.VerifyCommand;
 import java.util.List;
 
 /** The list of subcommands. To add one, give it a name and a case. */
@@ -8,6 +21,19 @@ final class Subcommands {
   /** In the order of the help. */
   static final List<String> NAMES =
       List.of(
+          "init",
+          "check",
+          "plan",
+          "sync",
+          "refresh",
+          "insert",
+          "delete",
+          "apply",
+          "export",
+          "show",
+          "log",
+          "diff",
+          "verify",
           "join",
           "completion", //
           "help");
@@ -16,6 +42,19 @@ final class Subcommands {
 
   static Object create(String name) {
     return switch (name) {
+      case "init" -> new InitCommand();
+      case "check" -> new CheckCommand();
+      case "plan" -> new PlanCommand();
+      case "sync" -> new SyncCommand();
+      case "refresh" -> new RefreshCommand();
+      case "insert" -> new InsertCommand();
+      case "delete" -> new DeleteCommand();
+      case "apply" -> new ApplyCommand();
+      case "export" -> new ExportCommand();
+      case "show" -> new ShowCommand();
+      case "log" -> new LogCommand();
+      case "diff" -> new DiffCommand();
+      case "verify" -> new VerifyCommand();
       case "join" -> new JoinCommand();
       case "completion" -> new CompletionCommand();
       case "help" -> new HelpCommand();

@@ -29,7 +29,7 @@ class ArchitectureTest {
           "broker", List.of("formats"),
           "join", List.of("formats"),
           "project", List.of("algebra", "rules", "sql", "planner", "engine", "formats"),
-          "cli", List.of("algebra", "formats", "broker", "join", "project"));
+          "cli", List.of("algebra", "planner", "formats", "broker", "join", "project"));
 
   private static final JavaClasses CLASSES =
       new ClassFileImporter()

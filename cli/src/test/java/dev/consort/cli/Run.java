@@ -6,10 +6,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.consort.cli.terminal.Terminal;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
-/** What a command did when it ran in this process. */
+/** What a command did. It runs in this process, unless it is a shell script. */
 public record Run(int exit, String out, String err) {
   public static Run in(Path folder, String... arguments) {
     return withInput("", folder, arguments);
@@ -22,6 +26,31 @@ public record Run(int exit, String out, String err) {
     int exit =
         Main.run(new Terminal(in, out, err, folder, Map.of(), Terminal.Streams.NEITHER), arguments);
     return new Run(exit, out.toString(UTF_8), err.toString(UTF_8));
+  }
+
+  /** Runs a script with {@code sh}, as a process of its own. */
+  public static Run shell(String script, String input, Path folder, Map<String, String> environment)
+      throws IOException, InterruptedException {
+    Path streams = Files.createTempDirectory("consort-test");
+    List<Path> files = Stream.of("script", "in", "out", "err").map(streams::resolve).toList();
+    var shell =
+        new ProcessBuilder("sh", Files.writeString(files.get(0), script).toString())
+            .directory(folder.toFile())
+            .redirectInput(Files.writeString(files.get(1), input).toFile())
+            .redirectOutput(files.get(2).toFile())
+            .redirectError(files.get(3).toFile());
+    shell.environment().keySet().removeIf(name -> name.startsWith("CONSORT_"));
+    shell.environment().putAll(environment);
+    var run =
+        new Run(
+            shell.start().waitFor(),
+            Files.readString(files.get(2)),
+            Files.readString(files.get(3)));
+    for (Path file : files) {
+      Files.delete(file);
+    }
+    Files.delete(streams);
+    return run;
   }
 
   /** The output of a command that must have succeeded. */

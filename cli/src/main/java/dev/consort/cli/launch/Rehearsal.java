@@ -5,6 +5,7 @@ import dev.consort.cli.terminal.Terminal;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 
@@ -29,7 +30,40 @@ public final class Rehearsal {
   }
 
   private void perform() throws IOException {
+    run("init");
+    write("rows.csv", "id,name,day,amount\n1,a,2026-01-31,1.50\n");
+    write(
+        "more.dl",
+        """
+        source row(id: int, name: text, day: date, amount: decimal(6,2)) from "rows.csv".
+        relation alone(name: text).
+        alone(N) :- row(id: I, name: N), I + 1 > 0, !route(N, _).
+        alone("z").
+        """);
+    run("sync");
+    run("insert", "hop(\"a\", \"b\")", "hop(\"b\", \"c\")", "--strategy", "incremental");
+    write("rows.csv", "id,name,day,amount\n2,b,2026-01-31,1.50\n");
+    run("plan");
+    run("sync", "--json", "--strategy", "incremental");
+    run("sync");
+    write("hops.csv", "origin,target\nb,c\n");
+    run("delete", "hop", "hops.csv", "--strategy", "incremental");
+    run("export", "saved");
+    run("apply", "saved");
+    run("diff");
+    run("log");
+    run("show", "row");
+    run("show", "missing");
+    write("consort.toml", "name = 'rehearsal'\n");
+    write(
+        "views.sql",
+        "CREATE VIEW total AS SELECT name, sum(amount) AS s FROM \"row\" GROUP BY name;");
+    run("sync");
     run("--help");
+  }
+
+  private void write(String file, String text) throws IOException {
+    Files.writeString(terminal.directory().resolve(file), text);
   }
 
   private void run(String... arguments) {

@@ -15,9 +15,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 
@@ -38,17 +36,11 @@ public final class ErrorReport {
 
   private final Terminal terminal;
   private final Path folder;
-  private final Map<String, String> texts = new HashMap<>();
 
   /** The files that errors name are looked for from {@code folder}. */
   public ErrorReport(Terminal terminal, Path folder) {
     this.terminal = terminal;
     this.folder = folder;
-  }
-
-  /** Gives the text behind a name that is no file's, such as an argument's. */
-  public void quoteFrom(String name, String text) {
-    texts.put(name, text);
   }
 
   public void print(Throwable failure, boolean withStackTrace) {
@@ -132,10 +124,6 @@ public final class ErrorReport {
     Format format = Format.ofFile(place.file()).orElse(Format.CSV);
     if (place.line() <= 0 || format == Format.PARQUET || format == Format.XLSX) {
       return Optional.empty();
-    }
-    String text = texts.get(place.file());
-    if (text != null) {
-      return text.lines().skip(place.line() - 1).findFirst();
     }
     try {
       Path path = folder.resolve(place.file());

@@ -26,7 +26,7 @@ public final class Names {
                     .exception());
   }
 
-  static Relation keptSource(Program program, String name, Place place) {
+  public static Relation keptSource(Program program, String name, Place place) {
     Relation relation = relation(program, name, place);
     Feed feed = program.feeds().get(relation.node());
     if (feed instanceof Feed.Kept) {

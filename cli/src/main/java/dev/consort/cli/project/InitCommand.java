@@ -1,0 +1,59 @@
+package dev.consort.cli.project;
+
+import dev.consort.algebra.errors.Problem;
+import dev.consort.cli.Main;
+import dev.consort.cli.Subcommand;
+import dev.consort.project.folder.ProgramFolder;
+import dev.consort.project.folder.Settings;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+/** {@code consort init}. */
+@Command(description = "Start a project, with a small program to edit.")
+public final class InitCommand extends Subcommand {
+  private static final String PROGRAM =
+      """
+      // Consort reads every .dl and .sql file below this folder. Try:
+      //   consort sync
+      //   consort insert 'hop("a", "b")' 'hop("b", "c")'
+      //   consort show route
+
+      // The database keeps these rows. To read a file instead, add: from "hops.csv"
+      source hop(origin: text, target: text).
+
+      relation route(origin: text, target: text).
+      route(A, B) :- hop(A, B).
+      route(A, C) :- route(A, B), hop(B, C).
+      """;
+
+  @Parameters(arity = "0..1", paramLabel = "DIR", description = "Where (default: here).")
+  Path directory = Path.of("");
+
+  @Override
+  protected int run() throws IOException {
+    Path project = Files.createDirectories(folder().resolve(directory));
+    var existing = ProgramFolder.read(project, Settings.read(project));
+    if (!existing.isEmpty()) {
+      throw Problem.of(
+              Problem.Category.INPUT,
+              "this folder already holds a program: " + existing.get(0).path())
+          .withHelp("run `consort sync` to build it, or name a new folder: `consort init DIR`")
+          .exception();
+    }
+    create("main.dl", PROGRAM);
+    if (!Files.exists(project.resolve(".gitignore"))) {
+      create(".gitignore", ".consort/\n");
+    }
+    return Main.SUCCESS;
+  }
+
+  private void create(String name, String text) throws IOException {
+    Path file = directory.resolve(name);
+    Files.writeString(folder().resolve(file), text, StandardOpenOption.CREATE_NEW);
+    terminal().println("created " + file);
+  }
+}

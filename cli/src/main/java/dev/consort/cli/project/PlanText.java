@@ -1,0 +1,117 @@
+package dev.consort.cli.project;
+
+import dev.consort.algebra.plan.Method;
+import dev.consort.cli.terminal.Colour;
+import dev.consort.formats.Printable;
+import dev.consort.formats.output.Values;
+import dev.consort.planner.Estimate;
+import dev.consort.project.Plan;
+import dev.consort.project.RelationReport;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+
+/** Spells a plan: a line for each relation that it touches, grouped by cause, and then totals. */
+final class PlanText {
+  private PlanText() {}
+
+  static List<String> lines(Plan plan, boolean coloured) {
+    List<Plan.Entry> touched = plan.entries().stream().filter(PlanText::isTouched).toList();
+    if (touched.isEmpty()) {
+      return List.of("No rows would change.");
+    }
+    int width = touched.stream().mapToInt(entry -> entry.outcome().name().length()).max().orElse(0);
+    List<String> lines = new ArrayList<>();
+    for (String heading : List.of("Definitions", "Data", "Downstream")) {
+      List<Plan.Entry> group =
+          touched.stream().filter(entry -> heading(entry).equals(heading)).toList();
+      if (!group.isEmpty()) {
+        lines.add(Colour.BOLD.paint(heading + ":", coloured));
+        group.forEach(entry -> lines.add(line(entry, width, coloured)));
+      }
+    }
+    long added = touched.stream().filter(entry -> entry.edit() == Plan.Edit.ADDED).count();
+    long removed = touched.stream().filter(entry -> entry.edit() == Plan.Edit.REMOVED).count();
+    lines.add(
+        String.format(
+            Locale.ROOT,
+            "Plan: %d to add, %d to change, %d to remove, %d unchanged.",
+            added,
+            touched.size() - added - removed,
+            removed,
+            plan.entries().size() - touched.size()));
+    return lines;
+  }
+
+  static String json(Plan plan, List<String> statements) {
+    String sql =
+        statements.stream().map(Values::json).collect(Collectors.joining(",", ",\"sql\":[", "]"));
+    return ("{\"version\":" + plan.version() + ",\"relations\":")
+        + plan.entries().stream().map(PlanText::json).collect(Collectors.joining(",", "[", "]"))
+        + (statements.isEmpty() ? "}" : sql + "}");
+  }
+
+  private static String json(Plan.Entry entry) {
+    return ("{" + Reports.members(entry.outcome()))
+        + (",\"exact\":" + entry.isExact())
+        + (",\"edit\":\"" + entry.edit().name().toLowerCase(Locale.ROOT) + "\"")
+        + (",\"reason\":" + Values.json(entry.reason()))
+        + (",\"incremental_ms\":" + json(entry.estimate().incrementalMillis()))
+        + (",\"recompute_ms\":" + json(entry.estimate().recomputeMillis()) + "}");
+  }
+
+  private static String json(double millis) {
+    return Double.isFinite(millis) ? Long.toString(Math.round(millis)) : "null";
+  }
+
+  private static boolean isTouched(Plan.Entry entry) {
+    return entry.edit() != Plan.Edit.NONE || entry.outcome().strategy() != Method.UNCHANGED;
+  }
+
+  private static String heading(Plan.Entry entry) {
+    if (entry.edit() != Plan.Edit.NONE) {
+      return "Definitions";
+    }
+    return entry.outcome().strategy() == Method.LOAD ? "Data" : "Downstream";
+  }
+
+  private static String line(Plan.Entry entry, int width, boolean coloured) {
+    String sign =
+        switch (entry.edit()) {
+          case ADDED -> Colour.GREEN.paint("+", coloured);
+          case REMOVED -> Colour.RED.paint("-", coloured);
+          case EDITED, NONE -> Colour.YELLOW.paint("~", coloured);
+        };
+    RelationReport outcome = entry.outcome();
+    List<String> parts = new ArrayList<>();
+    if (!entry.reason().isEmpty()) {
+      parts.add(Printable.escape(entry.reason()));
+    }
+    if (entry.edit() != Plan.Edit.REMOVED) {
+      parts.add(outcome.strategy() + costs(outcome.strategy(), entry.estimate()));
+    }
+    if (entry.isExact()) {
+      parts.add(Reports.change(outcome) + " rows");
+    }
+    String padding = " ".repeat(width - outcome.name().length() + 2);
+    return "  "
+        + sign
+        + " "
+        + Printable.escape(outcome.name())
+        + padding
+        + String.join("; ", parts);
+  }
+
+  private static String costs(Method method, Estimate estimate) {
+    if (method == Method.LOAD || method == Method.UNCHANGED) {
+      return "";
+    }
+    boolean recomputes = method == Method.RECOMPUTE;
+    double chosen = recomputes ? estimate.recomputeMillis() : estimate.incrementalMillis();
+    double other = recomputes ? estimate.incrementalMillis() : estimate.recomputeMillis();
+    String rival =
+        " against " + Math.round(other) + " ms " + (recomputes ? "incrementally" : "to recompute");
+    return ", about " + Math.round(chosen) + " ms" + (Double.isFinite(other) ? rival : "");
+  }
+}

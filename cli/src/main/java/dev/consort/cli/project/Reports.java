@@ -1,0 +1,72 @@
+package dev.consort.cli.project;
+
+import dev.consort.algebra.plan.Method;
+import dev.consort.cli.terminal.Terminal;
+import dev.consort.formats.output.OutputFormat;
+import dev.consort.formats.output.RowWriter;
+import dev.consort.formats.output.Values;
+import dev.consort.project.RelationReport;
+import dev.consort.project.Report;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** Tells what a write did, to people and to programs. */
+public final class Reports {
+  private Reports() {}
+
+  public static String json(Report report) {
+    return "{\"version\":"
+        + report.version()
+        + ",\"elapsed_ms\":"
+        + report.elapsedMillis()
+        + ",\"relations\":"
+        + json(report.relations())
+        + "}";
+  }
+
+  static String json(List<RelationReport> relations) {
+    return relations.stream()
+        .map(relation -> "{" + members(relation) + "}")
+        .collect(Collectors.joining(",", "[", "]"));
+  }
+
+  static String members(RelationReport relation) {
+    return ("\"name\":" + Values.json(relation.name()))
+        + (",\"strategy\":\"" + relation.strategy() + "\"")
+        + (",\"rows\":" + relation.rows())
+        + (",\"inserted\":" + relation.inserted())
+        + (",\"deleted\":" + relation.deleted());
+  }
+
+  static void print(Report report, Terminal terminal) {
+    List<RelationReport> touched =
+        report.relations().stream().filter(each -> each.strategy() != Method.UNCHANGED).toList();
+    if (touched.isEmpty()) {
+      terminal.println("version " + report.version() + ": no rows changed");
+      return;
+    }
+    List<String> columns = List.of("name", "strategy", "rows", "inserted", "deleted");
+    try (RowWriter table = terminal.rows(OutputFormat.TABLE, columns)) {
+      for (RelationReport each : touched) {
+        table.write(
+            List.of(
+                each.name(),
+                each.strategy().toString(),
+                each.rows(),
+                each.inserted(),
+                each.deleted()));
+      }
+    }
+    terminal.println("version " + report.version() + ", in " + report.elapsedMillis() + " ms");
+  }
+
+  /** As in {@code +3 -12}. */
+  static String change(RelationReport relation) {
+    return "+" + relation.inserted() + " -" + relation.deleted();
+  }
+
+  /** As in {@code 1 row} and {@code 2 rows}. */
+  static String count(long count, String noun) {
+    return count + " " + noun + (count == 1 ? "" : "s");
+  }
+}

@@ -1,0 +1,56 @@
+package dev.consort.cli.project;
+
+import dev.consort.algebra.Column;
+import dev.consort.algebra.program.Relation;
+import dev.consort.formats.output.JsonLiteral;
+import dev.consort.formats.output.Values;
+import dev.consort.project.Change;
+import dev.consort.project.Unknown;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A project's rows, as the writers of rows take them. */
+final class Rows {
+  private Rows() {}
+
+  static List<String> columns(Relation relation) {
+    return relation.columns().stream().map(Column::name).toList();
+  }
+
+  static boolean holdsUnknown(List<@Nullable Object> row) {
+    for (Object value : row) {
+      if (value instanceof Unknown) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  static List<@Nullable Object> printable(List<@Nullable Object> row) {
+    if (!holdsUnknown(row)) {
+      return row;
+    }
+    List<@Nullable Object> values = new ArrayList<>(row.size());
+    for (Object value : row) {
+      values.add(
+          value instanceof Unknown unknown
+              ? new dev.consort.formats.output.Unknown(unknown.name())
+              : value);
+    }
+    return values;
+  }
+
+  /** The columns of {@link #line}, which as JSON are what {@code apply} reads. */
+  static final List<String> LINE_COLUMNS = List.of("relation", "weight", "row");
+
+  static List<Object> line(Relation relation, Change change) {
+    List<@Nullable Object> values = printable(change.row());
+    var row = new StringBuilder("{");
+    for (int i = 0; i < values.size(); i++) {
+      row.append(i == 0 ? "" : ",").append(Values.json(relation.columns().get(i).name()));
+      row.append(':').append(Values.json(values.get(i)));
+    }
+    return List.of(relation.name(), change.weight(), new JsonLiteral(row.append('}').toString()));
+  }
+}

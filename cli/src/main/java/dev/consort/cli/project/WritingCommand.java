@@ -1,0 +1,32 @@
+package dev.consort.cli.project;
+
+import dev.consort.cli.Main;
+import dev.consort.cli.terminal.Progress;
+import dev.consort.project.Project;
+import dev.consort.project.Report;
+import dev.consort.project.WriteOptions;
+import java.io.IOException;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** A command that commits one version, and says what that did. */
+public abstract class WritingCommand extends ProjectCommand {
+  @Mixin StrategyOption strategy = new StrategyOption();
+
+  @Option(names = "--json", description = "Print what was done as one JSON object.")
+  boolean json;
+
+  protected abstract Report write(Project project, WriteOptions options) throws IOException;
+
+  @Override
+  protected final int run(Project project, Progress progress) throws IOException {
+    Report report = write(project, strategy.options(progress));
+    progress.close();
+    if (json) {
+      terminal().println(Reports.json(report));
+    } else {
+      Reports.print(report, terminal());
+    }
+    return Main.SUCCESS;
+  }
+}
