@@ -20,6 +20,13 @@ final class Cells {
   private final int quote;
   private final boolean quotesMayBeText;
   private boolean quotesNeedNoReason = true;
+
+  /** Whether the file is written {@code a, b}, so that the spaces belong to the separator. */
+  private boolean skipsSpaces;
+
+  private int spacedSeparators;
+  private int measuredLength;
+  private boolean complete;
   private int width = NONE;
   private int[] starts = new int[16];
   private int[] ends = new int[16];
@@ -31,11 +38,13 @@ final class Cells {
     this.separator = separator;
     this.quote = quote == null ? '"' : quote.isEmpty() ? NONE : quote.charAt(0);
     quotesMayBeText = quote == null && separator == '\t';
+    skipsSpaces = separator != '\t' && separator != ' ';
   }
 
-  /** Takes the present record as the model for the rest: its width, and its habit of quoting. */
+  /** Takes the present record as the model for the rest: its width, quoting and spacing. */
   void adoptShape() {
     width = count;
+    skipsSpaces &= count > 1 && spacedSeparators == count - 1;
     quotesNeedNoReason = false;
     for (int cell = 0; cell < count; cell++) {
       quotesNeedNoReason |= quoted[cell] && !needsQuotes(starts[cell], ends[cell]);
@@ -45,6 +54,8 @@ final class Cells {
   /** Splits the record that starts on the present line. */
   void split() {
     count = 0;
+    spacedSeparators = 0;
+    measuredLength = NONE;
     int offset = 0;
     do {
       int end = offset < lines.length() && lines.at(offset) == quote ? quotedCell(offset) : NONE;
@@ -52,7 +63,7 @@ final class Cells {
         end = nextSeparator(offset);
         add(offset, end, false);
       }
-      offset = end + 1;
+      offset = skipsSpaces ? pastSpaces(end + 1) : end + 1;
     } while (offset <= lines.length());
   }
 
@@ -101,6 +112,15 @@ final class Cells {
     return texts;
   }
 
+  private int pastSpaces(int from) {
+    int offset = from;
+    while (offset < lines.length() && lines.at(offset) == ' ') {
+      offset++;
+    }
+    spacedSeparators += offset > from ? 1 : 0;
+    return offset;
+  }
+
   private int nextSeparator(int from) {
     char[] text = lines.text();
     int start = lines.start();
@@ -114,6 +134,7 @@ final class Cells {
 
   /** Adds the quoted cell that opens at an offset and gives its end, unless the quote is text. */
   private int quotedCell(int open) {
+    int length = lines.length();
     int close = closingQuote(open);
     int end = close + 1;
     while (!quotesMayBeText && end < lines.length() && isPadding(lines.at(end))) {
@@ -121,7 +142,9 @@ final class Cells {
     }
     boolean whole = close != NONE && (end == lines.length() || lines.at(end) == separator);
     if (quotesMayBeText && !(whole && (quotesNeedNoReason || needsQuotes(open + 1, close)))) {
-      lines.shrink(open);
+      if (lines.length() > length) {
+        lines.shrink(open);
+      }
       return NONE;
     }
     if (!whole) {
@@ -138,7 +161,10 @@ final class Cells {
 
   private int closingQuote(int open) {
     // A line that already has all its cells is not joined to its neighbours by a stray quote.
-    boolean complete = quotesMayBeText && width > 1 && separatorsFrom(open) == width - 1 - count;
+    if (measuredLength != lines.length()) {
+      measuredLength = lines.length();
+      complete = quotesMayBeText && width > 1 && separatorsFrom(open) == width - 1 - count;
+    }
     for (int i = open + 1; ; i++) {
       if (i == lines.length()) {
         if (!lines.extend() || (complete && separatorsFrom(i) == width - 1)) {

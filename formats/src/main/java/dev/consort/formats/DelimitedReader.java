@@ -88,7 +88,7 @@ final class DelimitedReader implements RecordReader {
                 options.header() ? "header" : "first",
                 width),
         tooMany
-            ? "put quotes around a cell that holds the separator"
+            ? "put quotes around a cell that holds the separator, or name them with the `quote` option"
             : "write a separator for each empty cell, and check that the file is not cut short");
   }
 
@@ -104,7 +104,7 @@ final class DelimitedReader implements RecordReader {
           malformed = records == 0 && malformed == null ? fault : malformed;
         } else if (!candidate.isBlank()) {
           Header header = header(candidate);
-          if (selection.isMetBy(header)) {
+          if (selection.isMetBy(header, best)) {
             return candidate;
           }
           best = selection.closer(best, header);

@@ -24,14 +24,25 @@ record Selection(List<WantedColumn> wanted, boolean keepsOthers) {
     }
   }
 
-  boolean isMetBy(Header header) {
-    return header.found(wanted) == wanted.size();
+  /** Whether a line is the header, given the closest of those above it. */
+  boolean isMetBy(Header header, @Nullable Header above) {
+    // One name may well turn up as a value, in a table whose real header lacks it.
+    boolean mayBeData =
+        wanted.size() == 1
+            && above != null
+            && !above.isTitle()
+            && above.names().stream().noneMatch(String::isBlank)
+            && above.names().size() == header.names().size();
+    return header.found(wanted) == wanted.size() && !mayBeData;
   }
 
   /** Of two lines that both lack a column, the one that an error should speak of. */
   Header closer(@Nullable Header best, Header next) {
     if (best == null) {
       return next;
+    }
+    if (next.found(wanted) == wanted.size()) {
+      return best;
     }
     int lead = next.found(wanted) - best.found(wanted);
     return lead > 0 || (lead == 0 && best.isTitle() && !next.isTitle()) ? next : best;

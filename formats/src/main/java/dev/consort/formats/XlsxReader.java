@@ -140,7 +140,7 @@ final class XlsxReader implements RecordReader {
       start(sheet);
       for (int above = 0; above <= Selection.MAX_TITLE_RECORDS && advance(); above++) {
         var header = new Header(texts(), file, row().getRowNum());
-        if (selection.isMetBy(header)) {
+        if (selection.isMetBy(header, above == 0 ? null : best)) {
           return selection.byName(header);
         }
         best = selection.closer(best, header);

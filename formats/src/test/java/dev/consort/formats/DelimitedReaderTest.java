@@ -26,6 +26,7 @@ class DelimitedReaderTest {
         "a,b\r1,é\r2,\r",
         "\n,\n B ,other,A?\né,x,1\n,,\n  \n,y,2\n,,,,\n",
         "a;b\n1;é\n2;\n",
+        "a, b\n1, \"é\"\n2, \n",
         "sep=;\na;b\n1;é\n2;\n",
         "a\tb\n1\té\n2\t\n",
         "\"a\";\"b\"\n\"1\";\"é\"\n\"2\";\"\"\n",
@@ -90,6 +91,14 @@ class DelimitedReaderTest {
     assertThat(failure("t.csv", " \n")).contains("the file is empty");
     assertThat(failure("t.csv", "a,bb\n1,2\n")).contains("named \"b\"", "did you mean \"bb\"?");
     assertThat(failure("t.csv", "a,b,B\n")).contains("ambiguous", "t.csv:1", "at \"b\"");
+  }
+
+  @Test
+  void aValueIsNotTakenForAMissingHeading() {
+    assertThatThrownBy(() -> open(input("t.csv", "id,label\n1,name\n2,x\n"), Map.of(), "name"))
+        .hasMessageContainingAll("no column named \"name\"", "t.csv:1");
+    assertThat(rows(open(input("t.csv", "Names,\nid,name\n2, x\n"), Map.of(), "name")))
+        .containsExactly(List.of(" x"));
   }
 
   @Test
