@@ -7,6 +7,7 @@ import dev.consort.algebra.functions.MismatchException;
 import dev.consort.rules.syntax.Expression;
 import dev.consort.rules.syntax.Expression.Operation;
 import dev.consort.rules.syntax.Expression.Variable;
+import dev.consort.rules.syntax.Limits;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -25,6 +26,7 @@ final class Equations {
   private final ExpressionChecker expressions;
   private final List<Problem> problems;
   private final List<Rule.Premise> premises;
+  private int splits;
 
   Equations(
       Scope scope,
@@ -121,6 +123,9 @@ final class Equations {
     if (text == null || separator == null) {
       unsettled(element).forEach(variable -> scope.abandon(variable.name()));
       return false;
+    }
+    if (++splits == Limits.SPLITS + 1) {
+      problems.add(Limits.exceeded("this rule", Limits.SPLITS, "splits", collection.place()));
     }
     Expr.Field piece = scope.fresh(Type.TEXT);
     premises.add(new Rule.Split(piece, text, separator));

@@ -77,9 +77,6 @@ final class ExpressionChecker {
       case "unknown" ->
           Problem.of(Problem.Category.SYNTAX, "`unknown(\"…\")` can only be an argument of a fact")
               .withHelp("a rule makes unknowns with `exists`");
-      case "date", "timestamp" ->
-          Problem.of(Problem.Category.TYPE, "`" + name + "` takes one text in quotes")
-              .withHelp("as in `date(\"2026-01-31\")`");
       case "count", "sum", "avg", "min", "max" ->
           Problem.of(
                   Problem.Category.UNSUPPORTED, "rules have no aggregates such as `" + name + "`")

@@ -17,25 +17,28 @@ import java.util.TreeMap;
 final class SplitGuards {
   private SplitGuards() {}
 
+  /** Guards have guards, since a second split may fail for the same row. */
   static List<Rule> of(Rule rule) {
+    List<Rule> rules = new ArrayList<>(List.of(rule));
     Set<Expr.Field> fallible = new HashSet<>();
-    List<Rule> guards = new ArrayList<>();
     for (Rule.Premise premise : rule.body()) {
-      List<Expr> failing =
-          premise
-              .operands()
-              .filter(operand -> operand.canFail() || operand.fields().anyMatch(fallible::contains))
-              .toList();
-      if (premise instanceof Rule.Assignment assignment && !failing.isEmpty()) {
+      if (!needs(premise, fallible) && premise.operands().noneMatch(Expr::canFail)) {
+        continue;
+      }
+      if (premise instanceof Rule.Assignment assignment) {
         fallible.add(assignment.variable());
       } else if (premise instanceof Rule.Split split) {
-        failing.forEach(operand -> guards.add(guard(rule, split, operand)));
+        rules.addAll(
+            rules.stream()
+                .filter(each -> each.body().contains(split))
+                .map(each -> guard(each, split))
+                .toList());
       }
     }
-    return guards;
+    return rules.subList(1, rules.size());
   }
 
-  private static Rule guard(Rule rule, Rule.Split split, Expr operand) {
+  private static Rule guard(Rule rule, Rule.Split split) {
     Set<Expr.Field> lost = new HashSet<>(Set.of(split.variable()));
     for (Rule.Premise premise : rule.body()) {
       if (premise instanceof Rule.Assignment assignment && needs(premise, lost)) {
@@ -54,7 +57,9 @@ final class SplitGuards {
         body.add(premise);
       }
     }
-    body.add(new Rule.Test(Expr.test(Function.NOT, Expr.test(Function.EVALUATES, operand))));
+    Expr[] evaluated =
+        split.operands().map(each -> Expr.test(Function.EVALUATES, each)).toArray(Expr[]::new);
+    body.add(new Rule.Test(Expr.test(Function.NOT, Expr.test(Function.AND, evaluated))));
     Rule.Head head = rule.heads().get(0);
     List<Expr> nulls = head.values().stream().map(value -> Expr.nullOf(value.type())).toList();
     return new Rule(rule.origin(), List.of(), List.of(new Rule.Head(head.relation(), nulls)), body);

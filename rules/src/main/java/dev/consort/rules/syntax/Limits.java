@@ -17,6 +17,9 @@ public final class Limits {
   /** Heads and premises of one rule. */
   public static final int PREMISES = 200;
 
+  /** Splits in one rule. Each that can fail doubles the rule's terms. */
+  public static final int SPLITS = 8;
+
   /** Levels of one expression, with assigned variables written out. */
   public static final int DEPTH = 100;
 
