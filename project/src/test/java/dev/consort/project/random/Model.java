@@ -1,0 +1,146 @@
+package dev.consort.project.random;
+
+import dev.consort.project.Unknown;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * A program as the generator makes it and the naive evaluator reads it. Consort sees only its text,
+ * so the two share nothing, not even a parser.
+ *
+ * @param rules facts among them, as rules without a body
+ */
+record Model(List<Relation> relations, List<Rule> rules) {
+  /** A column's type. */
+  enum Sort {
+    INT,
+    TEXT
+  }
+
+  /** Sources are at level 0. A rule negates only what is below its head. */
+  record Relation(String name, List<Sort> columns, int level) {
+    @Override
+    public String toString() {
+      return IntStream.range(0, columns.size())
+          .mapToObj(i -> "c" + i + (columns.get(i) == Sort.INT ? ": int" : ": text"))
+          .collect(
+              Collectors.joining(", ", (level == 0 ? "source " : "relation ") + name + "(", ")."));
+    }
+  }
+
+  /** A value, or a way to compute one. */
+  sealed interface Term {
+    default Stream<String> variables() {
+      if (this instanceof Apply apply) {
+        return apply.operands().stream().flatMap(Term::variables);
+      }
+      return this instanceof Variable variable ? Stream.of(variable.name()) : Stream.empty();
+    }
+  }
+
+  record Variable(String name) implements Term {
+    @Override
+    public String toString() {
+      return name;
+    }
+  }
+
+  record Wildcard() implements Term {
+    @Override
+    public String toString() {
+      return "_";
+    }
+  }
+
+  record Constant(Object value) implements Term {
+    @Override
+    public String toString() {
+      return spell(value);
+    }
+  }
+
+  /** A function, an operator or a comparison. */
+  record Apply(String function, List<Term> operands) implements Term, Premise {
+    Apply(String function, Term... operands) {
+      this(function, List.of(operands));
+    }
+
+    @Override
+    public String toString() {
+      if (function.startsWith("is ")) {
+        return operands.get(0) + " " + function;
+      }
+      return Character.isLetter(function.charAt(0))
+          ? function + "(" + commas(operands) + ")"
+          : "(" + operands.get(0) + " " + function + " " + operands.get(1) + ")";
+    }
+  }
+
+  /** A part of a body. */
+  sealed interface Premise {}
+
+  record Atom(Relation relation, List<Term> arguments, boolean negated) implements Premise {
+    @Override
+    public String toString() {
+      return (negated ? "!" : "") + relation.name() + "(" + commas(arguments) + ")";
+    }
+  }
+
+  record Assign(Variable target, Term value) implements Premise {
+    @Override
+    public String toString() {
+      return target + " = " + value;
+    }
+  }
+
+  record Split(Variable target, Term text) implements Premise {
+    @Override
+    public String toString() {
+      return target + " in split(" + text + ", \"|\")";
+    }
+  }
+
+  /** Each premise of the body needs only variables of the premises before it. */
+  record Rule(String label, List<Variable> unknowns, List<Atom> heads, List<Premise> body) {
+    int level() {
+      return heads.get(0).relation().level();
+    }
+
+    /** The body is turned by the label, since Consort must not care about its order. */
+    @Override
+    public String toString() {
+      if (body.isEmpty()) {
+        return commas(heads) + ".";
+      }
+      List<Premise> turned = new ArrayList<>(body);
+      Collections.rotate(turned, label.hashCode());
+      String exists = unknowns.isEmpty() ? "" : "exists " + commas(unknowns) + ": ";
+      return "[" + label + "] " + exists + commas(heads) + " :- " + commas(turned) + ".";
+    }
+  }
+
+  /** A value as a fact spells it. */
+  static String spell(Object value) {
+    if (value instanceof Unknown unknown) {
+      return "unknown(" + spell(unknown.name()) + ")";
+    }
+    return value instanceof String text
+        ? "\"" + text.replace("\\", "\\\\").replace("\"", "\\\"") + "\""
+        : String.valueOf(value);
+  }
+
+  private static String commas(List<?> parts) {
+    return parts.stream().map(Object::toString).collect(Collectors.joining(", "));
+  }
+
+  @Override
+  public String toString() {
+    return Stream.concat(relations.stream(), rules.stream())
+        .map(Object::toString)
+        .collect(Collectors.joining("\n", "", "\n"));
+  }
+}

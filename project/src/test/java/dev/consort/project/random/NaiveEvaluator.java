@@ -1,0 +1,229 @@
+package dev.consort.project.random;
+
+import dev.consort.project.Unknown;
+import dev.consort.project.random.Model.Apply;
+import dev.consort.project.random.Model.Assign;
+import dev.consort.project.random.Model.Atom;
+import dev.consort.project.random.Model.Constant;
+import dev.consort.project.random.Model.Premise;
+import dev.consort.project.random.Model.Relation;
+import dev.consort.project.random.Model.Rule;
+import dev.consort.project.random.Model.Split;
+import dev.consort.project.random.Model.Term;
+import dev.consort.project.random.Model.Variable;
+import dev.consort.project.random.Model.Wildcard;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/** The meaning of a program, by nested loops from scratch until nothing is new. */
+final class NaiveEvaluator {
+  /** The value of an expression that fails. */
+  private static final Object FAILED = new Object();
+
+  private final Map<String, Collection<List<Object>>> rows = new HashMap<>();
+  private final List<Map.Entry<String, List<Object>>> derived = new ArrayList<>();
+  private boolean failed;
+
+  private NaiveEvaluator() {}
+
+  /** Each relation's rows as sorted facts, or nothing if an expression fails where it counts. */
+  static Optional<Map<String, List<String>>> evaluate(
+      Model model, Map<String, List<List<Object>>> sources) {
+    NaiveEvaluator evaluator = new NaiveEvaluator();
+    model.relations().forEach(each -> evaluator.rows.put(each.name(), new LinkedHashSet<>()));
+    evaluator.rows.putAll(sources);
+    model.rules().stream()
+        .collect(Collectors.groupingBy(Rule::level, TreeMap::new, Collectors.toList()))
+        .values()
+        .forEach(evaluator::saturate);
+    Map<String, List<String>> facts = new TreeMap<>();
+    for (Relation relation : model.relations()) {
+      facts.put(
+          relation.name(),
+          evaluator.rows.get(relation.name()).stream()
+              .map(row -> row.stream().map(Model::spell).collect(Collectors.joining(", ")))
+              .map(values -> relation.name() + "(" + values + ")")
+              .sorted()
+              .toList());
+    }
+    return evaluator.failed ? Optional.empty() : Optional.of(facts);
+  }
+
+  private void saturate(List<Rule> rules) {
+    boolean grew = true;
+    while (grew && !failed) {
+      derived.clear();
+      rules.forEach(rule -> search(rule, 0, Map.of(), false));
+      grew = false;
+      for (Map.Entry<String, List<Object>> row : derived) {
+        grew |= rows.get(row.getKey()).add(row.getValue());
+      }
+    }
+  }
+
+  /** A binding is {@code doomed} once something failed for it: an error unless it is ruled out. */
+  private void search(Rule rule, int next, Map<String, Object> binding, boolean doomed) {
+    if (next == rule.body().size()) {
+      failed |= doomed;
+      if (!doomed) {
+        derive(rule, binding);
+      }
+      return;
+    }
+    Premise premise = rule.body().get(next);
+    if (premise instanceof Assign assign) {
+      Object value = value(assign.value(), binding);
+      search(rule, next + 1, with(binding, assign.target(), value), doomed || value == FAILED);
+    } else if (premise instanceof Split split) {
+      Object text = value(split.text(), binding);
+      if (text == FAILED) {
+        search(rule, next + 1, with(binding, split.target(), FAILED), true);
+      } else if (text instanceof String whole) {
+        for (String piece : whole.split("\\|", -1)) {
+          search(rule, next + 1, with(binding, split.target(), piece), doomed);
+        }
+      }
+    } else if (premise instanceof Apply test) {
+      Object outcome = value(test, binding);
+      if (outcome == FAILED || Boolean.TRUE.equals(outcome)) {
+        search(rule, next + 1, binding, doomed || outcome == FAILED);
+      }
+    } else if (premise instanceof Atom atom) {
+      boolean fails =
+          atom.arguments().stream().anyMatch(argument -> value(argument, binding) == FAILED);
+      List<Map<String, Object>> matches = matches(atom, binding);
+      if (!atom.negated()) {
+        matches.forEach(extended -> search(rule, next + 1, extended, doomed || fails));
+      } else if (fails || matches.isEmpty()) {
+        search(rule, next + 1, binding, doomed || fails);
+      }
+    }
+  }
+
+  private List<Map<String, Object>> matches(Atom atom, Map<String, Object> binding) {
+    List<Map<String, Object>> matches = new ArrayList<>();
+    for (List<Object> row : rows.get(atom.relation().name())) {
+      Map<String, Object> extended = binding;
+      boolean agrees = true;
+      for (int column = 0; column < row.size() && agrees; column++) {
+        Term argument = atom.arguments().get(column);
+        if (argument instanceof Variable variable && !extended.containsKey(variable.name())) {
+          extended = with(extended, variable, row.get(column));
+        } else if (!(argument instanceof Wildcard)) {
+          Object value = value(argument, extended);
+          agrees = value == FAILED || (value != null && value.equals(row.get(column)));
+        }
+      }
+      if (agrees) {
+        matches.add(extended);
+      }
+    }
+    return matches;
+  }
+
+  private void derive(Rule rule, Map<String, Object> body) {
+    Map<String, Object> binding = body;
+    for (Variable unknown : rule.unknowns()) {
+      String values =
+          rule.heads().stream()
+              .flatMap(head -> head.arguments().stream())
+              .flatMap(Term::variables)
+              .filter(body::containsKey)
+              .distinct()
+              .map(name -> inName(body.get(name)))
+              .collect(Collectors.joining(","));
+      int place = rule.unknowns().indexOf(unknown) + 1;
+      binding =
+          with(binding, unknown, new Unknown(rule.label() + "." + place + "(" + values + ")"));
+    }
+    for (Atom head : rule.heads()) {
+      List<Object> row = new ArrayList<>();
+      for (Term argument : head.arguments()) {
+        row.add(value(argument, binding));
+      }
+      failed |= row.contains(FAILED);
+      derived.add(Map.entry(head.relation().name(), row));
+    }
+  }
+
+  private static String inName(Object value) {
+    return value instanceof Unknown inner
+        ? "?" + inner.name().length() + ":" + inner.name()
+        : Model.spell(value);
+  }
+
+  private static Map<String, Object> with(
+      Map<String, Object> binding, Variable name, Object value) {
+    Map<String, Object> extended = new HashMap<>(binding);
+    extended.put(name.name(), value);
+    return extended;
+  }
+
+  private static Object value(Term term, Map<String, Object> binding) {
+    if (term instanceof Constant constant) {
+      return constant.value();
+    }
+    if (!(term instanceof Apply apply)) {
+      return term instanceof Variable variable ? binding.get(variable.name()) : null;
+    }
+    Object[] operands = apply.operands().stream().map(each -> value(each, binding)).toArray();
+    if (Arrays.asList(operands).contains(FAILED)) {
+      return FAILED;
+    }
+    if (apply.function().equals("=") && operands[0] instanceof Unknown) {
+      return operands[0].equals(operands[1]);
+    }
+    Arrays.setAll(operands, i -> operands[i] instanceof Unknown ? null : operands[i]);
+    try {
+      return switch (apply.function()) {
+        case "is null" -> operands[0] == null;
+        case "is not null" -> operands[0] != null;
+        case "coalesce" -> operands[0] == null ? operands[1] : operands[0];
+        default ->
+            Arrays.asList(operands).contains(null)
+                ? null
+                : compute(apply.function(), operands[0], operands[operands.length - 1]);
+      };
+    } catch (ArithmeticException | NumberFormatException failure) {
+      return FAILED;
+    }
+  }
+
+  private static Object compute(String function, Object first, Object last) {
+    return switch (function) {
+      case "+" -> Math.addExact((Long) first, (Long) last);
+      case "-" -> Math.subtractExact((Long) first, (Long) last);
+      case "*" -> Math.multiplyExact((Long) first, (Long) last);
+      case "/" -> (Long) first / (Long) last;
+      case "%" -> (Long) first % (Long) last;
+      case "||" -> (String) first + last;
+      case "left" -> ((String) first).substring(0, (int) Math.min((Long) last, length(first)));
+      case "length" -> length(first);
+      case "to_text" -> first.toString();
+      case "to_int" -> Long.parseLong((String) first);
+      case "=" -> first.equals(last);
+      case "!=" -> !first.equals(last);
+      case "<" -> order(first, last) < 0;
+      case ">=" -> order(first, last) >= 0;
+      default -> throw new IllegalArgumentException(function);
+    };
+  }
+
+  private static long length(Object text) {
+    return ((String) text).length();
+  }
+
+  private static int order(Object first, Object last) {
+    return first instanceof Long number
+        ? number.compareTo((Long) last)
+        : ((String) first).compareTo((String) last);
+  }
+}
