@@ -35,5 +35,10 @@
       <artifactId>tomlj</artifactId>
       <version>2.2.0</version>
     </dependency>
+    <dependency>
+      <groupId>dev.consort</groupId>
+      <artifactId>consort-testing</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

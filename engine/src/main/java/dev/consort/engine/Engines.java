@@ -2,6 +2,8 @@ package dev.consort.engine;
 
 import dev.consort.algebra.errors.Problem;
 import dev.consort.engine.duckdb.DuckDbEngine;
+import dev.consort.engine.postgres.PostgresEngine;
+import dev.consort.engine.postgres.PostgresUrl;
 import java.nio.file.Path;
 
 /** Opens the engine that a project's {@code database} setting names. */
@@ -14,18 +16,22 @@ public final class Engines {
    * @param database the setting, or the empty text for the embedded database
    * @param schema its place in a server database
    * @param folder where an embedded database keeps its files
+   * @param project the project's name, by which a server's schema knows whose it is
    */
-  public record Address(String database, String schema, Path folder) {}
+  public record Address(String database, String schema, Path folder, String project) {}
 
   public static Engine open(Address address) {
     String database = address.database();
     if (database.isEmpty() || database.equals("embedded") || database.startsWith("embedded?")) {
       return new DuckDbEngine(address);
     }
+    if (PostgresUrl.isOne(database)) {
+      return new PostgresEngine(address);
+    }
     // Only the scheme is shown, since the rest may hold a password.
     String scheme = database.replaceFirst("(?s)[^A-Za-z0-9+].*", "");
     throw Problem.of(Problem.Category.UNSUPPORTED, "unsupported kind of database `" + scheme + "`")
-        .withHelp("leave `database` out to use the embedded one")
+        .withHelp("write a `postgresql://` URL, or leave `database` out to use the embedded one")
         .exception();
   }
 }

@@ -48,7 +48,10 @@ public final class Project implements AutoCloseable {
     this.engine =
         Engines.open(
             new Engines.Address(
-                settings.database(), settings.schema(), folder.resolve(".consort")));
+                settings.database(),
+                settings.schema(),
+                folder.resolve(".consort"),
+                settings.name()));
   }
 
   /** Opens a project with the settings of its {@code consort.toml} and the environment. */

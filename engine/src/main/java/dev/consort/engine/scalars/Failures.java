@@ -9,7 +9,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Puts engines' errors about values into words that are the same on all of them. */
-final class Failures {
+public final class Failures {
   static final String DIVISION_BY_ZERO = "division by zero";
   static final String INT_RANGE = "integer out of range";
   static final String DECIMAL_RANGE = "decimal out of range";
@@ -60,7 +60,8 @@ final class Failures {
     return "'consort[' || " + message + " || ']consort'";
   }
 
-  static Optional<String> explain(SQLException exception) {
+  /** What to tell users, if an expression caused the exception. */
+  public static Optional<String> explain(SQLException exception) {
     String message = String.valueOf(exception.getMessage());
     String first = message.lines().findFirst().orElse("").toLowerCase(Locale.ROOT);
     boolean aboutData =

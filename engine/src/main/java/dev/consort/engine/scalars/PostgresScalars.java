@@ -45,7 +45,7 @@ public final class PostgresScalars extends ScalarSql {
   }
 
   /** What a comparison under which null equals null joins on, and so what an index must hold. */
-  public String withoutNull(String value, Type type) {
+  public static String withoutNull(String value, Type type) {
     String standIn =
         switch (type.kind()) {
           case TEXT -> "";
@@ -55,13 +55,18 @@ public final class PostgresScalars extends ScalarSql {
     return "COALESCE(" + value + ", '" + standIn + "')";
   }
 
-  @Override
-  public String quote(String text) {
+  /** The same text, or an error if PostgreSQL has no way to hold it. */
+  public static String storable(String text) {
     if (text.indexOf(0) >= 0) {
       throw Problem.of(Problem.Category.INPUT, "PostgreSQL cannot store the character U+0000")
           .exception();
     }
-    String quoted = "'" + text.replace("'", "''") + "'";
+    return text;
+  }
+
+  @Override
+  public String quote(String text) {
+    String quoted = "'" + storable(text).replace("'", "''") + "'";
     return text.contains("\\") ? "E" + quoted.replace("\\", "\\\\") : quoted;
   }
 

@@ -98,7 +98,8 @@ public final class Statements {
     return values;
   }
 
-  private static @Nullable Object[] row(ResultSet results, List<Type> types) throws SQLException {
+  /** The current row, in the Java classes of its types. */
+  public static @Nullable Object[] row(ResultSet results, List<Type> types) throws SQLException {
     @Nullable Object[] row = new Object[types.size()];
     for (int column = 0; column < row.length; column++) {
       Object value = value(results, column + 1, types.get(column));

@@ -57,24 +57,10 @@ public final class StepRunner implements Scope {
 
   /** Returns false if a loop's bound ended the plan. */
   boolean run(List<Step> steps) {
-    for (Step step : steps) {
-      if (!run(step)) {
-        return false;
-      }
-    }
-    return true;
+    return new Flow(table -> size(table).orElseThrow(), this::perform).run(steps);
   }
 
-  private boolean run(Step step) {
-    if (step instanceof Step.Loop loop) {
-      return loop(loop);
-    }
-    if (step instanceof Step.Choose choose) {
-      return run(
-          size(choose.table()).orElseThrow() <= choose.atMost()
-              ? choose.then()
-              : choose.otherwise());
-    }
+  private void perform(Step step) {
     if (step instanceof Step.Compute compute) {
       compute(compute.target(), select(compute.query()));
     } else if (step instanceof Step.Append append) {
@@ -92,9 +78,8 @@ public final class StepRunner implements Scope {
       storage.drop(drop.table());
       sizes.remove(drop.table());
     } else {
-      throw ((Step.Fail) step).problem().exception();
+      throw new IllegalArgumentException("no SQL for " + step);
     }
-    return true;
   }
 
   void load(Table table, List<Type> types, Consumer<Consumer<@Nullable Object[]>> rows) {
@@ -102,27 +87,6 @@ public final class StepRunner implements Scope {
       sizes.put(table, storage.fill(table, queries.nothing(types, false)));
     }
     grow(table, storage.load(table, types, rows));
-  }
-
-  private boolean loop(Step.Loop loop) {
-    long rounds = 0;
-    long rows = 0;
-    for (long frontier = frontier(loop); frontier > 0; frontier = frontier(loop)) {
-      rows += frontier;
-      Step.Bound bound = loop.bound();
-      if (bound != null && (rounds++ > bound.rounds() || rows > bound.rows())) {
-        run(bound.instead());
-        return false;
-      }
-      if (!run(loop.body())) {
-        return false;
-      }
-    }
-    return true;
-  }
-
-  private long frontier(Step.Loop loop) {
-    return loop.frontiers().stream().mapToLong(table -> size(table).orElseThrow()).sum();
   }
 
   private void compute(Table target, Select rows) {

@@ -152,9 +152,17 @@ final class TermSql {
     String undone =
         scope
             .find(Table.change(read.table().node()))
-            .map(change -> " UNION ALL SELECT " + columns + "-w FROM " + change)
+            .map(change -> " UNION ALL SELECT " + columns + "-w FROM " + change + " changed")
             .orElse("");
-    String sum = "(SELECT " + columns + render(Expr.of(1)) + " AS w FROM " + rows + undone + ")";
+    String sum =
+        "(SELECT "
+            + columns
+            + render(Expr.of(1))
+            + " AS w FROM "
+            + rows
+            + " present"
+            + undone
+            + ")";
     if (read instanceof Atom.Scan) {
       return sum;
     }

@@ -1,0 +1,137 @@
+package dev.consort.engine.postgres;
+
+import dev.consort.algebra.Table;
+import dev.consort.algebra.Type;
+import dev.consort.algebra.errors.ConsortException;
+import dev.consort.algebra.plan.Delta;
+import dev.consort.algebra.plan.Query;
+import dev.consort.algebra.plan.Step;
+import dev.consort.algebra.program.Relation;
+import dev.consort.engine.Transaction;
+import dev.consort.engine.scalars.PostgresScalars;
+import dev.consort.engine.sql.Flow;
+import dev.consort.engine.sql.Select;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A transaction on a connection that it gives back when it closes. */
+final class PostgresTransaction implements Transaction {
+  private final Session session;
+  private final Runnable release;
+  private final Entries entries;
+  private final Tables tables;
+  private final Tuning tuning;
+  private final Computing computing;
+  private final Writing writing;
+  private final PublicViews views;
+  private boolean isClosed;
+
+  PostgresTransaction(
+      PostgresEngine.Link link, ProjectSchema schema, boolean writes, Runnable release) {
+    this.session = link.session();
+    this.release = release;
+    var scalars = new PostgresScalars(schema.quoted(), link.letters());
+    this.entries = schema.enter(session, writes, scalars);
+    if (!entries.exists() && link.mayUseTemporaryTables()) {
+      // A rehearsal of the first sync has no schema to find the function in.
+      scalars = new PostgresScalars("pg_temp", link.letters());
+      session.enqueue(scalars.helper());
+    }
+    this.tables =
+        new Tables(session, schema, entries, new Scratch(link, schema, scalars), scalars, writes);
+    this.tuning = new Tuning(session, entries, tables::mayAlter);
+    this.computing = new Computing(session, tables, tuning, new PostgresDialect(scalars));
+    this.writing = new Writing(computing);
+    this.views = new PublicViews(session, schema);
+  }
+
+  @Override
+  public boolean run(List<Step> steps) {
+    return new Flow(this::count, writing::perform).run(steps);
+  }
+
+  @Override
+  public void load(Table table, List<Type> types, Consumer<Consumer<@Nullable Object[]>> rows) {
+    computing.load(table, types, rows);
+  }
+
+  @Override
+  public void read(Query query, Consumer<@Nullable Object[]> rows) {
+    Select select = computing.select(query);
+    if (!select.isEmpty()) {
+      Shape shape = Shape.of(select);
+      // The types are in the text, so a statement prepared before an edit is not used after it.
+      String sql = select.sql() + " /* " + shape + " */";
+      tuning.run(computing.lookups(query), () -> session.stream(sql, shape.allTypes(), rows));
+    }
+  }
+
+  @Override
+  public long count(Table table) {
+    Optional<Rows> rows = tables.get(table);
+    return rows.orElse(null) instanceof ServerTable real && !real.isCounted()
+        ? session.integers("SELECT count(*) FROM " + real.reference())[0]
+        : rows.map(Rows::count).orElse(0L);
+  }
+
+  @Override
+  public Delta measure(Table change) {
+    Weights weights = writing.weights(change);
+    return new Delta(weights.inserted(), weights.deleted());
+  }
+
+  @Override
+  public void expose(Relation relation) {
+    views.expose(relation);
+  }
+
+  @Override
+  public void conceal(Relation relation) {
+    views.conceal(relation);
+  }
+
+  @Override
+  public SortedMap<String, String> entries(String prefix) {
+    return entries.startingWith(prefix);
+  }
+
+  @Override
+  public void store(Map<String, String> changed) {
+    changed.forEach(entries::put);
+  }
+
+  @Override
+  public void trace(Consumer<String> statements) {
+    session.trace(statements);
+  }
+
+  @Override
+  public void commit() {
+    session.trace(null);
+    views.beforeCommit();
+    tables.beforeCommit(tuning);
+    entries.write();
+    session.execute("COMMIT");
+  }
+
+  @Override
+  public void close() {
+    if (isClosed) {
+      return;
+    }
+    isClosed = true;
+    session.trace(null);
+    try {
+      session.rollback();
+    } catch (ConsortException connectionLost) {
+      // The server undoes the transaction by itself, and the first failure has been reported.
+      session.close();
+      return;
+    }
+    release.run();
+  }
+}

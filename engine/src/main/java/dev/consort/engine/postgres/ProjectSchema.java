@@ -1,0 +1,132 @@
+package dev.consort.engine.postgres;
+
+import dev.consort.algebra.errors.ConsortException;
+import dev.consort.algebra.errors.Problem;
+import dev.consort.engine.scalars.PostgresScalars;
+import dev.consort.engine.sql.TableNames;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The schema that holds a project. A transaction enters it by locking an empty table: readers share
+ * that lock with everyone, and writers queue for it. The lock comes before the snapshot, so a
+ * writer sees all that the one before it did.
+ */
+record ProjectSchema(String name, String project) {
+  private static final String OWNER = Entries.OWN + "project";
+  private static final int LONGEST_NAME = 63;
+
+  ProjectSchema {
+    if (name.isEmpty() || name.getBytes(StandardCharsets.UTF_8).length > LONGEST_NAME) {
+      throw Problem.of(Problem.Category.SETTINGS, "a schema's name must have 1 to 63 bytes")
+          .exception();
+    }
+  }
+
+  /** The name that SQL gives to an unquoted identifier, as dashboards will write it. */
+  static String folded(String identifier) {
+    var folded = new StringBuilder();
+    identifier
+        .chars()
+        .forEach(unit -> folded.append((char) (unit < 128 ? Character.toLowerCase(unit) : unit)));
+    return TableNames.quote(PostgresScalars.storable(folded.toString()));
+  }
+
+  String quoted() {
+    return folded(name);
+  }
+
+  String qualify(String object) {
+    return quoted() + "." + TableNames.quote(object);
+  }
+
+  String catalog() {
+    return qualify("#catalog");
+  }
+
+  /** Begins a transaction. A writer creates the schema if need be; a reader may find nothing. */
+  Entries enter(Session session, boolean writes, PostgresScalars scalars) {
+    Optional<Entries> found = lock(session, writes);
+    if (found.isEmpty() && writes) {
+      // There is no table to queue on yet.
+      String key = "hashtextextended(" + Session.parameter("consort " + quoted()) + ", 0)";
+      session.texts("SELECT pg_advisory_lock(" + key + ")");
+      session.rollback();
+      found = lock(session, true);
+      session.texts("SELECT pg_advisory_xact_lock(" + key + "), pg_advisory_unlock(" + key + ")");
+      if (found.isEmpty()) {
+        return create(session, scalars);
+      }
+    }
+    Entries entries = found.orElseGet(() -> Entries.none(session, catalog()));
+    String owner = entries.get(OWNER).orElse(project);
+    if (writes && !owner.equals(project)) {
+      throw Problem.of(
+              Problem.Category.DATABASE,
+              "the schema `%s` holds the project `%s`, and this is `%s`"
+                  .formatted(name, owner, project))
+          .withHelp(
+              "choose another `schema`; or, if the project was renamed, run: UPDATE %s SET value = %s WHERE key = '%s'"
+                  .formatted(catalog(), scalars.quote(project), OWNER))
+          .exception();
+    }
+    return entries;
+  }
+
+  /** Whether a reader, or {@code pg_dump}, may still be looking at an earlier version. */
+  boolean hasReaders(Session session) {
+    return session
+            .integers(
+                "SELECT count(*) FROM pg_locks WHERE mode = 'AccessShareLock' AND relation = CAST("
+                    + Session.parameter(qualify("#lock"))
+                    + " AS regclass)")[0]
+        > 0;
+  }
+
+  private Optional<Entries> lock(Session session, boolean writes) {
+    session.enqueue(
+        "LOCK " + qualify("#lock") + " IN " + (writes ? "EXCLUSIVE" : "ACCESS SHARE") + " MODE");
+    try {
+      return Optional.of(Entries.read(session, catalog()));
+    } catch (ConsortException failure) {
+      String state = PostgresProblems.state(failure.getCause());
+      if (!state.equals(PostgresProblems.UNDEFINED_TABLE)
+          && !state.equals(PostgresProblems.UNDEFINED_SCHEMA)) {
+        throw failure;
+      }
+      session.rollback();
+      return Optional.empty();
+    }
+  }
+
+  private Entries create(Session session, PostgresScalars scalars) {
+    String schema = "to_regnamespace(" + Session.parameter(quoted()) + ")";
+    List<String> others =
+        session.column(
+            """
+            SELECT pg_describe_object(classid, objid, 0) FROM pg_depend
+            WHERE refclassid = 'pg_namespace'::regclass AND deptype = 'n' AND refobjid = %s
+            ORDER BY 1 LIMIT 3"""
+                .formatted(schema));
+    if (!others.isEmpty()) {
+      throw Problem.of(
+              Problem.Category.DATABASE,
+              "the schema `" + name + "` is not Consort's: it holds " + String.join(", ", others))
+          .withHelp("set `schema` to one that is empty, or that does not exist yet")
+          .exception();
+    }
+    if (session.integers("SELECT count(" + schema + ")")[0] == 0) {
+      session.enqueue("CREATE SCHEMA " + quoted());
+    }
+    session.enqueue("CREATE TABLE " + qualify("#lock") + " ()");
+    session.enqueue(
+        "CREATE TABLE "
+            + catalog()
+            + " (key text COLLATE \"C\" PRIMARY KEY, value text NOT NULL) WITH (fillfactor = 50)");
+    session.enqueue(scalars.helper());
+    Entries entries = Entries.read(session, catalog());
+    entries.put(OWNER, project);
+    return entries;
+  }
+}

@@ -1,0 +1,122 @@
+package dev.consort.engine.postgres;
+
+import dev.consort.engine.sql.TableNames;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A real table, and what is known of it. The catalog remembers that of those that last. */
+final class ServerTable implements Rows {
+  private final String schema;
+  private final Shape shape;
+  private final List<Index> indexes = new ArrayList<>();
+  private String name;
+  private long count;
+  private boolean isCounted = true;
+  private long writtenSinceAnalysis;
+  private List<Long> distinct = List.of();
+  private @Nullable Weights weights;
+
+  /** An empty table of a quoted schema. */
+  ServerTable(String schema, String name, Shape shape) {
+    this.schema = schema;
+    this.name = name;
+    this.shape = shape;
+  }
+
+  /** Reads what {@link #encode} wrote. */
+  static ServerTable decode(String schema, String text) {
+    List<String> parts = List.of(text.split(";", -1));
+    var table = new ServerTable(schema, parts.get(0), Shape.parse(parts.get(1)));
+    List<Long> numbers = Stream.of(parts.get(2).split(" ", -1)).map(Long::valueOf).toList();
+    table.count = numbers.get(0);
+    table.isCounted = false;
+    table.writtenSinceAnalysis = numbers.get(1);
+    table.distinct = numbers.subList(2, numbers.size());
+    parts.stream().skip(3).map(Index::parse).forEach(table.indexes::add);
+    return table;
+  }
+
+  String encode() {
+    String numbers =
+        Stream.concat(Stream.of(count, writtenSinceAnalysis), distinct.stream())
+            .map(String::valueOf)
+            .collect(Collectors.joining(" "));
+    return Stream.concat(Stream.of(name, shape, numbers), indexes.stream())
+        .map(String::valueOf)
+        .collect(Collectors.joining(";"));
+  }
+
+  @Override
+  public Shape shape() {
+    return shape;
+  }
+
+  @Override
+  public String reference() {
+    return sibling(name);
+  }
+
+  @Override
+  public long count() {
+    return count;
+  }
+
+  /** Whether {@link #count} is exact. */
+  boolean isCounted() {
+    return isCounted;
+  }
+
+  String sibling(String object) {
+    return schema + "." + TableNames.quote(object);
+  }
+
+  List<Index> indexes() {
+    return indexes;
+  }
+
+  void rename(String newName) {
+    name = newName;
+  }
+
+  /** Notes rows that came, or went if the number is negative. */
+  void grow(long rows, boolean exactly) {
+    count = Math.max(0, count + rows);
+    isCounted &= exactly;
+    writtenSinceAnalysis += Math.abs(rows);
+    weights = null;
+  }
+
+  void empty() {
+    count = 0;
+    isCounted = true;
+    writtenSinceAnalysis = 0;
+    distinct = List.of();
+    weights = null;
+  }
+
+  boolean needsAnalysis() {
+    return writtenSinceAnalysis > Math.max(HeldRows.MOST, count / 2);
+  }
+
+  void analysed(long rows, List<Long> distinctValues) {
+    count = isCounted ? count : rows;
+    distinct = distinctValues;
+    writtenSinceAnalysis = 0;
+  }
+
+  /** About how many values a column has. */
+  long distinct(int column) {
+    return column < distinct.size() ? Math.max(1, distinct.get(column)) : 1;
+  }
+
+  Weights weights(Session session) {
+    if (weights == null) {
+      long[] sums = session.integers("SELECT " + Weights.SQL + " FROM " + reference());
+      weights = new Weights(sums[0], sums[1], sums[2]);
+    }
+    return weights;
+  }
+}

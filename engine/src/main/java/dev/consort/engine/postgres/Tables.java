@@ -1,0 +1,200 @@
+package dev.consort.engine.postgres;
+
+import dev.consort.algebra.Table;
+import dev.consort.algebra.errors.Problem;
+import dev.consort.engine.scalars.ScalarSql;
+import dev.consort.engine.sql.Scope;
+import dev.consort.engine.sql.TableNames;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What each of a plan's tables stands for in one transaction, and which of them outlive it.
+ *
+ * <p>A node's last change is a catalog entry if it is small, and otherwise a table with a name of
+ * its own. That is dropped by a later write, once no reader can want it: emptying it would either
+ * block readers or leave dead rows to pass over. A reader's writes all go to scratch tables.
+ */
+final class Tables implements Scope {
+  private static final String STORED = Entries.OWN + "table/";
+  private static final String OBSOLETE = Entries.OWN + "obsolete/";
+  private static final String HELD = "change/";
+
+  private final Session session;
+  private final ProjectSchema schema;
+  private final Entries entries;
+  private final Scratch scratch;
+  private final ScalarSql scalars;
+  private final boolean writes;
+  private final Map<Table, Optional<Rows>> bound = new LinkedHashMap<>();
+  private final Set<Table> rebound = new LinkedHashSet<>();
+  private final Set<String> obsolete;
+
+  Tables(
+      Session session,
+      ProjectSchema schema,
+      Entries entries,
+      Scratch scratch,
+      ScalarSql scalars,
+      boolean writes) {
+    this.session = session;
+    this.schema = schema;
+    this.entries = entries;
+    this.scratch = scratch;
+    this.scalars = scalars;
+    this.writes = writes;
+    this.obsolete = entries.startingWith(OBSOLETE).keySet();
+  }
+
+  static boolean isChange(Table table) {
+    return table.equals(Table.change(table.node()));
+  }
+
+  @Override
+  public Optional<String> find(Table table) {
+    boolean mayBeSkipped = table.isScratch() || isChange(table);
+    return get(table).filter(rows -> !mayBeSkipped || rows.count() > 0).map(Rows::reference);
+  }
+
+  Optional<Rows> get(Table table) {
+    Optional<Rows> rows = bound.get(table);
+    if (rows == null) {
+      rows = table.isScratch() ? Optional.empty() : committed(table);
+      bound.put(table, rows);
+    }
+    return rows;
+  }
+
+  /** Whether this transaction may write to, analyse and index the rows' table. */
+  boolean mayAlter(Rows rows) {
+    return rows instanceof ServerTable && (writes || scratch.owns(rows));
+  }
+
+  /** Whether rows for this table must be a real table, which will outlive the transaction. */
+  boolean mustLast(Table table) {
+    boolean isFirstBuild =
+        table.equals(Table.fresh(table.node())) && get(Table.rows(table.node())).isEmpty();
+    return writes && (isFirstBuild || isStored(table));
+  }
+
+  /** Makes a real table of a query's rows, which may come from the table that it replaces. */
+  ServerTable fill(Table table, Shape shape, String query) {
+    ServerTable filled;
+    if (mustLast(table) || (writes && isChange(table))) {
+      String name = TableNames.of(new Table(table.node(), table.part() + entries.nextSerial()));
+      filled = new ServerTable(schema.quoted(), name, shape);
+      filled.grow(
+          session.execute(
+              "CREATE TABLE " + filled.reference() + " AS " + shape.typed(query, scalars)),
+          true);
+    } else {
+      filled = scratch.fill(shape, query);
+    }
+    bind(table, filled);
+    return filled;
+  }
+
+  /** Makes a table stand for other rows, or for none, and disposes of those that it had. */
+  void bind(Table table, @Nullable Rows rows) {
+    Optional<Rows> old = isChange(table) && !bound.containsKey(table) ? stored(table) : get(table);
+    if (old.orElse(null) instanceof ServerTable real) {
+      if (scratch.owns(real)) {
+        scratch.release(real);
+      } else if (writes && isChange(table)) {
+        entries.put(OBSOLETE + real.reference(), real.encode());
+      } else if (writes) {
+        session.defer("DROP TABLE " + real.reference());
+      }
+    }
+    bound.put(table, Optional.ofNullable(rows));
+    rebound.add(table);
+  }
+
+  /** Gives one table's rows to another, as they are. */
+  void move(Table target, Table source) {
+    Rows rows = get(source).orElseThrow();
+    if (writes && isStored(target) && (rows instanceof HeldRows || scratch.owns(rows))) {
+      rows = fill(target, rows.shape(), "SELECT * FROM " + rows.reference() + " s");
+      bind(source, null);
+    } else {
+      bound.put(source, Optional.empty());
+      rebound.add(source);
+      bind(target, rows);
+    }
+    if (writes && isStored(target) && rows instanceof ServerTable real) {
+      String name = TableNames.of(target);
+      session.defer("ALTER TABLE " + real.reference() + " RENAME TO " + TableNames.quote(name));
+      real.rename(name);
+    }
+  }
+
+  /** Makes a table stand for the same real table, whose columns have been altered. */
+  ServerTable reshaped(Table table, Shape shape) {
+    var real = new ServerTable(schema.quoted(), TableNames.of(table), shape);
+    bound.put(table, Optional.of(real));
+    return real;
+  }
+
+  /** Records in the catalog what outlives the transaction. */
+  void beforeCommit(Tuning tuning) {
+    if (!obsolete.isEmpty() && !schema.hasReaders(session)) {
+      for (String key : obsolete) {
+        var table = ServerTable.decode(schema.quoted(), entries.get(key).orElseThrow());
+        session.enqueue("DROP TABLE IF EXISTS " + table.reference());
+        entries.put(key, "");
+      }
+    }
+    bound.forEach(
+        (table, rows) -> {
+          boolean lasts = !table.isScratch() && rows.filter(scratch::owns).isEmpty();
+          ServerTable real = lasts && rows.orElse(null) instanceof ServerTable it ? it : null;
+          if (real != null && table.equals(Table.rows(table.node()))) {
+            tuning.settle(real);
+          }
+          if (!table.isScratch()) {
+            entries.put(STORED + TableNames.of(table), real == null ? "" : real.encode());
+          }
+          if (isChange(table) && rebound.contains(table)) {
+            entries.put(
+                HELD + TableNames.of(table),
+                rows.orElse(null) instanceof HeldRows held ? held.encode() : "");
+          }
+        });
+    scratch.beforeCommit();
+  }
+
+  private static boolean isStored(Table table) {
+    return table.equals(Table.rows(table.node())) || table.equals(Table.retired(table.node()));
+  }
+
+  private Optional<Rows> committed(Table table) {
+    Optional<Rows> stored = stored(table);
+    if (stored.isPresent() && !writes) {
+      requireSameTable(stored.get());
+    }
+    return stored.isEmpty() && isChange(table)
+        ? entries.get(HELD + TableNames.of(table)).map(text -> HeldRows.decode(text, scalars))
+        : stored;
+  }
+
+  private Optional<Rows> stored(Table table) {
+    return entries
+        .get(STORED + TableNames.of(table))
+        .map(text -> ServerTable.decode(schema.quoted(), text));
+  }
+
+  /** A table made after a reader began would look empty to it, and not be missed. */
+  private void requireSameTable(Rows rows) {
+    String name = Session.parameter(rows.reference());
+    if (session.integers("SELECT count(*) FROM pg_class WHERE oid = to_regclass(" + name + ")")[0]
+        == 0) {
+      throw Problem.of(Problem.Category.BUSY, "the program was edited while this was reading it")
+          .withHelp("try again")
+          .exception();
+    }
+  }
+}

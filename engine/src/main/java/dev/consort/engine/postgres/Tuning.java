@@ -1,0 +1,222 @@
+package dev.consort.engine.postgres;
+
+import dev.consort.algebra.Type;
+import dev.consort.engine.scalars.PostgresScalars;
+import dev.consort.engine.sql.Select;
+import dev.consort.engine.sql.TableNames;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gives the server's planner what it needs for a statement: fresh statistics, and the indexes that
+ * the statement finds rows by. An index is built when first needed, so none is kept up for nothing.
+ */
+record Tuning(Session session, Entries entries, Predicate<ServerTable> mayAlter) {
+  private static final int MOST_KEYS = 4;
+
+  /** So many of these fit in one B-tree entry. */
+  private static final int WIDEST_KEY = 600;
+
+  /** An index will do if it finds at most this many times the rows that the best one would. */
+  private static final int SLACK = 8;
+
+  /** Samples are 300 times these. Autovacuum takes a larger one of a lasting table in time. */
+  private static final int STORED_DETAIL = 20;
+
+  private static final int PASSING_DETAIL = 3;
+
+  /** Runs a statement that reads as {@code lookups} says. */
+  void run(Lookups lookups, Runnable statement) {
+    call(
+        lookups,
+        () -> {
+          statement.run();
+          return true;
+        });
+  }
+
+  /** The same, for a statement that has an answer. */
+  <T> T call(Lookups lookups, Supplier<T> statement) {
+    lookups.tablesRead().forEach(this::analyse);
+    if (lookups.wantsIndexes()) {
+      lookups.all().forEach(lookup -> index(lookup.table(), lookup.keys()));
+    }
+    // A join on several columns is taken to give next to no rows, and a loop over them to be free.
+    boolean avoidsLoops = !lookups.wantsIndexes() && !lookups.isSmall();
+    if (avoidsLoops) {
+      session.enqueue("SET LOCAL enable_nestloop = off");
+    }
+    T result = statement.get();
+    if (avoidsLoops) {
+      session.enqueue("SET LOCAL enable_nestloop = on");
+    }
+    return result;
+  }
+
+  /** Readies a node's rows for their first small change: nearly every one finds rows by value. */
+  void settle(ServerTable table) {
+    analyse(table);
+    if (table.indexes().isEmpty() && table.count() > HeldRows.MOST) {
+      List<Index.Key> leading =
+          telling(
+              table,
+              IntStream.range(0, table.shape().types().size())
+                  .mapToObj(column -> new Index.Key(column, false))
+                  .toList());
+      if (values(table, leading) * SLACK >= table.count()) {
+        index(table, leading);
+      }
+    }
+  }
+
+  /** Drops the B-trees that could not hold some text among the rows about to be added. */
+  void admit(ServerTable table, String query) {
+    List<Index.Key> keys =
+        table.indexes().stream()
+            .filter(index -> !index.isWide())
+            .flatMap(index -> index.keys().stream())
+            .toList();
+    Set<Index.Key> wide = wide(table, keys, "(" + query + ")");
+    for (Index index : List.copyOf(table.indexes())) {
+      if (!index.isWide() && !Collections.disjoint(index.keys(), wide)) {
+        session.defer("DROP INDEX IF EXISTS " + table.sibling(index.name()));
+        table.indexes().remove(index);
+      }
+    }
+  }
+
+  /** Whether every text of these rows fits in any index, however it is encoded. */
+  static boolean areNarrow(HeldRows held) {
+    return held.rows().stream()
+        .flatMap(Stream::of)
+        .allMatch(text -> text == null || text.length() * 3 <= WIDEST_KEY);
+  }
+
+  private void analyse(ServerTable table) {
+    if (!table.needsAnalysis() || !mayAlter.test(table)) {
+      return;
+    }
+    boolean isLarge = table.count() > 100_000;
+    session.enqueue(
+        "SET LOCAL default_statistics_target = " + (isLarge ? STORED_DETAIL : PASSING_DETAIL));
+    session.defer("ANALYZE (SKIP_LOCKED) " + table.reference());
+    Map<String, Double> shares = new HashMap<>();
+    double rows = (double) table.count();
+    for (@Nullable String[] row :
+        session.texts(
+            """
+            SELECT s.attname, s.n_distinct, c.reltuples
+            FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
+              JOIN pg_stats s ON s.schemaname = n.nspname AND s.tablename = c.relname
+            WHERE c.oid = CAST(%s AS regclass)"""
+                .formatted(Session.parameter(table.reference())))) {
+      shares.put(String.valueOf(row[0]), Double.parseDouble(String.valueOf(row[1])));
+      rows = Double.parseDouble(String.valueOf(row[2]));
+    }
+    List<Long> distinct = new ArrayList<>();
+    for (int column = 0; column < table.shape().types().size(); column++) {
+      // A negative number is a share of the rows.
+      double values = shares.getOrDefault(Select.column(column), 1.0);
+      distinct.add(Math.round(values < 0 ? -values * rows : values));
+    }
+    table.analysed(Math.round(rows), distinct);
+  }
+
+  private void index(ServerTable table, List<Index.Key> keys) {
+    if (table.count() <= HeldRows.MOST || !mayAlter.test(table)) {
+      return;
+    }
+    List<Index.Key> best =
+        telling(
+            table,
+            keys.stream()
+                .distinct()
+                .sorted(Comparator.comparingLong(key -> -table.distinct(key.column())))
+                .toList());
+    if (table.indexes().stream().anyMatch(index -> serves(table, index, keys, best))) {
+      return;
+    }
+    Set<Index.Key> wide = wide(table, best, table.reference());
+    Stream<Index.Key> chosen =
+        wide.isEmpty()
+            ? best.stream().sorted(Comparator.comparingInt(Index.Key::column))
+            : best.stream().filter(wide::contains).limit(1);
+    var index = new Index(entries.nextSerial(), !wide.isEmpty(), chosen.toList());
+    session.defer(
+        "CREATE INDEX %s ON %s USING %s (%s)"
+            .formatted(
+                TableNames.quote(index.name()),
+                table.reference(),
+                index.method(),
+                index.keys().stream()
+                    .map(key -> spelled(table, key))
+                    .collect(Collectors.joining(", "))));
+    table.indexes().add(index);
+    if (index.keys().stream().anyMatch(Index.Key::matchesNull)) {
+      session.defer("ANALYZE (SKIP_LOCKED) " + table.reference());
+    }
+  }
+
+  private static boolean serves(
+      ServerTable table, Index index, List<Index.Key> keys, List<Index.Key> best) {
+    List<Index.Key> usable = index.keys().stream().takeWhile(keys::contains).toList();
+    return !usable.isEmpty()
+        && (values(table, usable) * SLACK >= values(table, best)
+            || (index.isWide() && best.containsAll(usable)));
+  }
+
+  /** The first keys, up to where they should tell all rows apart even if they are correlated. */
+  private static List<Index.Key> telling(ServerTable table, List<Index.Key> keys) {
+    double values = 1;
+    int length = 0;
+    while (length < Math.min(MOST_KEYS, keys.size())
+        && values < table.count() * (length == 1 ? 1.0 / SLACK : SLACK)) {
+      values *= (double) table.distinct(keys.get(length++).column());
+    }
+    return keys.subList(0, length);
+  }
+
+  /** About how many groups some keys divide the rows into. */
+  private static double values(ServerTable table, List<Index.Key> keys) {
+    double product =
+        keys.stream()
+            .mapToDouble(key -> (double) table.distinct(key.column()))
+            .reduce(1, (a, b) -> a * b);
+    return Math.min(product, (double) table.count());
+  }
+
+  private Set<Index.Key> wide(ServerTable table, List<Index.Key> keys, String rows) {
+    List<Index.Key> texts =
+        keys.stream().filter(key -> table.shape().type(key.column()).equals(Type.TEXT)).toList();
+    if (texts.isEmpty()) {
+      return Set.of();
+    }
+    long[] widths =
+        session.integers(
+            texts.stream()
+                .map(key -> "max(octet_length(" + Select.column(key.column()) + "))")
+                .collect(Collectors.joining(", ", "SELECT ", " FROM " + rows + " s")));
+    return IntStream.range(0, texts.size())
+        .filter(key -> widths[key] > WIDEST_KEY)
+        .mapToObj(texts::get)
+        .collect(Collectors.toSet());
+  }
+
+  private static String spelled(ServerTable table, Index.Key key) {
+    String column = Select.column(key.column());
+    return key.matchesNull()
+        ? PostgresScalars.withoutNull(column, table.shape().type(key.column()))
+        : column;
+  }
+}

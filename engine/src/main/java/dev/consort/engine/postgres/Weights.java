@@ -1,0 +1,19 @@
+package dev.consort.engine.postgres;
+
+/**
+ * What a change's weights come to.
+ *
+ * @param heaviest the most copies that it inserts of one row
+ */
+record Weights(long inserted, long deleted, long heaviest) {
+  static final String SQL = "sum(w) FILTER (WHERE w > 0), sum(-w) FILTER (WHERE w < 0), max(w)";
+
+  static Weights of(long weight) {
+    return new Weights(Math.max(weight, 0), Math.max(-weight, 0), weight);
+  }
+
+  Weights plus(Weights other) {
+    return new Weights(
+        inserted + other.inserted, deleted + other.deleted, Math.max(heaviest, other.heaviest));
+  }
+}

@@ -1,0 +1,267 @@
+package dev.consort.engine.postgres;
+
+import dev.consort.algebra.Atom;
+import dev.consort.algebra.Expr;
+import dev.consort.algebra.Function;
+import dev.consort.algebra.Table;
+import dev.consort.algebra.Term;
+import dev.consort.algebra.plan.Query;
+import dev.consort.algebra.plan.Step;
+import dev.consort.engine.scalars.ScalarSql;
+import dev.consort.engine.sql.Select;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Runs the steps that add and remove rows. Stored rows are never truncated or swapped. */
+final class Writing {
+  private final Session session;
+  private final Tables tables;
+  private final Tuning tuning;
+  private final Computing computing;
+  private final ScalarSql scalars;
+  private @Nullable Step previous;
+
+  Writing(Computing computing) {
+    this.session = computing.session();
+    this.tables = computing.tables();
+    this.tuning = computing.tuning();
+    this.computing = computing;
+    this.scalars = computing.dialect().scalars();
+  }
+
+  void perform(Step step) {
+    if (step instanceof Step.Compute compute) {
+      computing.compute(compute.target(), compute.query());
+    } else if (step instanceof Step.Append append) {
+      append(append.target(), append.query());
+    } else if (step instanceof Step.Remove remove) {
+      remove(remove);
+    } else if (step instanceof Step.Apply apply) {
+      apply(apply.bag(), apply.change(), apply.match());
+    } else if (step instanceof Step.Replace replace) {
+      replace(replace.target(), replace.source());
+    } else if (step instanceof Step.Drop drop) {
+      tables.bind(drop.table(), null);
+    } else {
+      throw new IllegalArgumentException("no SQL for " + step);
+    }
+    previous = step;
+  }
+
+  Weights weights(Table change) {
+    Rows rows = tables.get(change).filter(found -> found.count() > 0).orElse(null);
+    if (rows instanceof ServerTable real) {
+      return real.weights(session);
+    }
+    return rows instanceof HeldRows held ? held.weights() : Weights.of(0);
+  }
+
+  private void append(Table target, Query query) {
+    if (target.isScratch() && tables.find(target).isEmpty()) {
+      computing.compute(target, query);
+      return;
+    }
+    Select select = computing.select(query);
+    if (select.isEmpty()
+        || (tables.get(target).orElseThrow() instanceof HeldRows held
+            && computing.tryAdding(target, held, query))) {
+      return;
+    }
+    ServerTable table = computing.writable(target);
+    if (!copiesNarrowRows(query)) {
+      tuning.admit(table, select.sql());
+    }
+    String insert =
+        "INSERT INTO " + table.reference() + " (" + select.columns() + ") " + select.sql();
+    Lookups lookups = computing.lookups(query);
+    write(target, table, lookups, insert, 1);
+  }
+
+  private void remove(Step.Remove remove) {
+    Optional<String> keys = tables.find(remove.keys());
+    if (keys.isPresent() && tables.find(remove.target()).isPresent()) {
+      ServerTable table = computing.writable(remove.target());
+      String delete =
+          "DELETE FROM "
+              + table.reference()
+              + " a0 USING "
+              + keys.get()
+              + " a1 WHERE "
+              + all(remove.match());
+      write(
+          remove.target(),
+          table,
+          joining(remove.target(), remove.keys(), remove.match()),
+          delete,
+          -1);
+    }
+  }
+
+  /** Plans ask the size only of scratch tables, so a small write to another need not be awaited. */
+  private void write(Table target, ServerTable table, Lookups lookups, String sql, int sign) {
+    if (target.isScratch() || !lookups.isSmall()) {
+      table.grow(sign * tuning.call(lookups, () -> session.execute(sql)), true);
+    } else {
+      tuning.run(lookups, () -> session.defer(sql));
+      table.grow(sign * lookups.drivers(), false);
+    }
+  }
+
+  /** Adds a change whose columns are those of the table, in order, and then the weight. */
+  private void apply(Table target, Table change, List<Expr> match) {
+    Weights weights = weights(change);
+    if (weights.inserted() + weights.deleted() == 0) {
+      return;
+    }
+    ServerTable table = computing.writable(target);
+    Rows rows = tables.get(change).orElseThrow();
+    if (weights.deleted() > 0) {
+      Lookups lookups = joining(target, change, match);
+      String copies =
+          lookups.wantsIndexes()
+              ? "SELECT found.id FROM %2$s a1, LATERAL (SELECT a0.ctid AS id FROM %1$s a0"
+                  + " WHERE %3$s LIMIT greatest(-a1.w, 0)) found"
+              : "SELECT id FROM (SELECT a0.ctid AS id, a1.w, row_number() OVER (PARTITION BY a1.line)"
+                  + " AS copy FROM %1$s a0, (SELECT *, row_number() OVER () AS line FROM %2$s s"
+                  + " WHERE w < 0) a1 WHERE %3$s) s WHERE copy <= -w";
+      String found = copies.formatted(table.reference(), rows.reference(), all(match));
+      String delete =
+          "DELETE FROM " + table.reference() + " WHERE ctid = ANY (ARRAY(" + found + "))";
+      tuning.run(lookups, () -> session.defer(delete));
+      table.grow(-weights.deleted(), true);
+    }
+    if (weights.inserted() > 0) {
+      int width = rows.shape().types().size();
+      String added = "SELECT " + Select.columns(width) + " FROM " + rows.reference() + " a1";
+      if (!(rows instanceof HeldRows held && Tuning.areNarrow(held))) {
+        tuning.admit(table, added);
+      }
+      String columns =
+          String.join(", ", IntStream.range(0, width).mapToObj(table.shape()::name).toList());
+      session.defer(
+          "INSERT INTO "
+              + table.reference()
+              + " ("
+              + columns
+              + ") "
+              + added
+              + (weights.heaviest() > 1 ? ", generate_series(1, a1.w)" : " WHERE w > 0"));
+      table.grow(weights.inserted(), true);
+    }
+  }
+
+  private void replace(Table target, Table source) {
+    boolean hasReaders = target.equals(Table.rows(target.node())) && tables.mustLast(target);
+    if (!hasReaders || !(tables.get(target).orElse(null) instanceof ServerTable stored)) {
+      tables.move(target, source);
+      return;
+    }
+    Rows fresh = tables.get(source).orElseThrow();
+    if (fresh.shape().equals(stored.shape())) {
+      applyDifference(target, source, fresh.shape());
+    } else {
+      refill(target, stored, fresh);
+    }
+    tables.bind(source, null);
+  }
+
+  /** Writes only the rows that differ, in any column, hidden ones and the tally among them. */
+  private void applyDifference(Table target, Table source, Shape shape) {
+    List<Expr> columns = new ArrayList<>(Expr.fields(0, shape.types()));
+    if (shape.hasTally()) {
+      columns.add(Expr.Field.tally(0));
+    }
+    Query difference =
+        Query.net(
+            shape.allTypes(),
+            List.of(
+                Term.of(List.of(Atom.scan(source)), List.of(), columns),
+                Term.of(List.of(Atom.scan(target)), List.of(), columns).times(-1)));
+    Table change = new Table(target.node(), "difference");
+    if (previous instanceof Step.Compute known && known.query().equals(difference)) {
+      change = known.target();
+    } else {
+      computing.compute(change, difference);
+    }
+    long[] nulls =
+        weights(change).deleted() == 0
+            ? new long[shape.width()]
+            : session.integers(
+                "SELECT %s FROM %s s WHERE w < 0"
+                    .formatted(
+                        shape.each(column -> "count(*) - count(c" + column + ")"),
+                        tables.find(change).orElseThrow()));
+    apply(
+        target,
+        change,
+        IntStream.range(0, shape.width())
+            .mapToObj(
+                column ->
+                    Expr.test(
+                        nulls[column] > 0 ? Function.SAME : Function.EQUAL,
+                        columns.get(column),
+                        new Expr.Field(1, column, shape.type(column))))
+            .toList());
+  }
+
+  /** After an edit that changes only hidden columns, the table under the public view stays. */
+  private void refill(Table target, ServerTable stored, Rows fresh) {
+    List<String> old = definitions(stored.shape());
+    List<String> now = definitions(fresh.shape());
+    String table = stored.reference();
+    session.defer("DELETE FROM " + table);
+    stored
+        .indexes()
+        .forEach(index -> session.defer("DROP INDEX IF EXISTS " + stored.sibling(index.name())));
+    old.stream()
+        .filter(column -> !now.contains(column))
+        .forEach(
+            column -> session.defer("ALTER TABLE " + table + " DROP " + column.split(" ", 2)[0]));
+    now.stream()
+        .filter(column -> !old.contains(column))
+        .forEach(column -> session.defer("ALTER TABLE " + table + " ADD " + column));
+    long rows =
+        session.execute(
+            "INSERT INTO %s (%s) SELECT * FROM %s s"
+                .formatted(table, fresh.shape().names(), fresh.reference()));
+    tables.reshaped(target, fresh.shape()).grow(rows, true);
+  }
+
+  private List<String> definitions(Shape shape) {
+    return IntStream.range(0, shape.width())
+        .mapToObj(
+            column ->
+                Shape.collated(
+                    shape.name(column) + " " + scalars.type(shape.type(column)),
+                    shape.type(column)))
+        .toList();
+  }
+
+  private boolean copiesNarrowRows(Query query) {
+    return query instanceof Query.Sum sum
+        && sum.terms().stream()
+            .allMatch(
+                term ->
+                    term.head().stream().allMatch(Expr.Field.class::isInstance)
+                        && term.reads()
+                            .allMatch(
+                                read ->
+                                    tables.get(read.table()).orElse(null) instanceof HeldRows held
+                                        && Tuning.areNarrow(held)));
+  }
+
+  private Lookups joining(Table target, Table keys, List<Expr> match) {
+    Term join = Term.of(List.of(Atom.scan(target), Atom.scan(keys)), match, List.of(Expr.of(true)));
+    return computing.lookups(Query.copies(join.types(), List.of(join)));
+  }
+
+  private String all(List<Expr> conditions) {
+    return conditions.isEmpty()
+        ? "TRUE"
+        : conditions.stream().map(scalars::render).collect(Collectors.joining(" AND "));
+  }
+}
