@@ -1,6 +1,7 @@
 package dev.consort.cli.terminal;
 
 import dev.consort.formats.Printable;
+import java.util.List;
 import java.util.regex.Pattern;
 
 /** The part of a source line around a fault, safe to show, and the marks that go under it. */
@@ -9,6 +10,11 @@ record Excerpt(String line, String underline) {
   private static final Pattern PASSWORD =
       Pattern.compile(
           "(://[^:/@\\s]{0,200}:|(?i:password=))((?<=:)[^\\s\"']{1,500}(?=@)|(?<==)[^&\\s\"']+)");
+
+  /** Tokens also travel as a web address's user name, or under any name in its query. */
+  private static final Pattern TOKEN =
+      Pattern.compile(
+          "(?i)(https?://(?:[^?\\s\"']{0,2000}\\?)?)((?<=/)[^/\\s\"']{1,500}(?=@)|(?<=\\?)[^\\s\"']+)");
 
   /** Columns and lengths count code points. Column 0 underlines nothing. */
   static Excerpt of(String source, int column, int length) {
@@ -28,9 +34,11 @@ record Excerpt(String line, String underline) {
   /** Stars out the passwords in URLs, keeping every column where it was. */
   static String withoutPasswords(String text) {
     var masked = new StringBuilder(text);
-    var password = PASSWORD.matcher(text);
-    while (password.find()) {
-      masked.replace(password.start(2), password.end(2), "*".repeat(password.group(2).length()));
+    for (Pattern secret : List.of(PASSWORD, TOKEN)) {
+      var password = secret.matcher(text);
+      while (password.find()) {
+        masked.replace(password.start(2), password.end(2), "*".repeat(password.group(2).length()));
+      }
     }
     return masked.toString();
   }

@@ -53,6 +53,8 @@ class TerminalTest {
     assertThat(excerpt.line().indexOf('!')).isEqualTo(excerpt.underline().indexOf('^'));
     assertThat(Excerpt.of("db = \"postgresql://me:s@cret@host:1/db?password=abc&x\"", 1, 2).line())
         .isEqualTo("db = \"postgresql://me:******@host:1/db?password=***&x\"");
+    assertThat(Excerpt.of("\"https://abc@host/a\" \"http://host/b?sig=abc\"", 1, 2).line())
+        .isEqualTo("\"https://***@host/a\" \"http://host/b?*******\"");
   }
 
   @Test

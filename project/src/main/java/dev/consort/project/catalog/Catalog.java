@@ -6,6 +6,7 @@ import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.ProgramFile;
 import dev.consort.engine.Transaction;
 import dev.consort.project.Version;
+import dev.consort.project.sources.UrlSecrets;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -94,8 +95,9 @@ public final class Catalog {
 
   public void recordProgram(List<ProgramFile> files, Program lowered) {
     pending.put(Catalogs.FORMAT_KEY, String.valueOf(Catalogs.FORMAT));
-    pending.put(FILES_KEY, RecordJson.write(new Text(files)));
-    pending.put(Catalogs.PROGRAM_KEY, RecordJson.write(lowered));
+    pending.put(
+        FILES_KEY, RecordJson.write(new Text(files.stream().map(UrlSecrets::hide).toList())));
+    pending.put(Catalogs.PROGRAM_KEY, RecordJson.write(UrlSecrets.hide(lowered)));
   }
 
   public void recordVersion(State next, Version entry) {

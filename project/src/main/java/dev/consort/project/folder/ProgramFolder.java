@@ -50,7 +50,8 @@ public final class ProgramFolder {
     return List.copyOf(files);
   }
 
-  static String text(Path project, String path) {
+  /** The text of one file. */
+  public static String text(Path project, String path) {
     try {
       return TextFile.read(Input.file(project.resolve(path), path), MAX_FILE_LENGTH);
     } catch (FormatException fault) {

@@ -4,7 +4,9 @@ import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.errors.Problem.Category;
 import dev.consort.algebra.program.Feed;
 import dev.consort.algebra.program.Relation;
+import dev.consort.formats.Download;
 import dev.consort.formats.Format;
+import dev.consort.formats.FormatException;
 import dev.consort.formats.Input;
 import dev.consort.project.folder.FileTree;
 import dev.consort.project.folder.Glob;
@@ -25,9 +27,15 @@ public final class FileSources {
   public static List<Problem> check(Relation source, Feed.External feed) {
     List<Problem> problems = new ArrayList<>(SourceOptions.check(feed.options()));
     String location = feed.location();
-    if (location.contains("://")) {
+    if (Download.isUrl(location)) {
+      try {
+        var unused = new Download(location);
+      } catch (FormatException invalid) {
+        problems.add(problem(feed, invalid.problem()));
+      }
+    } else if (location.contains("://")) {
       problems.add(
-          Problem.of(Category.UNSUPPORTED, "source `" + source.name() + "` cannot come from a URL")
+          Problem.of(Category.UNSUPPORTED, "a source can be read from only http and https URLs")
               .at(feed.place())
               .withHelp("download the file into the project"));
     } else if (location.isBlank()) {
@@ -39,6 +47,9 @@ public final class FileSources {
   /** The source's files, in order of name. There is at least one, or else an error. */
   public static List<SourceFile> list(Path project, Feed.External feed) {
     String location = feed.location();
+    if (Download.isUrl(location)) {
+      return List.of(new RemoteFile(UrlSecrets.reveal(project, feed)));
+    }
     Instant now = Instant.now();
     if (Glob.firstWildcard(location) >= 0 && !isFile(project, location)) {
       return expand(project, feed).stream()

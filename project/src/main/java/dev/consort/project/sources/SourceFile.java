@@ -10,6 +10,11 @@ public interface SourceFile {
   /** A cheap text that changes whenever the content does, or the empty text if there is none. */
   String stamp();
 
+  /** The stamp, from a file that is cheaper to check against an earlier one. */
+  default String stampSince(String earlier) {
+    return stamp();
+  }
+
   /** A text that depends on the content alone. */
   String digest();
 
@@ -18,4 +23,7 @@ public interface SourceFile {
 
   /** Runs a reader of {@link #path}, and fails if what it read may not be what was listed. */
   void whileUnchanged(Runnable reader);
+
+  /** Removes any temporary copy. */
+  default void release() {}
 }

@@ -33,6 +33,16 @@ public final class ExternalSources {
     }
 
     @Override
+    public String stampSince(String earlier) {
+      return file.stampSince(earlier);
+    }
+
+    @Override
+    public void release() {
+      file.release();
+    }
+
+    @Override
     public String digest() {
       return file.digest();
     }
@@ -65,7 +75,8 @@ public final class ExternalSources {
   public static void check(Path folder, Program program) {
     forEach(
         program,
-        (source, feed) -> parts(folder, source, feed).forEach(part -> part.read(row -> {})));
+        (source, feed) ->
+            using(parts(folder, source, feed), all -> all.forEach(part -> part.read(row -> {}))));
   }
 
   static void load(Update update, Path folder) {
@@ -76,10 +87,21 @@ public final class ExternalSources {
           List<Part> parts = parts(folder, source, feed);
           loads.add(
               () ->
-                  new PartLoader(update, update.node(source.node()))
-                      .load(reading(source, feed), parts));
+                  using(
+                      parts,
+                      all ->
+                          new PartLoader(update, update.node(source.node()))
+                              .load(reading(source, feed), all)));
         });
     loads.forEach(Runnable::run);
+  }
+
+  private static void using(List<Part> parts, Consumer<List<Part>> work) {
+    try {
+      work.accept(parts);
+    } finally {
+      parts.forEach(Part::release);
+    }
   }
 
   private static List<Part> parts(Path folder, Relation source, Feed.External feed) {

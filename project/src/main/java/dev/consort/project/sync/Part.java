@@ -10,8 +10,16 @@ interface Part {
   /** A cheap text that changes whenever the rows do, or the empty text if there is none. */
   String stamp();
 
+  /** The stamp, from a part that is cheaper to check against an earlier one. */
+  default String stampSince(String earlier) {
+    return stamp();
+  }
+
   /** A text that depends on the content alone. */
   String digest();
 
   void read(Consumer<@Nullable Object[]> rows);
+
+  /** Removes any temporary copy. */
+  default void release() {}
 }

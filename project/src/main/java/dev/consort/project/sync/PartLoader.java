@@ -58,7 +58,7 @@ final class PartLoader {
     Map<Long, Part> unread = new LinkedHashMap<>();
     for (Part part : parts) {
       LoadedParts.Loaded old = stale.get(part.name());
-      String stamp = part.stamp();
+      String stamp = part.stampSince(old == null ? "" : old.stamp());
       String digest =
           old != null && !stamp.isEmpty() && stamp.equals(old.stamp())
               ? old.digest()

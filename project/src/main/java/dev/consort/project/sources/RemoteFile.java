@@ -1,0 +1,118 @@
+package dev.consort.project.sources;
+
+import dev.consort.formats.Download;
+import dev.consort.formats.Download.Validators;
+import dev.consort.formats.FormatException;
+import dev.consort.project.folder.InputErrors;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A source's file at a URL. Its stamp holds what the server said about its version, so that the
+ * next request can be conditional. It is fetched at most once, into a temporary file.
+ */
+final class RemoteFile implements SourceFile {
+  private final Download download;
+
+  /** Names leave out the query, so the stamp must tell such URLs apart. */
+  private final String address;
+
+  private Validators validators = Validators.NONE;
+  private @Nullable Path copy;
+
+  RemoteFile(String url) {
+    download = new Download(url);
+    address = UrlSecrets.fingerprint(url);
+  }
+
+  @Override
+  public String name() {
+    return download.name();
+  }
+
+  @Override
+  public String stamp() {
+    return stampSince("");
+  }
+
+  @Override
+  public String stampSince(String earlier) {
+    if (copy == null && !fetch(validatorsIn(earlier))) {
+      return earlier;
+    }
+    String stamp =
+        String.join(
+            "\n",
+            address,
+            Objects.requireNonNullElse(validators.entityTag(), ""),
+            Objects.requireNonNullElse(validators.lastModified(), ""));
+    // A server that sends the file again under the same validators is not taken at its word.
+    return validators.equals(Validators.NONE) || stamp.equals(earlier) ? "" : stamp;
+  }
+
+  @Override
+  public String digest() {
+    return new LocalFile(name(), path(), Instant.now()).digest();
+  }
+
+  @Override
+  public Path path() {
+    if (copy == null) {
+      fetch(Validators.NONE);
+    }
+    return Objects.requireNonNull(copy);
+  }
+
+  @Override
+  public void whileUnchanged(Runnable reader) {
+    reader.run();
+  }
+
+  @Override
+  public void release() {
+    try {
+      if (copy != null) {
+        Files.deleteIfExists(copy);
+      }
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
+    }
+  }
+
+  private Validators validatorsIn(String stamp) {
+    String[] fields = stamp.split("\n", -1);
+    return fields.length == 3 && fields[0].equals(address)
+        ? new Validators(
+            fields[1].isEmpty() ? null : fields[1], fields[2].isEmpty() ? null : fields[2])
+        : Validators.NONE;
+  }
+
+  /** Downloads the file, and says so, unless the known version is still current. */
+  private boolean fetch(Validators known) {
+    try {
+      Optional<Download.Response> response = download.openIfChanged(known);
+      if (response.isEmpty()) {
+        return false;
+      }
+      try (InputStream body = response.get().body()) {
+        copy = Files.createTempFile("consort-download-", null);
+        copy.toFile().deleteOnExit();
+        try (OutputStream out = Files.newOutputStream(copy)) {
+          body.transferTo(out);
+        }
+      }
+      validators = response.get().validators();
+      return true;
+    } catch (IOException failure) {
+      throw InputErrors.of(FormatException.unreadable(name(), 0, failure));
+    }
+  }
+}
