@@ -97,6 +97,7 @@ public final class DuckDbScalars extends ScalarSql {
   @Nullable String spelling(Expr.Call call) {
     return switch (call.function()) {
       case CAST -> casts.template(typeOf(call, 0), call.type());
+      case CASE -> choice(call);
       case COALESCE ->
           call.canFail()
               ? "CASE " + each(call, "WHEN @%1$d IS NOT NULL THEN @%1$d", " ") + " END"
@@ -128,6 +129,25 @@ public final class DuckDbScalars extends ScalarSql {
       case DATE_PART -> part(text(call, 0), typeOf(call, 1));
       default -> numbers.template(call);
     };
+  }
+
+  /**
+   * DuckDB evaluates a constant condition while it plans, and so fails even if no row comes. As a
+   * result, the same condition waits for one.
+   */
+  private String choice(Expr.Call call) {
+    StringBuilder template = new StringBuilder("CASE");
+    int last = call.arguments().size() - 1;
+    for (int index = 0; index < last; index += 2) {
+      Expr condition = call.arguments().get(index);
+      String branch =
+          condition.canFail() && condition.fields().findAny().isEmpty()
+              ? " WHEN TRY(@%1$d IS NULL) IS NULL THEN %3$s WHEN TRY(@%1$d) THEN @%2$d"
+              : " WHEN @%1$d THEN @%2$d";
+      String failure = cast(cast("@" + index, Type.TEXT), call.type());
+      template.append(branch.formatted(index, index + 1, failure));
+    }
+    return template + " ELSE @" + last + " END";
   }
 
   /** DuckDB counts a start before the first character from the end. */

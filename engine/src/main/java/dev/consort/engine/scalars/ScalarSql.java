@@ -54,7 +54,8 @@ public abstract sealed class ScalarSql permits DuckDbScalars, PostgresScalars {
 
   /** Whether it matters that an argument is evaluated only when the others leave it open. */
   private static boolean isLazy(Expr.Call call) {
-    return Set.of(Function.AND, Function.OR, Function.COALESCE).contains(call.function());
+    return Set.of(Function.AND, Function.OR, Function.COALESCE, Function.CASE)
+        .contains(call.function());
   }
 
   /** The type as a cast or a column's definition names it. */

@@ -86,6 +86,10 @@ final class RandomRule {
       case 6 -> new Apply(random.percent(75) ? "is not null" : "is null", term(sort));
       case 7, 8 -> {
         Term value = random.percent(25) ? term(sort) : computed(sort);
+        // A constant text that `to_int` cannot read would be refused before anything runs.
+        if (sort == Sort.TEXT && value instanceof Constant) {
+          value = new Apply("coalesce", value, value);
+        }
         yield new Assign(bind(sort), value);
       }
       default -> {
