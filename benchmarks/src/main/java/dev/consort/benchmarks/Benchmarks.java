@@ -1,6 +1,9 @@
 package dev.consort.benchmarks;
 
 import dev.consort.benchmarks.join.JoinSuite;
+
+import dev.consort.benchmarks.rules.RulesSuite;
+
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -16,6 +19,7 @@ import picocli.CommandLine.ScopeType;
     subcommands = {
       ReadingSuite.class,
       JoinSuite.class,
+      RulesSuite.class,
     })
 public final class Benchmarks implements Callable<Integer> {
   @Option(
