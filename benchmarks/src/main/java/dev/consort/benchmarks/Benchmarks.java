@@ -1,9 +1,7 @@
 package dev.consort.benchmarks;
 
 import dev.consort.benchmarks.join.JoinSuite;
-
 import dev.consort.benchmarks.rules.RulesSuite;
-
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;

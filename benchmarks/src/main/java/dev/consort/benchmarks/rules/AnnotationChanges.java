@@ -1,28 +1,23 @@
 package dev.consort.benchmarks.rules;
 
-
-
-
-
-
-import java.util.ArrayList;
+import dev.consort.algebra.plan.Strategy;
 import dev.consort.benchmarks.Checkout;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.util.Locale;
-import java.nio.file.Path;
-import dev.consort.project.Project;
-import java.util.Random;
 import dev.consort.benchmarks.RatioTable;
 import dev.consort.benchmarks.Scratch;
-import java.nio.charset.StandardCharsets;
-import dev.consort.algebra.plan.Strategy;
 import dev.consort.benchmarks.Timing;
+import dev.consort.project.Project;
 import dev.consort.project.WriteOptions;
 import java.io.BufferedReader;
+import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Random;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 
@@ -37,7 +32,10 @@ final class AnnotationChanges {
   private AnnotationChanges(Path folder) throws IOException {
     this.folder = folder;
     try (BufferedReader reader =
-        new BufferedReader(new InputStreamReader(new GZIPInputStream(Files.newInputStream(GeneBuilds.DATA.resolve(FILE))), StandardCharsets.UTF_8))) {
+        new BufferedReader(
+            new InputStreamReader(
+                new GZIPInputStream(Files.newInputStream(GeneBuilds.DATA.resolve(FILE))),
+                StandardCharsets.UTF_8))) {
       this.lines = new ArrayList<>(reader.lines().toList());
     }
   }
@@ -48,9 +46,16 @@ final class AnnotationChanges {
       RatioTable table = new RatioTable("1% of the annotations changed");
       try (Project project = Project.open(scratch.path())) {
         project.sync();
-        changes.compare(table, "sync, warm", runs, strategy -> project.sync(WriteOptions.of(strategy)));
+        changes.compare(
+            table, "sync, warm", runs, strategy -> project.sync(WriteOptions.of(strategy)));
       }
-      changes.compare(table, "sync, fresh process", runs, strategy -> Checkout.consort(scratch.path(), "sync", "--strategy", strategy.name().toLowerCase(Locale.ROOT)));
+      changes.compare(
+          table,
+          "sync, fresh process",
+          runs,
+          strategy ->
+              Checkout.consort(
+                  scratch.path(), "sync", "--strategy", strategy.name().toLowerCase(Locale.ROOT)));
       return table;
     }
   }
@@ -62,7 +67,12 @@ final class AnnotationChanges {
   private void compare(RatioTable table, String work, int runs, Sync sync) throws Exception {
     Timing.medianMillis(2, this::edit, () -> sync.run(Strategy.AUTO));
     double maintaining = Timing.medianMillis(runs, this::edit, () -> sync.run(Strategy.AUTO));
-    table.add(work, maintaining, "recompute", Timing.medianMillis(runs, this::edit, () -> sync.run(Strategy.RECOMPUTE)), "3× faster");
+    table.add(
+        work,
+        maintaining,
+        "recompute",
+        Timing.medianMillis(runs, this::edit, () -> sync.run(Strategy.RECOMPUTE)),
+        "3× faster");
   }
 
   private void edit() throws IOException {
@@ -72,7 +82,8 @@ final class AnnotationChanges {
       cells[1] = lines.get(random.nextInt(1, lines.size())).split("\t", -1)[1];
       lines.set(line, String.join("\t", cells));
     }
-    try (OutputStream file = new GZIPOutputStream(Files.newOutputStream(folder.resolve("data").resolve(FILE)))) {
+    try (OutputStream file =
+        new GZIPOutputStream(Files.newOutputStream(folder.resolve("data").resolve(FILE)))) {
       file.write((String.join("\n", lines) + "\n").getBytes(StandardCharsets.UTF_8));
     }
   }

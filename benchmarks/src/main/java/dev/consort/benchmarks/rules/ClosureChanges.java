@@ -1,27 +1,23 @@
 package dev.consort.benchmarks.rules;
 
-
-
-
-
-
+import dev.consort.algebra.plan.Strategy;
 import dev.consort.benchmarks.Checkout;
-import java.nio.file.Files;
-import java.util.HashSet;
+import dev.consort.benchmarks.RatioTable;
+import dev.consort.benchmarks.Scratch;
+import dev.consort.benchmarks.Timing;
+import dev.consort.project.Project;
+import dev.consort.project.Report;
+import dev.consort.project.Snapshot;
+import dev.consort.project.WriteOptions;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
-import java.nio.file.Path;
-import dev.consort.project.Project;
-import dev.consort.benchmarks.RatioTable;
-import dev.consort.project.Report;
-import dev.consort.benchmarks.Scratch;
 import java.util.Set;
-import dev.consort.project.Snapshot;
-import dev.consort.algebra.plan.Strategy;
 import java.util.stream.Stream;
-import dev.consort.benchmarks.Timing;
-import dev.consort.project.WriteOptions;
+
 /** Ten edges leave or join a large closure. Every run takes other edges. */
 final class ClosureChanges {
   private static final String RULES =
@@ -38,9 +34,18 @@ final class ClosureChanges {
     Graph graph = Graph.ontologies(rows);
     try (Scratch scratch = Scratch.empty()) {
       Path folder = scratch.path();
-      RatioTable table = new RatioTable(String.format(Locale.ROOT, "Ten edges of a closure of %,d rows", build(folder, graph)));
+      RatioTable table =
+          new RatioTable(
+              String.format(
+                  Locale.ROOT, "Ten edges of a closure of %,d rows", build(folder, graph)));
       try (Project project = Project.open(folder)) {
-        compare(table, "warm", "50× faster", graph, runs, (edges, weight, strategy) -> apply(project, edges, weight, strategy));
+        compare(
+            table,
+            "warm",
+            "50× faster",
+            graph,
+            runs,
+            (edges, weight, strategy) -> apply(project, edges, weight, strategy));
       }
       Path file = folder.resolve("edges.csv");
       compare(
@@ -50,8 +55,18 @@ final class ClosureChanges {
           graph,
           runs,
           (edges, weight, strategy) -> {
-            Files.write(file, Stream.concat(Stream.of("a,b"), edges.stream().map(edge -> edge.from() + "," + edge.to())).toList());
-            Checkout.consort(folder, weight < 0 ? "delete" : "insert", "edge", file.toString(), "--strategy", strategy.name().toLowerCase(Locale.ROOT));
+            Files.write(
+                file,
+                Stream.concat(
+                        Stream.of("a,b"), edges.stream().map(edge -> edge.from() + "," + edge.to()))
+                    .toList());
+            Checkout.consort(
+                folder,
+                weight < 0 ? "delete" : "insert",
+                "edge",
+                file.toString(),
+                "--strategy",
+                strategy.name().toLowerCase(Locale.ROOT));
           });
       return table;
     }
@@ -69,7 +84,9 @@ final class ClosureChanges {
     void write(List<Graph.Edge> edges, long weight, Strategy strategy) throws Exception;
   }
 
-  private static void compare(RatioTable table, String how, String target, Graph graph, int runs, Writer writer) throws Exception {
+  private static void compare(
+      RatioTable table, String how, String target, Graph graph, int runs, Writer writer)
+      throws Exception {
     double[] deleting = new double[runs];
     double[] adding = new double[runs];
     for (int run = -2; run < runs; run++) {
@@ -78,11 +95,22 @@ final class ClosureChanges {
       adding[Math.max(run, 0)] = Timing.millis(() -> writer.write(edges, 1, Strategy.AUTO));
     }
     List<Graph.Edge> edges = graph.sample(0);
-    table.add("deleted, " + how, Timing.median(deleting), "recompute", Timing.millis(() -> writer.write(edges, -1, Strategy.RECOMPUTE)), target);
-    table.add("added, " + how, Timing.median(adding), "recompute", Timing.millis(() -> writer.write(edges, 1, Strategy.RECOMPUTE)), target);
+    table.add(
+        "deleted, " + how,
+        Timing.median(deleting),
+        "recompute",
+        Timing.millis(() -> writer.write(edges, -1, Strategy.RECOMPUTE)),
+        target);
+    table.add(
+        "added, " + how,
+        Timing.median(adding),
+        "recompute",
+        Timing.millis(() -> writer.write(edges, 1, Strategy.RECOMPUTE)),
+        target);
   }
 
-  private static void rederive(RatioTable table, Graph graph, int runs, String target) throws Exception {
+  private static void rederive(RatioTable table, Graph graph, int runs, String target)
+      throws Exception {
     try (Scratch scratch = Scratch.empty()) {
       long rows = build(scratch.path(), graph);
       try (DeleteAndRederive plain = new DeleteAndRederive(scratch.path());
@@ -112,7 +140,9 @@ final class ClosureChanges {
     }
   }
 
-  private static Report apply(Project project, List<Graph.Edge> edges, long weight, Strategy strategy) {
-    return project.apply(edges.stream().map(edge -> edge.change(weight)), WriteOptions.of(strategy));
+  private static Report apply(
+      Project project, List<Graph.Edge> edges, long weight, Strategy strategy) {
+    return project.apply(
+        edges.stream().map(edge -> edge.change(weight)), WriteOptions.of(strategy));
   }
 }

@@ -1,16 +1,15 @@
 package dev.consort.benchmarks.rules;
 
-
-
-
-
-
-import java.util.stream.Collectors;
-import java.sql.Connection;
-import java.util.List;
 import java.nio.file.Path;
+import java.sql.Connection;
 import java.sql.SQLException;
-/** The classic algorithm by hand: delete all that followed from the edges, and put back what still holds. */
+import java.util.List;
+import java.util.stream.Collectors;
+
+/**
+ * The classic algorithm by hand: delete all that followed from the edges, and put back what still
+ * holds.
+ */
 final class DeleteAndRederive implements AutoCloseable {
   private final Connection connection;
 
@@ -20,7 +19,9 @@ final class DeleteAndRederive implements AutoCloseable {
     PlainSql.run(
         connection,
         List.of(
-            "ATTACH " + PlainSql.literal(project.resolve(".consort/consort.duckdb")) + " AS built (READ_ONLY)",
+            "ATTACH "
+                + PlainSql.literal(project.resolve(".consort/consort.duckdb"))
+                + " AS built (READ_ONLY)",
             "CREATE TABLE edge AS FROM built.main.edge",
             "CREATE TABLE path AS FROM built.main.path ORDER BY a",
             "DETACH built",
@@ -28,7 +29,10 @@ final class DeleteAndRederive implements AutoCloseable {
   }
 
   void delete(List<Graph.Edge> edges) throws SQLException {
-    String values = edges.stream().map(edge -> "('" + edge.from() + "', '" + edge.to() + "')").collect(Collectors.joining(", "));
+    String values =
+        edges.stream()
+            .map(edge -> "('" + edge.from() + "', '" + edge.to() + "')")
+            .collect(Collectors.joining(", "));
     PlainSql.run(
         connection,
         List.of(

@@ -1,23 +1,19 @@
 package dev.consort.benchmarks.rules;
 
-
-
-
-
-
 import dev.consort.benchmarks.Checkout;
-import java.sql.Connection;
-import java.sql.DriverManager;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import dev.consort.project.Project;
 import dev.consort.benchmarks.RatioTable;
 import dev.consort.benchmarks.Scratch;
-import dev.consort.project.Snapshot;
 import dev.consort.benchmarks.Timing;
+import dev.consort.project.Project;
+import dev.consort.project.Snapshot;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /** The gene example from nothing, with nothing to do, and at ten times its size. */
 final class GeneBuilds {
   static final Path DATA = Checkout.ROOT.resolve("examples/genes/data");
@@ -81,7 +77,14 @@ final class GeneBuilds {
           new RatioTable("First build of the gene example")
               .add("warm", warm[0], "hand-written SQL", warm[1], "at most 1.5× slower")
               .add("fresh process", fresh[0], "hand-written SQL", fresh[1], "at most 1.5× slower");
-      return souffle == null ? table : table.add("fresh process", fresh[0], "Soufflé's interpreter", souffle(souffle, project, runs), "");
+      return souffle == null
+          ? table
+          : table.add(
+              "fresh process",
+              fresh[0],
+              "Soufflé's interpreter",
+              souffle(souffle, project, runs),
+              "");
     }
   }
 
@@ -91,7 +94,11 @@ final class GeneBuilds {
       Path database = project.resolve(".consort/consort.duckdb");
       Checkout.consort(project, "sync");
       double[] fresh =
-          Timing.mediansInTurn(3, 3 * runs, () -> Checkout.consort(project, "sync"), () -> PlainSql.runInNewProcess(database, List.of()));
+          Timing.mediansInTurn(
+              3,
+              3 * runs,
+              () -> Checkout.consort(project, "sync"),
+              () -> PlainSql.runInNewProcess(database, List.of()));
       double[] warm =
           Timing.mediansInTurn(
               20,
@@ -103,7 +110,12 @@ final class GeneBuilds {
               },
               () -> PlainSql.open(database).close());
       return new RatioTable("A sync with nothing changed")
-          .add("fresh process", fresh[0], "a JVM that opens the database", fresh[1], "at most 1.5× slower")
+          .add(
+              "fresh process",
+              fresh[0],
+              "a JVM that opens the database",
+              fresh[1],
+              "at most 1.5× slower")
           .add("warm, opening included", warm[0], "opening the database", warm[1], "");
     }
   }
@@ -123,11 +135,25 @@ final class GeneBuilds {
         PlainSql.run(
             connection,
             List.of(
-                "COPY (SELECT copy || child AS child, copy || parent AS parent, relation FROM " + edges() + range + PlainSql.literal(data.resolve("edge.tsv")) + " (DELIMITER '\t')",
-                "COPY (SELECT gene_id, copy || go_id AS go_id, evidence FROM " + annotations() + range + PlainSql.literal(data.resolve("annotation.tsv.gz")) + " (DELIMITER '\t')"));
+                "COPY (SELECT copy || child AS child, copy || parent AS parent, relation FROM "
+                    + edges()
+                    + range
+                    + PlainSql.literal(data.resolve("edge.tsv"))
+                    + " (DELIMITER '\t')",
+                "COPY (SELECT gene_id, copy || go_id AS go_id, evidence FROM "
+                    + annotations()
+                    + range
+                    + PlainSql.literal(data.resolve("annotation.tsv.gz"))
+                    + " (DELIMITER '\t')"));
       }
       ProcessBuilder sync =
-          new ProcessBuilder(Checkout.ROOT.resolve("consort").toString(), "-C", scratch.path().toString(), "--db", "embedded?memory_limit=400MB", "sync");
+          new ProcessBuilder(
+              Checkout.ROOT.resolve("consort").toString(),
+              "-C",
+              scratch.path().toString(),
+              "--db",
+              "embedded?memory_limit=400MB",
+              "sync");
       sync.environment().put("CONSORT_JAVA_OPTS", "-Xmx256m");
       double millis = Timing.millis(() -> Checkout.run(sync));
       try (Project genes = Project.open(scratch.path());
@@ -158,14 +184,26 @@ final class GeneBuilds {
   }
 
   private static String tsv(String file, String columns) {
-    return "read_csv(%s, delim = '\t', header = true, auto_detect = false, columns = {%s})".formatted(PlainSql.literal(DATA.resolve(file)), columns);
+    return "read_csv(%s, delim = '\t', header = true, auto_detect = false, columns = {%s})"
+        .formatted(PlainSql.literal(DATA.resolve(file)), columns);
   }
 
   private static double souffle(Path program, Path scratch, int runs) throws Exception {
     Path rules = Files.writeString(scratch.resolve("genes.souffle"), SOUFFLE);
     ProcessBuilder command =
-        new ProcessBuilder(program.toString(), "--no-preprocessor", "--jobs=auto", "-F", DATA.toString(), "-D", scratch.toString(), rules.toString());
-    return Timing.medianMillis(runs, () -> {}, () -> require(Long.parseLong(Checkout.run(command).replaceAll("\\D", "")), ANNOTATED));
+        new ProcessBuilder(
+            program.toString(),
+            "--no-preprocessor",
+            "--jobs=auto",
+            "-F",
+            DATA.toString(),
+            "-D",
+            scratch.toString(),
+            rules.toString());
+    return Timing.medianMillis(
+        runs,
+        () -> {},
+        () -> require(Long.parseLong(Checkout.run(command).replaceAll("\\D", "")), ANNOTATED));
   }
 
   private static void forget(Path project) throws IOException {

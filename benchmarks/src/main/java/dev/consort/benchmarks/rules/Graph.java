@@ -1,19 +1,15 @@
 package dev.consort.benchmarks.rules;
 
-
-
-
-
-
+import dev.consort.algebra.errors.Place;
 import dev.consort.project.Change;
-import java.nio.file.Files;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
-import dev.consort.algebra.errors.Place;
 import java.util.Random;
 import java.util.Set;
+
 /** Edges with text keys, whose closure is large. */
 record Graph(String name, List<Edge> edges) {
   record Edge(String from, String to) {
@@ -69,6 +65,11 @@ record Graph(String name, List<Edge> edges) {
 
   /** Ten edges, the same for the same seed. */
   List<Edge> sample(int seed) {
-    return new Random(seed).ints(0, edges.size()).distinct().limit(10).mapToObj(edges::get).toList();
+    return new Random(seed)
+        .ints(0, edges.size())
+        .distinct()
+        .limit(10)
+        .mapToObj(edges::get)
+        .toList();
   }
 }

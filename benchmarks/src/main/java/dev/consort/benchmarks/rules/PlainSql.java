@@ -1,25 +1,21 @@
 package dev.consort.benchmarks.rules;
 
-
-
-import java.io.File;
-
-
-
-import java.util.ArrayList;
-import java.util.Arrays;
 import dev.consort.benchmarks.Checkout;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
-import java.util.Properties;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Properties;
 import java.util.stream.Stream;
+
 /** Runs statements on a DuckDB file with nothing of Consort around them, here or in a new JVM. */
 public final class PlainSql {
   private PlainSql() {}
@@ -55,12 +51,16 @@ public final class PlainSql {
   }
 
   /** With the launcher's JVM options, and its DuckDB, whose native library is already unpacked. */
-  static void runInNewProcess(Path database, List<String> statements) throws IOException, InterruptedException {
+  static void runInNewProcess(Path database, List<String> statements)
+      throws IOException, InterruptedException {
     Path launcher = Checkout.ROOT.resolve("target/launcher");
     Path home = launcher.resolve(Files.readAllLines(launcher.resolve("current")).get(0));
     Path driver;
     try (Stream<Path> jars = Files.list(home.resolve("lib"))) {
-      driver = jars.filter(jar -> jar.getFileName().toString().matches("duckdb.*\\.jar")).findFirst().orElseThrow();
+      driver =
+          jars.filter(jar -> jar.getFileName().toString().matches("duckdb.*\\.jar"))
+              .findFirst()
+              .orElseThrow();
     }
     String classes = Checkout.ROOT.resolve("benchmarks/target/launcher/classes").toString();
     List<String> command =

@@ -1,33 +1,43 @@
 package dev.consort.benchmarks.rules;
 
-
-
-
-
-
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
 import dev.consort.benchmarks.RatioTable;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 /** Each part prints one table. */
 @Command(name = "rules", description = "Building and maintaining rules on the embedded engine.")
 public final class RulesSuite implements Callable<Integer> {
-  enum Part { BUILD, IDLE, ANNOTATIONS, CLOSURE, REDERIVE, MEMORY }
+  enum Part {
+    BUILD,
+    IDLE,
+    ANNOTATIONS,
+    CLOSURE,
+    REDERIVE,
+    MEMORY
+  }
 
-  @Option(names = "--parts", split = ",", description = "Any of ${COMPLETION-CANDIDATES} (default: all).")
+  @Option(
+      names = "--parts",
+      split = ",",
+      description = "Any of ${COMPLETION-CANDIDATES} (default: all).")
   List<Part> parts = List.of(Part.values());
 
   @Option(names = "--runs", description = "Timed runs of each side (default: ${DEFAULT-VALUE}).")
   int runs = 5;
 
-  @Option(names = "--rows", description = "About how large the closures are (default: ${DEFAULT-VALUE}).")
+  @Option(
+      names = "--rows",
+      description = "About how large the closures are (default: ${DEFAULT-VALUE}).")
   long rows = 10_000_000;
 
-  @Option(names = "--souffle", paramLabel = "PROGRAM", description = "An installed Soufflé to time as well.")
+  @Option(
+      names = "--souffle",
+      paramLabel = "PROGRAM",
+      description = "An installed Soufflé to time as well.")
   @Nullable Path souffle;
 
   @Override

@@ -115,6 +115,8 @@ public final class DuckDbEngine implements Engine {
     options.setProperty("autoload_known_extensions", "false");
     options.setProperty("preserve_insertion_order", "false");
     options.setProperty("jdbc_stream_results", "true");
+    // A join with so few keys skips the row groups that hold none of them.
+    options.setProperty("dynamic_or_filter_threshold", "500");
     int query = database.indexOf('?');
     for (String option : query < 0 ? new String[0] : database.substring(query + 1).split("&", -1)) {
       String[] parts = option.split("=", 2);

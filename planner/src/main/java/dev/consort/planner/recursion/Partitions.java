@@ -2,6 +2,7 @@ package dev.consort.planner.recursion;
 
 import dev.consort.algebra.Atom;
 import dev.consort.algebra.Expr;
+import dev.consort.algebra.Function;
 import dev.consort.algebra.Node;
 import dev.consort.algebra.Table;
 import dev.consort.algebra.Term;
@@ -9,6 +10,7 @@ import dev.consort.algebra.Type;
 import dev.consort.algebra.plan.Query;
 import dev.consort.algebra.plan.Step;
 import dev.consort.planner.Matching;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -50,32 +52,44 @@ record Partitions(Recursion recursion, Node.Distinct member, List<Integer> colum
     Table touched = new Table(member.name(), "touched");
     Table before = new Table(member.name(), "before");
     Table after = new Table(member.name(), "after");
+    Table gone = new Table(member.name(), "gone");
+    Table come = new Table(member.name(), "come");
     long most = (long) (recursion.situation().rows(member.name()) * LARGEST_SHARE);
 
     List<Term> reached =
         Stream.concat(outside.lost(member).stream(), outside.gained(member).stream())
             .map(term -> term.withHead(keyOf(term.head())).giving(Expr.of(1)))
             .toList();
-    Query stored =
-        Query.copies(types, List.of(within(Term.copying(Atom.scan(rows), types), touched)));
+    Term stored = within(Term.copying(Atom.scan(rows), types), touched).giving(Expr.Field.tally(0));
     List<Term> seeds =
         recursion.ranked(recursion.baseTerms(member)).stream()
             .map(term -> within(term, touched))
             .toList();
     List<Term> difference =
         List.of(
-            Term.copying(Atom.scan(after), types),
-            Term.copying(Atom.scan(before), types).times(-1));
+            Term.copying(Atom.scan(come), types), Term.copying(Atom.scan(gone), types).times(-1));
     List<Step> whenSmall =
         List.of(
             new Step.Compute(after, recursion.closure(seeds)),
+            new Step.Compute(gone, onlyIn(before, after)),
+            new Step.Compute(come, onlyIn(after, before)),
             new Step.Compute(Table.change(member.name()), Query.net(types, difference)),
-            new Step.Remove(rows, touched, keys().between(keyOf(Expr.fields(0, types)), 1)),
-            new Step.Append(rows, Query.talliedRowsOf(after, types)));
+            new Step.Remove(rows, gone, recursion.matching(member).between(0, 1)),
+            new Step.Append(rows, Query.talliedRowsOf(come, types)));
     return List.of(
         new Step.Compute(touched, Query.ranked(keys().types(), reached)),
-        new Step.Compute(before, new Query.Limited(stored, most + 1)),
+        new Step.Compute(
+            before, new Query.Limited(Query.tallied(types, List.of(stored)), most + 1)),
         new Step.Choose(before, most, whenSmall, whenLarge));
+  }
+
+  /** The rows of one table that the other lacks, or ranks otherwise. */
+  private Query onlyIn(Table one, Table other) {
+    Matching matching = recursion.matching(member);
+    List<Expr> same = new ArrayList<>(matching.between(0, 1));
+    same.add(Expr.test(Function.EQUAL, Expr.Field.tally(0), Expr.Field.tally(1)));
+    Term only = matching.rowsOf(one).joining(Atom.absent(other, same)).giving(Expr.Field.tally(0));
+    return Query.tallied(member.types(), List.of(only));
   }
 
   private Term within(Term term, Table touched) {
