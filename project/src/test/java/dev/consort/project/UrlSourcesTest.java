@@ -118,7 +118,10 @@ class UrlSourcesTest {
     assertThat(credentials).hasSize(3).containsOnly("Basic bWU6c2VjcmV0 token=secret");
     var address =
         new Engines.Address(
-            Settings.DEFAULT.database(), Settings.DEFAULT.schema(), path.resolve(".consort"));
+            Settings.DEFAULT.database(),
+            Settings.DEFAULT.schema(),
+            path.resolve(".consort"),
+            Settings.DEFAULT.name());
     try (var engine = Engines.open(address);
         var transaction = engine.read()) {
       assertThat(transaction.entries("").toString()).contains("/s.csv").doesNotContain("secret");
