@@ -161,6 +161,20 @@ public final class Project implements AutoCloseable {
     }
   }
 
+  /**
+   * Answers one SQL query over the latest version's sources, relations and views. It changes
+   * nothing, and may run beside a write.
+   */
+  public Answer query(String sql) {
+    Transaction transaction = engine.read();
+    try {
+      return new Answer(catalog(transaction).requireSynced(), sql);
+    } catch (RuntimeException failure) {
+      transaction.close();
+      throw failure;
+    }
+  }
+
   /** The program as last synced. */
   public Program program() {
     try (Transaction transaction = engine.read()) {

@@ -1,18 +1,20 @@
 package dev.consort.sql;
 
+import dev.consort.algebra.Column;
 import dev.consort.algebra.Node;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.program.ProgramFile;
 import dev.consort.algebra.program.Relation;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /**
  * The views of a project, lowered.
  *
  * @param relations every view. One that did not compile, or reads one that did not, has no columns
  * @param nodes their bags and hidden nodes, each after all that it reads
- * @param inputs the declared relations that they name. The same files lower the same way for as
- *     long as these keep their columns
+ * @param inputs the declared relations that they name
  */
 public record Views(
     List<Relation> relations, List<Node> nodes, List<Problem> problems, List<Relation> inputs) {
@@ -23,5 +25,13 @@ public record Views(
    */
   public static Views compile(List<ProgramFile> files, List<Relation> declared) {
     return new ViewCompiler(declared).compile(files);
+  }
+
+  /** Whether the same files would lower the same way over these declarations. It parses nothing. */
+  public boolean holdFor(List<Relation> declared) {
+    Map<String, List<Column>> columns = new HashMap<>();
+    declared.forEach(relation -> columns.put(relation.node(), relation.columns()));
+    return inputs.stream().allMatch(input -> input.columns().equals(columns.get(input.node())))
+        && relations.stream().noneMatch(view -> columns.containsKey(view.node()));
   }
 }

@@ -5,6 +5,7 @@ import dev.consort.algebra.Expr;
 import dev.consort.algebra.Table;
 import dev.consort.algebra.Term;
 import dev.consort.algebra.Type;
+import dev.consort.algebra.groups.SortKey;
 import java.util.List;
 
 /** Rows that the database computes. */
@@ -57,8 +58,12 @@ public sealed interface Query
     }
   }
 
-  /** A query's rows in order of all their columns, nulls last. */
-  record Sorted(Query query) implements Query {
+  /** A query's rows in an order, and then in that of all their columns, nulls last. */
+  record Sorted(Query query, List<SortKey> order) implements Query {
+    public Sorted(Query query) {
+      this(query, List.of());
+    }
+
     @Override
     public List<Type> types() {
       return query.types();

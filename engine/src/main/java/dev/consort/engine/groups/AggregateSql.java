@@ -76,9 +76,7 @@ record AggregateSql(Dialect dialect, List<Type> input) {
   }
 
   private String sortKey(SortKey key) {
-    return comparable(key.column())
-        + (key.descending() ? " DESC" : "")
-        + (key.nullsFirst() ? " NULLS FIRST" : " NULLS LAST");
+    return dialect.groups().sortKey(key, input.get(key.column()));
   }
 
   /** {@code PARTITION BY …} and a space, or the empty text for no columns. */

@@ -1,12 +1,21 @@
 package dev.consort.engine.groups;
 
 import dev.consort.algebra.Type;
+import dev.consort.algebra.groups.SortKey;
+import dev.consort.engine.sql.Select;
 import java.math.BigDecimal;
 
 /** The questions about grouped queries on which SQL engines differ. */
 public interface GroupDialect {
   /** The value, comparing by code point if it is text. */
   String comparable(String value, Type type);
+
+  /** One entry of an {@code ORDER BY}, over a column of this type. */
+  default String sortKey(SortKey key, Type type) {
+    return comparable(Select.column(key.column()), type)
+        + (key.descending() ? " DESC" : "")
+        + (key.nullsFirst() ? " NULLS FIRST" : " NULLS LAST");
+  }
 
   /** An {@code int} or a {@code decimal} without its point, as an integer of at least 38 digits. */
   String digits(String value, Type type);

@@ -35,11 +35,15 @@ public final class QuerySql {
     }
     if (query instanceof Query.Sorted sorted) {
       Select all = select(sorted.query(), scope);
+      String first =
+          sorted.order().stream()
+              .map(key -> dialect.groups().sortKey(key, all.types().get(key.column())) + ", ")
+              .collect(Collectors.joining());
       String keys =
           IntStream.range(0, all.types().size())
               .mapToObj(column -> dialect.ascending(Select.column(column), all.types().get(column)))
               .collect(Collectors.joining(", "));
-      return all.as("SELECT * FROM (" + all.sql() + ") s ORDER BY " + keys);
+      return all.as("SELECT * FROM (" + all.sql() + ") s ORDER BY " + first + keys);
     }
     return new GroupedSql(dialect, this).select((GroupedQuery) query, scope);
   }

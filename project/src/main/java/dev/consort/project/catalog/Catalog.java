@@ -7,6 +7,7 @@ import dev.consort.algebra.program.ProgramFile;
 import dev.consort.engine.Transaction;
 import dev.consort.project.Version;
 import dev.consort.project.sources.UrlSecrets;
+import dev.consort.sql.Views;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -20,10 +21,13 @@ public final class Catalog {
   private static final int LOGGED_VERSIONS = 10_000;
 
   private static final String FILES_KEY = "program/files";
+  private static final String VIEWS_KEY = "program/views";
   private static final String PARTS = "parts/";
   private static final String LOG = "log/";
 
   private record Text(List<ProgramFile> files) {}
+
+  private record LoweredViews(String digest, Views views) {}
 
   private final Transaction transaction;
   private final Traits traits;
@@ -68,6 +72,18 @@ public final class Catalog {
   public List<ProgramFile> files() {
     String files = transaction.entries(FILES_KEY).get(FILES_KEY);
     return files == null ? List.of() : RecordJson.read(files, Text.class).files();
+  }
+
+  /** The views as last lowered, if that was from files with this digest. */
+  public Optional<Views> views(String digest) {
+    return Optional.ofNullable(transaction.entries(VIEWS_KEY).get(VIEWS_KEY))
+        .map(json -> RecordJson.read(json, LoweredViews.class))
+        .filter(lowered -> lowered.digest().equals(digest))
+        .map(LoweredViews::views);
+  }
+
+  public void recordViews(String digest, Views views) {
+    pending.put(VIEWS_KEY, RecordJson.write(new LoweredViews(digest, views)));
   }
 
   public Optional<LoadedParts> parts(String node) {

@@ -1,14 +1,17 @@
 package dev.consort.project.sync;
 
 import dev.consort.algebra.Digests;
-import dev.consort.algebra.errors.Place;
-import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.program.Compilation;
 import dev.consort.algebra.program.ProgramFile;
+import dev.consort.algebra.program.Relation;
+import dev.consort.project.catalog.Catalog;
 import dev.consort.rules.Rules;
+import dev.consort.sql.Views;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 
 /** Turns a project's files into a program, or reports everything that is wrong with them. */
@@ -16,20 +19,35 @@ public final class Compiler {
   private Compiler() {}
 
   public static Compilation compile(List<ProgramFile> files) {
+    return compile(files, Views::compile);
+  }
+
+  /** Takes the views from the catalog if nothing that they depend on was edited. */
+  static Compilation compile(List<ProgramFile> files, Catalog catalog) {
+    return compile(files, (sql, declared) -> views(sql, declared, catalog));
+  }
+
+  private static Views views(List<ProgramFile> files, List<Relation> declared, Catalog catalog) {
+    String digest = digest(files);
+    Optional<Views> stored = catalog.views(digest).filter(views -> views.holdFor(declared));
+    if (stored.isPresent()) {
+      return stored.get();
+    }
+    Views views = Views.compile(files, declared);
+    catalog.recordViews(digest, views);
+    return views;
+  }
+
+  private static Compilation compile(
+      List<ProgramFile> files, BiFunction<List<ProgramFile>, List<Relation>, Views> viewCompiler) {
     Map<Boolean, List<ProgramFile>> isSql =
         files.stream()
             .collect(
                 Collectors.partitioningBy(
                     file -> file.path().toLowerCase(Locale.ROOT).endsWith(".sql")));
-    List<Problem> refused =
-        isSql.getOrDefault(true, List.of()).stream()
-            .map(
-                file ->
-                    Problem.of(Problem.Category.UNSUPPORTED, "SQL views are not supported")
-                        .at(Place.of(file.path())))
-            .toList();
-    Compilation compilation =
-        Rules.parse(isSql.getOrDefault(false, List.of())).compile(List.of(), List.of(), refused);
+    Rules rules = Rules.parse(isSql.getOrDefault(false, List.of()));
+    Views views = viewCompiler.apply(isSql.getOrDefault(true, List.of()), rules.declared());
+    Compilation compilation = rules.compile(views.relations(), views.nodes(), views.problems());
     ExternalSources.checkDeclarations(compilation.program());
     return compilation;
   }

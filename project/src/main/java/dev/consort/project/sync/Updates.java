@@ -23,7 +23,7 @@ public final class Updates {
     Compilation compilation = new Compilation(catalog.program(), Map.of());
     if (!digest.equals(catalog.state().programDigest())) {
       options.progress().accept("compiling");
-      compilation = Compiler.compile(files);
+      compilation = Compiler.compile(files, catalog);
       catalog.recordProgram(files, compilation.program());
     }
     Update update = new Update(catalog, compilation.program(), digest, options, mode);

@@ -100,7 +100,8 @@ final class Respelling {
         Token field = inside.get(0).as(Kind.STRING, inside.get(0).text());
         addCall(name, group, List.of(field), inside.subList(2, inside.size()));
       }
-      case "position" -> reversed(name, group, inside, find(inside, "in"));
+      case "position" ->
+          addCall(name, group, inside.stream().map(it -> it.is("in") ? comma(it) : it).toList());
       case "trim" -> {
         Token side = Token.at(inside, 0);
         String function = side.is("leading") ? "ltrim" : side.is("trailing") ? "rtrim" : "btrim";

@@ -1,0 +1,17 @@
+create view union_all as select k, s from a union all select y, s from b;
+create view union_of_three as select k from a union select y from b union select z from c;
+create view union_then_all as select k from a union select y from b union all select j from c;
+create view intersection as select k, s from a intersect select k, s from b;
+create view intersect_all as select k from a intersect all select y from b;
+create view difference as select k, x from a except select k, y from b;
+create view except_all as select k from a except all select j from c;
+create view intersect_binds_first as select k from a except select y from b intersect select j from c;
+create view literals_adapt as select null as n, day from a union select k, '2024-01-31' from b;
+create view limited as (select k from a order by k limit 2) union all select y from b order by 1 desc limit 5;
+create view distinct_rows as select distinct k, s from a;
+create view distinct_on as select distinct on (k) k, x, s from a order by k, x desc nulls last, s;
+create view distinct_on_hidden as select distinct on (k % 2, flag) y from b order by flag, k % 2, y;
+create view top_three as select k, x from a order by x desc, k limit 3;
+create view by_hidden_key as select s from a order by price * 2, s offset 2 rows fetch next 3 rows only;
+create view all_but_first as select k from a order by k offset 1;
+create view first_row as select k from a order by k fetch first row only;
