@@ -15,6 +15,7 @@ import picocli.CommandLine.ScopeType;
     synopsisSubcommandLabel = "[SUITE]",
     commandListHeading = "Suites:%n",
     subcommands = {
+      StartSuite.class,
       ReadingSuite.class,
       JoinSuite.class,
       RulesSuite.class,

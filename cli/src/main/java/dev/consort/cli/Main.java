@@ -2,6 +2,7 @@ package dev.consort.cli;
 
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.errors.Spelling;
+import dev.consort.cli.project.ProjectCommand;
 import dev.consort.cli.terminal.ErrorReport;
 import dev.consort.cli.terminal.OutputFailure;
 import dev.consort.cli.terminal.Terminal;
@@ -22,6 +23,10 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] arguments) {
+    List<String> named = Subcommands.neededFor(arguments);
+    if (named.size() == 1 && Subcommands.create(named.get(0)) instanceof ProjectCommand) {
+      preloadDriver();
+    }
     System.exit(run(Terminal.system(), arguments));
   }
 
@@ -50,6 +55,21 @@ public final class Main {
     return commandLine(new ConsortCommand(terminal), Subcommands.NAMES);
   }
 
+  /** DuckDB's driver takes as long to initialise as picocli does, so the two run side by side. */
+  private static void preloadDriver() {
+    var loader =
+        new Thread(
+            () -> {
+              try {
+                Class.forName("org.duckdb.DuckDBDriver");
+              } catch (ClassNotFoundException | LinkageError failure) {
+                // The command meets the same failure, and reports it, if it needs the driver.
+              }
+            });
+    loader.setDaemon(true);
+    loader.start();
+  }
+
   private static int execute(ConsortCommand root, String[] arguments) throws Exception {
     CommandLine line = commandLine(root, Subcommands.neededFor(arguments));
     for (String argument : arguments) {
@@ -74,7 +94,10 @@ public final class Main {
   private static CommandLine commandLine(ConsortCommand root, List<String> subcommands) {
     var line = new CommandLine(root);
     for (String name : subcommands) {
-      line.addSubcommand(name, Subcommands.create(name));
+      var subcommand = new CommandLine(Subcommands.create(name));
+      // A command's own options then come before those that it inherits.
+      subcommand.getCommandSpec().usageMessage().sortOptions(false);
+      line.addSubcommand(name, subcommand);
     }
     Terminal terminal = root.terminal;
     return line.setOut(new PrintWriter(terminal.out()))

@@ -56,7 +56,7 @@ final class DiffPrinter implements BiConsumer<Relation, Change>, AutoCloseable {
     current = relation;
     terminal.println(Colour.BOLD.paint("diff " + relation.name(), terminal.colours().out()));
     List<String> columns = new ArrayList<>(Rows.columns(relation));
-    columns.add(0, "");
+    columns.add(0, "change");
     out = terminal.rows(OutputFormat.TABLE, columns);
   }
 
