@@ -44,3 +44,4 @@ create view guarded_by_case as
   from a;
 create view guarded_by_key as
   select k, (select sum(8 / b.k) from b where b.k = a.k) from a where k <> 0;
+create view guarded_by_or as select k, x from a where x = 0 or exists (select 1 from b where y / x = 1);

@@ -35,3 +35,6 @@ create view beside_subquery as
   select k, rank() over (order by (select count(*) from b where b.k = a.k)), (select max(j) from c) from a;
 create view correlated as
   select x, r from a, lateral (select rank() over (order by y) as r from b where b.k = a.k) q;
+create view read_twice as
+  with n as (select k, x, row_number() over (partition by k order by x) as n from a)
+  select p.k, p.x, q.x as next from n p left join n q on q.k = p.k and q.n = 2 where p.n < 2;

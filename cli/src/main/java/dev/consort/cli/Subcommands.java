@@ -10,6 +10,7 @@ import dev.consort.cli.project.InitCommand;
 import dev.consort.cli.project.InsertCommand;
 import dev.consort.cli.project.LogCommand;
 import dev.consort.cli.project.PlanCommand;
+import dev.consort.cli.project.QueryCommand;
 import dev.consort.cli.project.RefreshCommand;
 import dev.consort.cli.project.ShowCommand;
 import dev.consort.cli.project.SyncCommand;
@@ -31,6 +32,7 @@ final class Subcommands {
           "apply",
           "export",
           "show",
+          "query",
           "log",
           "diff",
           "verify",
@@ -52,6 +54,7 @@ final class Subcommands {
       case "apply" -> new ApplyCommand();
       case "export" -> new ExportCommand();
       case "show" -> new ShowCommand();
+      case "query" -> new QueryCommand();
       case "log" -> new LogCommand();
       case "diff" -> new DiffCommand();
       case "verify" -> new VerifyCommand();

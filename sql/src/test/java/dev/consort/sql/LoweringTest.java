@@ -52,6 +52,10 @@ class LoweringTest {
         "select x from t where exists (select 1 from u where y > x); v#distinct1:1 v#distinct2:1 v:1",
         "select rank() over (partition by k order by x), sum(x) over (partition by k) from t;"
             + " v#window1:1 v:1",
+        "select x from (select x, rank() over (order by k) r from t) q where r <= 3;"
+            + " v#window1top:1 v#window1:1 v:1",
+        "select x from (select x, rank() over (order by k) r from t) q where r > 3;"
+            + " v#window1:1 v:1",
         "select k from t group by k order by k; v#distinct1:1 v:1"
       })
   void storesOnlyWhatItMust(String query, String expected) {

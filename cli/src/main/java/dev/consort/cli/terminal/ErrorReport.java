@@ -15,7 +15,9 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 
@@ -36,11 +38,17 @@ public final class ErrorReport {
 
   private final Terminal terminal;
   private final Path folder;
+  private final Map<String, String> texts = new HashMap<>();
 
   /** The files that errors name are looked for from {@code folder}. */
   public ErrorReport(Terminal terminal, Path folder) {
     this.terminal = terminal;
     this.folder = folder;
+  }
+
+  /** Gives the text of something that errors name but that is no file, such as an argument. */
+  public void quote(String name, String text) {
+    texts.put(name, text);
   }
 
   public void print(Throwable failure, boolean withStackTrace) {
@@ -121,6 +129,10 @@ public final class ErrorReport {
   }
 
   private Optional<String> sourceLine(Place place) {
+    String text = texts.get(place.file());
+    if (text != null && place.line() > 0) {
+      return text.lines().skip(place.line() - 1).findFirst();
+    }
     Format format = Format.ofFile(place.file()).orElse(Format.CSV);
     if (place.line() <= 0 || format == Format.PARQUET || format == Format.XLSX) {
       return Optional.empty();

@@ -72,7 +72,12 @@ final class Expressions {
   }
 
   Expr condition(SqlNode node) {
-    Expr value = bind(node);
+    return grouped(flag(node));
+  }
+
+  /** A {@link #part} that must be true, false or null. */
+  Expr flag(SqlNode node) {
+    Expr value = part(node);
     boolean quoted = Literals.value(value) instanceof String;
     return environment.at(
         node, () -> quoted ? Functions.cast(value, Type.BOOL) : Functions.coerce(value, Type.BOOL));

@@ -72,8 +72,7 @@ record Scalars(Expressions expressions) {
     for (int i = 0; i < choice.getWhenOperands().size(); i++) {
       SqlNode when = choice.getWhenOperands().get(i);
       SqlNode then = choice.getThenOperands().get(i);
-      Expr value = expressions.guarded(passed, () -> expressions.part(when));
-      Expr condition = environment().at(when, () -> Functions.coerce(value, Type.BOOL));
+      Expr condition = expressions.guarded(passed, () -> expressions.flag(when));
       List<Expr> reached = Stream.concat(passed.stream(), Stream.of(condition)).toList();
       arguments.add(condition);
       arguments.add(expressions.guarded(reached, () -> expressions.part(then)));
@@ -135,14 +134,14 @@ record Scalars(Expressions expressions) {
     List<SqlNode> operands = call.getOperandList();
     String name = call.getOperator().getName().toLowerCase(Locale.ROOT);
     return switch (call.getKind()) {
-      case AND, OR -> apply(name, Trees.operands(call, call.getKind()));
+      case AND, OR -> connective(name, Trees.operands(call, call.getKind()));
       case BETWEEN -> between((SqlBetweenOperator) call.getOperator(), operands);
       case ROW -> throw environment().unsupported("a row as a value", call);
       case LITERAL_CHAIN ->
           throw environment().invalid("expected `,` or `||` after this string", call);
       default -> {
         if (name.endsWith(" unknown")) {
-          Expr flag = Functions.coerce(expressions.part(operands.get(0)), Type.BOOL);
+          Expr flag = expressions.flag(operands.get(0));
           yield Functions.call(name.replace("unknown", "null"), flag);
         }
         if (!Functions.names().contains(name)) {
@@ -151,6 +150,18 @@ record Scalars(Expressions expressions) {
         yield apply(name, operands);
       }
     };
+  }
+
+  /** Each operand is evaluated only where those before it leave the answer open. */
+  private Expr connective(String name, List<SqlNode> operands) {
+    List<Expr> conditions = new ArrayList<>();
+    List<Expr> open = new ArrayList<>();
+    for (SqlNode operand : operands) {
+      Expr condition = expressions.guarded(open, () -> expressions.flag(operand));
+      conditions.add(condition);
+      open.add(Logic.unless(name.equals("or") ? condition : Logic.not(condition)));
+    }
+    return Functions.call(name, conditions);
   }
 
   private Expr between(SqlBetweenOperator operator, List<SqlNode> operands) {

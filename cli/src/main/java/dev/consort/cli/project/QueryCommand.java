@@ -1,0 +1,36 @@
+package dev.consort.cli.project;
+
+import dev.consort.algebra.Column;
+import dev.consort.cli.Main;
+import dev.consort.cli.terminal.Progress;
+import dev.consort.formats.output.OutputFormat;
+import dev.consort.formats.output.RowWriter;
+import dev.consort.project.Answer;
+import dev.consort.project.Project;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+/** {@code consort query}. */
+@Command(description = "Print the answer to one SQL query, changing nothing.")
+public final class QueryCommand extends ProjectCommand {
+  @Parameters(paramLabel = "SQL", description = "A SELECT over sources, relations and views.")
+  String sql = "";
+
+  @Mixin FormatOption format = new FormatOption();
+
+  @Override
+  protected int run(Project project, Progress progress) {
+    errors().quote(Answer.FILE, sql);
+    progress.now("answering");
+    try (Answer answer = project.query(sql)) {
+      progress.close();
+      List<String> columns = answer.columns().stream().map(Column::name).toList();
+      try (RowWriter out = terminal().rows(format.or(OutputFormat.TABLE), columns)) {
+        answer.rows(out::write);
+      }
+    }
+    return Main.SUCCESS;
+  }
+}
