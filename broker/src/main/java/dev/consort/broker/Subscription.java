@@ -1,0 +1,67 @@
+package dev.consort.broker;
+
+import dev.consort.broker.index.Condition;
+import dev.consort.broker.index.SubscriptionIndex;
+import dev.consort.broker.index.Watch;
+import dev.consort.broker.saxon.SaxonQuery;
+import dev.consort.broker.values.Atomic;
+import java.util.List;
+
+/** A query as the broker holds it. */
+abstract sealed class Subscription extends Watch {
+  final String id;
+
+  private Subscription(
+      String id, long order, List<Condition> conditions, List<List<Integer>> guards) {
+    super(order, conditions, guards);
+    this.id = id;
+  }
+
+  /** One that the shared engine answers: a plan, and the constants to run it with. */
+  static final class Shared extends Subscription {
+    final Plans.Entry entry;
+    final List<Atomic> constants;
+
+    Shared(
+        String id, long order, Plans.Entry entry, List<Atomic> constants, SubscriptionIndex index) {
+      super(id, order, entry.plan.acquireConditions(index, constants), entry.plan.guards());
+      this.entry = entry;
+      this.constants = constants;
+    }
+
+    Explanation explain(Plans plans) {
+      List<List<Integer>> guards = entry.plan.guards();
+      return new Explanation.Shared(
+          entry.users - 1,
+          guards.isEmpty(),
+          parts(trigger()),
+          guards.stream().filter(guard -> !guard.equals(trigger())).map(this::parts).toList(),
+          entry.paths.stream()
+              .map(path -> new Explanation.Part(path.toString(), plans.users(path) - 1))
+              .toList(),
+          entry.plan.describe(constants));
+    }
+
+    private List<Explanation.Part> parts(List<Integer> guard) {
+      return guard.stream()
+          .map(
+              number ->
+                  new Explanation.Part(
+                      entry.plan.describeCondition(number, constants),
+                      condition(number).users() - 1))
+          .toList();
+    }
+  }
+
+  /** One that Saxon runs. */
+  static final class BySaxon extends Subscription {
+    final SaxonQuery query;
+    final String construct;
+
+    BySaxon(String id, long order, SaxonQuery query, String construct) {
+      super(id, order, List.of(), List.of());
+      this.query = query;
+      this.construct = construct;
+    }
+  }
+}

@@ -1,0 +1,111 @@
+package dev.consort.broker.index;
+
+import dev.consort.broker.values.NodeBuffer;
+import dev.consort.broker.values.Nodes;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The conditions that one message meets, and the subscriptions that those wake. */
+public final class Hits {
+  private record Span(Object least, Object greatest) {}
+
+  private final IdentityHashMap<Condition, NodeBuffer> met = new IdentityHashMap<>(256);
+  private final IdentityHashMap<ProbeIndex, Span> spans = new IdentityHashMap<>();
+  private final Set<ProbeIndex> doubted = new HashSet<>();
+  private final List<Watch> woken = new ArrayList<>();
+
+  Hits(Collection<Watch> unguarded) {
+    woken.addAll(unguarded);
+  }
+
+  /** The woken subscriptions whose every guard holds, in the order in which they were added. */
+  public List<Watch> candidates() {
+    List<Watch> passed = new ArrayList<>();
+    for (Watch watch : woken) {
+      if (passes(watch)) {
+        passed.add(watch);
+      }
+    }
+    passed.sort(Comparator.comparingLong(Watch::order));
+    List<Watch> distinct = new ArrayList<>(passed.size());
+    for (Watch watch : passed) {
+      if (distinct.isEmpty() || distinct.get(distinct.size() - 1) != watch) {
+        distinct.add(watch);
+      }
+    }
+    return distinct;
+  }
+
+  /** The nodes that equal a condition's constant, or null if the query has to find out itself. */
+  public @Nullable Nodes equalNodes(Condition condition) {
+    if (isDoubted(condition)) {
+      return null;
+    }
+    NodeBuffer nodes = met.get(condition);
+    return nodes == null ? Nodes.EMPTY : nodes.inOrder();
+  }
+
+  NodeBuffer meet(Condition condition) {
+    NodeBuffer nodes = met.get(condition);
+    if (nodes == null) {
+      nodes = new NodeBuffer();
+      met.put(condition, nodes);
+      wake(condition);
+    }
+    return nodes;
+  }
+
+  void wake(Condition condition) {
+    for (Watch watch : condition.triggers) {
+      woken.add(watch);
+    }
+  }
+
+  void span(ProbeIndex index, Object least, Object greatest) {
+    spans.put(index, new Span(least, greatest));
+  }
+
+  /** Lets all of an index's conditions hold, so that the queries run and meet their errors. */
+  void doubt(ProbeIndex index, Collection<Condition> triggering) {
+    doubted.add(index);
+    triggering.forEach(this::wake);
+  }
+
+  private boolean passes(Watch watch) {
+    for (int i = 0; i < watch.guards.size(); i++) {
+      List<Integer> guard = watch.guards.get(i);
+      boolean holds = false;
+      for (int j = 0; j < guard.size() && !holds; j++) {
+        holds = holds(watch.conditions[guard.get(j)]);
+      }
+      if (!holds) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private boolean holds(Condition condition) {
+    if (isDoubted(condition)) {
+      return true;
+    }
+    if (condition.relation == Condition.Relation.EQUAL) {
+      return met.containsKey(condition);
+    }
+    Span span = spans.get(condition.index);
+    return span != null
+        && (condition.relation == Condition.Relation.AT_LEAST
+            ? ProbeIndex.compare(span.greatest(), condition.key) >= 0
+            : ProbeIndex.compare(span.least(), condition.key) <= 0);
+  }
+
+  private boolean isDoubted(Condition condition) {
+    return !doubted.isEmpty() && doubted.contains(condition.index);
+  }
+}

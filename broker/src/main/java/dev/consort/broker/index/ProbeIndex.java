@@ -1,0 +1,181 @@
+package dev.consort.broker.index;
+
+import dev.consort.broker.message.Message;
+import dev.consort.broker.message.NodeKind;
+import dev.consort.broker.paths.PathStreams;
+import dev.consort.broker.values.Atomic;
+import dev.consort.broker.values.Comparison;
+import dev.consort.broker.values.Nodes;
+import dev.consort.broker.values.Numbers;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** The constants of one probe: hashed for equality, sorted for ranges, a trie for substrings. */
+final class ProbeIndex {
+  final Probe probe;
+  int users;
+
+  private final Map<Object, Condition> equal = new HashMap<>();
+  private final NavigableMap<Object, Condition> atLeast = new TreeMap<>(ProbeIndex::compare);
+  private final NavigableMap<Object, Condition> atMost = new TreeMap<>(ProbeIndex::compare);
+  private final SubstringTrie substrings = new SubstringTrie();
+
+  /** Those that trigger a subscription. The other ranges are only checked, and never listed. */
+  private final Set<Condition> triggering = new LinkedHashSet<>();
+
+  private final NavigableMap<Object, Condition> triggeringAtLeast =
+      new TreeMap<>(ProbeIndex::compare);
+  private final NavigableMap<Object, Condition> triggeringAtMost =
+      new TreeMap<>(ProbeIndex::compare);
+
+  ProbeIndex(Probe probe) {
+    this.probe = probe;
+  }
+
+  Condition acquire(Condition.Relation relation, @Nullable Atomic constant) {
+    Object key = key(constant);
+    Condition condition =
+        conditions(relation).computeIfAbsent(key, absent -> new Condition(this, relation, key));
+    if (condition.users++ == 0 && probe.reading() == Probe.Reading.SUBSTRINGS) {
+      substrings.put((String) key, condition);
+    }
+    users++;
+    return condition;
+  }
+
+  void release(Condition condition) {
+    users--;
+    if (--condition.users == 0) {
+      conditions(condition.relation).remove(condition.key);
+      if (probe.reading() == Probe.Reading.SUBSTRINGS) {
+        substrings.put((String) condition.key, null);
+      }
+    }
+  }
+
+  /** Takes note that a condition has gained or lost subscriptions to trigger. */
+  void refile(Condition condition) {
+    boolean triggers = !condition.triggers.isEmpty();
+    if (triggers) {
+      triggering.add(condition);
+    } else {
+      triggering.remove(condition);
+    }
+    if (condition.relation != Condition.Relation.EQUAL) {
+      (condition.relation == Condition.Relation.AT_LEAST ? triggeringAtLeast : triggeringAtMost)
+          .compute(condition.key, (key, old) -> triggers ? condition : null);
+    }
+  }
+
+  /** Records which of the conditions a message meets. */
+  void probe(Message message, PathStreams streams, Hits hits) {
+    Nodes nodes = streams.of(probe.path());
+    boolean readable =
+        switch (probe.reading()) {
+          case PRESENCE -> {
+            hits.meet(Objects.requireNonNull(equal.get("")));
+            yield true;
+          }
+          case SUBSTRINGS -> {
+            probeSubstrings(message, nodes, hits);
+            yield true;
+          }
+          case TEXT, NUMBER -> probeValues(message, nodes, hits);
+        };
+    if (!readable || hasSeveralPerNode(message, nodes, streams)) {
+      hits.doubt(this, triggering);
+    }
+  }
+
+  /** False if a value that has to be a number is not. */
+  private boolean probeValues(Message message, Nodes nodes, Hits hits) {
+    boolean ranges = !atLeast.isEmpty() || !atMost.isEmpty();
+    Object least = null;
+    Object greatest = null;
+    for (int i = 0; i < nodes.size(); i++) {
+      Object key = value(message, nodes.id(i));
+      if (probe.reading() == Probe.Reading.NUMBER) {
+        Double number = Numbers.parse((String) key);
+        if (number == null) {
+          return false;
+        }
+        if (number.isNaN()) {
+          continue;
+        }
+        key = number + 0.0;
+      }
+      Condition condition = equal.get(key);
+      if (condition != null) {
+        hits.meet(condition).add(nodes.id(i));
+      }
+      if (ranges) {
+        least = least == null || compare(key, least) < 0 ? key : least;
+        greatest = greatest == null || compare(key, greatest) > 0 ? key : greatest;
+      }
+    }
+    if (least != null && greatest != null) {
+      hits.span(this, least, greatest);
+      triggeringAtLeast.headMap(greatest, true).values().forEach(hits::wake);
+      triggeringAtMost.tailMap(least, true).values().forEach(hits::wake);
+    }
+    return true;
+  }
+
+  private void probeSubstrings(Message message, Nodes nodes, Hits hits) {
+    int scannedUntil = 0;
+    for (int i = 0; i < nodes.size(); i++) {
+      int node = nodes.id(i);
+      // The text of an element is part of the text of any element around it.
+      if (node >= scannedUntil || message.kind(node) != NodeKind.ELEMENT) {
+        substrings.scan(value(message, node), hits);
+        scannedUntil = Math.max(scannedUntil, message.end(node));
+      }
+    }
+  }
+
+  private boolean hasSeveralPerNode(Message message, Nodes nodes, PathStreams streams) {
+    if (probe.onePer() == null || nodes.size() < 2) {
+      return false;
+    }
+    Nodes holders = streams.of(probe.onePer());
+    for (int i = 0; i < holders.size(); i++) {
+      if (nodes.between(holders.id(i) + 1, message.end(holders.id(i))).size() > 1) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private String value(Message message, int node) {
+    String value = message.value(node);
+    return probe.rewrite() == null ? value : probe.rewrite().rewrite(value);
+  }
+
+  private Map<Object, Condition> conditions(Condition.Relation relation) {
+    return switch (relation) {
+      case EQUAL -> equal;
+      case AT_LEAST -> atLeast;
+      case AT_MOST -> atMost;
+    };
+  }
+
+  private Object key(@Nullable Atomic constant) {
+    if (constant instanceof Atomic.Numeric number) {
+      return number.toDouble() + 0.0;
+    }
+    String text = constant == null ? "" : constant.text();
+    return probe.reading() == Probe.Reading.SUBSTRINGS ? SubstringTrie.key(text) : text;
+  }
+
+  static int compare(Object left, Object right) {
+    return left instanceof Double number
+        ? number.compareTo((Double) right)
+        : Comparison.compare(new Atomic.Text((String) left), new Atomic.Text((String) right));
+  }
+}

@@ -1,0 +1,33 @@
+package dev.consort.broker.index;
+
+import java.util.List;
+
+/** A subscription as the index knows it: the conditions without which it delivers nothing. */
+public abstract class Watch {
+  private final long order;
+  final Condition[] conditions;
+
+  /** All guards must hold, and one holds if any of the conditions that it numbers does. */
+  final List<List<Integer>> guards;
+
+  /** The guard under which the subscription is filed; empty if every message is to be tried. */
+  List<Integer> trigger = List.of();
+
+  protected Watch(long order, List<Condition> conditions, List<List<Integer>> guards) {
+    this.order = order;
+    this.conditions = conditions.toArray(new Condition[0]);
+    this.guards = guards;
+  }
+
+  public final Condition condition(int number) {
+    return conditions[number];
+  }
+
+  public final List<Integer> trigger() {
+    return trigger;
+  }
+
+  final long order() {
+    return order;
+  }
+}

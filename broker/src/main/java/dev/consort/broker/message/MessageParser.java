@@ -1,0 +1,32 @@
+package dev.consort.broker.message;
+
+import java.io.InputStream;
+import javax.xml.stream.XMLInputFactory;
+import javax.xml.stream.XMLStreamException;
+
+/** Parses messages within limits. The encoding is the one that the XML declares. Thread-safe. */
+public final class MessageParser {
+  private final MessageLimits limits;
+  private final XMLInputFactory factory;
+
+  public MessageParser(MessageLimits limits) {
+    this.limits = limits;
+    this.factory = Woodstox.factory(limits);
+  }
+
+  /** Reads the whole input as one message. The caller closes the input. */
+  public Message parse(InputStream input) throws MessageException {
+    try (XmlCursor cursor = open(input, false)) {
+      return cursor.readDocument();
+    }
+  }
+
+  /** Starts on an input that is too large to be one message. The caller closes the input. */
+  public XmlCursor open(InputStream input, boolean recordLines) throws MessageException {
+    try {
+      return new XmlCursor(factory.createXMLStreamReader(input), limits, recordLines);
+    } catch (XMLStreamException error) {
+      throw Woodstox.describe(error, null);
+    }
+  }
+}

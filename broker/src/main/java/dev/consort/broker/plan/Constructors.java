@@ -1,0 +1,102 @@
+package dev.consort.broker.plan;
+
+import dev.consort.broker.message.Name;
+import dev.consort.broker.values.Atomic;
+import dev.consort.broker.values.Item;
+import dev.consort.broker.values.NewElement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** The operators that build results. */
+final class Constructors {
+  private Constructors() {}
+
+  record Element(Name name, Map<String, String> declarations, List<Operator> content)
+      implements Operator {
+    @Override
+    public List<Item> evaluate(Frame frame) {
+      NewElement element = new NewElement(name, declarations);
+      for (Operator part : content) {
+        element.append(part.evaluate(frame), frame);
+      }
+      return List.of(element);
+    }
+
+    @Override
+    public void describe(Outline outline) {
+      outline.add("element <" + name + ">", content);
+    }
+  }
+
+  record Attribute(Name name, List<Operator> parts) implements Operator {
+    @Override
+    public List<Item> evaluate(Frame frame) {
+      StringBuilder value = new StringBuilder();
+      for (Operator part : parts) {
+        value.append(frame.join(part.evaluate(frame), " "));
+      }
+      return List.of(new Item.NewAttribute(name, value.toString()));
+    }
+
+    @Override
+    public void describe(Outline outline) {
+      outline.add("attribute " + name, parts);
+    }
+  }
+
+  /** The whole of a query that is one constant element around one expression. */
+  record Envelope(Element shell, Operator inside) implements Operator {
+    @Override
+    public List<Item> evaluate(Frame frame) {
+      List<Item> content = inside.evaluate(frame);
+      if (!Plan.isDelivered(content)) {
+        return List.of();
+      }
+      List<Item> element = shell.evaluate(frame);
+      ((NewElement) element.get(0)).append(content, frame);
+      return element;
+    }
+
+    @Override
+    public void describe(Outline outline) {
+      outline.section(
+          "element <" + shell.name() + ">, unless its content is empty or false",
+          () -> {
+            shell.content().forEach(attribute -> attribute.describe(outline));
+            inside.describe(outline);
+          });
+    }
+  }
+
+  /**
+   * A result that depends on one binding alone. It is built once for that node, for all the
+   * subscriptions of the plan that have the same values for the constants in it.
+   */
+  static final class SharedResult implements Operator {
+    private record Key(SharedResult operator, Item binding, List<Atomic> constants) {}
+
+    private final Operator result;
+    private final Operator binding;
+    private final List<Integer> constants;
+
+    SharedResult(Operator result, Operator binding, List<Integer> constants) {
+      this.result = result;
+      this.binding = binding;
+      this.constants = constants;
+    }
+
+    @Override
+    public List<Item> evaluate(Frame frame) {
+      List<Atomic> values = new ArrayList<>(constants.size());
+      constants.forEach(index -> values.add(frame.constants.get(index)));
+      Key key = new Key(this, binding.evaluate(frame).get(0), values);
+      return frame.shared(key, () -> result.evaluate(frame));
+    }
+
+    @Override
+    public void describe(Outline outline) {
+      outline.add("once for each node, whoever asks", result);
+    }
+  }
+}

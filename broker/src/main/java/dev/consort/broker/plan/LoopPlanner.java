@@ -1,0 +1,111 @@
+package dev.consort.broker.plan;
+
+import dev.consort.broker.syntax.Clause;
+import dev.consort.broker.syntax.Expr;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/** Plans one FLWR expression. */
+final class LoopPlanner {
+  private final Planner planner;
+  private final List<Loop.Stage> stages = new ArrayList<>();
+
+  /** For each stage: what it needs of a message, and the node it binds, if it is a loop. */
+  private final List<Needs> needs = new ArrayList<>();
+
+  private final Map<Integer, Shape> bound = new HashMap<>();
+  private Scope scope;
+
+  LoopPlanner(Planner planner, Scope scope) {
+    this.planner = planner;
+    this.scope = scope;
+  }
+
+  Planned plan(Expr.Flwr flwr) {
+    flwr.clauses().forEach(this::add);
+    Scope inResult = scope.as(Role.RETURN);
+    List<Ordering.Key> order = new ArrayList<>();
+    for (Expr.OrderKey key : flwr.order()) {
+      Operator value = planner.plan(key.value(), inResult).operator();
+      order.add(new Ordering.Key(value, key.descending(), key.emptyGreatest()));
+    }
+    Planned result = planner.plan(flwr.result(), inResult);
+    Needs clauses = Needs.NOTHING;
+    for (int i = stages.size() - 1; i >= 0; i--) {
+      Shape item = bound.get(i);
+      if (item != null && stages.get(i) instanceof Loop.For loop) {
+        Operator input = planner.semijoin(loop.input(), item, clauses.and(result.ifAny()));
+        stages.set(i, new Loop.For(loop.variable(), loop.slot(), false, input));
+      }
+      clauses = needs.get(i).and(clauses);
+    }
+    boolean iterates = stages.stream().anyMatch(Loop.For.class::isInstance);
+    return new Planned(
+        new Loop(List.copyOf(stages), List.copyOf(order), shared(flwr.result(), result.operator())),
+        Shape.unknown(result.shape().constructed()),
+        clauses.and(result.ifAny()),
+        clauses.and(iterates ? result.ifAny() : result.ifTrue()),
+        null);
+  }
+
+  private void add(Clause clause) {
+    Planned value =
+        planner.plan(clause.value(), clause instanceof Clause.Where ? scope.as(Role.WHERE) : scope);
+    if (clause instanceof Clause.For loop) {
+      int slot = planner.newSlots(2);
+      Shape item = value.shape().bound();
+      Operator variable = new Leaves.Variable(loop.variable(), slot);
+      scope = scope.with(loop.variable(), Planned.of(variable, item, Needs.NOTHING));
+      if (loop.position() == null) {
+        bound.put(stages.size(), item);
+      } else {
+        Operator position = new Leaves.Variable(loop.position(), slot + 1);
+        scope = scope.with(loop.position(), Planned.value(position, Needs.NOTHING));
+      }
+      stages.add(new Loop.For(loop.variable(), slot, loop.position() != null, value.operator()));
+      needs.add(value.ifAny());
+    } else if (clause instanceof Clause.Let let) {
+      int slot = planner.newSlots(1);
+      scope =
+          scope.with(let.variable(), value.computedBy(new Leaves.Variable(let.variable(), slot)));
+      stages.add(new Loop.Let(let.variable(), slot, value.operator()));
+      needs.add(Needs.NOTHING);
+    } else {
+      stages.add(new Loop.Where(value.operator()));
+      needs.add(value.ifTrue());
+    }
+  }
+
+  /** Shares a constructed result between subscriptions, if one node is all that it depends on. */
+  private Operator shared(Expr result, Operator operator) {
+    if (!(result instanceof Expr.Element)
+        || !planner.uses(Optimization.SHARED_OPERATORS)
+        || result.usesFocus()) {
+      return operator;
+    }
+    // A name bound inside the result may hide an outer one, and counting both is safe.
+    List<Planned> outer =
+        result
+            .descendants()
+            .filter(Expr.Variable.class::isInstance)
+            .distinct()
+            .map(variable -> scope.variables().get(((Expr.Variable) variable).name()))
+            .filter(Objects::nonNull)
+            .toList();
+    if (outer.size() != 1
+        || !outer.get(0).shape().single()
+        || outer.get(0).shape().path() == null) {
+      return operator;
+    }
+    List<Integer> constants =
+        result
+            .descendants()
+            .filter(Expr.Constant.class::isInstance)
+            .map(constant -> ((Expr.Constant) constant).index())
+            .toList();
+    return new Constructors.SharedResult(operator, outer.get(0).operator(), constants);
+  }
+}

@@ -1,0 +1,97 @@
+package dev.consort.broker.plan;
+
+import dev.consort.broker.index.Condition;
+import dev.consort.broker.index.Probe;
+import dev.consort.broker.paths.PathState;
+import dev.consort.broker.syntax.Expr;
+import dev.consort.broker.values.Builtin;
+import dev.consort.broker.values.Comparison;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The values of a path's nodes, perhaps through one function. Comparing them with a constant is a
+ * condition that the index can answer.
+ *
+ * @param needs what a message must hold for there to be such a node
+ */
+record Operand(PathState path, Shape shape, Needs needs, @Nullable Builtin function) {
+  private static final Set<Builtin> TO_TEXT =
+      EnumSet.of(Builtin.STRING, Builtin.LOWER_CASE, Builtin.UPPER_CASE, Builtin.NORMALIZE_SPACE);
+  private static final Set<Builtin> TO_NUMBER =
+      EnumSet.of(Builtin.NUMBER, Builtin.TO_DOUBLE, Builtin.TO_DECIMAL, Builtin.TO_INTEGER);
+
+  static @Nullable Operand of(Shape shape, Needs needs) {
+    return shape.path() == null ? null : new Operand(shape.path(), shape, needs, null);
+  }
+
+  @Nullable Operand through(Builtin outer) {
+    if (outer == Builtin.DATA) {
+      return this;
+    }
+    boolean plain = function == null || function == Builtin.STRING;
+    return plain && (TO_TEXT.contains(outer) || TO_NUMBER.contains(outer))
+        ? new Operand(path, shape, needs, outer)
+        : null;
+  }
+
+  /** What is needed for {@code this comparison constants}, with a list of constants or just one. */
+  Needs compared(Comparison comparison, boolean general, Expr constants) {
+    List<Expr> members =
+        constants instanceof Expr.Sequence ? constants.children() : List.of(constants);
+    List<Requirement> alternatives = new ArrayList<>();
+    for (Expr member : members) {
+      if (!(member instanceof Expr.Constant constant)
+          || !isIndexed(comparison, general, constant)) {
+        return Needs.NOTHING;
+      }
+      Probe.Reading reading = constant.numeric() ? Probe.Reading.NUMBER : Probe.Reading.TEXT;
+      Condition.Relation relation =
+          switch (comparison) {
+            case GREATER, AT_LEAST -> Condition.Relation.AT_LEAST;
+            case LESS, AT_MOST -> Condition.Relation.AT_MOST;
+            default -> Condition.Relation.EQUAL;
+          };
+      Probe probe = probe(reading, !general || function != null);
+      alternatives.add(
+          new Requirement(
+              probe, relation, constant.index(), shape.origin(), comparison.spelling(general)));
+    }
+    return needs.and(Needs.anyOf(List.copyOf(alternatives)));
+  }
+
+  /** What is needed for this to contain, start with or end with an argument. */
+  Needs containing(Expr argument) {
+    if (!(argument instanceof Expr.Constant constant) || constant.numeric() || isNumber()) {
+      return Needs.NOTHING;
+    }
+    Probe probe = probe(Probe.Reading.SUBSTRINGS, true);
+    Requirement requirement =
+        new Requirement(probe, Condition.Relation.EQUAL, constant.index(), null, "contains");
+    return needs.and(Needs.anyOf(List.of(requirement)));
+  }
+
+  private boolean isIndexed(Comparison comparison, boolean general, Expr.Constant constant) {
+    if (comparison == Comparison.NOT_EQUAL) {
+      return false;
+    }
+    if (constant.numeric()) {
+      return isNumber() || (function == null && general);
+    }
+    // Without a node, a string function gives "", which is less than any constant.
+    boolean holdsWithoutNode = comparison == Comparison.LESS || comparison == Comparison.AT_MOST;
+    return function == null || (!isNumber() && !holdsWithoutNode);
+  }
+
+  private boolean isNumber() {
+    return function != null && TO_NUMBER.contains(function);
+  }
+
+  private Probe probe(Probe.Reading reading, boolean takesOne) {
+    Builtin rewrite = isNumber() || function == Builtin.STRING ? null : function;
+    return new Probe(path, reading, rewrite, takesOne ? shape.allUnder() : null);
+  }
+}

@@ -1,0 +1,228 @@
+package dev.consort.broker.plan;
+
+import dev.consort.broker.paths.Dtd;
+import dev.consort.broker.paths.PathAutomaton;
+import dev.consort.broker.paths.PathState;
+import dev.consort.broker.paths.Step;
+import dev.consort.broker.syntax.Expr;
+import dev.consort.broker.syntax.Query;
+import dev.consort.broker.syntax.QueryException;
+import dev.consort.broker.values.Arithmetic;
+import dev.consort.broker.values.Atomic;
+import dev.consort.broker.values.Builtin;
+import dev.consort.broker.values.Comparison;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Turns one query into a plan, adding its paths to the automaton. */
+public final class Planner {
+  final PathAutomaton automaton;
+  final Set<Optimization> optimizations;
+  final Dtd dtd;
+
+  private final PathPlanner paths = new PathPlanner(this);
+  private final List<PathState> held = new ArrayList<>();
+  private final Map<Requirement, Integer> numbers = new LinkedHashMap<>();
+  private int slots;
+
+  public Planner(PathAutomaton automaton, Set<Optimization> optimizations, Dtd dtd) {
+    this.automaton = automaton;
+    this.optimizations = optimizations;
+    this.dtd = dtd;
+  }
+
+  /** Plans a query. If it is refused, the automaton is left as it was. */
+  public Plan plan(Expr body) {
+    Planned root = paths.root();
+    Scope scope = new Scope(Map.of(Query.MESSAGE_VARIABLE, root), root.shape(), Role.FOR);
+    Planned planned;
+    try {
+      planned = isEnvelope(body) ? envelope((Expr.Element) body, scope) : plan(body, scope);
+    } catch (QueryException refused) {
+      held.forEach(automaton::release);
+      throw refused;
+    }
+    List<List<Integer>> guards = planned.ifTrue().guards().stream().map(this::number).toList();
+    return new Plan(planned.operator(), List.copyOf(numbers.keySet()), guards, List.copyOf(held));
+  }
+
+  private static boolean isEnvelope(Expr body) {
+    return body instanceof Expr.Element element
+        && element.content().size() == 1
+        && !(element.content().get(0) instanceof Expr.Written)
+        && element.attributes().stream()
+            .flatMap(attribute -> attribute.children().stream())
+            .allMatch(Expr.Written.class::isInstance);
+  }
+
+  private Planned envelope(Expr.Element element, Scope scope) {
+    Planned inside = plan(element.content().get(0), scope);
+    List<Operator> attributes = operators(planAll(element.attributes(), scope));
+    Constructors.Element shell =
+        new Constructors.Element(element.name(), element.declarations(), attributes);
+    return inside.computedBy(new Constructors.Envelope(shell, inside.operator()));
+  }
+
+  Planned plan(Expr expr, Scope scope) {
+    if (expr instanceof Expr.Down down) {
+      return paths.down(down, scope);
+    } else if (expr instanceof Expr.Filter filter) {
+      Planned input = plan(filter.input(), scope);
+      return paths.select(input, filter.predicate(), Select.Counting.THROUGHOUT, scope);
+    } else if (expr instanceof Expr.ForEach each) {
+      return paths.forEach(each, scope);
+    } else if (expr instanceof Expr.Flwr flwr) {
+      return new LoopPlanner(this, scope).plan(flwr);
+    } else if (expr instanceof Expr.Written written) {
+      return plan(written.text(), scope);
+    } else if (expr instanceof Expr.Variable variable) {
+      return scope.variable(variable.name());
+    } else if (expr instanceof Expr.Constant constant) {
+      return Planned.value(new Leaves.Constant(constant.index()), Needs.NOTHING);
+    } else if (expr instanceof Expr.Literal literal) {
+      return Planned.value(new Leaves.Literal(literal.value()), Needs.NOTHING);
+    } else if (expr instanceof Expr.Context) {
+      return Planned.of(Leaves.Focus.ITEM, scope.focus(), Needs.NOTHING);
+    } else if (expr instanceof Expr.Root || expr instanceof Expr.Parent) {
+      PathPlanner.requireMessageNodes(scope.focus());
+      return expr instanceof Expr.Root
+          ? paths.root()
+          : Planned.of(Leaves.Focus.PARENT, Shape.unknown(false), Needs.NOTHING);
+    }
+    return combine(expr, planAll(expr.children(), scope));
+  }
+
+  /** Plans an expression all of whose children share its scope. */
+  private Planned combine(Expr expr, List<Planned> inputs) {
+    List<Operator> operators = operators(inputs);
+    Shape mixed = Shape.unknown(inputs.stream().anyMatch(input -> input.shape().constructed()));
+    if (expr instanceof Expr.Compare compare) {
+      return compare(compare, inputs.get(0), inputs.get(1));
+    } else if (expr instanceof Expr.Call call) {
+      return call(call, inputs);
+    } else if (expr instanceof Expr.Logic logic) {
+      List<Needs> needs = inputs.stream().map(Planned::ifTrue).toList();
+      return Planned.value(
+          new Tests.Logic(logic.and(), operators),
+          logic.and() ? needs.stream().reduce(Needs.NOTHING, Needs::and) : Needs.either(needs));
+    } else if (expr instanceof Expr.Calculate calculate) {
+      Arithmetic operator = calculate.operator();
+      return Planned.value(
+          new Computations.Binary(
+              operator.toString(), operator::apply, operators.get(0), operators.get(1)),
+          Needs.NOTHING);
+    } else if (expr instanceof Expr.If) {
+      Needs condition = inputs.get(0).ifTrue();
+      return new Planned(
+          new Computations.If(operators.get(0), operators.get(1), operators.get(2)),
+          mixed,
+          Needs.either(List.of(condition.and(inputs.get(1).ifAny()), inputs.get(2).ifAny())),
+          Needs.either(List.of(condition.and(inputs.get(1).ifTrue()), inputs.get(2).ifTrue())),
+          null);
+    } else if (expr instanceof Expr.Element element) {
+      Operator built = new Constructors.Element(element.name(), element.declarations(), operators);
+      return Planned.of(built, Shape.unknown(true), Needs.NOTHING);
+    } else if (expr instanceof Expr.Attribute attribute) {
+      Operator built = new Constructors.Attribute(attribute.name(), operators);
+      return Planned.of(built, Shape.unknown(true), Needs.NOTHING);
+    }
+    Needs any = Needs.either(inputs.stream().map(Planned::ifAny).toList());
+    return expr instanceof Expr.Union
+        ? Planned.of(new Navigation.Union(operators), PathPlanner.requireMessageNodes(mixed), any)
+        : Planned.of(new Computations.Sequence(operators), mixed, any);
+  }
+
+  private Planned compare(Expr.Compare compare, Planned left, Planned right) {
+    Comparison comparison = compare.comparison();
+    boolean general = compare.general();
+    Needs needs = left.ifAny().and(right.ifAny());
+    if (uses(Optimization.CONSTANT_INDEX) && left.operand() != null) {
+      needs = needs.and(left.operand().compared(comparison, general, compare.right()));
+    }
+    if (uses(Optimization.CONSTANT_INDEX) && right.operand() != null) {
+      needs = needs.and(right.operand().compared(comparison.mirrored(), general, compare.left()));
+    }
+    return Planned.value(
+        general
+            ? new Tests.GeneralComparison(comparison, left.operator(), right.operator())
+            : new Computations.Binary(
+                comparison.spelling(false),
+                (first, second) -> new Atomic.Bool(comparison.holds(first, second)),
+                left.operator(),
+                right.operator()),
+        needs);
+  }
+
+  private Planned call(Expr.Call call, List<Planned> arguments) {
+    Builtin function = call.function();
+    Operand operand = arguments.isEmpty() ? null : arguments.get(0).operand();
+    Operator operator = new Computations.Call(function, operators(arguments));
+    return switch (function) {
+      case POSITION -> Planned.value(Leaves.Focus.POSITION, Needs.NOTHING);
+      case LAST -> Planned.value(Leaves.Focus.LAST, Needs.NOTHING);
+      case FALSE -> Planned.value(operator, Needs.IMPOSSIBLE);
+      case NOT, EMPTY -> truth(function, arguments.get(0), Needs.NOTHING);
+      case BOOLEAN -> truth(function, arguments.get(0), arguments.get(0).ifTrue());
+      case EXISTS -> truth(function, arguments.get(0), arguments.get(0).ifAny());
+      case CONTAINS, STARTS_WITH, ENDS_WITH ->
+          Planned.value(
+              operator,
+              operand != null && uses(Optimization.CONSTANT_INDEX)
+                  ? operand.containing(call.children().get(1))
+                  : Needs.NOTHING);
+      case DATA, DISTINCT_VALUES, MIN, MAX, AVG, TO_INTEGER, TO_DECIMAL, TO_DOUBLE ->
+          Planned.of(operator, Shape.unknown(false), arguments.get(0).ifAny())
+              .reading(operand == null ? null : operand.through(function));
+      default ->
+          Planned.value(operator, Needs.NOTHING)
+              .reading(operand == null ? null : operand.through(function));
+    };
+  }
+
+  private static Planned truth(Builtin function, Planned argument, Needs ifTrue) {
+    return Planned.value(new Tests.Truth(function, argument.operator()), ifTrue);
+  }
+
+  /** Cuts the input of a binding down to the nodes that can meet what comes after it. */
+  Operator semijoin(Operator input, Shape item, Needs afterwards) {
+    if (item.path() == null || item.origin() == null) {
+      return input;
+    }
+    Operator result = input;
+    for (List<Requirement> guard : afterwards.equalitiesInside(item.origin())) {
+      result = new Semijoin(result, number(guard));
+    }
+    return result;
+  }
+
+  PathState acquire(PathState from, Step step) {
+    PathState state = automaton.acquire(from, step);
+    held.add(state);
+    return state;
+  }
+
+  boolean uses(Optimization optimization) {
+    return optimizations.contains(optimization);
+  }
+
+  int newSlots(int count) {
+    slots += count;
+    return slots - count;
+  }
+
+  private List<Integer> number(List<Requirement> guard) {
+    guard.forEach(requirement -> numbers.putIfAbsent(requirement, numbers.size()));
+    return guard.stream().map(numbers::get).toList();
+  }
+
+  private List<Planned> planAll(List<? extends Expr> exprs, Scope scope) {
+    return exprs.stream().map(expr -> plan(expr, scope)).toList();
+  }
+
+  private static List<Operator> operators(List<Planned> planned) {
+    return planned.stream().map(Planned::operator).toList();
+  }
+}

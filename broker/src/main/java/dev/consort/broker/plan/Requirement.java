@@ -1,0 +1,42 @@
+package dev.consort.broker.plan;
+
+import dev.consort.broker.index.Condition;
+import dev.consort.broker.index.Probe;
+import dev.consort.broker.paths.PathState;
+import dev.consort.broker.values.Atomic;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A condition of a plan, with the number of its constant in place of the value.
+ *
+ * @param constant -1 if the probe asks for presence alone
+ * @param origin the query tests only nodes inside this binding
+ * @param spelling the test as the query has it, for {@code explain}
+ */
+record Requirement(
+    Probe probe,
+    Condition.Relation relation,
+    int constant,
+    @Nullable Binding origin,
+    String spelling) {
+
+  static Requirement presence(PathState path) {
+    return new Requirement(Probe.presence(path), Condition.Relation.EQUAL, -1, null, "");
+  }
+
+  boolean isEquality() {
+    return relation == Condition.Relation.EQUAL
+        && (probe.reading() == Probe.Reading.TEXT || probe.reading() == Probe.Reading.NUMBER);
+  }
+
+  String describe(List<Atomic> constants) {
+    String path = probe.path().toString();
+    if (constant < 0) {
+      return path;
+    }
+    String operand =
+        probe.rewrite() == null ? path : probe.rewrite().toString().replace("()", "(" + path + ")");
+    return operand + " " + spelling + " " + Outline.spell(constants.get(constant));
+  }
+}

@@ -1,0 +1,51 @@
+package dev.consort.broker.plan;
+
+import dev.consort.broker.values.Item;
+import dev.consort.broker.values.NodeBuffer;
+import dev.consort.broker.values.Nodes;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** Keeps the bindings that hold a node which the index found equal to one of the constants. */
+record Semijoin(Operator input, List<Integer> conditions) implements Operator {
+  @Override
+  public List<Item> evaluate(Frame frame) {
+    Nodes bindings = Nodes.from(input.evaluate(frame), "XPTY0019");
+    if (bindings.size() < 2) {
+      return bindings;
+    }
+    List<Nodes> found = new ArrayList<>(conditions.size());
+    for (int condition : conditions) {
+      Nodes nodes = frame.equalNodes(condition);
+      if (nodes == null) {
+        return bindings;
+      }
+      if (!nodes.isEmpty()) {
+        found.add(nodes);
+      }
+    }
+    frame.spend(conditions.size() + (long) bindings.size() * found.size());
+    NodeBuffer kept = new NodeBuffer();
+    for (int i = 0; i < bindings.size(); i++) {
+      int binding = bindings.id(i);
+      int end = frame.message().end(binding);
+      for (int j = 0; j < found.size(); j++) {
+        if (found.get(j).anyBetween(binding, end)) {
+          kept.add(binding);
+          break;
+        }
+      }
+    }
+    return kept.inOrder();
+  }
+
+  @Override
+  public void describe(Outline outline) {
+    outline.add(
+        conditions.stream()
+            .map(outline::condition)
+            .collect(Collectors.joining(" or ", "semijoin with index ", "")),
+        input);
+  }
+}

@@ -1,0 +1,127 @@
+package dev.consort.broker.syntax;
+
+import dev.consort.broker.values.Builtin;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Parses one FLWR expression, or one {@code some} or {@code every}, which becomes a FLWR. */
+final class FlwrParser {
+  private final Parser parser;
+  private final Scanner in;
+  private final List<Clause> clauses = new ArrayList<>();
+
+  FlwrParser(Parser parser) {
+    this.parser = parser;
+    this.in = parser.in;
+  }
+
+  static boolean starts(Scanner in) {
+    refuseWindow(in);
+    return Stream.of("for", "let", "some", "every").anyMatch(word -> in.seesTokens(word, "$"));
+  }
+
+  Expr parse() {
+    int outerVariables = parser.variables.size();
+    Expr parsed = in.seesTokens("some") || in.seesTokens("every") ? quantified() : flwr();
+    parser.variables.subList(outerVariables, parser.variables.size()).clear();
+    return parsed;
+  }
+
+  private Expr flwr() {
+    while (true) {
+      refuseWindow(in);
+      if (in.acceptToken("for")) {
+        bindings(true, true);
+      } else if (in.acceptToken("let")) {
+        bindings(false, false);
+      } else if (in.acceptToken("where")) {
+        add(new Clause.Where(parser.single()));
+      } else {
+        break;
+      }
+    }
+    List<Expr.OrderKey> order = order();
+    if (in.seesTokens("group", "by") || in.seesTokens("count", "$")) {
+      throw in.unsupported(in.sees("group") ? "\"group by\"" : "a count clause");
+    }
+    if (Stream.of("for", "let", "where", "order", "stable").anyMatch(in::seesTokens)) {
+      throw in.unsupported("a clause after \"order by\"");
+    }
+    in.expect("return");
+    return new Expr.Flwr(List.copyOf(clauses), order, parser.single());
+  }
+
+  private Expr quantified() {
+    boolean some = in.qualifiedName().equals("some");
+    bindings(true, false);
+    in.expect("satisfies");
+    Expr test = parser.single();
+    add(new Clause.Where(some ? test : Expr.Call.of(Builtin.NOT, test)));
+    Expr witnesses = new Expr.Flwr(List.copyOf(clauses), List.of(), Expr.Call.of(Builtin.TRUE));
+    return Expr.Call.of(some ? Builtin.EXISTS : Builtin.EMPTY, witnesses);
+  }
+
+  private void bindings(boolean iterate, boolean allowPosition) {
+    do {
+      String variable = variable();
+      if (in.seesTokens("as") || in.seesTokens("allowing")) {
+        throw in.unsupported(in.sees("as") ? "a type declaration" : "\"allowing empty\"");
+      }
+      String position = allowPosition && in.acceptToken("at") ? variable() : null;
+      if (variable.equals(position)) {
+        throw in.error("$" + variable + " cannot be its own position");
+      }
+      in.expect(iterate ? "in" : ":=");
+      Expr value = parser.single();
+      add(iterate ? new Clause.For(variable, position, value) : new Clause.Let(variable, value));
+      parser.variables.add(variable);
+      if (position != null) {
+        parser.variables.add(position);
+      }
+    } while (in.accept(","));
+  }
+
+  private void add(Clause clause) {
+    clauses.add(clause);
+    parser.checkDepth(Math.max(clauses.size(), parser.variables.size()));
+  }
+
+  private String variable() {
+    in.expect("$");
+    String name = in.qualifiedName();
+    if (name.contains(":")) {
+      throw in.unsupported("a variable with a prefix");
+    }
+    return name;
+  }
+
+  private List<Expr.OrderKey> order() {
+    if (!in.acceptToken("stable") && !in.seesTokens("order")) {
+      return List.of();
+    }
+    in.expect("order");
+    in.expect("by");
+    List<Expr.OrderKey> keys = new ArrayList<>();
+    do {
+      Expr value = parser.single();
+      boolean descending = !in.acceptToken("ascending") && in.acceptToken("descending");
+      boolean emptyGreatest = false;
+      if (in.acceptToken("empty")) {
+        emptyGreatest = !in.seesTokens("least");
+        in.expect(emptyGreatest ? "greatest" : "least");
+      }
+      if (in.seesTokens("collation")) {
+        throw in.unsupported("a collation");
+      }
+      keys.add(new Expr.OrderKey(value, descending, emptyGreatest));
+    } while (in.accept(","));
+    return List.copyOf(keys);
+  }
+
+  private static void refuseWindow(Scanner in) {
+    if (in.seesTokens("for", "tumbling") || in.seesTokens("for", "sliding")) {
+      throw in.unsupported("a window clause");
+    }
+  }
+}

@@ -1,0 +1,221 @@
+package dev.consort.broker.syntax;
+
+import dev.consort.broker.message.NodeKind;
+import dev.consort.broker.paths.NodeTest;
+import dev.consort.broker.paths.Step;
+import dev.consort.broker.values.Atomic;
+import dev.consort.broker.values.Builtin;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Parses paths, their steps, and the primary expressions that may stand for a step. */
+final class PathParser {
+  private static final Map<String, NodeTest> KIND_TESTS =
+      Map.of(
+          "text", NodeTest.of(NodeKind.TEXT),
+          "comment", NodeTest.of(NodeKind.COMMENT),
+          "node", NodeTest.ANY_CHILD);
+
+  /** What {@code //} visits before anything other than a step down. */
+  private static final Expr SELF_AND_BELOW =
+      new Expr.Union(
+          List.of(
+              new Expr.Context(),
+              new Expr.Down(new Expr.Context(), new Step(true, NodeTest.ANY_CHILD), List.of())));
+
+  private final Parser parser;
+
+  PathParser(Parser parser) {
+    this.parser = parser;
+  }
+
+  Expr path() {
+    Scanner in = parser.in;
+    Expr path;
+    if (in.accept("/")) {
+      boolean anyDepth = in.rawAccept("/");
+      if (!anyDepth && !in.seesName() && Stream.of("@", "*", ".", "(", "$").noneMatch(in::sees)) {
+        return new Expr.Root();
+      }
+      path = step(new Expr.Root(), anyDepth, false);
+    } else {
+      path = step(new Expr.Context(), false, true);
+    }
+    while (in.accept("/")) {
+      path = step(path, in.rawAccept("/"), false);
+    }
+    return path;
+  }
+
+  /** One step from {@code input}, which the text leaves out if this is the {@code first}. */
+  private Expr step(Expr input, boolean anyDepth, boolean first) {
+    Scanner in = parser.in;
+    Expr each = primary();
+    if (each == null) {
+      String axis = axis();
+      NodeTest test = nodeTest(axis.equals("attribute") ? NodeKind.ATTRIBUTE : NodeKind.ELEMENT);
+      boolean descendant = axis.equals("descendant");
+      if (!descendant || !in.sees("[")) {
+        return new Expr.Down(input, new Step(anyDepth || descendant, test), predicates());
+      }
+      each = new Expr.Down(new Expr.Context(), new Step(true, test), List.of());
+    }
+    for (Expr predicate : predicates()) {
+      each = new Expr.Filter(each, predicate);
+    }
+    return first
+        ? each
+        : new Expr.ForEach(anyDepth ? new Expr.ForEach(input, SELF_AND_BELOW) : input, each);
+  }
+
+  private List<Expr> predicates() {
+    Scanner in = parser.in;
+    List<Expr> predicates = new ArrayList<>();
+    while (in.accept("[")) {
+      int start = in.position;
+      Atomic position = in.acceptNumber();
+      if (position != null && in.sees("]")) {
+        predicates.add(new Expr.Literal(position));
+      } else {
+        in.position = start;
+        predicates.add(parser.expression());
+      }
+      in.expect("]");
+      parser.checkDepth(predicates.size());
+    }
+    return List.copyOf(predicates);
+  }
+
+  private String axis() {
+    Scanner in = parser.in;
+    if (in.accept("@")) {
+      return "attribute";
+    }
+    int start = in.position;
+    String axis = in.seesName() ? in.rawName() : "";
+    if (!in.accept("::")) {
+      in.position = start;
+      return "child";
+    }
+    if (!List.of("child", "attribute", "descendant").contains(axis)) {
+      in.position = start;
+      throw in.unsupported("the " + axis + " axis");
+    }
+    return axis;
+  }
+
+  private NodeTest nodeTest(NodeKind kind) {
+    Scanner in = parser.in;
+    if (in.accept("*")) {
+      return new NodeTest(kind, null, null, in.rawAccept(":") ? in.rawName() : null);
+    }
+    if (in.accept("Q{")) {
+      StringBuilder uri = new StringBuilder();
+      while (!in.rawAccept("}")) {
+        uri.append(in.rawSees("&") ? in.rawReference() : in.rawNext("\"}\""));
+      }
+      String local = in.rawAccept("*") ? null : in.rawName();
+      return new NodeTest(kind, uri.toString().strip(), null, local);
+    }
+    if (!in.seesName()) {
+      throw in.expected("an expression");
+    }
+    String name = in.rawQualifiedName();
+    if (in.rawAccept(":*")) {
+      return parser.names.test(kind, name, null, in);
+    }
+    if (in.accept("(")) {
+      NodeTest test = KIND_TESTS.get(name);
+      if (test == null || kind == NodeKind.ATTRIBUTE) {
+        throw in.unsupported("the test " + name + "() on this axis");
+      }
+      in.expect(")");
+      return test;
+    }
+    int colon = name.indexOf(':');
+    return parser.names.test(
+        kind, name.substring(0, Math.max(0, colon)), name.substring(colon + 1), in);
+  }
+
+  /** The primary expression that comes next, or null if a step down does. */
+  private @Nullable Expr primary() {
+    Scanner in = parser.in;
+    Atomic number = in.acceptNumber();
+    if (number != null || in.seesString()) {
+      return parser.constant(number != null ? number : new Atomic.Text(in.string()));
+    }
+    if (in.accept(".")) {
+      return in.rawAccept(".") ? new Expr.Parent() : new Expr.Context();
+    }
+    if (in.sees("(#") || in.sees("[") || in.sees("``[")) {
+      throw in.unsupported(
+          in.sees("[") ? "an array" : in.sees("(") ? "a pragma" : "a string constructor");
+    }
+    if (in.accept("(")) {
+      return parser.until(")");
+    }
+    if (in.accept("$")) {
+      String name = in.qualifiedName();
+      if (!parser.variables.contains(name)) {
+        in.position -= name.length() + 1;
+        throw in.error("the variable $" + name + " is not declared");
+      }
+      return new Expr.Variable(name);
+    }
+    if (in.sees("<")) {
+      return new ConstructorParser(parser).direct();
+    }
+    return in.seesName() && !in.sees("Q{") ? named() : null;
+  }
+
+  private @Nullable Expr named() {
+    Scanner in = parser.in;
+    int start = in.position;
+    String name = in.rawQualifiedName();
+    if (in.sees("(") && !KIND_TESTS.containsKey(name)) {
+      return call(name, start);
+    }
+    if (in.sees("{") || in.sees("#")) {
+      boolean reference = in.sees("#");
+      in.position = start;
+      throw in.unsupported(reference ? "a function reference" : "\"" + name + " {\"");
+    }
+    if (List.of("element", "attribute", "processing-instruction", "namespace").contains(name)
+        && in.seesName()) {
+      String target = in.rawQualifiedName();
+      if (in.accept("{")) {
+        return new ConstructorParser(parser).computed(name, target);
+      }
+    }
+    in.position = start;
+    return null;
+  }
+
+  private Expr call(String name, int start) {
+    Scanner in = parser.in;
+    Builtin function = null;
+    List<Expr> arguments = List.of();
+    // What has no form of any length may not be a call at all, as in "typeswitch (".
+    boolean known = IntStream.range(0, 4).anyMatch(n -> parser.names.function(name, n) != null);
+    if (known) {
+      in.expect("(");
+      arguments = in.sees(")") ? List.of() : parser.separated(",", parser::single);
+      in.expect(")");
+      function = parser.names.function(name, arguments.size());
+    }
+    if (function == null) {
+      in.position = start;
+      throw in.unsupported(name + "()" + (known ? " with " + arguments.size() + " arguments" : ""));
+    }
+    if (arguments.isEmpty() && function.defaultsToContext()) {
+      boolean ofString = function == Builtin.STRING_LENGTH || function == Builtin.NORMALIZE_SPACE;
+      arguments =
+          List.of(ofString ? Expr.Call.of(Builtin.STRING, new Expr.Context()) : new Expr.Context());
+    }
+    return new Expr.Call(function, arguments);
+  }
+}

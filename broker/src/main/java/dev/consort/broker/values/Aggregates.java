@@ -1,0 +1,71 @@
+package dev.consort.broker.values;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Functions of a whole sequence of values. */
+final class Aggregates {
+  private Aggregates() {}
+
+  static Atomic sum(List<Item> items, Evaluation evaluation) {
+    Atomic total = null;
+    for (Item item : items) {
+      evaluation.spend(1);
+      Atomic value = nodeAsNumber(evaluation.atomize(item));
+      if (!(value instanceof Atomic.Numeric)) {
+        throw new DynamicException("FORG0006", "an " + value.type() + " cannot be added up");
+      }
+      total = total == null ? value : Arithmetic.ADD.apply(total, value);
+    }
+    return total == null ? Atomic.Exact.of(0) : total;
+  }
+
+  /** The value of a sequence, which is not empty, that {@code beats} all the others. */
+  static Atomic extreme(List<Item> items, Comparison beats, Evaluation evaluation) {
+    Atomic best = nodeAsNumber(evaluation.atomize(items.get(0)));
+    boolean anyDouble = false;
+    for (Item item : items) {
+      evaluation.spend(1);
+      Atomic value = nodeAsNumber(evaluation.atomize(item));
+      if (!value.getClass().equals(best.getClass())
+          && !(value instanceof Atomic.Numeric && best instanceof Atomic.Numeric)) {
+        throw new DynamicException(
+            "FORG0006", "an " + value.type() + " cannot be compared with an " + best.type());
+      }
+      anyDouble |= value instanceof Atomic.Real;
+      if (Comparison.isNaN(value) || beats.holds(value, best)) {
+        best = value;
+      }
+    }
+    return anyDouble ? new Atomic.Real(Numbers.castToDouble(best)) : best;
+  }
+
+  static List<Item> distinct(List<Item> items, Evaluation evaluation) {
+    // Numbers that share a double may still differ as decimals, so each key keeps its values.
+    Map<Object, List<Atomic>> seen = new HashMap<>();
+    List<Item> distinct = new ArrayList<>();
+    for (Item item : items) {
+      Atomic value = evaluation.atomize(item);
+      List<Atomic> alike = seen.computeIfAbsent(key(value), key -> new ArrayList<>(1));
+      evaluation.spend(Evaluation.STEPS_PER_ITEM + (long) alike.size());
+      if (alike.stream().noneMatch(other -> Comparison.compare(value, other) == 0)) {
+        alike.add(value);
+        distinct.add(value);
+      }
+    }
+    return distinct;
+  }
+
+  private static Object key(Atomic value) {
+    if (value instanceof Atomic.Numeric number) {
+      return number.toDouble() + 0.0;
+    }
+    return Comparison.isText(value) ? value.text() : value;
+  }
+
+  private static Atomic nodeAsNumber(Atomic value) {
+    return value instanceof Atomic.Untyped ? new Atomic.Real(Numbers.castToDouble(value)) : value;
+  }
+}

@@ -1,0 +1,137 @@
+package dev.consort.broker.values;
+
+import dev.consort.broker.message.Message;
+import dev.consort.broker.message.Name;
+import dev.consort.broker.message.Namespaces;
+import dev.consort.broker.message.NodeKind;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * Serialises the results that one message gives rise to. A node of the message is written once, and
+ * results refer to that text, so that many deliveries of a large node cost the memory of one.
+ */
+public final class Serializer {
+  private static final int SHORTEST_SHARED_PIECE = 256;
+  private static final int MOST_KEPT_CHARACTERS = 16 << 20;
+
+  private record Copy(int node, Map<String, String> scope) {}
+
+  private final Message message;
+  private final long limit;
+  private final boolean share;
+  private final Map<Copy, String> copies = new HashMap<>();
+  private final List<String> pieces = new ArrayList<>();
+  private final StringBuilder out = new StringBuilder();
+  private long keptCharacters;
+  private long charactersInPieces;
+
+  /** A result of more than {@code limit} characters is an error. */
+  public Serializer(Message message, long limit, boolean share) {
+    this.message = message;
+    this.limit = limit;
+    this.share = share;
+  }
+
+  /**
+   * The result as XML, in pieces to be read one after another. XML has no form for an attribute on
+   * its own, so one stands for its value.
+   */
+  public List<String> serialize(List<Item> result) {
+    pieces.clear();
+    out.setLength(0);
+    charactersInPieces = 0;
+    boolean afterValue = false;
+    for (Item item : result) {
+      boolean isValue =
+          item instanceof Item.Node node
+              ? message.kind(node.id()) == NodeKind.ATTRIBUTE
+              : !(item instanceof NewElement);
+      if (isValue && afterValue) {
+        out.append(' ');
+      }
+      write(item, Namespaces.NONE);
+      afterValue = isValue;
+    }
+    pieces.add(out.toString());
+    return List.copyOf(pieces);
+  }
+
+  private void write(Item item, Namespaces scope) {
+    if (item instanceof Item.Node node) {
+      copy(node.id(), scope);
+    } else if (item instanceof NewElement element) {
+      writeElement(element, scope);
+    } else if (item instanceof Item.NewAttribute attribute) {
+      Markup.text(attribute.value(), out);
+    } else {
+      Markup.text(((Atomic) item).text(), out);
+    }
+    if (charactersInPieces + out.length() > limit) {
+      throw resultPastLimit(limit);
+    }
+  }
+
+  public static DynamicException resultPastLimit(long limit) {
+    return DynamicException.pastLimit("the result is longer than " + limit + " characters");
+  }
+
+  private void copy(int node, Namespaces scope) {
+    Copy key = new Copy(node, scope == Namespaces.NONE ? Map.of() : scope.since(Namespaces.NONE));
+    String xml = copies.get(key);
+    if (xml == null) {
+      xml = NodeWriter.write(message, node, scope);
+      if (share && keptCharacters < MOST_KEPT_CHARACTERS) {
+        copies.put(key, xml);
+        keptCharacters += xml.length() + SHORTEST_SHARED_PIECE;
+      }
+    }
+    if (xml.length() < SHORTEST_SHARED_PIECE) {
+      out.append(xml);
+    } else {
+      pieces.add(out.toString());
+      pieces.add(xml);
+      charactersInPieces += out.length() + (long) xml.length();
+      out.setLength(0);
+    }
+  }
+
+  private void writeElement(NewElement element, Namespaces outer) {
+    Map<String, String> wanted = new TreeMap<>(element.declarations());
+    wanted.put(element.name().prefix(), element.name().namespace());
+    List<Name> attributeNames = new ArrayList<>();
+    for (Item.NewAttribute attribute : element.attributes()) {
+      attributeNames.add(bind(attribute.name(), attributeNames.size() + 1, wanted));
+    }
+    Markup.name(element.name(), out.append('<'));
+    Namespaces scope = Markup.declare(wanted, outer, out);
+    for (int i = 0; i < attributeNames.size(); i++) {
+      Markup.attribute(attributeNames.get(i), element.attributes().get(i).value(), out);
+    }
+    if (element.children().isEmpty()) {
+      out.append("/>");
+      return;
+    }
+    out.append('>');
+    for (Item child : element.children()) {
+      write(child, scope);
+    }
+    Markup.name(element.name(), out.append("</"));
+    out.append('>');
+  }
+
+  /** Binds an attribute's prefix, or another made from its position if that one is taken. */
+  private static Name bind(Name name, int position, Map<String, String> bindings) {
+    if (name.prefix().isEmpty()) {
+      return name;
+    }
+    String prefix = name.prefix();
+    while (!bindings.computeIfAbsent(prefix, free -> name.namespace()).equals(name.namespace())) {
+      prefix += "_" + position;
+    }
+    return new Name(prefix, name.namespace(), name.local());
+  }
+}

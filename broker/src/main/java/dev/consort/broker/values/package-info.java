@@ -1,0 +1,8 @@
+/**
+ * XQuery's values and what is done with them: comparison, arithmetic, functions, construction and
+ * serialisation. Uses {@code message}.
+ */
+@NullMarked
+package dev.consort.broker.values;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,265 @@
+package dev.consort.broker;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.consort.broker.message.MessageException;
+import dev.consort.broker.paths.Dtd;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class BrokerTest {
+  private static final String BOOK =
+      "<book><section><title>XML</title><figure n='1'/></section><price>5</price></book>";
+
+  /** Appended to an expression, this changes nothing but the engine. */
+  private static final String VIA_SAXON = " ! .";
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          (//title)%s                              | <title>XML</title>
+          (//missing)%s                            | (nothing)
+          (//price > 9)%s                          | (nothing)
+          (//price < 9)%s                          | true
+          (count(//missing))%s                     | 0
+          ('false')%s                              | false
+          ($doc//figure/@n, 2)%s                   | 1 2
+          <s>{ (//title)%s }</s>                   | <s><title>XML</title></s>
+          <s>{ (//missing)%s }</s>                 | (nothing)
+          <s k="v">{ (//price > 9)%s }</s>         | (nothing)
+          (: a :) (<s> {(//missing)%s} </s>) (:b:) | (nothing)
+          element s { (//missing)%s }              | (nothing)
+          <s>{ (//figure/@n)%s }</s>               | <s n="1"/>
+          <s>{ ('')%s }</s>                        | <s/>
+          <s xmlns="urn:s">{ (//title)%s }</s>     | (nothing)
+          declare namespace p = 'u'; <p:s>{ (//missing)%s }</p:s> | (nothing)
+          declare variable $doc external; <s>{ ($doc/missing)%s }</s> | (nothing)
+          <s>none{ (//missing)%s }</s>             | <s>none</s>
+          <s>{ (//missing)%s }{ //missing }</s>    | <s/>
+          <s k="{1}">{ (//missing)%s }</s>         | <s k="1"/>
+          <s><t>{ (//missing)%s }</t></s>          | <s><t/></s>
+          <s>{ (//missing)%s }</s>, <s>{ () }</s>  | <s/><s/>
+          (//title + 1)%s                          | error FORG0001
+          """)
+  void bothEnginesDeliverByOneRule(String query, String expected) throws Exception {
+    assertThat(Brokers.answer(Brokers.SHARED, query.formatted(""), BOOK)).isEqualTo(expected);
+    Broker broker = Brokers.of(BrokerOptions.DEFAULT, List.of(query.formatted(VIA_SAXON)));
+    assertThat(broker.explain("0")).contains(new Explanation.BySaxon("the operator \"!\""));
+    assertThat(Brokers.answers(broker, Brokers.parse(BOOK))).containsExactly(expected);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          //title[matches(., 'X')]                     | matches()
+          //title/following-sibling::*                 | the following-sibling axis
+          for $t in //title group by $t return $t      | "group by"
+          declare function local:f() { 1 }; local:f()  | "declare function"
+          1 to 3                                       | the operator "to"
+          //price cast as xs:integer                   | the operator "cast as"
+          map { 1: 2 }?1                               | "map {"
+          try { 1 } catch * { 2 }                      | "try {"
+          round(1.25, 1)                               | round() with 2 arguments
+          let $a := <a><b/></a> return $a/b            | a path over constructed nodes
+          for $t as node() in //title return $t        | a type declaration
+          <a><!-- note --></a>                         | a comment constructor
+          """)
+  void namesWhatGoesToSaxonOrRefusesIt(String query, String construct) throws Exception {
+    Broker broker = Brokers.of(BrokerOptions.DEFAULT, List.of(query));
+    assertThat(broker.explain("0")).contains(new Explanation.BySaxon(construct));
+    assertThat(broker.match(Brokers.parse(BOOK)).deliveries()).hasSize(1);
+    assertThat(broker.pathStates()).isZero();
+    assertThatThrownBy(() -> new Broker(Brokers.SHARED).subscribe("s", query))
+        .hasMessage("the shared engine does not support " + construct);
+  }
+
+  @Test
+  void invalidQueryNamesItsPlaceAndChangesNothing() throws Exception {
+    for (BrokerOptions options : List.of(BrokerOptions.DEFAULT, Brokers.SHARED)) {
+      Broker broker = Brokers.of(options, List.of("//title"));
+      assertThatThrownBy(() -> broker.subscribe("0", "for $s in //section\r\n  return $t"))
+          .isInstanceOfSatisfying(
+              SubscriptionException.class,
+              error -> assertThat(List.of(error.line(), error.column())).containsExactly(2, 10))
+          .hasMessage("the variable $t is not declared");
+      assertThat(Brokers.answers(broker, Brokers.parse(BOOK)))
+          .containsExactly("<title>XML</title>");
+    }
+  }
+
+  @Test
+  void anyPrefixOfAQueryIsAcceptedOrRefusedCleanly() {
+    String query =
+        "declare namespace p = 'u'; <a b='{1}&amp;' xmlns:q='v'><![CDATA[x]]>{ for $s at $i in"
+            + " $doc//p:s[@t = \"x\"][1] (: c :) order by -$i empty least return if ($s/Q{}t) then"
+            + " element e { count($s/*) div 2 } else () }</a>";
+    Broker broker = new Broker(Brokers.SHARED);
+    for (int length = "declare ".length() + 1; length < query.length(); length++) {
+      String cut = query.substring(0, length);
+      assertThatThrownBy(() -> broker.subscribe("s", cut), cut)
+          .isInstanceOf(SubscriptionException.class);
+    }
+  }
+
+  @Test
+  void followsTheStandardWhereSaxonDeparts() throws Exception {
+    assertThat(Brokers.answer(Brokers.SHARED, "/r > 1", "<r>NaN</r>")).isEqualTo(Oracle.NOTHING);
+    assertThat(
+            Brokers.answer(
+                Brokers.SHARED, "substring-before(/r, ''), substring-after(/r, '')", "<r>ab</r>"))
+        .isEqualTo(" ab");
+    assertThat(
+            Brokers.answer(Brokers.SHARED, "substring(/r, 0), substring(/r, -1, 3)", "<r>ab</r>"))
+        .isEqualTo("ab a");
+    assertThat(
+            Brokers.answer(Brokers.SHARED, "<a xmlns='urn:a'>{<b xmlns=''>{/r}</b>}</a>", "<r/>"))
+        .isEqualTo("<a xmlns=\"urn:a\"><b xmlns=\"\"><r/></b></a>");
+  }
+
+  @Test
+  void falseConditionWinsOverAFailingOne() throws Exception {
+    String xml = "<r><b n='many' m='1'/><b n='7' m='2'/></r>";
+    for (String where : List.of("$b/@n > 5 and $b/@m = 2", "$b/@m = 2 and $b/@n > 5")) {
+      String query = "for $b in //b where " + where + " return data($b/@n)";
+      assertThat(Brokers.answer(Brokers.SHARED, query, xml)).isEqualTo("7");
+    }
+  }
+
+  @Test
+  void queriesPastALimitFailAlone() throws Exception {
+    String doubling =
+        "let $a := 'xx' " + "let $a := concat($a, $a) ".repeat(60) + "return string-length($a)";
+    List<String> queries =
+        List.of(
+            "count(for $a in //*, $b in //*, $c in //*, $d in //* return 1)",
+            doubling,
+            "let $a := <a/> " + "let $a := <a>{$a, $a}</a> ".repeat(60) + "return $a",
+            "let $a := 12 " + "let $a := $a * $a ".repeat(60) + "return $a",
+            "count(//a)");
+    Broker broker = Brokers.of(Brokers.SHARED.withLimits(100_000, 100_000), queries);
+    assertThat(Brokers.answers(broker, Brokers.parse("<r>" + "<a/>".repeat(500) + "</r>")))
+        .containsExactly(
+            "error XPDY0130", "error XPDY0130", "error XPDY0130", "error FOAR0002", "500");
+  }
+
+  @Test
+  void refusesQueriesTooDeepOrTooLong() {
+    Broker broker = new Broker(Brokers.SHARED);
+    for (String deep :
+        List.of(
+            "(".repeat(9000),
+            "a" + "/a".repeat(9000),
+            "1" + "+1".repeat(9000),
+            "<a>".repeat(9000),
+            "-".repeat(9000))) {
+      assertThatThrownBy(() -> broker.subscribe("s", deep)).hasMessageContaining("deeper than 100");
+    }
+    assertThatThrownBy(() -> broker.subscribe("s", " ".repeat(2 << 20)))
+        .hasMessageContaining("longer than the limit");
+  }
+
+  @Test
+  void runsOnlyTheSubscriptionsThatTheIndexWakes() throws Exception {
+    // With no steps to spend, any subscription that runs at all fails.
+    List<String> queries = new ArrayList<>();
+    for (int i = 0; i < 1000; i++) {
+      queries.add("//a[@kind = 'common'][@id = 'k" + i + "']");
+      queries.add("//a[@n > " + (i + 0.5) + "]");
+      queries.add("//a[contains(lower-case(.), 'word" + i + ";')]");
+    }
+    Broker broker = Brokers.of(Brokers.SHARED.withLimits(0, 0), queries);
+    Outcome outcome = broker.match(Brokers.parse("<a kind='common' id='k7' n='1'>A WORD500;</a>"));
+    assertThat(outcome.failures())
+        .extracting(failure -> queries.get(Integer.parseInt(failure.subscription())))
+        .containsExactly(queries.get(1), queries.get(21), queries.get(1502));
+  }
+
+  @Test
+  void explainsWhatIsSharedAndWhatTheDtdAllows(@TempDir Path folder) throws Exception {
+    String query = "for $s in //section where $s/@id = '%s' return <s>{$s/part//figure}</s>";
+    List<String> queries = List.of(query.formatted("a"), query.formatted("b"), "//section");
+    var plain = (Explanation.Shared) Brokers.of(Brokers.SHARED, queries).explain("1").orElseThrow();
+    assertThat(plain.samePlan()).isEqualTo(1);
+    assertThat(plain.trigger()).containsExactly(new Explanation.Part("//section/@id = \"b\"", 0));
+    assertThat(plain.paths()).contains(new Explanation.Part("//section", 2));
+    assertThat(plain.plan()).anyMatch(line -> line.endsWith("with duplicate elimination)"));
+
+    for (String model : List.of("(figure*)", "(figure|section)*", "ANY")) {
+      String declarations = "<!ELEMENT section (part)><!ELEMENT part " + model + ">";
+      Dtd dtd = Dtd.read(Files.writeString(folder.resolve("book.dtd"), declarations));
+      Broker broker = Brokers.of(Brokers.SHARED.withDtd(dtd), queries);
+      List<String> plan = ((Explanation.Shared) broker.explain("1").orElseThrow()).plan();
+      assertThat(plan.stream().anyMatch(line -> line.endsWith("as the DTD allows)")))
+          .isEqualTo(model.equals("(figure*)"));
+    }
+  }
+
+  @Test
+  void keepsOrderAndAnswersWhileSubscriptionsChange() throws Exception {
+    Broker broker = Brokers.of(Brokers.SHARED, List.of("data(/m/@n)"));
+    AtomicBoolean done = new AtomicBoolean();
+    CompletableFuture<Void> churn =
+        CompletableFuture.runAsync(
+            () -> {
+              for (int i = 0; !done.get(); i++) {
+                try {
+                  broker.subscribe("extra" + i % 7, "/m[not(x" + i + ")][@n >= 0]/string(@n)");
+                } catch (SubscriptionException refused) {
+                  throw new AssertionError(refused);
+                }
+                broker.unsubscribe("extra" + i % 5);
+              }
+            });
+    List<String> received = new ArrayList<>();
+    MessageFlow.Receiver receiver =
+        new MessageFlow.Receiver() {
+          @Override
+          public void matched(String message, Outcome outcome) {
+            assertThat(outcome.deliveries()).extracting(Delivery::result).containsOnly(message);
+            received.add(message);
+          }
+
+          @Override
+          public void rejected(String message, MessageException error) {
+            received.add("bad " + message);
+          }
+        };
+    List<String> expected = new ArrayList<>();
+    try (MessageFlow flow = new MessageFlow(broker, 4, receiver)) {
+      for (int i = 0; i < 600; i++) {
+        String xml =
+            "<m n='" + i + "'>" + "<pad/>".repeat(i * 37 % 300) + (i % 50 == 0 ? "" : "</m>");
+        flow.submit(String.valueOf(i), () -> Brokers.parse(xml));
+        expected.add((i % 50 == 0 ? "bad " : "") + i);
+      }
+    } finally {
+      done.set(true);
+    }
+    churn.get();
+    assertThat(received).isEqualTo(expected);
+  }
+
+  @Test
+  void staysRightWhenTheAutomatonsCacheOverflows() throws Exception {
+    StringBuilder xml = new StringBuilder("<r>");
+    for (int i = 0; i < 150_000; i++) {
+      xml.append("<n").append(i).append(i % 1000 == 0 ? "><b/></n" + i + ">" : "/>");
+    }
+    assertThat(Brokers.answer(Brokers.SHARED, "count(/r/*//b)", xml + "</r>")).isEqualTo("150");
+  }
+}

@@ -1,0 +1,75 @@
+package dev.consort.broker;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/**
+ * Each file of {@code cases} holds lines of {@code message: XML}, each followed by queries, which
+ * the shared engine must answer as Saxon does, errors included.
+ */
+class CasesTest {
+  record Case(String query, String message) {
+    @Override
+    public String toString() {
+      return query;
+    }
+  }
+
+  static List<Case> cases() throws Exception {
+    List<Case> cases = new ArrayList<>();
+    try (Stream<Path> files = Files.list(Path.of(CasesTest.class.getResource("/cases").toURI()))) {
+      for (Path file : files.sorted().toList()) {
+        String message = "";
+        for (String line : Files.readAllLines(file)) {
+          if (line.startsWith("message: ")) {
+            message = line.substring("message: ".length());
+          } else if (!line.isBlank()) {
+            cases.add(new Case(line.replaceFirst("^(declare.*\"); ", "$1;\n"), message));
+          }
+        }
+      }
+    }
+    return cases;
+  }
+
+  @ParameterizedTest
+  @MethodSource("cases")
+  void agreesWithSaxon(Case each) throws Exception {
+    String expected = new Oracle(each.query()).answer(Oracle.parse(each.message().getBytes(UTF_8)));
+    assertThat(Brokers.answer(Brokers.SHARED, each.query(), each.message()))
+        .as(each.query())
+        .isEqualTo(expected);
+  }
+
+  @Test
+  void spellsNumbersAsSaxonDoes() throws Exception {
+    String query =
+        """
+        let $a := xs:decimal(/r/@a), $b := xs:decimal(/r/@b)
+        return ($a div $b, $a mod $b, $a idiv $b, xs:integer($a) div xs:integer($b + 1),
+                avg(($a, $b, 1)), round($a), /r/@a div /r/@b, /r/@a * /r/@b, /r/@a + /r/@b)
+        """;
+    Oracle oracle = new Oracle(query);
+    Broker broker = Brokers.of(Brokers.SHARED, List.of(query));
+    Random random = new Random(1);
+    for (int i = 0; i < 500; i++) {
+      BigDecimal a = BigDecimal.valueOf(random.nextInt(200_000) - 100_000, random.nextInt(12) - 6);
+      BigDecimal b = BigDecimal.valueOf(random.nextInt(999) + 1, random.nextInt(12) - 6);
+      String xml = "<r a='%s' b='%s'/>".formatted(a.toPlainString(), b.toPlainString());
+      assertThat(Brokers.answers(broker, Brokers.parse(xml)))
+          .as(xml)
+          .containsExactly(oracle.answer(Oracle.parse(xml.getBytes(UTF_8))));
+    }
+  }
+}
