@@ -31,6 +31,17 @@
       <artifactId>consort-formats</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.consort</groupId>
+      <artifactId>consort-broker</artifactId>
+      <exclusions>
+        <!-- XML sources run on the broker's own engine. -->
+        <exclusion>
+          <groupId>net.sf.saxon</groupId>
+          <artifactId>Saxon-HE</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>org.tomlj</groupId>
       <artifactId>tomlj</artifactId>
       <version>2.2.0</version>

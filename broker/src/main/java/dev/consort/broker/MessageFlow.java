@@ -67,6 +67,15 @@ public final class MessageFlow implements AutoCloseable {
     submit(name, () -> message, message.characters());
   }
 
+  /** Submits the failure to read a message, to be reported in its turn. */
+  public void reject(String name, MessageException error) throws IOException {
+    submit(
+        name,
+        () -> {
+          throw error;
+        });
+  }
+
   private void submit(String name, Reader reader, long characters) throws IOException {
     unsent.incrementAndGet();
     Future<Report> report = matchers.submit(() -> match(name, reader));

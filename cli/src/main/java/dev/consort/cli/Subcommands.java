@@ -1,5 +1,6 @@
 package dev.consort.cli;
 
+import dev.consort.cli.broker.BrokerCommand;
 import dev.consort.cli.join.JoinCommand;
 import dev.consort.cli.project.ApplyCommand;
 import dev.consort.cli.project.CheckCommand;
@@ -36,6 +37,7 @@ final class Subcommands {
           "log",
           "diff",
           "verify",
+          "broker",
           "join",
           "completion", //
           "help");
@@ -58,6 +60,7 @@ final class Subcommands {
       case "log" -> new LogCommand();
       case "diff" -> new DiffCommand();
       case "verify" -> new VerifyCommand();
+      case "broker" -> new BrokerCommand();
       case "join" -> new JoinCommand();
       case "completion" -> new CompletionCommand();
       case "help" -> new HelpCommand();

@@ -28,7 +28,7 @@ class ArchitectureTest {
           "formats", List.of(),
           "broker", List.of("formats"),
           "join", List.of("formats"),
-          "project", List.of("algebra", "rules", "sql", "planner", "engine", "formats"),
+          "project", List.of("algebra", "rules", "sql", "planner", "engine", "formats", "broker"),
           "cli", List.of("algebra", "planner", "formats", "broker", "join", "project"));
 
   private static final JavaClasses CLASSES =
@@ -58,7 +58,7 @@ class ArchitectureTest {
     "org.duckdb, engine project.sources",
     "org.postgresql, engine project.sources",
     "org.tomlj, project.folder",
-    "net.sf.saxon, broker",
+    "net.sf.saxon, broker.saxon",
     "picocli, cli"
   })
   void aLibraryStaysWithItsOwners(String library, String owners) {

@@ -72,7 +72,7 @@ public final class Header {
   }
 
   /** A name without its case, spaces and punctuation. */
-  static String key(String name) {
+  public static String key(String name) {
     var key = new StringBuilder();
     Normalizer.normalize(name, Normalizer.Form.NFKC)
         .toLowerCase(Locale.ROOT)

@@ -64,7 +64,7 @@ record Select(Operator input, Operator predicate, Counting counting) implements 
       return predicate.test(frame);
     }
     List<Item> value = predicate.evaluate(frame);
-    return value.size() == 1 && value.get(0) instanceof Atomic.Numeric number
+    return (value.size() == 1 && value.get(0) instanceof Atomic.Numeric number)
         ? Comparison.EQUAL.holds(number, Atomic.Exact.of(frame.position))
         : Evaluation.truth(value);
   }

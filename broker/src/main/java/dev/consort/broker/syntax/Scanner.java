@@ -176,7 +176,7 @@ final class Scanner {
     return value.toString();
   }
 
-  /** The character that a reference such as {@code &amp;} stands for. */
+  /** The character that a numeric or predefined reference stands for. */
   String rawReference() {
     if (peek(REFERENCE) == null) {
       throw error("a plain & must be written &amp;");

@@ -26,6 +26,9 @@ public final class FileSources {
   /** What is wrong with a source's declaration. No file is touched. */
   public static List<Problem> check(Relation source, Feed.External feed) {
     List<Problem> problems = new ArrayList<>(SourceOptions.check(feed.options()));
+    if (problems.isEmpty()) {
+      problems.addAll(XmlSources.check(source, feed));
+    }
     String location = feed.location();
     if (Download.isUrl(location)) {
       try {

@@ -67,7 +67,10 @@ public final class RowReader implements AutoCloseable {
         source,
         selectors,
         options,
-        wanted -> Records.open(input, options.records(), wanted));
+        wanted ->
+            XmlSources.isXml(input.name(), options)
+                ? new XmlReader(input, options, wanted)
+                : Records.open(input, options.records(), wanted));
   }
 
   /** The next row, in an array that is used again for the one after; or null at the end. */

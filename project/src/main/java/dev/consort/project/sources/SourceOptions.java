@@ -4,6 +4,7 @@ import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.errors.Spelling;
 import dev.consort.algebra.program.Feed;
+import dev.consort.broker.split.SplitPath;
 import dev.consort.formats.ReadOptions;
 import dev.consort.project.sources.cells.CellOptions;
 import java.util.ArrayList;
@@ -11,11 +12,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A file's {@code with (…)}: how to find its cells, and how to type them. */
-record SourceOptions(ReadOptions records, CellOptions cells) {
+record SourceOptions(ReadOptions records, CellOptions cells, @Nullable SplitPath rows) {
   private static final List<String> NAMES =
-      Stream.concat(ReadOptions.NAMES.stream(), CellOptions.NAMES.stream()).toList();
+      Stream.of(ReadOptions.NAMES, CellOptions.NAMES, List.of("rows"))
+          .flatMap(List::stream)
+          .toList();
 
   static SourceOptions of(List<Feed.Option> options) {
     List<Problem> problems = new ArrayList<>();
@@ -56,7 +60,11 @@ record SourceOptions(ReadOptions records, CellOptions cells) {
   }
 
   private static SourceOptions parse(Map<String, String> values) {
-    return new SourceOptions(ReadOptions.parse(values), CellOptions.parse(values));
+    String rows = values.get("rows");
+    return new SourceOptions(
+        ReadOptions.parse(values),
+        CellOptions.parse(values),
+        rows == null ? null : new SplitPath(rows));
   }
 
   private static Problem problem(Feed.Option option, String message) {
