@@ -4,22 +4,29 @@ import dev.consort.join.Batch;
 import dev.consort.join.Feed;
 import dev.consort.join.Key;
 import dev.consort.join.Side;
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Queue;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
-/** Delivers a workload in packets, each no sooner than its last row is due by the real clock. */
+/**
+ * Delivers a workload in packets, each no sooner than its last row is due. The clock is the joining
+ * thread's processor time, system calls included, plus the time that it would have spent waiting.
+ * So other load on the machine does not pass for slowness, and a stall takes no real time.
+ */
 final class Network implements Feed {
   private static final int PACKET_ROWS = 250;
   private static final byte[] PAYLOAD = new byte[24];
 
   private final Workload workload;
   private final Queue<Batch> arrived = new ArrayDeque<>();
-  private final long start = System.nanoTime();
+  private final ThreadMXBean threads = ManagementFactory.getThreadMXBean();
+  private final long start = threads.getCurrentThreadCpuTime();
+  private long waited;
   private int sent;
 
   Network(Workload workload) {
@@ -27,19 +34,17 @@ final class Network implements Feed {
   }
 
   long elapsedNanos() {
-    return System.nanoTime() - start;
+    return threads.getCurrentThreadCpuTime() - start + waited;
   }
 
   @Override
   public @Nullable Batch next(Duration patience) {
-    long deadline = elapsedNanos() + patience.toNanos();
-    while (!isReady()) {
-      if (elapsedNanos() >= deadline) {
+    if (arrived.isEmpty()) {
+      long wait = Math.max(0, due() - elapsedNanos());
+      waited += Math.min(wait, patience.toNanos());
+      if (wait > patience.toNanos()) {
         return null;
       }
-      LockSupport.parkNanos(Math.min(deadline, due()) - elapsedNanos());
-    }
-    if (arrived.isEmpty()) {
       unpack();
     }
     return arrived.remove();
