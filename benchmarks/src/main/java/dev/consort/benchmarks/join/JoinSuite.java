@@ -23,9 +23,6 @@ public final class JoinSuite implements Callable<Integer> {
   @Option(names = "--rows", description = "Rows on the left (default: ${DEFAULT-VALUE}).")
   int rows = 1_000_000;
 
-  @Option(names = "--skew", description = "Zipf's exponent (default: ${DEFAULT-VALUE}).")
-  double skew = 0.5;
-
   @Option(names = "--to-end", description = "Do not stop the longer feeds at half time.")
   boolean toEnd;
 
@@ -39,7 +36,7 @@ public final class JoinSuite implements Callable<Integer> {
   public Integer call() throws Exception {
     for (Experiment experiment : experiments == null ? List.of(Experiment.values()) : experiments) {
       switch (experiment) {
-        case FEEDS -> SlowFeeds.run(rows, skew, toEnd, plots);
+        case FEEDS -> SlowFeeds.run(rows, toEnd, plots);
         case FILES -> LocalFiles.run(rows, runs);
         case HEAP -> FixedHeap.run(rows);
       }

@@ -13,10 +13,19 @@ import org.jspecify.annotations.Nullable;
 final class SlowFeeds {
   private static final long WARM_UP_NANOS = 800_000_000;
 
+  private record Skew(String name, double exponent, boolean reversed) {}
+
+  /** In harmony, an exponent of 1 would give some 17 billion results for the smaller size. */
+  private static final List<Skew> SKEWS =
+      List.of(
+          new Skew("harmony 0.5", 0.5, false),
+          new Skew("reversed 0.5", 0.5, true),
+          new Skew("reversed 1", 1, true));
+
   private SlowFeeds() {}
 
-  static void run(int rows, double skew, boolean toEnd, @Nullable Path plots) throws IOException {
-    measure(new Workload(rows, 1, skew, false, true), WARM_UP_NANOS);
+  static void run(int rows, boolean toEnd, @Nullable Path plots) throws IOException {
+    measure(new Workload(rows, 1, 0.5, false, true), WARM_UP_NANOS);
     System.out.println("## Millions of results when half of the input has arrived\n");
     System.out.println(
         "| rows | skew | network | possible | RPJ | XJoin | HMJ | RPJ ÷ the better |");
@@ -24,12 +33,12 @@ final class SlowFeeds {
     for (int rightPerLeft : List.of(1, 5)) {
       var plot = new Plot();
       String size = String.format(Locale.ROOT, "%,d × %,d", rows, rows * rightPerLeft);
-      for (boolean reversed : List.of(false, true)) {
+      for (Skew skew : SKEWS) {
         for (boolean stalls : List.of(false, true)) {
-          var workload = new Workload(rows, rightPerLeft, skew, reversed, stalls);
+          var workload = new Workload(rows, rightPerLeft, skew.exponent, skew.reversed, stalls);
           boolean whole = toEnd || rightPerLeft == 1;
           List<Curve> curves = measure(workload, whole ? Long.MAX_VALUE : workload.halfTimeNanos());
-          var labels = List.of(reversed ? "reversed" : "harmony", stalls ? "stalls" : "steady");
+          var labels = List.of(skew.name, stalls ? "stalls" : "steady");
           print(size + " | " + String.join(" | ", labels), workload, curves);
           long end = curves.stream().mapToLong(Curve::endNanos).max().orElseThrow();
           plot.add(String.join(", ", labels), curves, end);
