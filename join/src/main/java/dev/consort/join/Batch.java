@@ -5,12 +5,17 @@ import java.util.List;
 /** Rows of one input that arrived together. */
 public final class Batch {
   final Side side;
-  final Rows rows = new Rows(0);
+  final Rows rows;
   int records;
   boolean last;
 
   public Batch(Side side) {
+    this(side, 0);
+  }
+
+  public Batch(Side side, int expectedBytes) {
     this.side = side;
+    rows = new Rows(expectedBytes);
   }
 
   /** Adds an input record under each of its keys. With none, it is counted and matches nothing. */

@@ -31,6 +31,7 @@ public final class ProgressiveJoin {
   private final SpillSpace space;
   private final Store store;
   private final Policy policy;
+  private final Prefetcher prefetcher;
   private final Matcher matcher;
   private final DiskWork diskWork;
   private final FinalPass finalPass;
@@ -43,6 +44,7 @@ public final class ProgressiveJoin {
     this.space = space;
     store = new Store(options, space);
     policy = Policy.of(options, store);
+    prefetcher = new Prefetcher(store);
     matcher = new Matcher(results, options.limit());
     var pacer = new Pacer(matcher, () -> !inputHasEnded() && feed.isReady(), this::checkpoint);
     diskWork =
@@ -101,7 +103,7 @@ public final class ProgressiveJoin {
     leftRows += side == Side.LEFT ? batch.records : 0;
     rightRows += side == Side.RIGHT ? batch.records : 0;
     policy.observe(side, batch.rows);
-    store.prefetch(side, batch.rows);
+    prefetcher.prefetch(side, batch.rows);
     for (Row row = batch.rows.cursor(); row.next(); ) {
       receive(side, row);
     }
@@ -111,7 +113,7 @@ public final class ProgressiveJoin {
   }
 
   private void receive(Side side, Row row) {
-    Part part = store.partOf(side, row);
+    Part part = store.partOf(side, row.hash());
     matcher.matchAll(side, row, store.opposite(part).memory);
     store.charge(part, row);
     if (store.isNeeded(side, row)) {

@@ -1,7 +1,6 @@
 package dev.consort.join;
 
 import java.nio.ByteBuffer;
-import java.util.Arrays;
 
 /**
  * A movable view of one stored row: a header, then its key, its bound and its payload.
@@ -81,8 +80,18 @@ public final class Row {
   }
 
   boolean hasKeyOf(Row other) {
-    return Arrays.equals(
-        bytes(), at + HEADER, boundStart(), other.bytes(), other.at + HEADER, other.boundStart());
+    // For the short keys that are usual, this loop beats the library's comparison.
+    int length = boundStart() - at;
+    if (length != other.boundStart() - other.at) {
+      return false;
+    }
+    byte[] mine = bytes();
+    byte[] theirs = other.bytes();
+    int i = HEADER;
+    while (i < length && mine[at + i] == theirs[other.at + i]) {
+      i++;
+    }
+    return i == length;
   }
 
   /** In a {@link RowTable}, the offset of the previous row with this key. */

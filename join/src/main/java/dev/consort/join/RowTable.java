@@ -44,15 +44,19 @@ final class RowTable {
     return (int) slots[slotOf(row)] - 1;
   }
 
-  /** Reads the slot at which a search for this row would start. */
-  long touch(Row row) {
-    return slots[row.hash() & (slots.length - 1)];
+  /** The slot at which a search for this hash would start. */
+  long firstSlot(int hash) {
+    return slots[hash & (slots.length - 1)];
   }
 
-  /** Reads the row that a slot points to, if its hash is this row's. */
-  long touchMatch(Row row, long slot) {
-    int offset = (int) (slot >>> 32) == row.hash() ? (int) slot : 0;
-    return rows.size() == 0 ? 0 : rows.bytes()[offset] + rows.bytes()[offset + Row.HEADER - 1];
+  /** Like {@link #newest}, but it goes by the hash alone and reads no row. */
+  int likelyMatch(int hash) {
+    int mask = slots.length - 1;
+    int slot = hash & mask;
+    while (slots[slot] != 0 && (int) (slots[slot] >>> 32) != hash) {
+      slot = (slot + 1) & mask;
+    }
+    return (int) slots[slot] - 1;
   }
 
   void add(Row row) {

@@ -30,9 +30,6 @@ final class Store {
   /** By side and bucket. A float stops counting at 16 million, where an int would wrap. */
   private final float[][] rowsOnDisk;
 
-  /** Never read: it keeps the compiler from dropping the reads in {@link #prefetch}. */
-  long prefetched;
-
   private int rows;
   private long footprint;
 
@@ -50,8 +47,8 @@ final class Store {
     return Arrays.asList(parts);
   }
 
-  Part partOf(Side side, Row row) {
-    return part(side, (int) (Integer.toUnsignedLong(row.hash()) >>> (32 - partitionBits)));
+  Part partOf(Side side, int hash) {
+    return part(side, (int) (Integer.toUnsignedLong(hash) >>> (32 - partitionBits)));
   }
 
   Part opposite(Part part) {
@@ -76,23 +73,6 @@ final class Store {
 
   boolean hasEnded(Side side) {
     return ended.contains(side);
-  }
-
-  /**
-   * Brings into the cache what joining these rows will read. Here the misses are independent, so
-   * the processor overlaps them; met one by one they are most of a large join's time.
-   */
-  void prefetch(Side side, Rows arrivals) {
-    long sum = 0;
-    for (Row row = arrivals.cursor(); row.next(); ) {
-      Part part = partOf(side, row);
-      sum += part.memory.touch(row) + opposite(part).memory.touch(row);
-    }
-    for (Row row = arrivals.cursor(); row.next(); ) {
-      RowTable others = partOf(side.other(), row).memory;
-      sum += others.touchMatch(row, others.touch(row));
-    }
-    prefetched = sum;
   }
 
   /** Gives an arriving row its debt: all of the opposite file, unless no row there can match. */

@@ -20,7 +20,7 @@ final class Keys {
   private final @Nullable Band band;
   private final RecordReader records;
   private final int[] positions;
-  private final Payload leading = new Payload();
+  private final Payload leading = new Payload(Payload.END);
 
   Keys(Side side, JoinInput source, @Nullable Band band, RecordReader records) {
     this.side = side;

@@ -22,7 +22,7 @@ final class LinePrinter implements Printer {
   private final boolean json;
   private final char separator;
 
-  /** What stands before each cell, and lastly what ends the line. */
+  /** In JSON, what stands before each cell, and lastly what ends the line. */
   private byte[][] punctuation = {};
 
   private int punctuationLength;
@@ -47,15 +47,20 @@ final class LinePrinter implements Printer {
   }
 
   @Override
+  public byte endOfCell() {
+    return json ? Payload.END : (byte) separator;
+  }
+
+  @Override
   public void start(List<String> columns) {
-    punctuation = new byte[columns.size() + 1][];
-    for (int i = 0; i < columns.size(); i++) {
-      String before = i > 0 ? String.valueOf(separator) : json ? "{" : "";
-      punctuation[i] = (json ? before + Values.json(columns.get(i)) + ":" : before).getBytes(UTF_8);
-    }
-    punctuation[columns.size()] = (json ? "}\n" : "\n").getBytes(UTF_8);
-    punctuationLength = Arrays.stream(punctuation).mapToInt(bytes -> bytes.length).sum();
-    if (!json) {
+    if (json) {
+      punctuation = new byte[columns.size() + 1][];
+      for (int i = 0; i < columns.size(); i++) {
+        punctuation[i] = ((i == 0 ? "{" : ",") + Values.json(columns.get(i)) + ":").getBytes(UTF_8);
+      }
+      punctuation[columns.size()] = "}\n".getBytes(UTF_8);
+      punctuationLength = Arrays.stream(punctuation).mapToInt(bytes -> bytes.length).sum();
+    } else {
       byte[] header =
           columns.stream()
               .map(name -> spell(name, false))
@@ -72,8 +77,8 @@ final class LinePrinter implements Printer {
     if (json) {
       copyPunctuation(copyCells(right, copyCells(left, 0)));
     } else {
-      copySeparated(left);
-      copySeparated(right);
+      copy(left.bytes(), left.payloadStart(), left.payloadEnd());
+      copy(right.bytes(), right.payloadStart(), right.payloadEnd());
       block[length - 1] = '\n';
     }
     if (length >= BLOCK) {
@@ -97,16 +102,6 @@ final class LinePrinter implements Printer {
   @Override
   public void finish() {
     flush();
-  }
-
-  private void copySeparated(Row row) {
-    byte[] bytes = row.bytes();
-    byte[] target = block;
-    int at = length;
-    for (int i = row.payloadStart(), end = row.payloadEnd(); i < end; i++) {
-      target[at++] = bytes[i] == Payload.END ? (byte) separator : bytes[i];
-    }
-    length = at;
   }
 
   /** Copies a row's cells from one column on, and gives the next column. */

@@ -8,8 +8,14 @@ import java.util.Arrays;
 final class Payload {
   static final byte END = (byte) 0xff;
 
+  private final byte end;
   private byte[] bytes = new byte[256];
   private int length;
+
+  /** Texts that will never be unpacked may end with another byte than {@link #END}. */
+  Payload(byte end) {
+    this.end = end;
+  }
 
   byte[] bytes() {
     return bytes;
@@ -30,7 +36,7 @@ final class Payload {
     }
     System.arraycopy(encoded, 0, bytes, length, encoded.length);
     length += encoded.length;
-    bytes[length++] = END;
+    bytes[length++] = end;
   }
 
   /** The offset of the byte that ends the text starting at another. */

@@ -16,6 +16,11 @@ interface Printer {
   /** The form in which to store a cell. Called on the readers' threads. */
   String spell(@Nullable String cell, boolean isLiteral);
 
+  /** What to store after each cell. */
+  default byte endOfCell() {
+    return Payload.END;
+  }
+
   void start(List<String> columns);
 
   /** Prints two {@link Payload}s of spelled cells as one row. */

@@ -29,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 final class Readers implements Feed, AutoCloseable {
   private static final int QUEUED_BATCHES = 4;
   private static final int BATCH_BYTES = 1 << 17;
+  private static final int SPARE_BYTES = 1 << 10;
 
   /** An entry gives a batch, or throws its reader's failure on the joining thread. */
   private final BlockingQueue<Supplier<Batch>> queue =
@@ -122,7 +123,7 @@ final class Readers implements Feed, AutoCloseable {
       try (RecordReader records = Records.openAll(input, source.options(), Keys.wanted(source))) {
         var keys = new Keys(side, source, join.band(), records);
         headers.put(side, records.columns());
-        var payload = new Payload();
+        var payload = new Payload(printer.endOfCell());
         for (var cells = records.next(); cells != null; cells = records.next()) {
           payload.clear();
           for (int i = 0; i < cells.length; i++) {
@@ -149,7 +150,7 @@ final class Readers implements Feed, AutoCloseable {
     private void send() {
       if (!batch.isEmpty()) {
         Batch full = batch;
-        batch = new Batch(side);
+        batch = new Batch(side, Math.min(full.byteSize(), BATCH_BYTES) + SPARE_BYTES);
         try {
           queue.put(() -> full);
         } catch (InterruptedException joinHasEnded) {

@@ -1,0 +1,58 @@
+package dev.consort.join;
+
+/**
+ * Brings into the cache what joining a batch will read. Met one by one, these misses are most of a
+ * large join's time; in short loops of independent reads the processor overlaps them.
+ */
+final class Prefetcher {
+  private static final int CACHE_LINE = 64;
+
+  private final Store store;
+  private int[] hashes = {};
+  private int[] matches = {};
+
+  /** Never read: it keeps the compiler from dropping the reads. */
+  long sum;
+
+  Prefetcher(Store store) {
+    this.store = store;
+  }
+
+  void prefetch(Side side, Rows arrivals) {
+    if (hashes.length < arrivals.size() / Row.HEADER) {
+      hashes = new int[arrivals.size() / Row.HEADER];
+      matches = new int[hashes.length];
+    }
+    int count = 0;
+    for (Row row = arrivals.cursor(); row.next(); ) {
+      hashes[count++] = row.hash();
+    }
+    touchSlots(side.other(), count);
+    touchMatches(side.other(), count);
+    if (!store.hasEnded(side.other())) {
+      touchSlots(side, count);
+    }
+  }
+
+  private void touchSlots(Side side, int count) {
+    long read = 0;
+    for (int i = 0; i < count; i++) {
+      read += store.partOf(side, hashes[i]).memory.firstSlot(hashes[i]);
+    }
+    sum += read;
+  }
+
+  private void touchMatches(Side side, int count) {
+    for (int i = 0; i < count; i++) {
+      matches[i] = store.partOf(side, hashes[i]).memory.likelyMatch(hashes[i]);
+    }
+    long read = 0;
+    for (int i = 0; i < count; i++) {
+      if (matches[i] != Row.NONE) {
+        byte[] bytes = store.partOf(side, hashes[i]).memory.view().bytes();
+        read += bytes[matches[i]] + bytes[Math.min(matches[i] + CACHE_LINE, bytes.length - 1)];
+      }
+    }
+    sum += read;
+  }
+}
