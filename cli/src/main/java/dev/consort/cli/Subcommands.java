@@ -4,6 +4,8 @@ import dev.consort.cli.broker.BrokerCommand;
 import dev.consort.cli.join.JoinCommand;
 import dev.consort.cli.project.ApplyCommand;
 import dev.consort.cli.project.CheckCommand;
+import dev.consort.cli.project.ConflictsCommand;
+import dev.consort.cli.project.DecideCommand;
 import dev.consort.cli.project.DeleteCommand;
 import dev.consort.cli.project.DiffCommand;
 import dev.consort.cli.project.ExportCommand;
@@ -38,6 +40,10 @@ final class Subcommands {
           "diff",
           "verify",
           "broker",
+          "accept",
+          "reject",
+          "forget",
+          "conflicts",
           "join",
           "completion", //
           "help");
@@ -61,6 +67,10 @@ final class Subcommands {
       case "diff" -> new DiffCommand();
       case "verify" -> new VerifyCommand();
       case "broker" -> new BrokerCommand();
+      case "accept" -> new DecideCommand.Accept();
+      case "reject" -> new DecideCommand.Reject();
+      case "forget" -> new DecideCommand.Forget();
+      case "conflicts" -> new ConflictsCommand();
       case "join" -> new JoinCommand();
       case "completion" -> new CompletionCommand();
       case "help" -> new HelpCommand();

@@ -1,25 +1,28 @@
 package dev.consort.project;
 
 import dev.consort.algebra.program.Program;
-import dev.consort.algebra.program.ProgramFile;
 import dev.consort.algebra.program.Relation;
 import dev.consort.engine.Engine;
 import dev.consort.engine.Engines;
 import dev.consort.engine.Transaction;
 import dev.consort.project.catalog.Catalog;
 import dev.consort.project.catalog.Catalogs;
+import dev.consort.project.curation.CurationFile;
 import dev.consort.project.folder.ProgramFolder;
 import dev.consort.project.folder.Settings;
 import dev.consort.project.sync.Compiler;
 import dev.consort.project.sync.ExternalSources;
+import dev.consort.project.sync.ProgramText;
 import dev.consort.project.sync.Update;
 import dev.consort.project.sync.Updates;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -32,6 +35,7 @@ public final class Project implements AutoCloseable {
   private final Path folder;
   private final Settings settings;
   private final Engine engine;
+  private final CurationFile curation;
   private final Catalogs catalogs = new Catalogs();
   private final List<Listener> listeners = new CopyOnWriteArrayList<>();
 
@@ -45,6 +49,7 @@ public final class Project implements AutoCloseable {
   private Project(Path folder, Settings settings) {
     this.folder = folder;
     this.settings = settings;
+    this.curation = new CurationFile(folder);
     this.engine =
         Engines.open(
             new Engines.Address(
@@ -65,7 +70,7 @@ public final class Project implements AutoCloseable {
 
   /** Compiles the folder and reads its sources' files, without touching the database. */
   public Program check() {
-    Program program = Compiler.compile(ProgramFolder.read(folder, settings)).program();
+    Program program = Compiler.compile(text()).program();
     ExternalSources.check(folder, program);
     return program;
   }
@@ -76,9 +81,9 @@ public final class Project implements AutoCloseable {
 
   /** Brings the database in line with the folder: its data, rules and views. */
   public Report sync(WriteOptions options) {
-    List<ProgramFile> files = ProgramFolder.read(folder, settings);
+
     return write(
-        "sync", catalog -> Updates.syncing(catalog, folder, files, options, Update.Mode.RUN));
+        "sync", catalog -> Updates.syncing(catalog, folder, text(), options, Update.Mode.RUN));
   }
 
   /** Reloads the sources, under the program as last synced. */
@@ -107,11 +112,42 @@ public final class Project implements AutoCloseable {
         catalog -> Updates.changing(catalog, options, kept -> kept.deleteMatching(patterns)));
   }
 
+  public Report decide(Decision... decisions) {
+    return decide(List.of(decisions), WriteOptions.DEFAULT);
+  }
+
+  /**
+   * Records decisions in {@code curation.dl}, each in place of any earlier one on its row, and
+   * applies them. Other edits of the folder and its data wait for the next sync.
+   */
+  public synchronized Report decide(List<Decision> decisions, WriteOptions options) {
+    String command =
+        decisions.stream()
+            .map(decision -> decision.verdict().name().toLowerCase(Locale.ROOT))
+            .distinct()
+            .collect(Collectors.joining(", "));
+    Report report =
+        write(
+            command,
+            catalog -> {
+              ProgramText text =
+                  new ProgramText(
+                      catalog.program().governance().self(),
+                      curation.decided(catalog, settings, decisions));
+              Update update = Updates.deciding(catalog, text, options);
+              curation.promise(text.digest(), decisions);
+              return update;
+            });
+    // Opening the catalog brings the file in step with it.
+    snapshot().close();
+    return report;
+  }
+
   /** What {@link #sync} would do. Sources' changes are counted, and the rest are estimated. */
   public Plan plan(WriteOptions options) {
-    List<ProgramFile> files = ProgramFolder.read(folder, settings);
+
     try (Transaction transaction = engine.read()) {
-      return Updates.syncing(catalog(transaction), folder, files, options, Update.Mode.ESTIMATE)
+      return Updates.syncing(catalog(transaction), folder, text(), options, Update.Mode.ESTIMATE)
           .plan();
     }
   }
@@ -124,11 +160,11 @@ public final class Project implements AutoCloseable {
    */
   public synchronized void rehearse(
       WriteOptions options, Consumer<String> statements, BiConsumer<Plan, Snapshot> inspection) {
-    List<ProgramFile> files = ProgramFolder.read(folder, settings);
+
     try (Transaction transaction = version() == 0 ? engine.read() : engine.write()) {
       Catalog catalog = catalog(transaction);
       transaction.trace(statements);
-      Update update = Updates.syncing(catalog, folder, files, options, Update.Mode.RUN);
+      Update update = Updates.syncing(catalog, folder, text(), options, Update.Mode.RUN);
       transaction.trace(statement -> {});
       inspection.accept(update.plan(), new Snapshot(catalog, update.program(), update.state()));
     }
@@ -202,7 +238,13 @@ public final class Project implements AutoCloseable {
   }
 
   private Catalog catalog(Transaction transaction) {
-    return catalogs.open(transaction, engine.traits());
+    Catalog catalog = catalogs.open(transaction, engine.traits());
+    curation.keepPromise(catalog);
+    return catalog;
+  }
+
+  private ProgramText text() {
+    return new ProgramText(settings.name(), ProgramFolder.read(folder, settings));
   }
 
   private synchronized Report write(
@@ -211,14 +253,17 @@ public final class Project implements AutoCloseable {
     boolean isNewVersion;
     try (Transaction transaction = engine.write()) {
       long start = System.nanoTime();
-      Update update = work.apply(catalog(transaction));
+      Catalog catalog = catalog(transaction);
+      curation.discardPromise();
+      Update update = work.apply(catalog);
       isNewVersion = update.isNewVersion();
       update.commit(command);
       report =
           new Report(
               update.state().version(),
               Duration.ofNanos(System.nanoTime() - start).toMillis(),
-              update.relations());
+              update.relations(),
+              update.openConflicts());
     }
     if (isNewVersion && !listeners.isEmpty()) {
       try (Snapshot snapshot = snapshot()) {

@@ -9,8 +9,10 @@ import java.util.NoSuchElementException;
  * @param version one more than before if anything changed, and otherwise the same
  * @param elapsedMillis from the open database to the end of the commit
  * @param relations every source, relation and view, each after all that it reads
+ * @param openConflicts the keys whose best rows tie, and wait for a decision
  */
-public record Report(long version, long elapsedMillis, List<RelationReport> relations) {
+public record Report(
+    long version, long elapsedMillis, List<RelationReport> relations, long openConflicts) {
   public RelationReport relation(String name) {
     return relations.stream()
         .filter(relation -> relation.name().equalsIgnoreCase(name))

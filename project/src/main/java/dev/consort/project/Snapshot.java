@@ -11,6 +11,8 @@ import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.Relation;
 import dev.consort.project.catalog.Catalog;
 import dev.consort.project.catalog.State;
+import dev.consort.project.curation.Conflicts;
+import dev.consort.project.curation.StaleRejections;
 import dev.consort.project.sync.Names;
 import dev.consort.project.sync.Values;
 import java.util.ArrayList;
@@ -94,10 +96,20 @@ public final class Snapshot implements AutoCloseable {
   /** The changes that would put every kept source's rows into an empty one. */
   public void export(BiConsumer<Relation, Change> changes) {
     for (Relation relation : catalog.requireSynced().program().relations()) {
-      if (program.feeds().get(relation.node()) instanceof Feed.Kept) {
-        read(relation, whole(relation, Table.rows(relation.node()), 1), changes);
+      if (program.feed(relation) instanceof Feed.Kept) {
+        read(relation, whole(relation, Table.rows(program.sourceNode(relation)), 1), changes);
       }
     }
+  }
+
+  /** The conflicts of every key, settled and open, in order of relation and key. */
+  public void conflicts(Consumer<Conflict> conflicts) {
+    Conflicts.read(program, catalog.requireSynced().transaction(), conflicts);
+  }
+
+  /** The rejections that no longer match anything. */
+  public void staleRejections(Consumer<RowPattern> patterns) {
+    StaleRejections.read(program, catalog.requireSynced().transaction(), patterns);
   }
 
   /** The latest versions, oldest first. */

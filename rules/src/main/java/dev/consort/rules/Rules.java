@@ -5,6 +5,7 @@ import dev.consort.algebra.Stratum;
 import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.program.Compilation;
+import dev.consort.algebra.program.Governance;
 import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.ProgramFile;
 import dev.consort.algebra.program.Relation;
@@ -15,18 +16,21 @@ import dev.consort.rules.lowering.Lowering;
 import dev.consort.rules.syntax.Limits;
 import dev.consort.rules.syntax.Statement;
 import dev.consort.rules.syntax.StatementReader;
+import dev.consort.rules.trust.Govern;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * Compiles a project's rule files, in two steps because rules and views read each other.
  *
  * <pre>
- * Rules rules = Rules.parse(files);
+ * Rules rules = Rules.parse(files, "carol");
  * … compile the views against rules.declared() …
  * Compilation compilation = rules.compile(views, viewNodes, viewProblems);
  * </pre>
@@ -37,7 +41,10 @@ public final class Rules {
   private final Schema declarations;
   private final boolean readToTheEnd;
 
-  private Rules(List<ProgramFile> files) {
+  private final String self;
+
+  private Rules(List<ProgramFile> files, String self) {
+    this.self = self;
     boolean whole = true;
     for (ProgramFile file :
         files.stream().sorted(Comparator.comparing(ProgramFile::path)).toList()) {
@@ -48,8 +55,8 @@ public final class Rules {
   }
 
   /** Reads {@code .dl} files. It never throws: {@link #compile} reports what is wrong. */
-  public static Rules parse(List<ProgramFile> files) {
-    return new Rules(files);
+  public static Rules parse(List<ProgramFile> files, String projectName) {
+    return new Rules(files, projectName);
   }
 
   /** The sources and relations that are declared rightly, with their visible columns. */
@@ -75,7 +82,7 @@ public final class Rules {
     }
     viewProblems.stream().filter(problem -> !followsFromBroken(problem)).forEach(problems::add);
     Schema schema = declarations.with(views, problems);
-    CheckedProgram checked = CheckedProgram.check(statements, schema, problems);
+    CheckedProgram checked = CheckedProgram.check(statements, self, schema, problems);
     Lowering lowered = Lowering.of(checked, problems);
     Map<String, Node> nodes = new LinkedHashMap<>();
     lowered.nodes().forEach(node -> nodes.put(node.name(), node));
@@ -91,9 +98,12 @@ public final class Rules {
     if (!problems.isEmpty()) {
       throw failure(problems);
     }
-    return new Compilation(
-        new Program(strata, lowered.relations(), lowered.feeds(), checked.assertions()),
-        lowered.facts());
+    Program plain =
+        new Program(
+            strata, lowered.relations(), lowered.feeds(), checked.assertions(), Governance.NONE);
+    Set<String> ofViews = viewNodes.stream().map(Node::name).collect(Collectors.toSet());
+    return Govern.apply(
+        new Compilation(plain, lowered.facts()), ofViews, checked.policies(), lowered.conditions());
   }
 
   /** Whether a view only misses a name whose declaration has a problem of its own. */

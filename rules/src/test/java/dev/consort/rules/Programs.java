@@ -18,7 +18,7 @@ final class Programs {
     for (String text : texts) {
       files.add(new ProgramFile((char) ('a' + files.size()) + ".dl", text));
     }
-    return Rules.parse(files);
+    return Rules.parse(files, "local");
   }
 
   static Compilation compile(String... texts) {

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A checked, lowered program. It holds no data, not even its facts.
@@ -19,8 +20,10 @@ public record Program(
     List<Stratum> strata,
     List<Relation> relations,
     Map<String, Feed> feeds,
-    List<Assertion> assertions) {
-  public static final Program EMPTY = new Program(List.of(), List.of(), Map.of(), List.of());
+    List<Assertion> assertions,
+    Governance governance) {
+  public static final Program EMPTY =
+      new Program(List.of(), List.of(), Map.of(), List.of(), Governance.NONE);
 
   public Program {
     feeds = Collections.unmodifiableMap(new TreeMap<>(feeds));
@@ -29,6 +32,21 @@ public record Program(
   public Optional<Relation> relation(String name) {
     String node = Relation.nodeOf(name);
     return relations.stream().filter(relation -> relation.node().equals(node)).findFirst();
+  }
+
+  /** The node that takes in a source's rows: its own, unless decisions or policies filter them. */
+  public String sourceNode(Relation source) {
+    String given = source.node() + Governance.GIVEN;
+    return feeds.containsKey(given) ? given : source.node();
+  }
+
+  /** Where a relation's rows come from, if it is a source. */
+  public @Nullable Feed feed(Relation relation) {
+    return feeds.get(sourceNode(relation));
+  }
+
+  public Program governedBy(Governance replaced) {
+    return new Program(strata, relations, feeds, assertions, replaced);
   }
 
   /** Every node by name, each after all that it reads. */

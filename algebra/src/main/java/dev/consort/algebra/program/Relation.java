@@ -38,6 +38,16 @@ public record Relation(
     return nodeOf(name);
   }
 
+  /** The positions of some visible columns, then of the hidden ones that go with them. */
+  public List<Integer> withHidden(List<Integer> visible) {
+    Stream<Integer> hidden =
+        visible.stream()
+            .map(unknowns::indexOf)
+            .filter(index -> index >= 0)
+            .map(index -> columns.size() + index);
+    return Stream.concat(visible.stream(), hidden).toList();
+  }
+
   /** The types of the visible columns, then of the hidden ones. */
   public List<Type> storedTypes() {
     return Stream.concat(Column.types(columns).stream(), unknowns.stream().map(column -> Type.TEXT))

@@ -57,7 +57,7 @@ public final class ExportCommand extends ProjectCommand {
     try (Snapshot snapshot = project.snapshot()) {
       Program program = snapshot.program();
       for (Relation source : program.relations()) {
-        if (program.feeds().get(source.node()) instanceof Feed.Kept) {
+        if (program.feed(source) instanceof Feed.Kept) {
           Files.createDirectories(folder().resolve(directory));
           drafts.put(source.name(), new Draft(replaceable(source.name())));
         }

@@ -21,6 +21,7 @@ public final class Reports {
         + report.elapsedMillis()
         + ",\"relations\":"
         + json(report.relations())
+        + (report.openConflicts() == 0 ? "" : ",\"open_conflicts\":" + report.openConflicts())
         + "}";
   }
 
@@ -39,6 +40,14 @@ public final class Reports {
   }
 
   static void print(Report report, Terminal terminal) {
+    printChanges(report, terminal);
+    if (report.openConflicts() > 0) {
+      terminal.println(
+          count(report.openConflicts(), "open conflict") + ": see `consort conflicts --open`");
+    }
+  }
+
+  private static void printChanges(Report report, Terminal terminal) {
     List<RelationReport> touched =
         report.relations().stream().filter(each -> each.strategy() != Method.UNCHANGED).toList();
     if (touched.isEmpty()) {

@@ -45,12 +45,18 @@ final class Rows {
   static final List<String> LINE_COLUMNS = List.of("relation", "weight", "row");
 
   static List<Object> line(Relation relation, Change change) {
-    List<@Nullable Object> values = printable(change.row());
+    return List.of(
+        relation.name(), change.weight(), new JsonLiteral(object(columns(relation), change.row())));
+  }
+
+  /** Named values as a JSON object. */
+  static String object(List<String> names, List<@Nullable Object> cells) {
+    List<@Nullable Object> values = printable(cells);
     var row = new StringBuilder("{");
     for (int i = 0; i < values.size(); i++) {
-      row.append(i == 0 ? "" : ",").append(Values.json(relation.columns().get(i).name()));
+      row.append(i == 0 ? "" : ",").append(Values.json(names.get(i)));
       row.append(':').append(Values.json(values.get(i)));
     }
-    return List.of(relation.name(), change.weight(), new JsonLiteral(row.append('}').toString()));
+    return row.append('}').toString();
   }
 }

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * Jackson's streaming core, as its data binding would add a third to the time of a sync with
  * nothing to do.
  */
-final class RecordJson {
+public final class RecordJson {
   private static final String CASE = "@";
   private static final JsonFactory JSON =
       JsonFactory.builder()
@@ -41,7 +41,7 @@ final class RecordJson {
 
   private RecordJson() {}
 
-  static String write(Record value) {
+  public static String write(Record value) {
     StringWriter text = new StringWriter();
     try (JsonGenerator json = JSON.createGenerator(text)) {
       write(json, value, value.getClass());
@@ -51,7 +51,7 @@ final class RecordJson {
     return text.toString();
   }
 
-  static <T> T read(String text, Class<T> type) {
+  public static <T> T read(String text, Class<T> type) {
     try (JsonParser json = JSON.createParser(text)) {
       json.nextToken();
       return type.cast(Objects.requireNonNull(read(json, type)));

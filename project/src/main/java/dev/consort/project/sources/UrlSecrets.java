@@ -47,7 +47,8 @@ public final class UrlSecrets {
                     from.options(),
                     from.place())
                 : feed);
-    return new Program(program.strata(), program.relations(), feeds, program.assertions());
+    return new Program(
+        program.strata(), program.relations(), feeds, program.assertions(), program.governance());
   }
 
   /** The whole URL of a feed, whether it was just compiled or comes from the database. */

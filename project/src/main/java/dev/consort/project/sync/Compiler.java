@@ -18,13 +18,13 @@ import java.util.stream.Collectors;
 public final class Compiler {
   private Compiler() {}
 
-  public static Compilation compile(List<ProgramFile> files) {
-    return compile(files, Views::compile);
+  public static Compilation compile(ProgramText text) {
+    return compile(text, Views::compile);
   }
 
   /** Takes the views from the catalog if nothing that they depend on was edited. */
-  static Compilation compile(List<ProgramFile> files, Catalog catalog) {
-    return compile(files, (sql, declared) -> views(sql, declared, catalog));
+  static Compilation compile(ProgramText text, Catalog catalog) {
+    return compile(text, (sql, declared) -> views(sql, declared, catalog));
   }
 
   private static Views views(List<ProgramFile> files, List<Relation> declared, Catalog catalog) {
@@ -39,13 +39,13 @@ public final class Compiler {
   }
 
   private static Compilation compile(
-      List<ProgramFile> files, BiFunction<List<ProgramFile>, List<Relation>, Views> viewCompiler) {
+      ProgramText text, BiFunction<List<ProgramFile>, List<Relation>, Views> viewCompiler) {
     Map<Boolean, List<ProgramFile>> isSql =
-        files.stream()
+        text.files().stream()
             .collect(
                 Collectors.partitioningBy(
                     file -> file.path().toLowerCase(Locale.ROOT).endsWith(".sql")));
-    Rules rules = Rules.parse(isSql.getOrDefault(false, List.of()));
+    Rules rules = Rules.parse(isSql.getOrDefault(false, List.of()), text.projectName());
     Views views = viewCompiler.apply(isSql.getOrDefault(true, List.of()), rules.declared());
     Compilation compilation = rules.compile(views.relations(), views.nodes(), views.problems());
     ExternalSources.checkDeclarations(compilation.program());

@@ -90,7 +90,7 @@ public final class ExternalSources {
                   using(
                       parts,
                       all ->
-                          new PartLoader(update, update.node(source.node()))
+                          new PartLoader(update, update.node(update.program().sourceNode(source)))
                               .load(reading(source, feed), all)));
         });
     loads.forEach(Runnable::run);
@@ -125,7 +125,7 @@ public final class ExternalSources {
   private static void forEach(Program program, BiConsumer<Relation, Feed.External> action) {
     List<Problem> problems = new ArrayList<>();
     for (Relation relation : program.relations()) {
-      if (program.feeds().get(relation.node()) instanceof Feed.External feed) {
+      if (program.feed(relation) instanceof Feed.External feed) {
         try {
           action.accept(relation, feed);
         } catch (ConsortException failure) {

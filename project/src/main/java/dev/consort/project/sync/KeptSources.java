@@ -42,7 +42,7 @@ final class KeptSources {
   void refuseLosses() {
     List<Problem> problems = new ArrayList<>();
     for (Relation old : before.relations()) {
-      long rows = update.situation().rows(old.node());
+      long rows = update.situation().rows(before.sourceNode(old));
       if (!isKept(before, old) || rows == 0 || dropped.contains(old.node())) {
         continue;
       }
@@ -77,9 +77,11 @@ final class KeptSources {
   }
 
   /**
-   * Gives each new or edited kept source its table, with the rows that it had as a source before.
+   * Copies into each new or edited kept source the rows that it had as a source before, while the
+   * old tables stand. Gives what installs them afterwards.
    */
-  void carryOver() {
+  List<Runnable> carryOver() {
+    List<Runnable> installs = new ArrayList<>();
     for (Relation source :
         program.relations().stream().filter(relation -> isKept(program, relation)).toList()) {
       Optional<Relation> old =
@@ -89,24 +91,27 @@ final class KeptSources {
                   relation ->
                       relation.kind() == Relation.Kind.SOURCE && !dropped.contains(source.node()));
       if (old.filter(
-              relation -> isKept(before, relation) && relation.columns().equals(source.columns()))
+              relation ->
+                  isKept(before, relation)
+                      && relation.columns().equals(source.columns())
+                      && before.sourceNode(relation).equals(program.sourceNode(source)))
           .isEmpty()) {
-        refill(
-            source,
-            old.map(relation -> new ColumnMapping(relation, source))
-                .filter(mapping -> mapping.loss().isEmpty()));
+        installs.add(
+            refill(
+                source,
+                old.map(relation -> new ColumnMapping(relation, source))
+                    .filter(mapping -> mapping.loss().isEmpty())));
       }
     }
+    return installs;
   }
 
-  private void refill(Relation source, Optional<ColumnMapping> mapping) {
-    Node node = update.node(source.node());
+  private Runnable refill(Relation source, Optional<ColumnMapping> mapping) {
+    Node node = update.node(program.sourceNode(source));
+    String former = before.sourceNode(source);
     List<Term> rows =
         mapping.stream()
-            .map(
-                columns ->
-                    Term.of(
-                        List.of(Atom.scan(update.formerRows(node))), List.of(), columns.values()))
+            .map(columns -> Term.of(List.of(Atom.scan(former)), List.of(), columns.values()))
             .toList();
     try {
       update.compute(Table.fresh(node.name()), Query.copies(node.types(), rows));
@@ -130,15 +135,16 @@ final class KeptSources {
     }
     List<Boolean> nullable =
         mapping
-            .map(columns -> columns.nullable(update.situation().statistics(node.name()).nullable()))
+            .map(columns -> columns.nullable(update.situation().statistics(former).nullable()))
             .orElse(Statistics.empty(node.types().size()).nullable());
-    update.installFresh(
-        node,
-        nullable,
-        mapping.isPresent() ? "rows kept under the new declaration" : "starts empty");
+    return () ->
+        update.installFresh(
+            node,
+            nullable,
+            mapping.isPresent() ? "rows kept under the new declaration" : "starts empty");
   }
 
   private static boolean isKept(Program program, Relation relation) {
-    return program.feeds().get(relation.node()) instanceof Feed.Kept;
+    return program.feed(relation) instanceof Feed.Kept;
   }
 }

@@ -28,7 +28,7 @@ public final class Names {
 
   public static Relation keptSource(Program program, String name, Place place) {
     Relation relation = relation(program, name, place);
-    Feed feed = program.feeds().get(relation.node());
+    Feed feed = program.feed(relation);
     if (feed instanceof Feed.Kept) {
       return relation;
     }

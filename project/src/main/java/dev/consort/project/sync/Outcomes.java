@@ -101,10 +101,15 @@ final class Outcomes {
   }
 
   private Outcome outcome(Relation relation) {
-    return withHidden(relation).stream()
-        .map(node -> byNode.getOrDefault(node.name(), Outcome.UNCHANGED))
-        .reduce(Outcome::and)
-        .orElseThrow();
+    Outcome outcome =
+        withHidden(relation).stream()
+            .map(node -> byNode.getOrDefault(node.name(), Outcome.UNCHANGED))
+            .reduce(Outcome::and)
+            .orElseThrow();
+    // A curated source is computed from its given rows, but to users it is loaded like any other.
+    return relation.kind() == Relation.Kind.SOURCE && outcome.method() != Method.UNCHANGED
+        ? Outcome.loaded(outcome.reason())
+        : outcome;
   }
 
   /**

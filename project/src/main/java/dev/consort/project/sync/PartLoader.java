@@ -35,8 +35,13 @@ final class PartLoader {
   PartLoader(Update update, Node source) {
     this.update = update;
     this.source = source;
-    this.numbered = Stream.concat(source.types().stream(), Stream.of(Type.INT)).toList();
+    this.numbered = numbered(source);
     this.nulls = new NullsSeen(source.types().size());
+  }
+
+  /** The source's types, then that of the part's number. */
+  static List<Type> numbered(Node source) {
+    return Stream.concat(source.types().stream(), Stream.of(Type.INT)).toList();
   }
 
   /**

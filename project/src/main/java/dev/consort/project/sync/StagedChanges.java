@@ -17,7 +17,6 @@ import dev.consort.project.Change;
 import dev.consort.project.RowPattern;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.TreeMap;
@@ -33,6 +32,7 @@ final class StagedChanges {
 
   private final Update update;
   private final Relation source;
+  private final String node;
   private final List<Type> types;
   private final List<Type> stagedTypes;
   private final Table rows;
@@ -46,11 +46,12 @@ final class StagedChanges {
   StagedChanges(Update update, Relation source) {
     this.update = update;
     this.source = source;
+    this.node = update.program().sourceNode(source);
     this.types = source.storedTypes();
     this.stagedTypes = Stream.concat(types.stream(), Stream.of(Type.INT, Type.INT)).toList();
-    this.rows = Table.rows(source.node());
-    this.staged = new Table(source.node(), "staged");
-    this.matched = new Table(source.node(), "matched");
+    this.rows = Table.rows(node);
+    this.staged = new Table(node, "staged");
+    this.matched = new Table(node, "matched");
     this.nulls = new NullsSeen(types.size());
   }
 
@@ -78,7 +79,7 @@ final class StagedChanges {
 
   void deleteMatching(RowPattern pattern) {
     List<Expr> conditions = new ArrayList<>();
-    List<String> written = new ArrayList<>(Collections.nCopies(types.size(), "_"));
+
     new TreeMap<>(pattern.values())
         .forEach(
             (column, value) -> {
@@ -90,7 +91,6 @@ final class StagedChanges {
                   value == null
                       ? Expr.test(Function.IS_NULL, field)
                       : Expr.test(Function.EQUAL, field, literal));
-              written.set(column, Values.literal(value));
             });
     long before = update.transaction().count(matched);
     Query found =
@@ -99,11 +99,7 @@ final class StagedChanges {
     if (update.transaction().count(matched) == before) {
       throw Problem.of(
               Problem.Category.INPUT,
-              "cannot delete "
-                  + source.name()
-                  + "("
-                  + String.join(", ", written)
-                  + "): no row matches")
+              "cannot delete " + Values.pattern(source, pattern) + ": no row matches")
           .at(pattern.place())
           .exception();
     }
@@ -111,14 +107,13 @@ final class StagedChanges {
 
   void apply() {
     flush();
-    Table change = Table.change(source.node());
+    Table change = Table.change(node);
     update.compute(change, sum());
     Delta delta = update.transaction().measure(change);
-    update.recordLoad(update.node(source.node()), delta, nulls.columns(), "");
+    update.recordLoad(update.node(node), delta, nulls.columns(), "");
     Matching matching =
         new Matching(
-            types,
-            update.situation().statistics(source.node()).admitting(nulls.columns()).nullable());
+            types, update.situation().statistics(node).admitting(nulls.columns()).nullable());
     if (delta.deleted() > 0) {
       requirePresent(change, matching);
     }
@@ -135,8 +130,8 @@ final class StagedChanges {
 
   /** A row that several patterns match is deleted once: they all give it the same weight. */
   private Query sum() {
-    Table weighted = new Table(source.node(), "weighted");
-    Table once = new Table(source.node(), "once");
+    Table weighted = new Table(node, "weighted");
+    Table once = new Table(node, "once");
     Term lines =
         Term.copying(Atom.scan(staged), types).giving(new Expr.Field(0, types.size(), Type.INT));
     Query both =
@@ -153,7 +148,7 @@ final class StagedChanges {
   }
 
   private void requirePresent(Table change, Matching matching) {
-    Table after = new Table(source.node(), "after");
+    Table after = new Table(node, "after");
     Term deletions =
         Term.copying(Atom.weighted(change), types).where(isNegative(Expr.Field.tally(0)));
     Term copies =

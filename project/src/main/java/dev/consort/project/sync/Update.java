@@ -83,6 +83,11 @@ public final class Update {
     return outcomes.reports();
   }
 
+  /** The keys whose best rows tie. */
+  public long openConflicts() {
+    return program.governance().keys().stream().mapToLong(key -> situation.rows(key.open())).sum();
+  }
+
   public Plan plan() {
     return new Plan(state().version(), outcomes.entries(mode == Mode.RUN));
   }
@@ -132,13 +137,6 @@ public final class Update {
         catalog.forgetParts(old.name());
       }
     }
-  }
-
-  /** Where the rows that a node had before this write are, until it is given new ones. */
-  Table formerRows(Node node) {
-    return mode == Mode.RUN && !situation.keepsShape(node)
-        ? Table.retired(node.name())
-        : Table.rows(node.name());
   }
 
   /** Runs steps that change stored rows, unless this is only an estimate. */

@@ -1,10 +1,10 @@
 package dev.consort.project.sync;
 
 import dev.consort.algebra.program.Compilation;
-import dev.consort.algebra.program.ProgramFile;
 import dev.consort.project.WriteOptions;
 import dev.consort.project.catalog.Catalog;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -14,26 +14,16 @@ public final class Updates {
   private Updates() {}
 
   public static Update syncing(
-      Catalog catalog,
-      Path folder,
-      List<ProgramFile> files,
-      WriteOptions options,
-      Update.Mode mode) {
-    String digest = Compiler.digest(files);
-    Compilation compilation = new Compilation(catalog.program(), Map.of());
-    if (!digest.equals(catalog.state().programDigest())) {
-      options.progress().accept("compiling");
-      compilation = Compiler.compile(files, catalog);
-      catalog.recordProgram(files, compilation.program());
-    }
-    Update update = new Update(catalog, compilation.program(), digest, options, mode);
-    KeptSources kept = new KeptSources(update, options.drop());
-    kept.refuseLosses();
-    update.retireReplaced();
-    kept.carryOver();
-    compilation.facts().forEach((node, rows) -> WrittenFacts.load(update, node, rows));
+      Catalog catalog, Path folder, ProgramText text, WriteOptions options, Update.Mode mode) {
+    Update update = editing(catalog, text, options, mode, unused -> List.of());
     ExternalSources.load(update, folder);
     return new Derivation(update).ofChanges();
+  }
+
+  /** Takes on a program that differs only in its decisions, and reads no source's files. */
+  public static Update deciding(Catalog catalog, ProgramText text, WriteOptions options) {
+    return new Derivation(editing(catalog, text, options, Update.Mode.RUN, MovedSources::prepare))
+        .ofChanges();
   }
 
   public static Update refreshing(Catalog catalog, Path folder, WriteOptions options) {
@@ -53,6 +43,31 @@ public final class Updates {
 
   public static Update rebuilding(Catalog catalog) {
     return new Derivation(underSyncedProgram(catalog, WriteOptions.DEFAULT)).fromScratch();
+  }
+
+  /** Moves to a program, up to and including the sources whose rows are already at hand. */
+  private static Update editing(
+      Catalog catalog,
+      ProgramText text,
+      WriteOptions options,
+      Update.Mode mode,
+      java.util.function.Function<Update, List<Runnable>> moves) {
+    String digest = text.digest();
+    Compilation compilation = new Compilation(catalog.program(), Map.of());
+    if (!digest.equals(catalog.state().programDigest())) {
+      options.progress().accept("compiling");
+      compilation = Compiler.compile(text, catalog);
+      catalog.recordProgram(text.files(), compilation.program());
+    }
+    Update update = new Update(catalog, compilation.program(), digest, options, mode);
+    KeptSources kept = new KeptSources(update, options.drop());
+    kept.refuseLosses();
+    List<Runnable> installs = new ArrayList<>(kept.carryOver());
+    installs.addAll(moves.apply(update));
+    update.retireReplaced();
+    installs.forEach(Runnable::run);
+    compilation.facts().forEach((node, rows) -> WrittenFacts.load(update, node, rows));
+    return update;
   }
 
   private static Update underSyncedProgram(Catalog catalog, WriteOptions options) {

@@ -1,11 +1,11 @@
 package dev.consort.project.sync;
 
-import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import dev.consort.algebra.Column;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.program.Relation;
+import dev.consort.project.RowPattern;
 import dev.consort.project.Unknown;
 import java.math.BigDecimal;
 import java.time.LocalDate;
@@ -15,7 +15,9 @@ import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Rows between Java, the database and messages. */
@@ -43,9 +45,19 @@ public final class Values {
         .collect(Collectors.joining(", ", relation.name() + "(", ")"));
   }
 
+  /** A pattern as a rule would write it. */
+  public static String pattern(Relation relation, RowPattern pattern) {
+    return IntStream.range(0, relation.columns().size())
+        .mapToObj(
+            column ->
+                pattern.values().containsKey(column) ? literal(pattern.values().get(column)) : "_")
+        .collect(Collectors.joining(", ", relation.name() + "(", ")"));
+  }
+
+  /** A value as a rule would write it, with no character that could drive a terminal. */
   public static String literal(@Nullable Object value) {
     if (value instanceof String text) {
-      return '"' + new String(JsonStringEncoder.getInstance().quoteAsString(text)) + '"';
+      return text.chars().mapToObj(Values::escaped).collect(Collectors.joining("", "\"", "\""));
     }
     if (value instanceof Unknown unknown) {
       return "unknown(" + literal(unknown.name()) + ")";
@@ -59,6 +71,19 @@ public final class Values {
           + "\")";
     }
     return value instanceof BigDecimal decimal ? decimal.toPlainString() : String.valueOf(value);
+  }
+
+  private static String escaped(int character) {
+    return switch (character) {
+      case '"', '\\' -> "\\" + (char) character;
+      case '\n' -> "\\n";
+      case '\r' -> "\\r";
+      case '\t' -> "\\t";
+      default ->
+          Character.isISOControl(character)
+              ? String.format(Locale.ROOT, "\\u%04x", character)
+              : String.valueOf((char) character);
+    };
   }
 
   /** The value in its column's Java class, or an error if it does not fit exactly. */

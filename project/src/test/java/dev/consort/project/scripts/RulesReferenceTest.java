@@ -39,7 +39,7 @@ class RulesReferenceTest {
 
   private static void run(String program, String shown, Path scratch) throws IOException {
     if (shown == null) {
-      Rules rules = Rules.parse(List.of(new ProgramFile("rules.dl", program)));
+      Rules rules = Rules.parse(List.of(new ProgramFile("rules.dl", program)), "local");
       assertThat(rules.compile(List.of(), List.of(), List.of()).program().relations()).isNotEmpty();
       return;
     }

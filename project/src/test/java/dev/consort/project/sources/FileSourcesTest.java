@@ -9,6 +9,7 @@ import dev.consort.algebra.Type;
 import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.program.Feed;
+import dev.consort.algebra.program.Governance;
 import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.Relation;
 import dev.consort.formats.Input;
@@ -132,7 +133,7 @@ class FileSourcesTest {
   }
 
   private static List<String> changes(String text) {
-    var program = new Program(List.of(), List.of(SALE), Map.of(), List.of());
+    var program = new Program(List.of(), List.of(SALE), Map.of(), List.of(), Governance.NONE);
     List<String> lines = new ArrayList<>();
     Input input = Input.stream(new ByteArrayInputStream(text.getBytes(UTF_8)), "in");
     try (var reader = new ChangeReader(input, program)) {

@@ -2,7 +2,7 @@
 // read one statement at a time.
 grammar Datalog;
 
-statement : (declaration | assertion | clause) '.' ;
+statement : (declaration | assertion | distrust | decision | key | preference | clause) '.' ;
 
 // A fact or a pattern on the command line.
 pattern : atom '.'? EOF ;
@@ -15,6 +15,12 @@ detail : 'with' '(' option (',' option)* ')' | 'by' name ;
 option : name '=' value=(TEXT | INTEGER | 'true' | 'false') ;
 
 assertion : 'assert' 'empty' reference ;
+
+distrust : 'distrust' (atom | subject=reference) (kind=('from' | 'via') ground=reference conditions?)? ;
+conditions : 'if' premise (',' premise)* ;
+decision : verdict=('accept' | 'reject') atom ;
+key : 'key' reference '(' name (',' name)* ')' ;
+preference : 'prefer' name ('>' name)* ;
 
 clause : ('[' name ']')? existentials? atom (',' atom)* (':-' premise (',' premise)*)? ;
 existentials : 'exists' variable (',' variable)* ':' ;
@@ -43,7 +49,8 @@ reference : name | QUALIFIED ;
 name : variable | 'true' | 'false' | 'null' ;
 variable
     : NAME | 'source' | 'relation' | 'from' | 'table' | 'with' | 'by' | 'at' | 'assert' | 'empty'
-    | 'exists' | 'in' | 'is' | 'not'
+    | 'exists' | 'in' | 'is' | 'not' | 'distrust' | 'via' | 'if' | 'accept' | 'reject' | 'key'
+    | 'prefer'
     ;
 
 SOURCE : 'source' ;

@@ -64,7 +64,7 @@ final class Arguments {
     return problems.size() > before ? Optional.empty() : Optional.of(aligned);
   }
 
-  private static int find(Name name, Relation relation, List<Problem> problems) {
+  static int find(Name name, Relation relation, List<Problem> problems) {
     List<String> names = relation.columns().stream().map(Column::name).toList();
     int column = names.stream().map(Relation::nodeOf).toList().indexOf(name.key());
     if (column < 0) {

@@ -14,11 +14,15 @@ import java.util.Map;
 
 /** The statements that passed their checks, ready to be rewritten and lowered. */
 public record CheckedProgram(
-    Schema schema, List<Rule> rules, List<Fact> facts, List<Assertion> assertions) {
+    Schema schema,
+    List<Rule> rules,
+    List<Fact> facts,
+    List<Assertion> assertions,
+    Policies policies) {
 
   /** Checks every statement. One that fails is left out, and adds to {@code problems}. */
   public static CheckedProgram check(
-      List<Statement> statements, Schema schema, List<Problem> problems) {
+      List<Statement> statements, String self, Schema schema, List<Problem> problems) {
     List<Rule> rules = new ArrayList<>();
     List<Fact> facts = new ArrayList<>();
     List<Assertion> assertions = new ArrayList<>();
@@ -47,7 +51,8 @@ public record CheckedProgram(
       }
     }
     assertions.sort(Comparator.comparing(Assertion::node));
-    return new CheckedProgram(schema, rules, facts, assertions);
+    return new CheckedProgram(
+        schema, rules, facts, assertions, PolicyChecker.check(statements, self, schema, problems));
   }
 
   /** Heads that compute something, or have a label, are a rule with an empty body. */

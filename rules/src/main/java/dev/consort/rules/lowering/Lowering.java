@@ -12,6 +12,7 @@ import dev.consort.rules.Cell;
 import dev.consort.rules.checking.CheckedProgram;
 import dev.consort.rules.checking.Fact;
 import dev.consort.rules.checking.Fitting;
+import dev.consort.rules.checking.Policies;
 import dev.consort.rules.checking.Rule;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -21,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,17 +32,24 @@ import org.jspecify.annotations.Nullable;
  *
  * @param relations with their hidden columns; views too
  * @param nodes all but the views'
+ * @param conditions per rule that says which rows a {@code distrust} means, its conditions on them
  */
 public record Lowering(
     List<Relation> relations,
     List<Node> nodes,
     Map<String, Feed> feeds,
-    Map<String, List<List<@Nullable Object>>> facts) {
+    Map<String, List<List<@Nullable Object>>> facts,
+    Map<Rule, List<Expr>> conditions) {
 
   /** Lowers a program, and adds a problem for each chase that might not end. */
   public static Lowering of(CheckedProgram program, List<Problem> problems) {
     problems.addAll(WeakAcyclicity.check(program.rules(), program.schema().relations()));
-    UnknownColumns unknowns = new UnknownColumns(program.rules(), program.facts());
+    Policies policies = program.policies();
+    List<Fact> rows =
+        Stream.of(program.facts(), policies.accepted(), policies.rejected())
+            .flatMap(List::stream)
+            .toList();
+    UnknownColumns unknowns = new UnknownColumns(program.rules(), rows);
     Map<String, Node> nodes = new TreeMap<>();
     Map<String, List<Term>> terms = terms(program.rules(), unknowns, nodes);
     Map<String, List<Fact>> written = new HashMap<>();
@@ -69,7 +78,13 @@ public record Lowering(
         nodes.put(name, new Node.Distinct(name, relation.storedTypes(), inCanonicalOrder(input)));
       }
     }
-    return new Lowering(relations, List.copyOf(nodes.values()), feeds, facts);
+    Map<Rule, List<Expr>> conditions = new HashMap<>();
+    for (Policies.Distrust distrust : policies.distrusts()) {
+      Rule rule = distrust.matching();
+      conditions.put(
+          rule, new Body(rule, unknowns, nodes).giving(rule.heads().get(0)).conditions());
+    }
+    return new Lowering(relations, List.copyOf(nodes.values()), feeds, facts, conditions);
   }
 
   private static Map<String, List<Term>> terms(

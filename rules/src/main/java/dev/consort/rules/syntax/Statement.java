@@ -25,6 +25,27 @@ public sealed interface Statement {
   /** {@code assert empty}. */
   record Assertion(Name relation) implements Statement {}
 
+  /**
+   * {@code distrust ROWS from PEER} or {@code via RULE}.
+   *
+   * @param rows with no arguments where only the relation was named
+   */
+  record Distrust(Expression.Call rows, boolean namesPeer, Name ground, List<Expression> conditions)
+      implements Statement {}
+
+  /** {@code distrust PEER}. */
+  record DistrustPeer(Name peer) implements Statement {}
+
+  /** An acceptance or a rejection, with the places of its first word and its full stop. */
+  record Decision(boolean accepts, Expression.Call row, Place start, Place stop)
+      implements Statement {}
+
+  /** {@code key}. */
+  record Key(Name relation, List<Name> columns) implements Statement {}
+
+  /** {@code prefer}, the most preferred first. */
+  record Preference(List<Name> peers) implements Statement {}
+
   /** A rule, or a fact if it has nothing but heads. */
   record Clause(
       @Nullable Name label,

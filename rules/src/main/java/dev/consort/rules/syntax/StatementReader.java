@@ -23,8 +23,7 @@ import org.antlr.v4.runtime.misc.ParseCancellationException;
  * that statement's tokens are held.
  */
 public final class StatementReader {
-  private static final Set<String> UNSUPPORTED =
-      Set.of("distrust", "accept", "reject", "key", "prefer", "share", "peer");
+  private static final Set<String> UNSUPPORTED = Set.of("share", "peer");
 
   private final TokenStream tokens;
   private final TreeBuilder builder;

@@ -44,9 +44,54 @@ final class TreeBuilder {
     if (statement.clause() != null) {
       return clause(statement.clause());
     }
+    if (statement.decision() != null) {
+      boolean accepts = statement.decision().verdict.getText().equals("accept");
+      return new Statement.Decision(
+          accepts,
+          call(statement.decision().atom(), 0),
+          place(statement.start),
+          place(statement.stop));
+    }
+    if (statement.distrust() != null) {
+      return distrust(statement.distrust());
+    }
+    if (statement.key() != null) {
+      return new Statement.Key(
+          name(statement.key().reference().start), names(statement.key().name()));
+    }
+    if (statement.preference() != null) {
+      return new Statement.Preference(names(statement.preference().name()));
+    }
     return statement.assertion() != null
         ? new Statement.Assertion(name(statement.assertion().reference().start))
         : declaration(statement.declaration());
+  }
+
+  private Statement distrust(DatalogParser.DistrustContext distrust) {
+    if (distrust.kind == null && distrust.atom() == null) {
+      return new Statement.DistrustPeer(name(distrust.subject.start));
+    }
+    if (distrust.kind == null) {
+      throw misplaced(
+          distrust.atom(),
+          "this `distrust` does not say whom",
+          "add `from PEER` or `via RULE`, or write `reject` to keep these rows out whatever they rest on");
+    }
+    Expression.Call rows =
+        distrust.atom() != null
+            ? call(distrust.atom(), 0)
+            : new Expression.Call(name(distrust.subject.start), List.of(), place(distrust.subject));
+    List<PremiseContext> conditions =
+        distrust.conditions() == null ? List.of() : distrust.conditions().premise();
+    return new Statement.Distrust(
+        rows,
+        distrust.kind.getText().equals("from"),
+        name(distrust.ground.start),
+        conditions.stream().map(this::premise).toList());
+  }
+
+  private List<Name> names(List<DatalogParser.NameContext> names) {
+    return names.stream().map(name -> name(name.start)).toList();
   }
 
   private Statement declaration(DeclarationContext declaration) {

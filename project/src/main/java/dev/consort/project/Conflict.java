@@ -1,0 +1,31 @@
+package dev.consort.project;
+
+import dev.consort.algebra.program.Relation;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Rows that agree on a key and differ elsewhere.
+ *
+ * @param key the key's columns by name, with their values
+ * @param isOpen whether the best rows tie, so that none stays until one is accepted
+ */
+public record Conflict(
+    Relation relation, Map<String, @Nullable Object> key, boolean isOpen, List<Side> sides) {
+  /** How a row fared under this key. */
+  public enum Standing {
+    ACCEPTED,
+    WON,
+    TIED,
+    LOST,
+    YIELDED
+  }
+
+  /**
+   * One of the rows.
+   *
+   * @param peers all that some derivation of it rests on
+   */
+  public record Side(List<@Nullable Object> row, Standing standing, List<String> peers) {}
+}

@@ -1,0 +1,186 @@
+package dev.consort.project.curation;
+
+import dev.consort.algebra.errors.ConsortException;
+import dev.consort.algebra.errors.Place;
+import dev.consort.algebra.errors.Problem;
+import dev.consort.algebra.program.Program;
+import dev.consort.algebra.program.ProgramFile;
+import dev.consort.project.Decision;
+import dev.consort.project.Unknown;
+import dev.consort.project.catalog.Catalog;
+import dev.consort.project.catalog.RecordJson;
+import dev.consort.project.folder.Glob;
+import dev.consort.project.folder.ProgramFolder;
+import dev.consort.project.folder.Settings;
+import dev.consort.project.sync.Values;
+import dev.consort.rules.Cell;
+import dev.consort.rules.CurationText;
+import dev.consort.rules.RowPattern;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/**
+ * Keeps {@code curation.dl} in step with the database. A file and a database cannot commit
+ * together, so the decisions are first noted in a journal, with the digest of the program that has
+ * them. The file is edited once the database holds that program: by the same command or, if it was
+ * killed, by the next.
+ */
+public final class CurationFile {
+  public static final String NAME = "curation.dl";
+
+  private record Journal(String programDigest, List<Decision> decisions) {}
+
+  private final Path folder;
+  private final Path journal;
+
+  public CurationFile(Path folder) {
+    this.folder = folder;
+    this.journal = folder.resolve(".consort").resolve("curation.journal");
+  }
+
+  /** The files as last synced, with these decisions and no other edit. */
+  public List<ProgramFile> decided(Catalog catalog, Settings settings, List<Decision> decisions) {
+    if (settings.exclude().stream().anyMatch(pattern -> new Glob(pattern).matches(NAME))) {
+      throw Problem.of(
+              Problem.Category.SETTINGS,
+              "`exclude` leaves out " + NAME + ", where decisions are kept")
+          .at(Place.of(Settings.FILE))
+          .exception();
+    }
+    Map<String, ProgramFile> files = new TreeMap<>();
+    catalog.requireSynced().files().forEach(file -> files.put(file.path(), file));
+    String synced = files.containsKey(NAME) ? files.get(NAME).text() : "";
+    CurationText before = new CurationText(new ProgramFile(NAME, synced));
+    CurationText onDisk = onDisk();
+    Map<RowPattern, String> statements = statements(decisions, catalog.program());
+    statements.forEach(
+        (row, statement) -> {
+          if (statement.isEmpty() && !before.decides(row) && !onDisk.decides(row)) {
+            throw Problem.of(Problem.Category.INPUT, NAME + " has no decision on " + spelling(row))
+                .withHelp(
+                    "write the row as it was decided, wildcards included; a decision in another file is removed there")
+                .exception();
+          }
+        });
+    String edited = before.with(statements);
+    if (!edited.equals(synced)) {
+      files.put(NAME, new ProgramFile(NAME, edited));
+    }
+    return List.copyOf(files.values());
+  }
+
+  /** To be called just before the database commits the program with this digest. */
+  public void promise(String programDigest, List<Decision> decisions) {
+    Path file = folder.resolve(NAME);
+    if (!Files.isWritable(Files.exists(file) ? file : folder)) {
+      throw Problem.of(Problem.Category.INPUT, "cannot write the decision: permission denied")
+          .at(Place.of(NAME))
+          .exception();
+    }
+    write(journal, RecordJson.write(new Journal(programDigest, decisions)));
+  }
+
+  /** Edits the file if the database has committed what the journal promises. */
+  public synchronized void keepPromise(Catalog catalog) {
+    if (!Files.exists(journal)) {
+      return;
+    }
+    try {
+      Journal promised = RecordJson.read(Files.readString(journal), Journal.class);
+      if (promised.programDigest().equals(catalog.state().programDigest())) {
+        Path file = folder.resolve(NAME);
+        write(
+            Files.exists(file) ? file.toRealPath() : file,
+            onDisk().with(statements(promised.decisions(), catalog.program())));
+        discardPromise();
+      }
+    } catch (IOException e) {
+      // Unless another process has just kept it.
+      if (Files.exists(journal)) {
+        throw failure(journal, e);
+      }
+    }
+  }
+
+  /** For a writer, who knows that no other command is about to commit the journal's program. */
+  public synchronized void discardPromise() {
+    try {
+      Files.deleteIfExists(journal);
+    } catch (IOException e) {
+      throw failure(journal, e);
+    }
+  }
+
+  private CurationText onDisk() {
+    return new CurationText(
+        new ProgramFile(
+            NAME, Files.exists(folder.resolve(NAME)) ? ProgramFolder.text(folder, NAME) : ""));
+  }
+
+  private static Map<RowPattern, String> statements(List<Decision> decisions, Program program) {
+    Map<RowPattern, String> statements = new LinkedHashMap<>();
+    for (Decision decision : decisions) {
+      RowPattern row =
+          decision.verdict() == Decision.Verdict.ACCEPT
+              ? RowPattern.fact(decision.row(), program.relations())
+              : RowPattern.pattern(decision.row(), program.relations());
+      String verb = decision.verdict().name().toLowerCase(Locale.ROOT);
+      statements.put(
+          row,
+          decision.verdict() == Decision.Verdict.FORGET ? "" : verb + " " + spelling(row) + ".");
+    }
+    return statements;
+  }
+
+  private static String spelling(RowPattern row) {
+    return row.cells().stream()
+        .map(CurationFile::spelling)
+        .collect(Collectors.joining(", ", row.relation().name() + "(", ")"));
+  }
+
+  private static String spelling(Cell cell) {
+    if (cell instanceof Cell.Value value) {
+      return Values.literal(value.value());
+    }
+    return cell instanceof Cell.Unknown unknown ? Values.literal(new Unknown(unknown.name())) : "_";
+  }
+
+  /** Whole or not at all, and on the disk before it returns. */
+  private static void write(Path file, String text) {
+    Path beside =
+        file.resolveSibling(
+            "." + file.getFileName() + "." + ProcessHandle.current().pid() + ".new");
+    try {
+      Files.createDirectories(file.getParent());
+      if (Files.exists(file)) {
+        Files.copy(
+            file, beside, StandardCopyOption.COPY_ATTRIBUTES, StandardCopyOption.REPLACE_EXISTING);
+      }
+      Files.writeString(beside, text);
+      try (FileChannel written = FileChannel.open(beside, StandardOpenOption.WRITE)) {
+        written.force(true);
+      }
+      Files.move(beside, file, StandardCopyOption.ATOMIC_MOVE);
+    } catch (IOException e) {
+      throw failure(file, e);
+    }
+  }
+
+  private static ConsortException failure(Path file, IOException cause) {
+    return new ConsortException(
+        List.of(
+            Problem.of(Problem.Category.INPUT, "cannot keep " + NAME + " in step: " + cause)
+                .at(Place.of(file.toString()))),
+        cause);
+  }
+}

@@ -1,0 +1,36 @@
+package dev.consort.project.sync;
+
+import dev.consort.algebra.Node;
+import dev.consort.algebra.Table;
+import dev.consort.algebra.plan.Query;
+import dev.consort.algebra.program.Feed;
+import dev.consort.algebra.program.Relation;
+import dev.consort.project.catalog.Catalog;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * A source's first decision moves its rows to a hidden node, and forgetting its last moves them
+ * back. A command that must not reload the files copies the rows across.
+ */
+final class MovedSources {
+  private MovedSources() {}
+
+  /** Copies the rows while the old tables stand, and gives what installs them afterwards. */
+  static List<Runnable> prepare(Update update) {
+    List<Runnable> installs = new ArrayList<>();
+    Catalog catalog = update.catalog();
+    for (Relation source : update.program().relations()) {
+      String from = catalog.program().sourceNode(source);
+      String to = update.program().sourceNode(source);
+      if (!from.equals(to) && update.program().feed(source) instanceof Feed.External) {
+        Node node = update.node(to);
+        update.compute(Table.fresh(to), Query.rowsOf(Table.rows(from), PartLoader.numbered(node)));
+        List<Boolean> nullable = update.situation().statistics(from).nullable();
+        catalog.parts(from).ifPresent(parts -> catalog.recordParts(to, parts));
+        installs.add(() -> update.installFresh(node, nullable, "decisions changed"));
+      }
+    }
+    return installs;
+  }
+}

@@ -1,0 +1,131 @@
+package dev.consort.rules.checking;
+
+import dev.consort.algebra.errors.Problem;
+import dev.consort.algebra.program.Relation;
+import dev.consort.rules.Cell;
+import dev.consort.rules.syntax.Statement;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/**
+ * The {@code accept}s and {@code reject}s, checked against each other by hashing, so that many cost
+ * little.
+ */
+public record Decisions(List<Fact> accepted, List<Fact> rejected) {
+  static Decisions check(
+      List<Statement> statements, List<Policies.Key> keys, Schema schema, List<Problem> problems) {
+    Decisions decisions = new Decisions(new ArrayList<>(), new ArrayList<>());
+    for (Statement statement : statements) {
+      if (statement instanceof Statement.Decision decision) {
+        Relation relation = schema.resolve(decision.row().name(), problems);
+        if (relation != null) {
+          row(decision, relation, problems)
+              .ifPresent((decision.accepts() ? decisions.accepted : decisions.rejected)::add);
+        }
+      }
+    }
+    decisions.refuseAcceptingTheRejected(problems);
+    keys.forEach(key -> decisions.refuseAcceptingRivals(key, problems));
+    return decisions;
+  }
+
+  /** What a decision is about. Only a rejection may have wildcards. */
+  public static Optional<Fact> row(
+      Statement.Decision decision, Relation relation, List<Problem> problems) {
+    if (relation.kind() == Relation.Kind.VIEW) {
+      problems.add(
+          Problem.of(
+                  Problem.Category.UNSUPPORTED,
+                  "`"
+                      + relation.name()
+                      + "` is a view: decisions are about the rows of sources and relations")
+              .at(decision.row().name().place())
+              .withHelp("decide on the rows that the view reads"));
+      return Optional.empty();
+    }
+    Optional<List<Cell>> cells = Cells.of(decision.row(), relation, !decision.accepts(), problems);
+    if (relation.kind() == Relation.Kind.SOURCE
+        && cells.stream().flatMap(List::stream).anyMatch(Cell.Unknown.class::isInstance)) {
+      problems.add(
+          Problem.of(
+                  Problem.Category.TYPE,
+                  "the source `" + relation.name() + "` cannot hold an unknown")
+              .at(decision.row().place()));
+      return Optional.empty();
+    }
+    return cells.map(each -> new Fact(relation, each, decision.row().place()));
+  }
+
+  /** The columns that a pattern fixes. */
+  public static List<Integer> fixedColumns(Fact pattern) {
+    return IntStream.range(0, pattern.cells().size())
+        .filter(column -> !(pattern.cells().get(column) instanceof Cell.Any))
+        .boxed()
+        .toList();
+  }
+
+  private void refuseAcceptingTheRejected(List<Problem> problems) {
+    Map<String, Map<List<Integer>, Map<List<Cell>, Fact>>> patterns = new HashMap<>();
+    for (Fact pattern : rejected) {
+      List<Integer> columns = fixedColumns(pattern);
+      patterns
+          .computeIfAbsent(pattern.relation().node(), node -> new LinkedHashMap<>())
+          .computeIfAbsent(columns, shape -> new HashMap<>())
+          .putIfAbsent(project(pattern, columns), pattern);
+    }
+    for (Fact row : accepted) {
+      patterns
+          .getOrDefault(row.relation().node(), Map.of())
+          .forEach(
+              (columns, byValues) -> {
+                Fact pattern = byValues.get(project(row, columns));
+                if (pattern != null) {
+                  problems.add(
+                      contradiction(
+                          "this row of `"
+                              + row.relation().name()
+                              + "` is both accepted and rejected",
+                          row,
+                          "it is rejected here",
+                          pattern));
+                }
+              });
+    }
+  }
+
+  private void refuseAcceptingRivals(Policies.Key key, List<Problem> problems) {
+    Map<List<Cell>, Fact> byKey = new HashMap<>();
+    for (Fact row : accepted) {
+      List<Cell> values =
+          row.relation().node().equals(key.relation().node()) ? project(row, key.columns()) : null;
+      Fact rival =
+          values == null || values.contains(new Cell.Value(null))
+              ? null
+              : byKey.putIfAbsent(values, row);
+      if (rival != null && !rival.cells().equals(row.cells())) {
+        problems.add(
+            contradiction(
+                "two accepted rows of `" + row.relation().name() + "` have the same key",
+                row,
+                "the other is accepted here",
+                rival));
+      }
+    }
+  }
+
+  private static Problem contradiction(String message, Fact row, String note, Fact other) {
+    return Problem.of(Problem.Category.INPUT, message)
+        .at(row.place())
+        .withNote(note, other.place())
+        .withHelp("withdraw one of the two with `consort forget`");
+  }
+
+  private static List<Cell> project(Fact row, List<Integer> columns) {
+    return columns.stream().map(row.cells()::get).toList();
+  }
+}

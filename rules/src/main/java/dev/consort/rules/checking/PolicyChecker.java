@@ -1,0 +1,228 @@
+package dev.consort.rules.checking;
+
+import dev.consort.algebra.Expr;
+import dev.consort.algebra.Origin;
+import dev.consort.algebra.errors.Problem;
+import dev.consort.algebra.errors.Spelling;
+import dev.consort.algebra.program.Relation;
+import dev.consort.rules.syntax.Expression;
+import dev.consort.rules.syntax.Limits;
+import dev.consort.rules.syntax.Name;
+import dev.consort.rules.syntax.Statement;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+
+/**
+ * Checks trust, keys and preferences. Every name must exist: a typo must never mean "trust
+ * everything".
+ */
+public final class PolicyChecker {
+  private static final int MOST_PREFERRED = 900;
+
+  private final String self;
+  private final Schema schema;
+  private final List<Problem> problems;
+  private final Map<String, String> providers = new TreeMap<>();
+  private final Set<String> peers = new TreeSet<>();
+  private final Set<String> labels = new TreeSet<>();
+
+  private final List<Policies.Distrust> distrusts = new ArrayList<>();
+  private final Set<String> shunned = new TreeSet<>();
+  private final Set<Policies.Key> keys = new LinkedHashSet<>();
+  private final List<String> preferred = new ArrayList<>();
+
+  private PolicyChecker(String self, Schema schema, List<Problem> problems) {
+    this.self = Relation.nodeOf(self);
+    this.schema = schema;
+    this.problems = problems;
+    peers.add(this.self);
+  }
+
+  /**
+   * Checks the policies among some statements. One that fails is left out, and adds to {@code
+   * problems}.
+   */
+  public static Policies check(
+      List<Statement> statements, String self, Schema schema, List<Problem> problems) {
+    PolicyChecker checker = new PolicyChecker(self, schema, problems);
+    statements.forEach(checker::noteNames);
+    statements.forEach(checker::check);
+    List<Policies.Key> keys =
+        checker.keys.stream()
+            .sorted(Comparator.comparing(key -> key.relation().node() + key.columns()))
+            .toList();
+    Decisions decisions = Decisions.check(statements, keys, schema, problems);
+    return new Policies(
+        checker.self,
+        checker.providers,
+        checker.distrusts,
+        checker.shunned,
+        decisions.accepted(),
+        decisions.rejected(),
+        keys,
+        checker.preferred);
+  }
+
+  private void noteNames(Statement statement) {
+    if (statement instanceof Statement.Declaration declaration && declaration.peer() != null) {
+      providers.put(declaration.name().key(), declaration.peer().key());
+      peers.add(declaration.peer().key());
+    } else if (statement instanceof Statement.Clause clause && clause.label() != null) {
+      labels.add(clause.label().key());
+    }
+  }
+
+  private void check(Statement statement) {
+    if (statement instanceof Statement.Distrust distrust) {
+      distrust(distrust);
+    } else if (statement instanceof Statement.DistrustPeer distrust
+        && isOtherPeer(distrust.peer(), "distrust itself")) {
+      shunned.add(distrust.peer().key());
+    } else if (statement instanceof Statement.Key key) {
+      key(key);
+    } else if (statement instanceof Statement.Preference preference) {
+      prefer(preference.peers());
+    }
+  }
+
+  private void distrust(Statement.Distrust distrust) {
+    int before = problems.size();
+    Name ground = distrust.ground();
+    if (distrust.namesPeer()) {
+      isPeer(ground);
+    } else if (!labels.contains(ground.key())) {
+      refuse(
+          Problem.Category.NAME,
+          "no rule has the label `" + ground + "`",
+          ground,
+          Spelling.didYouMean(
+              ground.text(), labels, "a rule's label is written before it, as in `[m4]`"));
+    }
+    Relation relation = schema.resolve(distrust.rows().name(), problems);
+    if (relation == null) {
+      return;
+    }
+    Scope scope = new Scope(problems);
+    Expression.Call rows = distrust.rows();
+    if (rows.arguments().isEmpty()) {
+      Expression.Argument any =
+          new Expression.Argument(null, new Expression.Wildcard(rows.place()));
+      rows =
+          new Expression.Call(
+              rows.name(), Collections.nCopies(relation.columns().size(), any), rows.place());
+    }
+    List<Expression> body = Stream.concat(Stream.of(rows), distrust.conditions().stream()).toList();
+    List<Rule.Premise> premises =
+        new BodyChecker(scope, new ExpressionChecker(scope, schema, problems), schema, problems)
+            .check(body)
+            .orElse(null);
+    if (premises == null || problems.size() > before) {
+      return;
+    }
+    List<Expr> nulls =
+        relation.columns().stream().map(column -> Expr.nullOf(column.type())).toList();
+    Rule matching =
+        new Rule(
+            new Origin("", "", distrust.rows().place()),
+            List.of(),
+            List.of(new Rule.Head(relation, nulls)),
+            premises);
+    if (matching.premises(Rule.Match.class).count() > 1
+        || matching.premises(Rule.Split.class).findAny().isPresent()) {
+      refuse(
+          Problem.Category.UNSUPPORTED,
+          "the condition of a `distrust` cannot read relations or split texts",
+          distrust.rows().name(),
+          "test only the row's own values, or put the condition into the rule");
+      return;
+    }
+    distrusts.add(
+        new Policies.Distrust(
+            relation,
+            distrust.namesPeer()
+                ? Policies.Ground.peer(ground.key())
+                : Policies.Ground.rule(ground.key()),
+            matching));
+  }
+
+  private void key(Statement.Key key) {
+    Relation relation = schema.resolve(key.relation(), problems);
+    if (relation == null) {
+      return;
+    }
+    if (relation.kind() != Relation.Kind.RELATION) {
+      refuse(
+          Problem.Category.UNSUPPORTED,
+          "only a relation can have a key, and `" + relation.name() + "` is not one",
+          key.relation(),
+          "declare a `relation`, copy the rows into it with a rule, and give that the key");
+      return;
+    }
+    List<Integer> columns =
+        key.columns().stream()
+            .map(column -> Arguments.find(column, relation, problems))
+            .distinct()
+            .sorted()
+            .toList();
+    if (!columns.contains(-1)) {
+      keys.add(new Policies.Key(relation, columns));
+    }
+  }
+
+  private void prefer(List<Name> order) {
+    if (!preferred.isEmpty()) {
+      refuse(
+          Problem.Category.NAME,
+          "a project has one `prefer`",
+          order.get(0),
+          "list all the peers in one statement, as in `prefer a > b > c.`");
+      return;
+    }
+    if (order.size() > MOST_PREFERRED) {
+      problems.add(Limits.exceeded("this `prefer`", MOST_PREFERRED, "peers", order.get(0).place()));
+      return;
+    }
+    for (Name peer : order) {
+      if (preferred.contains(peer.key())) {
+        refuse(Problem.Category.NAME, "`" + peer + "` is listed twice", peer, "remove one");
+      } else if (isOtherPeer(peer, "list itself: it ranks above every peer")) {
+        preferred.add(peer.key());
+      }
+    }
+  }
+
+  private boolean isOtherPeer(Name peer, String whatSelfCannot) {
+    if (peer.key().equals(self)) {
+      refuse(
+          Problem.Category.NAME,
+          "`" + peer + "` is this project, which cannot " + whatSelfCannot,
+          peer,
+          "");
+      return false;
+    }
+    return isPeer(peer);
+  }
+
+  private boolean isPeer(Name peer) {
+    if (!peers.contains(peer.key())) {
+      refuse(
+          Problem.Category.NAME,
+          "unknown peer `" + peer + "`",
+          peer,
+          Spelling.didYouMean(peer.text(), peers, "name a source's peer with `by " + peer + "`"));
+    }
+    return peers.contains(peer.key());
+  }
+
+  private void refuse(Problem.Category category, String message, Name where, String help) {
+    problems.add(Problem.of(category, message).at(where.place()).withHelp(help));
+  }
+}

@@ -1,0 +1,90 @@
+package dev.consort.rules.trust;
+
+import dev.consort.algebra.Atom;
+import dev.consort.algebra.Origin;
+import dev.consort.algebra.Term;
+import dev.consort.algebra.Type;
+import dev.consort.algebra.program.Governance;
+import dev.consort.algebra.program.Relation;
+import dev.consort.rules.Cell;
+import dev.consort.rules.checking.Decisions;
+import dev.consort.rules.checking.Fact;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One relation's decisions as data. Accepted rows are one more source of its rows. Rejections are
+ * sources too, one per choice of fixed columns, in which every derivation must find no match.
+ */
+final class Curation {
+  private final List<Governance.Rejections> rejections = new ArrayList<>();
+  private final @Nullable Term accepted;
+
+  Curation(Relation relation, List<Fact> accepts, List<Fact> rejects, Definitions definitions) {
+    List<Type> types = relation.storedTypes();
+    if (accepts.isEmpty()) {
+      accepted = null;
+    } else {
+      String source =
+          definitions.written(
+              relation.node() + Governance.ACCEPTED,
+              types,
+              accepts.stream().map(row -> Cell.stored(row.cells(), relation)));
+      accepted =
+          Term.copying(Atom.scan(source), types).from(new Origin("", "", accepts.get(0).place()));
+    }
+
+    Map<List<Integer>, List<Fact>> byShape = new TreeMap<>(Comparator.comparing(Object::toString));
+    rejects.forEach(
+        pattern ->
+            byShape
+                .computeIfAbsent(Decisions.fixedColumns(pattern), shape -> new ArrayList<>())
+                .add(pattern));
+    byShape.forEach(
+        (fixed, patterns) -> {
+          List<Integer> columns = relation.withHidden(fixed);
+          String name =
+              relation.node()
+                  + "#rejected"
+                  + fixed.stream().map(column -> "_" + column).collect(Collectors.joining());
+          definitions.written(
+              name,
+              fixed.isEmpty() ? List.of(Type.BOOL) : Definitions.pick(types, columns),
+              patterns.stream()
+                  .map(
+                      pattern ->
+                          fixed.isEmpty()
+                              ? List.of(true)
+                              : Definitions.pick(Cell.stored(pattern.cells(), relation), columns)));
+          rejections.add(new Governance.Rejections(relation.node(), columns, name));
+        });
+  }
+
+  boolean isEmpty() {
+    return accepted == null && rejections.isEmpty();
+  }
+
+  List<Governance.Rejections> rejections() {
+    return rejections;
+  }
+
+  /** The term that gives the accepted rows, if there are any. */
+  Optional<Term> accepted() {
+    return Optional.ofNullable(accepted);
+  }
+
+  Term withoutRejected(Term term) {
+    Term kept = term;
+    for (Governance.Rejections shape : rejections) {
+      kept =
+          Definitions.outside(kept, Definitions.pick(term.head(), shape.columns()), shape.node());
+    }
+    return kept;
+  }
+}

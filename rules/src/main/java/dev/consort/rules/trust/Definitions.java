@@ -1,0 +1,90 @@
+package dev.consort.rules.trust;
+
+import dev.consort.algebra.Atom;
+import dev.consort.algebra.Expr;
+import dev.consort.algebra.Function;
+import dev.consort.algebra.Node;
+import dev.consort.algebra.Table;
+import dev.consort.algebra.Term;
+import dev.consort.algebra.Type;
+import dev.consort.algebra.program.Compilation;
+import dev.consort.algebra.program.Feed;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The nodes of a program while it is rewritten, with the rows of the sources that hold decisions.
+ */
+final class Definitions {
+  final Map<String, Node> nodes = new TreeMap<>();
+  final Map<String, Feed> feeds;
+  final Map<String, List<List<@Nullable Object>>> facts;
+
+  Definitions(Compilation compilation) {
+    feeds = new TreeMap<>(compilation.program().feeds());
+    facts = new TreeMap<>(compilation.facts());
+  }
+
+  void add(Node node) {
+    nodes.put(node.name(), node);
+  }
+
+  /** Adds the distinct rows of some terms, of which there is at least one. */
+  String set(String name, Term... terms) {
+    add(new Node.Distinct(name, terms[0].types(), List.of(terms)));
+    return name;
+  }
+
+  /** Adds a source that holds each of some rows once. */
+  String written(String name, List<Type> types, Stream<List<@Nullable Object>> rows) {
+    add(new Node.Source(name, types));
+    feeds.put(name, new Feed.Written());
+    facts.put(name, rows.distinct().toList());
+    return name;
+  }
+
+  /**
+   * The term, where some of its values are the first columns of a row of {@code node}, null
+   * matching null.
+   */
+  static Term within(Term term, List<Expr> values, String node) {
+    return term.joining(Atom.scan(node)).where(same(values, term.atoms().size()));
+  }
+
+  /** The term, where some of its values are no row of the set {@code node}. */
+  static Term outside(Term term, List<Expr> values, String node) {
+    List<Expr> safe = values.stream().map(Expr::attempted).toList();
+    return term.joining(Atom.absent(Table.rows(node), same(safe, term.atoms().size())));
+  }
+
+  private static List<Expr> same(List<Expr> values, int atom) {
+    return IntStream.range(0, values.size())
+        .mapToObj(
+            column ->
+                Expr.test(
+                    Function.SAME,
+                    values.get(column),
+                    new Expr.Field(atom, column, values.get(column).type())))
+        .toList();
+  }
+
+  static <T> List<T> pick(List<T> row, List<Integer> columns) {
+    return columns.stream().map(row::get).toList();
+  }
+
+  static Expr any(List<Expr> conditions) {
+    return conditions.stream()
+        .reduce((left, right) -> Expr.test(Function.OR, left, right))
+        .orElse(Expr.of(false));
+  }
+
+  static Expr all(List<Expr> conditions) {
+    return conditions.stream()
+        .reduce((left, right) -> Expr.test(Function.AND, left, right))
+        .orElse(Expr.of(true));
+  }
+}

@@ -1,0 +1,361 @@
+package dev.consort.rules.trust;
+
+import dev.consort.algebra.Atom;
+import dev.consort.algebra.Expr;
+import dev.consort.algebra.Function;
+import dev.consort.algebra.Node;
+import dev.consort.algebra.Stratum;
+import dev.consort.algebra.Table;
+import dev.consort.algebra.Term;
+import dev.consort.algebra.Type;
+import dev.consort.algebra.program.Compilation;
+import dev.consort.algebra.program.Governance;
+import dev.consort.algebra.program.Program;
+import dev.consort.algebra.program.Relation;
+import dev.consort.algebra.program.Stratifier;
+import dev.consort.rules.checking.Fact;
+import dev.consort.rules.checking.Policies;
+import dev.consort.rules.checking.Policies.Ground;
+import dev.consort.rules.checking.Rule;
+import dev.consort.rules.syntax.Limits;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Rewrites a program so that it obeys its policies. What they do not reach stays as it was.
+ *
+ * <pre>
+ * r(X) :- s(X).   distrust t(X) from bob.   reject r(3).   accept r(4).   key r(…).
+ *
+ * r#derived(X, Bob)   :- s#derived(X, Bob), !r#rejected(X).
+ * r#derived(X, false) :- r#accepted(X).
+ * r(X)                :- r#derived(X, _), !r#lost(X).
+ * t(X)                :- r#derived(X, Bob), !r#lost(X), !Bob.
+ * </pre>
+ *
+ * A row of {@code r#derived} with its marks stands for all the clean trees that rest on just those
+ * grounds, so one clean tree is enough, and a barred one gives nothing to build on.
+ */
+public final class Govern {
+  /** Each mark can double the rows that are stored. */
+  private static final int MOST_MARKS = 16;
+
+  private final Program program;
+  private final Policies policies;
+  private final Map<Rule, List<Expr>> conditionsOf;
+  private final Definitions definitions;
+  private final Reliance reliance;
+  private final Map<String, Relation> relations = new HashMap<>();
+  private final Map<String, Curation> curations = new TreeMap<>();
+  private final List<Governance.Key> keys = new ArrayList<>();
+
+  private Govern(
+      Compilation plain,
+      Set<String> viewNodes,
+      Policies policies,
+      Map<Rule, List<Expr>> conditionsOf) {
+    this.program = plain.program();
+    this.policies = policies;
+    this.conditionsOf = conditionsOf;
+    this.definitions = new Definitions(plain);
+    this.reliance = new Reliance(program.strata(), viewNodes, policies);
+    Map<String, List<Fact>> accepts = byRelation(policies.accepted());
+    Map<String, List<Fact>> rejects = byRelation(policies.rejected());
+    for (Relation relation : program.relations()) {
+      String node = relation.node();
+      relations.put(node, relation);
+      curations.put(
+          node,
+          new Curation(
+              relation,
+              accepts.getOrDefault(node, List.of()),
+              rejects.getOrDefault(node, List.of()),
+              definitions));
+    }
+  }
+
+  /**
+   * The program under its policies.
+   *
+   * @param conditionsOf per {@code distrust}'s rule, the conditions on the stored row of its one
+   *     atom
+   */
+  public static Compilation apply(
+      Compilation plain,
+      Set<String> viewNodes,
+      Policies policies,
+      Map<Rule, List<Expr>> conditionsOf) {
+    if (policies.isEmpty()) {
+      Governance governance =
+          new Governance(policies.self(), policies.providers(), List.of(), List.of());
+      return new Compilation(plain.program().governedBy(governance), plain.facts());
+    }
+    return new Govern(plain, viewNodes, policies, conditionsOf).rewrite();
+  }
+
+  private Compilation rewrite() {
+    for (Policies.Key key : policies.keys()) {
+      Relation relation = relation(key.relation().node());
+      keys.add(
+          new KeyContest(relation, key.columns(), policies, reliance, definitions)
+              .define(curation(relation).accepted()));
+    }
+    for (Stratum stratum : program.strata()) {
+      for (Node node : stratum.nodes()) {
+        Relation relation = relations.get(node.name());
+        if (relation != null && relation.kind() == Relation.Kind.RELATION) {
+          rewriteRelation(relation, node, stratum.names());
+        } else {
+          Node entered =
+              node.withInput(
+                  node.input().stream().map(term -> reading(term, List.of(), List.of())).toList());
+          definitions.add(entered);
+          if (relation != null) {
+            rewriteBag(relation, entered);
+          }
+        }
+      }
+    }
+    List<Governance.Rejections> rejections =
+        curations.values().stream().flatMap(curation -> curation.rejections().stream()).toList();
+    return new Compilation(
+        new Program(
+            Stratifier.stratify(definitions.nodes.values()),
+            program.relations(),
+            definitions.feeds,
+            program.assertions(),
+            new Governance(policies.self(), policies.providers(), keys, rejections)),
+        definitions.facts);
+  }
+
+  private void rewriteRelation(Relation relation, Node node, List<String> cycle) {
+    List<Ground> marks = reliance.marks(node.name());
+    if (marks.size() > MOST_MARKS) {
+      throw Limits.exceeded(
+              "`" + relation.name() + "`",
+              MOST_MARKS,
+              "peers and rules that its policies must tell apart",
+              relation.place())
+          .exception();
+    }
+    List<Ground> questions =
+        Stream.concat(marks.stream(), distrusts(relation).map(Policies.Distrust::ground)).toList();
+    List<Term> terms = new ArrayList<>();
+    for (Term term : node.input()) {
+      List<Ground> open =
+          questions.stream().filter(ground -> !reliance.isSettled(term, ground)).toList();
+      clean(relation, reading(term, open, cycle), ground -> restsOn(term, ground))
+          .ifPresent(terms::add);
+    }
+    curation(relation)
+        .accepted()
+        .ifPresent(accepted -> terms.add(marked(relation, accepted, this::isSelf)));
+    if (!hasDerived(node.name())) {
+      definitions.add(node.withInput(terms));
+      return;
+    }
+    definitions.add(
+        new Node.Distinct(node.name() + Governance.DERIVED, markedTypes(relation), terms));
+    Term present = Term.copying(Atom.scan(node.name() + Governance.DERIVED), node.types());
+    definitions.add(node.withInput(List.of(withoutLost(present, 0, relation))));
+  }
+
+  /** A source or a view, all of whose own rows rest on the same grounds. Copies stay copies. */
+  private void rewriteBag(Relation relation, Node node) {
+    String name = node.name();
+    Curation curation = curation(relation);
+    if (reliance.isShunned(name)) {
+      definitions.add(
+          new Node.Bag(
+              name + Governance.TRUSTED, node.types(), curation.accepted().stream().toList()));
+    }
+    if (curation.isEmpty() && distrusts(relation).findAny().isEmpty()) {
+      return;
+    }
+    String given = name + Governance.GIVEN;
+    definitions.add(
+        node instanceof Node.Source
+            ? new Node.Source(given, node.types())
+            : new Node.Bag(given, node.types(), node.input()));
+    Optional.ofNullable(definitions.feeds.remove(name))
+        .ifPresent(feed -> definitions.feeds.put(given, feed));
+
+    Ground provider = Ground.peer(policies.providers().getOrDefault(name, policies.self()));
+    Term all = Term.copying(Atom.scan(given), node.types());
+    Optional<Term> clean =
+        clean(
+            relation,
+            all,
+            ground -> Expr.of(ground.equals(provider) || reliance.isCertain(name, ground)));
+    Optional<Term> copies = clean.map(term -> term.withHead(all.head()));
+    Optional<Term> added =
+        curation
+            .accepted()
+            .map(
+                accepted ->
+                    copies.map(present -> unlessGiven(accepted, present, name)).orElse(accepted));
+    definitions.add(
+        new Node.Bag(name, node.types(), Stream.concat(copies.stream(), added.stream()).toList()));
+    if (hasDerived(name)) {
+      Stream<Term> accepted =
+          curation.accepted().stream().map(term -> marked(relation, term, this::isSelf));
+      definitions.add(
+          new Node.Distinct(
+              name + Governance.DERIVED,
+              markedTypes(relation),
+              Stream.concat(clean.stream(), accepted).toList()));
+    }
+  }
+
+  /** Accepting a row that a source already has adds no copy. */
+  private Term unlessGiven(Term accepted, Term given, String source) {
+    String both =
+        definitions.set(
+            source + "#confirmed",
+            Definitions.within(given, given.head(), source + Governance.ACCEPTED));
+    return Definitions.outside(accepted, accepted.head(), both);
+  }
+
+  /**
+   * A relation's term without its barred derivations, and with its marks. None, if all are barred.
+   */
+  private Optional<Term> clean(
+      Relation relation, Term term, java.util.function.Function<Ground, Expr> restsOn) {
+    Set<Expr> allowed = new TreeSet<>(Comparator.comparing(Object::toString));
+    for (Policies.Distrust distrust : distrusts(relation).toList()) {
+      Expr rests = restsOn.apply(distrust.ground());
+      List<Expr> conditions =
+          Objects.requireNonNull(conditionsOf.get(distrust.matching())).stream()
+              .map(each -> each.substitute(field -> term.head().get(field.column())))
+              .toList();
+      if (rests.equals(Expr.of(true)) && conditions.isEmpty()) {
+        return Optional.empty();
+      }
+      if (!rests.equals(Expr.of(false))) {
+        Expr matches = Expr.test(Function.IS_TRUE, Definitions.all(conditions));
+        Expr barred =
+            rests.equals(Expr.of(true))
+                ? matches
+                : Expr.test(Function.CASE, rests, matches, Expr.of(false));
+        allowed.add(Expr.test(Function.NOT, conditions.isEmpty() ? rests : barred));
+      }
+    }
+    return Optional.of(
+        marked(
+            relation,
+            curation(relation).withoutRejected(term.where(List.copyOf(allowed))),
+            restsOn));
+  }
+
+  private Term marked(
+      Relation relation, Term term, java.util.function.Function<Ground, Expr> restsOn) {
+    return term.withHead(
+        Stream.concat(term.head().stream(), reliance.marks(relation.node()).stream().map(restsOn))
+            .toList());
+  }
+
+  /** Whether a derivation by the term, as {@link #reading} redirects it, rests on a ground. */
+  private Expr restsOn(Term term, Ground ground) {
+    if (reliance.isSettled(term, ground)) {
+      return Expr.of(true);
+    }
+    List<Expr> marks = new ArrayList<>();
+    for (int atom = 0; atom < term.atoms().size(); atom++) {
+      if (term.atoms().get(atom) instanceof Atom.Scan scan
+          && !reliance.isShunned(scan.table().node())) {
+        int mark = reliance.marks(scan.table().node()).indexOf(ground);
+        if (mark >= 0) {
+          marks.add(
+              new Expr.Field(
+                  atom, relation(scan.table().node()).storedTypes().size() + mark, Type.BOOL));
+        }
+      }
+    }
+    return Definitions.any(marks);
+  }
+
+  /**
+   * The term over the nodes that can answer its questions. Within a cycle it sees every candidate.
+   */
+  private Term reading(Term term, List<Ground> questions, List<String> cycle) {
+    Term moved = term;
+    for (int atom = 0; atom < term.atoms().size(); atom++) {
+      if (!(term.atoms().get(atom) instanceof Atom.Read read)) {
+        continue;
+      }
+      String node = read.table().node();
+      if (reliance.isShunned(node)) {
+        Table trusted = Table.rows(node + Governance.TRUSTED);
+        moved =
+            moved.withAtom(
+                atom,
+                read instanceof Atom.Absent absent
+                    ? Atom.absent(trusted, absent.match())
+                    : Atom.scan(trusted));
+      } else if (read instanceof Atom.Scan && cycle.contains(node) && hasDerived(node)) {
+        moved = moved.withAtom(atom, Atom.scan(node + Governance.DERIVED));
+      } else if (read instanceof Atom.Scan
+          && !Collections.disjoint(questions, reliance.marks(node))) {
+        moved =
+            withoutLost(
+                moved.withAtom(atom, Atom.scan(node + Governance.DERIVED)), atom, relation(node));
+      }
+    }
+    return moved;
+  }
+
+  private Term withoutLost(Term term, int atom, Relation relation) {
+    Term winning = term;
+    for (Governance.Key key : keys) {
+      if (key.relation().equals(relation.node())) {
+        winning =
+            Definitions.outside(winning, Expr.fields(atom, relation.storedTypes()), key.lost());
+      }
+    }
+    return winning;
+  }
+
+  private boolean hasDerived(String node) {
+    return !reliance.marks(node).isEmpty()
+        || keys.stream().anyMatch(key -> key.relation().equals(node));
+  }
+
+  private List<Type> markedTypes(Relation relation) {
+    return Stream.concat(
+            relation.storedTypes().stream(),
+            reliance.marks(relation.node()).stream().map(mark -> Type.BOOL))
+        .toList();
+  }
+
+  private Expr isSelf(Ground ground) {
+    return Expr.of(ground.equals(Ground.peer(policies.self())));
+  }
+
+  private Stream<Policies.Distrust> distrusts(Relation relation) {
+    return policies.distrusts().stream()
+        .filter(distrust -> distrust.relation().node().equals(relation.node()));
+  }
+
+  private Relation relation(String node) {
+    return Objects.requireNonNull(relations.get(node), node);
+  }
+
+  private Curation curation(Relation relation) {
+    return Objects.requireNonNull(curations.get(relation.node()));
+  }
+
+  private static Map<String, List<Fact>> byRelation(List<Fact> rows) {
+    return rows.stream().collect(Collectors.groupingBy(row -> row.relation().node()));
+  }
+}

@@ -1,0 +1,170 @@
+package dev.consort.rules.trust;
+
+import dev.consort.algebra.Atom;
+import dev.consort.algebra.Node;
+import dev.consort.algebra.Stratum;
+import dev.consort.algebra.Term;
+import dev.consort.rules.checking.Policies;
+import dev.consort.rules.checking.Policies.Ground;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * What each node's derivations can rest on, and so which of that must be carried beside its rows. A
+ * ground needs a mark only where a policy downstream asks about it, and only where some derivations
+ * rest on it and others do not.
+ */
+final class Reliance {
+  private final Policies policies;
+  private final Set<String> viewNodes;
+  private final Set<String> withAccepts;
+  private final Set<Ground> asked = new TreeSet<>();
+  private final Map<String, Set<Ground>> possible = new HashMap<>();
+  private final Map<String, Set<Ground>> certain = new HashMap<>();
+  private final Map<String, Set<Ground>> marked = new HashMap<>();
+
+  Reliance(List<Stratum> strata, Set<String> viewNodes, Policies policies) {
+    this.policies = policies;
+    this.viewNodes = viewNodes;
+    this.withAccepts =
+        policies.accepted().stream().map(row -> row.relation().node()).collect(Collectors.toSet());
+    policies.distrusts().forEach(distrust -> asked.add(distrust.ground()));
+    if (!policies.keys().isEmpty()) {
+      asked.add(Ground.peer(policies.self()));
+      policies.providers().values().forEach(peer -> asked.add(Ground.peer(peer)));
+    }
+    strata.forEach(this::analyse);
+    for (int index = strata.size() - 1; index >= 0; index--) {
+      mark(strata.get(index));
+    }
+  }
+
+  /** The grounds that have a column each, in this order, after a node's own. */
+  List<Ground> marks(String node) {
+    return List.copyOf(marked.getOrDefault(node, Set.of()));
+  }
+
+  List<Ground> possiblePeers(String node) {
+    return possible(node).stream().filter(Ground::isPeer).toList();
+  }
+
+  /** Whether every derivation of every row rests on this. */
+  boolean isCertain(String node, Ground ground) {
+    return certain.getOrDefault(node, Set.of()).contains(ground);
+  }
+
+  /** Whether writing the term is enough to rest on this. */
+  boolean isWrittenOn(Term term, Ground ground) {
+    return ground.equals(Ground.peer(policies.self()))
+        || (!term.origin().rule().isEmpty() && ground.equals(Ground.rule(term.origin().rule())));
+  }
+
+  /** Whether the source is a distrusted peer's, so that only its accepted rows enter. */
+  boolean isShunned(String node) {
+    return policies.shunned().contains(policies.providers().getOrDefault(node, ""));
+  }
+
+  private Set<Ground> possible(String node) {
+    return possible.getOrDefault(node, Set.of());
+  }
+
+  /** What is possible grows from nothing, and what is certain shrinks from everything. */
+  private void analyse(Stratum stratum) {
+    stratum.names().forEach(name -> certain.put(name, asked));
+    boolean moved = true;
+    while (moved) {
+      moved = false;
+      for (Node node : stratum.nodes()) {
+        Set<Ground> may = select(ground -> mayRest(node, ground));
+        Set<Ground> must = select(ground -> mustRest(node, ground));
+        moved |= !may.equals(possible.put(node.name(), may));
+        moved |= !must.equals(certain.put(node.name(), must));
+      }
+    }
+  }
+
+  private boolean mayRest(Node node, Ground ground) {
+    if (ground.equals(Ground.peer(policies.self()))) {
+      return true;
+    }
+    if (node instanceof Node.Source) {
+      return ground.equals(Ground.peer(policies.providers().getOrDefault(node.name(), "")));
+    }
+    if (viewNodes.contains(node.name())) {
+      return node.reads().stream().anyMatch(read -> possible(read).contains(ground));
+    }
+    return node.input().stream()
+        .anyMatch(
+            term ->
+                isWrittenOn(term, ground)
+                    || scanned(term).anyMatch(read -> possible(read).contains(ground)));
+  }
+
+  private boolean mustRest(Node node, Ground ground) {
+    if (withAccepts.contains(node.name()) && !ground.equals(Ground.peer(policies.self()))) {
+      return false;
+    }
+    if (node instanceof Node.Source || viewNodes.contains(node.name())) {
+      return mayRest(node, ground);
+    }
+    return node.input().stream()
+        .allMatch(
+            term ->
+                isWrittenOn(term, ground)
+                    || scanned(term).anyMatch(read -> isCertain(read, ground)));
+  }
+
+  /** Passes each node's questions on to what it reads, until a cycle has nothing new to ask. */
+  private void mark(Stratum stratum) {
+    for (Policies.Key key : policies.keys()) {
+      if (stratum.names().contains(key.relation().node())) {
+        require(key.relation().node(), possiblePeers(key.relation().node()));
+      }
+    }
+    boolean grew = true;
+    while (grew) {
+      grew = false;
+      for (Node node : stratum.nodes()) {
+        Set<Ground> questions = new TreeSet<>(marks(node.name()));
+        policies.distrusts().stream()
+            .filter(each -> each.relation().node().equals(node.name()))
+            .forEach(each -> questions.add(each.ground()));
+        for (Term term : viewNodes.contains(node.name()) ? List.<Term>of() : node.input()) {
+          List<Ground> open =
+              questions.stream().filter(ground -> !isSettled(term, ground)).toList();
+          for (String read : scanned(term).filter(name -> !isShunned(name)).toList()) {
+            grew |= require(read, open);
+          }
+        }
+      }
+    }
+  }
+
+  /** Whether all of a term's derivations rest on this. */
+  boolean isSettled(Term term, Ground ground) {
+    return isWrittenOn(term, ground) || scanned(term).anyMatch(read -> isCertain(read, ground));
+  }
+
+  private boolean require(String node, List<Ground> questions) {
+    List<Ground> varying =
+        questions.stream()
+            .filter(ground -> possible(node).contains(ground) && !isCertain(node, ground))
+            .toList();
+    return marked.computeIfAbsent(node, unused -> new TreeSet<>()).addAll(varying);
+  }
+
+  private Set<Ground> select(Predicate<Ground> wanted) {
+    return asked.stream().filter(wanted).collect(Collectors.toCollection(TreeSet::new));
+  }
+
+  /** Negated atoms add nothing. */
+  private static Stream<String> scanned(Term term) {
+    return term.reads().filter(Atom.Scan.class::isInstance).map(read -> read.table().node());
+  }
+}
