@@ -59,6 +59,8 @@ class MistakesTest {
     assertThat(
             Stream.of(
                 "(".repeat(200) + "1" + ")".repeat(200),
+                "nullif(".repeat(40) + "k" + ", 1)".repeat(40),
+                "case ".repeat(40) + "k" + " when 1 then 2 when 2 then 1 end".repeat(40),
                 "k + ".repeat(1001) + "1",
                 "1, ".repeat(60_000) + "1"))
         .map(sql -> Schema.compile("create view v as select " + sql + " from t").problems().get(0))

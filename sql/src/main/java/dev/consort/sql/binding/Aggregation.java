@@ -9,13 +9,13 @@ import dev.consort.algebra.groups.AggregateFunction;
 import dev.consort.sql.rows.Groups;
 import dev.consort.sql.rows.Inputs;
 import dev.consort.sql.rows.Rows;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlSelect;
@@ -42,11 +42,10 @@ final class Aggregation {
       List<SqlNode> later,
       Rows input,
       Environment environment) {
-    List<SqlNode> aggregates = new ArrayList<>();
-    later.forEach(node -> collect(node, aggregates));
-    if (select.getHaving() != null) {
-      collect(select.getHaving(), aggregates);
-    }
+    List<SqlNode> aggregates =
+        Stream.concat(later.stream(), Stream.ofNullable(select.getHaving()))
+            .flatMap(node -> Trees.outermost(node, Aggregation::isAggregate).stream())
+            .toList();
     Aggregation aggregation = new Aggregation(input);
     if (select.getGroup() != null || select.getHaving() != null || !aggregates.isEmpty()) {
       aggregation.group(select, items, aggregates, environment);
@@ -54,15 +53,8 @@ final class Aggregation {
     return aggregation;
   }
 
-  private static void collect(SqlNode node, List<SqlNode> aggregates) {
-    Optional<Invocation> call = Invocation.of(node);
-    if (call.filter(Invocation::isAggregate).isPresent()) {
-      aggregates.add(node);
-    } else if (!Trees.isQuery(node)) {
-      call.map(Invocation::parts)
-          .orElseGet(() -> Trees.children(node))
-          .forEach(child -> collect(child, aggregates));
-    }
+  private static boolean isAggregate(SqlNode node) {
+    return Invocation.of(node).filter(Invocation::isAggregate).isPresent();
   }
 
   private void group(

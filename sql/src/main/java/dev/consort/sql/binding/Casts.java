@@ -6,8 +6,11 @@ import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.errors.Problem.Category;
 import dev.consort.algebra.functions.Functions;
 import dev.consort.algebra.functions.Literals;
+import dev.consort.algebra.functions.MismatchException;
 import java.math.BigDecimal;
+import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -35,6 +38,28 @@ final class Casts {
       return toNumeric(value);
     }
     return keepingType(Functions.cast(value, type(name)));
+  }
+
+  /**
+   * As in {@code id = '5'}, a quoted literal among numbers or flags stands for one of them. One
+   * that cannot is left as it is.
+   */
+  static List<Expr> adapted(List<Expr> values) {
+    Optional<String> type =
+        values.stream()
+            .map(Expr::type)
+            .filter(other -> other.isNumber() || other.equals(Type.BOOL))
+            .map(other -> other.isDecimal() ? "numeric" : other.toString())
+            .findFirst();
+    return values.stream().map(value -> type.map(it -> adapted(value, it)).orElse(value)).toList();
+  }
+
+  private static Expr adapted(Expr value, String type) {
+    try {
+      return Literals.value(value) instanceof String ? cast(value, type) : value;
+    } catch (MismatchException notOfThatType) {
+      return value;
+    }
   }
 
   private static Expr toNumeric(Expr value) {

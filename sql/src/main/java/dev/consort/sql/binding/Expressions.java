@@ -3,6 +3,7 @@ package dev.consort.sql.binding;
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Expr.Field;
 import dev.consort.algebra.Type;
+import dev.consort.algebra.errors.Problem.Category;
 import dev.consort.algebra.functions.Functions;
 import dev.consort.algebra.functions.Literals;
 import dev.consort.sql.rows.Context;
@@ -26,6 +27,8 @@ import org.jspecify.annotations.Nullable;
  * rows must be multiplied by, so those are collected here, as are window calls.
  */
 final class Expressions {
+  private static final int LARGEST = 100_000;
+
   private final String clause;
   private final Environment environment;
   private final Rows rows;
@@ -129,7 +132,20 @@ final class Expressions {
 
   /** Part of an expression, still in terms of the columns that are not grouped. */
   Expr part(SqlNode node) {
-    return aggregation.known(node).orElseGet(() -> environment.at(node, () -> scalars.bind(node)));
+    Expr value =
+        aggregation.known(node).orElseGet(() -> environment.at(node, () -> scalars.bind(node)));
+    // nullif, BETWEEN and their like repeat an operand, so nesting them doubles the size each time.
+    if (size(value) > LARGEST) {
+      String message = "this expression has more than " + LARGEST + " parts once it is spelt out";
+      throw environment.problem(Category.LIMIT, message, node).exception();
+    }
+    return value;
+  }
+
+  private static int size(Expr value) {
+    return value instanceof Expr.Call call
+        ? 1 + call.arguments().stream().mapToInt(Expressions::size).sum()
+        : 1;
   }
 
   Expr column(SqlIdentifier name) {

@@ -181,7 +181,7 @@ public final class Queries {
     for (int i = 0; i < width; i++) {
       int column = i;
       List<Expr> values = outputs.stream().map(it -> it.columns().get(column).value()).toList();
-      Type type = environment.at(place, () -> Functions.commonType(values));
+      Type type = environment.at(place, () -> Functions.commonType(Casts.adapted(values)));
       variables.add(environment.context().fresh(type));
     }
     return environment.at(

@@ -13,6 +13,7 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlCharStringLiteral;
@@ -67,20 +68,23 @@ record Scalars(Expressions expressions) {
   }
 
   private Expr choice(SqlCase choice) {
-    List<Expr> arguments = new ArrayList<>();
+    List<Expr> conditions = new ArrayList<>();
+    List<Expr> results = new ArrayList<>();
     List<Expr> passed = new ArrayList<>();
     for (int i = 0; i < choice.getWhenOperands().size(); i++) {
       SqlNode when = choice.getWhenOperands().get(i);
       SqlNode then = choice.getThenOperands().get(i);
       Expr condition = expressions.guarded(passed, () -> expressions.flag(when));
       List<Expr> reached = Stream.concat(passed.stream(), Stream.of(condition)).toList();
-      arguments.add(condition);
-      arguments.add(expressions.guarded(reached, () -> expressions.part(then)));
+      conditions.add(condition);
+      results.add(expressions.guarded(reached, () -> expressions.part(then)));
       passed.add(Logic.unless(condition));
     }
-    SqlNode otherwise = choice.getElseOperand();
-    if (otherwise != null) {
-      arguments.add(expressions.guarded(passed, () -> expressions.part(otherwise)));
+    SqlNode otherwise = Objects.requireNonNull(choice.getElseOperand());
+    results.add(expressions.guarded(passed, () -> expressions.part(otherwise)));
+    List<Expr> arguments = new ArrayList<>(Casts.adapted(results));
+    for (int i = 0; i < conditions.size(); i++) {
+      arguments.add(2 * i, conditions.get(i));
     }
     return Functions.call("case", arguments);
   }
@@ -173,30 +177,12 @@ record Scalars(Expressions expressions) {
     return operator.isNegated() ? Logic.not(between) : between;
   }
 
-  /** As in {@code id = '5'}, a quoted literal that does not fit takes another operand's type. */
   Expr apply(String name, List<SqlNode> operands) {
     List<Expr> values = operands.stream().map(expressions::part).toList();
     try {
       return Functions.call(name, values);
     } catch (MismatchException mismatch) {
-      Type other =
-          values.stream()
-              .map(Expr::type)
-              .filter(type -> type.isNumber() || type.equals(Type.BOOL))
-              .findFirst()
-              .orElseThrow(() -> mismatch);
-      List<Expr> adapted = new ArrayList<>(values);
-      for (int i = 0; i < values.size(); i++) {
-        if (operands.get(i) instanceof SqlCharStringLiteral) {
-          String type = other.isDecimal() ? "numeric" : other.toString();
-          try {
-            adapted.set(i, Casts.cast(values.get(i), type));
-          } catch (MismatchException notOfThatType) {
-            throw mismatch;
-          }
-        }
-      }
-      return Functions.call(name, adapted);
+      return Functions.call(name, Casts.adapted(values));
     }
   }
 

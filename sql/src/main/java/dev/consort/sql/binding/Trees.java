@@ -2,9 +2,13 @@ package dev.consort.sql.binding;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Deque;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
+import java.util.function.Predicate;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
@@ -37,11 +41,30 @@ final class Trees {
   }
 
   static boolean hasSubquery(SqlNode node) {
-    Deque<SqlNode> pending = new ArrayDeque<>(List.of(node));
-    while (!pending.isEmpty() && !isQuery(pending.peek())) {
-      pending.addAll(children(pending.pop()));
+    return !outermost(node, Trees::isQuery).isEmpty();
+  }
+
+  /** The wanted nodes that lie in no other and in no subquery, in written order. */
+  static List<SqlNode> outermost(SqlNode root, Predicate<SqlNode> wanted) {
+    List<SqlNode> found = new ArrayList<>();
+    search(root, wanted, Collections.newSetFromMap(new IdentityHashMap<>()), found);
+    return found;
+  }
+
+  /** Calcite shares the operand of a CASE among its arms, so a node can be met many times. */
+  private static void search(
+      SqlNode node, Predicate<SqlNode> wanted, Set<SqlNode> seen, List<SqlNode> found) {
+    if (!seen.add(node)) {
+      return;
     }
-    return !pending.isEmpty();
+    if (wanted.test(node)) {
+      found.add(node);
+    } else if (!isQuery(node)) {
+      for (SqlNode child :
+          Invocation.of(node).map(Invocation::parts).orElseGet(() -> children(node))) {
+        search(child, wanted, seen, found);
+      }
+    }
   }
 
   static List<SqlNode> children(SqlNode node) {

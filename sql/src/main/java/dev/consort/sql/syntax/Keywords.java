@@ -110,7 +110,8 @@ final class Keywords {
   private static int frameStart(List<Token> tokens) {
     boolean window = tokens.stream().noneMatch(token -> token.is("select", "from"));
     for (int i = tokens.size() - 1; window && i > 0; i--) {
-      if (tokens.get(i).is("preceding", "following", "row")) {
+      if (tokens.get(i).is("preceding", "following")
+          || (tokens.get(i).is("row") && tokens.get(i - 1).is("current"))) {
         for (int start = i - 1; start >= 0; start--) {
           if (tokens.get(start).is("groups")) {
             throw tokens.get(start).unsupported("a GROUPS frame");

@@ -64,6 +64,15 @@ final class Respelling {
       addKeywords(token, token.is("=") ? "in" : "not in");
       done.add(third.holding(third.inside().get(1).inside()));
       return 3;
+    } else if (token.is("exists") && Token.at(next.inside(), 1).is("from")) {
+      List<Token> query = new ArrayList<>(next.inside());
+      query.add(1, query.get(1).as(Kind.NUMBER, "1"));
+      done.addAll(List.of(token, next.holding(query)));
+      return 2;
+    } else if (token.is("where") && lacksFrom(index)) {
+      addKeywords(token, "from");
+      done.add(
+          token.holding(List.of(token.as(Kind.KEYWORD, "select"), token.as(Kind.NUMBER, "1"))));
     } else if (token.is("[")) {
       throw token.unsupported("a subscript");
     } else if (token.kind() == Kind.NAME && next.is("(")) {
@@ -72,6 +81,16 @@ final class Respelling {
     }
     done.add(token);
     return 1;
+  }
+
+  /** Whether a WHERE follows a select list directly, which Calcite does not allow. */
+  private boolean lacksFrom(int where) {
+    for (int i = where - 1; i >= 0; i--) {
+      if (tokens.get(i).is("select", "from") && !Token.at(tokens, i - 1).is("distinct")) {
+        return tokens.get(i).is("select") && !tokens.get(where - 1).is("*");
+      }
+    }
+    return false;
   }
 
   private static boolean isArray(Token group) {

@@ -115,7 +115,9 @@ public final class Syntax {
 
   private ConsortException unexpected(SqlParseException failure) {
     SqlParserPos position = failure.getPos();
-    Token token = token(position == null ? 1 : position.getEndLineNum());
+    int line = position == null ? 1 : position.getEndLineNum();
+    Token token = token(line);
+    Token previous = token(line - 1);
     String first = String.valueOf(failure.getMessage()).lines().findFirst().orElse("");
     String message =
         first.contains("<EOF>")
@@ -126,9 +128,11 @@ public final class Syntax {
     Problem problem = Problem.of(Category.SYNTAX, message).at(token.place());
     if (first.startsWith("Join expression")) {
       problem = problem.withHelp("to name a join, select from it in a subquery");
-    } else if (position != null && token(position.getEndLineNum() - 1).is(",")) {
+    } else if (previous.is(",")) {
       problem = problem.withHelp("remove the comma before it, or put a name in double quotes");
-    } else if (token.kind() == Kind.KEYWORD && !first.contains("<EOF>")) {
+    } else if (token.kind() == Kind.KEYWORD
+        && previous.is("select", "from", "join", "by")
+        && !first.contains("<EOF>")) {
       problem = problem.withHelp("if it is a name, put it in double quotes");
     }
     return problem.exception();
