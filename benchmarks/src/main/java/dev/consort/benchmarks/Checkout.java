@@ -3,6 +3,7 @@ package dev.consort.benchmarks;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,6 +21,12 @@ public final class Checkout {
         new ArrayList<>(List.of(ROOT.resolve("consort").toString(), "-C", project.toString()));
     command.addAll(List.of(arguments));
     return run(new ProcessBuilder(command));
+  }
+
+  /** Where {@code ./consort} keeps its latest build. */
+  public static Path launcherHome() throws IOException {
+    Path builds = ROOT.resolve("target/launcher");
+    return builds.resolve(Files.readAllLines(builds.resolve("current")).get(0));
   }
 
   /** Runs any command, which must succeed, and gives its output. */

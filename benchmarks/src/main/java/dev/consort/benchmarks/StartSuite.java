@@ -1,9 +1,7 @@
 package dev.consort.benchmarks;
 
 import java.io.File;
-import java.io.IOException;
 import java.net.URISyntaxException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import org.duckdb.DuckDBDriver;
@@ -20,7 +18,8 @@ final class StartSuite implements Callable<Integer> {
     try (Scratch genes = Scratch.ofExample("genes")) {
       Checkout.consort(genes.path(), "sync");
       Path shipped = location(DuckDBDriver.class);
-      ProcessBuilder unpacked = bareOpen(launcherLibraries().resolve(shipped.getFileName()), genes);
+      ProcessBuilder unpacked =
+          bareOpen(Checkout.launcherHome().resolve("lib").resolve(shipped.getFileName()), genes);
       ProcessBuilder packed = bareOpen(shipped, genes);
       double[] medians =
           Timing.mediansInTurn(
@@ -47,11 +46,6 @@ final class StartSuite implements Callable<Integer> {
         location(BareOpen.class) + File.pathSeparator + driver,
         BareOpen.class.getName(),
         "jdbc:duckdb:" + project.path().resolve(".consort/consort.duckdb"));
-  }
-
-  private static Path launcherLibraries() throws IOException {
-    Path builds = Checkout.ROOT.resolve("target/launcher");
-    return builds.resolve(Files.readAllLines(builds.resolve("current")).get(0)).resolve("lib");
   }
 
   private static Path location(Class<?> type) throws URISyntaxException {

@@ -6,6 +6,7 @@ import dev.consort.cli.project.ProjectCommand;
 import dev.consort.cli.terminal.ErrorReport;
 import dev.consort.cli.terminal.OutputFailure;
 import dev.consort.cli.terminal.Terminal;
+import dev.consort.project.catalog.Catalogs;
 import java.io.PrintWriter;
 import java.util.List;
 import picocli.CommandLine;
@@ -62,6 +63,7 @@ public final class Main {
             () -> {
               try {
                 Class.forName("org.duckdb.DuckDBDriver");
+                Catalogs.warmUp();
               } catch (ClassNotFoundException | LinkageError failure) {
                 // The command meets the same failure, and reports it, if it needs the driver.
               }

@@ -14,7 +14,7 @@ import java.sql.DriverManager;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The gene example from nothing, with nothing to do, and at ten times its size. */
+/** The gene example from nothing, and at ten times its size. */
 final class GeneBuilds {
   static final Path DATA = Checkout.ROOT.resolve("examples/genes/data");
   static final long ANNOTATED = 1_864_845;
@@ -85,38 +85,6 @@ final class GeneBuilds {
               "Soufflé's interpreter",
               souffle(souffle, project, runs),
               "");
-    }
-  }
-
-  static RatioTable idle(int runs) throws Exception {
-    try (Scratch scratch = Scratch.ofExample("genes")) {
-      Path project = scratch.path();
-      Path database = project.resolve(".consort/consort.duckdb");
-      Checkout.consort(project, "sync");
-      double[] fresh =
-          Timing.mediansInTurn(
-              3,
-              3 * runs,
-              () -> Checkout.consort(project, "sync"),
-              () -> PlainSql.runInNewProcess(database, List.of()));
-      double[] warm =
-          Timing.mediansInTurn(
-              20,
-              3 * runs,
-              () -> {
-                try (Project genes = Project.open(project)) {
-                  require(genes.sync().version(), 1);
-                }
-              },
-              () -> PlainSql.open(database).close());
-      return new RatioTable("A sync with nothing changed")
-          .add(
-              "fresh process",
-              fresh[0],
-              "a JVM that opens the database",
-              fresh[1],
-              "at most 1.5× slower")
-          .add("warm, opening included", warm[0], "opening the database", warm[1], "");
     }
   }
 

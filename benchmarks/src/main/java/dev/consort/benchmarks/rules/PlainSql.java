@@ -53,8 +53,7 @@ public final class PlainSql {
   /** With the launcher's JVM options, and its DuckDB, whose native library is already unpacked. */
   static void runInNewProcess(Path database, List<String> statements)
       throws IOException, InterruptedException {
-    Path launcher = Checkout.ROOT.resolve("target/launcher");
-    Path home = launcher.resolve(Files.readAllLines(launcher.resolve("current")).get(0));
+    Path home = Checkout.launcherHome();
     Path driver;
     try (Stream<Path> jars = Files.list(home.resolve("lib"))) {
       driver =

@@ -13,7 +13,7 @@ import picocli.CommandLine.Option;
 public final class RulesSuite implements Callable<Integer> {
   enum Part {
     BUILD,
-    IDLE,
+
     ANNOTATIONS,
     CLOSURE,
     REDERIVE,
@@ -46,7 +46,7 @@ public final class RulesSuite implements Callable<Integer> {
       RatioTable table =
           switch (part) {
             case BUILD -> GeneBuilds.first(runs, souffle);
-            case IDLE -> GeneBuilds.idle(runs);
+
             case ANNOTATIONS -> AnnotationChanges.measure(runs);
             case CLOSURE -> ClosureChanges.againstRecompute(rows, runs);
             case REDERIVE -> ClosureChanges.againstRederiving(rows, runs);

@@ -1,10 +1,16 @@
 package dev.consort.project.catalog;
 
+import dev.consort.algebra.Digests;
+import dev.consort.algebra.Expr;
+import dev.consort.algebra.Term;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.plan.Traits;
 import dev.consort.algebra.program.Program;
+import dev.consort.algebra.program.Relation;
 import dev.consort.engine.Transaction;
+import dev.consort.planner.Statistics;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** Opens the catalog of each transaction, and decodes a program only when it is another one. */
 public final class Catalogs {
@@ -16,6 +22,14 @@ public final class Catalogs {
   private record Decoded(String digest, Program program) {}
 
   private volatile Decoded latest = new Decoded("", Program.EMPTY);
+
+  /** Loads what reading a catalog takes, for a caller that can do so while the database opens. */
+  public static void warmUp() {
+    Digests.of(RecordJson.write(RecordJson.read(RecordJson.write(Program.EMPTY), Program.class)));
+    Stream.of(State.class, Statistics.class, LoadedParts.class, Relation.class, Term.class)
+        .forEach(RecordShape::of);
+    RecordShape.ofCase(Expr.class, "Call");
+  }
 
   public Catalog open(Transaction transaction, Traits traits) {
     Map<String, String> entries = transaction.entries("state/");

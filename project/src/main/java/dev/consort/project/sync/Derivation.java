@@ -33,6 +33,9 @@ final class Derivation {
   }
 
   Update ofChanges() {
+    if (!update.isNewVersion()) {
+      return update;
+    }
     derive(planner::plan);
     if (update.mode() == Update.Mode.RUN) {
       Assertions.check(update);
