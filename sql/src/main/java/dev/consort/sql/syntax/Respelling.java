@@ -58,7 +58,7 @@ final class Respelling {
     } else if (token.is("isnull", "notnull")) {
       addKeywords(token, token.is("isnull") ? "is null" : "is not null");
       return 1;
-    } else if (previous.is("first", "next") && token.is("row", "rows")) {
+    } else if (previous.is("first", "next") && token.is("row", "rows") && next.is("only", "with")) {
       done.add(token.as(Kind.NUMBER, "1"));
     } else if (isArray(third) && (token.is("=") ? next.is("any") : isNotAll(token, next))) {
       addKeywords(token, token.is("=") ? "in" : "not in");
