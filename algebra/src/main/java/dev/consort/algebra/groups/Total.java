@@ -17,11 +17,19 @@ public record Total(Kind kind, List<Integer> columns, int filter, Type type) {
   /** The base in which a sum of squares is split, as it can pass 38 digits. */
   public static final long BASE = 1L << 32;
 
+  /** The most digits that are sure to fit 64 bits. */
+  private static final int LONG_DIGITS = 18;
+
+  /** The squares of a million million such numbers need no split. */
+  private static final int SMALL_DIGITS = 13;
+
   /** What each row adds. For the squares, {@code u} is the value without its decimal point. */
   public enum Kind {
     COUNT,
     TRUTHS,
     SUM,
+    /** {@code u * u}. */
+    SQUARES,
     /** {@code u * (u / BASE)}. */
     SQUARES_HIGH,
     /** {@code u * (u % BASE)}. */
@@ -34,7 +42,7 @@ public record Total(Kind kind, List<Integer> columns, int filter, Type type) {
         switch (kind) {
           case COUNT, TRUTHS -> Type.INT;
           case SUM -> Type.decimal(Type.MAX_PRECISION, input.get(call.arguments().get(0)).scale());
-          case SQUARES_HIGH, SQUARES_LOW -> Type.decimal(Type.MAX_PRECISION, 0);
+          case SQUARES, SQUARES_HIGH, SQUARES_LOW -> Type.decimal(Type.MAX_PRECISION, 0);
         };
     return new Total(kind, call.arguments(), call.filter(), type);
   }
@@ -48,10 +56,12 @@ public record Total(Kind kind, List<Integer> columns, int filter, Type type) {
     Type argument = call.arguments().isEmpty() ? Type.INT : input.get(call.arguments().get(0));
     boolean exact = !argument.equals(Type.FLOAT);
     if (call.function().isSpread()) {
-      boolean fitsLong = argument.precision() <= 18;
-      return exact && fitsLong && !call.distinct()
-          ? List.of(Kind.COUNT, Kind.SUM, Kind.SQUARES_HIGH, Kind.SQUARES_LOW)
-          : List.of();
+      if (!exact || call.distinct() || argument.precision() > LONG_DIGITS) {
+        return List.of();
+      }
+      return argument.isDecimal() && argument.precision() <= SMALL_DIGITS
+          ? List.of(Kind.COUNT, Kind.SUM, Kind.SQUARES)
+          : List.of(Kind.COUNT, Kind.SUM, Kind.SQUARES_HIGH, Kind.SQUARES_LOW);
     }
     return switch (call.function()) {
       case COUNT, REGR_COUNT -> List.of(Kind.COUNT);

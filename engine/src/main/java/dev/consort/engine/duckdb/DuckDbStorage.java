@@ -37,7 +37,9 @@ final class DuckDbStorage implements Storage {
   }
 
   private boolean isTemporary(Table table) {
-    return table.isScratch() || hidden.contains(table);
+    // Only the changes of relations are shown after their transaction.
+    boolean passing = table.equals(Table.change(table.node())) && table.node().contains("#");
+    return table.isScratch() || passing || hidden.contains(table);
   }
 
   private void claim(Table table) {

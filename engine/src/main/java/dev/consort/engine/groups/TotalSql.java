@@ -42,6 +42,7 @@ record TotalSql(GroupDialect dialect, List<Type> input) {
               .collect(Collectors.joining(" AND ", "CAST(", " AS INTEGER)"));
       case TRUTHS -> "CAST(" + value + " AS INTEGER)";
       case SUM -> value;
+      case SQUARES -> digits + " * " + digits;
       case SQUARES_HIGH -> digits + " * " + dialect.quotient(narrow, base);
       case SQUARES_LOW -> digits + " * (" + narrow + " % " + base + ")";
     };
@@ -80,7 +81,7 @@ record TotalSql(GroupDialect dialect, List<Type> input) {
    * n * variance = (squares - m * (sum + r)) - r * r / n
    * </pre>
    *
-   * The bracket is worked out exactly, in two limbs, and the last term is at most half of it.
+   * The bracket is worked out exactly, and the last term is at most half of it.
    */
   private String spread(AggregateCall call, Function<Total.Kind, String> total) {
     String count = "nullif(" + total.apply(Total.Kind.COUNT) + ", 0)";
@@ -88,30 +89,37 @@ record TotalSql(GroupDialect dialect, List<Type> input) {
     String mean = rounded(sum, count);
     String rest = "(%s - %s * %s)".formatted(sum, count, mean);
     String factor = "(" + sum + " + " + rest + ")";
+    Function<Total.Kind, String> squares =
+        kind -> dialect.digits(total.apply(kind), Casts.widest(0));
+    String bracket =
+        Total.behind(call, input).contains(Total.of(Total.Kind.SQUARES, call, input))
+            ? Casts.toFloat(squares.apply(Total.Kind.SQUARES) + " - " + mean + " * " + factor)
+            : inTwoLimbs(squares, mean, factor);
+    String deviations =
+        "(%s - power(%s, 2) / %s) / %s"
+            .formatted(
+                bracket,
+                Casts.toFloat(rest),
+                count,
+                Casts.toFloat("'1e" + 2 * scaleOf(call) + "'"));
+    return FloatStatistics.spread(call.function(), deviations, count);
+  }
+
+  /** {@code squares - mean * factor} as a float, where neither side need fit 38 digits. */
+  private String inTwoLimbs(Function<Total.Kind, String> squares, String mean, String factor) {
     String base = String.valueOf(Total.BASE);
     String high =
         "%s - %s * %s"
             .formatted(
-                dialect.digits(total.apply(Total.Kind.SQUARES_HIGH), Casts.widest(0)),
-                mean,
-                dialect.quotient(factor, base));
+                squares.apply(Total.Kind.SQUARES_HIGH), mean, dialect.quotient(factor, base));
     String low =
         "(%s - %s * (%s %% %s))"
-            .formatted(
-                dialect.digits(total.apply(Total.Kind.SQUARES_LOW), Casts.widest(0)),
-                mean,
-                factor,
-                base);
-    String deviations =
-        "(%s * %s + %s - power(%s, 2) / %s)"
-            .formatted(
-                Casts.toFloat(high + " + " + dialect.quotient(low, base)),
-                base,
-                Casts.toFloat(low + " % " + base),
-                Casts.toFloat(rest),
-                count);
-    String unit = Casts.toFloat("'1e" + 2 * scaleOf(call) + "'");
-    return FloatStatistics.spread(call.function(), deviations + " / " + unit, count);
+            .formatted(squares.apply(Total.Kind.SQUARES_LOW), mean, factor, base);
+    return "%s * %s + %s"
+        .formatted(
+            Casts.toFloat(high + " + " + dialect.quotient(low, base)),
+            base,
+            Casts.toFloat(low + " % " + base));
   }
 
   /** The quotient, rounded half away from zero. */

@@ -58,15 +58,7 @@ public abstract class SqlTransaction implements Transaction {
 
   @Override
   public Delta measure(Table change) {
-    if (runner.size(change).orElse(-1) == 0) {
-      return Delta.NONE;
-    }
-    long[] sums =
-        statements.integers(
-            "SELECT CAST(sum(w) FILTER (WHERE w > 0) AS BIGINT), CAST(sum(-w) FILTER (WHERE w < 0) AS BIGINT) FROM "
-                + storage.reference(change),
-            2);
-    return new Delta(sums[0], sums[1]);
+    return runner.measure(change);
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.consort.engine.sql;
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Table;
 import dev.consort.algebra.Type;
+import dev.consort.algebra.plan.Delta;
 import dev.consort.algebra.plan.Query;
 import dev.consort.algebra.plan.Step;
 import java.util.HashMap;
@@ -24,6 +25,9 @@ public final class StepRunner implements Scope {
   private final Statements statements;
   private final QuerySql queries;
   private final Map<Table, Long> sizes = new HashMap<>();
+
+  /** The changes that have been measured since any step but an application. */
+  private final Map<Table, Delta> measured = new HashMap<>();
 
   public StepRunner(Dialect dialect, Storage storage, Statements statements) {
     this.dialect = dialect;
@@ -51,6 +55,17 @@ public final class StepRunner implements Scope {
     return size(table).orElse(-1) == 0;
   }
 
+  Delta measure(Table change) {
+    return isEmpty(change) ? Delta.NONE : measured.computeIfAbsent(change, this::sumWeights);
+  }
+
+  private Delta sumWeights(Table change) {
+    String sums =
+        "SELECT CAST(sum(greatest(w, 0)) AS BIGINT), CAST(-sum(least(w, 0)) AS BIGINT) FROM ";
+    long[] found = statements.integers(sums + storage.reference(change), 2);
+    return new Delta(found[0], found[1]);
+  }
+
   Select select(Query query) {
     return queries.select(query, this);
   }
@@ -61,6 +76,9 @@ public final class StepRunner implements Scope {
   }
 
   private void perform(Step step) {
+    if (!(step instanceof Step.Apply)) {
+      measured.clear();
+    }
     if (step instanceof Step.Compute compute) {
       compute(compute.target(), select(compute.query()));
     } else if (step instanceof Step.Append append) {
@@ -83,6 +101,7 @@ public final class StepRunner implements Scope {
   }
 
   void load(Table table, List<Type> types, Consumer<Consumer<@Nullable Object[]>> rows) {
+    measured.remove(table);
     if (table.isScratch() && isEmpty(table)) {
       sizes.put(table, storage.fill(table, queries.nothing(types, false)));
     }
@@ -118,11 +137,19 @@ public final class StepRunner implements Scope {
   }
 
   private void apply(Step.Apply apply) {
-    if (isEmpty(apply.change())) {
-      return;
-    }
-    String bag = storage.reference(apply.bag());
+    Delta delta = measure(apply.change());
     String change = storage.reference(apply.change());
+    if (delta.deleted() > 0) {
+      deleteCopies(apply, storage.reference(apply.bag()), change);
+    }
+    if (delta.inserted() > 0) {
+      String gained = "SELECT * FROM " + change + " WHERE w > 0";
+      String copies = queries.copies(Select.columns(apply.types().size()), gained);
+      append(apply.bag(), new Select(copies, apply.types(), false, false));
+    }
+  }
+
+  private void deleteCopies(Step.Apply apply, String bag, String change) {
     String id = dialect.rowIdentifier();
     String copies =
         "SELECT a0.%s AS id, a1.w, row_number() OVER (PARTITION BY a1.%s) AS copy FROM %s a0, %s a1 WHERE a1.w < 0 AND %s"
@@ -132,10 +159,6 @@ public final class StepRunner implements Scope {
         -statements.execute(
             "DELETE FROM %s WHERE %s IN (SELECT id FROM (%s) s WHERE copy <= -w)"
                 .formatted(bag, id, copies)));
-    String inserted =
-        queries.copies(
-            Select.columns(apply.types().size()), "SELECT * FROM " + change + " WHERE w > 0");
-    append(apply.bag(), new Select(inserted, apply.types(), false, false));
   }
 
   private void grow(Table table, long rows) {

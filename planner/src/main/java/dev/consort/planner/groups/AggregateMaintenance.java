@@ -61,14 +61,13 @@ public final class AggregateMaintenance implements Maintenance {
   @Override
   public List<Step> maintain() {
     List<Step> steps = new ArrayList<>(List.of(new Step.Compute(merged, merge)));
-    Term after = Term.copying(Atom.scan(merged), summary.types()).where(flag(merge.exists()));
     if (!followsFromTotals()) {
-      steps.addAll(stale.settle(after, settled));
-      after = Term.copying(Atom.scan(settled), summary.types());
+      steps.addAll(
+          stale.settle(remaining(merged, merge.types()), settled, situation.rows(node.name())));
     }
-    Term visible = after.withHead(after.head().subList(0, node.types().size()));
-    Query change = Query.net(node.types(), List.of(visible, before().times(-1)));
-    steps.add(new Step.Compute(Table.change(node.name()), change));
+    Table touched = followsFromTotals() ? merged : settled;
+    Term after = remaining(touched, summary.types());
+    steps.add(new Step.Compute(Table.change(node.name()), change(touched)));
     steps.add(new Step.Remove(rows, merged, merge.match()));
     steps.add(new Step.Append(rows, Query.copies(summary.types(), List.of(after))));
     return steps;
@@ -109,14 +108,32 @@ public final class AggregateMaintenance implements Maintenance {
     return match;
   }
 
-  /** The touched groups' visible rows as they were. */
-  private Term before() {
-    List<Expr> head = new ArrayList<>(Expr.fields(0, node.types()));
+  private Term remaining(Table groups, List<Type> columns) {
+    return Term.copying(Atom.scan(groups), columns).where(flag(merge.exists()));
+  }
+
+  /** No two groups of one set have the same visible row, so only a group's own two can cancel. */
+  private Query change(Table touched) {
+    List<Expr> now = Expr.fields(0, node.types());
+    List<Expr> before = new ArrayList<>(now);
+    List<Expr> alike = new ArrayList<>(List.of(flag(merge.existed()), flag(merge.exists())));
     for (int call = 0; call < node.calls().size(); call++) {
-      Type type = node.calls().get(call).type();
-      head.set(summary.resultColumn(call), new Expr.Field(0, merge.resultBefore(call), type));
+      int column = summary.resultColumn(call);
+      before.set(column, new Expr.Field(0, merge.resultBefore(call), now.get(column).type()));
+      alike.add(Expr.test(Function.SAME, now.get(column), before.get(column)));
     }
-    return Term.of(List.of(Atom.scan(merged)), List.of(flag(merge.existed())), head);
+    Expr differs = Expr.test(Function.NOT, new Expr.Call(Function.AND, alike, Type.BOOL));
+    Term gone =
+        Term.of(List.of(Atom.scan(touched)), List.of(flag(merge.existed())), before).times(-1);
+    List<Term> terms =
+        new ArrayList<>(
+            List.of(remaining(touched, node.types()).where(differs), gone.where(differs)));
+    if (touched.equals(settled)) {
+      terms.add(
+          gone.withAtom(0, Atom.scan(merged)).where(Expr.test(Function.NOT, flag(merge.exists()))));
+    }
+    Query.Form form = node.grouping().hasSeveralSets() ? Query.Form.NET : Query.Form.WEIGHTED;
+    return new Query.Sum(form, node.types(), terms);
   }
 
   static Expr flag(int column) {
@@ -125,7 +142,8 @@ public final class AggregateMaintenance implements Maintenance {
 
   @Override
   public Effort effort() {
-    return new Effort(followsFromTotals() ? 5 : 7, 1, 1, 3);
+    int statements = followsFromTotals() ? 5 : 6 + node.grouping().sets().size();
+    return new Effort(statements, 1, 1, 3 + new Rereading(node, situation).ofSummary(summary));
   }
 
   @Override

@@ -35,9 +35,10 @@ record StaleGroups(
     Table merged,
     Matching matching,
     Traits traits) {
+  private static final long FEW_GROUPS = 3;
 
   /** Fills {@code settled} with the rows of {@code touched}, a term over the merged groups. */
-  List<Step> settle(Term touched, Table settled) {
+  List<Step> settle(Term touched, Table settled, long storedGroups) {
     List<Step> steps = new ArrayList<>();
     List<Term> terms = new ArrayList<>();
     terms.add(touched.where(Expr.test(Function.NOT, AggregateMaintenance.flag(merge.stale()))));
@@ -48,11 +49,21 @@ record StaleGroups(
       steps.add(new Step.Compute(keyTable(set), Query.copies(listed.types(), List.of(listed))));
       terms.add(withResults(stale, set));
     }
-    Query query = Query.copies(touched.types(), terms);
+    Query rows = Query.copies(touched.types(), terms);
+    Query query = rows;
     for (int set = 0; set < sets().size(); set++) {
-      query = new Query.With(resultTable(set), results(set), query);
+      query = new Query.With(resultTable(set), results(set, inputWithin(set)), query);
     }
-    steps.add(new Step.Compute(settled, query));
+    Step some = new Step.Compute(settled, query);
+    if (node.grouping().hasSeveralSets() || traits.scanMillis() == 0) {
+      steps.add(some);
+      return steps;
+    }
+    Query input = PushKeysDown.copies(node.inputTypes(), node.input());
+    Step all = new Step.Compute(settled, new Query.With(resultTable(0), results(0, input), rows));
+    // With nearly every group stale, testing each row's key costs more than it saves.
+    long most = Math.max(FEW_GROUPS, storedGroups * 3 / 4);
+    steps.add(new Step.Choose(keyTable(0), most, List.of(some), List.of(all)));
     return steps;
   }
 
@@ -70,14 +81,15 @@ record StaleGroups(
     return List.of(stale, Expr.test(Function.EQUAL, stored, Expr.of(mask)));
   }
 
-  private Query results(int set) {
-    List<Integer> keys = sets().get(set);
-    Query rows =
-        new PushKeysDown(keyTable(set), keys, matching.on(positionsOf(set)), traits)
-            .into(node.inputTypes(), node.input());
+  private Query inputWithin(int set) {
+    return new PushKeysDown(keyTable(set), sets().get(set), matching.on(positionsOf(set)), traits)
+        .into(node.inputTypes(), node.input());
+  }
+
+  private Query results(int set, Query rows) {
     List<AggregateCall> calls = recomputed().stream().map(node.calls()::get).toList();
     return new GroupedQuery.Summarised(
-        rows, Summary.ofResults(node.inputTypes(), Grouping.by(keys), calls));
+        rows, Summary.ofResults(node.inputTypes(), Grouping.by(sets().get(set)), calls));
   }
 
   private Term withResults(Term stale, int set) {

@@ -81,7 +81,9 @@ public final class TopMaintenance implements Maintenance {
 
   @Override
   public Effort effort() {
-    return new Effort(7, 1, 1, 4);
+    double rereading =
+        skipsRows() ? new Rereading(node, situation).ofPartitions(node.partition()) : 0;
+    return new Effort(7, 1, 1, 4 + rereading);
   }
 
   @Override

@@ -53,7 +53,7 @@ public final class WindowMaintenance implements Maintenance {
 
   @Override
   public Effort effort() {
-    return new Effort(5, 3, 2, 5);
+    return new Effort(5, 3, 2, 3 + new Rereading(node, situation).ofPartitions(node.partition()));
   }
 
   @Override

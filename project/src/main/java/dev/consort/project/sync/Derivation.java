@@ -44,7 +44,7 @@ final class Derivation {
   }
 
   Update fromScratch() {
-    derive(stratum -> planner.rebuild(stratum, "rebuilt to compare"));
+    derive(planner::compare);
     return update;
   }
 
@@ -56,11 +56,11 @@ final class Derivation {
       StratumPlan plan = plans.apply(stratum);
       if (plan.method() != Method.UNCHANGED) {
         Method method = update.mode() == Update.Mode.RUN ? run(stratum, plan) : plan.method();
+        boolean maintained = update.mode() == Update.Mode.RUN && method == plan.method();
+        String reason = maintained ? plan.account(transaction::count) : plan.reason();
         for (Node node : stratum.nodes()) {
           record(node, stratum, plan);
-          update
-              .outcomes()
-              .record(node.name(), new Outcome(method, plan.reason(), plan.estimate()));
+          update.outcomes().record(node.name(), new Outcome(method, reason, plan.estimate()));
         }
       }
     }

@@ -5,7 +5,9 @@ import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.program.Relation;
 import dev.consort.project.Change;
 import dev.consort.project.RowPattern;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -49,9 +51,14 @@ public final class KeptChanges {
     staged.add(change);
   }
 
+  /** Takes effect at once, so a write that uses it adds no other change. */
   public void deleteMatching(List<RowPattern> patterns) {
-    patterns.forEach(
-        pattern -> staged(pattern.relation(), pattern.place()).deleteMatching(pattern));
+    Map<Relation, List<RowPattern>> bySource = new LinkedHashMap<>();
+    for (RowPattern pattern : patterns) {
+      Relation source = Names.keptSource(update.program(), pattern.relation(), pattern.place());
+      bySource.computeIfAbsent(source, unused -> new ArrayList<>()).add(pattern);
+    }
+    bySource.forEach((source, its) -> new PatternDeletions(update, source, its).apply());
   }
 
   void apply() {

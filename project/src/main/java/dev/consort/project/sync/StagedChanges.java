@@ -14,12 +14,10 @@ import dev.consort.algebra.plan.Step;
 import dev.consort.algebra.program.Relation;
 import dev.consort.planner.Matching;
 import dev.consort.project.Change;
-import dev.consort.project.RowPattern;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -37,7 +35,6 @@ final class StagedChanges {
   private final List<Type> stagedTypes;
   private final Table rows;
   private final Table staged;
-  private final Table matched;
   private final NullsSeen nulls;
   private final List<@Nullable Object[]> batch = new ArrayList<>();
   private long batchCharacters;
@@ -51,7 +48,6 @@ final class StagedChanges {
     this.stagedTypes = Stream.concat(types.stream(), Stream.of(Type.INT, Type.INT)).toList();
     this.rows = Table.rows(node);
     this.staged = new Table(node, "staged");
-    this.matched = new Table(node, "matched");
     this.nulls = new NullsSeen(types.size());
   }
 
@@ -74,34 +70,6 @@ final class StagedChanges {
     batch.add(row);
     if (batch.size() == BATCH_ROWS || batchCharacters > BATCH_CHARACTERS) {
       flush();
-    }
-  }
-
-  void deleteMatching(RowPattern pattern) {
-    List<Expr> conditions = new ArrayList<>();
-
-    new TreeMap<>(pattern.values())
-        .forEach(
-            (column, value) -> {
-              Expr field = new Expr.Field(0, column, types.get(column));
-              Expr literal =
-                  new Expr.Literal(
-                      Values.fit(value, source, column, pattern.place()), field.type());
-              conditions.add(
-                  value == null
-                      ? Expr.test(Function.IS_NULL, field)
-                      : Expr.test(Function.EQUAL, field, literal));
-            });
-    long before = update.transaction().count(matched);
-    Query found =
-        Query.net(types, List.of(Term.copying(Atom.scan(rows), types).where(conditions).times(-1)));
-    update.transaction().run(List.of(new Step.Append(matched, found)));
-    if (update.transaction().count(matched) == before) {
-      throw Problem.of(
-              Problem.Category.INPUT,
-              "cannot delete " + Values.pattern(source, pattern) + ": no row matches")
-          .at(pattern.place())
-          .exception();
     }
   }
 
@@ -128,23 +96,14 @@ final class StagedChanges {
     }
   }
 
-  /** A row that several patterns match is deleted once: they all give it the same weight. */
   private Query sum() {
     Table weighted = new Table(node, "weighted");
-    Table once = new Table(node, "once");
     Term lines =
         Term.copying(Atom.scan(staged), types).giving(new Expr.Field(0, types.size(), Type.INT));
-    Query both =
-        Query.net(
-            types,
-            Stream.of(weighted, once)
-                .map(table -> Term.copying(Atom.weighted(table), types))
-                .toList());
     return new Query.With(
         weighted,
         Query.tallied(types, List.of(lines)),
-        new Query.With(
-            once, Query.ranked(types, Query.talliedRowsOf(matched, types).terms()), both));
+        Query.net(types, List.of(Term.copying(Atom.weighted(weighted), types))));
   }
 
   private void requirePresent(Table change, Matching matching) {

@@ -93,6 +93,7 @@ public final class Update {
   }
 
   public void commit(String command) {
+    options.progress().accept("committing");
     if (isNewVersion()) {
       State next = state();
       dropLastDiff(next);

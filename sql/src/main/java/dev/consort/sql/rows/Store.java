@@ -46,7 +46,7 @@ public final class Store {
   public List<Node> finish(Rows rows, List<Field> columns) {
     List<Node> nodes = new ArrayList<>(named.values());
     nodes.add(make(view, rows, columns, Node.Bag::new));
-    return CutRankedRows.in(Pruning.prune(nodes), origin);
+    return SkipCopy.in(CutRankedRows.in(Pruning.prune(nodes), origin));
   }
 
   /** Stores a node over rows that read no outer variable, and gives its name. */
