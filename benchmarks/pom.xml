@@ -14,6 +14,10 @@
       <groupId>dev.consort</groupId>
       <artifactId>consort-cli</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.consort</groupId>
+      <artifactId>consort-testing</artifactId>
+    </dependency>
   </dependencies>
 
   <build>

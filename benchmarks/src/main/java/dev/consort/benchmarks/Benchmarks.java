@@ -2,6 +2,8 @@ package dev.consort.benchmarks;
 
 import dev.consort.benchmarks.join.JoinSuite;
 import dev.consort.benchmarks.rules.RulesSuite;
+import dev.consort.benchmarks.views.SummarySuite;
+import dev.consort.benchmarks.views.TpchSuite;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -17,6 +19,8 @@ import picocli.CommandLine.ScopeType;
     subcommands = {
       StartSuite.class,
       ReadingSuite.class,
+      SummarySuite.class,
+      TpchSuite.class,
       JoinSuite.class,
       RulesSuite.class,
     })
