@@ -14,7 +14,6 @@ import dev.consort.algebra.program.Relation;
 import dev.consort.planner.Matching;
 import dev.consort.project.RowPattern;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.TreeMap;
 
@@ -34,8 +33,7 @@ record PatternDeletions(Update update, Relation source, List<RowPattern> pattern
       update.compute(change, Query.ranked(types(), Query.talliedRowsOf(matched, types()).terms()));
     }
     List<Boolean> nullable = update.situation().statistics(node()).nullable();
-    update.recordLoad(
-        update.node(node()), update.transaction().measure(change), nullable, "");
+    update.recordLoad(update.node(node()), update.transaction().measure(change), nullable, "");
     List<Expr> sameRow = new Matching(types(), nullable).between(0, 1);
     boolean scans = update.catalog().traits().scanMillis() > 0;
     update.alter(scans ? removals() : List.of(new Step.Apply(rows(), change, types(), sameRow)));
