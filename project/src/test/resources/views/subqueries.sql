@@ -45,3 +45,4 @@ create view guarded_by_case as
 create view guarded_by_key as
   select k, (select sum(8 / b.k) from b where b.k = a.k) from a where k <> 0;
 create view guarded_by_or as select k, x from a where x = 0 or exists (select 1 from b where y / x = 1);
+create view guarded_outside as select k, x from a where x <> 0 and 4 / x not in (select y from b where flag);

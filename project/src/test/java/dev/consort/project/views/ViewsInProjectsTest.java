@@ -22,6 +22,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Views beside rules, edits and errors. For another engine, override {@link #databaseUrl}. */
 public class ViewsInProjectsTest {
@@ -127,6 +129,21 @@ public class ViewsInProjectsTest {
         .hasMessageContaining("views.sql:1:13: more than one row returned by a subquery");
     apply(Change.insert("asked", 1), Change.delete("edge", 1, 2));
     assertThat(rows("table v")).isEqualTo("[[2], [null]]");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "where 6 / b not in (select a from edge)",
+        "where not exists (select 1 from edge o where o.a = 6 / e.b)",
+        "where not exists (select 1 from edge o where o.a = e.a and 6 / e.b > 1)",
+        "left join edge o on o.a = 6 / e.b"
+      })
+  void aFailureIsNotTakenForAMissingMatch(String clause) throws IOException {
+    sync(EDGE, "create view v as select e.a from edge e " + clause);
+    apply(Change.insert("edge", 1, 6));
+    assertThatThrownBy(() -> apply(Change.insert("edge", 2, 0)))
+        .hasMessageContaining("division by zero");
   }
 
   @Test

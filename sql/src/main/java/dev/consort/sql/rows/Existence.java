@@ -5,7 +5,9 @@ import dev.consort.algebra.Expr;
 import dev.consort.algebra.Expr.Call;
 import dev.consort.algebra.Expr.Field;
 import dev.consort.algebra.Function;
+import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * Whether some rows exist, as two factors without columns. Beside any outer row, one of them is a
@@ -25,6 +27,38 @@ public record Existence(Rows present, Rows absent) {
     }
     Branch absent = Branch.absent((Atom.Read) branch.atoms().get(0), branch.conditions());
     return new Existence(present, Rows.of(List.of(), List.of(absent)));
+  }
+
+  /**
+   * The same factors for a reader that may keep only the absent one. An absence reads a failure as
+   * no match, so what the match computes from the outer row is evaluated beside it.
+   */
+  Existence raisingFailures() {
+    List<Expr> conditions =
+        present.branches().stream().flatMap(branch -> branch.conditions().stream()).toList();
+    Stream<Expr> tests =
+        conditions.stream()
+            .filter(Variables::areAllOf)
+            .sorted(Comparator.comparing(Expr::canFail))
+            .map(test -> Expr.test(Function.IS_TRUE, test));
+    Stream<Expr> keys =
+        conditions.stream()
+            .filter(condition -> !Variables.areAllOf(condition))
+            .flatMap(
+                it ->
+                    it instanceof Call call && isLookup(call)
+                        ? call.arguments().stream()
+                        : Stream.of())
+            .filter(side -> Variables.areAllOf(side) && side.canFail())
+            .map(key -> Expr.test(Function.EVALUATES, key));
+    Expr outer = Logic.all(Stream.concat(tests, keys).toList());
+    return outer.canFail()
+        ? new Existence(present, absent.where(Expr.test(Function.EVALUATES, outer)))
+        : this;
+  }
+
+  private static boolean isLookup(Call condition) {
+    return condition.function() == Function.EQUAL || condition.function() == Function.SAME;
   }
 
   /** The rows or, where there are none, one row of nulls: the right side of a left join. */
@@ -60,10 +94,9 @@ public record Existence(Rows present, Rows absent) {
   }
 
   private static boolean fixes(Call condition, int column) {
-    Function function = condition.function();
     List<Expr> inner =
         condition.arguments().stream().filter(it -> !it.fields().allMatch(Variables::is)).toList();
-    return (function == Function.EQUAL || function == Function.SAME || function == Function.IS_NULL)
+    return (isLookup(condition) || condition.function() == Function.IS_NULL)
         && inner.size() == 1
         && inner.get(0) instanceof Field field
         && field.column() == column;

@@ -20,7 +20,7 @@ public record Subquery(Rows rows, Expr value) {
   private static final Expr UNKNOWN = Expr.nullOf(Type.BOOL);
 
   public static Subquery exists(Rows rows, Context context) {
-    Existence existence = Existence.of(rows, context);
+    Existence existence = Existence.of(rows, context).raisingFailures();
     return test(existence.present(), existence.absent(), List.of(), context);
   }
 
@@ -50,7 +50,7 @@ public record Subquery(Rows rows, Expr value) {
     }
     Expr equal = Logic.all(equalities);
     Rows set = Existence.isAtMostOne(rows.where(equal), context) ? rows : context.distinct(rows);
-    Existence match = Existence.of(set.where(equal), context);
+    Existence match = Existence.of(set.where(equal), context).raisingFailures();
     if (left.size() > 1) {
       Existence doubt = Existence.of(set.where(Logic.isNull(equal)), context);
       List<Rows> unknown = List.of(match.absent().times(doubt.present()));
