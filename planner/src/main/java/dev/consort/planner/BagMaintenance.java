@@ -19,7 +19,7 @@ record BagMaintenance(Node.Bag node, Matching matching, Situation situation)
   @Override
   public List<Step> maintain() {
     Table change = Table.change(node.name());
-    List<Term> terms = ProductRule.change(node.input(), situation);
+    List<Term> terms = situation.inputChange(node);
     return List.of(
         new Step.Compute(change, DeferFailures.net(node.types(), terms)),
         new Step.Apply(Table.rows(node.name()), change, node.types(), matching.between(0, 1)));

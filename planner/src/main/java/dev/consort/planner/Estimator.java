@@ -3,13 +3,19 @@ package dev.consort.planner;
 import dev.consort.algebra.Stratum;
 import dev.consort.algebra.Term;
 import dev.consort.algebra.plan.Delta;
+import dev.consort.algebra.plan.Method;
 import dev.consort.algebra.plan.Traits;
+import dev.consort.planner.costs.Pace;
 import java.util.List;
 
-/** Prices the two strategies from row counts alone, without asking the database. */
-final class Estimator {
+/**
+ * Prices the two strategies for a change of data, without asking the database. The stratum is
+ * stored, so its size needs no estimate: row counts give the work, and past runs its pace.
+ */
+public final class Estimator {
   private static final double MILLION = 1e6;
   private static final int REBUILD_STATEMENTS = 4;
+  private static final double LEAST_WORK_MILLIS = 20;
 
   /** Reading an input row for a build, against computing an output row. */
   private static final double READ_WORK = 0.2;
@@ -20,25 +26,54 @@ final class Estimator {
   private final Traits traits;
   private final Situation situation;
 
-  Estimator(Traits traits, Situation situation) {
+  public Estimator(Traits traits, Situation situation) {
     this.traits = traits;
     this.situation = situation;
   }
 
   double recomputing(Stratum stratum, Maintenance.Effort effort) {
     return REBUILD_STATEMENTS * traits.statementMillis()
-        + building(stratum, effort)
-        + computing(ownRows(stratum) * COMPARE_WORK);
+        + situation.pace(stratum).ofBuilding() * (building(stratum, effort) + comparing(stratum));
   }
 
-  Estimate both(Stratum stratum, Maintenance.Effort effort) {
+  public Estimate both(Stratum stratum, Maintenance.Effort effort) {
     double share = changedShare(stratum);
-    double scanned = effort.passes() * (inputRows(stratum) + ownRows(stratum));
     double maintaining =
-        effort.statements() * traits.statementMillis()
-            + traits.scanMillis() * scanned / MILLION
-            + share * effort.changeWork() * building(stratum, effort);
+        starting(stratum, effort)
+            + situation.pace(stratum).ofMaintaining() * changing(stratum, effort);
     return new Estimate(maintaining, recomputing(stratum, effort), Math.min(1, share));
+  }
+
+  /** Records a run's pace, if the part of its cost that grows with the rows was the main one. */
+  void learn(Stratum stratum, Maintenance.Effort effort, Method method, double millis) {
+    Pace pace = situation.pace(stratum);
+    if (method == Method.RECOMPUTE) {
+      boolean compared = stratum.names().stream().noneMatch(situation::isCreated);
+      double work = building(stratum, effort) + (compared ? comparing(stratum) : 0);
+      if (work >= LEAST_WORK_MILLIS) {
+        situation.recordPace(stratum, pace.afterBuilding(millis / work));
+      }
+    } else if (method == Method.INCREMENTAL) {
+      double work = changing(stratum, effort);
+      double fixed = starting(stratum, effort);
+      if (work >= Math.max(fixed, LEAST_WORK_MILLIS) && millis > 2 * fixed) {
+        situation.recordPace(stratum, pace.afterMaintaining((millis - fixed) / work));
+      }
+    }
+  }
+
+  /** What maintaining costs however small the change. */
+  private double starting(Stratum stratum, Maintenance.Effort effort) {
+    double scanned = effort.passes() * (inputRows(stratum) + ownRows(stratum));
+    return effort.statements() * traits.statementMillis() + traits.scanMillis() * scanned / MILLION;
+  }
+
+  private double changing(Stratum stratum, Maintenance.Effort effort) {
+    return changedShare(stratum) * effort.changeWork() * building(stratum, effort);
+  }
+
+  private double comparing(Stratum stratum) {
+    return computing(ownRows(stratum) * COMPARE_WORK);
   }
 
   private double building(Stratum stratum, Maintenance.Effort effort) {
@@ -76,7 +111,10 @@ final class Estimator {
   private double ownRows(Stratum stratum) {
     return stratum.nodes().stream()
         .mapToDouble(
-            node -> situation.keepsShape(node) ? situation.rows(node.name()) : inputRows(stratum))
+            node ->
+                situation.keepsShape(node) || situation.isCreated(node.name())
+                    ? situation.rows(node.name())
+                    : inputRows(stratum))
         .sum();
   }
 

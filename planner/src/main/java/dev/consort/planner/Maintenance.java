@@ -1,12 +1,37 @@
 package dev.consort.planner;
 
+import dev.consort.algebra.Node;
 import dev.consort.algebra.Table;
 import dev.consort.algebra.plan.Step;
+import dev.consort.algebra.plan.Traits;
+import dev.consort.planner.groups.AggregateMaintenance;
+import dev.consort.planner.groups.TopMaintenance;
+import dev.consort.planner.groups.WindowMaintenance;
 import java.util.List;
 import java.util.function.ToLongFunction;
 
 /** The two ways to bring one kind of stratum up to date. */
 public interface Maintenance {
+  /** For a node outside any recursion. */
+  static Maintenance of(Node node, Matching matching, Situation situation, Traits traits) {
+    if (node instanceof Node.Bag bag) {
+      return new BagMaintenance(bag, matching, situation);
+    }
+    if (node instanceof Node.Distinct set) {
+      return new SetMaintenance(set, matching, situation);
+    }
+    if (node instanceof Node.Aggregate aggregate) {
+      return new AggregateMaintenance(aggregate, matching, situation, traits);
+    }
+    if (node instanceof Node.Window window) {
+      return new WindowMaintenance(window, matching, situation, traits);
+    }
+    if (node instanceof Node.Top top) {
+      return new TopMaintenance(top, matching, situation, traits);
+    }
+    throw new IllegalArgumentException("not a derived node: " + node.name());
+  }
+
   /** Computes each node's {@link Table#fresh} table from its inputs' present rows. */
   List<Step> build();
 

@@ -61,7 +61,7 @@ public final class Nullability {
   }
 
   /** Turns each null-safe equality whose sides cannot be null into a plain one. */
-  List<Term> sharpen(List<Term> terms) {
+  public List<Term> sharpen(List<Term> terms) {
     return terms.stream().map(term -> term.mapExpressions(expr -> sharpen(expr, term))).toList();
   }
 

@@ -7,13 +7,14 @@ import dev.consort.algebra.plan.Step;
 import dev.consort.algebra.plan.Strategy;
 import dev.consort.algebra.plan.Traits;
 import dev.consort.algebra.program.Relation;
-import dev.consort.planner.groups.AggregateMaintenance;
+import dev.consort.planner.edits.Adaptation;
+import dev.consort.planner.edits.Explanation;
+import dev.consort.planner.edits.Rewriter;
 import dev.consort.planner.groups.ExcuseRounding;
-import dev.consort.planner.groups.TopMaintenance;
-import dev.consort.planner.groups.WindowMaintenance;
 import dev.consort.planner.recursion.FixpointMaintenance;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * Plans one stratum at a time, just before it runs, when the true sizes of its inputs' changes are
@@ -23,11 +24,18 @@ public final class Planner {
   /** Below this difference estimates are noise, and maintaining disturbs less. */
   private static final double TIE_MILLIS = 25;
 
+  /** A shorter run says more about warming up than about the node. */
+  private static final double SHORTEST_LESSON_MILLIS = 100;
+
   private final Traits traits;
   private final Strategy strategy;
   private final Situation situation;
+  private final Optional<Rewriter> rewriter;
 
-  public Planner(Traits traits, Strategy strategy, Situation situation) {
+  /** Without a rewriter, it recomputes whatever was edited. */
+  public Planner(
+      Traits traits, Strategy strategy, Situation situation, Optional<Rewriter> rewriter) {
+    this.rewriter = rewriter;
     this.traits = traits;
     this.strategy = strategy;
     this.situation = situation;
@@ -37,11 +45,11 @@ public final class Planner {
   public StratumPlan plan(Stratum stratum) {
     if (situation.isEdited(stratum)) {
       boolean isNew = stratum.names().stream().allMatch(name -> situation.stored(name).isEmpty());
-      return rebuild(stratum, isNew ? "new definition" : "definition edited");
+      return redefine(stratum, isNew ? "new definition" : "definition edited");
     }
     List<String> reshaped = stratum.reads().stream().filter(situation::isCreated).toList();
     if (!reshaped.isEmpty()) {
-      return rebuild(stratum, "columns changed in " + Relation.shownNames(reshaped));
+      return redefine(stratum, "columns changed in " + Relation.shownNames(reshaped));
     }
     List<String> changed = stratum.reads().stream().filter(situation::hasChange).toList();
     return changed.isEmpty()
@@ -73,17 +81,50 @@ public final class Planner {
         Rebuild.steps(stratum, build, situation));
   }
 
+  private StratumPlan redefine(Stratum stratum, String reason) {
+    if (rewriter.isEmpty() || strategy == Strategy.RECOMPUTE) {
+      return rebuild(stratum, reason);
+    }
+    Nullability nullability = Nullability.of(stratum, situation);
+    Rewriter.Finding finding = rewriter.get().search(stratum, nullability, traits, strategy);
+    Adaptation best = finding.adaptation().orElse(null);
+    Estimate estimate =
+        best == null
+            ? new Estimate(Double.POSITIVE_INFINITY, finding.recomputeMillis(), 1)
+            : new Estimate(best.millis(), finding.recomputeMillis(), best.changedShare());
+    StratumPlan plan =
+        best != null && maintains(estimate)
+            ? new StratumPlan(
+                Method.ADAPT, reason, estimate, nullability.byNode(), best.steps().get())
+            : rebuild(stratum, reason);
+    return plan.explained(estimate, finding.explanation());
+  }
+
+  /**
+   * Learns from how long a plan took. Call it once the stratum's outcome has been recorded.
+   *
+   * @param method what the plan turned out to do
+   */
+  public void learn(Stratum stratum, StratumPlan plan, Method method, double millis) {
+    if (method == plan.method() && millis >= SHORTEST_LESSON_MILLIS) {
+      Maintenance.Effort effort = maintenance(stratum, Nullability.of(stratum, situation)).effort();
+      new Estimator(traits, situation).learn(stratum, effort, method, millis);
+    }
+  }
+
+  private boolean maintains(Estimate estimate) {
+    return switch (strategy) {
+      case INCREMENTAL -> true;
+      case RECOMPUTE -> false;
+      case AUTO -> estimate.incrementalMillis() <= estimate.recomputeMillis() + TIE_MILLIS;
+    };
+  }
+
   private StratumPlan choose(Stratum stratum, String reason) {
     Nullability nullability = Nullability.of(stratum, situation);
     Maintenance maintenance = maintenance(stratum, nullability);
     Estimate estimate = new Estimator(traits, situation).both(stratum, maintenance.effort());
-    boolean maintains =
-        switch (strategy) {
-          case INCREMENTAL -> true;
-          case RECOMPUTE -> false;
-          case AUTO -> estimate.incrementalMillis() <= estimate.recomputeMillis() + TIE_MILLIS;
-        };
-    if (!maintains) {
+    if (!maintains(estimate)) {
       List<Step> steps = Rebuild.steps(stratum, maintenance.build(), situation);
       return new StratumPlan(Method.RECOMPUTE, reason, estimate, nullability.byNode(), steps);
     }
@@ -94,34 +135,19 @@ public final class Planner {
         estimate,
         nullability.byNode(),
         maintenance.maintain(),
-        maintenance::outcome);
+        maintenance::outcome,
+        Explanation.NONE);
   }
 
   private Maintenance maintenance(Stratum stratum, Nullability nullability) {
     if (stratum instanceof Stratum.Fixpoint fixpoint) {
-      List<Node.Distinct> members =
-          fixpoint.nodes().stream()
-              .map(node -> node.withInput(nullability.sharpen(node.input())))
-              .toList();
-      return new FixpointMaintenance(members, nullability, situation, traits, strategy);
+      return FixpointMaintenance.of(fixpoint, nullability, situation, traits, strategy);
     }
-    Node defined = ((Stratum.Single) stratum).node();
-    Node node = defined.withInput(nullability.sharpen(defined.input()));
-    if (node instanceof Node.Bag bag) {
-      return new BagMaintenance(bag, nullability.matching(bag), situation);
-    }
-    if (node instanceof Node.Distinct set) {
-      return new SetMaintenance(set, nullability.matching(set), situation);
-    }
-    if (node instanceof Node.Aggregate aggregate) {
-      return new AggregateMaintenance(aggregate, nullability.matching(node), situation, traits);
-    }
-    if (node instanceof Node.Window window) {
-      return new WindowMaintenance(window, nullability.matching(node), situation, traits);
-    }
-    if (node instanceof Node.Top top) {
-      return new TopMaintenance(top, nullability.matching(node), situation, traits);
-    }
-    throw new IllegalArgumentException("not a derived node: " + node.name());
+    Node node = ((Stratum.Single) stratum).node();
+    return Maintenance.of(
+        node.withInput(nullability.sharpen(node.input())),
+        nullability.matching(node),
+        situation,
+        traits);
   }
 }

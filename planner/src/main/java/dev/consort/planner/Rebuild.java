@@ -14,7 +14,7 @@ import java.util.List;
 public final class Rebuild {
   private Rebuild() {}
 
-  static List<Step> steps(Stratum stratum, List<Step> build, Situation situation) {
+  public static List<Step> steps(Stratum stratum, List<Step> build, Situation situation) {
     List<Step> steps = new ArrayList<>(build);
     for (Node node : stratum.nodes()) {
       if (situation.keepsShape(node)) {

@@ -39,8 +39,7 @@ record SetMaintenance(Node.Distinct node, Matching matching, Situation situation
             .where(Expr.test(Function.EQUAL, Expr.Field.tally(0), Expr.Field.tally(1)))
             .giving(Expr.of(1));
     return List.of(
-        new Step.Compute(
-            moved, DeferFailures.net(types, ProductRule.change(node.input(), situation))),
+        new Step.Compute(moved, DeferFailures.net(types, situation.inputChange(node))),
         new Step.Compute(counts, Query.net(types, List.of(oldCounts, movedCounts))),
         new Step.Compute(Table.change(node.name()), Query.tallied(types, List.of(gone, come))),
         new Step.Remove(rows, moved, matching.between(0, 1)),

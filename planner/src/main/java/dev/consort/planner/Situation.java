@@ -2,8 +2,10 @@ package dev.consort.planner;
 
 import dev.consort.algebra.Node;
 import dev.consort.algebra.Stratum;
+import dev.consort.algebra.Term;
 import dev.consort.algebra.plan.Delta;
-import dev.consort.algebra.program.Program;
+import dev.consort.planner.costs.Pace;
+import dev.consort.planner.equivalence.Equivalence;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -19,18 +21,41 @@ import java.util.TreeSet;
  * caller records each stratum's outcome before it plans the next.
  */
 public final class Situation {
-  private final Map<String, Node> storedNodes;
+  private final List<Stratum> stored;
+  private final Map<String, Statistics> storedStatistics;
+  private final Map<String, Pace> paces;
+  private final Map<String, List<Term>> inputChanges = new HashMap<>();
+  private final Map<String, Node> storedNodes = new HashMap<>();
   private final Map<String, Stratum> storedStrata = new HashMap<>();
   private final Map<String, Statistics> statistics;
   private final Map<String, Delta> deltas = new TreeMap<>();
   private final Set<String> created = new TreeSet<>();
 
-  public Situation(Program stored, Map<String, Statistics> statistics) {
-    this.storedNodes = stored.nodes();
+  public Situation(
+      List<Stratum> stored, Map<String, Statistics> statistics, Map<String, Pace> paces) {
+    this.stored = stored;
+    this.storedStatistics = statistics;
     this.statistics = new TreeMap<>(statistics);
-    for (Stratum stratum : stored.strata()) {
-      stratum.names().forEach(name -> storedStrata.put(name, stratum));
+    this.paces = new TreeMap<>(paces);
+    for (Stratum stratum : stored) {
+      for (Node node : stratum.nodes()) {
+        storedNodes.put(node.name(), node);
+        storedStrata.put(node.name(), stratum);
+      }
     }
+  }
+
+  /** The program as it was before the write, under the names that its nodes have now. */
+  public List<Stratum> storedStrata() {
+    return stored;
+  }
+
+  public Stratum storedStratum(String node) {
+    return Objects.requireNonNull(storedStrata.get(node), node);
+  }
+
+  public Optional<Statistics> storedStatistics(String node) {
+    return Optional.ofNullable(storedStatistics.get(node));
   }
 
   /** The node of this name as it was defined before the write. */
@@ -45,7 +70,8 @@ public final class Situation {
 
   public boolean isEdited(Stratum stratum) {
     Stratum old = storedStrata.get(stratum.names().get(0));
-    return old == null || !(old.equals(stratum) || old.meansTheSameAs(stratum));
+    return old == null
+        || !(old.equals(stratum) || old.meansTheSameAs(stratum) || Equivalence.holds(old, stratum));
   }
 
   public Statistics statistics(String node) {
@@ -67,7 +93,30 @@ public final class Situation {
 
   /** Whether the node's change table holds rows of this write. */
   public boolean hasChange(String node) {
-    return !isCreated(node) && !delta(node).isEmpty();
+    return !isCreated(node) && !delta(node).isEmpty() && statistics.containsKey(node);
+  }
+
+  /** The change of a node's input: by the product rule, unless its definition was edited. */
+  public List<Term> inputChange(Node node) {
+    List<Term> edited = inputChanges.get(node.name());
+    return edited == null ? ProductRule.change(node.input(), this) : edited;
+  }
+
+  public void recordInputChange(String node, List<Term> change) {
+    inputChanges.put(node, change);
+  }
+
+  /** A stratum's is kept under its first node. */
+  Pace pace(Stratum stratum) {
+    return paces.getOrDefault(stratum.nodes().get(0).name(), Pace.UNKNOWN);
+  }
+
+  void recordPace(Stratum stratum, Pace pace) {
+    paces.put(stratum.nodes().get(0).name(), pace);
+  }
+
+  public Map<String, Pace> allPaces() {
+    return Collections.unmodifiableMap(paces);
   }
 
   public void recordChange(String node, Delta delta, List<Boolean> nullable) {
@@ -84,6 +133,7 @@ public final class Situation {
   public void recordRemoval(String node) {
     deltas.put(node, new Delta(0, rows(node)));
     statistics.remove(node);
+    paces.remove(node);
   }
 
   public Map<String, Statistics> allStatistics() {

@@ -3,6 +3,7 @@ package dev.consort.planner;
 import dev.consort.algebra.Table;
 import dev.consort.algebra.plan.Method;
 import dev.consort.algebra.plan.Step;
+import dev.consort.planner.edits.Explanation;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -22,7 +23,8 @@ public record StratumPlan(
     Estimate estimate,
     Map<String, List<Boolean>> nullable,
     List<Step> steps,
-    Function<ToLongFunction<Table>, String> outcome) {
+    Function<ToLongFunction<Table>, String> outcome,
+    Explanation explanation) {
   static final StratumPlan NOTHING =
       new StratumPlan(Method.UNCHANGED, "", new Estimate(0, 0, 0), Map.of(), List.of());
 
@@ -32,7 +34,11 @@ public record StratumPlan(
       Estimate estimate,
       Map<String, List<Boolean>> nullable,
       List<Step> steps) {
-    this(method, reason, estimate, nullable, steps, sizes -> "");
+    this(method, reason, estimate, nullable, steps, sizes -> "", Explanation.NONE);
+  }
+
+  StratumPlan explained(Estimate compared, Explanation found) {
+    return new StratumPlan(method, reason, compared, nullable, steps, outcome, found);
   }
 
   /** The reason and, now that the steps have run, their outcome. */

@@ -17,7 +17,9 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -33,8 +35,10 @@ public final class Answer implements AutoCloseable {
   Answer(Catalog catalog, String sql) {
     transaction = catalog.transaction();
     question = Question.compile(new ProgramFile(FILE, sql), catalog.program().relations());
-    Situation situation = new Situation(catalog.program(), catalog.state().statistics());
-    Planner planner = new Planner(catalog.traits(), Strategy.RECOMPUTE, situation);
+    Situation situation =
+        new Situation(catalog.program().strata(), catalog.state().statistics(), Map.of());
+    Planner planner =
+        new Planner(catalog.traits(), Strategy.RECOMPUTE, situation, Optional.empty());
     for (Node node : question.nodes()) {
       StratumPlan plan = planner.rebuild(new Stratum.Single(node), "asked for");
       transaction.run(plan.steps());

@@ -1,6 +1,7 @@
 package dev.consort.project;
 
 import dev.consort.planner.Estimate;
+import dev.consort.planner.edits.Explanation;
 import java.util.List;
 
 /**
@@ -22,7 +23,13 @@ public record Plan(long version, List<Entry> entries) {
    *
    * @param estimate what the strategies should cost, with the hidden results that it needs
    * @param isExact whether the outcome's numbers were counted rather than estimated
+   * @param explanation what was made of an edit, if a rewriting was searched for
    */
   public record Entry(
-      RelationReport outcome, Edit edit, String reason, Estimate estimate, boolean isExact) {}
+      RelationReport outcome,
+      Edit edit,
+      String reason,
+      Estimate estimate,
+      boolean isExact,
+      Explanation explanation) {}
 }

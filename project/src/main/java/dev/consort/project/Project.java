@@ -5,10 +5,10 @@ import dev.consort.algebra.program.Relation;
 import dev.consort.engine.Engine;
 import dev.consort.engine.Engines;
 import dev.consort.engine.Transaction;
+import dev.consort.planner.provenance.StoreDerivations;
 import dev.consort.project.catalog.Catalog;
 import dev.consort.project.catalog.Catalogs;
 import dev.consort.project.curation.CurationFile;
-import dev.consort.project.folder.ProgramFolder;
 import dev.consort.project.folder.Settings;
 import dev.consort.project.sync.Compiler;
 import dev.consort.project.sync.ExternalSources;
@@ -133,7 +133,8 @@ public final class Project implements AutoCloseable {
               ProgramText text =
                   new ProgramText(
                       catalog.program().governance().self(),
-                      curation.decided(catalog, settings, decisions));
+                      curation.decided(catalog, settings, decisions),
+                      StoreDerivations.isIn(catalog.program()));
               Update update = Updates.deciding(catalog, text, options);
               curation.promise(text.digest(), decisions);
               return update;
@@ -244,7 +245,7 @@ public final class Project implements AutoCloseable {
   }
 
   private ProgramText text() {
-    return new ProgramText(settings.name(), ProgramFolder.read(folder, settings));
+    return ProgramText.read(folder, settings);
   }
 
   private synchronized Report write(

@@ -97,7 +97,7 @@ public final class Snapshot implements AutoCloseable {
   public void export(BiConsumer<Relation, Change> changes) {
     for (Relation relation : catalog.requireSynced().program().relations()) {
       if (program.feed(relation) instanceof Feed.Kept) {
-        read(relation, whole(relation, Table.rows(program.sourceNode(relation)), 1), changes);
+        read(relation, whole(relation, Atom.scan(program.sourceNode(relation)), 1), changes);
       }
     }
   }
@@ -125,12 +125,12 @@ public final class Snapshot implements AutoCloseable {
   private void diff(Predicate<Relation> wanted, BiConsumer<Relation, Change> changes) {
     for (Relation old : state.retired()) {
       if (wanted.test(old)) {
-        read(old, whole(old, Table.retired(old.node()), -1), changes);
+        read(old, whole(old, formerRows(old), -1), changes);
       }
     }
     for (Relation relation : program.relations().stream().filter(wanted).toList()) {
       if (state.created().contains(relation.node())) {
-        read(relation, whole(relation, Table.rows(relation.node()), 1), changes);
+        read(relation, whole(relation, Atom.scan(relation.node()), 1), changes);
       } else if (state.changed().contains(relation.node())) {
         read(
             relation,
@@ -140,9 +140,18 @@ public final class Snapshot implements AutoCloseable {
     }
   }
 
-  private static Query whole(Relation relation, Table table, int sign) {
+  private Atom formerRows(Relation old) {
+    String heir = state.renamed().get(old.node());
+    if (heir == null) {
+      return Atom.scan(Table.retired(old.node()));
+    }
+    return new Atom.Scan(
+        Table.rows(heir), state.changed().contains(heir) ? Atom.Reading.BEFORE : Atom.Reading.ONCE);
+  }
+
+  private static Query whole(Relation relation, Atom rows, int sign) {
     List<Type> types = relation.storedTypes();
-    return Query.net(types, List.of(Term.copying(Atom.scan(table), types).times(sign)));
+    return Query.net(types, List.of(Term.copying(rows, types).times(sign)));
   }
 
   private void read(Relation relation, Query weighted, BiConsumer<Relation, Change> changes) {

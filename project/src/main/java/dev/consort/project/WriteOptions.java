@@ -1,6 +1,7 @@
 package dev.consort.project;
 
 import dev.consort.algebra.plan.Strategy;
+import dev.consort.planner.edits.Searching;
 import java.util.Collection;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -10,20 +11,26 @@ import java.util.function.Consumer;
  *
  * @param drop the kept sources whose rows a sync is to discard
  * @param progress is told what the write is turning to, as in "loading edge"
+ * @param searching how edited definitions are rewritten
  */
-public record WriteOptions(Strategy strategy, Set<String> drop, Consumer<String> progress) {
+public record WriteOptions(
+    Strategy strategy, Set<String> drop, Consumer<String> progress, Searching searching) {
   public static final WriteOptions DEFAULT =
-      new WriteOptions(Strategy.AUTO, Set.of(), activity -> {});
+      new WriteOptions(Strategy.AUTO, Set.of(), activity -> {}, Searching.DEFAULT);
 
   public static WriteOptions of(Strategy strategy) {
-    return new WriteOptions(strategy, Set.of(), DEFAULT.progress());
+    return new WriteOptions(strategy, Set.of(), DEFAULT.progress(), Searching.DEFAULT);
   }
 
   public WriteOptions dropping(Collection<String> sources) {
-    return new WriteOptions(strategy, Set.copyOf(sources), progress);
+    return new WriteOptions(strategy, Set.copyOf(sources), progress, searching);
   }
 
   public WriteOptions reportingTo(Consumer<String> listener) {
-    return new WriteOptions(strategy, drop, listener);
+    return new WriteOptions(strategy, drop, listener, searching);
+  }
+
+  public WriteOptions searchingBy(Searching way) {
+    return new WriteOptions(strategy, drop, progress, way);
   }
 }

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.consort.project.curation.CurationFile;
-import dev.consort.project.folder.ProgramFolder;
 import dev.consort.project.folder.Settings;
 import dev.consort.project.sync.ProgramText;
 import java.io.IOException;
@@ -157,9 +156,7 @@ class DecisionsTest {
   }
 
   private void leaveJournal(Decision decision) {
-    String digest =
-        new ProgramText(Settings.DEFAULT.name(), ProgramFolder.read(path, Settings.DEFAULT))
-            .digest();
+    String digest = ProgramText.read(path, Settings.DEFAULT).digest();
     new CurationFile(path).promise(digest, List.of(decision));
   }
 

@@ -3,6 +3,7 @@ package dev.consort.algebra.plan;
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Table;
 import dev.consort.algebra.Type;
+import dev.consort.algebra.groups.AggregateCall;
 import dev.consort.algebra.groups.Cut;
 import dev.consort.algebra.groups.Summary;
 import dev.consort.algebra.groups.WindowCall;
@@ -21,6 +22,31 @@ public sealed interface GroupedQuery extends Query {
 
   /** The summary of an input without a tally. */
   record Summarised(Query input, Summary summary) implements GroupedQuery {
+    @Override
+    public List<Type> types() {
+      return summary.types();
+    }
+  }
+
+  /**
+   * The summary of rows that each stand for a group of the summary's own input:
+   *
+   * <pre>
+   * the columns of that input, of which only keys are read | each total | each other result
+   * </pre>
+   *
+   * A result that neither follows from totals nor {@link #combines} must come in one row a group.
+   */
+  record RolledUp(Query input, Summary summary) implements GroupedQuery {
+    /** Whether a call gives its result when applied to its own results for parts of a group. */
+    public static boolean combines(AggregateCall call) {
+      return switch (call.function()) {
+        case MIN, MAX -> true;
+        case SUM -> !call.distinct();
+        default -> false;
+      };
+    }
+
     @Override
     public List<Type> types() {
       return summary.types();

@@ -9,6 +9,8 @@ public enum Method {
   LOAD,
   /** Only its change was computed, from its inputs' changes. */
   INCREMENTAL,
+  /** Its definition is new or edited, and it was computed from stored results. */
+  ADAPT,
   /** It was built anew from its inputs. */
   RECOMPUTE;
 

@@ -10,7 +10,13 @@ import java.util.List;
 
 /** Rows that the database computes. */
 public sealed interface Query
-    permits GroupedQuery, Query.Sum, Query.With, Query.Sorted, Query.Limited, Query.Closure {
+    permits GroupedQuery,
+        Query.Sum,
+        Query.With,
+        Query.Sorted,
+        Query.Limited,
+        Query.Sampled,
+        Query.Closure {
   /** The types of its columns, without the tally. */
   List<Type> types();
 
@@ -85,6 +91,19 @@ public sealed interface Query
     @Override
     public boolean hasTally() {
       return query.hasTally();
+    }
+  }
+
+  /** One column of about a share of a lasting table's rows, the same ones each time. */
+  record Sampled(Table table, int column, Type type, double share) implements Query {
+    @Override
+    public List<Type> types() {
+      return List.of(type);
+    }
+
+    @Override
+    public boolean hasTally() {
+      return false;
     }
   }
 

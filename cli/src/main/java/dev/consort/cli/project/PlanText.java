@@ -5,12 +5,15 @@ import dev.consort.cli.terminal.Colour;
 import dev.consort.formats.Printable;
 import dev.consort.formats.output.Values;
 import dev.consort.planner.Estimate;
+import dev.consort.planner.edits.Explanation;
 import dev.consort.project.Plan;
 import dev.consort.project.RelationReport;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Spells a plan: a line for each relation that it touches, grouped by cause, and then totals. */
 final class PlanText {
@@ -28,7 +31,10 @@ final class PlanText {
           touched.stream().filter(entry -> heading(entry).equals(heading)).toList();
       if (!group.isEmpty()) {
         lines.add(Colour.BOLD.paint(heading + ":", coloured));
-        group.forEach(entry -> lines.add(line(entry, width, coloured)));
+        for (Plan.Entry entry : group) {
+          lines.add(line(entry, width, coloured));
+          lines.addAll(explanation(entry));
+        }
       }
     }
     long added = touched.stream().filter(entry -> entry.edit() == Plan.Edit.ADDED).count();
@@ -45,8 +51,7 @@ final class PlanText {
   }
 
   static String json(Plan plan, List<String> statements) {
-    String sql =
-        statements.stream().map(Values::json).collect(Collectors.joining(",", ",\"sql\":[", "]"));
+    String sql = ",\"sql\":" + json(statements);
     return ("{\"version\":" + plan.version() + ",\"relations\":")
         + plan.entries().stream().map(PlanText::json).collect(Collectors.joining(",", "[", "]"))
         + (statements.isEmpty() ? "}" : sql + "}");
@@ -57,12 +62,39 @@ final class PlanText {
         + (",\"exact\":" + entry.isExact())
         + (",\"edit\":\"" + entry.edit().name().toLowerCase(Locale.ROOT) + "\"")
         + (",\"reason\":" + Values.json(entry.reason()))
+        + (",\"edits\":" + json(entry.explanation().edits()))
+        + (",\"rewriting\":" + json(entry.explanation().rewriting()))
+        + (",\"searches\":" + json(entry.explanation().searches()))
         + (",\"incremental_ms\":" + json(entry.estimate().incrementalMillis()))
         + (",\"recompute_ms\":" + json(entry.estimate().recomputeMillis()) + "}");
   }
 
   private static String json(double millis) {
     return Double.isFinite(millis) ? Long.toString(Math.round(millis)) : "null";
+  }
+
+  private static String json(List<String> texts) {
+    return texts.stream().map(Values::json).collect(Collectors.joining(",", "[", "]"));
+  }
+
+  private static List<String> explanation(Plan.Entry entry) {
+    Explanation found = entry.explanation();
+    boolean isChosen = entry.outcome().strategy() != Method.RECOMPUTE;
+    return Stream.of(
+            labelled("edit", found.edits()),
+            labelled(isChosen ? "rewriting" : "rejected", found.rewriting()),
+            labelled("search", found.searches()))
+        .flatMap(List::stream)
+        .toList();
+  }
+
+  private static List<String> labelled(String label, List<String> texts) {
+    return IntStream.range(0, texts.size())
+        .mapToObj(
+            line ->
+                "      %-11s%s"
+                    .formatted(line == 0 ? label : "", Printable.escape(texts.get(line))))
+        .toList();
   }
 
   private static boolean isTouched(Plan.Entry entry) {
@@ -89,7 +121,7 @@ final class PlanText {
       parts.add(Printable.escape(entry.reason()));
     }
     if (entry.edit() != Plan.Edit.REMOVED) {
-      parts.add(outcome.strategy() + costs(outcome.strategy(), entry.estimate()));
+      parts.add(outcome.strategy() + costs(entry));
     }
     if (entry.isExact()) {
       parts.add(Reports.change(outcome) + " rows");
@@ -103,7 +135,9 @@ final class PlanText {
         + String.join("; ", parts);
   }
 
-  private static String costs(Method method, Estimate estimate) {
+  private static String costs(Plan.Entry entry) {
+    Method method = entry.outcome().strategy();
+    Estimate estimate = entry.estimate();
     if (method == Method.LOAD || method == Method.UNCHANGED) {
       return "";
     }
@@ -111,7 +145,12 @@ final class PlanText {
     double chosen = recomputes ? estimate.recomputeMillis() : estimate.incrementalMillis();
     double other = recomputes ? estimate.incrementalMillis() : estimate.recomputeMillis();
     String rival =
-        " against " + Math.round(other) + " ms " + (recomputes ? "incrementally" : "to recompute");
+        " against "
+            + Math.round(other)
+            + " ms "
+            + (!recomputes
+                ? "to recompute"
+                : entry.explanation().rewriting().isEmpty() ? "incrementally" : "to adapt");
     return ", about " + Math.round(chosen) + " ms" + (Double.isFinite(other) ? rival : "");
   }
 }

@@ -34,6 +34,11 @@ final class DuckDbDialect implements Dialect {
   }
 
   @Override
+  public String sample(String percent) {
+    return Dialect.super.sample(percent + " PERCENT");
+  }
+
+  @Override
   public String rowIdentifier() {
     return "rowid";
   }

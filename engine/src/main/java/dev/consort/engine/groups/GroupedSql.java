@@ -3,6 +3,7 @@ package dev.consort.engine.groups;
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.groups.Cut;
 import dev.consort.algebra.groups.SortKey;
+import dev.consort.algebra.groups.Summary;
 import dev.consort.algebra.plan.GroupedQuery;
 import dev.consort.engine.sql.Dialect;
 import dev.consort.engine.sql.QuerySql;
@@ -17,18 +18,26 @@ public record GroupedSql(Dialect dialect, QuerySql queries) {
   public Select select(GroupedQuery query, Scope scope) {
     Select input = queries.select(query.input(), scope);
     boolean hasGrandTotal =
-        query instanceof GroupedQuery.Summarised summarised
-            && summarised.summary().grouping().sets().contains(List.of());
+        (query instanceof GroupedQuery.Summarised summarised && hasGrandTotal(summarised.summary()))
+            || (query instanceof GroupedQuery.RolledUp rolledUp
+                && hasGrandTotal(rolledUp.summary()));
     Optional<String> sql =
         input.isEmpty() && !hasGrandTotal ? Optional.empty() : over(input, query, scope);
     return sql.map(text -> new Select(text, query.types(), false, false))
         .orElseGet(() -> queries.nothing(query.types(), false));
   }
 
+  private static boolean hasGrandTotal(Summary summary) {
+    return summary.grouping().sets().contains(List.of());
+  }
+
   private Optional<String> over(Select input, GroupedQuery query, Scope scope) {
     AggregateSql aggregates = new AggregateSql(dialect, input.types());
     if (query instanceof GroupedQuery.Summarised summarised) {
       return Optional.of(new SummarySql(dialect, summarised.summary()).select(input.sql()));
+    }
+    if (query instanceof GroupedQuery.RolledUp rolledUp) {
+      return Optional.of(new RollUpSql(dialect, rolledUp.summary()).select(input));
     }
     if (query instanceof GroupedQuery.Merged merged) {
       String stored = scope.find(merged.stored()).orElseThrow();

@@ -72,6 +72,8 @@ final class Lookups {
       return visit(with.body());
     } else if (query instanceof Query.Limited limited) {
       return visit(limited.query());
+    } else if (query instanceof Query.Sampled) {
+      return UNBOUNDED;
     } else if (query instanceof Query.Sorted sorted) {
       return visit(sorted.query());
     } else if (query instanceof GroupedQuery grouped) {

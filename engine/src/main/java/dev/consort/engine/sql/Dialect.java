@@ -16,6 +16,11 @@ public interface Dialect {
   /** A {@code FROM} item with one row per piece of a text, and none if either argument is null. */
   String pieces(String text, String separator);
 
+  /** Follows a table's alias, to read about so many in a hundred of its blocks, repeatably. */
+  default String sample(String percent) {
+    return "TABLESAMPLE SYSTEM (" + percent + ") REPEATABLE (1)";
+  }
+
   /** The pseudo-column that tells copies of one row apart within a statement. */
   String rowIdentifier();
 

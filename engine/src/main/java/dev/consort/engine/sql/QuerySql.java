@@ -7,6 +7,7 @@ import dev.consort.algebra.plan.GroupedQuery;
 import dev.consort.algebra.plan.Query;
 import dev.consort.engine.groups.GroupedSql;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -33,6 +34,9 @@ public final class QuerySql {
       Select all = select(limited.query(), scope);
       return all.as("SELECT * FROM (" + all.sql() + ") s LIMIT " + limited.rows());
     }
+    if (query instanceof Query.Sampled sampled) {
+      return sample(sampled, scope);
+    }
     if (query instanceof Query.Sorted sorted) {
       Select all = select(sorted.query(), scope);
       String first =
@@ -46,6 +50,17 @@ public final class QuerySql {
       return all.as("SELECT * FROM (" + all.sql() + ") s ORDER BY " + first + keys);
     }
     return new GroupedSql(dialect, this).select((GroupedQuery) query, scope);
+  }
+
+  private Select sample(Query.Sampled sampled, Scope scope) {
+    String percent = String.format(Locale.ROOT, "%.6f", 100 * sampled.share());
+    String sql =
+        "SELECT %s AS c0 FROM %s s%s"
+            .formatted(
+                Select.column(sampled.column()),
+                scope.find(sampled.table()).orElseThrow(),
+                sampled.share() < 1 ? " " + dialect.sample(percent) : "");
+    return new Select(sql, sampled.types(), false, false);
   }
 
   private Select sum(Query.Sum sum, Scope scope) {

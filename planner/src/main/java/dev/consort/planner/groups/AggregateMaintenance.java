@@ -16,7 +16,6 @@ import dev.consort.algebra.plan.Traits;
 import dev.consort.planner.DeferFailures;
 import dev.consort.planner.Maintenance;
 import dev.consort.planner.Matching;
-import dev.consort.planner.ProductRule;
 import dev.consort.planner.Situation;
 import java.util.ArrayList;
 import java.util.List;
@@ -78,7 +77,7 @@ public final class AggregateMaintenance implements Maintenance {
    * no column that is read, make no group stale.
    */
   private Query inputChange() {
-    List<Term> terms = ProductRule.change(node.input(), situation);
+    List<Term> terms = situation.inputChange(node);
     boolean canCancel =
         terms.size() > 1
             || node.reads().stream()

@@ -10,7 +10,6 @@ import dev.consort.algebra.plan.Step;
 import dev.consort.algebra.plan.Traits;
 import dev.consort.planner.DeferFailures;
 import dev.consort.planner.Matching;
-import dev.consort.planner.ProductRule;
 import dev.consort.planner.Situation;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,7 +27,7 @@ record Partitions(Node.Grouped node, List<Integer> columns, Matching matching, T
   }
 
   Query inputChange(Situation situation) {
-    return DeferFailures.net(node.inputTypes(), ProductRule.change(node.input(), situation));
+    return DeferFailures.net(node.inputTypes(), situation.inputChange(node));
   }
 
   /** The keys of the partitions in which a term has a row, each once. */

@@ -2,6 +2,7 @@ package dev.consort.planner.recursion;
 
 import dev.consort.algebra.Atom;
 import dev.consort.algebra.Node;
+import dev.consort.algebra.Stratum;
 import dev.consort.algebra.Table;
 import dev.consort.algebra.Term;
 import dev.consort.algebra.plan.Query;
@@ -14,6 +15,7 @@ import dev.consort.planner.Rebuild;
 import dev.consort.planner.Situation;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +29,7 @@ public final class FixpointMaintenance implements Maintenance {
   private final boolean closes;
   private final Strategy strategy;
 
-  public FixpointMaintenance(
+  private FixpointMaintenance(
       List<Node.Distinct> members,
       Nullability nullability,
       Situation situation,
@@ -36,6 +38,19 @@ public final class FixpointMaintenance implements Maintenance {
     this.recursion = new Recursion(members, nullability, situation);
     this.closes = traits.closures() && recursion.isPlainClosure();
     this.strategy = strategy;
+  }
+
+  public static FixpointMaintenance of(
+      Stratum.Fixpoint fixpoint,
+      Nullability nullability,
+      Situation situation,
+      Traits traits,
+      Strategy strategy) {
+    List<Node.Distinct> members =
+        fixpoint.nodes().stream()
+            .map(node -> node.withInput(nullability.sharpen(node.input())))
+            .toList();
+    return new FixpointMaintenance(members, nullability, situation, traits, strategy);
   }
 
   @Override
@@ -59,7 +74,17 @@ public final class FixpointMaintenance implements Maintenance {
 
   @Override
   public List<Step> maintain() {
-    OutsideChanges outside = new OutsideChanges(recursion.situation());
+    return adapt(Map.of(), Map.of());
+  }
+
+  /**
+   * As {@link #maintain}, for stored rows that follow other rules than the members' own.
+   *
+   * @param gained per member, derivations of the new state that the old rules lack
+   * @param lost per member, at least the derivations of the old state that the new rules lack
+   */
+  public List<Step> adapt(Map<String, List<Term>> gained, Map<String, List<Term>> lost) {
+    OutsideChanges outside = new OutsideChanges(recursion.situation(), gained, lost);
     List<Step> inWaves = inWaves(outside);
     return partitions().map(partitions -> partitions.steps(outside, inWaves)).orElse(inWaves);
   }

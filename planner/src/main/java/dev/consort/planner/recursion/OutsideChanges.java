@@ -11,13 +11,15 @@ import dev.consort.planner.ProductRule;
 import dev.consort.planner.Situation;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
-/** The derivations that changes outside a fixpoint bring and take away. */
-record OutsideChanges(Situation situation) {
+/** The derivations that changes outside a fixpoint, and edits of its rules, bring and take away. */
+record OutsideChanges(
+    Situation situation, Map<String, List<Term>> gainedByEdit, Map<String, List<Term>> lostByEdit) {
   /** Derivations of the new state that use an inserted row or a negation that became true. */
   List<Term> gained(Node member) {
-    List<Term> gained = new ArrayList<>();
+    List<Term> gained = new ArrayList<>(gainedByEdit.getOrDefault(member.name(), List.of()));
     for (Term term : member.input()) {
       for (int atom : ProductRule.changedAtoms(term, situation)) {
         throughChange(term, atom, true).ifPresent(gained::add);
@@ -29,6 +31,9 @@ record OutsideChanges(Situation situation) {
   /** At least the derivations of the old state that no longer hold. They cannot fail. */
   List<Term> lost(Node member) {
     List<Term> lost = new ArrayList<>();
+    lostByEdit
+        .getOrDefault(member.name(), List.of())
+        .forEach(term -> lost.add(DeferFailures.ignored(term)));
     for (Term defined : member.input()) {
       Term term = DeferFailures.ignored(defined);
       Term rest = term;

@@ -5,12 +5,14 @@ import dev.consort.algebra.plan.Traits;
 import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.ProgramFile;
 import dev.consort.engine.Transaction;
+import dev.consort.planner.costs.Profile;
 import dev.consort.project.Version;
 import dev.consort.project.sources.UrlSecrets;
 import dev.consort.sql.Views;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -23,11 +25,14 @@ public final class Catalog {
   private static final String FILES_KEY = "program/files";
   private static final String VIEWS_KEY = "program/views";
   private static final String PARTS = "parts/";
+  private static final String PROFILES_KEY = "profiles";
   private static final String LOG = "log/";
 
   private record Text(List<ProgramFile> files) {}
 
   private record LoweredViews(String digest, Views views) {}
+
+  private record Profiled(Map<String, Map<String, Profile>> byNode) {}
 
   private final Transaction transaction;
   private final Traits traits;
@@ -103,6 +108,26 @@ public final class Catalog {
 
   public void recordParts(String node, LoadedParts loaded) {
     pending.put(PARTS + node, RecordJson.write(loaded));
+  }
+
+  /** Hands what is known of a source's parts to the source that it was renamed to. */
+  public void moveParts(String old, String node) {
+    Optional<LoadedParts> loaded = parts(old);
+    if (loaded.isPresent()) {
+      forgetParts(old);
+      recordParts(node, loaded.get());
+      Objects.requireNonNull(parts).put(PARTS + node, RecordJson.write(loaded.get()));
+    }
+  }
+
+  /** The columns that have been profiled. Only an edit of the program reads them. */
+  public Map<String, Map<String, Profile>> profiles() {
+    String json = transaction.entries(PROFILES_KEY).get(PROFILES_KEY);
+    return json == null ? Map.of() : RecordJson.read(json, Profiled.class).byNode();
+  }
+
+  public void recordProfiles(Map<String, Map<String, Profile>> profiles) {
+    pending.put(PROFILES_KEY, RecordJson.write(new Profiled(profiles)));
   }
 
   public void forgetParts(String node) {

@@ -14,10 +14,12 @@ import org.jspecify.annotations.Nullable;
  * @param database a URL, or the empty text for the embedded database
  * @param schema the project's place in a server database
  * @param exclude globs of files that are not part of the program
+ * @param storesProvenance whether each rule keeps a table of its derivations
  */
-public record Settings(String name, String database, String schema, List<String> exclude) {
+public record Settings(
+    String name, String database, String schema, List<String> exclude, boolean storesProvenance) {
   public static final String FILE = "consort.toml";
-  public static final Settings DEFAULT = new Settings("local", "", "consort", List.of());
+  public static final Settings DEFAULT = new Settings("local", "", "consort", List.of(), false);
 
   /** The project's file, overridden by this process's environment. */
   public static Settings load(Path project) {
@@ -38,7 +40,12 @@ public record Settings(String name, String database, String schema, List<String>
 
   /** These settings, overridden by each value that is neither null nor empty. */
   public Settings with(@Nullable String otherDatabase, @Nullable String otherSchema) {
-    return new Settings(name, or(otherDatabase, database), or(otherSchema, schema), exclude);
+    return new Settings(
+        name, or(otherDatabase, database), or(otherSchema, schema), exclude, storesProvenance);
+  }
+
+  public Settings storingProvenance(boolean stores) {
+    return new Settings(name, database, schema, exclude, stores);
   }
 
   public boolean isEmbedded() {

@@ -50,17 +50,16 @@ final class SettingsFile {
       unsupported("exchange", "the setting `exchange` is not supported yet");
     }
     String provenance = text("provenance", "on-demand");
-    if (provenance.equals("stored")) {
-      unsupported("provenance", "`provenance = \"stored\"` is not supported yet");
-    } else if (!provenance.equals("on-demand")) {
-      problems.add(problem("provenance", "`provenance` must be \"on-demand\""));
+    if (!provenance.equals("stored") && !provenance.equals("on-demand")) {
+      problems.add(problem("provenance", "`provenance` must be \"on-demand\" or \"stored\""));
     }
     var settings =
         new Settings(
             name(),
             text("database", Settings.DEFAULT.database()),
             text("schema", Settings.DEFAULT.schema()),
-            exclude());
+            exclude(),
+            provenance.equals("stored"));
     if (!problems.isEmpty()) {
       throw new ConsortException(problems);
     }

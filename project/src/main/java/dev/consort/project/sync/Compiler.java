@@ -4,6 +4,7 @@ import dev.consort.algebra.Digests;
 import dev.consort.algebra.program.Compilation;
 import dev.consort.algebra.program.ProgramFile;
 import dev.consort.algebra.program.Relation;
+import dev.consort.planner.provenance.StoreDerivations;
 import dev.consort.project.catalog.Catalog;
 import dev.consort.rules.Rules;
 import dev.consort.sql.Views;
@@ -49,7 +50,9 @@ public final class Compiler {
     Views views = viewCompiler.apply(isSql.getOrDefault(true, List.of()), rules.declared());
     Compilation compilation = rules.compile(views.relations(), views.nodes(), views.problems());
     ExternalSources.checkDeclarations(compilation.program());
-    return compilation;
+    return text.storesProvenance()
+        ? new Compilation(StoreDerivations.in(compilation.program()), compilation.facts())
+        : compilation;
   }
 
   static String digest(List<ProgramFile> files) {

@@ -14,22 +14,40 @@ import dev.consort.engine.Transaction;
 import dev.consort.planner.Planner;
 import dev.consort.planner.Situation;
 import dev.consort.planner.StratumPlan;
+import dev.consort.planner.edits.Rewriter;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 
 /** Carries the sources' changes and the program's edits through every stratum, in order. */
 final class Derivation {
   private final Update update;
   private final Situation situation;
   private final Transaction transaction;
+  private final Optional<Sampling> sampling;
   private final Planner planner;
 
   Derivation(Update update) {
     this.update = update;
     this.situation = update.situation();
     this.transaction = update.transaction();
-    this.planner = new Planner(update.catalog().traits(), update.options().strategy(), situation);
+    this.sampling =
+        update.isProgramEdited() && !situation.storedStrata().isEmpty()
+            ? Optional.of(new Sampling(update))
+            : Optional.empty();
+    this.planner =
+        new Planner(
+            update.catalog().traits(),
+            update.options().strategy(),
+            situation,
+            sampling.map(
+                it ->
+                    new Rewriter(
+                        update.program().strata(),
+                        situation,
+                        it.profiles(),
+                        update.options().searching())));
   }
 
   Update ofChanges() {
@@ -37,6 +55,8 @@ final class Derivation {
       return update;
     }
     derive(planner::plan);
+    update.clearRetired();
+    sampling.ifPresent(Sampling::save);
     if (update.mode() == Update.Mode.RUN) {
       Assertions.check(update);
     }
@@ -55,13 +75,22 @@ final class Derivation {
       }
       StratumPlan plan = plans.apply(stratum);
       if (plan.method() != Method.UNCHANGED) {
+        long start = System.nanoTime();
         Method method = update.mode() == Update.Mode.RUN ? run(stratum, plan) : plan.method();
+        double millis = (System.nanoTime() - start) / 1e6;
         boolean maintained = update.mode() == Update.Mode.RUN && method == plan.method();
         String reason = maintained ? plan.account(transaction::count) : plan.reason();
         for (Node node : stratum.nodes()) {
           record(node, stratum, plan);
-          update.outcomes().record(node.name(), new Outcome(method, reason, plan.estimate()));
+          update
+              .outcomes()
+              .record(
+                  node.name(), new Outcome(method, reason, plan.estimate(), plan.explanation()));
+          if (sampling.isPresent() && situation.isEdited(stratum)) {
+            sampling.get().profiles().forget(node.name());
+          }
         }
+        planner.learn(stratum, plan, method, millis);
       }
     }
   }

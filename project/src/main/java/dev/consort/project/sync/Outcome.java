@@ -2,16 +2,33 @@ package dev.consort.project.sync;
 
 import dev.consort.algebra.plan.Method;
 import dev.consort.planner.Estimate;
+import dev.consort.planner.edits.Explanation;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 
 /** What a write did to one node, and why. */
-record Outcome(Method method, String reason, Estimate estimate) {
-  static final Outcome UNCHANGED = new Outcome(Method.UNCHANGED, "", new Estimate(0, 0, 0));
+record Outcome(Method method, String reason, Estimate estimate, Explanation explanation) {
+  static final Outcome UNCHANGED =
+      new Outcome(Method.UNCHANGED, "", new Estimate(0, 0, 0), Explanation.NONE);
 
   static Outcome loaded(String reason) {
-    return new Outcome(Method.LOAD, reason, UNCHANGED.estimate());
+    return of(Method.LOAD, reason);
+  }
+
+  static Outcome of(Method method, String reason) {
+    return new Outcome(method, reason, UNCHANGED.estimate(), Explanation.NONE);
+  }
+
+  /** As part of a whole that is named for another part. */
+  Outcome aside() {
+    double millis =
+        method == Method.RECOMPUTE ? estimate.recomputeMillis() : estimate.incrementalMillis();
+    return new Outcome(
+        Method.UNCHANGED,
+        "",
+        new Estimate(millis, estimate.recomputeMillis(), estimate.changedShare()),
+        explanation);
   }
 
   /** Both as one, named for the method that does more. */
@@ -25,6 +42,7 @@ record Outcome(Method method, String reason, Estimate estimate) {
         new Estimate(
             estimate.incrementalMillis() + other.estimate.incrementalMillis(),
             estimate.recomputeMillis() + other.estimate.recomputeMillis(),
-            Math.max(estimate.changedShare(), other.estimate.changedShare())));
+            Math.max(estimate.changedShare(), other.estimate.changedShare())),
+        explanation.and(other.explanation));
   }
 }

@@ -6,14 +6,19 @@ import dev.consort.algebra.plan.Method;
 import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.Relation;
 import dev.consort.planner.Situation;
+import dev.consort.planner.edits.Explanation;
+import dev.consort.planner.equivalence.Equivalence;
+import dev.consort.planner.equivalence.Renaming;
 import dev.consort.project.Plan;
 import dev.consort.project.RelationReport;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -24,11 +29,13 @@ final class Outcomes {
   private final Program before;
 
   private final Situation situation;
+  private final Renaming renaming;
   private final Map<String, Node> nodes;
   private final Map<String, Relation> relations = new HashMap<>();
   private final Map<String, Outcome> byNode = new HashMap<>();
 
-  Outcomes(Program before, Program program, Situation situation) {
+  Outcomes(Program before, Program program, Situation situation, Renaming renaming) {
+    this.renaming = renaming;
     this.before = before;
 
     this.situation = situation;
@@ -51,11 +58,20 @@ final class Outcomes {
             .map(
                 old ->
                     new Plan.Entry(
-                        report(old, Method.UNCHANGED),
+                        new RelationReport(
+                            old.name(),
+                            Method.UNCHANGED,
+                            0,
+                            0,
+                            situation
+                                .storedStatistics(renaming.newName(old.node()))
+                                .orElseThrow()
+                                .rows()),
                         Plan.Edit.REMOVED,
                         "no longer defined",
                         Outcome.UNCHANGED.estimate(),
-                        true));
+                        true,
+                        Explanation.NONE));
     return Stream.concat(removed, ordered().map(relation -> entry(relation, wasRun))).toList();
   }
 
@@ -72,11 +88,12 @@ final class Outcomes {
         edit(relation),
         outcome.reason(),
         outcome.estimate(),
-        isExact);
+        isExact,
+        outcome.explanation());
   }
 
   private Plan.Edit edit(Relation relation) {
-    if (situation.stored(relation.node()).isEmpty()) {
+    if (situation.stored(relation.node()).isEmpty() || formerName(relation).isPresent()) {
       return Plan.Edit.ADDED;
     }
     boolean isEdited =
@@ -85,13 +102,20 @@ final class Outcomes {
                 node ->
                     situation
                         .stored(node.name())
-                        .filter(old -> old.equals(node) || old.meaning().equals(node.meaning()))
+                        .filter(
+                            old ->
+                                old.equals(node)
+                                    || old.meaning().equals(node.meaning())
+                                    || Equivalence.holds(old, node))
                         .isEmpty());
     return isEdited ? Plan.Edit.EDITED : Plan.Edit.NONE;
   }
 
   private RelationReport report(Relation relation, Method method) {
-    Delta delta = situation.delta(relation.node());
+    Delta delta =
+        formerName(relation).isPresent()
+            ? new Delta(situation.rows(relation.node()), 0)
+            : situation.delta(relation.node());
     return new RelationReport(
         relation.name(),
         method,
@@ -100,16 +124,53 @@ final class Outcomes {
         delta.deleted());
   }
 
+  private Optional<String> formerName(Relation relation) {
+    String old = renaming.oldName(relation.node());
+    return old.equals(relation.node())
+        ? Optional.empty()
+        : before.relation(old).map(Relation::name);
+  }
+
+  /**
+   * A relation is adapted if any part that reads its inputs is, whatever is then made of that. A
+   * part that only rearranges hidden results counts where those were not redefined.
+   */
   private Outcome outcome(Relation relation) {
-    Outcome outcome =
-        withHidden(relation).stream()
-            .map(node -> byNode.getOrDefault(node.name(), Outcome.UNCHANGED))
-            .reduce(Outcome::and)
-            .orElseThrow();
+    List<Node> parts = withHidden(relation);
+    Method main =
+        parts.stream()
+            .filter(node -> readsInputs(node, relation))
+            .map(node -> outcome(node).method())
+            .max(
+                Comparator.comparing((Method method) -> method == Method.ADAPT)
+                    .thenComparing(method -> method))
+            .orElse(Method.UNCHANGED);
+    boolean adapts =
+        main == Method.ADAPT
+            || (main != Method.RECOMPUTE
+                && parts.stream().anyMatch(node -> outcome(node).method() == Method.ADAPT));
+    Outcome whole =
+        formerName(relation)
+            .map(old -> Outcome.of(Method.ADAPT, "renamed from " + old))
+            .orElse(Outcome.UNCHANGED);
+    for (Node part : parts) {
+      Outcome outcome = outcome(part);
+      whole = whole.and(adapts && outcome.method() == Method.RECOMPUTE ? outcome.aside() : outcome);
+    }
     // A curated source is computed from its given rows, but to users it is loaded like any other.
-    return relation.kind() == Relation.Kind.SOURCE && outcome.method() != Method.UNCHANGED
-        ? Outcome.loaded(outcome.reason())
-        : outcome;
+    return relation.kind() == Relation.Kind.SOURCE
+            && whole.method() != Method.UNCHANGED
+            && formerName(relation).isEmpty()
+        ? Outcome.loaded(whole.reason())
+        : whole;
+  }
+
+  private static boolean readsInputs(Node part, Relation relation) {
+    return part.reads().stream().anyMatch(read -> !read.startsWith(relation.node() + "#"));
+  }
+
+  private Outcome outcome(Node node) {
+    return byNode.getOrDefault(node.name(), Outcome.UNCHANGED);
   }
 
   /**

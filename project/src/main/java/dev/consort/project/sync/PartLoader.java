@@ -98,7 +98,7 @@ final class PartLoader {
 
   private void loadDifference(Map<Long, Part> unread, Collection<LoadedParts.Loaded> stale) {
     Transaction transaction = update.transaction();
-    Table rows = Table.rows(source.name());
+    Table rows = update.storedRows(source.name());
     Table staged = new Table(source.name(), "staged");
     Table staleNumbers = new Table(source.name(), "stale");
     Table moved = new Table(source.name(), "moved");

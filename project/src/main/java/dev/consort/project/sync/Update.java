@@ -11,6 +11,7 @@ import dev.consort.algebra.program.Relation;
 import dev.consort.engine.Transaction;
 import dev.consort.planner.Rebuild;
 import dev.consort.planner.Situation;
+import dev.consort.planner.equivalence.Renaming;
 import dev.consort.project.Plan;
 import dev.consort.project.RelationReport;
 import dev.consort.project.Version;
@@ -25,6 +26,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -42,9 +44,12 @@ public final class Update {
   private final String programDigest;
   private final WriteOptions options;
   private final Mode mode;
+  private final Renaming renaming;
   private final Situation situation;
   private final Outcomes outcomes;
   private final List<Relation> retired = new ArrayList<>();
+  private final Map<String, String> renamed = new TreeMap<>();
+  private final List<Step> clearing = new ArrayList<>();
 
   Update(Catalog catalog, Program program, String programDigest, WriteOptions options, Mode mode) {
     this.catalog = catalog;
@@ -53,8 +58,14 @@ public final class Update {
     this.programDigest = programDigest;
     this.options = options;
     this.mode = mode;
-    this.situation = new Situation(catalog.program(), catalog.state().statistics());
-    this.outcomes = new Outcomes(catalog.program(), program, situation);
+    this.renaming =
+        isProgramEdited() ? Renaming.between(catalog.program(), program) : Renaming.NONE;
+    this.situation =
+        new Situation(
+            renaming.of(catalog.program().strata()),
+            renaming.ofKeys(catalog.state().statistics()),
+            renaming.ofKeys(catalog.state().paces()));
+    this.outcomes = new Outcomes(catalog.program(), program, situation, renaming);
   }
 
   public Program program() {
@@ -75,8 +86,12 @@ public final class Update {
         programDigest,
         situation.allStatistics(),
         nodes.keySet().stream().filter(situation::hasChange).toList(),
-        nodes.keySet().stream().filter(situation::isCreated).toList(),
-        retired);
+        nodes.keySet().stream()
+            .filter(node -> situation.isCreated(node) || renamed.containsValue(node))
+            .toList(),
+        retired,
+        renamed,
+        situation.allPaces());
   }
 
   public List<RelationReport> relations() {
@@ -113,7 +128,10 @@ public final class Update {
     catalog.commit();
   }
 
-  /** Clears away the nodes that are gone or have other types, keeping users' rows for the diff. */
+  /**
+   * Gives stored nodes their new names, and sets aside those that are gone or have other types. A
+   * rewriting may still read them, and a relation's rows are kept for the diff.
+   */
   void retireReplaced() {
     if (!isProgramEdited()) {
       return;
@@ -124,7 +142,11 @@ public final class Update {
           .filter(relation -> !looksTheSame(relation, program))
           .forEach(transaction()::conceal);
     }
-    for (Node old : before.nodes().values()) {
+    rename();
+    for (Node old :
+        situation.storedStrata().stream()
+            .<Node>flatMap(stratum -> stratum.nodes().stream())
+            .toList()) {
       Node now = nodes.get(old.name());
       if (now == null || !situation.keepsShape(now)) {
         retire(old.name(), before.relation(old.name()));
@@ -138,6 +160,36 @@ public final class Update {
         catalog.forgetParts(old.name());
       }
     }
+  }
+
+  private void rename() {
+    alter(renaming.steps());
+    renaming
+        .names()
+        .forEach(
+            (old, now) -> {
+              if (catalog.program().feeds().containsKey(old)) {
+                catalog.moveParts(old, now);
+              }
+              catalog
+                  .program()
+                  .relation(old)
+                  .ifPresent(
+                      relation -> {
+                        retired.add(relation);
+                        renamed.put(old, now);
+                      });
+            });
+  }
+
+  /** Drops the hidden nodes that were set aside, once nothing is left to compute from them. */
+  void clearRetired() {
+    alter(clearing);
+  }
+
+  /** Where a node's stored rows are. An estimate renames no table. */
+  Table storedRows(String node) {
+    return Table.rows(mode == Mode.ESTIMATE ? renaming.oldName(node) : node);
   }
 
   /** Runs steps that change stored rows, unless this is only an estimate. */
@@ -183,6 +235,10 @@ public final class Update {
     return catalog.transaction();
   }
 
+  Renaming renaming() {
+    return renaming;
+  }
+
   Situation situation() {
     return situation;
   }
@@ -199,17 +255,16 @@ public final class Update {
     return mode;
   }
 
-  private boolean isProgramEdited() {
+  boolean isProgramEdited() {
     return !programDigest.equals(catalog.state().programDigest());
   }
 
   private void retire(String node, Optional<Relation> relation) {
-    relation.ifPresent(retired::add);
-    Step clear =
-        relation.isPresent()
-            ? new Step.Replace(Table.retired(node), Table.rows(node))
-            : new Step.Drop(Table.rows(node));
-    alter(List.of(clear, new Step.Drop(Table.change(node))));
+    relation.ifPresentOrElse(retired::add, () -> clearing.add(new Step.Drop(Table.retired(node))));
+    alter(
+        List.of(
+            new Step.Replace(Table.retired(node), Table.rows(node)),
+            new Step.Drop(Table.change(node))));
   }
 
   private void dropLastDiff(State next) {

@@ -22,23 +22,23 @@ class FolderTest {
     assertThat(Settings.read(project)).isEqualTo(Settings.DEFAULT);
     write(Settings.FILE, "\uFEFFname = 'carol'\r\ndatabase = 'a'\r\nprovenance = 'on-demand'");
     Settings file = Settings.read(project);
-    assertThat(file).isEqualTo(new Settings("carol", "a", "consort", List.of()));
+    assertThat(file).isEqualTo(new Settings("carol", "a", "consort", List.of(), false));
     assertThat(
             file.withEnvironment(Map.of("CONSORT_DB", "b", "CONSORT_SCHEMA", "s")).with("c", null))
-        .isEqualTo(new Settings("carol", "c", "s", List.of()));
+        .isEqualTo(new Settings("carol", "c", "s", List.of(), false));
   }
 
   @Test
   void reportsEveryBadSettingInPlace() throws IOException {
     write(
         Settings.FILE,
-        "shema = 'a'\nexchange = 'x'\nprovenance = 'stored'\nname = 3\nexclude = ['[']");
+        "shema = 'a'\nexchange = 'x'\nprovenance = 'kept'\nname = 3\nexclude = ['[']");
     assertThatThrownBy(() -> Settings.read(project))
         .hasMessageContainingAll(
             "consort.toml:1:1: unknown setting `shema`",
             "did you mean `schema`",
             "consort.toml:2:1: the setting `exchange` is not supported",
-            "consort.toml:3:1: `provenance = \"stored\"` is not supported",
+            "consort.toml:3:1: `provenance` must be",
             "consort.toml:4:1: `name` must be a text",
             "consort.toml:5:1: invalid glob");
     write(Settings.FILE, "\nname = carol");

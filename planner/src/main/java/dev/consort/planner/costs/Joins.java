@@ -1,0 +1,156 @@
+package dev.consort.planner.costs;
+
+import dev.consort.algebra.Atom;
+import dev.consort.algebra.Expr;
+import dev.consort.algebra.Function;
+import dev.consort.algebra.Term;
+import dev.consort.planner.equivalence.Atoms;
+import dev.consort.planner.equivalence.Conditions;
+import dev.consort.planner.equivalence.Shape;
+import dev.consort.planner.equivalence.Spellings;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** Estimates one term, as a database would run it: from the smallest input, joining greedily. */
+public final class Joins {
+  private static final double PIECES_PER_TEXT = 3;
+
+  /** Even where every key should have a partner, a few are expected to lack one. */
+  private static final double FEWEST_UNMATCHED = 0.05;
+
+  private final Term term;
+  private final Conditions conditions;
+  private final Selectivity selectivity;
+  private final Prices prices;
+  private final Set<Integer> joined = new HashSet<>();
+  private final Map<Integer, Double> passing = new TreeMap<>();
+  private double rows = 1;
+  private double millis;
+
+  private Joins(Shape shape, Sizes sizes, Prices prices) {
+    this.term = shape.term();
+    this.conditions = shape.conditions();
+    this.selectivity = new Selectivity(term, sizes);
+    this.prices = prices;
+  }
+
+  public static Work of(Shape shape, Sizes sizes, Prices prices) {
+    return new Joins(shape, sizes, prices).estimate();
+  }
+
+  /** At most how many different values these columns of a term's head take together. */
+  public static double distinct(Term term, List<Integer> columns, Sizes sizes) {
+    Selectivity selectivity = new Selectivity(term, sizes);
+    return columns.stream()
+        .mapToDouble(column -> selectivity.distinct(term.head().get(column)))
+        .reduce(1, (a, b) -> a * b);
+  }
+
+  private Work estimate() {
+    List<Integer> left = new ArrayList<>(Atoms.where(term, Atom.Scan.class::isInstance));
+    for (int atom : left) {
+      List<Expr> own =
+          term.conditions().stream()
+              .filter(condition -> Atoms.readBy(condition).equals(List.of(atom)))
+              .toList();
+      passing.put(atom, selectivity.rows(atom) * selectivity.of(own));
+    }
+    while (!left.isEmpty()) {
+      Integer next = Collections.min(left, Comparator.comparingDouble(this::rowsWith));
+      left.remove(next);
+      join(next);
+    }
+    rows *= selectivity.of(term.conditions().stream().filter(this::comesLast).toList());
+    for (int atom = 0; atom < term.atoms().size(); atom++) {
+      if (term.atoms().get(atom) instanceof Atom.Absent absent) {
+        exclude(absent, atom);
+      } else if (term.atoms().get(atom) instanceof Atom.Split) {
+        rows *= PIECES_PER_TEXT;
+        millis += prices.computing(rows * 0.3);
+      }
+    }
+    return new Work(rows, millis + prices.statements(0.3 * term.atoms().size()));
+  }
+
+  private double passing(int atom) {
+    return passing.getOrDefault(atom, 1.0);
+  }
+
+  private void join(int atom) {
+    double table = selectivity.rows(atom);
+    double after = rowsWith(atom);
+    millis +=
+        joined.isEmpty()
+            ? prices.scanning(table)
+            : prices.joining(rows, table, passing(atom)) + prices.computing(0.04 * after);
+    if (((Atom.Scan) term.atoms().get(atom)).reading() == Atom.Reading.BEFORE) {
+      millis += prices.scanning(table);
+    }
+    rows = after;
+    joined.add(atom);
+  }
+
+  private double rowsWith(int atom) {
+    double divisor = 1;
+    double largest = selectivity.rows(atom);
+    Map<Expr, Double> mine = new LinkedHashMap<>();
+    Map<Expr, Double> theirs = new HashMap<>();
+    for (Expr condition : term.conditions()) {
+      for (Expr side : joinSides(condition)) {
+        Expr key = conditions.rewrite(joinSides(condition).get(0));
+        int read = Atoms.readBy(side).get(0);
+        double values = Math.min(selectivity.distinct(side), Math.max(1, passing(read)));
+        if (read == atom) {
+          mine.merge(key, values, Math::min);
+        } else if (joined.contains(read)) {
+          theirs.merge(key, values, Math::min);
+          largest = Math.max(largest, selectivity.rows(read));
+        }
+      }
+    }
+    for (Map.Entry<Expr, Double> key : mine.entrySet()) {
+      Double other = theirs.get(key.getKey());
+      divisor *= other == null ? 1 : Math.max(key.getValue(), other);
+    }
+    return rows * passing(atom) / Math.min(divisor, Math.max(1, largest));
+  }
+
+  private static List<Expr> joinSides(Expr condition) {
+    List<Expr> sides =
+        Stream.of(Function.EQUAL, Function.SAME)
+            .flatMap(test -> Spellings.operands(condition, test).stream())
+            .toList();
+    return Atoms.readBy(condition).size() == 2
+            && sides.stream().allMatch(side -> Atoms.readBy(side).size() == 1)
+        ? sides
+        : List.of();
+  }
+
+  private boolean comesLast(Expr condition) {
+    return Atoms.readBy(condition).size() > 1 && joinSides(condition).isEmpty();
+  }
+
+  private void exclude(Atom.Absent absent, int atom) {
+    double table = selectivity.rows(atom);
+    double keys =
+        absent.match().stream()
+            .flatMap(Expr::fields)
+            .filter(field -> field.atom() != atom)
+            .mapToDouble(selectivity::distinct)
+            .reduce(1, (a, b) -> a * b);
+    millis += prices.joining(rows, table, table);
+    if (absent.reading() == Atom.Reading.BEFORE) {
+      millis += prices.grouping(table, table);
+    }
+    rows *= Math.max(FEWEST_UNMATCHED, 1 - table / keys);
+  }
+}

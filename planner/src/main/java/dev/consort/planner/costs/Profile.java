@@ -1,0 +1,32 @@
+package dev.consort.planner.costs;
+
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How the values of one stored column are spread, judged from a sample.
+ *
+ * @param rows of the table when it was sampled
+ * @param least with {@code greatest}, the range of a number, date or timestamp; otherwise NaN
+ */
+public record Profile(long rows, double distinct, double nullShare, double least, double greatest) {
+  /** A value's place on the line that the range is measured on, or NaN. */
+  static double position(@Nullable Object value) {
+    if (value instanceof LocalDate date) {
+      return (double) date.toEpochDay();
+    }
+    if (value instanceof LocalDateTime moment) {
+      return (double) moment.toEpochSecond(ZoneOffset.UTC);
+    }
+    return value instanceof Number number ? number.doubleValue() : Double.NaN;
+  }
+
+  /** The share of the values that lie below a constant, or NaN if that is not known. */
+  double shareBelow(@Nullable Object value, boolean inclusive) {
+    double step = Math.max(Double.MIN_NORMAL, (greatest - least) / Math.max(1, distinct - 1));
+    double below = position(value) - least + (inclusive ? step : 0);
+    return Math.max(0, Math.min(1, below / (greatest - least + step)));
+  }
+}

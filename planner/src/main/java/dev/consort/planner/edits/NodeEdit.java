@@ -1,0 +1,155 @@
+package dev.consort.planner.edits;
+
+import dev.consort.algebra.Atom;
+import dev.consort.algebra.Node;
+import dev.consort.algebra.Table;
+import dev.consort.algebra.Term;
+import dev.consort.algebra.plan.Step;
+import dev.consort.planner.ProductRule;
+import dev.consort.planner.equivalence.Shapes;
+import dev.consort.planner.equivalence.Sum;
+import dev.consort.planner.rewriting.Library;
+import dev.consort.planner.rewriting.Rewriting;
+import dev.consort.planner.rewriting.Search;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/**
+ * Adapts a node outside any recursion. There are two things to search for: the change of its input,
+ * {@code new - old}, which its usual maintenance then applies; and the new input whole. An
+ * aggregate may also roll up a summary.
+ *
+ * <p>When data changed as well, each search starts from two sums, in which the edit comes after the
+ * change of data and before it. Results that are still to be updated fit only the second.
+ */
+final class NodeEdit {
+  private final Node node;
+  private final Workbench bench;
+  private final Searching searching;
+  private final Library library;
+  private final StoredResults stored;
+  private final Sum input;
+  private final NodeCosts costs;
+  private final List<String> searches = new ArrayList<>();
+
+  NodeEdit(Node node, Workbench bench, Searching searching) {
+    this.node = node;
+    this.bench = bench;
+    this.searching = searching;
+    this.library = bench.library();
+    this.stored = bench.stored();
+    this.input = library.shapes().sum(node.input());
+    this.costs = new NodeCosts(node, input, bench);
+  }
+
+  Proposal propose() {
+    List<Adaptation> found = new ArrayList<>();
+    stored
+        .former(node.name())
+        .filter(this::isStoredAlike)
+        .flatMap(this::changing)
+        .ifPresent(found::add);
+    if (node instanceof Node.Aggregate aggregate) {
+      found.addAll(new RollUp(aggregate, bench, costs).adaptations());
+    }
+    if (found.stream().allMatch(other -> other.millis() > costs.installing())) {
+      building().ifPresent(found::add);
+    }
+    return new Proposal(
+        found.stream().min(Comparator.comparingDouble(Adaptation::millis)),
+        costs.recomputing(),
+        searches);
+  }
+
+  private boolean isStoredAlike(Held old) {
+    return !old.isRecursive() && old.node().withInput(List.of()).equals(node.withInput(List.of()));
+  }
+
+  private Optional<Adaptation> changing(Held old) {
+    Shapes shapes = library.shapes();
+    List<Term> was = old.node().input();
+    List<Sum> seeds =
+        List.of(
+            shapes
+                .difference(node.input(), was)
+                .plus(shapes.sum(ProductRule.change(was, bench.situation())), 1),
+            shapes.difference(stored.beforeAndSince(node.input()), stored.before(was)));
+    return search(seeds, true, sum -> true)
+        .map(
+            best -> {
+              Rewriting rewriting = library.rewriting(best.sum());
+              return new Adaptation(
+                  best.millis(),
+                  costs.changedShare(library.flow(best.sum())),
+                  bench.text().of(Table.change(node.name()), rewriting),
+                  () -> steps(rewriting, this::maintaining));
+            });
+  }
+
+  private List<Step> maintaining(List<Term> change) {
+    bench.situation().recordInputChange(node.name(), change);
+    return bench.maintenance(node).maintain();
+  }
+
+  private Optional<Adaptation> building() {
+    List<Sum> seeds = List.of(input, library.shapes().sum(stored.beforeAndSince(node.input())));
+    Set<Table> inputs = node.reads().stream().map(Table::rows).collect(Collectors.toSet());
+    Predicate<Atom.Read> isOtherResult =
+        read -> !inputs.contains(read.table()) && !stored.viewsIn(read.table()).isEmpty();
+    return search(
+            seeds,
+            false,
+            sum ->
+                sum.shapes().stream()
+                    .flatMap(shape -> shape.term().reads())
+                    .anyMatch(isOtherResult))
+        .map(
+            best -> {
+              Rewriting rewriting = library.rewriting(best.sum());
+              return new Adaptation(
+                  best.millis(),
+                  1,
+                  bench.text().of(Table.rows(node.name()), rewriting),
+                  () ->
+                      library.flow(best.sum()).isPlain() && rewriting.helpers().isEmpty()
+                          ? bench.rebuilding(node.withInput(rewriting.terms()))
+                          : steps(rewriting, terms -> bench.rebuilding(node.withInput(terms))));
+            });
+  }
+
+  private List<Step> steps(
+      Rewriting rewriting, java.util.function.Function<List<Term>, List<Step>> use) {
+    List<Step> steps = new ArrayList<>(rewriting.preparation());
+    steps.addAll(FailureProbe.around(node, rewriting.terms(), bench, use));
+    return steps;
+  }
+
+  private Optional<Search.Candidate> search(
+      List<Sum> seeds, boolean isChange, Predicate<Sum> qualifies) {
+    Consumer<Sum> visitor =
+        sum ->
+            searching.visitor().accept(new Searching.Visit(node, isChange, library.rewriting(sum)));
+    Search.Result result =
+        new Search(library, isChange ? costs::changing : costs::building, qualifies, visitor)
+            .from(seeds, searching.budget());
+    searches.add(
+        "%s of %s: %s in %s; stopped as %s"
+            .formatted(
+                isChange ? "the change" : "the whole",
+                node.name(),
+                counted(result.plans(), "plan"),
+                counted(result.steps(), "step"),
+                result.stop()));
+    return result.best();
+  }
+
+  private static String counted(int count, String noun) {
+    return count + " " + noun + (count == 1 ? "" : "s");
+  }
+}

@@ -1,0 +1,116 @@
+package dev.consort.planner.equivalence;
+
+import dev.consort.algebra.Node;
+import dev.consort.algebra.Stratum;
+import dev.consort.algebra.Table;
+import dev.consort.algebra.plan.Step;
+import dev.consort.algebra.program.Program;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
+
+/**
+ * Gives the stored nodes the names that an edited program has for them, so that a renamed relation
+ * keeps its table, and so does a hidden node whose number has shifted. Any pairing is safe: a node
+ * that turns out to differ from its partner is simply an edit of it.
+ *
+ * @param names the new name of each stored node that gets one
+ */
+public record Renaming(SortedMap<String, String> names) {
+  public static final Renaming NONE = new Renaming(Collections.emptySortedMap());
+
+  public static Renaming between(Program stored, Program edited) {
+    Map<String, String> partners = new Pairing(stored, edited).storedByEdited();
+    SortedMap<String, String> names = new TreeMap<>();
+    partners.forEach((now, old) -> names.put(old, now));
+    for (String old : stored.nodes().keySet()) {
+      if (partners.containsKey(old)) {
+        names.putIfAbsent(old, old + "#former");
+      }
+    }
+    names.entrySet().removeIf(each -> each.getKey().equals(each.getValue()));
+    return new Renaming(names);
+  }
+
+  public String newName(String stored) {
+    return names.getOrDefault(stored, stored);
+  }
+
+  public String oldName(String node) {
+    return names.entrySet().stream()
+        .filter(each -> each.getValue().equals(node))
+        .map(Map.Entry::getKey)
+        .findFirst()
+        .orElse(node);
+  }
+
+  public <T> Map<String, T> ofKeys(Map<String, T> byNode) {
+    if (names.isEmpty()) {
+      return byNode;
+    }
+    Map<String, T> renamed = new TreeMap<>();
+    byNode.forEach((node, value) -> renamed.put(newName(node), value));
+    return renamed;
+  }
+
+  public List<Stratum> of(List<Stratum> strata) {
+    return names.isEmpty() ? strata : strata.stream().map(this::of).toList();
+  }
+
+  private Stratum of(Stratum stratum) {
+    List<Node> nodes =
+        stratum.nodes().stream()
+            .map(node -> renamed(node, this::newName))
+            .sorted(Comparator.comparing(Node::name))
+            .toList();
+    return stratum instanceof Stratum.Single
+        ? new Stratum.Single(nodes.get(0))
+        : new Stratum.Fixpoint(nodes.stream().map(Node.Distinct.class::cast).toList());
+  }
+
+  /** Renames the tables. One whose new name is still taken steps aside first. */
+  public List<Step> steps() {
+    List<Step> first = new ArrayList<>();
+    List<Step> then = new ArrayList<>();
+    names.forEach(
+        (old, now) -> {
+          if (names.containsKey(now)) {
+            first.add(new Step.Replace(Table.retired(now), Table.rows(old)));
+            then.add(new Step.Replace(Table.rows(now), Table.retired(now)));
+          } else {
+            first.add(new Step.Replace(Table.rows(now), Table.rows(old)));
+          }
+        });
+    first.addAll(then);
+    return first;
+  }
+
+  /** The node with its own name, and those that it reads, replaced. */
+  static Node renamed(Node node, UnaryOperator<String> names) {
+    return named(node, names.apply(node.name()))
+        .withInput(
+            node.input().stream()
+                .map(term -> Atoms.reading(term, table -> Table.rows(names.apply(table.node()))))
+                .toList());
+  }
+
+  private static Node named(Node node, String name) {
+    if (node instanceof Node.Bag) {
+      return new Node.Bag(name, node.types(), node.input());
+    } else if (node instanceof Node.Distinct) {
+      return new Node.Distinct(name, node.types(), node.input());
+    } else if (node instanceof Node.Aggregate it) {
+      return new Node.Aggregate(name, it.inputTypes(), it.input(), it.grouping(), it.calls());
+    } else if (node instanceof Node.Window it) {
+      return new Node.Window(name, it.inputTypes(), it.input(), it.partition(), it.calls());
+    } else if (node instanceof Node.Top it) {
+      return new Node.Top(name, it.types(), it.input(), it.partition(), it.cut());
+    }
+    return new Node.Source(name, ((Node.Source) node).types());
+  }
+}
