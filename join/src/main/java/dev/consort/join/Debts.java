@@ -19,7 +19,7 @@ final class Debts {
   }
 
   void subtract(Debts paid) {
-    expectedResults *= 1 - (double) paid.rows / rows;
+    expectedResults = Math.max(0, expectedResults - paid.expectedResults);
     rows -= paid.rows;
     footprint -= paid.footprint;
     if (rows == 0) {

@@ -108,6 +108,7 @@ final class DiskWork {
     } else {
       part.settled = scan.following();
       part.blockCursor = 0;
+      debts.expectedResults = part.diskDebts.expectedResults * debts.rows / part.diskDebts.rows;
       part.diskDebts.subtract(debts);
     }
   }

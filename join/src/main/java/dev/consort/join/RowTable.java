@@ -15,6 +15,9 @@ final class RowTable {
   /** By open addressing: a key's hash, and one more than the offset of its newest row. */
   private long[] slots = new long[MIN_SLOTS];
 
+  /** Until two keys here have had one hash, rows can be indexed again without reading keys. */
+  private boolean hashesCollide;
+
   private int keys;
   private int count;
 
@@ -51,16 +54,13 @@ final class RowTable {
 
   /** Like {@link #newest}, but it goes by the hash alone and reads no row. */
   int likelyMatch(int hash) {
-    int mask = slots.length - 1;
-    int slot = hash & mask;
-    while (slots[slot] != 0 && (int) (slots[slot] >>> 32) != hash) {
-      slot = (slot + 1) & mask;
-    }
-    return (int) slots[slot] - 1;
+    return (int) slots[slotOfHash(hash)] - 1;
   }
 
   void add(Row row) {
-    index(row, rows.add(row));
+    int slot = slotOf(row);
+    hashesCollide |= slot != slotOfHash(row.hash());
+    index(slot, row.hash(), rows.add(row));
   }
 
   /** Offers every row, oldest first, and closes the gaps of those that were taken. */
@@ -95,16 +95,15 @@ final class RowTable {
     keys = 0;
     count = 0;
     for (Row row = rows.cursor(); row.next(); ) {
-      index(row, row.offset());
+      index(hashesCollide ? slotOf(row) : slotOfHash(row.hash()), row.hash(), row.offset());
     }
   }
 
-  private void index(Row row, int offset) {
-    int slot = slotOf(row);
+  private void index(int slot, int hash, int offset) {
     int older = (int) slots[slot] - 1;
     found.moveTo(offset);
     found.setOlder(older);
-    slots[slot] = ((long) row.hash() << 32) | (offset + 1L);
+    slots[slot] = ((long) hash << 32) | (offset + 1L);
     count++;
     if (older == Row.NONE && ++keys > slots.length / 2) {
       grow();
@@ -122,6 +121,15 @@ final class RowTable {
           break;
         }
       }
+      slot = (slot + 1) & mask;
+    }
+    return slot;
+  }
+
+  private int slotOfHash(int hash) {
+    int mask = slots.length - 1;
+    int slot = hash & mask;
+    while (slots[slot] != 0 && (int) (slots[slot] >>> 32) != hash) {
       slot = (slot + 1) & mask;
     }
     return slot;

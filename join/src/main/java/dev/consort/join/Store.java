@@ -103,19 +103,20 @@ final class Store {
   void evict(Part part, Predicate<Row> chosen) {
     rows -= part.memory.count();
     footprint -= part.memory.footprint();
-    part.memoryDebts.clear();
+    var moved = new Debts();
     part.memory.removeIf(
         row -> {
           if (!chosen.test(row)) {
-            note(part, row, part.memoryDebts);
             return false;
           }
+          note(part, row, moved);
           if (isNeeded(part.side, row)) {
             spill(part, row);
           }
           return true;
         });
     part.disk.flush();
+    part.memoryDebts.subtract(moved);
     rows += part.memory.count();
     footprint += part.memory.footprint();
   }

@@ -1,10 +1,13 @@
 package dev.consort.join;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -40,6 +43,27 @@ class ExactlyOnceTest {
     }
     script.end().run(new JoinOptions(algorithm, 40, 1 << 20, Long.MAX_VALUE, folder));
     assertThat(script.results()).isEqualTo(250_000);
+    assertThat(Arrays.mismatch(script.pairs(), script.nestedLoopPairs())).isEqualTo(-1);
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void keysWithOneHashStayApart(Algorithm algorithm) {
+    Map<Integer, Integer> keysByHash = new HashMap<>();
+    int second = 0;
+    Integer first = null;
+    while (first == null) {
+      second++;
+      first = keysByHash.put(Key.of(Integer.toString(second).getBytes(UTF_8)).hash(), second);
+    }
+    var random = new Random(1);
+    var script = new Script(null);
+    for (int i = 0; i < 600; i++) {
+      script
+          .stall(random.nextInt(40) == 0 ? 9 : 0)
+          .row(i % 2 == 0 ? Side.LEFT : Side.RIGHT, oneOf(random, first, second));
+    }
+    script.end().run(new JoinOptions(algorithm, 50, 1 << 20, Long.MAX_VALUE, folder));
     assertThat(Arrays.mismatch(script.pairs(), script.nestedLoopPairs())).isEqualTo(-1);
   }
 
