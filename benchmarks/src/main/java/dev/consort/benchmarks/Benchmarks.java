@@ -4,6 +4,7 @@ import dev.consort.benchmarks.join.JoinSuite;
 import dev.consort.benchmarks.rules.RulesSuite;
 import dev.consort.benchmarks.views.SummarySuite;
 import dev.consort.benchmarks.views.TpchSuite;
+import dev.consort.benchmarks.postgres.PostgresSuite;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -23,6 +24,7 @@ import picocli.CommandLine.ScopeType;
       TpchSuite.class,
       JoinSuite.class,
       RulesSuite.class,
+      PostgresSuite.class,
     })
 public final class Benchmarks implements Callable<Integer> {
   @Option(
