@@ -73,7 +73,7 @@ public final class PostgresSuite implements Callable<Integer> {
 
     var table = new RatioTable(view.name().toLowerCase(Locale.ROOT) + ", " + rows + " sales");
     for (boolean inserts : List.of(true, false)) {
-      double[] one = time(inserts, 1, 1_500, 301, consort, plain);
+      double[] one = time(inserts, 1, 1_000, 201, consort, plain);
       if (hasPeer) {
         table.add(work("1 row", inserts), one[0], "pg_ivm", one[1], "within 5×");
       } else {

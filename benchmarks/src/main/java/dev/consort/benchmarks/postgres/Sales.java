@@ -11,7 +11,8 @@ final class Sales {
 
   /** The two views. Stores and 100 categories make 10,000 groups. */
   enum View {
-    JOIN("SELECT sale.id, store.city, product.category, sale.amount", ""),
+    /** It has every table's key, without which pg_ivm would not index it. */
+    JOIN("SELECT sale.id, store.id AS store, product.id AS product, store.city, product.category, sale.amount", ""),
     GROUPS(
         "SELECT store.city, product.category, count(*) AS sales, sum(sale.amount) AS total,"
             + " max(sale.amount) AS largest",
