@@ -34,7 +34,7 @@ final class Lookups {
   private final java.util.function.Function<Table, Optional<Rows>> tables;
   private final Map<Table, Long> defined = new HashMap<>();
   private final List<Lookup> lookups = new ArrayList<>();
-  private final Set<ServerTable> read = new LinkedHashSet<>();
+  private final Set<ServerTable> joined = new LinkedHashSet<>();
   private final long drivers;
 
   Lookups(Query query, java.util.function.Function<Table, Optional<Rows>> tables) {
@@ -60,8 +60,9 @@ final class Lookups {
     return lookups;
   }
 
-  Set<ServerTable> tablesRead() {
-    return read;
+  /** The tables whose statistics decide a join. */
+  Set<ServerTable> joined() {
+    return joined;
   }
 
   private long visit(Query query) {
@@ -104,7 +105,7 @@ final class Lookups {
         driver
             .map(atom -> size(table(term, atom)))
             .orElse(largest <= HeldRows.MOST ? Math.max(1, largest) : UNBOUNDED);
-    while (!open.isEmpty()) {
+    while (term.atoms().size() > 1 && !open.isEmpty()) {
       int next =
           bound.isEmpty()
               ? driver.orElse(open.get(0))
@@ -169,7 +170,7 @@ final class Lookups {
   private void note(Table table, List<Index.Key> keys, long probes) {
     if (!defined.containsKey(table)
         && tables.apply(table).orElse(null) instanceof ServerTable real) {
-      read.add(real);
+      joined.add(real);
       if (!keys.isEmpty()) {
         lookups.add(new Lookup(real, keys, probes));
       }

@@ -101,10 +101,18 @@ final class ServerTable implements Rows {
     return writtenSinceAnalysis > Math.max(HeldRows.MOST, count / 2);
   }
 
-  void analysed(long rows, List<Long> distinctValues) {
+  void analysed() {
+    writtenSinceAnalysis = 0;
+    distinct = List.of();
+  }
+
+  boolean knowsItsValues() {
+    return !distinct.isEmpty();
+  }
+
+  void learned(long rows, List<Long> distinctValues) {
     count = isCounted ? count : rows;
     distinct = distinctValues;
-    writtenSinceAnalysis = 0;
   }
 
   /** About how many values a column has. */

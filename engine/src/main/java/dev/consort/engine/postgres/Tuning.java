@@ -48,7 +48,7 @@ record Tuning(Session session, Entries entries, Predicate<ServerTable> mayAlter)
 
   /** The same, for a statement that has an answer. */
   <T> T call(Lookups lookups, Supplier<T> statement) {
-    lookups.tablesRead().forEach(this::analyse);
+    lookups.joined().forEach(this::analyse);
     if (lookups.wantsIndexes()) {
       lookups.all().forEach(lookup -> index(lookup.table(), lookup.keys()));
     }
@@ -68,6 +68,7 @@ record Tuning(Session session, Entries entries, Predicate<ServerTable> mayAlter)
   void settle(ServerTable table) {
     analyse(table);
     if (table.indexes().isEmpty() && table.count() > HeldRows.MOST) {
+      learn(table);
       List<Index.Key> leading =
           telling(
               table,
@@ -111,6 +112,14 @@ record Tuning(Session session, Entries entries, Predicate<ServerTable> mayAlter)
     session.enqueue(
         "SET LOCAL default_statistics_target = " + (isLarge ? STORED_DETAIL : PASSING_DETAIL));
     session.defer("ANALYZE (SKIP_LOCKED) " + table.reference());
+    table.analysed();
+  }
+
+  /** Reads what the last analysis found, unless that is known. Only choosing an index needs it. */
+  private void learn(ServerTable table) {
+    if (table.knowsItsValues()) {
+      return;
+    }
     Map<String, Double> shares = new HashMap<>();
     double rows = (double) table.count();
     for (@Nullable String[] row :
@@ -130,15 +139,15 @@ record Tuning(Session session, Entries entries, Predicate<ServerTable> mayAlter)
       double values = shares.getOrDefault(Select.column(column), 1.0);
       distinct.add(Math.round(values < 0 ? -values * rows : values));
     }
-    table.analysed(Math.round(rows), distinct);
+    table.learned(Math.round(rows), distinct);
   }
 
   private void index(ServerTable table, List<Index.Key> keys) {
     if (table.count() <= HeldRows.MOST || !mayAlter.test(table)) {
       return;
     }
-    List<Index.Key> best =
-        telling(
+    learn(table);
+    List<Index.Key> best = telling(
             table,
             keys.stream()
                 .distinct()

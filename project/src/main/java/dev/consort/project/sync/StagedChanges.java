@@ -112,9 +112,11 @@ final class StagedChanges {
         Term.copying(Atom.weighted(change), types).where(isNegative(Expr.Field.tally(0)));
     Term copies =
         matching.within(matching.rowsOf(rows), change).where(isNegative(Expr.Field.tally(1)));
-    Term lacking =
-        matching
-            .within(matching.rowsOf(after), staged)
+    Query left = Query.net(types, List.of(deletions, copies));
+    if (!hasNegativeRow(after, left)) {
+      return;
+    }
+    Term lacking = matching.within(matching.rowsOf(after), staged)
             .where(
                 List.of(
                     isNegative(Expr.Field.tally(0)),
@@ -127,7 +129,7 @@ final class StagedChanges {
     update
         .transaction()
         .read(
-            new Query.With(after, Query.net(types, List.of(deletions, copies)), first),
+            new Query.With(after, left, first),
             row -> {
               String fact = Values.fact(source, Arrays.asList(row).subList(1, row.length));
               throw Problem.of(
@@ -136,6 +138,16 @@ final class StagedChanges {
                   .at(new Place(file, (Long) Objects.requireNonNull(row[0]), 0, 0))
                   .exception();
             });
+  }
+
+  /** Much cheaper than finding the line to blame, which most writes never need. */
+  private boolean hasNegativeRow(Table name, Query netted) {
+    List<Expr> negative = List.of(isNegative(Expr.Field.tally(0)));
+    Term found = Term.of(List.of(Atom.scan(name)), negative, List.of(Expr.of(true)));
+    Query any = new Query.Limited(Query.copies(found.types(), List.of(found)), 1);
+    boolean[] seen = {false};
+    update.transaction().read(new Query.With(name, netted, any), row -> seen[0] = true);
+    return seen[0];
   }
 
   private static Expr isNegative(Expr weight) {
