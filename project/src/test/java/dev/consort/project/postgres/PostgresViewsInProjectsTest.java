@@ -1,0 +1,13 @@
+package dev.consort.project.postgres;
+
+import dev.consort.testing.PostgresCluster;
+import java.sql.SQLException;
+import dev.consort.project.views.ViewsInProjectsTest;
+
+class PostgresViewsInProjectsTest extends ViewsInProjectsTest {
+  @Override
+  protected String databaseUrl() throws SQLException {
+    PostgresCluster cluster = PostgresCluster.shared();
+    return cluster.url(cluster.createDatabase());
+  }
+}

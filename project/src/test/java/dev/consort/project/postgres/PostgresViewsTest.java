@@ -1,0 +1,13 @@
+package dev.consort.project.postgres;
+
+import dev.consort.testing.PostgresCluster;
+import java.sql.SQLException;
+import dev.consort.project.views.ViewsTest;
+
+class PostgresViewsTest extends ViewsTest {
+  @Override
+  protected String databaseUrl() throws SQLException {
+    PostgresCluster cluster = PostgresCluster.shared();
+    return cluster.url(cluster.createDatabase());
+  }
+}
