@@ -1,10 +1,10 @@
 package dev.consort.benchmarks;
 
 import dev.consort.benchmarks.join.JoinSuite;
+import dev.consort.benchmarks.postgres.PostgresSuite;
 import dev.consort.benchmarks.rules.RulesSuite;
 import dev.consort.benchmarks.views.SummarySuite;
 import dev.consort.benchmarks.views.TpchSuite;
-import dev.consort.benchmarks.postgres.PostgresSuite;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;

@@ -1,17 +1,18 @@
 package dev.consort.benchmarks.postgres;
 
-import java.util.function.BiFunction;
-import dev.consort.project.Change;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.util.stream.LongStream;
-import java.nio.file.Path;
-import dev.consort.project.Project;
-import dev.consort.project.folder.Settings;
-import java.util.stream.Stream;
-import dev.consort.project.WriteOptions;
 import dev.consort.benchmarks.Checkout;
+import dev.consort.project.Change;
+import dev.consort.project.Project;
+import dev.consort.project.WriteOptions;
+import dev.consort.project.folder.Settings;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+
 /** The sales as a project's kept sources, and the view as {@code consort.result}. */
 final class KeptSales implements Rival, AutoCloseable {
   private final Path folder;
@@ -72,7 +73,8 @@ final class KeptSales implements Rival, AutoCloseable {
     Checkout.consort(folder, command, "sale", file.toString());
   }
 
-  private void apply(String source, Stream<Object[]> rows, BiFunction<String, Object[], Change> as) {
+  private void apply(
+      String source, Stream<Object[]> rows, BiFunction<String, Object[], Change> as) {
     project.apply(rows.map(row -> as.apply(source, row)), WriteOptions.DEFAULT);
   }
 }

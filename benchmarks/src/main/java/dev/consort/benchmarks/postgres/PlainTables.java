@@ -1,15 +1,15 @@
 package dev.consort.benchmarks.postgres;
 
-import java.sql.Connection;
 import java.io.IOException;
-import java.util.List;
-import java.util.stream.LongStream;
+import java.io.StringReader;
+import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.List;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
-import java.io.StringReader;
 import org.postgresql.PGConnection;
 
 /** The sales as ordinary tables with primary keys, written to in the quickest ways JDBC has. */
@@ -28,7 +28,9 @@ final class PlainTables implements Rival {
     copy("store", Sales.stores());
     copy("product", Sales.products());
     for (long first = 0; first < rows; first += ROWS_PER_COPY) {
-      copy("sale", LongStream.range(first, Math.min(rows, first + ROWS_PER_COPY)).mapToObj(Sales::sale));
+      copy(
+          "sale",
+          LongStream.range(first, Math.min(rows, first + ROWS_PER_COPY)).mapToObj(Sales::sale));
     }
     execute("ALTER TABLE sale ADD PRIMARY KEY (id)");
   }

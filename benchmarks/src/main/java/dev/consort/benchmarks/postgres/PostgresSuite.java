@@ -1,17 +1,17 @@
 package dev.consort.benchmarks.postgres;
 
-import java.util.ArrayList;
-import java.sql.Connection;
-import java.util.List;
-import java.util.Locale;
-import java.util.stream.LongStream;
-import dev.consort.testing.PostgresCluster;
-import java.sql.SQLException;
-import java.util.stream.Stream;
 import dev.consort.benchmarks.RatioTable;
 import dev.consort.benchmarks.Scratch;
 import dev.consort.benchmarks.Timing;
+import dev.consort.testing.PostgresCluster;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
 import java.util.concurrent.Callable;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -69,7 +69,8 @@ public final class PostgresSuite implements Callable<Integer> {
     plain.execute("CREATE MATERIALIZED VIEW refreshed AS " + view.query + " WITH NO DATA");
     plain.execute("VACUUM ANALYZE");
     double refresh =
-        Timing.medianMillis(3, () -> {}, () -> plain.execute("REFRESH MATERIALIZED VIEW refreshed"));
+        Timing.medianMillis(
+            3, () -> {}, () -> plain.execute("REFRESH MATERIALIZED VIEW refreshed"));
 
     var table = new RatioTable(view.name().toLowerCase(Locale.ROOT) + ", " + rows + " sales");
     for (boolean inserts : List.of(true, false)) {
@@ -97,7 +98,8 @@ public final class PostgresSuite implements Callable<Integer> {
     table.add(work("1%", false), fewer[0], "REFRESH", refresh, "ahead");
     if (hasPeer) {
       String peer = peerKeepsUp ? "pg_ivm" : "pg_ivm, stopped unfinished";
-      table.add(work("1%", false), fewer[0], peer, peerKeepsUp ? fewer[1] : patience * 1e3, "ahead");
+      table.add(
+          work("1%", false), fewer[0], peer, peerKeepsUp ? fewer[1] : patience * 1e3, "ahead");
     }
 
     for (boolean inserts : List.of(true, false)) {

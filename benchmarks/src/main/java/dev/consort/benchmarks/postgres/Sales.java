@@ -4,6 +4,7 @@ import java.math.BigDecimal;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+
 /** A star of sales, 100 stores and 1,000 products. Every row follows from its number. */
 final class Sales {
   static final int STORES = 100;
@@ -12,7 +13,9 @@ final class Sales {
   /** The two views. Stores and 100 categories make 10,000 groups. */
   enum View {
     /** It has every table's key, without which pg_ivm would not index it. */
-    JOIN("SELECT sale.id, store.id AS store, product.id AS product, store.city, product.category, sale.amount", ""),
+    JOIN(
+        "SELECT sale.id, store.id AS store, product.id AS product, store.city, product.category, sale.amount",
+        ""),
     GROUPS(
         "SELECT store.city, product.category, count(*) AS sales, sum(sale.amount) AS total,"
             + " max(sale.amount) AS largest",
@@ -50,7 +53,8 @@ final class Sales {
   }
 
   static String csv(Stream<Object[]> rows) {
-    return rows.map(row -> Stream.of(row).map(String::valueOf).collect(Collectors.joining(",")) + "\n")
+    return rows.map(
+            row -> Stream.of(row).map(String::valueOf).collect(Collectors.joining(",")) + "\n")
         .collect(Collectors.joining());
   }
 }

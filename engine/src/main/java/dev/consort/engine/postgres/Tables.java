@@ -87,9 +87,15 @@ final class Tables implements Scope {
     if (mustLast(table) || (writes && isChange(table))) {
       String name = TableNames.of(new Table(table.node(), table.part() + entries.nextSerial()));
       filled = new ServerTable(schema.quoted(), name, shape);
+      // Dropping a change's table would wait for a vacuum, which has nothing to find there.
+      String options = isChange(table) ? " WITH (autovacuum_enabled = false)" : "";
       filled.grow(
           session.execute(
-              "CREATE TABLE " + filled.reference() + " AS " + shape.typed(query, scalars)),
+              "CREATE TABLE "
+                  + filled.reference()
+                  + options
+                  + " AS "
+                  + shape.typed(query, scalars)),
           true);
     } else {
       filled = scratch.fill(shape, query);
@@ -129,6 +135,8 @@ final class Tables implements Scope {
       String name = TableNames.of(target);
       session.defer("ALTER TABLE " + real.reference() + " RENAME TO " + TableNames.quote(name));
       real.rename(name);
+      // Without this, a publication of all tables would make the server refuse to delete from it.
+      session.enqueue("ALTER TABLE " + real.reference() + " REPLICA IDENTITY FULL");
     }
   }
 

@@ -147,7 +147,8 @@ record Tuning(Session session, Entries entries, Predicate<ServerTable> mayAlter)
       return;
     }
     learn(table);
-    List<Index.Key> best = telling(
+    List<Index.Key> best =
+        telling(
             table,
             keys.stream()
                 .distinct()

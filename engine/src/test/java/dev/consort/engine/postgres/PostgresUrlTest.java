@@ -1,15 +1,17 @@
 package dev.consort.engine.postgres;
 
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.assertThat;
-import java.sql.Connection;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.consort.testing.PostgresCluster;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
-import dev.consort.testing.PostgresCluster;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 class PostgresUrlTest {
   private static final Map<String, String> DEFAULTS =
       Map.of("PGHOST", "db.example", "PGPORT", "6000", "PGUSER", "ann");
@@ -30,8 +32,12 @@ class PostgresUrlTest {
   void aMistakeIsRefusedWithoutShowingAPassword() {
     for (String rest :
         List.of(
-            "u:12/secret@h/d", "u:12?secret=1@h/d", "u:secret%@h/d", "u:secret/d",
-            "h/d?password=a&secret=1", "h:99999/d")) {
+            "u:12/secret@h/d",
+            "u:12?secret=1@h/d",
+            "u:secret%@h/d",
+            "u:secret/d",
+            "h/d?password=a&secret=1",
+            "h:99999/d")) {
       assertThatThrownBy(() -> new PostgresUrl("postgresql://" + rest, Map.of()))
           .hasMessageContaining("the database URL is not valid")
           .hasMessageNotContaining("secret");
@@ -44,7 +50,8 @@ class PostgresUrlTest {
   void thePasswordComesFromTheEnvironmentOrPgpass(@TempDir Path home) throws Exception {
     PostgresCluster cluster = PostgresCluster.shared();
     String url = "postgresql://postgres@127.0.0.1:" + cluster.port() + "/postgres";
-    Files.writeString(home.resolve(".pgpass"), "*:*:*:other:x\n*:*:*:postgres:" + cluster.password());
+    Files.writeString(
+        home.resolve(".pgpass"), "*:*:*:other:x\n*:*:*:postgres:" + cluster.password());
     for (var environment :
         List.of(Map.of("PGPASSWORD", cluster.password()), Map.of("HOME", home.toString()))) {
       try (Connection connection = new PostgresUrl(url, environment).connect(Map.of())) {

@@ -116,7 +116,9 @@ final class StagedChanges {
     if (!hasNegativeRow(after, left)) {
       return;
     }
-    Term lacking = matching.within(matching.rowsOf(after), staged)
+    Term lacking =
+        matching
+            .within(matching.rowsOf(after), staged)
             .where(
                 List.of(
                     isNegative(Expr.Field.tally(0)),

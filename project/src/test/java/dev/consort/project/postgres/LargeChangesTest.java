@@ -1,23 +1,24 @@
 package dev.consort.project.postgres;
 
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.assertThat;
-import java.util.ArrayList;
-import java.math.BigDecimal;
-import dev.consort.project.Change;
-import java.nio.file.Files;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.time.LocalDate;
-import java.nio.file.Path;
-import dev.consort.testing.PostgresCluster;
-import dev.consort.project.Project;
-import java.util.Random;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.consort.algebra.plan.Strategy;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
+import dev.consort.project.Change;
+import dev.consort.project.Project;
 import dev.consort.project.WriteOptions;
 import dev.consort.project.scripts.CheckedProject;
+import dev.consort.testing.PostgresCluster;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /**
  * Scripts and histories have few rows, which never leave the statements' parameters. These have
@@ -96,8 +97,10 @@ class LargeChangesTest {
       assertThat(server.sql("SELECT count(*) FROM consort.b")).containsExactly("1000");
       assertThat(server.sql(methods)).containsExactly("spgist", "spgist");
       assertThat(project.verify((relation, change) -> {})).isTrue();
-      assertThat(server.sql("SELECT relname FROM pg_class WHERE relname LIKE '#scratch%'")).isEmpty();
-      assertThatThrownBy(() -> project.apply(Change.insert("a", "\0"))).hasMessageContaining("U+0000");
+      assertThat(server.sql("SELECT relname FROM pg_class WHERE relname LIKE '#scratch%'"))
+          .isEmpty();
+      assertThatThrownBy(() -> project.apply(Change.insert("a", "\0")))
+          .hasMessageContaining("U+0000");
     }
   }
 

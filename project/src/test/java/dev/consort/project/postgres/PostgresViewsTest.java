@@ -1,8 +1,8 @@
 package dev.consort.project.postgres;
 
+import dev.consort.project.views.ViewsTest;
 import dev.consort.testing.PostgresCluster;
 import java.sql.SQLException;
-import dev.consort.project.views.ViewsTest;
 
 class PostgresViewsTest extends ViewsTest {
   @Override

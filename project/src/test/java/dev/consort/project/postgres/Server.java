@@ -1,17 +1,18 @@
 package dev.consort.project.postgres;
 
-import java.util.ArrayList;
-import java.sql.Connection;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
-import dev.consort.testing.PostgresCluster;
 import dev.consort.project.Project;
+import dev.consort.project.folder.Settings;
+import dev.consort.testing.PostgresCluster;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import dev.consort.project.folder.Settings;
 import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+
 /** A database of its own, and a project in it whose role owns its schema and nothing else. */
 final class Server implements AutoCloseable {
   static final String PASSWORD = "p@ss/word";

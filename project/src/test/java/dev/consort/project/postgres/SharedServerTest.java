@@ -1,26 +1,27 @@
 package dev.consort.project.postgres;
 
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.api.AfterEach;
-import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeEach;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.consort.algebra.plan.Strategy;
 import dev.consort.project.Change;
-import java.util.concurrent.CompletableFuture;
-import java.sql.Connection;
-import java.util.List;
-import java.util.stream.LongStream;
-import java.nio.file.Path;
 import dev.consort.project.Project;
 import dev.consort.project.Report;
-import dev.consort.project.folder.Settings;
 import dev.consort.project.Snapshot;
-import dev.consort.algebra.plan.Strategy;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import dev.consort.project.WriteOptions;
+import dev.consort.project.folder.Settings;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 
 /** What a project owes the other users of its server. */
 @Timeout(120)
@@ -65,7 +66,8 @@ class SharedServerTest {
       for (Strategy strategy : Strategy.values()) {
         project.apply(sales(first, first += 300), WriteOptions.of(strategy));
       }
-      assertThat(Server.sql(dashboard, "SELECT count(*) FROM consort.large")).containsExactly("391");
+      assertThat(Server.sql(dashboard, "SELECT count(*) FROM consort.large"))
+          .containsExactly("391");
       assertThat(Server.sql(dashboard, "SELECT count(*) FROM consort.sale")).containsExactly("392");
       List<Change> diff = new ArrayList<>();
       snapshot.diff("large", (relation, change) -> diff.add(change));
@@ -87,8 +89,11 @@ class SharedServerTest {
             WriteOptions.of(Strategy.RECOMPUTE)
                 .reportingTo(
                     activity -> {
-                      assertThat(server.sql("SELECT count(*) FROM consort.sale")).containsExactly("2");
-                      queued.add(CompletableFuture.supplyAsync(() -> other.apply(Change.delete("sale", 10L, "x"))));
+                      assertThat(server.sql("SELECT count(*) FROM consort.sale"))
+                          .containsExactly("2");
+                      queued.add(
+                          CompletableFuture.supplyAsync(
+                              () -> other.apply(Change.delete("sale", 10L, "x"))));
                       while (server.sql("SELECT 1 FROM pg_locks WHERE NOT granted").isEmpty()) {
                         assertThat(queued.get(0)).isNotDone();
                       }
@@ -102,10 +107,12 @@ class SharedServerTest {
 
   @Test
   void twoFirstSyncsQueueToo() {
-    Settings elsewhere = Settings.DEFAULT.with(server.cluster.url(server.database), "Fresh \"one\"");
+    Settings elsewhere =
+        Settings.DEFAULT.with(server.cluster.url(server.database), "Fresh \"one\"");
     List<CompletableFuture<Report>> syncs =
         Stream.of(server.open(elsewhere), server.open(elsewhere))
-            .map(each -> CompletableFuture.supplyAsync(each::sync, task -> new Thread(task).start()))
+            .map(
+                each -> CompletableFuture.supplyAsync(each::sync, task -> new Thread(task).start()))
             .toList();
     assertThat(syncs).extracting(sync -> sync.join().version()).containsExactly(1L, 1L);
   }
@@ -117,7 +124,9 @@ class SharedServerTest {
     server.sql("GRANT SELECT (note) ON consort.sale TO " + reader);
     server.sql("CREATE VIEW public.report AS SELECT id FROM consort.large");
     project.apply(Stream.of(sale(3)), WriteOptions.of(Strategy.RECOMPUTE));
-    server.write("rules.dl", SOURCE).write("large.sql", "CREATE VIEW large AS SELECT id FROM sale;");
+    server
+        .write("rules.dl", SOURCE)
+        .write("large.sql", "CREATE VIEW large AS SELECT id FROM sale;");
     project.sync();
     server.write("large.sql", "CREATE VIEW large AS SELECT id, note FROM sale WHERE id > 2;");
     project.sync();
@@ -159,7 +168,15 @@ class SharedServerTest {
     server.sql("DROP VIEW consort.large; CREATE VIEW consort.large AS SELECT 8");
     server.write("more.dl", "").write("rules.dl", SOURCE);
     project.sync();
-    assertThat(server.sql("TABLE consort.extra UNION ALL TABLE consort.large")).containsExactly("7", "8");
+    assertThat(server.sql("TABLE consort.extra UNION ALL TABLE consort.large"))
+        .containsExactly("7", "8");
+  }
+
+  @Test
+  void rowsCanBeDeletedUnderAPublicationOfAllTables() {
+    server.sql("CREATE PUBLICATION everything FOR ALL TABLES");
+    project.apply(Change.delete("sale", 2L, "x"));
+    assertThat(server.sql("TABLE consort.large")).isEmpty();
   }
 
   @Test
@@ -192,7 +209,9 @@ class SharedServerTest {
   @Test
   void aLostConnectionLeavesTheOldVersionAndTheNextWriteReconnects() {
     String disconnect =
-        "SELECT pg_terminate_backend(pid, 10000) FROM pg_stat_activity WHERE usename = '" + server.role + "'";
+        "SELECT pg_terminate_backend(pid, 10000) FROM pg_stat_activity WHERE usename = '"
+            + server.role
+            + "'";
     WriteOptions cutOff = WriteOptions.DEFAULT.reportingTo(activity -> server.sql(disconnect));
     assertThatThrownBy(() -> project.apply(sales(10, 400), cutOff))
         .hasMessageContaining("lost the connection")
@@ -205,11 +224,14 @@ class SharedServerTest {
 
   @Test
   void aPasswordReachesNeitherMessagesNorTheCatalog() {
-    Project wrong = server.open(Settings.DEFAULT.with(server.url(server.role + ":hunter2", server.database), null));
+    Project wrong =
+        server.open(
+            Settings.DEFAULT.with(server.url(server.role + ":hunter2", server.database), null));
     assertThatThrownBy(wrong::sync)
         .hasMessageContaining("password authentication failed")
         .hasMessageNotContaining("hunter2");
-    assertThat(server.sql("SELECT value FROM consort.\"#catalog\"")).noneMatch(value -> value.contains("word"));
+    assertThat(server.sql("SELECT value FROM consort.\"#catalog\""))
+        .noneMatch(value -> value.contains("word"));
   }
 
   @Test
