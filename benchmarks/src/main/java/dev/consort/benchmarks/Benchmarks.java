@@ -1,5 +1,6 @@
 package dev.consort.benchmarks;
 
+import dev.consort.benchmarks.capture.CaptureSuite;
 import dev.consort.benchmarks.join.JoinSuite;
 import dev.consort.benchmarks.postgres.PostgresSuite;
 import dev.consort.benchmarks.rules.RulesSuite;
@@ -25,6 +26,7 @@ import picocli.CommandLine.ScopeType;
       JoinSuite.class,
       RulesSuite.class,
       PostgresSuite.class,
+      CaptureSuite.class,
     })
 public final class Benchmarks implements Callable<Integer> {
   @Option(

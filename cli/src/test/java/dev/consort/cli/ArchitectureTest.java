@@ -35,6 +35,7 @@ class ArchitectureTest {
       new ClassFileImporter()
           .withImportOption(new ImportOption.DoNotIncludeTests())
           .withImportOption(location -> !location.contains("-tests.jar"))
+          .withImportOption(location -> !location.contains("dev/consort/testing/"))
           .importPackages("dev.consort");
 
   @Test

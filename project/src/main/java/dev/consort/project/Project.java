@@ -13,6 +13,7 @@ import dev.consort.project.folder.Settings;
 import dev.consort.project.sync.Compiler;
 import dev.consort.project.sync.ExternalSources;
 import dev.consort.project.sync.ProgramText;
+import dev.consort.project.sync.TableSources;
 import dev.consort.project.sync.Update;
 import dev.consort.project.sync.Updates;
 import java.nio.file.Path;
@@ -36,6 +37,7 @@ public final class Project implements AutoCloseable {
   private final Settings settings;
   private final Engine engine;
   private final CurationFile curation;
+  private final TableSources tables;
   private final Catalogs catalogs = new Catalogs();
   private final List<Listener> listeners = new CopyOnWriteArrayList<>();
 
@@ -57,6 +59,7 @@ public final class Project implements AutoCloseable {
                 settings.schema(),
                 folder.resolve(".consort"),
                 settings.name()));
+    this.tables = new TableSources(folder, settings, engine, catalogs);
   }
 
   /** Opens a project with the settings of its {@code consort.toml} and the environment. */
@@ -68,10 +71,10 @@ public final class Project implements AutoCloseable {
     return new Project(folder, settings);
   }
 
-  /** Compiles the folder and reads its sources' files, without touching the database. */
+  /** Compiles the folder and reads its sources' files and tables, changing nothing. */
   public Program check() {
     Program program = Compiler.compile(text()).program();
-    ExternalSources.check(folder, program);
+    ExternalSources.check(folder, tables, program);
     return program;
   }
 
@@ -80,15 +83,22 @@ public final class Project implements AutoCloseable {
   }
 
   /** Brings the database in line with the folder: its data, rules and views. */
-  public Report sync(WriteOptions options) {
-
-    return write(
-        "sync", catalog -> Updates.syncing(catalog, folder, text(), options, Update.Mode.RUN));
+  public synchronized Report sync(WriteOptions options) {
+    return tables.writing(
+        options,
+        reading ->
+            write(
+                "sync",
+                catalog ->
+                    Updates.syncing(catalog, folder, reading, text(), options, Update.Mode.RUN)));
   }
 
   /** Reloads the sources, under the program as last synced. */
-  public Report refresh(WriteOptions options) {
-    return write("refresh", catalog -> Updates.refreshing(catalog, folder, options));
+  public synchronized Report refresh(WriteOptions options) {
+    return tables.writing(
+        options,
+        reading ->
+            write("refresh", catalog -> Updates.refreshing(catalog, folder, reading, options)));
   }
 
   public Report apply(Change... changes) {
@@ -146,11 +156,14 @@ public final class Project implements AutoCloseable {
 
   /** What {@link #sync} would do. Sources' changes are counted, and the rest are estimated. */
   public Plan plan(WriteOptions options) {
-
-    try (Transaction transaction = engine.read()) {
-      return Updates.syncing(catalog(transaction), folder, text(), options, Update.Mode.ESTIMATE)
-          .plan();
-    }
+    return tables.previewing(
+        reading -> {
+          try (Transaction transaction = engine.read()) {
+            return Updates.syncing(
+                    catalog(transaction), folder, reading, text(), options, Update.Mode.ESTIMATE)
+                .plan();
+          }
+        });
   }
 
   /**
@@ -161,14 +174,19 @@ public final class Project implements AutoCloseable {
    */
   public synchronized void rehearse(
       WriteOptions options, Consumer<String> statements, BiConsumer<Plan, Snapshot> inspection) {
-
-    try (Transaction transaction = version() == 0 ? engine.read() : engine.write()) {
-      Catalog catalog = catalog(transaction);
-      transaction.trace(statements);
-      Update update = Updates.syncing(catalog, folder, text(), options, Update.Mode.RUN);
-      transaction.trace(statement -> {});
-      inspection.accept(update.plan(), new Snapshot(catalog, update.program(), update.state()));
-    }
+    tables.previewing(
+        reading -> {
+          try (Transaction transaction = version() == 0 ? engine.read() : engine.write()) {
+            Catalog catalog = catalog(transaction);
+            transaction.trace(statements);
+            Update update =
+                Updates.syncing(catalog, folder, reading, text(), options, Update.Mode.RUN);
+            transaction.trace(statement -> {});
+            inspection.accept(
+                update.plan(), new Snapshot(catalog, update.program(), update.state()));
+            return update;
+          }
+        });
   }
 
   /**

@@ -14,7 +14,7 @@ import picocli.CommandLine.Command;
 @Command(
     description = {
       "Report every error in the project, touching nothing.",
-      "It compiles the program and reads the sources' files."
+      "It compiles the program and reads the sources' files and tables."
     })
 public final class CheckCommand extends ProjectCommand {
   @Override

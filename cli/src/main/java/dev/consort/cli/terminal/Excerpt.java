@@ -11,6 +11,12 @@ record Excerpt(String line, String underline) {
       Pattern.compile(
           "(://[^:/@\\s]{0,200}:|(?i:password=))((?<=:)[^\\s\"']{1,500}(?=@)|(?<==)[^&\\s\"']+)");
 
+  /** A database's password is taken as it is typed, with any spaces and quotes. */
+  private static final Pattern DATABASE_PASSWORD =
+      Pattern.compile(
+          "(?i)(postgres(?:ql)?://(?:[^:/@\\s]{0,200}:(?=[^\\n]*@)|[^\"\\n]{0,2000}?password=))"
+              + "((?<=:)(?:\\\\.|[^\"\\n]){1,500}(?=@)|(?<==)(?:\\\\.|[^&\"\\n]){1,500})");
+
   /** Tokens also travel as a web address's user name, or under any name in its query. */
   private static final Pattern TOKEN =
       Pattern.compile(
@@ -34,7 +40,7 @@ record Excerpt(String line, String underline) {
   /** Stars out the passwords in URLs, keeping every column where it was. */
   static String withoutPasswords(String text) {
     var masked = new StringBuilder(text);
-    for (Pattern secret : List.of(PASSWORD, TOKEN)) {
+    for (Pattern secret : List.of(DATABASE_PASSWORD, PASSWORD, TOKEN)) {
       var password = secret.matcher(text);
       while (password.find()) {
         masked.replace(password.start(2), password.end(2), "*".repeat(password.group(2).length()));

@@ -49,6 +49,10 @@ final class PostgresTransaction implements Transaction {
     this.views = new PublicViews(session, schema);
   }
 
+  SourceDatabase sourceDatabase() {
+    return new SourceDatabase(session, tables);
+  }
+
   @Override
   public boolean run(List<Step> steps) {
     return new Flow(this::count, writing::perform).run(steps);

@@ -31,7 +31,7 @@ public final class UrlSecrets {
     return new ProgramFile(
         file.path(),
         FROM_URL
-            .matcher(file.text())
+            .matcher(DatabaseSecrets.hideInText(file.text()))
             .replaceAll(from -> Matcher.quoteReplacement(from.group(1) + hide(from.group(2)))));
   }
 
@@ -39,12 +39,12 @@ public final class UrlSecrets {
     Map<String, Feed> feeds = new TreeMap<>(program.feeds());
     feeds.replaceAll(
         (node, feed) ->
-            feed instanceof Feed.External from && Download.isUrl(from.location())
+            feed instanceof Feed.External from
                 ? new Feed.External(
                     from.kind(),
-                    hide(from.location()),
+                    Download.isUrl(from.location()) ? hide(from.location()) : from.location(),
                     from.selectors(),
-                    from.options(),
+                    from.options().stream().map(DatabaseSecrets::hide).toList(),
                     from.place())
                 : feed);
     return new Program(

@@ -8,6 +8,7 @@ import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.Relation;
 import dev.consort.project.sources.FileSources;
 import dev.consort.project.sources.SourceFile;
+import dev.consort.project.sources.TableSource;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -60,30 +61,35 @@ public final class ExternalSources {
           List<Problem> problems =
               feed.kind() == Feed.Kind.FILES
                   ? FileSources.check(source, feed)
-                  : List.of(
-                      Problem.of(
-                              Problem.Category.UNSUPPORTED,
-                              "`from table` sources are not supported")
-                          .at(feed.place()));
+                  : new TableSource(source, feed).check();
           if (!problems.isEmpty()) {
             throw new ConsortException(problems);
           }
         });
   }
 
-  /** Reads every file, and keeps nothing. */
-  public static void check(Path folder, Program program) {
+  /** Reads every file and table, and keeps nothing. */
+  public static void check(Path folder, TableSources tables, Program program) {
     forEach(
         program,
-        (source, feed) ->
-            using(parts(folder, source, feed), all -> all.forEach(part -> part.read(row -> {}))));
+        (source, feed) -> {
+          if (feed.kind() == Feed.Kind.TABLE) {
+            tables.check(new TableSource(source, feed));
+          } else {
+            using(parts(folder, source, feed), all -> all.forEach(part -> part.read(row -> {})));
+          }
+        });
   }
 
+  /** Loads the files. Tables are left to {@link TableReading}. */
   static void load(Update update, Path folder) {
     List<Runnable> loads = new ArrayList<>();
     forEach(
         update.program(),
         (source, feed) -> {
+          if (feed.kind() == Feed.Kind.TABLE) {
+            return;
+          }
           List<Part> parts = parts(folder, source, feed);
           loads.add(
               () ->

@@ -31,6 +31,7 @@ final class KeptSources {
     this.program = update.program();
     this.dropped =
         drop.stream()
+            .filter(name -> !InstalledCapture.exists(update.transaction(), name))
             .sorted()
             .map(name -> Names.keptSource(before, name, Place.NOWHERE).node())
             .collect(Collectors.toSet());

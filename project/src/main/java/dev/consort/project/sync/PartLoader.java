@@ -7,11 +7,8 @@ import dev.consort.algebra.Node;
 import dev.consort.algebra.Table;
 import dev.consort.algebra.Term;
 import dev.consort.algebra.Type;
-import dev.consort.algebra.plan.Delta;
 import dev.consort.algebra.plan.Query;
-import dev.consort.algebra.plan.Step;
 import dev.consort.engine.Transaction;
-import dev.consort.planner.Matching;
 import dev.consort.project.catalog.LoadedParts;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -101,8 +98,6 @@ final class PartLoader {
     Table rows = update.storedRows(source.name());
     Table staged = new Table(source.name(), "staged");
     Table staleNumbers = new Table(source.name(), "stale");
-    Table moved = new Table(source.name(), "moved");
-    Table netted = new Table(source.name(), "netted");
     read(unread, staged);
     if (!stale.isEmpty()) {
       transaction.load(
@@ -118,34 +113,14 @@ final class PartLoader {
             new Expr.Field(1, 0, Type.INT));
     Term before =
         Term.copying(Atom.scan(rows), numbered).joining(Atom.scan(staleNumbers)).where(isStale);
-    update.compute(
-        moved,
-        Query.net(numbered, List.of(Term.copying(Atom.scan(staged), numbered), before.times(-1))));
-    update.compute(
-        netted,
-        Query.net(source.types(), List.of(Term.copying(Atom.weighted(moved), source.types()))));
-
-    Delta delta = transaction.measure(netted);
+    Query moved =
+        Query.net(numbered, List.of(Term.copying(Atom.scan(staged), numbered), before.times(-1)));
     String names =
         listed(
             Stream.concat(
                 unread.values().stream().map(Part::name),
                 stale.stream().map(LoadedParts.Loaded::name)));
-    update.recordLoad(source, delta, nulls.columns(), names + " changed");
-    List<Boolean> nullable =
-        Stream.concat(
-                update.situation().statistics(source.name()).nullable().stream(), Stream.of(false))
-            .toList();
-    update.alter(
-        List.of(
-            new Step.Apply(rows, moved, numbered, new Matching(numbered, nullable).between(0, 1))));
-    if (!delta.isEmpty()) {
-      // Otherwise this may be no new version, and the change table still holds the last one's diff.
-      update.alter(
-          List.of(
-              new Step.Compute(
-                  Table.change(source.name()), Query.talliedRowsOf(netted, source.types()))));
-    }
+    new PartChange(source, moved, nulls.columns()).apply(update, names + " changed");
   }
 
   private void read(Map<Long, Part> parts, Table target) {

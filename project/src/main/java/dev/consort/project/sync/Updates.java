@@ -14,10 +14,14 @@ public final class Updates {
   private Updates() {}
 
   public static Update syncing(
-      Catalog catalog, Path folder, ProgramText text, WriteOptions options, Update.Mode mode) {
+      Catalog catalog,
+      Path folder,
+      TableReading tables,
+      ProgramText text,
+      WriteOptions options,
+      Update.Mode mode) {
     Update update = editing(catalog, text, options, mode, unused -> List.of());
-    ExternalSources.load(update, folder);
-    return new Derivation(update).ofChanges();
+    return loading(update, folder, tables);
   }
 
   /** Takes on a program that differs only in its decisions, and reads no source's files. */
@@ -26,10 +30,10 @@ public final class Updates {
         .ofChanges();
   }
 
-  public static Update refreshing(Catalog catalog, Path folder, WriteOptions options) {
+  public static Update refreshing(
+      Catalog catalog, Path folder, TableReading tables, WriteOptions options) {
     Update update = underSyncedProgram(catalog, options);
-    ExternalSources.load(update, folder);
-    return new Derivation(update).ofChanges();
+    return loading(update, folder, tables);
   }
 
   public static Update changing(
@@ -68,6 +72,14 @@ public final class Updates {
     installs.forEach(Runnable::run);
     compilation.facts().forEach((node, rows) -> WrittenFacts.load(update, node, rows));
     return update;
+  }
+
+  private static Update loading(Update update, Path folder, TableReading tables) {
+    tables.load(update);
+    ExternalSources.load(update, folder);
+    Update derived = new Derivation(update).ofChanges();
+    tables.consume();
+    return derived;
   }
 
   private static Update underSyncedProgram(Catalog catalog, WriteOptions options) {

@@ -22,6 +22,7 @@ import dev.consort.project.catalog.Catalog;
 import dev.consort.project.catalog.Catalogs;
 import dev.consort.project.folder.Settings;
 import dev.consort.project.sync.ProgramText;
+import dev.consort.project.sync.TableSources;
 import dev.consort.project.sync.Update;
 import dev.consort.project.sync.Updates;
 import java.io.IOException;
@@ -175,8 +176,10 @@ public class RandomEditsTest {
     private Update syncing(Engine engine, Transaction transaction, WriteOptions options) {
       Settings settings = Settings.DEFAULT.storingProvenance(storesProvenance);
       Catalog catalog = new Catalogs().open(transaction, engine.traits());
-      return Updates.syncing(
-          catalog, folder, ProgramText.read(folder, settings), options, Update.Mode.RUN);
+      ProgramText text = ProgramText.read(folder, settings);
+      return new TableSources(folder, settings, engine, new Catalogs())
+          .previewing(
+              tables -> Updates.syncing(catalog, folder, tables, text, options, Update.Mode.RUN));
     }
 
     /** A grouped node's old input is stored nowhere, so only its whole input can be compared. */

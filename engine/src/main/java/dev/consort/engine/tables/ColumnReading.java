@@ -1,0 +1,68 @@
+package dev.consort.engine.tables;
+
+import dev.consort.algebra.Column;
+import dev.consort.algebra.Type;
+import dev.consort.algebra.errors.Problem;
+import dev.consort.engine.scalars.PostgresScalars;
+import dev.consort.engine.sql.Select;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** Reads the column at one position of a source from a column of its table. */
+record ColumnReading(int position, TableColumn from, Type type, Conversion conversion) {
+  static final PostgresScalars SQL = new PostgresScalars("pg_temp", "\"C\"");
+
+  static ColumnReading of(int position, TableColumn from, Column declared, String table) {
+    Conversion conversion =
+        Conversion.of(from.builtIn(), declared.type())
+            .orElseThrow(
+                () ->
+                    Problem.of(
+                            Problem.Category.TYPE,
+                            "the column `%s` of %s is %s, which cannot be read as %s"
+                                .formatted(from.name(), table, from.type(), declared.type()))
+                        .withHelp(
+                            "declare `%s: %s`"
+                                .formatted(declared.name(), Conversion.natural(from.builtIn())))
+                        .exception());
+    return new ColumnReading(position, from, declared.type(), conversion);
+  }
+
+  String alias() {
+    return Select.column(position);
+  }
+
+  /** A value in a form that never fails, and is equal to another only if their readings are. */
+  String comparable(String value) {
+    return (type.equals(Type.TEXT) ? "CAST(" + value + " AS text) COLLATE \"C\"" : value)
+        + " AS "
+        + alias();
+  }
+
+  /** The {@link #comparable} value in its declared type. A misfit fails, naming itself. */
+  String converted() {
+    String failure = "CAST(CAST('" + marker() + "' || CAST(@ AS text) || '#' AS integer) AS text)";
+    return "CASE WHEN NOT (%1$s) THEN CAST(%2$s AS %4$s) ELSE CAST(%3$s AS %4$s) END AS @"
+        .formatted(conversion.fits(), failure, conversion.value(), SQL.type(type))
+        .replace("@", alias());
+  }
+
+  /** The misfit in this column that a server's error is about, if it is about one. */
+  Optional<Problem> misfit(String error, String table) {
+    return Pattern.compile(marker() + "([^#]{0,80})")
+        .matcher(error)
+        .results()
+        .findFirst()
+        .map(
+            found ->
+                Problem.of(
+                        Problem.Category.INPUT,
+                        "%s in the column `%s` of %s does not fit %s"
+                            .formatted(found.group(1), from.name(), table, type))
+                    .withHelp("correct the row, or declare a type that holds it; text holds any"));
+  }
+
+  private String marker() {
+    return "misfit#" + position + "#";
+  }
+}

@@ -1,0 +1,122 @@
+package dev.consort.engine.tables;
+
+import dev.consort.engine.postgres.SourceDatabase;
+import java.util.stream.Collectors;
+
+/**
+ * The function that all of a capture's triggers call.
+ *
+ * <p>It must not fail when a column or the log has been renamed, retyped or dropped. So it first
+ * rehearses its insert on no rows, and gives up if that fails; {@link Capture} sees each such cause
+ * in the catalogs. Catching errors of the real insert instead would lose changes to a full disk,
+ * and spend a transaction id on every statement.
+ */
+record LoggingFunction(SourceTable table, Family family, String name) {
+  private static final String GIVE_UP =
+      "EXCEPTION WHEN syntax_error_or_access_rule_violation OR invalid_schema_name"
+          + " OR data_exception THEN RETURN NULL;";
+
+  /**
+   * A partition that is newer than the function may be gone before anyone looks, so it logs a
+   * doubt. Its values are left alone, as are those of any other table that borrows the function.
+   */
+  private static final String BODY =
+      """
+      BEGIN
+        IF TG_RELID <> ALL ('{%s}'::oid[]) THEN
+      %s  ELSIF TG_LEVEL = 'ROW' THEN
+      %s  ELSIF TG_OP = 'INSERT' THEN
+      %s  ELSIF TG_OP = 'DELETE' THEN
+      %s  ELSE
+      %s  END IF;
+        RETURN NULL;
+      END""";
+
+  private static final String BY_ROW =
+      """
+      DECLARE %1$s
+      BEGIN
+        IF %2$s THEN RETURN NULL; END IF;
+        BEGIN
+          %3$s
+          %4$s SELECT 0, %6$s WHERE false;
+        %7$s END;
+        IF TG_OP <> 'INSERT' THEN %4$s VALUES (-1, %5$s); END IF;
+        IF TG_OP <> 'DELETE' THEN %4$s VALUES (1, %6$s); END IF;
+      END;
+      """;
+
+  private static final String BY_STATEMENT =
+      """
+      BEGIN
+        %1$s SELECT * FROM (%2$s) s WHERE false;
+      %3$s END;
+      %1$s %2$s;
+      """;
+
+  String definition() {
+    boolean writesText = table.columns().stream().anyMatch(column -> !column.from().isBuiltIn());
+    String added = select(1, "added");
+    String removed = select(-1, "removed");
+    String body =
+        BODY.formatted(
+            family.members().stream().map(Family.Member::id).collect(Collectors.joining(",")),
+            BY_STATEMENT.formatted("INSERT INTO " + name + " (w)", "SELECT 0", GIVE_UP),
+            byRow(),
+            byStatement(added),
+            byStatement(removed),
+            byStatement(removed + " UNION ALL " + added));
+    return "CREATE OR REPLACE FUNCTION %s() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp%s AS %s"
+        .formatted(
+            name,
+            writesText ? " SET " + String.join(" SET ", SourceDatabase.TEXT_SETTINGS) : "",
+            ColumnReading.SQL.quote(body));
+  }
+
+  private String byRow() {
+    return BY_ROW.formatted(
+        perColumn("old_%1$s %2$s; new_%1$s %2$s;"),
+        family.logsByStatement()
+            ? "current_setting('session_replication_role') <> 'replica'"
+            : "false",
+        perColumn("old_%1$s := OLD.%3$s::%2$s; new_%1$s := NEW.%3$s::%2$s;"),
+        insert(),
+        table.each(column -> "old_" + column.alias()),
+        table.each(column -> "new_" + column.alias()),
+        GIVE_UP);
+  }
+
+  private String perColumn(String template) {
+    return table.columns().stream()
+        .map(
+            each ->
+                template.formatted(each.alias(), each.from().loggedType(), each.from().quoted()))
+        .collect(Collectors.joining(" "));
+  }
+
+  private String byStatement(String rows) {
+    return BY_STATEMENT.formatted(insert(), rows, GIVE_UP);
+  }
+
+  private String insert() {
+    return "INSERT INTO " + name + " (w, " + table.each(ColumnReading::alias) + ")";
+  }
+
+  private String select(int weight, String rows) {
+    return "SELECT "
+        + weight
+        + ", "
+        + table.each(each -> value(each.from()))
+        + " FROM "
+        + rows
+        + " r";
+  }
+
+  /** A retyped column gives null, since its values may not fit the log. */
+  private static String value(TableColumn column) {
+    return column.isBuiltIn()
+        ? "CASE WHEN pg_typeof(r.%1$s)::oid = %2$s THEN r.%1$s END"
+            .formatted(column.quoted(), column.typeId())
+        : "r." + column.quoted() + "::text";
+  }
+}
