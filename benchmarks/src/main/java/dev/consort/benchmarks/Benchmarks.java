@@ -1,6 +1,7 @@
 package dev.consort.benchmarks;
 
 import dev.consort.benchmarks.capture.CaptureSuite;
+import dev.consort.benchmarks.broker.BrokerSuite;
 import dev.consort.benchmarks.join.JoinSuite;
 import dev.consort.benchmarks.postgres.PostgresSuite;
 import dev.consort.benchmarks.rules.RulesSuite;
@@ -23,6 +24,7 @@ import picocli.CommandLine.ScopeType;
       ReadingSuite.class,
       SummarySuite.class,
       TpchSuite.class,
+      BrokerSuite.class,
       JoinSuite.class,
       RulesSuite.class,
       PostgresSuite.class,

@@ -190,6 +190,32 @@ class BrokerTest {
   }
 
   @Test
+  void findsEveryIntervalThatHoldsANumber() throws Exception {
+    Random random = new Random(1);
+    Broker broker = new Broker(Brokers.SHARED);
+    Map<String, int[]> standing = new LinkedHashMap<>();
+    for (int i = 0; i < 600; i++) {
+      int lower = random.nextInt(200) - 100;
+      int upper = lower + random.nextInt(1 << random.nextInt(8)) - 2;
+      String id = "s" + random.nextInt(400);
+      standing.remove(id);
+      standing.put(id, new int[] {lower, upper});
+      broker.subscribe(id, "/r[n >= " + lower + " and n <= " + upper + "]");
+    }
+    for (int least = -110; least < 110; least += 3) {
+      int from = least;
+      int to = least + random.nextInt(4);
+      assertThat(broker.match(Brokers.parse("<r><n>" + to + "</n><n>" + from + "</n></r>")).deliveries())
+          .extracting(Delivery::subscription)
+          .isEqualTo(
+              standing.keySet().stream()
+                  .filter(id -> standing.get(id)[0] <= to && standing.get(id)[1] >= from)
+                  .toList());
+    }
+    assertThat(broker.match(Brokers.parse("<r><n>n/a</n></r>")).failures()).hasSize(standing.size());
+  }
+
+  @Test
   void explainsWhatIsSharedAndWhatTheDtdAllows(@TempDir Path folder) throws Exception {
     String query = "for $s in //section where $s/@id = '%s' return <s>{$s/part//figure}</s>";
     List<String> queries = List.of(query.formatted("a"), query.formatted("b"), "//section");

@@ -18,6 +18,7 @@ public final class Hits {
   private final IdentityHashMap<Condition, NodeBuffer> met = new IdentityHashMap<>(256);
   private final IdentityHashMap<ProbeIndex, Span> spans = new IdentityHashMap<>();
   private final Set<ProbeIndex> doubted = new HashSet<>();
+  private final Set<ProbeIndex> untracked = new HashSet<>();
   private final List<Watch> woken = new ArrayList<>();
 
   Hits(Collection<Watch> unguarded) {
@@ -42,9 +43,9 @@ public final class Hits {
     return distinct;
   }
 
-  /** The nodes that equal a condition's constant, or null if the query has to find out itself. */
-  public @Nullable Nodes equalNodes(Condition condition) {
-    if (isDoubted(condition)) {
+  /** The nodes that equal or contain a condition's constant, or null if the query has to find out itself. */
+  public @Nullable Nodes meetingNodes(Condition condition) {
+    if (isDoubted(condition) || untracked.contains(condition.index)) {
       return null;
     }
     NodeBuffer nodes = met.get(condition);
@@ -56,15 +57,20 @@ public final class Hits {
     if (nodes == null) {
       nodes = new NodeBuffer();
       met.put(condition, nodes);
-      wake(condition);
+      wake(condition.triggers);
     }
     return nodes;
   }
 
-  void wake(Condition condition) {
-    for (Watch watch : condition.triggers) {
+  void wake(Collection<Watch> watches) {
+    for (Watch watch : watches) {
       woken.add(watch);
     }
+  }
+
+  /** Notes that some nodes which meet an index's conditions are not listed. */
+  void loseTrack(ProbeIndex index) {
+    untracked.add(index);
   }
 
   void span(ProbeIndex index, Object least, Object greatest) {
@@ -74,7 +80,8 @@ public final class Hits {
   /** Lets all of an index's conditions hold, so that the queries run and meet their errors. */
   void doubt(ProbeIndex index, Collection<Condition> triggering) {
     doubted.add(index);
-    triggering.forEach(this::wake);
+    triggering.forEach(condition -> wake(condition.triggers));
+    index.intervals.wake(Double.NEGATIVE_INFINITY, Double.POSITIVE_INFINITY, this);
   }
 
   private boolean passes(Watch watch) {

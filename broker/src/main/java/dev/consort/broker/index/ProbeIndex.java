@@ -1,5 +1,6 @@
 package dev.consort.broker.index;
 
+import java.util.Optional;
 import dev.consort.broker.message.Message;
 import dev.consort.broker.message.NodeKind;
 import dev.consort.broker.paths.PathStreams;
@@ -16,15 +17,17 @@ import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** The constants of one probe: hashed for equality, sorted for ranges, a trie for substrings. */
+/** The constants of one probe: hashed for equality and substrings, and sorted for ranges. */
 final class ProbeIndex {
   final Probe probe;
+  final Intervals intervals = new Intervals();
   int users;
 
   private final Map<Object, Condition> equal = new HashMap<>();
   private final NavigableMap<Object, Condition> atLeast = new TreeMap<>(ProbeIndex::compare);
   private final NavigableMap<Object, Condition> atMost = new TreeMap<>(ProbeIndex::compare);
-  private final SubstringTrie substrings = new SubstringTrie();
+  private final Substrings substrings = new Substrings();
+  private HashFilter filter = new HashFilter(0);
 
   /** Those that trigger a subscription. The other ranges are only checked, and never listed. */
   private final Set<Condition> triggering = new LinkedHashSet<>();
@@ -42,20 +45,29 @@ final class ProbeIndex {
     Object key = key(constant);
     Condition condition =
         conditions(relation).computeIfAbsent(key, absent -> new Condition(this, relation, key));
-    if (condition.users++ == 0 && probe.reading() == Probe.Reading.SUBSTRINGS) {
-      substrings.put((String) key, condition);
+    if (condition.users++ == 0 && relation == Condition.Relation.EQUAL) {
+      admit(key);
     }
     users++;
     return condition;
+  }
+
+  private void admit(Object key) {
+    if (filter.isFull()) {
+      filter = new HashFilter(2 * equal.size());
+      equal.keySet().forEach(this::admit);
+      return;
+    }
+    filter.add(key.hashCode());
+    if (probe.reading() == Probe.Reading.SUBSTRINGS) {
+      substrings.admit((String) key, filter);
+    }
   }
 
   void release(Condition condition) {
     users--;
     if (--condition.users == 0) {
       conditions(condition.relation).remove(condition.key);
-      if (probe.reading() == Probe.Reading.SUBSTRINGS) {
-        substrings.put((String) condition.key, null);
-      }
     }
   }
 
@@ -110,7 +122,7 @@ final class ProbeIndex {
         }
         key = number + 0.0;
       }
-      Condition condition = equal.get(key);
+      Condition condition = filter.mayHold(key.hashCode()) ? equal.get(key) : null;
       if (condition != null) {
         hits.meet(condition).add(nodes.id(i));
       }
@@ -121,8 +133,11 @@ final class ProbeIndex {
     }
     if (least != null && greatest != null) {
       hits.span(this, least, greatest);
-      triggeringAtLeast.headMap(greatest, true).values().forEach(hits::wake);
-      triggeringAtMost.tailMap(least, true).values().forEach(hits::wake);
+      if (least instanceof Double from && greatest instanceof Double to) {
+        intervals.wake(from, to, hits);
+      }
+      triggeringAtLeast.headMap(greatest, true).values().forEach(met -> hits.wake(met.triggers));
+      triggeringAtMost.tailMap(least, true).values().forEach(met -> hits.wake(met.triggers));
     }
     return true;
   }
@@ -131,11 +146,21 @@ final class ProbeIndex {
     int scannedUntil = 0;
     for (int i = 0; i < nodes.size(); i++) {
       int node = nodes.id(i);
-      // The text of an element is part of the text of any element around it.
-      if (node >= scannedUntil || message.kind(node) != NodeKind.ELEMENT) {
-        substrings.scan(value(message, node), hits);
-        scannedUntil = Math.max(scannedUntil, message.end(node));
+      if (node < scannedUntil && message.kind(node) == NodeKind.ELEMENT) {
+        // Its text has been scanned as part of an element around it.
+        hits.loseTrack(this);
+        continue;
       }
+      substrings.scan(
+          value(message, node),
+          filter,
+          found -> {
+            Condition condition = equal.get(found);
+            if (condition != null) {
+              hits.meet(condition).addUnlessLast(node);
+            }
+          });
+      scannedUntil = Math.max(scannedUntil, message.end(node));
     }
   }
 
@@ -170,7 +195,7 @@ final class ProbeIndex {
       return number.toDouble() + 0.0;
     }
     String text = constant == null ? "" : constant.text();
-    return probe.reading() == Probe.Reading.SUBSTRINGS ? SubstringTrie.key(text) : text;
+    return probe.reading() == Probe.Reading.SUBSTRINGS ? Substrings.key(text) : text;
   }
 
   static int compare(Object left, Object right) {

@@ -17,6 +17,8 @@ import org.jspecify.annotations.Nullable;
  * changes apart from lookups.
  */
 public final class SubscriptionIndex {
+  private static final double LIKELIHOOD_OF_AN_INTERVAL = 0.05;
+
   private final Map<Integer, Map<Probe, ProbeIndex>> byPath = new HashMap<>();
   private final Set<Watch> unguarded = new LinkedHashSet<>();
 
@@ -37,6 +39,9 @@ public final class SubscriptionIndex {
         watch.trigger = guard;
       }
     }
+    if (best > LIKELIHOOD_OF_AN_INTERVAL && fileByInterval(watch)) {
+      return;
+    }
     if (watch.guards.isEmpty()) {
       unguarded.add(watch);
     }
@@ -47,7 +52,34 @@ public final class SubscriptionIndex {
     }
   }
 
+  private static boolean fileByInterval(Watch watch) {
+    for (List<Integer> guard : watch.guards) {
+      Condition lower = bound(watch, guard, Condition.Relation.AT_LEAST);
+      for (int i = 0; lower != null && i < watch.guards.size(); i++) {
+        Condition upper = bound(watch, watch.guards.get(i), Condition.Relation.AT_MOST);
+        if (upper != null && upper.index == lower.index) {
+          watch.trigger = guard;
+          watch.interval = new Intervals.Interval(lower.index, (Double) lower.key, (Double) upper.key);
+          lower.index.intervals.add(watch.interval, watch);
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  /** The guard's condition, if it is a single bound on a number, of a size fit for arithmetic. */
+  private static @Nullable Condition bound(Watch watch, List<Integer> guard, Condition.Relation relation) {
+    Condition only = guard.size() == 1 ? watch.conditions[guard.get(0)] : null;
+    return (only != null && only.relation == relation && only.key instanceof Double number && Math.abs(number) < Float.MAX_VALUE)
+        ? only
+        : null;
+  }
+
   public void remove(Watch watch) {
+    if (watch.interval != null) {
+      watch.interval.index().intervals.remove(watch.interval, watch);
+    }
     unguarded.remove(watch);
     for (int number : watch.trigger) {
       Condition condition = watch.conditions[number];

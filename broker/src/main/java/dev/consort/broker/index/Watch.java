@@ -1,5 +1,6 @@
 package dev.consort.broker.index;
 
+import org.jspecify.annotations.Nullable;
 import java.util.List;
 
 /** A subscription as the index knows it: the conditions without which it delivers nothing. */
@@ -12,6 +13,9 @@ public abstract class Watch {
 
   /** The guard under which the subscription is filed; empty if every message is to be tried. */
   List<Integer> trigger = List.of();
+
+  /** Set if the trigger is a lower bound, filed together with an upper one. */
+  Intervals.@Nullable Interval interval;
 
   protected Watch(long order, List<Condition> conditions, List<List<Integer>> guards) {
     this.order = order;

@@ -109,7 +109,7 @@ public final class Message {
 
   /** An element of this message as a message of its own, with the namespaces that it inherits. */
   public Message subtree(int element) {
-    MessageBuilder copy = new MessageBuilder();
+    MessageBuilder copy = new MessageBuilder(0);
     for (int node = element; node < ends[element]; node++) {
       while (copy.depth() > depths[node] - depths[element]) {
         copy.endElement();

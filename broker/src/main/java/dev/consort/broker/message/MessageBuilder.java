@@ -5,27 +5,40 @@ import org.jspecify.annotations.Nullable;
 
 /** Fills the arrays of one {@link Message}, in document order. */
 final class MessageBuilder {
-  private static final int FIRST_CAPACITY = 64;
+  private static final int CHARACTERS_PER_NODE = 16;
+  private static final int FEWEST_NODES = 64;
   private static final int SMALL = 1 << 14;
 
   int size;
   long characters;
-  NodeKind[] kinds = new NodeKind[FIRST_CAPACITY];
-  Name[] names = new Name[FIRST_CAPACITY];
-  int[] parents = new int[FIRST_CAPACITY];
-  int[] ends = new int[FIRST_CAPACITY];
-  int[] depths = new int[FIRST_CAPACITY];
-  int[] textStarts = new int[FIRST_CAPACITY];
-  int[] lines = new int[FIRST_CAPACITY];
-  Namespaces[] scopes = new Namespaces[FIRST_CAPACITY];
-  @Nullable String[] values = new String[FIRST_CAPACITY];
-  char[] text = new char[8 * FIRST_CAPACITY];
+  NodeKind[] kinds;
+  Name[] names;
+  int[] parents;
+  int[] ends;
+  int[] depths;
+  int[] textStarts;
+  int[] lines;
+  Namespaces[] scopes;
+  @Nullable String[] values;
+  char[] text;
 
   private int textLength;
   private int open = -1;
   private int depth = -1;
 
-  MessageBuilder() {
+  /** Starts with room for a message of about this many characters. */
+  MessageBuilder(long expected) {
+    int capacity = (int) Math.min(SMALL, FEWEST_NODES + expected / CHARACTERS_PER_NODE);
+    kinds = new NodeKind[capacity];
+    names = new Name[capacity];
+    parents = new int[capacity];
+    ends = new int[capacity];
+    depths = new int[capacity];
+    textStarts = new int[capacity];
+    lines = new int[capacity];
+    scopes = new Namespaces[capacity];
+    values = new String[capacity];
+    text = new char[4 * capacity];
     open = add(NodeKind.DOCUMENT, Name.NONE);
     depth = 0;
     scopes[open] = Namespaces.NONE;

@@ -1,5 +1,6 @@
 package dev.consort.broker.message;
 
+import java.io.IOException;
 import java.io.InputStream;
 import javax.xml.stream.XMLInputFactory;
 import javax.xml.stream.XMLStreamException;
@@ -16,8 +17,18 @@ public final class MessageParser {
 
   /** Reads the whole input as one message. The caller closes the input. */
   public Message parse(InputStream input) throws MessageException {
+    long expected = bytesAtHand(input);
     try (XmlCursor cursor = open(input, false)) {
-      return cursor.readDocument();
+      return cursor.readDocument(expected);
+    }
+  }
+
+  private static int bytesAtHand(InputStream input) {
+    try {
+      return input.available();
+    } catch (IOException unknown) {
+      // A pipe may be unable to say, and a real failure shows on reading.
+      return 0;
     }
   }
 

@@ -19,6 +19,7 @@ public final class XmlCursor implements AutoCloseable {
   private final boolean recordLines;
   private Namespaces[] scopes = {Namespaces.NONE};
   private int depth;
+  private long lastCharacters;
   private boolean finished;
 
   XmlCursor(XMLStreamReader reader, MessageLimits limits, boolean recordLines) {
@@ -57,7 +58,7 @@ public final class XmlCursor implements AutoCloseable {
    */
   public Message readElement() throws MessageException {
     int outside = depth - 1;
-    MessageBuilder builder = new MessageBuilder();
+    MessageBuilder builder = new MessageBuilder(lastCharacters);
     try {
       copy(XMLStreamConstants.START_ELEMENT, builder);
       while (depth > outside) {
@@ -69,6 +70,7 @@ public final class XmlCursor implements AutoCloseable {
       }
       throw error;
     }
+    lastCharacters = builder.characters;
     // Woodstox counts expansions over the whole input, so the allowance grows with what was read.
     ReaderConfig config = ((StreamScanner) reader).getConfig();
     config.setMaxEntityCount(
@@ -76,8 +78,8 @@ public final class XmlCursor implements AutoCloseable {
     return builder.build();
   }
 
-  Message readDocument() throws MessageException {
-    MessageBuilder builder = new MessageBuilder();
+  Message readDocument(long expectedCharacters) throws MessageException {
+    MessageBuilder builder = new MessageBuilder(expectedCharacters);
     for (int event = advance(); event != XMLStreamConstants.END_DOCUMENT; event = advance()) {
       copy(event, builder);
     }

@@ -33,7 +33,7 @@ public final class Frame extends Evaluation {
   private final Map<Object, List<Item>> shared = new HashMap<>();
   private long sharedSteps;
   private Object[] variables = new Object[8];
-  private IntFunction<@Nullable Nodes> equalNodes = condition -> null;
+  private IntFunction<@Nullable Nodes> meetingNodes = condition -> null;
 
   public Frame(Message message, PathStreams streams, boolean keepsDtd, long budget) {
     super(message, budget);
@@ -42,14 +42,14 @@ public final class Frame extends Evaluation {
   }
 
   /** Turns to a subscription, given its constants and the nodes that meet its conditions. */
-  public void begin(List<Atomic> newConstants, IntFunction<@Nullable Nodes> newEqualNodes) {
+  public void begin(List<Atomic> newConstants, IntFunction<@Nullable Nodes> newMeetingNodes) {
     constants = newConstants;
-    equalNodes = newEqualNodes;
+    meetingNodes = newMeetingNodes;
     renewBudget();
   }
 
-  @Nullable Nodes equalNodes(int condition) {
-    return equalNodes.apply(condition);
+  @Nullable Nodes meetingNodes(int condition) {
+    return meetingNodes.apply(condition);
   }
 
   void bind(int slot, List<Item> value) {

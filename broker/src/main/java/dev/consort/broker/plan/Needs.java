@@ -52,15 +52,15 @@ record Needs(List<List<Requirement>> guards) {
     return anyOf(List.copyOf(union));
   }
 
-  /** The guards whose equalities can only be met inside a binding. */
-  List<List<Requirement>> equalitiesInside(Binding binding) {
+  /** The guards that only listed nodes inside a binding can meet. */
+  List<List<Requirement>> listedInside(Binding binding) {
     return guards.stream()
         .filter(guard -> !guard.isEmpty())
         .filter(
             guard ->
                 guard.stream()
                     .allMatch(
-                        r -> r.isEquality() && r.origin() != null && r.origin().isInside(binding)))
+                        r -> r.listsNodes() && r.origin() != null && r.origin().isInside(binding)))
         .toList();
   }
 
@@ -74,13 +74,7 @@ record Needs(List<List<Requirement>> guards) {
   }
 
   private static int weakness(List<Requirement> guard) {
-    return guard.stream()
-        .mapToInt(
-            r ->
-                r.isEquality()
-                    ? 0
-                    : r.constant() < 0 ? 3 : r.relation() == Condition.Relation.EQUAL ? 1 : 2)
-        .max()
+    return guard.stream().mapToInt(r -> r.listsNodes() ? 0 : r.constant() < 0 ? 2 : 1).max()
         .orElse(-1);
   }
 }

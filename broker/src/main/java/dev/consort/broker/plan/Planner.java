@@ -192,7 +192,7 @@ public final class Planner {
       return input;
     }
     Operator result = input;
-    for (List<Requirement> guard : afterwards.equalitiesInside(item.origin())) {
+    for (List<Requirement> guard : afterwards.listedInside(item.origin())) {
       result = new Semijoin(result, number(guard));
     }
     return result;

@@ -25,9 +25,9 @@ record Requirement(
     return new Requirement(Probe.presence(path), Condition.Relation.EQUAL, -1, null, "");
   }
 
-  boolean isEquality() {
-    return relation == Condition.Relation.EQUAL
-        && (probe.reading() == Probe.Reading.TEXT || probe.reading() == Probe.Reading.NUMBER);
+  /** Whether the index lists the nodes that meet this. */
+  boolean listsNodes() {
+    return relation == Condition.Relation.EQUAL && constant >= 0;
   }
 
   String describe(List<Atomic> constants) {

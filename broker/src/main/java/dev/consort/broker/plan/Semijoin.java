@@ -7,7 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 
-/** Keeps the bindings that hold a node which the index found equal to one of the constants. */
+/** Keeps the bindings that hold a node in which the index found one of the constants. */
 record Semijoin(Operator input, List<Integer> conditions) implements Operator {
   @Override
   public List<Item> evaluate(Frame frame) {
@@ -17,7 +17,7 @@ record Semijoin(Operator input, List<Integer> conditions) implements Operator {
     }
     List<Nodes> found = new ArrayList<>(conditions.size());
     for (int condition : conditions) {
-      Nodes nodes = frame.equalNodes(condition);
+      Nodes nodes = frame.meetingNodes(condition);
       if (nodes == null) {
         return bindings;
       }

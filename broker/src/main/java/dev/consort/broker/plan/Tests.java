@@ -1,5 +1,7 @@
 package dev.consort.broker.plan;
 
+import dev.consort.broker.message.Message;
+import dev.consort.broker.values.Nodes;
 import dev.consort.broker.values.Atomic;
 import dev.consort.broker.values.Builtin;
 import dev.consort.broker.values.Comparison;
@@ -64,6 +66,12 @@ final class Tests {
     public boolean test(Frame frame) {
       List<Item> lefts = left.evaluate(frame);
       List<Item> rights = lefts.isEmpty() ? lefts : right.evaluate(frame);
+      if (comparison == Comparison.EQUAL
+          && lefts instanceof Nodes nodes
+          && rights.size() == 1
+          && rights.get(0) instanceof Atomic.Text text) {
+        return anyEquals(nodes, text.text(), frame);
+      }
       for (int i = 0; i < lefts.size() && !rights.isEmpty(); i++) {
         Atomic value = frame.atomize(lefts.get(i));
         for (int j = 0; j < rights.size(); j++) {
@@ -71,6 +79,18 @@ final class Tests {
           if (comparison.holdsLoosely(value, frame.atomize(rights.get(j)))) {
             return true;
           }
+        }
+      }
+      return false;
+    }
+
+    /** The commonest test of all, in which most nodes are told apart by length alone. */
+    private static boolean anyEquals(Nodes nodes, String text, Frame frame) {
+      Message message = frame.message();
+      for (int i = 0; i < nodes.size(); i++) {
+        frame.spend(1);
+        if (message.valueLength(nodes.id(i)) == text.length() && frame.text(nodes.get(i)).equals(text)) {
+          return true;
         }
       }
       return false;

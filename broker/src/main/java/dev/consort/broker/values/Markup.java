@@ -7,6 +7,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes the smallest parts of XML, escaped as Saxon's serialiser escapes them. */
 final class Markup {
+  private static final long ESCAPED_BELOW_64 =
+      0xFFFFFFFFL | (1L << '<') | (1L << '>') | (1L << '&') | (1L << '"');
+
   private Markup() {}
 
   static void name(Name name, StringBuilder out) {
@@ -18,23 +21,12 @@ final class Markup {
 
   static void attribute(Name name, String value, StringBuilder out) {
     name(name, out.append(' '));
-    escape(value, true, out.append("=\""));
-    out.append('"');
+    value(value, out);
   }
 
-  /** Writes those of the wanted bindings that are not in scope, and returns the new scope. */
-  static Namespaces declare(Map<String, String> wanted, Namespaces outer, StringBuilder out) {
-    Namespaces scope = outer;
-    for (Map.Entry<String, String> binding : wanted.entrySet()) {
-      String prefix = binding.getKey();
-      if (!outer.uriOf(prefix).equals(binding.getValue())) {
-        out.append(prefix.isEmpty() ? " xmlns" : " xmlns:").append(prefix).append("=\"");
-        escape(binding.getValue(), true, out);
-        out.append('"');
-        scope = scope.with(prefix, binding.getValue());
-      }
-    }
-    return scope;
+  static void value(String value, StringBuilder out) {
+    escape(value, true, out.append("=\""));
+    out.append('"');
   }
 
   static void text(String text, StringBuilder out) {
@@ -45,13 +37,17 @@ final class Markup {
     int written = 0;
     for (int i = 0; i < text.length(); i++) {
       char character = text.charAt(i);
-      String escaped = character > '>' && character < 0x7f ? null : escape(character, inAttribute);
+      String escaped = isPlain(character) ? null : escape(character, inAttribute);
       if (escaped != null) {
         out.append(text, written, i).append(escaped);
         written = i + 1;
       }
     }
     out.append(written == 0 ? text : text.substring(written));
+  }
+
+  private static boolean isPlain(char character) {
+    return character < Long.SIZE ? (ESCAPED_BELOW_64 & (1L << character)) == 0 : character < 0x7f;
   }
 
   private static @Nullable String escape(char character, boolean inAttribute) {

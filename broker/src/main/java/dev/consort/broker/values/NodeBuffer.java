@@ -14,6 +14,12 @@ public final class NodeBuffer {
     ids[size++] = node;
   }
 
+  public void addUnlessLast(int node) {
+    if (size == 0 || ids[size - 1] != node) {
+      add(node);
+    }
+  }
+
   public void addAll(Nodes nodes) {
     for (int i = 0; i < nodes.size(); i++) {
       add(nodes.id(i));

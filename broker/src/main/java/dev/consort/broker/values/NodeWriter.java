@@ -11,19 +11,21 @@ import java.util.Map;
 final class NodeWriter {
   private final Message message;
   private final int top;
-  private final StringBuilder out = new StringBuilder();
+  private final Declarations declarations;
+  private final StringBuilder out = new StringBuilder(256);
   private final List<Namespaces> scopes = new ArrayList<>();
   private int undeclaredUntil;
 
-  private NodeWriter(Message message, int top, Namespaces outer) {
+  private NodeWriter(Message message, int top, Namespaces outer, Declarations declarations) {
+    this.declarations = declarations;
     this.message = message;
     this.top = top;
     scopes.add(outer);
   }
 
   /** The node as XML, for a place where {@code outer} has already been declared. */
-  static String write(Message message, int node, Namespaces outer) {
-    return new NodeWriter(message, node, outer).write();
+  static String write(Message message, int node, Namespaces outer, Declarations declarations) {
+    return new NodeWriter(message, node, outer, declarations).write();
   }
 
   private String write() {
@@ -73,7 +75,7 @@ final class NodeWriter {
     if (own != inherited || !wantedDefault.equals(scope.uriOf(""))) {
       Map<String, String> wanted = own.since(inherited);
       wanted.put("", wantedDefault);
-      scope = Markup.declare(wanted, scope, out);
+      scope = declarations.write(wanted, scope, out);
     }
     for (int attribute = element + 1; attribute < firstChild; attribute++) {
       Markup.attribute(message.name(attribute), message.value(attribute), out);

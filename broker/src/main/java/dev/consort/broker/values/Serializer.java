@@ -18,12 +18,13 @@ public final class Serializer {
   private static final int SHORTEST_SHARED_PIECE = 256;
   private static final int MOST_KEPT_CHARACTERS = 16 << 20;
 
-  private record Copy(int node, Map<String, String> scope) {}
+  private record Copy(int node, Namespaces scope) {}
 
   private final Message message;
   private final long limit;
   private final boolean share;
   private final Map<Copy, String> copies = new HashMap<>();
+  private final Declarations declarations = new Declarations();
   private final List<String> pieces = new ArrayList<>();
   private final StringBuilder out = new StringBuilder();
   private long keptCharacters;
@@ -80,10 +81,10 @@ public final class Serializer {
   }
 
   private void copy(int node, Namespaces scope) {
-    Copy key = new Copy(node, scope == Namespaces.NONE ? Map.of() : scope.since(Namespaces.NONE));
+    Copy key = new Copy(node, scope);
     String xml = copies.get(key);
     if (xml == null) {
-      xml = NodeWriter.write(message, node, scope);
+      xml = NodeWriter.write(message, node, scope, declarations);
       if (share && keptCharacters < MOST_KEPT_CHARACTERS) {
         copies.put(key, xml);
         keptCharacters += xml.length() + SHORTEST_SHARED_PIECE;
@@ -100,17 +101,8 @@ public final class Serializer {
   }
 
   private void writeElement(NewElement element, Namespaces outer) {
-    Map<String, String> wanted = new TreeMap<>(element.declarations());
-    wanted.put(element.name().prefix(), element.name().namespace());
-    List<Name> attributeNames = new ArrayList<>();
-    for (Item.NewAttribute attribute : element.attributes()) {
-      attributeNames.add(bind(attribute.name(), attributeNames.size() + 1, wanted));
-    }
     Markup.name(element.name(), out.append('<'));
-    Namespaces scope = Markup.declare(wanted, outer, out);
-    for (int i = 0; i < attributeNames.size(); i++) {
-      Markup.attribute(attributeNames.get(i), element.attributes().get(i).value(), out);
-    }
+    Namespaces scope = writeAttributes(element, outer);
     if (element.children().isEmpty()) {
       out.append("/>");
       return;
@@ -121,6 +113,30 @@ public final class Serializer {
     }
     Markup.name(element.name(), out.append("</"));
     out.append('>');
+  }
+
+  /** Writes the declarations and the attributes, and returns the scope inside the element. */
+  private Namespaces writeAttributes(NewElement element, Namespaces outer) {
+    Name name = element.name();
+    List<Item.NewAttribute> attributes = element.attributes();
+    boolean plain = element.declarations().isEmpty();
+    for (int i = 0; i < attributes.size(); i++) {
+      plain &= attributes.get(i).name().prefix().isEmpty();
+    }
+    if (plain) {
+      Namespaces scope = declarations.write(name.prefix(), name.namespace(), outer, out);
+      attributes.forEach(attribute -> Markup.attribute(attribute.name(), attribute.value(), out));
+      return scope;
+    }
+    Map<String, String> wanted = new TreeMap<>(element.declarations());
+    wanted.put(name.prefix(), name.namespace());
+    List<Name> names = new ArrayList<>();
+    attributes.forEach(attribute -> names.add(bind(attribute.name(), names.size() + 1, wanted)));
+    Namespaces scope = declarations.write(wanted, outer, out);
+    for (int i = 0; i < names.size(); i++) {
+      Markup.attribute(names.get(i), attributes.get(i).value(), out);
+    }
+    return scope;
   }
 
   /** Binds an attribute's prefix, or another made from its position if that one is taken. */
