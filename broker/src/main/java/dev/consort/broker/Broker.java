@@ -83,6 +83,11 @@ public final class Broker {
     return locked(lock.writeLock(), () -> remove(id));
   }
 
+  /** The number of subscriptions. */
+  public int size() {
+    return locked(lock.readLock(), subscriptions::size);
+  }
+
   /** The ids of the subscriptions, in order. */
   public List<String> subscriptions() {
     return locked(lock.readLock(), () -> List.copyOf(subscriptions.keySet()));

@@ -65,7 +65,8 @@ final class Matching {
   }
 
   private @Nullable List<String> run(Subscription.Shared subscription) {
-    frame.begin(subscription.constants, number -> hits.meetingNodes(subscription.condition(number)));
+    frame.begin(
+        subscription.constants, number -> hits.meetingNodes(subscription.condition(number)));
     List<Item> result = subscription.entry.plan.evaluate(frame);
     if (!Plan.isDelivered(result)) {
       return null;

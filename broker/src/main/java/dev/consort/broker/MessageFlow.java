@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -14,10 +15,15 @@ import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * Matches messages on several threads, and hands on their outcomes in the order of submission. Only
- * a few messages are in flight at once, so submitting waits for the receiver. One thread submits.
+ * so many messages are in flight at once, so submitting waits for the receiver. One thread submits.
  */
 public final class MessageFlow implements AutoCloseable {
   private static final int MESSAGES_PER_THREAD = 8;
+
+  /** A long queue of small messages lets each thread run on, in place of waking for every one. */
+  private static final int MOST_SMALL_MESSAGES = 512;
+
+  private static final int MOST_DELIVERIES_IN_FLIGHT = 1 << 20;
   private static final long MOST_CHARACTERS_IN_FLIGHT = 4 << 20;
 
   /** Told of each message in turn, on a thread of the flow's own. */
@@ -43,7 +49,7 @@ public final class MessageFlow implements AutoCloseable {
 
   private final Broker broker;
   private final Receiver receiver;
-  private final int mostInFlight;
+  private final int fewMessages;
   private final ExecutorService matchers;
   private final ExecutorService sender = Executors.newSingleThreadExecutor();
   private final Deque<InFlight> inFlight = new ArrayDeque<>();
@@ -53,18 +59,19 @@ public final class MessageFlow implements AutoCloseable {
   public MessageFlow(Broker broker, int threads, Receiver receiver) {
     this.broker = broker;
     this.receiver = receiver;
-    this.mostInFlight = threads * MESSAGES_PER_THREAD;
+    this.fewMessages = threads * MESSAGES_PER_THREAD;
     this.matchers = Executors.newFixedThreadPool(threads);
   }
 
   /** Submits a message that is yet to be read. An exception is the receiver's, from earlier. */
   public void submit(String name, Reader reader) throws IOException {
-    submit(name, reader, 0);
+    submit(name, reader, 0, fewMessages);
   }
 
   /** Submits a message that is already in memory. */
   public void submit(String name, Message message) throws IOException {
-    submit(name, () -> message, message.characters());
+    int fitting = Math.min(MOST_SMALL_MESSAGES, MOST_DELIVERIES_IN_FLIGHT / (broker.size() + 1));
+    submit(name, () -> message, message.characters(), Math.max(fewMessages, fitting));
   }
 
   /** Submits the failure to read a message, to be reported in its turn. */
@@ -76,7 +83,8 @@ public final class MessageFlow implements AutoCloseable {
         });
   }
 
-  private void submit(String name, Reader reader, long characters) throws IOException {
+  private void submit(String name, Reader reader, long characters, int mostInFlight)
+      throws IOException {
     unsent.incrementAndGet();
     Future<Report> report = matchers.submit(() -> match(name, reader));
     Future<?> received =
@@ -90,8 +98,13 @@ public final class MessageFlow implements AutoCloseable {
             });
     inFlight.add(new InFlight(received, characters));
     charactersInFlight += characters;
-    while (inFlight.size() > mostInFlight || charactersInFlight > MOST_CHARACTERS_IN_FLIGHT) {
-      awaitOldest();
+    if (inFlight.size() > mostInFlight || charactersInFlight > MOST_CHARACTERS_IN_FLIGHT) {
+      // One wait for the older half, which the receiver takes in order.
+      List<InFlight> older = List.copyOf(inFlight).subList(0, (inFlight.size() + 1) / 2);
+      await(older.get(older.size() - 1).received());
+      for (int i = 0; i < older.size() || charactersInFlight > MOST_CHARACTERS_IN_FLIGHT; i++) {
+        awaitOldest();
+      }
     }
   }
 

@@ -1,5 +1,8 @@
 package dev.consort.broker;
 
+import java.util.Random;
+import java.util.Map;
+import java.util.LinkedHashMap;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -205,14 +208,18 @@ class BrokerTest {
     for (int least = -110; least < 110; least += 3) {
       int from = least;
       int to = least + random.nextInt(4);
-      assertThat(broker.match(Brokers.parse("<r><n>" + to + "</n><n>" + from + "</n></r>")).deliveries())
+      assertThat(
+              broker
+                  .match(Brokers.parse("<r><n>" + to + "</n><n>" + from + "</n></r>"))
+                  .deliveries())
           .extracting(Delivery::subscription)
           .isEqualTo(
               standing.keySet().stream()
                   .filter(id -> standing.get(id)[0] <= to && standing.get(id)[1] >= from)
                   .toList());
     }
-    assertThat(broker.match(Brokers.parse("<r><n>n/a</n></r>")).failures()).hasSize(standing.size());
+    assertThat(broker.match(Brokers.parse("<r><n>n/a</n></r>")).failures())
+        .hasSize(standing.size());
   }
 
   @Test

@@ -222,7 +222,9 @@ final class RandomQueries {
         any(
             () -> pick("1", "2", "last()", "position() > 1", "last() - 1", "count(*)"),
             () -> "@s = " + word(),
-            () -> pick("@n", "*/@n").replaceAll(".+", "$0 >= " + constant() + " and $0 < " + constant()),
+            () ->
+                pick("@n", "*/@n")
+                    .replaceAll(".+", "$0 >= " + constant() + " and $0 < " + constant()),
             () -> "@n" + comparison() + constant(),
             () -> condition(depth - 1),
             () -> condition(depth - 1));

@@ -60,7 +60,8 @@ final class Baselines {
     Tally match(List<byte[]> messages) throws SaxonApiException {
       Tally tally = new Tally();
       for (byte[] xml : messages) {
-        XdmNode tree = saxon.newDocumentBuilder().build(new StreamSource(new ByteArrayInputStream(xml)));
+        XdmNode tree =
+            saxon.newDocumentBuilder().build(new StreamSource(new ByteArrayInputStream(xml)));
         for (int i = 0; i < queries.size(); i++) {
           queries.get(i).setContextItem(tree);
           XdmValue result = queries.get(i).evaluate();

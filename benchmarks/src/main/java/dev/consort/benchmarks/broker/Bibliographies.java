@@ -1,10 +1,11 @@
 package dev.consort.benchmarks.broker;
 
-import java.util.function.Function;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.function.Function;
 
 /** Generated lists of books, whose sections either nest or do not, and subscriptions to them. */
 record Bibliographies(boolean recursive) {
@@ -37,7 +38,8 @@ record Bibliographies(boolean recursive) {
   /** Subscriptions to one author or topic among very many. */
   Workload selective() {
     return workload(
-        random -> pick(random, SELECTIVE).formatted(random.nextInt(AUTHORS), random.nextInt(TOPICS)));
+        random ->
+            pick(random, SELECTIVE).formatted(random.nextInt(AUTHORS), random.nextInt(TOPICS)));
   }
 
   /** Subscriptions with varied paths, one condition and two result paths. */
@@ -47,7 +49,10 @@ record Bibliographies(boolean recursive) {
           boolean section = random.nextInt(3) > 0;
           String binding =
               section
-                  ? pick(random, List.of("//section", "//chapter//section", "/bib//section", "//book/*/section"))
+                  ? pick(
+                      random,
+                      List.of(
+                          "//section", "//chapter//section", "/bib//section", "//book/*/section"))
                   : pick(random, List.of("//chapter", "/bib/book/chapter", "//book//chapter"));
           List<String> conditions =
               section
@@ -55,8 +60,14 @@ record Bibliographies(boolean recursive) {
                   : List.of("/section/@label", "//section/@label", "/section//figure/@label");
           List<String> results =
               section
-                  ? List.of("/title", "//title", "//figure", "/figure//title", "/p", "//figure//image")
-                  : List.of("/title", "//section/title", "//section//title", "/section//figure", "//image");
+                  ? List.of(
+                      "/title", "//title", "//figure", "/figure//title", "/p", "//figure//image")
+                  : List.of(
+                      "/title",
+                      "//section/title",
+                      "//section//title",
+                      "/section//figure",
+                      "//image");
           return "<hits>{for $x in %s where $x%s = 'label%d' return <hit>{$x%s}{$x%s}</hit>}</hits>"
               .formatted(
                   binding,
@@ -77,7 +88,8 @@ record Bibliographies(boolean recursive) {
       }
       messages.add(xml.append("</bib>").toString().getBytes(UTF_8));
     }
-    return new Workload(recursive ? "recursive bibliographies" : "flat bibliographies", messages, subscription);
+    return new Workload(
+        recursive ? "recursive bibliographies" : "flat bibliographies", messages, subscription);
   }
 
   void book(StringBuilder xml, Random random) {
@@ -98,7 +110,8 @@ record Bibliographies(boolean recursive) {
   }
 
   private static void section(StringBuilder xml, Random random, int levelsBelow) {
-    title(xml.append("\n<section label='label").append(random.nextInt(LABELS)).append("'>"), random);
+    title(
+        xml.append("\n<section label='label").append(random.nextInt(LABELS)).append("'>"), random);
     xml.append("<p>A paragraph of plain text, as long as a short sentence.</p>");
     if (random.nextBoolean()) {
       title(xml.append("<figure label='label").append(random.nextInt(LABELS)).append("'>"), random);

@@ -26,8 +26,8 @@ public final class BrokerSuite implements Callable<Integer> {
   private static final int SAXON_SUBSCRIPTIONS = 20_000;
   private static final int VARIED_SUBSCRIPTIONS = 2000;
   private static final int ONE_IN = 2000;
-  private static final int WARM_UPS = 150;
-  private static final int RUNS = 51;
+  private static final int WARM_UPS = 400;
+  private static final int RUNS = 101;
 
   enum Part {
     SCALE,
@@ -36,10 +36,16 @@ public final class BrokerSuite implements Callable<Integer> {
     FILE
   }
 
-  @Option(names = "--xml", paramLabel = "DIR", description = "A folder with UniProt XML files below it.")
+  @Option(
+      names = "--xml",
+      paramLabel = "DIR",
+      description = "A folder with UniProt XML files below it.")
   @Nullable Path xml;
 
-  @Option(names = "--parts", split = ",", description = "Any of scale, saxon, sharing and file (default: all).")
+  @Option(
+      names = "--parts",
+      split = ",",
+      description = "Any of scale, saxon, sharing and file (default: all).")
   Set<Part> parts = EnumSet.allOf(Part.class);
 
   @Option(names = "--megabytes", description = "The large file's size (default: ${DEFAULT-VALUE}).")
@@ -70,29 +76,52 @@ public final class BrokerSuite implements Callable<Integer> {
   private static void scale(List<Workload> workloads) throws Exception {
     header(
         "Against parsing alone, in a heap of " + (Runtime.getRuntime().maxMemory() >> 20) + " MiB",
-        "messages", "subscriptions", "to subscribe", "heap used", "deliveries a message", "broker", "parsing alone", "ratio");
+        "messages",
+        "subscriptions",
+        "to subscribe",
+        "heap used",
+        "deliveries a message",
+        "broker",
+        "parsing alone",
+        "ratio");
     for (Workload workload : workloads) {
       for (int count : List.of(1000, 10_000, 100_000)) {
         List<String> queries = workload.subscriptions(count);
-        long before = usedMegabytes();
         long start = System.nanoTime();
         Broker broker = Workload.broker(BrokerOptions.DEFAULT, queries);
         double seconds = (System.nanoTime() - start) / 1e9;
-        long used = usedMegabytes() - before;
+        long used = usedMegabytes();
         double[] millis =
-            Timing.mediansInTurn(WARM_UPS, RUNS, () -> workload.match(broker), () -> Baselines.parse(workload.messages()));
+            Timing.mediansInTurn(
+                WARM_UPS,
+                RUNS,
+                () -> workload.match(broker),
+                () -> Baselines.parse(workload.messages()));
         int messages = workload.messages().size();
         row(
             "%d %s, %.0f kB | %,d | %.1f s | %d MiB | %.1f | %.0f µs | %.0f µs | %.1f×",
-            messages, workload.name(), workload.averageKilobytes(), queries.size(), seconds, used,
+            messages,
+            workload.name(),
+            workload.averageKilobytes(),
+            queries.size(),
+            seconds,
+            used,
             (double) workload.match(broker).deliveries() / messages,
-            1000 * millis[0] / messages, 1000 * millis[1] / messages, millis[0] / millis[1]);
+            1000 * millis[0] / messages,
+            1000 * millis[1] / messages,
+            millis[0] / millis[1]);
       }
     }
   }
 
   private static void againstSaxon(List<Workload> workloads) throws Exception {
-    header("Against Saxon's loop", "messages", "subscriptions", "broker, messages a second", "Saxon", "ratio");
+    header(
+        "Against Saxon's loop",
+        "messages",
+        "subscriptions",
+        "broker, messages a second",
+        "Saxon",
+        "ratio");
     for (Workload whole : workloads) {
       Workload workload = whole.firstMessages(14);
       List<String> queries = workload.subscriptions(SAXON_SUBSCRIPTIONS);
@@ -102,7 +131,9 @@ public final class BrokerSuite implements Callable<Integer> {
       saxon.match(workload.messages()).requireSameAs(workload.match(broker));
       double theirs = Timing.millis(() -> saxon.match(workload.messages()));
       double thousands = 1000.0 * workload.messages().size();
-      row("%s | %,d | %,.0f | %.1f | %,.0f×", workload.name(), queries.size(), thousands / ours, thousands / theirs, theirs / ours);
+      row(
+          "%s | %,d | %,.0f | %.1f | %,.0f×",
+          workload.name(), queries.size(), thousands / ours, thousands / theirs, theirs / ours);
     }
   }
 
@@ -118,11 +149,16 @@ public final class BrokerSuite implements Callable<Integer> {
       for (Map.Entry<String, BrokerOptions> step : steps(bibliographies.dtd()).entrySet()) {
         Broker broker = Workload.broker(step.getValue(), queries);
         workload.match(broker).requireSameAs(expected);
-        int warmUps = step.getValue().optimizations().contains(Optimization.CONSTANT_INDEX) ? WARM_UPS : 3;
+        int warmUps =
+            step.getValue().optimizations().contains(Optimization.CONSTANT_INDEX) ? WARM_UPS : 5;
         double millis = Timing.mediansInTurn(warmUps, 7, () -> workload.match(broker))[0];
-        times.computeIfAbsent(step.getKey(), key -> new ArrayList<>()).add(millis / workload.messages().size());
+        times
+            .computeIfAbsent(step.getKey(), key -> new ArrayList<>())
+            .add(millis / workload.messages().size());
       }
-      times.computeIfAbsent("(deliveries a message)", key -> new ArrayList<>()).add((double) expected.deliveries() / workload.messages().size());
+      times
+          .computeIfAbsent("(deliveries a message)", key -> new ArrayList<>())
+          .add((double) expected.deliveries() / workload.messages().size());
     }
     times.forEach((step, both) -> row("%s | %.2f | %.2f", step, both.get(0), both.get(1)));
   }

@@ -29,16 +29,33 @@ final class LargeFile {
               from "bib.xml" with (rows = "/bib/book").
           """);
       consort(folder, "--version");
-      System.out.printf(Locale.ROOT, "## %,d MB, %,d books, %s%n%n| work | time |%n|---|---|%n", megabytes, books[0], HEAP);
+      System.out.printf(
+          Locale.ROOT,
+          "## %,d MB, %,d books, %s%n%n| work | time |%n|---|---|%n",
+          megabytes,
+          books[0],
+          HEAP);
       time(
           "`broker match --split`",
           () -> {
-            String out = consort(folder, "broker", "match", "--subscriptions", "old.xq", "--split", "/bib/book", "bib.xml");
+            String out =
+                consort(
+                    folder,
+                    "broker",
+                    "match",
+                    "--subscriptions",
+                    "old.xq",
+                    "--split",
+                    "/bib/book",
+                    "bib.xml");
             require(out.lines().count() == books[1], "wrong number of deliveries");
           });
       time(
           "`sync`, as a source",
-          () -> require(consort(folder, "sync", "--json").contains("\"rows\":" + books[0] + ","), "wrong number of rows"));
+          () ->
+              require(
+                  consort(folder, "sync", "--json").contains("\"rows\":" + books[0] + ","),
+                  "wrong number of rows"));
       System.out.println();
     }
   }
@@ -64,7 +81,8 @@ final class LargeFile {
   }
 
   private static String consort(Path folder, String... arguments) throws Exception {
-    ProcessBuilder command = new ProcessBuilder(Checkout.ROOT.resolve("consort").toString(), "-C", folder.toString());
+    ProcessBuilder command =
+        new ProcessBuilder(Checkout.ROOT.resolve("consort").toString(), "-C", folder.toString());
     command.command().addAll(List.of(arguments));
     command.environment().put("CONSORT_JAVA_OPTS", HEAP);
     return Checkout.run(command);

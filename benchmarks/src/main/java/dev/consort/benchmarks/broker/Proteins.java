@@ -1,5 +1,7 @@
 package dev.consort.benchmarks.broker;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.consort.broker.Broker;
 import dev.consort.broker.BrokerOptions;
 import dev.consort.broker.message.Message;
@@ -15,11 +17,10 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /**
- * Real UniProt entries, and subscriptions of six kinds. Most ask for a near miss of a real value, as
- * for another entry of the database; a chosen share ask for a value that some message has.
+ * Real UniProt entries, and subscriptions of six kinds. Most ask for a near miss of a real value,
+ * as for another entry of the database; a chosen share ask for a value that some message has.
  */
 final class Proteins {
   private static final String PROLOG = "declare default element namespace '%s';\n";
@@ -65,7 +66,9 @@ final class Proteins {
 
   private Proteins() {}
 
-  /** Each message is wanted by about one in {@code oneIn} subscriptions, if it has values enough. */
+  /**
+   * Each message is wanted by about one in {@code oneIn} subscriptions, if it has values enough.
+   */
   static Workload workload(Path folder, int oneIn) throws Exception {
     List<byte[]> entries = entries(folder);
     String prolog = PROLOG.formatted(Workload.parse(entries.get(0)).name(1).namespace());
@@ -80,7 +83,8 @@ final class Proteins {
           int kind = random.nextInt(KINDS.size());
           String value = values.get(kind).get(random.nextInt(values.get(kind).size()));
           if (random.nextInt(oneIn) >= entries.size()) {
-            value = kind == KINDS.size() - 1 ? "" + random.nextInt(300_000) : nearMiss(value, random);
+            value =
+                kind == KINDS.size() - 1 ? "" + random.nextInt(300_000) : nearMiss(value, random);
           }
           String escaped = value.replace("&", "&amp;").replace("\"", "\"\"");
           return prolog + KINDS.get(kind).query().formatted(escaped);

@@ -2,6 +2,7 @@ package dev.consort.broker.index;
 
 import java.util.LinkedHashSet;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * "Some node of this path compares so with this constant", held once for all the subscriptions that
@@ -23,6 +24,9 @@ public final class Condition {
 
   /** The subscriptions that are looked at when this holds. */
   final Set<Watch> triggers = new LinkedHashSet<>(2);
+
+  /** The one member of {@link #triggers}, as is usual, reached with fewer cache misses. */
+  @Nullable Watch soleTrigger;
 
   int users;
 

@@ -1,13 +1,12 @@
 package dev.consort.broker.index;
 
-
 /**
- * Three bits of one word for each hash that has been added. It fits the processor's cache where the index behind it
- * does not, and most values in a message match no constant. Bits are never cleared: the owner starts
- * a new filter when this one is full.
+ * Three bits of one word for each hash that has been added. It fits the processor's cache where the
+ * index behind it does not, and most values in a message match no constant. Bits are never cleared:
+ * the owner starts a new filter when this one is full.
  */
 final class HashFilter {
-  private static final int BITS_PER_HASH = 16;
+  private static final int BITS_PER_HASH = 8;
   private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
 
   private final long[] words;
@@ -15,7 +14,7 @@ final class HashFilter {
 
   /** Has room for this many hashes, and half as many again. */
   HashFilter(int expected) {
-    int capacity = Integer.highestOneBit(Math.max(2, expected) * 3);
+    int capacity = Integer.highestOneBit(Math.max(4, expected) * 3);
     words = new long[capacity * BITS_PER_HASH / Long.SIZE];
     room = capacity;
   }
@@ -37,7 +36,9 @@ final class HashFilter {
 
   /** A shift takes the low six bits of its distance. */
   private static long bits(long mixed) {
-    return (1L << (int) (mixed >>> 58)) | (1L << (int) (mixed >>> 52)) | (1L << (int) (mixed >>> 46));
+    return (1L << (int) (mixed >>> 58))
+        | (1L << (int) (mixed >>> 52))
+        | (1L << (int) (mixed >>> 46));
   }
 
   boolean isFull() {

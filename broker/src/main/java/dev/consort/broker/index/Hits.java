@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 public final class Hits {
   private record Span(Object least, Object greatest) {}
 
-  private final IdentityHashMap<Condition, NodeBuffer> met = new IdentityHashMap<>(256);
+  private final IdentityHashMap<Condition, NodeBuffer> met = new IdentityHashMap<>(64);
   private final IdentityHashMap<ProbeIndex, Span> spans = new IdentityHashMap<>();
   private final Set<ProbeIndex> doubted = new HashSet<>();
   private final Set<ProbeIndex> untracked = new HashSet<>();
@@ -43,7 +43,10 @@ public final class Hits {
     return distinct;
   }
 
-  /** The nodes that equal or contain a condition's constant, or null if the query has to find out itself. */
+  /**
+   * The nodes that equal or contain a condition's constant, or null if the query has to find out
+   * itself.
+   */
   public @Nullable Nodes meetingNodes(Condition condition) {
     if (isDoubted(condition) || untracked.contains(condition.index)) {
       return null;
@@ -57,7 +60,7 @@ public final class Hits {
     if (nodes == null) {
       nodes = new NodeBuffer();
       met.put(condition, nodes);
-      wake(condition.triggers);
+      wake(condition.soleTrigger == null ? condition.triggers : List.of(condition.soleTrigger));
     }
     return nodes;
   }

@@ -33,7 +33,8 @@ final class Intervals {
   void remove(Interval interval, Watch watch) {
     NavigableMap<Double, Set<Watch>> group = Objects.requireNonNull(byReach.get(interval.reach()));
     group.computeIfPresent(
-        interval.lower(), (lower, watches) -> watches.remove(watch) && watches.isEmpty() ? null : watches);
+        interval.lower(),
+        (lower, watches) -> watches.remove(watch) && watches.isEmpty() ? null : watches);
     if (group.isEmpty()) {
       byReach.remove(interval.reach());
     }
@@ -42,6 +43,7 @@ final class Intervals {
   /** Wakes at least those that overlap a message's values. */
   void wake(double least, double greatest, Hits hits) {
     byReach.forEach(
-        (reach, group) -> group.subMap(least - reach, true, greatest, true).values().forEach(hits::wake));
+        (reach, group) ->
+            group.subMap(least - reach, true, greatest, true).values().forEach(hits::wake));
   }
 }

@@ -1,6 +1,5 @@
 package dev.consort.broker.index;
 
-import java.util.Optional;
 import dev.consort.broker.message.Message;
 import dev.consort.broker.message.NodeKind;
 import dev.consort.broker.paths.PathStreams;
@@ -54,7 +53,7 @@ final class ProbeIndex {
 
   private void admit(Object key) {
     if (filter.isFull()) {
-      filter = new HashFilter(2 * equal.size());
+      filter = new HashFilter(equal.size() * (probe.reading() == Probe.Reading.SUBSTRINGS ? 2 : 1));
       equal.keySet().forEach(this::admit);
       return;
     }
@@ -74,6 +73,8 @@ final class ProbeIndex {
   /** Takes note that a condition has gained or lost subscriptions to trigger. */
   void refile(Condition condition) {
     boolean triggers = !condition.triggers.isEmpty();
+    condition.soleTrigger =
+        condition.triggers.size() == 1 ? condition.triggers.iterator().next() : null;
     if (triggers) {
       triggering.add(condition);
     } else {

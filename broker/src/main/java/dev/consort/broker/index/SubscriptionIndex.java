@@ -59,7 +59,8 @@ public final class SubscriptionIndex {
         Condition upper = bound(watch, watch.guards.get(i), Condition.Relation.AT_MOST);
         if (upper != null && upper.index == lower.index) {
           watch.trigger = guard;
-          watch.interval = new Intervals.Interval(lower.index, (Double) lower.key, (Double) upper.key);
+          watch.interval =
+              new Intervals.Interval(lower.index, (Double) lower.key, (Double) upper.key);
           lower.index.intervals.add(watch.interval, watch);
           return true;
         }
@@ -69,9 +70,13 @@ public final class SubscriptionIndex {
   }
 
   /** The guard's condition, if it is a single bound on a number, of a size fit for arithmetic. */
-  private static @Nullable Condition bound(Watch watch, List<Integer> guard, Condition.Relation relation) {
+  private static @Nullable Condition bound(
+      Watch watch, List<Integer> guard, Condition.Relation relation) {
     Condition only = guard.size() == 1 ? watch.conditions[guard.get(0)] : null;
-    return (only != null && only.relation == relation && only.key instanceof Double number && Math.abs(number) < Float.MAX_VALUE)
+    return (only != null
+            && only.relation == relation
+            && only.key instanceof Double number
+            && Math.abs(number) < Float.MAX_VALUE)
         ? only
         : null;
   }

@@ -45,7 +45,8 @@ final class Substrings {
 
   private static void tryLengths(
       String text, int start, int window, HashFilter filter, Consumer<String> found) {
-    int longest = Math.min(text.length() - start, window < Long.BYTES ? 2 * window - 1 : LONGEST_KEY);
+    int longest =
+        Math.min(text.length() - start, window < Long.BYTES ? 2 * window - 1 : LONGEST_KEY);
     int hash = 0;
     for (int length = 1; length <= longest; length++) {
       // This is String.hashCode, a character at a time.

@@ -1,7 +1,7 @@
 package dev.consort.broker.index;
 
-import org.jspecify.annotations.Nullable;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A subscription as the index knows it: the conditions without which it delivers nothing. */
 public abstract class Watch {

@@ -1,6 +1,5 @@
 package dev.consort.broker.plan;
 
-import dev.consort.broker.index.Condition;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
@@ -74,7 +73,9 @@ record Needs(List<List<Requirement>> guards) {
   }
 
   private static int weakness(List<Requirement> guard) {
-    return guard.stream().mapToInt(r -> r.listsNodes() ? 0 : r.constant() < 0 ? 2 : 1).max()
+    return guard.stream()
+        .mapToInt(r -> r.listsNodes() ? 0 : r.constant() < 0 ? 2 : 1)
+        .max()
         .orElse(-1);
   }
 }

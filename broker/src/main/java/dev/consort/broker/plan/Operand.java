@@ -70,7 +70,8 @@ record Operand(PathState path, Shape shape, Needs needs, @Nullable Builtin funct
     }
     Probe probe = probe(Probe.Reading.SUBSTRINGS, true);
     Requirement requirement =
-        new Requirement(probe, Condition.Relation.EQUAL, constant.index(), shape.origin(), "contains");
+        new Requirement(
+            probe, Condition.Relation.EQUAL, constant.index(), shape.origin(), "contains");
     return needs.and(Needs.anyOf(List.of(requirement)));
   }
 

@@ -1,12 +1,12 @@
 package dev.consort.broker.plan;
 
 import dev.consort.broker.message.Message;
-import dev.consort.broker.values.Nodes;
 import dev.consort.broker.values.Atomic;
 import dev.consort.broker.values.Builtin;
 import dev.consort.broker.values.Comparison;
 import dev.consort.broker.values.DynamicException;
 import dev.consort.broker.values.Item;
+import dev.consort.broker.values.Nodes;
 import java.util.List;
 
 /** The operators that answer true or false. */
@@ -89,7 +89,8 @@ final class Tests {
       Message message = frame.message();
       for (int i = 0; i < nodes.size(); i++) {
         frame.spend(1);
-        if (message.valueLength(nodes.id(i)) == text.length() && frame.text(nodes.get(i)).equals(text)) {
+        if (message.valueLength(nodes.id(i)) == text.length()
+            && frame.text(nodes.get(i)).equals(text)) {
           return true;
         }
       }

@@ -24,6 +24,7 @@ final class Declarations {
       return outer;
     }
     Markup.value(uri, out.append(prefix.isEmpty() ? " xmlns" : " xmlns:").append(prefix));
-    return scopes.computeIfAbsent(new Extension(outer, prefix, uri), key -> outer.with(prefix, uri));
+    return scopes.computeIfAbsent(
+        new Extension(outer, prefix, uri), key -> outer.with(prefix, uri));
   }
 }

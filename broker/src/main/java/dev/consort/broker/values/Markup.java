@@ -1,8 +1,6 @@
 package dev.consort.broker.values;
 
 import dev.consort.broker.message.Name;
-import dev.consort.broker.message.Namespaces;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the smallest parts of XML, escaped as Saxon's serialiser escapes them. */

@@ -84,13 +84,14 @@ final class MatchCommand extends SubscriptionsCommand {
     List<String> columns = List.of("message", "subscription", "result").subList(0, ids ? 2 : 3);
     try (RowWriter rows = open(columns);
         Progress progress = startProgress("matching");
-        MessageFlow flow = new MessageFlow(broker, threads, new Printer(rows, progress))) {
+        MessageFlow flow = new MessageFlow(broker, threads, new Printer(rows))) {
       if (out == null && terminal().screens().out()) {
         // The deliveries are the progress, and a redrawn line would garble them.
         endProgress();
       }
       for (String argument : messages) {
         for (String file : files(argument)) {
+          progress.now(path == null ? "matching" : "matching " + input(file).name());
           submit(input(file), path, parser, flow);
         }
       }
@@ -174,16 +175,13 @@ final class MatchCommand extends SubscriptionsCommand {
 
   private final class Printer implements MessageFlow.Receiver {
     private final RowWriter rows;
-    private final Progress progress;
 
-    Printer(RowWriter rows, Progress progress) {
+    Printer(RowWriter rows) {
       this.rows = rows;
-      this.progress = progress;
     }
 
     @Override
     public void matched(String message, Outcome outcome) {
-      progress.now(message);
       for (Delivery delivery : outcome.deliveries()) {
         String id = delivery.subscription();
         rows.write(ids ? List.of(message, id) : List.of(message, id, delivery.result()));
