@@ -1,7 +1,7 @@
 package dev.consort.benchmarks;
 
-import dev.consort.benchmarks.capture.CaptureSuite;
 import dev.consort.benchmarks.broker.BrokerSuite;
+import dev.consort.benchmarks.capture.CaptureSuite;
 import dev.consort.benchmarks.join.JoinSuite;
 import dev.consort.benchmarks.postgres.PostgresSuite;
 import dev.consort.benchmarks.rules.RulesSuite;
