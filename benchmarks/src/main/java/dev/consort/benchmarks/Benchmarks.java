@@ -3,6 +3,7 @@ package dev.consort.benchmarks;
 import dev.consort.benchmarks.broker.BrokerSuite;
 import dev.consort.benchmarks.capture.CaptureSuite;
 import dev.consort.benchmarks.join.JoinSuite;
+import dev.consort.benchmarks.pool.PoolSuite;
 import dev.consort.benchmarks.postgres.PostgresSuite;
 import dev.consort.benchmarks.rules.RulesSuite;
 import dev.consort.benchmarks.views.SummarySuite;
@@ -25,6 +26,7 @@ import picocli.CommandLine.ScopeType;
       SummarySuite.class,
       TpchSuite.class,
       BrokerSuite.class,
+      PoolSuite.class,
       JoinSuite.class,
       RulesSuite.class,
       PostgresSuite.class,

@@ -3,6 +3,7 @@ package dev.consort.cli;
 import dev.consort.cli.broker.BrokerCommand;
 import dev.consort.cli.join.JoinCommand;
 import dev.consort.cli.project.ApplyCommand;
+import dev.consort.cli.project.CacheCommand;
 import dev.consort.cli.project.CheckCommand;
 import dev.consort.cli.project.ConflictsCommand;
 import dev.consort.cli.project.DecideCommand;
@@ -36,6 +37,7 @@ final class Subcommands {
           "export",
           "show",
           "query",
+          "cache",
           "log",
           "diff",
           "verify",
@@ -63,6 +65,7 @@ final class Subcommands {
       case "export" -> new ExportCommand();
       case "show" -> new ShowCommand();
       case "query" -> new QueryCommand();
+      case "cache" -> new CacheCommand();
       case "log" -> new LogCommand();
       case "diff" -> new DiffCommand();
       case "verify" -> new VerifyCommand();

@@ -44,6 +44,9 @@ public interface Transaction extends AutoCloseable {
   /** Sets catalog entries. The empty text removes one. */
   void store(Map<String, String> entries);
 
+  /** What readers have saved for each other. Only for a transaction that reads. */
+  Shelf shelf();
+
   /** Reports each later statement, in the engine's own language, before it runs. */
   void trace(Consumer<String> statements);
 

@@ -1,6 +1,7 @@
 package dev.consort.project;
 
 import dev.consort.algebra.program.Program;
+import dev.consort.algebra.program.ProgramFile;
 import dev.consort.algebra.program.Relation;
 import dev.consort.engine.Engine;
 import dev.consort.engine.Engines;
@@ -8,8 +9,11 @@ import dev.consort.engine.Transaction;
 import dev.consort.planner.provenance.StoreDerivations;
 import dev.consort.project.catalog.Catalog;
 import dev.consort.project.catalog.Catalogs;
+import dev.consort.project.catalog.State;
 import dev.consort.project.curation.CurationFile;
 import dev.consort.project.folder.Settings;
+import dev.consort.project.pool.CachedResult;
+import dev.consort.project.pool.Pool;
 import dev.consort.project.sync.Compiler;
 import dev.consort.project.sync.ExternalSources;
 import dev.consort.project.sync.ProgramText;
@@ -38,6 +42,7 @@ public final class Project implements AutoCloseable {
   private final Engine engine;
   private final CurationFile curation;
   private final TableSources tables;
+  private final Pool pool;
   private final Catalogs catalogs = new Catalogs();
   private final List<Listener> listeners = new CopyOnWriteArrayList<>();
 
@@ -52,6 +57,7 @@ public final class Project implements AutoCloseable {
     this.folder = folder;
     this.settings = settings;
     this.curation = new CurationFile(folder);
+    this.pool = new Pool(settings.cacheSize(), this::reading);
     this.engine =
         Engines.open(
             new Engines.Address(
@@ -218,12 +224,25 @@ public final class Project implements AutoCloseable {
 
   /**
    * Answers one SQL query over the latest version's sources, relations and views. It changes
-   * nothing, and may run beside a write.
+   * nothing but the pool of earlier answers, and may run beside a write.
    */
   public Answer query(String sql) {
+    return new Answer(pool.answer(new ProgramFile(Answer.FILE, sql)));
+  }
+
+  /** The results that earlier queries left for later ones. */
+  public List<CachedResult> cache() {
+    return pool.list();
+  }
+
+  public void clearCache() {
+    pool.clear();
+  }
+
+  private Catalog reading() {
     Transaction transaction = engine.read();
     try {
-      return new Answer(catalog(transaction).requireSynced(), sql);
+      return catalog(transaction).requireSynced();
     } catch (RuntimeException failure) {
       transaction.close();
       throw failure;
@@ -270,6 +289,7 @@ public final class Project implements AutoCloseable {
       String command, java.util.function.Function<Catalog, Update> work) {
     Report report;
     boolean isNewVersion;
+    State state;
     try (Transaction transaction = engine.write()) {
       long start = System.nanoTime();
       Catalog catalog = catalog(transaction);
@@ -277,12 +297,16 @@ public final class Project implements AutoCloseable {
       Update update = work.apply(catalog);
       isNewVersion = update.isNewVersion();
       update.commit(command);
+      state = update.state();
       report =
           new Report(
-              update.state().version(),
+              state.version(),
               Duration.ofNanos(System.nanoTime() - start).toMillis(),
               update.relations(),
               update.openConflicts());
+    }
+    if (isNewVersion) {
+      pool.follow(state.changed());
     }
     if (isNewVersion && !listeners.isEmpty()) {
       try (Snapshot snapshot = snapshot()) {

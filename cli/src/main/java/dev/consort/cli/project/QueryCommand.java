@@ -7,16 +7,21 @@ import dev.consort.formats.output.OutputFormat;
 import dev.consort.formats.output.RowWriter;
 import dev.consort.project.Answer;
 import dev.consort.project.Project;
+import dev.consort.project.pool.Stage;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** {@code consort query}. */
-@Command(description = "Print the answer to one SQL query, changing nothing.")
+@Command(description = "Print the answer to one SQL query, reusing views and earlier answers.")
 public final class QueryCommand extends ProjectCommand {
   @Parameters(paramLabel = "SQL", description = "A SELECT over sources, relations and views.")
   String sql = "";
+
+  @Option(names = "--explain", description = "Print what the answer was made from, not its rows.")
+  boolean explain;
 
   @Mixin FormatOption format = new FormatOption();
 
@@ -26,11 +31,25 @@ public final class QueryCommand extends ProjectCommand {
     progress.now("answering");
     try (Answer answer = project.query(sql)) {
       progress.close();
+      if (explain) {
+        explain(answer.stages());
+        return Main.SUCCESS;
+      }
       List<String> columns = answer.columns().stream().map(Column::name).toList();
       try (RowWriter out = terminal().rows(format.or(OutputFormat.TABLE), columns)) {
         answer.rows(out::write);
       }
     }
     return Main.SUCCESS;
+  }
+
+  private void explain(List<Stage> stages) {
+    List<String> columns = List.of("result", "kind", "way", "from", "rows");
+    try (RowWriter out = terminal().rows(format.or(OutputFormat.TABLE), columns)) {
+      for (Stage stage : stages) {
+        String from = String.join(", ", stage.reads());
+        out.write(List.of(stage.id(), stage.kind(), stage.way().toString(), from, stage.rows()));
+      }
+    }
   }
 }

@@ -3,6 +3,7 @@ package dev.consort.engine.duckdb;
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.program.Relation;
+import dev.consort.engine.Shelf;
 import dev.consort.engine.scalars.DuckDbScalars;
 import dev.consort.engine.sql.SqlTransaction;
 import dev.consort.engine.sql.Statements;
@@ -22,14 +23,16 @@ import java.util.stream.Stream;
 final class DuckDbTransaction extends SqlTransaction {
   private static final String CATALOG = DuckDbStorage.SCHEMA + ".catalog";
 
+  private final Shelf shelf;
   private boolean hasCatalog;
 
   DuckDbTransaction(Connection connection, Path file, boolean writes) {
-    this(new Statements(connection, error -> DuckDbProblems.explain(error, file)), writes);
+    this(new Statements(connection, error -> DuckDbProblems.explain(error, file)), file, writes);
   }
 
-  private DuckDbTransaction(Statements statements, boolean writes) {
+  private DuckDbTransaction(Statements statements, Path file, boolean writes) {
     super(new DuckDbDialect(), new DuckDbStorage(statements, writes), statements);
+    shelf = new FileShelf(file.resolveSibling("pool"), storage, statements);
     hasCatalog = findsCatalog(statements);
     statements.execute("BEGIN");
     if (writes && !hasCatalog) {
@@ -103,6 +106,11 @@ final class DuckDbTransaction extends SqlTransaction {
 
   private static String repeated(String item, int times) {
     return String.join(", ", Collections.nCopies(times, item));
+  }
+
+  @Override
+  public Shelf shelf() {
+    return shelf;
   }
 
   @Override

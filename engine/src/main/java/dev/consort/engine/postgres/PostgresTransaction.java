@@ -7,6 +7,7 @@ import dev.consort.algebra.plan.Delta;
 import dev.consort.algebra.plan.Query;
 import dev.consort.algebra.plan.Step;
 import dev.consort.algebra.program.Relation;
+import dev.consort.engine.Shelf;
 import dev.consort.engine.Transaction;
 import dev.consort.engine.scalars.PostgresScalars;
 import dev.consort.engine.sql.Flow;
@@ -28,6 +29,7 @@ final class PostgresTransaction implements Transaction {
   private final Computing computing;
   private final Writing writing;
   private final PublicViews views;
+  private final Shelf shelf;
   private boolean isClosed;
 
   PostgresTransaction(
@@ -41,8 +43,9 @@ final class PostgresTransaction implements Transaction {
       scalars = new PostgresScalars("pg_temp", link.letters());
       session.enqueue(scalars.helper());
     }
-    this.tables =
-        new Tables(session, schema, entries, new Scratch(link, schema, scalars), scalars, writes);
+    var scratch = new Scratch(link, schema, scalars);
+    this.tables = new Tables(session, schema, entries, scratch, scalars, writes);
+    this.shelf = new TableShelf(session, schema, tables, scratch, scalars);
     this.tuning = new Tuning(session, entries, tables::mayAlter);
     this.computing = new Computing(session, tables, tuning, new PostgresDialect(scalars));
     this.writing = new Writing(computing);
@@ -106,6 +109,11 @@ final class PostgresTransaction implements Transaction {
   @Override
   public void store(Map<String, String> changed) {
     changed.forEach(entries::put);
+  }
+
+  @Override
+  public Shelf shelf() {
+    return shelf;
   }
 
   @Override

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** The parts of a transaction that are the same on every SQL engine. */
 public abstract class SqlTransaction implements Transaction {
   protected final Statements statements;
-  private final Storage storage;
+  protected final Storage storage;
   private final StepRunner runner;
 
   protected SqlTransaction(Dialect dialect, Storage storage, Statements statements) {

@@ -23,7 +23,8 @@ public record State(
     List<String> created,
     List<Relation> retired,
     Map<String, String> renamed,
-    Map<String, Pace> paces) {
+    Map<String, Pace> paces,
+    Map<String, Stamp> stamps) {
   static final State INITIAL =
-      new State(0, "", Map.of(), List.of(), List.of(), List.of(), Map.of(), Map.of());
+      new State(0, "", Map.of(), List.of(), List.of(), List.of(), Map.of(), Map.of(), Map.of());
 }

@@ -15,11 +15,18 @@ import org.jspecify.annotations.Nullable;
  * @param schema the project's place in a server database
  * @param exclude globs of files that are not part of the program
  * @param storesProvenance whether each rule keeps a table of its derivations
+ * @param cacheSize the most bytes that earlier answers may take, or 0 to neither keep nor use any
  */
 public record Settings(
-    String name, String database, String schema, List<String> exclude, boolean storesProvenance) {
+    String name,
+    String database,
+    String schema,
+    List<String> exclude,
+    boolean storesProvenance,
+    long cacheSize) {
   public static final String FILE = "consort.toml";
-  public static final Settings DEFAULT = new Settings("local", "", "consort", List.of(), false);
+  public static final Settings DEFAULT =
+      new Settings("local", "", "consort", List.of(), false, 256_000_000);
 
   /** The project's file, overridden by this process's environment. */
   public static Settings load(Path project) {
@@ -41,11 +48,20 @@ public record Settings(
   /** These settings, overridden by each value that is neither null nor empty. */
   public Settings with(@Nullable String otherDatabase, @Nullable String otherSchema) {
     return new Settings(
-        name, or(otherDatabase, database), or(otherSchema, schema), exclude, storesProvenance);
+        name,
+        or(otherDatabase, database),
+        or(otherSchema, schema),
+        exclude,
+        storesProvenance,
+        cacheSize);
   }
 
   public Settings storingProvenance(boolean stores) {
-    return new Settings(name, database, schema, exclude, stores);
+    return new Settings(name, database, schema, exclude, stores, cacheSize);
+  }
+
+  public Settings withCacheSize(long bytes) {
+    return new Settings(name, database, schema, exclude, storesProvenance, bytes);
   }
 
   public boolean isEmbedded() {

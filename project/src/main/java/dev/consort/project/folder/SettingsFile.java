@@ -7,6 +7,7 @@ import dev.consort.algebra.errors.Problem.Category;
 import dev.consort.algebra.errors.Spelling;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 import org.tomlj.Toml;
 import org.tomlj.TomlArray;
@@ -16,7 +17,7 @@ import org.tomlj.TomlPosition;
 /** Reads {@code consort.toml}. No other class names the TOML library, so it loads only here. */
 final class SettingsFile {
   private static final List<String> KEYS =
-      List.of("name", "database", "schema", "exchange", "provenance", "exclude");
+      List.of("name", "database", "schema", "exchange", "provenance", "exclude", "cache_size");
 
   private final TomlParseResult toml;
   private final List<Problem> problems = new ArrayList<>();
@@ -59,7 +60,8 @@ final class SettingsFile {
             text("database", Settings.DEFAULT.database()),
             text("schema", Settings.DEFAULT.schema()),
             exclude(),
-            provenance.equals("stored"));
+            provenance.equals("stored"),
+            cacheSize());
     if (!problems.isEmpty()) {
       throw new ConsortException(problems);
     }
@@ -93,6 +95,17 @@ final class SettingsFile {
       globs.add(glob);
     }
     return List.copyOf(globs);
+  }
+
+  private long cacheSize() {
+    Object value = toml.get("cache_size");
+    OptionalLong bytes = value == null ? OptionalLong.empty() : ByteSize.parse(value.toString());
+    if (value != null && bytes.isEmpty()) {
+      problems.add(
+          problem("cache_size", "`cache_size` must be a number of bytes, or a size with a unit")
+              .withHelp("write it as `cache_size = \"500MB\"`, or as 0 to keep nothing"));
+    }
+    return bytes.orElse(Settings.DEFAULT.cacheSize());
   }
 
   private String text(String key, String fallback) {

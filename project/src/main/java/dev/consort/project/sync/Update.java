@@ -17,6 +17,7 @@ import dev.consort.project.RelationReport;
 import dev.consort.project.Version;
 import dev.consort.project.WriteOptions;
 import dev.consort.project.catalog.Catalog;
+import dev.consort.project.catalog.Stamp;
 import dev.consort.project.catalog.State;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -27,6 +28,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -50,6 +52,7 @@ public final class Update {
   private final List<Relation> retired = new ArrayList<>();
   private final Map<String, String> renamed = new TreeMap<>();
   private final List<Step> clearing = new ArrayList<>();
+  private final long stamp = ThreadLocalRandom.current().nextLong();
 
   Update(Catalog catalog, Program program, String programDigest, WriteOptions options, Mode mode) {
     this.catalog = catalog;
@@ -91,7 +94,13 @@ public final class Update {
             .toList(),
         retired,
         renamed,
-        situation.allPaces());
+        situation.allPaces(),
+        Stamp.next(
+            catalog.state().stamps(),
+            program.relations(),
+            situation::hasChange,
+            node -> situation.isCreated(node) || renaming.names().containsValue(node),
+            stamp));
   }
 
   public List<RelationReport> relations() {

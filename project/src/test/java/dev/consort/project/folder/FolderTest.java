@@ -22,10 +22,11 @@ class FolderTest {
     assertThat(Settings.read(project)).isEqualTo(Settings.DEFAULT);
     write(Settings.FILE, "\uFEFFname = 'carol'\r\ndatabase = 'a'\r\nprovenance = 'on-demand'");
     Settings file = Settings.read(project);
-    assertThat(file).isEqualTo(new Settings("carol", "a", "consort", List.of(), false));
+    assertThat(file)
+        .isEqualTo(new Settings("carol", "a", "consort", List.of(), false, 256_000_000));
     assertThat(
             file.withEnvironment(Map.of("CONSORT_DB", "b", "CONSORT_SCHEMA", "s")).with("c", null))
-        .isEqualTo(new Settings("carol", "c", "s", List.of(), false));
+        .isEqualTo(new Settings("carol", "c", "s", List.of(), false, 256_000_000));
   }
 
   @Test

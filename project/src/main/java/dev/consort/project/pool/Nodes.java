@@ -1,0 +1,84 @@
+package dev.consort.project.pool;
+
+import dev.consort.algebra.Digests;
+import dev.consort.algebra.Node;
+import dev.consort.algebra.Table;
+import dev.consort.algebra.program.Relation;
+import dev.consort.planner.equivalence.Atoms;
+import dev.consort.project.catalog.RecordJson;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Names a query's nodes after their definitions, so that every query calls a result the same. */
+final class Nodes {
+  private static final int DIGITS = 32;
+  private static final int SHOWN_DIGITS = 6;
+
+  private record Definition(Node node) {}
+
+  private Nodes() {}
+
+  /** Each node must come after those that it reads. */
+  static List<Node> named(List<Node> nodes) {
+    Map<String, String> names = new HashMap<>();
+    List<Node> named = new ArrayList<>();
+    for (Node node : nodes) {
+      Node renamed =
+          named(
+              node.withInput(
+                  node.input().stream()
+                      .map(
+                          term ->
+                              Atoms.reading(
+                                  term,
+                                  read -> Table.rows(names.getOrDefault(read.node(), read.node()))))
+                      .toList()));
+      names.put(node.name(), renamed.name());
+      named.add(renamed);
+    }
+    return named;
+  }
+
+  static Node named(Node node) {
+    Node bare = withName(node.meaning(), "");
+    String digest = Digests.of(RecordJson.write(new Definition(bare)));
+    return withName(bare, "#" + digest.substring(0, DIGITS));
+  }
+
+  /** A query's node by the start of its name, and a program's by its relation. */
+  static String shown(String node) {
+    return node.startsWith("#")
+        ? node.substring(0, Math.min(node.length(), 1 + SHOWN_DIGITS))
+        : Relation.shownNames(List.of(node));
+  }
+
+  static String kind(Node node) {
+    if (node instanceof Node.Aggregate) {
+      return "summary";
+    }
+    if (node instanceof Node.Distinct) {
+      return "distinct";
+    }
+    if (node instanceof Node.Window) {
+      return "window";
+    }
+    return node instanceof Node.Top ? "top" : "rows";
+  }
+
+  private static Node withName(Node node, String name) {
+    if (node instanceof Node.Aggregate it) {
+      return new Node.Aggregate(name, it.inputTypes(), it.input(), it.grouping(), it.calls());
+    }
+    if (node instanceof Node.Window it) {
+      return new Node.Window(name, it.inputTypes(), it.input(), it.partition(), it.calls());
+    }
+    if (node instanceof Node.Top it) {
+      return new Node.Top(name, it.types(), it.input(), it.partition(), it.cut());
+    }
+    return node instanceof Node.Distinct
+        ? new Node.Distinct(name, node.types(), node.input())
+        : new Node.Bag(name, node.types(), node.input());
+  }
+}
