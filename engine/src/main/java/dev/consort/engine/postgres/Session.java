@@ -111,6 +111,8 @@ final class Session implements AutoCloseable {
   }
 
   void stream(String sql, List<Type> types, Consumer<@Nullable Object[]> rows) {
+    // Sent with a cursor, waiting DDL would find the last query still open on its table.
+    flush();
     send(
         sql,
         0,
