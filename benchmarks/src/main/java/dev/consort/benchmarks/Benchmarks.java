@@ -2,6 +2,7 @@ package dev.consort.benchmarks;
 
 import dev.consort.benchmarks.broker.BrokerSuite;
 import dev.consort.benchmarks.capture.CaptureSuite;
+import dev.consort.benchmarks.edits.EditsSuite;
 import dev.consort.benchmarks.join.JoinSuite;
 import dev.consort.benchmarks.pool.PoolSuite;
 import dev.consort.benchmarks.postgres.PostgresSuite;
@@ -31,6 +32,7 @@ import picocli.CommandLine.ScopeType;
       RulesSuite.class,
       PostgresSuite.class,
       CaptureSuite.class,
+      EditsSuite.class,
     })
 public final class Benchmarks implements Callable<Integer> {
   @Option(

@@ -5,13 +5,11 @@ import dev.consort.algebra.Expr;
 import dev.consort.algebra.Function;
 import dev.consort.algebra.Term;
 import dev.consort.planner.equivalence.Atoms;
-import dev.consort.planner.equivalence.Conditions;
 import dev.consort.planner.equivalence.Shape;
 import dev.consort.planner.equivalence.Spellings;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -28,17 +26,21 @@ public final class Joins {
   private static final double FEWEST_UNMATCHED = 0.05;
 
   private final Term term;
-  private final Conditions conditions;
+
   private final Selectivity selectivity;
   private final Prices prices;
   private final Set<Integer> joined = new HashSet<>();
   private final Map<Integer, Double> passing = new TreeMap<>();
+
+  /** Per join key, by the first side of its equalities, the values that each atom has of it. */
+  private final Map<Expr, Map<Integer, Double>> keys = new LinkedHashMap<>();
+
   private double rows = 1;
   private double millis;
 
   private Joins(Shape shape, Sizes sizes, Prices prices) {
     this.term = shape.term();
-    this.conditions = shape.conditions();
+
     this.selectivity = new Selectivity(term, sizes);
     this.prices = prices;
   }
@@ -57,19 +59,13 @@ public final class Joins {
 
   private Work estimate() {
     List<Integer> left = new ArrayList<>(Atoms.where(term, Atom.Scan.class::isInstance));
-    for (int atom : left) {
-      List<Expr> own =
-          term.conditions().stream()
-              .filter(condition -> Atoms.readBy(condition).equals(List.of(atom)))
-              .toList();
-      passing.put(atom, selectivity.rows(atom) * selectivity.of(own));
-    }
+    List<Expr> others = sortConditions(left);
     while (!left.isEmpty()) {
       Integer next = Collections.min(left, Comparator.comparingDouble(this::rowsWith));
       left.remove(next);
       join(next);
     }
-    rows *= selectivity.of(term.conditions().stream().filter(this::comesLast).toList());
+    rows *= selectivity.of(others);
     for (int atom = 0; atom < term.atoms().size(); atom++) {
       if (term.atoms().get(atom) instanceof Atom.Absent absent) {
         exclude(absent, atom);
@@ -102,26 +98,53 @@ public final class Joins {
   private double rowsWith(int atom) {
     double divisor = 1;
     double largest = selectivity.rows(atom);
-    Map<Expr, Double> mine = new LinkedHashMap<>();
-    Map<Expr, Double> theirs = new HashMap<>();
-    for (Expr condition : term.conditions()) {
-      for (Expr side : joinSides(condition)) {
-        Expr key = conditions.rewrite(joinSides(condition).get(0));
-        int read = Atoms.readBy(side).get(0);
-        double values = Math.min(selectivity.distinct(side), Math.max(1, passing(read)));
-        if (read == atom) {
-          mine.merge(key, values, Math::min);
-        } else if (joined.contains(read)) {
-          theirs.merge(key, values, Math::min);
-          largest = Math.max(largest, selectivity.rows(read));
+    for (Map<Integer, Double> key : keys.values()) {
+      Double mine = key.get(atom);
+      double theirs = Double.POSITIVE_INFINITY;
+      for (Map.Entry<Integer, Double> side : key.entrySet()) {
+        if (mine != null && joined.contains(side.getKey())) {
+          theirs = Math.min(theirs, side.getValue());
+          largest = Math.max(largest, selectivity.rows(side.getKey()));
         }
       }
-    }
-    for (Map.Entry<Expr, Double> key : mine.entrySet()) {
-      Double other = theirs.get(key.getKey());
-      divisor *= other == null ? 1 : Math.max(key.getValue(), other);
+      divisor *= mine == null || Double.isInfinite(theirs) ? 1 : Math.max(mine, theirs);
     }
     return rows * passing(atom) / Math.min(divisor, Math.max(1, largest));
+  }
+
+  /** Sorts the conditions into those on one scan and joins, and gives the others. */
+  private List<Expr> sortConditions(List<Integer> scans) {
+    Map<List<Integer>, List<Expr>> byAtoms = new LinkedHashMap<>();
+    term.conditions()
+        .forEach(
+            condition ->
+                byAtoms
+                    .computeIfAbsent(Atoms.readBy(condition), atoms -> new ArrayList<>())
+                    .add(condition));
+    for (int atom : scans) {
+      passing.put(
+          atom,
+          selectivity.rows(atom) * selectivity.of(byAtoms.getOrDefault(List.of(atom), List.of())));
+    }
+    List<Expr> others = new ArrayList<>();
+    byAtoms.forEach(
+        (atoms, conditions) -> {
+          for (Expr condition : atoms.size() > 1 ? conditions : List.<Expr>of()) {
+            List<Expr> sides = joinSides(condition);
+            if (sides.isEmpty()) {
+              others.add(condition);
+            }
+            for (Expr side : sides) {
+              int atom = Atoms.readBy(side).get(0);
+              keys.computeIfAbsent(sides.get(0), key -> new TreeMap<>())
+                  .merge(
+                      atom,
+                      Math.min(selectivity.distinct(side), Math.max(1, passing(atom))),
+                      Math::min);
+            }
+          }
+        });
+    return others;
   }
 
   private static List<Expr> joinSides(Expr condition) {
@@ -129,14 +152,7 @@ public final class Joins {
         Stream.of(Function.EQUAL, Function.SAME)
             .flatMap(test -> Spellings.operands(condition, test).stream())
             .toList();
-    return Atoms.readBy(condition).size() == 2
-            && sides.stream().allMatch(side -> Atoms.readBy(side).size() == 1)
-        ? sides
-        : List.of();
-  }
-
-  private boolean comesLast(Expr condition) {
-    return Atoms.readBy(condition).size() > 1 && joinSides(condition).isEmpty();
+    return sides.stream().allMatch(side -> Atoms.readBy(side).size() == 1) ? sides : List.of();
   }
 
   private void exclude(Atom.Absent absent, int atom) {

@@ -26,6 +26,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -112,9 +113,7 @@ final class FixpointEdit {
     List<Adaptation> found = new ArrayList<>();
     for (Held held :
         fixpoint.nodes().size() > 1 ? List.<Held>of() : stored.reading(fixpoint.reads())) {
-      if (held.isRecursive()
-          && held.stratum().nodes().size() == 1
-          && held.node().types().equals(member.types())) {
+      if (held.isRecursive() && held.stratum().nodes().size() == 1 && fits(held, member)) {
         List<Term> input =
             held.node().input().stream()
                 .map(
@@ -135,6 +134,16 @@ final class FixpointEdit {
       }
     }
     return found.stream().min(Comparator.comparingDouble(Adaptation::millis));
+  }
+
+  /** The member's rows are matched by plain equality where its own rules can give no null. */
+  private boolean fits(Held held, Node member) {
+    return held.node().types().equals(member.types())
+        && IntStream.range(0, member.types().size())
+            .allMatch(
+                column ->
+                    canBeNull(Table.rows(member.name()), column)
+                        || !stored.canBeNull(held.table(), column));
   }
 
   private static List<Step> filling(Node member, Query rows) {

@@ -28,10 +28,12 @@ final class NodeCosts {
     this.keepsShape = bench.situation().keepsShape(node);
     this.storedRows = (double) bench.situation().rows(node.name());
     this.definition = library.flow(input);
+    boolean merges = node instanceof Node.Distinct || node instanceof Node.Aggregate;
+    // Few edits make many more groups, and sampling every column of a set would be dear.
     this.rows =
-        node instanceof Node.Distinct || node instanceof Node.Aggregate
-            ? groups()
-            : definition.gained();
+        !merges
+            ? definition.gained()
+            : keepsShape && storedRows > 0 ? Math.min(definition.gained(), storedRows) : groups();
   }
 
   /** The rows that the node should come to hold. */
@@ -78,7 +80,7 @@ final class NodeCosts {
     double changed = Math.max(flow.gained(), flow.lost());
     double evaluating = prices.statements(6) + flow.millis();
     if (node instanceof Node.Grouped) {
-      double groups = Math.max(1, groups());
+      double groups = Math.max(1, node instanceof Node.Aggregate ? rows : groups());
       double touched = Math.min(1, changed / groups);
       return evaluating
           + prices.grouping(flow.rows(), rereads(flow) ? changed : groups)

@@ -29,6 +29,9 @@ import java.util.stream.Collectors;
  * change of data and before it. Results that are still to be updated fit only the second.
  */
 final class NodeEdit {
+  /** The whole input is not searched for unless that could save so much. */
+  private static final double WORTH_SEARCHING_MILLIS = 25;
+
   private final Node node;
   private final Workbench bench;
   private final Searching searching;
@@ -58,7 +61,8 @@ final class NodeEdit {
     if (node instanceof Node.Aggregate aggregate) {
       found.addAll(new RollUp(aggregate, bench, costs).adaptations());
     }
-    if (found.stream().allMatch(other -> other.millis() > costs.installing())) {
+    if (found.stream()
+        .allMatch(other -> other.millis() > costs.installing() + WORTH_SEARCHING_MILLIS)) {
       building().ifPresent(found::add);
     }
     return new Proposal(

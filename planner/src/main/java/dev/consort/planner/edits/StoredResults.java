@@ -30,14 +30,14 @@ final class StoredResults implements Stock {
   /** Where no input is larger, any plan is quick, and sampling would cost more than it saves. */
   private static final long FEWEST_ROWS_TO_SAMPLE = 20_000;
 
-  /** Counting a larger table's keys costs about as much as the joins that it might spare. */
-  private static final long MOST_ROWS_TO_COUNT = 250_000;
+  /** Counting the keys of more of the largest input's rows costs as much as it might spare. */
+  private static final double LARGEST_SHARE_TO_COUNT = 0.1;
 
   private final Definitions definitions;
   private final Situation situation;
   private final Profiles profiles;
   private final int turn;
-  private final boolean samples;
+  private final long largestInput;
   private final boolean insists;
   private final Map<String, List<View>> views = new HashMap<>();
 
@@ -51,10 +51,15 @@ final class StoredResults implements Stock {
     this.situation = situation;
     this.profiles = profiles;
     this.turn = definitions.turnOf(stratum.names().get(0));
-    this.samples =
+    this.largestInput =
         Stream.concat(stratum.reads().stream(), stratum.names().stream())
-            .anyMatch(node -> situation.rows(node) >= FEWEST_ROWS_TO_SAMPLE);
-    this.insists = strategy == Strategy.INCREMENTAL;
+            .mapToLong(situation::rows)
+            .max()
+            .orElse(0);
+    // A node that keeps its columns can always adapt, with or without a key.
+    this.insists =
+        strategy == Strategy.INCREMENTAL
+            && !stratum.nodes().stream().allMatch(situation::keepsShape);
   }
 
   /** What is stored under a name: the present result, the one before the write, or both. */
@@ -202,21 +207,15 @@ final class StoredResults implements Stock {
   @Override
   public Optional<Profile> profile(Table table, Expr.Field column) {
     Table whole = table.equals(Table.change(table.node())) ? Table.rows(table.node()) : table;
-    return samples && !table.isScratch()
+    return largestInput >= FEWEST_ROWS_TO_SAMPLE && !table.isScratch()
         ? profiles.of(whole, column, (long) rows(whole))
         : Optional.empty();
   }
 
   @Override
   public boolean isKey(Table table, List<Expr> columns) {
-    double values =
-        columns.stream()
-            .mapToDouble(
-                column ->
-                    profile(table, (Expr.Field) column).map(Profile::distinct).orElse(rows(table))
-                        + 1)
-            .reduce(1, (one, other) -> one * other);
-    return (insists || (rows(table) <= MOST_ROWS_TO_COUNT && values * 2 >= rows(table)))
-        && profiles.isKey(table, columns);
+    boolean isCheap =
+        rows(table) <= Math.max(FEWEST_ROWS_TO_SAMPLE, LARGEST_SHARE_TO_COUNT * largestInput);
+    return (insists || isCheap) && profiles.isKey(table, columns);
   }
 }

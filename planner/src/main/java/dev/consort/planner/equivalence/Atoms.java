@@ -5,6 +5,8 @@ import dev.consort.algebra.Expr;
 import dev.consort.algebra.Table;
 import dev.consort.algebra.Term;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.IntUnaryOperator;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
@@ -60,6 +62,16 @@ public final class Atoms {
 
   /** The atoms that an expression reads, in order. */
   public static List<Integer> readBy(Expr expr) {
-    return expr.fields().map(Expr.Field::atom).distinct().sorted().toList();
+    Set<Integer> atoms = new TreeSet<>();
+    collect(expr, atoms);
+    return List.copyOf(atoms);
+  }
+
+  private static void collect(Expr expr, Set<Integer> atoms) {
+    if (expr instanceof Expr.Field field) {
+      atoms.add(field.atom());
+    } else if (expr instanceof Expr.Call call) {
+      call.arguments().forEach(argument -> collect(argument, atoms));
+    }
   }
 }

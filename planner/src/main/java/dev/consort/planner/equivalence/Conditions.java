@@ -84,6 +84,13 @@ public final class Conditions {
     if (list.contains(stated) || list.contains(Spellings.tidy(condition))) {
       return true;
     }
+    List<Expr> sides = Spellings.operands(stated, Function.EQUAL);
+    if (isInterchangeable(sides)
+        && sides.stream().allMatch(Expr.Field.class::isInstance)
+        && !sides.get(0).equals(sides.get(1))) {
+      // Fields that are known to be equal have one leader.
+      return false;
+    }
     return !stated.canFail()
         && (Spellings.operands(stated, Function.OR).stream().anyMatch(this::imply)
             || implyMembership(Spellings.operands(stated, Function.IN))

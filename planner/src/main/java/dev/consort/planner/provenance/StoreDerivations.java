@@ -13,6 +13,7 @@ import dev.consort.algebra.program.Relation;
 import dev.consort.algebra.program.Stratifier;
 import dev.consort.planner.equivalence.Shape;
 import dev.consort.planner.equivalence.Shapes;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -83,7 +84,11 @@ public final class StoreDerivations {
 
   /** Whether some rule of a program has such a table. */
   public static boolean isIn(Program program) {
-    return program.nodes().keySet().stream().anyMatch(node -> node.contains(MARK));
+    return program.nodes().keySet().stream().anyMatch(StoreDerivations::isTable);
+  }
+
+  public static boolean isTable(String node) {
+    return node.contains(MARK);
   }
 
   private Term overTable(Node relation, Term written, List<String> recursion) {
@@ -114,9 +119,11 @@ public final class StoreDerivations {
         written.coefficient(), List.of(Atom.scan(name)), List.of(), head, written.origin());
   }
 
+  /** Widest atoms first, so that a join which only filters leaves the columns as they were. */
   private Stream<Expr> fields(Term rule) {
     return IntStream.range(0, rule.atoms().size())
         .boxed()
+        .sorted(Comparator.comparing(atom -> -columnsOf(rule.atoms().get(atom)).size()))
         .flatMap(atom -> Expr.fields(atom, columnsOf(rule.atoms().get(atom))).stream());
   }
 

@@ -3,14 +3,15 @@ package dev.consort.planner.rewriting;
 /**
  * How long a search may go on.
  *
- * @param patience the steps that it may take without finding better, and whatever the time
+ * @param patience the steps that it may take without finding better
+ * @param haste the same, once its time is up
  * @param share of the best plan's estimate, the time that it may take
  */
-public record Budget(int patience, int mostSteps, double share) {
-  public static final Budget DEFAULT = new Budget(6, 200, 0.02);
+public record Budget(int patience, int haste, int mostSteps, double share) {
+  public static final Budget DEFAULT = new Budget(12, 3, 200, 0.02);
 
   /** So many steps however long they take, which makes a search repeat exactly. */
   public static Budget ofSteps(int steps) {
-    return new Budget(steps, steps, Double.POSITIVE_INFINITY);
+    return new Budget(steps, steps, steps, Double.POSITIVE_INFINITY);
   }
 }

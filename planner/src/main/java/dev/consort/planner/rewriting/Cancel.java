@@ -27,13 +27,10 @@ import java.util.stream.IntStream;
  *
  * @param mayDiffer the tables that one term may negate and the other not
  */
-public record Cancel(Shapes shapes, Predicate<Table> mayDiffer) implements Move {
-  @Override
-  public List<Sum> apply(Sum sum, Shape shape) {
-    return Opposites.combine(sum, shape, other -> difference(shape, other));
-  }
+public record Cancel(Shapes shapes, Predicate<Table> mayDiffer) implements Opposites.Difference {
 
   /** The ways to write one term minus another without the rows that both give. */
+  @Override
   public List<Sum> difference(Shape plus, Shape minus) {
     List<Sum> results = new ArrayList<>();
     if (Atoms.where(plus.term(), Cancel::isPositive).size()

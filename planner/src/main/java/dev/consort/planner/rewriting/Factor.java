@@ -41,7 +41,7 @@ import java.util.stream.Stream;
  * after    big(X, M), surplus(M) - big(X, M), !keys(M)
  * </pre>
  */
-record Factor(Library library) implements Move {
+record Factor(Library library) implements Opposites.Difference {
   /** The share of their rows by which two lookups are expected to differ, at least. */
   private static final double EXPECTED_DIFFERENCE = 0.05;
 
@@ -58,11 +58,8 @@ record Factor(Library library) implements Move {
   }
 
   @Override
-  public List<Sum> apply(Sum sum, Shape shape) {
-    return Opposites.combine(sum, shape, other -> difference(shape.term(), other));
-  }
-
-  private List<Sum> difference(Term plus, Shape minus) {
+  public List<Sum> difference(Shape shape, Shape minus) {
+    Term plus = shape.term();
     List<Integer> shared = Atoms.where(plus, atom -> isShared(atom, plus, minus.term()));
     if (shared.size() == plus.atoms().size()) {
       return List.of();

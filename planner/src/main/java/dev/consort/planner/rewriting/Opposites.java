@@ -4,21 +4,28 @@ import dev.consort.planner.equivalence.Shape;
 import dev.consort.planner.equivalence.Sum;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
-/** Pairs a term with those of the opposite sign, for the moves that work on two at once. */
-final class Opposites {
+/** A move on two terms of opposite sign. It remembers each pair, as most outlive a step. */
+final class Opposites implements Move {
   private static final int MOST_PARTNERS = 16;
 
-  private Opposites() {}
+  /** Gives sums that equal one term minus another. */
+  interface Difference {
+    List<Sum> difference(Shape plus, Shape minus);
+  }
 
-  /**
-   * The sums in which the term and one partner have been replaced.
-   *
-   * @param differences gives sums that equal the term minus a partner
-   */
-  static List<Sum> combine(
-      Sum sum, Shape shape, java.util.function.Function<Shape, List<Sum>> differences) {
+  private final Difference move;
+  private final Map<List<Shape>, List<Sum>> known = new HashMap<>();
+
+  Opposites(Difference move) {
+    this.move = move;
+  }
+
+  @Override
+  public List<Sum> apply(Sum sum, Shape shape) {
     long own = sum.coefficient(shape);
     List<Sum> results = new ArrayList<>();
     List<Shape> partners =
@@ -29,7 +36,8 @@ final class Opposites {
             .toList();
     for (Shape other : partners) {
       long shared = Long.signum(own) * Math.min(Math.abs(own), Math.abs(sum.coefficient(other)));
-      for (Sum difference : differences.apply(other)) {
+      for (Sum difference :
+          known.computeIfAbsent(List.of(shape, other), pair -> move.difference(shape, other))) {
         results.add(sum.plus(shape, -shared).plus(other, shared).plus(difference, shared));
       }
     }

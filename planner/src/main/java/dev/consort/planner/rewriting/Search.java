@@ -65,9 +65,9 @@ public final class Search {
     this.visitor = visitor;
     this.moves =
         List.of(
-            new Cancel(library.shapes(), table -> true),
+            new Opposites(new Cancel(library.shapes(), table -> true)),
             new Fold(library),
-            new Factor(library),
+            new Opposites(new Factor(library)),
             new Augment(library),
             new Unfold(library));
   }
@@ -101,7 +101,7 @@ public final class Search {
     }
     boolean isLate =
         best != null
-            && steps >= budget.patience()
+            && steps - lastGain >= budget.haste()
             && elapsedMillis > budget.share() * best.millis();
     return isLate ? Optional.of(Stop.TIME) : Optional.empty();
   }

@@ -9,6 +9,7 @@ import dev.consort.planner.Situation;
 import dev.consort.planner.edits.Explanation;
 import dev.consort.planner.equivalence.Equivalence;
 import dev.consort.planner.equivalence.Renaming;
+import dev.consort.planner.provenance.StoreDerivations;
 import dev.consort.project.Plan;
 import dev.consort.project.RelationReport;
 import java.util.ArrayList;
@@ -166,7 +167,9 @@ final class Outcomes {
   }
 
   private static boolean readsInputs(Node part, Relation relation) {
-    return part.reads().stream().anyMatch(read -> !read.startsWith(relation.node() + "#"));
+    return part.reads().stream()
+        .anyMatch(
+            read -> !read.startsWith(relation.node() + "#") || StoreDerivations.isTable(read));
   }
 
   private Outcome outcome(Node node) {

@@ -1,0 +1,100 @@
+package dev.consort.project.edits;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.consort.algebra.plan.Method;
+import dev.consort.planner.edits.Searching;
+import dev.consort.planner.rewriting.Budget;
+import dev.consort.project.Plan;
+import dev.consort.project.Project;
+import dev.consort.project.RelationReport;
+import dev.consort.project.Report;
+import dev.consort.project.WriteOptions;
+import dev.consort.project.folder.Settings;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What edits cost in statements, on tables large enough to be sampled. */
+class PlanningTest {
+  private static final String SOURCES =
+      "source sale(id: int, shop: int) from \"sale.csv\".\nsource open(shop: int).\n";
+
+  @TempDir Path folder;
+  private Project project;
+
+  @BeforeEach
+  void fill() throws IOException {
+    Files.write(
+        folder.resolve("sale.csv"),
+        Stream.concat(
+                Stream.of("id,shop"),
+                IntStream.range(0, 30_000).mapToObj(id -> id + "," + id % 100))
+            .toList());
+    define("relation r(id: int). r(I) :- sale(I, S), S < 90.");
+    project = Project.open(folder, Settings.DEFAULT);
+    project.sync();
+  }
+
+  @AfterEach
+  void close() {
+    project.close();
+  }
+
+  private void define(String rules) throws IOException {
+    Files.writeString(folder.resolve("rules.dl"), SOURCES + rules);
+  }
+
+  private List<String> statements() {
+    List<String> statements = new ArrayList<>();
+    project.rehearse(WriteOptions.DEFAULT, statements::add, (plan, snapshot) -> {});
+    return statements;
+  }
+
+  private Plan.Entry planned() {
+    return project.plan(WriteOptions.DEFAULT).entries().stream()
+        .filter(entry -> entry.outcome().name().equals("r"))
+        .findFirst()
+        .orElseThrow();
+  }
+
+  @Test
+  void estimatesFollowTheSampledRange() throws IOException {
+    define("relation r(id: int). r(I) :- sale(I, S), S < 81.");
+    assertThat(planned().estimate().changedShare()).isBetween(0.08, 0.14);
+    assertThat(planned().explanation().rewriting())
+        .containsExactly("- r@change(A) :- sale(A, B), B <= 89, 81 <= B.");
+  }
+
+  @Test
+  void aRenameOnlyRenamesTables() throws IOException {
+    Files.writeString(
+        folder.resolve("rules.dl"),
+        (SOURCES + "relation q(id: int). q(J) :- 90 > T, sale(J, T).").replace("sale(", "sold("));
+    assertThat(project.plan(WriteOptions.DEFAULT).entries())
+        .map(Plan.Entry::reason)
+        .contains("renamed from r", "renamed from sale");
+    assertThat(statements())
+        .isNotEmpty()
+        .allMatch(statement -> statement.matches("(DROP|ALTER TABLE .* RENAME) .*"));
+  }
+
+  @Test
+  void aChangeOfDataIsNeverSearched() throws IOException {
+    Files.writeString(folder.resolve("sale.csv"), "1,1\n", java.nio.file.StandardOpenOption.APPEND);
+    List<Searching.Visit> visits = new ArrayList<>();
+    Report report =
+        project.sync(WriteOptions.DEFAULT.searchingBy(new Searching(Budget.DEFAULT, visits::add)));
+    assertThat(report.relations())
+        .contains(new RelationReport("r", Method.INCREMENTAL, 27_000, 0, 0));
+    assertThat(visits).isEmpty();
+  }
+}
