@@ -1,31 +1,41 @@
 package dev.consort.benchmarks.views;
 
 import dev.consort.benchmarks.Timing;
-import dev.consort.project.Project;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
+import java.sql.SQLException;
 import java.sql.Statement;
 
-/** What a view costs without Consort, and whether Consort's rows are right. */
-final class PlainQueries {
-  private PlainQueries() {}
+/** DuckDB alone, over a copy of a closed project's rows, so that it can take turns with Consort. */
+final class PlainQueries implements AutoCloseable {
+  private final Path copy;
+  private final Connection database;
 
-  /** Stores a query's rows in the database of a closed project, by DuckDB alone. */
-  static double medianMillis(Path project, String query, int runs) throws Exception {
-    String url = "jdbc:duckdb:" + project.resolve(".consort/consort.duckdb");
-    try (Connection database = DriverManager.getConnection(url);
-        Statement statement = database.createStatement()) {
-      Timing.Work store = () -> statement.execute("CREATE OR REPLACE TABLE plain AS " + query);
-      double millis = Timing.mediansInTurn(1, runs, store)[0];
-      statement.execute("DROP TABLE plain");
-      return millis;
+  PlainQueries(Path project) throws IOException, SQLException {
+    Path original = project.resolve(".consort/consort.duckdb");
+    try (Connection connection = DriverManager.getConnection("jdbc:duckdb:" + original);
+        Statement statement = connection.createStatement()) {
+      statement.execute("CHECKPOINT");
+    }
+    copy =
+        Files.copy(
+            original, Files.createTempDirectory(project, ".plain").resolve("consort.duckdb"));
+    database = DriverManager.getConnection("jdbc:duckdb:" + copy);
+  }
+
+  /** The time that it takes to store a query's rows. */
+  double millis(String query) throws Exception {
+    try (Statement statement = database.createStatement()) {
+      return Timing.millis(() -> statement.execute("CREATE OR REPLACE TABLE plain AS " + query));
     }
   }
 
-  static void requireVerified(Project project) {
-    if (!project.verify((relation, change) -> System.err.println(change))) {
-      throw new IllegalStateException("the maintained rows differ from a fresh build's");
-    }
+  @Override
+  public void close() throws IOException, SQLException {
+    database.close();
+    Files.delete(copy);
   }
 }

@@ -41,22 +41,30 @@ public final class SummarySuite implements Callable<Integer> {
     try (Scratch scratch = Scratch.empty()) {
       Sales sales = new Sales(rows);
       sales.build(scratch.path());
-      warm(scratch.path(), sales);
-      double plain = PlainQueries.medianMillis(scratch.path(), Sales.QUERY, runs);
-      fresh(scratch.path(), sales);
-
-      RatioTable table = new RatioTable("A summary table");
-      compare(table, "insert a day", "10×");
-      compare(table, "delete a day", "10×");
-      compare(table, "delete a month", "25×");
-      compare(table, "insert a day, fresh process", "10×");
-      compare(table, "delete a day, fresh process", "10×");
-      double recompute = samples.median("insert a day", Strategy.RECOMPUTE);
-      table
-          .add("insert a day by `recompute`", recompute, "the plain query", plain, "within 1.5×")
-          .print();
+      measure(scratch.path(), sales);
     }
     return 0;
+  }
+
+  private void measure(Path folder, Sales sales) throws Exception {
+    warm(folder, sales);
+    fresh(folder, sales);
+
+    RatioTable table = new RatioTable("A summary table");
+    compare(table, "insert a day", "10×");
+    compare(table, "delete a day", "10×");
+    compare(table, "delete a month", "25×");
+    compare(table, "insert a day, fresh process", "10×");
+    compare(table, "delete a day, fresh process", "10×");
+    double recompute = samples.median("insert a day", Strategy.RECOMPUTE);
+    table
+        .add(
+            "insert a day by `recompute`",
+            recompute,
+            "the plain query",
+            samples.plainMedian("summary"),
+            "within 1.5×")
+        .print();
   }
 
   private void compare(RatioTable table, String work, String target) {
@@ -66,13 +74,16 @@ public final class SummarySuite implements Callable<Integer> {
 
   private void warm(Path folder, Sales sales) throws Exception {
     List<Change> day = sales.on(LAST_DAY).toList();
-    try (Project project = Project.open(folder, Settings.DEFAULT)) {
+    try (PlainQueries plain = new PlainQueries(folder);
+        Project project = Project.open(folder, Settings.DEFAULT)) {
       for (int run = 0; run < 2 * runs; run++) {
         project.delete(Sales.matching(LAST_DAY), WriteOptions.DEFAULT);
         project.apply(day.stream(), WriteOptions.DEFAULT);
       }
       YearMonth oldest = YearMonth.from(Sales.FIRST_DAY);
+      plain.millis(Sales.QUERY);
       for (int run = 0; run < runs; run++) {
+        samples.addPlain("summary", plain.millis(Sales.QUERY));
         for (Strategy strategy : RIVALS) {
           WriteOptions options = WriteOptions.of(strategy);
           samples.time(
@@ -84,7 +95,7 @@ public final class SummarySuite implements Callable<Integer> {
           project.apply(sales.in(month), WriteOptions.DEFAULT);
         }
       }
-      PlainQueries.requireVerified(project);
+      Samples.requireVerified(project);
     }
   }
 

@@ -41,13 +41,14 @@ public final class TpchSuite implements Callable<Integer> {
       Orders orders = new Orders(scale, scattered, WARM_UPS + 2 * runs);
       orders.build(scratch.path());
       measure(scratch.path(), orders);
-      report(scratch.path());
+      report();
     }
     return 0;
   }
 
   private void measure(Path folder, Orders orders) throws Exception {
-    try (Project project = Project.open(folder, Settings.DEFAULT)) {
+    try (PlainQueries plain = new PlainQueries(folder);
+        Project project = Project.open(folder, Settings.DEFAULT)) {
       for (int run = 0; run < WARM_UPS; run++) {
         project.apply(orders.next().stream(), WriteOptions.DEFAULT);
       }
@@ -61,20 +62,22 @@ public final class TpchSuite implements Callable<Integer> {
             samples.add("q" + query, strategy, watch.millis("computing q" + query));
           }
         }
+        for (int query : reached()) {
+          samples.addPlain("q" + query, plain.millis(Tpch.query(query)));
+        }
       }
-      PlainQueries.requireVerified(project);
+      Samples.requireVerified(project);
     }
   }
 
-  private void report(Path folder) throws Exception {
+  private void report() {
     RatioTable maintained = new RatioTable("TPC-H, maintained");
     RatioTable recomputed = new RatioTable("TPC-H, recomputed");
-    double[] plain = new double[Tpch.QUERIES + 1];
     for (int query : reached()) {
       double recompute = time(query, Strategy.RECOMPUTE);
-      plain[query] = PlainQueries.medianMillis(folder, Tpch.query(query), 3);
       maintained.add("q" + query, time(query, Strategy.AUTO), "`recompute`", recompute, "");
-      recomputed.add("q" + query, recompute, "the plain query", plain[query], "");
+      recomputed.add(
+          "q" + query, recompute, "the plain query", samples.plainMedian("q" + query), "");
     }
     double recompute = mean(query -> time(query, Strategy.RECOMPUTE));
     maintained
@@ -96,7 +99,7 @@ public final class TpchSuite implements Callable<Integer> {
             "geometric mean",
             recompute,
             "the plain query",
-            mean(query -> plain[query]),
+            mean(query -> samples.plainMedian("q" + query)),
             "within 1.5×")
         .print();
   }
