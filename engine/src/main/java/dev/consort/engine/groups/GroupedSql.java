@@ -90,6 +90,8 @@ public record GroupedSql(Dialect dialect, QuerySql queries) {
   private String all(List<Expr> conditions) {
     return conditions.isEmpty()
         ? "TRUE"
-        : conditions.stream().map(dialect.scalars()::render).collect(Collectors.joining(" AND "));
+        : conditions.stream()
+            .map(dialect.scalars()::condition)
+            .collect(Collectors.joining(" AND "));
   }
 }

@@ -67,7 +67,8 @@ final class MergeSql {
     }
     String exists = name(Total.ROWS) + " > 0" + orIsGrandTotal();
     items.addAll(List.of("existed", exists, "stale AND (" + exists + ")"));
-    mergedItems.add("(" + stale + ") IS TRUE AS stale");
+    // A choice, since DuckDB can miscompare wide decimals where it wants a value.
+    mergedItems.add("CASE WHEN " + stale + " THEN 1 END IS NOT NULL AS stale");
 
     String changed = "SELECT " + changeItems + " FROM (" + change + ") s" + groups.groupBy();
     String merged =

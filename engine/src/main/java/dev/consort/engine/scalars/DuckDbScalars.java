@@ -95,6 +95,11 @@ public final class DuckDbScalars extends ScalarSql {
 
   @Override
   @Nullable String spelling(Expr.Call call) {
+    if (comparesWideColumns(call)) {
+      // As a value, and not as a test, this comes out wrong in DuckDB 2.0.0 on ARM.
+      return "CASE WHEN %s THEN TRUE WHEN @0 IS NOT NULL AND @1 IS NOT NULL THEN FALSE END"
+          .formatted(standard(call));
+    }
     return switch (call.function()) {
       case CAST -> casts.template(typeOf(call, 0), call.type());
       case CASE -> choice(call);

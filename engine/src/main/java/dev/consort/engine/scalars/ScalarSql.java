@@ -58,6 +58,23 @@ public abstract sealed class ScalarSql permits DuckDbScalars, PostgresScalars {
         .contains(call.function());
   }
 
+  /** A whole condition of a {@code WHERE} or an {@code ON}, in a form that engines can join on. */
+  public final String condition(Expr expression) {
+    return expression instanceof Expr.Call call && comparesWideColumns(call)
+        ? fill(standard(call), arguments(call))
+        : render(expression);
+  }
+
+  /** Whether a call compares two varying decimals that need more than 64 bits. */
+  static boolean comparesWideColumns(Expr.Call call) {
+    return switch (call.function()) {
+      case EQUAL, NOT_EQUAL, LESS, LESS_OR_EQUAL, GREATER, GREATER_OR_EQUAL ->
+          call.arguments().stream().anyMatch(side -> side.type().precision() > 18)
+              && call.arguments().stream().allMatch(side -> side.fields().findAny().isPresent());
+      default -> false;
+    };
+  }
+
   /** The type as a cast or a column's definition names it. */
   public final String type(Type type) {
     return switch (type.kind()) {

@@ -168,6 +168,8 @@ public final class StepRunner implements Scope {
   private String all(List<Expr> conditions) {
     return conditions.isEmpty()
         ? "TRUE"
-        : conditions.stream().map(dialect.scalars()::render).collect(Collectors.joining(" AND "));
+        : conditions.stream()
+            .map(dialect.scalars()::condition)
+            .collect(Collectors.joining(" AND "));
   }
 }

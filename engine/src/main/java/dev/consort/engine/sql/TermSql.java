@@ -69,7 +69,7 @@ final class TermSql {
 
     StringBuilder from = new StringBuilder(joined());
     List<String> conditions =
-        new ArrayList<>(term.conditions().stream().map(this::render).toList());
+        new ArrayList<>(term.conditions().stream().map(dialect.scalars()::condition).toList());
     for (int atom = 0; atom < term.atoms().size(); atom++) {
       if (term.atoms().get(atom) instanceof Atom.Absent absent) {
         exclude(absent, atom, from, conditions);
@@ -90,7 +90,9 @@ final class TermSql {
     String match =
         absent.match().isEmpty()
             ? "TRUE"
-            : absent.match().stream().map(this::render).collect(Collectors.joining(" AND "));
+            : absent.match().stream()
+                .map(dialect.scalars()::condition)
+                .collect(Collectors.joining(" AND "));
     if (dialect.hasAntiJoin()) {
       from.append(" ANTI JOIN ").append(item).append(" ON ").append(match);
     } else {

@@ -153,6 +153,25 @@ class KnownFaultsTest {
   }
 
   @Test
+  void wideDecimalsCompareRightInBulk() throws Exception {
+    String views =
+        """
+        sums: SELECT g, sum(x) > sum(g) a, sum(x) = sum(g) b, sum(x) <= sum(g) c FROM t GROUP BY g;
+        halves: SELECT g FROM t GROUP BY g HAVING sum(g) > 0.5 * sum(x);
+        peaks: SELECT g, max(x) hi, min(x) lo FROM t GROUP BY g;
+        """;
+    try (Mirror mirror = over("decimal(30,2)", views)) {
+      Random random = new Random(3);
+      List<Object[]> rows =
+          IntStream.range(0, 600)
+              .mapToObj(i -> new Object[] {i % 200L, BigDecimal.valueOf(random.nextInt(40_000), 2)})
+              .toList();
+      mirror.check(rows.stream().map(row -> insert("t", row)).toList());
+      mirror.check(rows.subList(0, 200).stream().map(row -> delete("t", row)).toList());
+    }
+  }
+
+  @Test
   void aPercentileTakesTheSameRowAsPostgres() throws Exception {
     String views =
         "v: SELECT percentile_disc(0.07) WITHIN GROUP (ORDER BY x) a,"
