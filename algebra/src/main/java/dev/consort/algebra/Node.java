@@ -82,6 +82,18 @@ public sealed interface Node {
    */
   sealed interface Grouped extends Node {
     List<Type> inputTypes();
+
+    /** The same node under another name. */
+    default Grouped named(String name) {
+      if (this instanceof Aggregate old) {
+        return new Aggregate(name, old.inputTypes(), old.input(), old.grouping(), old.calls());
+      }
+      if (this instanceof Window old) {
+        return new Window(name, old.inputTypes(), old.input(), old.partition(), old.calls());
+      }
+      Top old = (Top) this;
+      return new Top(name, old.types(), old.input(), old.partition(), old.cut());
+    }
   }
 
   /** One row per group of each grouping set: the keys, then the result of each call. */

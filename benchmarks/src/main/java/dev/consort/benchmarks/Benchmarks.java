@@ -7,6 +7,7 @@ import dev.consort.benchmarks.join.JoinSuite;
 import dev.consort.benchmarks.pool.PoolSuite;
 import dev.consort.benchmarks.postgres.PostgresSuite;
 import dev.consort.benchmarks.rules.RulesSuite;
+import dev.consort.benchmarks.trust.TrustSuite;
 import dev.consort.benchmarks.views.SummarySuite;
 import dev.consort.benchmarks.views.TpchSuite;
 import java.util.concurrent.Callable;
@@ -30,6 +31,7 @@ import picocli.CommandLine.ScopeType;
       PoolSuite.class,
       JoinSuite.class,
       RulesSuite.class,
+      TrustSuite.class,
       PostgresSuite.class,
       CaptureSuite.class,
       EditsSuite.class,

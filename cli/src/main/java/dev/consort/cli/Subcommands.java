@@ -19,6 +19,8 @@ import dev.consort.cli.project.RefreshCommand;
 import dev.consort.cli.project.ShowCommand;
 import dev.consort.cli.project.SyncCommand;
 import dev.consort.cli.project.VerifyCommand;
+import dev.consort.cli.project.WhyCommand;
+import dev.consort.cli.project.WhyNotCommand;
 import java.util.List;
 
 /** The list of subcommands. To add one, give it a name and a case. */
@@ -46,6 +48,8 @@ final class Subcommands {
           "reject",
           "forget",
           "conflicts",
+          "why",
+          "why-not",
           "join",
           "completion", //
           "help");
@@ -73,6 +77,8 @@ final class Subcommands {
       case "accept" -> new DecideCommand.Accept();
       case "reject" -> new DecideCommand.Reject();
       case "forget" -> new DecideCommand.Forget();
+      case "why" -> new WhyCommand();
+      case "why-not" -> new WhyNotCommand();
       case "conflicts" -> new ConflictsCommand();
       case "join" -> new JoinCommand();
       case "completion" -> new CompletionCommand();

@@ -13,6 +13,7 @@ import dev.consort.project.catalog.Catalog;
 import dev.consort.project.catalog.State;
 import dev.consort.project.curation.Conflicts;
 import dev.consort.project.curation.StaleRejections;
+import dev.consort.project.provenance.Provenance;
 import dev.consort.project.sync.Names;
 import dev.consort.project.sync.Values;
 import java.util.ArrayList;
@@ -110,6 +111,11 @@ public final class Snapshot implements AutoCloseable {
   /** The rejections that no longer match anything. */
   public void staleRejections(Consumer<RowPattern> patterns) {
     StaleRejections.read(program, catalog.requireSynced().transaction(), patterns);
+  }
+
+  /** Says why this version's rows are there, and why others are not. */
+  public Provenance provenance() {
+    return new Provenance(catalog.requireSynced(), program, state.statistics());
   }
 
   /** The latest versions, oldest first. */

@@ -1,5 +1,7 @@
 package dev.consort.algebra.program;
 
+import dev.consort.algebra.Term;
+import dev.consort.algebra.errors.Place;
 import java.util.List;
 import java.util.Map;
 
@@ -9,10 +11,16 @@ import java.util.Map;
  *
  * @param self this project's name as a peer
  * @param providers per source declared with {@code by}, that peer
+ * @param written the terms, as they were written, of each node that a policy rewrote
  */
 public record Governance(
-    String self, Map<String, String> providers, List<Key> keys, List<Rejections> rejections) {
-  public static final Governance NONE = new Governance("", Map.of(), List.of(), List.of());
+    String self,
+    Map<String, String> providers,
+    List<Key> keys,
+    List<Rejections> rejections,
+    List<Bar> bars,
+    Map<String, List<Term>> written) {
+  public static final Governance NONE = withoutPolicies("", Map.of());
 
   /** Ends the name of a source's or a view's rows before decisions and policies. */
   public static final String GIVEN = "#given";
@@ -25,6 +33,18 @@ public record Governance(
 
   /** Ends the name of the source that holds a relation's accepted rows. */
   public static final String ACCEPTED = "#accepted";
+
+  public static Governance withoutPolicies(String self, Map<String, String> providers) {
+    return new Governance(self, providers, List.of(), List.of(), List.of(), Map.of());
+  }
+
+  /**
+   * What one {@code distrust} keeps out of one of a relation's terms.
+   *
+   * @param ground as in {@code from bob} or {@code via m4}
+   * @param barred gives the rows of the derivations that it bars
+   */
+  public record Bar(String relation, String ground, Place place, Term barred) {}
 
   /**
    * The nodes that settle one key. Rows have their relation's stored columns.

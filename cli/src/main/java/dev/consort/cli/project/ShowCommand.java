@@ -7,6 +7,12 @@ import dev.consort.formats.output.OutputFormat;
 import dev.consort.formats.output.RowWriter;
 import dev.consort.project.Project;
 import dev.consort.project.Snapshot;
+import dev.consort.project.provenance.semirings.Amount;
+import dev.consort.project.provenance.semirings.Measure;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -21,25 +27,62 @@ public final class ShowCommand extends ProjectCommand {
   @Option(names = "--certain", description = "Leave out the rows that hold an unknown.")
   boolean certain;
 
+  @Option(
+      names = "--annotate",
+      paramLabel = "KIND",
+      description = "Add each row's count, cost, confidence or clearance, as `why --as` gives it.")
+  @Nullable Measure measure;
+
+  @Mixin WeightOption weights = new WeightOption();
+
   @Mixin FormatOption format = new FormatOption();
 
   @Override
   protected int run(Project project, Progress progress) {
+    if (measure == null && !weights.columns.isEmpty()) {
+      throw misuse("--weight needs --annotate");
+    }
     try (Snapshot snapshot = project.snapshot()) {
       Relation relation = snapshot.relation(name);
-      progress.now("sorting " + relation.name());
-      try (RowWriter out = terminal().rows(format.or(OutputFormat.TABLE), Rows.columns(relation))) {
-        snapshot.rows(
-            name,
+      progress.now((measure == null ? "sorting " : "annotating ") + relation.name());
+      try (RowWriter out = terminal().rows(format.or(OutputFormat.TABLE), columns(relation))) {
+        Consumer<List<@Nullable Object>> print =
             row -> {
               progress.close();
               if (!certain || !Rows.holdsUnknown(row)) {
                 out.write(Rows.printable(row));
               }
-            });
+            };
+        if (measure == null) {
+          snapshot.rows(name, print);
+        } else {
+          snapshot
+              .provenance()
+              .annotate(
+                  name, measure, weights.columns, (row, value) -> print.accept(with(row, value)));
+        }
         progress.close();
       }
     }
     return Main.SUCCESS;
+  }
+
+  /** The added column is named after its measure, and never as one of the relation's own. */
+  private List<String> columns(Relation relation) {
+    List<String> columns = new ArrayList<>(Rows.columns(relation));
+    if (measure != null) {
+      String added = measure.toString();
+      while (columns.stream().anyMatch(added::equalsIgnoreCase)) {
+        added += "_";
+      }
+      columns.add(added);
+    }
+    return columns;
+  }
+
+  private static List<@Nullable Object> with(List<@Nullable Object> row, Amount value) {
+    List<@Nullable Object> longer = new ArrayList<>(row);
+    longer.add(value.printable());
+    return longer;
   }
 }

@@ -44,15 +44,23 @@ public final class Conflicts {
   public static void read(Program program, Transaction transaction, Consumer<Conflict> conflicts) {
     for (Governance.Key key : program.governance().keys()) {
       new Conflicts(program.relation(key.relation()).orElseThrow(), key, conflicts)
-          .read(transaction);
+          .read(transaction, List.of());
     }
   }
 
-  private void read(Transaction transaction) {
+  /** The conflicts of one key whose rows, as atom 0, meet some conditions on that key. */
+  public static List<Conflict> where(
+      Relation relation, Governance.Key key, List<Expr> conditions, Transaction transaction) {
+    List<Conflict> found = new ArrayList<>();
+    new Conflicts(relation, key, found::add).read(transaction, conditions);
+    return found;
+  }
+
+  private void read(Transaction transaction, List<Expr> conditions) {
     int width = relation.storedTypes().size();
     List<Type> types =
         Stream.concat(relation.storedTypes().stream(), Stream.of(Type.TEXT, Type.TEXT)).toList();
-    Term contested = Term.copying(Atom.scan(key.contested()), types);
+    Term contested = Term.copying(Atom.scan(key.contested()), types).where(conditions);
     List<Expr> keyValues =
         relation.withHidden(key.columns()).stream().map(contested.head()::get).toList();
     Term keyFirst =

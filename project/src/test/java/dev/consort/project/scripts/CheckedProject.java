@@ -7,6 +7,7 @@ import dev.consort.algebra.program.Relation;
 import dev.consort.project.Project;
 import dev.consort.project.RelationReport;
 import dev.consort.project.Report;
+import dev.consort.project.Snapshot;
 import dev.consort.project.folder.Settings;
 import java.nio.file.Path;
 import java.util.List;
@@ -83,6 +84,10 @@ public final class CheckedProject implements AutoCloseable {
     StringBuilder needed = new StringBuilder();
     boolean agrees = project.verify((relation, change) -> needed.append(change).append('\n'));
     assertThat(agrees).as("a rebuild differs by\n" + needed).isTrue();
+  }
+
+  public Snapshot snapshot() {
+    return project.snapshot();
   }
 
   public void reopen() {

@@ -10,6 +10,7 @@ import dev.consort.project.Decision;
 import dev.consort.project.Project;
 import dev.consort.project.RelationReport;
 import dev.consort.project.Report;
+import dev.consort.project.Snapshot;
 import dev.consort.project.WriteOptions;
 import dev.consort.project.scripts.CheckedProject;
 import dev.consort.project.trust.TrustModel.Distrust;
@@ -247,6 +248,13 @@ public class RandomTrustTest {
       Report report = project.write(write);
       assertThat(project.rows()).as(() -> String.join("\n\n", story)).isEqualTo(model.evaluate());
       assertThat(report.openConflicts()).isEqualTo(model.openConflicts);
+      // Every write would take too long.
+      if (story.size() % 4 == 3) {
+        try (Snapshot snapshot = project.snapshot()) {
+          new ProvenanceCheck(model, snapshot, String.join("\n\n", story))
+              .run(new Random(story.size()));
+        }
+      }
       return report;
     }
 

@@ -70,6 +70,15 @@ final class TrustModel {
 
   record Row(String relation, Pair pair) {}
 
+  /** The clean trees of a row that rest on the same grounds. */
+  record Trees(Row row, Set<String> grounds) {}
+
+  /** One way to make clean trees of others: by a rule, or by an input of the view. */
+  record Inference(String label, Trees result, List<Trees> premises) {}
+
+  /** All that the last evaluation used. */
+  final Set<Inference> inferences = new HashSet<>();
+
   final List<Rule> rules = new ArrayList<>();
   final List<Row> data = new ArrayList<>();
   final List<Distrust> distrusts = new ArrayList<>();
@@ -88,6 +97,7 @@ final class TrustModel {
     trees = new HashMap<>();
     shown = new TreeMap<>();
     openConflicts = 0;
+    inferences.clear();
     SOURCES.keySet().forEach(this::source);
     level(LEVELS.get(0));
     view();
@@ -135,7 +145,12 @@ final class TrustModel {
                 });
       }
     }
-    viewInputs.forEach(input -> treesOf(input).keySet().forEach(row -> add(VIEW, row, grounds)));
+    for (int index = 0; index < viewInputs.size(); index++) {
+      String input = viewInputs.get(index);
+      for (Map.Entry<Pair, Set<String>> tree : listed(input)) {
+        infer("input " + index, VIEW, tree.getKey(), grounds, premise(input, tree));
+      }
+    }
     shown.put(VIEW, List.copyOf(treesOf(VIEW).keySet()));
   }
 
@@ -180,21 +195,26 @@ final class TrustModel {
       Pair row = first.getKey();
       Set<String> grounds = union(first.getValue(), Set.of(SELF, rule.label()));
       Predicate<Pair> follows = next -> row.y() != null && row.y().equals(next.x());
+      Trees from = premise(rule.first(), first);
       switch (rule.shape()) {
-        case COPY -> grew |= add(rule.head(), row, grounds);
-        case SWAP -> grew |= add(rule.head(), new Pair(row.y(), row.x()), grounds);
+        case COPY -> grew |= infer(rule.label(), rule.head(), row, grounds, from);
+        case SWAP ->
+            grew |= infer(rule.label(), rule.head(), new Pair(row.y(), row.x()), grounds, from);
         case UNLESS ->
             grew |=
                 treesOf(rule.second()).keySet().stream().noneMatch(follows)
-                    && add(rule.head(), row, grounds);
+                    && infer(rule.label(), rule.head(), row, grounds, from);
         case JOIN -> {
           for (Map.Entry<Pair, Set<String>> second : listed(rule.second())) {
             grew |=
                 follows.test(second.getKey())
-                    && add(
+                    && infer(
+                        rule.label(),
                         rule.head(),
                         new Pair(row.x(), second.getKey().y()),
-                        union(grounds, second.getValue()));
+                        union(grounds, second.getValue()),
+                        from,
+                        premise(rule.second(), second));
           }
         }
       }
@@ -239,12 +259,25 @@ final class TrustModel {
         .toArray();
   }
 
+  private boolean infer(
+      String label, String name, Pair row, Set<String> grounds, Trees... premises) {
+    if (isClean(name, row, grounds)) {
+      inferences.add(
+          new Inference(label, new Trees(new Row(name, row), grounds), List.of(premises)));
+    }
+    return add(name, row, grounds);
+  }
+
+  private static Trees premise(String name, Map.Entry<Pair, Set<String>> tree) {
+    return new Trees(new Row(name, tree.getKey()), tree.getValue());
+  }
+
   private boolean add(String name, Pair row, Set<String> grounds) {
     return isClean(name, row, grounds)
         && treesOf(name).computeIfAbsent(row, unused -> new HashSet<>()).add(grounds);
   }
 
-  private boolean isClean(String name, Pair row, Set<String> grounds) {
+  boolean isClean(String name, Pair row, Set<String> grounds) {
     return rejections.stream().noneMatch(rejection -> rejection.matches(name, row))
         && distrusts.stream()
             .noneMatch(

@@ -59,6 +59,7 @@ public final class Govern {
   private final Map<String, Relation> relations = new HashMap<>();
   private final Map<String, Curation> curations = new TreeMap<>();
   private final List<Governance.Key> keys = new ArrayList<>();
+  private final List<Governance.Bar> bars = new ArrayList<>();
 
   private Govern(
       Compilation plain,
@@ -97,8 +98,7 @@ public final class Govern {
       Policies policies,
       Map<Rule, List<Expr>> conditionsOf) {
     if (policies.isEmpty()) {
-      Governance governance =
-          new Governance(policies.self(), policies.providers(), List.of(), List.of());
+      Governance governance = Governance.withoutPolicies(policies.self(), policies.providers());
       return new Compilation(plain.program().governedBy(governance), plain.facts());
     }
     return new Govern(plain, viewNodes, policies, conditionsOf).rewrite();
@@ -135,8 +135,17 @@ public final class Govern {
             program.relations(),
             definitions.feeds,
             program.assertions(),
-            new Governance(policies.self(), policies.providers(), keys, rejections)),
+            new Governance(
+                policies.self(), policies.providers(), keys, rejections, bars, rewritten())),
         definitions.facts);
+  }
+
+  private Map<String, List<Term>> rewritten() {
+    Map<String, List<Term>> written = new TreeMap<>();
+    program.nodes().values().stream()
+        .filter(node -> !node.equals(definitions.nodes.get(node.name())))
+        .forEach(node -> written.put(node.name(), node.input()));
+    return written;
   }
 
   private void rewriteRelation(Relation relation, Node node, List<String> cycle) {
@@ -184,10 +193,14 @@ public final class Govern {
       return;
     }
     String given = name + Governance.GIVEN;
-    definitions.add(
-        node instanceof Node.Source
-            ? new Node.Source(given, node.types())
-            : new Node.Bag(given, node.types(), node.input()));
+    if (node instanceof Node.Grouped grouped) {
+      definitions.add(grouped.named(given));
+    } else {
+      definitions.add(
+          node instanceof Node.Source
+              ? new Node.Source(given, node.types())
+              : new Node.Bag(given, node.types(), node.input()));
+    }
     Optional.ofNullable(definitions.feeds.remove(name))
         .ifPresent(feed -> definitions.feeds.put(given, feed));
 
@@ -240,6 +253,7 @@ public final class Govern {
               .map(each -> each.substitute(field -> term.head().get(field.column())))
               .toList();
       if (rests.equals(Expr.of(true)) && conditions.isEmpty()) {
+        noteBar(distrust, term);
         return Optional.empty();
       }
       if (!rests.equals(Expr.of(false))) {
@@ -249,6 +263,7 @@ public final class Govern {
                 ? matches
                 : Expr.test(Function.CASE, rests, matches, Expr.of(false));
         allowed.add(Expr.test(Function.NOT, conditions.isEmpty() ? rests : barred));
+        noteBar(distrust, term.where(barred));
       }
     }
     return Optional.of(
@@ -256,6 +271,16 @@ public final class Govern {
             relation,
             curation(relation).withoutRejected(term.where(List.copyOf(allowed))),
             restsOn));
+  }
+
+  private void noteBar(Policies.Distrust distrust, Term barred) {
+    Ground ground = distrust.ground();
+    bars.add(
+        new Governance.Bar(
+            distrust.relation().node(),
+            (ground.isPeer() ? "from " : "via ") + ground.name(),
+            distrust.matching().origin().place(),
+            barred));
   }
 
   private Term marked(

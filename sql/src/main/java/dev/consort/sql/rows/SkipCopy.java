@@ -29,18 +29,7 @@ final class SkipCopy {
       return nodes;
     }
     List<Node> fewer = new ArrayList<>(nodes.subList(0, last - 1));
-    fewer.add(renamed(grouped, view.name()));
+    fewer.add(grouped.named(view.name()));
     return fewer;
-  }
-
-  private static Node renamed(Node.Grouped node, String name) {
-    if (node instanceof Node.Aggregate old) {
-      return new Node.Aggregate(name, old.inputTypes(), old.input(), old.grouping(), old.calls());
-    }
-    if (node instanceof Node.Window old) {
-      return new Node.Window(name, old.inputTypes(), old.input(), old.partition(), old.calls());
-    }
-    Node.Top old = (Node.Top) node;
-    return new Node.Top(name, old.types(), old.input(), old.partition(), old.cut());
   }
 }

@@ -1,0 +1,48 @@
+package dev.consort.project.provenance;
+
+import dev.consort.algebra.errors.Place;
+import dev.consort.algebra.program.Relation;
+import java.util.List;
+
+/**
+ * Why no row matches a fact or a pattern.
+ *
+ * @param obstacles the statements that keep it out
+ * @param misses how near each rule, or each branch of a view, comes to it
+ */
+public record Absence(
+    String pattern, Relation relation, List<Obstacle> obstacles, List<Miss> misses) {
+  /** What kind of statement keeps a row out. */
+  public enum Cause {
+    REJECTED,
+    DISTRUSTED,
+    CONFLICT
+  }
+
+  /** A statement that keeps a row out, and a sentence that says how. */
+  public record Obstacle(Cause cause, String message, Place place) {}
+
+  /**
+   * The most of one rule's body that can be met at once.
+   *
+   * @param rule the rule's label, or the empty text
+   * @param lacks empty if the rule gives the row, and an obstacle keeps it out
+   */
+  public record Miss(String rule, Place place, List<Fact> found, List<Lack> lacks) {}
+
+  /** The part of a rule or view that is not met. */
+  public enum Need {
+    ROW,
+    CONDITION,
+    ABSENCE,
+    HEAD,
+    RESULT
+  }
+
+  /**
+   * One unmet part, with the values that the rest gives it.
+   *
+   * @param obstacles what keeps out a row that is needed
+   */
+  public record Lack(Need need, String text, List<Obstacle> obstacles) {}
+}

@@ -1,0 +1,50 @@
+package dev.consort.project.provenance;
+
+import dev.consort.algebra.errors.Place;
+import java.util.List;
+
+/**
+ * Rows, and how each follows from others. In a proof each has one derivation and there is no cycle.
+ *
+ * @param asked how many of the entries, from the first, are the rows that were asked about
+ * @param isCut whether a limit left out some of those rows, or some of what is behind them
+ */
+public record Explanation(int asked, List<Entry> entries, boolean isCut) {
+  /**
+   * One row.
+   *
+   * @param isCut whether more is behind it than its derivations show
+   * @param notes what else a reader should know, such as the rivals that it beat
+   */
+  public record Entry(Fact fact, List<Derivation> derivations, boolean isCut, List<String> notes) {}
+
+  /** What puts a row there. */
+  public enum Kind {
+    SOURCE,
+    FACT,
+    ACCEPTED,
+    RULE,
+    VIEW
+  }
+
+  /**
+   * One way in which a row arises.
+   *
+   * @param rule the rule's label, or the empty text
+   * @param place where the rule, view, fact or decision is written, or where a source is read from
+   * @param peers who wrote it. For a source row, who provides it and then who declares it
+   * @param copies how often a source holds the row, and 1 for other kinds
+   * @param premises positions among the entries
+   * @param absent the patterns that it needs no row to match
+   * @param notes the unknowns that it makes, and a view's aggregates, windows and limits
+   */
+  public record Derivation(
+      Kind kind,
+      String rule,
+      Place place,
+      List<String> peers,
+      long copies,
+      List<Integer> premises,
+      List<String> absent,
+      List<String> notes) {}
+}

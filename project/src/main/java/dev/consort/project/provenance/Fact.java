@@ -1,0 +1,43 @@
+package dev.consort.project.provenance;
+
+import dev.consort.project.Unknown;
+import dev.consort.project.sync.Values;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A row of a source, relation or view. Facts sort by relation and then by values, nulls last.
+ *
+ * @param row its declared columns, as {@link dev.consort.project.Snapshot#rows} gives them
+ */
+public record Fact(String relation, List<@Nullable Object> row) implements Comparable<Fact> {
+  @Override
+  public int compareTo(Fact other) {
+    int order = relation.compareTo(other.relation);
+    for (int column = 0; order == 0 && column < row.size(); column++) {
+      order = compare(row.get(column), other.row.get(column));
+    }
+    return order;
+  }
+
+  /** As a rule would write it. */
+  @Override
+  public String toString() {
+    return row.stream().map(Values::literal).collect(Collectors.joining(", ", relation + "(", ")"));
+  }
+
+  // The values of one column have one class, which is comparable with itself.
+  @SuppressWarnings("unchecked")
+  private static int compare(@Nullable Object left, @Nullable Object right) {
+    if (left == null || right == null) {
+      return Boolean.compare(left == null, right == null);
+    }
+    if (left instanceof Unknown first && right instanceof Unknown second) {
+      return first.name().compareTo(second.name());
+    }
+    return left instanceof Unknown || right instanceof Unknown
+        ? Boolean.compare(left instanceof Unknown, right instanceof Unknown)
+        : ((Comparable<Object>) left).compareTo(right);
+  }
+}

@@ -1,0 +1,183 @@
+package dev.consort.project.provenance;
+
+import dev.consort.algebra.Atom;
+import dev.consort.algebra.Expr;
+import dev.consort.algebra.Term;
+import dev.consort.algebra.errors.Place;
+import dev.consort.algebra.program.Governance;
+import dev.consort.algebra.program.Relation;
+import dev.consort.planner.DeferFailures;
+import dev.consort.project.Conflict;
+import dev.consort.project.curation.Conflicts;
+import dev.consort.project.sync.Values;
+import dev.consort.rules.WrittenPlaces;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the rejections, distrusts and conflicts that keep rows out. */
+final class Obstacles {
+  /** Of one kind, for one pattern. */
+  private static final int MOST = 10;
+
+  private final Reader reader;
+  private final Roles roles;
+  private final Governance governance;
+
+  Obstacles(Reader reader) {
+    this.reader = reader;
+    this.roles = reader.roles;
+    this.governance = roles.program.governance();
+  }
+
+  List<Absence.Obstacle> to(Pattern pattern) {
+    String node = pattern.relation().node();
+    return Stream.of(
+            governance.rejections().stream()
+                .filter(each -> each.relation().equals(node))
+                .flatMap(each -> rejected(each, pattern)),
+            governance.bars().stream()
+                .filter(bar -> bar.relation().equals(node))
+                .flatMap(bar -> barred(bar, pattern)),
+            keys(pattern).flatMap(key -> lost(key, pattern)))
+        .flatMap(kind -> kind)
+        .distinct()
+        .toList();
+  }
+
+  /** The distrust of a whole peer that hides a source's row from rules and views. */
+  Optional<Absence.Obstacle> hiding(Pattern row) {
+    String trusted = row.relation().node() + Governance.TRUSTED;
+    if (!roles.nodes.containsKey(trusted) || !reader.matching(trusted, row, 1).isEmpty()) {
+      return Optional.empty();
+    }
+    List<String> peers = roles.peers(row.relation());
+    String peer =
+        peers.stream()
+            .filter(each -> reader.places().ofDistrust(each).isKnown())
+            .findFirst()
+            .orElse(peers.get(0));
+    return Optional.of(
+        new Absence.Obstacle(
+            Absence.Cause.DISTRUSTED,
+            row + " comes from " + peer + ", who is distrusted",
+            reader.places().ofDistrust(peer)));
+  }
+
+  /** A sentence for each rival that a row beat. */
+  List<String> victories(Pattern row, Fact fact) {
+    return keys(row)
+        .flatMap(key -> conflict(key, row).stream())
+        .filter(conflict -> !conflict.isOpen() && conflict.sides().get(0).row().equals(fact.row()))
+        .map(
+            conflict ->
+                "wins its key over "
+                    + listed(conflict, conflict.sides().subList(1, conflict.sides().size())))
+        .toList();
+  }
+
+  private Stream<Governance.Key> keys(Pattern pattern) {
+    return governance.keys().stream()
+        .filter(key -> key.relation().equals(pattern.relation().node()));
+  }
+
+  private Stream<Absence.Obstacle> rejected(Governance.Rejections rejections, Pattern pattern) {
+    List<Integer> columns = rejections.columns();
+    Pattern shared = pattern.on(columns);
+    if (shared.values().isEmpty() && !columns.isEmpty() && !pattern.values().isEmpty()) {
+      return Stream.empty();
+    }
+    Term all = Term.copying(Atom.scan(rejections.node()), roles.node(rejections.node()).types());
+    List<Expr> conditions =
+        shared.values().entrySet().stream()
+            .map(
+                each -> Pattern.is(all.head().get(columns.indexOf(each.getKey())), each.getValue()))
+            .toList();
+    return reader.first(all.where(conditions), MOST).stream()
+        .map(
+            row -> {
+              Map<Integer, @Nullable Object> values = new TreeMap<>();
+              IntStream.range(0, columns.size())
+                  .forEach(index -> values.put(columns.get(index), row.get(index)));
+              Pattern rejected = new Pattern(pattern.relation(), values);
+              Place place =
+                  reader
+                      .places()
+                      .ofRow(WrittenPlaces.Saying.REJECT, pattern.relation(), rejected.cells());
+              return new Absence.Obstacle(Absence.Cause.REJECTED, rejected + " is rejected", place);
+            });
+  }
+
+  private Stream<Absence.Obstacle> barred(Governance.Bar bar, Pattern pattern) {
+    return reader.first(pattern.matching(DeferFailures.ignored(bar.barred())), MOST).stream()
+        .map(
+            row ->
+                new Absence.Obstacle(
+                    Absence.Cause.DISTRUSTED,
+                    roles.fact(bar.relation(), row) + " is distrusted " + bar.ground(),
+                    bar.place()));
+  }
+
+  private Stream<Absence.Obstacle> lost(Governance.Key key, Pattern pattern) {
+    Relation relation = pattern.relation();
+    return reader.matching(key.lost(), pattern, MOST).stream()
+        .flatMap(
+            row ->
+                conflict(key, Pattern.of(relation, row)).stream()
+                    .map(
+                        conflict ->
+                            new Absence.Obstacle(
+                                Absence.Cause.CONFLICT,
+                                defeat(conflict, roles.fact(relation.node(), row)),
+                                reader.places().ofKey(relation, conflict.key().keySet()))));
+  }
+
+  private Optional<Conflict> conflict(Governance.Key key, Pattern row) {
+    Relation relation = row.relation();
+    List<Expr> sameKey =
+        row.on(relation.withHidden(key.columns()))
+            .conditions(Expr.fields(0, relation.storedTypes()));
+    return Conflicts.where(relation, key, sameKey, reader.transaction).stream().findFirst();
+  }
+
+  private static String defeat(Conflict conflict, Fact loser) {
+    Conflict.Side own =
+        conflict.sides().stream()
+            .filter(side -> side.row().equals(loser.row()))
+            .findFirst()
+            .orElseThrow();
+    Conflict.Standing best = conflict.sides().get(0).standing();
+    List<Conflict.Side> leaders =
+        conflict.sides().stream()
+            .filter(side -> side.standing() == best && !side.equals(own))
+            .toList();
+    String verb =
+        switch (own.standing()) {
+          case TIED -> " ties for its key with ";
+          case YIELDED -> " yields its key to ";
+          default -> " loses its key to ";
+        };
+    return loser
+        + verb
+        + listed(conflict, leaders)
+        + (conflict.isOpen() ? "; none stays until one is accepted" : "");
+  }
+
+  private static String listed(Conflict conflict, List<Conflict.Side> sides) {
+    return sides.stream()
+            .limit(MOST)
+            .map(
+                side ->
+                    Values.fact(conflict.relation(), side.row())
+                        + (side.standing() == Conflict.Standing.ACCEPTED
+                            ? " (accepted)"
+                            : " (" + String.join(", ", side.peers()) + ")"))
+            .collect(Collectors.joining(" and "))
+        + (sides.size() > MOST ? " and " + (sides.size() - MOST) + " more" : "");
+  }
+}

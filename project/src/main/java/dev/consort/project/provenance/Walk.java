@@ -1,0 +1,277 @@
+package dev.consort.project.provenance;
+
+import dev.consort.algebra.Atom;
+import dev.consort.algebra.Expr;
+import dev.consort.algebra.Function;
+import dev.consort.algebra.Node;
+import dev.consort.algebra.Origin;
+import dev.consort.algebra.Table;
+import dev.consort.algebra.Term;
+import dev.consort.algebra.Type;
+import dev.consort.algebra.groups.Cut;
+import dev.consort.algebra.groups.SortKey;
+import dev.consort.algebra.plan.GroupedQuery;
+import dev.consort.algebra.plan.Query;
+import dev.consort.algebra.plan.Step;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The part of the derivation graph that has been read so far, from some rows towards the sources.
+ */
+final class Walk {
+  private static final Table WANTED = new Table("#why", "wanted");
+
+  /** The least that is shown of a group, however many groups share the limit. */
+  private static final int FEW = 3;
+
+  /**
+   * How much to read.
+   *
+   * @param bindings in all
+   * @param ofGroups the bindings behind the aggregates' and windows' rows of one statement
+   * @param sizes if present, each term gives only its binding with the smallest proofs
+   */
+  record Limits(int bindings, int ofGroups, @Nullable Annotation sizes) {}
+
+  private final Reader reader;
+  private final Roles roles;
+  private final Limits limits;
+  private final Map<String, Map<List<@Nullable Object>, Vertex>> vertices = new HashMap<>();
+  private final Map<String, List<Vertex>> unexpanded = new HashMap<>();
+  private final List<Vertex> all = new ArrayList<>();
+  private final List<String> readersFirst;
+  private long bindings;
+
+  Walk(Reader reader, Limits limits) {
+    this.reader = reader;
+    this.roles = reader.roles;
+    this.limits = limits;
+    readersFirst = new ArrayList<>(roles.nodes.keySet());
+    Collections.reverse(readersFirst);
+  }
+
+  /** In order of discovery. */
+  List<Vertex> vertices() {
+    return all;
+  }
+
+  Vertex vertex(String node, List<@Nullable Object> row) {
+    return vertices
+        .computeIfAbsent(node, unused -> new HashMap<>())
+        .computeIfAbsent(
+            row,
+            unused -> {
+              Vertex vertex = new Vertex(node, row);
+              all.add(vertex);
+              unexpanded.computeIfAbsent(node, none -> new ArrayList<>()).add(vertex);
+              return vertex;
+            });
+  }
+
+  /** Reads the whole graph, and says whether that was within the limits. */
+  boolean expandAll() {
+    while (!unexpanded.isEmpty()) {
+      if (!expandFirstOf(unexpanded.keySet())) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /**
+   * Finds the ways to every waiting row of one node: the furthest from the sources, so that the
+   * others' rows gather into larger sets. Says whether that was within the limits.
+   */
+  boolean expandFirstOf(Set<String> nodes) {
+    Node node = roles.node(readersFirst.stream().filter(nodes::contains).findFirst().orElseThrow());
+    List<Vertex> wanted = Objects.requireNonNull(unexpanded.remove(node.name()));
+    wanted.forEach(vertex -> vertex.isExpanded = true);
+    if (node instanceof Node.Source) {
+      countCopies(node, wanted);
+      return true;
+    }
+    stage(node, wanted);
+    for (Branch branch : Branch.of(node)) {
+      follow(node, branch, wanted);
+      if (bindings > limits.bindings()) {
+        wanted.forEach(vertex -> vertex.isCut = true);
+        return false;
+      }
+    }
+    if (Branch.needsAllBindings(node)) {
+      wanted.forEach(Walk::joinWays);
+    }
+    return true;
+  }
+
+  private void countCopies(Node source, List<Vertex> wanted) {
+    wanted.forEach(vertex -> vertex.ways.add(new Vertex.Way(Origin.NONE, List.of(), List.of())));
+    if (Roles.leafKind(source.name()) == Explanation.Kind.SOURCE) {
+      stage(source, wanted);
+      Term rows = Term.copying(Atom.scan(source.name()), source.types());
+      Term found = asked(Branch.of(source, rows).findFirst().orElseThrow(), wanted);
+      reader.transaction.read(
+          Query.net(found.types(), List.of(found)),
+          row -> wanted.get((int) whole(row[0])).copies = whole(row[1]));
+    }
+  }
+
+  /** One row needs no table: its values go into the query. */
+  private void stage(Node node, List<Vertex> wanted) {
+    if (wanted.size() > 1) {
+      List<Type> types =
+          Stream.concat(
+                  Expr.fields(0, node.types()).stream().map(field -> Reader.portable(field).type()),
+                  Stream.of(Type.INT))
+              .toList();
+      reader.transaction.run(List.of(new Step.Drop(WANTED)));
+      reader.transaction.load(
+          WANTED,
+          types,
+          sink -> {
+            for (int index = 0; index < wanted.size(); index++) {
+              @Nullable Object[] row = Arrays.copyOf(wanted.get(index).row.toArray(), types.size());
+              row[types.size() - 1] = (long) index;
+              sink.accept(row);
+            }
+          });
+    }
+  }
+
+  /** The branch's bindings that give a wanted row, with that row's position as their head. */
+  private static Term asked(Branch branch, List<Vertex> wanted) {
+    int atom = branch.term().atoms().size();
+    List<@Nullable Object> first = wanted.get(0).row;
+    List<Expr> conditions = new ArrayList<>();
+    branch
+        .decided()
+        .forEach(
+            (column, decided) -> {
+              Expr value = Reader.portable(decided);
+              if (wanted.stream()
+                  .allMatch(vertex -> Objects.equals(vertex.row.get(column), first.get(column)))) {
+                conditions.add(Pattern.is(value, first.get(column)));
+              } else {
+                boolean hasNull =
+                    wanted.stream().anyMatch(vertex -> vertex.row.get(column) == null);
+                conditions.add(
+                    Expr.test(
+                        hasNull ? Function.SAME : Function.EQUAL,
+                        value,
+                        new Expr.Field(atom, column, value.type())));
+              }
+            });
+    Term term = branch.term().where(conditions);
+    return wanted.size() == 1
+        ? term.withHead(List.of(Expr.of(0)))
+        : term.joining(Atom.scan(WANTED))
+            .withHead(List.of(new Expr.Field(atom, first.size(), Type.INT)));
+  }
+
+  private void follow(Node node, Branch branch, List<Vertex> wanted) {
+    List<Negation> negations = negations(branch.term());
+    Annotation sizes = Branch.needsAllBindings(node) ? null : limits.sizes();
+    Term asked = asked(branch, wanted);
+    List<Expr> head = new ArrayList<>(asked.head());
+    head.add(sizes == null ? Expr.of(0) : sizes.value(node, branch));
+    branch.binding(roles).forEach(field -> head.add(Reader.portable(field)));
+    int firstArgument = head.size();
+    negations.forEach(
+        negation ->
+            negation.arguments().values().forEach(argument -> head.add(Reader.portable(argument))));
+    Term term = (sizes == null ? asked : Annotation.overValues(asked, branch)).withHead(head);
+
+    boolean isSampled = Branch.needsAllBindings(node) && limits.ofGroups() < limits.bindings();
+    int sample = Math.max(FEW, limits.ofGroups() / wanted.size());
+    Query query = Query.net(term.types(), List.of(term));
+    if (sizes != null || isSampled) {
+      Cut cut = new Cut(List.of(SortKey.ascending(1)), 0, isSampled ? sample + 1 : 1, false);
+      query =
+          new Query.Sorted(
+              new GroupedQuery.Trimmed(Query.copies(term.types(), List.of(term)), List.of(0), cut));
+    }
+    SortedMap<Integer, String> scans = branch.scans();
+    Set<List<@Nullable Object>> seen = new HashSet<>();
+    int[] counts = new int[wanted.size()];
+    reader.transaction.read(
+        new Query.Limited(query, limits.bindings() - bindings + 1),
+        found -> {
+          bindings++;
+          List<@Nullable Object> row = Arrays.asList(found.clone());
+          int index = (int) whole(row.get(0));
+          if (isSampled && ++counts[index] > sample) {
+            wanted.get(index).isCut = true;
+          } else if (!isSampled || seen.add(row)) {
+            wanted
+                .get(index)
+                .ways
+                .add(
+                    new Vertex.Way(
+                        branch.term().origin(),
+                        inputs(scans.values(), row),
+                        absent(negations, row, firstArgument)));
+          }
+        });
+  }
+
+  private List<Vertex> inputs(Collection<String> nodes, List<@Nullable Object> binding) {
+    List<Vertex> inputs = new ArrayList<>(nodes.size());
+    int start = 2;
+    for (String node : nodes) {
+      int end = start + roles.node(node).types().size();
+      inputs.add(vertex(node, new ArrayList<>(binding.subList(start, end))));
+      start = end;
+    }
+    return inputs;
+  }
+
+  private List<Negation> negations(Term term) {
+    List<Negation> negations = new ArrayList<>();
+    for (int atom = 0; atom < term.atoms().size(); atom++) {
+      if (term.atoms().get(atom) instanceof Atom.Absent absent && Roles.isNegation(absent)) {
+        negations.add(Negation.of(absent, atom, roles));
+      }
+    }
+    return negations;
+  }
+
+  private static List<String> absent(
+      List<Negation> negations, List<@Nullable Object> row, int start) {
+    List<String> patterns = new ArrayList<>();
+    int next = start;
+    for (Negation negation : negations) {
+      Map<Integer, @Nullable Object> values = new HashMap<>();
+      for (int column : negation.arguments().keySet()) {
+        values.put(column, row.get(next++));
+      }
+      patterns.add(negation.text(values));
+    }
+    return patterns;
+  }
+
+  private static void joinWays(Vertex group) {
+    Vertex.Way joined =
+        new Vertex.Way(
+            Origin.NONE,
+            group.ways.stream().flatMap(way -> way.inputs().stream()).toList(),
+            group.ways.stream().flatMap(way -> way.absent().stream()).distinct().toList());
+    group.ways.clear();
+    group.ways.add(joined);
+  }
+
+  private static long whole(@Nullable Object value) {
+    return (Long) Objects.requireNonNull(value);
+  }
+}

@@ -1,0 +1,99 @@
+package dev.consort.project.provenance.printing;
+
+import dev.consort.project.provenance.Explanation;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Writes an explanation for programs: as JSON, or as a Graphviz graph. */
+public final class ExplanationGraph {
+  private ExplanationGraph() {}
+
+  /** One object. Its {@code rows} refer to each other by {@code id}, so cycles need no nesting. */
+  public static String json(Explanation explanation) {
+    List<Explanation.Entry> entries = explanation.entries();
+    return "{\"asked\":%s,\"cut\":%s,\"rows\":%s}"
+        .formatted(
+            Words.array(IntStream.range(0, explanation.asked()).mapToObj(String::valueOf)),
+            explanation.isCut(),
+            Words.array(
+                IntStream.range(0, entries.size()).mapToObj(id -> json(id, entries.get(id)))));
+  }
+
+  /**
+   * Rows are boxes and derivations are ellipses. Rows past the first {@code limit} become one box.
+   */
+  public static void dot(Explanation explanation, long limit, Consumer<String> lines) {
+    lines.accept("digraph why {");
+    lines.accept("  rankdir=BT;");
+    lines.accept("  node [shape=box];");
+    List<Explanation.Entry> entries = explanation.entries();
+    for (int row = 0; row < Math.min(limit, entries.size()); row++) {
+      Explanation.Entry entry = entries.get(row);
+      List<String> label = new ArrayList<>(List.of(entry.fact().toString()));
+      label.addAll(entry.notes());
+      lines.accept(
+          "  r"
+              + row
+              + " [label="
+              + quoted(label)
+              + (row < explanation.asked() ? ", penwidth=2" : "")
+              + "];");
+      for (int index = 0; index < entry.derivations().size(); index++) {
+        Explanation.Derivation derivation = entry.derivations().get(index);
+        String name = "d" + row + "_" + index;
+        List<String> words =
+            Stream.concat(
+                    Stream.of(Words.of(derivation)),
+                    derivation.absent().stream().map(pattern -> "no " + pattern))
+                .toList();
+        lines.accept("  " + name + " [shape=ellipse, label=" + quoted(words) + "];");
+        lines.accept("  " + name + " -> r" + row + ";");
+        derivation.premises().stream()
+            .map(premise -> premise < limit ? "r" + premise : "cut")
+            .distinct()
+            .forEach(premise -> lines.accept("  " + premise + " -> " + name + ";"));
+      }
+      if (entry.isCut()) {
+        lines.accept("  cut -> r" + row + ";");
+      }
+    }
+    if (explanation.isCut() || entries.size() > limit) {
+      lines.accept("  cut [style=dashed, label=\"cut off: more rows\"];");
+    }
+    lines.accept("}");
+  }
+
+  private static String json(int id, Explanation.Entry entry) {
+    return "{\"id\":%s,%s,\"cut\":%s,\"notes\":%s,\"derivations\":%s}"
+        .formatted(
+            id,
+            Words.members(entry.fact()),
+            entry.isCut(),
+            Words.texts(entry.notes()),
+            Words.array(entry.derivations().stream().map(ExplanationGraph::json)));
+  }
+
+  private static String json(Explanation.Derivation derivation) {
+    return "{\"kind\":%s,\"rule\":%s,\"place\":%s,\"peers\":%s,\"copies\":%s,\"premises\":%s,\"absent\":%s,\"notes\":%s}"
+        .formatted(
+            Words.json(Words.name(derivation.kind())),
+            Words.json(derivation.rule().isEmpty() ? null : derivation.rule()),
+            Words.place(derivation.place()),
+            Words.texts(derivation.peers()),
+            derivation.copies(),
+            Words.array(derivation.premises().stream().map(String::valueOf)),
+            Words.texts(derivation.absent()),
+            Words.texts(derivation.notes()));
+  }
+
+  /** Graphviz reads entities in a label, so an ampersand is escaped too. */
+  private static String quoted(List<String> lines) {
+    return lines.stream()
+        .map(line -> line.replace("\\", "\\\\").replace("\"", "\\\"").replace("&", "&amp;"))
+        .collect(Collectors.joining("\\n", "\"", "\""));
+  }
+}

@@ -1,0 +1,127 @@
+package dev.consort.project.provenance.printing;
+
+import dev.consort.project.provenance.Formula;
+import dev.consort.project.provenance.semirings.Amount;
+import dev.consort.project.provenance.semirings.Monomial;
+import dev.consort.project.provenance.semirings.Polynomial;
+import dev.consort.project.provenance.semirings.Variable;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Writes polynomials, equations and amounts. A limit counts terms, or equations where there are
+ * any.
+ */
+public final class FormulaText {
+  private FormulaText() {}
+
+  /** One line per term, or per equation. */
+  public static void print(Formula formula, long limit, Consumer<String> lines) {
+    if (formula.form() == Formula.Form.EXPANDED) {
+      List<String> terms = terms(formula.equations().get(0).value()).limit(limit).toList();
+      IntStream.range(0, terms.size())
+          .forEach(index -> lines.accept((index == 0 ? "" : "+ ") + terms.get(index)));
+    } else {
+      lines.accept(
+          (formula.form() == Formula.Form.INFINITE ? "infinite" : "too large to expand")
+              + ": x1 in the least solution of");
+      formula.equations().stream()
+          .limit(limit)
+          .forEach(
+              each ->
+                  lines.accept(
+                      each.row()
+                          + " = "
+                          + terms(each.value()).collect(Collectors.joining(" + "))
+                          + "    // "
+                          + each.row().fact()));
+    }
+    if (omitted(formula, limit) > 0) {
+      lines.accept("… cut off: " + omitted(formula, limit) + " more (raise --limit to see them)");
+    }
+  }
+
+  public static String json(Formula formula, long limit) {
+    String cut = omitted(formula, limit) > 0 ? ",\"omitted\":" + omitted(formula, limit) : "";
+    if (formula.form() == Formula.Form.EXPANDED) {
+      return "{\"terms\":" + json(formula.equations().get(0).value(), limit) + cut + "}";
+    }
+    Stream<String> equations =
+        formula.equations().stream()
+            .limit(limit)
+            .map(
+                each ->
+                    "{"
+                        + members(each.row())
+                        + ",\"terms\":"
+                        + json(each.value(), Long.MAX_VALUE)
+                        + "}");
+    return "{\"infinite\":"
+        + (formula.form() == Formula.Form.INFINITE)
+        + ",\"equations\":"
+        + Words.array(equations)
+        + cut
+        + "}";
+  }
+
+  public static String json(Amount amount) {
+    return "{\"value\":" + Words.json(amount.printable()) + "}";
+  }
+
+  private static long omitted(Formula formula, long limit) {
+    List<Formula.Equation> equations = formula.equations();
+    return (formula.form() == Formula.Form.EXPANDED
+            ? equations.get(0).value().terms().size()
+            : equations.size())
+        - limit;
+  }
+
+  private static Stream<String> terms(Polynomial polynomial) {
+    return polynomial.terms().entrySet().stream()
+        .map(
+            term -> {
+              List<String> factors = new ArrayList<>();
+              if (!term.getValue().equals(BigInteger.ONE) || term.getKey().powers().isEmpty()) {
+                factors.add(term.getValue().toString());
+              }
+              term.getKey()
+                  .powers()
+                  .forEach(
+                      (variable, power) ->
+                          factors.add(
+                              variable + (power.equals(BigInteger.ONE) ? "" : "^" + power)));
+              return String.join(" * ", factors);
+            });
+  }
+
+  private static String json(Polynomial polynomial, long limit) {
+    return Words.array(
+        polynomial.terms().entrySet().stream()
+            .limit(limit)
+            .map(
+                term ->
+                    "{\"coefficient\":"
+                        + term.getValue()
+                        + ",\"factors\":"
+                        + json(term.getKey())
+                        + "}"));
+  }
+
+  private static String json(Monomial monomial) {
+    return Words.array(
+        monomial.powers().entrySet().stream()
+            .map(
+                factor ->
+                    "{" + members(factor.getKey()) + ",\"power\":" + factor.getValue() + "}"));
+  }
+
+  private static String members(Variable variable) {
+    return (variable.equation() == 0 ? "" : "\"equation\":" + variable.equation() + ",")
+        + Words.members(variable.fact());
+  }
+}

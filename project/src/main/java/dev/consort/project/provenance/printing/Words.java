@@ -1,0 +1,79 @@
+package dev.consort.project.provenance.printing;
+
+import dev.consort.algebra.errors.Place;
+import dev.consort.project.Unknown;
+import dev.consort.project.provenance.Explanation;
+import dev.consort.project.provenance.Fact;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The phrases and the JSON that the printers share. */
+final class Words {
+  private Words() {}
+
+  /** What puts a row there, such as {@code rule step, genes.dl:14}. */
+  static String of(Explanation.Derivation derivation) {
+    String peers = derivation.peers().get(0);
+    String what =
+        switch (derivation.kind()) {
+          case SOURCE ->
+              "source of "
+                  + peers
+                  + (derivation.copies() > 1 ? ", " + derivation.copies() + " copies" : "");
+          case FACT -> "fact";
+          case ACCEPTED -> "accepted by " + peers;
+          case RULE -> rule(derivation.rule());
+          case VIEW -> "view";
+        };
+    return Stream.concat(
+            Stream.of(what + at(", ", derivation.place())), derivation.notes().stream())
+        .collect(Collectors.joining("; "));
+  }
+
+  static String rule(String label) {
+    return label.isEmpty() ? "rule" : "rule " + label;
+  }
+
+  /** A place after some words, or nothing if it is not known. */
+  static String at(String words, Place place) {
+    return place.isKnown() ? words + line(place) : "";
+  }
+
+  static String name(Enum<?> constant) {
+    return constant.name().toLowerCase(Locale.ROOT);
+  }
+
+  static String json(@Nullable Object value) {
+    return dev.consort.formats.output.Values.json(
+        value instanceof Unknown unknown
+            ? new dev.consort.formats.output.Unknown(unknown.name())
+            : value);
+  }
+
+  static String place(Place place) {
+    return json(place.isKnown() ? line(place) : null);
+  }
+
+  /** The members of an object that name a row. */
+  static String members(Fact fact) {
+    return "\"relation\":"
+        + json(fact.relation())
+        + ",\"row\":"
+        + array(fact.row().stream().map(Words::json));
+  }
+
+  static String texts(List<String> texts) {
+    return array(texts.stream().map(Words::json));
+  }
+
+  static String array(Stream<String> elements) {
+    return elements.collect(Collectors.joining(",", "[", "]"));
+  }
+
+  private static String line(Place place) {
+    return place.file() + (place.line() > 0 ? ":" + place.line() : "");
+  }
+}

@@ -1,0 +1,22 @@
+package dev.consort.project.provenance.semirings;
+
+import dev.consort.project.provenance.Fact;
+
+/**
+ * A source row, a fact or an accepted row; or, in a system of equations, a derived row.
+ *
+ * @param equation the position from 1 of the equation that defines it, or 0
+ */
+public record Variable(Fact fact, int equation) implements Comparable<Variable> {
+  @Override
+  public int compareTo(Variable other) {
+    return equation == other.equation
+        ? fact.compareTo(other.fact)
+        : Integer.compare(equation, other.equation);
+  }
+
+  @Override
+  public String toString() {
+    return equation == 0 ? fact.toString() : "x" + equation;
+  }
+}
