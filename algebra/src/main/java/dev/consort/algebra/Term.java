@@ -97,6 +97,22 @@ public record Term(
         origin);
   }
 
+  /** The same term over other tables. */
+  public Term mapTables(UnaryOperator<Table> map) {
+    Term moved = this;
+    for (int index = 0; index < atoms.size(); index++) {
+      if (atoms.get(index) instanceof Atom.Scan scan) {
+        moved = moved.withAtom(index, new Atom.Scan(map.apply(scan.table()), scan.reading()));
+      } else if (atoms.get(index) instanceof Atom.Absent absent) {
+        moved =
+            moved.withAtom(
+                index,
+                new Atom.Absent(map.apply(absent.table()), absent.reading(), absent.match()));
+      }
+    }
+    return moved;
+  }
+
   public Stream<Expr> expressions() {
     return Stream.of(
             atoms.stream().flatMap(atom -> atom.expressions().stream()),

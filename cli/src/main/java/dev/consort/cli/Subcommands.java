@@ -13,7 +13,10 @@ import dev.consort.cli.project.ExportCommand;
 import dev.consort.cli.project.InitCommand;
 import dev.consort.cli.project.InsertCommand;
 import dev.consort.cli.project.LogCommand;
+import dev.consort.cli.project.PeersCommand;
 import dev.consort.cli.project.PlanCommand;
+import dev.consort.cli.project.PublishCommand;
+import dev.consort.cli.project.PullCommand;
 import dev.consort.cli.project.QueryCommand;
 import dev.consort.cli.project.RefreshCommand;
 import dev.consort.cli.project.ShowCommand;
@@ -50,6 +53,9 @@ final class Subcommands {
           "conflicts",
           "why",
           "why-not",
+          "publish",
+          "pull",
+          "peers",
           "join",
           "completion", //
           "help");
@@ -80,6 +86,9 @@ final class Subcommands {
       case "why" -> new WhyCommand();
       case "why-not" -> new WhyNotCommand();
       case "conflicts" -> new ConflictsCommand();
+      case "publish" -> new PublishCommand();
+      case "pull" -> new PullCommand();
+      case "peers" -> new PeersCommand();
       case "join" -> new JoinCommand();
       case "completion" -> new CompletionCommand();
       case "help" -> new HelpCommand();

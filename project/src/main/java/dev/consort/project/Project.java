@@ -17,16 +17,20 @@ import dev.consort.project.pool.Pool;
 import dev.consort.project.sync.Compiler;
 import dev.consort.project.sync.ExternalSources;
 import dev.consort.project.sync.ProgramText;
+import dev.consort.project.sync.TableReading;
 import dev.consort.project.sync.TableSources;
 import dev.consort.project.sync.Update;
 import dev.consort.project.sync.Updates;
+import dev.consort.rules.Rules;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -79,7 +83,9 @@ public final class Project implements AutoCloseable {
 
   /** Compiles the folder and reads its sources' files and tables, changing nothing. */
   public Program check() {
-    Program program = Compiler.compile(text()).program();
+    ProgramText own = ProgramText.read(folder, settings);
+    boolean readsPeers = !Rules.peersNamed(Compiler.ruleFiles(own.files())).isEmpty();
+    Program program = Compiler.compile(readsPeers ? reading(this::text) : own).program();
     ExternalSources.check(folder, tables, program);
     return program;
   }
@@ -89,22 +95,16 @@ public final class Project implements AutoCloseable {
   }
 
   /** Brings the database in line with the folder: its data, rules and views. */
-  public synchronized Report sync(WriteOptions options) {
-    return tables.writing(
-        options,
-        reading ->
-            write(
-                "sync",
-                catalog ->
-                    Updates.syncing(catalog, folder, reading, text(), options, Update.Mode.RUN)));
+  public Report sync(WriteOptions options) {
+    return load("sync", options, syncing(options, Update.Mode.RUN));
   }
 
   /** Reloads the sources, under the program as last synced. */
-  public synchronized Report refresh(WriteOptions options) {
-    return tables.writing(
+  public Report refresh(WriteOptions options) {
+    return load(
+        "refresh",
         options,
-        reading ->
-            write("refresh", catalog -> Updates.refreshing(catalog, folder, reading, options)));
+        (catalog, sources) -> Updates.refreshing(catalog, folder, sources, options));
   }
 
   public Report apply(Change... changes) {
@@ -150,7 +150,8 @@ public final class Project implements AutoCloseable {
                   new ProgramText(
                       catalog.program().governance().self(),
                       curation.decided(catalog, settings, decisions),
-                      StoreDerivations.isIn(catalog.program()));
+                      StoreDerivations.isIn(catalog.program()),
+                      catalog.pulled());
               Update update = Updates.deciding(catalog, text, options);
               curation.promise(text.digest(), decisions);
               return update;
@@ -163,13 +164,9 @@ public final class Project implements AutoCloseable {
   /** What {@link #sync} would do. Sources' changes are counted, and the rest are estimated. */
   public Plan plan(WriteOptions options) {
     return tables.previewing(
-        reading -> {
-          try (Transaction transaction = engine.read()) {
-            return Updates.syncing(
-                    catalog(transaction), folder, reading, text(), options, Update.Mode.ESTIMATE)
-                .plan();
-          }
-        });
+        sources ->
+            reading(
+                catalog -> syncing(options, Update.Mode.ESTIMATE).apply(catalog, sources).plan()));
   }
 
   /**
@@ -178,15 +175,21 @@ public final class Project implements AutoCloseable {
    * @param statements is given each statement that it takes
    * @param inspection is given what was done, and the version that would have been committed
    */
-  public synchronized void rehearse(
+  public void rehearse(
       WriteOptions options, Consumer<String> statements, BiConsumer<Plan, Snapshot> inspection) {
+    rehearse(syncing(options, Update.Mode.RUN), statements, inspection);
+  }
+
+  synchronized void rehearse(
+      BiFunction<Catalog, TableReading, Update> work,
+      Consumer<String> statements,
+      BiConsumer<Plan, Snapshot> inspection) {
     tables.previewing(
-        reading -> {
+        sources -> {
           try (Transaction transaction = version() == 0 ? engine.read() : engine.write()) {
             Catalog catalog = catalog(transaction);
             transaction.trace(statements);
-            Update update =
-                Updates.syncing(catalog, folder, reading, text(), options, Update.Mode.RUN);
+            Update update = work.apply(catalog, sources);
             transaction.trace(statement -> {});
             inspection.accept(
                 update.plan(), new Snapshot(catalog, update.program(), update.state()));
@@ -251,9 +254,12 @@ public final class Project implements AutoCloseable {
 
   /** The program as last synced. */
   public Program program() {
-    try (Transaction transaction = engine.read()) {
-      return catalog(transaction).requireSynced().program();
-    }
+    return reading(catalog -> catalog.requireSynced().program());
+  }
+
+  /** Publishing and pulling. */
+  public Peers peers() {
+    return new Peers(this, folder, settings);
   }
 
   public void listen(Listener listener) {
@@ -281,12 +287,37 @@ public final class Project implements AutoCloseable {
     return catalog;
   }
 
-  private ProgramText text() {
-    return ProgramText.read(folder, settings);
+  <T> T reading(Function<Catalog, T> work) {
+    try (Transaction transaction = engine.read()) {
+      return work.apply(catalog(transaction));
+    }
   }
 
-  private synchronized Report write(
-      String command, java.util.function.Function<Catalog, Update> work) {
+  /** For work that commits entries of the catalog, but no version. */
+  synchronized <T> T writing(Function<Catalog, T> work) {
+    try (Transaction transaction = engine.write()) {
+      return work.apply(catalog(transaction));
+    }
+  }
+
+  ProgramText text(Catalog catalog) {
+    return ProgramText.read(folder, settings).withPeers(catalog.pulled());
+  }
+
+  private BiFunction<Catalog, TableReading, Update> syncing(
+      WriteOptions options, Update.Mode mode) {
+    return (catalog, sources) ->
+        Updates.syncing(catalog, folder, sources, text(catalog), options, mode);
+  }
+
+  /** A write that reads the sources. It starts again if a table source has to be prepared first. */
+  synchronized Report load(
+      String command, WriteOptions options, BiFunction<Catalog, TableReading, Update> work) {
+    return tables.writing(
+        options, sources -> write(command, catalog -> work.apply(catalog, sources)));
+  }
+
+  private synchronized Report write(String command, Function<Catalog, Update> work) {
     Report report;
     boolean isNewVersion;
     State state;

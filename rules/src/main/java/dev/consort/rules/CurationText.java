@@ -23,16 +23,15 @@ import org.jspecify.annotations.Nullable;
 public final class CurationText {
   /** A text in quotes, or else a comment as group 1. */
   private static final Pattern COMMENT =
-      Pattern.compile(
-          "\"(?:\\\\.|[^\"\\\\])*+\"|(//[^\r\n]*+[\r\n]*+|/\\*.*?\\*/)", Pattern.DOTALL);
+      Pattern.compile("\"(?:\\\\.|[^\"\\\\])*+\"|(//[^\n]*+\n?|/\\*.*?\\*/)", Pattern.DOTALL);
 
-  private static final Pattern LINE_END = Pattern.compile("\r\n|\r|\n");
+  private static final Pattern LINE_END = Pattern.compile("\n");
 
   private final String text;
   private final List<Integer> lineStarts = new ArrayList<>();
   private final List<Statement.Decision> decisions;
 
-  /** Reads a file, or throws what is wrong with its syntax. */
+  /** Reads a file whose lines end in line feeds, or throws what is wrong with its syntax. */
   public CurationText(ProgramFile file) {
     List<Statement> statements = new ArrayList<>();
     List<Problem> problems = new ArrayList<>();
@@ -81,13 +80,13 @@ public final class CurationText {
       }
     }
     edited.append(text, copied, text.length());
-    String newline = text.contains("\r\n") ? "\r\n" : "\n";
+
     for (String statement : unwritten.values()) {
       if (!statement.isEmpty()) {
         edited
-            .append(startsLine(edited, edited.length()) ? "" : newline)
+            .append(startsLine(edited, edited.length()) ? "" : "\n")
             .append(statement)
-            .append(newline);
+            .append('\n');
       }
     }
     return edited.toString();
@@ -137,7 +136,7 @@ public final class CurationText {
   }
 
   private static boolean startsLine(StringBuilder text, int index) {
-    return index == 0 || "\r\n".indexOf(text.charAt(index - 1)) >= 0;
+    return index == 0 || text.charAt(index - 1) == '\n';
   }
 
   private static boolean isBlank(char character) {

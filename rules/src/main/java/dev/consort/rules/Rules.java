@@ -6,6 +6,7 @@ import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.program.Compilation;
 import dev.consort.algebra.program.Governance;
+import dev.consort.algebra.program.Network;
 import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.ProgramFile;
 import dev.consort.algebra.program.Relation;
@@ -13,13 +14,12 @@ import dev.consort.algebra.program.Stratifier;
 import dev.consort.rules.checking.CheckedProgram;
 import dev.consort.rules.checking.Schema;
 import dev.consort.rules.lowering.Lowering;
+import dev.consort.rules.sharing.Authors;
+import dev.consort.rules.sharing.Shares;
 import dev.consort.rules.syntax.Limits;
-import dev.consort.rules.syntax.Statement;
-import dev.consort.rules.syntax.StatementReader;
 import dev.consort.rules.trust.Govern;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,38 +30,42 @@ import java.util.stream.Collectors;
  * Compiles a project's rule files, in two steps because rules and views read each other.
  *
  * <pre>
- * Rules rules = Rules.parse(files, "carol");
+ * Rules rules = Rules.parse(files, "carol", publications);
  * … compile the views against rules.declared() …
  * Compilation compilation = rules.compile(views, viewNodes, viewProblems);
  * </pre>
  */
 public final class Rules {
-  private final List<Statement> statements = new ArrayList<>();
   private final List<Problem> earlyProblems = new ArrayList<>();
-  private final Schema declarations;
-  private final boolean readToTheEnd;
-
   private final String self;
+  private final Authors authors;
+  private final Schema declarations;
 
-  private Rules(List<ProgramFile> files, String self) {
+  private Rules(List<ProgramFile> files, String self, Map<String, ProgramFile> publications) {
     this.self = self;
-    boolean whole = true;
-    for (ProgramFile file :
-        files.stream().sorted(Comparator.comparing(ProgramFile::path)).toList()) {
-      whole &= StatementReader.read(file, statements, earlyProblems);
-    }
-    readToTheEnd = whole;
-    declarations = Schema.declare(statements, earlyProblems);
+    authors = new Authors(self, files, publications, earlyProblems);
+    declarations = Schema.declare(authors.all(), earlyProblems);
   }
 
-  /** Reads {@code .dl} files. It never throws: {@link #compile} reports what is wrong. */
-  public static Rules parse(List<ProgramFile> files, String projectName) {
-    return new Rules(files, projectName);
+  /**
+   * Reads {@code .dl} files. It never throws: {@link #compile} reports what is wrong.
+   *
+   * @param publications by peer, the programs that have been pulled
+   */
+  public static Rules parse(
+      List<ProgramFile> files, String projectName, Map<String, ProgramFile> publications) {
+    return new Rules(files, projectName, publications);
   }
 
-  /** The sources and relations that are declared rightly, with their visible columns. */
+  /** The peers that some files declare. */
+  public static List<String> peersNamed(List<ProgramFile> files) {
+    List<ProgramFile> likely = files.stream().filter(file -> file.text().contains("peer")).toList();
+    return new Authors("", likely, Map.of(), new ArrayList<>()).reached();
+  }
+
+  /** The sources and relations that views may read, with their visible columns. */
   public List<Relation> declared() {
-    return declarations.relations();
+    return declarations.visible();
   }
 
   /**
@@ -76,13 +80,19 @@ public final class Rules {
   public Compilation compile(
       List<Relation> views, List<Node> viewNodes, List<Problem> viewProblems) {
     List<Problem> problems = new ArrayList<>(earlyProblems);
-    if (!readToTheEnd) {
+    if (!authors.readToTheEnd()) {
       // Whatever was not read may declare the names that would now seem unknown.
       throw failure(problems);
     }
-    viewProblems.stream().filter(problem -> !followsFromBroken(problem)).forEach(problems::add);
+    viewProblems.stream()
+        .filter(problem -> !followsFromBroken(problem))
+        .map(this::withHelpToPull)
+        .forEach(problems::add);
     Schema schema = declarations.with(views, problems);
-    CheckedProgram checked = CheckedProgram.check(statements, self, schema, problems);
+    CheckedProgram checked = CheckedProgram.check(authors.all(), self, schema, problems);
+    Network network =
+        new Network(
+            authors.reached(), Shares.check(authors.all(), self, schema, viewNodes, problems));
     Lowering lowered = Lowering.of(checked, problems);
     Map<String, Node> nodes = new LinkedHashMap<>();
     lowered.nodes().forEach(node -> nodes.put(node.name(), node));
@@ -100,7 +110,12 @@ public final class Rules {
     }
     Program plain =
         new Program(
-            strata, lowered.relations(), lowered.feeds(), checked.assertions(), Governance.NONE);
+            strata,
+            lowered.relations(),
+            lowered.feeds(),
+            checked.assertions(),
+            Governance.withoutPolicies(
+                checked.policies().self(), checked.policies().providers(), network));
     Set<String> ofViews = viewNodes.stream().map(Node::name).collect(Collectors.toSet());
     return Govern.apply(
         new Compilation(plain, lowered.facts()), ofViews, checked.policies(), lowered.conditions());
@@ -111,6 +126,14 @@ public final class Rules {
     return problem.category() == Problem.Category.NAME
         && Arrays.stream(Relation.nodeOf(problem.message()).split("[`'\"]", -1))
             .anyMatch(declarations.broken()::contains);
+  }
+
+  private Problem withHelpToPull(Problem problem) {
+    return Arrays.stream(Relation.nodeOf(problem.message()).split("`", -1))
+            .anyMatch(declarations::isUnpublished)
+        ? problem.withHelp(
+            "a view needs the columns, which come with the peer's first publication: run `consort pull` once there is one")
+        : problem;
   }
 
   private static ConsortException failure(List<Problem> problems) {

@@ -8,6 +8,7 @@ import dev.consort.algebra.program.Compilation;
 import dev.consort.algebra.program.ProgramFile;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /** Compiles texts as the files a.dl, b.dl and so on. */
 final class Programs {
@@ -18,7 +19,7 @@ final class Programs {
     for (String text : texts) {
       files.add(new ProgramFile((char) ('a' + files.size()) + ".dl", text));
     }
-    return Rules.parse(files, "local");
+    return Rules.parse(files, "local", Map.of());
   }
 
   static Compilation compile(String... texts) {

@@ -8,6 +8,9 @@ public sealed interface Feed {
   /** From users' changes. The database holds the only copy. */
   record Kept() implements Feed {}
 
+  /** From a peer's publications. */
+  record Published() implements Feed {}
+
   /** From the facts written in the program. */
   record Written() implements Feed {}
 

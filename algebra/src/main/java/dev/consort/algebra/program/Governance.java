@@ -19,8 +19,9 @@ public record Governance(
     List<Key> keys,
     List<Rejections> rejections,
     List<Bar> bars,
-    Map<String, List<Term>> written) {
-  public static final Governance NONE = withoutPolicies("", Map.of());
+    Map<String, List<Term>> written,
+    Network network) {
+  public static final Governance NONE = withoutPolicies("", Map.of(), Network.NONE);
 
   /** Ends the name of a source's or a view's rows before decisions and policies. */
   public static final String GIVEN = "#given";
@@ -34,8 +35,9 @@ public record Governance(
   /** Ends the name of the source that holds a relation's accepted rows. */
   public static final String ACCEPTED = "#accepted";
 
-  public static Governance withoutPolicies(String self, Map<String, String> providers) {
-    return new Governance(self, providers, List.of(), List.of(), List.of(), Map.of());
+  public static Governance withoutPolicies(
+      String self, Map<String, String> providers, Network network) {
+    return new Governance(self, providers, List.of(), List.of(), List.of(), Map.of(), network);
   }
 
   /**

@@ -45,10 +45,6 @@ public record Program(
     return feeds.get(sourceNode(relation));
   }
 
-  public Program governedBy(Governance replaced) {
-    return new Program(strata, relations, feeds, assertions, replaced);
-  }
-
   /** Every node by name, each after all that it reads. */
   public Map<String, Node> nodes() {
     Map<String, Node> nodes = new LinkedHashMap<>();

@@ -34,6 +34,11 @@ public record Relation(
         ", ", nodes.stream().map(node -> node.replaceFirst("#.*", "")).distinct().toList());
   }
 
+  /** The peer in a name such as {@code alice.species}, or the empty text for this project's own. */
+  public static String peerOf(String node) {
+    return node.substring(0, Math.max(0, node.indexOf('.')));
+  }
+
   public String node() {
     return nodeOf(name);
   }

@@ -19,7 +19,7 @@ public abstract class WritingCommand extends ProjectCommand {
   protected abstract Report write(Project project, WriteOptions options) throws IOException;
 
   @Override
-  protected final int run(Project project, Progress progress) throws IOException {
+  protected int run(Project project, Progress progress) throws IOException {
     Report report = write(project, strategy.options(progress));
     progress.close();
     if (json) {

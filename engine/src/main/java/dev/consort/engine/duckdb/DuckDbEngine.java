@@ -109,7 +109,7 @@ public final class DuckDbEngine implements Engine {
     }
   }
 
-  private static Properties options(String database) {
+  static Properties options(String database) {
     Properties options = new Properties();
     options.setProperty("autoinstall_known_extensions", "false");
     options.setProperty("autoload_known_extensions", "false");

@@ -26,6 +26,8 @@ public final class Catalog {
   private static final String VIEWS_KEY = "program/views";
   private static final String PARTS = "parts/";
   private static final String PROFILES_KEY = "profiles";
+  private static final String PULLED = "pulled/";
+  private static final String PUBLISHED_KEY = "published";
   private static final String LOG = "log/";
 
   private record Text(List<ProgramFile> files) {}
@@ -40,6 +42,7 @@ public final class Catalog {
   private final Program program;
   private final Map<String, String> pending = new TreeMap<>();
   private @Nullable Map<String, String> parts;
+  private @Nullable Map<String, Pulled> pulled;
 
   Catalog(Transaction transaction, Traits traits, State state, Program program) {
     this.transaction = transaction;
@@ -97,6 +100,38 @@ public final class Catalog {
     }
     return Optional.ofNullable(parts.get(PARTS + node))
         .map(json -> RecordJson.read(json, LoadedParts.class));
+  }
+
+  /** The publications in use, by peer. */
+  public Map<String, Pulled> pulled() {
+    if (pulled == null) {
+      pulled = new TreeMap<>();
+      if (!program.governance().network().peers().isEmpty()) {
+        for (String json : transaction.entries(PULLED).values()) {
+          Pulled each = RecordJson.read(json, Pulled.class);
+          pulled.put(each.peer(), each);
+        }
+      }
+    }
+    return pulled;
+  }
+
+  public void recordPulled(Map<String, Pulled> now) {
+    pulled().keySet().stream()
+        .filter(peer -> !now.containsKey(peer))
+        .forEach(peer -> pending.put(PULLED + peer, ""));
+    now.values().stream()
+        .filter(each -> !each.equals(pulled().get(each.peer())))
+        .forEach(each -> pending.put(PULLED + each.peer(), RecordJson.write(each)));
+  }
+
+  public Published published() {
+    String json = transaction.entries(PUBLISHED_KEY).get(PUBLISHED_KEY);
+    return json == null ? Published.NOTHING : RecordJson.read(json, Published.class);
+  }
+
+  public void recordPublished(Published last) {
+    pending.put(PUBLISHED_KEY, RecordJson.write(last));
   }
 
   public List<Version> log() {

@@ -18,6 +18,7 @@ import dev.consort.rules.CurationText;
 import dev.consort.rules.RowPattern;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -99,9 +100,13 @@ public final class CurationFile {
       Journal promised = RecordJson.read(Files.readString(journal), Journal.class);
       if (promised.programDigest().equals(catalog.state().programDigest())) {
         Path file = folder.resolve(NAME);
+        String edited = onDisk().with(statements(promised.decisions(), catalog.program()));
+        boolean exists = Files.exists(file);
+        boolean hasWindowsLines =
+            exists && Files.readString(file, StandardCharsets.ISO_8859_1).contains("\r\n");
         write(
-            Files.exists(file) ? file.toRealPath() : file,
-            onDisk().with(statements(promised.decisions(), catalog.program())));
+            exists ? file.toRealPath() : file,
+            hasWindowsLines ? edited.replace("\n", "\r\n") : edited);
         discardPromise();
       }
     } catch (IOException e) {

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param exclude globs of files that are not part of the program
  * @param storesProvenance whether each rule keeps a table of its derivations
  * @param cacheSize the most bytes that earlier answers may take, or 0 to neither keep nor use any
+ * @param exchange where peers publish: a folder, a URL, or the empty text
  */
 public record Settings(
     String name,
@@ -23,10 +24,11 @@ public record Settings(
     String schema,
     List<String> exclude,
     boolean storesProvenance,
-    long cacheSize) {
+    long cacheSize,
+    String exchange) {
   public static final String FILE = "consort.toml";
   public static final Settings DEFAULT =
-      new Settings("local", "", "consort", List.of(), false, 256_000_000);
+      new Settings("local", "", "consort", List.of(), false, 256_000_000, "");
 
   /** The project's file, overridden by this process's environment. */
   public static Settings load(Path project) {
@@ -53,22 +55,23 @@ public record Settings(
         or(otherSchema, schema),
         exclude,
         storesProvenance,
-        cacheSize);
+        cacheSize,
+        exchange);
   }
 
   public Settings storingProvenance(boolean stores) {
-    return new Settings(name, database, schema, exclude, stores, cacheSize);
+    return new Settings(name, database, schema, exclude, stores, cacheSize, exchange);
   }
 
   public Settings withCacheSize(long bytes) {
-    return new Settings(name, database, schema, exclude, storesProvenance, bytes);
+    return new Settings(name, database, schema, exclude, storesProvenance, bytes, exchange);
   }
 
   public boolean isEmbedded() {
     return database.isEmpty();
   }
 
-  /** Leaves out the database, whose URL may hold a password. */
+  /** Leaves out the database and the exchange, whose URLs may hold a password. */
   @Override
   public String toString() {
     return "Settings[name=" + name + ", schema=" + schema + ", exclude=" + exclude + "]";

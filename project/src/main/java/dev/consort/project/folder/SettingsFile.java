@@ -47,9 +47,6 @@ final class SettingsFile {
         problems.add(problem(key, "unknown setting `" + key + "`").withHelp(help));
       }
     }
-    if (toml.contains("exchange")) {
-      unsupported("exchange", "the setting `exchange` is not supported yet");
-    }
     String provenance = text("provenance", "on-demand");
     if (!provenance.equals("stored") && !provenance.equals("on-demand")) {
       problems.add(problem("provenance", "`provenance` must be \"on-demand\" or \"stored\""));
@@ -61,7 +58,8 @@ final class SettingsFile {
             text("schema", Settings.DEFAULT.schema()),
             exclude(),
             provenance.equals("stored"),
-            cacheSize());
+            cacheSize(),
+            text("exchange", ""));
     if (!problems.isEmpty()) {
       throw new ConsortException(problems);
     }
@@ -117,10 +115,6 @@ final class SettingsFile {
       problems.add(problem(key, "`" + key + "` must be a text in quotes, and not empty"));
     }
     return fallback;
-  }
-
-  private void unsupported(String key, String message) {
-    problems.add(Problem.of(Category.UNSUPPORTED, message).at(place(key)).withHelp("remove it"));
   }
 
   private Problem problem(String key, String message) {

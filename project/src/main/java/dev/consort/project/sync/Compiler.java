@@ -10,7 +10,6 @@ import dev.consort.rules.Rules;
 import dev.consort.sql.Views;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.stream.Collectors;
@@ -41,18 +40,23 @@ public final class Compiler {
 
   private static Compilation compile(
       ProgramText text, BiFunction<List<ProgramFile>, List<Relation>, Views> viewCompiler) {
-    Map<Boolean, List<ProgramFile>> isSql =
-        text.files().stream()
-            .collect(
-                Collectors.partitioningBy(
-                    file -> file.path().toLowerCase(Locale.ROOT).endsWith(".sql")));
-    Rules rules = Rules.parse(isSql.getOrDefault(false, List.of()), text.projectName());
-    Views views = viewCompiler.apply(isSql.getOrDefault(true, List.of()), rules.declared());
+    Rules rules = Rules.parse(ruleFiles(text.files()), text.projectName(), text.publications());
+    Views views =
+        viewCompiler.apply(
+            text.files().stream().filter(Compiler::isSql).toList(), rules.declared());
     Compilation compilation = rules.compile(views.relations(), views.nodes(), views.problems());
     ExternalSources.checkDeclarations(compilation.program());
     return text.storesProvenance()
         ? new Compilation(StoreDerivations.in(compilation.program()), compilation.facts())
         : compilation;
+  }
+
+  public static List<ProgramFile> ruleFiles(List<ProgramFile> files) {
+    return files.stream().filter(file -> !isSql(file)).toList();
+  }
+
+  private static boolean isSql(ProgramFile file) {
+    return file.path().toLowerCase(Locale.ROOT).endsWith(".sql");
   }
 
   static String digest(List<ProgramFile> files) {

@@ -3,18 +3,44 @@ package dev.consort.project.sync;
 import dev.consort.algebra.Digests;
 import dev.consort.algebra.program.ProgramFile;
 import dev.consort.algebra.program.Relation;
+import dev.consort.project.catalog.Pulled;
 import dev.consort.project.folder.ProgramFolder;
 import dev.consort.project.folder.Settings;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /**
  * All that a program is compiled from. Policies can name the project, so its name is part of that.
  */
-public record ProgramText(String projectName, List<ProgramFile> files, boolean storesProvenance) {
+public record ProgramText(
+    String projectName,
+    List<ProgramFile> files,
+    boolean storesProvenance,
+    Map<String, Pulled> peers) {
   public static ProgramText read(Path folder, Settings settings) {
     return new ProgramText(
-        settings.name(), ProgramFolder.read(folder, settings), settings.storesProvenance());
+        settings.name(),
+        ProgramFolder.read(folder, settings),
+        settings.storesProvenance(),
+        Map.of());
+  }
+
+  public ProgramText withPeers(Map<String, Pulled> pulled) {
+    return new ProgramText(projectName, files, storesProvenance, new TreeMap<>(pulled));
+  }
+
+  /** Without the publications of peers that a program no longer reads. */
+  ProgramText keeping(List<String> read) {
+    Map<String, Pulled> kept = new TreeMap<>(peers);
+    kept.keySet().retainAll(read);
+    return withPeers(kept);
+  }
+
+  Map<String, ProgramFile> publications() {
+    return peers.values().stream().collect(Collectors.toMap(Pulled::peer, Pulled::file));
   }
 
   public String digest() {
@@ -22,6 +48,7 @@ public record ProgramText(String projectName, List<ProgramFile> files, boolean s
         Relation.nodeOf(projectName)
             + "\0"
             + Compiler.digest(files)
+            + peers.values().stream().map(Pulled::digest).collect(Collectors.joining())
             + (storesProvenance ? "\0stored" : ""));
   }
 }

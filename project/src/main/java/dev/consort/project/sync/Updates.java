@@ -3,6 +3,7 @@ package dev.consort.project.sync;
 import dev.consort.algebra.program.Compilation;
 import dev.consort.project.WriteOptions;
 import dev.consort.project.catalog.Catalog;
+import dev.consort.project.exchange.Arrivals;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,6 +22,19 @@ public final class Updates {
       WriteOptions options,
       Update.Mode mode) {
     Update update = editing(catalog, text, options, mode, unused -> List.of());
+    return loading(update, folder, tables);
+  }
+
+  /** A sync that also takes in peers' new publications, whose programs are in the text. */
+  public static Update pulling(
+      Catalog catalog,
+      Path folder,
+      TableReading tables,
+      ProgramText text,
+      Arrivals arrivals,
+      WriteOptions options) {
+    Update update = editing(catalog, text, options, Update.Mode.RUN, unused -> List.of());
+    PeerSources.load(update, arrivals);
     return loading(update, folder, tables);
   }
 
@@ -62,6 +76,9 @@ public final class Updates {
       options.progress().accept("compiling");
       compilation = Compiler.compile(text, catalog);
       catalog.recordProgram(text.files(), compilation.program());
+      ProgramText inUse = text.keeping(compilation.program().governance().network().peers());
+      catalog.recordPulled(inUse.peers());
+      digest = inUse.digest();
     }
     Update update = new Update(catalog, compilation.program(), digest, options, mode);
     KeptSources kept = new KeptSources(update, options.drop());

@@ -23,10 +23,10 @@ class FolderTest {
     write(Settings.FILE, "\uFEFFname = 'carol'\r\ndatabase = 'a'\r\nprovenance = 'on-demand'");
     Settings file = Settings.read(project);
     assertThat(file)
-        .isEqualTo(new Settings("carol", "a", "consort", List.of(), false, 256_000_000));
+        .isEqualTo(new Settings("carol", "a", "consort", List.of(), false, 256_000_000, ""));
     assertThat(
             file.withEnvironment(Map.of("CONSORT_DB", "b", "CONSORT_SCHEMA", "s")).with("c", null))
-        .isEqualTo(new Settings("carol", "c", "s", List.of(), false, 256_000_000));
+        .isEqualTo(new Settings("carol", "c", "s", List.of(), false, 256_000_000, ""));
   }
 
   @Test
@@ -38,7 +38,6 @@ class FolderTest {
         .hasMessageContainingAll(
             "consort.toml:1:1: unknown setting `shema`",
             "did you mean `schema`",
-            "consort.toml:2:1: the setting `exchange` is not supported",
             "consort.toml:3:1: `provenance` must be",
             "consort.toml:4:1: `name` must be a text",
             "consort.toml:5:1: invalid glob");

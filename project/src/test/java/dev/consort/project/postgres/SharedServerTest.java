@@ -159,7 +159,7 @@ class SharedServerTest {
     assertThatThrownBy(server.open(Settings.DEFAULT.with(admin, "theirs"))::sync)
         .hasMessageContaining("`theirs` is not Consort's: it holds table theirs.accounts");
     assertThatThrownBy(
-            server.open(new Settings("bob", admin, "consort", List.of(), false, 0))::sync)
+            server.open(new Settings("bob", admin, "consort", List.of(), false, 0, ""))::sync)
         .hasMessageContaining("holds the project `local`, and this is `bob`");
 
     server.sql("CREATE TABLE consort.extra AS SELECT 7");

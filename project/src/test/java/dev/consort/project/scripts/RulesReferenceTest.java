@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -39,7 +40,7 @@ class RulesReferenceTest {
 
   private static void run(String program, String shown, Path scratch) throws IOException {
     if (shown == null) {
-      Rules rules = Rules.parse(List.of(new ProgramFile("rules.dl", program)), "local");
+      Rules rules = Rules.parse(List.of(new ProgramFile("rules.dl", program)), "local", Map.of());
       assertThat(rules.compile(List.of(), List.of(), List.of()).program().relations()).isNotEmpty();
       return;
     }

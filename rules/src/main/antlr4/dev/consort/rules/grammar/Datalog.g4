@@ -1,8 +1,10 @@
-// The rule language. Two tokens decide every choice, so SLL prediction is exact, and a file is
+// The rule language. A few tokens decide every choice, so SLL prediction is exact, and a file is
 // read one statement at a time.
 grammar Datalog;
 
-statement : (declaration | assertion | distrust | decision | key | preference | clause) '.' ;
+statement
+    : (declaration | assertion | distrust | decision | key | preference | share | peer | clause) '.'
+    ;
 
 // A fact or a pattern on the command line.
 pattern : atom '.'? EOF ;
@@ -21,6 +23,9 @@ conditions : 'if' premise (',' premise)* ;
 decision : verdict=('accept' | 'reject') atom ;
 key : 'key' reference '(' name (',' name)* ')' ;
 preference : 'prefer' name ('>' name)* ;
+
+share : 'share' rows='rows'? reference ;
+peer : 'peer' name ;
 
 clause : ('[' name ']')? existentials? atom (',' atom)* (':-' premise (',' premise)*)? ;
 existentials : 'exists' variable (',' variable)* ':' ;
@@ -50,7 +55,7 @@ name : variable | 'true' | 'false' | 'null' ;
 variable
     : NAME | 'source' | 'relation' | 'from' | 'table' | 'with' | 'by' | 'at' | 'assert' | 'empty'
     | 'exists' | 'in' | 'is' | 'not' | 'distrust' | 'via' | 'if' | 'accept' | 'reject' | 'key'
-    | 'prefer'
+    | 'prefer' | 'share' | 'rows' | 'peer'
     ;
 
 SOURCE : 'source' ;

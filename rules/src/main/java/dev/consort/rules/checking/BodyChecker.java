@@ -84,7 +84,7 @@ final class BodyChecker {
         relation == null ? null : Arguments.align(atom, relation, true, problems).orElse(null);
     if (relation != null && arguments != null) {
       atoms.add(new Aligned(relation, arguments, negated));
-    } else {
+    } else if (!negated || !schema.isUnpublished(atom.name().key())) {
       complete = false;
       atom.variables().forEach(variable -> scope.abandon(variable.name()));
     }

@@ -22,12 +22,19 @@ public record CheckedProgram(
 
   /** Checks every statement. One that fails is left out, and adds to {@code problems}. */
   public static CheckedProgram check(
-      List<Statement> statements, String self, Schema schema, List<Problem> problems) {
-    List<Rule> rules = new ArrayList<>();
-    List<Fact> facts = new ArrayList<>();
-    List<Assertion> assertions = new ArrayList<>();
+      List<Author> authors, String self, Schema schema, List<Problem> problems) {
+    Policies policies = PolicyChecker.check(authors, self, schema, problems);
+    CheckedProgram program =
+        new CheckedProgram(
+            schema, new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), policies);
+    authors.forEach(author -> program.add(schema.seenBy(author), problems));
+    program.assertions.sort(Comparator.comparing(Assertion::node));
+    return program;
+  }
+
+  private void add(Schema schema, List<Problem> problems) {
     Map<String, Name> labels = new HashMap<>();
-    for (Statement statement : statements) {
+    for (Statement statement : schema.author().statements()) {
       if (statement instanceof Statement.Assertion assertion) {
         Name name = assertion.relation();
         if (schema.resolve(name, problems) != null) {
@@ -38,7 +45,10 @@ public record CheckedProgram(
           Relation relation = schema.resolveHead(head.name(), problems);
           if (relation != null) {
             Cells.of(head, relation, false, problems)
-                .ifPresent(cells -> facts.add(new Fact(relation, cells, head.place())));
+                .ifPresent(
+                    cells ->
+                        facts.add(
+                            schema.author().qualify(new Fact(relation, cells, head.place()))));
           }
         }
       } else if (statement instanceof Statement.Clause clause) {
@@ -50,9 +60,6 @@ public record CheckedProgram(
         RuleChecker.check(clause, schema, problems).ifPresent(rules::add);
       }
     }
-    assertions.sort(Comparator.comparing(Assertion::node));
-    return new CheckedProgram(
-        schema, rules, facts, assertions, PolicyChecker.check(statements, self, schema, problems));
   }
 
   /** Heads that compute something, or have a label, are a rule with an empty body. */

@@ -18,13 +18,15 @@ import java.util.stream.IntStream;
  */
 public record Decisions(List<Fact> accepted, List<Fact> rejected) {
   static Decisions check(
-      List<Statement> statements, List<Policies.Key> keys, Schema schema, List<Problem> problems) {
+      List<Author> authors, List<Policies.Key> keys, Schema names, List<Problem> problems) {
     Decisions decisions = new Decisions(new ArrayList<>(), new ArrayList<>());
-    for (Statement statement : statements) {
-      if (statement instanceof Statement.Decision decision) {
-        Relation relation = schema.resolve(decision.row().name(), problems);
+    for (Author author : authors) {
+      Schema schema = names.seenBy(author);
+      for (Statement.Decision decision : author.only(Statement.Decision.class).toList()) {
+        Relation relation = schema.resolveOwn(decision.row().name(), "decide on", problems);
         if (relation != null) {
           row(decision, relation, problems)
+              .map(author::qualify)
               .ifPresent((decision.accepts() ? decisions.accepted : decisions.rejected)::add);
         }
       }
@@ -35,7 +37,7 @@ public record Decisions(List<Fact> accepted, List<Fact> rejected) {
   }
 
   /** What a decision is about. Only a rejection may have wildcards. */
-  public static Optional<Fact> row(
+  private static Optional<Fact> row(
       Statement.Decision decision, Relation relation, List<Problem> problems) {
     if (relation.kind() == Relation.Kind.VIEW) {
       problems.add(

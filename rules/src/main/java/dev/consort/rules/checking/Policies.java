@@ -5,17 +5,24 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 
-/** The checked statements of trust, curation and keys. Peers and labels are in lower case. */
+/**
+ * The checked statements of trust, curation and keys, of all authors. Peers and labels are in lower
+ * case.
+ *
+ * @param shunned by author, the peers that it distrusts altogether
+ * @param preferred by author
+ */
 public record Policies(
     String self,
     Map<String, String> providers,
     List<Distrust> distrusts,
-    Set<String> shunned,
+    Map<String, Set<String>> shunned,
     List<Fact> accepted,
     List<Fact> rejected,
     List<Key> keys,
-    List<String> preferred) {
+    Map<String, List<String>> preferred) {
 
   /** A peer or a rule: something that a derivation can rest on. */
   public record Ground(boolean isPeer, String name) implements Comparable<Ground> {
@@ -23,8 +30,9 @@ public record Policies(
       return new Ground(true, name);
     }
 
-    public static Ground rule(String label) {
-      return new Ground(false, Relation.nodeOf(label));
+    /** A project's rule is the same ground at home and in its publications. */
+    public static Ground rule(String peer, String label) {
+      return new Ground(false, Relation.nodeOf(label.contains(".") ? label : peer + "." + label));
     }
 
     @Override
@@ -42,6 +50,20 @@ public record Policies(
 
   /** {@code key}, with the columns in order of position. */
   public record Key(Relation relation, List<Integer> columns) {}
+
+  /** The peer whose publication defines a node, or the empty text if this project does. */
+  public String authorOf(String node) {
+    return Relation.peerOf(node);
+  }
+
+  /** The peer who wrote a node: this project for its own, and for those that it has published. */
+  public String peerOf(String node) {
+    return authorOf(node).isEmpty() ? self : authorOf(node);
+  }
+
+  public Set<String> withAccepts() {
+    return accepted.stream().map(row -> row.relation().node()).collect(Collectors.toSet());
+  }
 
   public boolean isEmpty() {
     return distrusts.isEmpty()

@@ -28,16 +28,18 @@ public final class PolicyChecker {
   private static final int MOST_PREFERRED = 900;
 
   private final String self;
-  private final Schema schema;
   private final List<Problem> problems;
   private final Map<String, String> providers = new TreeMap<>();
   private final Set<String> peers = new TreeSet<>();
   private final Set<String> labels = new TreeSet<>();
 
   private final List<Policies.Distrust> distrusts = new ArrayList<>();
-  private final Set<String> shunned = new TreeSet<>();
+  private final Map<String, Set<String>> shunned = new TreeMap<>();
   private final Set<Policies.Key> keys = new LinkedHashSet<>();
-  private final List<String> preferred = new ArrayList<>();
+  private final Map<String, List<String>> preferences = new TreeMap<>();
+
+  /** As the author of the statements being checked sees it. */
+  private Schema schema;
 
   private PolicyChecker(String self, Schema schema, List<Problem> problems) {
     this.self = Relation.nodeOf(self);
@@ -46,20 +48,20 @@ public final class PolicyChecker {
     peers.add(this.self);
   }
 
-  /**
-   * Checks the policies among some statements. One that fails is left out, and adds to {@code
-   * problems}.
-   */
+  /** Checks all authors' policies. One that fails is left out, and adds to {@code problems}. */
   public static Policies check(
-      List<Statement> statements, String self, Schema schema, List<Problem> problems) {
+      List<Author> authors, String self, Schema schema, List<Problem> problems) {
     PolicyChecker checker = new PolicyChecker(self, schema, problems);
-    statements.forEach(checker::noteNames);
-    statements.forEach(checker::check);
+    authors.forEach(checker::noteNames);
+    for (Author author : authors) {
+      checker.schema = schema.seenBy(author);
+      author.statements().forEach(checker::check);
+    }
     List<Policies.Key> keys =
         checker.keys.stream()
             .sorted(Comparator.comparing(key -> key.relation().node() + key.columns()))
             .toList();
-    Decisions decisions = Decisions.check(statements, keys, schema, problems);
+    Decisions decisions = Decisions.check(authors, keys, schema, problems);
     return new Policies(
         checker.self,
         checker.providers,
@@ -68,16 +70,34 @@ public final class PolicyChecker {
         decisions.accepted(),
         decisions.rejected(),
         keys,
-        checker.preferred);
+        checker.preferences);
   }
 
-  private void noteNames(Statement statement) {
-    if (statement instanceof Statement.Declaration declaration && declaration.peer() != null) {
-      providers.put(declaration.name().key(), declaration.peer().key());
-      peers.add(declaration.peer().key());
-    } else if (statement instanceof Statement.Clause clause && clause.label() != null) {
-      labels.add(clause.label().key());
+  private void noteNames(Author author) {
+    peers.addAll(author.peers());
+    for (Statement statement : author.statements()) {
+      if (statement instanceof Statement.Declaration declaration && declaration.peer() != null) {
+        providers.put(author.qualify(declaration.name().key()), declaration.peer().key());
+        peers.add(declaration.peer().key());
+      } else if (statement instanceof Statement.Clause clause && clause.label() != null) {
+        labels.add(author.qualify(clause.label().key()));
+      }
     }
+  }
+
+  private String writer() {
+    return schema.author().isHome() ? self : schema.author().peer();
+  }
+
+  /**
+   * A publication may name a rule of a peer that its readers do not reach: no row rests on that.
+   */
+  private boolean isLabel(String label) {
+    String peer = Relation.peerOf(label);
+    return labels.contains(schema.author().qualify(label))
+        || (!peer.isEmpty()
+            && !schema.hasPublished(peer)
+            && (peers.contains(peer) || !schema.author().isHome()));
   }
 
   private void check(Statement statement) {
@@ -85,7 +105,9 @@ public final class PolicyChecker {
       distrust(distrust);
     } else if (statement instanceof Statement.DistrustPeer distrust
         && isOtherPeer(distrust.peer(), "distrust itself")) {
-      shunned.add(distrust.peer().key());
+      shunned
+          .computeIfAbsent(schema.author().peer(), author -> new TreeSet<>())
+          .add(distrust.peer().key());
     } else if (statement instanceof Statement.Key key) {
       key(key);
     } else if (statement instanceof Statement.Preference preference) {
@@ -98,7 +120,7 @@ public final class PolicyChecker {
     Name ground = distrust.ground();
     if (distrust.namesPeer()) {
       isPeer(ground);
-    } else if (!labels.contains(ground.key())) {
+    } else if (!isLabel(ground.key())) {
       refuse(
           Problem.Category.NAME,
           "no rule has the label `" + ground + "`",
@@ -106,7 +128,7 @@ public final class PolicyChecker {
           Spelling.didYouMean(
               ground.text(), labels, "a rule's label is written before it, as in `[m4]`"));
     }
-    Relation relation = schema.resolve(distrust.rows().name(), problems);
+    Relation relation = schema.resolveOwn(distrust.rows().name(), "govern", problems);
     if (relation == null) {
       return;
     }
@@ -149,12 +171,12 @@ public final class PolicyChecker {
             relation,
             distrust.namesPeer()
                 ? Policies.Ground.peer(ground.key())
-                : Policies.Ground.rule(ground.key()),
+                : Policies.Ground.rule(writer(), ground.key()),
             matching));
   }
 
   private void key(Statement.Key key) {
-    Relation relation = schema.resolve(key.relation(), problems);
+    Relation relation = schema.resolveOwn(key.relation(), "govern", problems);
     if (relation == null) {
       return;
     }
@@ -178,6 +200,8 @@ public final class PolicyChecker {
   }
 
   private void prefer(List<Name> order) {
+    List<String> preferred =
+        preferences.computeIfAbsent(schema.author().peer(), author -> new ArrayList<>());
     if (!preferred.isEmpty()) {
       refuse(
           Problem.Category.NAME,
@@ -200,7 +224,7 @@ public final class PolicyChecker {
   }
 
   private boolean isOtherPeer(Name peer, String whatSelfCannot) {
-    if (peer.key().equals(self)) {
+    if (peer.key().equals(writer())) {
       refuse(
           Problem.Category.NAME,
           "`" + peer + "` is this project, which cannot " + whatSelfCannot,
@@ -211,15 +235,20 @@ public final class PolicyChecker {
     return isPeer(peer);
   }
 
+  /**
+   * A publication's names were checked where it was written, among peers that may not be known
+   * here.
+   */
   private boolean isPeer(Name peer) {
-    if (!peers.contains(peer.key())) {
+    boolean isKnown = peers.contains(peer.key()) || !schema.author().isHome();
+    if (!isKnown) {
       refuse(
           Problem.Category.NAME,
           "unknown peer `" + peer + "`",
           peer,
           Spelling.didYouMean(peer.text(), peers, "name a source's peer with `by " + peer + "`"));
     }
-    return peers.contains(peer.key());
+    return isKnown;
   }
 
   private void refuse(Problem.Category category, String message, Name where, String help) {

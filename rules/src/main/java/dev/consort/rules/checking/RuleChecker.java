@@ -56,7 +56,10 @@ final class RuleChecker {
     Name label = clause.label();
     return Optional.of(
         new Rule(
-            new Origin(label == null ? "" : label.text(), "", clause.place()),
+            new Origin(
+                label == null ? "" : schema.author().qualify(label.text()),
+                schema.author().peer(),
+                clause.place()),
             existentials.values().stream().map(Objects::requireNonNull).toList(),
             Collections.unmodifiableList(heads),
             body.get()));

@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,46 +25,120 @@ import org.jspecify.annotations.Nullable;
  * what uses it is left out in silence, since the cause has been reported.
  */
 public final class Schema {
-  private final Map<String, Relation> relations = new TreeMap<>();
-  private final Map<String, Feed> feeds = new TreeMap<>();
-  private final Map<String, Name> names = new HashMap<>();
-  private final Set<String> broken = new TreeSet<>();
+  private final Map<String, Relation> relations;
+  private final Map<String, Feed> feeds;
+  private final Map<String, Name> names;
+  private final Set<String> broken;
+  private final Set<String> published;
 
-  private Schema() {}
+  /** Whose names are being looked up, and the peers that they may reach. */
+  private final Author author;
 
-  /** Reads the declarations among some statements. */
-  public static Schema declare(List<Statement> statements, List<Problem> problems) {
-    Schema schema = new Schema();
-    for (Statement statement : statements) {
-      if (statement instanceof Statement.Declaration declaration) {
-        Name name = declaration.name();
-        Feed feed = declaration.feed();
-        Relation.Kind kind = feed == null ? Relation.Kind.RELATION : Relation.Kind.SOURCE;
-        List<Column> columns = columns(declaration, problems);
-        schema.add(new Relation(name.text(), kind, columns, List.of(), name.place()), problems);
-        if (feed != null) {
-          schema.feeds.put(name.key(), feed);
-        }
-      }
+  private final Set<String> peers;
+
+  private Schema(Set<String> published, Author author) {
+    this(new TreeMap<>(), new TreeMap<>(), new HashMap<>(), new TreeSet<>(), published, author);
+  }
+
+  private Schema(
+      Map<String, Relation> relations,
+      Map<String, Feed> feeds,
+      Map<String, Name> names,
+      Set<String> broken,
+      Set<String> published,
+      Author author) {
+    this.relations = relations;
+    this.feeds = feeds;
+    this.names = names;
+    this.broken = broken;
+    this.published = published;
+    this.author = author;
+    this.peers = author.peers();
+  }
+
+  /** Reads all authors' declarations. It looks names up as the first author writes them. */
+  public static Schema declare(List<Author> authors, List<Problem> problems) {
+    Schema schema =
+        new Schema(authors.stream().map(Author::peer).collect(Collectors.toSet()), authors.get(0));
+    for (Author author : authors) {
+      author
+          .only(Statement.Declaration.class)
+          .forEach(declaration -> schema.declare(declaration, author, problems));
+      author
+          .only(Statement.Unreadable.class)
+          .map(unreadable -> author.qualify(unreadable.name().key()))
+          .filter(key -> !schema.names.containsKey(key))
+          .forEach(schema.broken::add);
     }
-    for (Statement statement : statements) {
-      if (statement instanceof Statement.Unreadable unreadable
-          && !schema.names.containsKey(unreadable.name().key())) {
-        schema.broken.add(unreadable.name().key());
+    return schema;
+  }
+
+  private void declare(Statement.Declaration declaration, Author writer, List<Problem> problems) {
+    Name name = declaration.name();
+    Feed feed = declaration.feed();
+    Relation.Kind kind = feed == null ? Relation.Kind.RELATION : Relation.Kind.SOURCE;
+    add(
+        new Relation(
+            writer.qualify(name.text()),
+            kind,
+            columns(declaration, problems),
+            List.of(),
+            name.place()),
+        problems);
+    if (feed != null) {
+      feeds.put(writer.qualify(name.key()), writer.isHome() ? feed : new Feed.Published());
+    }
+  }
+
+  /** With views too. One without columns is broken. */
+  public Schema with(List<Relation> views, List<Problem> problems) {
+    Schema schema =
+        new Schema(
+            new TreeMap<>(relations),
+            feeds,
+            new HashMap<>(names),
+            new TreeSet<>(broken),
+            published,
+            author);
+    for (Relation view : views) {
+      if (view.name().contains(".")) {
+        problems.add(
+            Problem.of(
+                    Problem.Category.NAME, "a view's name cannot hold a dot, which marks a peer's")
+                .at(view.place()));
+      } else {
+        schema.add(view, problems);
       }
     }
     return schema;
   }
 
-  /** With views too. One without columns is broken. */
-  public Schema with(List<Relation> views, List<Problem> problems) {
-    Schema schema = new Schema();
-    schema.relations.putAll(relations);
-    schema.feeds.putAll(feeds);
-    schema.names.putAll(names);
-    schema.broken.addAll(broken);
-    views.forEach(view -> schema.add(view, problems));
-    return schema;
+  /** The same names, as another author writes them. */
+  Schema seenBy(Author other) {
+    return new Schema(relations, feeds, names, broken, published, other);
+  }
+
+  Author author() {
+    return author;
+  }
+
+  /** What the author may read: its own names, and those of the peers that it declares. */
+  public List<Relation> visible() {
+    return relations().stream()
+        .filter(
+            relation ->
+                Relation.peerOf(relation.node()).equals(author.peer())
+                    || peers.contains(Relation.peerOf(relation.node())))
+        .toList();
+  }
+
+  /** Whether the name is that of a declared peer who has not published, and so has no rows. */
+  public boolean isUnpublished(String name) {
+    return peers.contains(Relation.peerOf(name)) && !hasPublished(Relation.peerOf(name));
+  }
+
+  boolean hasPublished(String peer) {
+    return published.contains(peer);
   }
 
   /** All but the broken, in order of name. */
@@ -79,22 +154,49 @@ public final class Schema {
     return Collections.unmodifiableSet(broken);
   }
 
-  boolean knows(Name name) {
-    return relations.containsKey(name.key()) || broken.contains(name.key());
+  public boolean knows(Name name) {
+    String key = author.qualify(name.key());
+    return relations.containsKey(key) || broken.contains(key);
   }
 
   @Nullable Relation resolve(Name name, List<Problem> problems) {
-    Relation relation = relations.get(name.key());
-    if (relation == null && !broken.contains(name.key())) {
-      // Suggestions cost a pass over all names, and are not shown past the limit.
-      problems.add(unknown(name, problems.size() > Limits.PROBLEMS ? List.of() : relations()));
+    String peer = Relation.peerOf(name.key());
+    if (!peer.isEmpty() && !peers.contains(peer)) {
+      problems.add(
+          Problem.of(Problem.Category.NAME, "unknown peer `" + peer + "`")
+              .at(name.place())
+              .withHelp(Spelling.didYouMean(peer, peers, "declare it: `peer " + peer + ".`")));
+      return null;
     }
-    return relation;
+    if (!knows(name) && !isUnpublished(name.key())) {
+      // Suggestions cost a pass over all names, and are not shown past the limit.
+      Problem unknown = unknown(name, problems.size() > Limits.PROBLEMS ? List.of() : visible());
+      problems.add(
+          peer.isEmpty()
+              ? unknown
+              : unknown.withNote(
+                  "the publication of " + peer + " that is in use does not share it"));
+    }
+    return relations.get(author.qualify(name.key()));
+  }
+
+  /** Resolves what only its author may define, govern or share. */
+  public @Nullable Relation resolveOwn(Name name, String verb, List<Problem> problems) {
+    if (!name.key().contains(".")) {
+      return resolve(name, problems);
+    }
+    problems.add(
+        Problem.of(
+                Problem.Category.NAME,
+                "only " + Relation.peerOf(name.key()) + " can " + verb + " `" + name + "`")
+            .at(name.place())
+            .withHelp("copy it into a relation of your own with a rule, and " + verb + " that"));
+    return null;
   }
 
   /** Resolves what a rule or a fact adds rows to. */
   @Nullable Relation resolveHead(Name name, List<Problem> problems) {
-    Relation relation = resolve(name, problems);
+    Relation relation = resolveOwn(name, "add rows to", problems);
     if (relation == null || relation.kind() == Relation.Kind.RELATION) {
       return relation;
     }

@@ -73,7 +73,7 @@ public record Lowering(
           facts.put(source, rows(own, relation));
           input.add(
               Term.copying(Atom.scan(source), relation.storedTypes())
-                  .from(new Origin("", "", own.get(0).place())));
+                  .from(new Origin("", Relation.peerOf(name), own.get(0).place())));
         }
         nodes.put(name, new Node.Distinct(name, relation.storedTypes(), inCanonicalOrder(input)));
       }

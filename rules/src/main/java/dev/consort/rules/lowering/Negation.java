@@ -1,6 +1,7 @@
 package dev.consort.rules.lowering;
 
 import dev.consort.algebra.Atom;
+import dev.consort.algebra.Digests;
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Node;
 import dev.consort.algebra.Table;
@@ -9,11 +10,7 @@ import dev.consort.algebra.Type;
 import dev.consort.algebra.functions.Functions;
 import dev.consort.algebra.program.Relation;
 import dev.consort.rules.checking.Fitting;
-import java.nio.charset.StandardCharsets;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
@@ -30,7 +27,7 @@ import java.util.SortedMap;
  * A projection is named after what it holds, so rules that need the same one share it.
  */
 final class Negation {
-  private static final int DIGEST_BYTES = 12;
+  private static final int DIGEST_LENGTH = 24;
 
   private Negation() {}
 
@@ -84,7 +81,7 @@ final class Negation {
           match.addAll(projected.joins(argument));
         });
     if (!constants.isEmpty()) {
-      name.append("_where_").append(digest(constants.toString()));
+      name.append("_where_").append(Digests.of(constants.toString()), 0, DIGEST_LENGTH);
     }
     Term term =
         Term.of(
@@ -114,15 +111,5 @@ final class Negation {
               : condition);
     }
     return Atom.absent(Table.rows(node), safe);
-  }
-
-  private static String digest(String text) {
-    try {
-      byte[] digest =
-          MessageDigest.getInstance("SHA-256").digest(text.getBytes(StandardCharsets.UTF_8));
-      return HexFormat.of().formatHex(digest, 0, DIGEST_BYTES);
-    } catch (NoSuchAlgorithmException everyJavaHasIt) {
-      throw new IllegalStateException(everyJavaHasIt);
-    }
   }
 }

@@ -3,6 +3,7 @@ package dev.consort.rules.syntax;
 import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.program.Feed;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What stands between two full stops. */
@@ -46,6 +47,12 @@ public sealed interface Statement {
   /** {@code prefer}, the most preferred first. */
   record Preference(List<Name> peers) implements Statement {}
 
+  /** {@code share}, or {@code share rows}. */
+  record Share(Name relation, boolean asRows) implements Statement {}
+
+  /** {@code peer}. */
+  record Peer(Name name) implements Statement {}
+
   /** A rule, or a fact if it has nothing but heads. */
   record Clause(
       @Nullable Name label,
@@ -53,6 +60,24 @@ public sealed interface Statement {
       List<Expression.Call> heads,
       List<Expression> body)
       implements Statement {
+    /**
+     * What stands before a bracket in each premise: the relations that it reads, and some
+     * functions.
+     */
+    public Stream<Name> premiseNames() {
+      return body.stream()
+          .map(
+              premise ->
+                  premise instanceof Expression.Operation not && not.is("!")
+                      ? not.operands().get(0)
+                      : premise)
+          .flatMap(
+              premise ->
+                  premise instanceof Expression.Call call
+                      ? Stream.of(call.name())
+                      : Stream.empty());
+    }
+
     public Place place() {
       return label != null ? label.place() : heads.get(0).name().place();
     }

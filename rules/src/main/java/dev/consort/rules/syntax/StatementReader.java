@@ -6,9 +6,10 @@ import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.program.ProgramFile;
 import dev.consort.rules.grammar.DatalogLexer;
 import dev.consort.rules.grammar.DatalogParser;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
+import java.util.function.BiConsumer;
 import org.antlr.v4.runtime.CharStreams;
 import org.antlr.v4.runtime.NoViableAltException;
 import org.antlr.v4.runtime.RecognitionException;
@@ -17,17 +18,19 @@ import org.antlr.v4.runtime.TokenStream;
 import org.antlr.v4.runtime.UnbufferedTokenStream;
 import org.antlr.v4.runtime.misc.IntervalSet;
 import org.antlr.v4.runtime.misc.ParseCancellationException;
+import org.antlr.v4.runtime.tree.ParseTree;
+import org.antlr.v4.runtime.tree.TerminalNode;
+import org.antlr.v4.runtime.tree.Trees;
 
 /**
  * Reads a file one statement at a time. A mistake costs its own statement and no other, and only
  * that statement's tokens are held.
  */
 public final class StatementReader {
-  private static final Set<String> UNSUPPORTED = Set.of("share", "peer");
-
   private final TokenStream tokens;
   private final TreeBuilder builder;
   private final StrictParser parser;
+  private BiConsumer<Statement, ParseTree> listener = (statement, tree) -> {};
 
   private StatementReader(ProgramFile file) {
     String text = file.text().startsWith("\uFEFF") ? file.text().substring(1) : file.text();
@@ -50,6 +53,13 @@ public final class StatementReader {
       return false;
     }
     return new StatementReader(file).readAll(statements, problems);
+  }
+
+  /** Gives each statement of a file that has no mistakes, with its text less any comments. */
+  public static void readWithText(ProgramFile file, BiConsumer<Statement, String> statements) {
+    StatementReader reader = new StatementReader(file);
+    reader.listener = (statement, tree) -> statements.accept(statement, text(tree));
+    reader.readAll(new ArrayList<>(), new ArrayList<>());
   }
 
   /** Reads a text that is one atom, or throws. Its places name no file. */
@@ -83,13 +93,7 @@ public final class StatementReader {
   private Statement statement(Token first, Token second) {
     if (first.getType() == DatalogParser.NAME && isWord(second)) {
       skipStatement(first);
-      throw (UNSUPPORTED.contains(first.getText())
-              ? Problem.of(
-                      Problem.Category.UNSUPPORTED,
-                      "`" + first.getText() + "` statements are not supported")
-                  .at(builder.place(first))
-              : SyntaxErrors.unknownStatement(builder.name(first)))
-          .exception();
+      throw SyntaxErrors.unknownStatement(builder.name(first)).exception();
     }
     DatalogParser.StatementContext tree;
     try {
@@ -101,7 +105,23 @@ public final class StatementReader {
       skipStatement(first);
       throw overLimit;
     }
-    return builder.statement(tree);
+    Statement statement = builder.statement(tree);
+    listener.accept(statement, tree);
+    return statement;
+  }
+
+  /** A statement's tokens on one line, with a space wherever anything stood between them. */
+  private static String text(ParseTree tree) {
+    StringBuilder text = new StringBuilder();
+    int next = -1;
+    for (ParseTree node : Trees.getDescendants(tree)) {
+      if (node instanceof TerminalNode leaf) {
+        text.append(next < 0 || leaf.getSymbol().getStartIndex() == next ? "" : " ")
+            .append(leaf.getText());
+        next = leaf.getSymbol().getStopIndex() + 1;
+      }
+    }
+    return text.toString();
   }
 
   private Problem recover(Token first, RecognitionException mistake) {

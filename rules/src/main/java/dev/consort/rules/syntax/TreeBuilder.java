@@ -55,6 +55,13 @@ final class TreeBuilder {
     if (statement.distrust() != null) {
       return distrust(statement.distrust());
     }
+    if (statement.share() != null) {
+      return new Statement.Share(
+          name(statement.share().reference().start), statement.share().rows != null);
+    }
+    if (statement.peer() != null) {
+      return new Statement.Peer(name(statement.peer().name().start));
+    }
     if (statement.key() != null) {
       return new Statement.Key(
           name(statement.key().reference().start), names(statement.key().name()));

@@ -37,7 +37,8 @@ final class Curation {
               types,
               accepts.stream().map(row -> Cell.stored(row.cells(), relation)));
       accepted =
-          Term.copying(Atom.scan(source), types).from(new Origin("", "", accepts.get(0).place()));
+          Term.copying(Atom.scan(source), types)
+              .from(new Origin("", Relation.peerOf(relation.node()), accepts.get(0).place()));
     }
 
     Map<List<Integer>, List<Fact>> byShape = new TreeMap<>(Comparator.comparing(Object::toString));

@@ -5,7 +5,6 @@ import dev.consort.algebra.Expr;
 import dev.consort.algebra.Function;
 import dev.consort.algebra.Node;
 import dev.consort.algebra.Stratum;
-import dev.consort.algebra.Table;
 import dev.consort.algebra.Term;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.program.Compilation;
@@ -21,7 +20,6 @@ import dev.consort.rules.syntax.Limits;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -53,13 +51,14 @@ public final class Govern {
 
   private final Program program;
   private final Policies policies;
-  private final Map<Rule, List<Expr>> conditionsOf;
+  private final List<Bar> bars = new ArrayList<>();
+  private final List<Stratum> strata;
   private final Definitions definitions;
   private final Reliance reliance;
-  private final Map<String, Relation> relations = new HashMap<>();
+  private final Map<String, Relation> relations = new TreeMap<>();
   private final Map<String, Curation> curations = new TreeMap<>();
   private final List<Governance.Key> keys = new ArrayList<>();
-  private final List<Governance.Bar> bars = new ArrayList<>();
+  private final List<Governance.Bar> explained = new ArrayList<>();
 
   private Govern(
       Compilation plain,
@@ -68,14 +67,27 @@ public final class Govern {
       Map<Rule, List<Expr>> conditionsOf) {
     this.program = plain.program();
     this.policies = policies;
-    this.conditionsOf = conditionsOf;
     this.definitions = new Definitions(plain);
-    this.reliance = new Reliance(program.strata(), viewNodes, policies);
+    program.relations().forEach(relation -> relations.put(relation.node(), relation));
+    for (Policies.Distrust distrust : policies.distrusts()) {
+      bars.add(
+          new Bar(
+              distrust.relation().node(),
+              distrust.ground(),
+              Objects.requireNonNull(conditionsOf.get(distrust.matching())),
+              distrust.matching().origin().place()));
+    }
+    Reliance asWritten = new Reliance(program.strata(), viewNodes, policies, bars, null);
+    Shunning shunning = new Shunning(program, relations, viewNodes, policies, asWritten);
+    bars.addAll(shunning.bars);
+    relations.putAll(shunning.parts);
+    this.strata = Stratifier.stratify(shunning.nodes.values());
+    this.reliance = new Reliance(strata, viewNodes, policies, bars, asWritten);
+
     Map<String, List<Fact>> accepts = byRelation(policies.accepted());
     Map<String, List<Fact>> rejects = byRelation(policies.rejected());
-    for (Relation relation : program.relations()) {
+    for (Relation relation : relations.values()) {
       String node = relation.node();
-      relations.put(node, relation);
       curations.put(
           node,
           new Curation(
@@ -97,11 +109,9 @@ public final class Govern {
       Set<String> viewNodes,
       Policies policies,
       Map<Rule, List<Expr>> conditionsOf) {
-    if (policies.isEmpty()) {
-      Governance governance = Governance.withoutPolicies(policies.self(), policies.providers());
-      return new Compilation(plain.program().governedBy(governance), plain.facts());
-    }
-    return new Govern(plain, viewNodes, policies, conditionsOf).rewrite();
+    return policies.isEmpty()
+        ? plain
+        : new Govern(plain, viewNodes, policies, conditionsOf).rewrite();
   }
 
   private Compilation rewrite() {
@@ -111,18 +121,15 @@ public final class Govern {
           new KeyContest(relation, key.columns(), policies, reliance, definitions)
               .define(curation(relation).accepted()));
     }
-    for (Stratum stratum : program.strata()) {
+    for (Stratum stratum : strata) {
       for (Node node : stratum.nodes()) {
         Relation relation = relations.get(node.name());
         if (relation != null && relation.kind() == Relation.Kind.RELATION) {
           rewriteRelation(relation, node, stratum.names());
         } else {
-          Node entered =
-              node.withInput(
-                  node.input().stream().map(term -> reading(term, List.of(), List.of())).toList());
-          definitions.add(entered);
+          definitions.add(node);
           if (relation != null) {
-            rewriteBag(relation, entered);
+            rewriteBag(relation, node);
           }
         }
       }
@@ -136,7 +143,13 @@ public final class Govern {
             definitions.feeds,
             program.assertions(),
             new Governance(
-                policies.self(), policies.providers(), keys, rejections, bars, rewritten())),
+                policies.self(),
+                policies.providers(),
+                keys,
+                rejections,
+                explained,
+                rewritten(),
+                program.governance().network())),
         definitions.facts);
   }
 
@@ -159,17 +172,17 @@ public final class Govern {
           .exception();
     }
     List<Ground> questions =
-        Stream.concat(marks.stream(), distrusts(relation).map(Policies.Distrust::ground)).toList();
+        Stream.concat(marks.stream(), distrusts(relation).map(Bar::ground)).toList();
     List<Term> terms = new ArrayList<>();
     for (Term term : node.input()) {
       List<Ground> open =
-          questions.stream().filter(ground -> !reliance.isSettled(term, ground)).toList();
-      clean(relation, reading(term, open, cycle), ground -> restsOn(term, ground))
+          questions.stream()
+              .filter(ground -> !reliance.isSettled(node.name(), term, ground))
+              .toList();
+      clean(relation, reading(term, open, cycle), ground -> restsOn(node.name(), term, ground))
           .ifPresent(terms::add);
     }
-    curation(relation)
-        .accepted()
-        .ifPresent(accepted -> terms.add(marked(relation, accepted, this::isSelf)));
+    curation(relation).accepted().ifPresent(accepted -> terms.add(markedAsOwn(relation, accepted)));
     if (!hasDerived(node.name())) {
       definitions.add(node.withInput(terms));
       return;
@@ -184,11 +197,6 @@ public final class Govern {
   private void rewriteBag(Relation relation, Node node) {
     String name = node.name();
     Curation curation = curation(relation);
-    if (reliance.isShunned(name)) {
-      definitions.add(
-          new Node.Bag(
-              name + Governance.TRUSTED, node.types(), curation.accepted().stream().toList()));
-    }
     if (curation.isEmpty() && distrusts(relation).findAny().isEmpty()) {
       return;
     }
@@ -204,7 +212,7 @@ public final class Govern {
     Optional.ofNullable(definitions.feeds.remove(name))
         .ifPresent(feed -> definitions.feeds.put(given, feed));
 
-    Ground provider = Ground.peer(policies.providers().getOrDefault(name, policies.self()));
+    Ground provider = Ground.peer(policies.providers().getOrDefault(name, policies.peerOf(name)));
     Term all = Term.copying(Atom.scan(given), node.types());
     Optional<Term> clean =
         clean(
@@ -221,8 +229,7 @@ public final class Govern {
     definitions.add(
         new Node.Bag(name, node.types(), Stream.concat(copies.stream(), added.stream()).toList()));
     if (hasDerived(name)) {
-      Stream<Term> accepted =
-          curation.accepted().stream().map(term -> marked(relation, term, this::isSelf));
+      Stream<Term> accepted = curation.accepted().stream().map(term -> markedAsOwn(relation, term));
       definitions.add(
           new Node.Distinct(
               name + Governance.DERIVED,
@@ -246,10 +253,10 @@ public final class Govern {
   private Optional<Term> clean(
       Relation relation, Term term, java.util.function.Function<Ground, Expr> restsOn) {
     Set<Expr> allowed = new TreeSet<>(Comparator.comparing(Object::toString));
-    for (Policies.Distrust distrust : distrusts(relation).toList()) {
+    for (Bar distrust : distrusts(relation).toList()) {
       Expr rests = restsOn.apply(distrust.ground());
       List<Expr> conditions =
-          Objects.requireNonNull(conditionsOf.get(distrust.matching())).stream()
+          distrust.conditions().stream()
               .map(each -> each.substitute(field -> term.head().get(field.column())))
               .toList();
       if (rests.equals(Expr.of(true)) && conditions.isEmpty()) {
@@ -273,14 +280,16 @@ public final class Govern {
             restsOn));
   }
 
-  private void noteBar(Policies.Distrust distrust, Term barred) {
-    Ground ground = distrust.ground();
-    bars.add(
-        new Governance.Bar(
-            distrust.relation().node(),
-            (ground.isPeer() ? "from " : "via ") + ground.name(),
-            distrust.matching().origin().place(),
-            barred));
+  private void noteBar(Bar bar, Term barred) {
+    String name = bar.ground().name();
+    String ground =
+        bar.ground().isPeer()
+            ? "from " + name
+            : "via "
+                + (Relation.peerOf(name).equals(policies.self())
+                    ? name.substring(policies.self().length() + 1)
+                    : name);
+    explained.add(new Governance.Bar(bar.node(), ground, bar.place(), barred));
   }
 
   private Term marked(
@@ -291,14 +300,13 @@ public final class Govern {
   }
 
   /** Whether a derivation by the term, as {@link #reading} redirects it, rests on a ground. */
-  private Expr restsOn(Term term, Ground ground) {
-    if (reliance.isSettled(term, ground)) {
+  private Expr restsOn(String node, Term term, Ground ground) {
+    if (reliance.isSettled(node, term, ground)) {
       return Expr.of(true);
     }
     List<Expr> marks = new ArrayList<>();
     for (int atom = 0; atom < term.atoms().size(); atom++) {
-      if (term.atoms().get(atom) instanceof Atom.Scan scan
-          && !reliance.isShunned(scan.table().node())) {
+      if (term.atoms().get(atom) instanceof Atom.Scan scan) {
         int mark = reliance.marks(scan.table().node()).indexOf(ground);
         if (mark >= 0) {
           marks.add(
@@ -316,25 +324,15 @@ public final class Govern {
   private Term reading(Term term, List<Ground> questions, List<String> cycle) {
     Term moved = term;
     for (int atom = 0; atom < term.atoms().size(); atom++) {
-      if (!(term.atoms().get(atom) instanceof Atom.Read read)) {
-        continue;
-      }
-      String node = read.table().node();
-      if (reliance.isShunned(node)) {
-        Table trusted = Table.rows(node + Governance.TRUSTED);
-        moved =
-            moved.withAtom(
-                atom,
-                read instanceof Atom.Absent absent
-                    ? Atom.absent(trusted, absent.match())
-                    : Atom.scan(trusted));
-      } else if (read instanceof Atom.Scan && cycle.contains(node) && hasDerived(node)) {
-        moved = moved.withAtom(atom, Atom.scan(node + Governance.DERIVED));
-      } else if (read instanceof Atom.Scan
-          && !Collections.disjoint(questions, reliance.marks(node))) {
-        moved =
-            withoutLost(
-                moved.withAtom(atom, Atom.scan(node + Governance.DERIVED)), atom, relation(node));
+      if (term.atoms().get(atom) instanceof Atom.Scan scan) {
+        String node = scan.table().node();
+        if (cycle.contains(node) && hasDerived(node)) {
+          moved = moved.withAtom(atom, Atom.scan(node + Governance.DERIVED));
+        } else if (!Collections.disjoint(questions, reliance.marks(node))) {
+          moved =
+              withoutLost(
+                  moved.withAtom(atom, Atom.scan(node + Governance.DERIVED)), atom, relation(node));
+        }
       }
     }
     return moved;
@@ -363,13 +361,13 @@ public final class Govern {
         .toList();
   }
 
-  private Expr isSelf(Ground ground) {
-    return Expr.of(ground.equals(Ground.peer(policies.self())));
+  private Term markedAsOwn(Relation relation, Term accepted) {
+    return marked(
+        relation, accepted, ground -> Expr.of(ground.equals(reliance.writerOf(relation.node()))));
   }
 
-  private Stream<Policies.Distrust> distrusts(Relation relation) {
-    return policies.distrusts().stream()
-        .filter(distrust -> distrust.relation().node().equals(relation.node()));
+  private Stream<Bar> distrusts(Relation relation) {
+    return bars.stream().filter(bar -> bar.node().equals(relation.node()));
   }
 
   private Relation relation(String node) {

@@ -113,7 +113,10 @@ final class KeyContest {
     yielding.ifPresent(
         node -> terms.add(within(rivals, row, node).giving(names).giving(YIELDING_SCORE)));
     acceptedRivals.ifPresent(
-        term -> terms.add(term.giving(Expr.of(policies.self() + ",")).giving(ACCEPTED_SCORE)));
+        term ->
+            terms.add(
+                term.giving(Expr.of(policies.peerOf(relation.node()) + ","))
+                    .giving(ACCEPTED_SCORE)));
     return definitions.set(name("contested"), terms.toArray(Term[]::new));
   }
 
@@ -176,8 +179,12 @@ final class KeyContest {
    * Counted down from the top, so that adding a peer at the end of {@code prefer} moves no other.
    */
   private String rank(Ground peer) {
-    int position = policies.preferred().indexOf(peer.name());
-    if (peer.name().equals(policies.self())) {
+    int position =
+        policies
+            .preferred()
+            .getOrDefault(policies.authorOf(relation.node()), List.of())
+            .indexOf(peer.name());
+    if (peer.name().equals(policies.peerOf(relation.node()))) {
       return "999";
     }
     return position < 0 ? "000" : String.format(Locale.ROOT, "%03d", 998 - position);

@@ -14,6 +14,7 @@ import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What each node's derivations can rest on, and so which of that must be carried beside its rows. A
@@ -22,6 +23,7 @@ import java.util.stream.Stream;
  */
 final class Reliance {
   private final Policies policies;
+  private final List<Bar> bars;
   private final Set<String> viewNodes;
   private final Set<String> withAccepts;
   private final Set<Ground> asked = new TreeSet<>();
@@ -29,14 +31,27 @@ final class Reliance {
   private final Map<String, Set<Ground>> certain = new HashMap<>();
   private final Map<String, Set<Ground>> marked = new HashMap<>();
 
-  Reliance(List<Stratum> strata, Set<String> viewNodes, Policies policies) {
+  /** A view rests on all that it is written to read, whatever has been filtered from that since. */
+  private final @Nullable Reliance asWritten;
+
+  Reliance(
+      List<Stratum> strata,
+      Set<String> viewNodes,
+      Policies policies,
+      List<Bar> bars,
+      @Nullable Reliance asWritten) {
     this.policies = policies;
+    this.bars = bars;
     this.viewNodes = viewNodes;
-    this.withAccepts =
-        policies.accepted().stream().map(row -> row.relation().node()).collect(Collectors.toSet());
-    policies.distrusts().forEach(distrust -> asked.add(distrust.ground()));
+    this.withAccepts = policies.withAccepts();
+    this.asWritten = asWritten;
+    bars.forEach(bar -> asked.add(bar.ground()));
+    policies
+        .shunned()
+        .values()
+        .forEach(peers -> peers.forEach(peer -> asked.add(Ground.peer(peer))));
     if (!policies.keys().isEmpty()) {
-      asked.add(Ground.peer(policies.self()));
+      strata.forEach(stratum -> stratum.names().forEach(name -> asked.add(writerOf(name))));
       policies.providers().values().forEach(peer -> asked.add(Ground.peer(peer)));
     }
     strata.forEach(this::analyse);
@@ -59,15 +74,15 @@ final class Reliance {
     return certain.getOrDefault(node, Set.of()).contains(ground);
   }
 
-  /** Whether writing the term is enough to rest on this. */
-  boolean isWrittenOn(Term term, Ground ground) {
-    return ground.equals(Ground.peer(policies.self()))
-        || (!term.origin().rule().isEmpty() && ground.equals(Ground.rule(term.origin().rule())));
+  Ground writerOf(String node) {
+    return Ground.peer(policies.peerOf(node));
   }
 
-  /** Whether the source is a distrusted peer's, so that only its accepted rows enter. */
-  boolean isShunned(String node) {
-    return policies.shunned().contains(policies.providers().getOrDefault(node, ""));
+  /** Whether writing a node's term is enough to rest on this. */
+  private boolean isWrittenOn(String node, Term term, Ground ground) {
+    String label = term.origin().rule();
+    return ground.equals(writerOf(node))
+        || (!label.isEmpty() && ground.equals(Ground.rule(policies.peerOf(node), label)));
   }
 
   private Set<Ground> possible(String node) {
@@ -90,34 +105,32 @@ final class Reliance {
   }
 
   private boolean mayRest(Node node, Ground ground) {
-    if (ground.equals(Ground.peer(policies.self()))) {
+    if (ground.equals(writerOf(node.name()))) {
       return true;
     }
     if (node instanceof Node.Source) {
       return ground.equals(Ground.peer(policies.providers().getOrDefault(node.name(), "")));
     }
     if (viewNodes.contains(node.name())) {
-      return node.reads().stream().anyMatch(read -> possible(read).contains(ground));
+      return asWritten != null
+          ? asWritten.possible(node.name()).contains(ground)
+          : node.reads().stream().anyMatch(read -> possible(read).contains(ground));
     }
     return node.input().stream()
         .anyMatch(
             term ->
-                isWrittenOn(term, ground)
+                isWrittenOn(node.name(), term, ground)
                     || scanned(term).anyMatch(read -> possible(read).contains(ground)));
   }
 
   private boolean mustRest(Node node, Ground ground) {
-    if (withAccepts.contains(node.name()) && !ground.equals(Ground.peer(policies.self()))) {
+    if (withAccepts.contains(node.name()) && !ground.equals(writerOf(node.name()))) {
       return false;
     }
     if (node instanceof Node.Source || viewNodes.contains(node.name())) {
       return mayRest(node, ground);
     }
-    return node.input().stream()
-        .allMatch(
-            term ->
-                isWrittenOn(term, ground)
-                    || scanned(term).anyMatch(read -> isCertain(read, ground)));
+    return node.input().stream().allMatch(term -> isSettled(node.name(), term, ground));
   }
 
   /** Passes each node's questions on to what it reads, until a cycle has nothing new to ask. */
@@ -132,13 +145,13 @@ final class Reliance {
       grew = false;
       for (Node node : stratum.nodes()) {
         Set<Ground> questions = new TreeSet<>(marks(node.name()));
-        policies.distrusts().stream()
-            .filter(each -> each.relation().node().equals(node.name()))
+        bars.stream()
+            .filter(each -> each.node().equals(node.name()))
             .forEach(each -> questions.add(each.ground()));
         for (Term term : viewNodes.contains(node.name()) ? List.<Term>of() : node.input()) {
           List<Ground> open =
-              questions.stream().filter(ground -> !isSettled(term, ground)).toList();
-          for (String read : scanned(term).filter(name -> !isShunned(name)).toList()) {
+              questions.stream().filter(ground -> !isSettled(node.name(), term, ground)).toList();
+          for (String read : scanned(term).toList()) {
             grew |= require(read, open);
           }
         }
@@ -147,8 +160,9 @@ final class Reliance {
   }
 
   /** Whether all of a term's derivations rest on this. */
-  boolean isSettled(Term term, Ground ground) {
-    return isWrittenOn(term, ground) || scanned(term).anyMatch(read -> isCertain(read, ground));
+  boolean isSettled(String node, Term term, Ground ground) {
+    return isWrittenOn(node, term, ground)
+        || scanned(term).anyMatch(read -> isCertain(read, ground));
   }
 
   private boolean require(String node, List<Ground> questions) {

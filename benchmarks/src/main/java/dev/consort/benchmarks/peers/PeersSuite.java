@@ -1,0 +1,133 @@
+package dev.consort.benchmarks.peers;
+
+import dev.consort.algebra.plan.Strategy;
+import dev.consort.benchmarks.Scratch;
+import dev.consort.project.Project;
+import dev.consort.project.RelationReport;
+import dev.consort.project.Report;
+import dev.consort.project.WriteOptions;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/**
+ * The last peer joins, then pulls each change twice from the same state: once as it chooses, once
+ * recomputing.
+ */
+@Command(name = "peers", description = "Joining an exchange, and pulling changes of 1%% and 10%%.")
+public final class PeersSuite implements Callable<Integer> {
+  @Option(
+      names = "--peers",
+      split = ",",
+      description = "Sizes of network (default: ${DEFAULT-VALUE}).")
+  List<Integer> sizes = List.of(2, 5, 10, 20);
+
+  @Option(
+      names = "--entries",
+      description = "Entries of all peers together (default: ${DEFAULT-VALUE}).")
+  long entries = 100_000;
+
+  @Option(
+      names = "--kinds",
+      split = ",",
+      description = "Any of ${COMPLETION-CANDIDATES} (default: all).")
+  List<Kind> kinds = List.of(Kind.values());
+
+  enum Kind {
+    INTEGERS,
+    TEXT,
+    INTEGERS_CYCLIC,
+    TEXT_CYCLIC
+  }
+
+  @Override
+  public Integer call() throws Exception {
+    System.out.println(
+        "| rows | peers | rows derived | join | +1% | -1% | +10% | -10% | database | exchange | +1% published |");
+    System.out.println("|" + "---|".repeat(11));
+    for (Kind kind : kinds) {
+      for (int peers : sizes) {
+        try (Scratch scratch = Scratch.empty()) {
+          System.out.println(measure(scratch.path(), kind, peers));
+        }
+      }
+    }
+    return 0;
+  }
+
+  private String measure(Path root, Kind kind, int peers) throws Exception {
+    Consortium consortium =
+        new Consortium(root, peers, kind.name().startsWith("TEXT"), kind.name().endsWith("CYCLIC"));
+    long each = entries / peers;
+    consortium.publish(0, each, 1);
+    long firstBytes = bytes(root.resolve("exchange"));
+    Path reader = consortium.folder(peers - 1);
+    Report joined = pull(reader, Strategy.AUTO);
+    long derived =
+        joined.relations().stream()
+            .filter(relation -> !relation.name().endsWith("local"))
+            .mapToLong(RelationReport::rows)
+            .sum();
+    long database = bytes(reader.resolve(".consort"));
+
+    List<String> cells =
+        new ArrayList<>(
+            List.of(
+                kind.name().toLowerCase(Locale.ROOT).replace("_", ", "),
+                "" + peers,
+                String.format(Locale.ROOT, "%,d", derived),
+                String.format(Locale.ROOT, "%,d ms", joined.elapsedMillis())));
+    long changeBytes = 0;
+    for (int percent : List.of(1, 10)) {
+      for (int weight : List.of(1, -1)) {
+        consortium.publish(each, each + each * percent / 100, weight);
+        changeBytes = changeBytes > 0 ? changeBytes : bytes(root.resolve("exchange")) - firstBytes;
+        cells.add(compare(reader));
+      }
+    }
+    Stream.of(database, firstBytes, changeBytes)
+        .forEach(size -> cells.add(String.format(Locale.ROOT, "%,.2f MB", size / 1e6)));
+    return "| " + String.join(" | ", cells) + " |";
+  }
+
+  private static String compare(Path reader) throws IOException {
+    Path database = reader.resolve(".consort/consort.duckdb");
+    Path before = Files.copy(database, reader.resolve(".before"));
+    Report rebuilt = pull(reader, Strategy.RECOMPUTE);
+    Files.move(before, database, StandardCopyOption.REPLACE_EXISTING);
+    Report chosen = pull(reader, Strategy.AUTO);
+    if (!sizes(chosen).equals(sizes(rebuilt))) {
+      throw new IllegalStateException(chosen + " differs from " + rebuilt);
+    }
+    return String.format(
+        Locale.ROOT,
+        "%,d ms, %.1f×",
+        chosen.elapsedMillis(),
+        (double) rebuilt.elapsedMillis() / (double) chosen.elapsedMillis());
+  }
+
+  private static List<Long> sizes(Report report) {
+    return report.relations().stream().map(RelationReport::rows).toList();
+  }
+
+  private static Report pull(Path folder, Strategy strategy) {
+    try (Project project = Project.open(folder)) {
+      return project.peers().pull(Set.of(), WriteOptions.of(strategy));
+    }
+  }
+
+  private static long bytes(Path folder) throws IOException {
+    try (Stream<Path> files = Files.walk(folder)) {
+      return files.filter(Files::isRegularFile).mapToLong(file -> file.toFile().length()).sum();
+    }
+  }
+}

@@ -1,0 +1,5 @@
+/** Update exchange among many peers, against recomputing. */
+@NullMarked
+package dev.consort.benchmarks.peers;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,57 @@
+package dev.consort.cli.project;
+
+import dev.consort.cli.Main;
+import dev.consort.cli.terminal.Progress;
+import dev.consort.project.Project;
+import dev.consort.project.Report;
+import dev.consort.project.WriteOptions;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** {@code consort pull}. */
+@Command(
+    description = {
+      "Fetch what is new from this project's peers, and sync.",
+      "Peers that they read are fetched too. All of it is one version, or nothing changes."
+    })
+public final class PullCommand extends WritingCommand {
+  @Option(
+      names = "--hold",
+      paramLabel = "PEER",
+      split = ",",
+      description = "Leave this peer as it was last pulled.")
+  List<String> held = new ArrayList<>();
+
+  @Option(names = "--dry-run", description = "Show what would change, and change nothing.")
+  boolean dryRun;
+
+  @Override
+  protected int run(Project project, Progress progress) throws IOException {
+    requireProgram();
+    if (!dryRun) {
+      return super.run(project, progress);
+    }
+    project
+        .peers()
+        .rehearsePull(
+            Set.copyOf(held),
+            strategy.options(progress),
+            (plan, snapshot) -> {
+              progress.close();
+              (json
+                      ? List.of(PlanText.json(plan, List.of()))
+                      : PlanText.lines(plan, terminal().colours().out()))
+                  .forEach(terminal()::println);
+            });
+    return Main.SUCCESS;
+  }
+
+  @Override
+  protected Report write(Project project, WriteOptions options) {
+    return project.peers().pull(Set.copyOf(held), options);
+  }
+}

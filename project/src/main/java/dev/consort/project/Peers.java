@@ -1,0 +1,209 @@
+package dev.consort.project;
+
+import dev.consort.algebra.errors.ConsortException;
+import dev.consort.algebra.errors.Problem;
+import dev.consort.algebra.program.Relation;
+import dev.consort.project.catalog.Catalog;
+import dev.consort.project.catalog.Pulled;
+import dev.consort.project.exchange.Arrivals;
+import dev.consort.project.exchange.Exchange;
+import dev.consort.project.exchange.Publisher;
+import dev.consort.project.exchange.Workspace;
+import dev.consort.project.folder.Settings;
+import dev.consort.project.sync.Compiler;
+import dev.consort.project.sync.ProgramText;
+import dev.consort.project.sync.TableReading;
+import dev.consort.project.sync.Update;
+import dev.consort.project.sync.Updates;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
+import java.util.stream.Collectors;
+
+/** A project's dealings with its exchange. */
+public final class Peers {
+  /** Ways to publish. */
+  public enum PublishOption {
+    /** Add all rows of each source that has changed, so that latecomers need replay nothing. */
+    SNAPSHOT,
+    /** Carry on after publications under this name that the project has no record of. */
+    ADOPT
+  }
+
+  /**
+   * A peer that the project reads, directly or through others. Publications count from 1.
+   *
+   * @param inUse the publication last pulled, or 0
+   * @param latest the last in the exchange, or 0
+   */
+  public record Status(String peer, long inUse, long latest) {}
+
+  private final Project project;
+  private final Path folder;
+  private final Settings settings;
+
+  Peers(Project project, Path folder, Settings settings) {
+    this.project = project;
+    this.folder = folder;
+    this.settings = settings;
+  }
+
+  /** Publishes what has changed in all that is shared, as last synced. */
+  public Publication publish(PublishOption... options) {
+    return project.writing(
+        catalog ->
+            withPublisher(
+                catalog,
+                options,
+                publisher -> {
+                  publisher.publish();
+                  return publisher.publication();
+                }));
+  }
+
+  /** What {@link #publish} would do. {@code changes} is given every row that would leave. */
+  public Publication planPublish(BiConsumer<Relation, Change> changes, PublishOption... options) {
+    return project.reading(
+        catalog ->
+            withPublisher(
+                catalog,
+                options,
+                publisher -> {
+                  publisher.changes(changes);
+                  return publisher.publication();
+                }));
+  }
+
+  /**
+   * Fetches what is new from every peer that the project reads, and syncs, as one version.
+   *
+   * @param held the peers to leave as they are
+   */
+  public Report pull(Set<String> held, WriteOptions options) {
+    return project.load(
+        "pull", options, (catalog, tables) -> pulling(catalog, tables, held, options));
+  }
+
+  /** Runs {@link #pull} and undoes it, as {@link Project#rehearse} does. */
+  public void rehearsePull(
+      Set<String> held, WriteOptions options, BiConsumer<Plan, Snapshot> inspection) {
+    project.rehearse(
+        (catalog, tables) -> pulling(catalog, tables, held, options), statement -> {}, inspection);
+  }
+
+  /** The peers of the program as last synced. */
+  public List<Status> list() {
+    return project.reading(
+        catalog -> {
+          Map<String, Pulled> pulled = catalog.requireSynced().pulled();
+          List<String> peers = catalog.program().governance().network().peers();
+          if (peers.isEmpty()) {
+            return List.of();
+          }
+          return withExchange(
+              (exchange, workspace) ->
+                  peers.stream()
+                      .map(
+                          peer ->
+                              new Status(
+                                  peer,
+                                  Optional.ofNullable(pulled.get(peer))
+                                      .map(Pulled::number)
+                                      .orElse(0L),
+                                  exchange.latest(peer)))
+                      .toList());
+        });
+  }
+
+  private Update pulling(
+      Catalog catalog, TableReading tables, Set<String> held, WriteOptions options) {
+    ProgramText text = project.text(catalog);
+    Set<String> heldNames =
+        held.stream().map(Relation::nodeOf).collect(Collectors.toCollection(TreeSet::new));
+    return withExchange(
+        (exchange, workspace) -> {
+          Arrivals arrivals =
+              new Arrivals(
+                  exchange,
+                  workspace,
+                  Compiler.ruleFiles(text.files()),
+                  catalog.pulled(),
+                  heldNames);
+          try {
+            return Updates.pulling(
+                catalog, folder, tables, text.withPeers(arrivals.pulled()), arrivals, options);
+          } catch (ConsortException refused) {
+            throw blamed(refused, arrivals);
+          }
+        });
+  }
+
+  /** Names the new publications behind a fault: those that it lies in or mentions, or else all. */
+  private static ConsortException blamed(ConsortException refused, Arrivals arrivals) {
+    if (arrivals.news().isEmpty()) {
+      return refused;
+    }
+    List<Problem> problems = new ArrayList<>();
+    for (Problem problem : refused.problems()) {
+      String text = problem.toString().toLowerCase(Locale.ROOT);
+      List<String> named =
+          arrivals.news().keySet().stream()
+              .filter(
+                  peer -> text.contains(peer + "'s publication") || text.contains("`" + peer + "."))
+              .toList();
+      boolean isAboutFiles =
+          Set.of(Problem.Category.INPUT, Problem.Category.SYNTAX, Problem.Category.DATABASE)
+              .contains(problem.category());
+      Problem told = problem;
+      for (String peer : named.isEmpty() && !isAboutFiles ? arrivals.news().keySet() : named) {
+        String publication = Objects.requireNonNull(arrivals.pulled().get(peer)).file().path();
+        told =
+            text.contains("--hold")
+                ? told
+                : told.withNote(
+                    publication + " is new; `consort pull --hold " + peer + "` goes on without it");
+      }
+      problems.add(told);
+    }
+    return new ConsortException(problems, refused);
+  }
+
+  private Publication withPublisher(
+      Catalog catalog,
+      PublishOption[] options,
+      java.util.function.Function<Publisher, Publication> work) {
+    if (!project.text(catalog.requireSynced()).digest().equals(catalog.state().programDigest())) {
+      throw Problem.of(
+              Problem.Category.INPUT,
+              "the program has been edited since it was last synced, so what it shares may have changed")
+          .withHelp("run `consort sync` first")
+          .exception();
+    }
+    return withExchange(
+        (exchange, workspace) ->
+            work.apply(
+                new Publisher(
+                    catalog, exchange, workspace, folder, Set.copyOf(Arrays.asList(options)))));
+  }
+
+  private <T> T withExchange(BiFunction<Exchange, Workspace, T> work) {
+    try (Exchange exchange = Exchange.open(folder, settings);
+        Workspace workspace = Workspace.temporary()) {
+      return work.apply(exchange, workspace);
+    } catch (UncheckedIOException e) {
+      throw new ConsortException(
+          List.of(Problem.of(Problem.Category.INPUT, "cannot use the exchange: " + e.getCause())),
+          e);
+    }
+  }
+}

@@ -1,0 +1,16 @@
+package dev.consort.project.catalog;
+
+import dev.consort.algebra.Column;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * This project's last publication. The database keeps a copy of its rows, to find the next one's.
+ *
+ * @param digest of its manifest
+ * @param columns by source
+ */
+public record Published(
+    String peer, long number, String digest, Map<String, List<Column>> columns) {
+  public static final Published NOTHING = new Published("", 0, "", Map.of());
+}

@@ -1,0 +1,176 @@
+package dev.consort.project.peers;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Three peers' programs and data, evaluated all together and from scratch. Each has a source {@code
+ * s} and relations {@code p} and {@code q}, here under their qualified names.
+ */
+final class NetworkModel {
+  static final List<String> PEERS = List.of("a", "b", "c");
+
+  /**
+   * A join of two relations, a copy of the first, or that copy unless a source has the same row.
+   */
+  record Rule(String label, String head, String first, String second, boolean negates) {}
+
+  record Distrust(String relation, boolean ofPeer, String ground, long least) {}
+
+  record Row(String relation, List<Long> pair) {}
+
+  private record Tree(Row row, Set<String> grounds) {}
+
+  final List<Rule> rules = new ArrayList<>();
+  final List<Row> data = new ArrayList<>();
+  final List<Distrust> distrusts = new ArrayList<>();
+  final Map<String, String> shuns = new TreeMap<>();
+  final Set<Row> accepted = new LinkedHashSet<>();
+  final Set<Row> rejected = new LinkedHashSet<>();
+
+  static String author(String name) {
+    return name.substring(0, 1);
+  }
+
+  /** Each source holds the data of a provider of its own. */
+  static String provider(String peer) {
+    return "of_" + peer;
+  }
+
+  Map<String, List<String>> evaluate() {
+    Set<Tree> trees = new HashSet<>();
+    data.forEach(
+        row -> add(trees, row, Set.of(author(row.relation()), provider(author(row.relation())))));
+    accepted.forEach(row -> trees.add(new Tree(row, Set.of(author(row.relation())))));
+    for (int before = -1; before < trees.size(); ) {
+      before = trees.size();
+      rules.forEach(rule -> fire(rule, trees));
+    }
+    Map<String, List<String>> rows = new TreeMap<>();
+    for (String peer : PEERS) {
+      for (String name : List.of(peer + ".p", peer + ".q")) {
+        rows.put(
+            name,
+            trees.stream()
+                .map(Tree::row)
+                .filter(row -> row.relation().equals(name))
+                .map(row -> row.pair().toString())
+                .distinct()
+                .sorted()
+                .toList());
+      }
+    }
+    return rows;
+  }
+
+  private void fire(Rule rule, Set<Tree> trees) {
+    String author = author(rule.head());
+    List<Tree> seconds = read(rule.second(), author, trees);
+    for (Tree first : read(rule.first(), author, trees)) {
+      Set<String> grounds = new HashSet<>(first.grounds());
+      grounds.addAll(List.of(author, rule.label()));
+      List<Long> pair = first.row().pair();
+      if (rule.second() != null && !rule.negates()) {
+        for (Tree second : seconds) {
+          if (pair.get(1).equals(second.row().pair().get(0))) {
+            Set<String> both =
+                Stream.concat(grounds.stream(), second.grounds().stream())
+                    .collect(Collectors.toSet());
+            add(
+                trees,
+                new Row(rule.head(), List.of(pair.get(0), second.row().pair().get(1))),
+                both);
+          }
+        }
+      } else if (seconds.stream().noneMatch(second -> second.row().pair().equals(pair))) {
+        add(trees, new Row(rule.head(), pair), grounds);
+      }
+    }
+  }
+
+  private List<Tree> read(String relation, String reader, Set<Tree> trees) {
+    return trees.stream()
+        .filter(
+            tree ->
+                tree.row().relation().equals(relation)
+                    && !tree.grounds().contains(shuns.getOrDefault(reader, "")))
+        .toList();
+  }
+
+  private void add(Set<Tree> trees, Row row, Set<String> grounds) {
+    boolean barred =
+        distrusts.stream()
+            .anyMatch(
+                each ->
+                    each.relation().equals(row.relation())
+                        && grounds.contains(each.ground())
+                        && row.pair().get(1) >= each.least());
+    if (!barred && !rejected.contains(row)) {
+      trees.add(new Tree(row, grounds));
+    }
+  }
+
+  /** What one peer writes. */
+  String program(String peer) {
+    List<String> lines =
+        new ArrayList<>(
+            List.of(
+                "source s(x: int, y: int) by " + provider(peer) + ".",
+                "relation p(x: int, y: int). relation q(x: int, y: int).",
+                "share s. share p. share q."));
+    PEERS.stream()
+        .filter(other -> !other.equals(peer))
+        .forEach(other -> lines.add("peer " + other + "."));
+    for (Rule rule : rules) {
+      String body =
+          rule.second() == null
+              ? "%2$s(X, Z)"
+              : rule.negates() ? "%2$s(X, Z), !%3$s(X, Z)" : "%2$s(X, Y), %3$s(Y, Z)";
+      if (author(rule.head()).equals(peer)) {
+        lines.add(
+            "["
+                + rule.label()
+                + "] "
+                + ("%1$s(X, Z) :- " + body + ".")
+                    .formatted(rule.head(), rule.first(), rule.second()));
+      }
+    }
+    distrusts.stream()
+        .filter(each -> author(each.relation()).equals(peer))
+        .forEach(
+            each ->
+                lines.add(
+                    "distrust "
+                        + each.relation()
+                        + "(_, Y) "
+                        + (each.ofPeer() ? "from " : "via ")
+                        + each.ground()
+                        + " if Y >= "
+                        + each.least()
+                        + "."));
+    Optional.ofNullable(shuns.get(peer)).ifPresent(other -> lines.add("distrust " + other + "."));
+    for (Set<Row> decided : List.of(accepted, rejected)) {
+      decided.stream()
+          .filter(row -> author(row.relation()).equals(peer))
+          .forEach(
+              row ->
+                  lines.add(
+                      (accepted.contains(row) ? "accept " : "reject ")
+                          + row.relation()
+                          + "("
+                          + row.pair().get(0)
+                          + ", "
+                          + row.pair().get(1)
+                          + ")."));
+    }
+    return String.join("\n", lines).replaceAll("\\b" + peer + "\\.(?=[a-z])", "");
+  }
+}

@@ -1,0 +1,174 @@
+package dev.consort.project.peers;
+
+import static dev.consort.project.peers.NetworkModel.PEERS;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.consort.project.Change;
+import dev.consort.project.peers.NetworkModel.Distrust;
+import dev.consort.project.peers.NetworkModel.Row;
+import dev.consort.project.peers.NetworkModel.Rule;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * Edits, publications and pulls in any order. Once all is exchanged, each peer agrees with the
+ * model.
+ */
+class RandomNetworksTest {
+  @TestFactory
+  Stream<DynamicTest> everyPeerEndsWithTheWholeNetworksRows(@TempDir Path scratch) {
+    long first = Long.getLong("firstSeed", 0);
+    return LongStream.range(first, first + Integer.getInteger("seeds", 2))
+        .mapToObj(
+            seed ->
+                DynamicTest.dynamicTest(
+                    "seed " + seed,
+                    () -> new Run(seed).run(Files.createTempDirectory(scratch, "seed"))));
+  }
+
+  private static final class Run {
+    private final Random random;
+    private final NetworkModel model = new NetworkModel();
+    private final Map<String, Lab> labs = new TreeMap<>();
+
+    Run(long seed) {
+      random = new Random(seed * 104_729 + 3);
+    }
+
+    void run(Path root) {
+      for (String peer : PEERS) {
+        model.rules.add(new Rule(peer + ".own", peer + ".p", peer + ".s", null, false));
+        addRule(peer);
+        addRule(peer);
+      }
+      try {
+        PEERS.forEach(peer -> labs.put(peer, Lab.in(root, peer, model.program(peer))));
+        PEERS.forEach(peer -> changeData(peer, 4));
+        for (int round = 0; round < 2; round++) {
+          IntStream.range(0, 9).forEach(step -> act(pick(PEERS)));
+          labs.values().forEach(Lab::publish);
+          labs.values().forEach(this::pullAndCompare);
+        }
+      } finally {
+        labs.values().forEach(Lab::close);
+      }
+    }
+
+    private void act(String peer) {
+      switch (random.nextInt(6)) {
+        case 0 -> changeData(peer, 2);
+        case 1 -> labs.get(peer).publish();
+        case 2 -> labs.get(peer).pull();
+        default -> {
+          edit(peer);
+          labs.get(peer).edit(model.program(peer));
+        }
+      }
+    }
+
+    private void edit(String peer) {
+      String other = pick(PEERS.stream().filter(each -> !each.equals(peer)).toList());
+      Row row = new Row(peer + pick(List.of(".s", ".p", ".q")), pair());
+      switch (random.nextInt(6)) {
+        case 0 -> addRule(peer);
+        case 1 ->
+            model.rules.stream()
+                .filter(rule -> rule.label().startsWith(peer + ".m"))
+                .findFirst()
+                .ifPresent(model.rules::remove);
+        case 2 ->
+            model.shuns.merge(
+                peer, pick(List.of(other, NetworkModel.provider(peer))), (old, fresh) -> null);
+        case 3 ->
+            ((random.nextBoolean() && !model.rejected.contains(row)) || model.accepted.contains(row)
+                    ? model.accepted
+                    : model.rejected)
+                .add(row);
+        default -> {
+          boolean ofPeer = random.nextBoolean();
+          model.distrusts.add(
+              new Distrust(
+                  peer + pick(List.of(".p", ".q")),
+                  ofPeer,
+                  ofPeer ? other : pick(PEERS) + ".own",
+                  random.nextInt(3)));
+        }
+      }
+    }
+
+    private void addRule(String peer) {
+      int shape = random.nextInt(4);
+      String second = shape == 0 ? anyRelation() : shape == 1 ? pick(PEERS) + ".s" : null;
+      model.rules.add(
+          new Rule(
+              peer + ".m" + random.nextInt(1_000_000),
+              peer + pick(List.of(".p", ".q")),
+              anyRelation(),
+              second,
+              shape == 1));
+    }
+
+    private void changeData(String peer, int insertions) {
+      List<Change> changes = new ArrayList<>();
+      model.data.stream()
+          .filter(row -> row.relation().equals(peer + ".s"))
+          .findFirst()
+          .ifPresent(
+              row -> {
+                model.data.remove(row);
+                changes.add(Change.delete("s", row.pair().toArray()));
+              });
+      for (int index = 0; index < insertions; index++) {
+        Row row = new Row(peer + ".s", pair());
+        model.data.add(row);
+        changes.add(Change.insert("s", row.pair().toArray()));
+      }
+      labs.get(peer).apply(changes.toArray(Change[]::new));
+    }
+
+    private void pullAndCompare(Lab lab) {
+      lab.pull();
+      Map<String, List<String>> expected = model.evaluate();
+      Map<String, List<String>> found = new TreeMap<>();
+      expected
+          .keySet()
+          .forEach(
+              name ->
+                  found.put(
+                      name, lab.rows(name.startsWith(lab.name()) ? name.substring(2) : name)));
+      assertThat(found)
+          .as(
+              () ->
+                  lab.name()
+                      + "\n"
+                      + PEERS.stream().map(model::program).collect(Collectors.joining("\n\n"))
+                      + "\n"
+                      + model.data)
+          .isEqualTo(expected);
+    }
+
+    private String anyRelation() {
+      return pick(PEERS) + pick(List.of(".s", ".p", ".p", ".q"));
+    }
+
+    private List<Long> pair() {
+      return List.of((long) random.nextInt(4), (long) random.nextInt(4));
+    }
+
+    private <T> T pick(List<T> choices) {
+      return choices.get(random.nextInt(choices.size()));
+    }
+  }
+}

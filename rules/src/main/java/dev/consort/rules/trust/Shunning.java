@@ -1,0 +1,139 @@
+package dev.consort.rules.trust;
+
+import dev.consort.algebra.Atom;
+import dev.consort.algebra.Node;
+import dev.consort.algebra.Stratum;
+import dev.consort.algebra.Table;
+import dev.consort.algebra.Term;
+import dev.consort.algebra.errors.Place;
+import dev.consort.algebra.program.Governance;
+import dev.consort.algebra.program.Program;
+import dev.consort.algebra.program.Relation;
+import dev.consort.rules.checking.Policies;
+import dev.consort.rules.checking.Policies.Ground;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+
+/**
+ * {@code distrust bob.}: an author's rules and views read, in place of a source or of another
+ * author's relation, the part of it that does not rest on bob. The author's own relations are made
+ * from those parts, and need no filter.
+ *
+ * <pre>
+ * r(X) :- his(X), alice.a(X).    r(X) :- his#trusted(X), alice.a#trusted(X).
+ *                                his#trusted(X) :- his#accepted(X).
+ *                                alice.a#trusted(X) :- alice.a(X), barred if it rests on bob.
+ * </pre>
+ */
+final class Shunning {
+  final Map<String, Node> nodes = new TreeMap<>();
+  final List<Bar> bars = new ArrayList<>();
+
+  /** The filtered parts of relations, which are governed as relations are. */
+  final Map<String, Relation> parts = new TreeMap<>();
+
+  private final Map<String, Node> written;
+  private final Map<String, Relation> relations;
+  private final Set<String> viewNodes;
+  private final Policies policies;
+  private final Reliance reliance;
+  private final Set<String> withAccepts;
+
+  Shunning(
+      Program program,
+      Map<String, Relation> relations,
+      Set<String> viewNodes,
+      Policies policies,
+      Reliance reliance) {
+    this.written = program.nodes();
+    this.relations = relations;
+    this.viewNodes = viewNodes;
+    this.policies = policies;
+    this.reliance = reliance;
+    this.withAccepts = policies.withAccepts();
+    for (Stratum stratum : program.strata()) {
+      for (Node node : stratum.nodes()) {
+        if (!isProjection(node.name())) {
+          nodes.put(node.name(), redirected(node, policies.authorOf(node.name()), stratum.names()));
+        }
+      }
+    }
+  }
+
+  private Node redirected(Node node, String author, List<String> cycle) {
+    return node.withInput(
+        node.input().stream()
+            .map(term -> term.mapTables(table -> Table.rows(entering(table.node(), author, cycle))))
+            .toList());
+  }
+
+  /** The node that an author reads in place of this one. */
+  private String entering(String node, String author, List<String> cycle) {
+    Relation relation = relations.get(node);
+    Set<String> shunned = policies.shunned().getOrDefault(author, Set.of());
+    if (relation == null) {
+      return isProjection(node) ? projection(node, author) : node;
+    }
+    if (relation.kind() == Relation.Kind.SOURCE) {
+      return source(relation, shunned);
+    }
+    List<Ground> barred =
+        reliance.possiblePeers(node).stream()
+            .filter(peer -> shunned.contains(peer.name()))
+            .toList();
+    if (barred.isEmpty() || policies.authorOf(node).equals(author)) {
+      return node;
+    }
+    // Within its cycle a keyed relation shows every candidate, so those readers have a part of
+    // their own.
+    String part = node + Governance.TRUSTED + "_" + author + (cycle.contains(node) ? "#cycle" : "");
+    if (parts.put(
+            part,
+            new Relation(
+                part, relation.kind(), relation.columns(), relation.unknowns(), relation.place()))
+        == null) {
+      nodes.put(
+          part,
+          new Node.Distinct(
+              part,
+              relation.storedTypes(),
+              List.of(Term.copying(Atom.scan(node), relation.storedTypes()))));
+      barred.forEach(peer -> bars.add(new Bar(part, peer, List.of(), Place.NOWHERE)));
+    }
+    return part;
+  }
+
+  private String source(Relation source, Set<String> shunned) {
+    String node = source.node();
+    boolean losesAll = shunned.contains(policies.peerOf(node));
+    if (!losesAll && !shunned.contains(policies.providers().getOrDefault(node, ""))) {
+      return node;
+    }
+    String part = node + (losesAll ? "#shunned" : Governance.TRUSTED);
+    List<Term> left =
+        losesAll || !withAccepts.contains(node)
+            ? List.of()
+            : List.of(Term.copying(Atom.scan(node + Governance.ACCEPTED), source.storedTypes()));
+    nodes.put(part, new Node.Bag(part, source.storedTypes(), left));
+    return part;
+  }
+
+  /** Authors share a negation's projection, unless they trust what it reads differently. */
+  private String projection(String name, String author) {
+    Node shared = Objects.requireNonNull(written.get(name));
+    Node own = redirected(shared, author, List.of());
+    String chosen = own.equals(shared) ? name : name + "_trusted_" + author;
+    nodes.put(chosen, new Node.Distinct(chosen, own.types(), own.input()));
+    return chosen;
+  }
+
+  private boolean isProjection(String node) {
+    return written.get(node) instanceof Node.Distinct
+        && !relations.containsKey(node)
+        && !viewNodes.contains(node);
+  }
+}
