@@ -55,7 +55,7 @@ class ArchitectureTest {
   @CsvSource({
     "org.apache.calcite, sql",
     "org.antlr, rules",
-    "java.sql, engine project.sources sql",
+    "java.sql, engine project.sources project.exchange sql",
     "org.duckdb, engine project.sources",
     "org.postgresql, engine project.sources",
     "org.tomlj, project.folder",

@@ -32,6 +32,9 @@ public record Governance(
   /** Ends the name of the rows of a source that are left once its peer is distrusted. */
   public static final String TRUSTED = "#trusted";
 
+  /** Ends the name of the empty stand-in for a source whose publisher is distrusted. */
+  public static final String SHUNNED = "#shunned";
+
   /** Ends the name of the source that holds a relation's accepted rows. */
   public static final String ACCEPTED = "#accepted";
 

@@ -136,6 +136,10 @@ final class Explanations {
           kind == Explanation.Kind.FACT ? WrittenPlaces.Saying.FACT : WrittenPlaces.Saying.ACCEPT;
       place = reader.places().ofRow(saying, relation, Pattern.of(relation, leaf.row).cells());
     }
+    if (!Relation.peerOf(relation.node()).isEmpty()) {
+      // A peer's relation is declared in the publication that is in use.
+      place = Place.of(relation.place().file());
+    }
     return new Explanation.Derivation(
         kind, "", place, peers, leaf.copies, List.of(), List.of(), List.of());
   }

@@ -52,7 +52,9 @@ final class Obstacles {
 
   /** The distrust of a whole peer that hides a source's row from rules and views. */
   Optional<Absence.Obstacle> hiding(Pattern row) {
-    String trusted = row.relation().node() + Governance.TRUSTED;
+    String shunned = row.relation().node() + Governance.SHUNNED;
+    String trusted =
+        roles.nodes.containsKey(shunned) ? shunned : row.relation().node() + Governance.TRUSTED;
     if (!roles.nodes.containsKey(trusted) || !reader.matching(trusted, row, 1).isEmpty()) {
       return Optional.empty();
     }

@@ -46,6 +46,7 @@ final class Roles {
     String suffix = suffix(read);
     return suffix.isEmpty()
         || suffix.equals(Governance.TRUSTED)
+        || suffix.equals(Governance.SHUNNED)
         || (suffix.equals(Governance.DERIVED) && !read.equals(reader + suffix));
   }
 
@@ -78,8 +79,8 @@ final class Roles {
   }
 
   String owner(Relation relation) {
-    int dot = relation.node().indexOf('.');
-    return dot < 0 ? program.governance().self() : relation.node().substring(0, dot);
+    String peer = Relation.peerOf(relation.node());
+    return peer.isEmpty() ? program.governance().self() : peer;
   }
 
   /** A stored row of a node that holds a relation's rows, with or without marks. */

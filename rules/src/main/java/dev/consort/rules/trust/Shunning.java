@@ -113,7 +113,7 @@ final class Shunning {
     if (!losesAll && !shunned.contains(policies.providers().getOrDefault(node, ""))) {
       return node;
     }
-    String part = node + (losesAll ? "#shunned" : Governance.TRUSTED);
+    String part = node + (losesAll ? Governance.SHUNNED : Governance.TRUSTED);
     List<Term> left =
         losesAll || !withAccepts.contains(node)
             ? List.of()
