@@ -87,9 +87,11 @@ final class NodeCosts {
           + touched * (2 * installing() + (rereads(flow) ? evaluating(definition) : 0));
     }
     int passes = node instanceof Node.Distinct ? 2 : flow.lost() > 0 ? 1 : 0;
+    // Derivations merge into rows, though fewer of them where only some are taken.
+    double moved = rows > 0 ? changed * Math.min(1, 2 * rows / definition.gained()) : changed;
     return evaluating
-        + prices.grouping(flow.rows(), changed)
-        + prices.storing(changed * (2 + passes))
+        + prices.grouping(flow.rows(), moved)
+        + prices.storing(moved * (2 + passes))
         + passes * prices.searching(storedRows * 3);
   }
 

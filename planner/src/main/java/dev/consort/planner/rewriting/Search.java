@@ -44,6 +44,7 @@ public final class Search {
       new TreeSet<>(
           Comparator.comparingDouble(Candidate::millis).thenComparingInt(Candidate::number));
   private @Nullable Candidate best;
+  private double cheapestMillis = Double.POSITIVE_INFINITY;
   private int steps;
   private int lastGain;
 
@@ -100,9 +101,7 @@ public final class Search {
       return Optional.of(Stop.NO_GAIN);
     }
     boolean isLate =
-        best != null
-            && steps - lastGain >= budget.haste()
-            && elapsedMillis > budget.share() * best.millis();
+        steps - lastGain >= budget.haste() && elapsedMillis > budget.share() * cheapestMillis;
     return isLate ? Optional.of(Stop.TIME) : Optional.empty();
   }
 
@@ -127,6 +126,7 @@ public final class Search {
         Candidate candidate =
             new Candidate(sum, price.applyAsDouble(library.flow(sum)), seen.size());
         fresh.add(candidate);
+        cheapestMillis = Math.min(cheapestMillis, candidate.millis());
         if ((best == null || candidate.millis() < best.millis()) && qualifies.test(sum)) {
           best = candidate;
           lastGain = steps;
