@@ -207,7 +207,8 @@ final class StoredResults implements Stock {
   @Override
   public Optional<Profile> profile(Table table, Expr.Field column) {
     Table whole = table.equals(Table.change(table.node())) ? Table.rows(table.node()) : table;
-    return largestInput >= FEWEST_ROWS_TO_SAMPLE && !table.isScratch()
+    // A new member of a recursion is read by its own rules, and has no table yet.
+    return largestInput >= FEWEST_ROWS_TO_SAMPLE && !table.isScratch() && rows(whole) > 0
         ? profiles.of(whole, column, (long) rows(whole))
         : Optional.empty();
   }

@@ -3,6 +3,7 @@ package dev.consort.project.edits;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.consort.algebra.plan.Method;
+import dev.consort.algebra.plan.Strategy;
 import dev.consort.planner.edits.Searching;
 import dev.consort.planner.rewriting.Budget;
 import dev.consort.project.Plan;
@@ -85,6 +86,21 @@ class PlanningTest {
     assertThat(statements())
         .isNotEmpty()
         .allMatch(statement -> statement.matches("(DROP|ALTER TABLE .* RENAME) .*"));
+  }
+
+  @Test
+  void aRecursionGainsAMemberThatHasNoTableToSample() throws IOException {
+    define(
+        """
+ relation r(id: int). relation q(id: int).
+ r(I) :- sale(I, S), S < 90.
+ q(S) :- r(I), sale(I, S).
+ r(I) :- q(I), sale(I, _).""");
+    assertThat(planned().explanation().rewriting()).isNotEmpty();
+    assertThat(project.sync(WriteOptions.of(Strategy.INCREMENTAL)).relations())
+        .contains(
+            new RelationReport("r", Method.ADAPT, 27_000, 0, 0),
+            new RelationReport("q", Method.ADAPT, 90, 90, 0));
   }
 
   @Test

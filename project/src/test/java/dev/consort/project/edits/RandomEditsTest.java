@@ -149,9 +149,20 @@ public class RandomEditsTest {
     private boolean sync(Engine engine) throws IOException {
       Strategy strategy = random.nextInt(4) == 0 ? Strategy.AUTO : Strategy.INCREMENTAL;
       wrongPlans.clear();
+      try (Transaction transaction = engine.read()) {
+        assertThat(
+                syncing(engine, transaction, WriteOptions.of(strategy), Update.Mode.ESTIMATE)
+                    .plan()
+                    .entries())
+            .isNotEmpty();
+      }
       try (Transaction transaction = engine.write()) {
         Searching searching = new Searching(Budget.ofSteps(3), visit -> check(visit, transaction));
-        syncing(engine, transaction, WriteOptions.of(strategy).searchingBy(searching))
+        syncing(
+                engine,
+                transaction,
+                WriteOptions.of(strategy).searchingBy(searching),
+                Update.Mode.RUN)
             .commit("sync");
       } catch (ConsortException failure) {
         assertThat(failure.problems())
@@ -159,7 +170,8 @@ public class RandomEditsTest {
             .allMatch(problem -> problem.category() == Problem.Category.EVALUATION);
         try (Engine fresh = open("", Files.createTempDirectory(folder, ".fresh"));
             Transaction transaction = fresh.write()) {
-          assertThatThrownBy(() -> syncing(fresh, transaction, WriteOptions.DEFAULT))
+          assertThatThrownBy(
+                  () -> syncing(fresh, transaction, WriteOptions.DEFAULT, Update.Mode.RUN))
               .isInstanceOf(ConsortException.class);
         }
         return false;
@@ -176,13 +188,13 @@ public class RandomEditsTest {
       return true;
     }
 
-    private Update syncing(Engine engine, Transaction transaction, WriteOptions options) {
+    private Update syncing(
+        Engine engine, Transaction transaction, WriteOptions options, Update.Mode mode) {
       Settings settings = Settings.DEFAULT.storingProvenance(storesProvenance);
       Catalog catalog = new Catalogs().open(transaction, engine.traits());
       ProgramText text = ProgramText.read(folder, settings);
       return new TableSources(folder, settings, engine, new Catalogs())
-          .previewing(
-              tables -> Updates.syncing(catalog, folder, tables, text, options, Update.Mode.RUN));
+          .previewing(tables -> Updates.syncing(catalog, folder, tables, text, options, mode));
     }
 
     /** A grouped node's old input is stored nowhere, so only its whole input can be compared. */
