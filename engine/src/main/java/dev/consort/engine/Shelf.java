@@ -20,8 +20,8 @@ public interface Shelf {
 
   boolean mayChange();
 
-  /** Makes a node's rows, for this transaction alone, start as an item's. */
-  void borrow(String name, Table rows);
+  /** Makes a node's rows, for this transaction alone, start as an item's, and counts them. */
+  long borrow(String name, Table rows);
 
   Item put(Table rows, String note);
 

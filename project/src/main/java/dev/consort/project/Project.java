@@ -272,6 +272,7 @@ public final class Project implements AutoCloseable {
 
   @Override
   public void close() {
+    pool.saveChanges();
     engine.close();
   }
 
@@ -321,6 +322,7 @@ public final class Project implements AutoCloseable {
     Report report;
     boolean isNewVersion;
     State state;
+    pool.saveChanges();
     try (Transaction transaction = engine.write()) {
       long start = System.nanoTime();
       Catalog catalog = catalog(transaction);
@@ -337,7 +339,7 @@ public final class Project implements AutoCloseable {
               update.openConflicts());
     }
     if (isNewVersion) {
-      pool.follow(state.changed());
+      pool.committed(state);
     }
     if (isNewVersion && !listeners.isEmpty()) {
       try (Snapshot snapshot = snapshot()) {

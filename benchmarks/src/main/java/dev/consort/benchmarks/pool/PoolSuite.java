@@ -29,10 +29,10 @@ public final class PoolSuite implements Callable<Integer> {
   private static final int WARM_UP_ROWS = 30_000;
 
   @Option(names = "--embedded-rows", description = "Sales; 0 skips (default: ${DEFAULT-VALUE}).")
-  long embeddedRows = 10_000_000;
+  long embeddedRows = 20_000_000;
 
   @Option(names = "--postgres-rows", description = "Sales; 0 skips (default: ${DEFAULT-VALUE}).")
-  long postgresRows = 1_000_000;
+  long postgresRows = 2_000_000;
 
   @Option(names = "--stages", description = "Print each query's time and stages.")
   boolean printsStages;

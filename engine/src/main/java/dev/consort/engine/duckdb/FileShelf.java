@@ -59,11 +59,11 @@ record FileShelf(Path folder, Storage storage, Statements statements) implements
   }
 
   @Override
-  public void borrow(String name, Table rows) {
+  public long borrow(String name, Table rows) {
     // DuckDB takes a path for a glob, and its folders' names for columns.
     String path = file(name, ROWS).toString().replaceAll("[*?\\[]", "[$0]");
     String sql = "SELECT * FROM read_parquet(" + quote(path) + ", hive_partitioning = false)";
-    storage.fill(rows, new Select(sql, List.of(), false, false));
+    return storage.fill(rows, new Select(sql, List.of(), false, false));
   }
 
   @Override

@@ -79,11 +79,12 @@ final class TableShelf implements Shelf {
   }
 
   @Override
-  public void borrow(String name, Table rows) {
+  public long borrow(String name, Table rows) {
     var table = ServerTable.decode(schema.quoted(), Objects.requireNonNull(encoded.get(name)));
-    // From here on it cannot be dropped.
-    session.execute("LOCK " + table.reference() + " IN ACCESS SHARE MODE");
+    // Once it has been read, it cannot be dropped until this transaction ends.
+    long count = session.integers("SELECT count(*) FROM " + table.reference())[0];
     tables.bind(rows, table);
+    return count;
   }
 
   @Override

@@ -37,7 +37,7 @@ import org.jspecify.annotations.Nullable;
  * is in the pool is taken from there, and what it reads is never needed. Any other is planned as a
  * new definition would be, with the pool's entries among the stored results.
  */
-final class Evaluation implements Profiles.Database {
+final class Evaluation  {
   private static final int MOST_CANDIDATES = 16;
 
   /** A result that took this long is worth keeping however it was obtained. */
@@ -60,13 +60,13 @@ final class Evaluation implements Profiles.Database {
   private final Map<String, Stage> stages = new LinkedHashMap<>();
   private boolean hasRecycled;
 
-  /** Unless it {@code recycles}, it only adds to the pool. */
+  /** Unless it {@code recycles}, it only adds what it computes to the pool. */
   Evaluation(
       Catalog catalog,
       Contents contents,
       String sql,
       boolean recycles,
-      Map<String, Map<String, Profile>> profiled) {
+      Profiles profiles) {
     this.catalog = catalog;
     this.transaction = catalog.transaction();
     this.contents = contents;
@@ -74,7 +74,7 @@ final class Evaluation implements Profiles.Database {
     this.recycles = recycles;
     this.situation =
         new Situation(catalog.program().strata(), catalog.state().statistics(), Map.of());
-    this.profiles = new Profiles(this, profiled);
+    this.profiles = profiles;
   }
 
   /** Gives the table of the last node. */
@@ -93,22 +93,6 @@ final class Evaluation implements Profiles.Database {
   /** Whether it has done anything that the query as written would not. */
   boolean hasRecycled() {
     return hasRecycled;
-  }
-
-  Map<String, Map<String, Profile>> profiled() {
-    Map<String, Map<String, Profile>> lasting = new TreeMap<>(profiles.all());
-    lasting.keySet().retainAll(catalog.state().statistics().keySet());
-    return lasting;
-  }
-
-  @Override
-  public Optional<Table> locate(Table table) {
-    return Optional.of(table).filter(it -> catalog.state().statistics().containsKey(it.node()));
-  }
-
-  @Override
-  public void read(Query query, Consumer<@Nullable Object[]> rows) {
-    transaction.read(query, rows);
   }
 
   private void declare(Node node) {
@@ -134,7 +118,7 @@ final class Evaluation implements Profiles.Database {
     }
     node.reads().stream().filter(nodes::containsKey).map(nodes::get).forEach(this::obtain);
     StratumPlan plan = plan(node, candidates(node));
-    if (readsLargestInput(node, plan) && widen(node)) {
+    if (node.reads().stream().noneMatch(nodes::containsKey) && readsLargestInput(node, plan) && widen(node, plan)) {
       if (stages.containsKey(node.name())) {
         return;
       }
@@ -175,17 +159,21 @@ final class Evaluation implements Profiles.Database {
         .plan(new Stratum.Single(node));
   }
 
-  private boolean widen(Node node) {
+  private boolean widen(Node node, StratumPlan asWritten) {
     Widening.Proposal proposal =
         new Widening(contents, situation, profiles).propose(node, candidates(node)).orElse(null);
-    if (proposal == null || stages.containsKey(proposal.summary().name())) {
+    if (proposal == null || !recycles || stages.containsKey(proposal.summary().name())) {
+      return false;
+    }
+    Node summary = proposal.summary();
+    StratumPlan plan = plan(summary, List.of());
+    if (!proposal.isWorth(plan.estimate().recomputeMillis(), asWritten.estimate().recomputeMillis())) {
       return false;
     }
     hasRecycled = true;
-    Node summary = proposal.summary();
     declare(summary);
     proposal.replaced().forEach(contents::drop);
-    double millis = compute(summary, plan(summary, List.of()), Stage.Way.WIDENED);
+    double millis = compute(summary, plan, Stage.Way.WIDENED);
     keep(summary, millis, 1 + proposal.replaced().stream().mapToLong(Entry::uses).sum());
     return true;
   }
@@ -240,7 +228,10 @@ final class Evaluation implements Profiles.Database {
   }
 
   private void record(Node node, Stage.Way way, List<String> reads, List<Boolean> nullable) {
-    long rows = transaction.count(Table.rows(node.name()));
+    long rows =
+        way == Stage.Way.REUSED
+            ? contents.find(node.name()).orElseThrow().note().statistics().rows()
+            : transaction.count(Table.rows(node.name()));
     situation.recordCreation(node.name(), rows, nullable);
     List<String> shown = reads.stream().map(Nodes::shown).distinct().toList();
     stages.put(

@@ -1,5 +1,7 @@
 package dev.consort.project.pool;
 
+import dev.consort.planner.costs.Profiles;
+import dev.consort.project.catalog.State;
 import dev.consort.algebra.Table;
 import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.errors.Problem;
@@ -24,8 +26,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>An entry is the rows of one node of an earlier query, with the stamps that the relations under
  * it had. It is read only under those stamps, so it cannot be stale, whatever was or was not done
- * since. Writes do not maintain it. They only leave their changes beside it once they have
- * committed, and the next query that wants it takes them in.
+ * since. Writes do not maintain it. Their changes are saved beside it, in another
+ * transaction, and the next query that wants it takes them in.
  *
  * <p>Nothing depends on the pool. A query that fails with it runs again without, and a failure to
  * keep something is no failure.
@@ -37,9 +39,11 @@ public final class Pool {
   private record Watched(Set<String> relations, long seenAt) {}
 
   private final long capacity;
+  private final Samples samples = new Samples();
   private final Supplier<Catalog> reading;
   private volatile @Nullable Watched watched;
-  private volatile @Nullable Map<String, Map<String, Profile>> profiled;
+  private volatile @Nullable State unsaved;
+  private volatile long versionSettled;
 
   /**
    * A pool of so many bytes.
@@ -64,24 +68,24 @@ public final class Pool {
     try {
       Question question = Question.compile(query, catalog.program().relations());
       Contents contents = new Contents(catalog, capacity, suspects);
-      Map<String, Map<String, Profile>> known = profiled;
+      Profiles profiles = samples.open(catalog);
       var evaluation =
           new Evaluation(
               catalog,
               contents,
               query.text(),
               recycles,
-              known == null ? catalog.profiles() : known);
+              profiles);
       try {
         Table rows = evaluation.run(question.nodes());
-        profiled = evaluation.profiled();
+        samples.remember(catalog, profiles);
         result =
             new Result(
                 question,
                 transaction,
                 rows,
                 evaluation.stages(),
-                () -> close(transaction, contents));
+                () -> close(catalog, contents));
       } catch (ConsortException failure) {
         if (!evaluation.hasRecycled()) {
           throw failure;
@@ -96,17 +100,31 @@ public final class Pool {
     }
   }
 
-  private void close(Transaction transaction, Contents contents) {
-    try (transaction) {
+  private void close(Catalog catalog, Contents contents) {
+    try (Transaction unused = catalog.transaction()) {
       contents.settle();
+      versionSettled = catalog.state().version();
     } catch (ConsortException notKept) {
       // The answer has been given. A full disk, or another reader, only means that less is kept.
     }
     watched = null;
   }
 
-  /** Saves the last version's changes of these relations for the entries that will want them. */
-  public void follow(List<String> changed) {
+  /** Notes a version whose changes entries may want. The database holds them until the next. */
+  public void committed(State state) {
+    unsaved = state;
+  }
+
+  /** Saves those changes, unless a query has. Call it before the next write, and before closing. */
+  public void saveChanges() {
+    State state = unsaved;
+    unsaved = null;
+    if (state != null && state.version() != versionSettled) {
+      follow(state.changed());
+    }
+  }
+
+  private void follow(List<String> changed) {
     Watched last = watched;
     boolean isKnown = last != null && System.nanoTime() - last.seenAt() < WATCH_NANOS;
     if (capacity == 0
@@ -121,8 +139,8 @@ public final class Pool {
         contents.settle();
         contents.entries().forEach(entry -> relations.addAll(entry.stamps().keySet()));
       }
-    } catch (ConsortException notSaved) {
-      // The write has committed. Entries that miss its changes are dropped when next seen.
+    } catch (RuntimeException notSaved) {
+      // No write may fail for this. Entries that miss its changes are dropped when next seen.
     }
     watched = new Watched(relations, System.nanoTime());
   }

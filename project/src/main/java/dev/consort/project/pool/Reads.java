@@ -44,7 +44,7 @@ final class Reads {
     return Stream.empty();
   }
 
-  private static Stream<Table> tables(Query query) {
+  static Stream<Table> tables(Query query) {
     if (query instanceof Query.Sum sum) {
       return sum.terms().stream().flatMap(Term::reads).map(Atom.Read::table);
     }
@@ -60,6 +60,6 @@ final class Reads {
     if (query instanceof Query.Sorted sorted) {
       return tables(sorted.query());
     }
-    throw new IllegalArgumentException("no plan for a query's node holds " + query);
+    throw new IllegalArgumentException("no query is planned with " + query);
   }
 }

@@ -52,8 +52,7 @@ final class Slot<N extends Note> {
   Table fetch(Transaction transaction, long rows) {
     if (!isAtHand) {
       isAtHand = true;
-      transaction.shelf().borrow(name(), table);
-      if (transaction.count(table) != rows) {
+      if (transaction.shelf().borrow(name(), table) != rows) {
         throw Problem.of(Problem.Category.DATABASE, "the pool's item " + name() + " is damaged")
             .exception();
       }

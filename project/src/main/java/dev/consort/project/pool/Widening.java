@@ -17,14 +17,16 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * Decides when to compute a {@link Theme}'s summary in place of what was asked. That costs more, so
- * it waits until the theme comes a second time, and the summary must be far smaller than its input.
+ * Decides when to compute a {@link Theme}'s summary in place of what was asked. The summary must
+ * be far smaller than its input. Unless it costs little more, it waits until the theme comes again.
  */
 record Widening(Contents contents, Situation situation, Profiles profiles) {
   private static final double ALWAYS_FEW_GROUPS = 1000;
   private static final double MOST_GROUPS = 250_000;
   private static final double ROWS_PER_GROUP = 10;
   private static final double MOST_VALUES_OF_A_FILTER = 4000;
+  private static final double DEAR_MILLIS = 100;
+  private static final double LITTLE_MORE = 1.5;
   private static final int MOST_MEASURES = 16;
   private static final int BYTES_PER_VALUE = 8;
   private static final double SECONDS_A_DAY = 86_400;
@@ -38,13 +40,21 @@ record Widening(Contents contents, Situation situation, Profiles profiles) {
           Expr.of("day"), 1);
 
   /** A summary to compute, and the entries that it makes needless. */
-  record Proposal(Node summary, List<Entry> replaced) {}
+  record Proposal(Node summary, List<Entry> replaced) {
+    boolean isWorth(double millis, double millisAsAsked) {
+      return !replaced.isEmpty()
+          || (millisAsAsked >= DEAR_MILLIS && millis <= LITTLE_MORE * millisAsAsked);
+    }
+  }
 
   Optional<Proposal> propose(Node node, List<Entry> entries) {
+    if (!contents.hasRoomFor(0)) {
+      return Optional.empty();
+    }
     List<Entry> alike =
         entries.stream().filter(entry -> entry.node().reads().containsAll(node.reads())).toList();
-    Theme asked = alike.isEmpty() ? null : Theme.of(node, this::mayBeKey).orElse(null);
-    if (asked == null) {
+    Theme asked = Theme.of(node, this::mayBeKey).orElse(null);
+    if (asked == null || (alike.isEmpty() && asked.isExact())) {
       return Optional.empty();
     }
     Map<Entry, Theme> kin = new LinkedHashMap<>();
@@ -53,7 +63,7 @@ record Widening(Contents contents, Situation situation, Profiles profiles) {
           .filter(asked::isAkinTo)
           .ifPresent(theme -> kin.put(entry, theme));
     }
-    if (kin.isEmpty() || kin.values().stream().anyMatch(it -> it.isExact() && it.covers(asked))) {
+    if (kin.values().stream().anyMatch(it -> it.isExact() && it.covers(asked))) {
       return Optional.empty();
     }
     Theme wide = asked;
@@ -66,7 +76,7 @@ record Widening(Contents contents, Situation situation, Profiles profiles) {
         replaced.add(other.getKey());
       }
     }
-    return replaced.isEmpty() || wide.keys().isEmpty() || !isSmall(wide)
+    return (replaced.isEmpty() && asked.isExact()) || wide.keys().isEmpty() || !isSmall(wide)
         ? Optional.empty()
         : Optional.of(new Proposal(wide.summary(), replaced));
   }

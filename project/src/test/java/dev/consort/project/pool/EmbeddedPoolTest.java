@@ -45,7 +45,7 @@ class EmbeddedPoolTest extends PoolCases {
   @Test
   void writesStopSavingChangesForAnEntryThatNobodyUses() throws IOException {
     shop.ask(BY_ITEM);
-    for (int write = 0; write < 33 && !files().isEmpty(); write++) {
+    for (int write = 0; write < 34 && !files().isEmpty(); write++) {
       shop.project.apply(Shop.sale(1, "nut", 1, write, "1.00"));
     }
     assertThat(files()).isEmpty();

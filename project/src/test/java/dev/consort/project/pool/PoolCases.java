@@ -98,6 +98,15 @@ abstract class PoolCases {
   }
 
   @Test
+  void aKeyIsReliedOnOnlyWhileItHolds() {
+    shop.ask("SELECT id, count(*) FROM sale JOIN store ON id = store GROUP BY id");
+    String query = "SELECT region, count(*) FROM sale JOIN store ON id = store GROUP BY region";
+    assertThat(shop.reads(query)).doesNotContain("sale");
+    shop.apply(store(1, "west"));
+    shop.ask(query + " HAVING count(*) > 0");
+  }
+
+  @Test
   void aSetGivesItsCopiesBackToABag() {
     String rows = " item, region FROM sale JOIN store ON id = store";
     shop.ask("SELECT DISTINCT" + rows);
