@@ -4,9 +4,7 @@ import dev.consort.algebra.Node;
 import dev.consort.algebra.Stratum;
 import dev.consort.algebra.Table;
 import dev.consort.algebra.Type;
-import dev.consort.algebra.plan.Delta;
 import dev.consort.algebra.plan.Method;
-import dev.consort.algebra.plan.Query;
 import dev.consort.algebra.plan.Strategy;
 import dev.consort.engine.Transaction;
 import dev.consort.planner.Planner;
@@ -14,7 +12,6 @@ import dev.consort.planner.Situation;
 import dev.consort.planner.Statistics;
 import dev.consort.planner.StratumPlan;
 import dev.consort.planner.costs.Prices;
-import dev.consort.planner.costs.Profile;
 import dev.consort.planner.costs.Profiles;
 import dev.consort.planner.edits.Rewriter;
 import dev.consort.planner.edits.Searching;
@@ -29,15 +26,13 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Obtains a query's nodes, from the last one down, in tables that only this reader has. A node that
  * is in the pool is taken from there, and what it reads is never needed. Any other is planned as a
  * new definition would be, with the pool's entries among the stored results.
  */
-final class Evaluation  {
+final class Evaluation {
   private static final int MOST_CANDIDATES = 16;
 
   /** A result that took this long is worth keeping however it was obtained. */
@@ -61,12 +56,7 @@ final class Evaluation  {
   private boolean hasRecycled;
 
   /** Unless it {@code recycles}, it only adds what it computes to the pool. */
-  Evaluation(
-      Catalog catalog,
-      Contents contents,
-      String sql,
-      boolean recycles,
-      Profiles profiles) {
+  Evaluation(Catalog catalog, Contents contents, String sql, boolean recycles, Profiles profiles) {
     this.catalog = catalog;
     this.transaction = catalog.transaction();
     this.contents = contents;
@@ -118,7 +108,9 @@ final class Evaluation  {
     }
     node.reads().stream().filter(nodes::containsKey).map(nodes::get).forEach(this::obtain);
     StratumPlan plan = plan(node, candidates(node));
-    if (node.reads().stream().noneMatch(nodes::containsKey) && readsLargestInput(node, plan) && widen(node, plan)) {
+    if (node.reads().stream().noneMatch(nodes::containsKey)
+        && readsLargestInput(node, plan)
+        && widen(node, plan)) {
       if (stages.containsKey(node.name())) {
         return;
       }
@@ -167,7 +159,8 @@ final class Evaluation  {
     }
     Node summary = proposal.summary();
     StratumPlan plan = plan(summary, List.of());
-    if (!proposal.isWorth(plan.estimate().recomputeMillis(), asWritten.estimate().recomputeMillis())) {
+    if (!proposal.isWorth(
+        plan.estimate().recomputeMillis(), asWritten.estimate().recomputeMillis())) {
       return false;
     }
     hasRecycled = true;
@@ -196,35 +189,16 @@ final class Evaluation  {
     Slot<Entry> slot = contents.find(name).orElseThrow();
     Entry entry = slot.note().usedAt(contents.clock());
     slot.fetch(transaction, entry.statistics().rows());
+    Node node = entry.node();
     if (contents.behind(entry) == 0) {
       slot.annotate(entry);
-      record(entry.node(), Stage.Way.REUSED, List.of(), entry.statistics().nullable());
+      record(node, Stage.Way.REUSED, List.of(), entry.statistics().nullable());
     } else {
-      catchUp(entry);
+      CatchUp done = CatchUp.run(entry, catalog, contents.history());
+      record(node, done.way(), done.changed(), done.nullable());
+      declare(node);
+      contents.admit(entry.caughtUp(stampsOf(node), situation.statistics(name)));
     }
-  }
-
-  /** Maintains an entry as a write would a view, by all its inputs' changes at once. */
-  private void catchUp(Entry entry) {
-    Node node = entry.node();
-    Stratum stratum = new Stratum.Single(node);
-    Map<String, Statistics> statistics = new HashMap<>(catalog.state().statistics());
-    statistics.put(node.name(), entry.statistics());
-    Situation since = new Situation(List.of(stratum), statistics, Map.of());
-    for (String relation : node.reads()) {
-      Delta delta = contents.history().replay(relation, entry);
-      since.recordChange(relation, delta, since.statistics(relation).nullable());
-    }
-    StratumPlan plan =
-        new Planner(catalog.traits(), Strategy.AUTO, since, Optional.empty()).plan(stratum);
-    transaction.run(plan.steps());
-    record(
-        node,
-        plan.method() == Method.RECOMPUTE ? Stage.Way.COMPUTED : Stage.Way.MAINTAINED,
-        node.reads().stream().filter(since::hasChange).toList(),
-        plan.nullable().getOrDefault(node.name(), entry.statistics().nullable()));
-    declare(node);
-    contents.admit(entry.caughtUp(stampsOf(node), situation.statistics(node.name())));
   }
 
   private void record(Node node, Stage.Way way, List<String> reads, List<Boolean> nullable) {

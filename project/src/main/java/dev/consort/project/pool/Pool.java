@@ -1,20 +1,18 @@
 package dev.consort.project.pool;
 
-import dev.consort.planner.costs.Profiles;
-import dev.consort.project.catalog.State;
 import dev.consort.algebra.Table;
 import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.program.ProgramFile;
 import dev.consort.engine.Shelf;
 import dev.consort.engine.Transaction;
-import dev.consort.planner.costs.Profile;
+import dev.consort.planner.costs.Profiles;
 import dev.consort.project.catalog.Catalog;
+import dev.consort.project.catalog.State;
 import dev.consort.sql.Question;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
@@ -26,8 +24,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>An entry is the rows of one node of an earlier query, with the stamps that the relations under
  * it had. It is read only under those stamps, so it cannot be stale, whatever was or was not done
- * since. Writes do not maintain it. Their changes are saved beside it, in another
- * transaction, and the next query that wants it takes them in.
+ * since. Writes do not maintain it. Their changes are saved beside it, in another transaction, and
+ * the next query that wants it takes them in.
  *
  * <p>Nothing depends on the pool. A query that fails with it runs again without, and a failure to
  * keep something is no failure.
@@ -69,23 +67,13 @@ public final class Pool {
       Question question = Question.compile(query, catalog.program().relations());
       Contents contents = new Contents(catalog, capacity, suspects);
       Profiles profiles = samples.open(catalog);
-      var evaluation =
-          new Evaluation(
-              catalog,
-              contents,
-              query.text(),
-              recycles,
-              profiles);
+      var evaluation = new Evaluation(catalog, contents, query.text(), recycles, profiles);
       try {
         Table rows = evaluation.run(question.nodes());
         samples.remember(catalog, profiles);
         result =
             new Result(
-                question,
-                transaction,
-                rows,
-                evaluation.stages(),
-                () -> close(catalog, contents));
+                question, transaction, rows, evaluation.stages(), () -> close(catalog, contents));
       } catch (ConsortException failure) {
         if (!evaluation.hasRecycled()) {
           throw failure;

@@ -17,8 +17,8 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * Decides when to compute a {@link Theme}'s summary in place of what was asked. The summary must
- * be far smaller than its input. Unless it costs little more, it waits until the theme comes again.
+ * Decides when to compute a {@link Theme}'s summary in place of what was asked. The summary must be
+ * far smaller than its input. Unless it costs little more, it waits until the theme comes again.
  */
 record Widening(Contents contents, Situation situation, Profiles profiles) {
   private static final double ALWAYS_FEW_GROUPS = 1000;
