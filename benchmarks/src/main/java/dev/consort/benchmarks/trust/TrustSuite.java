@@ -58,6 +58,9 @@ public final class TrustSuite implements Callable<Integer> {
     try (Scratch scratch = Scratch.ofExample("genes");
         Project genes = Project.open(scratch.path())) {
       genes.sync();
+      System.out.printf(
+          "Without policies, %d relations take %d tables.%n%n",
+          genes.program().relations().size(), genes.program().nodes().size());
       if (parts.contains(Part.WHY)) {
         why(genes);
       }

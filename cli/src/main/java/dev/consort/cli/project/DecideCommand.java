@@ -28,6 +28,22 @@ public abstract class DecideCommand extends WritingCommand {
     return project.decide(rows.stream().map(row -> new Decision(verdict, row)).toList(), options);
   }
 
+  /**
+   * A mistyped rejection is no error, since its row may come later, but must not look like a
+   * success.
+   */
+  @Override
+  protected final void remark(Report report) {
+    if (verdict == Decision.Verdict.REJECT
+        && report.relations().stream()
+            .allMatch(relation -> relation.inserted() + relation.deleted() == 0)) {
+      terminal()
+          .err()
+          .println(
+              "no row was removed: `consort conflicts` lists the rejections that match nothing");
+    }
+  }
+
   /** {@code consort accept}. */
   @Command(
       description = {

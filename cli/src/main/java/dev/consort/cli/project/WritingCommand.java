@@ -18,6 +18,9 @@ public abstract class WritingCommand extends ProjectCommand {
 
   protected abstract Report write(Project project, WriteOptions options) throws IOException;
 
+  /** Adds to what is said of a write, on standard error. */
+  protected void remark(Report report) {}
+
   @Override
   protected int run(Project project, Progress progress) throws IOException {
     Report report = write(project, strategy.options(progress));
@@ -27,6 +30,7 @@ public abstract class WritingCommand extends ProjectCommand {
     } else {
       Reports.print(report, terminal());
     }
+    remark(report);
     return Main.SUCCESS;
   }
 }

@@ -19,6 +19,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.Consumer;
@@ -46,6 +47,10 @@ final class Explained implements AutoCloseable {
         Arrays.stream(rows).map(row -> Facts.insertion(program, row)), WriteOptions.DEFAULT);
     snapshot = project.snapshot();
     provenance = snapshot.provenance();
+  }
+
+  Set<String> nodes() {
+    return snapshot.program().nodes().keySet();
   }
 
   String why(String fact) {

@@ -115,6 +115,8 @@ public class ProvenanceTest {
         assertThat(stored.formula(fact, Model.POLYNOMIAL))
             .isEqualTo(plain.formula(fact, Model.POLYNOMIAL));
       }
+      assertThat(stored.nodes()).anyMatch(node -> node.contains("#rule"));
+      assertThat(plain.nodes()).containsExactlyInAnyOrder("edge", "path", "far", "edge#by_0_1");
       assertThat(stored.whyNot("far(3)")).isEqualTo(plain.whyNot("far(3)"));
     }
   }
