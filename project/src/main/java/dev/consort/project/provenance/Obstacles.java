@@ -50,15 +50,20 @@ final class Obstacles {
         .toList();
   }
 
-  /** The distrust of a whole peer that hides a source's row from rules and views. */
+  /** The distrust of a whole peer that hides a row from rules and views. */
   Optional<Absence.Obstacle> hiding(Pattern row) {
-    String shunned = row.relation().node() + Governance.SHUNNED;
-    String trusted =
-        roles.nodes.containsKey(shunned) ? shunned : row.relation().node() + Governance.TRUSTED;
-    if (!roles.nodes.containsKey(trusted) || !reader.matching(trusted, row, 1).isEmpty()) {
+    String ownPart = Governance.TRUSTED + "_";
+    if (Stream.of(Governance.TRUSTED, Governance.SHUNNED, ownPart)
+        .map(suffix -> row.relation().node() + suffix)
+        .filter(roles.nodes::containsKey)
+        .allMatch(part -> !reader.matching(part, row, 1).isEmpty())) {
       return Optional.empty();
     }
-    List<String> peers = roles.peers(row.relation());
+    List<String> peers =
+        Stream.concat(
+                roles.peers(row.relation()).stream(),
+                roles.upstream(row.relation().node()).flatMap(each -> roles.peers(each).stream()))
+            .toList();
     String peer =
         peers.stream()
             .filter(each -> reader.places().ofDistrust(each).isKnown())

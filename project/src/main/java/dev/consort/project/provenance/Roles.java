@@ -6,10 +6,14 @@ import dev.consort.algebra.program.Governance;
 import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.Relation;
 import dev.consort.project.sync.Values;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -43,9 +47,13 @@ final class Roles {
 
   /** Whether the row that one node reads of another is a step of a proof, and not plumbing. */
   boolean isPremise(String reader, String read) {
+    if (reader.contains(Governance.TRUSTED + "_") && !suffix(reader).contains("#by")) {
+      return false;
+    }
     String suffix = suffix(read);
     return suffix.isEmpty()
         || suffix.equals(Governance.TRUSTED)
+        || suffix.equals(Governance.SHUNNED)
         || suffix.equals(Governance.SHUNNED)
         || (suffix.equals(Governance.DERIVED) && !read.equals(reader + suffix));
   }
@@ -96,8 +104,21 @@ final class Roles {
         : node(node).reads().stream().flatMap(this::namesBehind).distinct();
   }
 
+  /** The relations that a node is computed from, directly or not. */
+  Stream<Relation> upstream(String node) {
+    Set<String> seen = new LinkedHashSet<>(List.of(node));
+    for (Deque<String> pending = new ArrayDeque<>(seen); !pending.isEmpty(); ) {
+      node(pending.remove()).reads().stream().filter(seen::add).forEach(pending::add);
+    }
+    return seen.stream().map(this::relation).distinct();
+  }
+
+  /** The part of a relation that one peer trusts plays the same roles as the relation itself. */
   private static String suffix(String node) {
     int mark = node.indexOf('#');
-    return mark < 0 ? "" : node.substring(mark);
+    String suffix = mark < 0 ? "" : node.substring(mark);
+    return suffix.startsWith(Governance.TRUSTED + "_")
+        ? suffix.replaceFirst("#[^#]*(#cycle)?", "")
+        : suffix;
   }
 }
