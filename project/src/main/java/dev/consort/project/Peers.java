@@ -125,6 +125,16 @@ public final class Peers {
         });
   }
 
+  /** The other projects of which no publication is in use, so that their relations are empty. */
+  public List<String> unpulled() {
+    return project.reading(
+        catalog ->
+            catalog.program().governance().network().peers().stream()
+                .filter(peer -> !peer.equals(catalog.program().governance().self()))
+                .filter(peer -> !catalog.pulled().containsKey(peer))
+                .toList());
+  }
+
   private Update pulling(
       Catalog catalog, TableReading tables, Set<String> held, WriteOptions options) {
     ProgramText text = project.text(catalog);

@@ -30,7 +30,7 @@ public final class ConflictsCommand extends ProjectCommand {
 
   @Mixin FormatOption format = new FormatOption();
 
-  @Option(names = "--open", description = "Only the conflicts that wait for a decision.")
+  @Option(names = "--open", description = "Only the conflicts that wait for a decision here.")
   boolean onlyOpen;
 
   @Override
@@ -46,7 +46,8 @@ public final class ConflictsCommand extends ProjectCommand {
       try (RowWriter out = terminal().rows(chosen, columns)) {
         snapshot.conflicts(
             conflict -> {
-              if (conflict.isOpen() || !onlyOpen) {
+              boolean isOwn = Relation.peerOf(conflict.relation().node()).isEmpty();
+              if (!onlyOpen || (conflict.isOpen() && isOwn)) {
                 (asJson ? List.of(object(conflict)) : lines(conflict)).forEach(out::write);
               }
             });

@@ -33,7 +33,9 @@ public final class PullCommand extends WritingCommand {
   protected int run(Project project, Progress progress) throws IOException {
     requireProgram();
     if (!dryRun) {
-      return super.run(project, progress);
+      int status = super.run(project, progress);
+      warnOfSilentPeers(project);
+      return status;
     }
     project
         .peers()
@@ -48,6 +50,21 @@ public final class PullCommand extends WritingCommand {
                   .forEach(terminal()::println);
             });
     return Main.SUCCESS;
+  }
+
+  /** A misspelt peer or exchange looks just like a peer who has yet to publish. */
+  private void warnOfSilentPeers(Project project) {
+    terminal().flush();
+    for (String peer : project.peers().unpulled()) {
+      if (held.stream().noneMatch(peer::equalsIgnoreCase)) {
+        terminal()
+            .err()
+            .print(
+                "warning: the exchange holds no publication of `"
+                    + peer
+                    + "`, so its relations are empty\n");
+      }
+    }
   }
 
   @Override

@@ -22,7 +22,9 @@ public final class Names {
                         Spelling.didYouMean(
                             name,
                             program.relations().stream().map(Relation::name).toList(),
-                            "a name is known once `consort sync` has run"))
+                            name.contains(".")
+                                ? "a peer's name is known once it is published, and `consort pull` has run"
+                                : "a name is known once `consort sync` has run"))
                     .exception());
   }
 
@@ -32,6 +34,11 @@ public final class Names {
     if (feed instanceof Feed.Kept) {
       return relation;
     }
+    String peer = Relation.peerOf(relation.node());
+    String ownHelp =
+        feed == null
+            ? "it is derived: change its definition, or the sources that it reads"
+            : "change the data that it comes from, and run `consort sync`";
     throw Problem.of(
             Problem.Category.INPUT,
             "`"
@@ -39,9 +46,9 @@ public final class Names {
                 + "` is not a kept source, so its rows cannot be changed directly")
         .at(place)
         .withHelp(
-            feed == null
-                ? "it is derived: change its definition, or the sources that it reads"
-                : "change the data that it comes from, and run `consort sync`")
+            peer.isEmpty()
+                ? ownHelp
+                : "only " + peer + " can change it, and `consort pull` fetches the change")
         .exception();
   }
 }

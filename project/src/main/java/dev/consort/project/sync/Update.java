@@ -107,9 +107,12 @@ public final class Update {
     return outcomes.reports();
   }
 
-  /** The keys whose best rows tie. */
+  /** The keys whose best rows tie. Those of a peer's relation are for that peer to settle. */
   public long openConflicts() {
-    return program.governance().keys().stream().mapToLong(key -> situation.rows(key.open())).sum();
+    return program.governance().keys().stream()
+        .filter(key -> Relation.peerOf(key.relation()).isEmpty())
+        .mapToLong(key -> situation.rows(key.open()))
+        .sum();
   }
 
   public Plan plan() {

@@ -21,6 +21,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.LocalDateTime;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -236,6 +237,72 @@ class ExchangeTest {
     bob.pull();
     bob.edit("peer alice. relation r(x: int). r(X) :- alice.t(X). share r.").publish();
     assertThatThrownBy(alice::pull).hasMessageContaining("depends on its own publication");
+  }
+
+  @Test
+  void aSharedRelationCannotNeedWhatSharedRowsLeaveOut() {
+    String program =
+        ALICE
+            + """
+            source his(x: int) by zoo. share rows his.
+            relation u(x: int, c: text). [guess] exists C: u(X, C) :- s(X). share rows u.
+            relation middle(x: int). middle(X) :- his(X). share middle.
+            relation t(x: int). t(X) :- s(X). share t.
+            """;
+    for (String needy :
+        List.of(
+            "t(X) :- his(X). distrust t from zoo.",
+            "t(X) :- middle(X). distrust t from zoo.",
+            "t(X) :- his(X). key t(x).",
+            "distrust zoo.",
+            "t(X) :- u(X, _). distrust t via guess.",
+            "t(X) :- u(X, C), u(_, C).")) {
+      assertThatThrownBy(() -> alice.edit(program + needy), needy)
+          .hasMessageContaining("peers would derive other rows for");
+    }
+
+    alice
+        .edit(program + "t(X) :- u(X, _), !his(X). key t(x). distrust t from zoo.")
+        .apply(Change.insert("his", 2))
+        .publish();
+    bob.pull();
+    assertThat(bob.rows("alice.t")).isEqualTo(alice.rows("t")).containsExactly("[1]");
+  }
+
+  @Test
+  void onlyItsWriterIsAskedToSettleATie() {
+    alice.edit(ALICE + " relation t(k: int, x: int). t(0, X) :- s(X). key t(k). share t.");
+    alice.apply(Change.insert("s", 2)).publish();
+
+    assertThat(alice.project().sync().openConflicts()).isEqualTo(1);
+    assertThat(bob.pull().openConflicts()).isZero();
+    assertThat(bob.rows("alice.t")).isEmpty();
+  }
+
+  @Test
+  void aPeerThatIsRemovedAndNamedAgainIsEmptyUntilPulled() {
+    bob.edit("relation r(x: int).").edit(BOB + " peer misspelt.");
+    assertThat(bob.project().peers().unpulled()).containsExactly("alice", "misspelt");
+    assertThatThrownBy(() -> bob.rows("alice.s")).hasMessageContaining("consort pull");
+
+    bob.pull();
+
+    assertThat(bob.project().peers().unpulled()).containsExactly("misspelt");
+    assertThat(bob.rows("r")).containsExactly("[1]");
+    assertThatThrownBy(() -> bob.apply(Change.insert("alice.s", 2)))
+        .hasMessageContaining("only alice can change it");
+  }
+
+  @Test
+  void aSourcesFirstAndLastDecisionReachItsReaders() {
+    alice.edit(ALICE + " accept s(7). reject s(2).");
+    alice.apply(Change.insert("s", 2), Change.insert("s", 3)).publish();
+    bob.pull();
+    assertThat(bob.rows("alice.s")).containsExactly("[1]", "[3]", "[7]");
+
+    alice.edit(ALICE).publish();
+    bob.pull();
+    assertThat(bob.rows("r")).containsExactly("[1]", "[2]", "[3]");
   }
 
   @Test

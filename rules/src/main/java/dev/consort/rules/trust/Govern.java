@@ -78,6 +78,7 @@ public final class Govern {
               distrust.matching().origin().place()));
     }
     Reliance asWritten = new Reliance(program.strata(), viewNodes, policies, bars, null);
+    new SharedRows(program).refuseBlindPolicies(policies, bars, asWritten);
     Shunning shunning = new Shunning(program, relations, viewNodes, policies, asWritten);
     bars.addAll(shunning.bars);
     relations.putAll(shunning.parts);
@@ -109,6 +110,7 @@ public final class Govern {
       Set<String> viewNodes,
       Policies policies,
       Map<Rule, List<Expr>> conditionsOf) {
+    new SharedRows(plain.program()).refuseReadingUnknowns();
     return policies.isEmpty()
         ? plain
         : new Govern(plain, viewNodes, policies, conditionsOf).rewrite();

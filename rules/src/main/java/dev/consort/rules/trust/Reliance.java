@@ -85,7 +85,7 @@ final class Reliance {
         || (!label.isEmpty() && ground.equals(Ground.rule(policies.peerOf(node), label)));
   }
 
-  private Set<Ground> possible(String node) {
+  Set<Ground> possible(String node) {
     return possible.getOrDefault(node, Set.of());
   }
 
@@ -178,7 +178,7 @@ final class Reliance {
   }
 
   /** Negated atoms add nothing. */
-  private static Stream<String> scanned(Term term) {
+  static Stream<String> scanned(Term term) {
     return term.reads().filter(Atom.Scan.class::isInstance).map(read -> read.table().node());
   }
 }
