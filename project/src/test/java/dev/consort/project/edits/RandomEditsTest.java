@@ -21,6 +21,7 @@ import dev.consort.project.WriteOptions;
 import dev.consort.project.catalog.Catalog;
 import dev.consort.project.catalog.Catalogs;
 import dev.consort.project.folder.Settings;
+import dev.consort.project.random.Seeds;
 import dev.consort.project.sync.ProgramText;
 import dev.consort.project.sync.TableSources;
 import dev.consort.project.sync.Update;
@@ -34,7 +35,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
-import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
@@ -58,13 +58,7 @@ public class RandomEditsTest {
 
   @TestFactory
   Stream<DynamicTest> everyPlanEqualsAFreshBuild(@TempDir Path scratch) {
-    long first = Long.getLong("firstSeed", 0);
-    return LongStream.range(first, first + Integer.getInteger("seeds", seeds()))
-        .mapToObj(
-            seed ->
-                DynamicTest.dynamicTest(
-                    "seed " + seed,
-                    () -> new History(seed, Files.createTempDirectory(scratch, "seed")).run()));
+    return Seeds.tests(seeds(), scratch, (seed, folder) -> new History(seed, folder).run());
   }
 
   private final class History {

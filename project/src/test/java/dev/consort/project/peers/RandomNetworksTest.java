@@ -7,7 +7,7 @@ import dev.consort.project.Change;
 import dev.consort.project.peers.NetworkModel.Distrust;
 import dev.consort.project.peers.NetworkModel.Row;
 import dev.consort.project.peers.NetworkModel.Rule;
-import java.nio.file.Files;
+import dev.consort.project.random.Seeds;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,7 +16,6 @@ import java.util.Random;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
@@ -29,13 +28,7 @@ import org.junit.jupiter.api.io.TempDir;
 class RandomNetworksTest {
   @TestFactory
   Stream<DynamicTest> everyPeerEndsWithTheWholeNetworksRows(@TempDir Path scratch) {
-    long first = Long.getLong("firstSeed", 0);
-    return LongStream.range(first, first + Integer.getInteger("seeds", 2))
-        .mapToObj(
-            seed ->
-                DynamicTest.dynamicTest(
-                    "seed " + seed,
-                    () -> new Run(seed).run(Files.createTempDirectory(scratch, "seed"))));
+    return Seeds.tests(2, scratch, (seed, folder) -> new Run(seed).run(folder));
   }
 
   private static final class Run {

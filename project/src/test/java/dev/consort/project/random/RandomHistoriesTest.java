@@ -1,8 +1,6 @@
 package dev.consort.project.random;
 
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
@@ -23,13 +21,6 @@ public class RandomHistoriesTest {
 
   @TestFactory
   Stream<DynamicTest> agreeWithTheNaiveEvaluator(@TempDir Path scratch) {
-    long first = Long.getLong("firstSeed", 0);
-    return LongStream.range(first, first + Integer.getInteger("seeds", seeds()))
-        .mapToObj(
-            seed ->
-                DynamicTest.dynamicTest(
-                    "seed " + seed,
-                    () ->
-                        History.run(seed, Files.createTempDirectory(scratch, "seed"), database())));
+    return Seeds.tests(seeds(), scratch, (seed, folder) -> History.run(seed, folder, database()));
   }
 }

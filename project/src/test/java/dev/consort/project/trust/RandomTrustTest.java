@@ -12,6 +12,7 @@ import dev.consort.project.RelationReport;
 import dev.consort.project.Report;
 import dev.consort.project.Snapshot;
 import dev.consort.project.WriteOptions;
+import dev.consort.project.random.Seeds;
 import dev.consort.project.scripts.CheckedProject;
 import dev.consort.project.trust.TrustModel.Distrust;
 import dev.consort.project.trust.TrustModel.Pair;
@@ -29,7 +30,6 @@ import java.util.List;
 import java.util.Random;
 import java.util.Set;
 import java.util.stream.IntStream;
-import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
@@ -52,14 +52,7 @@ public class RandomTrustTest {
 
   @TestFactory
   Stream<DynamicTest> agreeWithTheDefinitions(@TempDir Path scratch) {
-    long first = Long.getLong("firstSeed", 0);
-    return LongStream.range(first, first + Integer.getInteger("seeds", seeds()))
-        .mapToObj(
-            seed ->
-                DynamicTest.dynamicTest(
-                    "seed " + seed,
-                    () ->
-                        new Run(seed, Files.createTempDirectory(scratch, "seed")).run(database())));
+    return Seeds.tests(seeds(), scratch, (seed, folder) -> new Run(seed, folder).run(database()));
   }
 
   private static final class Run {

@@ -6,7 +6,6 @@ import dev.consort.algebra.Function;
 import dev.consort.algebra.Node;
 import dev.consort.algebra.Stratum;
 import dev.consort.algebra.Term;
-import dev.consort.algebra.Type;
 import dev.consort.algebra.program.Compilation;
 import dev.consort.algebra.program.Governance;
 import dev.consort.algebra.program.Program;
@@ -18,7 +17,6 @@ import dev.consort.rules.checking.Policies.Ground;
 import dev.consort.rules.checking.Rule;
 import dev.consort.rules.syntax.Limits;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -55,6 +53,7 @@ public final class Govern {
   private final List<Stratum> strata;
   private final Definitions definitions;
   private final Reliance reliance;
+  private final Marking marking;
   private final Map<String, Relation> relations = new TreeMap<>();
   private final Map<String, Curation> curations = new TreeMap<>();
   private final List<Governance.Key> keys = new ArrayList<>();
@@ -84,6 +83,7 @@ public final class Govern {
     relations.putAll(shunning.parts);
     this.strata = Stratifier.stratify(shunning.nodes.values());
     this.reliance = new Reliance(strata, viewNodes, policies, bars, asWritten);
+    this.marking = new Marking(reliance, relations, keys);
 
     Map<String, List<Fact>> accepts = byRelation(policies.accepted());
     Map<String, List<Fact>> rejects = byRelation(policies.rejected());
@@ -181,18 +181,23 @@ public final class Govern {
           questions.stream()
               .filter(ground -> !reliance.isSettled(node.name(), term, ground))
               .toList();
-      clean(relation, reading(term, open, cycle), ground -> restsOn(node.name(), term, ground))
+      clean(
+              relation,
+              marking.reading(term, open, cycle),
+              ground -> marking.restsOn(node.name(), term, ground))
           .ifPresent(terms::add);
     }
-    curation(relation).accepted().ifPresent(accepted -> terms.add(markedAsOwn(relation, accepted)));
-    if (!hasDerived(node.name())) {
+    curation(relation)
+        .accepted()
+        .ifPresent(accepted -> terms.add(marking.markedAsOwn(relation, accepted)));
+    if (!marking.hasDerived(node.name())) {
       definitions.add(node.withInput(terms));
       return;
     }
     definitions.add(
-        new Node.Distinct(node.name() + Governance.DERIVED, markedTypes(relation), terms));
+        new Node.Distinct(node.name() + Governance.DERIVED, marking.markedTypes(relation), terms));
     Term present = Term.copying(Atom.scan(node.name() + Governance.DERIVED), node.types());
-    definitions.add(node.withInput(List.of(withoutLost(present, 0, relation))));
+    definitions.add(node.withInput(List.of(marking.withoutLost(present, 0, relation))));
   }
 
   /** A source or a view, all of whose own rows rest on the same grounds. Copies stay copies. */
@@ -230,12 +235,13 @@ public final class Govern {
                     copies.map(present -> unlessGiven(accepted, present, name)).orElse(accepted));
     definitions.add(
         new Node.Bag(name, node.types(), Stream.concat(copies.stream(), added.stream()).toList()));
-    if (hasDerived(name)) {
-      Stream<Term> accepted = curation.accepted().stream().map(term -> markedAsOwn(relation, term));
+    if (marking.hasDerived(name)) {
+      Stream<Term> accepted =
+          curation.accepted().stream().map(term -> marking.markedAsOwn(relation, term));
       definitions.add(
           new Node.Distinct(
               name + Governance.DERIVED,
-              markedTypes(relation),
+              marking.markedTypes(relation),
               Stream.concat(clean.stream(), accepted).toList()));
     }
   }
@@ -276,7 +282,7 @@ public final class Govern {
       }
     }
     return Optional.of(
-        marked(
+        marking.marked(
             relation,
             curation(relation).withoutRejected(term.where(List.copyOf(allowed))),
             restsOn));
@@ -292,80 +298,6 @@ public final class Govern {
                     ? name.substring(policies.self().length() + 1)
                     : name);
     explained.add(new Governance.Bar(bar.node(), ground, bar.place(), barred));
-  }
-
-  private Term marked(
-      Relation relation, Term term, java.util.function.Function<Ground, Expr> restsOn) {
-    return term.withHead(
-        Stream.concat(term.head().stream(), reliance.marks(relation.node()).stream().map(restsOn))
-            .toList());
-  }
-
-  /** Whether a derivation by the term, as {@link #reading} redirects it, rests on a ground. */
-  private Expr restsOn(String node, Term term, Ground ground) {
-    if (reliance.isSettled(node, term, ground)) {
-      return Expr.of(true);
-    }
-    List<Expr> marks = new ArrayList<>();
-    for (int atom = 0; atom < term.atoms().size(); atom++) {
-      if (term.atoms().get(atom) instanceof Atom.Scan scan) {
-        int mark = reliance.marks(scan.table().node()).indexOf(ground);
-        if (mark >= 0) {
-          marks.add(
-              new Expr.Field(
-                  atom, relation(scan.table().node()).storedTypes().size() + mark, Type.BOOL));
-        }
-      }
-    }
-    return Definitions.any(marks);
-  }
-
-  /**
-   * The term over the nodes that can answer its questions. Within a cycle it sees every candidate.
-   */
-  private Term reading(Term term, List<Ground> questions, List<String> cycle) {
-    Term moved = term;
-    for (int atom = 0; atom < term.atoms().size(); atom++) {
-      if (term.atoms().get(atom) instanceof Atom.Scan scan) {
-        String node = scan.table().node();
-        if (cycle.contains(node) && hasDerived(node)) {
-          moved = moved.withAtom(atom, Atom.scan(node + Governance.DERIVED));
-        } else if (!Collections.disjoint(questions, reliance.marks(node))) {
-          moved =
-              withoutLost(
-                  moved.withAtom(atom, Atom.scan(node + Governance.DERIVED)), atom, relation(node));
-        }
-      }
-    }
-    return moved;
-  }
-
-  private Term withoutLost(Term term, int atom, Relation relation) {
-    Term winning = term;
-    for (Governance.Key key : keys) {
-      if (key.relation().equals(relation.node())) {
-        winning =
-            Definitions.outside(winning, Expr.fields(atom, relation.storedTypes()), key.lost());
-      }
-    }
-    return winning;
-  }
-
-  private boolean hasDerived(String node) {
-    return !reliance.marks(node).isEmpty()
-        || keys.stream().anyMatch(key -> key.relation().equals(node));
-  }
-
-  private List<Type> markedTypes(Relation relation) {
-    return Stream.concat(
-            relation.storedTypes().stream(),
-            reliance.marks(relation.node()).stream().map(mark -> Type.BOOL))
-        .toList();
-  }
-
-  private Term markedAsOwn(Relation relation, Term accepted) {
-    return marked(
-        relation, accepted, ground -> Expr.of(ground.equals(reliance.writerOf(relation.node()))));
   }
 
   private Stream<Bar> distrusts(Relation relation) {
