@@ -3,6 +3,7 @@ package dev.consort.formats;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,10 +11,14 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Tab-separated files come in two kinds: database extracts, where a quote is a character like
  * any other, and spreadsheet exports, quoted as CSV is. So unless the user names a quote, a cell
- * between tabs counts as quoted only if a spreadsheet would have written it that way.
+ * between tabs counts as quoted only if a spreadsheet would have written it that way, and quotes
+ * join cells or lines only if the record then has the header's width.
  */
 final class Cells {
   private static final int NONE = -1;
+
+  /** How far to look for a closing quote, from a line that has all its cells without one. */
+  private static final int LOOKAHEAD = Records.MAX_RECORD_LENGTH / 2;
 
   private final Lines lines;
   private final char separator;
@@ -25,13 +30,25 @@ final class Cells {
   private boolean skipsSpaces;
 
   private int spacedSeparators;
-  private int measuredLength;
-  private boolean complete;
+  private Quoting quoting = Quoting.WHERE_NEEDED;
+  private int firstLineEnd;
+  private boolean hasFullFirstLine;
+
+  /** Whether quotes that may be text took in a separator or a line break. */
+  private boolean joined;
+
   private int width = NONE;
   private int[] starts = new int[16];
   private int[] ends = new int[16];
   private boolean[] quoted = new boolean[16];
   private int count;
+
+  /** Which cells in quotes count as quoted, where a quote may also be text. */
+  private enum Quoting {
+    EVERYWHERE,
+    WHERE_NEEDED,
+    WITHIN_CELLS
+  }
 
   Cells(Lines lines, char separator, @Nullable String quote) {
     this.lines = lines;
@@ -53,12 +70,48 @@ final class Cells {
 
   /** Splits the record that starts on the present line. */
   void split() {
+    firstLineEnd = lines.length();
+    split(Quoting.WHERE_NEEDED);
+    if (!joined || width == NONE) {
+      return;
+    }
+    if (count != width) {
+      if (startsWithFullLine()) {
+        lines.shrink(0);
+        split(Quoting.WITHIN_CELLS);
+      }
+    } else if (!quotesNeedNoReason
+        && TabbedLines.couldBeRecords(lines.slice(0, lines.length()), width)) {
+      requireAllQuoted();
+    }
+  }
+
+  /** Settles lines that could be one record or several. Bare quotes do not surround every cell. */
+  private void requireAllQuoted() {
+    int cell = 0;
+    while (ends[cell] < firstLineEnd) {
+      cell++;
+    }
+    int open = offset(cell);
+    lines.shrink(0);
+    split(Quoting.EVERYWHERE);
+    if (count != width || !IntStream.range(0, count).allMatch(each -> quoted[each])) {
+      throw lines.error(
+          open,
+          "this quote is ambiguous: it could open a cell of several lines, or be text",
+          "set the option `quote` to \"\\\"\" if the file quotes cells, or to \"\" if it does not");
+    }
+  }
+
+  private void split(Quoting reading) {
+    quoting = reading;
+    joined = false;
     count = 0;
     spacedSeparators = 0;
-    measuredLength = NONE;
     int offset = 0;
     do {
-      int end = offset < lines.length() && lines.at(offset) == quote ? quotedCell(offset) : NONE;
+      boolean opens = offset < lines.length() && lines.at(offset) == quote;
+      int end = opens ? quotedCell(offset) : NONE;
       if (end == NONE) {
         end = nextSeparator(offset);
         add(offset, end, false);
@@ -141,7 +194,8 @@ final class Cells {
       end++;
     }
     boolean whole = close != NONE && (end == lines.length() || lines.at(end) == separator);
-    if (quotesMayBeText && !(whole && (quotesNeedNoReason || needsQuotes(open + 1, close)))) {
+    boolean needsNoReason = quotesNeedNoReason || quoting == Quoting.EVERYWHERE;
+    if (quotesMayBeText && !(whole && (needsNoReason || needsQuotes(open + 1, close)))) {
       if (lines.length() > length) {
         lines.shrink(open);
       }
@@ -155,19 +209,19 @@ final class Cells {
               : "this quoted cell has text after its closing quote",
           "double a quote inside a quoted cell; if the file quotes nothing, set `quote` to \"\"");
     }
+    joined |= quotesMayBeText && (lines.length() > length || separators(open, close) > 0);
     add(open + 1, close, true);
     return end;
   }
 
   private int closingQuote(int open) {
-    // A line that already has all its cells is not joined to its neighbours by a stray quote.
-    if (measuredLength != lines.length()) {
-      measuredLength = lines.length();
-      complete = quotesMayBeText && width > 1 && separatorsFrom(open) == width - 1 - count;
-    }
+    boolean confined = quoting == Quoting.WITHIN_CELLS;
     for (int i = open + 1; ; i++) {
       if (i == lines.length()) {
-        if (!lines.extend() || (complete && separatorsFrom(i) == width - 1)) {
+        if (i == firstLineEnd) {
+          hasFullFirstLine = quotesMayBeText && startsWithFullLine();
+        }
+        if (confined || (i > LOOKAHEAD && hasFullFirstLine) || !lines.extend()) {
           return NONE;
         }
       } else if (lines.at(i) == quote) {
@@ -175,7 +229,7 @@ final class Cells {
           return i;
         }
         i++;
-      } else if (complete && lines.at(i) == separator) {
+      } else if (confined && lines.at(i) == separator) {
         return NONE;
       }
     }
@@ -185,10 +239,14 @@ final class Cells {
     return character == ' ' && separator != ' ';
   }
 
-  private int separatorsFrom(int offset) {
+  private boolean startsWithFullLine() {
+    return separators(0, firstLineEnd) == width - 1;
+  }
+
+  private int separators(int from, int to) {
     int separators = 0;
-    for (int i = nextSeparator(offset); i < lines.length(); i = nextSeparator(i + 1)) {
-      separators++;
+    for (int i = from; i < to; i++) {
+      separators += lines.at(i) == separator ? 1 : 0;
     }
     return separators;
   }
@@ -199,7 +257,7 @@ final class Cells {
         return true;
       }
     }
-    return from == to;
+    return lines.slice(from, to).isBlank();
   }
 
   private void add(int start, int end, boolean isQuoted) {

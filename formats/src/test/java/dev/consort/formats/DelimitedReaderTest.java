@@ -57,6 +57,22 @@ class DelimitedReaderTest {
   }
 
   @Test
+  void refusesTabbedLinesThatCouldBeOneRecordOrTwo() {
+    String text = "a\tb\n1\t\"x\ny\tz\"\n";
+    assertThat(failure("t.tsv", text)).contains("ambiguous", "t.tsv:2:3", "`quote`");
+    assertThat(read(input("t.tsv", text), Map.of("quote", "\""))).isEqualTo("[[1, x\ny\tz]]");
+    assertThat(read(input("t.tsv", text), Map.of("quote", ""))).isEqualTo("[[1, \"x], [y, z\"]]");
+    assertThat(read("t.tsv", text.replace("a\t", "\"a\"\t"))).isEqualTo("[[1, x\ny\tz]]");
+  }
+
+  @Test
+  void aStrayQuoteDoesNotMakeALongExtractOneRecord() {
+    String line = "2\t" + "x".repeat(1 << 20) + "\n";
+    var reader = open(input("t.tsv", "a\tb\n1\t\"x\n" + line.repeat(17)), Map.of(), "a");
+    assertThat(rows(reader)).hasSize(18);
+  }
+
+  @Test
   void followsOptions() {
     var options = Map.of("header", "false", "separator", ":", "quote", "'", "null", "NA");
     assertThat(read(input("t.txt", "'x:y':NA:3\nNA:NA:4\n"), options))

@@ -1,6 +1,7 @@
 package dev.consort.formats.output;
 
 import dev.consort.formats.Printable;
+import dev.consort.formats.TabbedLines;
 import java.io.Writer;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +20,17 @@ final class DelimitedWriter extends TextWriter {
 
   @Override
   public void write(List<? extends @Nullable Object> row) {
+    int start = text.length();
+    append(row, false);
+    if (separator == '\t' && TabbedLines.couldBeRecords(text.substring(start), row.size())) {
+      // Quotes around every cell tell a reader that these lines are one record.
+      text.setLength(start);
+      append(row, true);
+    }
+    endLine();
+  }
+
+  private void append(List<? extends @Nullable Object> row, boolean quotesAll) {
     for (int i = 0; i < row.size(); i++) {
       if (i > 0) {
         text.append(separator);
@@ -26,9 +38,10 @@ final class DelimitedWriter extends TextWriter {
       Object value = row.get(i);
       if (value != null) {
         String cell = terminal ? Printable.escape(Values.text(value)) : Values.text(value);
-        text.append(Values.delimited(cell, separator));
+        text.append(quotesAll ? Values.quoted(cell) : Values.delimited(cell, separator));
+      } else if (quotesAll) {
+        text.append(Values.quoted(""));
       }
     }
-    endLine();
   }
 }

@@ -29,12 +29,16 @@ public final class Values {
 
   /** A cell of CSV or TSV, in quotes if it needs them. */
   public static String delimited(String text, char separator) {
-    boolean plain = separator == '\t' ? !text.isEmpty() : !text.isBlank();
+    boolean plain = !text.isBlank();
     for (int i = 0; plain && i < text.length(); i++) {
       char character = text.charAt(i);
       plain = character != separator && character != '"' && character != '\n' && character != '\r';
     }
-    return plain ? text : '"' + text.replace("\"", "\"\"") + '"';
+    return plain ? text : quoted(text);
+  }
+
+  static String quoted(String text) {
+    return '"' + text.replace("\"", "\"\"") + '"';
   }
 
   public static String json(@Nullable Object value) {

@@ -75,13 +75,10 @@ class RowWriterTest {
       for (int i = 0; i < 8; i++) {
         cells[i < 2 ? i : random.nextInt(2)] += pieces.get(random.nextInt(pieces.size()));
       }
-      String both = String.join("", cells);
-      // With tabs and line breaks in one record, only the `quote` option tells TSV's kinds apart.
-      boolean ambiguous = both.contains("\t") && (both.contains("\n") || both.contains("\r"));
-      if (!both.isBlank() && !(ambiguous && format == OutputFormat.TSV)) {
-        rows.add(List.of(cells));
-      }
+      rows.add(List.of(cells));
     }
+    rows.add(Arrays.asList(null, "x\ny\tz"));
+    rows.add(Arrays.asList(" ", null));
     var bytes = new ByteArrayInputStream(write(format, rows).getBytes(UTF_8));
     try (var reader =
         Records.openAll(Input.stream(bytes, "t." + format), ReadOptions.DEFAULT, List.of())) {
