@@ -117,7 +117,11 @@ public final class Statements {
       case FLOAT -> results.getDouble(column) + 0.0;
       case DECIMAL -> results.getBigDecimal(column);
       case BOOL -> results.getBoolean(column);
-      case DATE -> results.getObject(column, LocalDate.class);
+      // Asked for a LocalDate, DuckDB goes through a calendar that lacks some days.
+      case DATE ->
+          results.getObject(column) instanceof LocalDate day
+              ? day
+              : results.getObject(column, LocalDate.class);
       case TIMESTAMP -> results.getObject(column, LocalDateTime.class);
     };
   }
