@@ -69,6 +69,19 @@ class SourceEditsTest {
   }
 
   @Test
+  void aKeptNumberBecomesAFloatOnlyIfNoDigitIsLost() {
+    long odd = (1L << 53) + 1;
+    String floats = "source note(gene: float, remark: text).";
+    project.apply(Change.insert("note", odd, "y"), Change.insert("note", null, "z"));
+    assertThatThrownBy(() -> afterEdit(floats)).hasMessageContaining(odd + " does not fit float");
+    afterEdit("source note(gene: decimal(20,1), remark: text).");
+    assertThatThrownBy(() -> afterEdit(floats)).hasMessageContaining("does not fit float");
+
+    project.apply(Change.delete("note", odd, "y"));
+    assertThat(afterEdit(floats)).containsExactlyInAnyOrder("[700.0, x]", "[null, z]");
+  }
+
+  @Test
   void dropDiscardsTheRowsOfTheNamedSource() {
     assertThatThrownBy(() -> project.sync(WriteOptions.DEFAULT.dropping(List.of("nite"))))
         .hasMessageContaining("did you mean `note`");

@@ -82,6 +82,15 @@ public final class Functions {
     return Casts.exact(value, type);
   }
 
+  /** An int or a decimal as a float, which fails unless converting back gives the same number. */
+  public static Expr exactFloat(Expr value) {
+    Expr converted = cast(value, Type.FLOAT);
+    Expr survives = Expr.test(Function.SAME, cast(converted, value.type()).attempted(), value);
+    Expr message = call("||", cast(value, Type.TEXT), Expr.of(" does not fit float exactly"));
+    Expr failure = new Expr.Call(Function.FAIL, List.of(message), Type.FLOAT);
+    return new Expr.Call(Function.CASE, List.of(survives, converted, failure), Type.FLOAT);
+  }
+
   /** The type that values of both convert to, as in the branches of a {@code UNION}. */
   public static Type commonType(Type left, Type right) {
     return Casts.common(left, right);

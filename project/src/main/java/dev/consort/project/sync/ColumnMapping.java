@@ -59,6 +59,9 @@ record ColumnMapping(Relation before, Relation after) {
 
   private Optional<Expr> converted(int old, Type type) {
     Expr field = new Expr.Field(0, old, before.columns().get(old).type());
+    if (type.equals(Type.FLOAT) && field.type().isNumber() && !field.type().equals(type)) {
+      return Optional.of(Functions.exactFloat(field));
+    }
     try {
       return Optional.of(
           type.equals(Type.TEXT) ? Functions.cast(field, type) : Functions.exactCast(field, type));

@@ -2,7 +2,6 @@ package dev.consort.rules.checking;
 
 import dev.consort.algebra.Column;
 import dev.consort.algebra.Expr;
-import dev.consort.algebra.Function;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.errors.Problem;
@@ -38,7 +37,7 @@ public final class Fitting {
       Object converted = convert(literal.value(), type);
       return converted == null ? null : new Expr.Literal(converted, type);
     } else if (from.equals(Type.INT) && type.equals(Type.FLOAT)) {
-      return exactFloat(value);
+      return Functions.exactFloat(value);
     }
     boolean seldomFits =
         from.equals(Type.FLOAT)
@@ -95,18 +94,6 @@ public final class Fitting {
             || (converts && (type.equals(Type.INT) || type.equals(Type.FLOAT)))
         ? "convert it with `to_" + type + "(…)`"
         : "";
-  }
-
-  /** Floats hold only some of the ints past 2^53. */
-  private static Expr exactFloat(Expr value) {
-    Expr converted = Functions.cast(value, Type.FLOAT);
-    Expr survives =
-        Expr.test(Function.SAME, Functions.cast(converted, Type.INT).attempted(), value);
-    Expr message =
-        Functions.call(
-            "||", Functions.cast(value, Type.TEXT), Expr.of(" does not fit float exactly"));
-    Expr failure = new Expr.Call(Function.FAIL, List.of(message), Type.FLOAT);
-    return new Expr.Call(Function.CASE, List.of(survives, converted, failure), Type.FLOAT);
   }
 
   private static @Nullable Object convert(Object value, Type type) {
