@@ -20,14 +20,15 @@ record Runaway(Recursion recursion) {
   static final long MOST_ROUNDS = 10_000;
   static final long MOST_ROWS = 20_000_000;
   static final long LONGEST_TEXT = 100_000;
+  private static final String ROUNDS_OR_ROWS =
+      String.format(Locale.ROOT, "%,d rounds or %,d rows", MOST_ROUNDS, MOST_ROWS);
 
   boolean isPossible() {
     return !recursion.inventingTerms().isEmpty();
   }
 
   Step.Bound bound() {
-    String limit = String.format(Locale.ROOT, "%,d rounds or %,d rows", MOST_ROUNDS, MOST_ROWS);
-    return new Step.Bound(MOST_ROUNDS, MOST_ROWS, fail(limit));
+    return new Step.Bound(MOST_ROUNDS, MOST_ROWS, fail(ROUNDS_OR_ROWS));
   }
 
   /** Stores one round's derivations, since a single round can be too large to finish. */
@@ -42,6 +43,7 @@ record Runaway(Recursion recursion) {
             MOST_ROWS,
             List.of(),
             fail(String.format(Locale.ROOT, "%,d derivations in one round", MOST_ROWS))));
+    steps.addAll(refuseEndlessCounting(target, member));
     List<Term> longTexts =
         Expr.fields(0, member.types()).stream()
             .filter(field -> isInventedText(member, (Expr.Field) field))
@@ -65,6 +67,45 @@ record Runaway(Recursion recursion) {
     return steps;
   }
 
+  /** Once {@code n(X + 1) :- n(X)} has a number it cannot stop, so waiting would tell nothing. */
+  private List<Step> refuseEndlessCounting(Table derived, Node member) {
+    List<Step> steps = new ArrayList<>();
+    for (Term term : recursion.recursiveTerms(member)) {
+      if (term.atoms().size() > 1
+          || !term.conditions().isEmpty()
+          || !recursion.memberAt(term, 0).name().equals(member.name())) {
+        continue;
+      }
+      for (Expr field : Expr.fields(0, member.types())) {
+        if (counts(term.head().get(((Expr.Field) field).column()), field)) {
+          Table found = new Table(member.name(), "counting");
+          Term numbers =
+              Term.of(
+                  List.of(Atom.scan(derived)),
+                  List.of(Expr.test(Function.IS_NOT_NULL, field)),
+                  List.of(Expr.of(true)));
+          steps.add(new Step.Compute(found, Query.net(List.of(Type.BOOL), List.of(numbers))));
+          steps.add(new Step.Choose(found, 0, List.of(), fail(ROUNDS_OR_ROWS)));
+        }
+      }
+    }
+    return steps;
+  }
+
+  /** Whether a value is the field plus or minus a whole number other than zero. */
+  private static boolean counts(Expr value, Expr field) {
+    if (!(value instanceof Expr.Call call)
+        || (call.function() != Function.ADD && call.function() != Function.SUBTRACT)) {
+      return false;
+    }
+    int place = call.arguments().indexOf(field);
+    return field.type().equals(Type.INT)
+        && (place == 0 || (place == 1 && call.function() == Function.ADD))
+        && call.arguments().get(1 - place) instanceof Expr.Literal literal
+        && literal.value() instanceof Long step
+        && step != 0;
+  }
+
   private boolean isInventedText(Node member, Expr.Field field) {
     return field.type().equals(Type.TEXT)
         && member.input().stream()
@@ -86,7 +127,7 @@ record Runaway(Recursion recursion) {
     Problem problem =
         Problem.of(
                 Problem.Category.LIMIT,
-                rule + " keeps inventing values: its recursion passed the limit of " + limit)
+                rule + " keeps inventing values: its recursion goes past the limit of " + limit)
             .at(first.place())
             .withHelp("add a condition that bounds the computed value, such as `N < 100`");
     for (Origin other : origins.subList(1, origins.size())) {
