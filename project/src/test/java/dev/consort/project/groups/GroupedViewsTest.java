@@ -51,6 +51,9 @@ class GroupedViewsTest {
         texts: SELECT g, string_agg(s, ', ' {ORDER BY s}) a,
           string_agg(s, '''' ORDER BY k DESC{, s}) b,
           string_agg(DISTINCT s, '' ORDER BY s DESC) c FROM t GROUP BY g;
+        markup: SELECT g, CAST(xmlagg(CAST('<s>' || s || '</s>' AS xml) {ORDER BY s || '<'}) AS text) a,
+          CAST(xmlagg(CAST(s AS xml) ORDER BY k DESC{, s}) FILTER (WHERE b) AS text) b
+          FROM t GROUP BY g;
         everything: SELECT count(*) n, sum(d) s, max(i) m, count(DISTINCT g) c, sum(f) f FROM t;
         counted: SELECT count(*) n FROM t WHERE b;
         nested: SELECT avg(round(a, 10)) a, sum(s) s, max(n) n
