@@ -116,8 +116,13 @@ public final class Project implements AutoCloseable {
    * may be larger than memory. Deleting more copies of a row than there are is an error.
    */
   public Report apply(Stream<Change> changes, WriteOptions options) {
+    return apply("apply", changes, options);
+  }
+
+  /** As {@link #apply(Stream, WriteOptions)}, with the command that the log is to name. */
+  public Report apply(String command, Stream<Change> changes, WriteOptions options) {
     return write(
-        "apply",
+        command,
         catalog -> Updates.changing(catalog, options, kept -> changes.forEachOrdered(kept::add)));
   }
 

@@ -26,6 +26,7 @@ public final class InsertCommand extends RowsCommand {
   @Override
   Report writeArguments(Project project, WriteOptions options) {
     Program program = project.program();
-    return project.apply(arguments.stream().map(fact -> Facts.insertion(program, fact)), options);
+    return project.apply(
+        "insert", arguments.stream().map(fact -> Facts.insertion(program, fact)), options);
   }
 }

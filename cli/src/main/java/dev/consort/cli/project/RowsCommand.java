@@ -77,7 +77,10 @@ abstract class RowsCommand extends WritingCommand {
                 ? null
                 : new Change(source.name(), weight, Arrays.asList(row.clone()), rows.place());
           };
-      return project.apply(Stream.generate(next).takeWhile(Objects::nonNull), options);
+      return project.apply(
+          weight > 0 ? "insert" : "delete",
+          Stream.generate(next).takeWhile(Objects::nonNull),
+          options);
     } catch (ConsortException refused) {
       throw new ConsortException(
           refused.problems().stream().map(RowsCommand::sayHow).toList(), refused);
