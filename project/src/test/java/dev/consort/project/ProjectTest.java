@@ -187,6 +187,15 @@ class ProjectTest {
   }
 
   @Test
+  void textThatNoFileCouldBringBackIsRefused() {
+    folder.rules("source s(t: text).");
+    project.sync();
+
+    assertThatThrownBy(() -> project.apply(Change.insert("s", "a\0")))
+        .hasMessageContaining("U+0000");
+  }
+
+  @Test
   void overlappingPatternsDeleteEachCopyOnce() {
     project.sync();
     project.apply(

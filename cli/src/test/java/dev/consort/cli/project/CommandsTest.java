@@ -91,6 +91,34 @@ class CommandsTest {
     assertThat(csv("note")).isEqualTo("node,remark\n1,007\n2,\n3,x\n3,y\n");
     ok("delete", "note(node: 3)", "note(_, null)");
     assertThat(csv("note")).isEqualTo("node,remark\n1,007\n");
+    assertThat(ok("log", "--format", "csv").lines().map(line -> line.split(",", -1)[2]))
+        .endsWith("insert", "insert", "delete", "delete");
+  }
+
+  @Test
+  void daysThatALocalCalendarSkipsStayAsTheyAre() throws IOException {
+    write("main.dl", "source event(day: date).");
+    ok("sync");
+    ok("insert", "event(date(\"1582-10-10\"))");
+    assertThat(csv("event")).isEqualTo("day\n1582-10-10\n");
+  }
+
+  @Test
+  void floatsThatAreNotFiniteComeAndGoByEveryRoute() throws IOException {
+    write("main.dl", "source level(x: float).");
+    ok("sync");
+    Run.withInput("x\nnan\ninf\n1\n", folder, "insert", "level", "-").succeeded();
+    ok("insert", "level(to_float(\"-Infinity\"))");
+    String all = "x\n-Infinity\n1.0\nInfinity\nNaN\n";
+    assertThat(csv("level")).isEqualTo(all);
+    ok("export", "saved");
+    ok("delete", "level(to_float(\"NaN\"))");
+    Run.withInput(csv("level"), folder, "delete", "level", "-").succeeded();
+    ok("apply", "saved");
+    assertThat(csv("level")).isEqualTo(all);
+    ok("reject", "level(to_float(\"NaN\"))");
+    ok("sync");
+    assertThat(csv("level")).isEqualTo("x\n-Infinity\n1.0\nInfinity\n");
   }
 
   @Test

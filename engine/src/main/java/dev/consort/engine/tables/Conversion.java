@@ -61,13 +61,14 @@ record Conversion(String fits, String value) {
   private static Conversion toFloat(String from) {
     String fits =
         switch (from) {
-          case "smallint", "integer" -> "TRUE";
           case "bigint" ->
               "CASE WHEN CAST(@ AS float8) >= "
                   + PAST_INT
                   + " THEN FALSE ELSE CAST(CAST(@ AS float8) AS bigint) = @ END";
-          case "numeric" -> "@ = 0 OR abs(@) BETWEEN 5e-324 AND 1.7976931348623157e308";
-          default -> "abs(@) < 'Infinity'";
+          case "numeric" ->
+              "@ = 0 OR abs(@) BETWEEN 5e-324 AND 1.7976931348623157e308"
+                  + " OR CAST(@ AS text) IN ('NaN', 'Infinity', '-Infinity')";
+          default -> "TRUE";
         };
     // Adding zero turns -0.0, which databases count as equal to it, into 0.0.
     return new Conversion(fits, "CAST(@ AS float8) + 0");

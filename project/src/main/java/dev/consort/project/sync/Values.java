@@ -62,6 +62,9 @@ public final class Values {
     if (value instanceof Unknown unknown) {
       return "unknown(" + literal(unknown.name()) + ")";
     }
+    if (value instanceof Double number && !Double.isFinite(number)) {
+      return "to_float(\"" + number + "\")";
+    }
     if (value instanceof LocalDate) {
       return "date(\"" + value + "\")";
     }
@@ -93,6 +96,13 @@ public final class Values {
       return null;
     }
     Column column = relation.columns().get(position);
+    if (value instanceof String text && text.indexOf(0) >= 0) {
+      throw Problem.of(
+              Problem.Category.INPUT,
+              literal(text) + " holds the character U+0000, which text cannot")
+          .at(place)
+          .exception();
+    }
     Object fitted =
         fit(value instanceof Integer small ? (Object) small.longValue() : value, column.type());
     if (fitted == null) {

@@ -103,6 +103,18 @@ class TableSourcesTest {
   }
 
   @Test
+  void floatsNeedNotBeFinite() throws Exception {
+    try (var shop = new Shop(folder, Home.SAME_DATABASE)) {
+      shop.owning("CREATE TABLE t AS SELECT 'NaN'::numeric AS a, '-Infinity'::real AS b");
+      shop.rules(shop.source("t(a: float, b: float)", "t"));
+      shop.project.sync();
+      try (var snapshot = shop.project.snapshot()) {
+        assertThat(snapshot.rows("t")).hasToString("[[NaN, -Infinity]]");
+      }
+    }
+  }
+
+  @Test
   void aValueThatDoesNotFitIsNamed() throws Exception {
     try (var shop = new Shop(folder, Home.SAME_DATABASE)) {
       shop.owning(ORDERS);
@@ -111,7 +123,7 @@ class TableSourcesTest {
               "1.5|numeric|int",
               "9223372036854775808|numeric|int",
               "NaN|float8|int",
-              "Infinity|real|float",
+              "Infinity|real|decimal(5,2)",
               "9007199254740993|bigint|float",
               "9223372036854775807|bigint|float",
               "1.234|numeric|decimal(5,2)",

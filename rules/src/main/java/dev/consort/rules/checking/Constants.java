@@ -21,15 +21,26 @@ final class Constants {
   private static final Pattern TIMESTAMP =
       Pattern.compile(DAY + "([ T]\\d\\d:\\d\\d(:\\d\\d(\\.\\d{1,6})?)?)?");
   private static final Pattern NOT_ZERO = Pattern.compile("^[-0.]*[1-9]");
+  private static final List<String> NAMED_FLOATS = List.of("NaN", "Infinity", "-Infinity");
 
   private Constants() {}
 
   static boolean isConstant(Expression expression) {
     return expression instanceof Expression.Constant
         || expression instanceof Expression.Numeral
+        || namedFloat(expression) != null
         || (expression instanceof Expression.Call call
             && (call.name().key().equals("date") || call.name().key().equals("timestamp"))
             && soleText(call) != null);
+  }
+
+  /** The value of {@code to_float("NaN")} and its like, which no numeral spells. */
+  private static @Nullable Double namedFloat(Expression expression) {
+    String text =
+        expression instanceof Expression.Call call && call.name().key().equals("to_float")
+            ? soleText(call)
+            : null;
+    return text != null && NAMED_FLOATS.contains(text) ? Double.valueOf(text) : null;
   }
 
   /** The text in {@code f("text")}. */
@@ -47,6 +58,10 @@ final class Constants {
     if (expression instanceof Expression.Constant constant) {
       Object value = constant.value();
       return new Expr.Literal(value, value instanceof Boolean ? Type.BOOL : Type.TEXT);
+    }
+    Double named = namedFloat(expression);
+    if (named != null) {
+      return new Expr.Literal(named, Type.FLOAT);
     }
     Expr.Literal literal;
     Problem problem;

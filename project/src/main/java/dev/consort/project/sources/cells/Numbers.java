@@ -2,6 +2,7 @@ package dev.consort.project.sources.cells;
 
 import dev.consort.algebra.Type;
 import java.math.BigDecimal;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the numbers of one file, and never rounds an int or a decimal. */
@@ -42,7 +43,11 @@ final class Numbers {
   }
 
   Double toFloat(String text, boolean literal) {
-    String plain = numerals.plain(text, "a finite float", literal);
+    Double named = Numerals.isDigit(text.charAt(text.length() - 1)) ? null : named(text);
+    if (named != null) {
+      return named;
+    }
+    String plain = numerals.plain(text, "a float", literal);
     double number = Double.parseDouble(plain);
     if (Double.isInfinite(number) || (number == 0 && hasNonZeroDigit(plain))) {
       throw new Misfit("is out of the range of a float", "");
@@ -62,6 +67,15 @@ final class Numbers {
       throw new Misfit("is too large for " + type, "declare a larger precision");
     }
     return number.setScale(type.scale());
+  }
+
+  private static @Nullable Double named(String text) {
+    return switch (text.toLowerCase(Locale.ROOT)) {
+      case "nan", "-nan" -> Double.NaN;
+      case "infinity", "+infinity", "inf", "+inf" -> Double.POSITIVE_INFINITY;
+      case "-infinity", "-inf" -> Double.NEGATIVE_INFINITY;
+      default -> null;
+    };
   }
 
   private BigDecimal exact(String text, String expected, boolean literal) {

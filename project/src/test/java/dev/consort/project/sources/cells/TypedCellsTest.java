@@ -31,6 +31,9 @@ class TypedCellsTest {
           INT       | "  "                          |                     | null
           INT       | "NA "                         | null=NA             | null
           FLOAT     | -0.0                          |                     | 0.0
+          FLOAT     | NaN                           |                     | NaN
+          FLOAT     | NaN                           | null=NaN            | null
+          FLOAT     | -Inf                          |                     | -Infinity
           FLOAT     | 1.234                         |                     | 1.234
           FLOAT     | 1,5                           |                     | 1.5
           FLOAT     | 0,125                         |                     | 0.125
@@ -84,8 +87,8 @@ class TypedCellsTest {
           FLOAT     | 1,234                        |           | `decimal`
           FLOAT     | 1.5                          | decimal=, | `decimal`
           FLOAT     | 1,5                          | decimal=. | `decimal`
-          FLOAT     | NaN                          |           | finite
-          FLOAT     | 1d                           |           | finite
+          DECIMAL   | NaN                          |           | not a decimal
+          FLOAT     | 1d                           |           | not a float
           FLOAT     | 1e999                        |           | range
           FLOAT     | 1e-999                       |           | range
           DECIMAL   | 0.125                        |           | more digits
