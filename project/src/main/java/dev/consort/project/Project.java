@@ -157,7 +157,7 @@ public final class Project implements AutoCloseable {
                       curation.decided(catalog, settings, decisions),
                       StoreDerivations.isIn(catalog.program()),
                       catalog.pulled());
-              Update update = Updates.deciding(catalog, text, options);
+              Update update = curation.trying(() -> Updates.deciding(catalog, text, options));
               curation.promise(text.digest(), decisions);
               return update;
             });

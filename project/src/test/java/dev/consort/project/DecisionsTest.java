@@ -91,7 +91,8 @@ class DecisionsTest {
     String before = curation();
 
     assertThatThrownBy(() -> project.decide(Decision.accept("guide(\"Pan\", \"tan\")")))
-        .hasMessageContaining("both accepted and rejected");
+        .hasMessageStartingWith("this row of `guide` is both accepted and rejected")
+        .hasMessageContaining("curation.dl:1:8: it is rejected here");
     assertThatThrownBy(() -> project.decide(Decision.forget("guide(\"Pan\", \"tan\")")))
         .hasMessageContaining("no decision on");
 

@@ -1,6 +1,7 @@
 package dev.consort.algebra.errors;
 
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
@@ -53,6 +54,13 @@ public record Problem(
 
   public Problem withHelp(String fix) {
     return new Problem(category, message, place, notes, fix);
+  }
+
+  /** With its own place and its notes' replaced. */
+  public Problem mapPlaces(UnaryOperator<Place> map) {
+    List<Note> moved =
+        notes.stream().map(note -> new Note(note.message(), map.apply(note.place()))).toList();
+    return new Problem(category, message, map.apply(place), moved, help);
   }
 
   public ConsortException exception() {

@@ -41,6 +41,8 @@ public final class ConflictsCommand extends ProjectCommand {
         asJson
             ? List.of("relation", "status", "key", "sides")
             : List.of("status", "outcome", "row", "peers");
+    // Fails, before any header is printed, if the project has never been synced.
+    project.program();
     try (Snapshot snapshot = project.snapshot()) {
       progress.close();
       try (RowWriter out = terminal().rows(chosen, columns)) {

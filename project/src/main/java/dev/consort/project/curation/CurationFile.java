@@ -28,6 +28,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
 /**
@@ -80,6 +82,19 @@ public final class CurationFile {
     return List.copyOf(files.values());
   }
 
+  /** Applies decisions. If they are refused, the error points at no line that was never written. */
+  public <T> T trying(Supplier<T> decisions) {
+    try {
+      return decisions.get();
+    } catch (ConsortException refused) {
+      long lines = textOnDisk().lines().count();
+      UnaryOperator<Place> written =
+          place -> place.file().equals(NAME) && place.line() > lines ? Place.NOWHERE : place;
+      throw new ConsortException(
+          refused.problems().stream().map(problem -> problem.mapPlaces(written)).toList(), refused);
+    }
+  }
+
   /** To be called just before the database commits the program with this digest. */
   public void promise(String programDigest, List<Decision> decisions) {
     Path file = folder.resolve(NAME);
@@ -127,9 +142,11 @@ public final class CurationFile {
   }
 
   private CurationText onDisk() {
-    return new CurationText(
-        new ProgramFile(
-            NAME, Files.exists(folder.resolve(NAME)) ? ProgramFolder.text(folder, NAME) : ""));
+    return new CurationText(new ProgramFile(NAME, textOnDisk()));
+  }
+
+  private String textOnDisk() {
+    return Files.exists(folder.resolve(NAME)) ? ProgramFolder.text(folder, NAME) : "";
   }
 
   private static Map<RowPattern, String> statements(List<Decision> decisions, Program program) {
