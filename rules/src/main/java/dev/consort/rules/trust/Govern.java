@@ -54,6 +54,7 @@ public final class Govern {
   private final Definitions definitions;
   private final Reliance reliance;
   private final Marking marking;
+  private final Shunning shunning;
   private final Map<String, Relation> relations = new TreeMap<>();
   private final Map<String, Curation> curations = new TreeMap<>();
   private final List<Governance.Key> keys = new ArrayList<>();
@@ -78,7 +79,7 @@ public final class Govern {
     }
     Reliance asWritten = new Reliance(program.strata(), viewNodes, policies, bars, null);
     new SharedRows(program).refuseBlindPolicies(policies, bars, asWritten);
-    Shunning shunning = new Shunning(program, relations, viewNodes, policies, asWritten);
+    this.shunning = new Shunning(program, relations, viewNodes, policies, asWritten);
     bars.addAll(shunning.bars);
     relations.putAll(shunning.parts);
     this.strata = Stratifier.stratify(shunning.nodes.values());
@@ -158,8 +159,11 @@ public final class Govern {
   private Map<String, List<Term>> rewritten() {
     Map<String, List<Term>> written = new TreeMap<>();
     program.nodes().values().stream()
-        .filter(node -> !node.equals(definitions.nodes.get(node.name())))
-        .forEach(node -> written.put(node.name(), node.input()));
+        .filter(
+            node ->
+                definitions.nodes.containsKey(node.name())
+                    && !node.equals(definitions.nodes.get(node.name())))
+        .forEach(node -> written.put(node.name(), shunning.negatingOnlyTheTrusted(node)));
     return written;
   }
 

@@ -64,6 +64,22 @@ final class Shunning {
     }
   }
 
+  /** A node's terms as they were written, except that negations see what they really see. */
+  List<Term> negatingOnlyTheTrusted(Node node) {
+    List<Term> redirected = Objects.requireNonNull(nodes.get(node.name())).input();
+    List<Term> terms = new ArrayList<>();
+    for (Term term : node.input()) {
+      List<Atom> atoms = redirected.get(terms.size()).atoms();
+      Term mixed = term;
+      for (int atom = 0; atom < atoms.size(); atom++) {
+        mixed =
+            atoms.get(atom) instanceof Atom.Absent ? mixed.withAtom(atom, atoms.get(atom)) : mixed;
+      }
+      terms.add(mixed);
+    }
+    return terms;
+  }
+
   private Node redirected(Node node, String author, List<String> cycle) {
     return node.withInput(
         node.input().stream()
