@@ -6,16 +6,10 @@ import dev.consort.engine.sql.Select;
 import dev.consort.engine.sql.Statements;
 import dev.consort.engine.sql.Storage;
 import dev.consort.engine.sql.TableNames;
-import java.math.BigDecimal;
-import java.sql.SQLException;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
-import org.duckdb.DuckDBAppender;
-import org.duckdb.DuckDBConnection;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -80,45 +74,17 @@ final class DuckDbStorage implements Storage {
 
   @Override
   public long load(Table table, List<Type> types, Consumer<Consumer<@Nullable Object[]>> rows) {
-    return statements.attempt(
-        connection -> {
-          DuckDBConnection database = connection.unwrap(DuckDBConnection.class);
-          String name = TableNames.of(table);
-          try (DuckDBAppender appender =
-              isTemporary(table)
-                  ? database.createAppender("temp", "main", name)
-                  : database.createAppender(SCHEMA, name)) {
-            long[] count = {0};
-            rows.accept(
-                row -> count[0] += statements.attempt(unused -> append(appender, types, row)));
-            appender.flush();
-            return count[0];
-          }
-        });
-  }
-
-  private static int append(DuckDBAppender appender, List<Type> types, @Nullable Object[] row)
-      throws SQLException {
-    appender.beginRow();
-    for (int column = 0; column < types.size(); column++) {
-      Object value = row[column];
-      Type type = types.get(column);
-      if (value == null) {
-        appender.appendNull();
-        continue;
-      }
-      switch (type.kind()) {
-        case TEXT -> appender.append((String) value);
-        case INT -> appender.append(((Long) value).longValue());
-        case FLOAT -> appender.append(((Double) value).doubleValue());
-        case DECIMAL -> appender.append(((BigDecimal) value).setScale(type.scale()));
-        case BOOL -> appender.append(((Boolean) value).booleanValue());
-        case DATE -> appender.append((LocalDate) value);
-        case TIMESTAMP -> appender.append((LocalDateTime) value);
-        case INTERVAL -> throw new IllegalArgumentException("no source has an interval column");
-      }
+    String name = TableNames.of(table);
+    try (Appending appending =
+        new Appending(
+            statements,
+            types,
+            database ->
+                isTemporary(table)
+                    ? database.createAppender("temp", "main", name)
+                    : database.createAppender(SCHEMA, name))) {
+      rows.accept(appending::add);
+      return appending.finish();
     }
-    appender.endRow();
-    return 1;
   }
 }
