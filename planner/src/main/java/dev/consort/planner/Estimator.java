@@ -1,5 +1,6 @@
 package dev.consort.planner;
 
+import dev.consort.algebra.Atom;
 import dev.consort.algebra.Stratum;
 import dev.consort.algebra.Term;
 import dev.consort.algebra.plan.Delta;
@@ -22,6 +23,9 @@ public final class Estimator {
 
   /** Comparing a rebuilt row with the stored ones, likewise. */
   private static final double COMPARE_WORK = 1;
+
+  /** How many of a term's rows one row of a short negated list is taken to bar. */
+  private static final double ROWS_PER_EXCEPTION = 100;
 
   private final Traits traits;
   private final Situation situation;
@@ -88,13 +92,18 @@ public final class Estimator {
       List<String> inputs = term.reads().map(read -> read.table().node()).toList();
       double size = inputs.stream().mapToDouble(this::rowsEitherSide).max().orElse(1);
       total += size;
-      changed +=
-          size
-              * inputs.stream()
-                  .mapToDouble(input -> situation.delta(input).size() / rowsEitherSide(input))
-                  .sum();
+      changed += size * term.reads().mapToDouble(read -> share(read, size)).sum();
     }
     return total == 0 ? 0 : changed / total;
+  }
+
+  /** One more row in a short list of exceptions doubles the list, but seldom bars half the rows. */
+  private double share(Atom.Read read, double termRows) {
+    String node = read.table().node();
+    double own = rowsEitherSide(node);
+    boolean isException = read instanceof Atom.Absent;
+    return situation.delta(node).size()
+        / (isException ? Math.max(own, termRows / ROWS_PER_EXCEPTION) : own);
   }
 
   private double rowsEitherSide(String node) {
