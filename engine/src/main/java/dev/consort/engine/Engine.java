@@ -4,6 +4,7 @@ import dev.consort.algebra.plan.Traits;
 
 /** A database that holds one project. Its failures are {@link ConsortException}s. */
 public interface Engine extends AutoCloseable {
+  /** They change after a failure that plans of another kind can avoid. */
   Traits traits();
 
   /** Begins the one transaction that may change the project. */

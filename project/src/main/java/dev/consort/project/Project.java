@@ -1,5 +1,7 @@
 package dev.consort.project;
 
+import dev.consort.algebra.errors.ConsortException;
+import dev.consort.algebra.plan.Traits;
 import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.ProgramFile;
 import dev.consort.algebra.program.Relation;
@@ -31,6 +33,7 @@ import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -210,12 +213,13 @@ public final class Project implements AutoCloseable {
    * @return whether there was none
    */
   public boolean verify(BiConsumer<Relation, Change> differences) {
-    try (Transaction transaction = engine.read()) {
-      Catalog catalog = catalog(transaction).requireSynced();
-      Update update = Updates.rebuilding(catalog);
-      new Snapshot(catalog, update.program(), update.state()).diff(differences);
-      return !update.changesRows();
-    }
+    Function<Catalog, Boolean> compare =
+        catalog -> {
+          Update update = Updates.rebuilding(catalog);
+          new Snapshot(catalog, update.program(), update.state()).diff(differences);
+          return !update.changesRows();
+        };
+    return replanning(() -> reading(compare));
   }
 
   /** The latest committed version, which stays as it is until the snapshot is closed. */
@@ -319,8 +323,23 @@ public final class Project implements AutoCloseable {
   /** A write that reads the sources. It starts again if a table source has to be prepared first. */
   synchronized Report load(
       String command, WriteOptions options, BiFunction<Catalog, TableReading, Update> work) {
-    return tables.writing(
-        options, sources -> write(command, catalog -> work.apply(catalog, sources)));
+    return replanning(
+        () ->
+            tables.writing(
+                options, sources -> write(command, catalog -> work.apply(catalog, sources))));
+  }
+
+  /** Tries once more if the failure has made the engine ask for other plans. */
+  private <T> T replanning(Supplier<T> work) {
+    Traits before = engine.traits();
+    try {
+      return work.get();
+    } catch (ConsortException failure) {
+      if (engine.traits().equals(before)) {
+        throw failure;
+      }
+      return work.get();
+    }
   }
 
   private synchronized Report write(String command, Function<Catalog, Update> work) {

@@ -90,6 +90,8 @@ final class GeneBuilds {
 
   /** Both sizes in one heap, and with less memory for DuckDB than the larger one's groups take. */
   static RatioTable tenfold() throws Exception {
+    // The launcher may have to build first.
+    Checkout.consort(Checkout.ROOT, "--version");
     double once = inLittleMemory(1);
     return new RatioTable("First build in a 256 MB heap, with DuckDB limited to 400 MB")
         .add("ten times the data", inLittleMemory(10), "the gene example", once, "finishes");

@@ -6,6 +6,7 @@ import dev.consort.algebra.plan.Traits;
 import dev.consort.engine.Engine;
 import dev.consort.engine.Engines;
 import dev.consort.engine.Transaction;
+import dev.consort.engine.sql.Statements;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * can read it at once. A process that writes has it alone.
  */
 public final class DuckDbEngine implements Engine {
-  private static final Traits TRAITS = new Traits(true, 1, 6, 250);
+
   private static final Set<String> OPTIONS = Set.of("memory_limit", "threads");
 
   /** DuckDB's own lock keeps out other processes, but not this one. */
@@ -33,6 +34,9 @@ public final class DuckDbEngine implements Engine {
   private @Nullable DuckDBConnection connection;
   private boolean writable;
 
+  /** A recursive query cannot spill, so once memory has run out recursions go round by round. */
+  private volatile boolean hasRunOutOfMemory;
+
   public DuckDbEngine(Engines.Address address) {
     this.file = address.folder().resolve("consort.duckdb").toAbsolutePath().normalize();
     this.options = options(address.database());
@@ -40,7 +44,7 @@ public final class DuckDbEngine implements Engine {
 
   @Override
   public Traits traits() {
-    return TRAITS;
+    return new Traits(!hasRunOutOfMemory, 1, 6, 250);
   }
 
   @Override
@@ -63,14 +67,15 @@ public final class DuckDbEngine implements Engine {
   private Transaction begin(boolean writes) {
     try {
       if (connection == null && !writable && !Files.exists(file)) {
-        return new DuckDbTransaction(connect(""), file, false);
+        return new DuckDbTransaction(new Statements(connect(""), this::explain), file, false);
       }
       if (connection == null) {
         Files.createDirectories(file.getParent());
         connection = connect(file.toString());
       }
       // A connection of its own takes the transaction's temporary tables with it.
-      return new DuckDbTransaction(connection.duplicate(), file, writes);
+      return new DuckDbTransaction(
+          new Statements(connection.duplicate(), this::explain), file, writes);
     } catch (SQLException e) {
       close();
       throw new ConsortException(List.of(DuckDbProblems.explain(e, file)), e);
@@ -82,6 +87,13 @@ public final class DuckDbEngine implements Engine {
                   Problem.Category.DATABASE, "cannot create " + file.getParent() + ": " + e)),
           e);
     }
+  }
+
+  private Problem explain(SQLException error) {
+    if (DuckDbProblems.isOutOfMemory(error)) {
+      hasRunOutOfMemory = true;
+    }
+    return DuckDbProblems.explain(error, file);
   }
 
   private DuckDBConnection connect(String path) throws SQLException {

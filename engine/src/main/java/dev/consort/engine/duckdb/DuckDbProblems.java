@@ -16,7 +16,7 @@ final class DuckDbProblems {
         || message.contains("same database file with a different configuration")) {
       return busy(file);
     }
-    if (message.contains("Out of Memory Error")) {
+    if (isOutOfMemory(error)) {
       return Problem.of(
               Problem.Category.LIMIT,
               "the embedded database ran out of memory, or of disk to spill to")
@@ -32,6 +32,10 @@ final class DuckDbProblems {
                         Problem.Category.DATABASE,
                         "the embedded database failed: " + firstLine(message))
                     .at(Place.of(file.toString())));
+  }
+
+  static boolean isOutOfMemory(SQLException error) {
+    return String.valueOf(error.getMessage()).contains("Out of Memory Error");
   }
 
   static Problem busy(Path file) {

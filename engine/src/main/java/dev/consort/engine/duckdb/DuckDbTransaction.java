@@ -9,7 +9,6 @@ import dev.consort.engine.sql.SqlTransaction;
 import dev.consort.engine.sql.Statements;
 import dev.consort.engine.sql.TableNames;
 import java.nio.file.Path;
-import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.Collections;
@@ -26,11 +25,7 @@ final class DuckDbTransaction extends SqlTransaction {
   private final Shelf shelf;
   private boolean hasCatalog;
 
-  DuckDbTransaction(Connection connection, Path file, boolean writes) {
-    this(new Statements(connection, error -> DuckDbProblems.explain(error, file)), file, writes);
-  }
-
-  private DuckDbTransaction(Statements statements, Path file, boolean writes) {
+  DuckDbTransaction(Statements statements, Path file, boolean writes) {
     super(new DuckDbDialect(), new DuckDbStorage(statements, writes), statements);
     shelf = new FileShelf(file.resolveSibling("pool"), storage, statements);
     hasCatalog = findsCatalog(statements);
