@@ -1,6 +1,5 @@
 package dev.consort.planner;
 
-
 import dev.consort.algebra.Atom;
 import dev.consort.algebra.Stratum;
 import dev.consort.algebra.Term;

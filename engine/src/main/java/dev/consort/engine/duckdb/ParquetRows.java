@@ -11,7 +11,6 @@ import dev.consort.engine.sql.Select;
 import dev.consort.engine.sql.Statements;
 import dev.consort.engine.sql.TableNames;
 import java.nio.file.Path;
-import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -23,70 +22,69 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Writes and reads Parquet files of known types, through a DuckDB that holds nothing else. */
-public final class ParquetRows {
-  private ParquetRows() {}
+public final class ParquetRows implements AutoCloseable {
+  private final Statements statements;
 
-  /** Writes the rows that {@code rows} gives its sink. Whatever spills goes beside the file. */
-  public static void write(
-      Path file, List<Column> columns, Consumer<Consumer<@Nullable Object[]>> rows) {
-    using(
-        file,
-        statements -> {
-          List<Type> types = Column.types(columns);
-          Table staged = new Table("parquet", "staged");
-          DuckDbStorage storage = new DuckDbStorage(statements, true);
-          storage.fill(staged, new QuerySql(new DuckDbDialect()).nothing(types, false));
-          storage.load(staged, types, rows);
-          String named =
-              IntStream.range(0, columns.size())
-                  .mapToObj(
-                      column ->
-                          Select.column(column)
-                              + " AS "
-                              + TableNames.quote(columns.get(column).name()))
-                  .collect(Collectors.joining(", "));
-          statements.execute(
-              "COPY (SELECT %s FROM %s) TO %s (FORMAT parquet, COMPRESSION zstd)"
-                  .formatted(named, storage.reference(staged), literal(file)));
-        });
+  /** Opening takes longer than reading a small file does, so one serves many. */
+  public ParquetRows(Path spillFolder) {
+    Properties options = DuckDbEngine.options("");
+    options.setProperty("preserve_insertion_order", "true");
+    options.setProperty("enable_external_file_cache", "false");
+    options.setProperty("temp_directory", spillFolder.toString());
+    try {
+      statements =
+          new Statements(
+              DriverManager.getConnection("jdbc:duckdb:", options), ParquetRows::problem);
+    } catch (SQLException e) {
+      throw new ConsortException(List.of(problem(e)), e);
+    }
+  }
+
+  /** Writes the rows that {@code rows} gives its sink. */
+  public void write(Path file, List<Column> columns, Consumer<Consumer<@Nullable Object[]>> rows) {
+    List<Type> types = Column.types(columns);
+    Table staged = new Table("parquet", "staged");
+    DuckDbStorage storage = new DuckDbStorage(statements, true);
+    storage.fill(staged, new QuerySql(new DuckDbDialect()).nothing(types, false));
+    storage.load(staged, types, rows);
+    String named =
+        IntStream.range(0, columns.size())
+            .mapToObj(
+                column ->
+                    Select.column(column) + " AS " + TableNames.quote(columns.get(column).name()))
+            .collect(Collectors.joining(", "));
+    statements.execute(
+        "COPY (SELECT %s FROM %s) TO %s (FORMAT parquet, COMPRESSION zstd)"
+            .formatted(named, storage.reference(staged), literal(file)));
   }
 
   /** Streams a file's rows, or fails if its columns have other types. */
-  public static void read(Path file, List<Type> types, Consumer<@Nullable Object[]> rows) {
-    using(
-        file,
-        statements -> {
-          String found =
-              "SELECT * FROM read_parquet(" + literal(file) + ", hive_partitioning = false)";
-          if (!typesOf(found, statements)
-              .equals(
-                  typesOf(
-                      new QuerySql(new DuckDbDialect()).nothing(types, false).sql(), statements))) {
-            throw Problem.of(Problem.Category.INPUT, "its columns do not have the declared types")
-                .exception();
-          }
-          statements.query(found, types, rows);
+  public void read(Path file, List<Type> types, Consumer<@Nullable Object[]> rows) {
+    String found = "SELECT * FROM read_parquet(" + literal(file) + ", hive_partitioning = false)";
+    if (!typesOf(found)
+        .equals(typesOf(new QuerySql(new DuckDbDialect()).nothing(types, false).sql()))) {
+      throw Problem.of(Problem.Category.INPUT, "its columns do not have the declared types")
+          .exception();
+    }
+    statements.query(found, types, rows);
+  }
+
+  @Override
+  public void close() {
+    statements.attempt(
+        connection -> {
+          connection.close();
+          return true;
         });
   }
 
-  private static List<String> typesOf(String select, Statements statements) {
+  private List<String> typesOf(String select) {
     List<String> types = new ArrayList<>();
     statements.query(
         "SELECT column_type FROM (DESCRIBE " + select + ")",
         List.of(Type.TEXT),
         row -> types.add(String.valueOf(row[0])));
     return types;
-  }
-
-  private static void using(Path file, Consumer<Statements> work) {
-    Properties options = DuckDbEngine.options("");
-    options.setProperty("preserve_insertion_order", "true");
-    options.setProperty("temp_directory", file.resolveSibling("spill").toString());
-    try (Connection connection = DriverManager.getConnection("jdbc:duckdb:", options)) {
-      work.accept(new Statements(connection, ParquetRows::problem));
-    } catch (SQLException e) {
-      throw new ConsortException(List.of(problem(e)), e);
-    }
   }
 
   private static Problem problem(SQLException error) {

@@ -12,7 +12,6 @@ import dev.consort.algebra.plan.Method;
 import dev.consort.algebra.plan.Step;
 import dev.consort.algebra.program.Relation;
 import dev.consort.engine.Transaction;
-import dev.consort.engine.duckdb.ParquetRows;
 import dev.consort.project.Change;
 import dev.consort.project.Peers;
 import dev.consort.project.Publication;
@@ -255,7 +254,7 @@ public final class Publisher {
     Path file = workspace.path().resolve(name);
     List<Column> columns =
         Stream.concat(source.relation().columns().stream(), Stream.of(WEIGHT)).toList();
-    ParquetRows.write(file, columns, sink -> source.read(transaction, table, sink));
+    workspace.parquet().write(file, columns, sink -> source.read(transaction, table, sink));
     return Manifest.File.of(file, rows);
   }
 

@@ -1,14 +1,23 @@
 package dev.consort.project.exchange;
 
+import dev.consort.engine.duckdb.ParquetRows;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A folder that is deleted, with all in it, when it is closed. */
-public record Workspace(Path path) implements AutoCloseable {
+public final class Workspace implements AutoCloseable {
+  private final Path path;
+  private @Nullable ParquetRows parquet;
+
+  Workspace(Path path) {
+    this.path = path;
+  }
+
   public static Workspace temporary() {
     try {
       return new Workspace(Files.createTempDirectory("consort-exchange"));
@@ -17,8 +26,22 @@ public record Workspace(Path path) implements AutoCloseable {
     }
   }
 
+  Path path() {
+    return path;
+  }
+
+  ParquetRows parquet() {
+    if (parquet == null) {
+      parquet = new ParquetRows(path.resolve("spill"));
+    }
+    return parquet;
+  }
+
   @Override
   public void close() {
+    if (parquet != null) {
+      parquet.close();
+    }
     if (Files.exists(path)) {
       try (Stream<Path> files = Files.walk(path)) {
         for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
