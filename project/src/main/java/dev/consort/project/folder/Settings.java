@@ -17,6 +17,8 @@ import org.jspecify.annotations.Nullable;
  * @param storesProvenance whether each rule keeps a table of its derivations
  * @param cacheSize the most bytes that earlier answers may take, or 0 to neither keep nor use any
  * @param exchange where peers publish: a folder, a URL, or the empty text
+ * @param webhookHosts where the server may send webhooks, each a {@code host} or a {@code
+ *     host:port}
  */
 public record Settings(
     String name,
@@ -25,10 +27,23 @@ public record Settings(
     List<String> exclude,
     boolean storesProvenance,
     long cacheSize,
-    String exchange) {
+    String exchange,
+    List<String> webhookHosts) {
   public static final String FILE = "consort.toml";
   public static final Settings DEFAULT =
       new Settings("local", "", "consort", List.of(), false, 256_000_000, "");
+
+  /** Settings that allow no webhooks. */
+  public Settings(
+      String name,
+      String database,
+      String schema,
+      List<String> exclude,
+      boolean storesProvenance,
+      long cacheSize,
+      String exchange) {
+    this(name, database, schema, exclude, storesProvenance, cacheSize, exchange, List.of());
+  }
 
   /** The project's file, overridden by this process's environment. */
   public static Settings load(Path project) {
@@ -56,15 +71,17 @@ public record Settings(
         exclude,
         storesProvenance,
         cacheSize,
-        exchange);
+        exchange,
+        webhookHosts);
   }
 
   public Settings storingProvenance(boolean stores) {
-    return new Settings(name, database, schema, exclude, stores, cacheSize, exchange);
+    return new Settings(name, database, schema, exclude, stores, cacheSize, exchange, webhookHosts);
   }
 
   public Settings withCacheSize(long bytes) {
-    return new Settings(name, database, schema, exclude, storesProvenance, bytes, exchange);
+    return new Settings(
+        name, database, schema, exclude, storesProvenance, bytes, exchange, webhookHosts);
   }
 
   public boolean isEmbedded() {

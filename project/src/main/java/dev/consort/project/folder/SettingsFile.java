@@ -17,7 +17,16 @@ import org.tomlj.TomlPosition;
 /** Reads {@code consort.toml}. No other class names the TOML library, so it loads only here. */
 final class SettingsFile {
   private static final List<String> KEYS =
-      List.of("name", "database", "schema", "exchange", "provenance", "exclude", "cache_size");
+      List.of(
+          "name",
+          "database",
+          "schema",
+          "exchange",
+          "provenance",
+          "exclude",
+          "cache_size",
+          "webhook_hosts");
+  private static final String HOST = "([\\w.-]+|\\[[\\p{XDigit}:.]+])(:\\d{1,5})?";
 
   private final TomlParseResult toml;
   private final List<Problem> problems = new ArrayList<>();
@@ -59,7 +68,8 @@ final class SettingsFile {
             exclude(),
             provenance.equals("stored"),
             cacheSize(),
-            text("exchange", ""));
+            text("exchange", ""),
+            webhookHosts());
     if (!problems.isEmpty()) {
       throw new ConsortException(problems);
     }
@@ -77,12 +87,8 @@ final class SettingsFile {
   }
 
   private List<String> exclude() {
-    Object value = toml.get("exclude");
-    if (value == null) {
-      return List.of();
-    }
     List<String> globs = new ArrayList<>();
-    for (Object item : value instanceof TomlArray array ? array.toList() : List.of(value)) {
+    for (Object item : items("exclude")) {
       if (!(item instanceof String glob)) {
         problems.add(
             problem("exclude", "`exclude` must be a list of globs")
@@ -93,6 +99,29 @@ final class SettingsFile {
       globs.add(glob);
     }
     return List.copyOf(globs);
+  }
+
+  private List<String> webhookHosts() {
+    List<String> hosts = new ArrayList<>();
+    for (Object item : items("webhook_hosts")) {
+      if (item instanceof String host && host.matches(HOST)) {
+        hosts.add(host);
+      } else {
+        problems.add(
+            problem("webhook_hosts", "`webhook_hosts` must list hosts, with no scheme, path or `*`")
+                .withHelp("write it as `webhook_hosts = [\"example.org\", \"localhost:9000\"]`"));
+      }
+    }
+    return List.copyOf(hosts);
+  }
+
+  /** The items of a list, for which a single value may stand. */
+  private List<Object> items(String key) {
+    Object value = toml.get(key);
+    if (value == null) {
+      return List.of();
+    }
+    return value instanceof TomlArray array ? array.toList() : List.of(value);
   }
 
   private long cacheSize() {

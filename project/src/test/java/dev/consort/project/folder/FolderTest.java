@@ -46,6 +46,18 @@ class FolderTest {
   }
 
   @Test
+  void webhookHostsAreHostsAndNotUrls() throws IOException {
+    write(Settings.FILE, "webhook_hosts = ['example.org', '127.0.0.1:9000', '[::1]']");
+    assertThat(Settings.read(project).with("other", null).webhookHosts())
+        .containsExactly("example.org", "127.0.0.1:9000", "[::1]");
+    for (String wrong : List.of("'https://example.org/a'", "['*.example.org']", "['']", "[1]")) {
+      write(Settings.FILE, "webhook_hosts = " + wrong);
+      assertThatThrownBy(() -> Settings.read(project))
+          .hasMessageContaining("consort.toml:1:1: `webhook_hosts` must list hosts");
+    }
+  }
+
+  @Test
   void findsProgramFilesInOrder() throws IOException {
     for (String path :
         List.of("b.dl", "a/v.SQL", ".git/x.dl", "old/m/1.sql", "x.bak.dl", "a/y.bak.dl", "c.csv")) {
