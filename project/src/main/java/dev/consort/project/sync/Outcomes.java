@@ -28,7 +28,6 @@ import java.util.stream.Stream;
  */
 final class Outcomes {
   private final Program before;
-
   private final Situation situation;
   private final Renaming renaming;
   private final Map<String, Node> nodes;
@@ -38,7 +37,6 @@ final class Outcomes {
   Outcomes(Program before, Program program, Situation situation, Renaming renaming) {
     this.renaming = renaming;
     this.before = before;
-
     this.situation = situation;
     this.nodes = program.nodes();
     program.relations().forEach(relation -> relations.put(relation.node(), relation));
@@ -52,22 +50,25 @@ final class Outcomes {
     return ordered().map(relation -> report(relation, outcome(relation).method())).toList();
   }
 
+  /** The relations that are no longer defined, each losing all its rows. */
+  List<RelationReport> removed() {
+    return before.relations().stream()
+        .filter(old -> !relations.containsKey(old.node()))
+        .map(old -> new RelationReport(old.name(), Method.UNCHANGED, 0, 0, storedRows(old)))
+        .toList();
+  }
+
+  private long storedRows(Relation old) {
+    return situation.storedStatistics(renaming.newName(old.node())).orElseThrow().rows();
+  }
+
   List<Plan.Entry> entries(boolean wasRun) {
     Stream<Plan.Entry> removed =
-        before.relations().stream()
-            .filter(old -> !relations.containsKey(old.node()))
+        removed().stream()
             .map(
-                old ->
+                report ->
                     new Plan.Entry(
-                        new RelationReport(
-                            old.name(),
-                            Method.UNCHANGED,
-                            0,
-                            0,
-                            situation
-                                .storedStatistics(renaming.newName(old.node()))
-                                .orElseThrow()
-                                .rows()),
+                        report,
                         Plan.Edit.REMOVED,
                         "no longer defined",
                         Outcome.UNCHANGED.estimate(),

@@ -130,8 +130,7 @@ public final class Update {
             .forEach(transaction()::expose);
       }
       List<RelationReport> changed =
-          plan().entries().stream()
-              .map(Plan.Entry::outcome)
+          Stream.concat(outcomes.removed().stream(), relations().stream())
               .filter(relation -> relation.inserted() + relation.deleted() > 0)
               .toList();
       String time = Instant.now().truncatedTo(ChronoUnit.SECONDS).toString();
