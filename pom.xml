@@ -26,6 +26,7 @@
     <module>broker</module>
     <module>join</module>
     <module>project</module>
+    <module>server</module>
     <module>cli</module>
     <module>benchmarks</module>
   </modules>
@@ -81,6 +82,11 @@
       <dependency>
         <groupId>dev.consort</groupId>
         <artifactId>consort-project</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.consort</groupId>
+        <artifactId>consort-server</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

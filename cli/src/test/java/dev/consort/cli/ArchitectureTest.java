@@ -19,17 +19,22 @@ class ArchitectureTest {
   private static final String ROOT = "dev.consort.";
 
   private static final Map<String, List<String>> MAY_USE =
-      Map.of(
-          "algebra", List.of(),
-          "rules", List.of("algebra"),
-          "sql", List.of("algebra"),
-          "planner", List.of("algebra"),
-          "engine", List.of("algebra"),
-          "formats", List.of(),
-          "broker", List.of("formats"),
-          "join", List.of("formats"),
-          "project", List.of("algebra", "rules", "sql", "planner", "engine", "formats", "broker"),
-          "cli", List.of("algebra", "planner", "formats", "broker", "join", "project"));
+      Map.ofEntries(
+          Map.entry("algebra", List.of()),
+          Map.entry("rules", List.of("algebra")),
+          Map.entry("sql", List.of("algebra")),
+          Map.entry("planner", List.of("algebra")),
+          Map.entry("engine", List.of("algebra")),
+          Map.entry("formats", List.of()),
+          Map.entry("broker", List.of("formats")),
+          Map.entry("join", List.of("formats")),
+          Map.entry(
+              "project",
+              List.of("algebra", "rules", "sql", "planner", "engine", "formats", "broker")),
+          Map.entry("server", List.of("algebra", "planner", "formats", "broker", "project")),
+          Map.entry(
+              "cli",
+              List.of("algebra", "planner", "formats", "broker", "join", "project", "server")));
 
   private static final JavaClasses CLASSES =
       new ClassFileImporter()
@@ -60,6 +65,7 @@ class ArchitectureTest {
     "org.postgresql, engine project.sources",
     "org.tomlj, project.folder",
     "net.sf.saxon, broker.saxon",
+    "io.javalin, server",
     "picocli, cli"
   })
   void aLibraryStaysWithItsOwners(String library, String owners) {

@@ -84,6 +84,14 @@ public final class Project implements AutoCloseable {
     return new Project(folder, settings);
   }
 
+  public Path folder() {
+    return folder;
+  }
+
+  public Settings settings() {
+    return settings;
+  }
+
   /** Compiles the folder and reads its sources' files and tables, changing nothing. */
   public Program check() {
     ProgramText own = ProgramText.read(folder, settings);

@@ -1,0 +1,38 @@
+package dev.consort.server;
+
+import dev.consort.server.http.Limits;
+import dev.consort.server.http.Tokens;
+import java.util.List;
+import java.util.function.Consumer;
+
+/**
+ * How a server listens.
+ *
+ * @param address the interface to bind
+ * @param port 0 for any that is free
+ * @param hostNames what clients may call the server, besides {@code localhost} and an IP address
+ * @param failures is told of what goes wrong that no client is to blame for
+ */
+public record ServerOptions(
+    String address,
+    int port,
+    List<String> hostNames,
+    Tokens tokens,
+    Limits limits,
+    Consumer<Throwable> failures) {
+  public static final String LOOPBACK = "127.0.0.1";
+
+  /** On a free port of the loopback interface, with failures printed to standard error. */
+  public static ServerOptions of(Tokens tokens) {
+    return new ServerOptions(
+        LOOPBACK, 0, List.of(), tokens, Limits.DEFAULT, Throwable::printStackTrace);
+  }
+
+  public ServerOptions withPort(int other) {
+    return new ServerOptions(address, other, hostNames, tokens, limits, failures);
+  }
+
+  public ServerOptions withLimits(Limits other) {
+    return new ServerOptions(address, port, hostNames, tokens, other, failures);
+  }
+}

@@ -1,0 +1,107 @@
+package dev.consort.server.http;
+
+import dev.consort.algebra.errors.Problem;
+import dev.consort.algebra.errors.Problem.Category;
+import io.javalin.Javalin;
+import io.javalin.compression.CompressionStrategy;
+import io.javalin.config.JavalinConfig;
+import io.javalin.http.Context;
+import io.javalin.http.HttpResponseException;
+import io.javalin.util.JavalinException;
+import java.net.URI;
+import java.time.Duration;
+import java.util.concurrent.atomic.LongAdder;
+import org.eclipse.jetty.util.thread.QueuedThreadPool;
+
+/** The routes behind their guard, on a port. */
+public final class Listener implements AutoCloseable {
+  private static final Duration PATIENCE = Duration.ofSeconds(30);
+  private static final int SPARE_THREADS = 32;
+
+  private final Routes routes;
+  private final Guard guard;
+  private final Admission admission;
+  private final Errors errors;
+  private final LongAdder requests;
+  private final LongAdder refusals;
+  private final Javalin javalin;
+  private final URI address;
+
+  public Listener(String host, int port, Routes routes, Guard guard) {
+    this.routes = routes;
+    this.guard = guard;
+    admission = new Admission(routes.limits());
+    errors = new Errors(routes.limits(), routes.failures());
+    requests = routes.metrics().counter("consort_requests_total", "HTTP requests received.");
+    refusals = routes.metrics().counter("consort_request_errors_total", "Those that failed.");
+    javalin = Javalin.create(this::configure);
+    try {
+      javalin.start(host, port);
+    } catch (JavalinException failure) {
+      throw cannotListen(host + ":" + port, failure).exception();
+    }
+    String name = host.contains(":") ? "[" + host + "]" : host;
+    address = URI.create("http://" + name + ":" + javalin.port() + "/");
+  }
+
+  public URI address() {
+    return address;
+  }
+
+  @Override
+  public void close() {
+    routes.endStreams();
+    try {
+      admission.drain(PATIENCE);
+    } catch (InterruptedException impatient) {
+      Thread.currentThread().interrupt();
+    }
+    javalin.stop();
+  }
+
+  private void configure(JavalinConfig config) {
+    Limits limits = routes.limits();
+    config.startup.showJavalinBanner = false;
+    config.startup.showOldJavalinVersionWarning = false;
+    config.startup.startupWatcherEnabled = false;
+    config.jetty.threadPool =
+        new QueuedThreadPool(limits.requests() + limits.streams() + SPARE_THREADS, 4);
+    config.http.maxRequestSize = limits.bodyBytes();
+    config.http.prefer405over404 = true;
+    config.http.compressionStrategy = CompressionStrategy.NONE;
+    config.routes.before(
+        context -> {
+          requests.increment();
+          guard.screen(context);
+        });
+    for (Route route : routes.all()) {
+      config.routes.addHttpHandler(route.method(), route.path(), context -> run(route, context));
+    }
+    config.routes.exception(Exception.class, this::fail);
+    config.routes.exception(HttpResponseException.class, this::fail);
+  }
+
+  private void run(Route route, Context context) throws Exception {
+    guard.admit(context, route.access());
+    try {
+      admission.run(route, context);
+    } catch (StackOverflowError | OutOfMemoryError failure) {
+      fail(failure, context);
+    }
+  }
+
+  private void fail(Throwable failure, Context context) {
+    refusals.increment();
+    errors.answer(failure, context);
+  }
+
+  private static Problem cannotListen(String where, Throwable failure) {
+    Throwable cause = failure;
+    while (cause.getCause() != null) {
+      cause = cause.getCause();
+    }
+    String reason = cause.getMessage() == null ? "no such address" : cause.getMessage();
+    return Problem.of(Category.SETTINGS, "cannot listen on " + where + ": " + reason)
+        .withHelp("choose another port with `--port`, or any free one with `--port 0`");
+  }
+}
