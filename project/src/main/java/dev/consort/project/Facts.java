@@ -5,6 +5,7 @@ import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.Relation;
 import dev.consort.project.sync.Names;
 import dev.consort.rules.Cell;
+import dev.consort.rules.ParsedRow;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -15,14 +16,14 @@ public final class Facts {
 
   /** The change that adds one copy of a fact. */
   public static Change insertion(Program program, String fact) {
-    var parsed = dev.consort.rules.RowPattern.fact(fact, program.relations());
+    var parsed = ParsedRow.fact(fact, program.relations());
     String source = keptSource(program, parsed.relation().name()).name();
     return new Change(source, 1, parsed.row(), Place.NOWHERE);
   }
 
   /** A pattern such as {@code sale(month: 3)} or {@code note(7, _)}. */
   public static RowPattern pattern(Program program, String pattern) {
-    var parsed = dev.consort.rules.RowPattern.pattern(pattern, program.relations());
+    var parsed = ParsedRow.pattern(pattern, program.relations());
     String source = keptSource(program, parsed.relation().name()).name();
     Map<Integer, @Nullable Object> values = new TreeMap<>();
     for (int column = 0; column < parsed.cells().size(); column++) {

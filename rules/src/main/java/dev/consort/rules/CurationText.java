@@ -50,7 +50,7 @@ public final class CurationText {
   }
 
   /** Whether a decision here is about exactly this row or pattern. */
-  public boolean decides(RowPattern row) {
+  public boolean decides(ParsedRow row) {
     return decisions.stream().anyMatch(decision -> row.equals(subject(decision, row.relation())));
   }
 
@@ -58,15 +58,15 @@ public final class CurationText {
    * The text with one statement per row, in the place of the first earlier decision on that row or
    * else at the end. An empty statement only removes the earlier ones.
    */
-  public String with(Map<RowPattern, String> statements) {
+  public String with(Map<ParsedRow, String> statements) {
     Map<String, Relation> relations = new HashMap<>();
     statements.keySet().forEach(row -> relations.put(row.relation().node(), row.relation()));
-    Map<RowPattern, String> unwritten = new LinkedHashMap<>(statements);
+    Map<ParsedRow, String> unwritten = new LinkedHashMap<>(statements);
     StringBuilder edited = new StringBuilder();
     int copied = 0;
     for (Statement.Decision decision : decisions) {
       Relation relation = relations.get(decision.row().name().key());
-      RowPattern row = relation == null ? null : subject(decision, relation);
+      ParsedRow row = relation == null ? null : subject(decision, relation);
       if (row != null && statements.containsKey(row)) {
         int start = offset(decision.start());
         int end = offset(decision.stop()) + 1;
@@ -118,10 +118,10 @@ public final class CurationText {
     return text.offsetByCodePoints(lineStarts.get((int) place.line() - 1), place.column() - 1);
   }
 
-  private static @Nullable RowPattern subject(Statement.Decision decision, Relation relation) {
+  private static @Nullable ParsedRow subject(Statement.Decision decision, Relation relation) {
     return decision.row().name().key().equals(relation.node())
         ? Cells.of(decision.row(), relation, true, new ArrayList<>())
-            .map(cells -> new RowPattern(relation, cells))
+            .map(cells -> new ParsedRow(relation, cells))
             .orElse(null)
         : null;
   }

@@ -15,7 +15,7 @@ import dev.consort.project.folder.Settings;
 import dev.consort.project.sync.Values;
 import dev.consort.rules.Cell;
 import dev.consort.rules.CurationText;
-import dev.consort.rules.RowPattern;
+import dev.consort.rules.ParsedRow;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
@@ -65,7 +65,7 @@ public final class CurationFile {
     String synced = files.containsKey(NAME) ? files.get(NAME).text() : "";
     CurationText before = new CurationText(new ProgramFile(NAME, synced));
     CurationText onDisk = onDisk();
-    Map<RowPattern, String> statements = statements(decisions, catalog.program());
+    Map<ParsedRow, String> statements = statements(decisions, catalog.program());
     statements.forEach(
         (row, statement) -> {
           if (statement.isEmpty() && !before.decides(row) && !onDisk.decides(row)) {
@@ -149,13 +149,13 @@ public final class CurationFile {
     return Files.exists(folder.resolve(NAME)) ? ProgramFolder.text(folder, NAME) : "";
   }
 
-  private static Map<RowPattern, String> statements(List<Decision> decisions, Program program) {
-    Map<RowPattern, String> statements = new LinkedHashMap<>();
+  private static Map<ParsedRow, String> statements(List<Decision> decisions, Program program) {
+    Map<ParsedRow, String> statements = new LinkedHashMap<>();
     for (Decision decision : decisions) {
-      RowPattern row =
+      ParsedRow row =
           decision.verdict() == Decision.Verdict.ACCEPT
-              ? RowPattern.fact(decision.row(), program.relations())
-              : RowPattern.pattern(decision.row(), program.relations());
+              ? ParsedRow.fact(decision.row(), program.relations())
+              : ParsedRow.pattern(decision.row(), program.relations());
       String verb = decision.verdict().name().toLowerCase(Locale.ROOT);
       statements.put(
           row,
@@ -164,7 +164,7 @@ public final class CurationFile {
     return statements;
   }
 
-  private static String spelling(RowPattern row) {
+  private static String spelling(ParsedRow row) {
     return row.cells().stream()
         .map(CurationFile::spelling)
         .collect(Collectors.joining(", ", row.relation().name() + "(", ")"));

@@ -8,6 +8,7 @@ import dev.consort.algebra.program.Relation;
 import dev.consort.project.Unknown;
 import dev.consort.project.sync.Values;
 import dev.consort.rules.Cell;
+import dev.consort.rules.ParsedRow;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -22,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 record Pattern(Relation relation, Map<Integer, @Nullable Object> values) {
   static Pattern parse(String text, Program program) {
-    var parsed = dev.consort.rules.RowPattern.pattern(text, program.relations());
+    var parsed = ParsedRow.pattern(text, program.relations());
     Relation relation = parsed.relation();
     List<Integer> fixed =
         IntStream.range(0, parsed.cells().size())

@@ -15,6 +15,7 @@ import dev.consort.project.RowPattern;
 import dev.consort.project.WriteOptions;
 import dev.consort.project.scripts.Script.Step;
 import dev.consort.rules.Cell;
+import dev.consort.rules.ParsedRow;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -173,13 +174,13 @@ public final class ScriptRunner {
 
   private Change change(String line) {
     assertThat(line).matches("[+-] .*");
-    var fact = dev.consort.rules.RowPattern.fact(line.substring(2), project.relations());
+    var fact = ParsedRow.fact(line.substring(2), project.relations());
     int weight = line.startsWith("+") ? 1 : -1;
     return new Change(fact.relation().name(), weight, fact.row(), Place.NOWHERE);
   }
 
   private RowPattern pattern(String line) {
-    var pattern = dev.consort.rules.RowPattern.pattern(line, project.relations());
+    var pattern = ParsedRow.pattern(line, project.relations());
     Map<Integer, Object> values = new HashMap<>();
     for (int column = 0; column < pattern.cells().size(); column++) {
       if (pattern.cells().get(column) instanceof Cell.Value cell) {

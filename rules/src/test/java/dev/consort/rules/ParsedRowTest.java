@@ -10,19 +10,19 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class RowPatternTest {
+class ParsedRowTest {
   private static final List<Relation> RELATIONS =
       Programs.parse("source sale(month: int, item: text, price: decimal(6,2)).").declared();
 
   @Test
   void aFactGivesTypedValues() {
-    assertThat(RowPattern.fact("Sale(3, null, price: 2).", RELATIONS).row())
+    assertThat(ParsedRow.fact("Sale(3, null, price: 2).", RELATIONS).row())
         .containsExactly(3L, null, new BigDecimal("2.00"));
   }
 
   @Test
   void aPatternLeavesColumnsOpen() {
-    assertThat(RowPattern.pattern("sale(month: 3, item: _)", RELATIONS).cells())
+    assertThat(ParsedRow.pattern("sale(month: 3, item: _)", RELATIONS).cells())
         .containsExactly(new Cell.Value(3L), new Cell.Any(), new Cell.Any());
   }
 
@@ -42,7 +42,7 @@ class RowPatternTest {
           ''                        | expected a name, found the end
           """)
   void mistakesAreNamed(String text, String message) {
-    assertThatThrownBy(() -> RowPattern.fact(text, RELATIONS))
+    assertThatThrownBy(() -> ParsedRow.fact(text, RELATIONS))
         .hasMessageContaining(message)
         .hasMessageContaining("note: in " + text);
   }

@@ -19,16 +19,16 @@ import org.jspecify.annotations.Nullable;
  *
  * @param cells one per visible column
  */
-public record RowPattern(Relation relation, List<Cell> cells) {
+public record ParsedRow(Relation relation, List<Cell> cells) {
   private static final int LONGEST_QUOTED = 200;
 
   /** Reads a whole row of one of some relations, or throws a {@link ConsortException}. */
-  public static RowPattern fact(String text, Collection<Relation> relations) {
+  public static ParsedRow fact(String text, Collection<Relation> relations) {
     return parse(text, relations, false);
   }
 
   /** As {@link #fact}, but columns may be {@code _} or, among named arguments, left out. */
-  public static RowPattern pattern(String text, Collection<Relation> relations) {
+  public static ParsedRow pattern(String text, Collection<Relation> relations) {
     return parse(text, relations, true);
   }
 
@@ -40,7 +40,7 @@ public record RowPattern(Relation relation, List<Cell> cells) {
     return Cell.stored(cells, relation);
   }
 
-  private static RowPattern parse(String text, Collection<Relation> relations, boolean wildcards) {
+  private static ParsedRow parse(String text, Collection<Relation> relations, boolean wildcards) {
     try {
       Expression.Call atom = StatementReader.readAtom(text);
       Relation relation =
@@ -53,7 +53,7 @@ public record RowPattern(Relation relation, List<Cell> cells) {
           Cells.of(atom, relation, wildcards, problems)
               .orElseThrow(() -> new ConsortException(problems));
       refuseStrayUnknowns(relation, cells);
-      return new RowPattern(relation, List.copyOf(cells));
+      return new ParsedRow(relation, List.copyOf(cells));
     } catch (ConsortException refused) {
       String shown =
           text.length() > LONGEST_QUOTED ? text.substring(0, LONGEST_QUOTED) + "…" : text;
