@@ -122,11 +122,8 @@ public final class DuckDbEngine implements Engine {
   }
 
   static Properties options(String database) {
-    Properties options = new Properties();
-    options.setProperty("autoinstall_known_extensions", "false");
-    options.setProperty("autoload_known_extensions", "false");
+    Properties options = commonOptions();
     options.setProperty("preserve_insertion_order", "false");
-    options.setProperty("jdbc_stream_results", "true");
     // A join with so few keys skips the row groups that hold none of them.
     options.setProperty("dynamic_or_filter_threshold", "500");
     int query = database.indexOf('?');
@@ -141,6 +138,15 @@ public final class DuckDbEngine implements Engine {
       }
       options.setProperty(parts[0], parts[1]);
     }
+    return options;
+  }
+
+  /** For every connection to DuckDB: it downloads nothing, and streams its results. */
+  public static Properties commonOptions() {
+    Properties options = new Properties();
+    options.setProperty("autoinstall_known_extensions", "false");
+    options.setProperty("autoload_known_extensions", "false");
+    options.setProperty("jdbc_stream_results", "true");
     return options;
   }
 }

@@ -1,5 +1,6 @@
 package dev.consort.project.sources;
 
+import dev.consort.engine.duckdb.DuckDbEngine;
 import dev.consort.formats.FormatException;
 import dev.consort.formats.Header;
 import dev.consort.formats.RecordReader;
@@ -12,7 +13,6 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,12 +31,8 @@ final class ParquetReader implements RecordReader {
     this.file = file;
     columns = wanted.stream().map(WantedColumn::name).toList();
     literal = new boolean[wanted.size()];
-    var settings = new Properties();
-    settings.setProperty("autoinstall_known_extensions", "false");
-    settings.setProperty("autoload_known_extensions", "false");
-    settings.setProperty("jdbc_stream_results", "true");
     try {
-      database = DriverManager.getConnection("jdbc:duckdb:", settings);
+      database = DriverManager.getConnection("jdbc:duckdb:", DuckDbEngine.commonOptions());
     } catch (SQLException failure) {
       throw unreadable(failure);
     }
