@@ -49,18 +49,20 @@ public final class Peers {
   public record Status(String peer, long inUse, long latest) {}
 
   private final Project project;
+  private final Store store;
   private final Path folder;
   private final Settings settings;
 
-  Peers(Project project, Path folder, Settings settings) {
+  Peers(Project project, Store store) {
     this.project = project;
-    this.folder = folder;
-    this.settings = settings;
+    this.store = store;
+    this.folder = project.folder();
+    this.settings = project.settings();
   }
 
   /** Publishes what has changed in all that is shared, as last synced. */
   public Publication publish(PublishOption... options) {
-    return project.writing(
+    return store.writing(
         catalog ->
             withPublisher(
                 catalog,
@@ -73,7 +75,7 @@ public final class Peers {
 
   /** What {@link #publish} would do. {@code changes} is given every row that would leave. */
   public Publication planPublish(BiConsumer<Relation, Change> changes, PublishOption... options) {
-    return project.reading(
+    return store.reading(
         catalog ->
             withPublisher(
                 catalog,
@@ -103,7 +105,7 @@ public final class Peers {
 
   /** The peers of the program as last synced. */
   public List<Status> list() {
-    return project.reading(
+    return store.reading(
         catalog -> {
           Map<String, Pulled> pulled = catalog.requireSynced().pulled();
           List<String> peers = catalog.program().governance().network().peers();
@@ -127,7 +129,7 @@ public final class Peers {
 
   /** The other projects of which no publication is in use, so that their relations are empty. */
   public List<String> unpulled() {
-    return project.reading(
+    return store.reading(
         catalog ->
             catalog.program().governance().network().peers().stream()
                 .filter(peer -> !peer.equals(catalog.program().governance().self()))

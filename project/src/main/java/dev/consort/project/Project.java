@@ -1,21 +1,14 @@
 package dev.consort.project;
 
 import dev.consort.algebra.errors.ConsortException;
-import dev.consort.algebra.plan.Traits;
 import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.ProgramFile;
 import dev.consort.algebra.program.Relation;
-import dev.consort.engine.Engine;
-import dev.consort.engine.Engines;
-import dev.consort.engine.Transaction;
 import dev.consort.planner.provenance.StoreDerivations;
 import dev.consort.project.catalog.Catalog;
-import dev.consort.project.catalog.Catalogs;
-import dev.consort.project.catalog.State;
 import dev.consort.project.curation.CurationFile;
 import dev.consort.project.folder.Settings;
 import dev.consort.project.pool.CachedResult;
-import dev.consort.project.pool.Pool;
 import dev.consort.project.sync.Compiler;
 import dev.consort.project.sync.ExternalSources;
 import dev.consort.project.sync.ProgramText;
@@ -25,15 +18,12 @@ import dev.consort.project.sync.Update;
 import dev.consort.project.sync.Updates;
 import dev.consort.rules.Rules;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -46,12 +36,8 @@ import java.util.stream.Stream;
 public final class Project implements AutoCloseable {
   private final Path folder;
   private final Settings settings;
-  private final Engine engine;
-  private final CurationFile curation;
+  private final Store store;
   private final TableSources tables;
-  private final Pool pool;
-  private final Catalogs catalogs = new Catalogs();
-  private final List<Listener> listeners = new CopyOnWriteArrayList<>();
 
   /** Hears of each version that this object commits, in order, on the writing thread. */
   @FunctionalInterface
@@ -60,19 +46,11 @@ public final class Project implements AutoCloseable {
     void committed(Report report, Snapshot snapshot);
   }
 
-  private Project(Path folder, Settings settings) {
+  private Project(Path folder, Settings settings, Store store) {
     this.folder = folder;
     this.settings = settings;
-    this.curation = new CurationFile(folder);
-    this.pool = new Pool(settings.cacheSize(), this::reading);
-    this.engine =
-        Engines.open(
-            new Engines.Address(
-                settings.database(),
-                settings.schema(),
-                folder.resolve(".consort"),
-                settings.name()));
-    this.tables = new TableSources(folder, settings, engine, catalogs);
+    this.store = store;
+    this.tables = store.tables(settings);
   }
 
   /** Opens a project with the settings of its {@code consort.toml} and the environment. */
@@ -81,7 +59,15 @@ public final class Project implements AutoCloseable {
   }
 
   public static Project open(Path folder, Settings settings) {
-    return new Project(folder, settings);
+    return new Project(folder, settings, new Store(folder, settings));
+  }
+
+  /**
+   * The same open database under edited settings. Its address and its cache's size stay as they
+   * were. To close either object closes both.
+   */
+  public Project withSettings(Settings edited) {
+    return new Project(folder, edited, store);
   }
 
   public Path folder() {
@@ -96,7 +82,7 @@ public final class Project implements AutoCloseable {
   public Program check() {
     ProgramText own = ProgramText.read(folder, settings);
     boolean readsPeers = !Rules.peersNamed(Compiler.ruleFiles(own.files())).isEmpty();
-    Program program = Compiler.compile(readsPeers ? reading(this::text) : own).program();
+    Program program = Compiler.compile(readsPeers ? store.reading(this::text) : own).program();
     ExternalSources.check(folder, tables, program);
     return program;
   }
@@ -132,14 +118,19 @@ public final class Project implements AutoCloseable {
 
   /** As {@link #apply(Stream, WriteOptions)}, with the command that the log is to name. */
   public Report apply(String command, Stream<Change> changes, WriteOptions options) {
-    return write(
+    return store.write(
         command,
         catalog -> Updates.changing(catalog, options, kept -> changes.forEachOrdered(kept::add)));
   }
 
+  /** Takes the database for writing, for a process that will apply many callers' changes. */
+  public GroupCommit groupCommit() {
+    return new GroupCommit(store);
+  }
+
   /** Deletes every row that a pattern matches. A pattern that matches none is an error. */
   public Report delete(List<RowPattern> patterns, WriteOptions options) {
-    return write(
+    return store.write(
         "delete",
         catalog -> Updates.changing(catalog, options, kept -> kept.deleteMatching(patterns)));
   }
@@ -152,36 +143,26 @@ public final class Project implements AutoCloseable {
    * Records decisions in {@code curation.dl}, each in place of any earlier one on its row, and
    * applies them. Other edits of the folder and its data wait for the next sync.
    */
-  public synchronized Report decide(List<Decision> decisions, WriteOptions options) {
+  public Report decide(List<Decision> decisions, WriteOptions options) {
     String command =
         decisions.stream()
             .map(decision -> decision.verdict().name().toLowerCase(Locale.ROOT))
             .distinct()
             .collect(Collectors.joining(", "));
-    Report report =
-        write(
-            command,
-            catalog -> {
-              ProgramText text =
-                  new ProgramText(
-                      catalog.program().governance().self(),
-                      curation.decided(catalog, settings, decisions),
-                      StoreDerivations.isIn(catalog.program()),
-                      catalog.pulled());
-              Update update = curation.trying(() -> Updates.deciding(catalog, text, options));
-              curation.promise(text.digest(), decisions);
-              return update;
-            });
-    // Opening the catalog brings the file in step with it.
-    snapshot().close();
-    return report;
+    return store.inTurn(
+        () -> {
+          Report report = store.write(command, catalog -> deciding(catalog, decisions, options));
+          // Opening the catalog brings the file in step with it.
+          snapshot().close();
+          return report;
+        });
   }
 
   /** What {@link #sync} would do. Sources' changes are counted, and the rest are estimated. */
   public Plan plan(WriteOptions options) {
     return tables.previewing(
         sources ->
-            reading(
+            store.reading(
                 catalog -> syncing(options, Update.Mode.ESTIMATE).apply(catalog, sources).plan()));
   }
 
@@ -196,22 +177,24 @@ public final class Project implements AutoCloseable {
     rehearse(syncing(options, Update.Mode.RUN), statements, inspection);
   }
 
-  synchronized void rehearse(
+  void rehearse(
       BiFunction<Catalog, TableReading, Update> work,
       Consumer<String> statements,
       BiConsumer<Plan, Snapshot> inspection) {
-    tables.previewing(
+    Function<TableReading, Update> rehearsal =
         sources -> {
-          try (Transaction transaction = version() == 0 ? engine.read() : engine.write()) {
-            Catalog catalog = catalog(transaction);
-            transaction.trace(statements);
-            Update update = work.apply(catalog, sources);
-            transaction.trace(statement -> {});
-            inspection.accept(
-                update.plan(), new Snapshot(catalog, update.program(), update.state()));
-            return update;
-          }
-        });
+          Function<Catalog, Update> run =
+              catalog -> {
+                catalog.transaction().trace(statements);
+                Update update = work.apply(catalog, sources);
+                catalog.transaction().trace(statement -> {});
+                inspection.accept(
+                    update.plan(), new Snapshot(catalog, update.program(), update.state()));
+                return update;
+              };
+          return version() == 0 ? store.reading(run) : store.writing(run);
+        };
+    store.inTurn(() -> tables.previewing(rehearsal));
   }
 
   /**
@@ -227,19 +210,12 @@ public final class Project implements AutoCloseable {
           new Snapshot(catalog, update.program(), update.state()).diff(differences);
           return !update.changesRows();
         };
-    return replanning(() -> reading(compare));
+    return store.replanning(() -> store.reading(compare));
   }
 
   /** The latest committed version, which stays as it is until the snapshot is closed. */
   public Snapshot snapshot() {
-    Transaction transaction = engine.read();
-    try {
-      Catalog catalog = catalog(transaction);
-      return new Snapshot(catalog, catalog.program(), catalog.state());
-    } catch (RuntimeException failure) {
-      transaction.close();
-      throw failure;
-    }
+    return store.snapshot();
   }
 
   /**
@@ -247,75 +223,44 @@ public final class Project implements AutoCloseable {
    * nothing but the pool of earlier answers, and may run beside a write.
    */
   public Answer query(String sql) {
-    return new Answer(pool.answer(new ProgramFile(Answer.FILE, sql)));
+    return new Answer(store.pool().answer(new ProgramFile(Answer.FILE, sql)));
   }
 
   /** The results that earlier queries left for later ones. */
   public List<CachedResult> cache() {
-    return pool.list();
+    return store.pool().list();
   }
 
   public void clearCache() {
-    pool.clear();
+    store.pool().clear();
   }
 
-  private Catalog reading() {
-    Transaction transaction = engine.read();
-    try {
-      return catalog(transaction).requireSynced();
-    } catch (RuntimeException failure) {
-      transaction.close();
-      throw failure;
-    }
+  /** The latest committed version, or 0 before the first sync. */
+  public long version() {
+    return store.reading(catalog -> catalog.state().version());
   }
 
   /** The program as last synced. */
   public Program program() {
-    return reading(catalog -> catalog.requireSynced().program());
+    return store.reading(catalog -> catalog.requireSynced().program());
   }
 
   /** Publishing and pulling. */
   public Peers peers() {
-    return new Peers(this, folder, settings);
+    return new Peers(this, store);
   }
 
   public void listen(Listener listener) {
-    listeners.add(listener);
+    store.listeners().add(listener);
   }
 
   public void stopListening(Listener listener) {
-    listeners.remove(listener);
+    store.listeners().remove(listener);
   }
 
   @Override
   public void close() {
-    pool.saveChanges();
-    engine.close();
-  }
-
-  private long version() {
-    try (Snapshot snapshot = snapshot()) {
-      return snapshot.version();
-    }
-  }
-
-  private Catalog catalog(Transaction transaction) {
-    Catalog catalog = catalogs.open(transaction, engine.traits());
-    curation.keepPromise(catalog);
-    return catalog;
-  }
-
-  <T> T reading(Function<Catalog, T> work) {
-    try (Transaction transaction = engine.read()) {
-      return work.apply(catalog(transaction));
-    }
-  }
-
-  /** For work that commits entries of the catalog, but no version. */
-  synchronized <T> T writing(Function<Catalog, T> work) {
-    try (Transaction transaction = engine.write()) {
-      return work.apply(catalog(transaction));
-    }
+    store.close();
   }
 
   ProgramText text(Catalog catalog) {
@@ -328,56 +273,24 @@ public final class Project implements AutoCloseable {
         Updates.syncing(catalog, folder, sources, text(catalog), options, mode);
   }
 
+  private Update deciding(Catalog catalog, List<Decision> decisions, WriteOptions options) {
+    CurationFile curation = store.curation();
+    ProgramText text =
+        new ProgramText(
+            catalog.program().governance().self(),
+            curation.decided(catalog, settings, decisions),
+            StoreDerivations.isIn(catalog.program()),
+            catalog.pulled());
+    Update update = curation.trying(() -> Updates.deciding(catalog, text, options));
+    curation.promise(text.digest(), decisions);
+    return update;
+  }
+
   /** A write that reads the sources. It starts again if a table source has to be prepared first. */
-  synchronized Report load(
+  Report load(
       String command, WriteOptions options, BiFunction<Catalog, TableReading, Update> work) {
-    return replanning(
-        () ->
-            tables.writing(
-                options, sources -> write(command, catalog -> work.apply(catalog, sources))));
-  }
-
-  /** Tries once more if the failure has made the engine ask for other plans. */
-  private <T> T replanning(Supplier<T> work) {
-    Traits before = engine.traits();
-    try {
-      return work.get();
-    } catch (ConsortException failure) {
-      if (engine.traits().equals(before)) {
-        throw failure;
-      }
-      return work.get();
-    }
-  }
-
-  private synchronized Report write(String command, Function<Catalog, Update> work) {
-    Report report;
-    boolean isNewVersion;
-    State state;
-    pool.saveChanges();
-    try (Transaction transaction = engine.write()) {
-      long start = System.nanoTime();
-      Catalog catalog = catalog(transaction);
-      curation.discardPromise();
-      Update update = work.apply(catalog);
-      isNewVersion = update.isNewVersion();
-      update.commit(command);
-      state = update.state();
-      report =
-          new Report(
-              state.version(),
-              Duration.ofNanos(System.nanoTime() - start).toMillis(),
-              update.relations(),
-              update.openConflicts());
-    }
-    if (isNewVersion) {
-      pool.committed(state);
-    }
-    if (isNewVersion && !listeners.isEmpty()) {
-      try (Snapshot snapshot = snapshot()) {
-        listeners.forEach(listener -> listener.committed(report, snapshot));
-      }
-    }
-    return report;
+    Function<TableReading, Report> write =
+        sources -> store.write(command, catalog -> work.apply(catalog, sources));
+    return store.inTurn(() -> store.replanning(() -> tables.writing(options, write)));
   }
 }

@@ -10,6 +10,7 @@ import dev.consort.project.Conflict;
 import dev.consort.project.Project;
 import dev.consort.project.RowPattern;
 import dev.consort.project.Snapshot;
+import dev.consort.project.printing.Rows;
 import dev.consort.project.sync.Values;
 import java.util.ArrayList;
 import java.util.List;

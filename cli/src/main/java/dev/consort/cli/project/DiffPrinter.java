@@ -7,6 +7,7 @@ import dev.consort.cli.terminal.Terminal;
 import dev.consort.formats.output.OutputFormat;
 import dev.consort.formats.output.RowWriter;
 import dev.consort.project.Change;
+import dev.consort.project.printing.Rows;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

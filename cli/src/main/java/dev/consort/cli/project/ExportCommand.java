@@ -13,6 +13,7 @@ import dev.consort.formats.output.RowWriter;
 import dev.consort.formats.output.Values;
 import dev.consort.project.Project;
 import dev.consort.project.Snapshot;
+import dev.consort.project.printing.Rows;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Writer;

@@ -8,6 +8,7 @@ import dev.consort.formats.output.RowWriter;
 import dev.consort.project.Project;
 import dev.consort.project.Snapshot;
 import dev.consort.project.Version;
+import dev.consort.project.printing.ReportJson;
 import java.util.List;
 import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
@@ -31,7 +32,7 @@ public final class LogCommand extends ProjectCommand {
       for (Version version : log) {
         Object relations =
             chosen == OutputFormat.JSON
-                ? new JsonLiteral(Reports.json(version.relations()))
+                ? new JsonLiteral(ReportJson.of(version.relations()))
                 : version.relations().stream()
                     .map(relation -> relation.name() + " " + Reports.change(relation))
                     .collect(Collectors.joining(", "));

@@ -7,6 +7,7 @@ import dev.consort.formats.output.OutputFormat;
 import dev.consort.project.Plan;
 import dev.consort.project.Project;
 import dev.consort.project.WriteOptions;
+import dev.consort.project.printing.ReportJson;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -63,7 +64,7 @@ public final class PlanCommand extends ProjectCommand {
   private void print(Plan plan, List<String> statements, OutputFormat chosen, Progress progress) {
     progress.close();
     if (chosen == OutputFormat.JSON) {
-      terminal().println(PlanText.json(plan, statements));
+      terminal().println(ReportJson.of(plan, statements));
     } else if (chosen == OutputFormat.TABLE) {
       PlanText.lines(plan, terminal().colours().out()).forEach(terminal()::println);
       for (String statement : statements) {

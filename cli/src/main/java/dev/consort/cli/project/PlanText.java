@@ -3,7 +3,6 @@ package dev.consort.cli.project;
 import dev.consort.algebra.plan.Method;
 import dev.consort.cli.terminal.Colour;
 import dev.consort.formats.Printable;
-import dev.consort.formats.output.Values;
 import dev.consort.planner.Estimate;
 import dev.consort.planner.edits.Explanation;
 import dev.consort.project.Plan;
@@ -11,7 +10,6 @@ import dev.consort.project.RelationReport;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -48,33 +46,6 @@ final class PlanText {
             removed,
             plan.entries().size() - touched.size()));
     return lines;
-  }
-
-  static String json(Plan plan, List<String> statements) {
-    String sql = ",\"sql\":" + json(statements);
-    return ("{\"version\":" + plan.version() + ",\"relations\":")
-        + plan.entries().stream().map(PlanText::json).collect(Collectors.joining(",", "[", "]"))
-        + (statements.isEmpty() ? "}" : sql + "}");
-  }
-
-  private static String json(Plan.Entry entry) {
-    return ("{" + Reports.members(entry.outcome()))
-        + (",\"exact\":" + entry.isExact())
-        + (",\"edit\":\"" + entry.edit().name().toLowerCase(Locale.ROOT) + "\"")
-        + (",\"reason\":" + Values.json(entry.reason()))
-        + (",\"edits\":" + json(entry.explanation().edits()))
-        + (",\"rewriting\":" + json(entry.explanation().rewriting()))
-        + (",\"searches\":" + json(entry.explanation().searches()))
-        + (",\"incremental_ms\":" + json(entry.estimate().incrementalMillis()))
-        + (",\"recompute_ms\":" + json(entry.estimate().recomputeMillis()) + "}");
-  }
-
-  private static String json(double millis) {
-    return Double.isFinite(millis) ? Long.toString(Math.round(millis)) : "null";
-  }
-
-  private static String json(List<String> texts) {
-    return texts.stream().map(Values::json).collect(Collectors.joining(",", "[", "]"));
   }
 
   private static List<String> explanation(Plan.Entry entry) {

@@ -9,12 +9,12 @@ import dev.consort.project.Change;
 import dev.consort.project.Peers;
 import dev.consort.project.Project;
 import dev.consort.project.Publication;
+import dev.consort.project.printing.ReportJson;
 import dev.consort.project.sync.Values;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -65,18 +65,7 @@ public final class PublishCommand extends ProjectCommand {
             : project.peers().publish(options);
     progress.close();
     if (json) {
-      String program =
-          publication.program().stream()
-              .map(dev.consort.formats.output.Values::json)
-              .collect(Collectors.joining(",", "[", "]"));
-      terminal()
-          .println(
-              "{\"publication\":%d,\"new\":%b,\"program\":%s,\"relations\":%s}"
-                  .formatted(
-                      publication.number(),
-                      publication.isNew(),
-                      program,
-                      Reports.json(publication.sources())));
+      terminal().println(ReportJson.of(publication));
     } else {
       print(publication);
     }

@@ -5,6 +5,7 @@ import dev.consort.cli.terminal.Progress;
 import dev.consort.project.Project;
 import dev.consort.project.Report;
 import dev.consort.project.WriteOptions;
+import dev.consort.project.printing.ReportJson;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -45,7 +46,7 @@ public final class PullCommand extends WritingCommand {
             (plan, snapshot) -> {
               progress.close();
               (json
-                      ? List.of(PlanText.json(plan, List.of()))
+                      ? List.of(ReportJson.of(plan, List.of()))
                       : PlanText.lines(plan, terminal().colours().out()))
                   .forEach(terminal()::println);
             });

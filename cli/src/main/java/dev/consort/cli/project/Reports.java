@@ -4,40 +4,13 @@ import dev.consort.algebra.plan.Method;
 import dev.consort.cli.terminal.Terminal;
 import dev.consort.formats.output.OutputFormat;
 import dev.consort.formats.output.RowWriter;
-import dev.consort.formats.output.Values;
 import dev.consort.project.RelationReport;
 import dev.consort.project.Report;
 import java.util.List;
-import java.util.stream.Collectors;
 
-/** Tells what a write did, to people and to programs. */
+/** Tells what a write did, to people. */
 public final class Reports {
   private Reports() {}
-
-  public static String json(Report report) {
-    return "{\"version\":"
-        + report.version()
-        + ",\"elapsed_ms\":"
-        + report.elapsedMillis()
-        + ",\"relations\":"
-        + json(report.relations())
-        + (report.openConflicts() == 0 ? "" : ",\"open_conflicts\":" + report.openConflicts())
-        + "}";
-  }
-
-  static String json(List<RelationReport> relations) {
-    return relations.stream()
-        .map(relation -> "{" + members(relation) + "}")
-        .collect(Collectors.joining(",", "[", "]"));
-  }
-
-  static String members(RelationReport relation) {
-    return ("\"name\":" + Values.json(relation.name()))
-        + (",\"strategy\":\"" + relation.strategy() + "\"")
-        + (",\"rows\":" + relation.rows())
-        + (",\"inserted\":" + relation.inserted())
-        + (",\"deleted\":" + relation.deleted());
-  }
 
   static void print(Report report, Terminal terminal) {
     printChanges(report, terminal);

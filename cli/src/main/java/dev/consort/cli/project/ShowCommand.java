@@ -7,6 +7,7 @@ import dev.consort.formats.output.OutputFormat;
 import dev.consort.formats.output.RowWriter;
 import dev.consort.project.Project;
 import dev.consort.project.Snapshot;
+import dev.consort.project.printing.Rows;
 import dev.consort.project.provenance.semirings.Amount;
 import dev.consort.project.provenance.semirings.Measure;
 import java.util.ArrayList;

@@ -5,6 +5,7 @@ import dev.consort.cli.terminal.Progress;
 import dev.consort.project.Project;
 import dev.consort.project.Report;
 import dev.consort.project.WriteOptions;
+import dev.consort.project.printing.ReportJson;
 import java.io.IOException;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -26,7 +27,7 @@ public abstract class WritingCommand extends ProjectCommand {
     Report report = write(project, strategy.options(progress));
     progress.close();
     if (json) {
-      terminal().println(Reports.json(report));
+      terminal().println(ReportJson.of(report));
     } else {
       Reports.print(report, terminal());
     }

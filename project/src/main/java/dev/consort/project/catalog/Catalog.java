@@ -181,6 +181,11 @@ public final class Catalog {
     pending.put(LOG + (entry.number() % LOGGED_VERSIONS), RecordJson.write(entry));
   }
 
+  /** Sets an entry whose key is its caller's own. The empty text removes it. */
+  public void recordEntry(String key, String value) {
+    pending.put(key, value);
+  }
+
   /** Commits if anything was recorded. Otherwise what the transaction did is left to be undone. */
   public void commit() {
     if (!pending.isEmpty()) {

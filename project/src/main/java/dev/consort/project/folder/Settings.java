@@ -85,7 +85,7 @@ public record Settings(
   }
 
   public boolean isEmbedded() {
-    return database.isEmpty();
+    return database.isEmpty() || database.equals("embedded") || database.startsWith("embedded?");
   }
 
   /** Leaves out the database and the exchange, whose URLs may hold a password. */

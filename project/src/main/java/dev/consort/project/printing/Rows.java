@@ -1,4 +1,4 @@
-package dev.consort.cli.project;
+package dev.consort.project.printing;
 
 import dev.consort.algebra.Column;
 import dev.consort.algebra.program.Relation;
@@ -11,14 +11,14 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A project's rows, as the writers of rows take them. */
-final class Rows {
+public final class Rows {
   private Rows() {}
 
-  static List<String> columns(Relation relation) {
+  public static List<String> columns(Relation relation) {
     return relation.columns().stream().map(Column::name).toList();
   }
 
-  static boolean holdsUnknown(List<@Nullable Object> row) {
+  public static boolean holdsUnknown(List<@Nullable Object> row) {
     for (Object value : row) {
       if (value instanceof Unknown) {
         return true;
@@ -27,7 +27,7 @@ final class Rows {
     return false;
   }
 
-  static List<@Nullable Object> printable(List<@Nullable Object> row) {
+  public static List<@Nullable Object> printable(List<@Nullable Object> row) {
     if (!holdsUnknown(row)) {
       return row;
     }
@@ -42,15 +42,15 @@ final class Rows {
   }
 
   /** The columns of {@link #line}, which as JSON are what {@code apply} reads. */
-  static final List<String> LINE_COLUMNS = List.of("relation", "weight", "row");
+  public static final List<String> LINE_COLUMNS = List.of("relation", "weight", "row");
 
-  static List<Object> line(Relation relation, Change change) {
+  public static List<Object> line(Relation relation, Change change) {
     return List.of(
         relation.name(), change.weight(), new JsonLiteral(object(columns(relation), change.row())));
   }
 
   /** Named values as a JSON object. */
-  static String object(List<String> names, List<@Nullable Object> cells) {
+  public static String object(List<String> names, List<@Nullable Object> cells) {
     List<@Nullable Object> values = printable(cells);
     var row = new StringBuilder("{");
     for (int i = 0; i < values.size(); i++) {
