@@ -24,6 +24,11 @@
       <artifactId>jackson-databind</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.xerial</groupId>
+      <artifactId>sqlite-jdbc</artifactId>
+      <version>3.54.1.0</version>
+    </dependency>
+    <dependency>
       <groupId>dev.consort</groupId>
       <artifactId>consort-testing</artifactId>
       <scope>test</scope>

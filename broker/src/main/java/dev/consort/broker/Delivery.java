@@ -21,6 +21,11 @@ public final class Delivery {
     return pieces.size() == 1 ? pieces.get(0) : String.join("", pieces);
   }
 
+  /** The length of the result, without joining it. */
+  public long length() {
+    return pieces.stream().mapToLong(String::length).sum();
+  }
+
   @Override
   public String toString() {
     return subscription + ": " + result();

@@ -60,7 +60,8 @@ class ArchitectureTest {
   @CsvSource({
     "org.apache.calcite, sql",
     "org.antlr, rules",
-    "java.sql, engine project.sources project.exchange sql",
+    "java.sql, engine project.sources project.exchange sql server.routing",
+    "org.sqlite, server.routing",
     "org.duckdb, engine project.sources",
     "org.postgresql, engine project.sources",
     "org.tomlj, project.folder",

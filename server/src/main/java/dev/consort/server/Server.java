@@ -6,6 +6,7 @@ import dev.consort.server.http.Guard;
 import dev.consort.server.http.Listener;
 import dev.consort.server.http.Route;
 import dev.consort.server.http.Routes;
+import dev.consort.server.routing.RoutingEndpoints;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,6 +21,7 @@ public final class Server implements AutoCloseable {
     routes = new Routes(options.limits(), options.failures());
     try {
       add(new StatusEndpoints(project));
+      add(new RoutingEndpoints(project.folder(), project.settings().webhookHosts()));
       listener =
           new Listener(
               options.address(),

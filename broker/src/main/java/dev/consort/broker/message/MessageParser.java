@@ -2,6 +2,7 @@ package dev.consort.broker.message;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.StringReader;
 import javax.xml.stream.XMLInputFactory;
 import javax.xml.stream.XMLStreamException;
 
@@ -20,6 +21,16 @@ public final class MessageParser {
     long expected = bytesAtHand(input);
     try (XmlCursor cursor = open(input, false)) {
       return cursor.readDocument(expected);
+    }
+  }
+
+  /** Reads text that is already decoded, whatever encoding it declares. */
+  public Message parse(String text) throws MessageException {
+    var characters = new StringReader(text.startsWith("\uFEFF") ? text.substring(1) : text);
+    try (var cursor = new XmlCursor(factory.createXMLStreamReader(characters), limits, false)) {
+      return cursor.readDocument(text.length());
+    } catch (XMLStreamException error) {
+      throw Woodstox.describe(error, null);
     }
   }
 

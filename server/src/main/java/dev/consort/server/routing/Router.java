@@ -1,0 +1,211 @@
+package dev.consort.server.routing;
+
+import dev.consort.algebra.errors.Problem;
+import dev.consort.algebra.errors.Problem.Category;
+import dev.consort.broker.Broker;
+import dev.consort.broker.Delivery;
+import dev.consort.broker.Outcome;
+import dev.consort.broker.message.Message;
+import dev.consort.server.http.Refusal;
+import dev.consort.server.routing.Subscriptions.Stored;
+import java.sql.SQLException;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps the broker and the store in step, and puts each message's results into the queues.
+ *
+ * <pre>
+ *   message ─ match ─► one commit: its number, its results, its key ─► acknowledgement
+ *                                  └─► queues ─► {@link Couriers}, {@link Streams}
+ * </pre>
+ *
+ * Messages are matched side by side, and ordered by their commits. A change to the subscriptions
+ * waits for those under way, so a message meets exactly the ones that stand when it commits.
+ */
+final class Router implements AutoCloseable {
+  private final List<String> hosts;
+  private final RoutingLimits limits;
+  private final RoutingCounts counts;
+  private final Store store;
+  private final Couriers couriers;
+  private final Streams streams;
+  private final Broker broker = Language.emptyBroker();
+  private final Set<String> withWebhooks = new HashSet<>();
+  private final ReadWriteLock lock = new ReentrantReadWriteLock();
+
+  /** Loads the subscriptions, and resumes what was not delivered. */
+  Router(StoreFile file, List<String> hosts, RoutingLimits limits, RoutingCounts counts) {
+    this.hosts = hosts;
+    this.limits = limits;
+    this.counts = counts;
+    store = new Store(file);
+    couriers = new Couriers(store, new WebhookClient(hosts, limits.timeout()), limits, counts);
+    streams = new Streams(store);
+    try {
+      forEach(this::activate);
+    } catch (RuntimeException failure) {
+      close();
+      throw failure;
+    }
+  }
+
+  /** Adds or replaces a subscription, and says whether it is new. */
+  boolean put(String id, String query, @Nullable Webhook webhook) {
+    if (webhook != null && !webhook.isListedIn(hosts)) {
+      throw webhook.unlisted().exception();
+    }
+    Language.compile(query);
+    return holding(
+        lock.writeLock(),
+        () -> {
+          boolean isNew = find(id).isEmpty();
+          if (isNew && broker.size() >= limits.subscriptions()) {
+            String message = "the limit of " + limits.subscriptions() + " subscriptions is reached";
+            throw new Refusal(409, Problem.of(Category.LIMIT, message));
+          }
+          activate(store.write(sql -> Subscriptions.put(sql, id, query, webhook)));
+          return isNew;
+        });
+  }
+
+  /** Removes a subscription and its queue. False if there was none. */
+  boolean delete(String id) {
+    return holding(
+        lock.writeLock(),
+        () -> {
+          boolean existed = store.write(sql -> Subscriptions.delete(sql, id));
+          broker.unsubscribe(id);
+          withWebhooks.remove(id);
+          couriers.retryNow(id);
+          streams.end(id);
+          return existed;
+        });
+  }
+
+  /** Returns once the message's results are durable. */
+  Receipt publish(Message message, @Nullable IdempotencyKey key) {
+    Optional<Receipt> earlier = store.read(sql -> replay(sql, key));
+    return earlier.orElseGet(() -> holding(lock.readLock(), () -> route(message, key)));
+  }
+
+  Optional<Stored> find(String id) {
+    return store.read(sql -> Subscriptions.find(sql, id));
+  }
+
+  /** Visits the subscriptions in order of id, holding nothing up meanwhile. */
+  void forEach(Consumer<Stored> visitor) {
+    List<Stored> page = store.read(sql -> Subscriptions.after(sql, ""));
+    while (!page.isEmpty()) {
+      page.forEach(visitor);
+      String last = page.get(page.size() - 1).id();
+      page = store.read(sql -> Subscriptions.after(sql, last));
+    }
+  }
+
+  int size() {
+    return broker.size();
+  }
+
+  long total(Subscriptions.Total figure) {
+    return store.read(figure::read);
+  }
+
+  /** Why the last request to this subscription's webhook failed, if it did. */
+  Optional<String> trouble(String id) {
+    return couriers.trouble(id);
+  }
+
+  Streams streams() {
+    return streams;
+  }
+
+  @Override
+  public void close() {
+    couriers.close();
+    store.close();
+  }
+
+  private void activate(Stored subscription) {
+    Language.subscribe(broker, subscription.id(), subscription.query());
+    if (subscription.webhook() == null) {
+      withWebhooks.remove(subscription.id());
+    } else {
+      withWebhooks.add(subscription.id());
+    }
+    if (subscription.unsent() > 0) {
+      couriers.retryNow(subscription.id());
+    }
+  }
+
+  private Receipt route(Message message, @Nullable IdempotencyKey key) {
+    Outcome outcome = broker.match(message);
+    if (outcome.deliveries().stream().mapToLong(Delivery::length).sum()
+        > limits.fanOutCharacters()) {
+      String fault =
+          "the message's results add up to more than " + limits.fanOutCharacters() + " characters";
+      throw new Refusal(413, Problem.of(Category.LIMIT, fault));
+    }
+    Receipt receipt = store.write(sql -> enqueue(sql, outcome, key));
+    if (!receipt.isReplay()) {
+      announce(outcome);
+    }
+    return receipt;
+  }
+
+  private Receipt enqueue(Sql sql, Outcome outcome, @Nullable IdempotencyKey key)
+      throws SQLException {
+    // A retry may have come while its original was still being matched.
+    Optional<Receipt> earlier = replay(sql, key);
+    if (earlier.isPresent()) {
+      return earlier.get();
+    }
+    long number = Queues.numberMessage(sql);
+    for (Delivery delivery : outcome.deliveries()) {
+      Queues.append(sql, delivery.subscription(), number, delivery.result(), limits);
+    }
+    for (Outcome.Failure failure : outcome.failures()) {
+      Queues.noteFailure(
+          sql, failure.subscription(), "message " + number + ": " + Language.describe(failure));
+    }
+    Receipt receipt = Receipt.of(number, outcome);
+    if (key != null) {
+      key.remember(sql, receipt, limits.idempotencyKeys());
+    }
+    return receipt;
+  }
+
+  private void announce(Outcome outcome) {
+    counts.messages().increment();
+    counts.results().add(outcome.deliveries().size());
+    counts.failures().add(outcome.failures().size());
+    for (Delivery delivery : outcome.deliveries()) {
+      streams.wake(delivery.subscription());
+      if (withWebhooks.contains(delivery.subscription())) {
+        couriers.wake(delivery.subscription());
+      }
+    }
+  }
+
+  private static Optional<Receipt> replay(Sql sql, @Nullable IdempotencyKey key)
+      throws SQLException {
+    return key == null ? Optional.empty() : key.earlierReceipt(sql);
+  }
+
+  private static <T> T holding(Lock held, Supplier<T> work) {
+    held.lock();
+    try {
+      return work.get();
+    } finally {
+      held.unlock();
+    }
+  }
+}

@@ -1,0 +1,177 @@
+package dev.consort.server.routing;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.consort.algebra.errors.Place;
+import dev.consort.algebra.errors.Problem;
+import dev.consort.algebra.errors.Problem.Category;
+import dev.consort.broker.Outcome;
+import dev.consort.broker.message.Message;
+import dev.consort.formats.Printable;
+import dev.consort.server.http.Access;
+import dev.consort.server.http.Endpoints;
+import dev.consort.server.http.EventStream;
+import dev.consort.server.http.Json;
+import dev.consort.server.http.Refusal;
+import dev.consort.server.http.Routes;
+import dev.consort.server.routing.Subscriptions.Stored;
+import io.javalin.http.Context;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.eclipse.jetty.http.MimeTypes;
+import org.jspecify.annotations.Nullable;
+
+/** {@code /api/broker}: subscriptions, messages, and streams of results. */
+public final class RoutingEndpoints implements Endpoints {
+  private static final String SUBSCRIPTION = "/api/broker/subscriptions/{id}";
+  private static final Pattern ID =
+      Pattern.compile("[\\p{L}\\p{N}_][\\p{L}\\p{M}\\p{N}_.:@-]{0,199}");
+
+  private final StoreFile file;
+  private final List<String> hosts;
+  private final RoutingLimits limits;
+  private @Nullable LazyRouter router;
+
+  /** For the project in this folder, whose webhooks may go to these hosts. */
+  public RoutingEndpoints(Path project, List<String> webhookHosts) {
+    this(project, webhookHosts, RoutingLimits.DEFAULT);
+  }
+
+  RoutingEndpoints(Path project, List<String> hosts, RoutingLimits limits) {
+    this.file = StoreFile.of(project);
+    this.hosts = hosts;
+    this.limits = limits;
+  }
+
+  @Override
+  public void register(Routes routes) {
+    router = new LazyRouter(file, hosts, limits, routes.metrics());
+    routes.describe("routing");
+    routes.get("/api/broker/subscriptions", Access.READ, this::list);
+    routes.get(SUBSCRIPTION, Access.READ, this::show);
+    routes.put(SUBSCRIPTION, Access.WRITE, this::put);
+    routes.delete(SUBSCRIPTION, Access.WRITE, this::delete);
+    routes.events(SUBSCRIPTION + "/results", Access.READ, this::follow);
+    routes.post("/api/broker/messages", Access.WRITE, this::publish);
+    routes.post("/api/broker/try", Access.READ, RoutingEndpoints::tryOut);
+  }
+
+  @Override
+  public void close() {
+    if (router != null) {
+      router.close();
+    }
+  }
+
+  private void list(Context context) {
+    context.contentType("application/x-ndjson");
+    router()
+        .forEach(
+            subscription -> {
+              try {
+                context.outputStream().write((json(subscription) + "\n").getBytes(UTF_8));
+              } catch (IOException clientGone) {
+                throw new UncheckedIOException(clientGone);
+              }
+            });
+  }
+
+  private void show(Context context) {
+    String id = context.pathParam("id");
+    Json.send(context, json(router().find(id).orElseThrow(() -> Subscriptions.unknown(id))));
+  }
+
+  private void put(Context context) {
+    String id = context.pathParam("id");
+    if (!ID.matcher(id).matches()) {
+      throw Refusal.badRequest(
+          "an id has up to 200 letters, digits and `_.:@-`, and starts with a letter, a digit or `_`");
+    }
+    Fields fields = Fields.of(context, "query", "webhook");
+    Webhook webhook = fields.optional("webhook").map(Webhook::parse).orElse(null);
+    boolean isNew = router().put(id, fields.required("query"), webhook);
+    Json.send(context.status(isNew ? 201 : 200), Json.object().put("id", id).put("created", isNew));
+  }
+
+  private void delete(Context context) {
+    String id = context.pathParam("id");
+    if (!router().delete(id)) {
+      throw Subscriptions.unknown(id);
+    }
+    context.status(204);
+  }
+
+  private void follow(Context context, EventStream stream) {
+    String position =
+        stream.lastEventId() != null ? stream.lastEventId() : context.queryParam("after");
+    if (position != null && !position.matches("\\d{1,18}")) {
+      throw Refusal.badRequest(
+          "the position must be a message's number, not " + Printable.excerpt(position));
+    }
+    long after = position == null ? 0 : Long.parseLong(position);
+    router().streams().follow(context.pathParam("id"), after, stream);
+  }
+
+  private void publish(Context context) {
+    byte[] body = context.bodyAsBytes();
+    String name = context.header("Idempotency-Key");
+    IdempotencyKey key = name == null ? null : new IdempotencyKey(name, body);
+    Receipt receipt = router().publish(message(body, context.header("Content-Type")), key);
+    context.contentType("application/json").result(receipt.json().getBytes(UTF_8));
+  }
+
+  private static void tryOut(Context context) {
+    Fields fields = Fields.of(context, "query", "message");
+    Outcome outcome = Language.tryOut(fields.required("query"), fields.required("message"));
+    if (!outcome.failures().isEmpty()) {
+      String cause = Language.describe(outcome.failures().get(0));
+      throw new Refusal(400, Problem.of(Category.EVALUATION, cause).at(Place.of("query")));
+    }
+    boolean isDelivered = !outcome.deliveries().isEmpty();
+    String result = isDelivered ? outcome.deliveries().get(0).result() : "";
+    Json.send(context, Json.object().put("delivered", isDelivered).put("result", result));
+  }
+
+  /** A charset in the request overrides the one that the XML declares, as RFC 7303 has it. */
+  private static Message message(byte[] body, @Nullable String contentType) {
+    String charset = contentType == null ? null : MimeTypes.getCharsetFromContentType(contentType);
+    if (charset == null) {
+      return Language.parse(body);
+    }
+    try {
+      return Language.parse(
+          Charset.forName(charset).newDecoder().decode(ByteBuffer.wrap(body)).toString());
+    } catch (CharacterCodingException | IllegalArgumentException undecodable) {
+      throw Refusal.badRequest(
+          "the message cannot be read as %s, the charset in its Content-Type"
+              .formatted(Printable.excerpt(charset)));
+    }
+  }
+
+  private ObjectNode json(Stored subscription) {
+    ObjectNode json = Json.object().put("id", subscription.id()).put("query", subscription.query());
+    json.put("kept", subscription.kept()).put("failed", subscription.failures());
+    if (subscription.lastFailure() != null) {
+      json.put("last_failure", subscription.lastFailure());
+    }
+    if (subscription.webhook() != null) {
+      ObjectNode webhook =
+          json.putObject("webhook").put("origin", subscription.webhook().toString());
+      webhook.put("unsent", subscription.unsent()).put("missed", subscription.missed());
+      router().trouble(subscription.id()).ifPresent(trouble -> webhook.put("error", trouble));
+    }
+    return json;
+  }
+
+  private Router router() {
+    return requireNonNull(router).get();
+  }
+}
