@@ -49,4 +49,10 @@ final class DuckDbProblems {
   private static String firstLine(String message) {
     return message.lines().findFirst().orElse("");
   }
+
+  /** For a file that could not be read or written. */
+  static Problem ofFile(SQLException error) {
+    return Problem.of(
+        Problem.Category.INPUT, String.valueOf(error.getMessage()).lines().findFirst().orElse(""));
+  }
 }

@@ -4,6 +4,7 @@ import dev.consort.algebra.Digests;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.errors.Problem;
+import dev.consort.engine.duckdb.ParquetInput;
 import dev.consort.project.catalog.RecordJson;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -127,22 +128,19 @@ public final class History {
     Path copy = fetch(number, file, MOST_FILE_BYTES);
     long[] left = {Math.min(file.rows(), 2 * MOST_ROWS)};
     try {
-      workspace
-          .parquet()
-          .read(
-              copy,
-              Stream.concat(types.stream(), Stream.of(Type.INT)).toList(),
-              row -> {
-                if (!(row[types.size()] instanceof Long weight)
-                    || weight < -left[0]
-                    || weight > left[0]) {
-                  throw Problem.of(
-                          Problem.Category.INPUT, "it has more rows than its manifest says")
-                      .exception();
-                }
-                left[0] -= Math.abs(weight);
-                rows.accept(row);
-              });
+      ParquetInput.read(
+          copy,
+          Stream.concat(types.stream(), Stream.of(Type.INT)).toList(),
+          row -> {
+            if (!(row[types.size()] instanceof Long weight)
+                || weight < -left[0]
+                || weight > left[0]) {
+              throw Problem.of(Problem.Category.INPUT, "it has more rows than its manifest says")
+                  .exception();
+            }
+            left[0] -= Math.abs(weight);
+            rows.accept(row);
+          });
     } catch (ConsortException failure) {
       Problem cause = failure.problems().get(0);
       throw cause.category() == Problem.Category.INPUT

@@ -1,6 +1,6 @@
 package dev.consort.project.exchange;
 
-import dev.consort.engine.duckdb.ParquetRows;
+import dev.consort.engine.duckdb.ParquetOutput;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** A folder that is deleted, with all in it, when it is closed. */
 public final class Workspace implements AutoCloseable {
   private final Path path;
-  private @Nullable ParquetRows parquet;
+  private @Nullable ParquetOutput parquet;
 
   Workspace(Path path) {
     this.path = path;
@@ -30,9 +30,9 @@ public final class Workspace implements AutoCloseable {
     return path;
   }
 
-  ParquetRows parquet() {
+  ParquetOutput parquet() {
     if (parquet == null) {
-      parquet = new ParquetRows(path.resolve("spill"));
+      parquet = new ParquetOutput(path.resolve("spill"));
     }
     return parquet;
   }

@@ -4,7 +4,6 @@ import dev.consort.algebra.Column;
 import dev.consort.algebra.Table;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.errors.ConsortException;
-import dev.consort.algebra.errors.Problem;
 import dev.consort.engine.scalars.DuckDbScalars;
 import dev.consort.engine.sql.QuerySql;
 import dev.consort.engine.sql.Select;
@@ -13,7 +12,6 @@ import dev.consort.engine.sql.TableNames;
 import java.nio.file.Path;
 import java.sql.DriverManager;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
 import java.util.function.Consumer;
@@ -21,22 +19,21 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Writes and reads Parquet files of known types, through a DuckDB that holds nothing else. */
-public final class ParquetRows implements AutoCloseable {
+/** Writes Parquet files of known types, through a DuckDB that holds nothing else. */
+public final class ParquetOutput implements AutoCloseable {
   private final Statements statements;
 
-  /** Opening takes longer than reading a small file does, so one serves many. */
-  public ParquetRows(Path spillFolder) {
+  /** Opening takes longer than writing a small file does, so one serves many. */
+  public ParquetOutput(Path spillFolder) {
     Properties options = DuckDbEngine.options("");
     options.setProperty("preserve_insertion_order", "true");
-    options.setProperty("enable_external_file_cache", "false");
     options.setProperty("temp_directory", spillFolder.toString());
     try {
       statements =
           new Statements(
-              DriverManager.getConnection("jdbc:duckdb:", options), ParquetRows::problem);
+              DriverManager.getConnection("jdbc:duckdb:", options), DuckDbProblems::ofFile);
     } catch (SQLException e) {
-      throw new ConsortException(List.of(problem(e)), e);
+      throw new ConsortException(List.of(DuckDbProblems.ofFile(e)), e);
     }
   }
 
@@ -55,18 +52,8 @@ public final class ParquetRows implements AutoCloseable {
             .collect(Collectors.joining(", "));
     statements.execute(
         "COPY (SELECT %s FROM %s) TO %s (FORMAT parquet, COMPRESSION zstd)"
-            .formatted(named, storage.reference(staged), literal(file)));
-  }
-
-  /** Streams a file's rows, or fails if its columns have other types. */
-  public void read(Path file, List<Type> types, Consumer<@Nullable Object[]> rows) {
-    String found = "SELECT * FROM read_parquet(" + literal(file) + ", hive_partitioning = false)";
-    if (!typesOf(found)
-        .equals(typesOf(new QuerySql(new DuckDbDialect()).nothing(types, false).sql()))) {
-      throw Problem.of(Problem.Category.INPUT, "its columns do not have the declared types")
-          .exception();
-    }
-    statements.query(found, types, rows);
+            .formatted(
+                named, storage.reference(staged), new DuckDbScalars().quote(file.toString())));
   }
 
   @Override
@@ -76,23 +63,5 @@ public final class ParquetRows implements AutoCloseable {
           connection.close();
           return true;
         });
-  }
-
-  private List<String> typesOf(String select) {
-    List<String> types = new ArrayList<>();
-    statements.query(
-        "SELECT column_type FROM (DESCRIBE " + select + ")",
-        List.of(Type.TEXT),
-        row -> types.add(String.valueOf(row[0])));
-    return types;
-  }
-
-  private static Problem problem(SQLException error) {
-    return Problem.of(
-        Problem.Category.INPUT, String.valueOf(error.getMessage()).lines().findFirst().orElse(""));
-  }
-
-  private static String literal(Path file) {
-    return new DuckDbScalars().quote(file.toString());
   }
 }
