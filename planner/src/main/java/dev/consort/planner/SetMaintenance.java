@@ -2,7 +2,6 @@ package dev.consort.planner;
 
 import dev.consort.algebra.Atom;
 import dev.consort.algebra.Expr;
-import dev.consort.algebra.Function;
 import dev.consort.algebra.Node;
 import dev.consort.algebra.Table;
 import dev.consort.algebra.Term;
@@ -28,26 +27,32 @@ record SetMaintenance(Node.Distinct node, Matching matching, Situation situation
     List<Type> types = node.types();
     Table rows = Table.rows(node.name());
     Table moved = new Table(node.name(), "moved");
-    Table counts = new Table(node.name(), "counts");
+    Table before = new Table(node.name(), "before");
+    Table after = new Table(node.name(), "after");
+    Table change = Table.change(node.name());
 
-    Term oldCounts = matching.within(Term.copying(Atom.weighted(rows), types), moved);
-    Term movedCounts = Term.copying(Atom.weighted(moved), types);
-    Term gone = matching.outside(matching.rowsOf(moved), counts).giving(Expr.of(-1));
-    Term come =
-        matching
-            .within(matching.rowsOf(moved), counts)
-            .where(Expr.test(Function.EQUAL, Expr.Field.tally(0), Expr.Field.tally(1)))
-            .giving(Expr.of(1));
+    List<Step> whenAllAreNew =
+        List.of(
+            new Step.Compute(
+                change, Query.tallied(types, List.of(matching.rowsOf(moved).giving(Expr.of(1))))),
+            new Step.Append(rows, Query.talliedRowsOf(moved, types)));
+    List<Term> counts =
+        List.of(
+            Term.copying(Atom.weighted(before), types), Term.copying(Atom.weighted(moved), types));
+    List<Term> difference = List.of(matching.rowsOf(after), matching.rowsOf(before).times(-1));
+    List<Step> otherwise =
+        List.of(
+            new Step.Compute(after, Query.net(types, counts)),
+            new Step.Compute(change, Query.net(types, difference)),
+            new Step.Append(rows, Query.talliedRowsOf(after, types)));
     return List.of(
         new Step.Compute(moved, DeferFailures.net(types, situation.inputChange(node))),
-        new Step.Compute(counts, Query.net(types, List.of(oldCounts, movedCounts))),
-        new Step.Compute(Table.change(node.name()), Query.tallied(types, List.of(gone, come))),
-        new Step.Remove(rows, moved, matching.between(0, 1)),
-        new Step.Append(rows, Query.talliedRowsOf(counts, types)));
+        new Step.Take(before, rows, moved, types, matching.between(0, 1)),
+        new Step.Choose(before, 0, whenAllAreNew, otherwise));
   }
 
   @Override
   public Effort effort() {
-    return new Effort(6, 2, 1.2, 5);
+    return new Effort(6, 1, 1.2, 5);
   }
 }

@@ -1,7 +1,9 @@
 package dev.consort.algebra.plan;
 
+import dev.consort.algebra.Atom;
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Table;
+import dev.consort.algebra.Term;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.errors.Problem;
 import java.util.List;
@@ -26,7 +28,29 @@ public sealed interface Step {
   record Remove(Table target, Table keys, List<Expr> match) implements Step {}
 
   /**
-   * Adds a netted change to a bag: removes and appends as many copies as each weight says.
+   * Moves the rows that some row of {@code keys} matches, with their tallies, from {@code target}
+   * into the scratch table {@code taken}. No row is matched twice.
+   *
+   * @param match conditions in which atom 0 is the target and atom 1 the keys, of the same types
+   */
+  record Take(Table taken, Table target, Table keys, List<Type> types, List<Expr> match)
+      implements Step {
+    /** The same, for an engine that cannot read rows as it deletes them. */
+    public List<Step> apart() {
+      Term found =
+          Term.copying(Atom.scan(target), types)
+              .joining(Atom.scan(keys))
+              .where(match)
+              .giving(Expr.Field.tally(0));
+      return List.of(
+          new Compute(taken, Query.tallied(types, List.of(found))),
+          new Remove(target, taken, match));
+    }
+  }
+
+  /**
+   * Adds a netted change to a bag: removes and appends as many copies as each weight says. Any
+   * columns that the bag has beyond {@code types} are ignored, and null in the rows appended.
    *
    * @param match equates all columns of atom 0, the bag, with those of atom 1, the change
    */

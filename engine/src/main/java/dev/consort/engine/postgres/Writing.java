@@ -40,6 +40,8 @@ final class Writing {
       append(append.target(), append.query());
     } else if (step instanceof Step.Remove remove) {
       remove(remove);
+    } else if (step instanceof Step.Take take) {
+      take.apart().forEach(this::perform);
     } else if (step instanceof Step.Apply apply) {
       apply(apply.bag(), apply.change(), apply.match());
     } else if (step instanceof Step.Replace replace) {

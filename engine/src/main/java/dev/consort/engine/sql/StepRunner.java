@@ -26,7 +26,7 @@ public final class StepRunner implements Scope {
   private final QuerySql queries;
   private final Map<Table, Long> sizes = new HashMap<>();
 
-  /** The changes that have been measured since any step but an application. */
+  /** The changes that have been measured since they were last written. */
   private final Map<Table, Delta> measured = new HashMap<>();
 
   public StepRunner(Dialect dialect, Storage storage, Statements statements) {
@@ -76,39 +76,52 @@ public final class StepRunner implements Scope {
   }
 
   private void perform(Step step) {
-    if (!(step instanceof Step.Apply)) {
-      measured.clear();
-    }
     if (step instanceof Step.Compute compute) {
       compute(compute.target(), select(compute.query()));
+      if (onlyAdds(compute.query())) {
+        measured.put(compute.target(), new Delta(size(compute.target()).orElseThrow(), 0));
+      }
     } else if (step instanceof Step.Append append) {
       append(append.target(), select(append.query()));
     } else if (step instanceof Step.Remove remove) {
       remove(remove);
+    } else if (step instanceof Step.Take take) {
+      take(take);
     } else if (step instanceof Step.Apply apply) {
       apply(apply);
     } else if (step instanceof Step.Replace replace) {
       storage.replace(replace.target(), replace.source());
+      measured.remove(replace.target());
+      measured.remove(replace.source());
       sizes.remove(replace.target());
       Optional.ofNullable(sizes.remove(replace.source()))
           .ifPresent(size -> sizes.put(replace.target(), size));
     } else if (step instanceof Step.Drop drop) {
       storage.drop(drop.table());
       sizes.remove(drop.table());
+      measured.remove(drop.table());
     } else {
       throw new IllegalArgumentException("no SQL for " + step);
     }
   }
 
   void load(Table table, List<Type> types, Consumer<Consumer<@Nullable Object[]>> rows) {
-    measured.remove(table);
     if (table.isScratch() && isEmpty(table)) {
       sizes.put(table, storage.fill(table, queries.nothing(types, false)));
     }
     grow(table, storage.load(table, types, rows));
   }
 
+  /** Whether every row's tally is 1, so that counting the rows measures them. */
+  private static boolean onlyAdds(Query query) {
+    return query instanceof Query.Sum sum
+        && sum.form() == Query.Form.TALLIED
+        && sum.terms().stream()
+            .allMatch(term -> term.head().get(sum.types().size()).equals(Expr.of(1)));
+  }
+
   private void compute(Table target, Select rows) {
+    measured.remove(target);
     sizes.put(target, rows.isEmpty() && target.isScratch() ? 0 : storage.fill(target, rows));
   }
 
@@ -126,14 +139,28 @@ public final class StepRunner implements Scope {
 
   private void remove(Step.Remove remove) {
     if (!isEmpty(remove.keys()) && !isEmpty(remove.target())) {
-      String sql =
-          "DELETE FROM %s AS a0 USING %s a1 WHERE %s"
-              .formatted(
-                  storage.reference(remove.target()),
-                  storage.reference(remove.keys()),
-                  all(remove.match()));
+      String sql = deletion(remove.target(), remove.keys(), remove.match());
       grow(remove.target(), -statements.execute(sql));
     }
+  }
+
+  /** One pass over the target finds the rows and deletes them. */
+  private void take(Step.Take take) {
+    Select none = queries.nothing(take.types(), true);
+    if (isEmpty(take.keys()) || isEmpty(take.target())) {
+      compute(take.taken(), none);
+      return;
+    }
+    String sql =
+        "WITH taken AS (%s RETURNING %s) SELECT * FROM taken"
+            .formatted(deletion(take.target(), take.keys(), take.match()), none.columns());
+    compute(take.taken(), new Select(sql, take.types(), true, false));
+    grow(take.target(), -size(take.taken()).orElseThrow());
+  }
+
+  private String deletion(Table target, Table keys, List<Expr> match) {
+    return "DELETE FROM %s AS a0 USING %s a1 WHERE %s"
+        .formatted(storage.reference(target), storage.reference(keys), all(match));
   }
 
   private void apply(Step.Apply apply) {
@@ -162,6 +189,7 @@ public final class StepRunner implements Scope {
   }
 
   private void grow(Table table, long rows) {
+    measured.remove(table);
     sizes.computeIfPresent(table, (unused, size) -> size + rows);
   }
 

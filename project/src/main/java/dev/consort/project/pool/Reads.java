@@ -33,6 +33,9 @@ final class Reads {
     if (step instanceof Step.Append append) {
       return tables(append.query());
     }
+    if (step instanceof Step.Take take) {
+      return Stream.of(take.target());
+    }
     if (step instanceof Step.Choose choose) {
       return Stream.concat(tables(choose.then()), tables(choose.otherwise()));
     }
