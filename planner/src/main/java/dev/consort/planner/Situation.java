@@ -1,11 +1,13 @@
 package dev.consort.planner;
 
+import dev.consort.algebra.Atom;
 import dev.consort.algebra.Node;
 import dev.consort.algebra.Stratum;
 import dev.consort.algebra.Term;
 import dev.consort.algebra.plan.Delta;
 import dev.consort.planner.costs.Pace;
 import dev.consort.planner.equivalence.Equivalence;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -33,21 +35,23 @@ public final class Situation {
 
   public Situation(
       List<Stratum> stored, Map<String, Statistics> statistics, Map<String, Pace> paces) {
-    this.stored = stored;
-    this.storedStatistics = statistics;
+    this.stored = new ArrayList<>(stored);
+    this.storedStatistics = new TreeMap<>(statistics);
     this.statistics = new TreeMap<>(statistics);
     this.paces = new TreeMap<>(paces);
-    for (Stratum stratum : stored) {
-      for (Node node : stratum.nodes()) {
-        storedNodes.put(node.name(), node);
-        storedStrata.put(node.name(), stratum);
-      }
+    stored.forEach(this::index);
+  }
+
+  private void index(Stratum stratum) {
+    for (Node node : stratum.nodes()) {
+      storedNodes.put(node.name(), node);
+      storedStrata.put(node.name(), stratum);
     }
   }
 
   /** The program as it was before the write, under the names that its nodes have now. */
   public List<Stratum> storedStrata() {
-    return stored;
+    return Collections.unmodifiableList(stored);
   }
 
   public Stratum storedStratum(String node) {
@@ -128,6 +132,25 @@ public final class Situation {
     created.add(node);
     deltas.put(node, new Delta(rows, rows(node)));
     statistics.put(node, new Statistics(rows, nullable));
+  }
+
+  /**
+   * A stored source's rows have been copied to a new source. From here on the copy counts as
+   * stored, and the original as a bag that was derived from it, so that it can be adapted.
+   */
+  public void recordCopy(Node.Source original, Node.Source copy) {
+    Term all = Term.copying(Atom.scan(copy.name()), copy.types());
+    List<Stratum> pair =
+        List.of(
+            new Stratum.Single(copy),
+            new Stratum.Single(new Node.Bag(original.name(), original.types(), List.of(all))));
+    int place = stored.indexOf(storedStratum(original.name()));
+    stored.remove(place);
+    stored.addAll(place, pair);
+    pair.forEach(this::index);
+    storedStatistics.put(copy.name(), statistics(copy.name()));
+    created.remove(copy.name());
+    deltas.remove(copy.name());
   }
 
   public void recordRemoval(String node) {

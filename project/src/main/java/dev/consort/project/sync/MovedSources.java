@@ -5,6 +5,7 @@ import dev.consort.algebra.Table;
 import dev.consort.algebra.plan.Query;
 import dev.consort.algebra.program.Feed;
 import dev.consort.algebra.program.Relation;
+import dev.consort.planner.Situation;
 import dev.consort.project.catalog.Catalog;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,5 +33,22 @@ final class MovedSources {
       }
     }
     return installs;
+  }
+
+  /**
+   * Spares a source's first decision a rebuild of the source and a comparison of all its rows. Its
+   * table stays, with the column of part numbers that a bag never reads.
+   */
+  static void recordCopies(Update update) {
+    Situation situation = update.situation();
+    for (Relation source : update.program().relations()) {
+      if (update.node(update.program().sourceNode(source)) instanceof Node.Source copy
+          && situation.isCreated(copy.name())
+          && situation.stored(source.node()).orElse(null) instanceof Node.Source original
+          && situation.keepsShape(update.node(source.node()))
+          && !copy.name().equals(original.name())) {
+        situation.recordCopy(original, copy);
+      }
+    }
   }
 }

@@ -40,8 +40,9 @@ public final class Updates {
 
   /** Takes on a program that differs only in its decisions, and reads no source's files. */
   public static Update deciding(Catalog catalog, ProgramText text, WriteOptions options) {
-    return new Derivation(editing(catalog, text, options, Update.Mode.RUN, MovedSources::prepare))
-        .ofChanges();
+    Update update = editing(catalog, text, options, Update.Mode.RUN, MovedSources::prepare);
+    MovedSources.recordCopies(update);
+    return new Derivation(update).ofChanges();
   }
 
   public static Update refreshing(

@@ -17,6 +17,7 @@ import java.util.List;
  * &gt; refresh
  * &gt; change                           lines of + edge(1, 2) and - edge(2, 3), as one batch
  * &gt; delete                           lines of patterns
+ * &gt; decide                           lines of accept, reject or forget, and a row
  *
  * &gt; fails                            after a write: each line is part of its error
  * &gt; diff [NAME…]                     its + and - lines, by default of all but the sources

@@ -9,6 +9,7 @@ import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.plan.Strategy;
 import dev.consort.algebra.program.Relation;
 import dev.consort.project.Change;
+import dev.consort.project.Decision;
 import dev.consort.project.Project;
 import dev.consort.project.Report;
 import dev.consort.project.RowPattern;
@@ -23,6 +24,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
@@ -168,8 +170,17 @@ public final class ScriptRunner {
       case "change" -> open -> open.apply(step.entries().stream().map(this::change), INCREMENTAL);
       case "delete" ->
           open -> open.delete(step.entries().stream().map(this::pattern).toList(), INCREMENTAL);
+      case "decide" ->
+          open ->
+              open.decide(
+                  step.entries().stream().map(ScriptRunner::decision).toList(), INCREMENTAL);
       default -> throw new IllegalArgumentException("no such step");
     };
+  }
+
+  private static Decision decision(String line) {
+    String[] parts = line.split(" ", 2);
+    return new Decision(Decision.Verdict.valueOf(parts[0].toUpperCase(Locale.ROOT)), parts[1]);
   }
 
   private Change change(String line) {
