@@ -9,6 +9,9 @@ import dev.consort.algebra.plan.Query;
 import dev.consort.algebra.program.Feed;
 import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.Relation;
+import dev.consort.project.browsing.Definitions;
+import dev.consort.project.browsing.Pages;
+import dev.consort.project.browsing.Selection;
 import dev.consort.project.catalog.Catalog;
 import dev.consort.project.catalog.State;
 import dev.consort.project.curation.Conflicts;
@@ -19,6 +22,7 @@ import dev.consort.project.sync.Values;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -78,27 +82,46 @@ public final class Snapshot implements AutoCloseable {
     return rows;
   }
 
+  /** Some of a relation's rows, to be counted or read a page at a time. */
+  public Pages pages(String name, Selection selection) {
+    return new Pages(catalog.transaction(), relation(name), count(name), selection);
+  }
+
+  /** How the relations were written. It parses the whole program, so keep it while that lasts. */
+  public Definitions definitions() {
+    return new Definitions(catalog);
+  }
+
   /**
    * The rows that this version changed. A relation that it removed loses all its rows, and one
    * whose columns it changed loses them under the old columns and gains them under the new.
    */
   public void diff(BiConsumer<Relation, Change> changes) {
-    diff(relation -> true, changes);
+    diff(relation -> true, Long.MAX_VALUE, changes);
   }
 
   /** The rows of one relation that this version changed. */
   public void diff(String name, BiConsumer<Relation, Change> changes) {
+    diff(name, Long.MAX_VALUE, changes);
+  }
+
+  /** The first of those, up to {@code limit} under its old columns and as many under its new. */
+  public void diff(String name, long limit, BiConsumer<Relation, Change> changes) {
     boolean wasRemoved =
         state.retired().stream().anyMatch(old -> old.node().equals(Relation.nodeOf(name)));
     String node = wasRemoved ? Relation.nodeOf(name) : relation(name).node();
-    diff(relation -> relation.node().equals(node), changes);
+    diff(relation -> relation.node().equals(node), limit, changes);
   }
 
   /** The changes that would put every kept source's rows into an empty one. */
   public void export(BiConsumer<Relation, Change> changes) {
     for (Relation relation : catalog.requireSynced().program().relations()) {
       if (program.feed(relation) instanceof Feed.Kept) {
-        read(relation, whole(relation, Atom.scan(program.sourceNode(relation)), 1), changes);
+        read(
+            relation,
+            whole(relation, Atom.scan(program.sourceNode(relation)), 1),
+            Long.MAX_VALUE,
+            changes);
       }
     }
   }
@@ -106,6 +129,14 @@ public final class Snapshot implements AutoCloseable {
   /** The conflicts of every key, settled and open, in order of relation and key. */
   public void conflicts(Consumer<Conflict> conflicts) {
     Conflicts.read(program, catalog.requireSynced().transaction(), conflicts);
+  }
+
+  /** How many of this project's own conflicts wait for a decision. */
+  public long openConflicts() {
+    return program.governance().keys().stream()
+        .filter(key -> Relation.peerOf(key.relation()).isEmpty())
+        .mapToLong(key -> Objects.requireNonNull(state.statistics().get(key.open())).rows())
+        .sum();
   }
 
   /** The rejections that no longer match anything. */
@@ -123,24 +154,30 @@ public final class Snapshot implements AutoCloseable {
     return catalog.log();
   }
 
+  /** This version's own entry of the log. There is none before the first sync. */
+  public Optional<Version> latest() {
+    return catalog.latest();
+  }
+
   @Override
   public void close() {
     catalog.transaction().close();
   }
 
-  private void diff(Predicate<Relation> wanted, BiConsumer<Relation, Change> changes) {
+  private void diff(Predicate<Relation> wanted, long limit, BiConsumer<Relation, Change> changes) {
     for (Relation old : state.retired()) {
       if (wanted.test(old)) {
-        read(old, whole(old, formerRows(old), -1), changes);
+        read(old, whole(old, formerRows(old), -1), limit, changes);
       }
     }
     for (Relation relation : program.relations().stream().filter(wanted).toList()) {
       if (state.created().contains(relation.node())) {
-        read(relation, whole(relation, Atom.scan(relation.node()), 1), changes);
+        read(relation, whole(relation, Atom.scan(relation.node()), 1), limit, changes);
       } else if (state.changed().contains(relation.node())) {
         read(
             relation,
             Query.talliedRowsOf(Table.change(relation.node()), relation.storedTypes()),
+            limit,
             changes);
       }
     }
@@ -160,11 +197,13 @@ public final class Snapshot implements AutoCloseable {
     return Query.net(types, List.of(Term.copying(rows, types).times(sign)));
   }
 
-  private void read(Relation relation, Query weighted, BiConsumer<Relation, Change> changes) {
+  private void read(
+      Relation relation, Query weighted, long limit, BiConsumer<Relation, Change> changes) {
+    Query sorted = new Query.Sorted(weighted);
     catalog
         .transaction()
         .read(
-            new Query.Sorted(weighted),
+            limit == Long.MAX_VALUE ? sorted : new Query.Limited(sorted, limit),
             row -> {
               long weight = (Long) Objects.requireNonNull(row[row.length - 1]);
               changes.accept(

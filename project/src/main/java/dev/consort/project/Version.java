@@ -1,11 +1,37 @@
 package dev.consort.project;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An entry of the log.
  *
  * @param time when it was committed, in ISO form and UTC
  * @param relations those whose rows changed
+ * @param timing null in a version that was written before timings were logged
  */
-public record Version(long number, String time, String command, List<RelationReport> relations) {}
+public record Version(
+    long number,
+    String time,
+    String command,
+    List<RelationReport> relations,
+    @Nullable Timing timing) {
+  public Version(long number, String time, String command, List<RelationReport> relations) {
+    this(number, time, command, relations, null);
+  }
+
+  /**
+   * What it took to bring the derived results that a version reached up to date. Reading sources
+   * and committing are no part of it.
+   *
+   * @param computeMillis measured
+   * @param recomputeMillis for rebuilding the same results: the planner's estimate where they were
+   *     maintained or adapted, and the measured time where they were rebuilt
+   */
+  public record Timing(long computeMillis, long recomputeMillis) {
+    /** An estimate, and negative where maintaining took longer than rebuilding should have. */
+    public long savedMillis() {
+      return recomputeMillis - computeMillis;
+    }
+  }
+}

@@ -1,6 +1,7 @@
 package dev.consort.engine.postgres;
 
 import dev.consort.algebra.Type;
+import dev.consort.engine.Deadline;
 import dev.consort.engine.scalars.PostgresScalars;
 import dev.consort.engine.sql.Statements;
 import java.sql.Connection;
@@ -175,6 +176,7 @@ final class Session implements AutoCloseable {
     return attempt(
         unused -> {
           try (PreparedStatement statement = connection.prepareStatement(sql.toString())) {
+            Deadline.impose(statement);
             for (int piece = 1; piece < pieces.length; piece += 2) {
               statement.setString(piece / 2 + 1, value(pieces[piece]));
             }

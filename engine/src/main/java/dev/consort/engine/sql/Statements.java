@@ -3,6 +3,7 @@ package dev.consort.engine.sql;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.errors.Problem;
+import dev.consort.engine.Deadline;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -54,6 +55,7 @@ public final class Statements {
     return attempt(
         connection -> {
           try (Statement statement = connection.createStatement()) {
+            Deadline.impose(statement);
             statement.execute(sql);
             return Math.max(0, statement.getLargeUpdateCount());
           }
@@ -77,6 +79,7 @@ public final class Statements {
     attempt(
         connection -> {
           try (Statement statement = connection.createStatement()) {
+            Deadline.impose(statement);
             statement.setFetchSize(FETCH_ROWS);
             try (ResultSet results = statement.executeQuery(sql)) {
               while (results.next()) {

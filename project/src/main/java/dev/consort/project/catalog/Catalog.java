@@ -141,6 +141,13 @@ public final class Catalog {
         .toList();
   }
 
+  /** The log's last entry, without reading the others. */
+  public Optional<Version> latest() {
+    String key = LOG + (state.version() % LOGGED_VERSIONS);
+    return Optional.ofNullable(transaction.entries(key).get(key))
+        .map(json -> RecordJson.read(json, Version.class));
+  }
+
   public void recordParts(String node, LoadedParts loaded) {
     pending.put(PARTS + node, RecordJson.write(loaded));
   }

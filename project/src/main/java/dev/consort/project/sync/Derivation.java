@@ -90,6 +90,7 @@ final class Derivation {
             sampling.get().profiles().forget(node.name());
           }
         }
+        update.outcomes().recordTime(method, plan.estimate(), millis);
         planner.learn(stratum, plan, method, millis);
       }
     }

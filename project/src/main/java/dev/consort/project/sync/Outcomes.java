@@ -5,6 +5,7 @@ import dev.consort.algebra.plan.Delta;
 import dev.consort.algebra.plan.Method;
 import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.Relation;
+import dev.consort.planner.Estimate;
 import dev.consort.planner.Situation;
 import dev.consort.planner.edits.Explanation;
 import dev.consort.planner.equivalence.Equivalence;
@@ -12,6 +13,7 @@ import dev.consort.planner.equivalence.Renaming;
 import dev.consort.planner.provenance.StoreDerivations;
 import dev.consort.project.Plan;
 import dev.consort.project.RelationReport;
+import dev.consort.project.Version;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -33,6 +35,8 @@ final class Outcomes {
   private final Map<String, Node> nodes;
   private final Map<String, Relation> relations = new HashMap<>();
   private final Map<String, Outcome> byNode = new HashMap<>();
+  private double computeMillis;
+  private double recomputeMillis;
 
   Outcomes(Program before, Program program, Situation situation, Renaming renaming) {
     this.renaming = renaming;
@@ -44,6 +48,17 @@ final class Outcomes {
 
   void record(String node, Outcome outcome) {
     byNode.put(node, outcome);
+  }
+
+  /** Adds a stratum's run. One that was rebuilt saved nothing, whatever had been estimated. */
+  void recordTime(Method method, Estimate estimate, double millis) {
+    boolean hasRival = method != Method.RECOMPUTE && Double.isFinite(estimate.recomputeMillis());
+    computeMillis += millis;
+    recomputeMillis += hasRival ? estimate.recomputeMillis() : millis;
+  }
+
+  Version.Timing timing() {
+    return new Version.Timing(Math.round(computeMillis), Math.round(recomputeMillis));
   }
 
   List<RelationReport> reports() {

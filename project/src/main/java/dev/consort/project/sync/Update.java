@@ -134,7 +134,8 @@ public final class Update {
               .filter(relation -> relation.inserted() + relation.deleted() > 0)
               .toList();
       String time = Instant.now().truncatedTo(ChronoUnit.SECONDS).toString();
-      catalog.recordVersion(next, new Version(next.version(), time, command, changed));
+      catalog.recordVersion(
+          next, new Version(next.version(), time, command, changed, outcomes.timing()));
     }
     catalog.commit();
   }

@@ -12,10 +12,12 @@ import java.util.Objects;
 import java.util.function.BiConsumer;
 import org.antlr.v4.runtime.CharStreams;
 import org.antlr.v4.runtime.NoViableAltException;
+import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.RecognitionException;
 import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.TokenStream;
 import org.antlr.v4.runtime.UnbufferedTokenStream;
+import org.antlr.v4.runtime.misc.Interval;
 import org.antlr.v4.runtime.misc.IntervalSet;
 import org.antlr.v4.runtime.misc.ParseCancellationException;
 import org.antlr.v4.runtime.tree.ParseTree;
@@ -30,7 +32,7 @@ public final class StatementReader {
   private final TokenStream tokens;
   private final TreeBuilder builder;
   private final StrictParser parser;
-  private BiConsumer<Statement, ParseTree> listener = (statement, tree) -> {};
+  private BiConsumer<Statement, ParserRuleContext> listener = (statement, tree) -> {};
 
   private StatementReader(ProgramFile file) {
     String text = file.text().startsWith("\uFEFF") ? file.text().substring(1) : file.text();
@@ -59,6 +61,17 @@ public final class StatementReader {
   public static void readWithText(ProgramFile file, BiConsumer<Statement, String> statements) {
     StatementReader reader = new StatementReader(file);
     reader.listener = (statement, tree) -> statements.accept(statement, text(tree));
+    reader.readAll(new ArrayList<>(), new ArrayList<>());
+  }
+
+  /** As {@link #readWithText}, but with each statement's own line breaks and comments. */
+  public static void readAsWritten(ProgramFile file, BiConsumer<Statement, String> statements) {
+    StatementReader reader = new StatementReader(file);
+    reader.listener =
+        (statement, tree) -> {
+          Interval span = Interval.of(tree.start.getStartIndex(), tree.stop.getStopIndex());
+          statements.accept(statement, tree.start.getInputStream().getText(span));
+        };
     reader.readAll(new ArrayList<>(), new ArrayList<>());
   }
 

@@ -63,6 +63,14 @@ final class Lexer {
     return tokens;
   }
 
+  /** As {@link #statement}, once {@link #hasMore}. Its text as written joins {@code written}. */
+  List<Token> statement(StringBuilder written) {
+    int start = offset;
+    List<Token> tokens = statement();
+    written.append(text, start, offset);
+    return tokens;
+  }
+
   private Place readUntilClosed(Token opener, List<Token> tokens, int depth) {
     if (depth > DEEPEST_NESTING) {
       String message = "brackets nest more than " + DEEPEST_NESTING + " deep";

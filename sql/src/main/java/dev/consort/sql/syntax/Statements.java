@@ -5,6 +5,8 @@ import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.errors.Problem.Category;
 import dev.consort.algebra.program.ProgramFile;
+import dev.consort.algebra.program.Relation;
+import dev.consort.algebra.program.WrittenStatement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -41,6 +43,25 @@ public final class Statements {
           Problem.of(Category.UNSUPPORTED, "`" + name.text() + "` is dropped and not created again")
               .at(name.place())
               .withHelp("to drop a view, remove its definition"));
+    }
+    return views;
+  }
+
+  /** The views of a file that has no mistakes, as they were written. */
+  public static List<WrittenStatement> asWritten(ProgramFile file) {
+    List<WrittenStatement> views = new ArrayList<>();
+    for (Lexer lexer = new Lexer(file); lexer.hasMore(); ) {
+      StringBuilder text = new StringBuilder();
+      List<Token> tokens = lexer.statement(text);
+      if (Token.at(tokens, 0).is("create")) {
+        ViewDefinition view = new Statements(tokens).view();
+        views.add(
+            new WrittenStatement(
+                Relation.nodeOf(view.name()),
+                WrittenStatement.Kind.DECLARATION,
+                view.place(),
+                text.toString().strip()));
+      }
     }
     return views;
   }

@@ -1,0 +1,201 @@
+package dev.consort.project.browsing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.consort.project.Change;
+import dev.consort.project.Project;
+import dev.consort.project.Snapshot;
+import dev.consort.project.folder.Settings;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Random;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.io.TempDir;
+
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+class PagesTest {
+  private static final List<List<Object>> VALUES =
+      List.of(
+          List.of("", "a", "B", "é", "q\"\\\n\b", "100%"),
+          List.of(Long.MIN_VALUE, 0L, Long.MAX_VALUE),
+          List.of(Double.NEGATIVE_INFINITY, 1e-300, 0.1, Double.NaN),
+          List.of(new BigDecimal("-0.10"), new BigDecimal("123456789012345678901234.56")),
+          List.of(false, true),
+          List.of(LocalDate.of(1, 1, 1), LocalDate.of(2026, 1, 31)),
+          List.of(
+              LocalDateTime.of(2026, 1, 31, 0, 0), LocalDateTime.of(2026, 1, 31, 1, 2, 3, 4000)));
+  private static final List<String> COLUMNS = List.of("t", "i", "f", "d", "b", "day", "moment");
+
+  private Project project;
+
+  Settings settings() {
+    return Settings.DEFAULT;
+  }
+
+  @BeforeAll
+  void fill(@TempDir Path folder) throws IOException {
+    Files.writeString(
+        folder.resolve("main.dl"),
+        """
+        source mixed(t: text, i: int, f: float, d: decimal(30,2), b: bool, day: date, moment: timestamp).
+        source counted(n: int).
+        source many(n: int).
+        source animal(name: text, legs: int).
+        relation coloured(name: text, colour: text).
+        coloured("Crow", "black").
+        [guess] exists C: coloured(N, C) :- animal(N, _).
+        """);
+    Files.writeString(
+        folder.resolve("views.sql"), "CREATE VIEW \"all legs\" AS SELECT legs FROM animal;");
+    project = Project.open(folder, settings());
+    project.sync();
+    Random random = new Random(1);
+    List<Change> changes = new ArrayList<>();
+    for (int row = 0; row < 16; row++) {
+      Object[] values =
+          VALUES.stream()
+              .map(each -> random.nextInt(5) == 0 ? null : each.get(random.nextInt(each.size())))
+              .toArray();
+      for (int copies = row % 8 == 0 ? 7 : 1; copies > 0; copies--) {
+        changes.add(Change.insert("mixed", values));
+      }
+    }
+    LongStream.range(0, 3000).forEach(n -> changes.add(Change.insert("many", n)));
+    changes.add(Change.insert("animal", "Crow", 2));
+    changes.add(Change.insert("animal", "Émeu 100%", 2));
+    changes.add(Change.insert("animal", "Crab", 10));
+    changes.add(Change.insert("animal", "Worm", null));
+    project.apply(changes.toArray(Change[]::new));
+  }
+
+  @AfterAll
+  void close() {
+    if (project != null) {
+      project.close();
+    }
+  }
+
+  @Test
+  void pagesAddUpToAllTheRows() {
+    try (Snapshot snapshot = project.snapshot()) {
+      for (String name : List.of("mixed", "coloured", "all legs")) {
+        for (int limit : List.of(1, 3)) {
+          assertThat(pageThrough(snapshot.pages(name, Selection.ALL), limit))
+              .isEqualTo(snapshot.rows(name));
+        }
+      }
+    }
+  }
+
+  @Test
+  void anyColumnCanComeFirstInEitherDirection() {
+    try (Snapshot snapshot = project.snapshot()) {
+      for (int index = 0; index < COLUMNS.size(); index++) {
+        int column = index;
+        for (String sign : List.of("", "-")) {
+          Comparator<Object> natural = PagesTest::compare;
+          Comparator<Object> order = sign.isEmpty() ? natural : natural.reversed();
+          List<List<Object>> expected = new ArrayList<>(snapshot.rows("mixed"));
+          expected.sort(Comparator.comparing(row -> row.get(column), Comparator.nullsLast(order)));
+          Selection sorted = new Selection("", false, sign + COLUMNS.get(column));
+          assertThat(pageThrough(snapshot.pages("mixed", sorted), 8)).isEqualTo(expected);
+        }
+      }
+    }
+  }
+
+  @Test
+  void changesBeforeAPositionNeitherRepeatNorSkipARow() {
+    project.apply(
+        Change.insert("counted", 2), Change.insert("counted", 4), Change.insert("counted", 6));
+    Optional<Position> next;
+    try (Snapshot snapshot = project.snapshot()) {
+      next = snapshot.pages("counted", Selection.ALL).page(Optional.empty(), 2).next();
+    }
+    project.apply(
+        Change.delete("counted", 2), Change.delete("counted", 4), Change.insert("counted", 5));
+    try (Snapshot snapshot = project.snapshot()) {
+      assertThat(snapshot.pages("counted", Selection.ALL).page(next, 2).rows())
+          .containsExactly(List.of(5L), List.of(6L));
+    }
+  }
+
+  @Test
+  void everyWordMustBeInSomeValue() {
+    assertThat(found(" cR ")).containsExactly("Crab", "Crow");
+    assertThat(found("cr 10")).containsExactly("Crab");
+    assertThat(found("éMEU")).containsExactly("Émeu 100%");
+    assertThat(found("%")).containsExactly("Émeu 100%");
+    assertThat(found("worm")).containsExactly("Worm");
+    assertThat(found("'")).isEmpty();
+    try (Snapshot snapshot = project.snapshot()) {
+      assertThat(snapshot.pages("mixed", new Selection("2026-01-31", false, "")).count())
+          .isEqualTo(
+              snapshot.rows("mixed").stream()
+                  .filter(row -> row.toString().contains("2026-01-31"))
+                  .count());
+      assertThat(pageThrough(snapshot.pages("coloured", new Selection("", true, "")), 5))
+          .containsExactly(Arrays.asList("Crow", "black"));
+    }
+  }
+
+  @Test
+  void badSelectionsAreNamed() {
+    try (Snapshot snapshot = project.snapshot()) {
+      assertThatThrownBy(() -> snapshot.pages("animal", new Selection("", false, "leg")))
+          .hasMessageContaining("`animal` has no column `leg`");
+      assertThatThrownBy(() -> snapshot.pages("animal", new Selection("a ".repeat(21), false, "")))
+          .hasMessageContaining("at most 20 words");
+    }
+  }
+
+  @Test
+  void aQueryStopsAtItsTimeLimit() {
+    String endless =
+        "SELECT count(*) FROM many a, many b, many c, many d WHERE a.n + b.n <> c.n * d.n";
+    assertThatThrownBy(() -> new TimeLimit(Duration.ofSeconds(1)).on(() -> project.query(endless)))
+        .hasMessageContaining("stopped after the time limit of 1 s");
+    assertThat(found("worm")).containsExactly("Worm");
+  }
+
+  private List<Object> found(String search) {
+    try (Snapshot snapshot = project.snapshot()) {
+      return pageThrough(snapshot.pages("animal", new Selection(search, false, "")), 1).stream()
+          .map(row -> row.get(0))
+          .toList();
+    }
+  }
+
+  private static List<List<Object>> pageThrough(Pages pages, int limit) {
+    List<List<Object>> rows = new ArrayList<>();
+    Optional<Position> next = Optional.empty();
+    do {
+      Pages.Page page = pages.page(next, limit);
+      rows.addAll(page.rows());
+      next = page.next();
+      assertThat(rows.size()).isLessThan(100);
+    } while (next.isPresent());
+    assertThat(pages.count()).isEqualTo(rows.size());
+    return rows;
+  }
+
+  @SuppressWarnings("unchecked")
+  private static int compare(Object left, Object right) {
+    return ((Comparable<Object>) left).compareTo(right);
+  }
+}
