@@ -1,12 +1,14 @@
 package dev.consort.server;
 
 import dev.consort.project.Project;
+import dev.consort.server.changes.ChangeEndpoints;
 import dev.consort.server.http.Endpoints;
 import dev.consort.server.http.Guard;
 import dev.consort.server.http.Listener;
 import dev.consort.server.http.Route;
 import dev.consort.server.http.Routes;
 import dev.consort.server.routing.RoutingEndpoints;
+import dev.consort.server.writing.WritingEndpoints;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,6 +22,8 @@ public final class Server implements AutoCloseable {
   private Server(Project project, ServerOptions options) {
     routes = new Routes(options.limits(), options.failures());
     try {
+      add(new ChangeEndpoints(project, options.failures()));
+      add(new WritingEndpoints(new EditedSettings(project)));
       add(new StatusEndpoints(project));
       add(new RoutingEndpoints(project.folder(), project.settings().webhookHosts()));
       listener =

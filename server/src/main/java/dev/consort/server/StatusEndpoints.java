@@ -1,7 +1,6 @@
 package dev.consort.server;
 
 import dev.consort.project.Project;
-import dev.consort.project.Snapshot;
 import dev.consort.server.http.Access;
 import dev.consort.server.http.Endpoints;
 import dev.consort.server.http.Json;
@@ -30,17 +29,11 @@ final class StatusEndpoints implements Endpoints {
         "/api/metrics",
         Access.READ,
         context -> context.contentType(Metrics.CONTENT_TYPE).result(metrics.text()));
-    metrics.gauge("consort_version", "The latest committed version.", this::version);
+    metrics.gauge("consort_version", "The latest committed version.", project::version);
     Runtime runtime = Runtime.getRuntime();
     metrics.gauge(
         "consort_heap_bytes",
         "Java heap in use.",
         () -> runtime.totalMemory() - runtime.freeMemory());
-  }
-
-  private long version() {
-    try (Snapshot snapshot = project.snapshot()) {
-      return snapshot.version();
-    }
   }
 }

@@ -21,6 +21,23 @@ public final class ProgramFolder {
 
   /** Every program file that is neither hidden nor excluded, in order of path. */
   public static List<ProgramFile> read(Path project, Settings settings) {
+    List<ProgramFile> files = new ArrayList<>();
+    List<Problem> problems = new ArrayList<>();
+    for (String path : paths(project, settings)) {
+      try {
+        files.add(new ProgramFile(path, text(project, path)));
+      } catch (ConsortException unreadable) {
+        problems.addAll(unreadable.problems());
+      }
+    }
+    if (!problems.isEmpty()) {
+      throw new ConsortException(problems);
+    }
+    return List.copyOf(files);
+  }
+
+  /** The paths of the files that {@link #read} reads. */
+  public static List<String> paths(Path project, Settings settings) {
     if (!Files.isDirectory(project)) {
       throw Problem.of(Problem.Category.INPUT, "there is no folder " + project).exception();
     }
@@ -32,22 +49,9 @@ public final class ProgramFolder {
         excluded.add(new Glob(pattern.substring(0, pattern.length() - "/**".length())));
       }
     }
-    List<ProgramFile> files = new ArrayList<>();
-    List<Problem> problems = new ArrayList<>();
-    for (String path : FileTree.list(project, Integer.MAX_VALUE, path -> matches(excluded, path))) {
-      String name = path.toLowerCase(Locale.ROOT);
-      if (name.endsWith(".dl") || name.endsWith(".sql")) {
-        try {
-          files.add(new ProgramFile(path, text(project, path)));
-        } catch (ConsortException unreadable) {
-          problems.addAll(unreadable.problems());
-        }
-      }
-    }
-    if (!problems.isEmpty()) {
-      throw new ConsortException(problems);
-    }
-    return List.copyOf(files);
+    return FileTree.list(project, Integer.MAX_VALUE, path -> matches(excluded, path)).stream()
+        .filter(ProgramFolder::isProgram)
+        .toList();
   }
 
   /** The text of one file. */
@@ -59,6 +63,11 @@ public final class ProgramFolder {
       String help = fault.column() > 0 ? "save the file as UTF-8" : "";
       throw new ConsortException(List.of(InputErrors.problem(fault, 1).withHelp(help)), fault);
     }
+  }
+
+  private static boolean isProgram(String path) {
+    String name = path.toLowerCase(Locale.ROOT);
+    return name.endsWith(".dl") || name.endsWith(".sql");
   }
 
   private static boolean matches(List<Glob> globs, String path) {

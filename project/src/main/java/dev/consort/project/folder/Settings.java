@@ -88,6 +88,13 @@ public record Settings(
     return database.isEmpty() || database.equals("embedded") || database.startsWith("embedded?");
   }
 
+  /** Whether a project under either settings has its state in the same place. */
+  public boolean namesDatabaseOf(Settings other) {
+    return isEmbedded()
+        ? other.isEmbedded()
+        : database.equals(other.database) && schema.equals(other.schema) && name.equals(other.name);
+  }
+
   /** Leaves out the database and the exchange, whose URLs may hold a password. */
   @Override
   public String toString() {

@@ -9,13 +9,29 @@ import java.util.concurrent.TimeUnit;
 /** Counts the work under way, and refuses at once what is more than the limits allow. */
 final class Admission {
   private final Limits limits;
-  private int requests;
-  private int streams;
-  private long bytes;
+  private final Lane reads;
+  private final Lane writes;
+  private final Lane streams;
   private boolean isStopping;
+
+  /** Each kind of work has its own allowance, so that writers who wait never keep a reader out. */
+  private static final class Lane {
+    final String name;
+    final int most;
+    int count;
+    long bytes;
+
+    Lane(String name, int most) {
+      this.name = name;
+      this.most = most;
+    }
+  }
 
   Admission(Limits limits) {
     this.limits = limits;
+    reads = new Lane("reads", limits.requests());
+    writes = new Lane("writes", limits.requests());
+    streams = new Lane("event streams", limits.streams());
   }
 
   void run(Route route, Context context) throws Exception {
@@ -31,11 +47,12 @@ final class Admission {
       route.handler().handle(context);
       return;
     }
-    enter(route, size);
+    Lane lane = route.isStream() ? streams : route.access() == Access.WRITE ? writes : reads;
+    enter(lane, size);
     try {
       route.handler().handle(context);
     } finally {
-      count(route, size, -1);
+      count(lane, size, -1);
     }
   }
 
@@ -43,31 +60,24 @@ final class Admission {
   synchronized void drain(Duration patience) throws InterruptedException {
     isStopping = true;
     long deadline = System.nanoTime() + patience.toNanos();
-    while (requests > 0 && deadline - System.nanoTime() > 0) {
+    while (reads.count + writes.count > 0 && deadline - System.nanoTime() > 0) {
       TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
     }
   }
 
-  private synchronized void enter(Route route, long size) {
+  private synchronized void enter(Lane lane, long size) {
     if (isStopping) {
       throw new Refusal(503, Problem.of(Category.BUSY, "the server is stopping"));
     }
-    if (route.isStream() && streams >= limits.streams()) {
-      throw Refusal.overloaded(limits.streams() + " event streams are open already");
+    if (lane.count >= lane.most || lane.bytes + size > limits.heldBytes()) {
+      throw Refusal.overloaded("too many " + lane.name + " are under way");
     }
-    if (!route.isStream() && (requests >= limits.requests() || bytes + size > limits.heldBytes())) {
-      throw Refusal.overloaded("too many requests are under way");
-    }
-    count(route, size, 1);
+    count(lane, size, 1);
   }
 
-  private synchronized void count(Route route, long size, int sign) {
-    if (route.isStream()) {
-      streams += sign;
-    } else {
-      requests += sign;
-      bytes += sign * size;
-    }
+  private synchronized void count(Lane lane, long size, int sign) {
+    lane.count += sign;
+    lane.bytes += sign * size;
     notifyAll();
   }
 }

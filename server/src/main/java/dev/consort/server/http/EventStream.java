@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.javalin.http.Context;
 import java.io.IOException;
+import java.util.List;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -47,15 +48,23 @@ public final class EventStream {
 
   /** Sends one event. It is on its way by the next {@link #await}, if not before. */
   public void send(@Nullable String id, String event, String data) {
-    StringBuilder text = new StringBuilder(data.length() + 64);
-    text.append("event: ").append(event).append('\n');
-    if (id != null) {
-      text.append("id: ").append(id).append('\n');
-    }
+    StringBuilder text = new StringBuilder(heading(id, event));
     (data.isEmpty() ? " " : data)
         .lines()
         .forEach(line -> text.append("data: ").append(line).append('\n'));
     write(text.append('\n').toString(), false);
+  }
+
+  /** Sends an event whose data is one line of UTF-8, without copying its pieces. */
+  public void send(@Nullable String id, String event, List<byte[]> data) {
+    write(heading(id, event) + "data: ", false);
+    data.forEach(piece -> write(piece, false));
+    write("\n\n", false);
+  }
+
+  /** Moves the client's position, with no event. */
+  public void mark(String id) {
+    write("id: " + id + "\n\n", false);
   }
 
   /** Waits for {@link #wake}, and returns false instead once the stream has ended. */
@@ -91,7 +100,15 @@ public final class EventStream {
     woken.release();
   }
 
+  private static String heading(@Nullable String id, String event) {
+    return "event: " + event + "\n" + (id == null ? "" : "id: " + id + "\n");
+  }
+
   private void write(String text, boolean flush) {
+    write(text.getBytes(UTF_8), flush);
+  }
+
+  private void write(byte[] bytes, boolean flush) {
     if (!hasBegun) {
       hasBegun = true;
       context.contentType("text/event-stream; charset=utf-8").header("X-Accel-Buffering", "no");
@@ -100,7 +117,7 @@ public final class EventStream {
       return;
     }
     try {
-      context.res().getOutputStream().write(text.getBytes(UTF_8));
+      context.res().getOutputStream().write(bytes);
       if (flush) {
         context.res().flushBuffer();
       }

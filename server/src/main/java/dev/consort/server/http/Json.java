@@ -1,5 +1,7 @@
 package dev.consort.server.http;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.StreamWriteFeature;
@@ -41,6 +43,11 @@ public final class Json {
               : failure.getMessage();
       throw Refusal.badRequest("the body is not JSON: " + cause);
     }
+  }
+
+  /** Sends JSON that is already spelt. */
+  public static void send(Context context, String json) {
+    context.contentType("application/json").result((json + "\n").getBytes(UTF_8));
   }
 
   public static void send(Context context, JsonNode body) {

@@ -65,7 +65,7 @@ public final class Listener implements AutoCloseable {
     config.startup.showOldJavalinVersionWarning = false;
     config.startup.startupWatcherEnabled = false;
     config.jetty.threadPool =
-        new QueuedThreadPool(limits.requests() + limits.streams() + SPARE_THREADS, 4);
+        new QueuedThreadPool(2 * limits.requests() + limits.streams() + SPARE_THREADS, 4);
     config.http.maxRequestSize = limits.bodyBytes();
     config.http.prefer405over404 = true;
     config.http.compressionStrategy = CompressionStrategy.NONE;

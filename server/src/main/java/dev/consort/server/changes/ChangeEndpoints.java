@@ -1,0 +1,138 @@
+package dev.consort.server.changes;
+
+import dev.consort.algebra.Digests;
+import dev.consort.algebra.errors.Problem;
+import dev.consort.algebra.errors.Problem.Category;
+import dev.consort.formats.Input;
+import dev.consort.project.Project;
+import dev.consort.project.Snapshot;
+import dev.consort.project.Submission;
+import dev.consort.project.printing.ReportJson;
+import dev.consort.server.http.Access;
+import dev.consort.server.http.Endpoints;
+import dev.consort.server.http.EventStream;
+import dev.consort.server.http.Json;
+import dev.consort.server.http.Metrics;
+import dev.consort.server.http.Refusal;
+import dev.consort.server.http.Routes;
+import io.javalin.http.Context;
+import java.io.ByteArrayInputStream;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** {@code POST} and {@code GET /api/changes}. */
+public final class ChangeEndpoints implements Endpoints {
+  private static final int LONGEST_KEY = 255;
+
+  private final Project project;
+  private final ChangeFeed feed;
+  private final ChangeQueue queue;
+
+  public ChangeEndpoints(Project project, Consumer<Throwable> failures) {
+    this.project = project;
+    var commits = project.groupCommit();
+    this.feed = new ChangeFeed(project, failures);
+    this.queue = new ChangeQueue(commits);
+  }
+
+  @Override
+  public void register(Routes routes) {
+    routes.describe("changes");
+    Metrics metrics = routes.metrics();
+    metrics.gauge("consort_changes_waiting", "Requests that wait for a commit.", queue::size);
+    LongAdder commits = metrics.counter("consort_commits_total", "Versions this server has made.");
+    project.listen((report, snapshot) -> commits.increment());
+    Metrics.Histogram latency =
+        metrics.histogram("consort_change_seconds", "From a change's arrival to its durability.");
+    routes.post(
+        "/api/changes",
+        Access.WRITE,
+        context -> {
+          long start = System.nanoTime();
+          submit(context);
+          latency.record(System.nanoTime() - start);
+        });
+    routes.events("/api/changes", Access.READ, this::subscribe);
+  }
+
+  @Override
+  public void close() {
+    queue.close();
+    feed.close();
+  }
+
+  private void submit(Context context) {
+    byte[] body = context.bodyAsBytes();
+    if (body.length > 0 && body[0] == 0x1f) {
+      // Unzipped, it could be of any size.
+      throw new Refusal(415, Problem.of(Category.UNSUPPORTED, "the body may not be compressed"));
+    }
+    Input lines = new Input("request", () -> new ByteArrayInputStream(body));
+    var submission =
+        new Submission(lines, body.length, key(context, body), new CompletableFuture<>());
+    queue.add(submission);
+    Submission.Outcome outcome = await(submission);
+    if (outcome.kind() == Submission.Kind.KEY_REUSED) {
+      throw new Refusal(
+          422,
+          Problem.of(Category.INPUT, "this `Idempotency-Key` has been used with another body")
+              .withHelp("give each request its own key, and send the same bytes on a retry"));
+    }
+    if (outcome.kind() == Submission.Kind.REPEATED) {
+      context.header("Idempotent-Replayed", "true");
+    }
+    Json.send(context, ReportJson.of(outcome.report()));
+  }
+
+  private static Submission.@Nullable Key key(Context context, byte[] body) {
+    String name = context.header("Idempotency-Key");
+    if (name == null) {
+      return null;
+    }
+    if (name.isEmpty() || name.length() > LONGEST_KEY) {
+      throw Refusal.badRequest("an `Idempotency-Key` has from 1 to " + LONGEST_KEY + " characters");
+    }
+    return new Submission.Key(name, HexFormat.of().formatHex(Digests.sha256().digest(body)));
+  }
+
+  private static Submission.Outcome await(Submission submission) {
+    try {
+      return submission.outcome().join();
+    } catch (CompletionException failed) {
+      throw failed.getCause() instanceof RuntimeException cause ? cause : failed;
+    }
+  }
+
+  private void subscribe(Context context, EventStream stream) {
+    String rows = Objects.requireNonNullElse(context.queryParam("rows"), "true");
+    if (!List.of("true", "false").contains(rows)) {
+      throw Refusal.badRequest("`rows` must be true or false");
+    }
+    Set<String> nodes = nodes(context.queryParams("relation"));
+    var subscriber = new Subscriber(stream, feed.recent(), nodes, rows.equals("true"));
+    context.header("Consort-Version", Long.toString(subscriber.position()));
+    feed.subscribers().add(stream);
+    try {
+      subscriber.follow();
+    } finally {
+      feed.subscribers().remove(stream);
+    }
+  }
+
+  private Set<String> nodes(List<String> names) {
+    if (names.isEmpty()) {
+      return Set.of();
+    }
+    try (Snapshot snapshot = project.snapshot()) {
+      return names.stream().map(name -> snapshot.relation(name).node()).collect(Collectors.toSet());
+    }
+  }
+}

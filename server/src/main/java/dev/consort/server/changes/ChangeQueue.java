@@ -1,0 +1,103 @@
+package dev.consort.server.changes;
+
+import dev.consort.algebra.errors.Problem;
+import dev.consort.project.GroupCommit;
+import dev.consort.project.Submission;
+import dev.consort.server.http.Refusal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+
+/** Gathers the submissions that arrive during one commit, and hands them to the next. */
+final class ChangeQueue implements AutoCloseable {
+  /** The share of a commit's time for which the next may wait for company. */
+  private static final int PATIENCE_DIVISOR = 3;
+
+  private static final long MOST_PATIENCE = TimeUnit.MILLISECONDS.toNanos(20);
+
+  private final GroupCommit commits;
+  private final Lock lock = new ReentrantLock();
+  private final Condition arrived = lock.newCondition();
+  private final List<Submission> waiting = new ArrayList<>();
+  private final CompletableFuture<Void> writer;
+  private boolean isClosed;
+
+  ChangeQueue(GroupCommit commits) {
+    this.commits = commits;
+    writer = CompletableFuture.runAsync(this::write, work -> new Thread(work, "changes").start());
+  }
+
+  void add(Submission submission) {
+    lock.lock();
+    try {
+      if (isClosed) {
+        throw new Refusal(503, Problem.of(Problem.Category.BUSY, "the server is stopping"));
+      }
+      waiting.add(submission);
+      arrived.signal();
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  int size() {
+    lock.lock();
+    try {
+      return waiting.size();
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /** Commits what is waiting, and takes no more. */
+  @Override
+  public void close() {
+    lock.lock();
+    try {
+      isClosed = true;
+      arrived.signal();
+    } finally {
+      lock.unlock();
+    }
+    writer.join();
+  }
+
+  private void write() {
+    for (List<Submission> group = take(1, 0); !group.isEmpty(); ) {
+      long start = System.nanoTime();
+      try {
+        commits.commit(group);
+      } catch (RuntimeException | Error failure) {
+        group.forEach(submission -> submission.outcome().completeExceptionally(failure));
+      }
+      // Callers that have just been answered tend to come straight back. Without a short wait for
+      // them, they and those who wait now would take turns in groups of half the size.
+      long patience = Math.min(MOST_PATIENCE, (System.nanoTime() - start) / PATIENCE_DIVISOR);
+      group = take(group.size() + size(), patience);
+    }
+  }
+
+  /** All that waits, once that is as many as expected or patience has run out. */
+  private List<Submission> take(int expected, long patience) {
+    lock.lock();
+    try {
+      for (long left = patience; waiting.size() < expected && left > 0 && !isClosed; ) {
+        left = arrived.awaitNanos(left);
+      }
+      while (waiting.isEmpty() && !isClosed) {
+        arrived.await();
+      }
+      List<Submission> group = List.copyOf(waiting);
+      waiting.clear();
+      return group;
+    } catch (InterruptedException unexpected) {
+      throw new IllegalStateException(unexpected);
+    } finally {
+      lock.unlock();
+    }
+  }
+}

@@ -1,0 +1,42 @@
+package dev.consort.server.changes;
+
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** The diffs of the latest versions, with no gap between them, up to a size. */
+final class RecentDiffs {
+  private final long capacity;
+  private final NavigableMap<Long, Diff> diffs = new TreeMap<>();
+  private long bytes;
+
+  RecentDiffs(long capacity) {
+    this.capacity = capacity;
+  }
+
+  /** Makes a version the latest. If it does not follow the last one, all others are forgotten. */
+  synchronized void add(Diff diff) {
+    if (diff.version() != latest() + 1) {
+      diffs.clear();
+      bytes = 0;
+    }
+    diffs.put(diff.version(), diff);
+    bytes += diff.bytes();
+    while (bytes > capacity && diffs.size() > 1) {
+      bytes -= diffs.pollFirstEntry().getValue().bytes();
+    }
+  }
+
+  synchronized long latest() {
+    return diffs.isEmpty() ? 0 : diffs.lastKey();
+  }
+
+  /** The earliest version from which a subscriber can go on. */
+  synchronized long earliestPosition() {
+    return diffs.isEmpty() ? 0 : Math.max(0, diffs.firstKey() - 1);
+  }
+
+  synchronized Optional<Diff> after(long version) {
+    return Optional.ofNullable(diffs.get(version + 1));
+  }
+}

@@ -1,0 +1,79 @@
+package dev.consort.server.writing;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.consort.algebra.errors.Problem;
+import dev.consort.algebra.errors.Spelling;
+import dev.consort.algebra.plan.Strategy;
+import dev.consort.project.WriteOptions;
+import dev.consort.server.http.Json;
+import dev.consort.server.http.Refusal;
+import io.javalin.http.Context;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+
+/** The members of a JSON object, as a command's options. One that is misspelt is refused. */
+final class Arguments {
+  private final JsonNode object;
+
+  Arguments(JsonNode object, String... known) {
+    this.object = object;
+    String help = "the members are " + String.join(", ", known);
+    for (var member : object.properties()) {
+      String name = member.getKey();
+      if (!List.of(known).contains(name)) {
+        throw new Refusal(
+            400,
+            Problem.of(Problem.Category.NAME, "unknown member `" + name + "`")
+                .withHelp(Spelling.didYouMean(name, List.of(known), help)));
+      }
+    }
+  }
+
+  /** Those of a request's body, which may be empty. */
+  static Arguments of(Context context, String... known) {
+    return new Arguments(
+        context.bodyAsBytes().length == 0 ? Json.object() : Json.body(context), known);
+  }
+
+  WriteOptions options() {
+    return WriteOptions.of(
+            object.has("strategy") ? choice("strategy", Strategy.values()) : Strategy.AUTO)
+        .dropping(texts("drop"));
+  }
+
+  boolean flag(String name) {
+    require(!object.has(name) || object.get(name).isBoolean(), name, "true or false");
+    return object.path(name).asBoolean();
+  }
+
+  String text(String name) {
+    require(object.path(name).isTextual(), name, "a text");
+    return object.get(name).asText();
+  }
+
+  List<String> texts(String name) {
+    List<JsonNode> items = list(name);
+    require(items.stream().allMatch(JsonNode::isTextual), name, "a list of texts");
+    return items.stream().map(JsonNode::asText).toList();
+  }
+
+  List<JsonNode> list(String name) {
+    require(!object.has(name) || object.get(name).isArray(), name, "a list");
+    return object.path(name).valueStream().toList();
+  }
+
+  <T extends Enum<T>> T choice(String name, T[] choices) {
+    List<String> words =
+        Arrays.stream(choices).map(choice -> choice.name().toLowerCase(Locale.ROOT)).toList();
+    int chosen = words.indexOf(object.path(name).asText());
+    require(chosen >= 0, name, "one of " + String.join(", ", words));
+    return choices[chosen];
+  }
+
+  private static void require(boolean holds, String name, String what) {
+    if (!holds) {
+      throw Refusal.badRequest("`" + name + "` must be " + what);
+    }
+  }
+}

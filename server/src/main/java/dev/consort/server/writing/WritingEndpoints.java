@@ -1,0 +1,96 @@
+package dev.consort.server.writing;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.consort.project.Decision;
+import dev.consort.project.Peers;
+import dev.consort.project.Peers.PublishOption;
+import dev.consort.project.Project;
+import dev.consort.project.printing.ReportJson;
+import dev.consort.server.http.Access;
+import dev.consort.server.http.Endpoints;
+import dev.consort.server.http.Json;
+import dev.consort.server.http.Refusal;
+import dev.consort.server.http.Routes;
+import io.javalin.http.Context;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** Each answers with what its command prints under {@code --json}. */
+public final class WritingEndpoints implements Endpoints {
+  private final Supplier<Project> project;
+
+  /** The supplier gives the project under its settings as they now are. */
+  public WritingEndpoints(Supplier<Project> project) {
+    this.project = project;
+  }
+
+  @Override
+  public void register(Routes routes) {
+    routes.describe("writing");
+    routes.get("/api/plan", Access.READ, context -> Json.send(context, plan(context)));
+    post(routes, "/api/sync", this::sync);
+    post(routes, "/api/refresh", this::refresh);
+    post(routes, "/api/decisions", this::decide);
+    post(routes, "/api/publish", this::publish);
+    post(routes, "/api/pull", this::pull);
+  }
+
+  private static void post(Routes routes, String path, Function<Context, String> command) {
+    routes.post(path, Access.WRITE, context -> Json.send(context, command.apply(context)));
+  }
+
+  private String plan(Context context) {
+    ObjectNode query = Json.object();
+    context.queryParamMap().keySet().forEach(name -> query.put(name, context.queryParam(name)));
+    context.queryParams("drop").forEach(query.putArray("drop")::add);
+    Arguments arguments = new Arguments(query, "strategy", "drop");
+    return ReportJson.of(project.get().plan(arguments.options()), List.of());
+  }
+
+  private String sync(Context context) {
+    return ReportJson.of(project.get().sync(Arguments.of(context, "strategy", "drop").options()));
+  }
+
+  private String refresh(Context context) {
+    return ReportJson.of(project.get().refresh(Arguments.of(context, "strategy").options()));
+  }
+
+  private String decide(Context context) {
+    Arguments arguments = Arguments.of(context, "decisions", "strategy");
+    List<Decision> decisions =
+        arguments.list("decisions").stream()
+            .map(item -> new Arguments(item, "verdict", "row"))
+            .map(
+                item ->
+                    new Decision(
+                        item.choice("verdict", Decision.Verdict.values()), item.text("row")))
+            .toList();
+    if (decisions.isEmpty()) {
+      throw Refusal.badRequest("`decisions` must list at least one decision");
+    }
+    return ReportJson.of(project.get().decide(decisions, arguments.options()));
+  }
+
+  private String publish(Context context) {
+    Arguments arguments = Arguments.of(context, "dry_run", "snapshot", "adopt");
+    PublishOption[] options =
+        Stream.of(PublishOption.values())
+            .filter(option -> arguments.flag(option.name().toLowerCase(Locale.ROOT)))
+            .toArray(PublishOption[]::new);
+    Peers peers = project.get().peers();
+    return ReportJson.of(
+        arguments.flag("dry_run")
+            ? peers.planPublish((relation, change) -> {}, options)
+            : peers.publish(options));
+  }
+
+  private String pull(Context context) {
+    Arguments arguments = Arguments.of(context, "hold", "strategy");
+    return ReportJson.of(
+        project.get().peers().pull(Set.copyOf(arguments.texts("hold")), arguments.options()));
+  }
+}
