@@ -5,6 +5,7 @@ import dev.consort.engine.duckdb.DuckDbEngine;
 import dev.consort.engine.postgres.PostgresEngine;
 import dev.consort.engine.postgres.PostgresUrl;
 import java.nio.file.Path;
+import java.util.ServiceLoader;
 
 /** Opens the engine that a project's {@code database} setting names. */
 public final class Engines {
@@ -30,6 +31,12 @@ public final class Engines {
     }
     // Only the scheme is shown, since the rest may hold a password.
     String scheme = database.replaceFirst("(?s)[^A-Za-z0-9+].*", "");
+    for (EngineProvider provider :
+        ServiceLoader.load(EngineProvider.class, Engines.class.getClassLoader())) {
+      if (provider.scheme().equals(scheme)) {
+        return provider.open(address);
+      }
+    }
     throw Problem.of(Problem.Category.UNSUPPORTED, "unsupported kind of database `" + scheme + "`")
         .withHelp("write a `postgresql://` URL, or leave `database` out to use the embedded one")
         .exception();

@@ -8,6 +8,7 @@ import dev.consort.algebra.plan.Step;
 import dev.consort.algebra.program.Relation;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +25,11 @@ public interface Transaction extends AutoCloseable {
    * @param rows is given a sink, which takes one value per type and keeps no array
    */
   void load(Table table, List<Type> types, Consumer<Consumer<@Nullable Object[]>> rows);
+
+  /** The processes that can load rows in this one's place, if the engine has any. */
+  default Optional<Workers> workers() {
+    return Optional.empty();
+  }
 
   /** Streams a query's rows, each ending in its tally if it has one. */
   void read(Query query, Consumer<@Nullable Object[]> rows);

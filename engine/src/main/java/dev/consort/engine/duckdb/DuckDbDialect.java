@@ -39,11 +39,6 @@ final class DuckDbDialect implements Dialect {
   }
 
   @Override
-  public String rowIdentifier() {
-    return "rowid";
-  }
-
-  @Override
   public boolean hasAntiJoin() {
     return true;
   }

@@ -49,6 +49,11 @@ final class DuckDbStorage implements Storage {
   }
 
   @Override
+  public String rowIdentifier() {
+    return "rowid";
+  }
+
+  @Override
   public long fill(Table table, Select rows) {
     claim(table);
     return statements.execute(

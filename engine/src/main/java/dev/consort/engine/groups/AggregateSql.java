@@ -31,23 +31,24 @@ record AggregateSql(Dialect dialect, List<Type> input) {
     int argument = call.arguments().get(0);
     return switch (call.function()) {
       case SUM, AVG, MIN, MAX -> rows.call(call.function().sqlName(), comparable(argument));
-      case STRING_AGG, XMLAGG -> rows.call("string_agg", joined(call));
+      case STRING_AGG, XMLAGG -> joined(call, rows);
       case PERCENTILE_DISC -> dialect.groups().discretePercentile(percentile(call, rows));
       case PERCENTILE_CONT -> dialect.groups().continuousPercentile(percentile(call, rows));
       default ->
           call.function().isSpread()
-              ? FloatStatistics.ofOne(call, rows)
-              : FloatStatistics.ofTwo(call, rows);
+              ? FloatStatistics.ofOne(dialect.groups(), call, rows)
+              : FloatStatistics.ofTwo(dialect.groups(), call, rows);
     };
   }
 
-  private String joined(AggregateCall call) {
+  private String joined(AggregateCall call, Aggregation rows) {
     int text = call.arguments().get(0);
     List<SortKey> order = new ArrayList<>(call.order());
     if (order.stream().noneMatch(key -> key.column() == text)) {
       order.add(SortKey.ascending(text));
     }
-    return comparable(text) + ", " + separator(call) + " " + orderBy(order);
+    String arguments = rows.arguments(List.of(comparable(text), separator(call)));
+    return dialect.groups().joinedText(arguments, orderBy(order)) + rows.filter();
   }
 
   private GroupDialect.Percentile percentile(AggregateCall call, Aggregation rows) {

@@ -2,6 +2,7 @@ package dev.consort.engine.groups;
 
 import dev.consort.algebra.groups.AggregateCall;
 import dev.consort.engine.sql.Select;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -42,8 +43,24 @@ record Aggregation(boolean distinct, List<String> conditions, String window) {
     return conditions.isEmpty() ? "" : " FILTER (WHERE " + String.join(" AND ", conditions) + ")";
   }
 
-  String call(String function, String arguments) {
-    return function + "(" + (distinct ? "DISTINCT " : "") + arguments + ")" + filter() + window;
+  /** A call that skips the rows in which its first argument is null. */
+  String call(String function, String first, String... others) {
+    // Not every engine takes a FILTER in a window.
+    boolean hides = !window.isEmpty() && !conditions.isEmpty();
+    List<String> arguments = new ArrayList<>(List.of(others));
+    arguments.add(0, hides ? kept(first.equals("*") ? "1" : first) : first);
+    return function + "(" + arguments(arguments) + ")" + (hides ? "" : filter()) + window;
+  }
+
+  String arguments(List<String> values) {
+    return (distinct ? "DISTINCT " : "") + String.join(", ", values);
+  }
+
+  /** The value in the rows that count, and null in the others. */
+  String kept(String value) {
+    return conditions.isEmpty()
+        ? value
+        : "CASE WHEN " + String.join(" AND ", conditions) + " THEN " + value + " END";
   }
 
   /** The number of rows in which none of these columns is null. */

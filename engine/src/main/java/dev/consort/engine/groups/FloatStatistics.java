@@ -22,15 +22,15 @@ final class FloatStatistics {
         : "sqrt(" + variance + ")";
   }
 
-  static String ofOne(AggregateCall call, Aggregation rows) {
-    Variable x = new Variable(argument(call, 0), rows);
+  static String ofOne(GroupDialect dialect, AggregateCall call, Aggregation rows) {
+    Variable x = new Variable(argument(dialect, call, 0), rows);
     return spread(call.function(), x.squares(), rows.call("count", x.value()));
   }
 
-  static String ofTwo(AggregateCall call, Aggregation all) {
+  static String ofTwo(GroupDialect dialect, AggregateCall call, Aggregation all) {
     Aggregation rows = all.having(call.arguments());
-    Variable y = new Variable(argument(call, 0), rows);
-    Variable x = new Variable(argument(call, 1), rows);
+    Variable y = new Variable(argument(dialect, call, 0), rows);
+    Variable x = new Variable(argument(dialect, call, 1), rows);
     String count = rows.call("count", "*");
     String products =
         "CASE WHEN %s OR %s THEN %s * %s ELSE %s END"
@@ -39,7 +39,7 @@ final class FloatStatistics {
                 y.isConstant(),
                 x.range(),
                 y.range(),
-                rows.call("regr_sxy", y.value() + ", " + x.value()));
+                rows.call("regr_sxy", y.value(), x.value()));
     String slope = "%s / nullif(%s, 0)".formatted(products, x.squares());
     return switch (call.function()) {
       case REGR_AVGX -> x.mean();
@@ -60,8 +60,8 @@ final class FloatStatistics {
     };
   }
 
-  private static String argument(AggregateCall call, int index) {
-    return Casts.toFloat(Select.column(call.arguments().get(index)));
+  private static String argument(GroupDialect dialect, AggregateCall call, int index) {
+    return dialect.toFloat(Select.column(call.arguments().get(index)));
   }
 
   private record Variable(String value, Aggregation rows) {

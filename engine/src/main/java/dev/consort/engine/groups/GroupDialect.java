@@ -4,6 +4,8 @@ import dev.consort.algebra.Type;
 import dev.consort.algebra.groups.SortKey;
 import dev.consort.engine.sql.Select;
 import java.math.BigDecimal;
+import java.util.List;
+import java.util.Optional;
 
 /** The questions about grouped queries on which SQL engines differ. */
 public interface GroupDialect {
@@ -22,6 +24,36 @@ public interface GroupDialect {
 
   /** The quotient of two such integers, truncated. */
   String quotient(String dividend, String divisor);
+
+  /** A number, or the text of one, as a float. */
+  default String toFloat(String value) {
+    return Casts.toFloat(value);
+  }
+
+  /** An {@code int} or a {@code decimal} in a type that {@code sum} cannot overflow. */
+  default String summand(String value, Type type) {
+    return value;
+  }
+
+  /** A bit for each column that the row's grouping set leaves out, the last lowest. */
+  default String grouping(List<String> columns) {
+    return "GROUPING(" + String.join(", ", columns) + ")";
+  }
+
+  /** Whether the empty set among several has its row even when the input has none. */
+  default boolean keepsEmptyGrandTotal() {
+    return true;
+  }
+
+  /** A call of {@code string_agg}, up to its filter. */
+  default String joinedText(String arguments, String orderBy) {
+    return "string_agg(" + arguments + " " + orderBy + ")";
+  }
+
+  /** What stands in for PostgreSQL's window frames, on an engine that lacks some. */
+  default Optional<PlainFrames> plainFrames() {
+    return Optional.empty();
+  }
 
   /** {@code percentile_disc}. */
   String discretePercentile(Percentile percentile);

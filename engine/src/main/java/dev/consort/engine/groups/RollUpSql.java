@@ -14,11 +14,15 @@ import java.util.List;
 /** A summary table, computed from the totals and results of smaller groups. */
 record RollUpSql(Dialect dialect, Summary summary) {
   String select(Select input) {
+    return new SummarySql(dialect, summary).select(input.sql(), groups -> results(input, groups));
+  }
+
+  private List<String> results(Select input, SummarySql groups) {
     AggregateSql aggregates = new AggregateSql(dialect, summary.inputTypes());
     AggregateSql ofParts = new AggregateSql(dialect, input.types());
-    SummarySql groups = new SummarySql(dialect, summary);
+
     List<String> items = new ArrayList<>();
-    summary.grouping().keys().forEach(key -> items.add("s." + Select.column(key)));
+
     int part = summary.inputTypes().size() + summary.totals().size();
     for (AggregateCall call : summary.calls()) {
       items.add(
@@ -37,12 +41,7 @@ record RollUpSql(Dialect dialect, Summary summary) {
       items.add(groups.mask(summary.grouping().keys()));
     }
     summary.hiddenTotals().forEach(total -> items.add(sum(total)));
-    return "SELECT "
-        + AggregateSql.numbered(items)
-        + " FROM ("
-        + input.sql()
-        + ") s"
-        + groups.groupBy();
+    return items;
   }
 
   private String sum(Total total) {

@@ -41,7 +41,7 @@ record TotalSql(GroupDialect dialect, List<Type> input) {
               .map(column -> Select.column(column) + " IS NOT NULL")
               .collect(Collectors.joining(" AND ", "CAST(", " AS INTEGER)"));
       case TRUTHS -> "CAST(" + value + " AS INTEGER)";
-      case SUM -> value;
+      case SUM -> dialect.summand(value, input.get(total.columns().get(0)));
       case SQUARES -> digits + " * " + digits;
       case SQUARES_HIGH -> digits + " * " + dialect.quotient(narrow, base);
       case SQUARES_LOW -> digits + " * (" + narrow + " % " + base + ")";
@@ -93,15 +93,15 @@ record TotalSql(GroupDialect dialect, List<Type> input) {
         kind -> dialect.digits(total.apply(kind), Casts.widest(0));
     String bracket =
         Total.behind(call, input).contains(Total.of(Total.Kind.SQUARES, call, input))
-            ? Casts.toFloat(squares.apply(Total.Kind.SQUARES) + " - " + mean + " * " + factor)
+            ? dialect.toFloat(squares.apply(Total.Kind.SQUARES) + " - " + mean + " * " + factor)
             : inTwoLimbs(squares, mean, factor);
     String deviations =
         "(%s - power(%s, 2) / %s) / %s"
             .formatted(
                 bracket,
-                Casts.toFloat(rest),
+                dialect.toFloat(rest),
                 count,
-                Casts.toFloat("'1e" + 2 * scaleOf(call) + "'"));
+                dialect.toFloat("'1e" + 2 * scaleOf(call) + "'"));
     return FloatStatistics.spread(call.function(), deviations, count);
   }
 
@@ -117,15 +117,16 @@ record TotalSql(GroupDialect dialect, List<Type> input) {
             .formatted(squares.apply(Total.Kind.SQUARES_LOW), mean, factor, base);
     return "%s * %s + %s"
         .formatted(
-            Casts.toFloat(high + " + " + dialect.quotient(low, base)),
+            dialect.toFloat(high + " + " + dialect.quotient(low, base)),
             base,
-            Casts.toFloat(low + " % " + base));
+            dialect.toFloat(low + " % " + base));
   }
 
   /** The quotient, rounded half away from zero. */
   private String rounded(String dividend, String divisor) {
     return dialect.quotient(
-        "2 * %1$s + sign(%1$s) * %2$s".formatted(dividend, divisor), "2 * " + divisor);
+        "2 * %1$s + CASE WHEN %1$s < 0 THEN -1 ELSE 1 END * %2$s".formatted(dividend, divisor),
+        "2 * " + divisor);
   }
 
   private int scaleOf(AggregateCall call) {

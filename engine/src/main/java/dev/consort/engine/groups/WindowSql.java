@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 
 /**
@@ -25,6 +26,7 @@ final class WindowSql {
   private final List<Integer> partition;
   private final List<WindowCall> calls;
   private final List<Integer> columns;
+  private final Optional<PlainFrames> plain;
 
   /** The items that each inner query adds, by their SQL, from the inside out. */
   private final List<Map<String, String>> layers =
@@ -34,6 +36,7 @@ final class WindowSql {
     this.aggregates = aggregates;
     this.partition = partition;
     this.calls = calls;
+    this.plain = aggregates.dialect().groups().plainFrames();
     this.columns = IntStream.range(0, aggregates.input().size()).boxed().toList();
   }
 
@@ -64,12 +67,12 @@ final class WindowSql {
     String text = Select.column(call.arguments().get(0));
     Aggregation rows = Aggregation.of(call, framed(window));
     if (countsRows(window)) {
-      return rows.call("string_agg", text + ", " + aggregates.separator(call));
+      return rows.call("string_agg", text, aggregates.separator(call));
     }
-    String kept =
-        call.isFiltered()
-            ? "CASE WHEN " + Select.column(call.filter()) + " THEN " + text + " END"
-            : text;
+    String kept = rows.kept(text);
+    if (plain.isPresent()) {
+      return plain.get().joined(kept, aggregates.separator(call), place(window), framed(window));
+    }
     String whole = frame(new Frame(Frame.Mode.ROWS, Frame.Bound.FIRST, Frame.Bound.LAST));
     return "CASE WHEN %s > 0 THEN array_to_string((array_agg(%s)%s)[%s:%s], %s) END"
         .formatted(
@@ -85,7 +88,7 @@ final class WindowSql {
     WindowFunction function = call.function();
     String name = function.sqlName();
     if (function.treatsPeersAlike()) {
-      return name + "()" + over(aggregates.orderBy(call.order()));
+      return name + "()" + over(peerOrder(call));
     }
     List<String> arguments =
         new ArrayList<>(call.arguments().stream().map(Select::column).toList());
@@ -104,6 +107,10 @@ final class WindowSql {
 
   /** A value of a frame of peers, found by its distance from the current row. */
   private String picked(WindowCall.Positional call) {
+    if (plain.isPresent()) {
+      String value = Select.column(call.arguments().get(0));
+      return plain.get().picked(call, value, place(call), framed(call));
+    }
     String last = edge("max", call);
     String wanted =
         switch (call.function()) {
@@ -132,9 +139,8 @@ final class WindowSql {
     boolean oneSort =
         sensitive.stream().map(WindowCall::order).distinct().count() <= 1
             && sensitive.stream().noneMatch(WindowSql::needsEdges);
-    return oneSort
-        ? order
-        : order + ", " + inner(0, "row_number() OVER (" + AggregateSql.partitionBy(columns) + ")");
+    String copy = "row_number() OVER (" + AggregateSql.partitionBy(columns) + "ORDER BY c0)";
+    return oneSort ? order : order + ", " + inner(0, copy);
   }
 
   private String inner(int depth, String item) {
@@ -174,8 +180,34 @@ final class WindowSql {
   }
 
   private String framed(WindowCall call) {
-    String order = countsRows(call) ? fullOrder(call) : aggregates.orderBy(call.order());
-    return over(order + frame(call.frame()));
+    Frame frame = call.frame();
+    if (plain.isEmpty() || frame.mode() == Frame.Mode.ROWS) {
+      return over((countsRows(call) ? fullOrder(call) : peerOrder(call)) + frame(frame));
+    }
+    Frame range = new Frame(Frame.Mode.RANGE, frame.start(), frame.end());
+    return over((countsRows(call) ? fullOrder(call) : rangeOrder(call)) + frame(range));
+  }
+
+  /** An order in which a {@code RANGE} frame holds what the call's own frame does. */
+  private String rangeOrder(WindowCall call) {
+    Frame frame = call.frame();
+    if (!frame.start().hasOffset() && !frame.end().hasOffset()) {
+      return peerOrder(call);
+    }
+    if (frame.mode() == Frame.Mode.GROUPS) {
+      return "ORDER BY " + inner(1, "dense_rank()" + over(peerOrder(call)));
+    }
+    int key = call.order().get(0).column();
+    String name = Select.column(key);
+    return peerOrder(call)
+        .replace(name, plain.orElseThrow().measured(name, aggregates.input().get(key), frame));
+  }
+
+  /** Some engines want an order even where all rows are peers. */
+  private String peerOrder(WindowCall call) {
+    return call.order().isEmpty() && plain.isPresent()
+        ? "ORDER BY " + inner(0, "0")
+        : aggregates.orderBy(call.order());
   }
 
   private String over(String rest) {

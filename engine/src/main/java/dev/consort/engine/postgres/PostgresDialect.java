@@ -26,11 +26,6 @@ record PostgresDialect(PostgresScalars scalars) implements Dialect {
   }
 
   @Override
-  public String rowIdentifier() {
-    return "ctid";
-  }
-
-  @Override
   public boolean hasAntiJoin() {
     return false;
   }

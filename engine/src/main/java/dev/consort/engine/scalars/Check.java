@@ -13,12 +13,6 @@ record Check(String condition, String message) {
   /** The text of a cast's argument, as its syntax is matched. */
   static final String TRIMMED = "lower(trim(@0, ' \t\r\n'))";
 
-  private static final int LONGEST_TEXT = 100_000_000;
-
-  /** What a pattern that is not constant must avoid, because engines differ on it. */
-  private static final String UNPORTABLE =
-      "\\\\[^dtnrf!-/:-?[-`{-~ @]|.\\(\\?[^:]|^\\(\\?([^:i]|i[^)])|\\[:|^\\*";
-
   static Check of(String condition, String message) {
     return new Check(condition, "'" + message + "'");
   }
@@ -43,23 +37,24 @@ record Check(String condition, String message) {
             ? List.of(of("abs(@1) >= " + power(37 - divisor.scale()), Failures.DECIMAL_RANGE))
             : List.of();
       }
-      case LPAD, RPAD -> List.of(of("@1 > " + LONGEST_TEXT, Failures.TOO_LONG));
+      case LPAD, RPAD -> List.of(of("@1 > " + Failures.LONGEST_TEXT, Failures.TOO_LONG));
       case REPEAT ->
-          List.of(of("length(@0) * CAST(@1 AS FLOAT8) > " + LONGEST_TEXT, Failures.TOO_LONG));
+          List.of(
+              of("length(@0) * CAST(@1 AS FLOAT8) > " + Failures.LONGEST_TEXT, Failures.TOO_LONG));
       case CHR ->
           List.of(
               of(
                   "@0 NOT BETWEEN 1 AND 1114111 OR @0 BETWEEN 55296 AND 57343",
-                  "no character has that code"));
+                  Failures.NO_CHARACTER));
       case LIKE ->
           List.of(
               of(
                   sql.matches("@1", sql.quote("(^|[^\\\\])(\\\\\\\\)*\\\\$")),
-                  "a LIKE pattern must not end with its escape character"));
+                  Failures.DANGLING_ESCAPE));
       case MATCHES ->
           List.of(
               new Check(
-                  sql.matches("@1", sql.quote(UNPORTABLE)),
+                  sql.matches("@1", sql.quote(Re2.UNPORTABLE)),
                   "'the regular expression \"' || @1 || '\" is not supported, or must be a constant'"));
       case MAKE_DATE ->
           List.of(

@@ -10,21 +10,28 @@ import java.util.regex.Pattern;
 
 /** Puts engines' errors about values into words that are the same on all of them. */
 public final class Failures {
-  static final String DIVISION_BY_ZERO = "division by zero";
-  static final String INT_RANGE = "integer out of range";
-  static final String DECIMAL_RANGE = "decimal out of range";
-  static final String FLOAT_RANGE = "float out of range";
-  static final String DATE_RANGE = "date or time out of range";
-  static final String TOO_LONG = "text too long";
-  static final String NEGATIVE_ROOT = "cannot take square root of a negative number";
-  static final String LOGARITHM_OF_ZERO = "cannot take logarithm of zero";
-  static final String NEGATIVE_LOGARITHM = "cannot take logarithm of a negative number";
-  static final String ZERO_POWER = "zero raised to a negative power is undefined";
-  static final String COMPLEX_POWER =
+  public static final String DIVISION_BY_ZERO = "division by zero";
+  public static final String INT_RANGE = "integer out of range";
+  public static final String DECIMAL_RANGE = "decimal out of range";
+  public static final String FLOAT_RANGE = "float out of range";
+  public static final String DATE_RANGE = "date or time out of range";
+  public static final String TOO_LONG = "text too long";
+  public static final String NEGATIVE_ROOT = "cannot take square root of a negative number";
+  public static final String LOGARITHM_OF_ZERO = "cannot take logarithm of zero";
+  public static final String NEGATIVE_LOGARITHM = "cannot take logarithm of a negative number";
+  public static final String ZERO_POWER = "zero raised to a negative power is undefined";
+  public static final String COMPLEX_POWER =
       "a negative number raised to a non-integer power yields a complex result";
-  static final String ANGLE_RANGE = "input is out of range";
-  static final String NEGATIVE_LENGTH = "negative substring length not allowed";
-  static final String FIELD_ZERO = "field position must not be zero";
+  public static final String ANGLE_RANGE = "input is out of range";
+  public static final String NEGATIVE_LENGTH = "negative substring length not allowed";
+  public static final String FIELD_ZERO = "field position must not be zero";
+  public static final String NO_CHARACTER = "no character has that code";
+  public static final String DANGLING_ESCAPE =
+      "a LIKE pattern must not end with its escape character";
+  public static final String INVALID_PATTERN = "invalid regular expression";
+
+  /** A function that would make a text of more characters fails with {@link #TOO_LONG}. */
+  public static final int LONGEST_TEXT = 100_000_000;
 
   /** SQL has no way to raise an error, but casting this text to a number does. */
   private static final Pattern RAISED = Pattern.compile("(?s)consort\\[(.*?)\\]consort");
@@ -40,7 +47,7 @@ public final class Failures {
           Map.entry("numeric field overflow|decimal|int128|hugeint", DECIMAL_RANGE),
           Map.entry("value out of range: |out of range for type double", FLOAT_RANGE),
           Map.entry("(bigint|integer) out of range|for type bigint|int64|overflow", INT_RANGE),
-          Map.entry("regular expression|^invalid input error", "invalid regular expression"));
+          Map.entry("regular expression|^invalid input error", INVALID_PATTERN));
 
   private static final List<String> VERBATIM =
       List.of(

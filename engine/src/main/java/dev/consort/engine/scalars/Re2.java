@@ -7,7 +7,11 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Translates checked PostgreSQL regular expressions for RE2, whose classes know only ASCII. */
-final class Re2 {
+public final class Re2 {
+  /** What a pattern that is not constant must avoid, because engines differ on it. */
+  public static final String UNPORTABLE =
+      "\\\\[^dtnrf!-/:-?[-`{-~ @]|.\\(\\?[^:]|^\\(\\?([^:i]|i[^)])|\\[:|^\\*";
+
   private static final String SPACE =
       "\\t-\\r \\x{1680}\\x{2000}-\\x{2006}\\x{2008}-\\x{200A}\\x{2028}\\x{2029}\\x{205F}\\x{3000}";
   private static final Map<String, String> MEMBERS =
@@ -26,11 +30,11 @@ final class Re2 {
 
   private Re2() {}
 
-  static String pattern(String pattern) {
+  public static String pattern(String pattern) {
     return replace(TOKEN, pattern, Re2::token);
   }
 
-  static String replacement(String replacement) {
+  public static String replacement(String replacement) {
     return replace(Pattern.compile("\\\\."), replacement, use -> use.equals("\\&") ? "\\0" : use);
   }
 

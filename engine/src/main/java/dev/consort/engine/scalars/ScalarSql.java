@@ -23,13 +23,12 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Renders expressions. A field is {@code a{atom}.c{column}}, and a tally {@code a{atom}.w}. What is
- * rendered can be an operand of anything, without more parentheses.
+ * The expressions of the engines whose SQL is close to PostgreSQL's.
  *
  * <p>A call is spelled by a template, in which {@code @0} stands for its first argument. No user's
  * text is ever part of a template.
  */
-public abstract sealed class ScalarSql permits DuckDbScalars, PostgresScalars {
+public abstract sealed class ScalarSql implements Scalars permits DuckDbScalars, PostgresScalars {
   private static final Pattern PLACEHOLDER = Pattern.compile("@([0-9]+)");
 
   /** An argument that is longer, and used twice, is named, or nesting would double the text. */
@@ -38,6 +37,7 @@ public abstract sealed class ScalarSql permits DuckDbScalars, PostgresScalars {
   /** The most that text functions can count to, on every engine. */
   private static final long LARGEST_POSITION = 1_000_000_000;
 
+  @Override
   public final String render(Expr expression) {
     if (expression instanceof Expr.Field field) {
       return "a"
@@ -58,7 +58,7 @@ public abstract sealed class ScalarSql permits DuckDbScalars, PostgresScalars {
         .contains(call.function());
   }
 
-  /** A whole condition of a {@code WHERE} or an {@code ON}, in a form that engines can join on. */
+  @Override
   public final String condition(Expr expression) {
     return expression instanceof Expr.Call call && comparesWideColumns(call)
         ? fill(standard(call), arguments(call))

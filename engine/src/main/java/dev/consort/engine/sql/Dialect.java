@@ -2,11 +2,11 @@ package dev.consort.engine.sql;
 
 import dev.consort.algebra.Type;
 import dev.consort.engine.groups.GroupDialect;
-import dev.consort.engine.scalars.ScalarSql;
+import dev.consort.engine.scalars.Scalars;
 
 /** The questions on which SQL engines differ. */
 public interface Dialect {
-  ScalarSql scalars();
+  Scalars scalars();
 
   GroupDialect groups();
 
@@ -20,9 +20,6 @@ public interface Dialect {
   default String sample(String percent) {
     return "TABLESAMPLE SYSTEM (" + percent + ") REPEATABLE (1)";
   }
-
-  /** The pseudo-column that tells copies of one row apart within a statement. */
-  String rowIdentifier();
 
   /** Whether {@code ANTI JOIN} can stand for {@code NOT EXISTS}. */
   boolean hasAntiJoin();

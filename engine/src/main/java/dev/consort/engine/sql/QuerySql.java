@@ -95,7 +95,7 @@ public final class QuerySql {
   }
 
   /** One row per copy, from rows that each appear once with a positive weight. */
-  String copies(String columns, String netted) {
+  public String copies(String columns, String netted) {
     return "SELECT %s FROM (SELECT %s, %s AS copy FROM (%s) s) s"
         .formatted(columns, columns, dialect.repeat("w"), netted);
   }

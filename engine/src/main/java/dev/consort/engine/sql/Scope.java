@@ -9,7 +9,23 @@ public interface Scope {
   /** The table's name in SQL, or nothing if it is known to be empty. */
   Optional<String> find(Table table);
 
+  /** For an engine that joins tables in the order written: those of lower rank come first. */
+  default long rank(Table table) {
+    return 0;
+  }
+
   default Scope with(Table name, Optional<String> reference) {
-    return table -> table.equals(name) ? reference : find(table);
+    Scope outer = this;
+    return new Scope() {
+      @Override
+      public Optional<String> find(Table table) {
+        return table.equals(name) ? reference : outer.find(table);
+      }
+
+      @Override
+      public long rank(Table table) {
+        return outer.rank(table);
+      }
+    };
   }
 }

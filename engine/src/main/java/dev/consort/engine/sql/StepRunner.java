@@ -177,7 +177,7 @@ public final class StepRunner implements Scope {
   }
 
   private void deleteCopies(Step.Apply apply, String bag, String change) {
-    String id = dialect.rowIdentifier();
+    String id = storage.rowIdentifier();
     String copies =
         "SELECT a0.%s AS id, a1.w, row_number() OVER (PARTITION BY a1.%s) AS copy FROM %s a0, %s a1 WHERE a1.w < 0 AND %s"
             .formatted(id, id, bag, change, all(apply.match()));

@@ -11,6 +11,9 @@ public interface Storage {
   /** The table's name in SQL. */
   String reference(Table table);
 
+  /** The pseudo-column that tells copies of one row apart within a statement. */
+  String rowIdentifier();
+
   /** Makes a table hold exactly the selected rows, which may come from it. Returns their number. */
   long fill(Table table, Select rows);
 

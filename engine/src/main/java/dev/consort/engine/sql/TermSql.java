@@ -6,6 +6,7 @@ import dev.consort.algebra.Table;
 import dev.consort.algebra.Term;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -119,9 +120,16 @@ final class TermSql {
         groups.add(group);
       }
     }
+    groups.sort(Comparator.comparingLong(this::rank));
     return groups.isEmpty()
         ? "(SELECT 1 AS one) one"
         : groups.stream().map(this::joined).collect(Collectors.joining(" CROSS JOIN "));
+  }
+
+  private long rank(Set<Integer> group) {
+    return term.atoms().get(group.iterator().next()) instanceof Atom.Read read
+        ? scope.rank(read.table())
+        : 0;
   }
 
   private String joined(Set<Integer> group) {

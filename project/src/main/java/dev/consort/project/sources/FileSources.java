@@ -65,6 +65,11 @@ public final class FileSources {
     return List.of(new LocalFile(location, project.resolve(location), now));
   }
 
+  /** A file that another process has listed. */
+  public static SourceFile at(String name, Path path) {
+    return new LocalFile(name, path, Instant.now());
+  }
+
   /** Hands over each row of a file, in an array that is used again for the next. */
   public static void read(
       SourceFile file, Relation source, Feed.External feed, Consumer<@Nullable Object[]> rows) {

@@ -6,12 +6,15 @@ import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.program.Feed;
 import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.Relation;
+import dev.consort.engine.Workers;
+import dev.consort.formats.Download;
 import dev.consort.project.sources.FileSources;
 import dev.consort.project.sources.SourceFile;
 import dev.consort.project.sources.TableSource;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -51,6 +54,13 @@ public final class ExternalSources {
     @Override
     public void read(Consumer<@Nullable Object[]> rows) {
       FileSources.read(file, source, feed, rows);
+    }
+
+    @Override
+    public Optional<Workers.Batch> batch(long number) {
+      return Download.isUrl(feed.location())
+          ? Optional.empty()
+          : Optional.of(FileBatch.of(file, source, feed, number));
     }
   }
 

@@ -18,6 +18,12 @@ final class NullsSeen {
     }
   }
 
+  void add(List<Boolean> elsewhere) {
+    for (int column = 0; column < seen.length; column++) {
+      seen[column] |= elsewhere.get(column);
+    }
+  }
+
   List<Boolean> columns() {
     return IntStream.range(0, seen.length).mapToObj(column -> seen[column]).toList();
   }

@@ -1,5 +1,7 @@
 package dev.consort.project.sync;
 
+import dev.consort.engine.Workers;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +21,11 @@ interface Part {
   String digest();
 
   void read(Consumer<@Nullable Object[]> rows);
+
+  /** The rows, each ending in a number, for another process to read, if one can. */
+  default Optional<Workers.Batch> batch(long number) {
+    return Optional.empty();
+  }
 
   /** Removes any temporary copy. */
   default void release() {}

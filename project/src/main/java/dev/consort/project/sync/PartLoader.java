@@ -9,6 +9,7 @@ import dev.consort.algebra.Term;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.plan.Query;
 import dev.consort.engine.Transaction;
+import dev.consort.engine.Workers;
 import dev.consort.project.catalog.LoadedParts;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -16,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -124,25 +126,49 @@ final class PartLoader {
   }
 
   private void read(Map<Long, Part> parts, Table target) {
+    Map<Long, Part> left = new LinkedHashMap<>(parts);
+    update.transaction().workers().ifPresent(workers -> delegate(left, target, workers));
     int width = source.types().size();
-    @Nullable Object[] numberedRow = new Object[width + 1];
     update
         .transaction()
         .load(
             target,
             numbered,
             sink ->
-                parts.forEach(
+                left.forEach(
                     (number, part) -> {
                       update.options().progress().accept("reading " + part.name());
-                      numberedRow[width] = number;
-                      part.read(
-                          row -> {
-                            nulls.look(row);
-                            System.arraycopy(row, 0, numberedRow, 0, width);
-                            sink.accept(numberedRow);
-                          });
+                      part.read(numbering(width, number, sink).andThen(nulls::look));
                     }));
+  }
+
+  /** Removes the parts that the workers load. */
+  private void delegate(Map<Long, Part> parts, Table target, Workers workers) {
+    Map<Long, Workers.Batch> batches = new LinkedHashMap<>();
+    parts.forEach((number, part) -> part.batch(number).ifPresent(it -> batches.put(number, it)));
+    if (batches.isEmpty()) {
+      return;
+    }
+    update
+        .options()
+        .progress()
+        .accept("reading " + listed(parts.values().stream().map(Part::name)));
+    Workers.Loaded loaded = workers.load(target, numbered, List.copyOf(batches.values()));
+    nulls.add(loaded.nulls());
+    List<Long> numbers = List.copyOf(batches.keySet());
+    loaded.left().forEach(position -> batches.remove(numbers.get(position)));
+    parts.keySet().removeAll(batches.keySet());
+  }
+
+  /** Passes on rows of so many columns, with a part's number after them. */
+  static Consumer<@Nullable Object[]> numbering(
+      int width, long number, Consumer<@Nullable Object[]> sink) {
+    @Nullable Object[] numberedRow = new Object[width + 1];
+    numberedRow[width] = number;
+    return row -> {
+      System.arraycopy(row, 0, numberedRow, 0, width);
+      sink.accept(numberedRow);
+    };
   }
 
   private static String listed(Stream<String> names) {
