@@ -13,9 +13,6 @@ import org.jspecify.annotations.Nullable;
  * Offsets count from the start of the record. It never waits for more than the line asked for.
  */
 final class Lines implements AutoCloseable {
-  private static final String ENCODING_HELP =
-      "name the file's encoding with the `encoding` option, such as windows-1252 or utf-16le";
-
   private final String file;
   private final InputStream in;
   private final Decoder decoder;
@@ -170,7 +167,9 @@ final class Lines implements AutoCloseable {
           }
           if (character == 0) {
             throw error(
-                i - start, "a zero byte: this is not " + encoding() + " text", ENCODING_HELP);
+                i - start,
+                "a zero byte: this is not " + encoding() + " text",
+                Format.helpIfNotText(file));
           }
         }
       }
@@ -205,7 +204,7 @@ final class Lines implements AutoCloseable {
       filled = free.position();
       return more;
     } catch (CharacterCodingException invalid) {
-      throw error(held, "these bytes are not valid " + encoding(), ENCODING_HELP);
+      throw error(held, "these bytes are not valid " + encoding(), Format.helpIfNotText(file));
     } catch (IOException failure) {
       throw FormatException.unreadable(file, firstLine + breaksBefore(held), failure);
     }

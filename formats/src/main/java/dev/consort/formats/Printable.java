@@ -1,8 +1,12 @@
 package dev.consort.formats;
 
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
 /** Makes users' text safe to show on a terminal. */
 public final class Printable {
   private static final int EXCERPT_LENGTH = 60;
+  private static final Pattern BETWEEN_BREAKS = Pattern.compile("[^\n\t]+");
 
   private Printable() {}
 
@@ -30,6 +34,13 @@ public final class Printable {
     return escaped.toString();
   }
 
+  /** As {@link #escape}, but keeps the line feeds and tabs that lay a text out. */
+  public static String escapeLines(String text) {
+    return BETWEEN_BREAKS
+        .matcher(text)
+        .replaceAll(run -> Matcher.quoteReplacement(escape(run.group())));
+  }
+
   /** The escape for one character, valid in both Java and JSON. */
   public static String spell(char character) {
     return switch (character) {
@@ -44,5 +55,23 @@ public final class Printable {
   public static String excerpt(String text) {
     String start = text.length() > EXCERPT_LENGTH ? text.substring(0, EXCERPT_LENGTH) + "…" : text;
     return '"' + escape(start) + '"';
+  }
+
+  /** How many columns of a terminal a text takes. */
+  public static int width(String text) {
+    return text.codePoints().map(Printable::width).sum();
+  }
+
+  /** Terminals give accents no column of their own, and East Asian scripts and emoji two. */
+  private static int width(int codePoint) {
+    if (Character.getType(codePoint) == Character.NON_SPACING_MARK) {
+      return 0;
+    }
+    boolean wide =
+        (codePoint >= 0x2e80 && codePoint <= 0xa4cf)
+            || (codePoint >= 0xac00 && codePoint <= 0xd7a3)
+            || (codePoint >= 0xff01 && codePoint <= 0xff60)
+            || (codePoint >= 0x1f300 && codePoint <= 0x3ffff);
+    return wide ? 2 : 1;
   }
 }

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param header false if there is none, so that columns go by position
  * @param quote one character, or the empty string if cells are never quoted
  * @param nullText what stands for null, besides an empty cell
+ * @param repeatsMerged whether a cell merged over several rows counts in each, or only in the first
  */
 public record ReadOptions(
     @Nullable Format format,
@@ -21,14 +22,15 @@ public record ReadOptions(
     @Nullable String quote,
     @Nullable String nullText,
     @Nullable Charset encoding,
-    @Nullable String sheet) {
+    @Nullable String sheet,
+    @Nullable Boolean repeatsMerged) {
 
   public static final ReadOptions DEFAULT =
-      new ReadOptions(null, true, null, null, null, null, null);
+      new ReadOptions(null, true, null, null, null, null, null, null);
 
   /** The options that {@link #parse} reads. */
   public static final List<String> NAMES =
-      List.of("format", "header", "separator", "quote", "null", "encoding", "sheet");
+      List.of("format", "header", "separator", "quote", "null", "encoding", "sheet", "merged");
 
   public ReadOptions {
     if (quote != null && quote.length() > 1) {
@@ -51,6 +53,7 @@ public record ReadOptions(
     String format = options.get("format");
     String separator = options.get("separator");
     String encoding = options.get("encoding");
+    String merged = options.get("merged");
     return new ReadOptions(
         format == null ? null : parseFormat(format),
         parseHeader(options.getOrDefault("header", "true")),
@@ -58,7 +61,8 @@ public record ReadOptions(
         options.get("quote"),
         options.get("null"),
         encoding == null ? null : parseEncoding(encoding),
-        options.get("sheet"));
+        options.get("sheet"),
+        merged == null ? null : parseMerged(merged));
   }
 
   /** The declared format, or else the one that the file's name gives. */
@@ -76,6 +80,14 @@ public record ReadOptions(
       case "true" -> true;
       case "false" -> false;
       default -> throw invalid("header", value, "true or false");
+    };
+  }
+
+  private static boolean parseMerged(String value) {
+    return switch (value.toLowerCase(Locale.ROOT)) {
+      case "repeat" -> true;
+      case "once" -> false;
+      default -> throw invalid("merged", value, "repeat or once");
     };
   }
 

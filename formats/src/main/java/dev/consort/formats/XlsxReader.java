@@ -2,22 +2,14 @@ package dev.consort.formats;
 
 import static java.util.stream.Collectors.joining;
 
-import java.io.ByteArrayInputStream;
+import dev.consort.formats.xlsx.Cell;
+import dev.consort.formats.xlsx.MergedCells;
+import dev.consort.formats.xlsx.Row;
+import dev.consort.formats.xlsx.SheetRows;
+import dev.consort.formats.xlsx.Workbook;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Iterator;
 import java.util.List;
-import java.util.Objects;
-import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
-import org.apache.commons.compress.archivers.zip.ZipFile;
-import org.dhatim.fastexcel.reader.Cell;
-import org.dhatim.fastexcel.reader.ReadableWorkbook;
-import org.dhatim.fastexcel.reader.ReadingOptions;
-import org.dhatim.fastexcel.reader.Row;
-import org.dhatim.fastexcel.reader.Sheet;
-import org.dhatim.fastexcel.reader.SheetVisibility;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,189 +17,188 @@ import org.jspecify.annotations.Nullable;
  * columns. An error's line and column are the sheet's row and column.
  */
 final class XlsxReader implements RecordReader {
-  /** Limits both the zipped file and its table of texts, since memory holds the two. */
-  private static final int MAX_MEBIBYTES = 256;
+  /** A sheet whose rows have been read as far as its header or, without one, its first record. */
+  private record Table(Workbook.Sheet sheet, SheetRows rest, Row top, Selection.Layout layout) {}
 
   private final String file;
-  private final @Nullable String nullText;
-  private final ReadableWorkbook workbook;
-  private final Selection.Layout layout;
-  private Iterator<Row> rows = Collections.emptyIterator();
-  private @Nullable Row row;
+  private final ReadOptions options;
+  private final Table table;
+  private final MergedCells merged;
+  private final boolean[] literal;
+  private Row row;
   private boolean repeat;
 
   XlsxReader(Input input, ReadOptions options, Selection selection) {
+    this.options = options;
     file = input.name();
-    nullText = options.nullText();
-    workbook = open(input);
-    List<Sheet> sheets = sheets(options.sheet());
-    layout = options.header() ? findHeader(sheets, selection) : findFirstRow(sheets, selection);
+    byte[] zipped = bytes(input);
+    try {
+      var workbook = new Workbook(zipped);
+      table = findTable(workbook, selection);
+      merged = workbook.mergedCells(table.sheet());
+    } catch (IOException | IllegalArgumentException damage) {
+      throw unreadable(damage);
+    }
+    literal = new boolean[table.layout().positions.length];
+    row = table.top();
+    repeat = !options.header();
   }
 
   @Override
   public List<String> columns() {
-    return layout.names;
+    return table.layout().names;
   }
 
   @Override
   public @Nullable String @Nullable [] next() {
-    if (!repeat && !advance()) {
-      return null;
+    try {
+      do {
+        Row following = repeat ? row : table.rest().next();
+        repeat = false;
+        if (following == null) {
+          return null;
+        }
+        row = following;
+        merged.pass(row);
+      } while (row.isBlank());
+    } catch (IOException | IllegalArgumentException damage) {
+      throw unreadable(damage);
     }
-    repeat = false;
-    @Nullable String[] record = new String[layout.positions.length];
+    @Nullable String[] record = new String[literal.length];
     for (int i = 0; i < record.length; i++) {
-      Cell cell = cell(layout.positions[i]);
-      if (cell != null && cell.getFormula() != null && cell.getRawValue() == null) {
-        throw errorAt(i, "this formula has no saved value", "open the workbook and save it again");
-      }
-      String text = XlsxCells.text(cell);
-      record[i] = Objects.equals(text, nullText) ? null : text;
+      Cell cell = cell(i);
+      literal[i] = cell != null && cell.kind() == Cell.Kind.LITERAL;
+      record[i] = cell == null ? null : text(i, cell);
     }
     return record;
   }
 
   @Override
   public FormatException errorAt(int cell, String problem, @Nullable String help) {
-    return new FormatException(problem, file, row().getRowNum(), layout.positions[cell] + 1, help);
+    return new FormatException(
+        problem, file, row.number(), table.layout().positions[cell] + 1, help);
+  }
+
+  @Override
+  public long line() {
+    return row.number();
   }
 
   @Override
   public boolean isLiteral(int cell) {
-    return XlsxCells.isLiteral(cell(layout.positions[cell]));
+    return literal[cell];
   }
 
   /** The workbook is in memory, and its file was closed when it had been read. */
   @Override
   public void close() {}
 
-  private ReadableWorkbook open(Input input) {
-    byte[] zipped;
+  /** A name merged over three rows is meant for each of them, but a total only once. */
+  private @Nullable Cell cell(int index) {
+    int column = table.layout().positions[index];
+    Cell own = row.cell(column);
+    Cell above = merged.over(row, column);
+    if (above == null || above.equals(own)) {
+      return own;
+    }
+    if (options.repeatsMerged() == null) {
+      throw errorAt(
+          index,
+          "this cell is ambiguous: it is merged with the one above, so it could repeat %s or be empty"
+              .formatted(Printable.excerpt(above.text())),
+          "set the option `merged` to \"repeat\" or \"once\"");
+    }
+    return options.repeatsMerged() ? above : null;
+  }
+
+  private @Nullable String text(int index, Cell cell) {
+    if (cell.kind() == Cell.Kind.UNCALCULATED) {
+      throw errorAt(
+          index,
+          "this formula has no saved value",
+          "open the workbook in a spreadsheet, recalculate it and save it");
+    }
+    if (cell.text().equals(options.nullText())) {
+      return null;
+    }
+    if (cell.kind() == Cell.Kind.ERROR) {
+      String error = Printable.excerpt(cell.text());
+      throw errorAt(
+          index,
+          "this cell holds the error " + error + " in place of a value",
+          "mend it; or if it means that there is no value, set the option `null` to " + error);
+    }
+    return cell.text();
+  }
+
+  private byte[] bytes(Input input) {
     try (InputStream in = input.open()) {
-      zipped = in.readNBytes((MAX_MEBIBYTES << 20) + 1);
+      byte[] zipped = in.readNBytes(Workbook.MAX_BYTES + 1);
+      if (zipped.length == 0) {
+        throw Records.empty(file);
+      }
+      return zipped;
     } catch (IOException failure) {
       throw FormatException.unreadable(file, 0, failure);
     }
-    if (zipped.length == 0) {
-      throw Records.empty(file);
-    }
-    try {
-      if (zipped.length <= MAX_MEBIBYTES << 20 && textBytes(zipped) <= MAX_MEBIBYTES << 20) {
-        return new ReadableWorkbook(
-            new ByteArrayInputStream(zipped), new ReadingOptions(true, false));
-      }
-    } catch (IOException | RuntimeException failure) {
-      throw damaged(failure);
-    }
-    throw new FormatException(
-        "the workbook or its text is larger than the limit of " + MAX_MEBIBYTES + " MiB",
-        file,
-        "save the sheet as CSV");
   }
 
-  private static long textBytes(byte[] zipped) throws IOException {
-    try (ZipFile zip = ZipFile.builder().setByteArray(zipped).get()) {
-      ZipArchiveEntry texts = zip.getEntry("xl/sharedStrings.xml");
-      return texts == null ? 0 : texts.getSize();
-    }
-  }
-
-  private List<Sheet> sheets(@Nullable String name) {
-    List<Sheet> sheets =
-        workbook
-            .getSheets()
-            .filter(
-                sheet ->
-                    name == null
-                        ? sheet.getVisibility() == SheetVisibility.VISIBLE
-                        : sheet.getName().equalsIgnoreCase(name))
-            .toList();
-    if (sheets.isEmpty() && name != null) {
-      throw new FormatException(
-          "no sheet named " + Printable.excerpt(name),
-          file,
-          workbook
-              .getSheets()
-              .map(sheet -> Printable.excerpt(sheet.getName()))
-              .collect(joining(", ", "the workbook has ", "")));
-    }
-    return sheets;
-  }
-
-  private Selection.Layout findHeader(List<Sheet> sheets, Selection selection) {
+  private Table findTable(Workbook workbook, Selection selection) throws IOException {
     Header best = null;
-    for (Sheet sheet : sheets) {
-      start(sheet);
-      for (int above = 0; above <= Selection.MAX_TITLE_RECORDS && advance(); above++) {
-        var header = new Header(texts(), file, row().getRowNum());
-        if (selection.isMetBy(header, above == 0 ? null : best)) {
-          return selection.byName(header);
+    for (Workbook.Sheet sheet : candidates(workbook.sheets())) {
+      SheetRows rows = workbook.rows(sheet);
+      int above = 0;
+      for (Row top = rows.next();
+          top != null && above <= Selection.MAX_TITLE_RECORDS;
+          top = rows.next()) {
+        if (top.isBlank()) {
+          continue;
+        }
+        if (!options.header()) {
+          return new Table(sheet, rows, top, selection.byPosition(top.cells().size()));
+        }
+        var header = new Header(top.texts(), file, top.number());
+        if (selection.isMetBy(header, above++ == 0 ? null : best)) {
+          return new Table(sheet, rows, top, selection.byName(header));
         }
         best = selection.closer(best, header);
       }
     }
-    if (best == null) {
-      throw Records.empty(file);
-    }
-    return selection.byName(best);
-  }
-
-  private Selection.Layout findFirstRow(List<Sheet> sheets, Selection selection) {
-    for (Sheet sheet : sheets) {
-      start(sheet);
-      if (advance()) {
-        repeat = true;
-        return selection.byPosition(row().getCellCount());
-      }
+    if (best != null) {
+      best.positions(selection.wanted());
     }
     throw Records.empty(file);
   }
 
-  private void start(Sheet sheet) {
-    try {
-      rows = sheet.openStream().iterator();
-    } catch (IOException | RuntimeException failure) {
-      throw damaged(failure);
+  private List<Workbook.Sheet> candidates(List<Workbook.Sheet> sheets) {
+    String name = options.sheet();
+    List<Workbook.Sheet> candidates =
+        sheets.stream()
+            .filter(sheet -> name == null ? sheet.isVisible() : sheet.name().equalsIgnoreCase(name))
+            .toList();
+    if (candidates.isEmpty() && name != null) {
+      throw new FormatException(
+          "no sheet named " + Printable.excerpt(name),
+          file,
+          sheets.stream()
+              .map(sheet -> Printable.excerpt(sheet.name()))
+              .collect(joining(", ", "the workbook has ", "")));
     }
+    return candidates;
   }
 
-  /** Moves to the next row that holds anything. */
-  private boolean advance() {
-    try {
-      while (rows.hasNext()) {
-        row = rows.next();
-        if (!row.stream().allMatch(XlsxCells::isBlank)) {
-          return true;
-        }
-      }
-      return false;
-    } catch (RuntimeException failure) {
-      throw damaged(failure);
-    }
-  }
-
-  private List<String> texts() {
-    List<String> texts = new ArrayList<>();
-    for (Cell cell : row()) {
-      texts.add(Objects.requireNonNullElse(XlsxCells.text(cell), ""));
-    }
-    return texts;
-  }
-
-  private @Nullable Cell cell(int position) {
-    return position < row().getCellCount() ? row().getCell(position) : null;
-  }
-
-  private Row row() {
-    return Objects.requireNonNull(row);
-  }
-
-  private FormatException damaged(Exception cause) {
+  private FormatException unreadable(Exception cause) {
     var failure =
-        new FormatException(
-            "not a readable xlsx workbook: " + cause.getMessage(),
-            file,
-            "save it as .xlsx without a password, or name its real format with the `format` option");
+        cause instanceof Workbook.TooLarge
+            ? new FormatException(
+                "the workbook or its text is larger than the limit of %d MiB"
+                    .formatted(Workbook.MAX_BYTES >> 20),
+                file,
+                "save the sheet as CSV")
+            : new FormatException(
+                "not a readable xlsx workbook: " + cause.getMessage(),
+                file,
+                "save it as .xlsx without a password, or name its real format with the `format` option");
     failure.initCause(cause);
     return failure;
   }

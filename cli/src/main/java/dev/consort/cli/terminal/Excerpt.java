@@ -34,7 +34,9 @@ record Excerpt(String line, String underline) {
     String after = shown(points, end, to) + (to < points.length ? "…" : "");
     return new Excerpt(
         before + span + after,
-        column == 0 ? "" : " ".repeat(width(before)) + "^".repeat(Math.max(1, width(span))));
+        column == 0
+            ? ""
+            : " ".repeat(Printable.width(before)) + "^".repeat(Math.max(1, Printable.width(span))));
   }
 
   /** Stars out the passwords in URLs, keeping every column where it was. */
@@ -51,20 +53,5 @@ record Excerpt(String line, String underline) {
 
   private static String shown(int[] points, int from, int to) {
     return Printable.escape(new String(points, from, to - from).replace("\t", "    "));
-  }
-
-  private static int width(String text) {
-    return text.codePoints().map(Excerpt::width).sum();
-  }
-
-  private static int width(int point) {
-    if (Character.getType(point) == Character.NON_SPACING_MARK) {
-      return 0;
-    }
-    boolean wide =
-        (point >= 0x2e80 && point <= 0xd7a3)
-            || (point >= 0xff01 && point <= 0xff60)
-            || point >= 0x1f300;
-    return wide ? 2 : 1;
   }
 }

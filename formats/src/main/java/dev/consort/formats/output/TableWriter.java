@@ -65,14 +65,14 @@ final class TableWriter extends TextWriter {
   private void hold(List<String> cells) {
     sample.add(cells);
     for (int i = 0; i < widths.length; i++) {
-      widths[i] = Math.max(widths[i], Math.min(width(cells.get(i)), MAX_PADDED_WIDTH));
+      widths[i] = Math.max(widths[i], Math.min(Printable.width(cells.get(i)), MAX_PADDED_WIDTH));
       sampled += cells.get(i).length();
     }
   }
 
   private void print(List<String> cells) {
     for (int i = 0; i < widths.length; i++) {
-      String padding = " ".repeat(Math.max(0, widths[i] - width(cells.get(i))));
+      String padding = " ".repeat(Math.max(0, widths[i] - Printable.width(cells.get(i))));
       text.append(numeric[i] ? padding : "").append(cells.get(i));
       if (i < widths.length - 1) {
         text.append(numeric[i] ? "" : padding).append(GAP);
@@ -90,22 +90,5 @@ final class TableWriter extends TextWriter {
     }
     String text = Printable.escape(Values.text(value));
     return value instanceof LocalDateTime ? text.replace('T', ' ') : text;
-  }
-
-  private static int width(String cell) {
-    return cell.codePoints().map(TableWriter::width).sum();
-  }
-
-  /** Terminals give accents no column of their own, and East Asian scripts and emoji two. */
-  private static int width(int codePoint) {
-    if (Character.getType(codePoint) == Character.NON_SPACING_MARK) {
-      return 0;
-    }
-    boolean wide =
-        (codePoint >= 0x2e80 && codePoint <= 0xa4cf)
-            || (codePoint >= 0xac00 && codePoint <= 0xd7a3)
-            || (codePoint >= 0xff01 && codePoint <= 0xff60)
-            || (codePoint >= 0x1f300 && codePoint <= 0x3ffff);
-    return wide ? 2 : 1;
   }
 }

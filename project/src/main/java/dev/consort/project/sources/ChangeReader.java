@@ -7,6 +7,7 @@ import dev.consort.algebra.Column;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.errors.Place;
+import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.errors.Spelling;
 import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.Relation;
@@ -51,6 +52,9 @@ public final class ChangeReader implements AutoCloseable {
   private static final String FORM =
       "write each line as {\"relation\":\"note\",\"weight\":1,\"row\":{\"gene\":7}}";
 
+  private static final String SPELLINGS =
+      "write changes in UTF-8, with dates as \"2026-01-31\", numbers as 1234.5, and null for no value";
+
   private final String file;
   private final Program program;
   private final @Nullable RecordReader records;
@@ -70,7 +74,7 @@ public final class ChangeReader implements AutoCloseable {
       @Nullable String[] record = records == null ? null : records.next();
       return records == null || record == null ? null : line(records, record);
     } catch (FormatException fault) {
-      throw InputErrors.of(fault);
+      throw withoutOptions(InputErrors.of(fault));
     }
   }
 
@@ -91,7 +95,7 @@ public final class ChangeReader implements AutoCloseable {
       if (fault.problem().equals("the file is empty")) {
         return null;
       }
-      throw InputErrors.of(fault);
+      throw withoutOptions(InputErrors.of(fault));
     }
   }
 
@@ -137,7 +141,8 @@ public final class ChangeReader implements AutoCloseable {
     try {
       return text == null ? null : cells.value(text, column.type(), member.literal());
     } catch (Misfit misfit) {
-      throw RowReader.error(reader, cell, Objects.requireNonNull(text), column, misfit);
+      throw withoutOptions(
+          RowReader.error(reader, cell, Objects.requireNonNull(text), column, misfit));
     }
   }
 
@@ -184,5 +189,13 @@ public final class ChangeReader implements AutoCloseable {
       throw FormatException.unreadable(file, reader.line(), failure);
     }
     return members;
+  }
+
+  /** The readers' own advice names options, which only sources and `insert` have. */
+  private static ConsortException withoutOptions(ConsortException fault) {
+    Problem problem = fault.problems().get(0);
+    return problem.help().contains("option")
+        ? new ConsortException(List.of(problem.withHelp(SPELLINGS)), fault)
+        : fault;
   }
 }

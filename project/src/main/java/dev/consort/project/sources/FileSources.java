@@ -5,9 +5,7 @@ import dev.consort.algebra.errors.Problem.Category;
 import dev.consort.algebra.program.Feed;
 import dev.consort.algebra.program.Relation;
 import dev.consort.formats.Download;
-import dev.consort.formats.Format;
 import dev.consort.formats.FormatException;
-import dev.consort.formats.Input;
 import dev.consort.project.folder.FileTree;
 import dev.consort.project.folder.Glob;
 import java.nio.file.Files;
@@ -77,22 +75,12 @@ public final class FileSources {
     file.whileUnchanged(
         () -> {
           try (RowReader reader =
-              open(file.path(), file.name(), source, feed.selectors(), options)) {
+              new RowReader(file.path(), file.name(), source, feed.selectors(), options)) {
             for (var row = reader.next(); row != null; row = reader.next()) {
               rows.accept(row);
             }
           }
         });
-  }
-
-  /** The one place that picks a reader for a format: a new one gives its cells as text. */
-  static RowReader open(
-      Path path, String name, Relation source, List<String> selectors, SourceOptions options) {
-    if (options.records().formatOf(name).orElse(null) == Format.PARQUET) {
-      return new RowReader(
-          name, source, selectors, options, wanted -> new ParquetReader(path, name, wanted));
-    }
-    return RowReader.open(Input.file(path, name), source, selectors, options);
   }
 
   private static List<String> expand(Path project, Feed.External feed) {

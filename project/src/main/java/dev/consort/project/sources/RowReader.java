@@ -6,10 +6,8 @@ import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.program.Feed;
 import dev.consort.algebra.program.Relation;
 import dev.consort.formats.FormatException;
-import dev.consort.formats.Input;
 import dev.consort.formats.Printable;
 import dev.consort.formats.RecordReader;
-import dev.consort.formats.Records;
 import dev.consort.formats.WantedColumn;
 import dev.consort.project.folder.InputErrors;
 import dev.consort.project.sources.cells.Misfit;
@@ -17,7 +15,6 @@ import dev.consort.project.sources.cells.TypedCells;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A file as a stream of one source's typed rows. Every fault is a {@link ConsortException}. */
@@ -29,22 +26,13 @@ public final class RowReader implements AutoCloseable {
   private final @Nullable Object[] row;
 
   RowReader(
-      String file,
-      Relation source,
-      List<String> selectors,
-      SourceOptions options,
-      Function<List<WantedColumn>, RecordReader> format) {
+      Path path, String file, Relation source, List<String> selectors, SourceOptions options) {
     this.file = file;
     columns = source.columns().toArray(new Column[0]);
     cells = new TypedCells(options.cells());
     row = new Object[columns.length];
-    List<WantedColumn> wanted = new ArrayList<>();
-    for (int i = 0; i < columns.length; i++) {
-      boolean selected = i < selectors.size() && !selectors.get(i).isEmpty();
-      wanted.add(new WantedColumn(columns[i].name(), selected ? selectors.get(i) : null));
-    }
     try {
-      records = format.apply(wanted);
+      records = Readers.open(path, file, options, wanted(source.columns(), selectors));
     } catch (FormatException fault) {
       throw InputErrors.of(fault);
     }
@@ -52,25 +40,16 @@ public final class RowReader implements AutoCloseable {
 
   /** Opens a file in any format that a source may have. Errors call it {@code name}. */
   public static RowReader open(Path path, String name, Relation source, List<Feed.Option> options) {
-    return FileSources.open(path, name, source, List.of(), SourceOptions.of(options));
+    return new RowReader(path, name, source, List.of(), SourceOptions.of(options));
   }
 
-  /** Opens a stream, such as standard input. */
-  public static RowReader open(Input input, Relation source, List<Feed.Option> options) {
-    return open(input, source, List.of(), SourceOptions.of(options));
-  }
-
-  static RowReader open(
-      Input input, Relation source, List<String> selectors, SourceOptions options) {
-    return new RowReader(
-        input.name(),
-        source,
-        selectors,
-        options,
-        wanted ->
-            XmlSources.isXml(input.name(), options)
-                ? new XmlReader(input, options, wanted)
-                : Records.open(input, options.records(), wanted));
+  private static List<WantedColumn> wanted(List<Column> columns, List<String> selectors) {
+    List<WantedColumn> wanted = new ArrayList<>();
+    for (int i = 0; i < columns.size(); i++) {
+      boolean isSelected = i < selectors.size() && !selectors.get(i).isEmpty();
+      wanted.add(new WantedColumn(columns.get(i).name(), isSelected ? selectors.get(i) : null));
+    }
+    return wanted;
   }
 
   /** The next row, in an array that is used again for the one after; or null at the end. */

@@ -15,7 +15,7 @@ final class XmlSources {
   static final String ROWS_HELP = "name the elements that are rows, as in rows = \"/feed/entry\"";
 
   private static final List<String> OTHER_FORMATS_OPTIONS =
-      List.of("header", "separator", "quote", "sheet", "encoding");
+      List.of("header", "separator", "quote", "sheet", "merged", "encoding");
 
   private XmlSources() {}
 

@@ -48,9 +48,9 @@ final class Dates {
       throw new Misfit("is not " + expected + ": there is no such day or time", "");
     }
     if (moment == null) {
-      String help = TypedCells.nullHelp(text);
+      String help = TypedCells.nullHelp(text, format == null ? WrittenDates.HELP : "");
       throw format == null
-          ? new Misfit("is not " + expected, help.isEmpty() ? WrittenDates.HELP : help)
+          ? new Misfit("is not " + expected, help)
           : new Misfit("is not " + expected + " as the option `date_format` spells it", help);
     }
     if (moment.getYear() < 1 || moment.getYear() > 9999) {

@@ -61,7 +61,9 @@ final class Numerals {
             : eitherWay(text);
     if (plain == null) {
       String rule = mark == null || literal ? "" : " with `decimal` set to \"" + mark + "\"";
-      throw new Misfit("is not " + expected + rule, TypedCells.nullHelp(text));
+      throw new Misfit(
+          "is not " + expected + rule,
+          TypedCells.nullHelp(text, "write the number alone, or declare the column as text"));
     }
     return plain;
   }

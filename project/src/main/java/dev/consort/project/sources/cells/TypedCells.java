@@ -6,6 +6,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Types the cells of one file. It remembers how the file writes numbers, so use one per file. */
 public final class TypedCells {
+  /** How {@code show} starts an unknown in JSON. */
+  private static final String UNKNOWN = "{\"unknown\":\"";
+
   private final CellOptions options;
   private final Numbers numbers;
 
@@ -21,6 +24,10 @@ public final class TypedCells {
    * @throws Misfit if the cell has no such value, or could have two
    */
   public @Nullable Object value(String cell, Type type, boolean literal) {
+    if (literal && cell.startsWith(UNKNOWN)) {
+      throw new Misfit(
+          "is an unknown, which a source cannot hold", "`show --certain` leaves such rows out");
+    }
     if (type.kind() == Type.Kind.TEXT) {
       return storable(cell);
     }
@@ -40,11 +47,11 @@ public final class TypedCells {
     };
   }
 
-  /** The help for a cell that is nothing like its type, and so may stand for a missing value. */
-  static String nullHelp(String text) {
+  /** The help for a cell that is not of its type. A short word may stand for a missing value. */
+  static String nullHelp(String text, String otherwise) {
     return text.length() <= 12 && text.chars().noneMatch(Character::isDigit)
         ? "if it means that there is no value, set the option `null` to \"" + text + "\""
-        : "";
+        : otherwise;
   }
 
   private static Boolean toBool(String text) {
