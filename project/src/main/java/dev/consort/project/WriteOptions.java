@@ -3,6 +3,7 @@ package dev.consort.project;
 import dev.consort.algebra.plan.Strategy;
 import dev.consort.planner.edits.Searching;
 import java.util.Collection;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 
@@ -12,25 +13,39 @@ import java.util.function.Consumer;
  * @param drop the kept sources whose rows a sync is to discard
  * @param progress is told what the write is turning to, as in "loading edge"
  * @param searching how edited definitions are rewritten
+ * @param rename the new names of kept sources whose rows a sync is to carry over, by their old ones
  */
 public record WriteOptions(
-    Strategy strategy, Set<String> drop, Consumer<String> progress, Searching searching) {
+    Strategy strategy,
+    Set<String> drop,
+    Consumer<String> progress,
+    Searching searching,
+    Map<String, String> rename) {
   public static final WriteOptions DEFAULT =
       new WriteOptions(Strategy.AUTO, Set.of(), activity -> {}, Searching.DEFAULT);
+
+  public WriteOptions(
+      Strategy strategy, Set<String> drop, Consumer<String> progress, Searching searching) {
+    this(strategy, drop, progress, searching, Map.of());
+  }
 
   public static WriteOptions of(Strategy strategy) {
     return new WriteOptions(strategy, Set.of(), DEFAULT.progress(), Searching.DEFAULT);
   }
 
   public WriteOptions dropping(Collection<String> sources) {
-    return new WriteOptions(strategy, Set.copyOf(sources), progress, searching);
+    return new WriteOptions(strategy, Set.copyOf(sources), progress, searching, rename);
+  }
+
+  public WriteOptions renaming(Map<String, String> sources) {
+    return new WriteOptions(strategy, drop, progress, searching, Map.copyOf(sources));
   }
 
   public WriteOptions reportingTo(Consumer<String> listener) {
-    return new WriteOptions(strategy, drop, listener, searching);
+    return new WriteOptions(strategy, drop, listener, searching, rename);
   }
 
   public WriteOptions searchingBy(Searching way) {
-    return new WriteOptions(strategy, drop, progress, way);
+    return new WriteOptions(strategy, drop, progress, way, rename);
   }
 }

@@ -94,6 +94,36 @@ class SourceEditsTest {
   }
 
   @Test
+  void aRenamedSourceTakesItsRowsAlongOnlyWhenTold() {
+    String memo = "source memo(remark: text, gene: int, day: date). ";
+    assertThatThrownBy(() -> afterEdit(memo + "relation g(a: int). g(A) :- memo(gene: A)."))
+        .hasMessageContaining("--rename note=memo");
+
+    project.sync(WriteOptions.DEFAULT.renaming(Map.of("Note", "memo")));
+
+    assertThat(diff(project))
+        .containsExactlyInAnyOrder("-1 note[700, x]", "1 memo[x, 700, null]", "1 g[700]");
+    project.apply(Change.delete("memo", "x", 700, null));
+    assertThat(rows(project, "g")).isEmpty();
+  }
+
+  @Test
+  void aRenamingThatWouldLoseOrMixRowsIsRefused() {
+    String other = "source other(gene: int, remark: text). ";
+    afterEdit(other + "source note(gene: int, remark: text).");
+    folder.rules(other + "source memo(gene: int).");
+    Map.of("memo", "lose its column", "other", "rows of its own", "none", "declares no kept")
+        .forEach(
+            (name, cause) ->
+                assertThatThrownBy(
+                        () -> project.sync(WriteOptions.DEFAULT.renaming(Map.of("note", name))))
+                    .hasMessageContaining(cause));
+    assertThatThrownBy(() -> project.sync(WriteOptions.DEFAULT.renaming(Map.of("other", "memo"))))
+        .hasMessageContaining("still declares `other`");
+    assertThat(rows(project, "note")).containsExactly("[700, x]");
+  }
+
+  @Test
   void dropEmptiesASourceThatIsStillDeclared() {
     assertThat(
             project.sync(WriteOptions.DEFAULT.dropping(List.of("note"))).relation("note").deleted())

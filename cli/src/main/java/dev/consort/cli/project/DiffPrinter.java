@@ -4,6 +4,7 @@ import dev.consort.algebra.program.Relation;
 import dev.consort.cli.terminal.Colour;
 import dev.consort.cli.terminal.Progress;
 import dev.consort.cli.terminal.Terminal;
+import dev.consort.formats.Printable;
 import dev.consort.formats.output.OutputFormat;
 import dev.consort.formats.output.RowWriter;
 import dev.consort.project.Change;
@@ -55,7 +56,8 @@ final class DiffPrinter implements BiConsumer<Relation, Change>, AutoCloseable {
       terminal.println("");
     }
     current = relation;
-    terminal.println(Colour.BOLD.paint("diff " + relation.name(), terminal.colours().out()));
+    terminal.printlnPainted(
+        Colour.BOLD.paint("diff " + Printable.escape(relation.name()), terminal.colours().out()));
     List<String> columns = new ArrayList<>(Rows.columns(relation));
     columns.add(0, "change");
     out = terminal.rows(OutputFormat.TABLE, columns);

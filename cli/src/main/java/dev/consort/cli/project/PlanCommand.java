@@ -2,7 +2,6 @@ package dev.consort.cli.project;
 
 import dev.consort.cli.Main;
 import dev.consort.cli.terminal.Progress;
-import dev.consort.formats.Printable;
 import dev.consort.formats.output.OutputFormat;
 import dev.consort.project.Plan;
 import dev.consort.project.Project;
@@ -28,7 +27,7 @@ public final class PlanCommand extends ProjectCommand {
   boolean rows;
 
   @Mixin StrategyOption strategy = new StrategyOption();
-  @Mixin DropOption drop = new DropOption();
+  @Mixin KeptRowsOptions keptRows = new KeptRowsOptions();
   @Mixin FormatOption format = new FormatOption();
 
   @Override
@@ -38,7 +37,7 @@ public final class PlanCommand extends ProjectCommand {
       throw misuse("a plan is printed as a table or as json; other formats are for --rows alone");
     }
     requireProgram();
-    WriteOptions options = strategy.options(progress).dropping(drop.sources);
+    WriteOptions options = keptRows.addTo(strategy.options(progress));
     List<String> statements = new ArrayList<>();
     if (!sql && !rows) {
       print(project.plan(options), statements, chosen, progress);
@@ -66,10 +65,10 @@ public final class PlanCommand extends ProjectCommand {
     if (chosen == OutputFormat.JSON) {
       terminal().println(ReportJson.of(plan, statements));
     } else if (chosen == OutputFormat.TABLE) {
-      PlanText.lines(plan, terminal().colours().out()).forEach(terminal()::println);
+      PlanText.lines(plan, terminal().colours().out()).forEach(terminal()::printlnPainted);
       for (String statement : statements) {
         terminal().println("");
-        (statement + ";").lines().map(Printable::escape).forEach(terminal()::println);
+        terminal().println(statement + ";");
       }
     }
   }

@@ -13,11 +13,11 @@ import picocli.CommandLine.Mixin;
       "Changed data, rules and views are committed together, as one version."
     })
 public final class SyncCommand extends WritingCommand {
-  @Mixin DropOption drop = new DropOption();
+  @Mixin KeptRowsOptions keptRows = new KeptRowsOptions();
 
   @Override
   protected Report write(Project project, WriteOptions options) {
     requireProgram();
-    return project.sync(options.dropping(drop.sources));
+    return project.sync(keptRows.addTo(options));
   }
 }

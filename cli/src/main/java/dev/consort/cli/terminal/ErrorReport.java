@@ -11,6 +11,8 @@ import dev.consort.formats.Printable;
 import dev.consort.formats.TextFile;
 import dev.consort.project.folder.InputErrors;
 import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -62,7 +64,9 @@ public final class ErrorReport {
       terminal.err().print(problems.size() + " errors" + shown + "\n");
     }
     if (withStackTrace) {
-      failure.printStackTrace(terminal.err());
+      var trace = new StringWriter();
+      failure.printStackTrace(new PrintWriter(trace));
+      trace.toString().lines().map(Printable::escapeLines).forEach(terminal.err()::println);
     }
     terminal.err().flush();
   }

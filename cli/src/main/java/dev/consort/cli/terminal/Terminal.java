@@ -3,6 +3,7 @@ package dev.consort.cli.terminal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.consort.algebra.errors.Problem;
+import dev.consort.formats.Printable;
 import dev.consort.formats.output.OutputFormat;
 import dev.consort.formats.output.RowWriter;
 import java.io.FileDescriptor;
@@ -50,8 +51,13 @@ public final class Terminal implements AutoCloseable {
   }
 
   /** This process's. Java cannot ask about each stream, so the Unix launcher does. */
+  @SuppressWarnings("SystemConsoleNull")
   public static Terminal system() {
-    String screens = System.getProperty("consort.screens", "");
+    // From Java 22 on, a process may have a console even in a pipe.
+    String screens = System.getProperty("consort.screens");
+    if (screens == null) {
+      screens = Runtime.version().feature() < 22 && System.console() != null ? "out" : "";
+    }
     return new Terminal(
         System.in,
         new FileOutputStream(FileDescriptor.out),
@@ -109,8 +115,13 @@ public final class Terminal implements AutoCloseable {
     return bytes;
   }
 
-  /** Prints one line of results. */
-  public void println(String line) {
+  /** Prints results and ends the line. Control characters are spelt out, as JSON spells them. */
+  public void println(String text) {
+    printlnPainted(Printable.escapeLines(text));
+  }
+
+  /** Prints a line with {@link Colour}s, in which the caller has escaped users' text. */
+  public void printlnPainted(String line) {
     try {
       out.append(line).append('\n');
     } catch (IOException failure) {

@@ -24,11 +24,13 @@ final class KeptSources {
   private final Program before;
   private final Program program;
   private final Set<String> dropped;
+  private final Renamings renamings;
 
   KeptSources(Update update, Set<String> drop) {
     this.update = update;
     this.before = update.catalog().program();
     this.program = update.program();
+    this.renamings = new Renamings(before, program, update.options().rename());
     this.dropped =
         drop.stream()
             .filter(name -> !InstalledCapture.exists(update.transaction(), name))
@@ -47,7 +49,7 @@ final class KeptSources {
       if (!isKept(before, old) || rows == 0 || dropped.contains(old.node())) {
         continue;
       }
-      Optional<Relation> now = program.relation(old.name());
+      Optional<Relation> now = renamings.successor(old);
       Optional<String> loss =
           now.filter(relation -> isKept(program, relation))
               .map(relation -> new ColumnMapping(old, relation).loss())
@@ -67,10 +69,7 @@ final class KeptSources {
                               + ", and "
                               + cause)
                       .at(now.map(Relation::place).orElse(Place.NOWHERE))
-                      .withHelp(
-                          "undo the edit; or save the rows with `consort export DIR`, and discard them with `consort sync --drop "
-                              + old.name()
-                              + "`")));
+                      .withHelp(waysOut(old, now.isEmpty()))));
     }
     if (!problems.isEmpty()) {
       throw new ConsortException(problems);
@@ -86,11 +85,12 @@ final class KeptSources {
     for (Relation source :
         program.relations().stream().filter(relation -> isKept(program, relation)).toList()) {
       Optional<Relation> old =
-          before
-              .relation(source.name())
+          renamings
+              .predecessor(source)
               .filter(
                   relation ->
-                      relation.kind() == Relation.Kind.SOURCE && !dropped.contains(source.node()));
+                      relation.kind() == Relation.Kind.SOURCE
+                          && !dropped.contains(relation.node()));
       if (old.filter(
               relation ->
                   isKept(before, relation)
@@ -107,9 +107,29 @@ final class KeptSources {
     return installs;
   }
 
+  private String waysOut(Relation old, boolean isGone) {
+    String rename =
+        renamings
+            .likelySuccessor(old)
+            .filter(unused -> isGone)
+            .map(
+                now ->
+                    "if it was renamed, run `consort sync --rename "
+                        + old.name()
+                        + "="
+                        + now.name()
+                        + "`; else ")
+            .orElse("");
+    return rename
+        + "undo the edit; or save the rows with `consort export DIR`, and discard them with `consort sync --drop "
+        + old.name()
+        + "`";
+  }
+
   private Runnable refill(Relation source, Optional<ColumnMapping> mapping) {
     Node node = update.node(program.sourceNode(source));
-    String former = before.sourceNode(source);
+    Relation old = mapping.map(ColumnMapping::before).orElse(source);
+    String former = before.sourceNode(old);
     List<Term> rows =
         mapping.stream()
             .map(columns -> Term.of(List.of(Atom.scan(former)), List.of(), columns.values()))
@@ -130,7 +150,7 @@ final class KeptSources {
           .at(source.place())
           .withHelp(
               "change those rows first, or discard them all with `consort sync --drop "
-                  + source.name()
+                  + old.name()
                   + "`")
           .exception();
     }
