@@ -1,5 +1,7 @@
 package dev.consort.cli;
 
+import java.util.Locale;
+import java.util.regex.Pattern;
 import picocli.AutoComplete;
 import picocli.CommandLine.Command;
 
@@ -11,7 +13,14 @@ import picocli.CommandLine.Command;
 final class CompletionCommand extends Subcommand {
   @Override
   protected int run() {
-    terminal().println(AutoComplete.bash("consort", Main.commandLine(terminal())));
+    String script = AutoComplete.bash("consort", Main.commandLine(terminal()));
+    // picocli offers choices as Java spells them, and takes every argument for something but a
+    // file.
+    terminal()
+        .println(
+            Pattern.compile("(?<=_option_args=\\()[^)]*")
+                .matcher(script.replace("type compopt &>/dev/null && compopt +o default", ""))
+                .replaceAll(choices -> choices.group().toLowerCase(Locale.ROOT)));
     return Main.SUCCESS;
   }
 }

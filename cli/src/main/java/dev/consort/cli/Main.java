@@ -1,7 +1,5 @@
 package dev.consort.cli;
 
-import dev.consort.algebra.errors.Problem;
-import dev.consort.algebra.errors.Spelling;
 import dev.consort.cli.project.ProjectCommand;
 import dev.consort.cli.terminal.ErrorReport;
 import dev.consort.cli.terminal.OutputFailure;
@@ -13,7 +11,6 @@ import picocli.CommandLine;
 import picocli.CommandLine.Help.Ansi;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
-import picocli.CommandLine.UnmatchedArgumentException;
 
 /** Runs one command line, and turns whatever goes wrong into a message and an exit code. */
 public final class Main {
@@ -40,7 +37,7 @@ public final class Main {
       exit = execute(root, arguments);
       return exit;
     } catch (ParameterException misuse) {
-      reportMisuse(terminal, misuse);
+      new ErrorReport(terminal, terminal.directory()).print(Misuse.problem(misuse));
       return BAD_USAGE;
     } catch (Exception | StackOverflowError | OutOfMemoryError | LinkageError failure) {
       if (OutputFailure.isClosedPipe(failure)) {
@@ -108,23 +105,5 @@ public final class Main {
             CommandLine.Help.defaultColorScheme(terminal.colours().out() ? Ansi.ON : Ansi.OFF))
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setExpandAtFiles(false);
-  }
-
-  private static void reportMisuse(Terminal terminal, ParameterException misuse) {
-    String message = String.valueOf(misuse.getMessage()).replaceFirst("^Error: ", "");
-    String help = "see `" + misuse.getCommandLine().getCommandSpec().qualifiedName() + " --help`";
-    if (misuse instanceof UnmatchedArgumentException unmatched) {
-      var command = misuse.getCommandLine().getCommandSpec();
-      String word = unmatched.getUnmatched().isEmpty() ? "" : unmatched.getUnmatched().get(0);
-      if (word.startsWith("-")) {
-        help = Spelling.didYouMean(word, command.optionsMap().keySet(), help);
-      } else if (!command.subcommands().isEmpty()) {
-        message = "unknown command `" + word + "`";
-        help = Spelling.didYouMean(word, command.subcommands().keySet(), help);
-      }
-    }
-    message = Character.toLowerCase(message.charAt(0)) + message.substring(1);
-    new ErrorReport(terminal, terminal.directory())
-        .print(Problem.of(Problem.Category.SYNTAX, message).withHelp(help));
   }
 }

@@ -1,5 +1,6 @@
 package dev.consort.cli.project;
 
+import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.cli.Subcommand;
 import dev.consort.cli.terminal.Progress;
@@ -18,9 +19,12 @@ public abstract class ProjectCommand extends Subcommand {
     if (!Files.isDirectory(folder())) {
       throw Problem.of(Problem.Category.INPUT, "there is no folder " + folder()).exception();
     }
+    var wrongFolder = new WrongFolder(folder());
     try (var progress = Progress.start(terminal(), "reading the project");
         var project = Project.open(folder(), settings())) {
       return run(project, progress);
+    } catch (ConsortException failure) {
+      throw wrongFolder.explain(failure);
     }
   }
 
