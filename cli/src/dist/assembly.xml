@@ -33,8 +33,14 @@
       <includes>
         <include>LICENSE</include>
         <include>README.md</include>
+        <include>CHANGELOG.md</include>
         <include>docs/**</include>
+        <include>examples/**</include>
       </includes>
+      <excludes>
+        <exclude>**/.consort/**</exclude>
+        <exclude>examples/consortium/exchange/**</exclude>
+      </excludes>
     </fileSet>
   </fileSets>
   <dependencySets>
