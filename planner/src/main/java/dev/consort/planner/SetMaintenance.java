@@ -29,26 +29,32 @@ record SetMaintenance(Node.Distinct node, Matching matching, Situation situation
     Table moved = new Table(node.name(), "moved");
     Table before = new Table(node.name(), "before");
     Table after = new Table(node.name(), "after");
-    Table change = Table.change(node.name());
 
-    List<Step> whenAllAreNew =
-        List.of(
-            new Step.Compute(
-                change, Query.tallied(types, List.of(matching.rowsOf(moved).giving(Expr.of(1))))),
-            new Step.Append(rows, Query.talliedRowsOf(moved, types)));
     List<Term> counts =
         List.of(
             Term.copying(Atom.weighted(before), types), Term.copying(Atom.weighted(moved), types));
     List<Term> difference = List.of(matching.rowsOf(after), matching.rowsOf(before).times(-1));
-    List<Step> otherwise =
+
+    List<Step> allCome =
+        List.of(changeBy(1, moved), new Step.Append(rows, Query.talliedRowsOf(moved, types)));
+    List<Step> allGo = List.of(changeBy(-1, before));
+    List<Step> mixed =
+        List.of(
+            new Step.Compute(Table.change(node.name()), Query.net(types, difference)),
+            new Step.Append(rows, Query.talliedRowsOf(after, types)));
+    List<Step> recounting =
         List.of(
             new Step.Compute(after, Query.net(types, counts)),
-            new Step.Compute(change, Query.net(types, difference)),
-            new Step.Append(rows, Query.talliedRowsOf(after, types)));
+            new Step.Choose(after, 0, allGo, mixed));
     return List.of(
         new Step.Compute(moved, DeferFailures.net(types, situation.inputChange(node))),
         new Step.Take(before, rows, moved, types, matching.between(0, 1)),
-        new Step.Choose(before, 0, whenAllAreNew, otherwise));
+        new Step.Choose(before, 0, allCome, recounting));
+  }
+
+  private Step changeBy(int weight, Table table) {
+    Term each = matching.rowsOf(table).giving(Expr.of(weight));
+    return new Step.Compute(Table.change(node.name()), Query.tallied(node.types(), List.of(each)));
   }
 
   @Override

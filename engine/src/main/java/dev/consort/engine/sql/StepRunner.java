@@ -1,5 +1,6 @@
 package dev.consort.engine.sql;
 
+
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Table;
 import dev.consort.algebra.Type;
@@ -78,9 +79,7 @@ public final class StepRunner implements Scope {
   private void perform(Step step) {
     if (step instanceof Step.Compute compute) {
       compute(compute.target(), select(compute.query()));
-      if (onlyAdds(compute.query())) {
-        measured.put(compute.target(), new Delta(size(compute.target()).orElseThrow(), 0));
-      }
+      measureByCount(compute);
     } else if (step instanceof Step.Append append) {
       append(append.target(), select(append.query()));
     } else if (step instanceof Step.Remove remove) {
@@ -112,12 +111,17 @@ public final class StepRunner implements Scope {
     grow(table, storage.load(table, types, rows));
   }
 
-  /** Whether every row's tally is 1, so that counting the rows measures them. */
-  private static boolean onlyAdds(Query query) {
-    return query instanceof Query.Sum sum
-        && sum.form() == Query.Form.TALLIED
-        && sum.terms().stream()
-            .allMatch(term -> term.head().get(sum.types().size()).equals(Expr.of(1)));
+  /** Where every tally is 1, or every one -1, the number of rows says all. */
+  private void measureByCount(Step.Compute done) {
+    if (done.query() instanceof Query.Sum sum && sum.form() == Query.Form.TALLIED && sum.terms().size() == 1) {
+      Expr tally = sum.terms().get(0).head().get(sum.types().size());
+      long rows = size(done.target()).orElseThrow();
+      if (tally.equals(Expr.of(1))) {
+        measured.put(done.target(), new Delta(rows, 0));
+      } else if (tally.equals(Expr.of(-1))) {
+        measured.put(done.target(), new Delta(0, rows));
+      }
+    }
   }
 
   private void compute(Table target, Select rows) {
