@@ -1,6 +1,5 @@
 package dev.consort.engine.sql;
 
-
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Table;
 import dev.consort.algebra.Type;
@@ -113,7 +112,9 @@ public final class StepRunner implements Scope {
 
   /** Where every tally is 1, or every one -1, the number of rows says all. */
   private void measureByCount(Step.Compute done) {
-    if (done.query() instanceof Query.Sum sum && sum.form() == Query.Form.TALLIED && sum.terms().size() == 1) {
+    if (done.query() instanceof Query.Sum sum
+        && sum.form() == Query.Form.TALLIED
+        && sum.terms().size() == 1) {
       Expr tally = sum.terms().get(0).head().get(sum.types().size());
       long rows = size(done.target()).orElseThrow();
       if (tally.equals(Expr.of(1))) {

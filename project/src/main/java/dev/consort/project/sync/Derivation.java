@@ -55,7 +55,7 @@ final class Derivation {
       return update;
     }
     derive(planner::plan);
-    update.clearRetired();
+    update.retirement().clearHidden();
     sampling.ifPresent(Sampling::save);
     if (update.mode() == Update.Mode.RUN) {
       Assertions.check(update);

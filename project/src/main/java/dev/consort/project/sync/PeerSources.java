@@ -1,10 +1,7 @@
 package dev.consort.project.sync;
 
-import dev.consort.algebra.Atom;
-import dev.consort.algebra.Expr;
 import dev.consort.algebra.Node;
 import dev.consort.algebra.Table;
-import dev.consort.algebra.Term;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.plan.Delta;
@@ -61,7 +58,8 @@ final class PeerSources {
       applyChange(reason);
     } else {
       stage(sink -> history.readWhole(name, node.types(), sink));
-      update.compute(Table.fresh(node.name()), sum(terms -> Query.copies(node.types(), terms)));
+      update.compute(
+          Table.fresh(node.name()), new WeightedLines(staged, node.types()).sum(Query.Form.COPIES));
       requireRows(update.transaction().count(Table.fresh(node.name())));
       update.installFresh(node, nulls.columns(), reason);
     }
@@ -69,7 +67,7 @@ final class PeerSources {
 
   private void applyChange(String reason) {
     Table change = Table.change(node.name());
-    update.compute(change, sum(terms -> Query.net(node.types(), terms)));
+    update.compute(change, new WeightedLines(staged, node.types()).sum(Query.Form.NET));
     Delta delta = update.transaction().measure(change);
     update.recordLoad(node, delta, nulls.columns(), reason);
     requireRows(update.situation().rows(node.name()));
@@ -98,17 +96,6 @@ final class PeerSources {
                       nulls.look(row);
                       sink.accept(row);
                     }));
-  }
-
-  private Query sum(java.util.function.Function<List<Term>, Query> form) {
-    Table weighted = new Table(node.name(), "weighted");
-    Term lines =
-        Term.copying(Atom.scan(staged), node.types())
-            .giving(new Expr.Field(0, node.types().size(), Type.INT));
-    return new Query.With(
-        weighted,
-        Query.tallied(node.types(), List.of(lines)),
-        form.apply(List.of(Term.copying(Atom.weighted(weighted), node.types()))));
   }
 
   /** A change that deletes what was never there leaves more rows than it claims. */

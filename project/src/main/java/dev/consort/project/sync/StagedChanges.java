@@ -76,7 +76,7 @@ final class StagedChanges {
   void apply() {
     flush();
     Table change = Table.change(node);
-    update.compute(change, sum());
+    update.compute(change, new WeightedLines(staged, types).sum(Query.Form.NET));
     Delta delta = update.transaction().measure(change);
     update.recordLoad(update.node(node), delta, nulls.columns(), "");
     Matching matching =
@@ -94,16 +94,6 @@ final class StagedChanges {
       batch.clear();
       batchCharacters = 0;
     }
-  }
-
-  private Query sum() {
-    Table weighted = new Table(node, "weighted");
-    Term lines =
-        Term.copying(Atom.scan(staged), types).giving(new Expr.Field(0, types.size(), Type.INT));
-    return new Query.With(
-        weighted,
-        Query.tallied(types, List.of(lines)),
-        Query.net(types, List.of(Term.copying(Atom.weighted(weighted), types))));
   }
 
   private void requirePresent(Table change, Matching matching) {

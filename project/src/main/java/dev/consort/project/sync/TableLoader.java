@@ -1,7 +1,6 @@
 package dev.consort.project.sync;
 
 import dev.consort.algebra.Atom;
-import dev.consort.algebra.Expr;
 import dev.consort.algebra.Node;
 import dev.consort.algebra.Table;
 import dev.consort.algebra.Term;
@@ -100,15 +99,7 @@ final class TableLoader {
 
   private void readChanges(ChangeLog log) {
     List<Boolean> nulls = log.copy(update.transaction(), staged);
-    Table weighted = new Table(source.name(), "weighted");
-    Term entries =
-        Term.copying(Atom.scan(staged), numbered)
-            .giving(new Expr.Field(0, numbered.size(), Type.INT));
-    Query change =
-        new Query.With(
-            weighted,
-            Query.tallied(numbered, List.of(entries)),
-            Query.net(numbered, List.of(Term.copying(Atom.weighted(weighted), numbered))));
+    Query change = new WeightedLines(staged, numbered).sum(Query.Form.NET);
     new PartChange(source, change, nulls).apply(update, "read the log of " + table.name());
   }
 

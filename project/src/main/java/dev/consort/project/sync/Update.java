@@ -5,7 +5,6 @@ import dev.consort.algebra.Table;
 import dev.consort.algebra.plan.Delta;
 import dev.consort.algebra.plan.Query;
 import dev.consort.algebra.plan.Step;
-import dev.consort.algebra.program.Feed;
 import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.Relation;
 import dev.consort.engine.Transaction;
@@ -21,15 +20,10 @@ import dev.consort.project.catalog.Stamp;
 import dev.consort.project.catalog.State;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
-import java.util.Set;
-import java.util.TreeMap;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A write in progress: the program that it moves to, and what has happened to each node so far. */
@@ -49,9 +43,7 @@ public final class Update {
   private final Renaming renaming;
   private final Situation situation;
   private final Outcomes outcomes;
-  private final List<Relation> retired = new ArrayList<>();
-  private final Map<String, String> renamed = new TreeMap<>();
-  private final List<Step> clearing = new ArrayList<>();
+  private final Retirement retirement;
   private final long stamp = ThreadLocalRandom.current().nextLong();
 
   Update(Catalog catalog, Program program, String programDigest, WriteOptions options, Mode mode) {
@@ -69,6 +61,7 @@ public final class Update {
             renaming.ofKeys(catalog.state().statistics()),
             renaming.ofKeys(catalog.state().paces()));
     this.outcomes = new Outcomes(catalog.program(), program, situation, renaming);
+    this.retirement = new Retirement(this);
   }
 
   public Program program() {
@@ -90,10 +83,10 @@ public final class Update {
         situation.allStatistics(),
         nodes.keySet().stream().filter(situation::hasChange).toList(),
         nodes.keySet().stream()
-            .filter(node -> situation.isCreated(node) || renamed.containsValue(node))
+            .filter(node -> situation.isCreated(node) || retirement.renamed().containsValue(node))
             .toList(),
-        retired,
-        renamed,
+        retirement.relations(),
+        retirement.renamed(),
         situation.allPaces(),
         Stamp.next(
             catalog.state().stamps(),
@@ -123,11 +116,9 @@ public final class Update {
     options.progress().accept("committing");
     if (isNewVersion()) {
       State next = state();
-      dropLastDiff(next);
+      retirement.dropLastDiff();
       if (isProgramEdited()) {
-        program.relations().stream()
-            .filter(relation -> !looksTheSame(relation, catalog.program()))
-            .forEach(transaction()::expose);
+        retirement.exposeReplacements();
       }
       List<RelationReport> changed =
           Stream.concat(outcomes.removed().stream(), relations().stream())
@@ -138,65 +129,6 @@ public final class Update {
           next, new Version(next.version(), time, command, changed, outcomes.timing()));
     }
     catalog.commit();
-  }
-
-  /**
-   * Gives stored nodes their new names, and sets aside those that are gone or have other types. A
-   * rewriting may still read them, and a relation's rows are kept for the diff.
-   */
-  void retireReplaced() {
-    if (!isProgramEdited()) {
-      return;
-    }
-    Program before = catalog.program();
-    if (mode == Mode.RUN) {
-      before.relations().stream()
-          .filter(relation -> !looksTheSame(relation, program))
-          .forEach(transaction()::conceal);
-    }
-    rename();
-    for (Node old :
-        situation.storedStrata().stream()
-            .<Node>flatMap(stratum -> stratum.nodes().stream())
-            .toList()) {
-      Node now = nodes.get(old.name());
-      if (now == null || !situation.keepsShape(now)) {
-        retire(old.name(), before.relation(old.name()));
-      }
-      if (now == null) {
-        situation.recordRemoval(old.name());
-      }
-      if (old instanceof Node.Source
-          && !(program.feeds().get(old.name()) instanceof Feed.External
-              || program.feeds().get(old.name()) instanceof Feed.Written)) {
-        catalog.forgetParts(old.name());
-      }
-    }
-  }
-
-  private void rename() {
-    alter(renaming.steps());
-    renaming
-        .names()
-        .forEach(
-            (old, now) -> {
-              if (catalog.program().feeds().containsKey(old)) {
-                catalog.moveParts(old, now);
-              }
-              catalog
-                  .program()
-                  .relation(old)
-                  .ifPresent(
-                      relation -> {
-                        retired.add(relation);
-                        renamed.put(old, now);
-                      });
-            });
-  }
-
-  /** Drops the hidden nodes that were set aside, once nothing is left to compute from them. */
-  void clearRetired() {
-    alter(clearing);
   }
 
   /** Where a node's stored rows are. An estimate renames no table. */
@@ -251,6 +183,10 @@ public final class Update {
     return renaming;
   }
 
+  Retirement retirement() {
+    return retirement;
+  }
+
   Situation situation() {
     return situation;
   }
@@ -269,38 +205,5 @@ public final class Update {
 
   boolean isProgramEdited() {
     return !programDigest.equals(catalog.state().programDigest());
-  }
-
-  private void retire(String node, Optional<Relation> relation) {
-    relation.ifPresentOrElse(retired::add, () -> clearing.add(new Step.Drop(Table.retired(node))));
-    alter(
-        List.of(
-            new Step.Replace(Table.retired(node), Table.rows(node)),
-            new Step.Drop(Table.change(node))));
-  }
-
-  private void dropLastDiff(State next) {
-    State last = catalog.state();
-    Set<String> retiredAgain =
-        next.retired().stream().map(Relation::node).collect(Collectors.toSet());
-    Stream<Table> changes =
-        last.changed().stream().filter(node -> !situation.hasChange(node)).map(Table::change);
-    Stream<Table> rows =
-        last.retired().stream()
-            .map(Relation::node)
-            .filter(node -> !retiredAgain.contains(node))
-            .map(Table::retired);
-    alter(Stream.concat(changes, rows).<Step>map(Step.Drop::new).toList());
-  }
-
-  private static boolean looksTheSame(Relation relation, Program other) {
-    return other
-        .relation(relation.name())
-        .filter(
-            twin ->
-                twin.name().equals(relation.name())
-                    && twin.columns().equals(relation.columns())
-                    && twin.storedTypes().equals(relation.storedTypes()))
-        .isPresent();
   }
 }

@@ -86,7 +86,9 @@ public final class Updates {
     kept.refuseLosses();
     List<Runnable> installs = new ArrayList<>(kept.carryOver());
     installs.addAll(moves.apply(update));
-    update.retireReplaced();
+    if (update.isProgramEdited()) {
+      update.retirement().retireReplaced();
+    }
     installs.forEach(Runnable::run);
     compilation.facts().forEach((node, rows) -> WrittenFacts.load(update, node, rows));
     return update;
