@@ -16,6 +16,10 @@
     </dependency>
     <dependency>
       <groupId>dev.consort</groupId>
+      <artifactId>consort-server</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.consort</groupId>
       <artifactId>consort-broker</artifactId>
     </dependency>
     <dependency>

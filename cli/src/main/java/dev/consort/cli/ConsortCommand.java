@@ -4,6 +4,7 @@ import static picocli.CommandLine.ScopeType.INHERIT;
 
 import dev.consort.cli.terminal.ErrorReport;
 import dev.consort.cli.terminal.Terminal;
+import dev.consort.project.Project;
 import java.nio.file.Path;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -55,6 +56,8 @@ final class ConsortCommand {
 
   @Option(names = "--version", versionHelp = true, description = "Show the version.")
   boolean version;
+
+  @Nullable Project served;
 
   private @Nullable ErrorReport errors;
 

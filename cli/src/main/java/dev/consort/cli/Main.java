@@ -1,12 +1,16 @@
 package dev.consort.cli;
 
 import dev.consort.cli.project.ProjectCommand;
+import dev.consort.cli.serving.Forwarding;
+import dev.consort.cli.serving.ServeCommand;
 import dev.consort.cli.terminal.ErrorReport;
 import dev.consort.cli.terminal.OutputFailure;
 import dev.consort.cli.terminal.Terminal;
+import dev.consort.project.Project;
 import dev.consort.project.catalog.Catalogs;
 import java.io.PrintWriter;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Help.Ansi;
 import picocli.CommandLine.ParameterException;
@@ -21,16 +25,53 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] arguments) {
-    List<String> named = Subcommands.neededFor(arguments);
-    if (named.size() == 1 && Subcommands.create(named.get(0)) instanceof ProjectCommand) {
-      preloadDriver();
+    Terminal terminal = Terminal.system();
+    int exit = forward(terminal, arguments);
+    if (exit == Forwarding.NOT_SERVED) {
+      if (command(arguments) instanceof ProjectCommand) {
+        preloadDriver();
+      }
+      exit = run(new ConsortCommand(terminal), arguments);
     }
-    System.exit(run(Terminal.system(), arguments));
+    System.exit(exit);
   }
 
-  /** Runs a command in this process, and gives its exit code. */
+  /** Runs a command in the project's server or else in this process, and gives its exit code. */
   public static int run(Terminal terminal, String... arguments) {
+    int exit = forward(terminal, arguments);
+    return exit == Forwarding.NOT_SERVED ? run(new ConsortCommand(terminal), arguments) : exit;
+  }
+
+  /** Runs a command that was forwarded to this server, unless it is for another project. */
+  public static int runServed(Project project, Terminal terminal, String... arguments) {
     var root = new ConsortCommand(terminal);
+    root.served = project;
+    return run(root, arguments);
+  }
+
+  private static int forward(Terminal terminal, String[] arguments) {
+    Object command = command(arguments);
+    if (!(command instanceof ProjectCommand) || command instanceof ServeCommand) {
+      return Forwarding.NOT_SERVED;
+    }
+    try {
+      return Forwarding.run(terminal, arguments);
+    } catch (RuntimeException failure) {
+      if (OutputFailure.isClosedPipe(failure)) {
+        return SUCCESS;
+      }
+      new ErrorReport(terminal, terminal.directory()).print(failure, false);
+      return FAILURE;
+    }
+  }
+
+  private static @Nullable Object command(String[] arguments) {
+    List<String> named = Subcommands.neededFor(arguments);
+    return named.size() == 1 ? Subcommands.create(named.get(0)) : null;
+  }
+
+  private static int run(ConsortCommand root, String[] arguments) {
+    Terminal terminal = root.terminal;
     int exit = SUCCESS;
     // Closing flushes, and a failure to flush never hides an earlier one.
     try (terminal) {

@@ -3,9 +3,11 @@ package dev.consort.cli;
 import dev.consort.cli.terminal.ErrorReport;
 import dev.consort.cli.terminal.Terminal;
 import dev.consort.formats.Input;
+import dev.consort.project.Project;
 import dev.consort.project.folder.Settings;
 import java.nio.file.Path;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.ParameterException;
@@ -43,6 +45,11 @@ public abstract class Subcommand {
     return Settings.read(folder())
         .withEnvironment(terminal().environment())
         .with(root().database, root().schema);
+  }
+
+  /** The open project of the server that this command is running in, if it is. */
+  protected final Optional<Project> served() {
+    return Optional.ofNullable(root().served);
   }
 
   /** Prints errors, for a command that goes on after one. */

@@ -24,6 +24,7 @@ import dev.consort.cli.project.SyncCommand;
 import dev.consort.cli.project.VerifyCommand;
 import dev.consort.cli.project.WhyCommand;
 import dev.consort.cli.project.WhyNotCommand;
+import dev.consort.cli.serving.ServeCommand;
 import java.util.List;
 
 /** The list of subcommands. To add one, give it a name and a case. */
@@ -57,6 +58,7 @@ final class Subcommands {
           "pull",
           "peers",
           "join",
+          "serve",
           "completion", //
           "help");
 
@@ -90,6 +92,7 @@ final class Subcommands {
       case "pull" -> new PullCommand();
       case "peers" -> new PeersCommand();
       case "join" -> new JoinCommand();
+      case "serve" -> new ServeCommand();
       case "completion" -> new CompletionCommand();
       case "help" -> new HelpCommand();
       default -> throw new IllegalArgumentException("no such command: " + name);

@@ -159,11 +159,6 @@ public final class Snapshot implements AutoCloseable {
     return catalog.latest();
   }
 
-  /** This version's own entry of the log. */
-  public Optional<Version> logEntry() {
-    return catalog.logEntry();
-  }
-
   @Override
   public void close() {
     catalog.transaction().close();

@@ -1,7 +1,10 @@
 package dev.consort.cli.launch;
 
 import dev.consort.cli.Main;
+import dev.consort.cli.serving.CommandPort;
 import dev.consort.cli.terminal.Terminal;
+import dev.consort.project.Project;
+import dev.consort.project.folder.Settings;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -25,11 +28,11 @@ public final class Rehearsal {
   }
 
   /** Takes an empty folder to work in. */
-  public static void main(String[] arguments) throws IOException {
+  public static void main(String[] arguments) throws IOException, InterruptedException {
     new Rehearsal(Path.of(arguments[0])).perform();
   }
 
-  private void perform() throws IOException {
+  private void perform() throws IOException, InterruptedException {
     run("init");
     write("rows.csv", "id,name,day,amount\n1,a,2026-01-31,1.50\n");
     write(
@@ -60,6 +63,11 @@ public final class Rehearsal {
         "CREATE VIEW total AS SELECT name, sum(amount) AS s FROM \"row\" GROUP BY name;");
     run("sync");
     run("--help");
+    try (var project = Project.open(terminal.directory(), Settings.DEFAULT);
+        var port = new CommandPort(project)) {
+      port.open();
+      run("log");
+    }
   }
 
   private void write(String file, String text) throws IOException {

@@ -1,6 +1,7 @@
 package dev.consort.cli.project;
 
 import dev.consort.algebra.errors.Problem;
+import dev.consort.cli.terminal.Caller;
 import dev.consort.cli.terminal.Terminal;
 import dev.consort.formats.FormatException;
 import dev.consort.formats.Input;
@@ -8,6 +9,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Optional;
 
 /**
  * The file that an argument names. A pipe or a download is first copied whole, so that the project
@@ -18,6 +20,10 @@ record ArgumentFile(String name, Path path, boolean isCopy) implements AutoClose
     Input input = Input.of(argument, folder, terminal.in());
     if (input.name().equals(argument) && !argument.contains("://")) {
       Path path = folder.resolve(argument);
+      Optional<Caller> caller = terminal.caller();
+      if (caller.isPresent() && differsByProcess(path)) {
+        return copyOf(new Input(argument, () -> caller.get().open(path)), terminal);
+      }
       if (Files.isRegularFile(path)) {
         return new ArgumentFile(argument, path, false);
       }
@@ -27,12 +33,25 @@ record ArgumentFile(String name, Path path, boolean isCopy) implements AutoClose
             .exception();
       }
     }
+    return copyOf(input, terminal);
+  }
+
+  /** As {@code /dev/stdin} does, and the {@code /dev/fd/63} that a shell makes of {@code <(…)}. */
+  private static boolean differsByProcess(Path path) {
+    return path.normalize().startsWith("/dev") || path.normalize().startsWith("/proc");
+  }
+
+  private static ArgumentFile copyOf(Input input, Terminal terminal) throws IOException {
     try (InputStream in = input.open()) {
       Path copy = Files.createTempFile("consort", ".input");
-      copy.toFile().deleteOnExit();
+      if (terminal.caller().isEmpty()) {
+        // A server would remember every such name until it stops.
+        copy.toFile().deleteOnExit();
+      }
       try (var out = Files.newOutputStream(copy)) {
         in.transferTo(out);
       } catch (IOException failure) {
+        Files.delete(copy);
         throw FormatException.unreadable(input.name(), 0, failure);
       }
       return new ArgumentFile(input.name(), copy, true);

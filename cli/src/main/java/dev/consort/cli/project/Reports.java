@@ -7,6 +7,7 @@ import dev.consort.formats.output.RowWriter;
 import dev.consort.project.RelationReport;
 import dev.consort.project.Report;
 import java.util.List;
+import java.util.stream.Collectors;
 
 /** Tells what a write did, to people. */
 public final class Reports {
@@ -40,6 +41,16 @@ public final class Reports {
       }
     }
     terminal.println("version " + report.version() + ", in " + report.elapsedMillis() + " ms");
+  }
+
+  /** One line, for a log. */
+  public static String summary(Report report) {
+    String changes =
+        report.relations().stream()
+            .filter(each -> each.inserted() + each.deleted() > 0)
+            .map(each -> each.name() + " " + change(each))
+            .collect(Collectors.joining(", "));
+    return "version " + report.version() + ": " + (changes.isEmpty() ? "no rows changed" : changes);
   }
 
   /** As in {@code +3 -12}. */

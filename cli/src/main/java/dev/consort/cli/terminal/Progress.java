@@ -1,5 +1,6 @@
 package dev.consort.cli.terminal;
 
+import dev.consort.algebra.errors.Problem;
 import dev.consort.formats.Printable;
 import java.time.Duration;
 import java.util.Locale;
@@ -35,7 +36,11 @@ public final class Progress implements AutoCloseable {
     return new Progress(terminal, activity, Duration.ofSeconds(1));
   }
 
+  /** Fails if the command's caller has gone, so that Ctrl-C undoes a forwarded write too. */
   public synchronized void now(String newActivity) {
+    if (terminal.caller().isPresent() && terminal.caller().get().hasLeft()) {
+      throw Problem.of(Problem.Category.INPUT, "the command was interrupted").exception();
+    }
     activity = newActivity;
   }
 

@@ -17,6 +17,8 @@ import java.io.Writer;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** A command's surroundings. Output is UTF-8 with LF whatever the locale. */
 public final class Terminal implements AutoCloseable {
@@ -32,6 +34,7 @@ public final class Terminal implements AutoCloseable {
   private final Path directory;
   private final Map<String, String> environment;
   private final Streams screens;
+  private @Nullable Caller caller;
 
   /** {@code screens} says which streams a person is watching, as opposed to a pipe or a file. */
   public Terminal(
@@ -67,6 +70,16 @@ public final class Terminal implements AutoCloseable {
         new Streams(screens.contains("out"), screens.contains("err")));
   }
 
+  /** Marks these as another process's surroundings. */
+  public Terminal calledBy(Caller process) {
+    caller = process;
+    return this;
+  }
+
+  public Optional<Caller> caller() {
+    return Optional.ofNullable(caller);
+  }
+
   public InputStream in() {
     return in;
   }
@@ -93,6 +106,11 @@ public final class Terminal implements AutoCloseable {
     return "dumb".equals(environment.get("TERM")) ? Streams.NEITHER : screens;
   }
 
+  /** The screens, however little they can do. */
+  public Streams realScreens() {
+    return screens;
+  }
+
   public Streams colours() {
     return environment.getOrDefault("NO_COLOR", "").isEmpty() ? screens() : Streams.NEITHER;
   }
@@ -111,6 +129,11 @@ public final class Terminal implements AutoCloseable {
           .withHelp("send it to a file, as in `> rows.xlsx`")
           .exception();
     }
+    return bytes();
+  }
+
+  /** Standard output, unbuffered. */
+  public OutputStream bytes() {
     flush();
     return bytes;
   }

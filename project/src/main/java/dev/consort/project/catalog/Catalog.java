@@ -148,12 +148,6 @@ public final class Catalog {
         .map(json -> RecordJson.read(json, Version.class));
   }
 
-  public Optional<Version> logEntry() {
-    String key = LOG + (state.version() % LOGGED_VERSIONS);
-    return Optional.ofNullable(transaction.entries(key).get(key))
-        .map(json -> RecordJson.read(json, Version.class));
-  }
-
   public void recordParts(String node, LoadedParts loaded) {
     pending.put(PARTS + node, RecordJson.write(loaded));
   }

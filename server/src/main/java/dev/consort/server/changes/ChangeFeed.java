@@ -102,6 +102,6 @@ final class ChangeFeed implements Project.Listener, AutoCloseable {
   }
 
   private static List<RelationReport> logged(Snapshot snapshot) {
-    return snapshot.logEntry().map(Version::relations).orElse(List.of());
+    return snapshot.latest().map(Version::relations).orElse(List.of());
   }
 }

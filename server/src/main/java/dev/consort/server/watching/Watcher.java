@@ -55,12 +55,12 @@ public final class Watcher implements AutoCloseable {
     current.listen((report, snapshot) -> program = snapshot.program());
   }
 
-  /** If it is to watch files, it has synced once by the time this returns. */
+  /** Syncs now, before it is started. */
+  public void sync() {
+    syncAt(stamps());
+  }
+
   public void start(boolean watchesFiles, @Nullable Duration refreshEvery) {
-    if (watchesFiles) {
-      synced = stamps();
-      sync();
-    }
     if (watchesFiles || refreshEvery != null) {
       running =
           CompletableFuture.runAsync(
@@ -99,8 +99,7 @@ public final class Watcher implements AutoCloseable {
   /** A file that is still being written is left until it has stayed the same for one pause. */
   private void syncIfSaved(Map<String, String> now) {
     if (now.equals(seen) && !now.equals(synced)) {
-      synced = now;
-      sync();
+      syncAt(now);
     }
     seen = now;
   }
@@ -110,7 +109,8 @@ public final class Watcher implements AutoCloseable {
     return SavedFiles.stamps(current, program, lastFailures.containsKey("sync"));
   }
 
-  private void sync() {
+  private void syncAt(Map<String, String> stamps) {
+    synced = stamps;
     boolean succeeded =
         attempt(
             "sync",
