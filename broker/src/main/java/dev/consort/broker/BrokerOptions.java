@@ -2,6 +2,7 @@ package dev.consort.broker;
 
 import dev.consort.broker.paths.Dtd;
 import dev.consort.broker.plan.Optimization;
+import dev.consort.broker.values.Evaluation;
 import java.util.EnumSet;
 import java.util.Set;
 
@@ -23,7 +24,12 @@ public record BrokerOptions(
 
   public static final BrokerOptions DEFAULT =
       new BrokerOptions(
-          true, true, Dtd.NONE, EnumSet.allOf(Optimization.class), 200_000_000, 256L << 20);
+          true,
+          true,
+          Dtd.NONE,
+          EnumSet.allOf(Optimization.class),
+          Evaluation.USUAL_BUDGET,
+          256L << 20);
 
   public BrokerOptions {
     optimizations = Set.copyOf(optimizations);

@@ -144,39 +144,6 @@ class BrokerTest {
   }
 
   @Test
-  void queriesPastALimitFailAlone() throws Exception {
-    String doubling =
-        "let $a := 'xx' " + "let $a := concat($a, $a) ".repeat(60) + "return string-length($a)";
-    List<String> queries =
-        List.of(
-            "count(for $a in //*, $b in //*, $c in //*, $d in //* return 1)",
-            doubling,
-            "let $a := <a/> " + "let $a := <a>{$a, $a}</a> ".repeat(60) + "return $a",
-            "let $a := 12 " + "let $a := $a * $a ".repeat(60) + "return $a",
-            "count(//a)");
-    Broker broker = Brokers.of(Brokers.SHARED.withLimits(100_000, 100_000), queries);
-    assertThat(Brokers.answers(broker, Brokers.parse("<r>" + "<a/>".repeat(500) + "</r>")))
-        .containsExactly(
-            "error XPDY0130", "error XPDY0130", "error XPDY0130", "error FOAR0002", "500");
-  }
-
-  @Test
-  void refusesQueriesTooDeepOrTooLong() {
-    Broker broker = new Broker(Brokers.SHARED);
-    for (String deep :
-        List.of(
-            "(".repeat(9000),
-            "a" + "/a".repeat(9000),
-            "1" + "+1".repeat(9000),
-            "<a>".repeat(9000),
-            "-".repeat(9000))) {
-      assertThatThrownBy(() -> broker.subscribe("s", deep)).hasMessageContaining("deeper than 100");
-    }
-    assertThatThrownBy(() -> broker.subscribe("s", " ".repeat(2 << 20)))
-        .hasMessageContaining("longer than the limit");
-  }
-
-  @Test
   void runsOnlyTheSubscriptionsThatTheIndexWakes() throws Exception {
     // With no steps to spend, any subscription that runs at all fails.
     List<String> queries = new ArrayList<>();

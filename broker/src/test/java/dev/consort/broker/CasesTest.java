@@ -19,6 +19,8 @@ import org.junit.jupiter.params.provider.MethodSource;
  * the shared engine must answer as Saxon does, errors included.
  */
 class CasesTest {
+  private static final Broker BY_SAXON = new Broker(BrokerOptions.DEFAULT);
+
   record Case(String query, String message) {
     @Override
     public String toString() {
@@ -43,6 +45,10 @@ class CasesTest {
     return cases;
   }
 
+  static Stream<Case> casesThatCompile() throws Exception {
+    return cases().stream().filter(each -> new Oracle(each.query()).compiles());
+  }
+
   @ParameterizedTest
   @MethodSource("cases")
   void agreesWithSaxon(Case each) throws Exception {
@@ -50,6 +56,16 @@ class CasesTest {
     assertThat(Brokers.answer(Brokers.SHARED, each.query(), each.message()))
         .as(each.query())
         .isEqualTo(expected);
+  }
+
+  @ParameterizedTest
+  @MethodSource("casesThatCompile")
+  void theBrokersOwnUseOfSaxonAgreesToo(Case each) throws Exception {
+    String expected = new Oracle(each.query()).answer(Oracle.parse(each.message().getBytes(UTF_8)));
+    // This declares what is the default, in words that the shared engine does not know.
+    BY_SAXON.subscribe("0", "declare boundary-space strip;" + each.query());
+    assertThat(BY_SAXON.explain("0")).containsInstanceOf(Explanation.BySaxon.class);
+    assertThat(Brokers.answers(BY_SAXON, Brokers.parse(each.message()))).containsExactly(expected);
   }
 
   @Test

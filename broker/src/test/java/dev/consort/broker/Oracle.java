@@ -1,7 +1,6 @@
 package dev.consort.broker;
 
 import java.io.ByteArrayInputStream;
-import java.io.StringWriter;
 import java.util.ArrayList;
 import java.util.List;
 import javax.xml.parsers.SAXParserFactory;
@@ -10,19 +9,17 @@ import net.sf.saxon.expr.parser.OptimizerOptions;
 import net.sf.saxon.s9api.Processor;
 import net.sf.saxon.s9api.QName;
 import net.sf.saxon.s9api.SaxonApiException;
-import net.sf.saxon.s9api.Serializer;
 import net.sf.saxon.s9api.XQueryCompiler;
 import net.sf.saxon.s9api.XQueryEvaluator;
 import net.sf.saxon.s9api.XQueryExecutable;
 import net.sf.saxon.s9api.XdmAtomicValue;
-import net.sf.saxon.s9api.XdmItem;
 import net.sf.saxon.s9api.XdmNode;
-import net.sf.saxon.s9api.XdmNodeKind;
 import net.sf.saxon.s9api.XdmValue;
+import net.sf.saxon.s9api.XmlProcessingError;
 import org.xml.sax.InputSource;
 import org.xml.sax.XMLReader;
 
-/** Saxon on the JDK's parser, sharing no code with the broker. */
+/** Saxon between the JDK's parser and {@link OracleXml}, sharing no code with the broker. */
 final class Oracle {
   static final String NOTHING = "(nothing)";
   static final String ERROR = "error ";
@@ -56,6 +53,24 @@ final class Oracle {
     }
   }
 
+  boolean compiles() {
+    return query != null;
+  }
+
+  /** Whether the text breaks XQuery's grammar, whatever its names and types. */
+  static boolean hasSyntaxError(String text) {
+    List<XmlProcessingError> errors = new ArrayList<>();
+    XQueryCompiler compiler = SAXON.newXQueryCompiler();
+    compiler.setErrorReporter(errors::add);
+    try {
+      compile(compiler, text);
+      return false;
+    } catch (SaxonApiException invalid) {
+      return errors.stream()
+          .anyMatch(error -> String.valueOf(error.getErrorCode()).endsWith("XPST0003"));
+    }
+  }
+
   static XdmNode parse(byte[] xml) throws Exception {
     XMLReader reader = SAXParserFactory.newDefaultNSInstance().newSAXParser().getXMLReader();
     reader.setFeature("http://apache.org/xml/features/nonvalidating/load-external-dtd", false);
@@ -81,18 +96,7 @@ final class Oracle {
               && value.getValue().equals(false))) {
         return NOTHING;
       }
-      List<XdmItem> items = new ArrayList<>();
-      for (XdmItem item : result) {
-        boolean attribute =
-            item instanceof XdmNode node && node.getNodeKind() == XdmNodeKind.ATTRIBUTE;
-        items.add(attribute ? new XdmAtomicValue(item.getStringValue()) : item);
-      }
-      StringWriter out = new StringWriter();
-      Serializer serializer = SAXON.newSerializer(out);
-      serializer.setOutputProperty(Serializer.Property.METHOD, "xml");
-      serializer.setOutputProperty(Serializer.Property.OMIT_XML_DECLARATION, "yes");
-      serializer.serializeXdmValue(new XdmValue(items));
-      return out.toString();
+      return OracleXml.of(result);
     } catch (SaxonApiException error) {
       return ERROR + error.getErrorCode().getLocalName();
     }

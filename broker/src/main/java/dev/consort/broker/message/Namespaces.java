@@ -12,20 +12,29 @@ public final class Namespaces {
   public static final String XML = "http://www.w3.org/XML/1998/namespace";
   public static final Namespaces NONE = new Namespaces(null, "xml", XML);
 
+  /** The most declarations that a message or a query may have in scope, as lookups walk them. */
+  public static final int MOST = 2000;
+
   private final @Nullable Namespaces outer;
   private final String prefix;
   private final String uri;
   private final String defaultUri;
+  private final int declarations;
 
   private Namespaces(@Nullable Namespaces outer, String prefix, String uri) {
     this.outer = outer;
     this.prefix = prefix;
     this.uri = uri;
     this.defaultUri = prefix.isEmpty() ? uri : outer == null ? "" : outer.defaultUri;
+    this.declarations = outer == null ? 0 : outer.declarations + 1;
   }
 
   public Namespaces with(String newPrefix, String newUri) {
     return new Namespaces(this, newPrefix, newUri);
+  }
+
+  public boolean isPastLimit() {
+    return declarations > MOST;
   }
 
   /** The URI bound to a prefix, or the empty string. */

@@ -103,10 +103,15 @@ public final class XmlCursor implements AutoCloseable {
     }
   }
 
-  private void enter() {
+  private void enter() throws MessageException {
     Namespaces scope = scopes[depth];
     for (int i = 0, count = reader.getNamespaceCount(); i < count; i++) {
       scope = scope.with(orEmpty(reader.getNamespacePrefix(i)), orEmpty(reader.getNamespaceURI(i)));
+    }
+    if (scope.isPastLimit()) {
+      // Even to skip such an element would be slow.
+      finished = true;
+      throw pastLimit("has more than the limit of " + Namespaces.MOST + " namespaces in scope");
     }
     if (++depth == scopes.length) {
       scopes = Arrays.copyOf(scopes, depth * 4);

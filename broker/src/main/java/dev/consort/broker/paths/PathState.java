@@ -12,6 +12,7 @@ public final class PathState {
   final int id;
   private final @Nullable PathState parent;
   private final Step step;
+  private final int length;
 
   /** The next steps, filed by the local name that they ask for, and under "" if any will do. */
   final Map<String, Map<Step, PathState>> next = new LinkedHashMap<>(2);
@@ -26,6 +27,7 @@ public final class PathState {
     this.id = id;
     this.parent = parent;
     this.step = step;
+    this.length = parent == null ? 0 : parent.length + 1;
   }
 
   /** A small number, which another state may take once this one is released. */
@@ -39,6 +41,11 @@ public final class PathState {
 
   public PathState parent() {
     return Objects.requireNonNull(parent, "the root has no parent");
+  }
+
+  /** The number of steps in the path. */
+  public int length() {
+    return length;
   }
 
   /** The last step of the path. */

@@ -23,6 +23,14 @@ record Needs(List<List<Requirement>> guards) {
     return new Needs(List.of(requirements));
   }
 
+  int requirements() {
+    int count = 0;
+    for (List<Requirement> guard : guards) {
+      count += guard.size();
+    }
+    return count;
+  }
+
   Needs and(Needs other) {
     List<List<Requirement>> kept = new ArrayList<>();
     for (List<Requirement> guard : Stream.concat(guards.stream(), other.guards.stream()).toList()) {

@@ -8,9 +8,6 @@ import dev.consort.broker.syntax.Expr;
 import dev.consort.broker.syntax.Query;
 import dev.consort.broker.syntax.QueryException;
 import dev.consort.broker.values.Arithmetic;
-import dev.consort.broker.values.Atomic;
-import dev.consort.broker.values.Builtin;
-import dev.consort.broker.values.Comparison;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -19,6 +16,11 @@ import java.util.Set;
 
 /** Turns one query into a plan, adding its paths to the automaton. */
 public final class Planner {
+  /** Variables can make a path, or a list of conditions, far longer than the query's text. */
+  private static final int LONGEST_PATH = 1000;
+
+  private static final int MOST_WEIGHED_REQUIREMENTS = 8_000_000;
+
   final PathAutomaton automaton;
   final Set<Optimization> optimizations;
   final Dtd dtd;
@@ -26,12 +28,15 @@ public final class Planner {
   private final PathPlanner paths = new PathPlanner(this);
   private final List<PathState> held = new ArrayList<>();
   private final Map<Requirement, Integer> numbers = new LinkedHashMap<>();
+  private final CallPlanner calls;
   private int slots;
+  private long weighedRequirements;
 
   public Planner(PathAutomaton automaton, Set<Optimization> optimizations, Dtd dtd) {
     this.automaton = automaton;
     this.optimizations = optimizations;
     this.dtd = dtd;
+    this.calls = new CallPlanner(uses(Optimization.CONSTANT_INDEX));
   }
 
   /** Plans a query. If it is refused, the automaton is left as it was. */
@@ -67,6 +72,22 @@ public final class Planner {
   }
 
   Planned plan(Expr expr, Scope scope) {
+    Planned planned = planByKind(expr, scope);
+    weigh(planned.ifAny());
+    weigh(planned.ifTrue());
+    return planned;
+  }
+
+  /** Counts the work that these needs will cause whatever combines them. */
+  private Needs weigh(Needs needs) {
+    weighedRequirements += needs.requirements();
+    if (weighedRequirements > MOST_WEIGHED_REQUIREMENTS) {
+      throw QueryException.unsupported("so many conditions in one query");
+    }
+    return needs;
+  }
+
+  private Planned planByKind(Expr expr, Scope scope) {
     if (expr instanceof Expr.Down down) {
       return paths.down(down, scope);
     } else if (expr instanceof Expr.Filter filter) {
@@ -100,14 +121,16 @@ public final class Planner {
     List<Operator> operators = operators(inputs);
     Shape mixed = Shape.unknown(inputs.stream().anyMatch(input -> input.shape().constructed()));
     if (expr instanceof Expr.Compare compare) {
-      return compare(compare, inputs.get(0), inputs.get(1));
+      return calls.compare(compare, inputs.get(0), inputs.get(1));
     } else if (expr instanceof Expr.Call call) {
-      return call(call, inputs);
+      return calls.call(call, inputs);
     } else if (expr instanceof Expr.Logic logic) {
       List<Needs> needs = inputs.stream().map(Planned::ifTrue).toList();
       return Planned.value(
           new Tests.Logic(logic.and(), operators),
-          logic.and() ? needs.stream().reduce(Needs.NOTHING, Needs::and) : Needs.either(needs));
+          logic.and()
+              ? needs.stream().reduce(Needs.NOTHING, (all, next) -> weigh(all.and(next)))
+              : Needs.either(needs));
     } else if (expr instanceof Expr.Calculate calculate) {
       Arithmetic operator = calculate.operator();
       return Planned.value(
@@ -135,57 +158,6 @@ public final class Planner {
         : Planned.of(new Computations.Sequence(operators), mixed, any);
   }
 
-  private Planned compare(Expr.Compare compare, Planned left, Planned right) {
-    Comparison comparison = compare.comparison();
-    boolean general = compare.general();
-    Needs needs = left.ifAny().and(right.ifAny());
-    if (uses(Optimization.CONSTANT_INDEX) && left.operand() != null) {
-      needs = needs.and(left.operand().compared(comparison, general, compare.right()));
-    }
-    if (uses(Optimization.CONSTANT_INDEX) && right.operand() != null) {
-      needs = needs.and(right.operand().compared(comparison.mirrored(), general, compare.left()));
-    }
-    return Planned.value(
-        general
-            ? new Tests.GeneralComparison(comparison, left.operator(), right.operator())
-            : new Computations.Binary(
-                comparison.spelling(false),
-                (first, second) -> new Atomic.Bool(comparison.holds(first, second)),
-                left.operator(),
-                right.operator()),
-        needs);
-  }
-
-  private Planned call(Expr.Call call, List<Planned> arguments) {
-    Builtin function = call.function();
-    Operand operand = arguments.isEmpty() ? null : arguments.get(0).operand();
-    Operator operator = new Computations.Call(function, operators(arguments));
-    return switch (function) {
-      case POSITION -> Planned.value(Leaves.Focus.POSITION, Needs.NOTHING);
-      case LAST -> Planned.value(Leaves.Focus.LAST, Needs.NOTHING);
-      case FALSE -> Planned.value(operator, Needs.IMPOSSIBLE);
-      case NOT, EMPTY -> truth(function, arguments.get(0), Needs.NOTHING);
-      case BOOLEAN -> truth(function, arguments.get(0), arguments.get(0).ifTrue());
-      case EXISTS -> truth(function, arguments.get(0), arguments.get(0).ifAny());
-      case CONTAINS, STARTS_WITH, ENDS_WITH ->
-          Planned.value(
-              operator,
-              operand != null && uses(Optimization.CONSTANT_INDEX)
-                  ? operand.containing(call.children().get(1))
-                  : Needs.NOTHING);
-      case DATA, DISTINCT_VALUES, MIN, MAX, AVG, TO_INTEGER, TO_DECIMAL, TO_DOUBLE ->
-          Planned.of(operator, Shape.unknown(false), arguments.get(0).ifAny())
-              .reading(operand == null ? null : operand.through(function));
-      default ->
-          Planned.value(operator, Needs.NOTHING)
-              .reading(operand == null ? null : operand.through(function));
-    };
-  }
-
-  private static Planned truth(Builtin function, Planned argument, Needs ifTrue) {
-    return Planned.value(new Tests.Truth(function, argument.operator()), ifTrue);
-  }
-
   /** Cuts the input of a binding down to the nodes that can meet what comes after it. */
   Operator semijoin(Operator input, Shape item, Needs afterwards) {
     if (item.path() == null || item.origin() == null) {
@@ -199,6 +171,9 @@ public final class Planner {
   }
 
   PathState acquire(PathState from, Step step) {
+    if (from.length() == LONGEST_PATH) {
+      throw QueryException.unsupported("a path of more than " + LONGEST_PATH + " steps");
+    }
     PathState state = automaton.acquire(from, step);
     held.add(state);
     return state;
@@ -222,7 +197,7 @@ public final class Planner {
     return exprs.stream().map(expr -> plan(expr, scope)).toList();
   }
 
-  private static List<Operator> operators(List<Planned> planned) {
+  static List<Operator> operators(List<Planned> planned) {
     return planned.stream().map(Planned::operator).toList();
   }
 }

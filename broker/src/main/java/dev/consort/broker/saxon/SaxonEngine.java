@@ -1,6 +1,7 @@
 package dev.consort.broker.saxon;
 
 import dev.consort.broker.message.Message;
+import dev.consort.broker.syntax.Query;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,7 +19,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Compiles queries, and hands them messages. Thread-safe. */
 public final class SaxonEngine {
-  static final String MESSAGE_VARIABLE = "doc";
 
   private final Processor processor = Sandbox.processor();
 
@@ -85,7 +85,10 @@ public final class SaxonEngine {
         compiler
             .getUnderlyingStaticContext()
             .declareGlobalVariable(
-                NamespaceUri.NULL.qName(MESSAGE_VARIABLE), SequenceType.SINGLE_NODE, null, true);
+                NamespaceUri.NULL.qName(Query.MESSAGE_VARIABLE),
+                SequenceType.SINGLE_NODE,
+                null,
+                true);
       }
       return compiler.compile(query);
     } catch (SaxonApiException | XPathException invalid) {

@@ -15,6 +15,7 @@ import dev.consort.broker.syntax.Expr;
 import dev.consort.broker.syntax.Query;
 import dev.consort.broker.syntax.QueryException;
 import dev.consort.broker.values.Atomic;
+import dev.consort.broker.values.Evaluation;
 import dev.consort.broker.values.Item;
 import java.util.EnumSet;
 import java.util.List;
@@ -22,7 +23,6 @@ import java.util.List;
 /** Evaluates several paths on one element after another, with the broker's engine. One thread. */
 final class Extractor {
   private static final Step TO_ELEMENT = new Step(false, NodeTest.of(NodeKind.ELEMENT));
-  private static final long STEPS = 200_000_000;
 
   /** A path made ready. */
   record Extraction(Plan plan, List<Atomic> constants) {
@@ -53,7 +53,7 @@ final class Extractor {
 
   Frame open(Message element) {
     streams.fill(element);
-    return new Frame(element, streams, false, STEPS);
+    return new Frame(element, streams, false, Evaluation.USUAL_BUDGET);
   }
 
   /** Whether an expression may leave the element, from a context at least this far inside it. */

@@ -27,6 +27,9 @@ record Names(Namespaces scope, boolean loose) {
     if (uri.isEmpty() && !prefix.isEmpty()) {
       throw in.unsupported("undeclaring a prefix");
     }
+    if (scope.isPastLimit()) {
+      throw in.unsupported("more than " + Namespaces.MOST + " namespaces in scope");
+    }
     return new Names(scope.with(prefix, uri), loose);
   }
 

@@ -38,7 +38,7 @@ final class PathParser {
     Expr path;
     if (in.accept("/")) {
       boolean anyDepth = in.rawAccept("/");
-      if (!anyDepth && !in.seesName() && Stream.of("@", "*", ".", "(", "$").noneMatch(in::sees)) {
+      if (!anyDepth && !seesStep()) {
         return new Expr.Root();
       }
       path = step(new Expr.Root(), anyDepth, false);
@@ -49,6 +49,14 @@ final class PathParser {
       path = step(path, in.rawAccept("/"), false);
     }
     return path;
+  }
+
+  /** After a lone slash, the standard reads as a step whatever could begin one, even {@code <}. */
+  private boolean seesStep() {
+    Scanner in = parser.in;
+    return in.seesName()
+        || Stream.of("@", "*", ".", "(", "$").anyMatch(in::sees)
+        || (in.sees("<") && !in.sees("<=") && !in.sees("<<"));
   }
 
   /** One step from {@code input}, which the text leaves out if this is the {@code first}. */

@@ -17,7 +17,7 @@ final class Aggregates {
       if (!(value instanceof Atomic.Numeric)) {
         throw new DynamicException("FORG0006", "an " + value.type() + " cannot be added up");
       }
-      total = total == null ? value : Arithmetic.ADD.apply(total, value);
+      total = total == null ? value : Arithmetic.ADD.apply(evaluation.atomize(total), value);
     }
     return total == null ? Atomic.Exact.of(0) : total;
   }

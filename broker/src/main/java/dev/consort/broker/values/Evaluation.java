@@ -8,10 +8,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the values of items from one message, and counts the work that a query does on it. */
 public class Evaluation {
+  /** A few seconds of work. */
+  public static final long USUAL_BUDGET = 200_000_000;
+
   /** What it costs to keep an item, so that the budget bounds memory as well as time. */
   public static final int STEPS_PER_ITEM = 8;
 
   private static final int CHARACTERS_PER_STEP = 2;
+  private static final int COMPARED_CHARACTERS_PER_STEP = 8;
+  private static final int DIGITS_PER_STEP = 8;
 
   private final Message message;
   private final long budget;
@@ -55,7 +60,7 @@ public class Evaluation {
     if (item instanceof Item.Node node) {
       text = message.value(node.id());
     } else if (item instanceof Atomic atomic) {
-      text = atomic.text();
+      text = atomize(atomic).text();
     } else if (item instanceof Item.NewAttribute attribute) {
       text = attribute.value();
     } else {
@@ -74,12 +79,23 @@ public class Evaluation {
 
   public final Atomic atomize(Item item) {
     if (item instanceof Atomic atomic) {
+      spend(stepsToUse(atomic));
       return atomic;
     }
     NodeKind kind = item instanceof Item.Node node ? message.kind(node.id()) : NodeKind.ELEMENT;
     return kind == NodeKind.COMMENT || kind == NodeKind.INSTRUCTION
         ? new Atomic.Text(text(item))
         : new Atomic.Untyped(text(item));
+  }
+
+  /** A variable can offer one long value any number of times, so each use is paid for. */
+  private static long stepsToUse(Atomic value) {
+    if (value instanceof Atomic.Exact exact) {
+      long words =
+          Math.max(exact.value().precision(), Math.abs(exact.value().scale())) / DIGITS_PER_STEP;
+      return words * words;
+    }
+    return Comparison.isText(value) ? value.text().length() / COMPARED_CHARACTERS_PER_STEP : 0;
   }
 
   /** The value of a sequence that may hold one item at most; {@code user} is named if not. */

@@ -19,7 +19,7 @@ public record FunctionCall(Builtin function, List<List<Item>> arguments, Evaluat
       case DATA -> first.stream().<Item>map(evaluation::atomize).toList();
       case NUMBER -> List.of(numberOrNaN());
       case STRING_LENGTH -> List.of(Atomic.Exact.of(string(0).codePoints().count()));
-      case CONTAINS -> Atomic.Bool.sequence(string(0).contains(string(1)));
+      case CONTAINS -> Atomic.Bool.sequence(Strings.indexOf(string(0), string(1)) >= 0);
       case STARTS_WITH -> Atomic.Bool.sequence(string(0).startsWith(string(1)));
       case ENDS_WITH -> Atomic.Bool.sequence(string(0).endsWith(string(1)));
       case AVG, MIN, MAX -> first.isEmpty() ? first : List.of(aggregate(first));

@@ -8,6 +8,9 @@ import java.util.regex.Pattern;
 final class Strings {
   private static final Pattern SPACES = Pattern.compile("[ \t\r\n]+");
 
+  /** Java's search may compare the whole mark at every place, which is harmless up to here. */
+  private static final int LONGEST_SHORT_MARK = 32;
+
   private Strings() {}
 
   static String normalizeSpace(String text) {
@@ -25,12 +28,39 @@ final class Strings {
     return "";
   }
 
+  /** As {@link String#indexOf}, but in linear time, by Knuth, Morris and Pratt's method. */
+  static int indexOf(String text, String mark) {
+    if (mark.length() <= LONGEST_SHORT_MARK || mark.length() > text.length()) {
+      return text.indexOf(mark);
+    }
+    // For each start of the mark, the length of the longest shorter start that also ends it.
+    int[] borders = new int[mark.length() + 1];
+    for (int i = 1; i < mark.length(); i++) {
+      borders[i + 1] = extend(mark, borders, borders[i], mark.charAt(i));
+    }
+    for (int i = 0, matched = 0; i < text.length(); i++) {
+      matched = extend(mark, borders, matched, text.charAt(i));
+      if (matched == mark.length()) {
+        return i + 1 - matched;
+      }
+    }
+    return -1;
+  }
+
+  private static int extend(String mark, int[] borders, int matched, char next) {
+    int length = matched;
+    while (length > 0 && mark.charAt(length) != next) {
+      length = borders[length];
+    }
+    return mark.charAt(length) == next ? length + 1 : 0;
+  }
+
   static String before(String text, String mark) {
-    return text.substring(0, Math.max(0, text.indexOf(mark)));
+    return text.substring(0, Math.max(0, indexOf(text, mark)));
   }
 
   static String after(String text, String mark) {
-    int found = text.indexOf(mark);
+    int found = indexOf(text, mark);
     return found < 0 ? "" : text.substring(found + mark.length());
   }
 

@@ -1,0 +1,61 @@
+package dev.consort.broker.plan;
+
+import dev.consort.broker.syntax.Expr;
+import dev.consort.broker.values.Atomic;
+import dev.consort.broker.values.Builtin;
+import dev.consort.broker.values.Comparison;
+import java.util.List;
+
+/** Plans comparisons and function calls, and finds in them what the index can answer. */
+record CallPlanner(boolean usesIndex) {
+  Planned compare(Expr.Compare compare, Planned left, Planned right) {
+    Comparison comparison = compare.comparison();
+    boolean general = compare.general();
+    Needs needs = left.ifAny().and(right.ifAny());
+    if (usesIndex && left.operand() != null) {
+      needs = needs.and(left.operand().compared(comparison, general, compare.right()));
+    }
+    if (usesIndex && right.operand() != null) {
+      needs = needs.and(right.operand().compared(comparison.mirrored(), general, compare.left()));
+    }
+    return Planned.value(
+        general
+            ? new Tests.GeneralComparison(comparison, left.operator(), right.operator())
+            : new Computations.Binary(
+                comparison.spelling(false),
+                (first, second) -> new Atomic.Bool(comparison.holds(first, second)),
+                left.operator(),
+                right.operator()),
+        needs);
+  }
+
+  Planned call(Expr.Call call, List<Planned> arguments) {
+    Builtin function = call.function();
+    Operand operand = arguments.isEmpty() ? null : arguments.get(0).operand();
+    Operator operator = new Computations.Call(function, Planner.operators(arguments));
+    return switch (function) {
+      case POSITION -> Planned.value(Leaves.Focus.POSITION, Needs.NOTHING);
+      case LAST -> Planned.value(Leaves.Focus.LAST, Needs.NOTHING);
+      case FALSE -> Planned.value(operator, Needs.IMPOSSIBLE);
+      case NOT, EMPTY -> truth(function, arguments.get(0), Needs.NOTHING);
+      case BOOLEAN -> truth(function, arguments.get(0), arguments.get(0).ifTrue());
+      case EXISTS -> truth(function, arguments.get(0), arguments.get(0).ifAny());
+      case CONTAINS, STARTS_WITH, ENDS_WITH ->
+          Planned.value(
+              operator,
+              operand != null && usesIndex
+                  ? operand.containing(call.children().get(1))
+                  : Needs.NOTHING);
+      case DATA, DISTINCT_VALUES, MIN, MAX, AVG, TO_INTEGER, TO_DECIMAL, TO_DOUBLE ->
+          Planned.of(operator, Shape.unknown(false), arguments.get(0).ifAny())
+              .reading(operand == null ? null : operand.through(function));
+      default ->
+          Planned.value(operator, Needs.NOTHING)
+              .reading(operand == null ? null : operand.through(function));
+    };
+  }
+
+  private static Planned truth(Builtin function, Planned argument, Needs ifTrue) {
+    return Planned.value(new Tests.Truth(function, argument.operator()), ifTrue);
+  }
+}
