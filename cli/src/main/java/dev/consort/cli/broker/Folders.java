@@ -18,6 +18,11 @@ final class Folders {
     }
   }
 
+  /** The argument itself, or the files in it. */
+  static List<String> expand(Path from, String argument) {
+    return isFolder(from, argument) ? files(from, argument) : List.of(argument);
+  }
+
   /** The files directly in the folder, hidden ones aside, as arguments in order of name. */
   static List<String> files(Path from, String argument) {
     String prefix = argument.isEmpty() || argument.endsWith("/") ? argument : argument + "/";

@@ -7,20 +7,15 @@ import dev.consort.broker.BrokerOptions;
 import dev.consort.broker.Delivery;
 import dev.consort.broker.MessageFlow;
 import dev.consort.broker.Outcome;
-import dev.consort.broker.message.Message;
 import dev.consort.broker.message.MessageException;
 import dev.consort.broker.message.MessageLimits;
 import dev.consort.broker.message.MessageParser;
 import dev.consort.broker.split.SplitPath;
-import dev.consort.broker.split.Splitter;
 import dev.consort.cli.terminal.Progress;
-import dev.consort.formats.FormatException;
-import dev.consort.formats.Input;
 import dev.consort.formats.Printable;
 import dev.consort.formats.output.OutputFormat;
 import dev.consort.formats.output.RowWriter;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -79,7 +74,8 @@ final class MatchCommand extends SubscriptionsCommand {
   @Override
   protected int run() throws IOException {
     SplitPath path = checkUsage();
-    MessageParser parser = new MessageParser(MessageLimits.DEFAULT.withCharacters(maxSize));
+    var files =
+        new MessageFiles(new MessageParser(MessageLimits.DEFAULT.withCharacters(maxSize)), path);
     Broker broker = load(ids ? BrokerOptions.DEFAULT.withoutResults() : BrokerOptions.DEFAULT);
     List<String> columns = List.of("message", "subscription", "result").subList(0, ids ? 2 : 3);
     try (RowWriter rows = open(columns);
@@ -90,9 +86,9 @@ final class MatchCommand extends SubscriptionsCommand {
         endProgress();
       }
       for (String argument : messages) {
-        for (String file : files(argument)) {
+        for (String file : Folders.expand(folder(), argument)) {
           progress.now(path == null ? "matching" : "matching " + input(file).name());
-          submit(input(file), path, parser, flow);
+          files.submit(input(file), flow);
         }
       }
     }
@@ -123,54 +119,6 @@ final class MatchCommand extends SubscriptionsCommand {
     return out == null
         ? terminal().rows(format, columns)
         : new Mailboxes(folder().resolve(out), columns);
-  }
-
-  private List<String> files(String argument) {
-    return Folders.isFolder(folder(), argument)
-        ? Folders.files(folder(), argument)
-        : List.of(argument);
-  }
-
-  private static void submit(
-      Input input, @Nullable SplitPath path, MessageParser parser, MessageFlow flow)
-      throws IOException {
-    if (path == null) {
-      flow.submit(input.name(), () -> parse(input, parser));
-      return;
-    }
-    try (InputStream stream = open(input);
-        Splitter splitter = new Splitter(stream, path, parser, false)) {
-      for (long number = 1; ; number++) {
-        try {
-          Message message = splitter.next();
-          if (message == null) {
-            return;
-          }
-          flow.submit(input.name() + "#" + number, message);
-        } catch (MessageException error) {
-          flow.reject(input.name(), error);
-        }
-      }
-    } catch (MessageException error) {
-      flow.reject(input.name(), error);
-    }
-  }
-
-  private static Message parse(Input input, MessageParser parser) throws MessageException {
-    try (InputStream stream = open(input)) {
-      return parser.parse(stream);
-    } catch (IOException failure) {
-      throw new MessageException(
-          FormatException.unreadable(input.name(), 0, failure).problem(), 0, 0);
-    }
-  }
-
-  private static InputStream open(Input input) throws MessageException {
-    try {
-      return input.open();
-    } catch (FormatException unreadable) {
-      throw new MessageException(unreadable.problem(), 0, 0);
-    }
   }
 
   private final class Printer implements MessageFlow.Receiver {

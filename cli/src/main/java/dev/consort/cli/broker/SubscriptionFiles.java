@@ -32,6 +32,7 @@ final class SubscriptionFiles {
 
   private final Broker broker;
   private final Consumer<Problem> report;
+  private final Map<String, String> claimants = new HashMap<>();
 
   SubscriptionFiles(Broker broker, Consumer<Problem> report) {
     this.broker = broker;
@@ -67,6 +68,9 @@ final class SubscriptionFiles {
 
   private void loadQuery(Input file) {
     String id = id(file.name());
+    if (!claim(id, file.name(), Place.of(file.name()))) {
+      return;
+    }
     try {
       broker.subscribe(id, TextFile.read(file, Query.LONGEST));
     } catch (FormatException unreadable) {
@@ -79,7 +83,6 @@ final class SubscriptionFiles {
 
   private void loadLines(Input file) {
     List<WantedColumn> keys = List.of(WantedColumn.named("id"), WantedColumn.named("query"));
-    Map<String, Long> lines = new HashMap<>();
     try (RecordReader reader =
         Records.open(file, ReadOptions.parse(Map.of("format", "jsonl")), keys)) {
       long lastFault = 0;
@@ -89,7 +92,7 @@ final class SubscriptionFiles {
           if (record == null) {
             return;
           }
-          loadLine(record[0], record[1], new Place(file.name(), reader.line(), 0, 0), lines);
+          loadLine(record[0], record[1], new Place(file.name(), reader.line(), 0, 0));
         } catch (FormatException fault) {
           // A fault that reading cannot get past comes again, or has no line.
           if (fault.line() <= lastFault || fault.getCause() != null) {
@@ -102,17 +105,13 @@ final class SubscriptionFiles {
     }
   }
 
-  private void loadLine(
-      @Nullable String id, @Nullable String query, Place place, Map<String, Long> lines) {
+  private void loadLine(@Nullable String id, @Nullable String query, Place place) {
     if (id == null || query == null) {
       String message = "this line has no `" + (id == null ? "id" : "query") + "`";
       report.accept(Problem.of(Problem.Category.INPUT, message).at(place).withHelp(FORM));
       return;
     }
-    Long earlier = lines.putIfAbsent(id, place.line());
-    if (earlier != null) {
-      String message = "the id " + Printable.excerpt(id) + " is taken by line " + earlier;
-      report.accept(Problem.of(Problem.Category.NAME, message).at(place));
+    if (!claim(id, "line " + place.line(), place)) {
       return;
     }
     try {
@@ -125,6 +124,16 @@ final class SubscriptionFiles {
               : problem.withNote(
                   "at " + refused.line() + ":" + refused.column() + " of the query"));
     }
+  }
+
+  /** False, and reported, if an earlier subscription has this id. */
+  private boolean claim(String id, String claimant, Place place) {
+    String earlier = claimants.putIfAbsent(id, claimant);
+    if (earlier != null) {
+      String message = "the id " + Printable.excerpt(id) + " is taken by " + earlier;
+      report.accept(Problem.of(Problem.Category.NAME, message).at(place));
+    }
+    return earlier == null;
   }
 
   private static Problem refusal(String id, SubscriptionException refused) {

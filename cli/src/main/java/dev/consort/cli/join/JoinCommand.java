@@ -100,7 +100,8 @@ public final class JoinCommand extends Subcommand {
     var join = new FileJoin(side(Side.LEFT), side(Side.RIGHT), band(), options());
     boolean screen = terminal().screens().out();
     OutputFormat chosen = format != null ? format : screen ? OutputFormat.TABLE : OutputFormat.CSV;
-    var destination = new FileJoin.Destination(terminal().bytes(chosen), chosen, screen);
+    var destination =
+        new FileJoin.Destination(terminal().bytes(chosen), chosen, terminal().realScreens().out());
     try {
       if (screen) {
         // The rows are the progress, and a redrawn line would garble them.

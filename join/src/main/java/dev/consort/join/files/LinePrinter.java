@@ -14,13 +14,13 @@ import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Prints CSV, TSV or JSON by copying bytes: the spelled cells, and the punctuation around them. */
+/** Prints CSV or JSON by copying bytes: the spelled cells, and the punctuation around them. */
 final class LinePrinter implements Printer {
   private static final int BLOCK = 1 << 16;
+  private static final char SEPARATOR = ',';
 
   private final FileJoin.Destination destination;
   private final boolean json;
-  private final char separator;
 
   /** In JSON, what stands before each cell, and lastly what ends the line. */
   private byte[][] punctuation = {};
@@ -32,7 +32,6 @@ final class LinePrinter implements Printer {
   LinePrinter(FileJoin.Destination destination) {
     this.destination = destination;
     json = destination.format() == OutputFormat.JSON;
-    separator = destination.format() == OutputFormat.TSV ? '\t' : ',';
   }
 
   @Override
@@ -43,12 +42,12 @@ final class LinePrinter implements Printer {
     if (cell == null) {
       return "";
     }
-    return Values.delimited(destination.terminal() ? Printable.escape(cell) : cell, separator);
+    return Values.delimited(destination.terminal() ? Printable.escape(cell) : cell, SEPARATOR);
   }
 
   @Override
   public byte endOfCell() {
-    return json ? Payload.END : (byte) separator;
+    return json ? Payload.END : (byte) SEPARATOR;
   }
 
   @Override
@@ -64,7 +63,7 @@ final class LinePrinter implements Printer {
       byte[] header =
           columns.stream()
               .map(name -> spell(name, false))
-              .collect(Collectors.joining(String.valueOf(separator), "", "\n"))
+              .collect(Collectors.joining(String.valueOf(SEPARATOR), "", "\n"))
               .getBytes(UTF_8);
       reserve(header.length);
       copy(header, 0, header.length);

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 interface Printer {
   static Printer of(FileJoin.Destination destination) {
     return switch (destination.format()) {
-      case CSV, TSV, JSON -> new LinePrinter(destination);
+      case CSV, JSON -> new LinePrinter(destination);
       default -> new RowPrinter(destination);
     };
   }

@@ -3,8 +3,10 @@ package dev.consort.join.files;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.consort.formats.output.OutputFormat;
 import dev.consort.formats.output.RowWriter;
 import dev.consort.join.Row;
+import java.io.OutputStreamWriter;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +31,12 @@ final class RowPrinter implements Printer {
 
   @Override
   public void start(List<String> columns) {
-    writer = destination.format().open(destination.out(), columns);
+    OutputFormat format = destination.format();
+    writer =
+        format == OutputFormat.XLSX
+            ? format.open(destination.out(), columns)
+            : format.open(
+                new OutputStreamWriter(destination.out(), UTF_8), columns, destination.terminal());
   }
 
   @Override

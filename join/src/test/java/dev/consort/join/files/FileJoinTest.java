@@ -8,7 +8,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.consort.formats.FormatException;
 import dev.consort.formats.Input;
 import dev.consort.formats.ReadOptions;
+import dev.consort.formats.output.JsonLiteral;
 import dev.consort.formats.output.OutputFormat;
+import dev.consort.formats.output.RowWriter;
+import dev.consort.formats.output.Values;
 import dev.consort.join.Band;
 import dev.consort.join.JoinOptions;
 import java.io.ByteArrayInputStream;
@@ -16,6 +19,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
@@ -26,6 +30,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 @Timeout(60)
 class FileJoinTest {
@@ -46,6 +52,20 @@ class FileJoinTest {
             """
             {"id":1,"tags":["é"],"price":1.50,"note":"","right_id":"1","name":null}
             """);
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"CSV", "TSV", "JSON", "TABLE"})
+  void printsWhatEveryOtherCommandWould(OutputFormat format) {
+    // As TSV, the last of these looks like two records unless every cell is quoted.
+    for (String cell : List.of("", " ", "a,\"b\"", "=1", "\u001b[2J\u009b", "x\r\ny", "x\t\ny\t")) {
+      var left = text("{\"a\":1,\"b\":" + Values.json(cell) + "}\n", "a");
+      var expected = new StringWriter();
+      try (RowWriter rows = format.open(expected, List.of("a", "b", "c"))) {
+        rows.write(List.of(format == OutputFormat.JSON ? new JsonLiteral("1") : "1", cell, "1"));
+      }
+      assertThat(join(left, text("c\n1\n", "c"), null, format)).isEqualTo(expected.toString());
+    }
   }
 
   @Test
