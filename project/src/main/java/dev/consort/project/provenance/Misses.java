@@ -2,6 +2,7 @@ package dev.consort.project.provenance;
 
 import dev.consort.algebra.Atom;
 import dev.consort.algebra.Expr;
+import dev.consort.algebra.ExpressionText;
 import dev.consort.algebra.Node;
 import dev.consort.algebra.Origin;
 import dev.consort.algebra.Term;
@@ -23,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Works out how near each rule comes to rows that are not there. */
 final class Misses {
+  /** A field that is left has no known value. */
+  private static final ExpressionText TEXT = new ExpressionText(field -> "_");
+
   private final Reader reader;
   private final Roles roles;
   private final Obstacles obstacles;
@@ -161,22 +165,16 @@ final class Misses {
     if (part >= body.atoms.size()) {
       return Optional.of(bound.apply(body.tests.get(part - body.atoms.size())))
           .filter(test -> test.fields().findAny().isEmpty())
-          .map(test -> lack(Absence.Need.CONDITION, ExpressionText.of(test)));
+          .map(test -> lack(Absence.Need.CONDITION, TEXT.of(test)));
     }
     Atom atom = body.atoms.get(part).mapExpressions(bound);
     if (atom.expressions().stream().flatMap(Expr::fields).anyMatch(field -> field.atom() != part)) {
       return Optional.empty();
     }
     if (atom instanceof Atom.Split split) {
-      String piece = ExpressionText.of(bound.apply(body.fields(part).get(0)));
+      String piece = TEXT.of(bound.apply(body.fields(part).get(0)));
       return Optional.of(
-          lack(
-              Absence.Need.CONDITION,
-              "%s in split(%s, %s)"
-                  .formatted(
-                      piece,
-                      ExpressionText.of(split.text()),
-                      ExpressionText.of(split.separator()))));
+          lack(Absence.Need.CONDITION, piece + " in split" + TEXT.list(split.expressions())));
     }
     Negation negation = Negation.of((Atom.Absent) atom, part, roles);
     List<Integer> columns = List.copyOf(negation.arguments().keySet());

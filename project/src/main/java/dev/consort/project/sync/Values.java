@@ -1,6 +1,7 @@
 package dev.consort.project.sync;
 
 import dev.consort.algebra.Column;
+import dev.consort.algebra.ExpressionText;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.errors.Problem;
@@ -10,12 +11,10 @@ import dev.consort.project.Unknown;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
-import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
-import java.util.Locale;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -56,37 +55,9 @@ public final class Values {
 
   /** A value as a rule would write it, with no character that could drive a terminal. */
   public static String literal(@Nullable Object value) {
-    if (value instanceof String text) {
-      return text.chars().mapToObj(Values::escaped).collect(Collectors.joining("", "\"", "\""));
-    }
-    if (value instanceof Unknown unknown) {
-      return "unknown(" + literal(unknown.name()) + ")";
-    }
-    if (value instanceof Double number && !Double.isFinite(number)) {
-      return "to_float(\"" + number + "\")";
-    }
-    if (value instanceof LocalDate) {
-      return "date(\"" + value + "\")";
-    }
-    if (value instanceof LocalDateTime time) {
-      return "timestamp(\""
-          + time.format(DateTimeFormatter.ISO_LOCAL_DATE_TIME).replace('T', ' ')
-          + "\")";
-    }
-    return value instanceof BigDecimal decimal ? decimal.toPlainString() : String.valueOf(value);
-  }
-
-  private static String escaped(int character) {
-    return switch (character) {
-      case '"', '\\' -> "\\" + (char) character;
-      case '\n' -> "\\n";
-      case '\r' -> "\\r";
-      case '\t' -> "\\t";
-      default ->
-          Character.isISOControl(character)
-              ? String.format(Locale.ROOT, "\\u%04x", character)
-              : String.valueOf((char) character);
-    };
+    return value instanceof Unknown unknown
+        ? "unknown(" + literal(unknown.name()) + ")"
+        : ExpressionText.literal(value);
   }
 
   /** The value in its column's Java class, or an error if it does not fit exactly. */
