@@ -4,6 +4,7 @@ import static dev.consort.algebra.functions.Functions.call;
 import static dev.consort.algebra.functions.TimeFunctions.part;
 
 import dev.consort.algebra.Expr;
+import dev.consort.algebra.Function;
 import dev.consort.algebra.Type;
 import java.util.ArrayList;
 import java.util.List;
@@ -109,7 +110,7 @@ final class DateFormats {
     return call("case", branches);
   }
 
-  /** Reorders the year, month and day into ISO form, and casts that. */
+  /** Reorders the year, month and day into ISO form, and casts that. What follows is ignored. */
   private static Expr parse(Arguments call) {
     String format = call.text(1, "format").toUpperCase(Locale.ROOT);
     List<String> order = new ArrayList<>();
@@ -133,9 +134,14 @@ final class DateFormats {
         Stream.of("YYYY", "MM", "DD")
             .map(field -> order.contains(field) ? "\\" + (order.indexOf(field) + 1) : "01")
             .collect(Collectors.joining("-"));
-    return Casts.cast(
-        call("regexp_replace", call.as(0, Type.TEXT), Expr.of(pattern + " *$"), Expr.of(iso)),
-        Type.DATE);
+    Expr text = call.as(0, Type.TEXT);
+    Expr whole = Expr.of(pattern + "(?:[^0-9].*)?$");
+    Expr misfit = call("||", text, Expr.of(" does not have the format " + format));
+    return call(
+        "case",
+        call("!~", text, whole),
+        Functions.apply(Function.FAIL, Type.DATE, misfit),
+        Casts.cast(call("regexp_replace", text, whole, Expr.of(iso)), Type.DATE));
   }
 
   private static MismatchException unsupported(Arguments call, String field) {

@@ -7,7 +7,9 @@ import static dev.consort.algebra.functions.Functions.call;
 
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Function;
+import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** {@code LIKE} and regular expressions. */
 final class PatternFunctions {
@@ -41,6 +43,7 @@ final class PatternFunctions {
     if (group < 0 || group > regex.groups()) {
       throw MismatchException.type("the pattern of `" + call.name() + "` has no group " + group);
     }
+    regex.requireOneReading(Set.of((int) group));
     Regex grouped = group > 0 ? regex : Regex.of("(" + regex.body() + ")", regex.ignoresCase());
     return apply(
         Function.REGEXP_GROUP,
@@ -124,6 +127,7 @@ final class PatternFunctions {
       throw MismatchException.unsupported(
           "replacing every match of a pattern that can match the empty text is not supported");
     }
+    regex.requireOneReading(groupsIn(replacement));
     return apply(
         Function.REGEXP_REPLACE,
         TEXT,
@@ -131,6 +135,14 @@ final class PatternFunctions {
         regex.literal(),
         Expr.of(replacement),
         Expr.of(global));
+  }
+
+  private static Set<Integer> groupsIn(String replacement) {
+    return Pattern.compile("\\\\([1-9])")
+        .matcher(replacement.replace("\\\\", ""))
+        .results()
+        .map(use -> Integer.valueOf(use.group(1)))
+        .collect(Collectors.toSet());
   }
 
   private static String flags(Arguments call, int index, String known) {

@@ -2,6 +2,8 @@ package dev.consort.algebra.functions;
 
 import dev.consort.algebra.Expr;
 import java.util.Locale;
+import java.util.Set;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
@@ -44,9 +46,20 @@ record Regex(boolean ignoresCase, String body, Pattern shape) {
     return shape.matcher("").groupCount();
   }
 
-  /** Whether some part can match nothing at all, so that two matches can touch. */
+  /** Whether an empty match can touch the one before it. */
   boolean canMatchNothing() {
-    return shape.matcher("").find() && !body.startsWith("^") && !body.equals("$");
+    RegexTree tree = tree();
+    return tree.canBeEmpty(false) && tree.parts().anyMatch(RegexTree.Symbol.class::isInstance);
+  }
+
+  /** Refuses it unless all engines find the same match, and the same text in these groups. */
+  void requireOneReading(Set<Integer> groups) {
+    RegexTree tree = tree();
+    new RegexAgreement(body, RegexAlphabet.of(tree, body, ignoresCase), groups).require(tree);
+  }
+
+  private RegexTree tree() {
+    return RegexTree.parse(TOKEN.matcher(body).results().map(MatchResult::group).toList());
   }
 
   Expr literal() {

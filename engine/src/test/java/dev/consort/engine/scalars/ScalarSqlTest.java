@@ -88,8 +88,7 @@ class ScalarSqlTest {
         .flatMap(line -> new WrittenCall(line, VARIABLES).expression.parts())
         .filter(Expr.Call.class::isInstance)
         .forEach(part -> unused.remove(((Expr.Call) part).function()));
-    assertThat(unused)
-        .containsExactly(Function.ATTEMPT, Function.EVALUATES, Function.NEXT_RANK, Function.FAIL);
+    assertThat(unused).containsExactly(Function.ATTEMPT, Function.EVALUATES, Function.NEXT_RANK);
   }
 
   @Test
