@@ -30,14 +30,11 @@ record AggregateSql(Dialect dialect, List<Type> input) {
     }
     int argument = call.arguments().get(0);
     return switch (call.function()) {
-      case SUM, AVG, MIN, MAX -> rows.call(call.function().sqlName(), comparable(argument));
+      case MIN, MAX -> rows.call(call.function().sqlName(), comparable(argument));
       case STRING_AGG, XMLAGG -> joined(call, rows);
       case PERCENTILE_DISC -> dialect.groups().discretePercentile(percentile(call, rows));
       case PERCENTILE_CONT -> dialect.groups().continuousPercentile(percentile(call, rows));
-      default ->
-          call.function().isSpread()
-              ? FloatStatistics.ofOne(dialect.groups(), call, rows)
-              : FloatStatistics.ofTwo(dialect.groups(), call, rows);
+      default -> new FloatOverflow(dialect, input).checked(call, rows);
     };
   }
 

@@ -22,12 +22,22 @@ final class FloatStatistics {
         : "sqrt(" + variance + ")";
   }
 
-  static String ofOne(GroupDialect dialect, AggregateCall call, Aggregation rows) {
+  /** A sum, a mean or a statistic. */
+  static String of(GroupDialect dialect, AggregateCall call, Aggregation rows) {
+    return switch (call.function()) {
+      case SUM -> rows.call("sum", argument(dialect, call, 0));
+      case AVG -> new Variable(argument(dialect, call, 0), rows).mean(dialect);
+      default ->
+          call.function().isSpread() ? ofOne(dialect, call, rows) : ofTwo(dialect, call, rows);
+    };
+  }
+
+  private static String ofOne(GroupDialect dialect, AggregateCall call, Aggregation rows) {
     Variable x = new Variable(argument(dialect, call, 0), rows);
     return spread(call.function(), x.squares(), rows.call("count", x.value()));
   }
 
-  static String ofTwo(GroupDialect dialect, AggregateCall call, Aggregation all) {
+  private static String ofTwo(GroupDialect dialect, AggregateCall call, Aggregation all) {
     Aggregation rows = all.having(call.arguments());
     Variable y = new Variable(argument(dialect, call, 0), rows);
     Variable x = new Variable(argument(dialect, call, 1), rows);
@@ -41,32 +51,49 @@ final class FloatStatistics {
                 y.range(),
                 rows.call("regr_sxy", y.value(), x.value()));
     String slope = "%s / nullif(%s, 0)".formatted(products, x.squares());
+    // The product of the squares rounds best, but can leave the range where their roots do not.
+    String isExtreme =
+        "least(%1$s, %2$s) < 1e-150 OR greatest(%1$s, %2$s) > 1e150"
+            .formatted(x.squares(), y.squares());
+    String byRoots =
+        "%s / sqrt(nullif(%s, 0)) / sqrt(nullif(%s, 0))"
+            .formatted(products, x.squares(), y.squares());
     return switch (call.function()) {
-      case REGR_AVGX -> x.mean();
-      case REGR_AVGY -> y.mean();
+      case REGR_AVGX -> x.mean(dialect);
+      case REGR_AVGY -> y.mean(dialect);
       case REGR_SXX -> x.squares();
       case REGR_SYY -> y.squares();
       case REGR_SXY -> products;
       case COVAR_POP -> "%s / nullif(%s, 0)".formatted(products, count);
       case COVAR_SAMP -> "%s / nullif(%s - 1, 0)".formatted(products, count);
       case REGR_SLOPE -> slope;
-      case REGR_INTERCEPT -> "%s - %s * %s".formatted(y.mean(), slope, x.mean());
+      case REGR_INTERCEPT -> "%s - %s * %s".formatted(y.mean(dialect), slope, x.mean(dialect));
       case CORR ->
-          "%s / sqrt(nullif(%s, 0) * nullif(%s, 0))".formatted(products, x.squares(), y.squares());
+          "CASE WHEN %s THEN %s ELSE %s / sqrt(%s * %s) END"
+              .formatted(isExtreme, byRoots, products, x.squares(), y.squares());
       case REGR_R2 ->
-          "CASE WHEN %2$s = 0 THEN NULL WHEN %3$s = 0 THEN 1 ELSE power(%1$s, 2) / (%2$s * %3$s) END"
-              .formatted(products, x.squares(), y.squares());
+          ("CASE WHEN %2$s = 0 THEN NULL WHEN %3$s = 0 THEN 1 WHEN %4$s THEN power(%5$s, 2)"
+                  + " ELSE power(%1$s, 2) / (%2$s * %3$s) END")
+              .formatted(products, x.squares(), y.squares(), isExtreme, byRoots);
       default -> throw new IllegalArgumentException("not a statistic of pairs: " + call);
     };
   }
 
-  private static String argument(GroupDialect dialect, AggregateCall call, int index) {
+  static String argument(GroupDialect dialect, AggregateCall call, int index) {
     return dialect.toFloat(Select.column(call.arguments().get(index)));
   }
 
   private record Variable(String value, Aggregation rows) {
-    String mean() {
-      return rows.call("avg", value);
+    /**
+     * PostgreSQL's {@code avg} fails if squares overflow, and its division if the result is too
+     * small.
+     */
+    String mean(GroupDialect dialect) {
+      return "CASE WHEN abs(%1$s) <= floor(%2$s / 2.0) * %3$s THEN 0 ELSE %1$s / %2$s END"
+          .formatted(
+              rows.call("sum", value),
+              rows.call("count", value),
+              dialect.toFloat("'" + Double.MIN_VALUE + "'"));
     }
 
     String isConstant() {

@@ -114,6 +114,35 @@ class KnownFaultsTest {
   }
 
   @Test
+  void finiteFloatsNeverAddUpToInfinity() throws Exception {
+    String views =
+        """
+        v: SELECT sum(x) s FROM t WHERE g = 1;
+        w: SELECT sum(x) OVER (ORDER BY x) s FROM t WHERE g = 2;
+        d: SELECT stddev(x) d FROM t WHERE g = 3;
+        a: SELECT avg(x) a FROM t WHERE g = 4;
+        c: SELECT corr(x, x) c, regr_r2(x, x) r FROM t WHERE g = 5;
+        """;
+    try (Mirror mirror = over("float", views)) {
+      for (long group = 1; group <= 4; group++) {
+        Change[] rows = {insert("t", group, 1e308), insert("t", group, 1e308)};
+        assertThatThrownBy(() -> mirror.project.apply(rows))
+            .hasMessageContaining("float out of range");
+      }
+      mirror.project.apply(
+          insert("t", 4L, 3e200), insert("t", 4L, -3e200), insert("t", 4L, Double.NaN));
+      mirror.project.apply(
+          delete("t", 4L, Double.NaN),
+          insert("t", 5L, 0x1p400),
+          insert("t", 5L, -0x1p400),
+          insert("t", 5L, 0x1p400),
+          insert("t", 5L, -0x1p400));
+      assertThat(mirror.view("a")).containsExactly(row(0.0));
+      assertThat(mirror.view("c")).containsExactly(row(1.0, 1.0));
+    }
+  }
+
+  @Test
   void floatsDoNotDriftOverTenThousandChanges() throws Exception {
     String views =
         """
