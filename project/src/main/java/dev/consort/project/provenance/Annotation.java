@@ -2,16 +2,11 @@ package dev.consort.project.provenance;
 
 import dev.consort.algebra.Atom;
 import dev.consort.algebra.Expr;
-import dev.consort.algebra.Function;
 import dev.consort.algebra.Node;
 import dev.consort.algebra.Stratum;
 import dev.consort.algebra.Table;
 import dev.consort.algebra.Term;
 import dev.consort.algebra.Type;
-import dev.consort.algebra.groups.AggregateCall;
-import dev.consort.algebra.groups.Grouping;
-import dev.consort.algebra.groups.Summary;
-import dev.consort.algebra.plan.GroupedQuery;
 import dev.consort.algebra.plan.Query;
 import dev.consort.algebra.plan.Step;
 import dev.consort.planner.Matching;
@@ -20,7 +15,6 @@ import dev.consort.project.provenance.semirings.Measure;
 import dev.consort.project.sync.Values;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
@@ -28,8 +22,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BiConsumer;
-import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -38,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * are derived from gets a scratch table of its distinct rows, each followed by its value.
  */
 final class Annotation {
-  private static final Table SUMMARY = new Table("#annotation", "summary");
+  private static final Table GROUPS = new Table("#annotation", "groups");
   private static final Table DISTINCT = new Table("#annotation", "distinct");
 
   final Arithmetic arithmetic;
@@ -135,18 +127,6 @@ final class Annotation {
     return Term.copying(Atom.scan(bindings), term.types());
   }
 
-  /** Groups by the first columns, and applies one aggregate to each of the others. */
-  static Query summarised(List<Type> types, List<Term> terms, String... aggregates) {
-    int keys = types.size() - aggregates.length;
-    List<AggregateCall> calls =
-        IntStream.range(0, aggregates.length)
-            .mapToObj(call -> AggregateCall.of(aggregates[call], List.of(keys + call), types))
-            .toList();
-    Grouping grouping = Grouping.by(IntStream.range(0, keys).boxed().toList());
-    return new GroupedQuery.Summarised(
-        Query.copies(types, terms), Summary.ofResults(types, grouping, calls));
-  }
-
   private void compute(String root) {
     Set<String> needed = new TreeSet<>(Set.of(root));
     for (Deque<String> pending = new ArrayDeque<>(needed); !pending.isEmpty(); ) {
@@ -190,56 +170,32 @@ final class Annotation {
   }
 
   private void derived(Node node, List<Step> steps) {
-    boolean multiplies = Branch.needsAllBindings(node);
-    UnaryOperator<Expr> part = multiplies ? arithmetic::factor : value -> value;
     List<Integer> columns = Branch.decidedColumns(node);
-    List<Expr> keys = columns.stream().map(Expr.fields(0, node.types())::get).toList();
-    Term neutral =
-        Term.of(
-            List.of(Atom.scan(node.name())), List.of(), input(keys, part.apply(arithmetic.one())));
-    // A group of no rows is a product of nothing.
-    List<Term> terms = new ArrayList<>(multiplies ? List.of(neutral) : List.of());
+    List<Term> bindings = new ArrayList<>();
     for (Branch branch : Branch.of(node)) {
-      Term term =
-          overValues(branch.term(), branch)
-              .withHead(input(branch.decided().values(), part.apply(value(node, branch))));
-      terms.add(oncePerBinding(term, branch, steps));
+      List<Expr> head = new ArrayList<>(branch.decided().values());
+      head.add(value(node, branch));
+      bindings.add(oncePerBinding(overValues(branch.term(), branch).withHead(head), branch, steps));
     }
-    Query summary =
-        summarised(
-            neutral.types(),
-            terms,
-            multiplies ? arithmetic.timesAll() : arithmetic.plus(),
-            "bool_or");
-    List<Expr> results = Expr.fields(0, summary.types());
-    Expr total = results.get(results.size() - 2);
-    Expr value =
-        new Expr.Call(
-            Function.CASE,
-            List.of(
-                results.get(results.size() - 1),
-                Expr.nullOf(arithmetic.type()),
-                multiplies ? arithmetic.product(total) : arithmetic.typed(total)),
-            arithmetic.type());
-    Term valued = Term.copying(Atom.scan(SUMMARY), node.types()).giving(value);
-    Query rows = Query.copies(valued.types(), List.of(valued));
+    List<Expr> head = new ArrayList<>();
+    columns.forEach(column -> head.add(new Expr.Field(0, column, node.types().get(column))));
+    head.add(arithmetic.one());
+    Term ones = Term.of(List.of(Atom.scan(node.name())), List.of(), head);
+    Combining combining = new Combining(arithmetic, ones.types());
+    Query combined =
+        Branch.needsAllBindings(node)
+            ? combining.products(bindings, ones)
+            : combining.sums(bindings);
     if (node instanceof Node.Grouped) {
       List<Expr> row = Expr.fields(1, node.types());
       List<Expr> sameGroup =
           reader.sameRows(node).on(columns).between(columns.stream().map(row::get).toList(), 0);
-      rows =
-          overDistinctRows(
-              node,
-              valued.joining(Atom.scan(DISTINCT)).where(sameGroup).withHead(row).giving(value));
+      Term valued =
+          Term.of(List.of(Atom.scan(GROUPS), Atom.scan(DISTINCT)), sameGroup, row)
+              .giving(new Expr.Field(0, columns.size(), arithmetic.type()));
+      combined = new Query.With(GROUPS, combined, overDistinctRows(node, valued));
     }
-    steps.add(new Step.Compute(values(node.name()), new Query.With(SUMMARY, summary, rows)));
-  }
-
-  /** The keys, the value, and whether that is infinite, which an aggregate would pass over. */
-  private List<Expr> input(Collection<Expr> keys, Expr value) {
-    Expr isInfinite =
-        arithmetic.measure() == Measure.COUNT ? Expr.test(Function.IS_NULL, value) : Expr.of(false);
-    return Stream.concat(keys.stream(), Stream.of(value, isInfinite)).toList();
+    steps.add(new Step.Compute(values(node.name()), combined));
   }
 
   private static Query overDistinctRows(Node node, Term term) {

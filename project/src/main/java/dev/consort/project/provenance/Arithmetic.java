@@ -12,8 +12,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A {@link Measure} as expressions and aggregates. An infinite count is null. */
 record Arithmetic(Measure measure, Type type) {
-  /** Products of a group's counts go through logarithms, which are exact well past this. */
-  private static final double LARGEST_GROUP_COUNT = 1e11;
 
   /** In place of the logarithm of 0: enough to make any product 0. */
   private static final double LEAST_LOGARITHM = -1e9;
@@ -62,13 +60,16 @@ record Arithmetic(Measure measure, Type type) {
         other);
   }
 
-  /** The aggregate that multiplies a group, from each {@link #factor} to the {@link #product}. */
+  /**
+   * The aggregate that multiplies a group, from each {@link #factor} to the {@link #product}. Not
+   * for counts, which logarithms would round.
+   */
   String timesAll() {
     return measure == Measure.CLEARANCE ? "max" : "sum";
   }
 
   Expr factor(Expr value) {
-    if (!multiplies()) {
+    if (measure != Measure.CONFIDENCE) {
       return value;
     }
     Expr number = Functions.cast(value, Type.FLOAT);
@@ -80,30 +81,15 @@ record Arithmetic(Measure measure, Type type) {
   }
 
   Expr product(Expr aggregate) {
-    if (!multiplies()) {
-      return typed(aggregate);
-    }
-    Expr power = orZero(Functions.call("exp", aggregate));
-    if (measure == Measure.CONFIDENCE) {
-      return power;
-    }
-    Expr isTooLarge = Expr.test(Function.GREATER, aggregate, real(Math.log(LARGEST_GROUP_COUNT)));
-    Expr failure =
-        Functions.fail(
-            "the product of a group's counts is too large; `why --as count` gives it for one row",
-            type);
-    return new Expr.Call(
-        Function.CASE, List.of(isTooLarge, failure, typed(Functions.call("round", power))), type);
+    return measure == Measure.CONFIDENCE
+        ? orZero(Functions.call("exp", aggregate))
+        : typed(aggregate);
   }
 
   Amount amount(@Nullable Object value) {
     return value instanceof Double number
         ? new Amount(BigDecimal.valueOf(number)).rounded()
         : new Amount((BigDecimal) value);
-  }
-
-  private boolean multiplies() {
-    return measure == Measure.COUNT || measure == Measure.CONFIDENCE;
   }
 
   private Expr times(Expr left, Expr right) {

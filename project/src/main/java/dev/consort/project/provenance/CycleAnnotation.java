@@ -74,8 +74,7 @@ final class CycleAnnotation {
       inside(branch)
           .forEach((atom, read) -> later.add(term.withAtom(atom, Atom.scan(fresh(read)))));
     }
-    steps.add(
-        new Step.Compute(fresh(name), Annotation.summarised(types, first, arithmetic.plus())));
+    steps.add(new Step.Compute(fresh(name), Combining.summarised(types, first, arithmetic.plus())));
     steps.add(new Step.Compute(values, Query.rowsOf(fresh(name), types)));
 
     List<Expr> sameRow = reader.sameRows(node).between(0, 1);
@@ -87,7 +86,7 @@ final class CycleAnnotation {
             better,
             new Query.With(
                 offers,
-                Annotation.summarised(types, later, arithmetic.plus()),
+                Combining.summarised(types, later, arithmetic.plus()),
                 Query.copies(types, List.of(gains)))));
     endOfRound.add(new Step.Remove(values, better, sameRow));
     endOfRound.add(new Step.Append(values, Query.rowsOf(better, types)));
@@ -127,7 +126,7 @@ final class CycleAnnotation {
         arrival = arrival.withAtom(scan.getKey(), Atom.scan(earlier(scan.getValue())));
       }
     }
-    Query firstSums = Annotation.summarised(types, first, "sum", "sum");
+    Query firstSums = Combining.summarised(types, first, "sum", "sum");
     List<Expr> stored = Expr.fields(0, firstSums.types());
     int width = node.types().size();
     Expr toCome = Functions.cast(stored.get(width + 1), Type.INT);
@@ -146,7 +145,7 @@ final class CycleAnnotation {
             new Step.Compute(sums, firstSums),
             finish,
             new Step.Compute(values, freshRows)));
-    round.add(new Step.Compute(sums, Annotation.summarised(types, later, "sum", "sum")));
+    round.add(new Step.Compute(sums, Combining.summarised(types, later, "sum", "sum")));
     endOfRound.addAll(
         List.of(
             new Step.Append(earlier(name), freshRows), finish, new Step.Append(values, freshRows)));

@@ -9,6 +9,7 @@ import dev.consort.project.provenance.semirings.Measure;
 import dev.consort.project.provenance.semirings.Model;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -196,6 +198,36 @@ public class ProvenanceTest {
       assertThat(it.whyNot("total(2, _)")).contains("fails  1 > 2");
       assertThat(it.whyNot("total(1, 8)")).contains("its group has other results");
       assertThat(it.whyNot("best(2, 1)")).contains("outside a limit");
+    }
+  }
+
+  @Test
+  void aGroupsCountIsExactToThirtyEightDigits() throws IOException {
+    String rules = "source s(k: int, i: int, n: int).";
+    String views = "CREATE VIEW v AS SELECT k, count(*) AS n FROM s GROUP BY k;";
+    List<String> rows =
+        new ArrayList<>(
+            List.of(
+                "s(1, 0, 999999999989)",
+                "s(1, 1, 999999999961)",
+                "s(1, 2, 7)",
+                "s(3, 0, 0)",
+                "s(null, 0, 1)"));
+    IntStream.range(0, 126).forEach(i -> rows.add("s(2, " + i + ", 2)"));
+    IntStream.range(0, 200)
+        .forEach(i -> rows.addAll(List.of("s(2, " + i + ", 1)", "s(3, " + i + ", 9)")));
+    try (Explained it =
+        new Explained(folder, database(), rules, views, rows.toArray(String[]::new))) {
+      assertThat(it.annotated("v", Measure.COUNT, "s.n").values())
+          .containsExactly(
+              "6999999999650000000003003", BigInteger.TWO.pow(126).toString(), "0", "1");
+    }
+    rows.add("s(2, -1, 2)");
+    try (Explained it =
+        new Explained(
+            folder.resolve("more"), database(), rules, views, rows.toArray(String[]::new))) {
+      assertThatThrownBy(() -> it.annotated("v", Measure.COUNT, "s.n"))
+          .hasMessageContaining("decimal out of range");
     }
   }
 
