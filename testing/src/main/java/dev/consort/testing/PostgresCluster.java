@@ -1,5 +1,7 @@
 package dev.consort.testing;
 
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -164,11 +166,7 @@ public final class PostgresCluster implements AutoCloseable {
       if (Files.exists(folder.resolve("data/postmaster.pid"))) {
         run("pg_ctl", "stop", "--pgdata=data", "--mode=immediate", "--wait");
       }
-      try (Stream<Path> files = Files.walk(folder)) {
-        for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-          Files.delete(file);
-        }
-      }
+      MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
