@@ -1,9 +1,14 @@
 package dev.consort.project.random;
 
 import dev.consort.project.Unknown;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.format.DateTimeFormatter;
+import java.time.temporal.Temporal;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -18,7 +23,16 @@ record Model(List<Relation> relations, List<Rule> rules) {
   /** A column's type. */
   enum Sort {
     INT,
-    TEXT
+    FLOAT,
+    DECIMAL,
+    DATE,
+    TIMESTAMP,
+    BOOL,
+    TEXT;
+
+    String declared() {
+      return this == DECIMAL ? "decimal(6,2)" : name().toLowerCase(Locale.ROOT);
+    }
   }
 
   /** Sources are at level 0. A rule negates only what is below its head. */
@@ -26,7 +40,7 @@ record Model(List<Relation> relations, List<Rule> rules) {
     @Override
     public String toString() {
       return IntStream.range(0, columns.size())
-          .mapToObj(i -> "c" + i + (columns.get(i) == Sort.INT ? ": int" : ": text"))
+          .mapToObj(i -> "c" + i + ": " + columns.get(i).declared())
           .collect(
               Collectors.joining(", ", (level == 0 ? "source " : "relation ") + name + "(", ")."));
     }
@@ -59,7 +73,10 @@ record Model(List<Relation> relations, List<Rule> rules) {
   record Constant(Object value) implements Term {
     @Override
     public String toString() {
-      return spell(value);
+      // Bare digits would be a decimal.
+      return value instanceof Double number && Double.isFinite(number)
+          ? value + "e0"
+          : spell(value);
     }
   }
 
@@ -128,9 +145,23 @@ record Model(List<Relation> relations, List<Rule> rules) {
     if (value instanceof Unknown unknown) {
       return "unknown(" + spell(unknown.name()) + ")";
     }
+    if (value instanceof Double number && !Double.isFinite(number)) {
+      return "to_float(\"" + value + "\")";
+    }
+    if (value instanceof Temporal) {
+      return (value instanceof LocalDate ? "date" : "timestamp") + "(\"" + text(value) + "\")";
+    }
     return value instanceof String text
         ? "\"" + text.replace("\\", "\\\\").replace("\"", "\\\"") + "\""
         : String.valueOf(value);
+  }
+
+  /** A value as a cast to text spells it. */
+  static String text(Object value) {
+    if (value instanceof LocalDateTime time) {
+      return time.format(DateTimeFormatter.ISO_LOCAL_DATE_TIME).replace('T', ' ');
+    }
+    return value instanceof Double ? value.toString().replaceFirst("[.]0$", "") : value.toString();
   }
 
   private static String commas(List<?> parts) {

@@ -12,6 +12,13 @@ import dev.consort.project.random.Model.Split;
 import dev.consort.project.random.Model.Term;
 import dev.consort.project.random.Model.Variable;
 import dev.consort.project.random.Model.Wildcard;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
+import java.time.temporal.Temporal;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -155,9 +162,10 @@ final class NaiveEvaluator {
   }
 
   private static String inName(Object value) {
-    return value instanceof Unknown inner
-        ? "?" + inner.name().length() + ":" + inner.name()
-        : Model.spell(value);
+    if (value instanceof Unknown inner) {
+      return "?" + inner.name().length() + ":" + inner.name();
+    }
+    return value == null || value instanceof String ? Model.spell(value) : Model.text(value);
   }
 
   private static Map<String, Object> with(
@@ -199,16 +207,28 @@ final class NaiveEvaluator {
 
   private static Object compute(String function, Object first, Object last) {
     return switch (function) {
-      case "+" -> Math.addExact((Long) first, (Long) last);
+      case "+" ->
+          first instanceof LocalDate day
+              ? day.plusDays((Long) last)
+              : Math.addExact((Long) first, (Long) last);
       case "-" -> Math.subtractExact((Long) first, (Long) last);
-      case "*" -> Math.multiplyExact((Long) first, (Long) last);
-      case "/" -> (Long) first / (Long) last;
+      case "*" ->
+          last instanceof BigDecimal factor
+              ? factor.multiply(BigDecimal.valueOf((Long) first))
+              : Math.multiplyExact((Long) first, (Long) last);
+      case "/" ->
+          first instanceof Double real
+              ? (Object) (real / (Double) last)
+              : (Object) ((Long) first / (Long) last);
       case "%" -> (Long) first % (Long) last;
       case "||" -> (String) first + last;
       case "left" -> ((String) first).substring(0, (int) Math.min((Long) last, length(first)));
       case "length" -> length(first);
-      case "to_text" -> first.toString();
-      case "to_int" -> Long.parseLong((String) first);
+      case "to_text" -> Model.text(first);
+      case "to_int" -> toInt(first);
+      case "to_float" -> ((Long) first).doubleValue();
+      case "to_timestamp" -> LocalDateTime.ofEpochSecond((Long) first, 0, ZoneOffset.UTC);
+      case "day" -> ((Temporal) first).getLong(ChronoField.DAY_OF_MONTH);
       case "=" -> first.equals(last);
       case "!=" -> !first.equals(last);
       case "<" -> order(first, last) < 0;
@@ -221,9 +241,17 @@ final class NaiveEvaluator {
     return ((String) text).length();
   }
 
+  /** A float rounds to the even neighbour, and a decimal away from zero. */
+  private static long toInt(Object value) {
+    if (value instanceof String text) {
+      return Long.parseLong(text);
+    }
+    RoundingMode rounding = value instanceof Double ? RoundingMode.HALF_EVEN : RoundingMode.HALF_UP;
+    return new BigDecimal(value.toString()).setScale(0, rounding).longValueExact();
+  }
+
+  @SuppressWarnings("unchecked") // Both have one sort.
   private static int order(Object first, Object last) {
-    return first instanceof Long number
-        ? number.compareTo((Long) last)
-        : ((String) first).compareTo((String) last);
+    return ((Comparable<Object>) first).compareTo(last);
   }
 }

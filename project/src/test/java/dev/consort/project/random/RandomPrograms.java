@@ -1,6 +1,5 @@
 package dev.consort.project.random;
 
-import static dev.consort.project.random.Model.Sort.INT;
 import static dev.consort.project.random.Model.Sort.TEXT;
 
 import dev.consort.project.Unknown;
@@ -17,9 +16,6 @@ import java.util.List;
 
 /** Makes and edits programs: random rules, and the classic recursions, which go deeper. */
 final class RandomPrograms {
-  private static final List<Sort> PAIR = List.of(INT, INT);
-  private static final List<List<Sort>> SHAPES =
-      List.of(PAIR, PAIR, PAIR, List.of(INT), List.of(INT, TEXT), List.of(INT, INT, TEXT));
 
   /** A head, then its body: p is the head's relation, q is on its level, and e is below. */
   private static final List<String> CLASSICS =
@@ -35,16 +31,27 @@ final class RandomPrograms {
 
   private final RandomValues random;
   private final List<Relation> relations = new ArrayList<>();
+  private final List<Sort> pair;
   private int labels;
 
   RandomPrograms(RandomValues random) {
     this.random = random;
-    relations.add(new Relation("s0", PAIR, 0));
-    relations.add(new Relation("s1", random.pick(SHAPES), 0));
-    relations.add(new Relation("s2", List.of(INT, TEXT), 0));
+    Sort main = random.main;
+    pair = List.of(main, main);
+    List<List<Sort>> shapes =
+        List.of(
+            pair,
+            pair,
+            pair,
+            List.of(main),
+            List.of(main, TEXT),
+            List.of(main, main, random.other));
+    relations.add(new Relation("s0", pair, 0));
+    relations.add(new Relation("s1", random.pick(shapes), 0));
+    relations.add(new Relation("s2", List.of(main, TEXT, random.other), 0));
     for (int level = 1, levels = random.between(2, 3); level <= levels; level++) {
       for (int count = random.between(1, 2); count > 0; count--) {
-        relations.add(new Relation("r" + relations.size(), random.pick(SHAPES), level));
+        relations.add(new Relation("r" + relations.size(), random.pick(shapes), level));
       }
     }
   }
@@ -61,7 +68,7 @@ final class RandomPrograms {
     List<Rule> rules = new ArrayList<>();
     for (Relation relation : derived()) {
       rules.add(
-          relation.columns().equals(PAIR) && random.percent(40)
+          relation.columns().equals(pair) && random.percent(40)
               ? classic(relation, "pAB eAB")
               : new RandomRule(random, relations).make(label(), relation, false));
       for (int more = random.between(0, 2); more > 0; more--) {
@@ -93,13 +100,13 @@ final class RandomPrograms {
       }
       return new Rule(label(), List.of(), List.of(new Atom(relation, values, false)), List.of());
     }
-    return relation.columns().equals(PAIR) && random.percent(55)
+    return relation.columns().equals(pair) && random.percent(55)
         ? classic(relation, random.pick(CLASSICS))
         : new RandomRule(random, relations).make(label(), relation, random.percent(65));
   }
 
   private Rule classic(Relation head, String shape) {
-    List<Relation> pairs = relations.stream().filter(each -> each.columns().equals(PAIR)).toList();
+    List<Relation> pairs = relations.stream().filter(each -> each.columns().equals(pair)).toList();
     Relation beside = random.pick(pairs.stream().filter(p -> p.level() == head.level()).toList());
     Relation below = random.pick(pairs.stream().filter(p -> p.level() < head.level()).toList());
     List<Atom> atoms = new ArrayList<>();

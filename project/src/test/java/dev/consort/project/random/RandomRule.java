@@ -12,7 +12,9 @@ import dev.consort.project.random.Model.Split;
 import dev.consort.project.random.Model.Term;
 import dev.consort.project.random.Model.Variable;
 import dev.consort.project.random.Model.Wildcard;
+import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntPredicate;
@@ -24,8 +26,7 @@ import java.util.function.IntPredicate;
 final class RandomRule {
   private final RandomValues random;
   private final List<Relation> relations;
-  private final Map<Sort, List<Variable>> bound =
-      Map.of(Sort.INT, new ArrayList<>(), Sort.TEXT, new ArrayList<>());
+  private final Map<Sort, List<Variable>> bound = new EnumMap<>(Sort.class);
   private final List<Premise> body = new ArrayList<>();
   private final List<Variable> unknowns = new ArrayList<>();
   private int variables;
@@ -33,6 +34,7 @@ final class RandomRule {
   RandomRule(RandomValues random, List<Relation> relations) {
     this.random = random;
     this.relations = relations;
+    List.of(Sort.values()).forEach(sort -> bound.put(sort, new ArrayList<>()));
   }
 
   /** A rule that is not {@code recursive} reads only lower levels. */
@@ -79,7 +81,7 @@ final class RandomRule {
   }
 
   private Premise extra(int level) {
-    Sort sort = random.percent(70) ? Sort.INT : Sort.TEXT;
+    Sort sort = random.percent(60) ? random.main : random.percent(60) ? Sort.TEXT : random.other;
     return switch (random.between(0, 9)) {
       case 0, 1, 2, 3 -> negated(relation(other -> other < level));
       case 4, 5 -> new Apply(random.pick(List.of("=", "!=", "<", ">=")), term(sort), term(sort));
@@ -135,6 +137,10 @@ final class RandomRule {
   }
 
   private Term simple(Sort sort) {
+    if (sort == Sort.INT && random.main != sort && !bound.get(random.main).isEmpty()) {
+      boolean isMoment = random.main == Sort.DATE || random.main == Sort.TIMESTAMP;
+      return new Apply(isMoment ? "day" : "to_int", random.pick(bound.get(random.main)));
+    }
     return bound.get(sort).isEmpty() || random.percent(6)
         ? constant(sort)
         : random.pick(bound.get(sort));
@@ -150,9 +156,26 @@ final class RandomRule {
     }
     if (sort == Sort.TEXT) {
       return random.percent(50)
-          ? new Apply("to_text", term(Sort.INT))
+          ? new Apply("to_text", term(random.percent(60) ? random.main : printable()))
           : new Apply("left", new Apply("||", simple(sort), simple(sort)), number(2));
     }
+    return switch (sort) {
+      case FLOAT -> new Apply("/", new Apply("to_float", smallNumber()), new Constant(2.0));
+      case DECIMAL -> new Apply("*", smallNumber(), new Constant(new BigDecimal("0.25")));
+      case DATE -> new Apply("+", new Constant(RandomValues.FIRST_DAY), smallNumber());
+      case TIMESTAMP -> new Apply("to_timestamp", smallNumber());
+      case BOOL -> new Apply("<", smallNumber(), number(2));
+      default -> smallNumber();
+    };
+  }
+
+  /** A text is left out, since a constant one would reach {@code to_int} as it is. */
+  private Sort printable() {
+    return random.other == Sort.TEXT ? Sort.INT : random.other;
+  }
+
+  private Term smallNumber() {
+    Sort sort = Sort.INT;
     Term unbounded =
         switch (random.between(0, 9)) {
           case 0, 1 -> new Apply("/", simple(sort), new Apply("-", simple(sort), number(2)));

@@ -1,6 +1,10 @@
 package dev.consort.project.random;
 
 import dev.consort.project.random.Model.Sort;
+import java.math.BigDecimal;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -9,15 +13,27 @@ import java.util.Random;
 final class RandomValues {
   private static final List<String> TEXTS = List.of("1", "2", "a", "1|2", "a||0", "", "\"", "B");
 
+  private static final List<Double> FLOATS =
+      List.of(0.0, 0.5, Double.NaN, 1.0, -1.5, 0.1, Double.POSITIVE_INFINITY, 2.0);
+  static final LocalDate FIRST_DAY = LocalDate.of(2024, 2, 27);
+
   private final Random random;
   private final int numbers;
   private final int nullPercent;
+
+  /** The sort of most columns, and of some others. Seeds take the sorts in turn. */
+  final Sort main;
+
+  final Sort other;
 
   RandomValues(long seed) {
     // Neighbouring seeds begin alike unless they are spread.
     random = new Random(seed * 0x9E3779B97F4A7C15L);
     numbers = 3 + random.nextInt(6);
     nullPercent = pick(List.of(0, 3, 12));
+    List<Sort> sorts = List.of(Sort.values());
+    main = seed % 2 == 0 ? Sort.INT : sorts.get(1 + Math.floorMod(seed / 2, 4));
+    other = sorts.get(Math.floorMod(-1 - seed, sorts.size()));
   }
 
   boolean percent(int chance) {
@@ -33,9 +49,16 @@ final class RandomValues {
   }
 
   Object value(Sort sort) {
-    return sort == Sort.INT
-        ? (Object) (long) random.nextInt(numbers)
-        : pick(TEXTS.subList(0, numbers));
+    int index = random.nextInt(numbers);
+    return switch (sort) {
+      case INT -> (Object) (long) index;
+      case FLOAT -> FLOATS.get(index);
+      case DECIMAL -> BigDecimal.valueOf(25L * index, 2);
+      case DATE -> FIRST_DAY.plusDays(index);
+      case TIMESTAMP -> LocalDateTime.ofEpochSecond(index, index == 2 ? 1000 : 0, ZoneOffset.UTC);
+      case BOOL -> index % 2 == 0;
+      case TEXT -> TEXTS.get(index);
+    };
   }
 
   List<Object> row(List<Sort> columns) {
