@@ -43,6 +43,7 @@ public final class PostgresEngine implements Engine {
   private final PostgresUrl url;
   private final ProjectSchema schema;
   private final Deque<Link> idle = new ArrayDeque<>();
+  private boolean isClosed;
 
   public PostgresEngine(Engines.Address address) {
     this.url = new PostgresUrl(address.database(), System.getenv());
@@ -66,6 +67,7 @@ public final class PostgresEngine implements Engine {
 
   @Override
   public synchronized void close() {
+    isClosed = true;
     idle.forEach(link -> link.session().close());
     idle.clear();
   }
@@ -94,7 +96,7 @@ public final class PostgresEngine implements Engine {
   }
 
   private synchronized void release(Link link) {
-    if (idle.size() < MOST_IDLE) {
+    if (!isClosed && idle.size() < MOST_IDLE) {
       idle.push(link);
     } else {
       link.session().close();

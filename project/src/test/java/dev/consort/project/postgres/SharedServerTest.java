@@ -56,6 +56,19 @@ class SharedServerTest {
   }
 
   @Test
+  void aSnapshotThatOutlivesItsProjectLeavesNoConnection() throws InterruptedException {
+    Snapshot snapshot = project.snapshot();
+    project.close();
+    snapshot.close();
+    String sessions = "SELECT pid FROM pg_stat_activity WHERE usename = '" + server.role + "'";
+    // The server takes a moment to end a session.
+    for (int wait = 0; wait < 500 && !server.sql(sessions).isEmpty(); wait++) {
+      Thread.sleep(20);
+    }
+    assertThat(server.sql(sessions)).isEmpty();
+  }
+
+  @Test
   void anOpenReaderBlocksNoDataChangeAndKeepsItsVersion() throws Exception {
     project.apply(sales(10, 400), WriteOptions.DEFAULT);
     Connection dashboard = server.connect();
