@@ -5,6 +5,7 @@ import dev.consort.algebra.groups.Cut;
 import dev.consort.algebra.groups.Grouping;
 import dev.consort.algebra.groups.WindowCall;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
@@ -21,6 +22,37 @@ public sealed interface Node {
 
   /** The same node over another input of the same types. */
   Node withInput(List<Term> input);
+
+  /** The same node under another name. */
+  default Node named(String name) {
+    if (this instanceof Bag) {
+      return new Bag(name, types(), input());
+    } else if (this instanceof Distinct) {
+      return new Distinct(name, types(), input());
+    } else if (this instanceof Aggregate old) {
+      return new Aggregate(name, old.inputTypes(), input(), old.grouping(), old.calls());
+    } else if (this instanceof Window old) {
+      return new Window(name, old.inputTypes(), input(), old.partition(), old.calls());
+    } else if (this instanceof Top old) {
+      return new Top(name, types(), input(), old.partition(), old.cut());
+    }
+    return new Source(name, types());
+  }
+
+  /** The same node over other tables. */
+  default Node mapTables(UnaryOperator<Table> map) {
+    return withInput(input().stream().map(term -> term.mapTables(map)).toList());
+  }
+
+  /** Whether users never named the node of this name. */
+  static boolean isHidden(String name) {
+    return name.contains("#");
+  }
+
+  /** The relation that a node holds, or is a hidden part of. */
+  static String ownerOf(String name) {
+    return isHidden(name) ? name.substring(0, name.indexOf('#')) : name;
+  }
 
   /** The nodes that it reads, in order of first use. */
   default List<String> reads() {
@@ -82,18 +114,6 @@ public sealed interface Node {
    */
   sealed interface Grouped extends Node {
     List<Type> inputTypes();
-
-    /** The same node under another name. */
-    default Grouped named(String name) {
-      if (this instanceof Aggregate old) {
-        return new Aggregate(name, old.inputTypes(), old.input(), old.grouping(), old.calls());
-      }
-      if (this instanceof Window old) {
-        return new Window(name, old.inputTypes(), old.input(), old.partition(), old.calls());
-      }
-      Top old = (Top) this;
-      return new Top(name, old.types(), old.input(), old.partition(), old.cut());
-    }
   }
 
   /** One row per group of each grouping set: the keys, then the result of each call. */

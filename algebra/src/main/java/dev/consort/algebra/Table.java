@@ -33,6 +33,22 @@ public record Table(String node, String part) {
     return new Table(node, RETIRED);
   }
 
+  public boolean isRows() {
+    return part.equals(ROWS);
+  }
+
+  public boolean isChange() {
+    return part.equals(CHANGE);
+  }
+
+  public boolean isFresh() {
+    return part.equals(FRESH);
+  }
+
+  public boolean isRetired() {
+    return part.equals(RETIRED);
+  }
+
   /** Whether its rows need not outlive the transaction. */
   public boolean isScratch() {
     return !LASTING.contains(part);

@@ -108,10 +108,6 @@ public final class Functions {
         : Literals.decimal(value);
   }
 
-  public static Expr interval(long months, long days, long microseconds) {
-    return new Interval(months, days, microseconds).expression();
-  }
-
   /** An expression that fails with this message wherever it is evaluated. */
   public static Expr fail(String message, Type type) {
     return apply(Function.FAIL, type, Expr.of(message));

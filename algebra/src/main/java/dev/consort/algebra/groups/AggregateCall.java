@@ -10,9 +10,9 @@ import java.util.Locale;
  *
  * <pre>
  * string_agg(c1, ', ' ORDER BY c2) FILTER (WHERE c3)
- *     of("string_agg", [1], input).separatedBy(", ").orderedBy([ascending(2)]).filteredBy(3)
+ *     of("string_agg", [1], input).separatedBy(", ").orderedBy([2 ascending]).filteredBy(3)
  * percentile_cont(0.9) WITHIN GROUP (ORDER BY c1 DESC)
- *     of("percentile_cont", [1], input).atFraction(0.9).orderedBy([descending(1)])
+ *     of("percentile_cont", [1], input).atFraction(0.9).orderedBy([1 descending])
  * </pre>
  *
  * @param filter a {@code bool} column that must be true for a row to count, or {@link #UNFILTERED}

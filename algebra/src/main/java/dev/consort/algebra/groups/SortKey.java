@@ -11,11 +11,6 @@ public record SortKey(int column, boolean descending, boolean nullsFirst) {
     return new SortKey(column, false, false);
   }
 
-  /** Descending, with nulls first. */
-  public static SortKey descending(int column) {
-    return new SortKey(column, true, true);
-  }
-
   /** An order in which only equal rows tie: {@code order}, then each other column ascending. */
   public static List<SortKey> total(List<SortKey> order, int width) {
     Stream<SortKey> remaining =

@@ -38,6 +38,9 @@ public record Governance(
   /** Ends the name of the source that holds a relation's accepted rows. */
   public static final String ACCEPTED = "#accepted";
 
+  /** Follows the relation's name in those of the nodes that settle its keys. */
+  public static final String KEY = "#key";
+
   public static Governance withoutPolicies(
       String self, Map<String, String> providers, Network network) {
     return new Governance(self, providers, List.of(), List.of(), List.of(), Map.of(), network);

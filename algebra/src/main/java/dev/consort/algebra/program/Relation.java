@@ -1,6 +1,7 @@
 package dev.consort.algebra.program;
 
 import dev.consort.algebra.Column;
+import dev.consort.algebra.Node;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.errors.Place;
 import java.util.List;
@@ -30,8 +31,7 @@ public record Relation(
 
   /** Nodes as users know them. A hidden one is named after a relation, up to the {@code #}. */
   public static String shownNames(List<String> nodes) {
-    return String.join(
-        ", ", nodes.stream().map(node -> node.replaceFirst("#.*", "")).distinct().toList());
+    return String.join(", ", nodes.stream().map(Node::ownerOf).distinct().toList());
   }
 
   /** The peer in a name such as {@code alice.species}, or the empty text for this project's own. */

@@ -131,7 +131,7 @@ public final class Stratifier {
     Optional<Use> byView =
         inside.stream()
             .filter(use -> !(node(use.reader()) instanceof Node.Distinct))
-            .min(Comparator.comparing(use -> isHidden(use.reader())));
+            .min(Comparator.comparing(use -> Node.isHidden(use.reader())));
     if (byView.isPresent()) {
       return byView.map(
           use ->
@@ -171,14 +171,15 @@ public final class Stratifier {
   private static List<Use> withoutHiddenNodes(List<Use> cycle) {
     int start = 0;
     for (int index = 0; index < cycle.size(); index++) {
-      if (!isHidden(cycle.get(index).reader()) && (index == 0 || isHidden(cycle.get(0).reader()))) {
+      if (!Node.isHidden(cycle.get(index).reader())
+          && (index == 0 || Node.isHidden(cycle.get(0).reader()))) {
         start = index;
       }
     }
     List<Use> steps = new ArrayList<>();
     for (int index = 0; index < cycle.size(); index++) {
       Use use = cycle.get((start + index) % cycle.size());
-      if (steps.isEmpty() || !isHidden(use.reader())) {
+      if (steps.isEmpty() || !Node.isHidden(use.reader())) {
         steps.add(use);
       } else {
         Use last = steps.remove(steps.size() - 1);
@@ -187,9 +188,5 @@ public final class Stratifier {
       }
     }
     return steps;
-  }
-
-  private static boolean isHidden(String node) {
-    return node.contains("#");
   }
 }

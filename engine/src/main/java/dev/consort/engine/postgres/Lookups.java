@@ -182,7 +182,7 @@ final class Lookups {
   }
 
   private static boolean drives(Table table) {
-    return table.isScratch() || Tables.isChange(table);
+    return table.isScratch() || table.isChange();
   }
 
   private long size(Table table) {

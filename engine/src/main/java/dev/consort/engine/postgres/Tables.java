@@ -50,13 +50,9 @@ final class Tables implements Scope {
     this.obsolete = entries.startingWith(OBSOLETE).keySet();
   }
 
-  static boolean isChange(Table table) {
-    return table.equals(Table.change(table.node()));
-  }
-
   @Override
   public Optional<String> find(Table table) {
-    boolean mayBeSkipped = table.isScratch() || isChange(table);
+    boolean mayBeSkipped = table.isScratch() || table.isChange();
     return get(table).filter(rows -> !mayBeSkipped || rows.count() > 0).map(Rows::reference);
   }
 
@@ -76,19 +72,18 @@ final class Tables implements Scope {
 
   /** Whether rows for this table must be a real table, which will outlive the transaction. */
   boolean mustLast(Table table) {
-    boolean isFirstBuild =
-        table.equals(Table.fresh(table.node())) && get(Table.rows(table.node())).isEmpty();
+    boolean isFirstBuild = table.isFresh() && get(Table.rows(table.node())).isEmpty();
     return writes && (isFirstBuild || isStored(table));
   }
 
   /** Makes a real table of a query's rows, which may come from the table that it replaces. */
   ServerTable fill(Table table, Shape shape, String query) {
     ServerTable filled;
-    if (mustLast(table) || (writes && isChange(table))) {
+    if (mustLast(table) || (writes && table.isChange())) {
       String name = TableNames.of(new Table(table.node(), table.part() + entries.nextSerial()));
       filled = new ServerTable(schema.quoted(), name, shape);
       // Dropping a change's table would wait for a vacuum, which has nothing to find there.
-      String options = isChange(table) ? " WITH (autovacuum_enabled = false)" : "";
+      String options = table.isChange() ? " WITH (autovacuum_enabled = false)" : "";
       filled.grow(
           session.execute(
               "CREATE TABLE "
@@ -106,11 +101,11 @@ final class Tables implements Scope {
 
   /** Makes a table stand for other rows, or for none, and disposes of those that it had. */
   void bind(Table table, @Nullable Rows rows) {
-    Optional<Rows> old = isChange(table) && !bound.containsKey(table) ? stored(table) : get(table);
+    Optional<Rows> old = table.isChange() && !bound.containsKey(table) ? stored(table) : get(table);
     if (old.orElse(null) instanceof ServerTable real) {
       if (scratch.owns(real)) {
         scratch.release(real);
-      } else if (writes && isChange(table)) {
+      } else if (writes && table.isChange()) {
         entries.put(OBSOLETE + real.reference(), real.encode());
       } else if (writes) {
         session.defer("DROP TABLE " + real.reference());
@@ -160,13 +155,13 @@ final class Tables implements Scope {
         (table, rows) -> {
           boolean lasts = !table.isScratch() && rows.filter(scratch::owns).isEmpty();
           ServerTable real = lasts && rows.orElse(null) instanceof ServerTable it ? it : null;
-          if (real != null && table.equals(Table.rows(table.node()))) {
+          if (real != null && table.isRows()) {
             tuning.settle(real);
           }
           if (!table.isScratch()) {
             entries.put(STORED + TableNames.of(table), real == null ? "" : real.encode());
           }
-          if (isChange(table) && rebound.contains(table)) {
+          if (table.isChange() && rebound.contains(table)) {
             entries.put(
                 HELD + TableNames.of(table),
                 rows.orElse(null) instanceof HeldRows held ? held.encode() : "");
@@ -176,7 +171,7 @@ final class Tables implements Scope {
   }
 
   private static boolean isStored(Table table) {
-    return table.equals(Table.rows(table.node())) || table.equals(Table.retired(table.node()));
+    return table.isRows() || table.isRetired();
   }
 
   private Optional<Rows> committed(Table table) {
@@ -184,7 +179,7 @@ final class Tables implements Scope {
     if (stored.isPresent() && !writes) {
       requireSameTable(stored.get());
     }
-    return stored.isEmpty() && isChange(table)
+    return stored.isEmpty() && table.isChange()
         ? entries.get(HELD + TableNames.of(table)).map(text -> HeldRows.decode(text, scalars))
         : stored;
   }

@@ -2,14 +2,12 @@ package dev.consort.engine.postgres;
 
 import dev.consort.algebra.Atom;
 import dev.consort.algebra.Expr;
-import dev.consort.algebra.Function;
 import dev.consort.algebra.Table;
 import dev.consort.algebra.Term;
 import dev.consort.algebra.plan.Query;
 import dev.consort.algebra.plan.Step;
 import dev.consort.engine.scalars.ScalarSql;
 import dev.consort.engine.sql.Select;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -45,7 +43,7 @@ final class Writing {
     } else if (step instanceof Step.Apply apply) {
       apply(apply.bag(), apply.change(), apply.match());
     } else if (step instanceof Step.Replace replace) {
-      replace(replace.target(), replace.source());
+      new Replacing(computing, this).replace(replace.target(), replace.source(), previous);
     } else if (step instanceof Step.Drop drop) {
       tables.bind(drop.table(), null);
     } else {
@@ -114,7 +112,7 @@ final class Writing {
   }
 
   /** Adds a change whose columns are those of the table, in order, and then the weight. */
-  private void apply(Table target, Table change, List<Expr> match) {
+  void apply(Table target, Table change, List<Expr> match) {
     Weights weights = weights(change);
     if (weights.inserted() + weights.deleted() == 0) {
       return;
@@ -154,93 +152,6 @@ final class Writing {
               + (weights.heaviest() > 1 ? ", generate_series(1, a1.w)" : " WHERE w > 0"));
       table.grow(weights.inserted(), true);
     }
-  }
-
-  private void replace(Table target, Table source) {
-    boolean hasReaders = target.equals(Table.rows(target.node())) && tables.mustLast(target);
-    if (!hasReaders || !(tables.get(target).orElse(null) instanceof ServerTable stored)) {
-      tables.move(target, source);
-      return;
-    }
-    Rows fresh = tables.get(source).orElseThrow();
-    if (fresh.shape().equals(stored.shape())) {
-      applyDifference(target, source, fresh.shape());
-    } else {
-      refill(target, stored, fresh);
-    }
-    tables.bind(source, null);
-  }
-
-  /** Writes only the rows that differ, in any column, hidden ones and the tally among them. */
-  private void applyDifference(Table target, Table source, Shape shape) {
-    List<Expr> columns = new ArrayList<>(Expr.fields(0, shape.types()));
-    if (shape.hasTally()) {
-      columns.add(Expr.Field.tally(0));
-    }
-    Query difference =
-        Query.net(
-            shape.allTypes(),
-            List.of(
-                Term.of(List.of(Atom.scan(source)), List.of(), columns),
-                Term.of(List.of(Atom.scan(target)), List.of(), columns).times(-1)));
-    Table change = new Table(target.node(), "difference");
-    if (previous instanceof Step.Compute known && known.query().equals(difference)) {
-      change = known.target();
-    } else {
-      computing.compute(change, difference);
-    }
-    long[] nulls =
-        weights(change).deleted() == 0
-            ? new long[shape.width()]
-            : session.integers(
-                "SELECT %s FROM %s s WHERE w < 0"
-                    .formatted(
-                        shape.each(column -> "count(*) - count(c" + column + ")"),
-                        tables.find(change).orElseThrow()));
-    apply(
-        target,
-        change,
-        IntStream.range(0, shape.width())
-            .mapToObj(
-                column ->
-                    Expr.test(
-                        nulls[column] > 0 ? Function.SAME : Function.EQUAL,
-                        columns.get(column),
-                        new Expr.Field(1, column, shape.type(column))))
-            .toList());
-  }
-
-  /** After an edit that changes only hidden columns, the table under the public view stays. */
-  private void refill(Table target, ServerTable stored, Rows fresh) {
-    List<String> old = definitions(stored.shape());
-    List<String> now = definitions(fresh.shape());
-    String table = stored.reference();
-    session.defer("DELETE FROM " + table);
-    stored
-        .indexes()
-        .forEach(index -> session.defer("DROP INDEX IF EXISTS " + stored.sibling(index.name())));
-    old.stream()
-        .filter(column -> !now.contains(column))
-        .forEach(
-            column -> session.defer("ALTER TABLE " + table + " DROP " + column.split(" ", 2)[0]));
-    now.stream()
-        .filter(column -> !old.contains(column))
-        .forEach(column -> session.defer("ALTER TABLE " + table + " ADD " + column));
-    long rows =
-        session.execute(
-            "INSERT INTO %s (%s) SELECT * FROM %s s"
-                .formatted(table, fresh.shape().names(), fresh.reference()));
-    tables.reshaped(target, fresh.shape()).grow(rows, true);
-  }
-
-  private List<String> definitions(Shape shape) {
-    return IntStream.range(0, shape.width())
-        .mapToObj(
-            column ->
-                Shape.collated(
-                    shape.name(column) + " " + scalars.type(shape.type(column)),
-                    shape.type(column)))
-        .toList();
   }
 
   private boolean copiesNarrowRows(Query query) {

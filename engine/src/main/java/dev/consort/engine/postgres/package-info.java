@@ -5,6 +5,8 @@
  * readers are never blocked and always see one version. A small intermediate result is never a
  * table: it travels as parameters of prepared statements, so a small change makes no DDL and no
  * garbage. And a statement whose answer nobody needs waits to share the next one's round trip.
+ *
+ * <p>It uses the algebra and the shared generator.
  */
 @NullMarked
 package dev.consort.engine.postgres;

@@ -1,5 +1,5 @@
 /**
- * What the SQL engines share: one generator, one runner of steps, and JDBC plumbing. Stored columns
+ * What the SQL engines share: one generator, the flow of a plan, and JDBC plumbing. Stored columns
  * are {@code c0}, {@code c1} and so on, and the tally is {@code w}, so no user's name reaches this
  * SQL.
  */

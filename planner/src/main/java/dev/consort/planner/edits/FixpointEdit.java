@@ -11,7 +11,6 @@ import dev.consort.algebra.program.Relation;
 import dev.consort.planner.Estimate;
 import dev.consort.planner.Estimator;
 import dev.consort.planner.Rebuild;
-import dev.consort.planner.equivalence.Atoms;
 import dev.consort.planner.equivalence.Shape;
 import dev.consort.planner.equivalence.Shapes;
 import dev.consort.planner.equivalence.Sum;
@@ -115,14 +114,9 @@ final class FixpointEdit {
         fixpoint.nodes().size() > 1 ? List.<Held>of() : stored.reading(fixpoint.reads())) {
       if (held.isRecursive() && held.stratum().nodes().size() == 1 && fits(held, member)) {
         List<Term> input =
-            held.node().input().stream()
-                .map(
-                    term ->
-                        Atoms.reading(
-                            term,
-                            table ->
-                                table.equals(held.table()) ? Table.rows(member.name()) : table))
-                .toList();
+            held.node()
+                .mapTables(table -> table.equals(held.table()) ? Table.rows(member.name()) : table)
+                .input();
         Held copy = new Held(member.withInput(input), held.table(), held.isCurrent(), fixpoint);
         if (!difference(member.input(), input)
                 .equals(shapes.sum(member.input()).plus(shapes.sum(input), -1))

@@ -8,6 +8,7 @@ import dev.consort.algebra.plan.Step;
 import dev.consort.planner.ProductRule;
 import dev.consort.planner.equivalence.Shapes;
 import dev.consort.planner.equivalence.Sum;
+import dev.consort.planner.groups.Counts;
 import dev.consort.planner.rewriting.Library;
 import dev.consort.planner.rewriting.Rewriting;
 import dev.consort.planner.rewriting.Search;
@@ -147,13 +148,9 @@ final class NodeEdit {
             .formatted(
                 isChange ? "the change" : "the whole",
                 node.name(),
-                counted(result.plans(), "plan"),
-                counted(result.steps(), "step"),
+                Counts.of(result.plans(), "plan"),
+                Counts.of(result.steps(), "step"),
                 result.stop()));
     return result.best();
-  }
-
-  private static String counted(int count, String noun) {
-    return count + " " + noun + (count == 1 ? "" : "s");
   }
 }

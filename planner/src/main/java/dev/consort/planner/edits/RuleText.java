@@ -2,6 +2,7 @@ package dev.consort.planner.edits;
 
 import dev.consort.algebra.Atom;
 import dev.consort.algebra.Expr;
+import dev.consort.algebra.ExpressionText;
 import dev.consort.algebra.Function;
 import dev.consort.algebra.Node;
 import dev.consort.algebra.Table;
@@ -14,8 +15,8 @@ import dev.consort.planner.rewriting.Rewriting;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
+import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -26,25 +27,8 @@ import java.util.stream.Stream;
  *
  * @param widths the number of columns of a table, or 0 if that is not known
  */
-record RuleText(java.util.function.ToIntFunction<Table> widths) {
+record RuleText(ToIntFunction<Table> widths) {
   private static final int MOST_RULES = 20;
-
-  private static final Map<Function, String> OPERATORS =
-      Map.ofEntries(
-          Map.entry(Function.EQUAL, "="),
-          Map.entry(Function.NOT_EQUAL, "!="),
-          Map.entry(Function.LESS, "<"),
-          Map.entry(Function.LESS_OR_EQUAL, "<="),
-          Map.entry(Function.GREATER, ">"),
-          Map.entry(Function.GREATER_OR_EQUAL, ">="),
-          Map.entry(Function.SAME, "is"),
-          Map.entry(Function.AND, "and"),
-          Map.entry(Function.OR, "or"),
-          Map.entry(Function.ADD, "+"),
-          Map.entry(Function.SUBTRACT, "-"),
-          Map.entry(Function.MULTIPLY, "*"),
-          Map.entry(Function.DIVIDE, "/"),
-          Map.entry(Function.MODULO, "%"));
 
   List<String> of(Table target, Rewriting rewriting) {
     List<String> lines = new ArrayList<>();
@@ -93,21 +77,19 @@ record RuleText(java.util.function.ToIntFunction<Table> widths) {
     if (table.isScratch()) {
       return "helper" + table.part();
     }
-    String mark =
-        table.equals(Table.change(table.node()))
-            ? "@change"
-            : table.equals(Table.retired(table.node())) ? "@old" : "";
+    String mark = table.isChange() ? "@change" : table.isRetired() ? "@old" : "";
     return table.node() + mark;
   }
 
   /** One term, in which a variable stands for each class of equal fields that is used. */
   private static final class Rule {
     private final Term term;
-    private final java.util.function.ToIntFunction<Table> widths;
+    private final ToIntFunction<Table> widths;
     private final Conditions classes;
     private final Map<Expr, String> variables = new HashMap<>();
+    private final ExpressionText text = new ExpressionText(this::variable);
 
-    Rule(Term term, java.util.function.ToIntFunction<Table> widths) {
+    Rule(Term term, ToIntFunction<Table> widths) {
       this.term = term;
       this.widths = widths;
       this.classes = Conditions.of(equalities().toList());
@@ -135,7 +117,9 @@ record RuleText(java.util.function.ToIntFunction<Table> widths) {
                   + (match.isEmpty() ? "" : " where (" + String.join(", ", match) + ")"));
         } else {
           parts.add(
-              text(new Expr.Field(index, 0, Type.TEXT)) + " in split" + list(atom.expressions()));
+              text.of(new Expr.Field(index, 0, Type.TEXT))
+                  + " in split"
+                  + list(atom.expressions()));
         }
       }
       parts.addAll(conditions(term.conditions()));
@@ -151,7 +135,7 @@ record RuleText(java.util.function.ToIntFunction<Table> widths) {
                           .distinct()
                           .count()
                       != 1)
-          .map(this::text)
+          .map(text::of)
           .toList();
     }
 
@@ -168,49 +152,28 @@ record RuleText(java.util.function.ToIntFunction<Table> widths) {
       boolean isCounted =
           read.reading() == Atom.Reading.WEIGHTED
               && !read.table().isScratch()
-              && !read.table().equals(Table.change(read.table().node()));
+              && !read.table().isChange();
       return (read instanceof Atom.Absent ? "!" : "")
           + name(read.table())
           + (read.reading() == Atom.Reading.BEFORE ? "@old" : isCounted ? "@counted" : "")
           + IntStream.range(0, width)
-              .mapToObj(column -> used.containsKey(column) ? text(used.get(column)) : "_")
+              .mapToObj(column -> used.containsKey(column) ? text.of(used.get(column)) : "_")
               .collect(Collectors.joining(", ", "(", ")"));
     }
 
     String list(List<Expr> values) {
-      return values.stream().map(this::text).collect(Collectors.joining(", ", "(", ")"));
+      return text.list(values);
     }
 
-    private String text(Expr expr) {
-      Expr value = expr instanceof Expr.Field ? classes.valueOf(expr) : expr;
-      if (value instanceof Expr.Literal literal) {
-        return literal.value() instanceof String text
-            ? '"' + text.replace("\\", "\\\\").replace("\"", "\\\"") + '"'
-            : String.valueOf(literal.value());
+    /** Or the constant that the field is equated with. */
+    private String variable(Expr.Field field) {
+      Expr value = classes.valueOf(field);
+      if (value instanceof Expr.Literal) {
+        return text.of(value);
       }
-      if (!(value instanceof Expr.Call call)) {
-        int number = variables.size();
-        return variables.computeIfAbsent(
-            value, unused -> (char) ('A' + number % 26) + (number < 26 ? "" : "" + number / 26));
-      }
-      String operator = OPERATORS.get(call.function());
-      if (operator != null) {
-        return call.arguments().stream()
-            .map(this::operand)
-            .collect(Collectors.joining(" " + operator + " "));
-      }
-      return switch (call.function()) {
-        case IS_NULL -> operand(call.arguments().get(0)) + " is null";
-        case IS_NOT_NULL -> operand(call.arguments().get(0)) + " is not null";
-        case CAST, ATTEMPT -> operand(call.arguments().get(0));
-        default -> call.function().name().toLowerCase(Locale.ROOT) + list(call.arguments());
-      };
-    }
-
-    private String operand(Expr expr) {
-      return expr instanceof Expr.Call call && OPERATORS.containsKey(call.function())
-          ? "(" + text(expr) + ")"
-          : text(expr);
+      int number = variables.size();
+      return variables.computeIfAbsent(
+          value, unused -> (char) ('A' + number % 26) + (number < 26 ? "" : "" + number / 26));
     }
   }
 }

@@ -92,10 +92,7 @@ final class StoredResults implements Stock {
         .map(
             old ->
                 new Held(
-                    old.withInput(
-                        old.input().stream()
-                            .map(term -> Atoms.reading(term, table -> formerTable(table.node())))
-                            .toList()),
+                    old.mapTables(table -> formerTable(table.node())),
                     formerTable(name),
                     false,
                     situation.storedStratum(name)));
@@ -127,7 +124,7 @@ final class StoredResults implements Stock {
   }
 
   boolean hasChange(Table table) {
-    return table.equals(Table.rows(table.node())) && situation.hasChange(table.node());
+    return table.isRows() && situation.hasChange(table.node());
   }
 
   private boolean isRetired(String name) {
@@ -181,14 +178,14 @@ final class StoredResults implements Stock {
   }
 
   private Optional<Statistics> statistics(Table table) {
-    return table.equals(Table.retired(table.node()))
+    return table.isRetired()
         ? situation.storedStatistics(table.node())
         : Optional.ofNullable(situation.allStatistics().get(table.node()));
   }
 
   @Override
   public double rows(Table table) {
-    return table.equals(Table.change(table.node()))
+    return table.isChange()
         ? situation.delta(table.node()).size()
         : statistics(table).map(Statistics::rows).orElse(0L);
   }
@@ -206,7 +203,7 @@ final class StoredResults implements Stock {
 
   @Override
   public Optional<Profile> profile(Table table, Expr.Field column) {
-    Table whole = table.equals(Table.change(table.node())) ? Table.rows(table.node()) : table;
+    Table whole = table.isChange() ? Table.rows(table.node()) : table;
     // A new member of a recursion is read by its own rules, and has no table yet.
     return largestInput >= FEWEST_ROWS_TO_SAMPLE && !table.isScratch() && rows(whole) > 0
         ? profiles.of(whole, column, (long) rows(whole))

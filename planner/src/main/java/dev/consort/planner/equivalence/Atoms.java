@@ -32,11 +32,6 @@ public final class Atoms {
         .mapExpressions(expr -> renumbered(expr, order::indexOf));
   }
 
-  /** The term with each table that it reads replaced. */
-  public static Term reading(Term term, UnaryOperator<Table> tables) {
-    return mapReads(term, read -> like(read, tables.apply(read.table()), read.reading()));
-  }
-
   public static Term mapReads(Term term, UnaryOperator<Atom.Read> map) {
     List<Atom> atoms =
         term.atoms().stream()

@@ -4,7 +4,6 @@ import dev.consort.algebra.Node;
 import dev.consort.algebra.Stratum;
 import dev.consort.algebra.program.Feed;
 import dev.consort.algebra.program.Program;
-import dev.consort.algebra.program.Relation;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -50,7 +49,7 @@ final class Pairing {
     Collection<Node> nodes = edited.nodes().values();
     for (Node node : nodes) {
       if (unclaimed.containsKey(node.name())
-          && (!isHidden(node.name()) || node instanceof Node.Source)) {
+          && (!Node.isHidden(node.name()) || node instanceof Node.Source)) {
         claim(node.name(), node.name());
         settledByName.add(node.name());
       }
@@ -145,15 +144,15 @@ final class Pairing {
   }
 
   private Optional<String> similar(Node node) {
-    if (!isHidden(node.name()) || node instanceof Node.Source) {
+    if (!Node.isHidden(node.name()) || node instanceof Node.Source) {
       return Optional.empty();
     }
     if (unclaimed.containsKey(node.name())) {
       return Optional.of(node.name());
     }
-    String owner = owner(withStoredOwner(node.name()));
+    String owner = Node.ownerOf(withStoredOwner(node.name()));
     return unclaimed.values().stream()
-        .filter(old -> isHidden(old.name()) && owner(old.name()).equals(owner))
+        .filter(old -> Node.isHidden(old.name()) && Node.ownerOf(old.name()).equals(owner))
         .filter(old -> old.getClass() == node.getClass() && old.types().equals(node.types()))
         .filter(old -> !Collections.disjoint(old.reads(), node.reads()))
         .max(
@@ -178,7 +177,7 @@ final class Pairing {
                     ? ANONYMOUS
                     : storedName.apply(name));
     return new Form(
-        isHidden(node.name()), renamed.withInput(List.of()), shapes.sum(renamed.input()));
+        Node.isHidden(node.name()), renamed.withInput(List.of()), shapes.sum(renamed.input()));
   }
 
   private boolean isFacts(String node) {
@@ -187,15 +186,7 @@ final class Pairing {
   }
 
   private String withStoredOwner(String hidden) {
-    String owner = owner(hidden);
+    String owner = Node.ownerOf(hidden);
     return partners.getOrDefault(owner, owner) + hidden.substring(owner.length());
-  }
-
-  private static String owner(String node) {
-    return Relation.shownNames(List.of(node));
-  }
-
-  private static boolean isHidden(String node) {
-    return node.contains("#");
   }
 }

@@ -92,25 +92,7 @@ public record Renaming(SortedMap<String, String> names) {
 
   /** The node with its own name, and those that it reads, replaced. */
   static Node renamed(Node node, UnaryOperator<String> names) {
-    return named(node, names.apply(node.name()))
-        .withInput(
-            node.input().stream()
-                .map(term -> Atoms.reading(term, table -> Table.rows(names.apply(table.node()))))
-                .toList());
-  }
-
-  private static Node named(Node node, String name) {
-    if (node instanceof Node.Bag) {
-      return new Node.Bag(name, node.types(), node.input());
-    } else if (node instanceof Node.Distinct) {
-      return new Node.Distinct(name, node.types(), node.input());
-    } else if (node instanceof Node.Aggregate it) {
-      return new Node.Aggregate(name, it.inputTypes(), it.input(), it.grouping(), it.calls());
-    } else if (node instanceof Node.Window it) {
-      return new Node.Window(name, it.inputTypes(), it.input(), it.partition(), it.calls());
-    } else if (node instanceof Node.Top it) {
-      return new Node.Top(name, it.types(), it.input(), it.partition(), it.cut());
-    }
-    return new Node.Source(name, ((Node.Source) node).types());
+    return node.named(names.apply(node.name()))
+        .mapTables(table -> Table.rows(names.apply(table.node())));
   }
 }

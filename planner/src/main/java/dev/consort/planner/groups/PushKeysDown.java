@@ -10,6 +10,7 @@ import dev.consort.algebra.plan.Query;
 import dev.consort.algebra.plan.Traits;
 import dev.consort.planner.DeferFailures;
 import dev.consort.planner.Matching;
+import dev.consort.planner.equivalence.Atoms;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -94,13 +95,9 @@ record PushKeysDown(Table keys, List<Integer> columns, Matching matching, Traits
             .toList();
     List<Expr> match = matching.between(moved, 1);
     return IntStream.range(0, values.size())
-        .filter(key -> List.of(atom).equals(atomsOf(values.get(key))))
+        .filter(key -> List.of(atom).equals(Atoms.readBy(values.get(key))))
         .mapToObj(match::get)
         .toList();
-  }
-
-  private static List<Integer> atomsOf(Expr expr) {
-    return expr.fields().map(Expr.Field::atom).distinct().toList();
   }
 
   /** A scan's rows, with the columns that the term reads in their places. */

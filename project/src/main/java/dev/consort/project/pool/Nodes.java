@@ -3,8 +3,6 @@ package dev.consort.project.pool;
 import dev.consort.algebra.Digests;
 import dev.consort.algebra.Node;
 import dev.consort.algebra.Table;
-import dev.consort.algebra.program.Relation;
-import dev.consort.planner.equivalence.Atoms;
 import dev.consort.project.catalog.RecordJson;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -26,15 +24,7 @@ final class Nodes {
     List<Node> named = new ArrayList<>();
     for (Node node : nodes) {
       Node renamed =
-          named(
-              node.withInput(
-                  node.input().stream()
-                      .map(
-                          term ->
-                              Atoms.reading(
-                                  term,
-                                  read -> Table.rows(names.getOrDefault(read.node(), read.node()))))
-                      .toList()));
+          named(node.mapTables(read -> Table.rows(names.getOrDefault(read.node(), read.node()))));
       names.put(node.name(), renamed.name());
       named.add(renamed);
     }
@@ -42,16 +32,16 @@ final class Nodes {
   }
 
   static Node named(Node node) {
-    Node bare = withName(node.meaning(), "");
+    Node bare = node.meaning().named("");
     String digest = Digests.of(RecordJson.write(new Definition(bare)));
-    return withName(bare, "#" + digest.substring(0, DIGITS));
+    return bare.named("#" + digest.substring(0, DIGITS));
   }
 
   /** A query's node by the start of its name, and a program's by its relation. */
   static String shown(String node) {
     return node.startsWith("#")
         ? node.substring(0, Math.min(node.length(), 1 + SHOWN_DIGITS))
-        : Relation.shownNames(List.of(node));
+        : Node.ownerOf(node);
   }
 
   static String kind(Node node) {
@@ -65,20 +55,5 @@ final class Nodes {
       return "window";
     }
     return node instanceof Node.Top ? "top" : "rows";
-  }
-
-  private static Node withName(Node node, String name) {
-    if (node instanceof Node.Aggregate it) {
-      return new Node.Aggregate(name, it.inputTypes(), it.input(), it.grouping(), it.calls());
-    }
-    if (node instanceof Node.Window it) {
-      return new Node.Window(name, it.inputTypes(), it.input(), it.partition(), it.calls());
-    }
-    if (node instanceof Node.Top it) {
-      return new Node.Top(name, it.types(), it.input(), it.partition(), it.cut());
-    }
-    return node instanceof Node.Distinct
-        ? new Node.Distinct(name, node.types(), node.input())
-        : new Node.Bag(name, node.types(), node.input());
   }
 }

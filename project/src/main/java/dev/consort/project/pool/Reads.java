@@ -15,7 +15,7 @@ final class Reads {
 
   static List<String> of(List<Step> steps) {
     return tables(steps)
-        .filter(table -> table.equals(Table.rows(table.node())))
+        .filter(table -> table.isRows())
         .map(Table::node)
         .distinct()
         .sorted()

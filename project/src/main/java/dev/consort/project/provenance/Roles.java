@@ -41,8 +41,7 @@ final class Roles {
 
   /** The relation that a node holds, or is a hidden part of. */
   Relation relation(String node) {
-    int mark = node.indexOf('#');
-    return Objects.requireNonNull(relations.get(mark < 0 ? node : node.substring(0, mark)), node);
+    return Objects.requireNonNull(relations.get(Node.ownerOf(node)), node);
   }
 
   /** Whether the row that one node reads of another is a step of a proof, and not plumbing. */
@@ -54,13 +53,12 @@ final class Roles {
     return suffix.isEmpty()
         || suffix.equals(Governance.TRUSTED)
         || suffix.equals(Governance.SHUNNED)
-        || suffix.equals(Governance.SHUNNED)
         || (suffix.equals(Governance.DERIVED) && !read.equals(reader + suffix));
   }
 
   /** Whether users wrote the absence, and not a rewrite that filters rows. */
   static boolean isNegation(Atom.Absent absent) {
-    return Stream.of("#rejected", "#key", CONFIRMED)
+    return Stream.of("#rejected", Governance.KEY, CONFIRMED)
         .noneMatch(suffix(absent.table().node())::startsWith);
   }
 
@@ -115,8 +113,7 @@ final class Roles {
 
   /** The part of a relation that one peer trusts plays the same roles as the relation itself. */
   private static String suffix(String node) {
-    int mark = node.indexOf('#');
-    String suffix = mark < 0 ? "" : node.substring(mark);
+    String suffix = node.substring(Node.ownerOf(node).length());
     return suffix.startsWith(Governance.TRUSTED + "_")
         ? suffix.replaceFirst("#[^#]*(#cycle)?", "")
         : suffix;

@@ -2,17 +2,13 @@ package dev.consort.project.provenance;
 
 import dev.consort.algebra.Atom;
 import dev.consort.algebra.Expr;
-import dev.consort.algebra.Function;
 import dev.consort.algebra.Node;
 import dev.consort.algebra.Origin;
-import dev.consort.algebra.Table;
 import dev.consort.algebra.Term;
-import dev.consort.algebra.Type;
 import dev.consort.algebra.groups.Cut;
 import dev.consort.algebra.groups.SortKey;
 import dev.consort.algebra.plan.GroupedQuery;
 import dev.consort.algebra.plan.Query;
-import dev.consort.algebra.plan.Step;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -24,14 +20,12 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.SortedMap;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The part of the derivation graph that has been read so far, from some rows towards the sources.
  */
 final class Walk {
-  private static final Table WANTED = new Table("#why", "wanted");
 
   /** The least that is shown of a group, however many groups share the limit. */
   private static final int FEW = 3;
@@ -102,7 +96,7 @@ final class Walk {
       countCopies(node, wanted);
       return true;
     }
-    stage(node, wanted);
+    new WantedRows(wanted).stage(node, reader.transaction);
     for (Branch branch : Branch.of(node)) {
       follow(node, branch, wanted);
       if (bindings > limits.bindings()) {
@@ -119,71 +113,20 @@ final class Walk {
   private void countCopies(Node source, List<Vertex> wanted) {
     wanted.forEach(vertex -> vertex.ways.add(new Vertex.Way(Origin.NONE, List.of(), List.of())));
     if (Roles.leafKind(source.name()) == Explanation.Kind.SOURCE) {
-      stage(source, wanted);
+      WantedRows asked = new WantedRows(wanted);
+      asked.stage(source, reader.transaction);
       Term rows = Term.copying(Atom.scan(source.name()), source.types());
-      Term found = asked(Branch.of(source, rows).findFirst().orElseThrow(), wanted);
+      Term found = asked.bindingsOf(Branch.of(source, rows).findFirst().orElseThrow());
       reader.transaction.read(
           Query.net(found.types(), List.of(found)),
           row -> wanted.get((int) whole(row[0])).copies = whole(row[1]));
     }
   }
 
-  /** One row needs no table: its values go into the query. */
-  private void stage(Node node, List<Vertex> wanted) {
-    if (wanted.size() > 1) {
-      List<Type> types =
-          Stream.concat(
-                  Expr.fields(0, node.types()).stream().map(field -> Reader.portable(field).type()),
-                  Stream.of(Type.INT))
-              .toList();
-      reader.transaction.run(List.of(new Step.Drop(WANTED)));
-      reader.transaction.load(
-          WANTED,
-          types,
-          sink -> {
-            for (int index = 0; index < wanted.size(); index++) {
-              @Nullable Object[] row = Arrays.copyOf(wanted.get(index).row.toArray(), types.size());
-              row[types.size() - 1] = (long) index;
-              sink.accept(row);
-            }
-          });
-    }
-  }
-
-  /** The branch's bindings that give a wanted row, with that row's position as their head. */
-  private static Term asked(Branch branch, List<Vertex> wanted) {
-    int atom = branch.term().atoms().size();
-    List<@Nullable Object> first = wanted.get(0).row;
-    List<Expr> conditions = new ArrayList<>();
-    branch
-        .decided()
-        .forEach(
-            (column, decided) -> {
-              Expr value = Reader.portable(decided);
-              if (wanted.stream()
-                  .allMatch(vertex -> Objects.equals(vertex.row.get(column), first.get(column)))) {
-                conditions.add(Pattern.is(value, first.get(column)));
-              } else {
-                boolean hasNull =
-                    wanted.stream().anyMatch(vertex -> vertex.row.get(column) == null);
-                conditions.add(
-                    Expr.test(
-                        hasNull ? Function.SAME : Function.EQUAL,
-                        value,
-                        new Expr.Field(atom, column, value.type())));
-              }
-            });
-    Term term = branch.term().where(conditions);
-    return wanted.size() == 1
-        ? term.withHead(List.of(Expr.of(0)))
-        : term.joining(Atom.scan(WANTED))
-            .withHead(List.of(new Expr.Field(atom, first.size(), Type.INT)));
-  }
-
   private void follow(Node node, Branch branch, List<Vertex> wanted) {
     List<Negation> negations = negations(branch.term());
     Annotation sizes = Branch.needsAllBindings(node) ? null : limits.sizes();
-    Term asked = asked(branch, wanted);
+    Term asked = new WantedRows(wanted).bindingsOf(branch);
     List<Expr> head = new ArrayList<>(asked.head());
     head.add(sizes == null ? Expr.of(0) : sizes.value(node, branch));
     branch.binding(roles).forEach(field -> head.add(Reader.portable(field)));

@@ -31,6 +31,15 @@ record Outcome(Method method, String reason, Estimate estimate, Explanation expl
         explanation);
   }
 
+  /** As that of a node which settles a key. Users wrote none of its rules, so none is shown. */
+  Outcome ofKey() {
+    return new Outcome(
+        method,
+        method == Method.UNCHANGED ? "" : "conflicts settled again",
+        estimate,
+        Explanation.NONE);
+  }
+
   /** Both as one, named for the method that does more. */
   Outcome and(Outcome other) {
     Set<String> reasons =

@@ -3,6 +3,7 @@ package dev.consort.project.sync;
 import dev.consort.algebra.Node;
 import dev.consort.algebra.plan.Delta;
 import dev.consort.algebra.plan.Method;
+import dev.consort.algebra.program.Governance;
 import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.Relation;
 import dev.consort.planner.Estimate;
@@ -98,8 +99,12 @@ final class Outcomes {
 
   private Plan.Entry entry(Relation relation, boolean wasRun) {
     Outcome outcome = outcome(relation);
+    // A curated source counts as loaded, but its rows are derived, and so only estimated.
     boolean isExact =
-        wasRun || outcome.method() == Method.LOAD || outcome.method() == Method.UNCHANGED;
+        wasRun
+            || outcome.method() == Method.UNCHANGED
+            || (outcome.method() == Method.LOAD
+                && nodes.get(relation.node()) instanceof Node.Source);
     return new Plan.Entry(
         report(relation, outcome.method()),
         edit(relation),
@@ -189,7 +194,8 @@ final class Outcomes {
   }
 
   private Outcome outcome(Node node) {
-    return byNode.getOrDefault(node.name(), Outcome.UNCHANGED);
+    Outcome outcome = byNode.getOrDefault(node.name(), Outcome.UNCHANGED);
+    return node.name().contains(Governance.KEY) ? outcome.ofKey() : outcome;
   }
 
   /**
@@ -201,11 +207,20 @@ final class Outcomes {
     for (int next = 0; next < found.size(); next++) {
       for (String name : found.get(next).reads()) {
         Node read = Objects.requireNonNull(nodes.get(name));
-        if (!relations.containsKey(name) && !(read instanceof Node.Source) && seen.add(name)) {
+        if (!relations.containsKey(name)
+            && !(read instanceof Node.Source)
+            && !isPartOfAnother(name, relation)
+            && seen.add(name)) {
           found.add(read);
         }
       }
     }
     return found;
+  }
+
+  /** Rules read a relation's marked rows, but it is that relation which answers for them. */
+  private boolean isPartOfAnother(String hidden, Relation reader) {
+    Node owner = nodes.get(Node.ownerOf(hidden));
+    return owner != null && !owner.name().equals(reader.node()) && owner.reads().contains(hidden);
   }
 }

@@ -104,6 +104,41 @@ class PlanningTest {
   }
 
   @Test
+  void anEditOfPreferencesIsToldWithoutTheNodesThatSettleKeys() throws IOException {
+    String rules =
+        """
+        source a(id: int, v: int) by alice. source b(id: int, v: int) by bob.
+        relation r(id: int, v: int). key r(id).
+        r(I, V) :- a(I, V). r(I, V) :- b(I, V).
+        """;
+    define(rules + "prefer alice > bob.");
+    project.sync();
+    define(rules + "prefer bob > alice.");
+    assertThat(planned().outcome().strategy()).isEqualTo(Method.ADAPT);
+    assertThat(planned().reason()).isEqualTo("conflicts settled again");
+    assertThat(planned().toString()).doesNotContain("#");
+  }
+
+  @Test
+  void aCuratedSourcesEstimateIsNotCalledExact() throws IOException {
+    define("accept open(7).");
+    assertThat(project.plan(WriteOptions.DEFAULT).entries())
+        .filteredOn(entry -> entry.outcome().name().equals("open"))
+        .map(Plan.Entry::isExact)
+        .containsExactly(false);
+  }
+
+  @Test
+  void constantsAreShownAsRulesWriteThem() throws IOException {
+    define(
+        """
+        source seen(day: date, note: text). relation r(note: text).
+        r(N || "\\n") :- seen(date("2026-01-31"), N).""");
+    assertThat(planned().explanation().edits())
+        .contains("+ r(A || \"\\n\") :- seen(date(\"2026-01-31\"), A).");
+  }
+
+  @Test
   void aChangeOfDataIsNeverSearched() throws IOException {
     Files.writeString(folder.resolve("sale.csv"), "1,1\n", java.nio.file.StandardOpenOption.APPEND);
     List<Searching.Visit> visits = new ArrayList<>();

@@ -2,9 +2,12 @@ package dev.consort.project.trust;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.consort.algebra.Node;
+import dev.consort.algebra.Stratum;
 import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.plan.Method;
 import dev.consort.algebra.plan.Strategy;
+import dev.consort.algebra.program.Program;
 import dev.consort.project.Change;
 import dev.consort.project.Decision;
 import dev.consort.project.Project;
@@ -26,9 +29,14 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
@@ -61,6 +69,7 @@ public class RandomTrustTest {
     private final TrustModel model = new TrustModel();
     private final List<String> story = new ArrayList<>();
     private CheckedProject project;
+    private Program program = Program.EMPTY;
 
     Run(long seed, Path folder) {
       this.random = new Random(seed * 7919 + 1);
@@ -196,7 +205,7 @@ public class RandomTrustTest {
       Report report = write(changes.toString(), each -> each.apply(changes.stream(), INCREMENTAL));
       assertThat(report.relations())
           .extracting(RelationReport::strategy)
-          .doesNotContain(Method.RECOMPUTE);
+          .doesNotContain(Method.RECOMPUTE, Method.ADAPT);
     }
 
     private void sync() throws IOException {
@@ -236,9 +245,17 @@ public class RandomTrustTest {
       write(String.join("\n", lines) + "\n" + view, each -> each.sync(INCREMENTAL));
     }
 
-    private Report write(String what, java.util.function.Function<Project, Report> write) {
+    private Report write(String what, Function<Project, Report> write) {
       story.add(what);
-      Report report = project.write(write);
+      Program before = program;
+      Report report =
+          project.write(
+              each -> {
+                Report written = write.apply(each);
+                program = each.program();
+                return written;
+              });
+      report.relations().forEach(relation -> checkStrategy(relation, before));
       assertThat(project.rows()).as(() -> String.join("\n\n", story)).isEqualTo(model.evaluate());
       assertThat(report.openConflicts()).isEqualTo(model.openConflicts);
       // Every write would take too long.
@@ -249,6 +266,54 @@ public class RandomTrustTest {
         }
       }
       return report;
+    }
+
+    /** A policy may rebuild a relation only where it needs other tables or marks than there are. */
+    private void checkStrategy(RelationReport relation, Program before) {
+      String name = relation.name();
+      Set<Method> allowed = EnumSet.of(SOURCES.contains(name) ? Method.LOAD : Method.INCREMENTAL);
+      if (relation.inserted() + relation.deleted() == 0) {
+        allowed.add(Method.UNCHANGED);
+      }
+      if (!SOURCES.contains(name)) {
+        if (!tables(before, name, Node::meaning).equals(tables(program, name, Node::meaning))) {
+          allowed.add(Method.ADAPT);
+        }
+        if (!tables(before, name, Node::types).equals(tables(program, name, Node::types))) {
+          allowed.addAll(List.of(Method.ADAPT, Method.RECOMPUTE));
+        }
+      }
+      assertThat(relation.strategy())
+          .as(() -> String.join("\n\n", story) + "\n\nthe strategy of " + name)
+          .isIn(allowed);
+    }
+
+    /**
+     * Something about a relation's nodes, their cycles, and the hidden ones kept for them alone.
+     */
+    private static Map<String, Object> tables(
+        Program program, String relation, Function<Node, Object> aspect) {
+      Map<String, Node> nodes = program.nodes();
+      Map<String, Object> found = new TreeMap<>();
+      Set<String> needed = new HashSet<>(Set.of(relation));
+      for (int turn = program.strata().size() - 1; turn >= 0; turn--) {
+        Stratum stratum = program.strata().get(turn);
+        if (!Collections.disjoint(stratum.names(), needed)) {
+          stratum
+              .nodes()
+              .forEach(
+                  node -> found.put(node.name(), List.of(stratum.names(), aspect.apply(node))));
+          for (String read : stratum.reads()) {
+            found.put(read, nodes.get(read).types());
+            Node owner = nodes.get(Node.ownerOf(read));
+            if (Node.isHidden(read)
+                && (owner.name().equals(relation) || !owner.reads().contains(read))) {
+              needed.add(read);
+            }
+          }
+        }
+      }
+      return found;
     }
 
     private boolean hasRivalAccepts() {

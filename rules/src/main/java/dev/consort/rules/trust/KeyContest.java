@@ -222,7 +222,7 @@ final class KeyContest {
 
   private String name(String part) {
     return relation.node()
-        + "#key"
+        + Governance.KEY
         + visibleKey.stream().map(column -> "_" + column).collect(Collectors.joining())
         + "_"
         + part;

@@ -1,4 +1,4 @@
-/** Explanations as text, JSON and DOT, for the commands and the server. */
+/** Explanations as text, JSON and DOT, for the commands and the server. It opens no database. */
 @NullMarked
 package dev.consort.project.provenance.printing;
 
