@@ -10,7 +10,7 @@ final class DelimitedReader implements RecordReader {
 
   private final Lines lines;
   private final ReadOptions options;
-  private final Cells cells;
+  private final DelimitedRecord cells;
   private final Selection.Layout layout;
   private final int width;
 
@@ -79,6 +79,10 @@ final class DelimitedReader implements RecordReader {
 
   private FormatException ragged() {
     boolean tooMany = cells.count() > width;
+    String surplusHelp =
+        width == 1
+            ? "if each line is one cell, as with a decimal comma, set the option `separator` to \"\\t\""
+            : "put quotes around a cell that holds the separator, or name them with the `quote` option";
     return lines.error(
         tooMany ? cells.offset(width) : lines.length(),
         "this record has %d %s, but the %s has %d"
@@ -88,17 +92,17 @@ final class DelimitedReader implements RecordReader {
                 options.header() ? "header" : "first",
                 width),
         tooMany
-            ? "put quotes around a cell that holds the separator, or name them with the `quote` option"
+            ? surplusHelp
             : "write a separator for each empty cell, and check that the file is not cut short");
   }
 
-  private Cells findHeader(List<Character> separators, Selection selection) {
+  private DelimitedRecord findHeader(List<Character> separators, Selection selection) {
     Header best = null;
     FormatException malformed = null;
     int records = 0;
     do {
       for (char separator : separators) {
-        var candidate = new Cells(lines, separator, options.quote());
+        var candidate = new DelimitedRecord(lines, separator, options.quote());
         FormatException fault = trySplit(candidate);
         if (fault != null) {
           malformed = records == 0 && malformed == null ? fault : malformed;
@@ -113,20 +117,20 @@ final class DelimitedReader implements RecordReader {
       lines.shrink(0);
     } while (++records <= Selection.MAX_TITLE_RECORDS && lines.next());
     if (best != null && (malformed == null || !best.isTitle())) {
-      best.positions(selection.wanted());
+      best.requireAll(selection.wanted());
     }
     throw malformed == null ? Records.empty(lines.file()) : malformed;
   }
 
-  private Cells findFirstRecord(List<Character> separators, Selection selection) {
+  private DelimitedRecord findFirstRecord(List<Character> separators, Selection selection) {
     int needed = selection.keepsOthers() ? 2 : selection.wanted().size();
     for (char separator : separators) {
-      var candidate = new Cells(lines, separator, options.quote());
+      var candidate = new DelimitedRecord(lines, separator, options.quote());
       if (trySplit(candidate) == null && candidate.count() >= needed) {
         return candidate;
       }
     }
-    var likely = new Cells(lines, separators.get(0), options.quote());
+    var likely = new DelimitedRecord(lines, separators.get(0), options.quote());
     lines.shrink(0);
     likely.split();
     if (!selection.keepsOthers()) {
@@ -138,7 +142,7 @@ final class DelimitedReader implements RecordReader {
     return likely;
   }
 
-  private @Nullable FormatException trySplit(Cells candidate) {
+  private @Nullable FormatException trySplit(DelimitedRecord candidate) {
     lines.shrink(0);
     try {
       candidate.split();
@@ -151,7 +155,7 @@ final class DelimitedReader implements RecordReader {
     }
   }
 
-  private Header header(Cells split) {
+  private Header header(DelimitedRecord split) {
     return new Header(split.texts(), lines.file(), lines.line());
   }
 }

@@ -1,29 +1,46 @@
 package dev.consort.formats;
 
+import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 
 /** The kinds of file. {@link Records} leaves Parquet and XML to readers in other modules. */
 public enum Format {
-  CSV,
-  TSV,
-  JSONL,
-  XLSX,
-  PARQUET,
-  XML;
+  CSV("csv"),
+  TSV("tsv tab"),
+  JSONL("jsonl ndjson json"),
+  XLSX("xlsx xlsm"),
+  PARQUET("parquet"),
+  XML("xml");
+
+  /** Its extensions, with spaces between them. */
+  private final String names;
+
+  Format(String names) {
+    this.names = names;
+  }
+
+  /** Its usual extension, which is also how the {@code format} option names it. */
+  @Override
+  public String toString() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+
+  /** Whether the lines that errors name are lines of text, which can be shown. */
+  public boolean hasLines() {
+    return switch (this) {
+      case CSV, TSV, JSONL, XML -> true;
+      case XLSX, PARQUET -> false;
+    };
+  }
 
   /** The format that an option value or an extension names. */
   public static Optional<Format> named(String name) {
-    return Optional.ofNullable(
-        switch (name.toLowerCase(Locale.ROOT)) {
-          case "csv" -> CSV;
-          case "tsv", "tab" -> TSV;
-          case "jsonl", "ndjson", "json" -> JSONL;
-          case "xlsx", "xlsm" -> XLSX;
-          case "parquet" -> PARQUET;
-          case "xml" -> XML;
-          default -> null;
-        });
+    String lower = name.toLowerCase(Locale.ROOT);
+    return Arrays.stream(values())
+        .filter(format -> List.of(format.names.split(" ")).contains(lower))
+        .findFirst();
   }
 
   /** The format that a file's extension names, looking past {@code .gz}. */

@@ -34,6 +34,11 @@ public final class Header {
     return wanted.stream().mapToInt(this::position).toArray();
   }
 
+  /** Fails, naming the first, if any of the wanted columns is missing or ambiguous. */
+  void requireAll(List<WantedColumn> wanted) {
+    wanted.forEach(this::position);
+  }
+
   public int position(WantedColumn column) {
     int[] candidates = candidates(column);
     if (candidates.length == 1) {

@@ -116,7 +116,7 @@ final class JsonLinesReader implements RecordReader {
     if (keys.size() > Records.MAX_COLUMNS) {
       throw lines.error(0, "an object has more than " + Records.MAX_COLUMNS + " keys", null);
     }
-    new Header(List.copyOf(keys), lines.file(), lines.line()).positions(selection.wanted());
+    new Header(List.copyOf(keys), lines.file(), lines.line()).requireAll(selection.wanted());
     return keys.stream().map(key -> new WantedColumn(key, key)).toList();
   }
 

@@ -72,7 +72,7 @@ public record ReadOptions(
 
   private static Format parseFormat(String value) {
     return Format.named(value)
-        .orElseThrow(() -> invalid("format", value, "csv, tsv, jsonl, xlsx, parquet or xml"));
+        .orElseThrow(() -> invalid("format", value, "one of " + List.of(Format.values())));
   }
 
   private static boolean parseHeader(String value) {

@@ -15,9 +15,7 @@ public interface RecordReader extends AutoCloseable {
   FormatException errorAt(int cell, String problem, @Nullable String help);
 
   /** The line on which the record last read starts. */
-  default long line() {
-    return errorAt(0, "", null).line();
-  }
+  long line();
 
   /**
    * Whether the file itself says that a cell of the record last read is not text: it holds a

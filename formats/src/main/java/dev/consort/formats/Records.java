@@ -1,7 +1,7 @@
 package dev.consort.formats;
 
 import java.util.List;
-import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Opens a file as records of text cells.
@@ -21,6 +21,8 @@ public final class Records {
   /** The most cells in one record. */
   public static final int MAX_COLUMNS = 1 << 16;
 
+  private static final String EMPTY = "the file is empty";
+
   private Records() {}
 
   /** Reads the wanted columns, in the order given. */
@@ -36,15 +38,22 @@ public final class Records {
 
   private static RecordReader openSelection(Input input, ReadOptions options, Selection selection) {
     Format format = options.formatOf(input.name()).orElse(null);
-    if (format == Format.XLSX) {
-      return new XlsxReader(input, options, selection);
+    if (format == null) {
+      return openText(input, null, options, selection);
     }
-    if (format == Format.PARQUET || format == Format.XML) {
-      throw new FormatException(
-          format.name().toLowerCase(Locale.ROOT) + " files cannot be read here",
-          input.name(),
-          "use CSV, TSV, JSON Lines or xlsx");
-    }
+    return switch (format) {
+      case CSV, TSV, JSONL -> openText(input, format, options, selection);
+      case XLSX -> new XlsxReader(input, options, selection);
+      case PARQUET, XML ->
+          throw new FormatException(
+              format + " files cannot be read here",
+              input.name(),
+              "use CSV, TSV, JSON Lines or xlsx");
+    };
+  }
+
+  private static RecordReader openText(
+      Input input, @Nullable Format format, ReadOptions options, Selection selection) {
     var lines = new Lines(input, options.encoding());
     try {
       do {
@@ -63,8 +72,13 @@ public final class Records {
     }
   }
 
+  /** Whether a file could not be opened only because it holds nothing. */
+  public static boolean wasEmpty(FormatException fault) {
+    return fault.problem().equals(EMPTY);
+  }
+
   static FormatException empty(String file) {
     return new FormatException(
-        "the file is empty", file, "for no rows, use a CSV or TSV file with only its header");
+        EMPTY, file, "for no rows, use a CSV or TSV file with only its header");
   }
 }

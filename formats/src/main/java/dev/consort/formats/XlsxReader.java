@@ -165,7 +165,7 @@ final class XlsxReader implements RecordReader {
       }
     }
     if (best != null) {
-      best.positions(selection.wanted());
+      best.requireAll(selection.wanted());
     }
     throw Records.empty(file);
   }

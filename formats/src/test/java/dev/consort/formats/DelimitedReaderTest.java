@@ -141,4 +141,13 @@ class DelimitedReaderTest {
     assertThat(failure("t.csv", "a,b\n" + ",".repeat(Records.MAX_COLUMNS)))
         .contains("more than 65536 cells");
   }
+
+  @Test
+  void oneColumnWithDecimalCommasIsToldItsOption() {
+    String text = "a\n1,5\n";
+    assertThatThrownBy(() -> Samples.rows(Samples.open(input("t.csv", text), Map.of(), "a")))
+        .hasMessageContaining("set the option `separator` to \"\\t\"");
+    assertThat(Samples.rows(Samples.open(input("t.csv", text), Map.of("separator", "\\t"), "a")))
+        .hasToString("[[1,5]]");
+  }
 }

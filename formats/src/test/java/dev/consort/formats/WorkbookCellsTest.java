@@ -114,6 +114,15 @@ class WorkbookCellsTest {
   }
 
   @Test
+  void theTableOfTextsIsNeededOnlyByCellsThatUseIt() {
+    var book = new RawWorkbook("", "0", "<row><c><v>1</v></c></row>", "");
+    book.parts.remove("xl/texts.xml");
+    assertThat(failure(book.input())).contains("a text that is missing");
+    book.parts.compute("xl/sheet.xml", (name, xml) -> xml.replace(" t='s'", ""));
+    assertThat(read(book.input(), Map.of("header", "false"))).isEqualTo("[[0, 1], [1, null]]");
+  }
+
+  @Test
   void hugeIndexesCostNoMemory() {
     for (String cell : List.of("<c t='s'><v>2000000000</v></c>", "<c r='ZZZZZZ2'><v>1</v></c>")) {
       assertThat(failure(withCell("", cell))).contains("not a readable xlsx");

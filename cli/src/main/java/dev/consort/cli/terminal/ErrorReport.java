@@ -138,7 +138,7 @@ public final class ErrorReport {
       return text.lines().skip(place.line() - 1).findFirst();
     }
     Format format = Format.ofFile(place.file()).orElse(Format.CSV);
-    if (place.line() <= 0 || format == Format.PARQUET || format == Format.XLSX) {
+    if (place.line() <= 0 || !format.hasLines()) {
       return Optional.empty();
     }
     try {

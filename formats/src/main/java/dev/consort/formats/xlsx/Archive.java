@@ -34,6 +34,10 @@ final class Archive {
     }
   }
 
+  boolean has(String name) {
+    return entries.containsKey(name);
+  }
+
   /** Opens a part whose content is kept in memory, and so must be of a limited size. */
   Part openSmall(String name) throws IOException {
     if (entry(name).getSize() > Workbook.MAX_BYTES) {

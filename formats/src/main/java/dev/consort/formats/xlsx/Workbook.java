@@ -53,7 +53,8 @@ public final class Workbook {
     for (Archive.Link link : archive.links(main)) {
       if (link.is("worksheet")) {
         sheetParts.put(link.id(), link.part());
-      } else if (link.is("sharedStrings") && texts.isEmpty()) {
+      } else if (link.is("sharedStrings") && texts.isEmpty() && archive.has(link.part())) {
+        // A workbook without any text may have the link all the same.
         readTexts(archive.openSmall(link.part()));
       } else if (link.is("styles") && styles.isEmpty()) {
         readStyles(archive.openSmall(link.part()));

@@ -15,7 +15,7 @@ import java.util.Locale;
 /** Finds and reads a project's {@code .dl} and {@code .sql} files. */
 public final class ProgramFolder {
   /** The most characters in one file. */
-  public static final int MAX_FILE_LENGTH = 16 << 20;
+  private static final int MAX_FILE_LENGTH = 16 << 20;
 
   private ProgramFolder() {}
 

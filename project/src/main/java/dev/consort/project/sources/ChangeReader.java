@@ -92,7 +92,7 @@ public final class ChangeReader implements AutoCloseable {
           ReadOptions.parse(Map.of("format", "jsonl")),
           KEYS.stream().map(WantedColumn::named).toList());
     } catch (FormatException fault) {
-      if (fault.problem().equals("the file is empty")) {
+      if (Records.wasEmpty(fault)) {
         return null;
       }
       throw withoutOptions(InputErrors.of(fault));

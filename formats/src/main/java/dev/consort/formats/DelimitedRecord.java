@@ -1,7 +1,6 @@
 package dev.consort.formats;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * between tabs counts as quoted only if a spreadsheet would have written it that way, and quotes
  * join cells or lines only if the record then has the header's width.
  */
-final class Cells {
+final class DelimitedRecord {
   private static final int NONE = -1;
 
   /** How far to look for a closing quote, from a line that has all its cells without one. */
@@ -38,10 +37,7 @@ final class Cells {
   private boolean joined;
 
   private int width = NONE;
-  private int[] starts = new int[16];
-  private int[] ends = new int[16];
-  private boolean[] quoted = new boolean[16];
-  private int count;
+  private final CellSpans spans = new CellSpans();
 
   /** Which cells in quotes count as quoted, where a quote may also be text. */
   private enum Quoting {
@@ -50,7 +46,7 @@ final class Cells {
     WITHIN_CELLS
   }
 
-  Cells(Lines lines, char separator, @Nullable String quote) {
+  DelimitedRecord(Lines lines, char separator, @Nullable String quote) {
     this.lines = lines;
     this.separator = separator;
     this.quote = quote == null ? '"' : quote.isEmpty() ? NONE : quote.charAt(0);
@@ -60,11 +56,12 @@ final class Cells {
 
   /** Takes the present record as the model for the rest: its width, quoting and spacing. */
   void adoptShape() {
-    width = count;
-    skipsSpaces &= count > 1 && spacedSeparators == count - 1;
+    width = count();
+    skipsSpaces &= count() > 1 && spacedSeparators == count() - 1;
     quotesNeedNoReason = false;
-    for (int cell = 0; cell < count; cell++) {
-      quotesNeedNoReason |= quoted[cell] && !needsQuotes(starts[cell], ends[cell]);
+    for (int cell = 0; cell < count(); cell++) {
+      quotesNeedNoReason |=
+          spans.isQuoted(cell) && !needsQuotes(spans.start(cell), spans.end(cell));
     }
   }
 
@@ -75,7 +72,7 @@ final class Cells {
     if (!joined || width == NONE) {
       return;
     }
-    if (count != width) {
+    if (count() != width) {
       if (startsWithFullLine()) {
         lines.shrink(0);
         split(Quoting.WITHIN_CELLS);
@@ -89,13 +86,13 @@ final class Cells {
   /** Settles lines that could be one record or several. Bare quotes do not surround every cell. */
   private void requireAllQuoted() {
     int cell = 0;
-    while (ends[cell] < firstLineEnd) {
+    while (spans.end(cell) < firstLineEnd) {
       cell++;
     }
     int open = offset(cell);
     lines.shrink(0);
     split(Quoting.EVERYWHERE);
-    if (count != width || !IntStream.range(0, count).allMatch(each -> quoted[each])) {
+    if (count() != width || !IntStream.range(0, count()).allMatch(spans::isQuoted)) {
       throw lines.error(
           open,
           "this quote is ambiguous: it could open a cell of several lines, or be text",
@@ -106,7 +103,7 @@ final class Cells {
   private void split(Quoting reading) {
     quoting = reading;
     joined = false;
-    count = 0;
+    spans.clear();
     spacedSeparators = 0;
     int offset = 0;
     do {
@@ -121,18 +118,18 @@ final class Cells {
   }
 
   int count() {
-    return count;
+    return spans.count();
   }
 
   int offset(int cell) {
-    return quoted[cell] ? starts[cell] - 1 : starts[cell];
+    return spans.isQuoted(cell) ? spans.start(cell) - 1 : spans.start(cell);
   }
 
   /** Whether the record holds nothing but separators and spaces. */
   boolean isBlank() {
-    for (int cell = 0; cell < count; cell++) {
-      for (int i = starts[cell]; i < ends[cell]; i++) {
-        if (quoted[cell] || (lines.at(i) != ' ' && lines.at(i) != '\t')) {
+    for (int cell = 0; cell < count(); cell++) {
+      for (int i = spans.start(cell); i < spans.end(cell); i++) {
+        if (spans.isQuoted(cell) || (lines.at(i) != ' ' && lines.at(i) != '\t')) {
           return false;
         }
       }
@@ -141,11 +138,11 @@ final class Cells {
   }
 
   @Nullable String text(int cell) {
-    if (starts[cell] == ends[cell]) {
+    if (spans.start(cell) == spans.end(cell)) {
       return null;
     }
-    String text = lines.slice(starts[cell], ends[cell]);
-    if (!quoted[cell]) {
+    String text = lines.slice(spans.start(cell), spans.end(cell));
+    if (!spans.isQuoted(cell)) {
       return text;
     }
     if (text.indexOf(quote) >= 0) {
@@ -158,7 +155,7 @@ final class Cells {
 
   List<String> texts() {
     List<String> texts = new ArrayList<>();
-    for (int cell = 0; cell < count; cell++) {
+    for (int cell = 0; cell < count(); cell++) {
       String text = text(cell);
       texts.add(text == null ? "" : text);
     }
@@ -261,16 +258,9 @@ final class Cells {
   }
 
   private void add(int start, int end, boolean isQuoted) {
-    if (count == starts.length) {
-      if (count >= Records.MAX_COLUMNS) {
-        throw lines.error(0, "a record has more than " + Records.MAX_COLUMNS + " cells", null);
-      }
-      starts = Arrays.copyOf(starts, count * 2);
-      ends = Arrays.copyOf(ends, count * 2);
-      quoted = Arrays.copyOf(quoted, count * 2);
+    if (spans.count() == Records.MAX_COLUMNS) {
+      throw lines.error(0, "a record has more than " + Records.MAX_COLUMNS + " cells", null);
     }
-    starts[count] = start;
-    ends[count] = end;
-    quoted[count++] = isQuoted;
+    spans.add(start, end, isQuoted);
   }
 }
