@@ -95,4 +95,12 @@ public sealed interface Expr {
   default Expr attempted() {
     return canFail() ? new Call(Function.ATTEMPT, List.of(this), type()) : this;
   }
+
+  /** As {@link #attempted}, but an equality stays one, so that engines can still join on it. */
+  default Expr attemptedSides() {
+    return this instanceof Call call
+            && (call.function() == Function.EQUAL || call.function() == Function.SAME)
+        ? new Call(call.function(), call.arguments().stream().map(Expr::attempted).toList(), type())
+        : attempted();
+  }
 }

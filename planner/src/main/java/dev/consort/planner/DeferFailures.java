@@ -77,11 +77,7 @@ public final class DeferFailures {
 
   /** The term with every failure read as null, for searches that may meet rows of both states. */
   public static Term ignored(Term term) {
-    return term.mapExpressions(
-        expr ->
-            isJoin(expr) && expr instanceof Expr.Call call
-                ? withAttemptedSides(call)
-                : expr.attempted());
+    return term.mapExpressions(expr -> isJoin(expr) ? expr.attemptedSides() : expr.attempted());
   }
 
   private static List<Term> guarded(Term term) {
@@ -120,7 +116,7 @@ public final class DeferFailures {
    */
   private static List<List<Expr>> joinsOrFails(Expr.Call equality) {
     List<List<Expr>> ways = new ArrayList<>();
-    ways.add(List.of(withAttemptedSides(equality)));
+    ways.add(List.of(equality.attemptedSides()));
     for (Expr side : equality.arguments()) {
       if (side.canFail()) {
         ways.add(
@@ -128,13 +124,6 @@ public final class DeferFailures {
       }
     }
     return ways;
-  }
-
-  private static Expr withAttemptedSides(Expr.Call equality) {
-    return new Expr.Call(
-        equality.function(),
-        equality.arguments().stream().map(Expr::attempted).toList(),
-        Type.BOOL);
   }
 
   private static boolean isJoin(Expr condition) {

@@ -34,6 +34,7 @@ record Growth(
       steps.addAll(turn(member, seeds.apply(member), runaway));
       round.addAll(turn(member, List.of(), runaway));
     }
+    round.addAll(runaway.refuseEndlessCycles(remembers ? name -> new Table(name, ADDED) : store));
     steps.add(
         new Step.Loop(
             recursion.tables(FRONTIER), round, runaway.isPossible() ? runaway.bound() : patience));

@@ -95,7 +95,12 @@ record Recursion(List<Node.Distinct> members, Nullability nullability, Situation
         .toList();
   }
 
-  boolean invents(Expr expr, Term term) {
+  /** Whether some recursive term computes this column from a member's values. */
+  boolean invents(Node member, int column) {
+    return member.input().stream().anyMatch(term -> invents(term.head().get(column), term));
+  }
+
+  private boolean invents(Expr expr, Term term) {
     return !inside(term).isEmpty()
         && expr.type().kind() != Type.Kind.BOOL
         && !(expr instanceof Expr.Field field

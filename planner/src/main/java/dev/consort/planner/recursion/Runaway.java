@@ -9,6 +9,7 @@ import dev.consort.algebra.Table;
 import dev.consort.algebra.Term;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.errors.Problem;
+import dev.consort.algebra.functions.Functions;
 import dev.consort.algebra.plan.Query;
 import dev.consort.algebra.plan.Step;
 import java.util.ArrayList;
@@ -20,114 +21,114 @@ record Runaway(Recursion recursion) {
   static final long MOST_ROUNDS = 10_000;
   static final long MOST_ROWS = 20_000_000;
   static final long LONGEST_TEXT = 100_000;
+  static final long MOST_TEXT = 2_000_000_000;
+
+  /** Text is counted in whole pieces of this length, as rows of a table. */
+  private static final long PIECE = 100;
+
+  /** The rounds after which a cycle is looked for. Each search may cost as much as those rounds. */
+  private static final List<Long> SEARCHES = List.of(32L, 256L, 2048L);
+
+  private static final String PAST = "its recursion goes past the limit of ";
   private static final String ROUNDS_OR_ROWS =
       String.format(Locale.ROOT, "%,d rounds or %,d rows", MOST_ROUNDS, MOST_ROWS);
+
+  private static final List<Expr> FLAG = List.of(Expr.of(true));
 
   boolean isPossible() {
     return !recursion.inventingTerms().isEmpty();
   }
 
   Step.Bound bound() {
-    return new Step.Bound(MOST_ROUNDS, MOST_ROWS, fail(ROUNDS_OR_ROWS));
+    return new Step.Bound(MOST_ROUNDS, MOST_ROWS, fail(PAST + ROUNDS_OR_ROWS));
   }
 
   /** Stores one round's derivations, since a single round can be too large to finish. */
   List<Step> computeWithinLimits(Table target, Node member, List<Term> rankedTerms) {
-    List<Step> steps = new ArrayList<>();
+    List<Step> steps = new ArrayList<>(refuseTooMuchText(member, rankedTerms));
     steps.add(
         new Step.Compute(
             target, new Query.Limited(Query.tallied(member.types(), rankedTerms), MOST_ROWS + 1)));
-    steps.add(
-        new Step.Choose(
-            target,
-            MOST_ROWS,
-            List.of(),
-            fail(String.format(Locale.ROOT, "%,d derivations in one round", MOST_ROWS))));
-    steps.addAll(refuseEndlessCounting(target, member));
-    List<Term> longTexts =
-        Expr.fields(0, member.types()).stream()
-            .filter(field -> isInventedText(member, (Expr.Field) field))
-            .map(
-                field ->
-                    Term.of(
-                        List.of(Atom.scan(target)),
-                        List.of(isTooLong(field)),
-                        List.of(Expr.of(true))))
-            .toList();
-    if (!longTexts.isEmpty()) {
-      Table found = new Table(member.name(), "long");
-      steps.add(new Step.Compute(found, Query.net(List.of(Type.BOOL), longTexts)));
-      steps.add(
-          new Step.Choose(
-              found,
-              0,
-              List.of(),
-              fail(String.format(Locale.ROOT, "%,d characters in one value", LONGEST_TEXT))));
-    }
+    steps.add(refusePast(MOST_ROWS, target, MOST_ROWS, "derivations in one round"));
     return steps;
   }
 
-  /** Once {@code n(X + 1) :- n(X)} has a number it cannot stop, so waiting would tell nothing. */
-  private List<Step> refuseEndlessCounting(Table derived, Node member) {
+  /** Ends a round. Now and then it asks whether the rows reached so far prove that none is last. */
+  List<Step> refuseEndlessCycles(java.util.function.Function<String, Table> reached) {
+    List<Step> search =
+        isPossible()
+            ? new EndlessCycles(recursion).search(reached, fail("a cycle of its rows never ends"))
+            : List.of();
+    if (search.isEmpty()) {
+      return List.of();
+    }
+    Table rounds = new Table(recursion.members().get(0).name(), "rounds");
     List<Step> steps = new ArrayList<>();
-    for (Term term : recursion.recursiveTerms(member)) {
-      if (term.atoms().size() > 1
-          || !term.conditions().isEmpty()
-          || !recursion.memberAt(term, 0).name().equals(member.name())) {
-        continue;
-      }
-      for (Expr field : Expr.fields(0, member.types())) {
-        if (counts(term.head().get(((Expr.Field) field).column()), field)) {
-          Table found = new Table(member.name(), "counting");
-          Term numbers =
-              Term.of(
-                  List.of(Atom.scan(derived)),
-                  List.of(Expr.test(Function.IS_NOT_NULL, field)),
-                  List.of(Expr.of(true)));
-          steps.add(new Step.Compute(found, Query.net(List.of(Type.BOOL), List.of(numbers))));
-          steps.add(new Step.Choose(found, 0, List.of(), fail(ROUNDS_OR_ROWS)));
-        }
-      }
+    steps.add(new Step.Append(rounds, flags(List.of(Term.of(List.of(), List.of(), FLAG)))));
+    for (long round : SEARCHES) {
+      Step unlessPast = new Step.Choose(rounds, round, search, List.of());
+      steps.add(new Step.Choose(rounds, round - 1, List.of(), List.of(unlessPast)));
     }
     return steps;
   }
 
-  /** Whether a value is the field plus or minus a whole number other than zero. */
-  private static boolean counts(Expr value, Expr field) {
-    if (!(value instanceof Expr.Call call)
-        || (call.function() != Function.ADD && call.function() != Function.SUBTRACT)) {
-      return false;
+  /** Measures a round's texts before any is stored, since few rows can hold a great deal. */
+  private List<Step> refuseTooMuchText(Node member, List<Term> terms) {
+    List<Term> pieces = new ArrayList<>();
+    List<Term> tooLong = new ArrayList<>();
+    for (int column = 0; column < member.types().size(); column++) {
+      for (Term term : isInventedText(member, column) ? terms : List.<Term>of()) {
+        Expr length = Functions.call("length", term.head().get(column).attempted());
+        Term flagged = term.withHead(FLAG);
+        Expr commas =
+            Functions.call(
+                "repeat",
+                Expr.of(","),
+                Functions.call("-", Functions.call("/", length, Expr.of(PIECE)), Expr.of(1)));
+        pieces.add(
+            flagged
+                .where(Expr.test(Function.GREATER_OR_EQUAL, length, Expr.of(PIECE)))
+                .joining(new Atom.Split(commas.attempted(), Expr.of(","))));
+        tooLong.add(flagged.where(Expr.test(Function.GREATER, length, Expr.of(LONGEST_TEXT))));
+      }
     }
-    int place = call.arguments().indexOf(field);
-    return field.type().equals(Type.INT)
-        && (place == 0 || (place == 1 && call.function() == Function.ADD))
-        && call.arguments().get(1 - place) instanceof Expr.Literal literal
-        && literal.value() instanceof Long step
-        && step != 0;
+    if (pieces.isEmpty()) {
+      return List.of();
+    }
+    Table inRound = new Table(member.name(), "pieces");
+    Table inAll = new Table(recursion.members().get(0).name(), "text");
+    Table found = new Table(member.name(), "long");
+    List<Step> ofLongTexts =
+        List.of(
+            new Step.Append(inAll, Query.rowsOf(inRound, List.of(Type.BOOL))),
+            refusePast(MOST_TEXT / PIECE, inAll, MOST_TEXT, "characters in all"),
+            new Step.Compute(found, new Query.Limited(flags(tooLong), 1)),
+            refusePast(0, found, LONGEST_TEXT, "characters in one value"));
+    return List.of(
+        new Step.Compute(inRound, new Query.Limited(flags(pieces), MOST_TEXT / PIECE + 1)),
+        new Step.Choose(inRound, 0, List.of(), ofLongTexts));
   }
 
-  private boolean isInventedText(Node member, Expr.Field field) {
-    return field.type().equals(Type.TEXT)
-        && member.input().stream()
-            .anyMatch(term -> recursion.invents(term.head().get(field.column()), term));
+  private boolean isInventedText(Node member, int column) {
+    return member.types().get(column).equals(Type.TEXT) && recursion.invents(member, column);
   }
 
-  private static Expr isTooLong(Expr text) {
-    return Expr.test(
-        Function.GREATER,
-        new Expr.Call(Function.LENGTH, List.of(text), Type.INT),
-        Expr.of(LONGEST_TEXT));
+  private static Query flags(List<Term> terms) {
+    return Query.copies(List.of(Type.BOOL), terms);
   }
 
-  private List<Step> fail(String limit) {
+  private Step refusePast(long rows, Table table, long limit, String unit) {
+    return new Step.Choose(
+        table, rows, List.of(), fail(PAST + String.format(Locale.ROOT, "%,d %s", limit, unit)));
+  }
+
+  private List<Step> fail(String cause) {
     List<Origin> origins =
         recursion.inventingTerms().stream().map(Term::origin).distinct().toList();
     Origin first = origins.get(0);
     String rule = first.rule().isEmpty() ? "this rule" : "rule `" + first.rule() + "`";
     Problem problem =
-        Problem.of(
-                Problem.Category.LIMIT,
-                rule + " keeps inventing values: its recursion goes past the limit of " + limit)
+        Problem.of(Problem.Category.LIMIT, rule + " keeps inventing values: " + cause)
             .at(first.place())
             .withHelp("add a condition that bounds the computed value, such as `N < 100`");
     for (Origin other : origins.subList(1, origins.size())) {

@@ -98,18 +98,7 @@ final class Negation {
     return new Expr.Field(atom, keys.size() - 1, value.type());
   }
 
-  /** Only the sides are attempted, so that each condition stays an equality to join on. */
   private static Atom.Absent absent(String node, List<Expr> match) {
-    List<Expr> safe = new ArrayList<>();
-    for (Expr condition : match) {
-      safe.add(
-          condition instanceof Expr.Call call
-              ? new Expr.Call(
-                  call.function(),
-                  call.arguments().stream().map(Expr::attempted).toList(),
-                  call.type())
-              : condition);
-    }
-    return Atom.absent(Table.rows(node), safe);
+    return Atom.absent(Table.rows(node), match.stream().map(Expr::attemptedSides).toList());
   }
 }

@@ -3,7 +3,6 @@ package dev.consort.sql.rows;
 import dev.consort.algebra.Atom;
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Expr.Field;
-import dev.consort.algebra.Function;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -21,7 +20,7 @@ record Branch(List<Atom> atoms, List<Expr> conditions, Map<Field, Expr> values) 
   static final Branch UNIT = new Branch(List.of(), List.of(), Map.of());
 
   static Branch absent(Atom.Read read, List<Expr> match) {
-    Atom atom = Atom.absent(read.table(), match.stream().map(Branch::infallible).toList());
+    Atom atom = Atom.absent(read.table(), match.stream().map(Expr::attemptedSides).toList());
     return new Branch(List.of(atom), List.of(), Map.of());
   }
 
@@ -58,7 +57,9 @@ record Branch(List<Atom> atoms, List<Expr> conditions, Map<Field, Expr> values) 
     Map<Field, Expr> mapped = new LinkedHashMap<>();
     values.forEach((variable, value) -> mapped.put(variable, map.apply(value)));
     return new Branch(
-        atoms.stream().map(atom -> atom.mapExpressions(it -> infallible(map.apply(it)))).toList(),
+        atoms.stream()
+            .map(atom -> atom.mapExpressions(it -> map.apply(it).attemptedSides()))
+            .toList(),
         conditions.stream().map(map).toList(),
         mapped);
   }
@@ -95,15 +96,5 @@ record Branch(List<Atom> atoms, List<Expr> conditions, Map<Field, Expr> values) 
                         ? field
                         : new Field(
                             number.applyAsInt(field.atom()), field.column(), field.type())));
-  }
-
-  /** Null where it would fail. An equality stays one, so that engines can still join on it. */
-  private static Expr infallible(Expr match) {
-    if (match instanceof Expr.Call call
-        && (call.function() == Function.EQUAL || call.function() == Function.SAME)) {
-      return new Expr.Call(
-          call.function(), call.arguments().stream().map(Expr::attempted).toList(), call.type());
-    }
-    return match.attempted();
   }
 }
