@@ -75,7 +75,7 @@ public final class GroupCommit {
     }
 
     private Report write() {
-      Report report = store.write("apply", this::update);
+      Report report = store.replanning(() -> store.write("apply", this::update));
       if (!isNewVersion && !keys().isEmpty()) {
         // A write that changes no row is undone, so its receipt needs a transaction of its own.
         store.writing(
@@ -92,6 +92,7 @@ public final class GroupCommit {
     private Update update(Catalog catalog) {
       long start = System.nanoTime();
       receipts.begin();
+      members.clear();
       Group group = new Group(catalog.requireSynced().program(), interference);
       for (Pending pending : waiting) {
         Optional<Outcome> earlier = pending.key().flatMap(key -> receipts.find(catalog, key));

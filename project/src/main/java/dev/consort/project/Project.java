@@ -24,6 +24,7 @@ import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -105,7 +106,7 @@ public final class Project implements AutoCloseable {
   }
 
   public Report apply(Change... changes) {
-    return apply(Stream.of(changes), WriteOptions.DEFAULT);
+    return apply("apply", () -> Stream.of(changes), WriteOptions.DEFAULT);
   }
 
   /**
@@ -123,6 +124,14 @@ public final class Project implements AutoCloseable {
         catalog -> Updates.changing(catalog, options, kept -> changes.forEachOrdered(kept::add)));
   }
 
+  /**
+   * For changes that can be read again. If a recursion then runs out of memory, it is tried once
+   * more in a way that can spill to disk.
+   */
+  public Report apply(String command, Supplier<Stream<Change>> changes, WriteOptions options) {
+    return store.replanning(() -> apply(command, changes.get(), options));
+  }
+
   /** Takes the database for writing, for a process that will apply many callers' changes. */
   public GroupCommit groupCommit() {
     return new GroupCommit(store);
@@ -130,9 +139,12 @@ public final class Project implements AutoCloseable {
 
   /** Deletes every row that a pattern matches. A pattern that matches none is an error. */
   public Report delete(List<RowPattern> patterns, WriteOptions options) {
-    return store.write(
-        "delete",
-        catalog -> Updates.changing(catalog, options, kept -> kept.deleteMatching(patterns)));
+    return store.replanning(
+        () ->
+            store.write(
+                "delete",
+                catalog ->
+                    Updates.changing(catalog, options, kept -> kept.deleteMatching(patterns))));
   }
 
   public Report decide(Decision... decisions) {
@@ -151,7 +163,9 @@ public final class Project implements AutoCloseable {
             .collect(Collectors.joining(", "));
     return store.inTurn(
         () -> {
-          Report report = store.write(command, catalog -> deciding(catalog, decisions, options));
+          Report report =
+              store.replanning(
+                  () -> store.write(command, catalog -> deciding(catalog, decisions, options)));
           // Opening the catalog brings the file in step with it.
           snapshot().close();
           return report;
@@ -282,7 +296,7 @@ public final class Project implements AutoCloseable {
             StoreDerivations.isIn(catalog.program()),
             catalog.pulled());
     Update update = curation.trying(() -> Updates.deciding(catalog, text, options));
-    curation.promise(text.digest(), decisions);
+    curation.promise(text.digest(), update.program(), decisions);
     return update;
   }
 

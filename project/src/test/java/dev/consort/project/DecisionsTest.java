@@ -158,7 +158,7 @@ class DecisionsTest {
 
   private void leaveJournal(Decision decision) {
     String digest = ProgramText.read(path, Settings.DEFAULT).digest();
-    new CurationFile(path).promise(digest, List.of(decision));
+    new CurationFile(path).promise(digest, project.program(), List.of(decision));
   }
 
   private String curation() throws IOException {

@@ -42,7 +42,12 @@ public final class ApplyCommand extends WritingCommand {
       }
       Program program = project.program();
       return project.apply(
-          files.stream().mapMulti((file, changes) -> read(file, program, changes)), options);
+          "apply",
+          () ->
+              files.stream()
+                  .mapMulti(
+                      (file, changes) -> file.whileUnchanged(() -> read(file, program, changes))),
+          options);
     } finally {
       for (ArgumentFile file : files) {
         file.close();
@@ -56,6 +61,7 @@ public final class ApplyCommand extends WritingCommand {
         || !Files.isDirectory(folder().resolve(argument))) {
       return Stream.of(argument);
     }
+    Export.requireFinished(folder(), argument);
     List<String> names =
         FileTree.list(folder().resolve(argument), 1, name -> !name.endsWith(".jsonl"));
     if (names.isEmpty()) {

@@ -5,6 +5,7 @@ import dev.consort.cli.terminal.Caller;
 import dev.consort.cli.terminal.Terminal;
 import dev.consort.formats.FormatException;
 import dev.consort.formats.Input;
+import dev.consort.project.sources.FileSources;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -55,6 +56,15 @@ record ArgumentFile(String name, Path path, boolean isCopy) implements AutoClose
         throw FormatException.unreadable(input.name(), 0, failure);
       }
       return new ArgumentFile(input.name(), copy, true);
+    }
+  }
+
+  /** Runs a reader, and fails if the file changes meanwhile, as one still being written does. */
+  void whileUnchanged(Runnable reader) {
+    if (isCopy) {
+      reader.run();
+    } else {
+      FileSources.whileUnchanged(path, name, reader);
     }
   }
 

@@ -3,12 +3,14 @@ package dev.consort.cli.project;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.cli.Main;
 import dev.consort.cli.Subcommand;
+import dev.consort.project.folder.Draft;
 import dev.consort.project.folder.ProgramFolder;
 import dev.consort.project.folder.Settings;
 import java.io.IOException;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
@@ -44,16 +46,19 @@ public final class InitCommand extends Subcommand {
           .withHelp("run `consort sync` to build it, or name a new folder: `consort init DIR`")
           .exception();
     }
-    create("main.dl", PROGRAM);
-    if (!Files.exists(project.resolve(".gitignore"))) {
-      create(".gitignore", ".consort/\n");
+    if (Files.exists(project.resolve("main.dl"), LinkOption.NOFOLLOW_LINKS)) {
+      throw new FileAlreadyExistsException(directory.resolve("main.dl").toString());
+    }
+    // The program comes last, so that until all is there `init` can be run again.
+    boolean ignores = Files.notExists(project.resolve(".gitignore"), LinkOption.NOFOLLOW_LINKS);
+    if (ignores) {
+      Draft.replace(project.resolve(".gitignore"), ".consort/\n");
+    }
+    Draft.replace(project.resolve("main.dl"), PROGRAM);
+    terminal().println("created " + directory.resolve("main.dl"));
+    if (ignores) {
+      terminal().println("created " + directory.resolve(".gitignore"));
     }
     return Main.SUCCESS;
-  }
-
-  private void create(String name, String text) throws IOException {
-    Path file = directory.resolve(name);
-    Files.writeString(folder().resolve(file), text, StandardOpenOption.CREATE_NEW);
-    terminal().println("created " + file);
   }
 }

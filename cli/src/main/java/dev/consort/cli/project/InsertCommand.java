@@ -27,6 +27,6 @@ public final class InsertCommand extends RowsCommand {
   Report writeArguments(Project project, WriteOptions options) {
     Program program = project.program();
     return project.apply(
-        "insert", arguments.stream().map(fact -> Facts.insertion(program, fact)), options);
+        "insert", () -> arguments.stream().map(fact -> Facts.insertion(program, fact)), options);
   }
 }

@@ -18,10 +18,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
-import java.util.function.Supplier;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -69,21 +67,27 @@ abstract class RowsCommand extends WritingCommand {
     with.forEach(
         (name, value) ->
             reading.add(new Feed.Option(name.toLowerCase(Locale.ROOT), value, Place.NOWHERE)));
-    try (var rows = RowReader.open(file.path(), file.name(), source, reading)) {
-      Supplier<@Nullable Change> next =
-          () -> {
-            var row = rows.next();
-            return row == null
-                ? null
-                : new Change(source.name(), weight, Arrays.asList(row.clone()), rows.place());
-          };
+    try {
       return project.apply(
           weight > 0 ? "insert" : "delete",
-          Stream.generate(next).takeWhile(Objects::nonNull),
+          () ->
+              Stream.of(file)
+                  .mapMulti(
+                      (unused, changes) ->
+                          file.whileUnchanged(() -> read(file, source, reading, changes))),
           options);
     } catch (ConsortException refused) {
       throw new ConsortException(
           refused.problems().stream().map(RowsCommand::sayHow).toList(), refused);
+    }
+  }
+
+  private void read(
+      ArgumentFile file, Relation source, List<Feed.Option> reading, Consumer<Change> changes) {
+    try (var rows = RowReader.open(file.path(), file.name(), source, reading)) {
+      for (var row = rows.next(); row != null; row = rows.next()) {
+        changes.accept(new Change(source.name(), weight, Arrays.asList(row.clone()), rows.place()));
+      }
     }
   }
 

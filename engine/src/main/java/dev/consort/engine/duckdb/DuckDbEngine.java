@@ -66,12 +66,16 @@ public final class DuckDbEngine implements Engine {
 
   private Transaction begin(boolean writes) {
     try {
-      if (connection == null && !writable && !Files.exists(file)) {
+      if (connection == null && !writable && !Leftovers.isDatabase(file)) {
         return new DuckDbTransaction(new Statements(connect(""), this::explain), file, false);
       }
       if (connection == null) {
         Files.createDirectories(file.getParent());
+        Leftovers.removeUnfinished(file);
         connection = connect(file.toString());
+        if (writable) {
+          Leftovers.removeSpills(file);
+        }
       }
       // A connection of its own takes the transaction's temporary tables with it.
       return new DuckDbTransaction(

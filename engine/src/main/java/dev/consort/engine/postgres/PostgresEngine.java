@@ -33,7 +33,6 @@ public final class PostgresEngine implements Engine {
       SELECT current_setting('server_version_num'), current_setting('server_encoding'),
         has_database_privilege(current_database(), 'TEMP'),
         set_config('work_mem', greatest(pg_size_bytes(current_setting('work_mem')) / 1024, 65536)::text, false),
-        CASE WHEN version() LIKE '%linux%' THEN set_config('client_connection_check_interval', '1s', false) END,
         coalesce((SELECT name FROM unnest('{pg_c_utf8,C.utf8,C.UTF-8,en_US.utf8,und-x-icu}'::text[]) name
           WHERE to_regcollation(quote_ident(name)) IS NOT NULL LIMIT 1), 'default')""";
 
@@ -114,7 +113,7 @@ public final class PostgresEngine implements Engine {
             .exception();
       }
       session.execute("COMMIT");
-      return new Link(session, facts.get(2).equals("t"), TableNames.quote(facts.get(5)));
+      return new Link(session, facts.get(2).equals("t"), TableNames.quote(facts.get(4)));
     } catch (ConsortException failure) {
       session.close();
       throw failure;

@@ -7,6 +7,7 @@ import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +26,12 @@ public final class PostgresUrl {
       Pattern.compile("(?s)(?:([^:/?]*)(?::([^/?]*))?@)?([^/?@]*)(?:/([^?@]*))?(?:\\?(.*))?");
   private static final Pattern HOST =
       Pattern.compile("(\\[[0-9A-Fa-f:.]+\\]|[\\w.-]*)(?::([0-9]{1,5})?)?");
+
+  /** Makes a server that can do so end a statement whose client has been killed. */
+  private static final String WATCH_CLIENT =
+      """
+      SELECT set_config('client_connection_check_interval', '1s', false)
+      WHERE version() ~ 'linux|darwin' AND current_setting('server_version_num')::int >= 140000""";
 
   /** libpq's name for a setting, the variable that gives its default, and the driver's name. */
   private record Setting(String name, String variable, String property) {}
@@ -97,7 +104,10 @@ public final class PostgresUrl {
     Connection connection =
         new org.postgresql.Driver()
             .connect("jdbc:postgresql://" + servers + "/" + database, properties);
-    return Objects.requireNonNull(connection);
+    try (Statement statement = Objects.requireNonNull(connection).createStatement()) {
+      statement.execute(WATCH_CLIENT);
+    }
+    return connection;
   }
 
   @Override

@@ -9,6 +9,7 @@ import dev.consort.project.Decision;
 import dev.consort.project.Unknown;
 import dev.consort.project.catalog.Catalog;
 import dev.consort.project.catalog.RecordJson;
+import dev.consort.project.folder.Draft;
 import dev.consort.project.folder.Glob;
 import dev.consort.project.folder.ProgramFolder;
 import dev.consort.project.folder.Settings;
@@ -18,15 +19,17 @@ import dev.consort.rules.CurationText;
 import dev.consort.rules.ParsedRow;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
+import java.nio.channels.FileLock;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -45,10 +48,12 @@ public final class CurationFile {
 
   private final Path folder;
   private final Path journal;
+  private final Path lock;
 
   public CurationFile(Path folder) {
     this.folder = folder;
     this.journal = folder.resolve(".consort").resolve("curation.journal");
+    this.lock = journal.resolveSibling("curation.lock");
   }
 
   /** The files as last synced, with these decisions and no other edit. */
@@ -96,49 +101,88 @@ public final class CurationFile {
   }
 
   /** To be called just before the database commits the program with this digest. */
-  public void promise(String programDigest, List<Decision> decisions) {
+  public void promise(String programDigest, Program program, List<Decision> decisions) {
     Path file = folder.resolve(NAME);
     if (!Files.isWritable(Files.exists(file) ? file : folder)) {
       throw Problem.of(Problem.Category.INPUT, "cannot write the decision: permission denied")
           .at(Place.of(NAME))
           .exception();
     }
-    write(journal, RecordJson.write(new Journal(programDigest, decisions)));
+    try {
+      Draft.replace(journal, RecordJson.write(new Journal(programDigest, decisions)));
+      // Writing the file's draft now finds a full disk in time, and holds the space.
+      new Draft(realFile()).write(edited(decisions, program));
+    } catch (IOException e) {
+      throw failure(file, e);
+    }
   }
 
-  /** Edits the file if the database has committed what the journal promises. */
-  public synchronized void keepPromise(Catalog catalog) {
+  /**
+   * Edits the file if the database has committed what the journal promises. Readers do so too, and
+   * take turns with writers, so that none acts on a journal that has since been replaced.
+   */
+  public void keepPromise(Catalog catalog) {
     if (!Files.exists(journal)) {
       return;
     }
+    // A file's lock keeps out other processes, but not this one.
+    synchronized (CurationFile.class) {
+      try {
+        if (keptBy(catalog).isPresent()) {
+          editInTurn(catalog);
+        }
+      } catch (IOException e) {
+        throw failure(folder.resolve(NAME), e);
+      }
+    }
+  }
+
+  private void editInTurn(Catalog catalog) throws IOException {
+    try (FileChannel turn =
+            FileChannel.open(lock, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+        FileLock unused = turn.lock()) {
+      Optional<Journal> promised = keptBy(catalog);
+      if (promised.isPresent()) {
+        Draft.replace(realFile(), edited(promised.get().decisions(), catalog.program()));
+        Files.deleteIfExists(journal);
+      }
+    }
+  }
+
+  /** The journal, if there is one and this version of the database holds its program. */
+  private Optional<Journal> keptBy(Catalog catalog) throws IOException {
     try {
-      Journal promised = RecordJson.read(Files.readString(journal), Journal.class);
-      if (promised.programDigest().equals(catalog.state().programDigest())) {
-        Path file = folder.resolve(NAME);
-        String edited = onDisk().with(statements(promised.decisions(), catalog.program()));
-        boolean exists = Files.exists(file);
-        boolean hasWindowsLines =
-            exists && Files.readString(file, StandardCharsets.ISO_8859_1).contains("\r\n");
-        write(
-            exists ? file.toRealPath() : file,
-            hasWindowsLines ? edited.replace("\n", "\r\n") : edited);
-        discardPromise();
-      }
-    } catch (IOException e) {
-      // Unless another process has just kept it.
-      if (Files.exists(journal)) {
-        throw failure(journal, e);
-      }
+      return Optional.of(RecordJson.read(Files.readString(journal), Journal.class))
+          .filter(promised -> promised.programDigest().equals(catalog.state().programDigest()));
+    } catch (NoSuchFileException keptByAnother) {
+      return Optional.empty();
     }
   }
 
   /** For a writer, who knows that no other command is about to commit the journal's program. */
-  public synchronized void discardPromise() {
+  public void discardPromise() {
     try {
-      Files.deleteIfExists(journal);
+      if (Files.deleteIfExists(journal)) {
+        new Draft(realFile()).close();
+      }
     } catch (IOException e) {
       throw failure(journal, e);
     }
+  }
+
+  /** The file as it is on disk, with these decisions. */
+  private String edited(List<Decision> decisions, Program program) throws IOException {
+    Path file = folder.resolve(NAME);
+    String edited = onDisk().with(statements(decisions, program));
+    boolean hasWindowsLines =
+        Files.exists(file) && Files.readString(file, StandardCharsets.ISO_8859_1).contains("\r\n");
+    return hasWindowsLines ? edited.replace("\n", "\r\n") : edited;
+  }
+
+  /** A link stays a link. */
+  private Path realFile() throws IOException {
+    Path file = folder.resolve(NAME);
+    return Files.exists(file) ? file.toRealPath() : file;
   }
 
   private CurationText onDisk() {
@@ -175,27 +219,6 @@ public final class CurationFile {
       return Values.literal(value.value());
     }
     return cell instanceof Cell.Unknown unknown ? Values.literal(new Unknown(unknown.name())) : "_";
-  }
-
-  /** Whole or not at all, and on the disk before it returns. */
-  private static void write(Path file, String text) {
-    Path beside =
-        file.resolveSibling(
-            "." + file.getFileName() + "." + ProcessHandle.current().pid() + ".new");
-    try {
-      Files.createDirectories(file.getParent());
-      if (Files.exists(file)) {
-        Files.copy(
-            file, beside, StandardCopyOption.COPY_ATTRIBUTES, StandardCopyOption.REPLACE_EXISTING);
-      }
-      Files.writeString(beside, text);
-      try (FileChannel written = FileChannel.open(beside, StandardOpenOption.WRITE)) {
-        written.force(true);
-      }
-      Files.move(beside, file, StandardCopyOption.ATOMIC_MOVE);
-    } catch (IOException e) {
-      throw failure(file, e);
-    }
   }
 
   private static ConsortException failure(Path file, IOException cause) {

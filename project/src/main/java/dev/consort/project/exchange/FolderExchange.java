@@ -1,5 +1,6 @@
 package dev.consort.project.exchange;
 
+import dev.consort.project.folder.Draft;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
@@ -63,8 +64,10 @@ record FolderExchange(Path root) implements Exchange {
           copy.force(true);
         }
       }
+      Draft.flushNames(draft.path());
       // A rename never replaces a folder that holds anything.
       Files.move(draft.path(), folder, StandardCopyOption.ATOMIC_MOVE);
+      Draft.flushNames(drafts);
       return true;
     } catch (FileSystemException e) {
       if (Files.exists(folder)) {

@@ -188,11 +188,23 @@ public final class Publisher {
       if (!exchange.add(self, number, paths)) {
         throw rival("another project has just published as `" + self + "`");
       }
-      catalog.commit();
+      commit();
       Files.delete(attemptFile);
     } catch (IOException e) {
       throw new ConsortException(
           List.of(Problem.of(Problem.Category.INPUT, "cannot publish: " + e)), e);
+    }
+  }
+
+  private void commit() {
+    try {
+      catalog.commit();
+    } catch (ConsortException failure) {
+      String note =
+          "publication "
+              + number
+              + " is whole in the exchange, and the next `publish` carries on after it";
+      throw new ConsortException(List.of(failure.problems().get(0).withNote(note)), failure);
     }
   }
 
@@ -282,9 +294,10 @@ public final class Publisher {
       throw rival("the exchange no longer holds this project's publication " + last.number());
     }
     try {
-      List<String> attempts =
-          Files.exists(attemptFile) ? Files.readAllLines(attemptFile) : List.of();
-      if (!attempts.contains(history.manifest(history.latest()).attempt())) {
+      // A full disk may have cut a line short, so that the next one continues it.
+      String attempts = Files.exists(attemptFile) ? Files.readString(attemptFile) : "";
+      String latest = history.manifest(history.latest()).attempt();
+      if (latest.isEmpty() || !attempts.contains(latest + "\n")) {
         throw rival(
             "the exchange holds "
                 + self

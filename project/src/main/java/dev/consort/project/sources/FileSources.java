@@ -83,6 +83,11 @@ public final class FileSources {
         });
   }
 
+  /** Runs a reader of a file that is no source's, and fails if the file changes meanwhile. */
+  public static void whileUnchanged(Path path, String name, Runnable reader) {
+    new LocalFile(name, path, Instant.now()).whileUnchanged(reader);
+  }
+
   private static List<String> expand(Path project, Feed.External feed) {
     String location = feed.location();
     Glob.fault(location)

@@ -1,0 +1,161 @@
+package dev.consort.cli.faults;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.DynamicTest.dynamicTest;
+
+import dev.consort.cli.Run;
+import dev.consort.cli.faults.Site.Engine;
+import dev.consort.testing.PostgresCluster;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * On a full disk a write either succeeds, or says why not and changes nothing. {@code
+ * -DfullDisks=all} tries every write on each engine with ever more space, until it fits.
+ */
+@EnabledOnOs(OS.LINUX)
+class FullDiskTest {
+  private static final boolean TRIES_ALL = System.getProperty("fullDisks") != null;
+  private static final int PAGE = 4096;
+  private static final List<Write> FEW =
+      List.of(Write.INIT, Write.FIRST_SYNC, Write.REJECT, Write.PUBLISH, Write.EXPORT);
+  private static final String FULL = "No space left on device";
+
+  @TempDir Path scratch;
+  private final Map<Engine, Site> originals = new EnumMap<>(Engine.class);
+
+  @TestFactory
+  List<DynamicTest> aWriteThatDoesNotFitChangesNothing() {
+    List<DynamicTest> tests = new ArrayList<>();
+    for (Engine engine : TRIES_ALL ? List.of(Engine.values()) : List.of(Engine.EMBEDDED)) {
+      for (Write write : TRIES_ALL ? List.of(Write.values()) : FEW) {
+        tests.add(dynamicTest(engine + " " + write, () -> squeeze(engine, write)));
+      }
+    }
+    return tests;
+  }
+
+  @Test
+  void aDecisionThatOnlyTheFileCannotTakeIsRefused() throws Exception {
+    try (var disk = SmallDisk.mount()) {
+      Path project = disk.path();
+      PostgresCluster cluster = PostgresCluster.shared();
+      String url = cluster.url(cluster.createDatabase());
+      String comments = "// A long file.\n".repeat(1000);
+      Files.writeString(project.resolve("main.dl"), "source s(n: int).");
+      Files.writeString(project.resolve("curation.dl"), comments);
+      Run.in(project, "--db", url, "sync").succeeded();
+
+      disk.leaveFree(2 * PAGE);
+      assertThat(Run.in(project, "--db", url, "accept", "s(1)").failed()).contains(FULL);
+      assertThat(Run.in(project, "--db", url, "show", "s", "--json").succeeded()).isEmpty();
+      assertThat(project.resolve("curation.dl")).hasContent(comments);
+    }
+  }
+
+  @Test
+  void spillingThatDoesNotFitChangesNothing() throws Exception {
+    try (var disk = SmallDisk.mount()) {
+      Path project = disk.path();
+      writePairs(project, 2);
+      Run.in(project, "sync").succeeded();
+      writePairs(project, 3000);
+      disk.leaveFree(4 << 20);
+      assertThat(Run.in(project, "--db", "embedded?memory_limit=40MB&threads=1", "sync").failed())
+          .containsAnyOf(FULL, "disk to spill to");
+      assertThat(Run.in(project, "show", "pair", "--json").succeeded()).hasLineCount(4);
+      assertThat(project.resolve(".consort/consort.duckdb.tmp")).doesNotExist();
+    }
+  }
+
+  @Test
+  void aServerWhoseDiskIsFullKeepsTheOldVersion() throws Exception {
+    PostgresCluster cluster = PostgresCluster.shared();
+    try (var disk = SmallDisk.mount()) {
+      Path space = Files.createDirectory(disk.path().resolve("space"));
+      Files.setOwner(space, Files.getOwner(dataFolder(cluster)));
+      Site.administer("CREATE TABLESPACE small LOCATION '" + space + "'");
+      Site.administer("CREATE DATABASE cramped TABLESPACE small");
+      try {
+        String url = cluster.url("cramped");
+        writePairs(scratch, 2);
+        Run.in(scratch, "--db", url, "sync").succeeded();
+        writePairs(scratch, 200);
+        disk.leaveFree(100 * PAGE);
+        assertThat(Run.in(scratch, "--db", url, "sync").failed()).contains(FULL);
+        assertThat(Run.in(scratch, "--db", url, "show", "pair", "--json").succeeded())
+            .hasLineCount(4);
+        disk.makeRoom();
+        assertThat(Run.in(scratch, "--db", url, "sync").succeeded()).contains("version 2");
+      } finally {
+        Site.administer("DROP DATABASE cramped WITH (FORCE)");
+        Site.administer("DROP TABLESPACE small");
+      }
+    }
+  }
+
+  private void squeeze(Engine engine, Write write) throws Exception {
+    try (var disk = SmallDisk.mount()) {
+      if (!originals.containsKey(engine)) {
+        originals.put(engine, Site.original(scratch.resolve(engine.name()), engine));
+      }
+      Path folder = disk.path().resolve("copy");
+      Outcomes outcomes;
+      try (Site site = originals.get(engine).copyFor(write, folder)) {
+        Map<String, Object> before = site.state(scratch);
+        site.attempt().succeeded();
+        outcomes = new Outcomes(before, site.state(scratch));
+      }
+      boolean fits = false;
+      for (long pages = 1; !fits && (TRIES_ALL || pages == 1); pages *= 2) {
+        try (Site site = originals.get(engine).copyFor(write, folder)) {
+          disk.leaveFree((TRIES_ALL ? pages - 1 : pages) * PAGE);
+          Run run = site.attempt();
+          disk.makeRoom();
+          fits = outcomes.tookEffect(site, scratch);
+          if (fits || write == Write.QUERY) {
+            run.succeeded();
+          } else {
+            assertThat(run.failed()).contains(FULL);
+          }
+        }
+      }
+    }
+  }
+
+  private static void writePairs(Path project, int numbers) throws Exception {
+    Files.writeString(
+        project.resolve("main.dl"),
+        "source n(n: int) from \"n.csv\". relation pair(a: int, b: int). pair(A, B) :- n(A), n(B).");
+    Files.writeString(
+        project.resolve("n.csv"),
+        IntStream.range(0, numbers)
+            .mapToObj(n -> n + "\n")
+            .collect(Collectors.joining("", "n\n", "")));
+  }
+
+  private static Path dataFolder(PostgresCluster cluster) throws SQLException {
+    try (Connection connection = cluster.connect("postgres");
+        Statement statement = connection.createStatement();
+        ResultSet setting = statement.executeQuery("SHOW data_directory")) {
+      setting.next();
+      return Path.of(setting.getString(1));
+    }
+  }
+}
