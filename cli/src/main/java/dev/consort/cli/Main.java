@@ -7,7 +7,7 @@ import dev.consort.cli.terminal.ErrorReport;
 import dev.consort.cli.terminal.OutputFailure;
 import dev.consort.cli.terminal.Terminal;
 import dev.consort.project.Project;
-import dev.consort.project.catalog.Catalogs;
+import dev.consort.project.WarmUp;
 import java.io.PrintWriter;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +29,7 @@ public final class Main {
     int exit = forward(terminal, arguments);
     if (exit == Forwarding.NOT_SERVED) {
       if (command(arguments) instanceof ProjectCommand) {
-        preloadDriver();
+        WarmUp.begin(FolderArgument.guess(terminal.directory(), arguments));
       }
       exit = run(new ConsortCommand(terminal), arguments);
     }
@@ -55,7 +55,8 @@ public final class Main {
       return Forwarding.NOT_SERVED;
     }
     try {
-      return Forwarding.run(terminal, arguments);
+      return Forwarding.run(
+          terminal, FolderArgument.guess(terminal.directory(), arguments), arguments);
     } catch (RuntimeException failure) {
       if (OutputFailure.isClosedPipe(failure)) {
         return SUCCESS;
@@ -92,22 +93,6 @@ public final class Main {
   /** The whole tree of commands, for help and for shell completion. */
   public static CommandLine commandLine(Terminal terminal) {
     return commandLine(new ConsortCommand(terminal), Subcommands.NAMES);
-  }
-
-  /** DuckDB's driver takes as long to initialise as picocli does, so the two run side by side. */
-  private static void preloadDriver() {
-    var loader =
-        new Thread(
-            () -> {
-              try {
-                Class.forName("org.duckdb.DuckDBDriver");
-                Catalogs.warmUp();
-              } catch (ClassNotFoundException | LinkageError failure) {
-                // The command meets the same failure, and reports it, if it needs the driver.
-              }
-            });
-    loader.setDaemon(true);
-    loader.start();
   }
 
   private static int execute(ConsortCommand root, String[] arguments) throws Exception {

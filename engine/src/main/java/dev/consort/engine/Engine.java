@@ -16,6 +16,9 @@ public interface Engine extends AutoCloseable {
    */
   Transaction read();
 
+  /** Says that a write will follow the next reads, for an engine that must be opened for it. */
+  default void expectWrite() {}
+
   @Override
   void close();
 }

@@ -259,6 +259,12 @@ public final class Project implements AutoCloseable {
     return store.reading(catalog -> catalog.requireSynced().program());
   }
 
+  /** As {@link #program}, for a caller who is about to write: the database opens only once. */
+  public Program programToChange() {
+    store.expectWrite();
+    return program();
+  }
+
   /** Publishing and pulling. */
   public Peers peers() {
     return new Peers(this, store);

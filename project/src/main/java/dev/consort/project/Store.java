@@ -63,6 +63,10 @@ final class Store implements AutoCloseable {
     return new TableSources(folder, settings, engine, catalogs);
   }
 
+  void expectWrite() {
+    engine.expectWrite();
+  }
+
   Snapshot snapshot() {
     return open(catalog -> new Snapshot(catalog, catalog.program(), catalog.state()));
   }

@@ -60,8 +60,18 @@ public final class Rehearsal {
     write("consort.toml", "name = 'rehearsal'\n");
     write(
         "views.sql",
-        "CREATE VIEW total AS SELECT name, sum(amount) AS s FROM \"row\" GROUP BY name;");
+        """
+        CREATE VIEW total AS
+        SELECT r.name, sum(r.amount) AS s, count(*) AS n, max(r.day) AS latest, stddev(r.id) AS spread,
+          percentile_cont(0.5) WITHIN GROUP (ORDER BY r.amount) AS median
+        FROM "row" r JOIN hop h ON h.origin = r.name GROUP BY r.name;
+        """);
     run("sync");
+    run("insert", "hop(\"b\", \"d\")", "--strategy", "incremental");
+    run("delete", "hop(origin: \"b\")", "--strategy", "incremental");
+    run("reject", "row(id: 2)", "--strategy", "incremental");
+    run("why", "alone(\"z\")");
+    run("query", "SELECT count(*) FROM total");
     run("--help");
     try (var project = Project.open(terminal.directory(), Settings.DEFAULT);
         var port = new CommandPort(project)) {

@@ -40,7 +40,7 @@ public final class ApplyCommand extends WritingCommand {
       for (String name : arguments.stream().flatMap(this::expand).toList()) {
         files.add(ArgumentFile.of(name, folder(), terminal()));
       }
-      Program program = project.program();
+      Program program = project.programToChange();
       return project.apply(
           "apply",
           () ->

@@ -25,7 +25,7 @@ public final class DeleteCommand extends RowsCommand {
 
   @Override
   Report writeArguments(Project project, WriteOptions options) {
-    Program program = project.program();
+    Program program = project.programToChange();
     return project.delete(
         arguments.stream().map(text -> Facts.pattern(program, text)).toList(), options);
   }

@@ -25,7 +25,7 @@ public final class InsertCommand extends RowsCommand {
 
   @Override
   Report writeArguments(Project project, WriteOptions options) {
-    Program program = project.program();
+    Program program = project.programToChange();
     return project.apply(
         "insert", () -> arguments.stream().map(fact -> Facts.insertion(program, fact)), options);
   }

@@ -62,7 +62,7 @@ abstract class RowsCommand extends WritingCommand {
   }
 
   private Report writeFile(Project project, WriteOptions options, ArgumentFile file) {
-    Relation source = Facts.keptSource(project.program(), arguments.get(0));
+    Relation source = Facts.keptSource(project.programToChange(), arguments.get(0));
     List<Feed.Option> reading = new ArrayList<>();
     with.forEach(
         (name, value) ->

@@ -12,13 +12,11 @@ import java.net.InetSocketAddress;
 import java.net.Proxy;
 import java.net.Socket;
 import java.nio.file.Files;
-import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /** Has the project's server run a command line. It loads little, so as to start quickly. */
 public final class Forwarding {
@@ -35,9 +33,9 @@ public final class Forwarding {
     this.wire = wire;
   }
 
-  /** Gives the command's exit code, or {@link #NOT_SERVED}. */
-  public static int run(Terminal terminal, String[] arguments) {
-    ServerAddress address = address(terminal.directory(), arguments);
+  /** Gives the command's exit code, or {@link #NOT_SERVED}. A server declines another's folder. */
+  public static int run(Terminal terminal, Path folder, String[] arguments) {
+    ServerAddress address = ServerAddress.find(folder);
     if (address == null) {
       return NOT_SERVED;
     }
@@ -59,23 +57,6 @@ public final class Forwarding {
           Problem.of(Problem.Category.DATABASE, "the server stopped before this command had ended")
               .withHelp("`consort log` shows whether it was committed");
       throw new ConsortException(List.of(lost), failure);
-    }
-  }
-
-  /** Finds {@code -C} without parsing the rest. The server declines if the guess was wrong. */
-  private static @Nullable ServerAddress address(Path directory, String[] arguments) {
-    String folder = "";
-    for (int i = 0; i < arguments.length && !arguments[i].equals("--"); i++) {
-      if (arguments[i].equals("-C") && i + 1 < arguments.length) {
-        folder = arguments[++i];
-      } else if (arguments[i].startsWith("-C")) {
-        folder = arguments[i].substring(arguments[i].startsWith("-C=") ? 3 : 2);
-      }
-    }
-    try {
-      return ServerAddress.find(directory.resolve(folder));
-    } catch (InvalidPathException reportedByTheParser) {
-      return null;
     }
   }
 

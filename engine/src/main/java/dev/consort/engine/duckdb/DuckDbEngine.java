@@ -33,13 +33,19 @@ public final class DuckDbEngine implements Engine {
   private final Properties options;
   private @Nullable DuckDBConnection connection;
   private boolean writable;
+  private boolean expectsWrite;
 
   /** A recursive query cannot spill, so once memory has run out recursions go round by round. */
   private volatile boolean hasRunOutOfMemory;
 
   public DuckDbEngine(Engines.Address address) {
-    this.file = address.folder().resolve("consort.duckdb").toAbsolutePath().normalize();
+    this.file = file(address.folder()).toAbsolutePath().normalize();
     this.options = options(address.database());
+  }
+
+  /** The database in a project's folder of state. */
+  public static Path file(Path folder) {
+    return folder.resolve("consort.duckdb");
   }
 
   @Override
@@ -49,6 +55,24 @@ public final class DuckDbEngine implements Engine {
 
   @Override
   public synchronized Transaction write() {
+    claim();
+    return begin(true);
+  }
+
+  @Override
+  public synchronized Transaction read() {
+    if (expectsWrite && Files.exists(file)) {
+      claim();
+    }
+    return begin(false);
+  }
+
+  @Override
+  public synchronized void expectWrite() {
+    expectsWrite = true;
+  }
+
+  private void claim() {
     if (!writable) {
       close();
       if (!OPEN_FOR_WRITING.add(file)) {
@@ -56,12 +80,6 @@ public final class DuckDbEngine implements Engine {
       }
       writable = true;
     }
-    return begin(true);
-  }
-
-  @Override
-  public synchronized Transaction read() {
-    return begin(false);
   }
 
   private Transaction begin(boolean writes) {
