@@ -25,6 +25,8 @@ class NewcomerTest {
   void aFolderBelowTheProject() throws IOException {
     Files.createDirectory(folder.resolve(".consort"));
     Path data = Files.createDirectories(folder.resolve("data/old"));
+    assertThat(Run.in(data, "show", "route").failed()).doesNotContain("-C");
+    Files.createFile(folder.resolve("main.dl"));
     assertThat(Run.in(data, "show", "route").failed()).contains("`-C ../..`");
     assertThat(Run.in(folder, "show", "route").failed()).doesNotContain("-C");
   }

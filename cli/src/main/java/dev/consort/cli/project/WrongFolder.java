@@ -2,6 +2,7 @@ package dev.consort.cli.project;
 
 import dev.consort.algebra.errors.ConsortException;
 import dev.consort.project.folder.Settings;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -30,7 +31,7 @@ final class WrongFolder {
 
   private Optional<String> above() {
     return Stream.iterate(folder.getParent(), parent -> parent != null, Path::getParent)
-        .filter(WrongFolder::isProject)
+        .filter(parent -> isProject(parent) && holdsProgram(parent))
         .findFirst()
         .map(
             parent ->
@@ -54,5 +55,14 @@ final class WrongFolder {
 
   private static boolean isProject(Path folder) {
     return Files.exists(folder.resolve(".consort")) || Files.exists(folder.resolve(Settings.FILE));
+  }
+
+  /** A sync that failed in a folder of projects leaves a database there too. */
+  private static boolean holdsProgram(Path folder) {
+    try (var files = Files.newDirectoryStream(folder, "{*.dl,*.sql," + Settings.FILE + "}")) {
+      return files.iterator().hasNext();
+    } catch (IOException unreadable) {
+      return false;
+    }
   }
 }
