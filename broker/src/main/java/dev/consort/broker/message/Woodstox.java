@@ -49,6 +49,9 @@ final class Woodstox {
     if (reason.length() > 1 && Character.isLowerCase(reason.charAt(1))) {
       reason = Character.toLowerCase(reason.charAt(0)) + reason.substring(1);
     }
+    if (reason.equals("unexpected EOF in prolog")) {
+      reason = "there is no XML element; the input is empty or cut short";
+    }
     return at(error.getLocation() != null ? error.getLocation() : reached, reason);
   }
 

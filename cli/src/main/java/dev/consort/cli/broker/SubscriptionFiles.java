@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads subscriptions into a broker. A bad one is reported, and the rest are read. */
 final class SubscriptionFiles {
   private static final String EXTENSION = ".xq";
+  private static final int MOST_FAULTS_AT_THE_START = 10;
   private static final String FORM =
       "write each line as {\"id\": \"floods\", \"query\": \"//alert\"}";
 
@@ -54,7 +55,13 @@ final class SubscriptionFiles {
     } else if (isQuery(location)) {
       loadQuery(inputs.apply(location));
     } else {
-      loadLines(inputs.apply(location));
+      try {
+        loadLines(inputs.apply(location));
+      } catch (FormatException fault) {
+        // The readers' help for a whole file is about rows and columns.
+        boolean isAboutForm = fault.problem().matches("the file is empty|no column named .*");
+        throw isAboutForm ? new FormatException(fault.problem(), fault.file(), FORM) : fault;
+      }
     }
   }
 
@@ -86,6 +93,7 @@ final class SubscriptionFiles {
     try (RecordReader reader =
         Records.open(file, ReadOptions.parse(Map.of("format", "jsonl")), keys)) {
       long lastFault = 0;
+      int faults = 0;
       while (true) {
         try {
           @Nullable String[] record = reader.next();
@@ -100,6 +108,9 @@ final class SubscriptionFiles {
           }
           lastFault = fault.line();
           report.accept(InputErrors.problem(fault, 1));
+          if (++faults == MOST_FAULTS_AT_THE_START && claimants.isEmpty()) {
+            throw new FormatException("the file is not JSON Lines", file.name(), FORM);
+          }
         }
       }
     }

@@ -14,12 +14,15 @@ import dev.consort.join.Side;
 import dev.consort.join.SpillException;
 import dev.consort.join.files.FileJoin;
 import dev.consort.join.files.JoinInput;
+import dev.consort.project.sources.cells.CellOptions;
+import dev.consort.project.sources.cells.TypedCells;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -32,6 +35,9 @@ import picocli.CommandLine.Parameters;
     sortOptions = false,
     abbreviateSynopsis = true)
 public final class JoinCommand extends Subcommand {
+  private static final List<String> READING =
+      Stream.concat(ReadOptions.NAMES.stream(), Stream.of("decimal")).toList();
+
   @Parameters(
       index = "0",
       paramLabel = "LEFT",
@@ -68,7 +74,7 @@ public final class JoinCommand extends Subcommand {
       names = "--with",
       paramLabel = "OPTION=VALUE",
       description =
-          "How to read both inputs: format, header, separator, quote, null, encoding, sheet.")
+          "How to read both inputs: format, header, separator, quote, null, encoding, sheet, decimal.")
   Map<String, String> with = new LinkedHashMap<>();
 
   @Option(names = "--left-with", paramLabel = "OPTION=VALUE", description = "Likewise, for LEFT.")
@@ -127,14 +133,15 @@ public final class JoinCommand extends Subcommand {
     Map<String, String> options = new LinkedHashMap<>(with);
     options.putAll(side.choose(leftWith, rightWith));
     for (String name : options.keySet()) {
-      if (!ReadOptions.NAMES.contains(name)) {
-        String all = "the options are " + String.join(", ", ReadOptions.NAMES);
-        throw misuse(
-            "unknown option `" + name + "`; " + Spelling.didYouMean(name, ReadOptions.NAMES, all));
+      if (!READING.contains(name)) {
+        String all = "the options are " + String.join(", ", READING);
+        throw misuse("unknown option `" + name + "`; " + Spelling.didYouMean(name, READING, all));
       }
     }
     try {
-      return new JoinInput(input(side.choose(left, right)), ReadOptions.parse(options), keys);
+      var numbers = new SourceNumbers(new TypedCells(CellOptions.parse(options)));
+      return new JoinInput(
+          input(side.choose(left, right)), ReadOptions.parse(options), keys, numbers);
     } catch (IllegalArgumentException invalid) {
       throw misuse(String.valueOf(invalid.getMessage()));
     }

@@ -147,6 +147,19 @@ class BrokerCommandTest {
         .contains("the operator \"to\"", "range.xq:1:3");
   }
 
+  @Test
+  void saysWhatIsWrongWithAWholeFile() throws IOException {
+    write("empty", "");
+    write("list.csv", "id,query\n" + "a,/m\n".repeat(500));
+    assertThat(match("subs", "empty").failed()).contains("no XML element");
+    assertThat(match("empty", "one.xml").failed()).contains("is empty", "write each line as");
+    assertThat(match("list.csv", "one.xml").failed())
+        .contains("not JSON Lines", "write each line as")
+        .doesNotContain("list.csv:11");
+    write("subs/big.XQ", "/m");
+    assertThat(match("subs", "one.xml").failed()).contains("the id \"big\" is taken by subs/big.");
+  }
+
   private Run match(String subscriptions, String... arguments) {
     return Run.in(
         folder,

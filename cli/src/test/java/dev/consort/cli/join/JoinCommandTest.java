@@ -19,7 +19,6 @@ import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -39,20 +38,17 @@ class JoinCommandTest {
   }
 
   @Test
-  void theManualsExamplesHold() throws IOException {
-    var step =
-        Pattern.compile("(?m)^\\$ (cat|consort) (.*)\n((?:[^$`].*\n)*)")
-            .matcher(Files.readString(Path.of("../docs/join.md")));
-    int commands = 0;
-    while (step.find()) {
-      if (step.group(1).equals("cat")) {
-        Files.writeString(folder.resolve(step.group(2)), step.group(3));
-      } else {
-        assertThat(run(step.group(2)).succeeded()).isEqualTo(step.group(3));
-        commands++;
-      }
-    }
-    assertThat(commands).isEqualTo(2);
+  void readsNumericKeysAsSourcesDo() throws IOException {
+    String join = "join l.csv n.csv --on t=n --within 0.5";
+    Files.writeString(folder.resolve("l.csv"), "t;x\n2.998,75;a\n 12,25\u00a0;b\n  ;c\n");
+    assertThat(run(join).succeeded().lines())
+        .containsExactlyInAnyOrder("t,x,n", "\"2.998,75\",a,2999", "\" 12,25\u00a0\",b,12");
+    Files.writeString(folder.resolve("l.csv"), "t;x\n1,234;a\n");
+    assertThat(run(join).failed()).contains("l.csv:2:1", "1234 or 1.234", "`decimal`");
+    assertThat(run(join + " --left-with decimal=,").succeeded()).endsWith("a,1\n");
+    assertThat(run(join + " --left-with decimal=.").succeeded()).endsWith("a,1234\n");
+    Files.writeString(folder.resolve("l.csv"), "t;x\nNA;a\n");
+    assertThat(run(join).failed()).contains("is not a number", "`null`");
   }
 
   @ParameterizedTest

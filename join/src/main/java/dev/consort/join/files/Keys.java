@@ -2,6 +2,7 @@ package dev.consort.join.files;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.consort.formats.FormatException;
 import dev.consort.formats.Header;
 import dev.consort.formats.Printable;
 import dev.consort.formats.RecordReader;
@@ -19,6 +20,7 @@ final class Keys {
   private final Side side;
   private final @Nullable Band band;
   private final RecordReader records;
+  private final KeyNumbers numbers;
   private final int[] positions;
   private final Payload leading = new Payload(Payload.END);
 
@@ -26,6 +28,7 @@ final class Keys {
     this.side = side;
     this.band = band;
     this.records = records;
+    numbers = source.numbers();
     positions = new Header(records.columns(), source.input().name(), 0).positions(wanted(source));
   }
 
@@ -53,28 +56,37 @@ final class Keys {
       leading.add(cell);
     }
     byte[] equalPart = Arrays.copyOf(leading.bytes(), leading.length());
-    return band == null
-        ? List.of(Key.of(equalPart))
-        : band.keys(side, equalPart, number(last, lastPosition));
+    if (band == null) {
+      return List.of(Key.of(equalPart));
+    }
+    BigDecimal number = number(last, lastPosition);
+    return number == null ? List.of() : band.keys(side, equalPart, number);
   }
 
-  private BigDecimal number(String text, int position) {
-    String help = "keys are compared as numbers here; write them as in -12.5 or 1e3";
+  private @Nullable BigDecimal number(String text, int position) {
     try {
       if (text.length() <= 3 * Band.MAX_DIGITS) {
-        var number = new BigDecimal(text.strip());
-        if (Band.isInRange(number)) {
+        String plain = numbers.respell(text, records.isLiteral(position));
+        BigDecimal number = plain == null ? null : new BigDecimal(plain);
+        if (number == null || Band.isInRange(number)) {
           return number;
         }
       }
-      help = "a number may have at most " + Band.MAX_DIGITS + " digits on each side of its point";
+      String help =
+          "a number may have at most " + Band.MAX_DIGITS + " digits on each side of its point";
+      throw error(position, text, "cannot be compared as a number", help);
     } catch (NumberFormatException notANumber) {
-      // Reported below, with the place.
+      throw error(position, text, "is not a number", KeyNumbers.HELP);
+    } catch (KeyNumbers.Unreadable unreadable) {
+      throw error(position, text, String.valueOf(unreadable.getMessage()), unreadable.help);
     }
-    throw records.errorAt(
+  }
+
+  private FormatException error(int position, String text, String reason, String help) {
+    String column = Printable.excerpt(records.columns().get(position));
+    return records.errorAt(
         position,
-        "key %s is %s, which cannot be compared as a number"
-            .formatted(Printable.excerpt(records.columns().get(position)), Printable.excerpt(text)),
+        "key %s is %s, which %s".formatted(column, Printable.excerpt(text), reason),
         help);
   }
 }

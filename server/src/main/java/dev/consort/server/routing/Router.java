@@ -140,8 +140,6 @@ final class Router implements AutoCloseable {
       withWebhooks.remove(subscription.id());
     } else {
       withWebhooks.add(subscription.id());
-    }
-    if (subscription.unsent() > 0) {
       couriers.retryNow(subscription.id());
     }
   }

@@ -15,6 +15,10 @@ final class Numbers {
     numerals = new Numerals(decimalMark);
   }
 
+  String plain(String text, boolean literal) {
+    return numerals.plain(text, "a number", literal);
+  }
+
   Long toInt(String text, boolean literal) {
     int start = text.charAt(0) == '-' ? 1 : 0;
     if (text.length() > start && text.length() - start <= SAFE_DIGITS) {

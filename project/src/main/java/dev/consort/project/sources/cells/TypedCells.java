@@ -47,6 +47,12 @@ public final class TypedCells {
     };
   }
 
+  /** A number of any size, respelt as Java reads it. Otherwise as {@link #value}. */
+  public @Nullable String numeral(String cell, boolean literal) {
+    String text = unpadded(cell);
+    return text.isEmpty() || text.equals(options.nullText()) ? null : numbers.plain(text, literal);
+  }
+
   /** The help for a cell that is not of its type. A short word may stand for a missing value. */
   static String nullHelp(String text, String otherwise) {
     return text.length() <= 12 && text.chars().noneMatch(Character::isDigit)
