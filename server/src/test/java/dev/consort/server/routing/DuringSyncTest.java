@@ -17,7 +17,10 @@ class DuringSyncTest {
     var routed = new CountDownLatch(1);
     try (var source = new Receiver();
         var hook = new Receiver();
-        var served = new Served(folder, Map.of("a.dl", "", "consort.toml", "webhook_hosts = '" + hook.host() + "'"))) {
+        var served =
+            new Served(
+                folder,
+                Map.of("a.dl", "", "consort.toml", "webhook_hosts = '" + hook.host() + "'"))) {
       source.answer(
           exchange -> {
             routed.await();
