@@ -18,6 +18,10 @@
       <groupId>dev.consort</groupId>
       <artifactId>consort-testing</artifactId>
     </dependency>
+    <dependency>
+      <groupId>com.microsoft.playwright</groupId>
+      <artifactId>playwright</artifactId>
+    </dependency>
   </dependencies>
 
   <build>

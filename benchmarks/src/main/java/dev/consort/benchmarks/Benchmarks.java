@@ -4,6 +4,7 @@ import dev.consort.benchmarks.broker.BrokerSuite;
 import dev.consort.benchmarks.capture.CaptureSuite;
 import dev.consort.benchmarks.edits.EditsSuite;
 import dev.consort.benchmarks.join.JoinSuite;
+import dev.consort.benchmarks.page.PageSuite;
 import dev.consort.benchmarks.peers.PeersSuite;
 import dev.consort.benchmarks.pool.PoolSuite;
 import dev.consort.benchmarks.postgres.PostgresSuite;
@@ -37,6 +38,7 @@ import picocli.CommandLine.ScopeType;
       CaptureSuite.class,
       EditsSuite.class,
       PeersSuite.class,
+      PageSuite.class,
     })
 public final class Benchmarks implements Callable<Integer> {
   @Option(

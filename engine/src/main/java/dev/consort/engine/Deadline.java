@@ -7,7 +7,6 @@ import java.sql.Statement;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.function.Supplier;
 
 /**
  * A time after which the database stops one thread's statements. It belongs to the thread because
@@ -19,11 +18,11 @@ public final class Deadline {
   private Deadline() {}
 
   /** Does some reading, or throws once a statement of it runs past the limit. */
-  public static <T> T within(Duration limit, Supplier<T> reading) {
+  public static void within(Duration limit, Runnable reading) {
     Instant end = Instant.now().plus(limit);
     END.set(end);
     try {
-      return reading.get();
+      reading.run();
     } catch (ConsortException failure) {
       if (Instant.now().isBefore(end)) {
         throw failure;

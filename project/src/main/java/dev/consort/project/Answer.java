@@ -34,11 +34,17 @@ public final class Answer implements AutoCloseable {
 
   /** Streams the rows in the query's order. Ties, and a query with none, go by the columns. */
   public void rows(Consumer<List<@Nullable Object>> rows) {
+    rows(Long.MAX_VALUE, rows);
+  }
+
+  /** The first of those. */
+  public void rows(long limit, Consumer<List<@Nullable Object>> rows) {
     Query all = Query.rowsOf(result.rows(), result.question().answer().types());
+    Query sorted = new Query.Sorted(all, result.question().order());
     result
         .transaction()
         .read(
-            new Query.Sorted(all, result.question().order()),
+            limit == Long.MAX_VALUE ? sorted : new Query.Limited(sorted, limit),
             row ->
                 rows.accept(
                     Collections.unmodifiableList(

@@ -7,6 +7,8 @@ import dev.consort.server.http.Guard;
 import dev.consort.server.http.Listener;
 import dev.consort.server.http.Route;
 import dev.consort.server.http.Routes;
+import dev.consort.server.page.PageEndpoints;
+import dev.consort.server.reading.ReadingEndpoints;
 import dev.consort.server.routing.RoutingEndpoints;
 import dev.consort.server.writing.WritingEndpoints;
 import java.net.URI;
@@ -25,6 +27,8 @@ public final class Server implements AutoCloseable {
       add(new ChangeEndpoints(project, options.failures()));
       add(new WritingEndpoints(new EditedSettings(project)));
       add(new StatusEndpoints(project));
+      add(new ReadingEndpoints(project));
+      add(new PageEndpoints());
       add(new RoutingEndpoints(project.folder(), project.settings().webhookHosts()));
       listener =
           new Listener(

@@ -13,8 +13,6 @@ import dev.consort.project.provenance.printing.FormulaText;
 import dev.consort.project.provenance.semirings.Measure;
 import dev.consort.project.provenance.semirings.Model;
 import dev.consort.project.provenance.semirings.Semiring;
-import java.util.Arrays;
-import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -118,9 +116,7 @@ public final class WhyCommand extends ProjectCommand {
     if (kind == null) {
       return null;
     }
-    Map<String, Semiring<?>> known = new LinkedHashMap<>();
-    Arrays.stream(Model.values()).forEach(model -> known.put(model.toString(), model));
-    Arrays.stream(Measure.values()).forEach(measure -> known.put(measure.toString(), measure));
+    Map<String, Semiring<?>> known = Semiring.byName();
     Semiring<?> named = known.get(kind.toLowerCase(Locale.ROOT));
     if (named == null) {
       throw misuse("unknown kind `" + kind + "`: --as takes " + String.join(", ", known.keySet()));

@@ -6,6 +6,7 @@ import dev.consort.algebra.Expr;
 import dev.consort.algebra.Function;
 import dev.consort.algebra.Term;
 import dev.consort.algebra.Type;
+import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.errors.Spelling;
 import dev.consort.algebra.functions.Functions;
@@ -98,7 +99,15 @@ public final class Pages {
     Relation renamed =
         new Relation(
             ANY_NAME, relation.kind(), relation.columns(), relation.unknowns(), relation.place());
-    return ParsedRow.fact(ANY_NAME + position.row(), List.of(renamed)).row();
+    try {
+      return ParsedRow.fact(ANY_NAME + position.row(), List.of(renamed)).row();
+    } catch (ConsortException misfit) {
+      throw Problem.of(
+              Problem.Category.INPUT,
+              "the position does not fit the columns of `" + relation.name() + "`")
+          .withHelp("start again from the first page")
+          .exception();
+    }
   }
 
   private List<Expr> equalling(List<@Nullable Object> row) {

@@ -1,6 +1,7 @@
 package dev.consort.project.provenance;
 
 import dev.consort.algebra.errors.Place;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -10,13 +11,33 @@ import java.util.List;
  * @param isCut whether a limit left out some of those rows, or some of what is behind them
  */
 public record Explanation(int asked, List<Entry> entries, boolean isCut) {
+  /** Only the rows nearest to those that were asked about. */
+  public Explanation first(long rows) {
+    if (rows >= entries.size()) {
+      return this;
+    }
+    List<Entry> kept = entries.stream().limit(rows).map(entry -> entry.below(rows)).toList();
+    return new Explanation(Math.min(asked, kept.size()), kept, true);
+  }
+
   /**
    * One row.
    *
    * @param isCut whether more is behind it than its derivations show
    * @param notes what else a reader should know, such as the rivals that it beat
    */
-  public record Entry(Fact fact, List<Derivation> derivations, boolean isCut, List<String> notes) {}
+  public record Entry(Fact fact, List<Derivation> derivations, boolean isCut, List<String> notes) {
+    /** A derivation that loses premises stays only if it is the first, and then the row is cut. */
+    private Entry below(long end) {
+      List<Derivation> kept = new ArrayList<>();
+      for (Derivation each : derivations) {
+        if (kept.isEmpty() || each.below(end).equals(each)) {
+          kept.add(each.below(end));
+        }
+      }
+      return new Entry(fact, kept, isCut || !kept.equals(derivations), notes);
+    }
+  }
 
   /** What puts a row there. */
   public enum Kind {
@@ -46,5 +67,10 @@ public record Explanation(int asked, List<Entry> entries, boolean isCut) {
       long copies,
       List<Integer> premises,
       List<String> absent,
-      List<String> notes) {}
+      List<String> notes) {
+    private Derivation below(long end) {
+      List<Integer> kept = premises.stream().filter(premise -> premise < end).toList();
+      return new Derivation(kind, rule, place, peers, copies, kept, absent, notes);
+    }
+  }
 }

@@ -75,6 +75,12 @@ public final class Provenance {
     return Explanations.graph(reader, walk, roots, !isWhole || rows.size() > MOST_ROWS);
   }
 
+  /** Whether any row matches. */
+  public boolean isPresent(String fact) {
+    Pattern pattern = Pattern.parse(fact, roles.program);
+    return !reader.matching(pattern.relation().node(), pattern, 1).isEmpty();
+  }
+
   /** What keeps a row out, and what each rule lacks to derive it. */
   public Absence whyNot(String fact) {
     Pattern pattern = Pattern.parse(fact, roles.program);

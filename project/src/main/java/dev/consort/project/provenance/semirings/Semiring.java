@@ -1,5 +1,8 @@
 package dev.consort.project.provenance.semirings;
 
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -7,6 +10,14 @@ import java.util.Optional;
  * premises' values. Values need a true {@code equals}.
  */
 public interface Semiring<T> {
+  /** Those that are built in, by the names that users give them. */
+  static Map<String, Semiring<?>> byName() {
+    Map<String, Semiring<?>> known = new LinkedHashMap<>();
+    Arrays.stream(Model.values()).forEach(model -> known.put(model.toString(), model));
+    Arrays.stream(Measure.values()).forEach(measure -> known.put(measure.toString(), measure));
+    return known;
+  }
+
   /** The value of no derivation. */
   T zero();
 

@@ -1,0 +1,57 @@
+package dev.consort.project.printing;
+
+import dev.consort.algebra.program.Relation;
+import dev.consort.formats.output.JsonLiteral;
+import dev.consort.project.Conflict;
+import dev.consort.project.RowPattern;
+import dev.consort.project.sync.Values;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+
+/** Conflicts and stale rejections, as lines for a writer of JSON. */
+public final class ConflictJson {
+  public static final List<String> COLUMNS = List.of("relation", "status", "key", "sides");
+  public static final String STALE = "stale";
+
+  private ConflictJson() {}
+
+  public static List<Object> line(Conflict conflict) {
+    List<String> names = Rows.columns(conflict.relation());
+    String sides =
+        conflict.sides().stream()
+            .map(
+                side ->
+                    "{\"row\":%s,\"outcome\":\"%s\",\"peers\":%s}"
+                        .formatted(
+                            Rows.object(names, side.row()),
+                            outcome(side),
+                            side.peers().stream()
+                                .map(Values::literal)
+                                .collect(Collectors.joining(",", "[", "]"))))
+            .collect(Collectors.joining(",", "[", "]"));
+    String key =
+        Rows.object(List.copyOf(conflict.key().keySet()), new ArrayList<>(conflict.key().values()));
+    return List.of(
+        conflict.relation().name(), status(conflict), new JsonLiteral(key), new JsonLiteral(sides));
+  }
+
+  public static List<Object> stale(RowPattern pattern, Relation relation) {
+    List<String> names =
+        pattern.values().keySet().stream().map(Rows.columns(relation)::get).toList();
+    return List.of(
+        relation.name(),
+        STALE,
+        new JsonLiteral(Rows.object(names, new ArrayList<>(pattern.values().values()))),
+        new JsonLiteral("[]"));
+  }
+
+  public static String status(Conflict conflict) {
+    return conflict.isOpen() ? "open" : "settled";
+  }
+
+  public static String outcome(Conflict.Side side) {
+    return side.standing().name().toLowerCase(Locale.ROOT);
+  }
+}
