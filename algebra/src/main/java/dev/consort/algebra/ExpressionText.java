@@ -29,6 +29,8 @@ public record ExpressionText(java.util.function.Function<Expr.Field, String> fie
           Map.entry(Function.GREATER_OR_EQUAL, ">="),
           Map.entry(Function.ADD, "+"),
           Map.entry(Function.SUBTRACT, "-"),
+          Map.entry(Function.SHIFT, "+"),
+          Map.entry(Function.DIFFERENCE, "-"),
           Map.entry(Function.MULTIPLY, "*"),
           Map.entry(Function.DIVIDE, "/"),
           Map.entry(Function.MODULO, "%"),

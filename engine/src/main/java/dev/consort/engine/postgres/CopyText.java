@@ -1,7 +1,7 @@
 package dev.consort.engine.postgres;
 
 import dev.consort.engine.scalars.PostgresScalars;
-import java.math.BigDecimal;
+import dev.consort.engine.scalars.ValueText;
 import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.copy.CopyIn;
@@ -25,12 +25,7 @@ final class CopyText implements AutoCloseable {
 
   /** A value of a {@link Type}'s Java class, as the server reads it. */
   static @Nullable String text(@Nullable Object value) {
-    if (value instanceof BigDecimal number) {
-      return number.toPlainString();
-    } else if (value instanceof Double number) {
-      return Double.toString(number + 0.0);
-    }
-    return value == null ? null : value.toString();
+    return value == null ? null : ValueText.of(value);
   }
 
   static void append(StringBuilder lines, @Nullable Object[] row) {

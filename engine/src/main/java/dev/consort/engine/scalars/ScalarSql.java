@@ -5,10 +5,7 @@ import dev.consort.algebra.Function;
 import dev.consort.algebra.Magnitude;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.functions.Literals;
-import java.math.BigDecimal;
 import java.sql.SQLException;
-import java.time.LocalDateTime;
-import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -122,11 +119,7 @@ public abstract sealed class ScalarSql implements Scalars permits DuckDbScalars,
     } else if (value instanceof String text) {
       return cast(quote(text), type);
     }
-    String text = value instanceof BigDecimal number ? number.toPlainString() : "" + value;
-    if (value instanceof LocalDateTime moment) {
-      text = DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(moment);
-    }
-    return cast(value == null ? "NULL" : "'" + text + "'", type);
+    return cast(value == null ? "NULL" : "'" + ValueText.of(value) + "'", type);
   }
 
   List<String> arguments(Expr.Call call) {

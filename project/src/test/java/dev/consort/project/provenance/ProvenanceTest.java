@@ -232,6 +232,26 @@ public class ProvenanceTest {
   }
 
   @Test
+  void followsDatesThatWereShiftedOutOfTheCalendar() throws IOException {
+    String rules =
+        """
+        source s(k: int, day: date). relation next(k: int, day: date, t: timestamp). relation some(k: int).
+        next(K, D + 1, D + interval("1 day")) :- s(K, D), K = 1.
+        next(K, D - 400, D - interval("400 days")) :- s(K, D), K = 2.
+        some(K) :- next(K, _, _).
+        """;
+    String last = "s(1, date(\"9999-12-31\"))";
+    String first = "s(2, date(\"0001-01-01\"))";
+    try (Explained it = new Explained(folder, database(), rules, "", last, first)) {
+      assertThat(it.why("some(1)")).contains("date(\"+10000-01-01\")", last);
+      assertThat(it.why("some(2)")).contains("date(\"-0001-11-28\")", first);
+      assertThat(it.why("some(_)")).contains(first, last);
+      assertThat(it.whyNot("next(1, date(\"2026-01-01\"), _)"))
+          .contains("fails  (date(\"9999-12-31\") + 1) = date(\"2026-01-01\")");
+    }
+  }
+
+  @Test
   void aDistrustOfAGroupedViewFiltersItsResults() throws IOException {
     String rules =
         "source s(k: int, n: int) by bob.\ndistrust total(1, _) from bob.\ndistrust best(1, _) from bob.";
