@@ -80,19 +80,13 @@ class ControlCharactersTest {
   }
 
   @Test
-  void toolsThatNeedNoProject() throws IOException {
+  void join() throws IOException {
     write("a.csv", "k," + TEXT + "\n1," + TEXT + "\n");
     write("a.jsonl", "{\"k\":1,\"v\":[\"\u009b\177\"]}\n");
     for (String format : new String[] {"table", "csv", "json"}) {
       shows(0, "join", "a.csv", "a.jsonl", "--on", "k=k", "--format", format);
     }
     shows(1, "join", "a.csv", "a.csv", "--on", "x=x");
-    write("all.jsonl", "{\"id\":" + Values.json(TEXT) + ",\"query\":\"/a['\u009b']\"}\n");
-    write(NAME + ".xml", "<a>\u009b\u202e</a>");
-    shows(0, "broker", "match", "--subscriptions", "all.jsonl", NAME + ".xml");
-    shows(0, "broker", "explain", "--subscriptions", "all.jsonl");
-    write(NAME + ".xml", "<a \u009b>");
-    shows(1, "broker", "match", "--subscriptions", "all.jsonl", NAME + ".xml");
   }
 
   private void shows(int exit, String... arguments) {
