@@ -97,6 +97,9 @@ public final class Header {
   }
 
   private String suggest(WantedColumn column) {
+    if (names.isEmpty()) {
+      return "the file names no columns";
+    }
     String key = key(column.heading());
     String all =
         "the file has "

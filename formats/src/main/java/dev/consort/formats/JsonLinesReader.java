@@ -123,7 +123,13 @@ final class JsonLinesReader implements RecordReader {
   /** Visits the members of the present line's object, and counts them. */
   private int parse(Members members) {
     try (JsonParser parser = JSON.createParser(lines.text(), lines.start(), lines.length())) {
-      if (parser.nextToken() != JsonToken.START_OBJECT) {
+      if (parser.nextToken() == JsonToken.START_ARRAY) {
+        throw lines.error(
+            0,
+            "expected a JSON object, but this is an array",
+            HELP + ", as `jq -c '.[]'` writes them");
+      }
+      if (parser.currentToken() != JsonToken.START_OBJECT) {
         throw lines.error(0, "expected a JSON object", HELP);
       }
       int count = 0;

@@ -54,4 +54,10 @@ class JsonLinesReaderTest {
       assertThat(reader.isLiteral(1)).isFalse();
     }
   }
+
+  @Test
+  void saysWhenTheFileIsAnArrayOrHasNoKeys() {
+    assertThat(Samples.failure("t.json", "[\n{\"a\":1}\n]")).contains("an array", "jq -c");
+    assertThat(Samples.failure("t.json", "{}")).contains("the file names no columns");
+  }
 }
