@@ -26,7 +26,7 @@ class RandomPatternsTest {
   private static final List<String> QUANTIFIERS =
       List.of("*", "+", "?", "*", "+", "?", "*?", "+?", "??", "{2}", "{1,2}", "{0,2}?", "{1,1}?");
 
-  private final Random random = new Random(1);
+  private final Random random = new Random(2);
 
   @Test
   void enginesAgreeOnEveryShortText() throws SQLException {
@@ -105,7 +105,8 @@ class RandomPatternsTest {
 
   private String choice(int depth) {
     StringBuilder pattern = new StringBuilder(random.nextInt(8) == 0 ? "^" : "");
-    for (int items = 1 + random.nextInt(depth + 1); items > 0; items--) {
+    int length = random.nextInt(12) == 0 ? 0 : 1 + random.nextInt(depth + 1);
+    for (int items = length; items > 0; items--) {
       pattern.append(
           depth > 0 && random.nextInt(5) < 2
               ? pick(List.of("(", "(", "(?:")) + choice(depth - 1) + ")"
