@@ -199,7 +199,7 @@ class ExchangeTest {
     String attempt =
         Files.readString(publication(2).resolve("manifest.json"))
             .replaceAll(".*\"attempt\":\"([^\"]+).*", "$1");
-    Lab.write(alice.folder().resolve(".consort/publish.attempt"), attempt);
+    Lab.write(alice.folder().resolve(".consort/publish.attempt"), attempt + "\n");
     Lab.write(root.resolve("exchange/alice/.draft-1/manifest.json"), "half");
 
     assertThat(alice.apply(Change.delete("s", 2), Change.insert("s", 3)).publish().number())
