@@ -26,6 +26,24 @@ public interface Transaction extends AutoCloseable {
    */
   void load(Table table, List<Type> types, Consumer<Consumer<@Nullable Object[]>> rows);
 
+  /**
+   * Makes a table hold a netted change, or does nothing and returns false if the engine has no
+   * quicker way than to {@link #load} its rows and add them up.
+   *
+   * @param rows each has one value per type, and then its weight
+   */
+  default boolean tryWriteChange(Table change, List<Type> types, List<@Nullable Object[]> rows) {
+    return false;
+  }
+
+  /**
+   * Applies a change that may delete copies which are not there, and leaves those that were in
+   * {@code removed}. It does nothing and returns false if the engine cannot.
+   */
+  default boolean tryApply(Step.Apply apply, Table removed) {
+    return false;
+  }
+
   /** The processes that can load rows in this one's place, if the engine has any. */
   default Optional<Workers> workers() {
     return Optional.empty();

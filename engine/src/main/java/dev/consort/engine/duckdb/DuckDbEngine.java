@@ -10,6 +10,7 @@ import dev.consort.engine.sql.Statements;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Properties;
@@ -31,6 +32,8 @@ public final class DuckDbEngine implements Engine {
 
   private final Path file;
   private final Properties options;
+  private final CommittedState state = new CommittedState();
+  private final Sorting sorting = new Sorting();
   private @Nullable DuckDBConnection connection;
   private boolean writable;
   private boolean expectsWrite;
@@ -85,7 +88,7 @@ public final class DuckDbEngine implements Engine {
   private Transaction begin(boolean writes) {
     try {
       if (connection == null && !writable && !Leftovers.isDatabase(file)) {
-        return new DuckDbTransaction(new Statements(connect(""), this::explain), file, false);
+        return begin(connect(""), false);
       }
       if (connection == null) {
         Files.createDirectories(file.getParent());
@@ -96,8 +99,7 @@ public final class DuckDbEngine implements Engine {
         }
       }
       // A connection of its own takes the transaction's temporary tables with it.
-      return new DuckDbTransaction(
-          new Statements(connection.duplicate(), this::explain), file, writes);
+      return begin(connection.duplicate(), writes);
     } catch (SQLException e) {
       close();
       throw new ConsortException(List.of(DuckDbProblems.explain(e, file)), e);
@@ -109,6 +111,12 @@ public final class DuckDbEngine implements Engine {
                   Problem.Category.DATABASE, "cannot create " + file.getParent() + ": " + e)),
           e);
     }
+  }
+
+  private Transaction begin(Connection own, boolean writes) {
+    Statements statements = new Statements(own, this::explain);
+    DuckDbStorage storage = new DuckDbStorage(statements, writes, sorting);
+    return new DuckDbTransaction(statements, storage, file, writes, state);
   }
 
   private Problem explain(SQLException error) {
@@ -136,6 +144,7 @@ public final class DuckDbEngine implements Engine {
       throw new ConsortException(List.of(DuckDbProblems.explain(e, file)), e);
     } finally {
       connection = null;
+      state.forget();
       if (writable) {
         OPEN_FOR_WRITING.remove(file);
         writable = false;
@@ -146,6 +155,8 @@ public final class DuckDbEngine implements Engine {
   static Properties options(String database) {
     Properties options = commonOptions();
     options.setProperty("preserve_insertion_order", "false");
+    // A transaction sees the database as it was at its BEGIN, and not at its first read.
+    options.setProperty("immediate_transaction_mode", "true");
     // A join with so few keys skips the row groups that hold none of them.
     options.setProperty("dynamic_or_filter_threshold", "500");
     int query = database.indexOf('?');

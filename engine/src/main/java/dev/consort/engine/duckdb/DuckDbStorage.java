@@ -10,6 +10,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,13 +22,15 @@ final class DuckDbStorage implements Storage {
 
   private final Statements statements;
   private final boolean writes;
+  private final Sorting sorting;
 
   /** The lasting tables that a reader has hidden behind its own. */
   private final Set<Table> hidden = new HashSet<>();
 
-  DuckDbStorage(Statements statements, boolean writes) {
+  DuckDbStorage(Statements statements, boolean writes, Sorting sorting) {
     this.statements = statements;
     this.writes = writes;
+    this.sorting = sorting;
   }
 
   private boolean isTemporary(Table table) {
@@ -59,6 +62,17 @@ final class DuckDbStorage implements Storage {
     return statements.execute(
         "CREATE OR REPLACE %sTABLE %s AS %s"
             .formatted(isTemporary(table) ? "TEMP " : "", reference(table), rows.sql()));
+  }
+
+  @Override
+  public void searched(Table set, int columns, long keys, long nanos) {
+    String name = reference(set);
+    LongSupplier size = () -> statements.integers("SELECT count(*) FROM " + name, 1)[0];
+    if (!isTemporary(set) && sorting.isDue(set, keys, nanos, size)) {
+      statements.execute(
+          "CREATE OR REPLACE TABLE %1$s AS SELECT * FROM %1$s ORDER BY %2$s"
+              .formatted(name, Select.columns(columns)));
+    }
   }
 
   @Override

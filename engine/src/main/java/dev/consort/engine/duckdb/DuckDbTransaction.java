@@ -17,19 +17,28 @@ import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A transaction on a connection of its own, which it closes. */
 final class DuckDbTransaction extends SqlTransaction {
   private static final String CATALOG = DuckDbStorage.SCHEMA + ".catalog";
 
   private final Shelf shelf;
+  private final CommittedState committed;
+  private @Nullable SortedMap<String, String> state;
   private boolean hasCatalog;
 
-  DuckDbTransaction(Statements statements, Path file, boolean writes) {
-    super(new DuckDbDialect(), new DuckDbStorage(statements, writes), statements);
+  DuckDbTransaction(
+      Statements statements,
+      DuckDbStorage storage,
+      Path file,
+      boolean writes,
+      CommittedState committed) {
+    super(new DuckDbDialect(), storage, statements);
     shelf = new FileShelf(file.resolveSibling("pool"), storage, statements);
-    hasCatalog = findsCatalog(statements);
-    statements.execute("BEGIN");
+    this.committed = committed;
+    hasCatalog = committed.isKnown() || findsCatalog(statements);
+    state = committed.begin(() -> statements.execute("BEGIN"));
     if (writes && !hasCatalog) {
       statements.execute("CREATE SCHEMA " + DuckDbStorage.SCHEMA);
       statements.execute("CREATE TABLE " + CATALOG + " (key VARCHAR, value VARCHAR)");
@@ -66,6 +75,16 @@ final class DuckDbTransaction extends SqlTransaction {
 
   @Override
   public SortedMap<String, String> entries(String prefix) {
+    if (!prefix.startsWith(CommittedState.PREFIX)) {
+      return select(prefix);
+    }
+    if (state == null) {
+      state = select(CommittedState.PREFIX);
+    }
+    return new TreeMap<>(state.subMap(prefix, prefix + Character.MAX_VALUE));
+  }
+
+  private SortedMap<String, String> select(String prefix) {
     SortedMap<String, String> entries = new TreeMap<>();
     if (hasCatalog) {
       statements.query(
@@ -84,6 +103,12 @@ final class DuckDbTransaction extends SqlTransaction {
   public void store(Map<String, String> entries) {
     if (entries.isEmpty()) {
       return;
+    }
+    if (state != null) {
+      state = new TreeMap<>(state);
+      state.putAll(entries);
+      state.keySet().removeIf(key -> !key.startsWith(CommittedState.PREFIX));
+      state.values().removeIf(String::isEmpty);
     }
     List<String> keys = List.copyOf(entries.keySet());
     statements.execute(
@@ -111,7 +136,7 @@ final class DuckDbTransaction extends SqlTransaction {
   @Override
   public void commit() {
     statements.trace(statement -> {});
-    statements.execute("COMMIT");
+    committed.commit(() -> statements.execute("COMMIT"), state);
   }
 
   @Override

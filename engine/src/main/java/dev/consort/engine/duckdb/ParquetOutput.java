@@ -41,7 +41,7 @@ public final class ParquetOutput implements AutoCloseable {
   public void write(Path file, List<Column> columns, Consumer<Consumer<@Nullable Object[]>> rows) {
     List<Type> types = Column.types(columns);
     Table staged = new Table("parquet", "staged");
-    DuckDbStorage storage = new DuckDbStorage(statements, true);
+    DuckDbStorage storage = new DuckDbStorage(statements, true, new Sorting());
     storage.fill(staged, new QuerySql(new DuckDbDialect()).nothing(types, false));
     storage.load(staged, types, rows);
     String named =

@@ -37,6 +37,18 @@ public abstract class SqlTransaction implements Transaction {
   }
 
   @Override
+  public boolean tryWriteChange(Table change, List<Type> types, List<@Nullable Object[]> rows) {
+    runner.writeChange(change, types, rows);
+    return true;
+  }
+
+  @Override
+  public boolean tryApply(Step.Apply apply, Table removed) {
+    runner.apply(apply, removed);
+    return true;
+  }
+
+  @Override
   public void read(Query query, Consumer<@Nullable Object[]> rows) {
     Select select = runner.select(query);
     if (!select.isEmpty()) {

@@ -2,6 +2,7 @@ package dev.consort.engine.sql;
 
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Table;
+import dev.consort.algebra.Term;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.plan.Delta;
 import dev.consort.algebra.plan.Query;
@@ -9,10 +10,13 @@ import dev.consort.algebra.plan.Step;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +24,9 @@ import org.jspecify.annotations.Nullable;
  * empty tables, without asking the database.
  */
 public final class StepRunner implements Scope {
+  /** More rows are quicker to load than to spell out. */
+  private static final int MOST_SPELT = 4;
+
   private final Dialect dialect;
   private final Storage storage;
   private final Statements statements;
@@ -86,7 +93,7 @@ public final class StepRunner implements Scope {
     } else if (step instanceof Step.Take take) {
       take(take);
     } else if (step instanceof Step.Apply apply) {
-      apply(apply);
+      apply(apply, null);
     } else if (step instanceof Step.Replace replace) {
       storage.replace(replace.target(), replace.source());
       measured.remove(replace.target());
@@ -108,6 +115,33 @@ public final class StepRunner implements Scope {
       sizes.put(table, storage.fill(table, queries.nothing(types, false)));
     }
     grow(table, storage.load(table, types, rows));
+  }
+
+  void writeChange(Table change, List<Type> types, List<@Nullable Object[]> rows) {
+    List<Type> tallied = Stream.concat(types.stream(), Stream.of(Type.INT)).toList();
+    if (rows.size() <= MOST_SPELT) {
+      List<Term> terms = rows.stream().map(row -> constant(row, tallied)).toList();
+      compute(change, select(Query.tallied(types, terms)));
+    } else {
+      compute(change, queries.nothing(types, true));
+      load(change, tallied, rows::forEach);
+    }
+    long inserted = 0;
+    long deleted = 0;
+    for (@Nullable Object[] row : rows) {
+      long weight = (Long) Objects.requireNonNull(row[types.size()]);
+      inserted += Math.max(weight, 0);
+      deleted -= Math.min(weight, 0);
+    }
+    measured.put(change, new Delta(inserted, deleted));
+  }
+
+  private static Term constant(@Nullable Object[] row, List<Type> types) {
+    List<Expr> head =
+        IntStream.range(0, row.length)
+            .<Expr>mapToObj(column -> new Expr.Literal(row[column], types.get(column)))
+            .toList();
+    return Term.of(List.of(), List.of(), head);
   }
 
   /** Where every tally is 1, or every one -1, the number of rows says all. */
@@ -156,11 +190,11 @@ public final class StepRunner implements Scope {
       compute(take.taken(), none);
       return;
     }
-    String sql =
-        "WITH taken AS (%s RETURNING %s) SELECT * FROM taken"
-            .formatted(deletion(take.target(), take.keys(), take.match()), none.columns());
-    compute(take.taken(), new Select(sql, take.types(), true, false));
-    grow(take.target(), -size(take.taken()).orElseThrow());
+    long start = System.nanoTime();
+    keepDeleted(
+        deletion(take.target(), take.keys(), take.match()), take.target(), take.taken(), none);
+    long keys = size(take.keys()).orElse(Long.MAX_VALUE);
+    storage.searched(take.target(), take.types().size(), keys, System.nanoTime() - start);
   }
 
   private String deletion(Table target, Table keys, List<Expr> match) {
@@ -168,29 +202,45 @@ public final class StepRunner implements Scope {
         .formatted(storage.reference(target), storage.reference(keys), all(match));
   }
 
-  private void apply(Step.Apply apply) {
+  void apply(Step.Apply apply, @Nullable Table removed) {
     Delta delta = measure(apply.change());
     String change = storage.reference(apply.change());
     if (delta.deleted() > 0) {
-      deleteCopies(apply, storage.reference(apply.bag()), change);
+      deleteCopies(apply, change, removed);
     }
     if (delta.inserted() > 0) {
       String gained = "SELECT * FROM " + change + " WHERE w > 0";
-      String copies = queries.copies(Select.columns(apply.types().size()), gained);
+      String columns = Select.columns(apply.types().size());
+      boolean isEachOnce = delta.inserted() + delta.deleted() == size(apply.change()).orElse(-1);
+      String copies =
+          isEachOnce
+              ? "SELECT " + columns + " FROM " + change + " WHERE w > 0"
+              : queries.copies(columns, gained);
       append(apply.bag(), new Select(copies, apply.types(), false, false));
     }
   }
 
-  private void deleteCopies(Step.Apply apply, String bag, String change) {
+  private void deleteCopies(Step.Apply apply, String change, @Nullable Table removed) {
+    String bag = storage.reference(apply.bag());
     String id = storage.rowIdentifier();
     String copies =
         "SELECT a0.%s AS id, a1.w, row_number() OVER (PARTITION BY a1.%s) AS copy FROM %s a0, %s a1 WHERE a1.w < 0 AND %s"
             .formatted(id, id, bag, change, all(apply.match()));
-    grow(
-        apply.bag(),
-        -statements.execute(
-            "DELETE FROM %s WHERE %s IN (SELECT id FROM (%s) s WHERE copy <= -w)"
-                .formatted(bag, id, copies)));
+    String deletion =
+        "DELETE FROM %s WHERE %s IN (SELECT id FROM (%s) s WHERE copy <= -w)"
+            .formatted(bag, id, copies);
+    if (removed == null) {
+      grow(apply.bag(), -statements.execute(deletion));
+    } else {
+      keepDeleted(deletion, apply.bag(), removed, queries.nothing(apply.types(), false));
+    }
+  }
+
+  private void keepDeleted(String deletion, Table from, Table kept, Select shape) {
+    String sql =
+        "WITH taken AS (%s RETURNING %s) SELECT * FROM taken".formatted(deletion, shape.columns());
+    compute(kept, new Select(sql, shape.types(), shape.hasTally(), false));
+    grow(from, -size(kept).orElseThrow());
   }
 
   private void grow(Table table, long rows) {

@@ -17,6 +17,9 @@ public interface Storage {
   /** Makes a table hold exactly the selected rows, which may come from it. Returns their number. */
   long fill(Table table, Select rows);
 
+  /** Hears how long it took to find so many whole rows in a set, and may rearrange it. */
+  default void searched(Table set, int columns, long keys, long nanos) {}
+
   /** Puts one table's rows, whatever their columns, in place of another's. */
   void replace(Table target, Table source);
 

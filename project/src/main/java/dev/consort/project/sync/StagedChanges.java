@@ -16,7 +16,9 @@ import dev.consort.planner.Matching;
 import dev.consort.project.Change;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +30,9 @@ final class StagedChanges {
   private static final int BATCH_ROWS = 20_000;
   private static final long BATCH_CHARACTERS = 4_000_000;
 
+  /** So few lines are quicker to add up here than in the database. */
+  private static final int NETTED_ROWS = 2000;
+
   private final Update update;
   private final Relation source;
   private final String node;
@@ -38,6 +43,7 @@ final class StagedChanges {
   private final NullsSeen nulls;
   private final List<@Nullable Object[]> batch = new ArrayList<>();
   private long batchCharacters;
+  private boolean hasFlushed;
   private String file = "";
 
   StagedChanges(Update update, Relation source) {
@@ -74,38 +80,71 @@ final class StagedChanges {
   }
 
   void apply() {
-    flush();
     Table change = Table.change(node);
-    update.compute(change, new WeightedLines(staged, types).sum(Query.Form.NET));
+    if (hasFlushed
+        || batch.size() > NETTED_ROWS
+        || !update.transaction().tryWriteChange(change, types, netted())) {
+      flush();
+      update.compute(change, new WeightedLines(staged, types).sum(Query.Form.NET));
+    }
     Delta delta = update.transaction().measure(change);
     update.recordLoad(update.node(node), delta, nulls.columns(), "");
     Matching matching =
         new Matching(
             types, update.situation().statistics(node).admitting(nulls.columns()).nullable());
-    if (delta.deleted() > 0) {
-      requirePresent(change, matching);
+    Step.Apply apply = new Step.Apply(rows, change, types, matching.between(0, 1));
+    Table removed = new Table(node, "removed");
+    if (update.transaction().tryApply(apply, removed)) {
+      if (update.transaction().count(removed) < delta.deleted()) {
+        requireWithin(removed, change, matching);
+      }
+      return;
     }
-    update.alter(List.of(new Step.Apply(rows, change, types, matching.between(0, 1))));
+    if (delta.deleted() > 0) {
+      requireWithin(rows, change, matching);
+    }
+    update.alter(List.of(apply));
+  }
+
+  /** The batch's rows, each once with the sum of its weights. Fitted values compare as in SQL. */
+  private List<@Nullable Object[]> netted() {
+    int width = types.size();
+    Map<List<@Nullable Object>, Long> weights = new LinkedHashMap<>();
+    for (@Nullable Object[] row : batch) {
+      long weight = (Long) Objects.requireNonNull(row[width]);
+      weights.merge(Arrays.asList(row).subList(0, width), weight, Long::sum);
+    }
+    List<@Nullable Object[]> netted = new ArrayList<>();
+    weights.forEach(
+        (values, weight) -> {
+          if (weight != 0) {
+            netted.add(Stream.concat(values.stream(), Stream.of(weight)).toArray());
+          }
+        });
+    return netted;
   }
 
   private void flush() {
     if (!batch.isEmpty()) {
       update.transaction().load(staged, stagedTypes, batch::forEach);
+      hasFlushed = true;
       batch.clear();
       batchCharacters = 0;
     }
   }
 
-  private void requirePresent(Table change, Matching matching) {
+  /** Fails unless a table has every copy that the change deletes. */
+  private void requireWithin(Table present, Table change, Matching matching) {
     Table after = new Table(node, "after");
     Term deletions =
         Term.copying(Atom.weighted(change), types).where(isNegative(Expr.Field.tally(0)));
     Term copies =
-        matching.within(matching.rowsOf(rows), change).where(isNegative(Expr.Field.tally(1)));
+        matching.within(matching.rowsOf(present), change).where(isNegative(Expr.Field.tally(1)));
     Query left = Query.net(types, List.of(deletions, copies));
     if (!hasNegativeRow(after, left)) {
       return;
     }
+    flush();
     Term lacking =
         matching
             .within(matching.rowsOf(after), staged)
