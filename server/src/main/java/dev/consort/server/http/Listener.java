@@ -10,12 +10,17 @@ import io.javalin.http.HttpResponseException;
 import io.javalin.util.JavalinException;
 import java.net.URI;
 import java.time.Duration;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.LongAdder;
+import org.eclipse.jetty.server.handler.GracefulHandler;
 import org.eclipse.jetty.util.thread.QueuedThreadPool;
 
 /** The routes behind their guard, on a port. */
 public final class Listener implements AutoCloseable {
   private static final Duration PATIENCE = Duration.ofSeconds(30);
+  private static final int LAST_WRITES_SECONDS = 2;
   private static final int SPARE_THREADS = 32;
 
   private final Routes routes;
@@ -24,6 +29,7 @@ public final class Listener implements AutoCloseable {
   private final Errors errors;
   private final LongAdder requests;
   private final LongAdder refusals;
+  private final GracefulHandler responses = new GracefulHandler();
   private final Javalin javalin;
   private final URI address;
 
@@ -53,6 +59,10 @@ public final class Listener implements AutoCloseable {
     routes.endStreams();
     try {
       admission.drain(PATIENCE);
+      // A response is written only after its handler has returned.
+      responses.shutdown().get(LAST_WRITES_SECONDS, TimeUnit.SECONDS);
+    } catch (ExecutionException | TimeoutException unread) {
+      // A client that has stopped reading is cut off.
     } catch (InterruptedException impatient) {
       Thread.currentThread().interrupt();
     }
@@ -66,6 +76,7 @@ public final class Listener implements AutoCloseable {
     config.startup.startupWatcherEnabled = false;
     config.jetty.threadPool =
         new QueuedThreadPool(2 * limits.requests() + limits.streams() + SPARE_THREADS, 4);
+    config.jetty.modifyServletContextHandler(servlets -> servlets.insertHandler(responses));
     config.http.maxRequestSize = limits.bodyBytes();
     config.http.prefer405over404 = true;
     config.http.compressionStrategy = CompressionStrategy.NONE;

@@ -1,19 +1,14 @@
 package dev.consort.server.routing;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.consort.project.Project;
 import dev.consort.server.Client;
 import dev.consort.server.Events;
-import dev.consort.server.Served;
-import dev.consort.server.Server;
-import dev.consort.server.ServerOptions;
+import dev.consort.server.ServerProcess;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -43,20 +38,11 @@ class KilledServerTest {
   private final Map<Long, String> acknowledged = new ConcurrentSkipListMap<>();
   private final Semaphore acknowledgements = new Semaphore(0);
   private final ExecutorService threads = Executors.newFixedThreadPool(SENDERS);
-  private Process process;
-
-  /** Serves a folder until standard input ends. */
-  public static void main(String[] arguments) throws IOException {
-    try (Project project = Project.open(Path.of(arguments[0]));
-        Server server = Server.start(project, ServerOptions.of(Served.TOKENS))) {
-      System.out.println(server.address());
-      System.in.readAllBytes();
-    }
-  }
+  private ServerProcess process;
 
   @AfterEach
-  void kill() throws InterruptedException {
-    process.destroyForcibly().waitFor();
+  void kill() {
+    process.close();
   }
 
   @AfterEach
@@ -138,19 +124,8 @@ class KilledServerTest {
   }
 
   private Client start() throws IOException {
-    process =
-        new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:+UseSerialGC",
-                "-XX:TieredStopAtLevel=1",
-                "-Djava.io.tmpdir=" + temporary,
-                "-cp",
-                System.getProperty("java.class.path"),
-                KilledServerTest.class.getName(),
-                folder.toString())
-            .redirectError(ProcessBuilder.Redirect.INHERIT)
-            .start();
-    return new Client(URI.create(process.inputReader(UTF_8).readLine()), Served.TOKENS.full());
+    process = new ServerProcess(folder, temporary);
+    return process.client();
   }
 
   private static String describe(JsonNode result) {

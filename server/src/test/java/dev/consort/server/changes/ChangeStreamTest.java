@@ -1,0 +1,143 @@
+package dev.consort.server.changes;
+
+import static dev.consort.server.changes.Notes.CHANGES;
+import static dev.consort.server.changes.Notes.line;
+import static dev.consort.server.changes.Notes.version;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.consort.project.Change;
+import dev.consort.project.Project;
+import dev.consort.server.Client;
+import dev.consort.server.Events;
+import dev.consort.server.Events.Event;
+import dev.consort.server.Served;
+import dev.consort.testing.PostgresCluster;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ChangeStreamTest {
+  private static final String LAST = "Last-Event-ID";
+
+  @TempDir Path folder;
+
+  @Test
+  void theDiffsAddUpToTheRowsAcrossEditsOfTheProgram() throws IOException {
+    try (var served = new Served(folder, Notes.FILES);
+        Events events = served.reader().events(CHANGES)) {
+      Client client = served.client();
+      client.post(CHANGES, line(2, 2, "é\\n") + line(1, 3) + line(1, 4)).ok();
+      client.post(CHANGES, line(-1, 2, "é\\n") + line(-1, 4)).ok();
+      String source = "source note(n: int, remark: text).";
+      for (String program :
+          List.of(
+              Notes.RULES.replace("even", "pair"),
+              source + "relation pair(n: int, r: text). pair(N, R) :- note(N, R).",
+              source + "relation other(n: int). other(N) :- note(N, _), N > 2.")) {
+        served.write("main.dl", program);
+        client.post("/api/sync", "").ok();
+      }
+      Map<String, Long> copies = new HashMap<>();
+      for (int version = 2; version <= 6; version++) {
+        Event event = events.next();
+        assertThat(event.id()).isEqualTo("" + version);
+        for (JsonNode change : event.json().get("changes")) {
+          String row = change.get("relation").asText() + change.get("row");
+          copies.merge(row, change.get("weight").asLong(), Long::sum);
+        }
+      }
+      copies.values().removeIf(count -> count == 0);
+      for (String relation : List.of("note", "other")) {
+        Notes.rows(client, relation)
+            .forEach(row -> assertThat(copies.remove(relation + row)).isOne());
+      }
+      assertThat(copies).isEmpty();
+    }
+  }
+
+  @Test
+  void aClientResumesOrIsToldThatItIsTooLate() throws IOException {
+    try (var served = new Served(folder, Notes.FILES)) {
+      for (int number = 2; number <= 4; number++) {
+        served.client().post(CHANGES, line(1, number)).ok();
+      }
+      try (Events events = served.reader().events(CHANGES + "?relation=EVEN", LAST, "1")) {
+        assertThat(List.of(events.next(), events.next()))
+            .map(event -> event.id() + " " + event.json().get("changes").findValues("row"))
+            .containsExactly("2 [{\"n\":2}]", "4 [{\"n\":4}]");
+        served.restart();
+        assertThat(events.next()).isNull();
+      }
+      Client reader = served.reader();
+      try (Events events = reader.events(CHANGES, LAST, "3")) {
+        assertThat(events.next().json().get("changes")).hasSize(2);
+      }
+      assertThat(reader.get(CHANGES, LAST, "2").status()).isEqualTo(410);
+      assertThat(reader.get(CHANGES, LAST, "2").error()).contains("too old");
+      assertThat(reader.get(CHANGES, LAST, "5").error()).contains("no version 5");
+      assertThat(reader.get(CHANGES, LAST, "x").status()).isEqualTo(400);
+      assertThat(reader.get(CHANGES + "?relation=evn").body()).contains("did you mean `even`");
+    }
+  }
+
+  @Test
+  void aHugeDiffIsAnnouncedWithoutItsRows() throws IOException {
+    try (var served = new Served(folder, Notes.FILES);
+        Events all = served.reader().events(CHANGES);
+        Events even = served.reader().events(CHANGES + "?relation=even");
+        Events counts = served.reader().events(CHANGES + "?rows=false")) {
+      served.client().post(CHANGES, line(Diff.MOST_ROWS, 2)).ok();
+      served.client().post(CHANGES, line(1, 3, "x".repeat(Diff.MOST_BYTES))).ok();
+      served.client().post(CHANGES, line(1, 4)).ok();
+      assertThat(List.of(all.next(), all.next(), all.next()))
+          .map(event -> event.name() + " " + event.json().has("changes"))
+          .containsExactly("too-large false", "too-large false", "diff true");
+      assertThat(even.next().json().get("changes")).hasSize(1);
+      assertThat(counts.next().name()).isEqualTo("diff");
+    }
+  }
+
+  @Test
+  void aClientThatDoesNotReadHoldsUpNobodyAndIsToldWhenItHasFallenBehind() throws IOException {
+    try (var served = new Served(folder, Notes.FILES);
+        Events slow = served.reader().events(CHANGES)) {
+      String remark = "x".repeat(Diff.MOST_BYTES - 1000);
+      for (int number = 0; number < 8; number++) {
+        served.project().apply(Change.insert("note", number, remark));
+      }
+      Event event = slow.next();
+      for (int version = 2; event.name().equals("diff"); version++, event = slow.next()) {
+        assertThat(event.id()).isEqualTo("" + version).isNotEqualTo("9");
+      }
+      assertThat(event.name()).isEqualTo("too-old");
+      assertThat(slow.next()).isNull();
+    }
+  }
+
+  @Test
+  void onPostgresOtherWritersVersionsAndKeysAreSeen() throws IOException, SQLException {
+    PostgresCluster cluster = PostgresCluster.shared();
+    String settings = "database = '" + cluster.url(cluster.createDatabase()) + "'";
+    Map<String, String> files = Map.of("main.dl", Notes.RULES, "consort.toml", settings);
+    try (var served = new Served(folder, files);
+        var second = new Served(folder, files);
+        Project other = Project.open(folder);
+        Events events = served.reader().events(CHANGES)) {
+      other.apply(Change.insert("note", 2, "theirs"));
+      assertThat(events.next().data()).contains("theirs", "\"even\"");
+      for (Served each : List.of(served, second)) {
+        assertThat(version(each.client().post(CHANGES, line(1, 3), "Idempotency-Key", "a")))
+            .isEqualTo(3);
+      }
+      assertThat(events.next().id()).isEqualTo("3");
+      assertThat(served.client().post(CHANGES, line(-1, 9)).status()).isEqualTo(400);
+      assertThat(Notes.numbers(second.client(), "note")).containsExactly(2L, 3L);
+    }
+  }
+}

@@ -1,0 +1,84 @@
+package dev.consort.server.writing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.consort.server.Client;
+import dev.consort.server.Served;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class WritingEndpointsTest {
+  private static final String SOURCE = "source n(x: int) from \"n.csv\".";
+
+  @TempDir Path folder;
+
+  @Test
+  void planSyncRefreshAndDecide() {
+    try (var served = new Served(folder, Map.of("a.dl", SOURCE, "n.csv", "x\n1\n"))) {
+      Client client = served.client();
+      served.write("b.dl", "relation m(x: int). m(X) :- n(X).");
+      served.write("n.csv", "x\n1\n2\n");
+      assertThat(
+              served.reader().get("/api/plan?strategy=recompute").json().findValuesAsText("edit"))
+          .containsExactly("none", "added");
+      assertThat(client.post("/api/refresh", "").json().findValuesAsText("name"))
+          .containsExactly("n");
+      client.post("/api/sync", "{\"strategy\": \"incremental\"}").ok();
+      String rejection = "{\"decisions\": [{\"verdict\": \"reject\", \"row\": \"m(1)\"}]}";
+      client.post("/api/decisions", rejection).ok();
+      assertThat(rows(client, "m")).containsExactly("2");
+      assertThat(folder.resolve("curation.dl")).content().contains("reject m(1).");
+
+      served.write("bad.dl", "m(X) :- nn(X).");
+      assertThat(client.post("/api/sync", "").json().at("/problems/0/file").asText())
+          .isEqualTo("bad.dl");
+      served.write("consort.toml", "exclude = ['bad.dl']");
+      client.post("/api/sync", "").ok();
+
+      assertThat(client.post("/api/sync", "{\"stratgy\": 1}").body()).contains("`strategy`?");
+      assertThat(client.post("/api/sync", "{\"drop\": \"n\"}").error()).contains("a list");
+      assertThat(client.post("/api/sync", "[").status()).isEqualTo(400);
+      assertThat(client.post("/api/decisions", "{\"decisions\": [3]}").error())
+          .isEqualTo("`verdict` must be one of accept, reject, forget");
+    }
+  }
+
+  @Test
+  void publishAndPull() {
+    String exchange = "\nexchange = '../exchange'";
+    var alices =
+        Map.of(
+            "a.dl",
+            SOURCE + " share n.",
+            "n.csv",
+            "x\n7\n",
+            "consort.toml",
+            "name = 'alice'" + exchange);
+    var bobs =
+        Map.of(
+            "b.dl",
+            "peer alice. relation m(x: int). m(X) :- alice.n(X).",
+            "consort.toml",
+            "name = 'bob'" + exchange);
+    try (var alice = new Served(folder.resolve("alice"), alices);
+        var bob = new Served(folder.resolve("bob"), bobs)) {
+      for (String body : List.of("{\"dry_run\": true}", "")) {
+        assertThat(alice.client().post("/api/publish", body).body())
+            .startsWith("{\"publication\":1,\"new\":true");
+      }
+      bob.client().post("/api/pull", "{\"hold\": [\"alice\"]}").ok();
+      assertThat(rows(bob.client(), "m")).isEmpty();
+      bob.client().post("/api/pull", "").ok();
+      assertThat(rows(bob.client(), "m")).containsExactly("7");
+    }
+  }
+
+  private static List<String> rows(Client client, String relation) {
+    return client.get("/api/relations/" + relation + "/rows").ok().lines().stream()
+        .map(row -> row.get("x").asText())
+        .toList();
+  }
+}
