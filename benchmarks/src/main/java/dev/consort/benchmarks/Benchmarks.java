@@ -9,6 +9,7 @@ import dev.consort.benchmarks.peers.PeersSuite;
 import dev.consort.benchmarks.pool.PoolSuite;
 import dev.consort.benchmarks.postgres.PostgresSuite;
 import dev.consort.benchmarks.rules.RulesSuite;
+import dev.consort.benchmarks.server.ServerSuite;
 import dev.consort.benchmarks.trust.TrustSuite;
 import dev.consort.benchmarks.views.SummarySuite;
 import dev.consort.benchmarks.views.TpchSuite;
@@ -39,6 +40,7 @@ import picocli.CommandLine.ScopeType;
       EditsSuite.class,
       PeersSuite.class,
       PageSuite.class,
+      ServerSuite.class,
     })
 public final class Benchmarks implements Callable<Integer> {
   @Option(
