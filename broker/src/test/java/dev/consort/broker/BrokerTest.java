@@ -120,6 +120,14 @@ class BrokerTest {
   }
 
   @Test
+  void refusesWhatOnlyLooksLikeXquery() {
+    for (String query : List.of("//Q{urn:a, //Q{}b", "/ < 5")) {
+      assertThatThrownBy(() -> new Broker(Brokers.SHARED).subscribe("s", query))
+          .hasMessageStartingWith("expected");
+    }
+  }
+
+  @Test
   void followsTheStandardWhereSaxonDeparts() throws Exception {
     assertThat(Brokers.answer(Brokers.SHARED, "/r > 1", "<r>NaN</r>")).isEqualTo(Oracle.NOTHING);
     assertThat(

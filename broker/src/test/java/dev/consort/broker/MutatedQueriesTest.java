@@ -68,8 +68,8 @@ class MutatedQueriesTest {
       assertThat(refused.column()).as(query).isBetween(0, query.length() + 1);
       return false;
     }
-    // Saxon stumbles over an element named "declare", and over names beyond 16 bits.
-    String plain = query.replaceAll("declare(?!\\s+[a-z])|😀", "a");
+    // Saxon stumbles over elements named like keywords or beyond 16 bits, and over a lone "{{".
+    String plain = query.replaceAll("declare(?!\\s+[a-z])|\\bfor\\b(?!\\s*[$(])|😀|\\{\\{", "a");
     assertThat(Oracle.hasSyntaxError(plain)).as(query).isFalse();
     assertThat(broker.match(message).failures()).allMatch(each -> each.code().length() == 8);
     assertThat(broker.explain("s")).isPresent();

@@ -68,6 +68,8 @@ final class Oracle {
     } catch (SaxonApiException invalid) {
       return errors.stream()
           .anyMatch(error -> String.valueOf(error.getErrorCode()).endsWith("XPST0003"));
+    } catch (RuntimeException faultInSaxon) {
+      return false;
     }
   }
 

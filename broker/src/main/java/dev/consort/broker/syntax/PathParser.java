@@ -124,6 +124,9 @@ final class PathParser {
     if (in.accept("Q{")) {
       StringBuilder uri = new StringBuilder();
       while (!in.rawAccept("}")) {
+        if (in.rawSees("{")) {
+          throw in.expected("\"}\"");
+        }
         uri.append(in.rawSees("&") ? in.rawReference() : in.rawNext("\"}\""));
       }
       String local = in.rawAccept("*") ? null : in.rawName();
