@@ -1,6 +1,7 @@
 package dev.consort.project;
 
 import dev.consort.algebra.Atom;
+import dev.consort.algebra.Expr;
 import dev.consort.algebra.Table;
 import dev.consort.algebra.Term;
 import dev.consort.algebra.Type;
@@ -192,9 +193,17 @@ public final class Snapshot implements AutoCloseable {
         Table.rows(heir), state.changed().contains(heir) ? Atom.Reading.BEFORE : Atom.Reading.ONCE);
   }
 
+  /** A set has no copies to add up. */
   private static Query whole(Relation relation, Atom rows, int sign) {
     List<Type> types = relation.storedTypes();
-    return Query.net(types, List.of(Term.copying(rows, types).times(sign)));
+    boolean isSet =
+        relation.kind() == Relation.Kind.RELATION
+            && rows instanceof Atom.Scan scan
+            && scan.reading() == Atom.Reading.ONCE;
+    Term all = Term.copying(rows, types);
+    return isSet
+        ? Query.tallied(types, List.of(all.giving(Expr.of(sign))))
+        : Query.net(types, List.of(all.times(sign)));
   }
 
   private void read(

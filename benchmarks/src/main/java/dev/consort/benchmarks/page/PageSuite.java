@@ -26,6 +26,7 @@ public final class PageSuite implements Callable<Integer> {
       """
       async () => {
         const frame = () => new Promise(requestAnimationFrame);
+        await new Promise((resume) => setTimeout(resume));
         do await frame(); while (!document.querySelector("h1") || document.querySelector("[aria-busy]"));
         await frame();
       }""";
@@ -52,7 +53,13 @@ public final class PageSuite implements Callable<Integer> {
     time(page, "turn the page", rows, "document.querySelector('[data-key=Next]').click()");
     time(page, "search them", rows, going(rows + "?search=go:00081"));
     time(page, "sort them by another column", rows, going(rows + "?sort=-term"));
-    time(page, "explain a row", rows, "document.querySelectorAll('.rows tbody tr')[40].click()");
+    // Another row each time, since the page keeps its last answer.
+    String another = "window.chosen = ((window.chosen ?? 0) + 17) % 100";
+    time(
+        page,
+        "explain a row",
+        rows,
+        "document.querySelectorAll('.rows tbody tr')[" + another + "].click()");
   }
 
   private void manyRelations(Page page) {

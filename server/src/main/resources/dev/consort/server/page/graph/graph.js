@@ -7,6 +7,7 @@ import { layOut } from "./layout.js";
 const MARGIN = 24;
 const SMALLEST_SCALE = 0.05;
 const SMALLEST_READABLE_SCALE = 0.7;
+const MOST_PLAIN_EDGES = 200;
 const ZOOM_STEP = 1.3;
 const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
@@ -90,6 +91,7 @@ export function graph(label, columnGap) {
       for (const edge of edges) {
         edge.path = shape(edge.isBack ? "path.back" : "path", { d: course(edge) });
       }
+      canvas.classList.toggle("dense", edges.length > MOST_PLAIN_EDGES);
       const paths = edges.map(({ path }) => path);
       canvas.prepend(shape("svg", { ...size, "aria-hidden": "true" }, paths));
 

@@ -71,7 +71,10 @@ export function provenanceCard(close) {
     if (!fact) return;
     const question = { fact, all: Boolean(all) };
     // No button may outlast the row that it was made for.
-    if (headed !== fact) replace(header, title(question), controls(question));
+    if (headed !== fact) {
+      replace(header, title(question), controls(question));
+      card.scrollIntoView({ block: "nearest" });
+    }
     headed = fact;
     await load({ ...question, version: project.version });
     if (undrawn && picture.element.isConnected) picture.draw(...undrawn);
