@@ -31,7 +31,6 @@ class LimitsTest {
     assertOverLimit("r(1" + "+1".repeat(50_000) + ").", "20000 names, values and signs");
     assertOverLimit("r(A) :- s(A)" + ", s(A)".repeat(200) + ".", "200 heads and premises");
     assertOverLimit("r(1) :- s(A)" + ", P in split(to_text(A), \"\")".repeat(9) + ".", "8 splits");
-    assertOverLimit(" ".repeat(20_000_000), "20000000 characters");
   }
 
   @Test

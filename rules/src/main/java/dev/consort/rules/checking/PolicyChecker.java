@@ -3,7 +3,6 @@ package dev.consort.rules.checking;
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Origin;
 import dev.consort.algebra.errors.Problem;
-import dev.consort.algebra.errors.Spelling;
 import dev.consort.algebra.program.Relation;
 import dev.consort.rules.syntax.Expression;
 import dev.consort.rules.syntax.Limits;
@@ -20,19 +19,13 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 
-/**
- * Checks trust, keys and preferences. Every name must exist: a typo must never mean "trust
- * everything".
- */
+/** Checks trust, keys and preferences. */
 public final class PolicyChecker {
   private static final int MOST_PREFERRED = 900;
 
   private final String self;
   private final List<Problem> problems;
-  private final Map<String, String> providers = new TreeMap<>();
-  private final Set<String> peers = new TreeSet<>();
-  private final Set<String> labels = new TreeSet<>();
-
+  private final KnownGrounds grounds;
   private final List<Policies.Distrust> distrusts = new ArrayList<>();
   private final Map<String, Set<String>> shunned = new TreeMap<>();
   private final Set<Policies.Key> keys = new LinkedHashSet<>();
@@ -41,18 +34,17 @@ public final class PolicyChecker {
   /** As the author of the statements being checked sees it. */
   private Schema schema;
 
-  private PolicyChecker(String self, Schema schema, List<Problem> problems) {
+  private PolicyChecker(String self, List<Author> authors, Schema schema, List<Problem> problems) {
     this.self = Relation.nodeOf(self);
     this.schema = schema;
     this.problems = problems;
-    peers.add(this.self);
+    this.grounds = new KnownGrounds(this.self, authors, problems);
   }
 
   /** Checks all authors' policies. One that fails is left out, and adds to {@code problems}. */
   public static Policies check(
       List<Author> authors, String self, Schema schema, List<Problem> problems) {
-    PolicyChecker checker = new PolicyChecker(self, schema, problems);
-    authors.forEach(checker::noteNames);
+    PolicyChecker checker = new PolicyChecker(self, authors, schema, problems);
     for (Author author : authors) {
       checker.schema = schema.seenBy(author);
       author.statements().forEach(checker::check);
@@ -64,7 +56,7 @@ public final class PolicyChecker {
     Decisions decisions = Decisions.check(authors, keys, schema, problems);
     return new Policies(
         checker.self,
-        checker.providers,
+        checker.grounds.providers(),
         checker.distrusts,
         checker.shunned,
         decisions.accepted(),
@@ -73,31 +65,8 @@ public final class PolicyChecker {
         checker.preferences);
   }
 
-  private void noteNames(Author author) {
-    peers.addAll(author.peers());
-    for (Statement statement : author.statements()) {
-      if (statement instanceof Statement.Declaration declaration && declaration.peer() != null) {
-        providers.put(author.qualify(declaration.name().key()), declaration.peer().key());
-        peers.add(declaration.peer().key());
-      } else if (statement instanceof Statement.Clause clause && clause.label() != null) {
-        labels.add(author.qualify(clause.label().key()));
-      }
-    }
-  }
-
   private String writer() {
     return schema.author().isHome() ? self : schema.author().peer();
-  }
-
-  /**
-   * A publication may name a rule of a peer that its readers do not reach: no row rests on that.
-   */
-  private boolean isLabel(String label) {
-    String peer = Relation.peerOf(label);
-    return labels.contains(schema.author().qualify(label))
-        || (!peer.isEmpty()
-            && !schema.hasPublished(peer)
-            && (peers.contains(peer) || !schema.author().isHome()));
   }
 
   private void check(Statement statement) {
@@ -119,14 +88,9 @@ public final class PolicyChecker {
     int before = problems.size();
     Name ground = distrust.ground();
     if (distrust.namesPeer()) {
-      isPeer(ground);
-    } else if (!isLabel(ground.key())) {
-      refuse(
-          Problem.Category.NAME,
-          "no rule has the label `" + ground + "`",
-          ground,
-          Spelling.didYouMean(
-              ground.text(), labels, "a rule's label is written before it, as in `[m4]`"));
+      grounds.checkPeer(ground, schema.author());
+    } else {
+      grounds.checkLabel(ground, schema);
     }
     Relation relation = schema.resolveOwn(distrust.rows().name(), "govern", problems);
     if (relation == null) {
@@ -232,23 +196,7 @@ public final class PolicyChecker {
           "");
       return false;
     }
-    return isPeer(peer);
-  }
-
-  /**
-   * A publication's names were checked where it was written, among peers that may not be known
-   * here.
-   */
-  private boolean isPeer(Name peer) {
-    boolean isKnown = peers.contains(peer.key()) || !schema.author().isHome();
-    if (!isKnown) {
-      refuse(
-          Problem.Category.NAME,
-          "unknown peer `" + peer + "`",
-          peer,
-          Spelling.didYouMean(peer.text(), peers, "name a source's peer with `by " + peer + "`"));
-    }
-    return isKnown;
+    return grounds.checkPeer(peer, schema.author());
   }
 
   private void refuse(Problem.Category category, String message, Name where, String help) {

@@ -1,6 +1,5 @@
 package dev.consort.rules.checking;
 
-import dev.consort.algebra.Column;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.errors.Spelling;
 import dev.consort.algebra.program.Feed;
@@ -8,7 +7,6 @@ import dev.consort.algebra.program.Relation;
 import dev.consort.rules.syntax.Limits;
 import dev.consort.rules.syntax.Name;
 import dev.consort.rules.syntax.Statement;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
@@ -81,7 +79,7 @@ public final class Schema {
         new Relation(
             writer.qualify(name.text()),
             kind,
-            columns(declaration, problems),
+            Columns.of(declaration, problems),
             List.of(),
             name.place()),
         problems);
@@ -241,22 +239,5 @@ public final class Schema {
     } else {
       relations.put(name.key(), relation);
     }
-  }
-
-  /** None, if one of them is wrong. */
-  private static List<Column> columns(Statement.Declaration declaration, List<Problem> problems) {
-    int before = problems.size();
-    List<Column> columns = new ArrayList<>();
-    Map<String, Name> seen = new HashMap<>();
-    for (Statement.Column column : declaration.columns()) {
-      Name name = column.name();
-      Name taken = seen.putIfAbsent(name.key(), name);
-      if (taken != null) {
-        problems.add(twice("the column `" + name + "` is declared twice", name, taken));
-      }
-      TypeNames.resolve(column.type(), column.parameters(), problems)
-          .ifPresent(type -> columns.add(new Column(name.text(), type)));
-    }
-    return problems.size() == before ? List.copyOf(columns) : List.of();
   }
 }

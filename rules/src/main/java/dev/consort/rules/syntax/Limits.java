@@ -5,9 +5,6 @@ import dev.consort.algebra.errors.Problem;
 
 /** How large a program's parts may be. Each keeps time, memory or the stack in bounds. */
 public final class Limits {
-  /** Characters in one file. */
-  public static final int FILE_LENGTH = 20_000_000;
-
   /** Names, values and signs in one statement. */
   public static final int STATEMENT_TOKENS = 20_000;
 

@@ -1,7 +1,6 @@
 package dev.consort.rules.syntax;
 
 import dev.consort.algebra.errors.ConsortException;
-import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.program.ProgramFile;
 import dev.consort.rules.grammar.DatalogLexer;
@@ -30,7 +29,7 @@ import org.antlr.v4.runtime.tree.Trees;
  */
 public final class StatementReader {
   private final TokenStream tokens;
-  private final TreeBuilder builder;
+  private final Spans spans;
   private final StrictParser parser;
   private BiConsumer<Statement, ParserRuleContext> listener = (statement, tree) -> {};
 
@@ -38,8 +37,8 @@ public final class StatementReader {
     String text = file.text().startsWith("\uFEFF") ? file.text().substring(1) : file.text();
     text = text.replace("\r\n", "\n").replace('\r', '\n');
     tokens = new UnbufferedTokenStream<>(new DatalogLexer(CharStreams.fromString(text)));
-    builder = new TreeBuilder(file.path());
-    parser = new StrictParser(tokens, builder);
+    spans = new Spans(file.path());
+    parser = new StrictParser(tokens, spans);
   }
 
   /**
@@ -48,12 +47,6 @@ public final class StatementReader {
    * @return false if it gave up before the end
    */
   public static boolean read(ProgramFile file, List<Statement> statements, List<Problem> problems) {
-    if (file.text().length() > Limits.FILE_LENGTH) {
-      problems.add(
-          Limits.exceeded("this file", Limits.FILE_LENGTH, "characters", Place.of(file.path()))
-              .withHelp("move its facts to a data file, and declare a source for that"));
-      return false;
-    }
     return new StatementReader(file).readAll(statements, problems);
   }
 
@@ -79,7 +72,7 @@ public final class StatementReader {
   public static Expression.Call readAtom(String text) {
     StatementReader reader = new StatementReader(new ProgramFile("", text));
     try {
-      return reader.builder.call(reader.parser.pattern().atom(), 0);
+      return new ExpressionBuilder(reader.spans).call(reader.parser.pattern().atom(), 0);
     } catch (ParseCancellationException stopped) {
       throw reader.unexpected(mistake(stopped)).exception();
     }
@@ -95,7 +88,7 @@ public final class StatementReader {
       } catch (ConsortException refused) {
         problems.addAll(refused.problems());
         if (isWord(first) && isWord(second)) {
-          statements.add(new Statement.Unreadable(builder.name(second)));
+          statements.add(new Statement.Unreadable(spans.name(second)));
         }
       }
     }
@@ -106,7 +99,7 @@ public final class StatementReader {
   private Statement statement(Token first, Token second) {
     if (first.getType() == DatalogParser.NAME && isWord(second)) {
       skipStatement(first);
-      throw SyntaxErrors.unknownStatement(builder.name(first)).exception();
+      throw SyntaxErrors.unknownStatement(spans.name(first)).exception();
     }
     DatalogParser.StatementContext tree;
     try {
@@ -118,7 +111,7 @@ public final class StatementReader {
       skipStatement(first);
       throw overLimit;
     }
-    Statement statement = builder.statement(tree);
+    Statement statement = new StatementBuilder(spans).statement(tree);
     listener.accept(statement, tree);
     return statement;
   }
@@ -145,7 +138,7 @@ public final class StatementReader {
         && (found.getType() == Token.EOF
             || (found.getLine() > last.getLine()
                 && found.getCharPositionInLine() <= first.getCharPositionInLine()))) {
-      return SyntaxErrors.missingStop(builder.place(last));
+      return SyntaxErrors.missingStop(spans.place(last));
     }
     Problem problem = unexpected(mistake);
     skipStatement(first);
@@ -156,7 +149,7 @@ public final class StatementReader {
     Token found = mistake.getOffendingToken();
     int ahead = found.getTokenIndex() - tokens.LT(1).getTokenIndex();
     Token previous = Objects.requireNonNullElse(tokens.LT(ahead > 0 ? ahead : -1), found);
-    return SyntaxErrors.unexpected(previous, found, expected(mistake), builder.place(found));
+    return SyntaxErrors.unexpected(previous, found, expected(mistake), spans.place(found));
   }
 
   private static RecognitionException mistake(ParseCancellationException stopped) {

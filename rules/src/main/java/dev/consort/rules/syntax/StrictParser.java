@@ -13,13 +13,13 @@ import org.antlr.v4.runtime.misc.IntervalSet;
 
 /** The generated parser, made to stop at a statement's first mistake and at the limits. */
 final class StrictParser extends DatalogParser {
-  private final TreeBuilder builder;
+  private final Spans spans;
   private Token first;
   private int depth;
 
-  StrictParser(TokenStream tokens, TreeBuilder builder) {
+  StrictParser(TokenStream tokens, Spans spans) {
     super(tokens);
-    this.builder = builder;
+    this.spans = spans;
     first = tokens.LT(1);
     removeErrorListeners();
     setErrorHandler(new StopAtOnce());
@@ -41,7 +41,7 @@ final class StrictParser extends DatalogParser {
               "this statement",
               Limits.STATEMENT_TOKENS,
               "names, values and signs",
-              builder.place(first))
+              spans.place(first))
           .exception();
     }
     return super.consume();
@@ -50,7 +50,7 @@ final class StrictParser extends DatalogParser {
   @Override
   public void enterRecursionRule(ParserRuleContext context, int state, int rule, int precedence) {
     if (++depth > Limits.DEPTH) {
-      throw builder.tooDeep(getCurrentToken());
+      throw spans.tooDeep(getCurrentToken());
     }
     super.enterRecursionRule(context, state, rule, precedence);
   }

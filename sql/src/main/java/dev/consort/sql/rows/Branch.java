@@ -25,7 +25,7 @@ record Branch(List<Atom> atoms, List<Expr> conditions, Map<Field, Expr> values) 
   }
 
   Expr resolve(Expr expression) {
-    return Logic.simplify(expression.substitute(field -> values.getOrDefault(field, field)));
+    return Folding.simplify(expression.substitute(field -> values.getOrDefault(field, field)));
   }
 
   Branch giving(Map<Field, Expr> replaced) {

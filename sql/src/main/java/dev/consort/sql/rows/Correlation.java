@@ -108,7 +108,7 @@ record Correlation(Rows rows, List<Field> keys, List<Expr> links) {
   private static Optional<Call> equality(Branch branch, Expr outer) {
     return branch.conditions().stream()
         .flatMap(it -> it instanceof Call call ? Stream.of(call) : Stream.of())
-        .filter(call -> call.function() == Function.EQUAL || call.function() == Function.SAME)
+        .filter(Logic::isEquality)
         .filter(call -> call.arguments().contains(outer))
         .filter(call -> Variables.in(otherSide(call, outer)).findAny().isEmpty())
         .filter(call -> otherSide(call, outer).type().equals(outer.type()))

@@ -46,7 +46,7 @@ public record Existence(Rows present, Rows absent) {
             .filter(condition -> !Variables.areAllOf(condition))
             .flatMap(
                 it ->
-                    it instanceof Call call && isLookup(call)
+                    it instanceof Call call && Logic.isEquality(call)
                         ? call.arguments().stream()
                         : Stream.of())
             .filter(side -> Variables.areAllOf(side) && side.canFail())
@@ -55,10 +55,6 @@ public record Existence(Rows present, Rows absent) {
     return outer.canFail()
         ? new Existence(present, absent.where(Expr.test(Function.EVALUATES, outer)))
         : this;
-  }
-
-  private static boolean isLookup(Call condition) {
-    return condition.function() == Function.EQUAL || condition.function() == Function.SAME;
   }
 
   /** The rows or, where there are none, one row of nulls: the right side of a left join. */
@@ -96,7 +92,7 @@ public record Existence(Rows present, Rows absent) {
   private static boolean fixes(Call condition, int column) {
     List<Expr> inner =
         condition.arguments().stream().filter(it -> !it.fields().allMatch(Variables::is)).toList();
-    return (isLookup(condition) || condition.function() == Function.IS_NULL)
+    return (Logic.isEquality(condition) || condition.function() == Function.IS_NULL)
         && inner.size() == 1
         && inner.get(0) instanceof Field field
         && field.column() == column;

@@ -1,20 +1,42 @@
 package dev.consort.rules.checking;
 
+import dev.consort.algebra.Column;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.errors.Spelling;
 import dev.consort.rules.syntax.Name;
+import dev.consort.rules.syntax.Statement;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
-/** The types that declarations name. */
-final class TypeNames {
+/** Checks the columns of a declaration, and the types that they name. */
+final class Columns {
   private static final List<String> NAMES =
       List.of("text", "int", "float", "decimal", "bool", "date", "timestamp");
 
-  private TypeNames() {}
+  private Columns() {}
 
-  static Optional<Type> resolve(Name name, List<String> parameters, List<Problem> problems) {
+  /** None, if one of them is wrong. */
+  static List<Column> of(Statement.Declaration declaration, List<Problem> problems) {
+    int before = problems.size();
+    List<Column> columns = new ArrayList<>();
+    Map<String, Name> seen = new HashMap<>();
+    for (Statement.Column column : declaration.columns()) {
+      Name name = column.name();
+      Name taken = seen.putIfAbsent(name.key(), name);
+      if (taken != null) {
+        problems.add(Schema.twice("the column `" + name + "` is declared twice", name, taken));
+      }
+      type(column.type(), column.parameters(), problems)
+          .ifPresent(type -> columns.add(new Column(name.text(), type)));
+    }
+    return problems.size() == before ? List.copyOf(columns) : List.of();
+  }
+
+  private static Optional<Type> type(Name name, List<String> parameters, List<Problem> problems) {
     Problem problem;
     if (!NAMES.contains(name.key())) {
       String help = Spelling.didYouMean(ours(name.key()), NAMES);

@@ -1,0 +1,88 @@
+package dev.consort.rules.syntax;
+
+import dev.consort.algebra.program.Feed;
+import dev.consort.rules.grammar.DatalogParser;
+import dev.consort.rules.grammar.DatalogParser.ColumnContext;
+import dev.consort.rules.grammar.DatalogParser.DeclarationContext;
+import dev.consort.rules.grammar.DatalogParser.DetailContext;
+import dev.consort.rules.grammar.DatalogParser.OptionContext;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.antlr.v4.runtime.Token;
+import org.antlr.v4.runtime.tree.TerminalNode;
+import org.jspecify.annotations.Nullable;
+
+/** Turns ANTLR's tree of a {@code source} or a {@code relation} into a record. */
+record DeclarationBuilder(Spans spans) {
+  Statement declaration(DeclarationContext declaration) {
+    Name name = spans.name(declaration.name().start);
+    if (declaration.column().size() > Limits.COLUMNS) {
+      throw Limits.exceeded("`" + name + "`", Limits.COLUMNS, "columns", name.place()).exception();
+    }
+    List<Statement.Column> columns = declaration.column().stream().map(this::column).toList();
+    boolean isSource = declaration.kind.getType() == DatalogParser.SOURCE;
+    if (!isSource && (declaration.location() != null || !declaration.detail().isEmpty())) {
+      throw spans.misplaced(
+          declaration.location() != null ? declaration.location() : declaration.detail(0),
+          "a relation's rows come from rules",
+          "write `source` in place of `relation`");
+    }
+    Feed feed = declaration.location() != null ? external(declaration) : kept(declaration);
+    return new Statement.Declaration(name, columns, isSource ? feed : null, peer(declaration));
+  }
+
+  private Statement.Column column(ColumnContext column) {
+    return new Statement.Column(
+        spans.name(column.name().start),
+        new Name(column.type().name().getText(), spans.place(column.type())),
+        column.type().INTEGER().stream().map(TerminalNode::getText).toList());
+  }
+
+  private Feed kept(DeclarationContext declaration) {
+    for (ColumnContext column : declaration.column()) {
+      if (column.TEXT() != null) {
+        throw spans.misplaced(column, "`at` needs a source with `from`", "remove the `at`");
+      }
+    }
+    for (DetailContext detail : declaration.detail()) {
+      if (!detail.option().isEmpty()) {
+        throw spans.misplaced(
+            detail, "`with` needs a source with `from`", "add `from \"FILE\"` first");
+      }
+    }
+    return new Feed.Kept();
+  }
+
+  private Feed external(DeclarationContext declaration) {
+    Map<String, Feed.Option> options = new LinkedHashMap<>();
+    for (DetailContext detail : declaration.detail()) {
+      for (OptionContext option : detail.option()) {
+        Name name = spans.name(option.name().start);
+        Token value = option.value;
+        String text = value.getType() == DatalogParser.TEXT ? spans.text(value) : value.getText();
+        if (options.put(name.key(), new Feed.Option(name.key(), text, name.place())) != null) {
+          throw spans.misplaced(option, "the option `" + name + "` is given twice", "remove one");
+        }
+      }
+    }
+    Token location = declaration.location().TEXT().getSymbol();
+    return new Feed.External(
+        declaration.location().table != null ? Feed.Kind.TABLE : Feed.Kind.FILES,
+        spans.text(location),
+        declaration.column().stream()
+            .map(column -> column.TEXT() == null ? "" : spans.text(column.TEXT().getSymbol()))
+            .toList(),
+        List.copyOf(options.values()),
+        spans.place(location));
+  }
+
+  private @Nullable Name peer(DeclarationContext declaration) {
+    List<DetailContext> peers =
+        declaration.detail().stream().filter(detail -> detail.name() != null).toList();
+    if (peers.size() > 1) {
+      throw spans.misplaced(peers.get(1), "a source has one `by`", "remove one");
+    }
+    return peers.isEmpty() ? null : spans.name(peers.get(0).name().start);
+  }
+}

@@ -1,0 +1,102 @@
+package dev.consort.rules.syntax;
+
+import dev.consort.rules.grammar.DatalogParser;
+import dev.consort.rules.grammar.DatalogParser.AtomContext;
+import dev.consort.rules.grammar.DatalogParser.ClauseContext;
+import dev.consort.rules.grammar.DatalogParser.PremiseContext;
+import dev.consort.rules.grammar.DatalogParser.StatementContext;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Turns ANTLR's tree of one statement into records, and refuses what the grammar lets pass. */
+final class StatementBuilder {
+  private final Spans spans;
+  private final ExpressionBuilder expressions;
+
+  StatementBuilder(Spans spans) {
+    this.spans = spans;
+    this.expressions = new ExpressionBuilder(spans);
+  }
+
+  Statement statement(StatementContext statement) {
+    if (statement.clause() != null) {
+      return clause(statement.clause());
+    }
+    if (statement.decision() != null) {
+      boolean accepts = statement.decision().verdict.getText().equals("accept");
+      return new Statement.Decision(
+          accepts,
+          expressions.call(statement.decision().atom(), 0),
+          spans.place(statement.start),
+          spans.place(statement.stop));
+    }
+    if (statement.distrust() != null) {
+      return distrust(statement.distrust());
+    }
+    if (statement.share() != null) {
+      return new Statement.Share(
+          spans.name(statement.share().reference().start), statement.share().rows != null);
+    }
+    if (statement.peer() != null) {
+      return new Statement.Peer(spans.name(statement.peer().name().start));
+    }
+    if (statement.key() != null) {
+      return new Statement.Key(
+          spans.name(statement.key().reference().start), names(statement.key().name()));
+    }
+    if (statement.preference() != null) {
+      return new Statement.Preference(names(statement.preference().name()));
+    }
+    return statement.assertion() != null
+        ? new Statement.Assertion(spans.name(statement.assertion().reference().start))
+        : new DeclarationBuilder(spans).declaration(statement.declaration());
+  }
+
+  private Statement distrust(DatalogParser.DistrustContext distrust) {
+    if (distrust.kind == null && distrust.atom() == null) {
+      return new Statement.DistrustPeer(spans.name(distrust.subject.start));
+    }
+    if (distrust.kind == null) {
+      throw spans.misplaced(
+          distrust.atom(),
+          "this `distrust` does not say whom",
+          "add `from PEER` or `via RULE`, or write `reject` to keep these rows out whatever they rest on");
+    }
+    Expression.Call rows =
+        distrust.atom() != null
+            ? expressions.call(distrust.atom(), 0)
+            : new Expression.Call(
+                spans.name(distrust.subject.start), List.of(), spans.place(distrust.subject));
+    List<PremiseContext> conditions =
+        distrust.conditions() == null ? List.of() : distrust.conditions().premise();
+    return new Statement.Distrust(
+        rows,
+        distrust.kind.getText().equals("from"),
+        spans.name(distrust.ground.start),
+        conditions.stream().map(expressions::premise).toList());
+  }
+
+  private List<Name> names(List<DatalogParser.NameContext> names) {
+    return names.stream().map(name -> spans.name(name.start)).toList();
+  }
+
+  private Statement clause(ClauseContext clause) {
+    List<Expression.Call> heads = new ArrayList<>(1);
+    for (AtomContext head : clause.atom()) {
+      heads.add(expressions.call(head, 0));
+    }
+    List<PremiseContext> body = clause.premise();
+    if (heads.size() + body.size() > Limits.PREMISES) {
+      throw Limits.exceeded(
+              "this rule", Limits.PREMISES, "heads and premises", spans.place(clause.start))
+          .exception();
+    }
+    return new Statement.Clause(
+        clause.name() == null ? null : spans.name(clause.name().start),
+        clause.existentials() == null
+            ? List.of()
+            : clause.existentials().variable().stream().map(expressions::variable).toList(),
+        heads,
+        body.isEmpty() ? List.of() : body.stream().map(expressions::premise).toList());
+  }
+}
