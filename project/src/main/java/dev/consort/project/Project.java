@@ -208,7 +208,7 @@ public final class Project implements AutoCloseable {
               };
           return version() == 0 ? store.reading(run) : store.writing(run);
         };
-    store.inTurn(() -> tables.previewing(rehearsal));
+    store.inTurn(() -> store.replanning(() -> tables.previewing(rehearsal)));
   }
 
   /**

@@ -24,9 +24,14 @@ final class Child {
 
   /** Starts it in a folder. */
   Child(Path folder, Path scratch, String... arguments) throws IOException {
+    this("1g", folder, scratch, arguments);
+  }
+
+  /** With so large a heap. */
+  Child(String heap, Path folder, Path scratch, String... arguments) throws IOException {
     // A shell's background job, as a build often is, ignores SIGINT and hands that down.
     List<String> command = new ArrayList<>(List.of("env", "--default-signal=INT"));
-    String options = "-XX:TieredStopAtLevel=1 -XX:-UsePerfData -Djava.io.tmpdir=" + scratch;
+    String options = "-Xmx" + heap + " -XX:TieredStopAtLevel=1 -Djava.io.tmpdir=" + scratch;
     if (System.getProperty("executable") == null) {
       command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
       command.addAll(List.of(options.split(" ", 3)));

@@ -1,6 +1,7 @@
 package dev.consort.cli.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import dev.consort.cli.Run;
@@ -8,6 +9,7 @@ import dev.consort.cli.faults.Site.Engine;
 import dev.consort.testing.PostgresCluster;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -35,7 +37,6 @@ class FullDiskTest {
   private static final int PAGE = 4096;
   private static final List<Write> FEW =
       List.of(Write.INIT, Write.FIRST_SYNC, Write.REJECT, Write.PUBLISH, Write.EXPORT);
-  private static final String FULL = "No space left on device";
 
   @TempDir Path scratch;
   private final Map<Engine, Site> originals = new EnumMap<>(Engine.class);
@@ -53,7 +54,7 @@ class FullDiskTest {
 
   @Test
   void aDecisionThatOnlyTheFileCannotTakeIsRefused() throws Exception {
-    try (var disk = SmallDisk.mount()) {
+    try (var disk = SmallDisk.at(scratch.resolve("disk"))) {
       Path project = disk.path();
       PostgresCluster cluster = PostgresCluster.shared();
       String url = cluster.url(cluster.createDatabase());
@@ -63,22 +64,42 @@ class FullDiskTest {
       Run.in(project, "--db", url, "sync").succeeded();
 
       disk.leaveFree(2 * PAGE);
-      assertThat(Run.in(project, "--db", url, "accept", "s(1)").failed()).contains(FULL);
+      assertThat(Run.in(project, "--db", url, "accept", "s(1)").failed())
+          .contains(disk.complaint());
       assertThat(Run.in(project, "--db", url, "show", "s", "--json").succeeded()).isEmpty();
       assertThat(project.resolve("curation.dl")).hasContent(comments);
     }
   }
 
   @Test
+  void aPublicationThatOnlyTheDatabaseCannotRecordIsCarriedOn() throws Exception {
+    try (var disk = SmallDisk.at(scratch.resolve("disk"))) {
+      assumeTrue(disk.isMounted(), "this user may not mount a file system");
+      Path project = disk.path();
+      Path exchange = Files.createDirectory(scratch.resolve("exchange"));
+      Files.writeString(
+          project.resolve("consort.toml"), "name = 'a'\nexchange = '" + exchange + "'");
+      Files.writeString(project.resolve("main.dl"), "source s(n: int). share s.");
+      Run.in(project, "sync").succeeded();
+
+      disk.leaveFree(PAGE);
+      assertThat(Run.in(project, "publish").failed())
+          .contains(disk.complaint(), "publication 1 is whole");
+      disk.makeRoom();
+      assertThat(Run.in(project, "publish").succeeded()).contains("published a 2");
+    }
+  }
+
+  @Test
   void spillingThatDoesNotFitChangesNothing() throws Exception {
-    try (var disk = SmallDisk.mount()) {
+    try (var disk = SmallDisk.at(scratch.resolve("disk"))) {
       Path project = disk.path();
       writePairs(project, 2);
       Run.in(project, "sync").succeeded();
       writePairs(project, 3000);
       disk.leaveFree(4 << 20);
       assertThat(Run.in(project, "--db", "embedded?memory_limit=40MB&threads=1", "sync").failed())
-          .containsAnyOf(FULL, "disk to spill to");
+          .containsAnyOf(disk.complaint(), "disk to spill to");
       assertThat(Run.in(project, "show", "pair", "--json").succeeded()).hasLineCount(4);
       assertThat(project.resolve(".consort/consort.duckdb.tmp")).doesNotExist();
     }
@@ -87,7 +108,10 @@ class FullDiskTest {
   @Test
   void aServerWhoseDiskIsFullKeepsTheOldVersion() throws Exception {
     PostgresCluster cluster = PostgresCluster.shared();
-    try (var disk = SmallDisk.mount()) {
+    // The server's account must be able to reach it.
+    Files.setPosixFilePermissions(scratch, PosixFilePermissions.fromString("rwx--x--x"));
+    try (var disk = SmallDisk.at(scratch.resolve("disk"))) {
+      assumeTrue(disk.isMounted(), "this user may not mount a file system");
       Path space = Files.createDirectory(disk.path().resolve("space"));
       Files.setOwner(space, Files.getOwner(dataFolder(cluster)));
       Site.administer("CREATE TABLESPACE small LOCATION '" + space + "'");
@@ -98,7 +122,7 @@ class FullDiskTest {
         Run.in(scratch, "--db", url, "sync").succeeded();
         writePairs(scratch, 200);
         disk.leaveFree(100 * PAGE);
-        assertThat(Run.in(scratch, "--db", url, "sync").failed()).contains(FULL);
+        assertThat(Run.in(scratch, "--db", url, "sync").failed()).contains(disk.complaint());
         assertThat(Run.in(scratch, "--db", url, "show", "pair", "--json").succeeded())
             .hasLineCount(4);
         disk.makeRoom();
@@ -111,7 +135,7 @@ class FullDiskTest {
   }
 
   private void squeeze(Engine engine, Write write) throws Exception {
-    try (var disk = SmallDisk.mount()) {
+    try (var disk = SmallDisk.at(scratch.resolve("disk"))) {
       if (!originals.containsKey(engine)) {
         originals.put(engine, Site.original(scratch.resolve(engine.name()), engine));
       }
@@ -132,7 +156,7 @@ class FullDiskTest {
           if (fits || write == Write.QUERY) {
             run.succeeded();
           } else {
-            assertThat(run.failed()).contains(FULL);
+            assertThat(run.failed()).contains(disk.complaint());
           }
         }
       }

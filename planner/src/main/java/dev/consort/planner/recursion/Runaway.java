@@ -23,8 +23,8 @@ record Runaway(Recursion recursion) {
   static final long LONGEST_TEXT = 100_000;
   static final long MOST_TEXT = 2_000_000_000;
 
-  /** Text is counted in whole pieces of this length, as rows of a table. */
-  private static final long PIECE = 100;
+  /** Shorter texts are not counted, which spares most rounds the counting. */
+  private static final long LONG_TEXT = MOST_TEXT / MOST_ROWS;
 
   /** The rounds after which a cycle is looked for. Each search may cost as much as those rounds. */
   private static final List<Long> SEARCHES = List.of(32L, 256L, 2048L);
@@ -33,6 +33,7 @@ record Runaway(Recursion recursion) {
   private static final String ROUNDS_OR_ROWS =
       String.format(Locale.ROOT, "%,d rounds or %,d rows", MOST_ROUNDS, MOST_ROWS);
 
+  private static final List<Type> FLAGS = List.of(Type.BOOL);
   private static final List<Expr> FLAG = List.of(Expr.of(true));
 
   boolean isPossible() {
@@ -49,7 +50,9 @@ record Runaway(Recursion recursion) {
     steps.add(
         new Step.Compute(
             target, new Query.Limited(Query.tallied(member.types(), rankedTerms), MOST_ROWS + 1)));
-    steps.add(refusePast(MOST_ROWS, target, MOST_ROWS, "derivations in one round"));
+    steps.add(
+        new Step.Choose(
+            target, MOST_ROWS, List.of(), pastLimit(MOST_ROWS, "derivations in one round")));
     return steps;
   }
 
@@ -64,7 +67,8 @@ record Runaway(Recursion recursion) {
     }
     Table rounds = new Table(recursion.members().get(0).name(), "rounds");
     List<Step> steps = new ArrayList<>();
-    steps.add(new Step.Append(rounds, flags(List.of(Term.of(List.of(), List.of(), FLAG)))));
+    steps.add(
+        new Step.Append(rounds, Query.copies(FLAGS, List.of(Term.of(List.of(), List.of(), FLAG)))));
     for (long round : SEARCHES) {
       Step unlessPast = new Step.Choose(rounds, round, search, List.of());
       steps.add(new Step.Choose(rounds, round - 1, List.of(), List.of(unlessPast)));
@@ -74,52 +78,57 @@ record Runaway(Recursion recursion) {
 
   /** Measures a round's texts before any is stored, since few rows can hold a great deal. */
   private List<Step> refuseTooMuchText(Node member, List<Term> terms) {
-    List<Term> pieces = new ArrayList<>();
-    List<Term> tooLong = new ArrayList<>();
+    List<Term> measured = new ArrayList<>();
     for (int column = 0; column < member.types().size(); column++) {
       for (Term term : isInventedText(member, column) ? terms : List.<Term>of()) {
-        Expr length = Functions.call("length", term.head().get(column).attempted());
-        Term flagged = term.withHead(FLAG);
-        Expr commas =
-            Functions.call(
-                "repeat",
-                Expr.of(","),
-                Functions.call("-", Functions.call("/", length, Expr.of(PIECE)), Expr.of(1)));
-        pieces.add(
-            flagged
-                .where(Expr.test(Function.GREATER_OR_EQUAL, length, Expr.of(PIECE)))
-                .joining(new Atom.Split(commas.attempted(), Expr.of(","))));
-        tooLong.add(flagged.where(Expr.test(Function.GREATER, length, Expr.of(LONGEST_TEXT))));
+        Expr length = lengthOf(term.head().get(column)).attempted();
+        Expr isLong = Expr.test(Function.GREATER_OR_EQUAL, length, Expr.of(LONG_TEXT));
+        measured.add(term.withHead(FLAG).where(isLong).giving(length));
       }
     }
-    if (pieces.isEmpty()) {
+    if (measured.isEmpty()) {
       return List.of();
     }
-    Table inRound = new Table(member.name(), "pieces");
-    Table inAll = new Table(recursion.members().get(0).name(), "text");
-    Table found = new Table(member.name(), "long");
-    List<Step> ofLongTexts =
+    Table lengths = new Table(member.name(), "lengths");
+    Table total = new Table(recursion.members().get(0).name(), "text");
+    List<Term> sum =
         List.of(
-            new Step.Append(inAll, Query.rowsOf(inRound, List.of(Type.BOOL))),
-            refusePast(MOST_TEXT / PIECE, inAll, MOST_TEXT, "characters in all"),
-            new Step.Compute(found, new Query.Limited(flags(tooLong), 1)),
-            refusePast(0, found, LONGEST_TEXT, "characters in one value"));
+            Term.copying(Atom.weighted(total), FLAGS), Term.copying(Atom.weighted(lengths), FLAGS));
+    List<Step> ofLongTexts = new ArrayList<>();
+    ofLongTexts.addAll(refuseTallyPast(LONGEST_TEXT, lengths, "characters in one value"));
+    ofLongTexts.add(new Step.Compute(total, Query.net(FLAGS, sum)));
+    ofLongTexts.addAll(refuseTallyPast(MOST_TEXT, total, "characters in all"));
     return List.of(
-        new Step.Compute(inRound, new Query.Limited(flags(pieces), MOST_TEXT / PIECE + 1)),
-        new Step.Choose(inRound, 0, List.of(), ofLongTexts));
+        new Step.Compute(lengths, new Query.Limited(Query.tallied(FLAGS, measured), MOST_ROWS + 1)),
+        new Step.Choose(lengths, 0, List.of(), ofLongTexts));
+  }
+
+  private List<Step> refuseTallyPast(long limit, Table table, String unit) {
+    Table found = new Table(table.node(), "long");
+    Term past =
+        Term.copying(Atom.scan(table), FLAGS)
+            .where(Expr.test(Function.GREATER, Expr.Field.tally(0), Expr.of(limit)));
+    return List.of(
+        new Step.Compute(found, Query.net(FLAGS, List.of(past))),
+        new Step.Choose(found, 0, List.of(), pastLimit(limit, unit)));
+  }
+
+  /** Adding the parts' lengths builds no text. */
+  private static Expr lengthOf(Expr text) {
+    return text instanceof Expr.Call call && call.function() == Function.CONCAT
+        ? call.arguments().stream()
+            .map(Runaway::lengthOf)
+            .reduce((a, b) -> Functions.call("+", a, b))
+            .orElseThrow()
+        : Functions.call("length", text);
   }
 
   private boolean isInventedText(Node member, int column) {
     return member.types().get(column).equals(Type.TEXT) && recursion.invents(member, column);
   }
 
-  private static Query flags(List<Term> terms) {
-    return Query.copies(List.of(Type.BOOL), terms);
-  }
-
-  private Step refusePast(long rows, Table table, long limit, String unit) {
-    return new Step.Choose(
-        table, rows, List.of(), fail(PAST + String.format(Locale.ROOT, "%,d %s", limit, unit)));
+  private List<Step> pastLimit(long limit, String unit) {
+    return fail(PAST + String.format(Locale.ROOT, "%,d %s", limit, unit));
   }
 
   private List<Step> fail(String cause) {

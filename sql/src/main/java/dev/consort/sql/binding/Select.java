@@ -16,6 +16,9 @@ import org.apache.calcite.sql.SqlSelect;
 
 /** Binds one {@code SELECT}, clause by clause in the order in which SQL evaluates them. */
 final class Select {
+  /** A few tokens can ask for any number, since {@code *} over a join doubles them. */
+  private static final int MOST_COLUMNS = 10_000;
+
   private final SqlSelect select;
   private final List<SqlNode> order;
   private final Environment environment;
@@ -31,6 +34,10 @@ final class Select {
         distinctOn.addAll(Trees.children(node));
       } else {
         items.addAll(SelectItem.expand(node, environment));
+      }
+      if (items.size() > MOST_COLUMNS) {
+        String message = "this select list has more than " + MOST_COLUMNS + " columns";
+        throw environment.problem(Category.LIMIT, message, node).exception();
       }
     }
   }

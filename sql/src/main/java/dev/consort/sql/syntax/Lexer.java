@@ -17,6 +17,9 @@ import java.util.regex.Pattern;
 final class Lexer {
   private static final int DEEPEST_NESTING = 100;
 
+  /** Before they are respelt, which may leave fewer. It keeps a huge statement from being held. */
+  private static final int MOST_WRITTEN_TOKENS = 2 * Syntax.MOST_TOKENS;
+
   private static final Pattern BLANK = Pattern.compile("[\\h\\v\\uFEFF]++|--[^\\n]*+");
   private static final Pattern COMMENT_MARK = Pattern.compile("/\\*|\\*/");
   private static final Pattern STRING = Pattern.compile("[nN]?'((?:[^']++|'')*+)'");
@@ -44,6 +47,7 @@ final class Lexer {
   private int offset;
   private int line = 1;
   private int column = 1;
+  private int tokensInStatement;
 
   Lexer(ProgramFile file) {
     path = file.path();
@@ -59,6 +63,7 @@ final class Lexer {
   /** The tokens up to the next semicolon, with brackets grouped. */
   List<Token> statement() {
     List<Token> tokens = new ArrayList<>();
+    tokensInStatement = 0;
     readUntilClosed(Token.EDGE, tokens, 0);
     return tokens;
   }
@@ -78,6 +83,9 @@ final class Lexer {
     }
     while (true) {
       Token token = hasMore() ? next() : Token.EDGE;
+      if (++tokensInStatement > MOST_WRITTEN_TOKENS) {
+        throw Syntax.tooLong(token);
+      }
       boolean label = Token.at(tokens, tokens.size() - 1).is(".", "as");
       if (depth == 0
           ? token.is(";", "")

@@ -28,7 +28,7 @@ public final class Syntax {
   /** The call that stands first in a select list for {@code DISTINCT ON}. */
   public static final String DISTINCT_ON = "distinct on";
 
-  private static final int MOST_TOKENS = 100_000;
+  static final int MOST_TOKENS = 100_000;
   private static final SqlParser.Config CALCITE =
       SqlParser.config()
           .withConformance(SqlConformanceEnum.LENIENT)
@@ -41,8 +41,7 @@ public final class Syntax {
   Syntax(List<Token> query) {
     flatten(Respelling.respell(query));
     if (tokens.size() > MOST_TOKENS) {
-      String message = "the query has more than " + MOST_TOKENS + " tokens";
-      throw Problem.of(Category.LIMIT, message).at(tokens.get(0).place()).exception();
+      throw tooLong(tokens.get(0));
     }
     String text = tokens.stream().map(Syntax::spell).collect(Collectors.joining("\n"));
     try {
@@ -56,6 +55,11 @@ public final class Syntax {
     if (!root.isA(SqlKind.QUERY)) {
       throw tokens.get(0).error("expected a query, such as SELECT");
     }
+  }
+
+  static ConsortException tooLong(Token at) {
+    String message = "the query has more than " + MOST_TOKENS + " tokens";
+    return Problem.of(Category.LIMIT, message).at(at.place()).exception();
   }
 
   public SqlNode root() {
