@@ -2,6 +2,7 @@ package dev.consort.project.catalog;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
@@ -106,6 +107,7 @@ public final class RecordJson {
     if (json.currentToken() == JsonToken.VALUE_NULL) {
       return null;
     }
+    requireShape(json, type);
     if (type == List.class) {
       List<@Nullable Object> list = new ArrayList<>();
       while (json.nextToken() != JsonToken.END_ARRAY) {
@@ -124,6 +126,22 @@ public final class RecordJson {
     return json.currentToken() == JsonToken.START_OBJECT
         ? readRecord(json, type)
         : readScalar(json, type);
+  }
+
+  /** A peer's manifest is read here too, so the text may be anything. */
+  private static void requireShape(JsonParser json, Class<?> type) throws IOException {
+    JsonToken token = json.currentToken();
+    boolean fits;
+    if (type == List.class) {
+      fits = token == JsonToken.START_ARRAY;
+    } else if (type.isRecord() || type.isInterface()) {
+      fits = token == JsonToken.START_OBJECT;
+    } else {
+      fits = token != null && token.isScalarValue();
+    }
+    if (!fits) {
+      throw new JsonParseException(json, "expected a " + type.getSimpleName());
+    }
   }
 
   private static Object readRecord(JsonParser json, Class<?> declared)
