@@ -9,7 +9,6 @@ import dev.consort.planner.costs.Profile;
 import dev.consort.project.Version;
 import dev.consort.project.sources.UrlSecrets;
 import dev.consort.sql.Views;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -19,16 +18,12 @@ import org.jspecify.annotations.Nullable;
 
 /** The catalog as one transaction found it, and the entries that it will commit. */
 public final class Catalog {
-  /** The log is a ring, so that the database stays level under endless small changes. */
-  private static final int LOGGED_VERSIONS = 10_000;
-
   private static final String FILES_KEY = "program/files";
   private static final String VIEWS_KEY = "program/views";
   private static final String PARTS = "parts/";
   private static final String PROFILES_KEY = "profiles";
   private static final String PULLED = "pulled/";
   private static final String PUBLISHED_KEY = "published";
-  private static final String LOG = "log/";
 
   private record Text(List<ProgramFile> files) {}
 
@@ -135,17 +130,12 @@ public final class Catalog {
   }
 
   public List<Version> log() {
-    return transaction.entries(LOG).values().stream()
-        .map(json -> RecordJson.read(json, Version.class))
-        .sorted(Comparator.comparingLong(Version::number))
-        .toList();
+    return LogRing.all(transaction);
   }
 
   /** The log's last entry, without reading the others. */
   public Optional<Version> latest() {
-    String key = LOG + (state.version() % LOGGED_VERSIONS);
-    return Optional.ofNullable(transaction.entries(key).get(key))
-        .map(json -> RecordJson.read(json, Version.class));
+    return LogRing.find(state.version(), transaction);
   }
 
   public void recordParts(String node, LoadedParts loaded) {
@@ -185,7 +175,7 @@ public final class Catalog {
 
   public void recordVersion(State next, Version entry) {
     pending.put(Catalogs.STATE_KEY, RecordJson.write(next));
-    pending.put(LOG + (entry.number() % LOGGED_VERSIONS), RecordJson.write(entry));
+    pending.putAll(LogRing.entries(entry));
   }
 
   /** Sets an entry whose key is its caller's own. The empty text removes it. */

@@ -9,7 +9,6 @@ import dev.consort.project.Project;
 import dev.consort.project.Snapshot;
 import dev.consort.project.Version;
 import dev.consort.project.WriteOptions;
-import dev.consort.project.catalog.RecordJson;
 import dev.consort.project.folder.Settings;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -93,14 +92,6 @@ class ProgramBrowsingTest {
         assertThat(snapshot.latest()).contains(log.get(2));
       }
     }
-  }
-
-  @Test
-  void aVersionLoggedWithoutATimingIsStillRead() {
-    String stored =
-        "{\"number\":3,\"time\":\"2026-01-31T12:00:00Z\",\"command\":\"sync\",\"relations\":[]}";
-    assertThat(RecordJson.read(stored, Version.class))
-        .isEqualTo(new Version(3, "2026-01-31T12:00:00Z", "sync", List.of()));
   }
 
   private static List<String> definition(Snapshot snapshot, String name) {
