@@ -3,14 +3,9 @@ package dev.consort.testing;
 import com.microsoft.playwright.Browser;
 import com.microsoft.playwright.BrowserType;
 import com.microsoft.playwright.Playwright;
-import java.io.File;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.stream.Stream;
-import org.opentest4j.TestAbortedException;
 
 /** The installed Chromium, headless. Its users depend on Playwright themselves. */
 public record Chromium(Playwright playwright, Browser browser) implements AutoCloseable {
@@ -25,14 +20,7 @@ public record Chromium(Playwright playwright, Browser browser) implements AutoCl
 
   /** Where it is not installed the calling test is skipped, or fails if {@code CI} is true. */
   public static Chromium start() {
-    String path = Objects.requireNonNullElse(System.getenv("PATH"), "");
-    Path program =
-        Stream.of(path.split(File.pathSeparator, 0))
-            .flatMap(
-                folder -> Stream.of("chromium", "chromium-browser").map(Path.of(folder)::resolve))
-            .filter(Files::isExecutable)
-            .findFirst()
-            .orElseThrow(Chromium::missing);
+    Path program = Programs.require("apt-get install chromium", "chromium", "chromium-browser");
     Playwright playwright =
         Playwright.create(
             new Playwright.CreateOptions().setEnv(Map.of("PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD", "1")));
@@ -49,14 +37,5 @@ public record Chromium(Playwright playwright, Browser browser) implements AutoCl
   public void close() {
     browser.close();
     playwright.close();
-  }
-
-  private static RuntimeException missing() {
-    String missing = "chromium is not on the PATH: apt-get install chromium";
-    if (Boolean.parseBoolean(System.getenv("CI"))) {
-      return new IllegalStateException(missing);
-    }
-    System.err.println("skipped: " + missing);
-    return new TestAbortedException(missing);
   }
 }

@@ -21,7 +21,6 @@ import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.opentest4j.TestAbortedException;
 
 /**
  * A PostgreSQL server on loopback, in a temporary folder, that ends with the JVM. Every role needs
@@ -91,12 +90,8 @@ public final class PostgresCluster implements AutoCloseable {
   public static PostgresCluster start(List<String> settings) {
     Optional<Path> programs = findPrograms();
     if (programs.isEmpty()) {
-      String missing = "PostgreSQL is not installed: apt-get install postgresql, or set PG_BIN";
-      if (Boolean.parseBoolean(System.getenv("CI"))) {
-        throw new IllegalStateException(missing);
-      }
-      System.err.println("skipped: " + missing);
-      throw new TestAbortedException(missing);
+      throw Programs.missing(
+          "PostgreSQL is not installed: apt-get install postgresql, or set PG_BIN");
     }
     try {
       return new PostgresCluster(programs.get(), settings);
