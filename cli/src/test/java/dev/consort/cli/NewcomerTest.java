@@ -40,4 +40,13 @@ class NewcomerTest {
     }
     assertThat(Run.in(folder, "check").failed()).contains("`-C DIR` names a project");
   }
+
+  @Test
+  void aSyncSaysWhichPeersWereNeverPulled(@TempDir Path project) throws IOException {
+    Files.writeString(
+        project.resolve("main.dl"), "peer bob. relation mine(x: int). mine(X) :- bob.his(X).");
+    Run sync = Run.in(project, "sync");
+    assertThat(sync.exit()).isZero();
+    assertThat(sync.err()).contains("nothing has been pulled from bob; `consort pull`");
+  }
 }

@@ -3,6 +3,7 @@ package dev.consort.cli.project;
 import dev.consort.project.Project;
 import dev.consort.project.Report;
 import dev.consort.project.WriteOptions;
+import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -15,9 +16,26 @@ import picocli.CommandLine.Mixin;
 public final class SyncCommand extends WritingCommand {
   @Mixin KeptRowsOptions keptRows = new KeptRowsOptions();
 
+  private List<String> unpulled = List.of();
+
   @Override
   protected Report write(Project project, WriteOptions options) {
     requireProgram();
-    return project.sync(keptRows.addTo(options));
+    Report report = project.sync(keptRows.addTo(options));
+    unpulled = project.peers().unpulled();
+    return report;
+  }
+
+  @Override
+  protected void remark(Report report) {
+    if (!unpulled.isEmpty()) {
+      terminal().flush();
+      terminal()
+          .err()
+          .print(
+              "note: nothing has been pulled from "
+                  + String.join(" or ", unpulled)
+                  + "; `consort pull` fetches it\n");
+    }
   }
 }

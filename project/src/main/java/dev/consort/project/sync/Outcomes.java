@@ -183,8 +183,14 @@ final class Outcomes {
     return relation.kind() == Relation.Kind.SOURCE
             && whole.method() != Method.UNCHANGED
             && formerName(relation).isEmpty()
-        ? Outcome.loaded(whole.reason())
+        ? Outcome.loaded(loadReason(relation).orElse(whole.reason()))
         : whole;
+  }
+
+  private Optional<String> loadReason(Relation source) {
+    return Optional.ofNullable(byNode.get(source.node() + Governance.GIVEN))
+        .map(Outcome::reason)
+        .filter(reason -> !reason.isEmpty());
   }
 
   private static boolean readsInputs(Node part, Relation relation) {

@@ -96,7 +96,7 @@ public final class Listener implements AutoCloseable {
     guard.admit(context, route.access());
     try {
       admission.run(route, context);
-    } catch (StackOverflowError | OutOfMemoryError failure) {
+    } catch (StackOverflowError | OutOfMemoryError | LinkageError failure) {
       fail(failure, context);
     }
   }
