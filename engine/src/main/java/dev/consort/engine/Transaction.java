@@ -9,6 +9,7 @@ import dev.consort.algebra.program.Relation;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.SortedMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -37,11 +38,11 @@ public interface Transaction extends AutoCloseable {
   }
 
   /**
-   * Applies a change that may delete copies which are not there, and leaves those that were in
-   * {@code removed}. It does nothing and returns false if the engine cannot.
+   * Applies a change that may delete copies which are not there, and gives the number that were. If
+   * those are too few, they are left in {@code removed}. An engine that cannot does nothing.
    */
-  default boolean tryApply(Step.Apply apply, Table removed) {
-    return false;
+  default OptionalLong tryApply(Step.Apply apply, Table removed) {
+    return OptionalLong.empty();
   }
 
   /** The processes that can load rows in this one's place, if the engine has any. */

@@ -25,9 +25,11 @@ import java.util.Set;
  */
 public final class GroupCommit {
   private static final Set<Category> NOBODYS_FAULT = Set.of(Category.DATABASE, Category.BUSY);
+  private static final int RECEIPTS_KEPT = 10_000;
+  private static final int KEYS_KEPT = 100_000;
 
   private final Store store;
-  private final Receipts receipts = new Receipts();
+  private final Receipts receipts = new Receipts(RECEIPTS_KEPT, KEYS_KEPT);
   private final Interference interference = new Interference();
 
   GroupCommit(Store store) {
@@ -62,7 +64,7 @@ public final class GroupCommit {
 
     void run() {
       try {
-        Report report = store.inTurn(this::write);
+        Report report = store.inTurn(() -> store.replanning(this::write));
         members.forEach(member -> member.settle(new Outcome(Kind.APPLIED, report)));
       } catch (RuntimeException | StackOverflowError | OutOfMemoryError failure) {
         if (members.size() > 1 && !mayHaveCommitted && isSomeonesFault(failure)) {
@@ -91,6 +93,7 @@ public final class GroupCommit {
 
     private Update update(Catalog catalog) {
       long start = System.nanoTime();
+      members.clear();
       receipts.begin();
       members.clear();
       Group group = new Group(catalog.requireSynced().program(), interference);

@@ -48,16 +48,16 @@ public final class Peers {
    */
   public record Status(String peer, long inUse, long latest) {}
 
-  private final Project project;
+  private final Loading loading;
   private final Store store;
   private final Path folder;
   private final Settings settings;
 
-  Peers(Project project, Store store) {
-    this.project = project;
+  Peers(Loading loading, Store store, Path folder, Settings settings) {
+    this.loading = loading;
     this.store = store;
-    this.folder = project.folder();
-    this.settings = project.settings();
+    this.folder = folder;
+    this.settings = settings;
   }
 
   /** Publishes what has changed in all that is shared, as last synced. */
@@ -92,14 +92,14 @@ public final class Peers {
    * @param held the peers to leave as they are
    */
   public Report pull(Set<String> held, WriteOptions options) {
-    return project.load(
+    return loading.load(
         "pull", options, (catalog, tables) -> pulling(catalog, tables, held, options));
   }
 
   /** Runs {@link #pull} and undoes it, as {@link Project#rehearse} does. */
   public void rehearsePull(
       Set<String> held, WriteOptions options, BiConsumer<Plan, Snapshot> inspection) {
-    project.rehearse(
+    loading.rehearse(
         (catalog, tables) -> pulling(catalog, tables, held, options), statement -> {}, inspection);
   }
 
@@ -139,7 +139,7 @@ public final class Peers {
 
   private Update pulling(
       Catalog catalog, TableReading tables, Set<String> held, WriteOptions options) {
-    ProgramText text = project.text(catalog);
+    ProgramText text = loading.text(catalog);
     Set<String> heldNames =
         held.stream().map(Relation::nodeOf).collect(Collectors.toCollection(TreeSet::new));
     return withExchange(
@@ -194,7 +194,7 @@ public final class Peers {
       Catalog catalog,
       PublishOption[] options,
       java.util.function.Function<Publisher, Publication> work) {
-    if (!project.text(catalog.requireSynced()).digest().equals(catalog.state().programDigest())) {
+    if (!loading.text(catalog.requireSynced()).digest().equals(catalog.state().programDigest())) {
       throw Problem.of(
               Problem.Category.INPUT,
               "the program has been edited since it was last synced, so what it shares may have changed")

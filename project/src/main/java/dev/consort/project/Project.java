@@ -4,28 +4,17 @@ import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.ProgramFile;
 import dev.consort.algebra.program.Relation;
-import dev.consort.planner.provenance.StoreDerivations;
 import dev.consort.project.catalog.Catalog;
-import dev.consort.project.curation.CurationFile;
 import dev.consort.project.folder.Settings;
 import dev.consort.project.pool.CachedResult;
-import dev.consort.project.sync.Compiler;
-import dev.consort.project.sync.ExternalSources;
-import dev.consort.project.sync.ProgramText;
-import dev.consort.project.sync.TableReading;
-import dev.consort.project.sync.TableSources;
 import dev.consort.project.sync.Update;
 import dev.consort.project.sync.Updates;
-import dev.consort.rules.Rules;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Locale;
 import java.util.function.BiConsumer;
-import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -38,7 +27,7 @@ public final class Project implements AutoCloseable {
   private final Path folder;
   private final Settings settings;
   private final Store store;
-  private final TableSources tables;
+  private final Loading loading;
 
   /** Hears of each version that this object commits, in order, on the writing thread. */
   @FunctionalInterface
@@ -51,7 +40,7 @@ public final class Project implements AutoCloseable {
     this.folder = folder;
     this.settings = settings;
     this.store = store;
-    this.tables = store.tables(settings);
+    this.loading = new Loading(folder, settings, store);
   }
 
   /** Opens a project with the settings of its {@code consort.toml} and the environment. */
@@ -81,11 +70,7 @@ public final class Project implements AutoCloseable {
 
   /** Compiles the folder and reads its sources' files and tables, changing nothing. */
   public Program check() {
-    ProgramText own = ProgramText.read(folder, settings);
-    boolean readsPeers = !Rules.peersNamed(Compiler.ruleFiles(own.files())).isEmpty();
-    Program program = Compiler.compile(readsPeers ? store.reading(this::text) : own).program();
-    ExternalSources.check(folder, tables, program);
-    return program;
+    return loading.check();
   }
 
   public Report sync() {
@@ -94,15 +79,12 @@ public final class Project implements AutoCloseable {
 
   /** Brings the database in line with the folder: its data, rules and views. */
   public Report sync(WriteOptions options) {
-    return load("sync", options, syncing(options, Update.Mode.RUN));
+    return loading.sync(options);
   }
 
   /** Reloads the sources, under the program as last synced. */
   public Report refresh(WriteOptions options) {
-    return load(
-        "refresh",
-        options,
-        (catalog, sources) -> Updates.refreshing(catalog, folder, sources, options));
+    return loading.refresh(options);
   }
 
   public Report apply(Change... changes) {
@@ -156,28 +138,12 @@ public final class Project implements AutoCloseable {
    * applies them. Other edits of the folder and its data wait for the next sync.
    */
   public Report decide(List<Decision> decisions, WriteOptions options) {
-    String command =
-        decisions.stream()
-            .map(decision -> decision.verdict().name().toLowerCase(Locale.ROOT))
-            .distinct()
-            .collect(Collectors.joining(", "));
-    return store.inTurn(
-        () -> {
-          Report report =
-              store.replanning(
-                  () -> store.write(command, catalog -> deciding(catalog, decisions, options)));
-          // Opening the catalog brings the file in step with it.
-          snapshot().close();
-          return report;
-        });
+    return new Deciding(store, settings).decide(decisions, options);
   }
 
   /** What {@link #sync} would do. Sources' changes are counted, and the rest are estimated. */
   public Plan plan(WriteOptions options) {
-    return tables.previewing(
-        sources ->
-            store.reading(
-                catalog -> syncing(options, Update.Mode.ESTIMATE).apply(catalog, sources).plan()));
+    return loading.plan(options);
   }
 
   /**
@@ -188,27 +154,7 @@ public final class Project implements AutoCloseable {
    */
   public void rehearse(
       WriteOptions options, Consumer<String> statements, BiConsumer<Plan, Snapshot> inspection) {
-    rehearse(syncing(options, Update.Mode.RUN), statements, inspection);
-  }
-
-  void rehearse(
-      BiFunction<Catalog, TableReading, Update> work,
-      Consumer<String> statements,
-      BiConsumer<Plan, Snapshot> inspection) {
-    Function<TableReading, Update> rehearsal =
-        sources -> {
-          Function<Catalog, Update> run =
-              catalog -> {
-                catalog.transaction().trace(statements);
-                Update update = work.apply(catalog, sources);
-                catalog.transaction().trace(statement -> {});
-                inspection.accept(
-                    update.plan(), new Snapshot(catalog, update.program(), update.state()));
-                return update;
-              };
-          return version() == 0 ? store.reading(run) : store.writing(run);
-        };
-    store.inTurn(() -> store.replanning(() -> tables.previewing(rehearsal)));
+    loading.rehearse(loading.syncing(options, Update.Mode.RUN), statements, inspection);
   }
 
   /**
@@ -267,7 +213,7 @@ public final class Project implements AutoCloseable {
 
   /** Publishing and pulling. */
   public Peers peers() {
-    return new Peers(this, store);
+    return new Peers(loading, store, folder, settings);
   }
 
   public void listen(Listener listener) {
@@ -281,36 +227,5 @@ public final class Project implements AutoCloseable {
   @Override
   public void close() {
     store.close();
-  }
-
-  ProgramText text(Catalog catalog) {
-    return ProgramText.read(folder, settings).withPeers(catalog.pulled());
-  }
-
-  private BiFunction<Catalog, TableReading, Update> syncing(
-      WriteOptions options, Update.Mode mode) {
-    return (catalog, sources) ->
-        Updates.syncing(catalog, folder, sources, text(catalog), options, mode);
-  }
-
-  private Update deciding(Catalog catalog, List<Decision> decisions, WriteOptions options) {
-    CurationFile curation = store.curation();
-    ProgramText text =
-        new ProgramText(
-            catalog.program().governance().self(),
-            curation.decided(catalog, settings, decisions),
-            StoreDerivations.isIn(catalog.program()),
-            catalog.pulled());
-    Update update = curation.trying(() -> Updates.deciding(catalog, text, options));
-    curation.promise(text.digest(), update.program(), decisions);
-    return update;
-  }
-
-  /** A write that reads the sources. It starts again if a table source has to be prepared first. */
-  Report load(
-      String command, WriteOptions options, BiFunction<Catalog, TableReading, Update> work) {
-    Function<TableReading, Report> write =
-        sources -> store.write(command, catalog -> work.apply(catalog, sources));
-    return store.inTurn(() -> store.replanning(() -> tables.writing(options, write)));
   }
 }

@@ -9,6 +9,7 @@ import dev.consort.algebra.program.Relation;
 import dev.consort.engine.Transaction;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -43,9 +44,8 @@ public abstract class SqlTransaction implements Transaction {
   }
 
   @Override
-  public boolean tryApply(Step.Apply apply, Table removed) {
-    runner.apply(apply, removed);
-    return true;
+  public OptionalLong tryApply(Step.Apply apply, Table removed) {
+    return OptionalLong.of(runner.apply(apply, removed));
   }
 
   @Override

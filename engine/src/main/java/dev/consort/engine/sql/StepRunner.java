@@ -202,38 +202,23 @@ public final class StepRunner implements Scope {
         .formatted(storage.reference(target), storage.reference(keys), all(match));
   }
 
-  void apply(Step.Apply apply, @Nullable Table removed) {
+  /** Gives the number of copies that it deleted, as {@code Transaction.tryApply} does. */
+  long apply(Step.Apply apply, @Nullable Table removed) {
     Delta delta = measure(apply.change());
-    String change = storage.reference(apply.change());
-    if (delta.deleted() > 0) {
-      deleteCopies(apply, change, removed);
+    var sql = new ApplySql(apply, all(apply.match()), storage);
+    long deleted = 0;
+    if (delta.deleted() > 1 && removed != null) {
+      keepDeleted(sql.deletion(delta), apply.bag(), removed, queries.nothing(apply.types(), false));
+      deleted = size(removed).orElseThrow();
+    } else if (delta.deleted() > 0) {
+      deleted = statements.execute(sql.deletion(delta));
+      grow(apply.bag(), -deleted);
     }
     if (delta.inserted() > 0) {
-      String gained = "SELECT * FROM " + change + " WHERE w > 0";
-      String columns = Select.columns(apply.types().size());
       boolean isEachOnce = delta.inserted() + delta.deleted() == size(apply.change()).orElse(-1);
-      String copies =
-          isEachOnce
-              ? "SELECT " + columns + " FROM " + change + " WHERE w > 0"
-              : queries.copies(columns, gained);
-      append(apply.bag(), new Select(copies, apply.types(), false, false));
+      append(apply.bag(), sql.gained(queries, isEachOnce));
     }
-  }
-
-  private void deleteCopies(Step.Apply apply, String change, @Nullable Table removed) {
-    String bag = storage.reference(apply.bag());
-    String id = storage.rowIdentifier();
-    String copies =
-        "SELECT a0.%s AS id, a1.w, row_number() OVER (PARTITION BY a1.%s) AS copy FROM %s a0, %s a1 WHERE a1.w < 0 AND %s"
-            .formatted(id, id, bag, change, all(apply.match()));
-    String deletion =
-        "DELETE FROM %s WHERE %s IN (SELECT id FROM (%s) s WHERE copy <= -w)"
-            .formatted(bag, id, copies);
-    if (removed == null) {
-      grow(apply.bag(), -statements.execute(deletion));
-    } else {
-      keepDeleted(deletion, apply.bag(), removed, queries.nothing(apply.types(), false));
-    }
+    return deleted;
   }
 
   private void keepDeleted(String deletion, Table from, Table kept, Select shape) {

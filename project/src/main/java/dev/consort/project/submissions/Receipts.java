@@ -24,9 +24,6 @@ import org.jspecify.annotations.Nullable;
  * one.
  */
 public final class Receipts {
-  private static final int MOST_GROUPS = 10_000;
-  private static final int MOST_KEYS = 100_000;
-
   /** A longer report is kept without its unchanged relations. */
   private static final int MOST_RELATIONS = 20;
 
@@ -36,11 +33,18 @@ public final class Receipts {
 
   private record Receipt(long number, Map<String, String> contentByName, Report report) {}
 
+  private final int mostGroups;
+  private final int mostKeys;
   private final Deque<Receipt> receipts = new ArrayDeque<>();
   private final Map<String, Receipt> byName = new HashMap<>();
   private @Nullable Catalog checkedAgainst;
   private @Nullable Receipt uncommitted;
   private int evictions;
+
+  public Receipts(int mostGroups, int mostKeys) {
+    this.mostGroups = mostGroups;
+    this.mostKeys = mostKeys;
+  }
 
   /** Forgets a receipt whose transaction failed. */
   public void begin() {
@@ -70,7 +74,7 @@ public final class Receipts {
     int keysLeft = byName.size() + keys.size();
     evictions = 0;
     for (Receipt old : receipts) {
-      if (receipts.size() - evictions < MOST_GROUPS && keysLeft <= MOST_KEYS) {
+      if (receipts.size() - evictions < mostGroups && keysLeft <= mostKeys) {
         break;
       }
       catalog.recordEntry(ENTRY + old.number(), "");

@@ -20,6 +20,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -94,8 +95,9 @@ final class StagedChanges {
             types, update.situation().statistics(node).admitting(nulls.columns()).nullable());
     Step.Apply apply = new Step.Apply(rows, change, types, matching.between(0, 1));
     Table removed = new Table(node, "removed");
-    if (update.transaction().tryApply(apply, removed)) {
-      if (update.transaction().count(removed) < delta.deleted()) {
+    OptionalLong found = update.transaction().tryApply(apply, removed);
+    if (found.isPresent()) {
+      if (found.getAsLong() < delta.deleted()) {
         requireWithin(removed, change, matching);
       }
       return;

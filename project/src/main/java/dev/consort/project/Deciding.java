@@ -1,0 +1,45 @@
+package dev.consort.project;
+
+import dev.consort.planner.provenance.StoreDerivations;
+import dev.consort.project.catalog.Catalog;
+import dev.consort.project.curation.CurationFile;
+import dev.consort.project.folder.Settings;
+import dev.consort.project.sync.ProgramText;
+import dev.consort.project.sync.Update;
+import dev.consort.project.sync.Updates;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+
+/** Commits decisions to the database and to {@code curation.dl}, as if to both at once. */
+record Deciding(Store store, Settings settings) {
+  Report decide(List<Decision> decisions, WriteOptions options) {
+    String command =
+        decisions.stream()
+            .map(decision -> decision.verdict().name().toLowerCase(Locale.ROOT))
+            .distinct()
+            .collect(Collectors.joining(", "));
+    return store.inTurn(
+        () -> {
+          Report report =
+              store.replanning(
+                  () -> store.write(command, catalog -> deciding(catalog, decisions, options)));
+          // Opening the catalog brings the file in step with it.
+          store.snapshot().close();
+          return report;
+        });
+  }
+
+  private Update deciding(Catalog catalog, List<Decision> decisions, WriteOptions options) {
+    CurationFile curation = store.curation();
+    ProgramText text =
+        new ProgramText(
+            catalog.program().governance().self(),
+            curation.decided(catalog, settings, decisions),
+            StoreDerivations.isIn(catalog.program()),
+            catalog.pulled());
+    Update update = curation.trying(() -> Updates.deciding(catalog, text, options));
+    curation.promise(text.digest(), update.program(), decisions);
+    return update;
+  }
+}
