@@ -103,6 +103,14 @@ class LimitsTest {
     assertThat(child.output()).contains(LIMITS.stream().skip(1).map(Limit::refusal).toList());
   }
 
+  @Test
+  void whatOnlyTheDatabaseFindsTooDeepIsRefusedAsClearly() throws IOException {
+    Path project = project("deep");
+    Files.writeString(
+        project.resolve("deep.sql"), VIEW + "n" + " + n".repeat(999) + " AS t FROM s");
+    assertThat(Run.in(project, "sync").failed()).contains("nests too deeply");
+  }
+
   private void checkEdge(Limit limit) throws Exception {
     Path project = project(limit.file() + " project");
     Files.writeString(project.resolve(limit.file()), limit.program().apply(limit.most() + 1));

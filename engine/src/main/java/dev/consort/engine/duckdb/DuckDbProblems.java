@@ -16,6 +16,11 @@ final class DuckDbProblems {
         || message.contains("same database file with a different configuration")) {
       return busy(file);
     }
+    if (message.contains("Max expression depth limit")) {
+      return Problem.of(
+              Problem.Category.LIMIT, "an expression nests too deeply for the embedded database")
+          .withHelp("compute a part of it in a view of its own");
+    }
     if (isOutOfMemory(error)) {
       return Problem.of(
               Problem.Category.LIMIT,

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.function.BinaryOperator;
 import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlCharStringLiteral;
@@ -26,6 +27,8 @@ import org.apache.calcite.sql.fun.SqlCase;
 
 /** Turns each form of expression into a call of the algebra's function table. */
 record Scalars(Expressions expressions) {
+  private static final int LONGEST_RUN = 100;
+
   Expr bind(SqlNode node) {
     if (node instanceof SqlIdentifier name) {
       return expressions.column(name);
@@ -107,12 +110,20 @@ record Scalars(Expressions expressions) {
       refuseUnknown(name, invocation.call());
     }
     if (name.equals("||")) {
-      return arguments.stream()
-          .map(expressions::part)
-          .reduce((left, right) -> Functions.call(name, left, right))
-          .orElseThrow();
+      return concatenated(arguments.stream().map(expressions::part).toList());
     }
     return apply(name, arguments);
+  }
+
+  /** A long chain goes in runs, as engines limit depth. Each starts with a text, for its types. */
+  private static Expr concatenated(List<Expr> values) {
+    BinaryOperator<Expr> concat = (left, right) -> Functions.call("||", left, right);
+    List<Expr> runs = new ArrayList<>();
+    for (int start = 0; start < values.size(); start += LONGEST_RUN) {
+      Stream<Expr> run = values.stream().skip(start).limit(LONGEST_RUN);
+      runs.add(start == 0 ? run.reduce(concat).orElseThrow() : run.reduce(Expr.of(""), concat));
+    }
+    return runs.stream().reduce(concat).orElseThrow();
   }
 
   private void refuseUnknown(String name, SqlNode call) {
