@@ -302,6 +302,14 @@
         </plugins>
       </build>
     </profile>
+    <!-- The Spark engine, whose libraries are large. -->
+    <profile>
+      <id>spark</id>
+      <modules>
+        <module>engine-spark/libraries</module>
+        <module>engine-spark</module>
+      </modules>
+    </profile>
     <!-- What ./consort builds: no tests, in folders that other builds do not share. -->
     <profile>
       <id>launcher</id>

@@ -44,8 +44,18 @@ record AggregateSql(Dialect dialect, List<Type> input) {
     if (order.stream().noneMatch(key -> key.column() == text)) {
       order.add(SortKey.ascending(text));
     }
-    String arguments = rows.arguments(List.of(comparable(text), separator(call)));
-    return dialect.groups().joinedText(arguments, orderBy(order)) + rows.filter();
+    String standard =
+        rows.call("string_agg", comparable(text), separator(call) + " " + orderBy(order));
+    return dialect
+        .groups()
+        .joinedText(
+            new GroupDialect.Joining(
+                Select.column(text),
+                separator(call),
+                call.distinct(),
+                order,
+                rows.filter(),
+                standard));
   }
 
   private GroupDialect.Percentile percentile(AggregateCall call, Aggregation rows) {

@@ -49,11 +49,8 @@ record Aggregation(boolean distinct, List<String> conditions, String window) {
     boolean hides = !window.isEmpty() && !conditions.isEmpty();
     List<String> arguments = new ArrayList<>(List.of(others));
     arguments.add(0, hides ? kept(first.equals("*") ? "1" : first) : first);
-    return function + "(" + arguments(arguments) + ")" + (hides ? "" : filter()) + window;
-  }
-
-  String arguments(List<String> values) {
-    return (distinct ? "DISTINCT " : "") + String.join(", ", values);
+    String list = (distinct ? "DISTINCT " : "") + String.join(", ", arguments);
+    return function + "(" + list + ")" + (hides ? "" : filter()) + window;
   }
 
   /** The value in the rows that count, and null in the others. */

@@ -45,9 +45,9 @@ public interface GroupDialect {
     return true;
   }
 
-  /** A call of {@code string_agg}, up to its filter. */
-  default String joinedText(String arguments, String orderBy) {
-    return "string_agg(" + arguments + " " + orderBy + ")";
+  /** {@code string_agg}. */
+  default String joinedText(Joining joining) {
+    return joining.standard();
   }
 
   /** What stands in for PostgreSQL's window frames, on an engine that lacks some. */
@@ -60,6 +60,20 @@ public interface GroupDialect {
 
   /** {@code percentile_cont}, which is a float whatever the number. */
   String continuousPercentile(Percentile percentile);
+
+  /**
+   * The parts of a call of {@code string_agg}.
+   *
+   * @param filter the empty text, or {@code FILTER (…)} after a space
+   * @param standard the whole call as PostgreSQL spells it
+   */
+  record Joining(
+      String text,
+      String separator,
+      boolean distinct,
+      List<SortKey> order,
+      String filter,
+      String standard) {}
 
   /**
    * The parts of a percentile.

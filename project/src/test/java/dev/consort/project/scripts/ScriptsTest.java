@@ -13,9 +13,14 @@ public class ScriptsTest {
     return "";
   }
 
+  /** Whether to run the script of a name. A slow engine runs only some. */
+  protected boolean runs(String script) {
+    return true;
+  }
+
   @TestFactory
   Stream<DynamicTest> scripts(@TempDir Path scratch) throws IOException {
-    return ScriptRunner.tests(
-        Path.of("../project/src/test/resources/scripts"), scratch, database());
+    return ScriptRunner.tests(Path.of("../project/src/test/resources/scripts"), scratch, database())
+        .filter(test -> runs(test.getDisplayName()));
   }
 }

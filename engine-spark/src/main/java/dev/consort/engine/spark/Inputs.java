@@ -1,0 +1,46 @@
+package dev.consort.engine.spark;
+
+import dev.consort.algebra.Table;
+import dev.consort.algebra.plan.Query;
+import dev.consort.engine.spark.warehouse.Rows;
+import dev.consort.engine.sql.Scope;
+import dev.consort.engine.sql.Select;
+import dev.consort.engine.sql.TableNames;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+
+/** The tables that one query reads, gathered while its SQL is written. */
+final class Inputs implements Scope {
+  private final Tables tables;
+  private final Pruning pruning;
+  private final Map<String, Rows> read = new HashMap<>();
+
+  Inputs(Tables tables, Query query) {
+    this.tables = tables;
+    this.pruning = new Pruning(tables, query);
+  }
+
+  @Override
+  public Optional<String> find(Table table) {
+    boolean mayVanish = table.isScratch() || table.isChange();
+    if (mayVanish && tables.count(table) == 0) {
+      return Optional.empty();
+    }
+    String name = TableNames.of(table);
+    read.computeIfAbsent(name, unused -> pruning.needed(table));
+    return Optional.of(Jobs.reference(name));
+  }
+
+  /** Spark joins in the order written, so the smallest go first. */
+  @Override
+  public long rank(Table table) {
+    return tables.find(table).map(Rows::count).orElse(0L);
+  }
+
+  /** Leaves out the tables of terms that turned out to be empty. */
+  Map<String, Rows> in(Select select) {
+    read.keySet().removeIf(name -> !select.sql().contains(Jobs.reference(name)));
+    return read;
+  }
+}

@@ -1,0 +1,91 @@
+package dev.consort.engine.spark;
+
+import dev.consort.algebra.Table;
+import dev.consort.algebra.errors.Problem;
+import dev.consort.engine.spark.cluster.Guard;
+import dev.consort.engine.spark.warehouse.Manifest;
+import dev.consort.engine.spark.warehouse.Rows;
+import dev.consort.engine.spark.warehouse.Versions;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** The tables as one transaction sees them: those of a version, under what it has changed since. */
+final class Tables {
+  private final Versions versions;
+  private final Manifest manifest;
+
+  /** An empty value stands for a table that was dropped. */
+  private final Map<Table, Optional<Rows>> changed = new LinkedHashMap<>();
+
+  /** The declared columns of each relation's table. */
+  private final Map<Table, List<String>> shown = new HashMap<>();
+
+  Tables(Versions versions, Manifest manifest) {
+    this.versions = versions;
+    this.manifest = manifest;
+    manifest.tables().forEach((table, stored) -> shown.put(table, stored.columns()));
+  }
+
+  Optional<Rows> find(Table table) {
+    Optional<Rows> own = changed.get(table);
+    return own != null
+        ? own
+        : Optional.ofNullable(manifest.tables().get(table))
+            .map(stored -> Guard.call(() -> versions.rows(table, stored)));
+  }
+
+  Rows get(Table table) {
+    return find(table)
+        .orElseThrow(
+            () ->
+                Problem.of(
+                        Problem.Category.DATABASE, "the warehouse has no table for `" + table + "`")
+                    .exception());
+  }
+
+  long count(Table table) {
+    return table.isScratch() ? find(table).map(Rows::count).orElse(0L) : get(table).count();
+  }
+
+  void put(Table table, Rows rows) {
+    changed.put(table, Optional.of(rows));
+  }
+
+  void drop(Table table) {
+    changed.put(table, Optional.empty());
+  }
+
+  void show(Table table, List<String> columns) {
+    shown.put(table, columns);
+    find(table).ifPresent(rows -> put(table, rows));
+  }
+
+  List<String> columns(Table table) {
+    return shown.getOrDefault(table, List.of());
+  }
+
+  /** Forgets what need not be committed. Only the changes of relations are shown afterwards. */
+  void dropPassing() {
+    changed
+        .keySet()
+        .removeIf(table -> table.isScratch() || (table.isChange() && table.node().contains("#")));
+  }
+
+  Map<Table, Rows> written() {
+    Map<Table, Rows> written = new LinkedHashMap<>();
+    changed.forEach((table, rows) -> rows.ifPresent(present -> written.put(table, present)));
+    return written;
+  }
+
+  Set<Table> dropped() {
+    Set<Table> dropped = new LinkedHashSet<>(changed.keySet());
+    dropped.removeAll(written().keySet());
+    dropped.retainAll(manifest.tables().keySet());
+    return dropped;
+  }
+}

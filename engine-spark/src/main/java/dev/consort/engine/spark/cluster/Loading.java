@@ -1,0 +1,79 @@
+package dev.consort.engine.spark.cluster;
+
+import dev.consort.engine.Workers;
+import dev.consort.engine.spark.warehouse.ParquetWriter;
+import dev.consort.engine.spark.warehouse.Shape;
+import java.io.IOException;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.iceberg.DataFile;
+import org.apache.spark.TaskContext;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.util.SerializableConfiguration;
+
+/** A task in which an executor reads some batches and writes them as Parquet files. */
+public record Loading(List<Integer> positions, List<Workers.Batch> batches)
+    implements Serializable {
+  private static final long TASK_BYTES = 64 << 20;
+
+  /** A batch of this size shares its file with no later one, so that it can be replaced alone. */
+  private static final long OWN_FILE_ROWS = 50_000;
+
+  /** The files that a task wrote, or else the positions of its batches. */
+  public record Outcome(List<DataFile> files, List<Integer> left) implements Serializable {}
+
+  public static List<Outcome> run(
+      Cluster cluster,
+      Configuration hadoop,
+      String folder,
+      Shape shape,
+      List<Workers.Batch> batches)
+      throws IOException {
+    JavaSparkContext context = cluster.withReaders();
+    List<Loading> tasks = divide(batches, context.defaultParallelism());
+    var settings = context.broadcast(new SerializableConfiguration(hadoop));
+    String columns = shape.toString();
+    try {
+      return context
+          .parallelize(tasks, tasks.size())
+          .map(task -> task.write(settings.value().value(), folder, Shape.parse(columns)))
+          .collect();
+    } finally {
+      settings.destroy();
+    }
+  }
+
+  private static List<Loading> divide(List<Workers.Batch> batches, int cores) {
+    long share =
+        Math.min(TASK_BYTES, batches.stream().mapToLong(Workers.Batch::bytes).sum() / cores);
+    List<Loading> tasks = new ArrayList<>();
+    long bytes = share;
+    for (int position = 0; position < batches.size(); position++) {
+      if (bytes >= share) {
+        tasks.add(new Loading(new ArrayList<>(), new ArrayList<>()));
+        bytes = 0;
+      }
+      Loading task = tasks.get(tasks.size() - 1);
+      task.positions().add(position);
+      task.batches().add(batches.get(position));
+      bytes += batches.get(position).bytes();
+    }
+    return tasks;
+  }
+
+  private Outcome write(Configuration hadoop, String folder, Shape shape) {
+    try (var writer = new ParquetWriter(hadoop, folder, shape)) {
+      for (Workers.Batch batch : batches) {
+        batch.read(writer::add);
+        writer.endFileOf(OWN_FILE_ROWS);
+        TaskContext.get().taskMetrics().inputMetrics().incBytesRead(batch.bytes());
+      }
+      return new Outcome(writer.finish(), List.of());
+    } catch (RuntimeException | LinkageError unreadHere) {
+      // The driver reads them again, and reports whatever is wrong in its own words.
+      return new Outcome(List.of(), positions);
+    }
+  }
+}

@@ -1,0 +1,52 @@
+package dev.consort.engine.spark.scalars;
+
+import dev.consort.algebra.Type;
+import java.util.Locale;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.jspecify.annotations.Nullable;
+
+/** The algebra's types as Spark's. */
+public final class SparkTypes {
+  private SparkTypes() {}
+
+  public static DataType of(Type type) {
+    return switch (type.kind()) {
+      case TEXT -> DataTypes.StringType;
+      case INT -> DataTypes.LongType;
+      case FLOAT -> DataTypes.DoubleType;
+      case DECIMAL -> DataTypes.createDecimalType(type.precision(), type.scale());
+      case BOOL -> DataTypes.BooleanType;
+      case DATE -> DataTypes.DateType;
+      case TIMESTAMP -> DataTypes.TimestampNTZType;
+      case INTERVAL -> org.apache.spark.sql.types.StringType.apply("UTF8_LCASE");
+    };
+  }
+
+  /** The type that a file keeps such values as. */
+  public static Type stored(Type type) {
+    return type.equals(Type.INTERVAL) ? Type.TEXT : type;
+  }
+
+  public static String cast(String value, Type type) {
+    return "CAST(" + value + " AS " + of(type).sql() + ")";
+  }
+
+  /** Reads what {@link Type#toString} gives. */
+  public static Type parse(String written) {
+    String[] parts = written.toUpperCase(Locale.ROOT).split("[(,)]", -1);
+    return parts.length > 1
+        ? Type.decimal(Integer.parseInt(parts[1]), Integer.parseInt(parts[2]))
+        : new Type(Type.Kind.valueOf(parts[0]), 0, 0);
+  }
+
+  /** A value of Spark's as the rest of Consort expects it. */
+  public static @Nullable Object shown(@Nullable Object value, Type type) {
+    if (value instanceof Double number) {
+      return number + 0.0;
+    }
+    return value instanceof String text && type.equals(Type.INTERVAL)
+        ? Span.decode(text).text()
+        : value;
+  }
+}

@@ -1,0 +1,8 @@
+/**
+ * Expressions on Spark. A call is spelled in Spark's SQL where that means exactly what PostgreSQL
+ * does and cannot fail. Every other call is a Java function that runs on the executors.
+ */
+@NullMarked
+package dev.consort.engine.spark.scalars;
+
+import org.jspecify.annotations.NullMarked;

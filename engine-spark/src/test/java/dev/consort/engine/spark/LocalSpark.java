@@ -1,0 +1,22 @@
+package dev.consort.engine.spark;
+
+import java.nio.file.Path;
+
+/** The one local Spark that all tests share. {@code -Dspark.all} runs the slow cases too. */
+public final class LocalSpark {
+  public static final String ALL = "spark.all";
+
+  private LocalSpark() {}
+
+  static boolean runsAll() {
+    return Boolean.getBoolean(ALL);
+  }
+
+  /** {@code -Dspark.options=&held_rows=0} sends even the smallest tables through files. */
+  public static String url(Path warehouse) {
+    return "spark://local?warehouse="
+        + warehouse
+        + "&spark.sql.codegen.wholeStage=false&spark.sql.shuffle.partitions=2"
+        + System.getProperty("spark.options", "");
+  }
+}

@@ -1,0 +1,16 @@
+package dev.consort.project.groups;
+
+import dev.consort.engine.spark.LocalSpark;
+import java.nio.file.Path;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.api.io.TempDir;
+
+@EnabledIfSystemProperty(named = LocalSpark.ALL, matches = "true")
+class SparkGroupedViewsTest extends GroupedViewsTest {
+  @TempDir static Path warehouse;
+
+  @Override
+  String database() {
+    return LocalSpark.url(warehouse);
+  }
+}
