@@ -49,7 +49,44 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <!-- Compiled on first use, since that takes Spark's jars. -->
+      <resource>
+        <directory>../engine-spark/src/main/java</directory>
+        <targetPath>spark/src</targetPath>
+      </resource>
+      <resource>
+        <directory>../engine-spark/libraries</directory>
+        <includes>
+          <include>pom.xml</include>
+        </includes>
+        <targetPath>spark/libraries</targetPath>
+      </resource>
+    </resources>
     <plugins>
+      <plugin>
+        <artifactId>maven-clean-plugin</artifactId>
+        <executions>
+          <!-- A source that has been renamed must not stay behind. -->
+          <execution>
+            <phase>initialize</phase>
+            <goals>
+              <goal>clean</goal>
+            </goals>
+            <configuration>
+              <excludeDefaultDirectories>true</excludeDefaultDirectories>
+              <filesets>
+                <fileset>
+                  <directory>${project.build.outputDirectory}/spark</directory>
+                </fileset>
+              </filesets>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
       </plugin>
@@ -62,6 +99,9 @@
               <addClasspath>true</addClasspath>
               <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
             </manifest>
+            <manifestEntries>
+              <Add-Opens>java.base/java.lang.invoke java.base/java.nio java.base/sun.nio.ch java.base/sun.util.calendar</Add-Opens>
+            </manifestEntries>
           </archive>
         </configuration>
       </plugin>

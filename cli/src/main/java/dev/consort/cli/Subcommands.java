@@ -59,6 +59,7 @@ final class Subcommands {
           "peers",
           "join",
           "serve",
+          "spark-home",
           "completion", //
           "help");
 
@@ -93,6 +94,7 @@ final class Subcommands {
       case "peers" -> new PeersCommand();
       case "join" -> new JoinCommand();
       case "serve" -> new ServeCommand();
+      case "spark-home" -> new SparkHomeCommand();
       case "completion" -> new CompletionCommand();
       case "help" -> new HelpCommand();
       default -> throw new IllegalArgumentException("no such command: " + name);

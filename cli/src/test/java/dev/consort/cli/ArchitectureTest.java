@@ -34,7 +34,9 @@ class ArchitectureTest {
           Map.entry("server", List.of("algebra", "planner", "formats", "broker", "project")),
           Map.entry(
               "cli",
-              List.of("algebra", "planner", "formats", "broker", "join", "project", "server")));
+              List.of(
+                  "algebra", "planner", "engine", "formats", "broker", "join", "project",
+                  "server")));
 
   private static final JavaClasses CLASSES =
       new ClassFileImporter()

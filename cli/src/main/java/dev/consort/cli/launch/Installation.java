@@ -34,6 +34,10 @@ import java.util.zip.ZipOutputStream;
 public final class Installation {
   private static final String NATIVE = "libduckdb_java.so_";
 
+  /** For Spark. As options of the JVM, they would slow every start. */
+  private static final String OPENS =
+      "java.base/java.lang.invoke java.base/java.nio java.base/sun.nio.ch java.base/sun.util.calendar";
+
   private Installation() {}
 
   /** Takes the folder to fill, and Consort's version. */
@@ -107,6 +111,7 @@ public final class Installation {
     attributes.put(Attributes.Name.MANIFEST_VERSION, "1.0");
     attributes.put(Attributes.Name.MAIN_CLASS, Main.class.getName());
     attributes.put(Attributes.Name.CLASS_PATH, String.join(" ", jars));
+    attributes.putValue("Add-Opens", OPENS);
     attributes.put(Attributes.Name.IMPLEMENTATION_VERSION, version);
     return manifest;
   }

@@ -1,5 +1,5 @@
 /**
- * Turns compiled classes into an installation that starts fast. Only the launcher script uses it.
+ * Turns compiled classes into an installation that starts fast, and adds Spark to it on first use.
  */
 @NullMarked
 package dev.consort.cli.launch;

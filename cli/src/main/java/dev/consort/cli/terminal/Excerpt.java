@@ -20,7 +20,7 @@ record Excerpt(String line, String underline) {
   /** Tokens also travel as a web address's user name, or under any name in its query. */
   private static final Pattern TOKEN =
       Pattern.compile(
-          "(?i)(https?://(?:[^?\\s\"']{0,2000}\\?)?)((?<=/)[^/\\s\"']{1,500}(?=@)|(?<=\\?)[^\\s\"']+)");
+          "(?i)((?:https?|spark)://(?:[^?\\s\"']{0,2000}\\?)?)((?<=/)[^/\\s\"']{1,500}(?=@)|(?<=\\?)[^\\s\"']+)");
 
   /** Columns and lengths count code points. Column 0 underlines nothing. */
   static Excerpt of(String source, int column, int length) {
