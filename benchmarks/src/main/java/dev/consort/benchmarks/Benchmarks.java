@@ -10,6 +10,7 @@ import dev.consort.benchmarks.pool.PoolSuite;
 import dev.consort.benchmarks.postgres.PostgresSuite;
 import dev.consort.benchmarks.rules.RulesSuite;
 import dev.consort.benchmarks.server.ServerSuite;
+import dev.consort.benchmarks.spark.SparkSuite;
 import dev.consort.benchmarks.trust.TrustSuite;
 import dev.consort.benchmarks.views.SummarySuite;
 import dev.consort.benchmarks.views.TpchSuite;
@@ -41,6 +42,7 @@ import picocli.CommandLine.ScopeType;
       PeersSuite.class,
       PageSuite.class,
       ServerSuite.class,
+      SparkSuite.class,
     })
 public final class Benchmarks implements Callable<Integer> {
   @Option(
