@@ -27,8 +27,6 @@ import org.jspecify.annotations.Nullable;
  * plan's lineage reaches past one step, and a lost executor costs at most that step.
  */
 final class Jobs {
-  private static final long BROADCAST_ROWS = 500_000;
-  private static final long BROADCAST_BYTES = 8 << 20;
 
   private final Supplier<Cluster> cluster;
   private final Workspace workspace;
@@ -120,12 +118,7 @@ final class Jobs {
         Frames.of(
             cluster.get().sessions().of(fewRows),
             workspace.isFew(rows) ? workspace.hold(rows) : rows);
-    if (fewRows) {
-      frame = frame.coalesce(1);
-    } else if (rows.count() <= BROADCAST_ROWS && rows.bytes() <= BROADCAST_BYTES) {
-      frame = frame.hint("broadcast");
-    }
-    return frame.queryExecution().analyzed();
+    return (fewRows ? frame.coalesce(1) : frame).queryExecution().analyzed();
   }
 
   private static String typed(String sql, Shape shape) {

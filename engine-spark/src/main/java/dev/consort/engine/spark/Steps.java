@@ -2,6 +2,7 @@ package dev.consort.engine.spark;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.consort.algebra.Atom;
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Function;
 import dev.consort.algebra.Table;
@@ -21,6 +22,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -53,7 +55,9 @@ final class Steps {
 
   void perform(Step step) {
     if (step instanceof Step.Compute compute) {
-      tables.put(compute.target(), rowsOf(compute.query(), shapeOf(compute.query())));
+      tables.put(
+          compute.target(),
+          adopted(compute).orElseGet(() -> rowsOf(compute.query(), shapeOf(compute.query()))));
     } else if (step instanceof Step.Append append) {
       Shape shape =
           tables
@@ -116,6 +120,26 @@ final class Steps {
 
   static Shape shapeOf(Query query) {
     return new Shape(query.types(), query.hasTally());
+  }
+
+  /**
+   * A plain copy of a scratch table takes its files, as long as only one lasting table has them.
+   */
+  private Optional<Rows> adopted(Step.Compute compute) {
+    if (compute.target().isScratch()
+        || !(compute.query() instanceof Query.Sum sum)
+        || sum.terms().size() != 1) {
+      return Optional.empty();
+    }
+    return sum.terms()
+        .get(0)
+        .reads()
+        .map(Atom.Read::table)
+        .findFirst()
+        .filter(
+            source -> source.isScratch() && sum.equals(Query.talliedRowsOf(source, sum.types())))
+        .flatMap(tables::find)
+        .filter(rows -> rows.shape().equals(shapeOf(sum)) && !tables.keepsFilesOf(rows));
   }
 
   private Rows rowsOf(Query query, Shape shape) {

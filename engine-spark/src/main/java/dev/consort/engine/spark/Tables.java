@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** The tables as one transaction sees them: those of a version, under what it has changed since. */
 final class Tables {
@@ -80,6 +81,14 @@ final class Tables {
     Map<Table, Rows> written = new LinkedHashMap<>();
     changed.forEach((table, rows) -> rows.ifPresent(present -> written.put(table, present)));
     return written;
+  }
+
+  /** Whether a lasting table has been given one of these files. */
+  boolean keepsFilesOf(Rows rows) {
+    Set<String> files = rows.locations().collect(Collectors.toSet());
+    return written().entrySet().stream()
+        .filter(table -> !table.getKey().isScratch())
+        .anyMatch(table -> table.getValue().locations().anyMatch(files::contains));
   }
 
   Set<Table> dropped() {

@@ -17,6 +17,8 @@ import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.catalyst.CatalystTypeConverters;
 import org.apache.spark.sql.classic.SparkSession;
 import org.apache.spark.sql.execution.SQLExecution;
+import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
+import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
 import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.Metadata;
@@ -24,6 +26,8 @@ import org.apache.spark.sql.types.MetadataBuilder;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.util.CallSite;
 import org.jspecify.annotations.Nullable;
+import scala.Option;
+import scala.collection.immutable.Map$;
 
 /** Turns rows into Spark's data frames, and frames into files. */
 public final class Frames {
@@ -48,13 +52,17 @@ public final class Frames {
                     SparkTypes.cast(shape.name(column), shape.type(column))
                         + " AS "
                         + shape.name(column));
+    var files =
+        new HadoopFsRelation(
+            new KnownFiles(rows),
+            new StructType(),
+            schema(shape, SparkTypes::stored),
+            Option.empty(),
+            new ParquetFileFormat(),
+            Map$.MODULE$.empty(),
+            session);
     return session
-        .read()
-        .schema(schema(shape, SparkTypes::stored))
-        // A folder's name is neither a pattern nor a column.
-        .option("__globPaths__", "false")
-        .option("recursiveFileLookup", "true")
-        .parquet(rows.locations().toArray(String[]::new))
+        .baseRelationToDataFrame(files)
         .selectExpr(
             Stream.concat(columns, Stream.of("_metadata.file_name AS " + FILE))
                 .toArray(String[]::new));

@@ -69,21 +69,20 @@ public final class Sessions {
           "spark.sql.autoBroadcastJoinThreshold", "-1",
           "spark.sql.maxSinglePartitionBytes", String.valueOf(Long.MAX_VALUE));
 
-  /** A file's size says little of its rows', so broadcasts follow row counts and measured sizes. */
+  /** The user's options override these. */
   private static final Map<String, String> FOR_MANY =
       Map.of(
           "spark.sql.autoBroadcastJoinThreshold",
-          "-1",
-          "spark.sql.adaptive.autoBroadcastJoinThreshold",
-          "16m",
+          "32m",
           "spark.sql.files.maxRecordsPerFile",
           String.valueOf(ParquetWriter.MOST_ROWS),
           "spark.sql.files.maxPartitionBytes",
           "32m",
           "spark.sql.parquet.compression.codec",
           "zstd",
-          "spark.sql.sources.parallelPartitionDiscovery.threshold",
-          "2000",
+          // Read on other threads, bytes would be missing from the tasks' metrics.
+          "parquet.hadoop.vectored.io.enabled",
+          "false",
           "mapreduce.fileoutputcommitter.marksuccessfuljobs",
           "false");
 
