@@ -58,7 +58,7 @@ final class Pruning {
 
   private void visit(Query query) {
     if (query instanceof Query.Sum sum) {
-      sum.terms().forEach(this::visit);
+      sum.terms().forEach(term -> visit(term, List.of()));
     } else if (query instanceof Query.With with) {
       visit(with.definition());
       defined.add(with.name());
@@ -69,26 +69,47 @@ final class Pruning {
       visit(limited.query());
     } else if (query instanceof Query.Sampled sampled) {
       read(sampled.table(), List.of());
+    } else if (query instanceof GroupedQuery.Within within) {
+      visit(within);
     } else if (query instanceof GroupedQuery grouped) {
       visit(grouped.input());
-      if (grouped instanceof GroupedQuery.Within within) {
-        read(within.keys(), List.of());
-      } else if (grouped instanceof GroupedQuery.Merged merged) {
+      if (grouped instanceof GroupedQuery.Merged merged) {
         read(merged.stored(), demands(merged.match(), 1, key -> groupKey(merged, key.column())));
       }
     }
   }
 
-  private void visit(Term term) {
+  private void visit(GroupedQuery.Within within) {
+    read(within.keys(), List.of());
+    if (within.input() instanceof Query.Sum sum && !defined.contains(within.keys())) {
+      List<Demand> onHead =
+          demands(
+              within.match(), 0, key -> tables.find(within.keys()).map(keys -> ranges(keys, key)));
+      sum.terms().forEach(term -> visit(term, onHead));
+    } else {
+      visit(within.input());
+    }
+  }
+
+  private void visit(Term term, List<Demand> onHead) {
     for (int atom = 0; atom < term.atoms().size(); atom++) {
       if (term.atoms().get(atom) instanceof Atom.Read read) {
         List<Expr> conditions =
             read instanceof Atom.Absent absent ? absent.match() : term.conditions();
         boolean hasFiles =
             tables.find(read.table()).filter(rows -> !rows.files().isEmpty()).isPresent();
-        read(
-            read.table(),
-            hasFiles ? demands(conditions, atom, other -> values(term, other)) : List.of());
+        List<Demand> demands = new ArrayList<>();
+        if (hasFiles) {
+          demands.addAll(demands(conditions, atom, other -> values(term, other)));
+        }
+        for (Demand demand : onHead) {
+          if (term.head().get(demand.column()) instanceof Expr.Field field
+              && field.atom() == atom
+              && field.column() != Expr.Field.TALLY) {
+            demands.add(new Demand(field.column(), demand.ranges()));
+          }
+        }
+        read(read.table(), demands);
         if (read.reading() == Atom.Reading.BEFORE) {
           read(Table.change(read.table().node()), List.of());
         }
