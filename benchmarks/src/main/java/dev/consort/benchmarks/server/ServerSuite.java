@@ -69,7 +69,9 @@ public final class ServerSuite implements Callable<Integer> {
         if (parts.contains(Part.COMMAND)) {
           table.add("`consort insert`", commandMillis(folder), "no server", alone, "");
         }
-        table.print();
+        if (!parts.equals(Set.of(Part.LEVEL))) {
+          table.print();
+        }
         if (parts.contains(Part.LEVEL)) {
           watchGrowth(server, genes);
         }

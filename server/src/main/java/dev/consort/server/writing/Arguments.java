@@ -9,8 +9,10 @@ import dev.consort.server.http.Json;
 import dev.consort.server.http.Refusal;
 import io.javalin.http.Context;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 
 /** The members of a JSON object, as a command's options. One that is misspelt is refused. */
 final class Arguments {
@@ -39,7 +41,8 @@ final class Arguments {
   WriteOptions options() {
     return WriteOptions.of(
             object.has("strategy") ? choice("strategy", Strategy.values()) : Strategy.AUTO)
-        .dropping(texts("drop"));
+        .dropping(texts("drop"))
+        .renaming(textsByName("rename"));
   }
 
   boolean flag(String name) {
@@ -56,6 +59,18 @@ final class Arguments {
     List<JsonNode> items = list(name);
     require(items.stream().allMatch(JsonNode::isTextual), name, "a list of texts");
     return items.stream().map(JsonNode::asText).toList();
+  }
+
+  private Map<String, String> textsByName(String name) {
+    JsonNode members = object.path(name);
+    boolean isObject = !object.has(name) || members.isObject();
+    require(
+        isObject && members.valueStream().allMatch(JsonNode::isTextual),
+        name,
+        "an object of texts");
+    Map<String, String> texts = new LinkedHashMap<>();
+    members.forEachEntry((key, text) -> texts.put(key, text.asText()));
+    return texts;
   }
 
   List<JsonNode> list(String name) {

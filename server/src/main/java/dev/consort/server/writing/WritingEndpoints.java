@@ -52,7 +52,8 @@ public final class WritingEndpoints implements Endpoints {
   }
 
   private String sync(Context context) {
-    return ReportJson.of(project.get().sync(Arguments.of(context, "strategy", "drop").options()));
+    return ReportJson.of(
+        project.get().sync(Arguments.of(context, "strategy", "drop", "rename").options()));
   }
 
   private String refresh(Context context) {

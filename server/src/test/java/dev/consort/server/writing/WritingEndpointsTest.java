@@ -2,6 +2,7 @@ package dev.consort.server.writing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.consort.project.Change;
 import dev.consort.server.Client;
 import dev.consort.server.Served;
 import java.nio.file.Path;
@@ -43,6 +44,20 @@ class WritingEndpointsTest {
       assertThat(client.post("/api/sync", "[").status()).isEqualTo(400);
       assertThat(client.post("/api/decisions", "{\"decisions\": [3]}").error())
           .isEqualTo("`verdict` must be one of accept, reject, forget");
+    }
+  }
+
+  @Test
+  void keptRowsAreMovedOrDroppedOnlyOnRequest() {
+    try (var served = new Served(folder, Map.of("a.dl", "source n(x: int)."))) {
+      Client client = served.client();
+      served.project().apply(Change.insert("n", 1));
+      served.write("a.dl", "source m(x: int). source other(x: int).");
+      assertThat(client.post("/api/sync", "").status()).isEqualTo(409);
+      client.post("/api/sync", "{\"rename\": {\"n\": \"m\"}}").ok();
+      assertThat(rows(client, "m")).containsExactly("1");
+      client.post("/api/sync", "{\"drop\": [\"m\"]}").ok();
+      assertThat(rows(client, "m")).isEmpty();
     }
   }
 
