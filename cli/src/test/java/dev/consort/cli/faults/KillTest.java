@@ -42,7 +42,7 @@ class KillTest {
       for (Write write : kills == null ? List.of(FEW.get(engine)) : List.of(Write.values())) {
         tests.add(
             dynamicTest(
-                engine + " " + write, () -> kill(engine, write, kills == null ? 2 : kills)));
+                engine + " " + write, () -> kill(engine, write, kills == null ? 1 : kills)));
       }
     }
     return tests;

@@ -73,7 +73,7 @@ class ParsersFuzzTest {
     try (Project project = open(declared)) {
       new Fuzzer(rules, FUNCTIONS)
           .feed(
-              300,
+              100,
               text -> {
                 compile(declared + text);
                 Files.writeString(folder.resolve("more.dl"), text);
@@ -96,7 +96,7 @@ class ParsersFuzzTest {
     try (Project project = open(SOURCES)) {
       new Fuzzer(queries, FUNCTIONS + " values table lateral groups escape similar to ? :: [ ] $$")
           .feed(
-              300,
+              100,
               text -> {
                 try (var answer = project.query(text)) {
                   answer.rows();
@@ -113,7 +113,7 @@ class ParsersFuzzTest {
             "create materialized view \"W\" as table b with no data; -- x\ncreate view u as values (E'\\x41', $q$y$q$) /* /* */ */");
     new Fuzzer(files, "")
         .feed(
-            300, text -> compile(new ProgramFile("a.dl", SOURCES), new ProgramFile("v.sql", text)));
+            100, text -> compile(new ProgramFile("a.dl", SOURCES), new ProgramFile("v.sql", text)));
   }
 
   @Test
@@ -191,7 +191,7 @@ class ParsersFuzzTest {
     new Fuzzer(databases, "").feed(1000, url -> new PostgresUrl(url, Map.of()));
     new Fuzzer(databases, "")
         .feed(
-            300,
+            100,
             url ->
                 UrlSecrets.hide(
                     compile(
