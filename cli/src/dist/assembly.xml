@@ -12,6 +12,11 @@
       <lineEnding>unix</lineEnding>
     </file>
     <file>
+      <source>src/dist/bin/prepare</source>
+      <outputDirectory>bin</outputDirectory>
+      <lineEnding>unix</lineEnding>
+    </file>
+    <file>
       <source>src/dist/bin/consort.cmd</source>
       <outputDirectory>bin</outputDirectory>
       <lineEnding>dos</lineEnding>

@@ -32,6 +32,7 @@ import java.util.zip.ZipOutputStream;
  * jar, where DuckDB finds it instead of unpacking it at every start.
  */
 public final class Installation {
+  private static final String MAIN_JAR = "consort.jar";
   private static final String NATIVE = "libduckdb_java.so_";
 
   /** For Spark. As options of the JVM, they would slow every start. */
@@ -40,7 +41,7 @@ public final class Installation {
 
   private Installation() {}
 
-  /** Takes the folder to fill, and Consort's version. */
+  /** Takes the folder to fill, and Consort's version unless a jar says it. */
   public static void main(String[] arguments) throws IOException {
     Path lib = Files.createDirectories(Path.of(arguments[0]));
     Map<String, ByteArrayOutputStream> classes = new TreeMap<>();
@@ -52,15 +53,17 @@ public final class Installation {
         gather(path, classes);
       } else if (Files.exists(path)) {
         // Two groups may each have an artifact of this name.
-        name = jars.contains(name) ? jars.size() + "-" + name : name;
+        name = jars.contains(name) || name.equals(MAIN_JAR) ? jars.size() + "-" + name : name;
         jars.add(name);
         if (!name.startsWith("duckdb_jdbc") || !splitDuckDb(path, lib.resolve(name))) {
           Files.copy(path, lib.resolve(name));
         }
       }
     }
-    manifest(jars, arguments[1]).write(contentOf(JarFile.MANIFEST_NAME, classes));
-    writeJar(lib.resolve("consort.jar"), classes);
+    String version =
+        arguments.length > 1 ? arguments[1] : Main.class.getPackage().getImplementationVersion();
+    manifest(jars, version).write(contentOf(JarFile.MANIFEST_NAME, classes));
+    writeJar(lib.resolve(MAIN_JAR), classes);
   }
 
   private static void gather(Path folder, Map<String, ByteArrayOutputStream> entries)
