@@ -18,7 +18,7 @@ import java.util.function.Consumer;
 
 /** Takes each version's diff from the database, which holds it only until the next version. */
 final class ChangeFeed implements Project.Listener, AutoCloseable {
-  private static final long KEPT_BYTES = 32 << 20;
+  private static final long KEPT_BYTES = 16 << 20;
   private static final long POLL_MILLIS = 200;
 
   private final Project project;

@@ -69,6 +69,8 @@ final class ChangeQueue implements AutoCloseable {
   private void write() {
     for (List<Submission> group = take(1, 0); !group.isEmpty(); ) {
       long start = System.nanoTime();
+      // Counted at the first answer, before any of the group's own callers can have come back.
+      CompletableFuture<Integer> others = group.get(0).outcome().handle((done, failure) -> size());
       try {
         commits.commit(group);
       } catch (RuntimeException | Error failure) {
@@ -77,7 +79,7 @@ final class ChangeQueue implements AutoCloseable {
       // Callers that have just been answered tend to come straight back. Without a short wait for
       // them, they and those who wait now would take turns in groups of half the size.
       long patience = Math.min(MOST_PATIENCE, (System.nanoTime() - start) / PATIENCE_DIVISOR);
-      group = take(group.size() + size(), patience);
+      group = take(group.size() + others.join(), patience);
     }
   }
 
