@@ -1,5 +1,6 @@
 package dev.consort.benchmarks.spark;
 
+import dev.consort.algebra.plan.Method;
 import dev.consort.algebra.plan.Strategy;
 import dev.consort.benchmarks.Scratch;
 import dev.consort.project.Project;
@@ -53,7 +54,7 @@ public final class SparkSuite implements Callable<Integer> {
     void make() throws IOException;
   }
 
-  private record Sample(double seconds, EventLog.@Nullable Totals totals) {}
+  private record Sample(double seconds, Method method, EventLog.@Nullable Totals totals) {}
 
   @Override
   public Integer call() throws Exception {
@@ -90,7 +91,7 @@ public final class SparkSuite implements Callable<Integer> {
       print(size, "a new day", median(project, star::addDay, log));
       print(size, "a corrected day", median(project, star::correctDay, log));
       Star.require(project, star.expected());
-      print(size, "a new day, `recompute`", sync(project, star::addDay, Strategy.RECOMPUTE, log));
+      print(size, "a new day", sync(project, star::addDay, Strategy.RECOMPUTE, log));
       Star.require(project, star.expected());
     }
   }
@@ -111,9 +112,10 @@ public final class SparkSuite implements Callable<Integer> {
     edit.make();
     EventLog.Totals before = log == null ? null : log.totals();
     long start = System.nanoTime();
-    project.sync(WriteOptions.of(strategy));
+    Method method = project.sync(WriteOptions.of(strategy)).relation("summary").strategy();
     double seconds = (System.nanoTime() - start) / 1e9;
-    return new Sample(seconds, log == null || before == null ? null : log.totals().since(before));
+    return new Sample(
+        seconds, method, log == null || before == null ? null : log.totals().since(before));
   }
 
   private static void print(long size, String work, Sample sample) {
@@ -122,7 +124,7 @@ public final class SparkSuite implements Callable<Integer> {
         LINE,
         String.format(Locale.ROOT, "%,d", size),
         totals == null ? "embedded" : "Spark",
-        work,
+        work + ", " + sample.method(),
         String.format(Locale.ROOT, "%.2f s", sample.seconds()),
         totals == null ? "" : totals.jobs(),
         totals == null ? "" : megabytes(totals.read()),

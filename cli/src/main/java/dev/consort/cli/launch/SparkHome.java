@@ -3,6 +3,8 @@ package dev.consort.cli.launch;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
 import dev.consort.algebra.Digests;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.errors.Problem;
@@ -15,7 +17,6 @@ import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
@@ -181,21 +182,15 @@ public final class SparkHome {
         filling.fill(draft);
         Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
       } finally {
-        discard(draft);
+        if (Files.exists(draft)) {
+          MoreFiles.deleteRecursively(draft, RecursiveDeleteOption.ALLOW_INSECURE);
+        }
       }
     } catch (IOException | InterruptedException failure) {
       if (!Files.isDirectory(target)) {
         throw problem("cannot create " + target + ": " + failure)
             .withHelp("set XDG_CACHE_HOME to a folder with room for Spark")
             .exception();
-      }
-    }
-  }
-
-  private static void discard(Path draft) throws IOException {
-    if (Files.exists(draft)) {
-      try (Stream<Path> files = Files.walk(draft)) {
-        files.sorted(Comparator.reverseOrder()).forEach(file -> file.toFile().delete());
       }
     }
   }

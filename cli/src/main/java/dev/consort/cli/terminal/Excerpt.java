@@ -20,7 +20,11 @@ record Excerpt(String line, String underline) {
   /** Tokens also travel as a web address's user name, or under any name in its query. */
   private static final Pattern TOKEN =
       Pattern.compile(
-          "(?i)((?:https?|spark)://(?:[^?\\s\"']{0,2000}\\?)?)((?<=/)[^/\\s\"']{1,500}(?=@)|(?<=\\?)[^\\s\"']+)");
+          "(?i)(https?://(?:[^?\\s\"']{0,2000}\\?)?)((?<=/)[^/\\s\"']{1,500}(?=@)|(?<=\\?)[^\\s\"']+)");
+
+  /** A catalog or a store may take a key under any name. */
+  private static final Pattern SPARK_OPTION =
+      Pattern.compile("([?&](?:catalog|spark)\\.[\\w.-]{1,200}=)([^&\\s\"']+)");
 
   /** Columns and lengths count code points. Column 0 underlines nothing. */
   static Excerpt of(String source, int column, int length) {
@@ -42,7 +46,7 @@ record Excerpt(String line, String underline) {
   /** Stars out the passwords in URLs, keeping every column where it was. */
   static String withoutPasswords(String text) {
     var masked = new StringBuilder(text);
-    for (Pattern secret : List.of(DATABASE_PASSWORD, PASSWORD, TOKEN)) {
+    for (Pattern secret : List.of(DATABASE_PASSWORD, PASSWORD, TOKEN, SPARK_OPTION)) {
       var password = secret.matcher(text);
       while (password.find()) {
         masked.replace(password.start(2), password.end(2), "*".repeat(password.group(2).length()));

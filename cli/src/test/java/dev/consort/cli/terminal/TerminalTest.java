@@ -55,6 +55,8 @@ class TerminalTest {
         .isEqualTo("db = \"postgresql://me:******@host:1/db?password=***&x\"");
     assertThat(Excerpt.of("\"https://abc@host/a\" \"http://host/b?sig=abc\"", 1, 2).line())
         .isEqualTo("\"https://***@host/a\" \"http://host/b?*******\"");
+    assertThat(Excerpt.of("spark://local?warehouse=w&catalog.token=abc&held_rows=0", 1, 2).line())
+        .isEqualTo("spark://local?warehouse=w&catalog.token=***&held_rows=0");
   }
 
   @Test

@@ -155,7 +155,7 @@ public final class Cluster {
                 Problem.Category.DATABASE,
                 "the Spark master at " + target.master() + " gave no executor")
             .withHelp(
-                "start a worker with a free core and enough memory, on the same version of Spark")
+                "start a worker with a free core and enough memory, or see its log for why executors fail")
             .exception();
       }
       java.util.concurrent.locks.LockSupport.parkNanos(Duration.ofMillis(50).toNanos());
