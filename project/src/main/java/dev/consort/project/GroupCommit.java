@@ -64,7 +64,7 @@ public final class GroupCommit {
 
     void run() {
       try {
-        Report report = store.inTurn(() -> store.replanning(this::write));
+        Report report = store.inTurn(this::write);
         members.forEach(member -> member.settle(new Outcome(Kind.APPLIED, report)));
       } catch (RuntimeException | StackOverflowError | OutOfMemoryError failure) {
         if (members.size() > 1 && !mayHaveCommitted && isSomeonesFault(failure)) {
@@ -93,7 +93,6 @@ public final class GroupCommit {
 
     private Update update(Catalog catalog) {
       long start = System.nanoTime();
-      members.clear();
       receipts.begin();
       members.clear();
       Group group = new Group(catalog.requireSynced().program(), interference);

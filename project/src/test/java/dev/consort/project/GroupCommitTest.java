@@ -20,6 +20,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -87,6 +88,23 @@ class GroupCommitTest {
         .failsWithin(Duration.ZERO)
         .withThrowableThat()
         .withMessageContaining("request:1: cannot delete n(7)");
+  }
+
+  @Test
+  @Timeout(value = 30, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+  void aChangeToAnyRelationOfACycleFailsAlone() throws IOException {
+    open(
+        """
+        source m(x: int). relation a(x: int). relation b(x: int). relation c(x: int).
+        a(X) :- m(X). a(X) :- b(X). b(X) :- c(X). c(X) :- a(X).
+        relation d(x: int). relation e(x: int). relation f(x: int).
+        d(X) :- m(X). d(X) :- f(X). e(X) :- d(X). f(X) :- e(X).
+        """);
+    for (String relation : List.of("a", "b", "c", "d", "e", "f")) {
+      assertThat(kinds(keyed(null, "+1"), submission(relation, null, "+1")))
+          .map(kind -> kind.startsWith("APPLIED"))
+          .containsExactly(true, false);
+    }
   }
 
   @Test
@@ -195,7 +213,11 @@ class GroupCommitTest {
   }
 
   private static Submission keyed(String key, String text) {
-    String line = "{\"relation\":\"n\",\"weight\":$11,\"row\":{\"x\":\"$2\"}}\n";
+    return submission("n", key, text);
+  }
+
+  private static Submission submission(String relation, String key, String text) {
+    String line = "{\"relation\":\"" + relation + "\",\"weight\":$11,\"row\":{\"x\":\"$2\"}}\n";
     byte[] bytes = text.replaceAll("\\+?(-?)(\\w+) ?", line).getBytes(UTF_8);
     return new Submission(
         new Input("request", () -> new ByteArrayInputStream(bytes)),

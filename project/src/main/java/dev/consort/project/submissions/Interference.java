@@ -60,9 +60,11 @@ public final class Interference {
       for (boolean hasGrown = true; hasGrown; ) {
         hasGrown = false;
         for (Node node : stratum.nodes()) {
-          if (!(node instanceof Node.Source)) {
-            Dependence found = ofNode(node, nodes);
-            hasGrown |= nodes.put(node.name(), found) != found;
+          // It only ever grows, so this ends even if a submission names a relation of a cycle.
+          Dependence found = node instanceof Node.Source ? Dependence.NONE : ofNode(node, nodes);
+          if (found.compareTo(nodes.getOrDefault(node.name(), Dependence.NONE)) > 0) {
+            nodes.put(node.name(), found);
+            hasGrown = true;
           }
         }
       }

@@ -9,8 +9,10 @@ import dev.consort.project.Snapshot;
 import dev.consort.project.Submission;
 import dev.consort.project.printing.ReportJson;
 import dev.consort.server.http.Access;
+import dev.consort.server.http.Body;
 import dev.consort.server.http.Endpoints;
 import dev.consort.server.http.EventStream;
+import dev.consort.server.http.Idempotency;
 import dev.consort.server.http.Json;
 import dev.consort.server.http.Metrics;
 import dev.consort.server.http.Refusal;
@@ -30,8 +32,6 @@ import org.jspecify.annotations.Nullable;
 
 /** {@code POST} and {@code GET /api/changes}. */
 public final class ChangeEndpoints implements Endpoints {
-  private static final int LONGEST_KEY = 255;
-
   private final Project project;
   private final ChangeFeed feed;
   private final ChangeQueue queue;
@@ -70,7 +70,7 @@ public final class ChangeEndpoints implements Endpoints {
   }
 
   private void submit(Context context) {
-    byte[] body = context.bodyAsBytes();
+    byte[] body = Body.of(context);
     if (body.length > 0 && body[0] == 0x1f) {
       // Unzipped, it could be of any size.
       throw new Refusal(415, Problem.of(Category.UNSUPPORTED, "the body may not be compressed"));
@@ -81,26 +81,19 @@ public final class ChangeEndpoints implements Endpoints {
     queue.add(submission);
     Submission.Outcome outcome = await(submission);
     if (outcome.kind() == Submission.Kind.KEY_REUSED) {
-      throw new Refusal(
-          422,
-          Problem.of(Category.INPUT, "this `Idempotency-Key` has been used with another body")
-              .withHelp("give each request its own key, and send the same bytes on a retry"));
+      throw Idempotency.reused();
     }
     if (outcome.kind() == Submission.Kind.REPEATED) {
-      context.header("Idempotent-Replayed", "true");
+      Idempotency.markReplayed(context);
     }
     Json.send(context, ReportJson.of(outcome.report()));
   }
 
   private static Submission.@Nullable Key key(Context context, byte[] body) {
-    String name = context.header("Idempotency-Key");
-    if (name == null) {
-      return null;
-    }
-    if (name.isEmpty() || name.length() > LONGEST_KEY) {
-      throw Refusal.badRequest("an `Idempotency-Key` has from 1 to " + LONGEST_KEY + " characters");
-    }
-    return new Submission.Key(name, HexFormat.of().formatHex(Digests.sha256().digest(body)));
+    String name = Idempotency.key(context);
+    return name == null
+        ? null
+        : new Submission.Key(name, HexFormat.of().formatHex(Digests.sha256().digest(body)));
   }
 
   private static Submission.Outcome await(Submission submission) {
@@ -127,7 +120,8 @@ public final class ChangeEndpoints implements Endpoints {
     }
   }
 
-  private Set<String> nodes(List<String> names) {
+  /** One at a time, so that subscribers who come back together share a connection. */
+  private synchronized Set<String> nodes(List<String> names) {
     if (names.isEmpty()) {
       return Set.of();
     }

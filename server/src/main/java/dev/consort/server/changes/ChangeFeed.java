@@ -41,11 +41,9 @@ final class ChangeFeed implements Project.Listener, AutoCloseable {
     }
   }
 
-  /** The diffs, up to the latest version of any writer. */
+  /** The diffs up to the latest version, which a client may have read before this hears of it. */
   RecentDiffs recent() {
-    if (!project.settings().isEmbedded()) {
-      poll();
-    }
+    poll();
     return recent;
   }
 
@@ -62,7 +60,7 @@ final class ChangeFeed implements Project.Listener, AutoCloseable {
       boolean isWhole = snapshot.version() == report.version() && snapshot.program() == program;
       try {
         add(snapshot, isWhole ? report.relations() : logged(snapshot));
-      } catch (RuntimeException failure) {
+      } catch (RuntimeException | OutOfMemoryError failure) {
         // The write has succeeded. Subscribers will be told that they have missed it.
         failures.accept(failure);
       }

@@ -4,10 +4,14 @@ import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.errors.Problem.Category;
 import io.javalin.http.Context;
 import java.time.Duration;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 
 /** Counts the work under way, and refuses at once what is more than the limits allow. */
 final class Admission {
+  /** Each takes a connection, and PostgreSQL must have one left for a write. It allows 100. */
+  private static final int READS_AT_ONCE = 32;
+
   private final Limits limits;
   private final Lane reads;
   private final Lane writes;
@@ -18,41 +22,56 @@ final class Admission {
   private static final class Lane {
     final String name;
     final int most;
+    final Semaphore turns;
     int count;
     long bytes;
 
-    Lane(String name, int most) {
+    Lane(String name, int most, int atOnce) {
       this.name = name;
       this.most = most;
+      turns = new Semaphore(atOnce, true);
+    }
+
+    Refusal overloaded() {
+      return Refusal.overloaded("too many " + name + " are under way");
+    }
+  }
+
+  /** What one request holds of its lane. */
+  private static final class Share {
+    final Lane lane;
+    long bytes;
+
+    Share(Lane lane) {
+      this.lane = lane;
     }
   }
 
   Admission(Limits limits) {
     this.limits = limits;
-    reads = new Lane("reads", limits.requests());
-    writes = new Lane("writes", limits.requests());
-    streams = new Lane("event streams", limits.streams());
+    reads = new Lane("reads", limits.requests(), READS_AT_ONCE);
+    writes = new Lane("writes", limits.requests(), limits.requests());
+    streams = new Lane("event streams", limits.streams(), limits.streams());
   }
 
   void run(Route route, Context context) throws Exception {
-    long size =
-        context.header("Transfer-Encoding") != null
-            ? limits.bodyBytes()
-            : Math.max(0, context.req().getContentLengthLong());
-    if (size > limits.bodyBytes()) {
-      throw Errors.tooLarge(limits);
-    }
     if (route.access() == Access.PUBLIC) {
       // A busy server is still healthy, and a caller without a token takes no one's place.
       route.handler().handle(context);
       return;
     }
     Lane lane = route.isStream() ? streams : route.access() == Access.WRITE ? writes : reads;
-    enter(lane, size);
+    Share share = enter(lane);
     try {
-      route.handler().handle(context);
+      Body.receive(context, size -> grow(share, size));
+      lane.turns.acquire();
+      try {
+        route.handler().handle(context);
+      } finally {
+        lane.turns.release();
+      }
     } finally {
-      count(lane, size, -1);
+      leave(share);
     }
   }
 
@@ -65,19 +84,33 @@ final class Admission {
     }
   }
 
-  private synchronized void enter(Lane lane, long size) {
+  private synchronized Share enter(Lane lane) {
     if (isStopping) {
       throw new Refusal(503, Problem.of(Category.BUSY, "the server is stopping"));
     }
-    if (lane.count >= lane.most || lane.bytes + size > limits.heldBytes()) {
-      throw Refusal.overloaded("too many " + lane.name + " are under way");
+    if (lane.count >= lane.most) {
+      throw lane.overloaded();
     }
-    count(lane, size, 1);
+    lane.count++;
+    return new Share(lane);
   }
 
-  private synchronized void count(Lane lane, long size, int sign) {
-    lane.count += sign;
-    lane.bytes += sign * size;
+  private synchronized void grow(Share share, long size) {
+    if (size > limits.bodyBytes()) {
+      String message = "the body is larger than " + limits.bodyBytes() + " bytes";
+      throw new Refusal(413, Problem.of(Category.LIMIT, message));
+    }
+    long more = Math.max(0, size - share.bytes);
+    if (share.lane.bytes + more > limits.heldBytes()) {
+      throw share.lane.overloaded();
+    }
+    share.lane.bytes += more;
+    share.bytes += more;
+  }
+
+  private synchronized void leave(Share share) {
+    share.lane.count--;
+    share.lane.bytes -= share.bytes;
     notifyAll();
   }
 }

@@ -18,11 +18,9 @@ import org.eclipse.jetty.io.EofException;
 
 /** Turns what a handler throws into {@code {"error": …, "problems": […]}} and a status. */
 public final class Errors {
-  private final Limits limits;
   private final Consumer<Throwable> failures;
 
-  Errors(Limits limits, Consumer<Throwable> failures) {
-    this.limits = limits;
+  Errors(Consumer<Throwable> failures) {
     this.failures = failures;
   }
 
@@ -46,11 +44,6 @@ public final class Errors {
     return body;
   }
 
-  static Refusal tooLarge(Limits limits) {
-    String message = "the body is larger than " + limits.bodyBytes() + " bytes";
-    return new Refusal(413, Problem.of(Category.LIMIT, message));
-  }
-
   void answer(Throwable failure, Context context) {
     if (failure instanceof Refusal refusal) {
       send(context, refusal.status(), List.of(refusal.problem()));
@@ -67,10 +60,7 @@ public final class Errors {
     }
   }
 
-  private Refusal refusal(HttpResponseException http, Context context) {
-    if (http.getStatus() == 413) {
-      return tooLarge(limits);
-    }
+  private static Refusal refusal(HttpResponseException http, Context context) {
     String message =
         http.getStatus() == 404 || http.getStatus() == 405
             ? "there is no endpoint " + context.method() + " " + context.path()

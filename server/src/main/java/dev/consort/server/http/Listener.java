@@ -37,7 +37,7 @@ public final class Listener implements AutoCloseable {
     this.routes = routes;
     this.guard = guard;
     admission = new Admission(routes.limits());
-    errors = new Errors(routes.limits(), routes.failures());
+    errors = new Errors(routes.failures());
     requests = routes.metrics().counter("consort_requests_total", "HTTP requests received.");
     refusals = routes.metrics().counter("consort_request_errors_total", "Those that failed.");
     javalin = Javalin.create(this::configure);
@@ -77,7 +77,6 @@ public final class Listener implements AutoCloseable {
     config.jetty.threadPool =
         new QueuedThreadPool(2 * limits.requests() + limits.streams() + SPARE_THREADS, 4);
     config.jetty.modifyServletContextHandler(servlets -> servlets.insertHandler(responses));
-    config.http.maxRequestSize = limits.bodyBytes();
     config.http.prefer405over404 = true;
     config.http.compressionStrategy = CompressionStrategy.NONE;
     config.routes.before(

@@ -2,6 +2,7 @@ package dev.consort.server.reading;
 
 import dev.consort.project.Snapshot;
 import dev.consort.project.printing.ConflictJson;
+import dev.consort.server.http.Refusal;
 import io.javalin.http.Context;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,17 +19,26 @@ final class ConflictList {
   static void send(Context context, Snapshot snapshot) {
     Parameters asked = new Parameters(context, "status", "limit", "after");
     Optional<String> status = asked.oneOf("status", List.of("open", "settled", "stale"));
-    long limit = asked.number("limit", Lines.MOST).orElse(Long.MAX_VALUE);
+    Optional<Long> limit = asked.number("limit", Lines.MOST);
     long skipped = asked.number("after", Long.MAX_VALUE).orElse(0L);
     ConflictList list = new ConflictList();
     read(
         snapshot,
         status,
         line -> {
-          if (list.total++ >= skipped && list.page.size() < limit) {
+          if (list.total++ >= skipped && list.page.size() < limit.orElse(0L)) {
             list.page.add(line);
           }
         });
+    if (limit.isEmpty()) {
+      if (skipped > 0) {
+        throw Refusal.badRequest("`after` needs `limit`");
+      }
+      // They may be too many to hold, so they are read again now that they are counted.
+      Lines.describe(context, list.total, Optional.empty());
+      Lines.send(context, ConflictJson.COLUMNS, out -> read(snapshot, status, out::write));
+      return;
+    }
     Optional<Long> next = Optional.of(skipped + list.page.size()).filter(end -> end < list.total);
     Lines.describe(context, list.total, next.map(String::valueOf));
     Lines.send(context, ConflictJson.COLUMNS, out -> list.page.forEach(out::write));

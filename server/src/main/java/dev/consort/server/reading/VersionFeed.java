@@ -33,7 +33,7 @@ final class VersionFeed implements EventStream.Source, AutoCloseable {
     try {
       long sent = -1;
       do {
-        long version = project.version();
+        long version = version();
         if (version != sent) {
           stream.send(null, "version", "{\"version\":" + version + "}");
           sent = version;
@@ -54,10 +54,15 @@ final class VersionFeed implements EventStream.Source, AutoCloseable {
     }
   }
 
+  /** One at a time, since all streams wake together and each look takes a connection. */
+  private synchronized long version() {
+    return project.version();
+  }
+
   private void look() {
     long before = seen;
     try {
-      seen = streams.isEmpty() ? -1 : project.version();
+      seen = streams.isEmpty() ? -1 : version();
     } catch (RuntimeException failure) {
       // Each stream then meets the failure itself, and reports it.
       seen = -1;

@@ -1,7 +1,10 @@
 package dev.consort.server.routing;
 
+import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
@@ -17,11 +20,15 @@ import org.jspecify.annotations.Nullable;
  * never wait on it, so a slow receiver costs the others nothing.
  */
 final class Couriers implements AutoCloseable {
+  /** Or one message could open a connection for each of 100,000 subscriptions. */
+  private static final int REQUESTS_PER_RECEIVER = 128;
+
   private final RoutingCounts counts;
   private final Store store;
   private final WebhookClient client;
   private final RoutingLimits limits;
   private final Map<String, Courier> working = new ConcurrentHashMap<>();
+  private final Map<String, Receiver> busy = new HashMap<>();
   private final ScheduledThreadPoolExecutor thread =
       new ScheduledThreadPoolExecutor(
           1, Daemons.named("webhooks"), new ThreadPoolExecutor.DiscardPolicy());
@@ -63,10 +70,27 @@ final class Couriers implements AutoCloseable {
     Daemons.finish(thread);
   }
 
+  /** One host and port: its requests under way, and the couriers who wait for one to end. */
+  private static final class Receiver {
+    final Set<Courier> line = new LinkedHashSet<>();
+    int requests;
+  }
+
+  private void release(String origin, Receiver receiver) {
+    receiver.requests--;
+    while (receiver.requests < REQUESTS_PER_RECEIVER && !receiver.line.isEmpty()) {
+      receiver.line.iterator().next().attempt();
+    }
+    if (receiver.requests == 0) {
+      busy.remove(origin);
+    }
+  }
+
   private final class Courier {
     private final String id;
     private int failures;
     private @Nullable Future<?> pause;
+    private @Nullable Receiver awaited;
     private volatile @Nullable String trouble;
 
     Courier(String id) {
@@ -76,6 +100,10 @@ final class Couriers implements AutoCloseable {
     @SuppressWarnings("FutureReturnValueIgnored") // Every outcome is handled.
     void attempt() {
       pause = null;
+      if (awaited != null) {
+        awaited.line.remove(this);
+        awaited = null;
+      }
       try {
         // In this order, so that a result never goes to a URL that was replaced before it came.
         Optional<Result> next = store.read(sql -> Queues.firstUnsent(sql, id));
@@ -84,9 +112,22 @@ final class Couriers implements AutoCloseable {
           working.remove(id);
           return;
         }
+        String origin = webhook.get().toString();
+        Receiver receiver = busy.computeIfAbsent(origin, unused -> new Receiver());
+        if (receiver.requests == REQUESTS_PER_RECEIVER) {
+          awaited = receiver;
+          receiver.line.add(this);
+          return;
+        }
         deliver(next.get(), webhook.get())
             .exceptionally(failure -> Optional.of("the delivery could not be recorded"))
-            .thenAcceptAsync(fault -> fault.ifPresentOrElse(this::backOff, this::goOn), thread);
+            .thenAcceptAsync(
+                fault -> {
+                  release(origin, receiver);
+                  fault.ifPresentOrElse(this::backOff, this::goOn);
+                },
+                thread);
+        receiver.requests++;
       } catch (RuntimeException | OutOfMemoryError failure) {
         backOff("the delivery could not be begun (" + failure.getClass().getSimpleName() + ")");
       }
@@ -122,6 +163,8 @@ final class Couriers implements AutoCloseable {
       failures = 0;
       if (pause != null) {
         pause.cancel(false);
+        attempt();
+      } else if (awaited != null) {
         attempt();
       }
     }

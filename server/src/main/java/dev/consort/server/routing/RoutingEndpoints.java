@@ -11,8 +11,10 @@ import dev.consort.broker.Outcome;
 import dev.consort.broker.message.Message;
 import dev.consort.formats.Printable;
 import dev.consort.server.http.Access;
+import dev.consort.server.http.Body;
 import dev.consort.server.http.Endpoints;
 import dev.consort.server.http.EventStream;
+import dev.consort.server.http.Idempotency;
 import dev.consort.server.http.Json;
 import dev.consort.server.http.Refusal;
 import dev.consort.server.http.Routes;
@@ -121,10 +123,13 @@ public final class RoutingEndpoints implements Endpoints {
   }
 
   private void publish(Context context) {
-    byte[] body = context.bodyAsBytes();
-    String name = context.header("Idempotency-Key");
+    byte[] body = Body.of(context);
+    String name = Idempotency.key(context);
     IdempotencyKey key = name == null ? null : new IdempotencyKey(name, body);
     Receipt receipt = router().publish(message(body, context.header("Content-Type")), key);
+    if (receipt.isReplay()) {
+      Idempotency.markReplayed(context);
+    }
     context.contentType("application/json").result(receipt.json().getBytes(UTF_8));
   }
 

@@ -5,6 +5,7 @@ import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.errors.Spelling;
 import dev.consort.algebra.plan.Strategy;
 import dev.consort.project.WriteOptions;
+import dev.consort.server.http.Body;
 import dev.consort.server.http.Json;
 import dev.consort.server.http.Refusal;
 import io.javalin.http.Context;
@@ -34,8 +35,7 @@ final class Arguments {
 
   /** Those of a request's body, which may be empty. */
   static Arguments of(Context context, String... known) {
-    return new Arguments(
-        context.bodyAsBytes().length == 0 ? Json.object() : Json.body(context), known);
+    return new Arguments(Body.of(context).length == 0 ? Json.object() : Json.body(context), known);
   }
 
   WriteOptions options() {

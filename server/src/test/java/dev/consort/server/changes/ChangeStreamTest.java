@@ -12,13 +12,17 @@ import dev.consort.server.Client;
 import dev.consort.server.Events;
 import dev.consort.server.Events.Event;
 import dev.consort.server.Served;
+import dev.consort.server.Server;
+import dev.consort.server.ServerOptions;
 import dev.consort.testing.PostgresCluster;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -83,6 +87,33 @@ class ChangeStreamTest {
       assertThat(reader.get(CHANGES, LAST, "5").error()).contains("no version 5");
       assertThat(reader.get(CHANGES, LAST, "x").status()).isEqualTo(400);
       assertThat(reader.get(CHANGES + "?relation=evn").body()).contains("did you mean `even`");
+    }
+  }
+
+  @Test
+  void aVersionCanBeFollowedFromAsSoonAsItCanBeRead() throws IOException {
+    Files.writeString(folder.resolve("main.dl"), Notes.RULES);
+    try (Project project = Project.open(folder)) {
+      project.sync();
+      var reader = new CompletableFuture<Client>();
+      var events = new CompletableFuture<Events>();
+      // This listener runs before the server's own has heard of the version.
+      project.listen(
+          (report, snapshot) -> {
+            if (!events.isDone()) {
+              Client.Reply rows = reader.join().get("/api/relations/note/rows");
+              String version = rows.headers().firstValue("Consort-Version").orElseThrow();
+              events.complete(reader.join().events(CHANGES, LAST, version));
+            }
+          });
+      try (Server server = Server.start(project, ServerOptions.of(Served.TOKENS))) {
+        reader.complete(new Client(server.address(), Served.TOKENS.readOnly()));
+        project.apply(Change.insert("note", 1, "read"));
+        project.apply(Change.insert("note", 3, "followed"));
+        try (Events stream = events.join()) {
+          assertThat(stream.next().data()).contains("followed");
+        }
+      }
     }
   }
 

@@ -37,7 +37,7 @@ final class Receiver implements AutoCloseable {
   final BlockingQueue<Request> requests = new LinkedBlockingQueue<>();
   private final ExecutorService threads = Executors.newCachedThreadPool();
   private final HttpServer server =
-      HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+      HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 256);
   private volatile Answer answer = status(204);
 
   Receiver() throws IOException {

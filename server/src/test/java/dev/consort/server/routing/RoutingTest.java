@@ -100,7 +100,10 @@ class RoutingTest {
         .map(Reply::body)
         .containsOnly(server.publish("<n>1</n>", KEY, "a").body())
         .containsOnly("{\"message\":1,\"results\":1,\"failed\":0}");
-    assertRefused(server.publish("<n>2</n>", KEY, "a"), 422, "used for another message");
+    assertThat(together)
+        .filteredOn(reply -> reply.headers().firstValue("Idempotent-Replayed").isEmpty())
+        .hasSize(1);
+    assertRefused(server.publish("<n>2</n>", KEY, "a"), 422, "used with another body");
     assertThat(server.state("all").get("kept").asInt()).isEqualTo(1);
 
     List.of("b", "c", "d").forEach(key -> server.publish("<n/>", KEY, key).ok());

@@ -11,7 +11,9 @@ import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CountDownLatch;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.AutoClose;
@@ -82,6 +84,33 @@ class WebhooksTest {
       server.put("dead", "/n", receiver.url()).ok();
       server.awaitSent("dead");
       assertThat(receiver.requests).hasSize(30);
+    }
+  }
+
+  @Test
+  void oneReceiverGetsOnlySoManyRequestsAtOnce() throws Exception {
+    var released = new CountDownLatch(1);
+    other.answer(
+        exchange -> {
+          released.await();
+          exchange.sendResponseHeaders(204, -1);
+        });
+    Duration minute = Duration.ofMinutes(1);
+    var many = new RoutingLimits(200, 10, 1000, 1 << 20, 3, minute, minute, minute);
+    List<String> ids = IntStream.range(0, 130).mapToObj(n -> "s" + n).toList();
+    try (var server = new Routed(folder, many, "127.0.0.1")) {
+      ids.forEach(id -> server.put(id, "/n", other.url()).ok());
+      server.publish(1, 1);
+      List<String> waiting = new ArrayList<>(ids);
+      while (waiting.size() > 2) {
+        waiting.remove(other.next().json().get("subscription").asText());
+      }
+      server.put(waiting.get(0), "/n", receiver.url()).ok();
+      server.awaitSent(waiting.get(0));
+      assertThat(other.requests).isEmpty();
+
+      released.countDown();
+      assertThat(other.next().json().get("subscription").asText()).isEqualTo(waiting.get(1));
     }
   }
 
