@@ -1,6 +1,8 @@
 package dev.consort.server.writing;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.consort.algebra.errors.ConsortException;
+import dev.consort.algebra.errors.Problem;
 import dev.consort.project.Decision;
 import dev.consort.project.Peers;
 import dev.consort.project.Peers.PublishOption;
@@ -8,6 +10,7 @@ import dev.consort.project.Project;
 import dev.consort.project.printing.ReportJson;
 import dev.consort.server.http.Access;
 import dev.consort.server.http.Endpoints;
+import dev.consort.server.http.Guard;
 import dev.consort.server.http.Json;
 import dev.consort.server.http.Refusal;
 import dev.consort.server.http.Routes;
@@ -48,7 +51,24 @@ public final class WritingEndpoints implements Endpoints {
     context.queryParamMap().keySet().forEach(name -> query.put(name, context.queryParam(name)));
     context.queryParams("drop").forEach(query.putArray("drop")::add);
     Arguments arguments = new Arguments(query, "strategy", "drop");
-    return ReportJson.of(project.get().plan(arguments.options()), List.of());
+    try {
+      return ReportJson.of(project.get().plan(arguments.options()), List.of());
+    } catch (ConsortException failure) {
+      if (Guard.granted(context) == Access.WRITE) {
+        throw failure;
+      }
+      throw new ConsortException(
+          failure.problems().stream().map(WritingEndpoints::unquoted).toList(), failure);
+    }
+  }
+
+  /** A syntax error quotes the file, perhaps a URL with its password. */
+  private static Problem unquoted(Problem problem) {
+    return problem.category() == Problem.Category.SYNTAX
+        ? Problem.of(problem.category(), "there is a syntax error")
+            .at(problem.place())
+            .withHelp("the full token or `consort plan` shows it")
+        : problem;
   }
 
   private String sync(Context context) {

@@ -17,6 +17,17 @@ class WritingEndpointsTest {
   @TempDir Path folder;
 
   @Test
+  void aSyntaxErrorQuotesNothingToTheReadOnlyToken(@TempDir Path own) {
+    try (var served = new Served(own, Map.of("main.dl", "source n(x: int)."))) {
+      served.write("main.dl", "source n(x: int) \"http://me:s3cret@localhost/n.csv\".");
+      assertThat(served.client().get("/api/plan").error()).contains("unexpected");
+      assertThat(served.reader().get("/api/plan").body())
+          .contains("syntax error", "main.dl")
+          .doesNotContain("s3cret");
+    }
+  }
+
+  @Test
   void planSyncRefreshAndDecide() {
     try (var served = new Served(folder, Map.of("a.dl", SOURCE, "n.csv", "x\n1\n"))) {
       Client client = served.client();
