@@ -9,6 +9,10 @@
 
   <artifactId>consort-project</artifactId>
 
+  <properties>
+    <test.forks>2</test.forks>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.consort</groupId>
