@@ -5,6 +5,7 @@ import dev.consort.cli.terminal.Caller;
 import dev.consort.cli.terminal.Terminal;
 import dev.consort.formats.FormatException;
 import dev.consort.formats.Input;
+import dev.consort.formats.TemporaryFiles;
 import dev.consort.project.sources.FileSources;
 import java.io.IOException;
 import java.io.InputStream;
@@ -23,7 +24,7 @@ record ArgumentFile(String name, Path path, boolean isCopy) implements AutoClose
       Path path = folder.resolve(argument);
       Optional<Caller> caller = terminal.caller();
       if (caller.isPresent() && differsByProcess(path)) {
-        return copyOf(new Input(argument, () -> caller.get().open(path)), terminal);
+        return copyOf(new Input(argument, () -> caller.get().open(path)));
       }
       if (Files.isRegularFile(path)) {
         return new ArgumentFile(argument, path, false);
@@ -34,7 +35,7 @@ record ArgumentFile(String name, Path path, boolean isCopy) implements AutoClose
             .exception();
       }
     }
-    return copyOf(input, terminal);
+    return copyOf(input);
   }
 
   /** As {@code /dev/stdin} does, and the {@code /dev/fd/63} that a shell makes of {@code <(…)}. */
@@ -42,17 +43,13 @@ record ArgumentFile(String name, Path path, boolean isCopy) implements AutoClose
     return path.normalize().startsWith("/dev") || path.normalize().startsWith("/proc");
   }
 
-  private static ArgumentFile copyOf(Input input, Terminal terminal) throws IOException {
+  private static ArgumentFile copyOf(Input input) throws IOException {
     try (InputStream in = input.open()) {
-      Path copy = Files.createTempFile("consort", ".input");
-      if (terminal.caller().isEmpty()) {
-        // A server would remember every such name until it stops.
-        copy.toFile().deleteOnExit();
-      }
+      Path copy = TemporaryFiles.create();
       try (var out = Files.newOutputStream(copy)) {
         in.transferTo(out);
       } catch (IOException failure) {
-        Files.delete(copy);
+        TemporaryFiles.delete(copy);
         throw FormatException.unreadable(input.name(), 0, failure);
       }
       return new ArgumentFile(input.name(), copy, true);
@@ -71,7 +68,7 @@ record ArgumentFile(String name, Path path, boolean isCopy) implements AutoClose
   @Override
   public void close() throws IOException {
     if (isCopy) {
-      Files.delete(path);
+      TemporaryFiles.delete(path);
     }
   }
 }

@@ -3,6 +3,7 @@ package dev.consort.project.sources;
 import dev.consort.formats.Download;
 import dev.consort.formats.Download.Validators;
 import dev.consort.formats.FormatException;
+import dev.consort.formats.TemporaryFiles;
 import dev.consort.project.folder.InputErrors;
 import java.io.IOException;
 import java.io.InputStream;
@@ -80,7 +81,7 @@ final class RemoteFile implements SourceFile {
   public void release() {
     try {
       if (copy != null) {
-        Files.deleteIfExists(copy);
+        TemporaryFiles.delete(copy);
       }
     } catch (IOException failure) {
       throw new UncheckedIOException(failure);
@@ -103,8 +104,7 @@ final class RemoteFile implements SourceFile {
         return false;
       }
       try (InputStream body = response.get().body()) {
-        copy = Files.createTempFile("consort-download-", null);
-        copy.toFile().deleteOnExit();
+        copy = TemporaryFiles.create();
         try (OutputStream out = Files.newOutputStream(copy)) {
           body.transferTo(out);
         }

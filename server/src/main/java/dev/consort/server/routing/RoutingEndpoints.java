@@ -11,6 +11,7 @@ import dev.consort.broker.Outcome;
 import dev.consort.broker.message.Message;
 import dev.consort.formats.Printable;
 import dev.consort.server.http.Access;
+import dev.consort.server.http.Arguments;
 import dev.consort.server.http.Body;
 import dev.consort.server.http.Endpoints;
 import dev.consort.server.http.EventStream;
@@ -97,9 +98,9 @@ public final class RoutingEndpoints implements Endpoints {
       throw Refusal.badRequest(
           "an id has up to 200 letters, digits and `_.:@-`, and starts with a letter, a digit or `_`");
     }
-    Fields fields = Fields.of(context, "query", "webhook");
-    Webhook webhook = fields.optional("webhook").map(Webhook::parse).orElse(null);
-    boolean isNew = router().put(id, fields.required("query"), webhook);
+    Arguments given = Arguments.of(context, "query", "webhook");
+    Webhook webhook = given.optionalText("webhook").map(Webhook::parse).orElse(null);
+    boolean isNew = router().put(id, given.text("query"), webhook);
     Json.send(context.status(isNew ? 201 : 200), Json.object().put("id", id).put("created", isNew));
   }
 
@@ -134,8 +135,8 @@ public final class RoutingEndpoints implements Endpoints {
   }
 
   private static void tryOut(Context context) {
-    Fields fields = Fields.of(context, "query", "message");
-    Outcome outcome = Language.tryOut(fields.required("query"), fields.required("message"));
+    Arguments given = Arguments.of(context, "query", "message");
+    Outcome outcome = Language.tryOut(given.text("query"), given.text("message"));
     if (!outcome.failures().isEmpty()) {
       String cause = Language.describe(outcome.failures().get(0));
       throw new Refusal(400, Problem.of(Category.EVALUATION, cause).at(Place.of("query")));

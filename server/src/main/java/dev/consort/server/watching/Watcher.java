@@ -1,6 +1,7 @@
 package dev.consort.server.watching;
 
 import dev.consort.algebra.errors.ConsortException;
+import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.plan.Method;
 import dev.consort.algebra.program.Program;
 import dev.consort.project.Project;
@@ -10,6 +11,8 @@ import dev.consort.project.WriteOptions;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.OptionalLong;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -24,6 +27,10 @@ public final class Watcher implements AutoCloseable {
   /** Looking at a large folder takes no more than about this fraction of a core. */
   private static final int PAUSE_PER_LOOK = 20;
 
+  private static final long RETRY_PAUSE = TimeUnit.SECONDS.toNanos(2);
+  private static final Set<Problem.Category> PASSING =
+      Set.of(Problem.Category.DATABASE, Problem.Category.BUSY);
+
   private final Supplier<Project> project;
   private final Consumer<Report> versions;
   private final Consumer<Throwable> failures;
@@ -34,6 +41,9 @@ public final class Watcher implements AutoCloseable {
   private volatile Program program;
   private Map<String, String> synced = Map.of();
   private Map<String, String> seen = Map.of();
+
+  /** When the last sync failed, if that was the database's fault and no file's. */
+  private OptionalLong outage = OptionalLong.empty();
 
   /**
    * Does nothing until it is started.
@@ -98,7 +108,9 @@ public final class Watcher implements AutoCloseable {
 
   /** A file that is still being written is left until it has stayed the same for one pause. */
   private void syncIfSaved(Map<String, String> now) {
-    if (now.equals(seen) && !now.equals(synced)) {
+    boolean isRetryDue =
+        outage.isPresent() && System.nanoTime() - outage.getAsLong() >= RETRY_PAUSE;
+    if (now.equals(seen) && (isRetryDue || !now.equals(synced))) {
       syncAt(now);
     }
     seen = now;
@@ -111,15 +123,21 @@ public final class Watcher implements AutoCloseable {
 
   private void syncAt(Map<String, String> stamps) {
     synced = stamps;
-    boolean succeeded =
-        attempt(
-            "sync",
-            () -> {
-              current = project.get();
-              return current.sync();
-            });
-    if (!succeeded && !program.relations().isEmpty()) {
+    if (!attempt("sync", this::syncNotingOutage) && !program.relations().isEmpty()) {
       refresh();
+    }
+  }
+
+  private Report syncNotingOutage() {
+    outage = OptionalLong.empty();
+    try {
+      current = project.get();
+      return current.sync();
+    } catch (ConsortException failure) {
+      if (PASSING.contains(failure.problems().get(0).category())) {
+        outage = OptionalLong.of(System.nanoTime());
+      }
+      throw failure;
     }
   }
 

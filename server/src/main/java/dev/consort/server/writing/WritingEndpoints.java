@@ -9,6 +9,7 @@ import dev.consort.project.Peers.PublishOption;
 import dev.consort.project.Project;
 import dev.consort.project.printing.ReportJson;
 import dev.consort.server.http.Access;
+import dev.consort.server.http.Arguments;
 import dev.consort.server.http.Endpoints;
 import dev.consort.server.http.Guard;
 import dev.consort.server.http.Json;

@@ -167,9 +167,9 @@ class RoutingTest {
     assertRefused(server.put("a", "matches(/n, 'x')", null), 400, "does not support matches()");
     assertRefused(server.put("a", "1" + " ".repeat(1 << 16), null), 400, "65536 characters");
     assertRefused(server.put("a%20b", "/n", null), 400, "an id has");
-    assertRefused(server.client().send("PUT", a, "{\"query\":1}"), 400, "must be a string");
-    assertRefused(server.client().send("PUT", a, "{}"), 400, "no `query`");
-    assertRefused(server.client().send("PUT", a, "{\"hook\":\"\"}"), 400, "field \"hook\"");
+    assertRefused(server.client().send("PUT", a, "{\"query\":1}"), 400, "`query` must be a text");
+    assertRefused(server.client().send("PUT", a, "{}"), 400, "`query` must be a text");
+    assertRefused(server.client().send("PUT", a, "{\"hook\":\"\"}"), 400, "member `hook`");
     assertRefused(server.client().send("DELETE", a + "b", ""), 404, "no subscription \"ab\"");
     assertRefused(server.reader().get(a + "b/results"), 404, "no subscription \"ab\"");
     assertRefused(server.reader().get(a + "/results?after=x"), 400, "a message's number");

@@ -3,6 +3,7 @@ package dev.consort.server.watching;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpServer;
+import dev.consort.algebra.errors.Problem;
 import dev.consort.project.Project;
 import dev.consort.server.EditedSettings;
 import java.io.IOException;
@@ -16,7 +17,9 @@ import java.time.Duration;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -77,9 +80,33 @@ class WatcherTest {
     }
   }
 
+  @Test
+  void aSyncThatTheDatabaseFailedIsTriedAgainWithoutASave() throws Exception {
+    save("a.dl", "source n(x: int).");
+    var calls = new AtomicInteger();
+    try (Project project = Project.open(root);
+        Watcher watcher =
+            watcher(
+                () -> {
+                  if (calls.incrementAndGet() == 2) {
+                    throw Problem.of(Problem.Category.DATABASE, "it is down").exception();
+                  }
+                  return project;
+                })) {
+      watcher.sync();
+      assertThat(next()).contains("it is down");
+      watcher.start(true, null);
+      assertThat(next()).isEqualTo("version 1: 0 rows");
+    }
+  }
+
   private Watcher watcher(Project project) {
+    return watcher(new EditedSettings(project));
+  }
+
+  private Watcher watcher(Supplier<Project> project) {
     return new Watcher(
-        new EditedSettings(project),
+        project,
         report ->
             heard.add("version " + report.version() + ": " + report.relation("n").rows() + " rows"),
         failure -> heard.add(String.valueOf(failure.getMessage())));

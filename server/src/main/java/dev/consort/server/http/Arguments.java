@@ -1,25 +1,23 @@
-package dev.consort.server.writing;
+package dev.consort.server.http;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.errors.Spelling;
 import dev.consort.algebra.plan.Strategy;
 import dev.consort.project.WriteOptions;
-import dev.consort.server.http.Body;
-import dev.consort.server.http.Json;
-import dev.consort.server.http.Refusal;
 import io.javalin.http.Context;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 
 /** The members of a JSON object, as a command's options. One that is misspelt is refused. */
-final class Arguments {
+public final class Arguments {
   private final JsonNode object;
 
-  Arguments(JsonNode object, String... known) {
+  public Arguments(JsonNode object, String... known) {
     this.object = object;
     String help = "the members are " + String.join(", ", known);
     for (var member : object.properties()) {
@@ -34,28 +32,32 @@ final class Arguments {
   }
 
   /** Those of a request's body, which may be empty. */
-  static Arguments of(Context context, String... known) {
+  public static Arguments of(Context context, String... known) {
     return new Arguments(Body.of(context).length == 0 ? Json.object() : Json.body(context), known);
   }
 
-  WriteOptions options() {
+  public WriteOptions options() {
     return WriteOptions.of(
             object.has("strategy") ? choice("strategy", Strategy.values()) : Strategy.AUTO)
         .dropping(texts("drop"))
         .renaming(textsByName("rename"));
   }
 
-  boolean flag(String name) {
+  public boolean flag(String name) {
     require(!object.has(name) || object.get(name).isBoolean(), name, "true or false");
     return object.path(name).asBoolean();
   }
 
-  String text(String name) {
+  public String text(String name) {
     require(object.path(name).isTextual(), name, "a text");
     return object.get(name).asText();
   }
 
-  List<String> texts(String name) {
+  public Optional<String> optionalText(String name) {
+    return object.hasNonNull(name) ? Optional.of(text(name)) : Optional.empty();
+  }
+
+  public List<String> texts(String name) {
     List<JsonNode> items = list(name);
     require(items.stream().allMatch(JsonNode::isTextual), name, "a list of texts");
     return items.stream().map(JsonNode::asText).toList();
@@ -73,12 +75,12 @@ final class Arguments {
     return texts;
   }
 
-  List<JsonNode> list(String name) {
+  public List<JsonNode> list(String name) {
     require(!object.has(name) || object.get(name).isArray(), name, "a list");
     return object.path(name).valueStream().toList();
   }
 
-  <T extends Enum<T>> T choice(String name, T[] choices) {
+  public <T extends Enum<T>> T choice(String name, T[] choices) {
     List<String> words =
         Arrays.stream(choices).map(choice -> choice.name().toLowerCase(Locale.ROOT)).toList();
     int chosen = words.indexOf(object.path(name).asText());
