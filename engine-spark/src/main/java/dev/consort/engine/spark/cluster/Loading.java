@@ -16,10 +16,8 @@ import org.apache.spark.util.SerializableConfiguration;
 /** A task in which an executor reads some batches and writes them as Parquet files. */
 public record Loading(List<Integer> positions, List<Workers.Batch> batches)
     implements Serializable {
-  private static final long TASK_BYTES = 64 << 20;
-
-  /** A batch of this size shares its file with no later one, so that it can be replaced alone. */
-  private static final long OWN_FILE_ROWS = 50_000;
+  /** Enough for a file that needs no merging, and little to rewrite when one batch changes. */
+  private static final long TASK_BYTES = 12 << 20;
 
   /** The files that a task wrote, or else the positions of its batches. */
   public record Outcome(List<DataFile> files, List<Integer> left) implements Serializable {}
@@ -67,7 +65,7 @@ public record Loading(List<Integer> positions, List<Workers.Batch> batches)
     try (var writer = new ParquetWriter(hadoop, folder, shape)) {
       for (Workers.Batch batch : batches) {
         batch.read(writer::add);
-        writer.endFileOf(OWN_FILE_ROWS);
+
         TaskContext.get().taskMetrics().inputMetrics().incBytesRead(batch.bytes());
       }
       return new Outcome(writer.finish(), List.of());

@@ -62,7 +62,7 @@ public final class ParquetWriter implements AutoCloseable {
   }
 
   /** Ends the current file, if it has so many rows. */
-  public void endFileOf(long least) {
+  private void endFileOf(long least) {
     FileAppender<GenericRecord> full = appender;
     if (full != null && rows >= least) {
       appender = null;
