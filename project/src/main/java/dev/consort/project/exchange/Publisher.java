@@ -22,10 +22,8 @@ import dev.consort.project.catalog.RecordJson;
 import dev.consort.project.sync.Compiler;
 import dev.consort.rules.sharing.PublishedProgram;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -39,10 +37,7 @@ import java.util.UUID;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 
-/**
- * Makes a project's next publication. The exchange takes it before the database commits, so a
- * publisher that is cut off in between finds its own attempt there, and carries on after it.
- */
+/** Makes a project's next publication. */
 public final class Publisher {
   /**
    * A snapshot is added once replaying would cost this many times the rows, and is worth a file.
@@ -59,7 +54,7 @@ public final class Publisher {
   private final Transaction transaction;
   private final Exchange exchange;
   private final Workspace workspace;
-  private final Path attemptFile;
+  private final Attempts attempts;
   private final String self;
   private final History history;
   private final long number;
@@ -79,7 +74,7 @@ public final class Publisher {
     this.transaction = catalog.transaction();
     this.exchange = exchange;
     this.workspace = workspace;
-    this.attemptFile = folder.resolve(".consort").resolve("publish.attempt");
+    this.attempts = Attempts.of(folder);
     this.self = catalog.program().governance().self();
     this.history = new History(exchange, self, workspace);
     this.number = history.latest() + 1;
@@ -89,7 +84,7 @@ public final class Publisher {
     boolean follows =
         history.latest() == last.number() && history.holds(last.number(), last.digest());
     if (!follows && !options.contains(Peers.PublishOption.ADOPT)) {
-      requireOwnAttempt(last);
+      attempts.requireOwn(self, history, last);
     }
     if (number == 1 && catalog.program().governance().network().shares().isEmpty()) {
       throw Problem.of(Problem.Category.INPUT, "this project shares nothing")
@@ -178,18 +173,12 @@ public final class Publisher {
       files.forEach(file -> paths.add(workspace.path().resolve(file.name())));
       remember(Digests.of(text));
 
-      Files.createDirectories(attemptFile.getParent());
-      Files.writeString(
-          attemptFile,
-          attempt + "\n",
-          StandardOpenOption.CREATE,
-          StandardOpenOption.APPEND,
-          StandardOpenOption.SYNC);
+      attempts.add(attempt);
       if (!exchange.add(self, number, paths)) {
-        throw rival("another project has just published as `" + self + "`");
+        throw Attempts.rival("another project has just published as `" + self + "`");
       }
       commit();
-      Files.delete(attemptFile);
+      attempts.clear();
     } catch (IOException e) {
       throw new ConsortException(
           List.of(Problem.of(Problem.Category.INPUT, "cannot publish: " + e)), e);
@@ -287,33 +276,5 @@ public final class Publisher {
     transaction.run(
         withdrawn.<Step>map(name -> new Step.Drop(Table.rows(Outgoing.copyOf(name)))).toList());
     catalog.recordPublished(new Published(self, number, digest, columns));
-  }
-
-  private void requireOwnAttempt(Published last) {
-    if (!history.holds(last.number(), last.digest())) {
-      throw rival("the exchange no longer holds this project's publication " + last.number());
-    }
-    try {
-      // A full disk may have cut a line short, so that the next one continues it.
-      String attempts = Files.exists(attemptFile) ? Files.readString(attemptFile) : "";
-      String latest = history.manifest(history.latest()).attempt();
-      if (latest.isEmpty() || !attempts.contains(latest + "\n")) {
-        throw rival(
-            "the exchange holds "
-                + self
-                + "'s publication "
-                + history.latest()
-                + ", which this project did not make");
-      }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-  }
-
-  private static ConsortException rival(String message) {
-    return Problem.of(Problem.Category.DATA_LOSS, message)
-        .withHelp(
-            "check `name` and `exchange`; if this project is to take the name over, `consort publish --adopt` publishes all its rows after what is there")
-        .exception();
   }
 }

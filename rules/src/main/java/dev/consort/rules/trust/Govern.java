@@ -2,7 +2,6 @@ package dev.consort.rules.trust;
 
 import dev.consort.algebra.Atom;
 import dev.consort.algebra.Expr;
-import dev.consort.algebra.Function;
 import dev.consort.algebra.Node;
 import dev.consort.algebra.Stratum;
 import dev.consort.algebra.Term;
@@ -17,14 +16,12 @@ import dev.consort.rules.checking.Policies.Ground;
 import dev.consort.rules.checking.Rule;
 import dev.consort.rules.syntax.Limits;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -54,11 +51,11 @@ public final class Govern {
   private final Definitions definitions;
   private final Reliance reliance;
   private final Marking marking;
+  private final Barring barring;
   private final Shunning shunning;
   private final Map<String, Relation> relations = new TreeMap<>();
   private final Map<String, Curation> curations = new TreeMap<>();
   private final List<Governance.Key> keys = new ArrayList<>();
-  private final List<Governance.Bar> explained = new ArrayList<>();
 
   private Govern(
       Compilation plain,
@@ -84,6 +81,7 @@ public final class Govern {
     relations.putAll(shunning.parts);
     this.strata = Stratifier.stratify(shunning.nodes.values());
     this.reliance = new Reliance(strata, viewNodes, policies, bars, asWritten);
+    this.barring = new Barring(bars, policies.self());
     this.marking = new Marking(reliance, relations, keys);
 
     Map<String, List<Fact>> accepts = byRelation(policies.accepted());
@@ -150,7 +148,7 @@ public final class Govern {
                 policies.providers(),
                 keys,
                 rejections,
-                explained,
+                barring.explained(),
                 rewritten(),
                 program.governance().network())),
         definitions.facts);
@@ -178,7 +176,7 @@ public final class Govern {
           .exception();
     }
     List<Ground> questions =
-        Stream.concat(marks.stream(), distrusts(relation).map(Bar::ground)).toList();
+        Stream.concat(marks.stream(), barring.on(relation).map(Bar::ground)).toList();
     List<Term> terms = new ArrayList<>();
     for (Term term : node.input()) {
       List<Ground> open =
@@ -208,7 +206,7 @@ public final class Govern {
   private void rewriteBag(Relation relation, Node node) {
     String name = node.name();
     Curation curation = curation(relation);
-    if (curation.isEmpty() && distrusts(relation).findAny().isEmpty()) {
+    if (curation.isEmpty() && barring.on(relation).findAny().isEmpty()) {
       return;
     }
     String given = name + Governance.GIVEN;
@@ -264,48 +262,9 @@ public final class Govern {
    */
   private Optional<Term> clean(
       Relation relation, Term term, java.util.function.Function<Ground, Expr> restsOn) {
-    Set<Expr> allowed = new TreeSet<>(Comparator.comparing(Object::toString));
-    for (Bar distrust : distrusts(relation).toList()) {
-      Expr rests = restsOn.apply(distrust.ground());
-      List<Expr> conditions =
-          distrust.conditions().stream()
-              .map(each -> each.substitute(field -> term.head().get(field.column())))
-              .toList();
-      if (rests.equals(Expr.of(true)) && conditions.isEmpty()) {
-        noteBar(distrust, term);
-        return Optional.empty();
-      }
-      if (!rests.equals(Expr.of(false))) {
-        Expr matches = Expr.test(Function.IS_TRUE, Definitions.all(conditions));
-        Expr barred =
-            rests.equals(Expr.of(true))
-                ? matches
-                : Expr.test(Function.CASE, rests, matches, Expr.of(false));
-        allowed.add(Expr.test(Function.NOT, conditions.isEmpty() ? rests : barred));
-        noteBar(distrust, term.where(barred));
-      }
-    }
-    return Optional.of(
-        marking.marked(
-            relation,
-            curation(relation).withoutRejected(term.where(List.copyOf(allowed))),
-            restsOn));
-  }
-
-  private void noteBar(Bar bar, Term barred) {
-    String name = bar.ground().name();
-    String ground =
-        bar.ground().isPeer()
-            ? "from " + name
-            : "via "
-                + (Relation.peerOf(name).equals(policies.self())
-                    ? name.substring(policies.self().length() + 1)
-                    : name);
-    explained.add(new Governance.Bar(bar.node(), ground, bar.place(), barred));
-  }
-
-  private Stream<Bar> distrusts(Relation relation) {
-    return bars.stream().filter(bar -> bar.node().equals(relation.node()));
+    return barring
+        .unbarred(relation, term, restsOn)
+        .map(left -> marking.marked(relation, curation(relation).withoutRejected(left), restsOn));
   }
 
   private Relation relation(String node) {
