@@ -28,6 +28,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** A project's dealings with its exchange. */
@@ -191,9 +192,7 @@ public final class Peers {
   }
 
   private Publication withPublisher(
-      Catalog catalog,
-      PublishOption[] options,
-      java.util.function.Function<Publisher, Publication> work) {
+      Catalog catalog, PublishOption[] options, Function<Publisher, Publication> work) {
     if (!loading.text(catalog.requireSynced()).digest().equals(catalog.state().programDigest())) {
       throw Problem.of(
               Problem.Category.INPUT,

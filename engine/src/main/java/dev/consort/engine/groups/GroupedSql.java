@@ -1,6 +1,5 @@
 package dev.consort.engine.groups;
 
-import dev.consort.algebra.Expr;
 import dev.consort.algebra.groups.Cut;
 import dev.consort.algebra.groups.SortKey;
 import dev.consort.algebra.groups.Summary;
@@ -11,7 +10,6 @@ import dev.consort.engine.sql.Scope;
 import dev.consort.engine.sql.Select;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Collectors;
 
 /** Writes grouped queries as SQL. */
 public record GroupedSql(Dialect dialect, QuerySql queries) {
@@ -42,7 +40,7 @@ public record GroupedSql(Dialect dialect, QuerySql queries) {
     if (query instanceof GroupedQuery.Merged merged) {
       String stored = scope.find(merged.stored()).orElseThrow();
       MergeSql merge = new MergeSql(dialect, merged.summary());
-      return Optional.of(merge.select(input.sql(), stored, all(merged.match())));
+      return Optional.of(merge.select(input.sql(), stored, dialect.scalars().all(merged.match())));
     }
     if (query instanceof GroupedQuery.Windowed windowed) {
       WindowSql windows = new WindowSql(aggregates, windowed.partition(), windowed.calls());
@@ -58,7 +56,7 @@ public record GroupedSql(Dialect dialect, QuerySql queries) {
             : "SELECT a0.* FROM (%s) a0 WHERE EXISTS (SELECT 1 FROM %s a1 WHERE %s)";
     return scope
         .find(within.keys())
-        .map(keys -> semijoin.formatted(input.sql(), keys, all(within.match())));
+        .map(keys -> semijoin.formatted(input.sql(), keys, dialect.scalars().all(within.match())));
   }
 
   private static String trimmed(
@@ -85,13 +83,5 @@ public record GroupedSql(Dialect dialect, QuerySql queries) {
             input.sql(),
             cut.end(),
             skips ? " AND number > " + cut.offset() : "");
-  }
-
-  private String all(List<Expr> conditions) {
-    return conditions.isEmpty()
-        ? "TRUE"
-        : conditions.stream()
-            .map(dialect.scalars()::condition)
-            .collect(Collectors.joining(" AND "));
   }
 }

@@ -10,7 +10,6 @@ import dev.consort.engine.scalars.ScalarSql;
 import dev.consort.engine.sql.Select;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -91,7 +90,7 @@ final class Writing {
               + " a0 USING "
               + keys.get()
               + " a1 WHERE "
-              + all(remove.match());
+              + scalars.all(remove.match());
       write(
           remove.target(),
           table,
@@ -128,7 +127,7 @@ final class Writing {
               : "SELECT id FROM (SELECT a0.ctid AS id, a1.w, row_number() OVER (PARTITION BY a1.line)"
                   + " AS copy FROM %1$s a0, (SELECT *, row_number() OVER () AS line FROM %2$s s"
                   + " WHERE w < 0) a1 WHERE %3$s) s WHERE copy <= -w";
-      String found = copies.formatted(table.reference(), rows.reference(), all(match));
+      String found = copies.formatted(table.reference(), rows.reference(), scalars.all(match));
       String delete =
           "DELETE FROM " + table.reference() + " WHERE ctid = ANY (ARRAY(" + found + "))";
       tuning.run(lookups, () -> session.defer(delete));
@@ -170,11 +169,5 @@ final class Writing {
   private Lookups joining(Table target, Table keys, List<Expr> match) {
     Term join = Term.of(List.of(Atom.scan(target), Atom.scan(keys)), match, List.of(Expr.of(true)));
     return computing.lookups(Query.copies(join.types(), List.of(join)));
-  }
-
-  private String all(List<Expr> conditions) {
-    return conditions.isEmpty()
-        ? "TRUE"
-        : conditions.stream().map(scalars::render).collect(Collectors.joining(" AND "));
   }
 }

@@ -1,6 +1,8 @@
 package dev.consort.engine.scalars;
 
 import dev.consort.algebra.Expr;
+import java.util.List;
+import java.util.stream.Collectors;
 
 /**
  * Renders expressions for one engine. A field is {@code a{atom}.c{column}}, and a tally {@code
@@ -12,5 +14,12 @@ public interface Scalars {
   /** A whole condition of a {@code WHERE} or an {@code ON}, in a form that engines can join on. */
   default String condition(Expr expression) {
     return render(expression);
+  }
+
+  /** The conjunction of conditions, of which there may be none. */
+  default String all(List<Expr> conditions) {
+    return conditions.isEmpty()
+        ? "TRUE"
+        : conditions.stream().map(this::condition).collect(Collectors.joining(" AND "));
   }
 }

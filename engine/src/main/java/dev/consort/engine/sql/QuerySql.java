@@ -9,6 +9,7 @@ import dev.consort.engine.groups.GroupedSql;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -140,8 +141,7 @@ public final class QuerySql {
   }
 
   /** Nested by halves, since databases limit the depth of a statement. */
-  private static String unionOf(
-      List<TermSql> terms, java.util.function.Function<TermSql, String> select) {
+  private static String unionOf(List<TermSql> terms, Function<TermSql, String> select) {
     if (terms.size() <= 3) {
       return terms.stream().map(select).collect(Collectors.joining(" UNION ALL "));
     }

@@ -15,6 +15,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Runs SQL over JDBC, and turns its failures into problems. */
@@ -22,11 +23,10 @@ public final class Statements {
   private static final int FETCH_ROWS = 10_000;
 
   private final Connection connection;
-  private final java.util.function.Function<SQLException, Problem> explain;
+  private final Function<SQLException, Problem> explain;
   private Consumer<String> trace = statement -> {};
 
-  public Statements(
-      Connection connection, java.util.function.Function<SQLException, Problem> explain) {
+  public Statements(Connection connection, Function<SQLException, Problem> explain) {
     this.connection = connection;
     this.explain = explain;
   }

@@ -14,7 +14,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -199,13 +198,14 @@ public final class StepRunner implements Scope {
 
   private String deletion(Table target, Table keys, List<Expr> match) {
     return "DELETE FROM %s AS a0 USING %s a1 WHERE %s"
-        .formatted(storage.reference(target), storage.reference(keys), all(match));
+        .formatted(
+            storage.reference(target), storage.reference(keys), dialect.scalars().all(match));
   }
 
   /** Gives the number of copies that it deleted, as {@code Transaction.tryApply} does. */
   long apply(Step.Apply apply, @Nullable Table removed) {
     Delta delta = measure(apply.change());
-    var sql = new ApplySql(apply, all(apply.match()), storage);
+    var sql = new ApplySql(apply, dialect.scalars().all(apply.match()), storage);
     long deleted = 0;
     if (delta.deleted() > 1 && removed != null) {
       keepDeleted(sql.deletion(delta), apply.bag(), removed, queries.nothing(apply.types(), false));
@@ -231,13 +231,5 @@ public final class StepRunner implements Scope {
   private void grow(Table table, long rows) {
     measured.remove(table);
     sizes.computeIfPresent(table, (unused, size) -> size + rows);
-  }
-
-  private String all(List<Expr> conditions) {
-    return conditions.isEmpty()
-        ? "TRUE"
-        : conditions.stream()
-            .map(dialect.scalars()::condition)
-            .collect(Collectors.joining(" AND "));
   }
 }

@@ -88,12 +88,7 @@ final class TermSql {
       return;
     }
     String item = relation.get() + " a" + atom;
-    String match =
-        absent.match().isEmpty()
-            ? "TRUE"
-            : absent.match().stream()
-                .map(dialect.scalars()::condition)
-                .collect(Collectors.joining(" AND "));
+    String match = dialect.scalars().all(absent.match());
     if (dialect.hasAntiJoin()) {
       from.append(" ANTI JOIN ").append(item).append(" ON ").append(match);
     } else {

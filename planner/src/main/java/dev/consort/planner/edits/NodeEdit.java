@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
@@ -128,8 +129,7 @@ final class NodeEdit {
             });
   }
 
-  private List<Step> steps(
-      Rewriting rewriting, java.util.function.Function<List<Term>, List<Step>> use) {
+  private List<Step> steps(Rewriting rewriting, Function<List<Term>, List<Step>> use) {
     List<Step> steps = new ArrayList<>(rewriting.preparation());
     steps.addAll(FailureProbe.around(node, rewriting.terms(), bench, use));
     return steps;

@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -130,7 +131,7 @@ public final class FixpointMaintenance implements Maintenance {
    *
    * @param doneSoFar what has by then been added to a member's stored rows
    */
-  private Step.@Nullable Bound patience(java.util.function.Function<Node, List<Term>> doneSoFar) {
+  private Step.@Nullable Bound patience(Function<Node, List<Term>> doneSoFar) {
     if (!closes || strategy != Strategy.AUTO) {
       return null;
     }

@@ -10,6 +10,7 @@ import dev.consort.planner.DeferFailures;
 import dev.consort.planner.Matching;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,14 +20,12 @@ import org.jspecify.annotations.Nullable;
  * @param store where a member's rows are
  * @param remembers whether the added rows are also collected in {@link #ADDED}
  */
-record Growth(
-    Recursion recursion, java.util.function.Function<String, Table> store, boolean remembers) {
+record Growth(Recursion recursion, Function<String, Table> store, boolean remembers) {
   static final String ADDED = "added";
   private static final String FRONTIER = "frontier";
 
   /** Adds what the seeds derive, and all that follows. */
-  List<Step> steps(
-      java.util.function.Function<Node, List<Term>> seeds, Step.@Nullable Bound patience) {
+  List<Step> steps(Function<Node, List<Term>> seeds, Step.@Nullable Bound patience) {
     Runaway runaway = new Runaway(recursion);
     List<Step> steps = new ArrayList<>();
     List<Step> round = new ArrayList<>();

@@ -14,6 +14,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 
 /** Views and sizes set by hand. Tables named {@code big…} have a million rows, and others ten. */
 final class Shelf implements Stock {
@@ -41,7 +42,7 @@ final class Shelf implements Stock {
   }
 
   /** What a move makes of the first of some terms. */
-  List<Sum> apply(java.util.function.Function<Library, Move> move, String... terms) {
+  List<Sum> apply(Function<Library, Move> move, String... terms) {
     return move.apply(library).apply(sum(terms), sum(terms[0]).coefficients().firstKey());
   }
 

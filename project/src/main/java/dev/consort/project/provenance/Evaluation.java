@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.BinaryOperator;
+import java.util.function.Function;
 
 /**
  * The least values in a semiring that a whole derivation graph allows. Rows with finitely many
@@ -31,11 +32,7 @@ final class Evaluation<T> {
   private final Set<Vertex> endless;
   private final Readiness readiness;
 
-  Evaluation(
-      Roles roles,
-      Walk walk,
-      Semiring<T> semiring,
-      java.util.function.Function<Fact, T> valuation) {
+  Evaluation(Roles roles, Walk walk, Semiring<T> semiring, Function<Fact, T> valuation) {
     this.semiring = semiring;
     walk.vertices().stream()
         .filter(vertex -> roles.node(vertex.node) instanceof Node.Source)

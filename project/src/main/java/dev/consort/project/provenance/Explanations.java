@@ -12,6 +12,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** Turns the rows of a {@link Walk} into an {@link Explanation}. */
@@ -21,16 +22,16 @@ final class Explanations {
 
   private final Reader reader;
   private final Roles roles;
-  private final java.util.function.Function<Vertex, List<Vertex.Way>> ways;
-  private final java.util.function.Function<Vertex, List<Vertex>> sameRow;
+  private final Function<Vertex, List<Vertex.Way>> ways;
+  private final Function<Vertex, List<Vertex>> sameRow;
   private final Map<List<Vertex>, Integer> positions = new HashMap<>();
   private final List<List<Vertex>> rows = new ArrayList<>();
   private int keyedRows;
 
   private Explanations(
       Reader reader,
-      java.util.function.Function<Vertex, List<Vertex.Way>> ways,
-      java.util.function.Function<Vertex, List<Vertex>> sameRow) {
+      Function<Vertex, List<Vertex.Way>> ways,
+      Function<Vertex, List<Vertex>> sameRow) {
     this.reader = reader;
     this.roles = reader.roles;
     this.ways = ways;

@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -105,8 +106,7 @@ public final class Provenance {
    *
    * @param valuation the value of one copy of a source row, or of a fact or an accepted row
    */
-  public <T> T evaluate(
-      String fact, Semiring<T> semiring, java.util.function.Function<Fact, T> valuation) {
+  public <T> T evaluate(String fact, Semiring<T> semiring, Function<Fact, T> valuation) {
     Pattern row = only(fact);
     return evaluate(row, semiring, valuation).orElseThrow(() -> tooMany(row));
   }
@@ -151,8 +151,7 @@ public final class Provenance {
         : Optional.empty();
   }
 
-  private <T> Optional<T> evaluate(
-      Pattern row, Semiring<T> semiring, java.util.function.Function<Fact, T> valuation) {
+  private <T> Optional<T> evaluate(Pattern row, Semiring<T> semiring, Function<Fact, T> valuation) {
     return wholeGraph(row)
         .map(
             walk ->

@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Announces each way of a graph as soon as all of its inputs are finished. */
@@ -24,7 +25,7 @@ final class Readiness {
   private final List<Waiting> withoutInputs = new ArrayList<>();
   private final Map<Vertex, List<Waiting>> uses = new HashMap<>();
 
-  Readiness(List<Vertex> vertices, java.util.function.Function<Vertex, List<Vertex.Way>> ways) {
+  Readiness(List<Vertex> vertices, Function<Vertex, List<Vertex.Way>> ways) {
     for (Vertex vertex : vertices) {
       for (Vertex.Way way : ways.apply(vertex)) {
         Waiting waiting = new Waiting(vertex, way);

@@ -7,6 +7,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,8 +31,7 @@ final class Unfolding {
   /**
    * A way with one hidden input has that input's derivations. Of several, all rows are gathered.
    */
-  static List<Unfolding> of(
-      Vertex vertex, Roles roles, java.util.function.Function<Vertex, List<Vertex.Way>> ways) {
+  static List<Unfolding> of(Vertex vertex, Roles roles, Function<Vertex, List<Vertex.Way>> ways) {
     List<Unfolding> all = new ArrayList<>();
     Node node = roles.node(vertex.node);
     for (Vertex.Way way : ways.apply(vertex)) {
@@ -57,10 +57,7 @@ final class Unfolding {
   }
 
   private static Unfolding gathered(
-      Vertex vertex,
-      List<Vertex> inputs,
-      Roles roles,
-      java.util.function.Function<Vertex, List<Vertex.Way>> ways) {
+      Vertex vertex, List<Vertex> inputs, Roles roles, Function<Vertex, List<Vertex.Way>> ways) {
     Unfolding whole = new Unfolding();
     for (Vertex input : new LinkedHashSet<>(inputs)) {
       if (roles.isPremise(vertex.node, input.node)) {

@@ -19,6 +19,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** Carries the sources' changes and the program's edits through every stratum, in order. */
 final class Derivation {
@@ -68,7 +69,7 @@ final class Derivation {
     return update;
   }
 
-  private void derive(java.util.function.Function<Stratum, StratumPlan> plans) {
+  private void derive(Function<Stratum, StratumPlan> plans) {
     for (Stratum stratum : update.program().strata()) {
       if (stratum.nodes().get(0) instanceof Node.Source) {
         continue;

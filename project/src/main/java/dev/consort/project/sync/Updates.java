@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** The stages of each command that computes, in order. None of them commits. */
 public final class Updates {
@@ -70,7 +71,7 @@ public final class Updates {
       ProgramText text,
       WriteOptions options,
       Update.Mode mode,
-      java.util.function.Function<Update, List<Runnable>> moves) {
+      Function<Update, List<Runnable>> moves) {
     String digest = text.digest();
     Compilation compilation = new Compilation(catalog.program(), Map.of());
     if (!digest.equals(catalog.state().programDigest())) {
