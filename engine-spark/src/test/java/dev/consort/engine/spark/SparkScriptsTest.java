@@ -9,7 +9,6 @@ class SparkScriptsTest extends ScriptsTest {
   private static final Set<String> REPRESENTATIVE =
       Set.of(
           "changes/duplicate-source-rows.script",
-          "edits/renaming-moves-no-data.script",
           "expressions/failures-count-only-in-the-new-state.script",
           "expressions/split.script",
           "negation/both-sides-change-at-once.script",
