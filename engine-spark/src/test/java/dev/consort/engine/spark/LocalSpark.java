@@ -14,9 +14,13 @@ public final class LocalSpark {
 
   /** {@code -Dspark.options=&held_rows=0} sends even the smallest tables through files. */
   public static String url(Path warehouse) {
-    return "spark://local?warehouse="
-        + warehouse
-        + "&spark.sql.codegen.wholeStage=false&spark.sql.shuffle.partitions=2"
-        + System.getProperty("spark.options", "");
+    return url(warehouse, System.getProperty("spark.options", ""));
+  }
+
+  static String url(Path warehouse, String options) {
+    // Compiling a stage takes longer than running it on a few rows.
+    boolean compiles = runsAll();
+    return "spark://local?warehouse=%s&spark.sql.codegen.wholeStage=%s&spark.sql.shuffle.partitions=2%s"
+        .formatted(warehouse, compiles, options);
   }
 }

@@ -33,7 +33,7 @@ final class Shop implements AutoCloseable {
     // A folder's name is neither a glob nor a partition.
     Path warehouse = root.resolve("ware house [c0=1]");
     schema = warehouse.resolve("consort");
-    settings = Settings.DEFAULT.with(LocalSpark.url(warehouse) + options, null);
+    settings = Settings.DEFAULT.with(LocalSpark.url(warehouse, options), null);
     project = Project.open(folder, settings);
     write("shop.dl", "source sale(day: int, amount: int) from \"*.csv\".");
   }
