@@ -107,10 +107,17 @@ public final class TrustSuite implements Callable<Integer> {
     }
   }
 
-  /** The first rejection edits the relation's definition, so it is timed apart. */
+  /** The first rejection edits the relation's definition, so it is timed apart, and undone. */
   private void reject(Project genes, String name) throws Exception {
     Iterator<String> facts = sample(genes, name, 2 * runs + 3).iterator();
-    double first = Timing.millis(() -> reject(genes, facts.next(), Strategy.AUTO));
+    double[] firsts = new double[runs];
+    String only = facts.next();
+    for (int run = -1; run < runs; run++) {
+      firsts[Math.max(0, run)] = Timing.millis(() -> reject(genes, only, Strategy.AUTO));
+      genes.decide(Decision.forget(only));
+    }
+    double first = Timing.median(firsts);
+    reject(genes, only, Strategy.AUTO);
     double[] later =
         Timing.mediansInTurn(
             1,
