@@ -2,6 +2,7 @@ package dev.consort.project;
 
 import dev.consort.engine.duckdb.DuckDbEngine;
 import dev.consort.engine.duckdb.DuckDbStart;
+import dev.consort.engine.postgres.PostgresStart;
 import dev.consort.project.catalog.Catalogs;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,6 +19,8 @@ public final class WarmUp {
               DuckDbStart.skipFlightRecorder();
               if (Files.exists(DuckDbEngine.file(folder.resolve(".consort")))) {
                 DuckDbStart.loadLibrary();
+              } else {
+                PostgresStart.loadClasses();
               }
               Catalogs.warmUp();
             });

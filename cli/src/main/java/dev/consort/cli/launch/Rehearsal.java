@@ -3,6 +3,7 @@ package dev.consort.cli.launch;
 import dev.consort.cli.Main;
 import dev.consort.cli.serving.CommandPort;
 import dev.consort.cli.terminal.Terminal;
+import dev.consort.engine.postgres.PostgresStart;
 import dev.consort.project.Project;
 import dev.consort.project.folder.Settings;
 import java.io.IOException;
@@ -33,6 +34,7 @@ public final class Rehearsal {
   }
 
   private void perform() throws IOException, InterruptedException {
+    PostgresStart.loadClasses();
     run("init");
     write("rows.csv", "id,name,day,amount\n1,a,2026-01-31,1.50\n");
     write(
