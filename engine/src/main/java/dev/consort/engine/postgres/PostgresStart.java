@@ -40,7 +40,9 @@ public final class PostgresStart {
             Tuning.class,
             Lookups.class,
             HeldRows.class);
-    // Listing its constructors links a class, and so verifies it.
-    largest.forEach(Class::getDeclaredConstructors);
+    for (Class<?> type : largest) {
+      // Listing its constructors links a class, and so verifies it.
+      var unused = type.getDeclaredConstructors();
+    }
   }
 }
