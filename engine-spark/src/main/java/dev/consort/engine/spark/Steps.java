@@ -252,10 +252,7 @@ final class Steps {
     }
     Rows rows = tables.get(table);
     Rows keys = tables.get(keyTable);
-    String on =
-        match.isEmpty()
-            ? "TRUE"
-            : match.stream().map(dialect.scalars()::condition).collect(Collectors.joining(" AND "));
+    String on = dialect.scalars().all(match);
     Rows affected = Pruning.matching(rows, keys, match);
     if (affected.files().size() > 1 && !workspace.isFew(affected)) {
       affected = jobs.meeting(affected, keys, on);
