@@ -71,3 +71,13 @@ CREATE VIEW constant_nothing AS SELECT k FROM a WHERE false;
 CREATE VIEW whole_table AS TABLE c;
 CREATE VIEW without_from AS SELECT '5' AS n WHERE NOT EXISTS (SELECT FROM a WHERE k = 1);
 CREATE VIEW quoted_numbers AS SELECT CASE WHEN k > 1 THEN k ELSE '2' END FROM a UNION SELECT '5';
+
+CREATE VIEW constant_brackets AS
+SELECT CAST('abc' AS text) AS b1, CAST('12' AS int) AS b2, ('abc') AS b3, ((')')) || ('x') AS b4, (7) / 2 AS b5,
+       CAST(7 AS int) / 2 AS b6, CAST('2024-01-31' AS date) AS b7, (-7) / (2) AS b8, (1e39) > 0 AS b9,
+       CAST(1 AS text) AS b10, ('1.50')::numeric AS b11, CAST(7 AS bool) AS b12;
+
+CREATE VIEW own_aggregates AS
+SELECT k, (SELECT count(*) FILTER (WHERE y <> x) FROM b) AS mixed, (SELECT sum(x) FILTER (WHERE y > 0) FROM b) AS filtered,
+       (SELECT sum((SELECT x + y)) FROM b) AS nested, (SELECT sum((SELECT max(j) FROM c)) FROM b) AS closed
+FROM a;

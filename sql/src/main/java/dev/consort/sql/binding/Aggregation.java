@@ -10,11 +10,13 @@ import dev.consort.sql.rows.Groups;
 import dev.consort.sql.rows.Inputs;
 import dev.consort.sql.rows.Rows;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
@@ -60,7 +62,9 @@ final class Aggregation {
   private void group(
       SqlSelect select, List<SelectItem> items, List<SqlNode> aggregates, Environment environment) {
     Inputs inputs = new Inputs(input, environment.context());
-    Expressions expressions = new Expressions("GROUP BY or an aggregate", environment, input);
+    Set<Integer> levels = new HashSet<>();
+    Environment watched = environment.seeing(environment.scope().noting(levels, 0));
+    Expressions expressions = new Expressions("GROUP BY or an aggregate", watched, input);
     List<List<Integer>> sets =
         new GroupingSets(environment, node -> key(node, items, expressions, inputs))
             .expand(select.getGroup());
@@ -68,15 +72,16 @@ final class Aggregation {
     Map<AggregateCall, Field> results = new LinkedHashMap<>();
     for (SqlNode node : aggregates) {
       Invocation invocation = Invocation.of(node).orElseThrow();
+      levels.clear();
       AggregateCall call = invocation.aggregate(expressions, inputs);
       if (call.function() == AggregateFunction.GROUPING
           && call.arguments().stream().anyMatch(position -> position >= keyCount)) {
         throw environment.invalid("`grouping` takes only expressions of GROUP BY", node);
       }
-      List<Field> read =
-          call.arguments().stream().map(inputs.values()::get).flatMap(Expr::fields).toList();
-      if (!read.isEmpty() && read.stream().noneMatch(expressions::isLocal)) {
-        throw environment.unsupported("an aggregate of only an outer query's columns", node);
+      // It belongs to the innermost query that it names a column of, even in FILTER or a subquery.
+      if (!levels.isEmpty() && !levels.contains(0)) {
+        throw environment.unsupported(
+            "an aggregate of only an outer query's columns", invocation.call());
       }
       known.put(node, results.computeIfAbsent(call, it -> environment.context().fresh(it.type())));
     }

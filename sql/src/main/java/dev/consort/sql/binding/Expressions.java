@@ -125,11 +125,6 @@ final class Expressions {
     return context.product(target, tested);
   }
 
-  /** Whether a variable comes from this query, and not from one around it. */
-  boolean isLocal(Field variable) {
-    return rows.defines(variable) || subqueries.stream().anyMatch(it -> it.defines(variable));
-  }
-
   /** Part of an expression, still in terms of the columns that are not grouped. */
   Expr part(SqlNode node) {
     Expr value =

@@ -6,6 +6,7 @@ import dev.consort.algebra.errors.Problem.Category;
 import dev.consort.algebra.errors.Spelling;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -35,7 +36,18 @@ record Scope(
   }
 
   Scope restrictedTo(Predicate<Expr> allowed) {
-    return new Scope(outer, ranges, columns, allowed);
+    return new Scope(outer, ranges, columns, usable.and(allowed));
+  }
+
+  /** The same names. Each use of one adds how many queries further out it was found. */
+  Scope noting(Set<Integer> levels, int level) {
+    Predicate<Expr> noted =
+        column -> {
+          levels.add(level);
+          return true;
+        };
+    Scope enclosing = outer == null ? null : outer.noting(levels, level + 1);
+    return new Scope(enclosing, ranges, columns, usable.and(noted));
   }
 
   /** The ranges and columns of both. */
@@ -84,11 +96,16 @@ record Scope(
     if (star.names.size() == 1 && ranges.isEmpty()) {
       throw environment.invalid("`*` needs a FROM clause", star);
     }
-    return scopes()
-        .map(scope -> scope.candidates(star))
-        .filter(found -> !found.isEmpty())
-        .findFirst()
-        .orElseThrow(() -> unknown(star, environment));
+    Scope owner =
+        scopes()
+            .filter(scope -> !scope.candidates(star).isEmpty())
+            .findFirst()
+            .orElseThrow(() -> unknown(star, environment));
+    List<Named> found = owner.candidates(star);
+    if (!Named.values(found).stream().allMatch(owner.usable)) {
+      throw Aggregation.ungrouped(star, environment);
+    }
+    return found;
   }
 
   ConsortException unknown(SqlIdentifier name, Environment environment) {

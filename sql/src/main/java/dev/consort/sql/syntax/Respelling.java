@@ -73,6 +73,8 @@ final class Respelling {
       addKeywords(token, "from");
       done.add(
           token.holding(List.of(token.as(Kind.KEYWORD, "select"), token.as(Kind.NUMBER, "1"))));
+    } else if (token.is("values")) {
+      refuseRowsAsCells(index);
     } else if (token.is("[")) {
       throw token.unsupported("a subscript");
     } else if (token.kind() == Kind.NAME && next.is("(")) {
@@ -81,6 +83,23 @@ final class Respelling {
     }
     done.add(token);
     return 1;
+  }
+
+  /** Calcite reads {@code VALUES (row(1, 2))} and {@code VALUES ((1, 2))} as two columns or one. */
+  private void refuseRowsAsCells(int values) {
+    for (int i = values; Token.at(tokens, i).is("values", ","); i += 2) {
+      List<Token> cell = Token.at(tokens, i + 1).inside();
+      while (cell.size() == 1 && cell.get(0).is("(")) {
+        Token group = cell.get(0);
+        cell = group.inside();
+        if (find(cell, ",") > 0 && !cell.get(0).is("select", "with", "values")) {
+          throw group.unsupported("a row as a value");
+        }
+      }
+      if (Token.at(cell, 0).is("row") && Token.at(cell, 1).is("(")) {
+        throw cell.get(0).unsupported("a row as a value");
+      }
+    }
   }
 
   /** Whether a WHERE follows a select list directly, which Calcite does not allow. */

@@ -68,7 +68,12 @@ public final class Syntax {
 
   /** A string's value, or a number as it was written, without its sign. */
   public String literal(SqlNode literal) {
-    return token(literal.getParserPosition().getEndLineNum()).text();
+    // Its position takes in any brackets around it.
+    int line = literal.getParserPosition().getEndLineNum();
+    while (token(line).is(")")) {
+      line--;
+    }
+    return token(line).text();
   }
 
   /** The narrowest span that stands for a node: a whole name, an operator, or its first token. */
