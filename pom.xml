@@ -25,6 +25,12 @@
     <module>formats</module>
     <module>broker</module>
     <module>join</module>
+    <module>model</module>
+    <module>sources</module>
+    <module>sync</module>
+    <module>provenance</module>
+    <module>pool</module>
+    <module>exchange</module>
     <module>project</module>
     <module>server</module>
     <module>cli</module>
@@ -78,6 +84,36 @@
       <dependency>
         <groupId>dev.consort</groupId>
         <artifactId>consort-join</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.consort</groupId>
+        <artifactId>consort-model</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.consort</groupId>
+        <artifactId>consort-sources</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.consort</groupId>
+        <artifactId>consort-sync</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.consort</groupId>
+        <artifactId>consort-provenance</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.consort</groupId>
+        <artifactId>consort-pool</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.consort</groupId>
+        <artifactId>consort-exchange</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

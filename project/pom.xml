@@ -16,43 +16,19 @@
   <dependencies>
     <dependency>
       <groupId>dev.consort</groupId>
-      <artifactId>consort-rules</artifactId>
+      <artifactId>consort-sync</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.consort</groupId>
-      <artifactId>consort-sql</artifactId>
+      <artifactId>consort-provenance</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.consort</groupId>
-      <artifactId>consort-planner</artifactId>
+      <artifactId>consort-pool</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.consort</groupId>
-      <artifactId>consort-engine</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.consort</groupId>
-      <artifactId>consort-formats</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.consort</groupId>
-      <artifactId>consort-broker</artifactId>
-      <exclusions>
-        <!-- XML sources run on the broker's own engine. -->
-        <exclusion>
-          <groupId>net.sf.saxon</groupId>
-          <artifactId>Saxon-HE</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>com.google.guava</groupId>
-      <artifactId>guava</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.tomlj</groupId>
-      <artifactId>tomlj</artifactId>
-      <version>2.2.0</version>
+      <artifactId>consort-exchange</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.consort</groupId>

@@ -3,40 +3,67 @@ package dev.consort.cli;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.Dependency;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jgrapht.Graph;
+import org.jgrapht.Graphs;
+import org.jgrapht.alg.cycle.CycleDetector;
+import org.jgrapht.graph.DefaultDirectedGraph;
+import org.jgrapht.graph.DefaultEdge;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Holds the direction of the modules, and keeps each library inside those that own it. */
+/**
+ * Holds the direction of the modules, keeps cycles out of them and their packages, and keeps each
+ * library inside those that own it.
+ */
 class ArchitectureTest {
   private static final String ROOT = "dev.consort.";
 
-  private static final Map<String, List<String>> MAY_USE =
-      Map.ofEntries(
-          Map.entry("algebra", List.of()),
-          Map.entry("rules", List.of("algebra")),
-          Map.entry("sql", List.of("algebra")),
-          Map.entry("planner", List.of("algebra")),
-          Map.entry("engine", List.of("algebra")),
-          Map.entry("formats", List.of()),
-          Map.entry("broker", List.of("formats")),
-          Map.entry("join", List.of("formats")),
-          Map.entry(
-              "project",
-              List.of("algebra", "rules", "sql", "planner", "engine", "formats", "broker")),
-          Map.entry("server", List.of("algebra", "planner", "formats", "broker", "project")),
-          Map.entry(
-              "cli",
-              List.of(
-                  "algebra", "planner", "engine", "formats", "broker", "join", "project",
-                  "server")));
+  /** Each module may use those after its colon, and all that they may use. */
+  private static final List<String> MODULES =
+      List.of(
+          "algebra:",
+          "rules: algebra",
+          "sql: algebra",
+          "planner: algebra",
+          "engine: algebra",
+          "engine-memory: engine",
+          "formats:",
+          "broker: formats",
+          "join: formats",
+          "model: planner formats",
+          "sources: engine broker",
+          "sync: model rules sql sources",
+          "provenance: sync",
+          "pool: sync",
+          "exchange: sync",
+          "project: provenance pool exchange",
+          "server: project",
+          "cli: server join");
+
+  /** What the API's modules cannot hide from those above them, which must not use it. */
+  private static final Map<String, Set<String>> MAY_NOT_USE =
+      Map.of("server", Set.of("rules", "sql", "engine"), "cli", Set.of("rules", "sql"));
+
+  /** Their packages still call each other: an entry point shares a package with what all use. */
+  private static final Set<String> TANGLED = Set.of("algebra", "rules", "planner", "engine", "cli");
 
   private static final JavaClasses CLASSES =
       new ClassFileImporter()
@@ -45,17 +72,46 @@ class ArchitectureTest {
           .withImportOption(location -> !location.contains("dev/consort/testing/"))
           .importPackages("dev.consort");
 
+  private static final Map<String, String> MODULE_OF = modulesByClass();
+
   @Test
   void modulesUseOnlyThoseBelowThem() {
+    Map<String, Set<String>> mayUse = new HashMap<>();
+    for (String line : MODULES) {
+      List<String> names = List.of(line.split(":? +|:"));
+      Set<String> below = new HashSet<>(names);
+      // A module that is named before its own line fails here, so the list can hold no cycle.
+      names.stream().skip(1).forEach(name -> below.addAll(mayUse.get(name)));
+      mayUse.put(names.get(0), below);
+    }
+    MAY_NOT_USE.forEach((module, hidden) -> mayUse.get(module).removeAll(hidden));
+
     assertThat(CLASSES.stream().map(ArchitectureTest::module).distinct())
-        .contains("algebra", "project", "cli")
-        .isSubsetOf(MAY_USE.keySet());
+        .contains("algebra", "model", "project", "cli")
+        .isSubsetOf(mayUse.keySet());
     assertThat(
-            CLASSES.stream()
-                .flatMap(origin -> origin.getDirectDependenciesFromSelf().stream())
-                .filter(use -> use.getTargetClass().getPackageName().startsWith(ROOT))
-                .filter(use -> !mayUse(module(use.getOriginClass()), module(use.getTargetClass()))))
+            uses()
+                .filter(
+                    use ->
+                        !mayUse
+                            .get(module(use.getOriginClass()))
+                            .contains(module(use.getTargetClass()))))
         .isEmpty();
+  }
+
+  @Test
+  void packagesFormNoCycle() {
+    Graph<String, DefaultEdge> packages = new DefaultDirectedGraph<>(DefaultEdge.class);
+    uses()
+        .filter(use -> !room(use.getOriginClass()).equals(room(use.getTargetClass())))
+        .filter(use -> !TANGLED.contains(module(use.getOriginClass())))
+        .forEach(
+            use ->
+                Graphs.addEdgeWithVertices(
+                    packages, room(use.getOriginClass()), room(use.getTargetClass())));
+
+    assertThat(packages.vertexSet()).contains("sync dev.consort.project.catalog");
+    assertThat(new CycleDetector<>(packages).findCycles()).isEmpty();
   }
 
   @ParameterizedTest
@@ -84,11 +140,38 @@ class ArchitectureTest {
         .check(CLASSES);
   }
 
-  private static boolean mayUse(String user, String used) {
-    return user.equals(used) || MAY_USE.get(user).contains(used);
+  private static Stream<Dependency> uses() {
+    return CLASSES.stream()
+        .flatMap(origin -> origin.getDirectDependenciesFromSelf().stream())
+        .filter(use -> use.getTargetClass().getPackageName().startsWith(ROOT));
   }
 
+  /** The API's package lies in two modules: its records in `model`, and the rest in `project`. */
+  private static String room(JavaClass type) {
+    return module(type) + " " + type.getPackageName();
+  }
+
+  /** A generated class has no source, and lies in the module that its package names. */
   private static String module(JavaClass type) {
-    return type.getPackageName().substring(ROOT.length()).split("\\.", -1)[0];
+    return MODULE_OF.getOrDefault(
+        type.getBaseComponentType().getName().replaceFirst("\\$.*", ""),
+        type.getPackageName().substring(ROOT.length()).split("\\.", -1)[0]);
+  }
+
+  private static Map<String, String> modulesByClass() {
+    Map<String, String> modules = new HashMap<>();
+    for (String line : MODULES) {
+      String module = line.substring(0, line.indexOf(':'));
+      Path sources = Checkout.ROOT.resolve(module).resolve("src/main/java");
+      try (Stream<Path> files = Files.exists(sources) ? Files.walk(sources) : Stream.empty()) {
+        files
+            .map(file -> sources.relativize(file).toString().replace(File.separatorChar, '.'))
+            .filter(name -> name.endsWith(".java"))
+            .forEach(name -> modules.put(name.replaceFirst("\\.java$", ""), module));
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+    return modules;
   }
 }

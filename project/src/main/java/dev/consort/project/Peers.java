@@ -154,7 +154,13 @@ public final class Peers {
                   heldNames);
           try {
             return Updates.pulling(
-                catalog, folder, tables, text.withPeers(arrivals.pulled()), arrivals, options);
+                catalog,
+                folder,
+                tables,
+                text.withPeers(arrivals.pulled()),
+                arrivals.news(),
+                arrivals::numberBefore,
+                options);
           } catch (ConsortException refused) {
             throw blamed(refused, arrivals);
           }
@@ -200,11 +206,17 @@ public final class Peers {
           .withHelp("run `consort sync` first")
           .exception();
     }
+    List<PublishOption> chosen = Arrays.asList(options);
     return withExchange(
         (exchange, workspace) ->
             work.apply(
                 new Publisher(
-                    catalog, exchange, workspace, folder, Set.copyOf(Arrays.asList(options)))));
+                    catalog,
+                    exchange,
+                    workspace,
+                    folder,
+                    chosen.contains(PublishOption.ADOPT),
+                    chosen.contains(PublishOption.SNAPSHOT))));
   }
 
   private <T> T withExchange(BiFunction<Exchange, Workspace, T> work) {

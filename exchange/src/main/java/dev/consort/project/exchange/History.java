@@ -6,6 +6,7 @@ import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.engine.duckdb.ParquetInput;
 import dev.consort.project.catalog.RecordJson;
+import dev.consort.project.sync.PublishedRows;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -21,7 +22,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One peer's publications, each checked against its checksums and against the one after it. */
-public final class History {
+public final class History implements PublishedRows {
   private static final long MOST_MANIFEST_BYTES = 4 << 20;
   private static final long MOST_PROGRAM_BYTES = 16 << 20;
   private static final long MOST_FILE_BYTES = 64L << 30;
@@ -46,6 +47,7 @@ public final class History {
     this.latest = exchange.latest(peer);
   }
 
+  @Override
   public long latest() {
     return latest;
   }
@@ -74,16 +76,19 @@ public final class History {
   }
 
   /** The rows that a source has now. */
+  @Override
   public long rows(String source) {
     return source(source).rows();
   }
 
   /** Whether the changes since a publication lead from a source's rows then to its rows now. */
+  @Override
   public boolean continues(String source, long from) {
     return source(source).since() <= from;
   }
 
   /** Gives a source's changes after a publication. Each row ends in its weight. */
+  @Override
   public void readChanges(
       String source, long after, List<Type> types, Consumer<@Nullable Object[]> rows) {
     for (long number = after + 1; number <= latest; number++) {
@@ -95,12 +100,14 @@ public final class History {
   }
 
   /** Gives changes that sum to all of a source's rows: its last snapshot, and what came after. */
+  @Override
   public void readWhole(String source, List<Type> types, Consumer<@Nullable Object[]> rows) {
     long snapshot = source(source).snapshotIn();
     read(snapshot, listed(snapshot, Manifest.Source.snapshotFile(source)), types, rows);
     readChanges(source, snapshot, types, rows);
   }
 
+  @Override
   public ConsortException damaged(long number, String how) {
     return Problem.of(
             Problem.Category.INPUT, peer + "'s publication " + number + " is damaged: " + how)

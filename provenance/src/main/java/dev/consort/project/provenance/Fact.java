@@ -1,6 +1,7 @@
 package dev.consort.project.provenance;
 
 import dev.consort.project.Unknown;
+import dev.consort.project.provenance.semirings.Token;
 import dev.consort.project.sync.Values;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -9,14 +10,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * A row of a source, relation or view. Facts sort by relation and then by values, nulls last.
  *
- * @param row its declared columns, as {@link dev.consort.project.Snapshot#rows} gives them
+ * @param row its declared columns, as {@code Snapshot.rows} gives them
  */
-public record Fact(String relation, List<@Nullable Object> row) implements Comparable<Fact> {
+public record Fact(String relation, List<@Nullable Object> row) implements Token {
   @Override
-  public int compareTo(Fact other) {
-    int order = relation.compareTo(other.relation);
+  public int compareTo(Token other) {
+    int order = relation.compareTo(other.relation());
     for (int column = 0; order == 0 && column < row.size(); column++) {
-      order = compare(row.get(column), other.row.get(column));
+      order = compare(row.get(column), other.row().get(column));
     }
     return order;
   }

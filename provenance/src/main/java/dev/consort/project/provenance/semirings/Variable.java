@@ -1,13 +1,11 @@
 package dev.consort.project.provenance.semirings;
 
-import dev.consort.project.provenance.Fact;
-
 /**
  * A source row, a fact or an accepted row; or, in a system of equations, a derived row.
  *
  * @param equation the position from 1 of the equation that defines it, or 0
  */
-public record Variable(Fact fact, int equation) implements Comparable<Variable> {
+public record Variable(Token fact, int equation) implements Comparable<Variable> {
   @Override
   public int compareTo(Variable other) {
     return equation == other.equation

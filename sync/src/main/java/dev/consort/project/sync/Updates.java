@@ -3,13 +3,13 @@ package dev.consort.project.sync;
 import dev.consort.algebra.program.Compilation;
 import dev.consort.project.WriteOptions;
 import dev.consort.project.catalog.Catalog;
-import dev.consort.project.exchange.Arrivals;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.ToLongFunction;
 
 /** The stages of each command that computes, in order. None of them commits. */
 public final class Updates {
@@ -32,10 +32,11 @@ public final class Updates {
       Path folder,
       TableReading tables,
       ProgramText text,
-      Arrivals arrivals,
+      Map<String, ? extends PublishedRows> news,
+      ToLongFunction<String> numberBefore,
       WriteOptions options) {
     Update update = editing(catalog, text, options, Update.Mode.RUN, unused -> List.of());
-    PeerSources.load(update, arrivals);
+    PeerSources.load(update, news, numberBefore);
     return loading(update, folder, tables);
   }
 

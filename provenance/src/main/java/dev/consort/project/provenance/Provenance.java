@@ -24,7 +24,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Explains the rows of one {@link dev.consort.project.Snapshot}, for as long as that is open.
+ * Explains the rows of one {@code Snapshot}, for as long as that is open.
  *
  * <p>A fact is written as in a rule, such as {@code ancestor("a", "c")}. It may be a pattern, with
  * {@code _} or with named arguments. Asking why a row is there when it is not, or the reverse, is
@@ -43,7 +43,7 @@ public final class Provenance {
   private final Reader reader;
   private final Roles roles;
 
-  /** Users get one from {@link dev.consort.project.Snapshot#provenance}. */
+  /** Users get one from {@code Snapshot.provenance}. */
   public Provenance(Catalog catalog, Program program, Map<String, Statistics> statistics) {
     this.reader = new Reader(catalog, program, statistics);
     this.roles = reader.roles;

@@ -10,10 +10,10 @@ import dev.consort.algebra.plan.Step;
 import dev.consort.algebra.program.Feed;
 import dev.consort.algebra.program.Relation;
 import dev.consort.planner.Matching;
-import dev.consort.project.exchange.Arrivals;
-import dev.consort.project.exchange.History;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -21,13 +21,13 @@ import org.jspecify.annotations.Nullable;
 final class PeerSources {
   private final Update update;
   private final Relation source;
-  private final History history;
+  private final PublishedRows history;
   private final Node node;
   private final String name;
   private final Table staged;
   private final NullsSeen nulls;
 
-  private PeerSources(Update update, Relation source, History history) {
+  private PeerSources(Update update, Relation source, PublishedRows history) {
     this.update = update;
     this.source = source;
     this.history = history;
@@ -37,14 +37,17 @@ final class PeerSources {
     this.nulls = new NullsSeen(node.types().size());
   }
 
-  static void load(Update update, Arrivals arrivals) {
+  static void load(
+      Update update,
+      Map<String, ? extends PublishedRows> news,
+      ToLongFunction<String> numberBefore) {
     for (Relation source : update.program().relations()) {
       String peer = Relation.peerOf(source.node());
-      History history = arrivals.news().get(peer);
+      PublishedRows history = news.get(peer);
       if (history != null && update.program().feed(source) instanceof Feed.Published) {
         update.options().progress().accept("pulling " + source.name());
         new PeerSources(update, source, history)
-            .load(arrivals.numberBefore(peer), "publication " + history.latest());
+            .load(numberBefore.applyAsLong(peer), "publication " + history.latest());
       }
     }
   }

@@ -13,7 +13,6 @@ import dev.consort.algebra.plan.Step;
 import dev.consort.algebra.program.Relation;
 import dev.consort.engine.Transaction;
 import dev.consort.project.Change;
-import dev.consort.project.Peers;
 import dev.consort.project.Publication;
 import dev.consort.project.RelationReport;
 import dev.consort.project.catalog.Catalog;
@@ -31,7 +30,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.BiConsumer;
@@ -69,7 +67,8 @@ public final class Publisher {
       Exchange exchange,
       Workspace workspace,
       Path folder,
-      Set<Peers.PublishOption> options) {
+      boolean adopts,
+      boolean addsSnapshot) {
     this.catalog = catalog;
     this.transaction = catalog.transaction();
     this.exchange = exchange;
@@ -83,7 +82,7 @@ public final class Publisher {
         catalog.published().peer().equals(self) ? catalog.published() : Published.NOTHING;
     boolean follows =
         history.latest() == last.number() && history.holds(last.number(), last.digest());
-    if (!follows && !options.contains(Peers.PublishOption.ADOPT)) {
+    if (!follows && !adopts) {
       attempts.requireOwn(self, history, last);
     }
     if (number == 1 && catalog.program().governance().network().shares().isEmpty()) {
@@ -96,7 +95,7 @@ public final class Publisher {
     for (Outgoing source : Outgoing.of(catalog.program())) {
       boolean continues =
           follows && source.relation().columns().equals(last.columns().get(source.name()));
-      parts.add(part(source, continues, options.contains(Peers.PublishOption.SNAPSHOT)));
+      parts.add(part(source, continues, addsSnapshot));
     }
     isNew =
         isProgramNew

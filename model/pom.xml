@@ -1,0 +1,22 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.consort</groupId>
+    <artifactId>consort</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>consort-model</artifactId>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.consort</groupId>
+      <artifactId>consort-planner</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.consort</groupId>
+      <artifactId>consort-formats</artifactId>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,11 @@
+package dev.consort.project.provenance.semirings;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The row that a {@link Variable} stands for. */
+public interface Token extends Comparable<Token> {
+  String relation();
+
+  List<@Nullable Object> row();
+}
