@@ -1,4 +1,4 @@
-/** What users are told when something is wrong, and where. It uses nothing else. */
+/** What users are told when something is wrong, and how work is stopped. It uses nothing else. */
 @NullMarked
 package dev.consort.algebra.errors;
 

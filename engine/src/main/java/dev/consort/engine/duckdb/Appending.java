@@ -1,6 +1,7 @@
 package dev.consort.engine.duckdb;
 
 import dev.consort.algebra.Type;
+import dev.consort.algebra.errors.Cancellation;
 import dev.consort.algebra.errors.ConsortException;
 import dev.consort.engine.sql.Statements;
 import java.math.BigDecimal;
@@ -86,6 +87,7 @@ final class Appending implements AutoCloseable {
   }
 
   private void handOver() {
+    Cancellation.current().check();
     List<@Nullable Object[]> full = batch;
     batch = new ArrayList<>();
     characters = 0;

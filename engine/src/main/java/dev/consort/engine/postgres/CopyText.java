@@ -1,5 +1,6 @@
 package dev.consort.engine.postgres;
 
+import dev.consort.algebra.errors.Cancellation;
 import dev.consort.engine.scalars.PostgresScalars;
 import dev.consort.engine.scalars.ValueText;
 import java.nio.charset.StandardCharsets;
@@ -81,6 +82,7 @@ final class CopyText implements AutoCloseable {
   }
 
   private void send() {
+    Cancellation.current().check();
     byte[] bytes = buffer.toString().getBytes(StandardCharsets.UTF_8);
     buffer.setLength(0);
     session.attempt(

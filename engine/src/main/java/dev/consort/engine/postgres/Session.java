@@ -1,7 +1,7 @@
 package dev.consort.engine.postgres;
 
 import dev.consort.algebra.Type;
-import dev.consort.engine.Deadline;
+import dev.consort.algebra.errors.Cancellation;
 import dev.consort.engine.scalars.PostgresScalars;
 import dev.consort.engine.sql.Statements;
 import java.sql.Connection;
@@ -112,6 +112,8 @@ final class Session implements AutoCloseable {
   }
 
   void stream(String sql, List<Type> types, Consumer<@Nullable Object[]> rows) {
+    Cancellation cancellation = Cancellation.current();
+    cancellation.check();
     // Sent with a cursor, waiting DDL would find the last query still open on its table.
     flush();
     send(
@@ -120,6 +122,7 @@ final class Session implements AutoCloseable {
         FETCH_ROWS,
         (written, results) -> {
           while (results.next()) {
+            cancellation.check();
             rows.accept(Statements.row(results, types));
           }
           return true;
@@ -150,6 +153,7 @@ final class Session implements AutoCloseable {
     try {
       return work.with(connection);
     } catch (SQLException e) {
+      Cancellation.current().check();
       throw PostgresProblems.running(e, url);
     }
   }
@@ -175,8 +179,8 @@ final class Session implements AutoCloseable {
     }
     return attempt(
         unused -> {
-          try (PreparedStatement statement = connection.prepareStatement(sql.toString())) {
-            Deadline.impose(statement);
+          try (PreparedStatement statement = connection.prepareStatement(sql.toString());
+              var unusedWatch = Cancellation.current().watch(statement::cancel)) {
             for (int piece = 1; piece < pieces.length; piece += 2) {
               statement.setString(piece / 2 + 1, value(pieces[piece]));
             }

@@ -1,6 +1,7 @@
 package dev.consort.engine.sql;
 
 import dev.consort.algebra.Table;
+import dev.consort.algebra.errors.Cancellation;
 import dev.consort.algebra.plan.Step;
 import java.util.List;
 import java.util.function.Consumer;
@@ -24,6 +25,7 @@ public record Flow(ToLongFunction<Table> sizes, Consumer<Step> perform) {
   }
 
   private boolean run(Step step) {
+    Cancellation.current().check();
     if (step instanceof Step.Loop loop) {
       return loop(loop);
     } else if (step instanceof Step.Choose choose) {

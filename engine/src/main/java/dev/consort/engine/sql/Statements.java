@@ -1,9 +1,9 @@
 package dev.consort.engine.sql;
 
 import dev.consort.algebra.Type;
+import dev.consort.algebra.errors.Cancellation;
 import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.errors.Problem;
-import dev.consort.engine.Deadline;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -41,6 +41,7 @@ public final class Statements {
     try {
       return work.with(connection);
     } catch (SQLException e) {
+      Cancellation.current().check();
       throw new ConsortException(List.of(explain.apply(e)), e);
     }
   }
@@ -54,8 +55,8 @@ public final class Statements {
     trace.accept(sql);
     return attempt(
         connection -> {
-          try (Statement statement = connection.createStatement()) {
-            Deadline.impose(statement);
+          try (Statement statement = connection.createStatement();
+              var unused = Cancellation.current().watch(statement::cancel)) {
             statement.execute(sql);
             return Math.max(0, statement.getLargeUpdateCount());
           }
@@ -76,13 +77,16 @@ public final class Statements {
   }
 
   public void query(String sql, List<Type> types, Consumer<@Nullable Object[]> rows) {
+    Cancellation cancellation = Cancellation.current();
+    cancellation.check();
     attempt(
         connection -> {
-          try (Statement statement = connection.createStatement()) {
-            Deadline.impose(statement);
+          try (Statement statement = connection.createStatement();
+              var unused = cancellation.watch(statement::cancel)) {
             statement.setFetchSize(FETCH_ROWS);
             try (ResultSet results = statement.executeQuery(sql)) {
               while (results.next()) {
+                cancellation.check();
                 rows.accept(row(results, types));
               }
             }
