@@ -28,10 +28,11 @@ public interface Transaction extends AutoCloseable {
   void load(Table table, List<Type> types, Consumer<Consumer<@Nullable Object[]>> rows);
 
   /**
-   * Makes a table hold a netted change, or does nothing and returns false if the engine has no
-   * quicker way than to {@link #load} its rows and add them up.
+   * Makes a table hold the netted sum of some weighted rows, or does nothing and returns false if
+   * the engine has no quicker way than to {@link #load} them and add them up.
    *
-   * @param rows each has one value per type, and then its weight
+   * @param rows each has one value per type, then its weight, then perhaps values to ignore. Rows
+   *     may repeat, and weights may be 0
    */
   default boolean tryWriteChange(Table change, List<Type> types, List<@Nullable Object[]> rows) {
     return false;
@@ -65,6 +66,11 @@ public interface Transaction extends AutoCloseable {
 
   /** The catalog's entries whose keys start so. A database never written to has none. */
   SortedMap<String, String> entries(String prefix);
+
+  /** One entry of the catalog, or the empty text if there is none. */
+  default String entry(String key) {
+    return entries(key).getOrDefault(key, "");
+  }
 
   /** Sets catalog entries. The empty text removes one. */
   void store(Map<String, String> entries);

@@ -26,7 +26,7 @@ record BagMaintenance(Node.Bag node, Matching matching, Situation situation)
   }
 
   @Override
-  public Effort effort() {
+  public Effort effort(Situation now) {
     return new Effort(4, 1, 1, 4);
   }
 }

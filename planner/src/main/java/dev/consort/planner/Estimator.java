@@ -1,8 +1,8 @@
 package dev.consort.planner;
 
 import dev.consort.algebra.Atom;
+import dev.consort.algebra.Node;
 import dev.consort.algebra.Stratum;
-import dev.consort.algebra.Term;
 import dev.consort.algebra.plan.Delta;
 import dev.consort.algebra.plan.Method;
 import dev.consort.algebra.plan.Traits;
@@ -29,70 +29,95 @@ public final class Estimator {
 
   private final Traits traits;
   private final Situation situation;
+  private final StratumOutline outline;
+  private final String firstNode;
+  private final double inputRows;
+  private final double ownRows;
 
-  public Estimator(Traits traits, Situation situation) {
+  public Estimator(Traits traits, Situation situation, Stratum stratum) {
+    this(traits, situation, situation.outline(stratum));
+  }
+
+  Estimator(Traits traits, Situation situation, StratumOutline outline) {
     this.traits = traits;
     this.situation = situation;
+    this.outline = outline;
+    this.firstNode = outline.stratum().nodes().get(0).name();
+    double inputs = 0;
+    for (String input : outline.inputs()) {
+      inputs += (double) situation.rows(input);
+    }
+    double own = 0;
+    for (Node node : outline.stratum().nodes()) {
+      // A node that has never been built is taken to be as large as its inputs.
+      boolean isBuilt = situation.keepsShape(node) || situation.isCreated(node.name());
+      own += isBuilt ? (double) situation.rows(node.name()) : inputs;
+    }
+    this.inputRows = inputs;
+    this.ownRows = own;
   }
 
-  double recomputing(Stratum stratum, Maintenance.Effort effort) {
+  double recomputing(Maintenance.Effort effort) {
     return REBUILD_STATEMENTS * traits.statementMillis()
-        + situation.pace(stratum).ofBuilding() * (building(stratum, effort) + comparing(stratum));
+        + situation.pace(firstNode).ofBuilding() * (building(effort) + comparing());
   }
 
-  public Estimate both(Stratum stratum, Maintenance.Effort effort) {
-    double share = changedShare(stratum);
+  public Estimate both(Maintenance.Effort effort) {
+    double share = changedShare();
     double maintaining =
-        starting(stratum, effort)
-            + situation.pace(stratum).ofMaintaining() * changing(stratum, effort);
-    return new Estimate(maintaining, recomputing(stratum, effort), Math.min(1, share));
+        starting(effort) + situation.pace(firstNode).ofMaintaining() * changing(share, effort);
+    return new Estimate(maintaining, recomputing(effort), Math.min(1, share));
   }
 
   /** Records a run's pace, if the part of its cost that grows with the rows was the main one. */
-  void learn(Stratum stratum, Maintenance.Effort effort, Method method, double millis) {
-    Pace pace = situation.pace(stratum);
+  void learn(Maintenance.Effort effort, Method method, double millis) {
+    Pace pace = situation.pace(firstNode);
     if (method == Method.RECOMPUTE) {
-      boolean compared = stratum.names().stream().noneMatch(situation::isCreated);
-      double work = building(stratum, effort) + (compared ? comparing(stratum) : 0);
+      boolean compared = outline.stratum().names().stream().noneMatch(situation::isCreated);
+      double work = building(effort) + (compared ? comparing() : 0);
       if (work >= LEAST_WORK_MILLIS) {
-        situation.recordPace(stratum, pace.afterBuilding(millis / work));
+        situation.recordPace(firstNode, pace.afterBuilding(millis / work));
       }
     } else if (method == Method.INCREMENTAL) {
-      double work = changing(stratum, effort);
-      double fixed = starting(stratum, effort);
+      double work = changing(changedShare(), effort);
+      double fixed = starting(effort);
       if (work >= Math.max(fixed, LEAST_WORK_MILLIS) && millis > 2 * fixed) {
-        situation.recordPace(stratum, pace.afterMaintaining((millis - fixed) / work));
+        situation.recordPace(firstNode, pace.afterMaintaining((millis - fixed) / work));
       }
     }
   }
 
   /** What maintaining costs however small the change. */
-  private double starting(Stratum stratum, Maintenance.Effort effort) {
-    double scanned = effort.passes() * (inputRows(stratum) + ownRows(stratum));
+  private double starting(Maintenance.Effort effort) {
+    double scanned = effort.passes() * (inputRows + ownRows);
     return effort.statements() * traits.statementMillis() + traits.scanMillis() * scanned / MILLION;
   }
 
-  private double changing(Stratum stratum, Maintenance.Effort effort) {
-    return changedShare(stratum) * effort.changeWork() * building(stratum, effort);
+  private double changing(double share, Maintenance.Effort effort) {
+    return share * effort.changeWork() * building(effort);
   }
 
-  private double comparing(Stratum stratum) {
-    return computing(ownRows(stratum) * COMPARE_WORK);
+  private double comparing() {
+    return computing(ownRows * COMPARE_WORK);
   }
 
-  private double building(Stratum stratum, Maintenance.Effort effort) {
-    return computing(inputRows(stratum) * READ_WORK + ownRows(stratum) * effort.buildWork());
+  private double building(Maintenance.Effort effort) {
+    return computing(inputRows * READ_WORK + ownRows * effort.buildWork());
   }
 
   /** Each term changes by the sum of its atoms' shares, and counts by its largest input. */
-  private double changedShare(Stratum stratum) {
+  private double changedShare() {
     double changed = 0;
     double total = 0;
-    for (Term term : stratum.terms().toList()) {
-      List<String> inputs = term.reads().map(read -> read.table().node()).toList();
-      double size = inputs.stream().mapToDouble(this::rowsEitherSide).max().orElse(1);
+    for (List<Atom.Read> reads : outline.readsByTerm()) {
+      double size = 1;
+      for (Atom.Read read : reads) {
+        size = Math.max(size, rowsEitherSide(read.table().node()));
+      }
       total += size;
-      changed += size * term.reads().mapToDouble(read -> share(read, size)).sum();
+      for (Atom.Read read : reads) {
+        changed += size * share(read, size);
+      }
     }
     return total == 0 ? 0 : changed / total;
   }
@@ -110,21 +135,6 @@ public final class Estimator {
     Delta delta = situation.delta(node);
     return (double)
         Math.max(1, situation.rows(node) + Math.max(0, delta.deleted() - delta.inserted()));
-  }
-
-  private double inputRows(Stratum stratum) {
-    return stratum.reads().stream().mapToDouble(situation::rows).sum();
-  }
-
-  /** A node that has never been built is taken to be as large as its inputs. */
-  private double ownRows(Stratum stratum) {
-    return stratum.nodes().stream()
-        .mapToDouble(
-            node ->
-                situation.keepsShape(node) || situation.isCreated(node.name())
-                    ? situation.rows(node.name())
-                    : inputRows(stratum))
-        .sum();
   }
 
   private double computing(double rows) {

@@ -1,17 +1,37 @@
 package dev.consort.planner;
 
 import dev.consort.algebra.Node;
+import dev.consort.algebra.Stratum;
 import dev.consort.algebra.Table;
 import dev.consort.algebra.plan.Step;
+import dev.consort.algebra.plan.Strategy;
 import dev.consort.algebra.plan.Traits;
 import dev.consort.planner.groups.AggregateMaintenance;
 import dev.consort.planner.groups.TopMaintenance;
 import dev.consort.planner.groups.WindowMaintenance;
+import dev.consort.planner.recursion.FixpointMaintenance;
 import java.util.List;
 import java.util.function.ToLongFunction;
 
-/** The two ways to bring one kind of stratum up to date. */
+/**
+ * The two ways to bring one kind of stratum up to date. Their steps are kept for later writes, so
+ * they may depend only on what {@link KnownPlans} tells situations apart by.
+ */
 public interface Maintenance {
+  static Maintenance of(
+      Stratum stratum,
+      Nullability nullability,
+      Situation situation,
+      Traits traits,
+      Strategy strategy) {
+    if (stratum instanceof Stratum.Fixpoint fixpoint) {
+      return FixpointMaintenance.of(fixpoint, nullability, situation, traits, strategy);
+    }
+    Node node = ((Stratum.Single) stratum).node();
+    Node sharpened = node.withInput(nullability.sharpen(node.input()));
+    return of(sharpened, nullability.matching(node), situation, traits);
+  }
+
   /** For a node outside any recursion. */
   static Maintenance of(Node node, Matching matching, Situation situation, Traits traits) {
     if (node instanceof Node.Bag bag) {
@@ -38,8 +58,8 @@ public interface Maintenance {
   /** Computes each node's change from its inputs' changes, and adds it to the node's rows. */
   List<Step> maintain();
 
-  /** What the two cost, beyond reading the inputs. */
-  Effort effort();
+  /** What the two cost, beyond reading the inputs, in this write or a later one. */
+  Effort effort(Situation now);
 
   /** How {@link #maintain} works, where users would want to know; otherwise the empty text. */
   default String technique() {

@@ -1,6 +1,5 @@
 package dev.consort.planner;
 
-import dev.consort.algebra.Node;
 import dev.consort.algebra.Stratum;
 import dev.consort.algebra.plan.Method;
 import dev.consort.algebra.plan.Step;
@@ -8,10 +7,8 @@ import dev.consort.algebra.plan.Strategy;
 import dev.consort.algebra.plan.Traits;
 import dev.consort.algebra.program.Relation;
 import dev.consort.planner.edits.Adaptation;
-import dev.consort.planner.edits.Explanation;
 import dev.consort.planner.edits.Rewriter;
 import dev.consort.planner.groups.ExcuseRounding;
-import dev.consort.planner.recursion.FixpointMaintenance;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -23,6 +20,9 @@ import java.util.Optional;
 public final class Planner {
   /** Below this difference estimates are noise, and maintaining disturbs less. */
   private static final double TIE_MILLIS = 25;
+
+  /** The same for an engine so quick that whole rebuilds take less than that. */
+  private static final double TIE_STATEMENTS = 1000;
 
   /** A shorter run says more about warming up than about the node. */
   private static final double SHORTEST_LESSON_MILLIS = 100;
@@ -47,14 +47,16 @@ public final class Planner {
       boolean isNew = stratum.names().stream().allMatch(name -> situation.stored(name).isEmpty());
       return redefine(stratum, isNew ? "new definition" : "definition edited");
     }
-    List<String> reshaped = stratum.reads().stream().filter(situation::isCreated).toList();
-    if (!reshaped.isEmpty()) {
-      return redefine(stratum, "columns changed in " + Relation.shownNames(reshaped));
+    StratumOutline outline = situation.outline(stratum);
+    boolean isReached = false;
+    for (String input : outline.inputs()) {
+      if (situation.isCreated(input)) {
+        List<String> reshaped = outline.inputs().stream().filter(situation::isCreated).toList();
+        return redefine(stratum, "columns changed in " + Relation.shownNames(reshaped));
+      }
+      isReached |= situation.hasChange(input);
     }
-    List<String> changed = stratum.reads().stream().filter(situation::hasChange).toList();
-    return changed.isEmpty()
-        ? StratumPlan.NOTHING
-        : choose(stratum, "rows changed in " + Relation.shownNames(changed));
+    return isReached ? choose(outline) : StratumPlan.NOTHING;
   }
 
   /** Builds the stratum anew, to find how its stored rows differ. It must not be committed. */
@@ -69,8 +71,9 @@ public final class Planner {
 
   private StratumPlan rebuild(Stratum stratum, String reason, List<Step> afterBuilding) {
     Nullability nullability = Nullability.of(stratum, situation);
-    Maintenance maintenance = maintenance(stratum, nullability);
-    double cost = new Estimator(traits, situation).recomputing(stratum, maintenance.effort());
+    Maintenance maintenance = Maintenance.of(stratum, nullability, situation, traits, strategy);
+    double cost =
+        new Estimator(traits, situation, stratum).recomputing(maintenance.effort(situation));
     List<Step> build = new ArrayList<>(maintenance.build());
     build.addAll(afterBuilding);
     return new StratumPlan(
@@ -107,8 +110,10 @@ public final class Planner {
    */
   public void learn(Stratum stratum, StratumPlan plan, Method method, double millis) {
     if (method == plan.method() && millis >= SHORTEST_LESSON_MILLIS) {
-      Maintenance.Effort effort = maintenance(stratum, Nullability.of(stratum, situation)).effort();
-      new Estimator(traits, situation).learn(stratum, effort, method, millis);
+      Nullability nullability = Nullability.of(stratum, situation);
+      Maintenance maintenance = Maintenance.of(stratum, nullability, situation, traits, strategy);
+      new Estimator(traits, situation, stratum)
+          .learn(maintenance.effort(situation), method, millis);
     }
   }
 
@@ -116,38 +121,16 @@ public final class Planner {
     return switch (strategy) {
       case INCREMENTAL -> true;
       case RECOMPUTE -> false;
-      case AUTO -> estimate.incrementalMillis() <= estimate.recomputeMillis() + TIE_MILLIS;
+      case AUTO ->
+          estimate.incrementalMillis()
+              <= estimate.recomputeMillis()
+                  + Math.min(TIE_MILLIS, TIE_STATEMENTS * traits.statementMillis());
     };
   }
 
-  private StratumPlan choose(Stratum stratum, String reason) {
-    Nullability nullability = Nullability.of(stratum, situation);
-    Maintenance maintenance = maintenance(stratum, nullability);
-    Estimate estimate = new Estimator(traits, situation).both(stratum, maintenance.effort());
-    if (!maintains(estimate)) {
-      List<Step> steps = Rebuild.steps(stratum, maintenance.build(), situation);
-      return new StratumPlan(Method.RECOMPUTE, reason, estimate, nullability.byNode(), steps);
-    }
-    String technique = maintenance.technique();
-    return new StratumPlan(
-        Method.INCREMENTAL,
-        technique.isEmpty() ? reason : reason + "; " + technique,
-        estimate,
-        nullability.byNode(),
-        maintenance.maintain(),
-        maintenance::outcome,
-        Explanation.NONE);
-  }
-
-  private Maintenance maintenance(Stratum stratum, Nullability nullability) {
-    if (stratum instanceof Stratum.Fixpoint fixpoint) {
-      return FixpointMaintenance.of(fixpoint, nullability, situation, traits, strategy);
-    }
-    Node node = ((Stratum.Single) stratum).node();
-    return Maintenance.of(
-        node.withInput(nullability.sharpen(node.input())),
-        nullability.matching(node),
-        situation,
-        traits);
+  private StratumPlan choose(StratumOutline outline) {
+    ChangePlans plans = outline.plans().find(situation, traits, strategy);
+    Estimate estimate = new Estimator(traits, situation, outline).both(plans.effort(situation));
+    return maintains(estimate) ? plans.maintain(estimate) : plans.rebuild(estimate, situation);
   }
 }

@@ -58,7 +58,7 @@ record SetMaintenance(Node.Distinct node, Matching matching, Situation situation
   }
 
   @Override
-  public Effort effort() {
+  public Effort effort(Situation now) {
     return new Effort(6, 1, 1.2, 5);
   }
 }

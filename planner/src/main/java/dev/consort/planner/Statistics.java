@@ -1,9 +1,9 @@
 package dev.consort.planner;
 
 import dev.consort.algebra.plan.Delta;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /**
  * What is known of a stored node.
@@ -22,10 +22,14 @@ public record Statistics(long rows, List<Boolean> nullable) {
 
   /** With nulls also where {@code more} has them. */
   public Statistics admitting(List<Boolean> more) {
-    return new Statistics(
-        rows,
-        IntStream.range(0, nullable.size())
-            .mapToObj(column -> nullable.get(column) || more.get(column))
-            .toList());
+    Statistics wider = this;
+    for (int column = 0; column < nullable.size(); column++) {
+      if (more.get(column) && !nullable.get(column)) {
+        List<Boolean> columns = new ArrayList<>(wider.nullable());
+        columns.set(column, true);
+        wider = new Statistics(rows, List.copyOf(columns));
+      }
+    }
+    return wider;
   }
 }

@@ -53,7 +53,7 @@ class EstimatorTest {
 
     planner.learn(VIEW, plan, plan.method(), 3 * plan.estimate().recomputeMillis());
 
-    Map<String, Pace> learnt = first.get(0).allPaces();
+    Map<String, Pace> learnt = Map.of("v", first.get(0).pace("v"));
     assertThat(planner(50_000, learnt, situation -> {}).plan(VIEW).method())
         .isEqualTo(Method.RECOMPUTE);
     assertThat(planner(100, learnt, situation -> {}).plan(VIEW).method())

@@ -26,12 +26,12 @@ public record Program(
       new Program(List.of(), List.of(), Map.of(), List.of(), Governance.NONE);
 
   public Program {
+    relations = new RelationList(relations);
     feeds = Collections.unmodifiableMap(new TreeMap<>(feeds));
   }
 
   public Optional<Relation> relation(String name) {
-    String node = Relation.nodeOf(name);
-    return relations.stream().filter(relation -> relation.node().equals(node)).findFirst();
+    return ((RelationList) relations).named(name);
   }
 
   /** The node that takes in a source's rows: its own, unless decisions or policies filter them. */

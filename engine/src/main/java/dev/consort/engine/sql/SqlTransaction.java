@@ -8,15 +8,23 @@ import dev.consort.algebra.plan.Step;
 import dev.consort.algebra.program.Relation;
 import dev.consort.engine.Transaction;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The parts of a transaction that are the same on every SQL engine. */
 public abstract class SqlTransaction implements Transaction {
+  /** So few rows are quicker to add up here than in the database. */
+  private static final int MOST_NETTED = 2000;
+
   protected final Statements statements;
   protected final Storage storage;
   private final StepRunner runner;
@@ -39,8 +47,28 @@ public abstract class SqlTransaction implements Transaction {
 
   @Override
   public boolean tryWriteChange(Table change, List<Type> types, List<@Nullable Object[]> rows) {
-    runner.writeChange(change, types, rows);
+    if (rows.size() > MOST_NETTED) {
+      return false;
+    }
+    runner.writeChange(change, types, netted(rows, types.size()));
     return true;
+  }
+
+  /** Each row once, with the sum of its weights. Values that fit a column compare as in SQL. */
+  private static List<@Nullable Object[]> netted(List<@Nullable Object[]> rows, int width) {
+    Map<List<@Nullable Object>, Long> weights = new LinkedHashMap<>();
+    for (@Nullable Object[] row : rows) {
+      long weight = (Long) Objects.requireNonNull(row[width]);
+      weights.merge(Arrays.asList(row).subList(0, width), weight, Long::sum);
+    }
+    List<@Nullable Object[]> netted = new ArrayList<>();
+    weights.forEach(
+        (values, weight) -> {
+          if (weight != 0) {
+            netted.add(Stream.concat(values.stream(), Stream.of(weight)).toArray());
+          }
+        });
+    return netted;
   }
 
   @Override

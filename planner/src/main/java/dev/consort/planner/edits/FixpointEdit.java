@@ -57,8 +57,8 @@ final class FixpointEdit {
             bench.prices().traits(),
             bench.strategy());
     this.ofData =
-        new Estimator(bench.prices().traits(), bench.situation())
-            .both(fixpoint, maintenance.effort());
+        new Estimator(bench.prices().traits(), bench.situation(), fixpoint)
+            .both(maintenance.effort(bench.situation()));
   }
 
   private boolean canBeNull(Table table, int column) {

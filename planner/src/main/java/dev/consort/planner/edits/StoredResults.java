@@ -180,7 +180,7 @@ final class StoredResults implements Stock {
   private Optional<Statistics> statistics(Table table) {
     return table.isRetired()
         ? situation.storedStatistics(table.node())
-        : Optional.ofNullable(situation.allStatistics().get(table.node()));
+        : Optional.ofNullable(situation.findStatistics(table.node()));
   }
 
   @Override

@@ -37,12 +37,14 @@ public final class AggregateMaintenance implements Maintenance {
   private final Table settled;
   private final GroupedQuery.Merged merge;
   private final StaleGroups stale;
+  private final boolean followsFromTotals;
 
   public AggregateMaintenance(
       Node.Aggregate node, Matching matching, Situation situation, Traits traits) {
     this.node = node;
     this.situation = situation;
     this.summary = Summary.of(node);
+    this.followsFromTotals = summary.callsKept(Upkeep.EXTREME, Upkeep.RECOMPUTED).isEmpty();
     this.rows = Table.rows(node.name());
     this.merged = new Table(node.name(), "merged");
     this.settled = new Table(node.name(), "settled");
@@ -60,11 +62,12 @@ public final class AggregateMaintenance implements Maintenance {
   @Override
   public List<Step> maintain() {
     List<Step> steps = new ArrayList<>(List.of(new Step.Compute(merged, merge)));
-    if (!followsFromTotals()) {
+    if (!followsFromTotals) {
       steps.addAll(
-          stale.settle(remaining(merged, merge.types()), settled, situation.rows(node.name())));
+          stale.settle(
+              remaining(merged, merge.types()), settled, situation.roughRows(node.name())));
     }
-    Table touched = followsFromTotals() ? merged : settled;
+    Table touched = followsFromTotals ? merged : settled;
     Term after = remaining(touched, summary.types());
     steps.add(new Step.Compute(Table.change(node.name()), change(touched)));
     steps.add(new Step.Remove(rows, merged, merge.match()));
@@ -81,16 +84,11 @@ public final class AggregateMaintenance implements Maintenance {
     boolean canCancel =
         terms.size() > 1
             || node.reads().stream()
-                .map(situation::delta)
-                .anyMatch(delta -> delta.inserted() > 0 && delta.deleted() > 0);
-    return canCancel && !followsFromTotals()
+                .anyMatch(input -> situation.gains(input) && situation.loses(input));
+    return canCancel && !followsFromTotals
         ? DeferFailures.net(node.inputTypes(), terms)
         : DeferFailures.in(
             terms, safe -> new Query.Sum(Query.Form.WEIGHTED, node.inputTypes(), safe));
-  }
-
-  private boolean followsFromTotals() {
-    return summary.callsKept(Upkeep.EXTREME, Upkeep.RECOMPUTED).isEmpty();
   }
 
   private List<Expr> sameGroup(Matching matching) {
@@ -140,9 +138,10 @@ public final class AggregateMaintenance implements Maintenance {
   }
 
   @Override
-  public Effort effort() {
-    int statements = followsFromTotals() ? 5 : 6 + node.grouping().sets().size();
-    return new Effort(statements, 1, 1, 3 + new Rereading(node, situation).ofSummary(summary));
+  public Effort effort(Situation now) {
+    int statements = followsFromTotals ? 5 : 6 + node.grouping().sets().size();
+    double rereading = followsFromTotals ? 0 : new Rereading(node, now).ofSummary(summary);
+    return new Effort(statements, 1, 1, 3 + rereading);
   }
 
   @Override
@@ -176,7 +175,7 @@ public final class AggregateMaintenance implements Maintenance {
   private boolean onlyGains(Term term, Atom.Read read) {
     String input = read.table().node();
     boolean grows = term.coefficient() > 0 && read instanceof Atom.Scan;
-    return !situation.hasChange(input) || (grows && situation.delta(input).deleted() == 0);
+    return !situation.hasChange(input) || (grows && !situation.loses(input));
   }
 
   @Override
@@ -185,7 +184,7 @@ public final class AggregateMaintenance implements Maintenance {
     if (touched == 0) {
       return "no group touched, as nothing that it reads differs";
     }
-    if (followsFromTotals()) {
+    if (followsFromTotals) {
       return Counts.of(touched, "group") + " touched";
     }
     long emptied = touched - sizes.applyAsLong(settled);

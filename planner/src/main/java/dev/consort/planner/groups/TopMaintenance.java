@@ -80,9 +80,8 @@ public final class TopMaintenance implements Maintenance {
   }
 
   @Override
-  public Effort effort() {
-    double rereading =
-        skipsRows() ? new Rereading(node, situation).ofPartitions(node.partition()) : 0;
+  public Effort effort(Situation now) {
+    double rereading = skipsRows() ? new Rereading(node, now).ofPartitions(node.partition()) : 0;
     return new Effort(7, 1, 1, 4 + rereading);
   }
 

@@ -52,8 +52,8 @@ public final class WindowMaintenance implements Maintenance {
   }
 
   @Override
-  public Effort effort() {
-    return new Effort(5, 3, 2, 3 + new Rereading(node, situation).ofPartitions(node.partition()));
+  public Effort effort(Situation now) {
+    return new Effort(5, 3, 2, 3 + new Rereading(node, now).ofPartitions(node.partition()));
   }
 
   @Override

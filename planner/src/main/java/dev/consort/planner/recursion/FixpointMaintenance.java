@@ -28,6 +28,7 @@ public final class FixpointMaintenance implements Maintenance {
 
   private final Recursion recursion;
   private final boolean closes;
+  private final Optional<Partitions> partitions;
   private final Strategy strategy;
 
   private FixpointMaintenance(
@@ -38,6 +39,7 @@ public final class FixpointMaintenance implements Maintenance {
       Strategy strategy) {
     this.recursion = new Recursion(members, nullability, situation);
     this.closes = traits.closures() && recursion.isPlainClosure();
+    this.partitions = closes ? Partitions.of(recursion) : Optional.empty();
     this.strategy = strategy;
   }
 
@@ -87,16 +89,12 @@ public final class FixpointMaintenance implements Maintenance {
   public List<Step> adapt(Map<String, List<Term>> gained, Map<String, List<Term>> lost) {
     OutsideChanges outside = new OutsideChanges(recursion.situation(), gained, lost);
     List<Step> inWaves = inWaves(outside);
-    return partitions().map(partitions -> partitions.steps(outside, inWaves)).orElse(inWaves);
+    return partitions.map(shortcut -> shortcut.steps(outside, inWaves)).orElse(inWaves);
   }
 
   @Override
-  public Effort effort() {
-    return partitions().isPresent() ? new Effort(8, 4, 3, 8) : new Effort(40, 12, 3, 8);
-  }
-
-  private Optional<Partitions> partitions() {
-    return closes ? Partitions.of(recursion) : Optional.empty();
+  public Effort effort(Situation now) {
+    return partitions.isPresent() ? new Effort(8, 4, 3, 8) : new Effort(40, 12, 3, 8);
   }
 
   private List<Step> inWaves(OutsideChanges outside) {

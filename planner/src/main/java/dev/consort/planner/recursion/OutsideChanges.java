@@ -5,7 +5,6 @@ import dev.consort.algebra.Expr;
 import dev.consort.algebra.Function;
 import dev.consort.algebra.Node;
 import dev.consort.algebra.Term;
-import dev.consort.algebra.plan.Delta;
 import dev.consort.planner.DeferFailures;
 import dev.consort.planner.ProductRule;
 import dev.consort.planner.Situation;
@@ -48,8 +47,8 @@ record OutsideChanges(
   private Optional<Term> throughChange(Term term, int atom, boolean gains) {
     Atom.Read read = (Atom.Read) term.atoms().get(atom);
     boolean inserted = gains == (read instanceof Atom.Scan);
-    Delta delta = situation.delta(read.table().node());
-    if ((inserted ? delta.inserted() : delta.deleted()) == 0) {
+    String input = read.table().node();
+    if (!(inserted ? situation.gains(input) : situation.loses(input))) {
       return Optional.empty();
     }
     Expr sign =

@@ -54,7 +54,7 @@ record Partitions(Recursion recursion, Node.Distinct member, List<Integer> colum
     Table after = new Table(member.name(), "after");
     Table gone = new Table(member.name(), "gone");
     Table come = new Table(member.name(), "come");
-    long most = (long) (recursion.situation().rows(member.name()) * LARGEST_SHARE);
+    long most = (long) (recursion.situation().roughRows(member.name()) * LARGEST_SHARE);
 
     List<Term> reached =
         Stream.concat(outside.lost(member).stream(), outside.gained(member).stream())

@@ -16,9 +16,7 @@ import dev.consort.planner.Matching;
 import dev.consort.project.Change;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.stream.Stream;
@@ -30,9 +28,6 @@ import org.jspecify.annotations.Nullable;
 final class StagedChanges {
   private static final int BATCH_ROWS = 20_000;
   private static final long BATCH_CHARACTERS = 4_000_000;
-
-  /** So few lines are quicker to add up here than in the database. */
-  private static final int NETTED_ROWS = 2000;
 
   private final Update update;
   private final Relation source;
@@ -82,9 +77,7 @@ final class StagedChanges {
 
   void apply() {
     Table change = Table.change(node);
-    if (hasFlushed
-        || batch.size() > NETTED_ROWS
-        || !update.transaction().tryWriteChange(change, types, netted())) {
+    if (hasFlushed || !update.transaction().tryWriteChange(change, types, batch)) {
       flush();
       update.compute(change, new WeightedLines(staged, types).sum(Query.Form.NET));
     }
@@ -106,24 +99,6 @@ final class StagedChanges {
       requireWithin(rows, change, matching);
     }
     update.alter(List.of(apply));
-  }
-
-  /** The batch's rows, each once with the sum of its weights. Fitted values compare as in SQL. */
-  private List<@Nullable Object[]> netted() {
-    int width = types.size();
-    Map<List<@Nullable Object>, Long> weights = new LinkedHashMap<>();
-    for (@Nullable Object[] row : batch) {
-      long weight = (Long) Objects.requireNonNull(row[width]);
-      weights.merge(Arrays.asList(row).subList(0, width), weight, Long::sum);
-    }
-    List<@Nullable Object[]> netted = new ArrayList<>();
-    weights.forEach(
-        (values, weight) -> {
-          if (weight != 0) {
-            netted.add(Stream.concat(values.stream(), Stream.of(weight)).toArray());
-          }
-        });
-    return netted;
   }
 
   private void flush() {
