@@ -7,7 +7,7 @@ import dev.consort.broker.paths.PathAutomaton;
 import dev.consort.broker.paths.PathStreams;
 import dev.consort.broker.saxon.SaxonEngine;
 import dev.consort.broker.saxon.SaxonQuery;
-import dev.consort.broker.syntax.Query;
+import dev.consort.broker.syntax.ParsedQuery;
 import dev.consort.broker.syntax.QueryException;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -57,12 +57,12 @@ public final class Broker {
    * nothing changes.
    */
   public void subscribe(String id, String query) throws SubscriptionException {
-    if (query.length() > Query.LONGEST) {
+    if (query.length() > ParsedQuery.LONGEST) {
       throw new SubscriptionException(
-          "the query is longer than the limit of " + Query.LONGEST + " characters", 0, 0);
+          "the query is longer than the limit of " + ParsedQuery.LONGEST + " characters", 0, 0);
     }
     try {
-      Query parsed = Query.parse(query);
+      ParsedQuery parsed = ParsedQuery.parse(query);
       put(
           () ->
               new Subscription.Shared(
@@ -123,7 +123,7 @@ public final class Broker {
               streams.fill(message);
               return index.lookUp(message, streams);
             });
-    Outcome outcome = new Matching(message, streams, hits, options, this::saxon).run();
+    Outcome outcome = new MessageMatching(message, streams, hits, options, this::saxon).run();
     idleStreams.add(streams);
     return outcome;
   }

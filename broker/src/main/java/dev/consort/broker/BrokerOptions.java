@@ -2,7 +2,7 @@ package dev.consort.broker;
 
 import dev.consort.broker.paths.Dtd;
 import dev.consort.broker.plan.Optimization;
-import dev.consort.broker.values.Evaluation;
+import dev.consort.broker.values.QueryRun;
 import java.util.EnumSet;
 import java.util.Set;
 
@@ -28,7 +28,7 @@ public record BrokerOptions(
           true,
           Dtd.NONE,
           EnumSet.allOf(Optimization.class),
-          Evaluation.USUAL_BUDGET,
+          QueryRun.USUAL_BUDGET,
           256L << 20);
 
   public BrokerOptions {

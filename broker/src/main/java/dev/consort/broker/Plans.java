@@ -3,9 +3,9 @@ package dev.consort.broker;
 import dev.consort.broker.paths.PathAutomaton;
 import dev.consort.broker.paths.PathState;
 import dev.consort.broker.plan.Optimization;
-import dev.consort.broker.plan.Plan;
-import dev.consort.broker.plan.Planner;
-import dev.consort.broker.syntax.Expr;
+import dev.consort.broker.plan.QueryPlan;
+import dev.consort.broker.plan.QueryPlanner;
+import dev.consort.broker.syntax.QueryExpr;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,12 +14,12 @@ import java.util.Map;
 final class Plans {
   /** A plan, and how many subscriptions have it. */
   static final class Entry {
-    final Expr body;
-    final Plan plan;
+    final QueryExpr body;
+    final QueryPlan plan;
     final List<PathState> paths;
     int users;
 
-    private Entry(Expr body, Plan plan) {
+    private Entry(QueryExpr body, QueryPlan plan) {
       this.body = body;
       this.plan = plan;
       this.paths = plan.paths().stream().distinct().toList();
@@ -28,7 +28,7 @@ final class Plans {
 
   private final PathAutomaton automaton;
   private final BrokerOptions options;
-  private final Map<Expr, Entry> byBody = new HashMap<>();
+  private final Map<QueryExpr, Entry> byBody = new HashMap<>();
   private final Map<PathState, Integer> pathUsers = new HashMap<>();
 
   Plans(PathAutomaton automaton, BrokerOptions options) {
@@ -36,12 +36,12 @@ final class Plans {
     this.options = options;
   }
 
-  Entry acquire(Expr body) {
+  Entry acquire(QueryExpr body) {
     Entry entry = byBody.get(body);
     if (entry == null) {
       entry =
           new Entry(
-              body, new Planner(automaton, options.optimizations(), options.dtd()).plan(body));
+              body, new QueryPlanner(automaton, options.optimizations(), options.dtd()).plan(body));
       if (options.optimizations().contains(Optimization.SHARED_OPERATORS)) {
         byBody.put(body, entry);
       }

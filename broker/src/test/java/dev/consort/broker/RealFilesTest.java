@@ -3,8 +3,8 @@ package dev.consort.broker;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.consort.broker.message.Message;
-import dev.consort.broker.message.Name;
 import dev.consort.broker.message.NodeKind;
+import dev.consort.broker.message.NodeName;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -49,7 +49,7 @@ class RealFilesTest {
       NodeKind kind = message.kind(node);
       if ((kind == NodeKind.ELEMENT || kind == NodeKind.ATTRIBUTE)
           && message.valueLength(node) < 200) {
-        Name name = message.name(node);
+        NodeName name = message.name(node);
         String step =
             (kind == NodeKind.ATTRIBUTE ? "@Q{" : "Q{") + name.namespace() + "}" + name.local();
         String value = message.value(node).replace("&", "&amp;").replace("'", "''");

@@ -13,7 +13,7 @@ import java.util.function.Predicate;
 final class BalancedPairPolicy implements Policy {
   private static final double TOLERATED_IMBALANCE = 0.2;
 
-  private record Pair(Part left, Part right) {
+  private record Pair(PartitionSide left, PartitionSide right) {
     int total() {
       return left.memory.count() + right.memory.count();
     }
@@ -27,10 +27,10 @@ final class BalancedPairPolicy implements Policy {
     }
   }
 
-  private final Store store;
+  private final PartitionStore store;
   private final List<Pair> pairs;
 
-  BalancedPairPolicy(Store store) {
+  BalancedPairPolicy(PartitionStore store) {
     this.store = store;
     pairs =
         store.parts().stream()

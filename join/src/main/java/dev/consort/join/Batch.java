@@ -5,7 +5,7 @@ import java.util.List;
 /** Rows of one input that arrived together. */
 public final class Batch {
   final Side side;
-  final Rows rows;
+  final PackedRows rows;
   int records;
   boolean last;
 
@@ -15,7 +15,7 @@ public final class Batch {
 
   public Batch(Side side, int expectedBytes) {
     this.side = side;
-    rows = new Rows(expectedBytes);
+    rows = new PackedRows(expectedBytes);
   }
 
   /** Adds an input record under each of its keys. With none, it is counted and matches nothing. */

@@ -10,7 +10,7 @@ final class Debts {
   /** Proportional to the number of results that paying would give. */
   double expectedResults;
 
-  void add(Row debtor, double results) {
+  void add(JoinRow debtor, double results) {
     rows++;
     footprint += RowTable.footprint(debtor);
     from = Math.min(from, debtor.owedFrom());

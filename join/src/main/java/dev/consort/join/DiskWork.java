@@ -15,18 +15,18 @@ final class DiskWork {
   }
 
   /** The rows of one part that are to pay. */
-  record Task(Kind kind, Part debtors) {}
+  record Task(Kind kind, PartitionSide debtors) {}
 
   /** What starting a task costs, as a number of bytes read. */
   private static final int START_COST = 4096;
 
-  private final Store store;
+  private final PartitionStore store;
   private final Matcher matcher;
   private final Pacer pacer;
   private final int blockRows;
   private final long blockBytes;
 
-  DiskWork(Store store, Matcher matcher, Pacer pacer, int blockRows, long blockBytes) {
+  DiskWork(PartitionStore store, Matcher matcher, Pacer pacer, int blockRows, long blockBytes) {
     this.store = store;
     this.matcher = matcher;
     this.pacer = pacer;
@@ -40,7 +40,7 @@ final class DiskWork {
     double bestRate = -1;
     for (Kind kind : Kind.values()) {
       if (allowed.test(kind)) {
-        for (Part part : store.parts()) {
+        for (PartitionSide part : store.parts()) {
           double rate = kind == Kind.MEMORY_WITH_DISK ? memoryRate(part) : diskRate(part);
           if (rate > bestRate) {
             best = new Task(kind, part);
@@ -60,7 +60,7 @@ final class DiskWork {
   }
 
   void run(Task task) {
-    Part part = task.debtors;
+    PartitionSide part = task.debtors;
     if (task.kind == Kind.MEMORY_WITH_DISK) {
       Debts debts = part.memoryDebts;
       store.payFromMemory(part, pay(part, part.memory, debts.from, debts.to));
@@ -69,12 +69,12 @@ final class DiskWork {
     }
   }
 
-  private static double memoryRate(Part part) {
+  private static double memoryRate(PartitionSide part) {
     Debts debts = part.memoryDebts;
     return debts.rows == 0 ? -1 : debts.expectedResults / (START_COST + debts.to - debts.from);
   }
 
-  private double diskRate(Part part) {
+  private double diskRate(PartitionSide part) {
     Debts debts = part.diskDebts;
     if (debts.rows == 0) {
       return -1;
@@ -87,7 +87,7 @@ final class DiskWork {
     return results / (START_COST + (part.disk.size() - part.settled) / blocks + toScan);
   }
 
-  private void payBlock(Part part) {
+  private void payBlock(PartitionSide part) {
     var block = new RowTable();
     var debts = new Debts();
     SpillFile.Scan scan =
@@ -114,7 +114,7 @@ final class DiskWork {
   }
 
   /** Compares debtors with a stretch of the opposite file, and says how far it came. */
-  private long pay(Part part, RowTable debtors, long from, long to) {
+  private long pay(PartitionSide part, RowTable debtors, long from, long to) {
     SpillFile.Scan scan = store.opposite(part).disk.scan(from, to);
     Side side = part.side.other();
     while (scan.next()) {

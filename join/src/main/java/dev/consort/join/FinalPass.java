@@ -51,7 +51,7 @@ final class FinalPass {
     this.pacer = pacer;
   }
 
-  void settle(Part debtors, Part creditors) {
+  void settle(PartitionSide debtors, PartitionSide creditors) {
     var job = new Job(debtors.disk, debtors.settled, debtors.diskDebts, creditors.disk, 0);
     settle(job, creditors.side, true);
   }
@@ -119,7 +119,7 @@ final class FinalPass {
     return pieces;
   }
 
-  private static int way(Row row, int depth) {
+  private static int way(JoinRow row, int depth) {
     return Math.floorMod(Key.mix(row.hash() + ((long) depth << 40)), WAYS);
   }
 }

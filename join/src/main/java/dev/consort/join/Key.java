@@ -38,7 +38,7 @@ public final class Key {
   }
 
   /** Whether two rows with equal key bytes also meet the right one's bound. */
-  static boolean withinBound(Row left, Row right) {
+  static boolean withinBound(JoinRow left, JoinRow right) {
     int start = right.boundStart();
     int end = right.payloadStart();
     if (start == end) {

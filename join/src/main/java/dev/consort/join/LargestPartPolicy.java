@@ -5,9 +5,9 @@ import java.util.Comparator;
 
 /** XJoin: flushes the largest part, and in a stall joins memory with disk. */
 final class LargestPartPolicy implements Policy {
-  private final Store store;
+  private final PartitionStore store;
 
-  LargestPartPolicy(Store store) {
+  LargestPartPolicy(PartitionStore store) {
     this.store = store;
   }
 
@@ -15,7 +15,7 @@ final class LargestPartPolicy implements Policy {
   public void flush(int rows) {
     int target = store.rowsInMemory() - rows;
     while (store.rowsInMemory() > target) {
-      Part largest =
+      PartitionSide largest =
           Collections.max(store.parts(), Comparator.comparingInt(part -> part.memory.count()));
       store.evict(largest, row -> true);
     }

@@ -21,18 +21,18 @@ final class Matcher {
   }
 
   /** Pairs a row that has just arrived with all its partners. */
-  void matchAll(Side side, Row row, RowTable others) {
-    Row other = others.view();
-    for (int at = others.newest(row); at != Row.NONE; at = other.older()) {
+  void matchAll(Side side, JoinRow row, RowTable others) {
+    JoinRow other = others.view();
+    for (int at = others.newest(row); at != JoinRow.NONE; at = other.older()) {
       other.moveTo(at);
       pair(side, row, other);
     }
   }
 
   /** Pairs a row from a position of its spill file with the partners that owe it a comparison. */
-  void matchDebtors(Side side, Row row, long position, RowTable debtors) {
-    Row debtor = debtors.view();
-    for (int at = debtors.newest(row); at != Row.NONE; at = debtor.older()) {
+  void matchDebtors(Side side, JoinRow row, long position, RowTable debtors) {
+    JoinRow debtor = debtors.view();
+    for (int at = debtors.newest(row); at != JoinRow.NONE; at = debtor.older()) {
       debtor.moveTo(at);
       if (debtor.owedTo() <= position) {
         return; // Older rows saw a file that was no longer than this one did.
@@ -43,9 +43,9 @@ final class Matcher {
     }
   }
 
-  private void pair(Side side, Row row, Row other) {
-    Row left = side.choose(row, other);
-    Row right = side.choose(other, row);
+  private void pair(Side side, JoinRow row, JoinRow other) {
+    JoinRow left = side.choose(row, other);
+    JoinRow right = side.choose(other, row);
     if (Key.withinBound(left, right)) {
       if (count < limit) {
         results.accept(left, right);

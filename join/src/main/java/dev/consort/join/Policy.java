@@ -2,7 +2,7 @@ package dev.consort.join;
 
 /** Where the algorithms differ. No choice made here can change which results are given. */
 interface Policy {
-  static Policy of(JoinOptions options, Store store) {
+  static Policy of(JoinOptions options, PartitionStore store) {
     return switch (options.algorithm()) {
       case RPJ -> new RatePolicy(store, options.memoryRows());
       case XJOIN -> new LargestPartPolicy(store);
@@ -10,7 +10,7 @@ interface Policy {
     };
   }
 
-  default void observe(Side side, Rows arrivals) {}
+  default void observe(Side side, PackedRows arrivals) {}
 
   /** Moves at least this many rows out of memory, which holds that many. */
   void flush(int rows);

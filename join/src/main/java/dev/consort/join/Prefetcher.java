@@ -7,24 +7,24 @@ package dev.consort.join;
 final class Prefetcher {
   private static final int CACHE_LINE = 64;
 
-  private final Store store;
+  private final PartitionStore store;
   private int[] hashes = {};
   private int[] matches = {};
 
   /** Never read: it keeps the compiler from dropping the reads. */
   long sum;
 
-  Prefetcher(Store store) {
+  Prefetcher(PartitionStore store) {
     this.store = store;
   }
 
-  void prefetch(Side side, Rows arrivals) {
-    if (hashes.length < arrivals.size() / Row.HEADER) {
-      hashes = new int[arrivals.size() / Row.HEADER];
+  void prefetch(Side side, PackedRows arrivals) {
+    if (hashes.length < arrivals.size() / JoinRow.HEADER) {
+      hashes = new int[arrivals.size() / JoinRow.HEADER];
       matches = new int[hashes.length];
     }
     int count = 0;
-    for (Row row = arrivals.cursor(); row.next(); ) {
+    for (JoinRow row = arrivals.cursor(); row.next(); ) {
       hashes[count++] = row.hash();
     }
     touchSlots(side.other(), count);
@@ -48,7 +48,7 @@ final class Prefetcher {
     }
     long read = 0;
     for (int i = 0; i < count; i++) {
-      if (matches[i] != Row.NONE) {
+      if (matches[i] != JoinRow.NONE) {
         byte[] bytes = store.partOf(side, hashes[i]).memory.view().bytes();
         read += bytes[matches[i]] + bytes[Math.min(matches[i] + CACHE_LINE, bytes.length - 1)];
       }

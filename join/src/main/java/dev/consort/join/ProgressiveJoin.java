@@ -29,7 +29,7 @@ public final class ProgressiveJoin {
   private final Feed feed;
   private final Results results;
   private final SpillSpace space;
-  private final Store store;
+  private final PartitionStore store;
   private final Policy policy;
   private final Prefetcher prefetcher;
   private final Matcher matcher;
@@ -42,7 +42,7 @@ public final class ProgressiveJoin {
     this.feed = feed;
     this.results = results;
     this.space = space;
-    store = new Store(options, space);
+    store = new PartitionStore(options, space);
     policy = Policy.of(options, store);
     prefetcher = new Prefetcher(store);
     matcher = new Matcher(results, options.limit());
@@ -63,17 +63,18 @@ public final class ProgressiveJoin {
    *
    * @throws SpillException if the disk fails or fills
    */
-  public static Progress run(Feed feed, JoinOptions options, Results results) {
+  public static JoinProgress run(Feed feed, JoinOptions options, Results results) {
     return run(feed, options, results, SpillSpace::temporaryFile);
   }
 
-  static Progress run(Feed feed, JoinOptions options, Results results, SpillSpace.Opener opener) {
+  static JoinProgress run(
+      Feed feed, JoinOptions options, Results results, SpillSpace.Opener opener) {
     try (var space = new SpillSpace(options.spillFolder(), opener)) {
       return new ProgressiveJoin(feed, options, results, space).toEnd();
     }
   }
 
-  private Progress toEnd() {
+  private JoinProgress toEnd() {
     try {
       followInput();
       payAllDebts();
@@ -104,7 +105,7 @@ public final class ProgressiveJoin {
     rightRows += side == Side.RIGHT ? batch.records : 0;
     policy.observe(side, batch.rows);
     prefetcher.prefetch(side, batch.rows);
-    for (Row row = batch.rows.cursor(); row.next(); ) {
+    for (JoinRow row = batch.rows.cursor(); row.next(); ) {
       receive(side, row);
     }
     if (batch.last) {
@@ -112,8 +113,8 @@ public final class ProgressiveJoin {
     }
   }
 
-  private void receive(Side side, Row row) {
-    Part part = store.partOf(side, row.hash());
+  private void receive(Side side, JoinRow row) {
+    PartitionSide part = store.partOf(side, row.hash());
     matcher.matchAll(side, row, store.opposite(part).memory);
     store.charge(part, row);
     if (store.isNeeded(side, row)) {
@@ -148,7 +149,7 @@ public final class ProgressiveJoin {
       diskWork.run(task);
     }
     store.clearMemory();
-    for (Part part : store.parts()) {
+    for (PartitionSide part : store.parts()) {
       if (part.hasInterruptedBlock()) {
         diskWork.run(new DiskWork.Task(DiskWork.Kind.DISK_WITH_DISK, part));
       }
@@ -164,7 +165,7 @@ public final class ProgressiveJoin {
     results.checkpoint(progress());
   }
 
-  private Progress progress() {
-    return new Progress(leftRows, rightRows, matcher.count(), space.written());
+  private JoinProgress progress() {
+    return new JoinProgress(leftRows, rightRows, matcher.count(), space.written());
   }
 }

@@ -11,19 +11,19 @@ final class RatePolicy implements Policy {
   /** Chances are graded by the top bits of their floats, so that a histogram can replace a sort. */
   private static final int GRADE_SHIFT = 19;
 
-  private final Store store;
+  private final PartitionStore store;
   private final ArrivalStatistics statistics;
   private final int[] rowsByGrade = new int[1 << (31 - GRADE_SHIFT)];
   private int tiesToFlush;
 
-  RatePolicy(Store store, int memoryRows) {
+  RatePolicy(PartitionStore store, int memoryRows) {
     this.store = store;
     statistics = new ArrivalStatistics(store.buckets(), memoryRows);
   }
 
   @Override
-  public void observe(Side side, Rows arrivals) {
-    for (Row row = arrivals.cursor(); row.next(); ) {
+  public void observe(Side side, PackedRows arrivals) {
+    for (JoinRow row = arrivals.cursor(); row.next(); ) {
       statistics.observe(side, store.bucketOf(row));
     }
   }
@@ -31,8 +31,8 @@ final class RatePolicy implements Policy {
   @Override
   public void flush(int rows) {
     int cutoff = findCutoff(rows);
-    for (Part part : store.parts()) {
-      ToIntFunction<Row> grader = grader(part.side);
+    for (PartitionSide part : store.parts()) {
+      ToIntFunction<JoinRow> grader = grader(part.side);
       store.evict(
           part,
           row -> {
@@ -50,9 +50,9 @@ final class RatePolicy implements Policy {
   /** Finds the grade below which all rows go, and how many of that very grade must go too. */
   private int findCutoff(int rows) {
     Arrays.fill(rowsByGrade, 0);
-    for (Part part : store.parts()) {
-      ToIntFunction<Row> grader = grader(part.side);
-      for (Row row = part.memory.cursor(); row.next(); ) {
+    for (PartitionSide part : store.parts()) {
+      ToIntFunction<JoinRow> grader = grader(part.side);
+      for (JoinRow row = part.memory.cursor(); row.next(); ) {
         rowsByGrade[grader.applyAsInt(row)]++;
       }
     }
@@ -64,7 +64,7 @@ final class RatePolicy implements Policy {
     return cutoff;
   }
 
-  private ToIntFunction<Row> grader(Side side) {
+  private ToIntFunction<JoinRow> grader(Side side) {
     Side other = side.other();
     float[] counts = statistics.counts(other);
     float scale = store.hasEnded(other) ? 0 : statistics.chancePerCount(other);

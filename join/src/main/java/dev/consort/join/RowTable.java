@@ -9,8 +9,8 @@ final class RowTable {
 
   private static final int MIN_SLOTS = 16;
 
-  private final Rows rows = new Rows(0);
-  private final Row found = rows.cursor();
+  private final PackedRows rows = new PackedRows(0);
+  private final JoinRow found = rows.cursor();
 
   /** By open addressing: a key's hash, and one more than the offset of its newest row. */
   private long[] slots = new long[MIN_SLOTS];
@@ -21,7 +21,7 @@ final class RowTable {
   private int keys;
   private int count;
 
-  static int footprint(Row row) {
+  static int footprint(JoinRow row) {
     return row.size() + INDEX_BYTES;
   }
 
@@ -33,17 +33,17 @@ final class RowTable {
     return rows.size() + (long) count * INDEX_BYTES;
   }
 
-  Row cursor() {
+  JoinRow cursor() {
     return rows.cursor();
   }
 
   /** The view that {@link #newest} is meant for. */
-  Row view() {
+  JoinRow view() {
     return found;
   }
 
-  /** The offset of the newest row with the same key, or {@link Row#NONE}. */
-  int newest(Row row) {
+  /** The offset of the newest row with the same key, or {@link JoinRow#NONE}. */
+  int newest(JoinRow row) {
     return (int) slots[slotOf(row)] - 1;
   }
 
@@ -57,15 +57,15 @@ final class RowTable {
     return (int) slots[slotOfHash(hash)] - 1;
   }
 
-  void add(Row row) {
+  void add(JoinRow row) {
     int slot = slotOf(row);
     hashesCollide |= slot != slotOfHash(row.hash());
     index(slot, row.hash(), rows.add(row));
   }
 
   /** Offers every row, oldest first, and closes the gaps of those that were taken. */
-  void removeIf(Predicate<Row> taken) {
-    Row row = rows.cursor();
+  void removeIf(Predicate<JoinRow> taken) {
+    JoinRow row = rows.cursor();
     int kept = 0;
     int keptCount = 0;
     for (int at = 0, size; at < rows.size(); at += size) {
@@ -94,7 +94,7 @@ final class RowTable {
     slots = new long[Math.max(MIN_SLOTS, 4 * Integer.highestOneBit(Math.min(keys, rowCount)))];
     keys = 0;
     count = 0;
-    for (Row row = rows.cursor(); row.next(); ) {
+    for (JoinRow row = rows.cursor(); row.next(); ) {
       index(hashesCollide ? slotOf(row) : slotOfHash(row.hash()), row.hash(), row.offset());
     }
   }
@@ -105,12 +105,12 @@ final class RowTable {
     found.setOlder(older);
     slots[slot] = ((long) hash << 32) | (offset + 1L);
     count++;
-    if (older == Row.NONE && ++keys > slots.length / 2) {
+    if (older == JoinRow.NONE && ++keys > slots.length / 2) {
       grow();
     }
   }
 
-  private int slotOf(Row row) {
+  private int slotOf(JoinRow row) {
     int hash = row.hash();
     int mask = slots.length - 1;
     int slot = hash & mask;

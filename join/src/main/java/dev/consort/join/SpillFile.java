@@ -12,7 +12,7 @@ final class SpillFile implements AutoCloseable {
 
   private final SpillSpace space;
   private @Nullable FileChannel channel;
-  private Rows pending = new Rows(0);
+  private PackedRows pending = new PackedRows(0);
   private long written;
 
   SpillFile(SpillSpace space) {
@@ -23,7 +23,7 @@ final class SpillFile implements AutoCloseable {
     return written + pending.size();
   }
 
-  void append(Row row) {
+  void append(JoinRow row) {
     pending.add(row);
     if (pending.size() >= BLOCK) {
       write();
@@ -34,7 +34,7 @@ final class SpillFile implements AutoCloseable {
   void flush() {
     if (pending.bytes().length > 0) {
       write();
-      pending = new Rows(0);
+      pending = new PackedRows(0);
     }
   }
 
@@ -73,8 +73,8 @@ final class SpillFile implements AutoCloseable {
 
   /** A pass over some of the file, a block at a time. */
   final class Scan {
-    private final Rows block = new Rows(0);
-    private final Row row = block.cursor();
+    private final PackedRows block = new PackedRows(0);
+    private final JoinRow row = block.cursor();
     private final long end;
     private long blockStart;
     private long following;
@@ -86,7 +86,7 @@ final class SpillFile implements AutoCloseable {
     }
 
     /** The view that {@link #next} moves. */
-    Row row() {
+    JoinRow row() {
       return row;
     }
 
@@ -107,7 +107,7 @@ final class SpillFile implements AutoCloseable {
       if (!hasNext()) {
         return false;
       }
-      require(Row.HEADER);
+      require(JoinRow.HEADER);
       require(row.size());
       following += row.size();
       return true;

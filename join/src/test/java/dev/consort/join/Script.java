@@ -72,7 +72,7 @@ final class Script implements Feed, Results {
     return end(Side.LEFT).end(Side.RIGHT);
   }
 
-  Progress run(JoinOptions options) {
+  JoinProgress run(JoinOptions options) {
     return ProgressiveJoin.run(this, options, this);
   }
 
@@ -120,7 +120,7 @@ final class Script implements Feed, Results {
   }
 
   @Override
-  public void accept(Row leftRow, Row rightRow) {
+  public void accept(JoinRow leftRow, JoinRow rightRow) {
     pairs.add(((long) id(leftRow) << 32) + id(rightRow));
     results++;
     if (!events.isEmpty() && waited >= events.element().stallTicks) {
@@ -136,7 +136,7 @@ final class Script implements Feed, Results {
     return this;
   }
 
-  private static int id(Row row) {
+  private static int id(JoinRow row) {
     return ByteBuffer.wrap(row.bytes()).getInt(row.payloadStart());
   }
 }

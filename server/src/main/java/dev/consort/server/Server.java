@@ -3,8 +3,8 @@ package dev.consort.server;
 import dev.consort.project.Project;
 import dev.consort.server.changes.ChangeEndpoints;
 import dev.consort.server.http.Endpoints;
-import dev.consort.server.http.Guard;
 import dev.consort.server.http.Listener;
+import dev.consort.server.http.RequestGuard;
 import dev.consort.server.http.Route;
 import dev.consort.server.http.Routes;
 import dev.consort.server.page.PageEndpoints;
@@ -35,7 +35,7 @@ public final class Server implements AutoCloseable {
               options.address(),
               options.port(),
               routes,
-              new Guard(options.tokens(), options.hostNames()));
+              new RequestGuard(options.tokens(), options.hostNames()));
     } catch (RuntimeException failure) {
       groups.forEach(Endpoints::close);
       throw failure;

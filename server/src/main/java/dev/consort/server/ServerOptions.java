@@ -1,6 +1,6 @@
 package dev.consort.server;
 
-import dev.consort.server.http.Limits;
+import dev.consort.server.http.ServerLimits;
 import dev.consort.server.http.Tokens;
 import java.util.List;
 import java.util.function.Consumer;
@@ -18,21 +18,21 @@ public record ServerOptions(
     int port,
     List<String> hostNames,
     Tokens tokens,
-    Limits limits,
+    ServerLimits limits,
     Consumer<Throwable> failures) {
   public static final String LOOPBACK = "127.0.0.1";
 
   /** On a free port of the loopback interface, with failures printed to standard error. */
   public static ServerOptions of(Tokens tokens) {
     return new ServerOptions(
-        LOOPBACK, 0, List.of(), tokens, Limits.DEFAULT, Throwable::printStackTrace);
+        LOOPBACK, 0, List.of(), tokens, ServerLimits.DEFAULT, Throwable::printStackTrace);
   }
 
   public ServerOptions withPort(int other) {
     return new ServerOptions(address, other, hostNames, tokens, limits, failures);
   }
 
-  public ServerOptions withLimits(Limits other) {
+  public ServerOptions withLimits(ServerLimits other) {
     return new ServerOptions(address, port, hostNames, tokens, other, failures);
   }
 }

@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.consort.server.http.Access;
-import dev.consort.server.http.Guard;
-import dev.consort.server.http.Limits;
 import dev.consort.server.http.Listener;
+import dev.consort.server.http.RequestGuard;
 import dev.consort.server.http.Route;
 import dev.consort.server.http.Routes;
+import dev.consort.server.http.ServerLimits;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.net.Socket;
@@ -27,7 +27,8 @@ class GuardTest {
 
   @BeforeAll
   static void start(@TempDir Path folder) {
-    served = new Served(folder, Map.of("a.dl", "source note(n: int)."), new Limits(1000, 8, 1));
+    served =
+        new Served(folder, Map.of("a.dl", "source note(n: int)."), new ServerLimits(1000, 8, 1));
   }
 
   @AfterAll
@@ -101,7 +102,7 @@ class GuardTest {
     int port = served.server().address().getPort();
     var options = ServerOptions.of(Served.TOKENS).withPort(port);
     var routes = new Routes(options.limits(), options.failures());
-    var guard = new Guard(options.tokens(), options.hostNames());
+    var guard = new RequestGuard(options.tokens(), options.hostNames());
     assertThatThrownBy(() -> new Listener(options.address(), port, routes, guard))
         .hasMessageContaining("cannot listen on 127.0.0.1:" + port);
   }

@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.consort.server.http.Access;
-import dev.consort.server.http.Guard;
-import dev.consort.server.http.Limits;
 import dev.consort.server.http.Listener;
+import dev.consort.server.http.RequestGuard;
 import dev.consort.server.http.Routes;
+import dev.consort.server.http.ServerLimits;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
@@ -28,7 +28,7 @@ class OverloadTest {
 
   @BeforeEach
   void start() {
-    var routes = new Routes(new Limits(1000, 64, 1), Throwable::printStackTrace);
+    var routes = new Routes(new ServerLimits(1000, 64, 1), Throwable::printStackTrace);
     for (Access access : List.of(Access.READ, Access.WRITE)) {
       routes.post(
           "/" + access,
@@ -38,7 +38,8 @@ class OverloadTest {
             released.await();
           });
     }
-    listener = new Listener(ServerOptions.LOOPBACK, 0, routes, new Guard(Served.TOKENS, List.of()));
+    listener =
+        new Listener(ServerOptions.LOOPBACK, 0, routes, new RequestGuard(Served.TOKENS, List.of()));
   }
 
   @AfterEach

@@ -3,7 +3,7 @@ package dev.consort.server;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.consort.project.Project;
-import dev.consort.server.http.Limits;
+import dev.consort.server.http.ServerLimits;
 import dev.consort.server.http.Tokens;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -18,17 +18,17 @@ public final class Served implements AutoCloseable {
   public static final Tokens TOKENS = new Tokens("full-token", "read-only-token");
 
   private final Path folder;
-  private final Limits limits;
+  private final ServerLimits limits;
   private final List<Throwable> failures = new CopyOnWriteArrayList<>();
   private Project project;
   private Server server;
 
   /** Writes the files, given as their text by their paths, into the folder and serves it. */
   public Served(Path folder, Map<String, String> files) {
-    this(folder, files, Limits.DEFAULT);
+    this(folder, files, ServerLimits.DEFAULT);
   }
 
-  public Served(Path folder, Map<String, String> files, Limits limits) {
+  public Served(Path folder, Map<String, String> files, ServerLimits limits) {
     this.folder = folder;
     this.limits = limits;
     files.forEach(this::write);

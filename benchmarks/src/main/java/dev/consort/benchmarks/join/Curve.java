@@ -2,10 +2,10 @@ package dev.consort.benchmarks.join;
 
 import dev.consort.join.Algorithm;
 import dev.consort.join.JoinOptions;
-import dev.consort.join.Progress;
+import dev.consort.join.JoinProgress;
+import dev.consort.join.JoinRow;
 import dev.consort.join.ProgressiveJoin;
 import dev.consort.join.Results;
-import dev.consort.join.Row;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 
@@ -55,12 +55,12 @@ final class Curve implements Results {
   }
 
   @Override
-  public void accept(Row left, Row right) {
+  public void accept(JoinRow left, JoinRow right) {
     results++;
   }
 
   @Override
-  public void checkpoint(Progress progress) {
+  public void checkpoint(JoinProgress progress) {
     long now = network.elapsedNanos();
     resultsByNanos.put(now, results);
     if (now > stopNanos) {

@@ -3,7 +3,7 @@ package dev.consort.benchmarks.join;
 import dev.consort.benchmarks.Checkout;
 import dev.consort.benchmarks.Scratch;
 import dev.consort.join.JoinOptions;
-import dev.consort.join.Progress;
+import dev.consort.join.JoinProgress;
 import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.List;
@@ -42,7 +42,7 @@ final class FixedHeap {
     var files =
         new Orders(Path.of(arguments[0]), Path.of(arguments[1]), Integer.parseInt(arguments[2]));
     long start = System.nanoTime();
-    Progress done = files.join(JoinOptions.defaults(), OutputStream.nullOutputStream());
+    JoinProgress done = files.join(JoinOptions.defaults(), OutputStream.nullOutputStream());
     if (done.results() != files.itemCount()) {
       throw new IllegalStateException(
           done.results() + " results for " + files.itemCount() + " items");

@@ -4,7 +4,7 @@ import dev.consort.formats.Input;
 import dev.consort.formats.ReadOptions;
 import dev.consort.formats.output.OutputFormat;
 import dev.consort.join.JoinOptions;
-import dev.consort.join.Progress;
+import dev.consort.join.JoinProgress;
 import dev.consort.join.files.FileJoin;
 import dev.consort.join.files.JoinInput;
 import java.io.IOException;
@@ -40,7 +40,7 @@ record Orders(Path orders, Path items, int itemCount) {
     return files;
   }
 
-  Progress join(JoinOptions options, OutputStream out) {
+  JoinProgress join(JoinOptions options, OutputStream out) {
     var join = new FileJoin(input(orders, "id"), input(items, "order_id"), null, options);
     return join.run(new FileJoin.Destination(out, OutputFormat.CSV, false), progress -> {});
   }

@@ -1,7 +1,7 @@
 package dev.consort.broker.index;
 
 import dev.consort.broker.values.NodeBuffer;
-import dev.consort.broker.values.Nodes;
+import dev.consort.broker.values.NodeSlice;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -47,12 +47,12 @@ public final class Hits {
    * The nodes that equal or contain a condition's constant, or null if the query has to find out
    * itself.
    */
-  public @Nullable Nodes meetingNodes(Condition condition) {
+  public @Nullable NodeSlice meetingNodes(Condition condition) {
     if (isDoubted(condition) || untracked.contains(condition.index)) {
       return null;
     }
     NodeBuffer nodes = met.get(condition);
-    return nodes == null ? Nodes.EMPTY : nodes.inOrder();
+    return nodes == null ? NodeSlice.EMPTY : nodes.inOrder();
   }
 
   NodeBuffer meet(Condition condition) {

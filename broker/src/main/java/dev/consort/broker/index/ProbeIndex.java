@@ -5,8 +5,8 @@ import dev.consort.broker.message.NodeKind;
 import dev.consort.broker.paths.PathStreams;
 import dev.consort.broker.values.Atomic;
 import dev.consort.broker.values.Comparison;
-import dev.consort.broker.values.Nodes;
-import dev.consort.broker.values.Numbers;
+import dev.consort.broker.values.NodeSlice;
+import dev.consort.broker.values.SchemaNumbers;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
@@ -88,7 +88,7 @@ final class ProbeIndex {
 
   /** Records which of the conditions a message meets. */
   void probe(Message message, PathStreams streams, Hits hits) {
-    Nodes nodes = streams.of(probe.path());
+    NodeSlice nodes = streams.of(probe.path());
     boolean readable =
         switch (probe.reading()) {
           case PRESENCE -> {
@@ -107,14 +107,14 @@ final class ProbeIndex {
   }
 
   /** False if a value that has to be a number is not. */
-  private boolean probeValues(Message message, Nodes nodes, Hits hits) {
+  private boolean probeValues(Message message, NodeSlice nodes, Hits hits) {
     boolean ranges = !atLeast.isEmpty() || !atMost.isEmpty();
     Object least = null;
     Object greatest = null;
     for (int i = 0; i < nodes.size(); i++) {
       Object key = value(message, nodes.id(i));
       if (probe.reading() == Probe.Reading.NUMBER) {
-        Double number = Numbers.parse((String) key);
+        Double number = SchemaNumbers.parse((String) key);
         if (number == null) {
           return false;
         }
@@ -143,7 +143,7 @@ final class ProbeIndex {
     return true;
   }
 
-  private void probeSubstrings(Message message, Nodes nodes, Hits hits) {
+  private void probeSubstrings(Message message, NodeSlice nodes, Hits hits) {
     int scannedUntil = 0;
     for (int i = 0; i < nodes.size(); i++) {
       int node = nodes.id(i);
@@ -165,11 +165,11 @@ final class ProbeIndex {
     }
   }
 
-  private boolean hasSeveralPerNode(Message message, Nodes nodes, PathStreams streams) {
+  private boolean hasSeveralPerNode(Message message, NodeSlice nodes, PathStreams streams) {
     if (probe.onePer() == null || nodes.size() < 2) {
       return false;
     }
-    Nodes holders = streams.of(probe.onePer());
+    NodeSlice holders = streams.of(probe.onePer());
     for (int i = 0; i < holders.size(); i++) {
       if (nodes.between(holders.id(i) + 1, message.end(holders.id(i))).size() > 1) {
         return true;

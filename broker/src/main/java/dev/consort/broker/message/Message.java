@@ -14,7 +14,7 @@ public final class Message {
   private final int size;
   private final long characters;
   private final NodeKind[] kinds;
-  private final Name[] names;
+  private final NodeName[] names;
   private final int[] parents;
   private final int[] ends;
   private final int[] depths;
@@ -53,7 +53,7 @@ public final class Message {
     return kinds[node];
   }
 
-  public Name name(int node) {
+  public NodeName name(int node) {
     return names[node];
   }
 

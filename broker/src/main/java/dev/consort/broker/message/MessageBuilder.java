@@ -12,7 +12,7 @@ final class MessageBuilder {
   int size;
   long characters;
   NodeKind[] kinds;
-  Name[] names;
+  NodeName[] names;
   int[] parents;
   int[] ends;
   int[] depths;
@@ -30,7 +30,7 @@ final class MessageBuilder {
   MessageBuilder(long expected) {
     int capacity = (int) Math.min(SMALL, FEWEST_NODES + expected / CHARACTERS_PER_NODE);
     kinds = new NodeKind[capacity];
-    names = new Name[capacity];
+    names = new NodeName[capacity];
     parents = new int[capacity];
     ends = new int[capacity];
     depths = new int[capacity];
@@ -39,7 +39,7 @@ final class MessageBuilder {
     scopes = new Namespaces[capacity];
     values = new String[capacity];
     text = new char[4 * capacity];
-    open = add(NodeKind.DOCUMENT, Name.NONE);
+    open = add(NodeKind.DOCUMENT, NodeName.NONE);
     depth = 0;
     scopes[open] = Namespaces.NONE;
   }
@@ -49,7 +49,7 @@ final class MessageBuilder {
     return depth;
   }
 
-  void startElement(Name name, Namespaces scope, int line) {
+  void startElement(NodeName name, Namespaces scope, int line) {
     open = add(NodeKind.ELEMENT, name);
     depth++;
     scopes[open] = scope;
@@ -64,7 +64,7 @@ final class MessageBuilder {
   }
 
   /** Adds an attribute, a comment or a processing instruction. */
-  void leaf(NodeKind kind, Name name, String value) {
+  void leaf(NodeKind kind, NodeName name, String value) {
     int node = add(kind, name);
     values[node] = value;
     characters += name.local().length() + value.length() + " =''".length();
@@ -76,7 +76,7 @@ final class MessageBuilder {
       return;
     }
     if (kinds[size - 1] != NodeKind.TEXT || parents[size - 1] != open) {
-      add(NodeKind.TEXT, Name.NONE);
+      add(NodeKind.TEXT, NodeName.NONE);
     }
     if (textLength + length > text.length) {
       text = Arrays.copyOf(text, Math.max(textLength + length, larger(text.length)));
@@ -92,7 +92,7 @@ final class MessageBuilder {
     return new Message(this);
   }
 
-  private int add(NodeKind kind, Name name) {
+  private int add(NodeKind kind, NodeName name) {
     if (size + 1 == kinds.length) {
       grow();
     }

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** Walks the start tags of an XML input, and reads the elements that the caller wants. */
 public final class XmlCursor implements AutoCloseable {
   /** Recently seen names, shared without locks: a race only makes one more equal name. */
-  private static final @Nullable Name[] RECENT_NAMES = new Name[1024];
+  private static final @Nullable NodeName[] RECENT_NAMES = new NodeName[1024];
 
   private final XMLStreamReader2 reader;
   private final MessageLimits limits;
@@ -39,7 +39,7 @@ public final class XmlCursor implements AutoCloseable {
   }
 
   /** The name in the current start tag. */
-  public Name name() {
+  public NodeName name() {
     return name(reader.getPrefix(), reader.getNamespaceURI(), reader.getLocalName());
   }
 
@@ -126,7 +126,7 @@ public final class XmlCursor implements AutoCloseable {
       case XMLStreamConstants.CHARACTERS, XMLStreamConstants.CDATA ->
           builder.text(reader.getTextCharacters(), reader.getTextStart(), reader.getTextLength());
       case XMLStreamConstants.COMMENT ->
-          builder.leaf(NodeKind.COMMENT, Name.NONE, reader.getText());
+          builder.leaf(NodeKind.COMMENT, NodeName.NONE, reader.getText());
       case XMLStreamConstants.PROCESSING_INSTRUCTION ->
           builder.leaf(
               NodeKind.INSTRUCTION,
@@ -148,7 +148,7 @@ public final class XmlCursor implements AutoCloseable {
       builder.characters += " xmlns=''".length() + orEmpty(reader.getNamespaceURI(i)).length();
     }
     for (int i = 0, count = reader.getAttributeCount(); i < count; i++) {
-      Name name =
+      NodeName name =
           name(
               reader.getAttributePrefix(i),
               reader.getAttributeNamespace(i),
@@ -161,14 +161,14 @@ public final class XmlCursor implements AutoCloseable {
     return Woodstox.at(reader.getLocation(), "the message " + what);
   }
 
-  private static Name name(@Nullable String prefix, @Nullable String namespace, String local) {
+  private static NodeName name(@Nullable String prefix, @Nullable String namespace, String local) {
     int slot = (local.hashCode() + orEmpty(namespace).hashCode()) & (RECENT_NAMES.length - 1);
-    Name name = RECENT_NAMES[slot];
+    NodeName name = RECENT_NAMES[slot];
     if (name == null
         || !name.local().equals(local)
         || !name.namespace().equals(orEmpty(namespace))
         || !name.prefix().equals(orEmpty(prefix))) {
-      name = new Name(orEmpty(prefix), orEmpty(namespace), local);
+      name = new NodeName(orEmpty(prefix), orEmpty(namespace), local);
       RECENT_NAMES[slot] = name;
     }
     return name;

@@ -1,7 +1,7 @@
 package dev.consort.broker.paths;
 
-import dev.consort.broker.message.Name;
 import dev.consort.broker.message.NodeKind;
+import dev.consort.broker.message.NodeName;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -24,8 +24,8 @@ public final class LazyDfa {
   /** A set of the automaton's states. */
   public static final class State {
     private final Members members;
-    private final Map<Name, State> elements = new HashMap<>();
-    private final Map<Name, State> attributes = new HashMap<>();
+    private final Map<NodeName, State> elements = new HashMap<>();
+    private final Map<NodeName, State> attributes = new HashMap<>();
     private @Nullable State text;
 
     /** The ids of the paths that end here. */
@@ -71,7 +71,7 @@ public final class LazyDfa {
   }
 
   /** The state at a child or attribute of a node whose state is {@code from}. */
-  public State next(State from, NodeKind kind, Name name) {
+  public State next(State from, NodeKind kind, NodeName name) {
     if (kind == NodeKind.TEXT) {
       State next = from.text == null ? compute(from, kind, name) : from.text;
       from.text = next;
@@ -80,7 +80,7 @@ public final class LazyDfa {
     if (kind != NodeKind.ELEMENT && kind != NodeKind.ATTRIBUTE) {
       return compute(from, kind, name);
     }
-    Map<Name, State> known = kind == NodeKind.ELEMENT ? from.elements : from.attributes;
+    Map<NodeName, State> known = kind == NodeKind.ELEMENT ? from.elements : from.attributes;
     State next = known.get(name);
     if (next == null) {
       next = compute(from, kind, name);
@@ -89,7 +89,7 @@ public final class LazyDfa {
     return next;
   }
 
-  private State compute(State from, NodeKind kind, Name name) {
+  private State compute(State from, NodeKind kind, NodeName name) {
     if (entries > MOST_CACHED_ENTRIES) {
       forget();
     }
@@ -114,7 +114,7 @@ public final class LazyDfa {
   }
 
   private static void follow(
-      PathState from, boolean anyDepth, NodeKind kind, Name name, Set<PathState> reached) {
+      PathState from, boolean anyDepth, NodeKind kind, NodeName name, Set<PathState> reached) {
     for (String local : List.of(name.local(), "")) {
       for (PathState next : from.next.getOrDefault(local, Map.of()).values()) {
         if (next.step().anyDepth() == anyDepth && next.step().test().matches(kind, name)) {

@@ -1,7 +1,7 @@
 package dev.consort.broker.paths;
 
-import dev.consort.broker.message.Name;
 import dev.consort.broker.message.NodeKind;
+import dev.consort.broker.message.NodeName;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +21,7 @@ public record NodeTest(
     return new NodeTest(kind, null, null, null);
   }
 
-  public boolean matches(NodeKind nodeKind, Name name) {
+  public boolean matches(NodeKind nodeKind, NodeName name) {
     return (kind == null ? nodeKind != NodeKind.ATTRIBUTE : kind == nodeKind)
         && (local == null || local.equals(name.local()))
         && (namespace == null || namespace.equals(name.namespace()))

@@ -12,7 +12,7 @@ import java.util.Objects;
  * changes apart from runs.
  */
 public final class PathAutomaton {
-  private final PathState root = new PathState(0, null, new Step(false, NodeTest.ANY_CHILD));
+  private final PathState root = new PathState(0, null, new PathStep(false, NodeTest.ANY_CHILD));
   private final Deque<Integer> freeIds = new ArrayDeque<>();
   private int idLimit = 1;
   private long version;
@@ -22,8 +22,8 @@ public final class PathAutomaton {
   }
 
   /** The state one step on from another. The caller holds it until it calls {@link #release}. */
-  public PathState acquire(PathState from, Step step) {
-    Map<Step, PathState> alike =
+  public PathState acquire(PathState from, PathStep step) {
+    Map<PathStep, PathState> alike =
         from.next.computeIfAbsent(fileName(step), name -> new LinkedHashMap<>(2));
     PathState state = alike.get(step);
     if (state == null) {
@@ -67,7 +67,7 @@ public final class PathAutomaton {
     return version;
   }
 
-  private static String fileName(Step step) {
+  private static String fileName(PathStep step) {
     return Objects.requireNonNullElse(step.test().local(), "");
   }
 }

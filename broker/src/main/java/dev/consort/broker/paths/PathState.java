@@ -11,11 +11,11 @@ import org.jspecify.annotations.Nullable;
 public final class PathState {
   final int id;
   private final @Nullable PathState parent;
-  private final Step step;
+  private final PathStep step;
   private final int length;
 
   /** The next steps, filed by the local name that they ask for, and under "" if any will do. */
-  final Map<String, Map<Step, PathState>> next = new LinkedHashMap<>(2);
+  final Map<String, Map<PathStep, PathState>> next = new LinkedHashMap<>(2);
 
   /** How many of the next steps are at any depth. While there are some, this state loops. */
   int loops;
@@ -23,7 +23,7 @@ public final class PathState {
   /** How many plans and next states need this one. */
   int holders;
 
-  PathState(int id, @Nullable PathState parent, Step step) {
+  PathState(int id, @Nullable PathState parent, PathStep step) {
     this.id = id;
     this.parent = parent;
     this.step = step;
@@ -49,7 +49,7 @@ public final class PathState {
   }
 
   /** The last step of the path. */
-  public Step step() {
+  public PathStep step() {
     return step;
   }
 

@@ -2,7 +2,7 @@ package dev.consort.broker.paths;
 
 import dev.consort.broker.message.Message;
 import dev.consort.broker.values.NodeBuffer;
-import dev.consort.broker.values.Nodes;
+import dev.consort.broker.values.NodeSlice;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.function.IntConsumer;
@@ -52,14 +52,14 @@ public final class PathStreams {
     }
   }
 
-  public Nodes of(PathState path) {
+  public NodeSlice of(PathState path) {
     NodeBuffer stream = streams[path.id];
-    return stream == null ? Nodes.EMPTY : stream.inOrder();
+    return stream == null ? NodeSlice.EMPTY : stream.inOrder();
   }
 
   /** Gives the id of each path that matched something. */
   public void forEachMatchedPath(IntConsumer action) {
-    Nodes ids = matchedPaths.inOrder();
+    NodeSlice ids = matchedPaths.inOrder();
     for (int i = 0; i < ids.size(); i++) {
       action.accept(ids.id(i));
     }

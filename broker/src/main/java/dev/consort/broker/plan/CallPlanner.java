@@ -1,6 +1,6 @@
 package dev.consort.broker.plan;
 
-import dev.consort.broker.syntax.Expr;
+import dev.consort.broker.syntax.QueryExpr;
 import dev.consort.broker.values.Atomic;
 import dev.consort.broker.values.Builtin;
 import dev.consort.broker.values.Comparison;
@@ -8,7 +8,7 @@ import java.util.List;
 
 /** Plans comparisons and function calls, and finds in them what the index can answer. */
 record CallPlanner(boolean usesIndex) {
-  Planned compare(Expr.Compare compare, Planned left, Planned right) {
+  Planned compare(QueryExpr.Compare compare, Planned left, Planned right) {
     Comparison comparison = compare.comparison();
     boolean general = compare.general();
     Needs needs = left.ifAny().and(right.ifAny());
@@ -29,10 +29,10 @@ record CallPlanner(boolean usesIndex) {
         needs);
   }
 
-  Planned call(Expr.Call call, List<Planned> arguments) {
+  Planned call(QueryExpr.Call call, List<Planned> arguments) {
     Builtin function = call.function();
     Operand operand = arguments.isEmpty() ? null : arguments.get(0).operand();
-    Operator operator = new Computations.Call(function, Planner.operators(arguments));
+    Operator operator = new Computations.Call(function, QueryPlanner.operators(arguments));
     return switch (function) {
       case POSITION -> Planned.value(Leaves.Focus.POSITION, Needs.NOTHING);
       case LAST -> Planned.value(Leaves.Focus.LAST, Needs.NOTHING);
@@ -47,7 +47,7 @@ record CallPlanner(boolean usesIndex) {
                   ? operand.containing(call.children().get(1))
                   : Needs.NOTHING);
       case DATA, DISTINCT_VALUES, MIN, MAX, AVG, TO_INTEGER, TO_DECIMAL, TO_DOUBLE ->
-          Planned.of(operator, Shape.unknown(false), arguments.get(0).ifAny())
+          Planned.of(operator, ItemShape.unknown(false), arguments.get(0).ifAny())
               .reading(operand == null ? null : operand.through(function));
       default ->
           Planned.value(operator, Needs.NOTHING)

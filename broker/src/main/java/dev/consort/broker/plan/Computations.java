@@ -2,9 +2,9 @@ package dev.consort.broker.plan;
 
 import dev.consort.broker.values.Atomic;
 import dev.consort.broker.values.Builtin;
-import dev.consort.broker.values.Evaluation;
 import dev.consort.broker.values.FunctionCall;
 import dev.consort.broker.values.Item;
+import dev.consort.broker.values.QueryRun;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BinaryOperator;
@@ -15,7 +15,7 @@ final class Computations {
 
   record Sequence(List<Operator> members) implements Operator {
     @Override
-    public List<Item> evaluate(Frame frame) {
+    public List<Item> evaluate(PlanFrame frame) {
       List<Item> items = new ArrayList<>();
       for (Operator member : members) {
         frame.keep(member.evaluate(frame), items);
@@ -31,14 +31,14 @@ final class Computations {
 
   record Call(Builtin function, List<Operator> arguments) implements Operator {
     @Override
-    public List<Item> evaluate(Frame frame) {
+    public List<Item> evaluate(PlanFrame frame) {
       List<List<Item>> values = new ArrayList<>(arguments.size());
       for (Operator argument : arguments) {
         values.add(argument.evaluate(frame));
       }
       frame.spend(1);
       List<Item> result = new FunctionCall(function, values, frame).result();
-      frame.spend((long) Evaluation.STEPS_PER_ITEM * result.size());
+      frame.spend((long) QueryRun.STEPS_PER_ITEM * result.size());
       return result;
     }
 
@@ -52,7 +52,7 @@ final class Computations {
   record Binary(String symbol, BinaryOperator<Atomic> operation, Operator left, Operator right)
       implements Operator {
     @Override
-    public List<Item> evaluate(Frame frame) {
+    public List<Item> evaluate(PlanFrame frame) {
       Atomic first = frame.optional(left.evaluate(frame), symbol);
       Atomic second = first == null ? null : frame.optional(right.evaluate(frame), symbol);
       frame.spend(1);
@@ -67,7 +67,7 @@ final class Computations {
 
   record If(Operator condition, Operator whenTrue, Operator whenFalse) implements Operator {
     @Override
-    public List<Item> evaluate(Frame frame) {
+    public List<Item> evaluate(PlanFrame frame) {
       return (condition.test(frame) ? whenTrue : whenFalse).evaluate(frame);
     }
 

@@ -1,6 +1,6 @@
 package dev.consort.broker.plan;
 
-import dev.consort.broker.message.Name;
+import dev.consort.broker.message.NodeName;
 import dev.consort.broker.values.Atomic;
 import dev.consort.broker.values.Item;
 import dev.consort.broker.values.NewElement;
@@ -12,10 +12,10 @@ import java.util.Map;
 final class Constructors {
   private Constructors() {}
 
-  record Element(Name name, Map<String, String> declarations, List<Operator> content)
+  record Element(NodeName name, Map<String, String> declarations, List<Operator> content)
       implements Operator {
     @Override
-    public List<Item> evaluate(Frame frame) {
+    public List<Item> evaluate(PlanFrame frame) {
       NewElement element = new NewElement(name, declarations);
       for (Operator part : content) {
         element.append(part.evaluate(frame), frame);
@@ -29,9 +29,9 @@ final class Constructors {
     }
   }
 
-  record Attribute(Name name, List<Operator> parts) implements Operator {
+  record Attribute(NodeName name, List<Operator> parts) implements Operator {
     @Override
-    public List<Item> evaluate(Frame frame) {
+    public List<Item> evaluate(PlanFrame frame) {
       StringBuilder value = new StringBuilder();
       for (Operator part : parts) {
         value.append(frame.join(part.evaluate(frame), " "));
@@ -48,9 +48,9 @@ final class Constructors {
   /** The whole of a query that is one constant element around one expression. */
   record Envelope(Element shell, Operator inside) implements Operator {
     @Override
-    public List<Item> evaluate(Frame frame) {
+    public List<Item> evaluate(PlanFrame frame) {
       List<Item> content = inside.evaluate(frame);
-      if (!Plan.isDelivered(content)) {
+      if (!QueryPlan.isDelivered(content)) {
         return List.of();
       }
       List<Item> element = shell.evaluate(frame);
@@ -87,7 +87,7 @@ final class Constructors {
     }
 
     @Override
-    public List<Item> evaluate(Frame frame) {
+    public List<Item> evaluate(PlanFrame frame) {
       List<Atomic> values = new ArrayList<>(constants.size());
       constants.forEach(index -> values.add(frame.constants.get(index)));
       Key key = new Key(this, binding.evaluate(frame).get(0), values);

@@ -4,7 +4,7 @@ import dev.consort.broker.message.Message;
 import dev.consort.broker.paths.PathState;
 import dev.consort.broker.values.Item;
 import dev.consort.broker.values.NodeBuffer;
-import dev.consort.broker.values.Nodes;
+import dev.consort.broker.values.NodeSlice;
 import java.util.List;
 
 /**
@@ -38,8 +38,8 @@ record Join(Operator input, List<PathState> route, Method method, Role role, boo
   private record Key(PathState end, int steps, int binding) {}
 
   @Override
-  public List<Item> evaluate(Frame frame) {
-    Nodes bindings = Nodes.from(input.evaluate(frame), "XPTY0019");
+  public List<Item> evaluate(PlanFrame frame) {
+    NodeSlice bindings = NodeSlice.from(input.evaluate(frame), "XPTY0019");
     if (bindings.isEmpty()) {
       return bindings;
     }
@@ -58,11 +58,11 @@ record Join(Operator input, List<PathState> route, Method method, Role role, boo
     return route.get(route.size() - 1);
   }
 
-  private Nodes inside(int binding, Frame frame) {
+  private NodeSlice inside(int binding, PlanFrame frame) {
     return frame.streams.of(end()).between(binding + 1, frame.message().end(binding));
   }
 
-  private Nodes merge(Nodes bindings, Frame frame) {
+  private NodeSlice merge(NodeSlice bindings, PlanFrame frame) {
     if (bindings.size() == 1) {
       return inside(bindings.id(0), frame);
     }
@@ -74,8 +74,8 @@ record Join(Operator input, List<PathState> route, Method method, Role role, boo
     return joined.inOrder();
   }
 
-  private Nodes mergeByDepth(int binding, Frame frame) {
-    Nodes inside = inside(binding, frame);
+  private NodeSlice mergeByDepth(int binding, PlanFrame frame) {
+    NodeSlice inside = inside(binding, frame);
     boolean anyDepth = route.get(0).step().anyDepth();
     if (inside.isEmpty() || (anyDepth && route.size() == 1)) {
       return inside;
@@ -92,8 +92,8 @@ record Join(Operator input, List<PathState> route, Method method, Role role, boo
     return joined.inOrder();
   }
 
-  private Nodes follow(Nodes bindings, Frame frame) {
-    Nodes reached = bindings;
+  private NodeSlice follow(NodeSlice bindings, PlanFrame frame) {
+    NodeSlice reached = bindings;
     for (PathState state : route) {
       reached = extend(reached, frame.streams.of(state), state.step().anyDepth(), frame);
     }
@@ -101,7 +101,8 @@ record Join(Operator input, List<PathState> route, Method method, Role role, boo
   }
 
   /** The nodes of a stream that are one step on from any of those reached, each once. */
-  private static Nodes extend(Nodes reached, Nodes stream, boolean anyDepth, Frame frame) {
+  private static NodeSlice extend(
+      NodeSlice reached, NodeSlice stream, boolean anyDepth, PlanFrame frame) {
     Message message = frame.message();
     NodeBuffer next = new NodeBuffer();
     int coveredUntil = 0;
@@ -110,7 +111,7 @@ record Join(Operator input, List<PathState> route, Method method, Role role, boo
         continue;
       }
       coveredUntil = message.end(reached.id(i));
-      Nodes inside = stream.between(reached.id(i) + 1, coveredUntil);
+      NodeSlice inside = stream.between(reached.id(i) + 1, coveredUntil);
       frame.spend(inside.size());
       for (int j = 0; j < inside.size(); j++) {
         int parent = message.parent(inside.id(j));

@@ -3,7 +3,7 @@ package dev.consort.broker.plan;
 import dev.consort.broker.paths.PathState;
 import dev.consort.broker.values.Atomic;
 import dev.consort.broker.values.Item;
-import dev.consort.broker.values.Nodes;
+import dev.consort.broker.values.NodeSlice;
 import java.util.List;
 
 /** The operators that have no inputs. */
@@ -12,7 +12,7 @@ final class Leaves {
 
   record Constant(int index) implements Operator {
     @Override
-    public List<Item> evaluate(Frame frame) {
+    public List<Item> evaluate(PlanFrame frame) {
       return List.of(frame.constants.get(index));
     }
 
@@ -24,7 +24,7 @@ final class Leaves {
 
   record Literal(Atomic value) implements Operator {
     @Override
-    public List<Item> evaluate(Frame frame) {
+    public List<Item> evaluate(PlanFrame frame) {
       return List.of(value);
     }
 
@@ -36,7 +36,7 @@ final class Leaves {
 
   record Variable(String name, int slot) implements Operator {
     @Override
-    public List<Item> evaluate(Frame frame) {
+    public List<Item> evaluate(PlanFrame frame) {
       return frame.variable(slot);
     }
 
@@ -49,7 +49,7 @@ final class Leaves {
   /** The nodes that the automaton found for a path from the root. */
   record Scan(PathState path) implements Operator {
     @Override
-    public List<Item> evaluate(Frame frame) {
+    public List<Item> evaluate(PlanFrame frame) {
       return frame.streams.of(path);
     }
 
@@ -73,13 +73,16 @@ final class Leaves {
     }
 
     @Override
-    public List<Item> evaluate(Frame frame) {
+    public List<Item> evaluate(PlanFrame frame) {
       return switch (this) {
         case ITEM ->
-            frame.focus instanceof Item.Node node ? Nodes.single(node.id()) : List.of(frame.focus);
+            frame.focus instanceof Item.Node node
+                ? NodeSlice.single(node.id())
+                : List.of(frame.focus);
         case PARENT -> {
-          int parent = frame.message().parent(Nodes.from(List.of(frame.focus), "XPTY0020").id(0));
-          yield parent < 0 ? Nodes.EMPTY : Nodes.single(parent);
+          int parent =
+              frame.message().parent(NodeSlice.from(List.of(frame.focus), "XPTY0020").id(0));
+          yield parent < 0 ? NodeSlice.EMPTY : NodeSlice.single(parent);
         }
         case POSITION -> List.of(Atomic.Exact.of(frame.position));
         case LAST -> List.of(Atomic.Exact.of(frame.last));

@@ -3,17 +3,17 @@ package dev.consort.broker.plan;
 import dev.consort.broker.values.Atomic;
 import dev.consort.broker.values.DynamicException;
 import dev.consort.broker.values.Item;
-import dev.consort.broker.values.Nodes;
+import dev.consort.broker.values.NodeSlice;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 
 /** A FLWR expression: nested loops over its clauses, then a stable sort if it has keys. */
-record Loop(List<Stage> stages, List<Ordering.Key> order, Operator result) implements Operator {
+record Loop(List<Stage> stages, List<OrderBy.Key> order, Operator result) implements Operator {
 
   /** A clause. It calls {@code rest} for each binding that it lets through, until that is false. */
   sealed interface Stage {
-    boolean run(Frame frame, BooleanSupplier rest);
+    boolean run(PlanFrame frame, BooleanSupplier rest);
 
     void describe(Outline outline);
   }
@@ -21,12 +21,15 @@ record Loop(List<Stage> stages, List<Ordering.Key> order, Operator result) imple
   /** The position, if there is one, takes the slot after the variable's. */
   record For(String variable, int slot, boolean positional, Operator input) implements Stage {
     @Override
-    public boolean run(Frame frame, BooleanSupplier rest) {
+    public boolean run(PlanFrame frame, BooleanSupplier rest) {
       List<Item> items = input.evaluate(frame);
       for (int i = 0; i < items.size(); i++) {
         frame.spend(1);
         frame.bind(
-            slot, items instanceof Nodes nodes ? Nodes.single(nodes.id(i)) : List.of(items.get(i)));
+            slot,
+            items instanceof NodeSlice nodes
+                ? NodeSlice.single(nodes.id(i))
+                : List.of(items.get(i)));
         if (positional) {
           frame.bind(slot + 1, List.of(Atomic.Exact.of(i + 1L)));
         }
@@ -45,7 +48,7 @@ record Loop(List<Stage> stages, List<Ordering.Key> order, Operator result) imple
 
   record Let(String variable, int slot, Operator value) implements Stage {
     @Override
-    public boolean run(Frame frame, BooleanSupplier rest) {
+    public boolean run(PlanFrame frame, BooleanSupplier rest) {
       try {
         frame.bind(slot, value.evaluate(frame));
       } catch (DynamicException error) {
@@ -62,7 +65,7 @@ record Loop(List<Stage> stages, List<Ordering.Key> order, Operator result) imple
 
   record Where(Operator condition) implements Stage {
     @Override
-    public boolean run(Frame frame, BooleanSupplier rest) {
+    public boolean run(PlanFrame frame, BooleanSupplier rest) {
       return !condition.test(frame) || rest.getAsBoolean();
     }
 
@@ -73,9 +76,9 @@ record Loop(List<Stage> stages, List<Ordering.Key> order, Operator result) imple
   }
 
   @Override
-  public List<Item> evaluate(Frame frame) {
+  public List<Item> evaluate(PlanFrame frame) {
     List<Item> items = new ArrayList<>();
-    Ordering ordering = order.isEmpty() ? null : new Ordering(order);
+    OrderBy ordering = order.isEmpty() ? null : new OrderBy(order);
     run(
         0,
         frame,
@@ -91,11 +94,11 @@ record Loop(List<Stage> stages, List<Ordering.Key> order, Operator result) imple
   }
 
   @Override
-  public boolean any(Frame frame) {
+  public boolean any(PlanFrame frame) {
     return !run(0, frame, () -> !result.any(frame));
   }
 
-  private boolean run(int stage, Frame frame, BooleanSupplier body) {
+  private boolean run(int stage, PlanFrame frame, BooleanSupplier body) {
     return stage == stages.size()
         ? body.getAsBoolean()
         : stages.get(stage).run(frame, () -> run(stage + 1, frame, body));
@@ -104,7 +107,7 @@ record Loop(List<Stage> stages, List<Ordering.Key> order, Operator result) imple
   @Override
   public void describe(Outline outline) {
     stages.forEach(stage -> stage.describe(outline));
-    for (Ordering.Key key : order) {
+    for (OrderBy.Key key : order) {
       outline.add(key.descending() ? "order by, descending" : "order by", key.value());
     }
     outline.add("return", result);

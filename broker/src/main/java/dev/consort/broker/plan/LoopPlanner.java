@@ -1,7 +1,7 @@
 package dev.consort.broker.plan;
 
 import dev.consort.broker.syntax.Clause;
-import dev.consort.broker.syntax.Expr;
+import dev.consort.broker.syntax.QueryExpr;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -10,32 +10,32 @@ import java.util.Objects;
 
 /** Plans one FLWR expression. */
 final class LoopPlanner {
-  private final Planner planner;
+  private final QueryPlanner planner;
   private final List<Loop.Stage> stages = new ArrayList<>();
 
   /** For each stage: what it needs of a message, and the node it binds, if it is a loop. */
   private final List<Needs> needs = new ArrayList<>();
 
-  private final Map<Integer, Shape> bound = new HashMap<>();
-  private Scope scope;
+  private final Map<Integer, ItemShape> bound = new HashMap<>();
+  private PlanScope scope;
 
-  LoopPlanner(Planner planner, Scope scope) {
+  LoopPlanner(QueryPlanner planner, PlanScope scope) {
     this.planner = planner;
     this.scope = scope;
   }
 
-  Planned plan(Expr.Flwr flwr) {
+  Planned plan(QueryExpr.Flwr flwr) {
     flwr.clauses().forEach(this::add);
-    Scope inResult = scope.as(Role.RETURN);
-    List<Ordering.Key> order = new ArrayList<>();
-    for (Expr.OrderKey key : flwr.order()) {
+    PlanScope inResult = scope.as(Role.RETURN);
+    List<OrderBy.Key> order = new ArrayList<>();
+    for (QueryExpr.OrderKey key : flwr.order()) {
       Operator value = planner.plan(key.value(), inResult).operator();
-      order.add(new Ordering.Key(value, key.descending(), key.emptyGreatest()));
+      order.add(new OrderBy.Key(value, key.descending(), key.emptyGreatest()));
     }
     Planned result = planner.plan(flwr.result(), inResult);
     Needs clauses = Needs.NOTHING;
     for (int i = stages.size() - 1; i >= 0; i--) {
-      Shape item = bound.get(i);
+      ItemShape item = bound.get(i);
       if (item != null && stages.get(i) instanceof Loop.For loop) {
         Operator input = planner.semijoin(loop.input(), item, clauses.and(result.ifAny()));
         stages.set(i, new Loop.For(loop.variable(), loop.slot(), false, input));
@@ -45,7 +45,7 @@ final class LoopPlanner {
     boolean iterates = stages.stream().anyMatch(Loop.For.class::isInstance);
     return new Planned(
         new Loop(List.copyOf(stages), List.copyOf(order), shared(flwr.result(), result.operator())),
-        Shape.unknown(result.shape().constructed()),
+        ItemShape.unknown(result.shape().constructed()),
         clauses.and(result.ifAny()),
         clauses.and(iterates ? result.ifAny() : result.ifTrue()),
         null);
@@ -56,7 +56,7 @@ final class LoopPlanner {
         planner.plan(clause.value(), clause instanceof Clause.Where ? scope.as(Role.WHERE) : scope);
     if (clause instanceof Clause.For loop) {
       int slot = planner.newSlots(2);
-      Shape item = value.shape().bound();
+      ItemShape item = value.shape().bound();
       Operator variable = new Leaves.Variable(loop.variable(), slot);
       scope = scope.with(loop.variable(), Planned.of(variable, item, Needs.NOTHING));
       if (loop.position() == null) {
@@ -80,8 +80,8 @@ final class LoopPlanner {
   }
 
   /** Shares a constructed result between subscriptions, if one node is all that it depends on. */
-  private Operator shared(Expr result, Operator operator) {
-    if (!(result instanceof Expr.Element)
+  private Operator shared(QueryExpr result, Operator operator) {
+    if (!(result instanceof QueryExpr.Element)
         || !planner.uses(Optimization.SHARED_OPERATORS)
         || result.usesFocus()) {
       return operator;
@@ -90,9 +90,9 @@ final class LoopPlanner {
     List<Planned> outer =
         result
             .descendants()
-            .filter(Expr.Variable.class::isInstance)
+            .filter(QueryExpr.Variable.class::isInstance)
             .distinct()
-            .map(variable -> scope.variables().get(((Expr.Variable) variable).name()))
+            .map(variable -> scope.variables().get(((QueryExpr.Variable) variable).name()))
             .filter(Objects::nonNull)
             .toList();
     if (outer.size() != 1
@@ -103,8 +103,8 @@ final class LoopPlanner {
     List<Integer> constants =
         result
             .descendants()
-            .filter(Expr.Constant.class::isInstance)
-            .map(constant -> ((Expr.Constant) constant).index())
+            .filter(QueryExpr.Constant.class::isInstance)
+            .map(constant -> ((QueryExpr.Constant) constant).index())
             .toList();
     return new Constructors.SharedResult(operator, outer.get(0).operator(), constants);
   }

@@ -1,12 +1,12 @@
 package dev.consort.broker.plan;
 
 import dev.consort.broker.message.Message;
-import dev.consort.broker.paths.Step;
+import dev.consort.broker.paths.PathStep;
 import dev.consort.broker.values.Atomic;
 import dev.consort.broker.values.DynamicException;
 import dev.consort.broker.values.Item;
 import dev.consort.broker.values.NodeBuffer;
-import dev.consort.broker.values.Nodes;
+import dev.consort.broker.values.NodeSlice;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -14,11 +14,11 @@ import java.util.List;
 final class Navigation {
   private Navigation() {}
 
-  record Walk(Operator input, Step step) implements Operator {
+  record Walk(Operator input, PathStep step) implements Operator {
     @Override
-    public List<Item> evaluate(Frame frame) {
+    public List<Item> evaluate(PlanFrame frame) {
       Message message = frame.message();
-      Nodes starts = Nodes.from(input.evaluate(frame), "XPTY0019");
+      NodeSlice starts = NodeSlice.from(input.evaluate(frame), "XPTY0019");
       NodeBuffer found = new NodeBuffer();
       int coveredUntil = 0;
       for (int i = 0; i < starts.size(); i++) {
@@ -48,7 +48,7 @@ final class Navigation {
   /** {@code input/each}. */
   record ForEach(Operator input, Operator each) implements Operator {
     @Override
-    public List<Item> evaluate(Frame frame) {
+    public List<Item> evaluate(PlanFrame frame) {
       List<Item> contexts = input.evaluate(frame);
       List<Item> results = new ArrayList<>();
       for (int i = 0; i < contexts.size(); i++) {
@@ -60,7 +60,7 @@ final class Navigation {
             frame.focusedOn(context, i + 1, contexts.size(), () -> each.evaluate(frame)), results);
       }
       return results.stream().anyMatch(Item.Node.class::isInstance)
-          ? Nodes.from(results, "XPTY0018")
+          ? NodeSlice.from(results, "XPTY0018")
           : results;
     }
 
@@ -72,10 +72,10 @@ final class Navigation {
 
   record Union(List<Operator> inputs) implements Operator {
     @Override
-    public List<Item> evaluate(Frame frame) {
+    public List<Item> evaluate(PlanFrame frame) {
       NodeBuffer all = new NodeBuffer();
       for (Operator input : inputs) {
-        Nodes nodes = Nodes.from(input.evaluate(frame), "XPTY0004");
+        NodeSlice nodes = NodeSlice.from(input.evaluate(frame), "XPTY0004");
         frame.spend(nodes.size());
         all.addAll(nodes);
       }

@@ -3,7 +3,7 @@ package dev.consort.broker.plan;
 import dev.consort.broker.index.Condition;
 import dev.consort.broker.index.Probe;
 import dev.consort.broker.paths.PathState;
-import dev.consort.broker.syntax.Expr;
+import dev.consort.broker.syntax.QueryExpr;
 import dev.consort.broker.values.Builtin;
 import dev.consort.broker.values.Comparison;
 import java.util.ArrayList;
@@ -18,13 +18,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param needs what a message must hold for there to be such a node
  */
-record Operand(PathState path, Shape shape, Needs needs, @Nullable Builtin function) {
+record Operand(PathState path, ItemShape shape, Needs needs, @Nullable Builtin function) {
   private static final Set<Builtin> TO_TEXT =
       EnumSet.of(Builtin.STRING, Builtin.LOWER_CASE, Builtin.UPPER_CASE, Builtin.NORMALIZE_SPACE);
   private static final Set<Builtin> TO_NUMBER =
       EnumSet.of(Builtin.NUMBER, Builtin.TO_DOUBLE, Builtin.TO_DECIMAL, Builtin.TO_INTEGER);
 
-  static @Nullable Operand of(Shape shape, Needs needs) {
+  static @Nullable Operand of(ItemShape shape, Needs needs) {
     return shape.path() == null ? null : new Operand(shape.path(), shape, needs, null);
   }
 
@@ -39,12 +39,12 @@ record Operand(PathState path, Shape shape, Needs needs, @Nullable Builtin funct
   }
 
   /** What is needed for {@code this comparison constants}, with a list of constants or just one. */
-  Needs compared(Comparison comparison, boolean general, Expr constants) {
-    List<Expr> members =
-        constants instanceof Expr.Sequence ? constants.children() : List.of(constants);
+  Needs compared(Comparison comparison, boolean general, QueryExpr constants) {
+    List<QueryExpr> members =
+        constants instanceof QueryExpr.Sequence ? constants.children() : List.of(constants);
     List<Requirement> alternatives = new ArrayList<>();
-    for (Expr member : members) {
-      if (!(member instanceof Expr.Constant constant)
+    for (QueryExpr member : members) {
+      if (!(member instanceof QueryExpr.Constant constant)
           || !isIndexed(comparison, general, constant)) {
         return Needs.NOTHING;
       }
@@ -64,8 +64,8 @@ record Operand(PathState path, Shape shape, Needs needs, @Nullable Builtin funct
   }
 
   /** What is needed for this to contain, start with or end with an argument. */
-  Needs containing(Expr argument) {
-    if (!(argument instanceof Expr.Constant constant) || constant.numeric() || isNumber()) {
+  Needs containing(QueryExpr argument) {
+    if (!(argument instanceof QueryExpr.Constant constant) || constant.numeric() || isNumber()) {
       return Needs.NOTHING;
     }
     Probe probe = probe(Probe.Reading.SUBSTRINGS, true);
@@ -75,7 +75,7 @@ record Operand(PathState path, Shape shape, Needs needs, @Nullable Builtin funct
     return needs.and(Needs.anyOf(List.of(requirement)));
   }
 
-  private boolean isIndexed(Comparison comparison, boolean general, Expr.Constant constant) {
+  private boolean isIndexed(Comparison comparison, boolean general, QueryExpr.Constant constant) {
     if (comparison == Comparison.NOT_EQUAL) {
       return false;
     }

@@ -10,16 +10,16 @@ import org.jspecify.annotations.Nullable;
  * @param operand the nodes whose values the result is, if an index could read them in its place
  */
 record Planned(
-    Operator operator, Shape shape, Needs ifAny, Needs ifTrue, @Nullable Operand operand) {
+    Operator operator, ItemShape shape, Needs ifAny, Needs ifTrue, @Nullable Operand operand) {
 
   /** An expression whose result is never just {@code false}. */
-  static Planned of(Operator operator, Shape shape, Needs needs) {
+  static Planned of(Operator operator, ItemShape shape, Needs needs) {
     return new Planned(operator, shape, needs, needs, Operand.of(shape, needs));
   }
 
   /** Plain values, which any message may yield. */
   static Planned value(Operator operator, Needs ifTrue) {
-    return new Planned(operator, Shape.unknown(false), Needs.NOTHING, ifTrue, null);
+    return new Planned(operator, ItemShape.unknown(false), Needs.NOTHING, ifTrue, null);
   }
 
   Planned computedBy(Operator other) {

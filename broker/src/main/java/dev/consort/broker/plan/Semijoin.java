@@ -2,7 +2,7 @@ package dev.consort.broker.plan;
 
 import dev.consort.broker.values.Item;
 import dev.consort.broker.values.NodeBuffer;
-import dev.consort.broker.values.Nodes;
+import dev.consort.broker.values.NodeSlice;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -10,14 +10,14 @@ import java.util.stream.Collectors;
 /** Keeps the bindings that hold a node in which the index found one of the constants. */
 record Semijoin(Operator input, List<Integer> conditions) implements Operator {
   @Override
-  public List<Item> evaluate(Frame frame) {
-    Nodes bindings = Nodes.from(input.evaluate(frame), "XPTY0019");
+  public List<Item> evaluate(PlanFrame frame) {
+    NodeSlice bindings = NodeSlice.from(input.evaluate(frame), "XPTY0019");
     if (bindings.size() < 2) {
       return bindings;
     }
-    List<Nodes> found = new ArrayList<>(conditions.size());
+    List<NodeSlice> found = new ArrayList<>(conditions.size());
     for (int condition : conditions) {
-      Nodes nodes = frame.meetingNodes(condition);
+      NodeSlice nodes = frame.meetingNodes(condition);
       if (nodes == null) {
         return bindings;
       }

@@ -6,7 +6,7 @@ import dev.consort.broker.values.Builtin;
 import dev.consort.broker.values.Comparison;
 import dev.consort.broker.values.DynamicException;
 import dev.consort.broker.values.Item;
-import dev.consort.broker.values.Nodes;
+import dev.consort.broker.values.NodeSlice;
 import java.util.List;
 
 /** The operators that answer true or false. */
@@ -19,7 +19,7 @@ final class Tests {
    */
   record Logic(boolean and, List<Operator> operands) implements Operator.Test {
     @Override
-    public boolean test(Frame frame) {
+    public boolean test(PlanFrame frame) {
       DynamicException failure = null;
       for (int i = 0; i < operands.size(); i++) {
         try {
@@ -45,7 +45,7 @@ final class Tests {
   /** {@code not}, {@code boolean}, {@code exists} or {@code empty}. */
   record Truth(Builtin function, Operator input) implements Operator.Test {
     @Override
-    public boolean test(Frame frame) {
+    public boolean test(PlanFrame frame) {
       return switch (function) {
         case NOT -> !input.test(frame);
         case EXISTS -> input.any(frame);
@@ -63,11 +63,11 @@ final class Tests {
   record GeneralComparison(Comparison comparison, Operator left, Operator right)
       implements Operator.Test {
     @Override
-    public boolean test(Frame frame) {
+    public boolean test(PlanFrame frame) {
       List<Item> lefts = left.evaluate(frame);
       List<Item> rights = lefts.isEmpty() ? lefts : right.evaluate(frame);
       if (comparison == Comparison.EQUAL
-          && lefts instanceof Nodes nodes
+          && lefts instanceof NodeSlice nodes
           && rights.size() == 1
           && rights.get(0) instanceof Atomic.Text text) {
         return anyEquals(nodes, text.text(), frame);
@@ -85,7 +85,7 @@ final class Tests {
     }
 
     /** The commonest test of all, in which most nodes are told apart by length alone. */
-    private static boolean anyEquals(Nodes nodes, String text, Frame frame) {
+    private static boolean anyEquals(NodeSlice nodes, String text, PlanFrame frame) {
       Message message = frame.message();
       for (int i = 0; i < nodes.size(); i++) {
         frame.spend(1);

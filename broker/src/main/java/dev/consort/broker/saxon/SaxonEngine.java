@@ -1,7 +1,7 @@
 package dev.consort.broker.saxon;
 
 import dev.consort.broker.message.Message;
-import dev.consort.broker.syntax.Query;
+import dev.consort.broker.syntax.ParsedQuery;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
@@ -46,7 +46,7 @@ public final class SaxonEngine {
 
     XdmNode tree() throws SaxonApiException {
       if (tree == null) {
-        tree = Trees.build(message, processor);
+        tree = SaxonTrees.build(message, processor);
       }
       return tree;
     }
@@ -85,7 +85,7 @@ public final class SaxonEngine {
         compiler
             .getUnderlyingStaticContext()
             .declareGlobalVariable(
-                NamespaceUri.NULL.qName(Query.MESSAGE_VARIABLE),
+                NamespaceUri.NULL.qName(ParsedQuery.MESSAGE_VARIABLE),
                 SequenceType.SINGLE_NODE,
                 null,
                 true);

@@ -1,6 +1,6 @@
 package dev.consort.broker.saxon;
 
-import dev.consort.broker.syntax.Query;
+import dev.consort.broker.syntax.ParsedQuery;
 import dev.consort.broker.values.DynamicException;
 import java.io.StringWriter;
 import java.util.ArrayList;
@@ -38,7 +38,7 @@ public final class SaxonQuery {
       XQueryEvaluator evaluator = executable.load();
       evaluator.setErrorReporter(error -> {});
       evaluator.setContextItem(input.tree());
-      evaluator.setExternalVariable(new QName(Query.MESSAGE_VARIABLE), input.tree());
+      evaluator.setExternalVariable(new QName(ParsedQuery.MESSAGE_VARIABLE), input.tree());
       XdmValue result = evaluator.evaluate();
       return isDelivered(result) ? serialize(result) : null;
     } catch (SaxonApiException error) {

@@ -2,8 +2,8 @@ package dev.consort.broker.split;
 
 import dev.consort.broker.message.Message;
 import dev.consort.broker.message.MessageException;
-import dev.consort.broker.plan.Frame;
-import dev.consort.broker.syntax.Query;
+import dev.consort.broker.plan.PlanFrame;
+import dev.consort.broker.syntax.ParsedQuery;
 import dev.consort.broker.values.DynamicException;
 import dev.consort.broker.values.Item;
 import java.util.ArrayList;
@@ -21,7 +21,7 @@ public final class Cells {
 
   private final Extractor extractor = new Extractor();
   private final List<Extractor.Extraction> paths = new ArrayList<>();
-  private @Nullable Frame row;
+  private @Nullable PlanFrame row;
 
   /**
    * Adds a path, and returns the number by which to read it.
@@ -29,7 +29,7 @@ public final class Cells {
    * @throws IllegalArgumentException if it is invalid or looks outside the row, with the reason
    */
   public int add(String path) {
-    Query query = SplitPath.parse(path);
+    ParsedQuery query = SplitPath.parse(path);
     paths.add(extractor.prepare(query.body(), query.constants()));
     return paths.size() - 1;
   }
@@ -41,7 +41,7 @@ public final class Cells {
 
   /** All that a path finds in the present row. */
   public List<Cell> read(int path) throws MessageException {
-    Frame frame = Objects.requireNonNull(row, "no row is open");
+    PlanFrame frame = Objects.requireNonNull(row, "no row is open");
     int rowLine = frame.message().line(1);
     try {
       List<Cell> cells = new ArrayList<>(1);

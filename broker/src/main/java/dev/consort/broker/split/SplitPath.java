@@ -1,10 +1,10 @@
 package dev.consort.broker.split;
 
 import dev.consort.broker.message.NodeKind;
-import dev.consort.broker.paths.Step;
-import dev.consort.broker.syntax.Expr;
-import dev.consort.broker.syntax.Query;
+import dev.consort.broker.paths.PathStep;
+import dev.consort.broker.syntax.ParsedQuery;
 import dev.consort.broker.syntax.QueryException;
+import dev.consort.broker.syntax.QueryExpr;
 import dev.consort.broker.values.Atomic;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,8 +15,8 @@ import java.util.List;
  */
 public final class SplitPath {
   final String text;
-  final List<Step> steps = new ArrayList<>();
-  final List<Expr> predicates;
+  final List<PathStep> steps = new ArrayList<>();
+  final List<QueryExpr> predicates;
   final List<Atomic> constants;
 
   /**
@@ -26,40 +26,40 @@ public final class SplitPath {
    */
   public SplitPath(String text) {
     this.text = text;
-    Query query = parse(text);
+    ParsedQuery query = parse(text);
     constants = query.constants();
-    if (!(query.body() instanceof Expr.Down last)
+    if (!(query.body() instanceof QueryExpr.Down last)
         || last.step().test().kind() != NodeKind.ELEMENT) {
       throw new IllegalArgumentException("the path must lead to elements, as /feed/entry does");
     }
     predicates = last.predicates();
-    Expr rest = last;
-    for (; rest instanceof Expr.Down down; rest = down.input()) {
+    QueryExpr rest = last;
+    for (; rest instanceof QueryExpr.Down down; rest = down.input()) {
       if (!steps.isEmpty() && !down.predicates().isEmpty()) {
         throw new IllegalArgumentException("only the last step of the path may have a predicate");
       }
       steps.add(0, down.step());
     }
-    if (!(rest instanceof Expr.Root)) {
+    if (!(rest instanceof QueryExpr.Root)) {
       throw new IllegalArgumentException("the path must start with / or //, and only go down");
     }
-    if (predicates.stream().anyMatch(Expr::mayDependOnPosition)) {
+    if (predicates.stream().anyMatch(QueryExpr::mayDependOnPosition)) {
       throw new IllegalArgumentException("the path cannot pick elements by position");
     }
     prepareFilter(new Extractor());
   }
 
   Extractor.Extraction prepareFilter(Extractor extractor) {
-    Expr filtered = new Expr.Context();
-    for (Expr predicate : predicates) {
-      filtered = new Expr.Filter(filtered, predicate);
+    QueryExpr filtered = new QueryExpr.Context();
+    for (QueryExpr predicate : predicates) {
+      filtered = new QueryExpr.Filter(filtered, predicate);
     }
     return extractor.prepare(filtered, constants);
   }
 
-  static Query parse(String text) {
+  static ParsedQuery parse(String text) {
     try {
-      return Query.parseLoosely(text);
+      return ParsedQuery.parseLoosely(text);
     } catch (QueryException error) {
       throw new IllegalArgumentException(error.refusal(), error);
     }

@@ -3,13 +3,13 @@ package dev.consort.broker.split;
 import dev.consort.broker.message.Message;
 import dev.consort.broker.message.MessageException;
 import dev.consort.broker.message.MessageParser;
-import dev.consort.broker.message.Name;
 import dev.consort.broker.message.NodeKind;
+import dev.consort.broker.message.NodeName;
 import dev.consort.broker.message.XmlCursor;
 import dev.consort.broker.paths.LazyDfa;
 import dev.consort.broker.paths.PathAutomaton;
 import dev.consort.broker.paths.PathState;
-import dev.consort.broker.paths.Step;
+import dev.consort.broker.paths.PathStep;
 import dev.consort.broker.values.DynamicException;
 import java.io.InputStream;
 import java.util.ArrayList;
@@ -49,7 +49,7 @@ public final class Splitter implements AutoCloseable {
     this.path = path;
     PathAutomaton automaton = new PathAutomaton();
     PathState state = automaton.root();
-    for (Step step : path.steps) {
+    for (PathStep step : path.steps) {
       state = automaton.acquire(state, step);
     }
     target = state;
@@ -108,7 +108,7 @@ public final class Splitter implements AutoCloseable {
     return null;
   }
 
-  private boolean enter(int depth, Name name) {
+  private boolean enter(int depth, NodeName name) {
     LazyDfa.State state = dfa.next(states.get(depth - 1), NodeKind.ELEMENT, name);
     if (depth == states.size()) {
       states.add(state);

@@ -4,14 +4,14 @@ import org.jspecify.annotations.Nullable;
 
 /** A clause of a FLWR expression. */
 public sealed interface Clause {
-  Expr value();
+  QueryExpr value();
 
   /** {@code for $variable at $position in value}. */
-  record For(String variable, @Nullable String position, Expr value) implements Clause {}
+  record For(String variable, @Nullable String position, QueryExpr value) implements Clause {}
 
   /** {@code let $variable := value}. */
-  record Let(String variable, Expr value) implements Clause {}
+  record Let(String variable, QueryExpr value) implements Clause {}
 
   /** {@code where value}. */
-  record Where(Expr value) implements Clause {}
+  record Where(QueryExpr value) implements Clause {}
 }

@@ -1,7 +1,7 @@
 package dev.consort.broker.syntax;
 
-import dev.consort.broker.message.Name;
 import dev.consort.broker.message.NodeKind;
+import dev.consort.broker.message.NodeName;
 import dev.consort.broker.values.Atomic;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -12,7 +12,7 @@ import java.util.TreeMap;
 
 /** Parses the constructor of one element or attribute. */
 final class ConstructorParser {
-  private record WrittenAttribute(String name, List<Expr> value) {}
+  private record WrittenAttribute(String name, List<QueryExpr> value) {}
 
   private final Parser parser;
   private final Scanner in;
@@ -27,10 +27,10 @@ final class ConstructorParser {
   }
 
   /** {@code element name { … }}, read as far as its opening brace. */
-  Expr computed(String keyword, String name) {
+  QueryExpr computed(String keyword, String name) {
     if (keyword.equals("element")) {
-      Name resolved = parser.names.resolve(name, NodeKind.ELEMENT, in);
-      return new Expr.Element(resolved, Map.of(), List.of(), List.of(parser.until("}")));
+      NodeName resolved = parser.names.resolve(name, NodeKind.ELEMENT, in);
+      return new QueryExpr.Element(resolved, Map.of(), List.of(), List.of(parser.until("}")));
     }
     if (!keyword.equals("attribute") || name.equals("xmlns")) {
       throw in.unsupported("a " + (name.equals("xmlns") ? "namespace" : keyword) + " constructor");
@@ -39,22 +39,22 @@ final class ConstructorParser {
   }
 
   /** {@code <name …>…</name>}. */
-  Expr direct() {
+  QueryExpr direct() {
     if (in.rawSees("<!--") || in.rawSees("<?")) {
       throw in.unsupported(
           in.rawSees("<?") ? "a processing-instruction constructor" : "a comment constructor");
     }
-    Names outer = parser.names;
+    NameResolver outer = parser.names;
     in.expect("<");
     String name = in.rawQualifiedName();
     while (in.rawSkipSpace() && !in.rawSees(">") && !in.rawSees("/>")) {
       readAttribute();
     }
-    Name resolved = parser.names.resolve(name, NodeKind.ELEMENT, in);
-    List<Expr.Attribute> resolvedAttributes = resolveAttributes();
-    List<Expr> content = in.rawAccept("/>") ? List.of() : content(name);
+    NodeName resolved = parser.names.resolve(name, NodeKind.ELEMENT, in);
+    List<QueryExpr.Attribute> resolvedAttributes = resolveAttributes();
+    List<QueryExpr> content = in.rawAccept("/>") ? List.of() : content(name);
     parser.names = outer;
-    return new Expr.Element(
+    return new QueryExpr.Element(
         resolved, declarations.isEmpty() ? Map.of() : declarations, resolvedAttributes, content);
   }
 
@@ -64,7 +64,7 @@ final class ConstructorParser {
     require("=");
     in.rawSkipSpace();
     if (!name.equals("xmlns") && !name.startsWith("xmlns:")) {
-      List<Expr> value = attributeValue();
+      List<QueryExpr> value = attributeValue();
       flushText(value);
       attributes.add(new WrittenAttribute(name, List.copyOf(value)));
       return;
@@ -81,10 +81,10 @@ final class ConstructorParser {
   }
 
   /** The parts of a value, but for any text at its end, which is left in {@link #text}. */
-  private List<Expr> attributeValue() {
+  private List<QueryExpr> attributeValue() {
     String quote = in.rawSees("'") ? "'" : "\"";
     require(quote);
-    List<Expr> parts = new ArrayList<>();
+    List<QueryExpr> parts = new ArrayList<>();
     while (!in.rawAccept(quote) || in.rawSees(quote)) {
       if (in.rawSees("<")) {
         throw in.error("a < in an attribute must be written &lt;");
@@ -104,11 +104,11 @@ final class ConstructorParser {
     return parts;
   }
 
-  private List<Expr.Attribute> resolveAttributes() {
-    List<Expr.Attribute> resolved = new ArrayList<>();
+  private List<QueryExpr.Attribute> resolveAttributes() {
+    List<QueryExpr.Attribute> resolved = new ArrayList<>();
     Set<List<String>> seen = new HashSet<>();
     for (WrittenAttribute written : attributes) {
-      Expr.Attribute attribute = attribute(written.name(), written.value());
+      QueryExpr.Attribute attribute = attribute(written.name(), written.value());
       if (!seen.add(List.of(attribute.name().namespace(), attribute.name().local()))) {
         throw in.error("the attribute " + written.name() + " is given twice");
       }
@@ -117,16 +117,16 @@ final class ConstructorParser {
     return List.copyOf(resolved);
   }
 
-  private Expr.Attribute attribute(String name, List<Expr> value) {
+  private QueryExpr.Attribute attribute(String name, List<QueryExpr> value) {
     if (name.equals("xml:id")) {
       throw in.unsupported("a constructed xml:id");
     }
-    return new Expr.Attribute(parser.names.resolve(name, NodeKind.ATTRIBUTE, in), value);
+    return new QueryExpr.Attribute(parser.names.resolve(name, NodeKind.ATTRIBUTE, in), value);
   }
 
-  private List<Expr> content(String name) {
+  private List<QueryExpr> content(String name) {
     require(">");
-    List<Expr> parts = new ArrayList<>();
+    List<QueryExpr> parts = new ArrayList<>();
     while (true) {
       if (!readText(name)) {
         text.setLength(0);
@@ -182,9 +182,9 @@ final class ConstructorParser {
     return true;
   }
 
-  private void flushText(List<Expr> parts) {
+  private void flushText(List<QueryExpr> parts) {
     if (!text.isEmpty()) {
-      parts.add(new Expr.Written(parser.constant(new Atomic.Text(text.toString()))));
+      parts.add(new QueryExpr.Written(parser.constant(new Atomic.Text(text.toString()))));
       text.setLength(0);
     }
   }

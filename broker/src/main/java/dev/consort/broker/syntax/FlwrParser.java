@@ -21,14 +21,14 @@ final class FlwrParser {
     return Stream.of("for", "let", "some", "every").anyMatch(word -> in.seesTokens(word, "$"));
   }
 
-  Expr parse() {
+  QueryExpr parse() {
     int outerVariables = parser.variables.size();
-    Expr parsed = in.seesTokens("some") || in.seesTokens("every") ? quantified() : flwr();
+    QueryExpr parsed = in.seesTokens("some") || in.seesTokens("every") ? quantified() : flwr();
     parser.variables.subList(outerVariables, parser.variables.size()).clear();
     return parsed;
   }
 
-  private Expr flwr() {
+  private QueryExpr flwr() {
     while (true) {
       refuseWindow(in);
       if (in.acceptToken("for")) {
@@ -41,7 +41,7 @@ final class FlwrParser {
         break;
       }
     }
-    List<Expr.OrderKey> order = order();
+    List<QueryExpr.OrderKey> order = order();
     if (in.seesTokens("group", "by") || in.seesTokens("count", "$")) {
       throw in.unsupported(in.sees("group") ? "\"group by\"" : "a count clause");
     }
@@ -49,17 +49,18 @@ final class FlwrParser {
       throw in.unsupported("a clause after \"order by\"");
     }
     in.expect("return");
-    return new Expr.Flwr(List.copyOf(clauses), order, parser.single());
+    return new QueryExpr.Flwr(List.copyOf(clauses), order, parser.single());
   }
 
-  private Expr quantified() {
+  private QueryExpr quantified() {
     boolean some = in.qualifiedName().equals("some");
     bindings(true, false);
     in.expect("satisfies");
-    Expr test = parser.single();
-    add(new Clause.Where(some ? test : Expr.Call.of(Builtin.NOT, test)));
-    Expr witnesses = new Expr.Flwr(List.copyOf(clauses), List.of(), Expr.Call.of(Builtin.TRUE));
-    return Expr.Call.of(some ? Builtin.EXISTS : Builtin.EMPTY, witnesses);
+    QueryExpr test = parser.single();
+    add(new Clause.Where(some ? test : QueryExpr.Call.of(Builtin.NOT, test)));
+    QueryExpr witnesses =
+        new QueryExpr.Flwr(List.copyOf(clauses), List.of(), QueryExpr.Call.of(Builtin.TRUE));
+    return QueryExpr.Call.of(some ? Builtin.EXISTS : Builtin.EMPTY, witnesses);
   }
 
   private void bindings(boolean iterate, boolean allowPosition) {
@@ -73,7 +74,7 @@ final class FlwrParser {
         throw in.error("$" + variable + " cannot be its own position");
       }
       in.expect(iterate ? "in" : ":=");
-      Expr value = parser.single();
+      QueryExpr value = parser.single();
       add(iterate ? new Clause.For(variable, position, value) : new Clause.Let(variable, value));
       parser.variables.add(variable);
       if (position != null) {
@@ -96,15 +97,15 @@ final class FlwrParser {
     return name;
   }
 
-  private List<Expr.OrderKey> order() {
+  private List<QueryExpr.OrderKey> order() {
     if (!in.acceptToken("stable") && !in.seesTokens("order")) {
       return List.of();
     }
     in.expect("order");
     in.expect("by");
-    List<Expr.OrderKey> keys = new ArrayList<>();
+    List<QueryExpr.OrderKey> keys = new ArrayList<>();
     do {
-      Expr value = parser.single();
+      QueryExpr value = parser.single();
       boolean descending = !in.acceptToken("ascending") && in.acceptToken("descending");
       boolean emptyGreatest = false;
       if (in.acceptToken("empty")) {
@@ -114,7 +115,7 @@ final class FlwrParser {
       if (in.seesTokens("collation")) {
         throw in.unsupported("a collation");
       }
-      keys.add(new Expr.OrderKey(value, descending, emptyGreatest));
+      keys.add(new QueryExpr.OrderKey(value, descending, emptyGreatest));
     } while (in.accept(","));
     return List.copyOf(keys);
   }

@@ -1,9 +1,9 @@
 package dev.consort.broker.syntax;
 
-import dev.consort.broker.values.Arithmetic;
 import dev.consort.broker.values.Atomic;
 import dev.consort.broker.values.Builtin;
 import dev.consort.broker.values.Comparison;
+import dev.consort.broker.values.NumberOperator;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
@@ -32,53 +32,53 @@ final class Parser {
           "?");
 
   final Scanner in;
-  final List<String> variables = new ArrayList<>(List.of(Query.MESSAGE_VARIABLE));
-  Names names;
+  final List<String> variables = new ArrayList<>(List.of(ParsedQuery.MESSAGE_VARIABLE));
+  NameResolver names;
 
   private final List<Atomic> constants = new ArrayList<>();
   private final PathParser paths = new PathParser(this);
   private int depth;
 
-  Parser(Scanner in, Names names) {
+  Parser(Scanner in, NameResolver names) {
     this.in = in;
     this.names = names;
   }
 
-  Query query() {
+  ParsedQuery query() {
     names = Prolog.parse(in, names);
-    Expr body = expression();
+    QueryExpr body = expression();
     if (!in.atEnd()) {
       throw in.expected("the end of the query");
     }
-    List<Expr> level = List.of(body);
+    List<QueryExpr> level = List.of(body);
     for (int height = 0; !level.isEmpty(); height++) {
       checkDepth(height);
       level = level.stream().flatMap(expr -> expr.children().stream()).toList();
     }
-    return new Query(body, List.copyOf(constants));
+    return new ParsedQuery(body, List.copyOf(constants));
   }
 
-  Expr constant(Atomic value) {
+  QueryExpr constant(Atomic value) {
     if (value instanceof Atomic.Text && value.text().isEmpty()) {
-      return new Expr.Literal(value);
+      return new QueryExpr.Literal(value);
     }
     constants.add(value);
-    return new Expr.Constant(constants.size() - 1, value instanceof Atomic.Numeric);
+    return new QueryExpr.Constant(constants.size() - 1, value instanceof Atomic.Numeric);
   }
 
-  Expr expression() {
-    List<Expr> members = separated(",", this::single);
-    return members.size() == 1 ? members.get(0) : new Expr.Sequence(members);
+  QueryExpr expression() {
+    List<QueryExpr> members = separated(",", this::single);
+    return members.size() == 1 ? members.get(0) : new QueryExpr.Sequence(members);
   }
 
   /** What stands between an opening bracket, already read, and {@code close}. */
-  Expr until(String close) {
-    Expr inside = in.sees(close) ? new Expr.Sequence(List.of()) : expression();
+  QueryExpr until(String close) {
+    QueryExpr inside = in.sees(close) ? new QueryExpr.Sequence(List.of()) : expression();
     in.expect(close);
     return inside;
   }
 
-  Expr single() {
+  QueryExpr single() {
     return nested(
         () -> {
           if (FlwrParser.starts(in)) {
@@ -88,9 +88,9 @@ final class Parser {
         });
   }
 
-  Expr nested(Supplier<Expr> inner) {
+  QueryExpr nested(Supplier<QueryExpr> inner) {
     checkDepth(++depth);
-    Expr parsed = inner.get();
+    QueryExpr parsed = inner.get();
     depth--;
     return parsed;
   }
@@ -101,66 +101,66 @@ final class Parser {
     }
   }
 
-  List<Expr> separated(String separator, Supplier<Expr> member) {
-    List<Expr> members = new ArrayList<>();
+  List<QueryExpr> separated(String separator, Supplier<QueryExpr> member) {
+    List<QueryExpr> members = new ArrayList<>();
     do {
       members.add(member.get());
     } while (in.acceptToken(separator));
     return List.copyOf(members);
   }
 
-  private Expr conditional() {
+  private QueryExpr conditional() {
     in.expect("if");
     in.expect("(");
-    Expr condition = expression();
+    QueryExpr condition = expression();
     in.expect(")");
     in.expect("then");
-    Expr whenTrue = single();
+    QueryExpr whenTrue = single();
     in.expect("else");
-    return new Expr.If(condition, whenTrue, single());
+    return new QueryExpr.If(condition, whenTrue, single());
   }
 
-  private Expr logic(boolean and) {
-    List<Expr> operands =
+  private QueryExpr logic(boolean and) {
+    List<QueryExpr> operands =
         and ? separated("and", this::comparison) : separated("or", () -> logic(true));
-    return operands.size() == 1 ? operands.get(0) : new Expr.Logic(and, operands);
+    return operands.size() == 1 ? operands.get(0) : new QueryExpr.Logic(and, operands);
   }
 
-  private Expr comparison() {
-    Expr left = concatenation();
+  private QueryExpr comparison() {
+    QueryExpr left = concatenation();
     for (Comparison comparison : Comparison.values()) {
       for (boolean general : new boolean[] {true, false}) {
         if (in.acceptToken(comparison.spelling(general))) {
-          return new Expr.Compare(comparison, general, left, concatenation());
+          return new QueryExpr.Compare(comparison, general, left, concatenation());
         }
       }
     }
     return left;
   }
 
-  private Expr concatenation() {
-    List<Expr> parts = separated("||", this::sum);
-    return parts.size() == 1 ? parts.get(0) : new Expr.Call(Builtin.CONCAT, parts);
+  private QueryExpr concatenation() {
+    List<QueryExpr> parts = separated("||", this::sum);
+    return parts.size() == 1 ? parts.get(0) : new QueryExpr.Call(Builtin.CONCAT, parts);
   }
 
-  private Expr sum() {
-    return arithmetic(this::product, Arithmetic.ADD, Arithmetic.SUBTRACT);
+  private QueryExpr sum() {
+    return arithmetic(this::product, NumberOperator.ADD, NumberOperator.SUBTRACT);
   }
 
-  private Expr product() {
+  private QueryExpr product() {
     return arithmetic(
         this::union,
-        Arithmetic.MULTIPLY,
-        Arithmetic.DIVIDE,
-        Arithmetic.DIVIDE_WHOLE,
-        Arithmetic.MODULO);
+        NumberOperator.MULTIPLY,
+        NumberOperator.DIVIDE,
+        NumberOperator.DIVIDE_WHOLE,
+        NumberOperator.MODULO);
   }
 
-  private Expr arithmetic(Supplier<Expr> operand, Arithmetic... operators) {
-    Expr left = operand.get();
+  private QueryExpr arithmetic(Supplier<QueryExpr> operand, NumberOperator... operators) {
+    QueryExpr left = operand.get();
     for (int i = 0; i < operators.length; ) {
       if (in.acceptToken(operators[i].toString())) {
-        left = new Expr.Calculate(operators[i], left, operand.get());
+        left = new QueryExpr.Calculate(operators[i], left, operand.get());
         i = 0;
       } else {
         i++;
@@ -169,29 +169,30 @@ final class Parser {
     return left;
   }
 
-  private Expr union() {
-    List<Expr> operands = new ArrayList<>();
+  private QueryExpr union() {
+    List<QueryExpr> operands = new ArrayList<>();
     do {
       operands.add(signed());
       refuseOtherOperators();
     } while (in.acceptToken("union") || (!in.sees("||") && in.accept("|")));
-    return operands.size() == 1 ? operands.get(0) : new Expr.Union(List.copyOf(operands));
+    return operands.size() == 1 ? operands.get(0) : new QueryExpr.Union(List.copyOf(operands));
   }
 
-  private Expr signed() {
+  private QueryExpr signed() {
     if (in.accept("+")) {
-      return Expr.Call.of(Builtin.NEGATE, Expr.Call.of(Builtin.NEGATE, nested(this::signed)));
+      return QueryExpr.Call.of(
+          Builtin.NEGATE, QueryExpr.Call.of(Builtin.NEGATE, nested(this::signed)));
     }
     if (!in.accept("-")) {
       return paths.path();
     }
-    Expr operand = nested(this::signed);
-    if (operand instanceof Expr.Constant constant && constant.numeric()) {
+    QueryExpr operand = nested(this::signed);
+    if (operand instanceof QueryExpr.Constant constant && constant.numeric()) {
       Atomic.Numeric number = (Atomic.Numeric) constants.get(constant.index());
-      constants.set(constant.index(), Arithmetic.MULTIPLY.apply(number, Atomic.Exact.of(-1)));
+      constants.set(constant.index(), NumberOperator.MULTIPLY.apply(number, Atomic.Exact.of(-1)));
       return constant;
     }
-    return Expr.Call.of(Builtin.NEGATE, operand);
+    return QueryExpr.Call.of(Builtin.NEGATE, operand);
   }
 
   private void refuseOtherOperators() {

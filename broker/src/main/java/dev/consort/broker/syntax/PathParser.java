@@ -2,7 +2,7 @@ package dev.consort.broker.syntax;
 
 import dev.consort.broker.message.NodeKind;
 import dev.consort.broker.paths.NodeTest;
-import dev.consort.broker.paths.Step;
+import dev.consort.broker.paths.PathStep;
 import dev.consort.broker.values.Atomic;
 import dev.consort.broker.values.Builtin;
 import java.util.ArrayList;
@@ -21,11 +21,12 @@ final class PathParser {
           "node", NodeTest.ANY_CHILD);
 
   /** What {@code //} visits before anything other than a step down. */
-  private static final Expr SELF_AND_BELOW =
-      new Expr.Union(
+  private static final QueryExpr SELF_AND_BELOW =
+      new QueryExpr.Union(
           List.of(
-              new Expr.Context(),
-              new Expr.Down(new Expr.Context(), new Step(true, NodeTest.ANY_CHILD), List.of())));
+              new QueryExpr.Context(),
+              new QueryExpr.Down(
+                  new QueryExpr.Context(), new PathStep(true, NodeTest.ANY_CHILD), List.of())));
 
   private final Parser parser;
 
@@ -33,17 +34,17 @@ final class PathParser {
     this.parser = parser;
   }
 
-  Expr path() {
+  QueryExpr path() {
     Scanner in = parser.in;
-    Expr path;
+    QueryExpr path;
     if (in.accept("/")) {
       boolean anyDepth = in.rawAccept("/");
       if (!anyDepth && !seesStep()) {
-        return new Expr.Root();
+        return new QueryExpr.Root();
       }
-      path = step(new Expr.Root(), anyDepth, false);
+      path = step(new QueryExpr.Root(), anyDepth, false);
     } else {
-      path = step(new Expr.Context(), false, true);
+      path = step(new QueryExpr.Context(), false, true);
     }
     while (in.accept("/")) {
       path = step(path, in.rawAccept("/"), false);
@@ -60,34 +61,35 @@ final class PathParser {
   }
 
   /** One step from {@code input}, which the text leaves out if this is the {@code first}. */
-  private Expr step(Expr input, boolean anyDepth, boolean first) {
+  private QueryExpr step(QueryExpr input, boolean anyDepth, boolean first) {
     Scanner in = parser.in;
-    Expr each = primary();
+    QueryExpr each = primary();
     if (each == null) {
       String axis = axis();
       NodeTest test = nodeTest(axis.equals("attribute") ? NodeKind.ATTRIBUTE : NodeKind.ELEMENT);
       boolean descendant = axis.equals("descendant");
       if (!descendant || !in.sees("[")) {
-        return new Expr.Down(input, new Step(anyDepth || descendant, test), predicates());
+        return new QueryExpr.Down(input, new PathStep(anyDepth || descendant, test), predicates());
       }
-      each = new Expr.Down(new Expr.Context(), new Step(true, test), List.of());
+      each = new QueryExpr.Down(new QueryExpr.Context(), new PathStep(true, test), List.of());
     }
-    for (Expr predicate : predicates()) {
-      each = new Expr.Filter(each, predicate);
+    for (QueryExpr predicate : predicates()) {
+      each = new QueryExpr.Filter(each, predicate);
     }
     return first
         ? each
-        : new Expr.ForEach(anyDepth ? new Expr.ForEach(input, SELF_AND_BELOW) : input, each);
+        : new QueryExpr.ForEach(
+            anyDepth ? new QueryExpr.ForEach(input, SELF_AND_BELOW) : input, each);
   }
 
-  private List<Expr> predicates() {
+  private List<QueryExpr> predicates() {
     Scanner in = parser.in;
-    List<Expr> predicates = new ArrayList<>();
+    List<QueryExpr> predicates = new ArrayList<>();
     while (in.accept("[")) {
       int start = in.position;
       Atomic position = in.acceptNumber();
       if (position != null && in.sees("]")) {
-        predicates.add(new Expr.Literal(position));
+        predicates.add(new QueryExpr.Literal(position));
       } else {
         in.position = start;
         predicates.add(parser.expression());
@@ -153,14 +155,14 @@ final class PathParser {
   }
 
   /** The primary expression that comes next, or null if a step down does. */
-  private @Nullable Expr primary() {
+  private @Nullable QueryExpr primary() {
     Scanner in = parser.in;
     Atomic number = in.acceptNumber();
     if (number != null || in.seesString()) {
       return parser.constant(number != null ? number : new Atomic.Text(in.string()));
     }
     if (in.accept(".")) {
-      return in.rawAccept(".") ? new Expr.Parent() : new Expr.Context();
+      return in.rawAccept(".") ? new QueryExpr.Parent() : new QueryExpr.Context();
     }
     if (in.sees("(#") || in.sees("[") || in.sees("``[")) {
       throw in.unsupported(
@@ -175,7 +177,7 @@ final class PathParser {
         in.position -= name.length() + 1;
         throw in.error("the variable $" + name + " is not declared");
       }
-      return new Expr.Variable(name);
+      return new QueryExpr.Variable(name);
     }
     if (in.sees("<")) {
       return new ConstructorParser(parser).direct();
@@ -183,7 +185,7 @@ final class PathParser {
     return in.seesName() && !in.sees("Q{") ? named() : null;
   }
 
-  private @Nullable Expr named() {
+  private @Nullable QueryExpr named() {
     Scanner in = parser.in;
     int start = in.position;
     String name = in.rawQualifiedName();
@@ -206,10 +208,10 @@ final class PathParser {
     return null;
   }
 
-  private Expr call(String name, int start) {
+  private QueryExpr call(String name, int start) {
     Scanner in = parser.in;
     Builtin function = null;
-    List<Expr> arguments = List.of();
+    List<QueryExpr> arguments = List.of();
     // What has no form of any length may not be a call at all, as in "typeswitch (".
     boolean known = IntStream.range(0, 4).anyMatch(n -> parser.names.function(name, n) != null);
     if (known) {
@@ -225,8 +227,11 @@ final class PathParser {
     if (arguments.isEmpty() && function.defaultsToContext()) {
       boolean ofString = function == Builtin.STRING_LENGTH || function == Builtin.NORMALIZE_SPACE;
       arguments =
-          List.of(ofString ? Expr.Call.of(Builtin.STRING, new Expr.Context()) : new Expr.Context());
+          List.of(
+              ofString
+                  ? QueryExpr.Call.of(Builtin.STRING, new QueryExpr.Context())
+                  : new QueryExpr.Context());
     }
-    return new Expr.Call(function, arguments);
+    return new QueryExpr.Call(function, arguments);
   }
 }

@@ -8,7 +8,7 @@ import java.util.Set;
 final class Prolog {
   private Prolog() {}
 
-  static Names parse(Scanner in, Names predeclared) {
+  static NameResolver parse(Scanner in, NameResolver predeclared) {
     if (in.seesTokens("xquery", "version")) {
       skip(in, "xquery", "version");
       String version = in.string();
@@ -20,7 +20,7 @@ final class Prolog {
       }
       in.expect(";");
     }
-    Names names = predeclared;
+    NameResolver names = predeclared;
     Set<String> declared = new HashSet<>();
     while (true) {
       String prefix;
@@ -40,7 +40,7 @@ final class Prolog {
       names = names.declare(prefix, in.string(), in);
       in.expect(";");
     }
-    String[] message = {"declare", "variable", "$", Query.MESSAGE_VARIABLE, "external", ";"};
+    String[] message = {"declare", "variable", "$", ParsedQuery.MESSAGE_VARIABLE, "external", ";"};
     if (in.seesTokens(message)) {
       skip(in, message);
     }

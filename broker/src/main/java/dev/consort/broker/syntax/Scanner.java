@@ -1,7 +1,7 @@
 package dev.consort.broker.syntax;
 
 import dev.consort.broker.values.Atomic;
-import dev.consort.broker.values.Numbers;
+import dev.consort.broker.values.SchemaNumbers;
 import java.math.BigDecimal;
 import java.util.Locale;
 import java.util.Map;
@@ -148,8 +148,8 @@ final class Scanner {
     if (digits == null) {
       return null;
     }
-    if (digits.length() > Numbers.MOST_DIGITS) {
-      throw unsupported("a number of more than " + Numbers.MOST_DIGITS + " digits");
+    if (digits.length() > SchemaNumbers.MOST_DIGITS) {
+      throw unsupported("a number of more than " + SchemaNumbers.MOST_DIGITS + " digits");
     }
     position += digits.length();
     if (peek(NAME) != null) {
@@ -157,7 +157,7 @@ final class Scanner {
     }
     return digits.contains("e") || digits.contains("E")
         ? new Atomic.Real(Double.parseDouble(digits))
-        : Numbers.exact(new BigDecimal(digits), !digits.contains("."));
+        : SchemaNumbers.exact(new BigDecimal(digits), !digits.contains("."));
   }
 
   boolean seesString() {

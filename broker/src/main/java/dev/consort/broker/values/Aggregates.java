@@ -9,7 +9,7 @@ import java.util.Map;
 final class Aggregates {
   private Aggregates() {}
 
-  static Atomic sum(List<Item> items, Evaluation evaluation) {
+  static Atomic sum(List<Item> items, QueryRun evaluation) {
     Atomic total = null;
     for (Item item : items) {
       evaluation.spend(1);
@@ -17,13 +17,13 @@ final class Aggregates {
       if (!(value instanceof Atomic.Numeric)) {
         throw new DynamicException("FORG0006", "an " + value.type() + " cannot be added up");
       }
-      total = total == null ? value : Arithmetic.ADD.apply(evaluation.atomize(total), value);
+      total = total == null ? value : NumberOperator.ADD.apply(evaluation.atomize(total), value);
     }
     return total == null ? Atomic.Exact.of(0) : total;
   }
 
   /** The value of a sequence, which is not empty, that {@code beats} all the others. */
-  static Atomic extreme(List<Item> items, Comparison beats, Evaluation evaluation) {
+  static Atomic extreme(List<Item> items, Comparison beats, QueryRun evaluation) {
     Atomic best = nodeAsNumber(evaluation.atomize(items.get(0)));
     boolean anyDouble = false;
     for (Item item : items) {
@@ -39,17 +39,17 @@ final class Aggregates {
         best = value;
       }
     }
-    return anyDouble ? new Atomic.Real(Numbers.castToDouble(best)) : best;
+    return anyDouble ? new Atomic.Real(SchemaNumbers.castToDouble(best)) : best;
   }
 
-  static List<Item> distinct(List<Item> items, Evaluation evaluation) {
+  static List<Item> distinct(List<Item> items, QueryRun evaluation) {
     // Numbers that share a double may still differ as decimals, so each key keeps its values.
     Map<Object, List<Atomic>> seen = new HashMap<>();
     List<Item> distinct = new ArrayList<>();
     for (Item item : items) {
       Atomic value = evaluation.atomize(item);
       List<Atomic> alike = seen.computeIfAbsent(key(value), key -> new ArrayList<>(1));
-      evaluation.spend(Evaluation.STEPS_PER_ITEM + (long) alike.size());
+      evaluation.spend(QueryRun.STEPS_PER_ITEM + (long) alike.size());
       if (alike.stream().noneMatch(other -> Comparison.compare(value, other) == 0)) {
         alike.add(value);
         distinct.add(value);
@@ -66,6 +66,8 @@ final class Aggregates {
   }
 
   private static Atomic nodeAsNumber(Atomic value) {
-    return value instanceof Atomic.Untyped ? new Atomic.Real(Numbers.castToDouble(value)) : value;
+    return value instanceof Atomic.Untyped
+        ? new Atomic.Real(SchemaNumbers.castToDouble(value))
+        : value;
   }
 }

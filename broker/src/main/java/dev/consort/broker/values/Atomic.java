@@ -78,7 +78,7 @@ public sealed interface Atomic extends Item {
   record Real(double toDouble) implements Numeric {
     @Override
     public String text() {
-      return Numbers.format(toDouble);
+      return SchemaNumbers.format(toDouble);
     }
 
     @Override

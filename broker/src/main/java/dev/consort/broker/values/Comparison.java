@@ -97,7 +97,7 @@ public enum Comparison {
       return value;
     }
     if (other instanceof Atomic.Numeric) {
-      return new Atomic.Real(Numbers.castToDouble(value));
+      return new Atomic.Real(SchemaNumbers.castToDouble(value));
     }
     return switch (value.text().trim()) {
       case "true", "1" -> new Atomic.Bool(true);

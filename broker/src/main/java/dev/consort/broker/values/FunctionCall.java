@@ -1,12 +1,12 @@
 package dev.consort.broker.values;
 
-import dev.consort.broker.message.Name;
+import dev.consort.broker.message.NodeName;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.List;
 
 /** A function applied to arguments that have been evaluated. */
-public record FunctionCall(Builtin function, List<List<Item>> arguments, Evaluation evaluation) {
+public record FunctionCall(Builtin function, List<List<Item>> arguments, QueryRun evaluation) {
 
   public List<Item> result() {
     List<Item> first = arguments.isEmpty() ? List.of() : arguments.get(0);
@@ -54,7 +54,7 @@ public record FunctionCall(Builtin function, List<List<Item>> arguments, Evaluat
   private Atomic aggregate(List<Item> items) {
     if (function == Builtin.AVG) {
       Atomic total = Aggregates.sum(items, evaluation);
-      return Arithmetic.DIVIDE.apply(total, Atomic.Exact.of(items.size()));
+      return NumberOperator.DIVIDE.apply(total, Atomic.Exact.of(items.size()));
     }
     Comparison beats = function == Builtin.MIN ? Comparison.LESS : Comparison.GREATER;
     return Aggregates.extreme(items, beats, evaluation);
@@ -63,13 +63,13 @@ public record FunctionCall(Builtin function, List<List<Item>> arguments, Evaluat
   private Atomic convert(Atomic value) {
     return switch (function) {
       case TO_STRING -> new Atomic.Text(value.text());
-      case TO_INTEGER -> Numbers.castToExact(value, true);
-      case TO_DECIMAL -> Numbers.castToExact(value, false);
-      case TO_DOUBLE -> new Atomic.Real(Numbers.castToDouble(value));
+      case TO_INTEGER -> SchemaNumbers.castToExact(value, true);
+      case TO_DECIMAL -> SchemaNumbers.castToExact(value, false);
+      case TO_DOUBLE -> new Atomic.Real(SchemaNumbers.castToDouble(value));
       default -> {
-        Atomic.Numeric number = Numbers.operand(value, function);
+        Atomic.Numeric number = SchemaNumbers.operand(value, function);
         yield number instanceof Atomic.Exact exact
-            ? Numbers.exact(adjust(exact.value()), exact.integer())
+            ? SchemaNumbers.exact(adjust(exact.value()), exact.integer())
             : new Atomic.Real(adjust(number.toDouble()));
       }
     };
@@ -92,20 +92,20 @@ public record FunctionCall(Builtin function, List<List<Item>> arguments, Evaluat
       case NEGATE -> -value;
       case FLOOR -> Math.floor(value);
       case CEILING -> Math.ceil(value);
-      default -> Numbers.round(value);
+      default -> SchemaNumbers.round(value);
     };
   }
 
   private Atomic numberOrNaN() {
     Atomic value = evaluation.optional(arguments.get(0), function);
-    Double number = value == null ? null : Numbers.tryCastToDouble(value);
+    Double number = value == null ? null : SchemaNumbers.tryCastToDouble(value);
     return new Atomic.Real(number == null ? Double.NaN : number);
   }
 
   private String concatenation() {
     StringBuilder joined = new StringBuilder();
     for (List<Item> argument : arguments) {
-      Item item = Evaluation.atMostOne(argument, function);
+      Item item = QueryRun.atMostOne(argument, function);
       joined.append(item == null ? "" : evaluation.text(item));
     }
     return joined.toString();
@@ -115,8 +115,8 @@ public record FunctionCall(Builtin function, List<List<Item>> arguments, Evaluat
     return arguments.size() > 1 ? requiredString(1) : "";
   }
 
-  private Name name() {
-    Item item = Evaluation.atMostOne(arguments.get(0), function);
+  private NodeName name() {
+    Item item = QueryRun.atMostOne(arguments.get(0), function);
     if (item instanceof Atomic value) {
       throw DynamicException.wrongType(
           function + " takes a node, and was given an " + value.type());
@@ -127,7 +127,7 @@ public record FunctionCall(Builtin function, List<List<Item>> arguments, Evaluat
     if (item instanceof NewElement element) {
       return element.name();
     }
-    return item instanceof Item.NewAttribute attribute ? attribute.name() : Name.NONE;
+    return item instanceof Item.NewAttribute attribute ? attribute.name() : NodeName.NONE;
   }
 
   private String string(int index) {
@@ -144,7 +144,7 @@ public record FunctionCall(Builtin function, List<List<Item>> arguments, Evaluat
   }
 
   private double rounded(int index) {
-    return Numbers.round(Numbers.operand(required(index), function).toDouble());
+    return SchemaNumbers.round(SchemaNumbers.operand(required(index), function).toDouble());
   }
 
   private Atomic required(int index) {

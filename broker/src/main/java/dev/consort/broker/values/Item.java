@@ -1,6 +1,6 @@
 package dev.consort.broker.values;
 
-import dev.consort.broker.message.Name;
+import dev.consort.broker.message.NodeName;
 
 /** One member of a sequence. */
 public sealed interface Item permits Item.Node, Item.NewAttribute, NewElement, Atomic {
@@ -8,5 +8,5 @@ public sealed interface Item permits Item.Node, Item.NewAttribute, NewElement, A
   record Node(int id) implements Item {}
 
   /** An attribute made by a constructor. */
-  record NewAttribute(Name name, String value) implements Item {}
+  record NewAttribute(NodeName name, String value) implements Item {}
 }

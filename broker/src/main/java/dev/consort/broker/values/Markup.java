@@ -1,6 +1,6 @@
 package dev.consort.broker.values;
 
-import dev.consort.broker.message.Name;
+import dev.consort.broker.message.NodeName;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the smallest parts of XML, escaped as Saxon's serialiser escapes them. */
@@ -10,14 +10,14 @@ final class Markup {
 
   private Markup() {}
 
-  static void name(Name name, StringBuilder out) {
+  static void name(NodeName name, StringBuilder out) {
     if (!name.prefix().isEmpty()) {
       out.append(name.prefix()).append(':');
     }
     out.append(name.local());
   }
 
-  static void attribute(Name name, String value, StringBuilder out) {
+  static void attribute(NodeName name, String value, StringBuilder out) {
     name(name, out.append(' '));
     value(value, out);
   }

@@ -1,8 +1,8 @@
 package dev.consort.broker.values;
 
 import dev.consort.broker.message.Message;
-import dev.consort.broker.message.Name;
 import dev.consort.broker.message.NodeKind;
+import dev.consort.broker.message.NodeName;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -14,20 +14,20 @@ import java.util.Map;
 public final class NewElement implements Item {
   private static final int STEPS_PER_ELEMENT = 32;
 
-  private final Name name;
+  private final NodeName name;
   private final Map<String, String> declarations;
   private final List<Item.NewAttribute> attributes = new ArrayList<>();
   private final List<Item> children = new ArrayList<>();
 
   /** Starts an empty element, with the namespaces that its constructor declares. */
-  public NewElement(Name name, Map<String, String> declarations) {
+  public NewElement(NodeName name, Map<String, String> declarations) {
     this.name = name;
     this.declarations = declarations;
   }
 
   /** Adds the value of one enclosed expression. */
-  public void append(List<Item> content, Evaluation evaluation) {
-    evaluation.spend(STEPS_PER_ELEMENT + (long) Evaluation.STEPS_PER_ITEM * content.size());
+  public void append(List<Item> content, QueryRun evaluation) {
+    evaluation.spend(STEPS_PER_ELEMENT + (long) QueryRun.STEPS_PER_ITEM * content.size());
     Message message = evaluation.message();
     boolean afterValue = false;
     for (Item item : content) {
@@ -47,7 +47,7 @@ public final class NewElement implements Item {
     }
   }
 
-  private void add(Item.NewAttribute attribute, Evaluation evaluation) {
+  private void add(Item.NewAttribute attribute, QueryRun evaluation) {
     if (!children.isEmpty()) {
       throw new DynamicException(
           "XQTY0024", "the attribute " + attribute.name() + " follows content of <" + name + ">");
@@ -62,7 +62,7 @@ public final class NewElement implements Item {
     attributes.add(attribute);
   }
 
-  Name name() {
+  NodeName name() {
     return name;
   }
 
@@ -78,7 +78,7 @@ public final class NewElement implements Item {
     return children;
   }
 
-  String text(Evaluation evaluation) {
+  String text(QueryRun evaluation) {
     StringBuilder text = new StringBuilder();
     for (Item child : children) {
       NodeKind kind =

@@ -20,7 +20,7 @@ public final class NodeBuffer {
     }
   }
 
-  public void addAll(Nodes nodes) {
+  public void addAll(NodeSlice nodes) {
     for (int i = 0; i < nodes.size(); i++) {
       add(nodes.id(i));
     }
@@ -36,11 +36,11 @@ public final class NodeBuffer {
   }
 
   /** The nodes, which the caller added in order and once each. */
-  public Nodes inOrder() {
-    return new Nodes(ids, 0, size);
+  public NodeSlice inOrder() {
+    return new NodeSlice(ids, 0, size);
   }
 
-  public Nodes sortedDistinct() {
+  public NodeSlice sortedDistinct() {
     Arrays.sort(ids, 0, size);
     int distinct = 0;
     for (int i = 0; i < size; i++) {

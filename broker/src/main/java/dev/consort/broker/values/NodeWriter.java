@@ -1,8 +1,8 @@
 package dev.consort.broker.values;
 
 import dev.consort.broker.message.Message;
-import dev.consort.broker.message.Name;
 import dev.consort.broker.message.Namespaces;
+import dev.consort.broker.message.NodeName;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -65,7 +65,7 @@ final class NodeWriter {
   }
 
   private Namespaces startTag(int element, int firstChild) {
-    Name name = message.name(element);
+    NodeName name = message.name(element);
     Markup.name(name, out.append('<'));
     Namespaces scope = scopes.get(scopes.size() - 1);
     Namespaces inherited =
@@ -87,7 +87,7 @@ final class NodeWriter {
    * A prefixed element with no default namespace of its own takes that of the copy's new parent,
    * unless an element between them has had to undeclare it.
    */
-  private String defaultNamespace(int element, Name name, Namespaces own) {
+  private String defaultNamespace(int element, NodeName name, Namespaces own) {
     if (name.namespace().isEmpty()) {
       undeclaredUntil = Math.max(undeclaredUntil, message.end(element));
     }

@@ -1,9 +1,9 @@
 package dev.consort.broker.values;
 
 import dev.consort.broker.message.Message;
-import dev.consort.broker.message.Name;
 import dev.consort.broker.message.Namespaces;
 import dev.consort.broker.message.NodeKind;
+import dev.consort.broker.message.NodeName;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -117,7 +117,7 @@ public final class Serializer {
 
   /** Writes the declarations and the attributes, and returns the scope inside the element. */
   private Namespaces writeAttributes(NewElement element, Namespaces outer) {
-    Name name = element.name();
+    NodeName name = element.name();
     List<Item.NewAttribute> attributes = element.attributes();
     boolean plain = element.declarations().isEmpty();
     for (int i = 0; i < attributes.size(); i++) {
@@ -130,7 +130,7 @@ public final class Serializer {
     }
     Map<String, String> wanted = new TreeMap<>(element.declarations());
     wanted.put(name.prefix(), name.namespace());
-    List<Name> names = new ArrayList<>();
+    List<NodeName> names = new ArrayList<>();
     attributes.forEach(attribute -> names.add(bind(attribute.name(), names.size() + 1, wanted)));
     Namespaces scope = declarations.write(wanted, outer, out);
     for (int i = 0; i < names.size(); i++) {
@@ -140,7 +140,7 @@ public final class Serializer {
   }
 
   /** Binds an attribute's prefix, or another made from its position if that one is taken. */
-  private static Name bind(Name name, int position, Map<String, String> bindings) {
+  private static NodeName bind(NodeName name, int position, Map<String, String> bindings) {
     if (name.prefix().isEmpty()) {
       return name;
     }
@@ -148,6 +148,6 @@ public final class Serializer {
     while (!bindings.computeIfAbsent(prefix, free -> name.namespace()).equals(name.namespace())) {
       prefix += "_" + position;
     }
-    return new Name(prefix, name.namespace(), name.local());
+    return new NodeName(prefix, name.namespace(), name.local());
   }
 }

@@ -4,7 +4,7 @@ import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.broker.Broker;
 import dev.consort.broker.SubscriptionException;
-import dev.consort.broker.syntax.Query;
+import dev.consort.broker.syntax.ParsedQuery;
 import dev.consort.formats.FormatException;
 import dev.consort.formats.Input;
 import dev.consort.formats.Printable;
@@ -79,7 +79,7 @@ final class SubscriptionFiles {
       return;
     }
     try {
-      broker.subscribe(id, TextFile.read(file, Query.LONGEST));
+      broker.subscribe(id, TextFile.read(file, ParsedQuery.LONGEST));
     } catch (FormatException unreadable) {
       report.accept(InputErrors.problem(unreadable, 1));
     } catch (SubscriptionException refused) {

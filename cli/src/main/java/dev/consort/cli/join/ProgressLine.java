@@ -1,11 +1,11 @@
 package dev.consort.cli.join;
 
-import dev.consort.join.Progress;
+import dev.consort.join.JoinProgress;
 import java.util.Locale;
 import java.util.function.Consumer;
 
 /** Puts a join's progress into words, no more often than the line is redrawn. */
-final class ProgressLine implements Consumer<Progress> {
+final class ProgressLine implements Consumer<JoinProgress> {
   private static final long NANOS_BETWEEN_UPDATES = 100_000_000;
 
   private final dev.consort.cli.terminal.Progress line;
@@ -16,7 +16,7 @@ final class ProgressLine implements Consumer<Progress> {
   }
 
   @Override
-  public void accept(Progress progress) {
+  public void accept(JoinProgress progress) {
     long now = System.nanoTime();
     if (now - updated >= NANOS_BETWEEN_UPDATES) {
       updated = now;
@@ -24,7 +24,7 @@ final class ProgressLine implements Consumer<Progress> {
     }
   }
 
-  static String describe(Progress progress) {
+  static String describe(JoinProgress progress) {
     return String.format(
         Locale.ROOT,
         "%,d + %,d rows in, %,d out, %,.1f MB spilled",

@@ -104,7 +104,7 @@ public final class CommandPort implements AutoCloseable {
       Wire wire = Wire.on(socket);
       if (wire.hears(address.knock()) && !listener.isClosed()) {
         wire.say(address.answer());
-        Session.run(wire, project, threads);
+        ForwardedCommand.run(wire, project, threads);
       }
     } catch (IOException | InterruptedException callerGone) {
       // There is nobody to tell.

@@ -12,7 +12,7 @@ import dev.consort.project.WriteOptions;
 import dev.consort.server.EditedSettings;
 import dev.consort.server.Server;
 import dev.consort.server.ServerOptions;
-import dev.consort.server.http.Limits;
+import dev.consort.server.http.ServerLimits;
 import dev.consort.server.http.Tokens;
 import dev.consort.server.watching.Watcher;
 import java.io.IOException;
@@ -67,7 +67,7 @@ public final class ServeCommand extends ProjectCommand {
     }
     Duration period = every == null ? null : period(every);
     var options =
-        new ServerOptions(address, port, hostNames, tokens(), Limits.DEFAULT, this::report);
+        new ServerOptions(address, port, hostNames, tokens(), ServerLimits.DEFAULT, this::report);
     requireProgram();
     var termination = new Termination();
     boolean hasFailed = true;

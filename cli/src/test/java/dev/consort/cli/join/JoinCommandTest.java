@@ -9,7 +9,7 @@ import com.sun.net.httpserver.HttpServer;
 import dev.consort.cli.Main;
 import dev.consort.cli.Run;
 import dev.consort.cli.terminal.Terminal;
-import dev.consort.join.Progress;
+import dev.consort.join.JoinProgress;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -135,7 +135,7 @@ class JoinCommandTest {
 
   @Test
   void describesProgress() {
-    assertThat(ProgressLine.describe(new Progress(1000, 2, 3, 4_500_000)))
+    assertThat(ProgressLine.describe(new JoinProgress(1000, 2, 3, 4_500_000)))
         .isEqualTo("1,000 + 2 rows in, 3 out, 4.5 MB spilled");
   }
 

@@ -3,10 +3,10 @@ package dev.consort.join.files;
 import dev.consort.formats.output.OutputFormat;
 import dev.consort.join.Band;
 import dev.consort.join.JoinOptions;
-import dev.consort.join.Progress;
+import dev.consort.join.JoinProgress;
+import dev.consort.join.JoinRow;
 import dev.consort.join.ProgressiveJoin;
 import dev.consort.join.Results;
-import dev.consort.join.Row;
 import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -43,11 +43,11 @@ public record FileJoin(JoinInput left, JoinInput right, @Nullable Band band, Joi
    * @throws dev.consort.join.SpillException if the disk fails or fills
    * @throws java.io.UncheckedIOException if the output cannot be written
    */
-  public Progress run(Destination destination, Consumer<Progress> observer) {
+  public JoinProgress run(Destination destination, Consumer<JoinProgress> observer) {
     Printer printer = Printer.of(destination);
-    try (var readers = new Readers(this, printer)) {
+    try (var readers = new InputReaders(this, printer)) {
       var printing = new Printing(readers, printer, observer);
-      Progress progress = ProgressiveJoin.run(readers, options, printing);
+      JoinProgress progress = ProgressiveJoin.run(readers, options, printing);
       printer.finish();
       return progress;
     }
@@ -81,19 +81,19 @@ public record FileJoin(JoinInput left, JoinInput right, @Nullable Band band, Joi
 
   /** Starts the printer once both headers are in, which neither reader has to wait for. */
   private static final class Printing implements Results {
-    private final Readers readers;
+    private final InputReaders readers;
     private final Printer printer;
-    private final Consumer<Progress> observer;
+    private final Consumer<JoinProgress> observer;
     private boolean started;
 
-    Printing(Readers readers, Printer printer, Consumer<Progress> observer) {
+    Printing(InputReaders readers, Printer printer, Consumer<JoinProgress> observer) {
       this.readers = readers;
       this.printer = printer;
       this.observer = observer;
     }
 
     @Override
-    public void accept(Row left, Row right) {
+    public void accept(JoinRow left, JoinRow right) {
       if (!started) {
         startIfPossible();
       }
@@ -101,7 +101,7 @@ public record FileJoin(JoinInput left, JoinInput right, @Nullable Band band, Joi
     }
 
     @Override
-    public void checkpoint(Progress progress) {
+    public void checkpoint(JoinProgress progress) {
       if (!started) {
         startIfPossible();
       }

@@ -6,7 +6,7 @@ import dev.consort.formats.Printable;
 import dev.consort.formats.output.JsonLiteral;
 import dev.consort.formats.output.OutputFormat;
 import dev.consort.formats.output.Values;
-import dev.consort.join.Row;
+import dev.consort.join.JoinRow;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
@@ -71,7 +71,7 @@ final class LinePrinter implements Printer {
   }
 
   @Override
-  public void print(Row left, Row right) {
+  public void print(JoinRow left, JoinRow right) {
     reserve(punctuationLength + size(left) + size(right));
     if (json) {
       copyPunctuation(copyCells(right, copyCells(left, 0)));
@@ -104,7 +104,7 @@ final class LinePrinter implements Printer {
   }
 
   /** Copies a row's cells from one column on, and gives the next column. */
-  private int copyCells(Row row, int firstColumn) {
+  private int copyCells(JoinRow row, int firstColumn) {
     int column = firstColumn;
     for (int start = row.payloadStart(), stop = row.payloadEnd(); start < stop; ) {
       int end = Payload.endOfText(row.bytes(), start);
@@ -130,7 +130,7 @@ final class LinePrinter implements Printer {
     }
   }
 
-  private static int size(Row row) {
+  private static int size(JoinRow row) {
     return row.payloadEnd() - row.payloadStart();
   }
 }

@@ -1,6 +1,6 @@
 package dev.consort.join.files;
 
-import dev.consort.join.Row;
+import dev.consort.join.JoinRow;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +24,7 @@ interface Printer {
   void start(List<String> columns);
 
   /** Prints two {@link Payload}s of spelled cells as one row. */
-  void print(Row left, Row right);
+  void print(JoinRow left, JoinRow right);
 
   void flush();
 

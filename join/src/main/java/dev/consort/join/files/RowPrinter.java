@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.consort.formats.output.OutputFormat;
 import dev.consort.formats.output.RowWriter;
-import dev.consort.join.Row;
+import dev.consort.join.JoinRow;
 import java.io.OutputStreamWriter;
 import java.util.ArrayList;
 import java.util.List;
@@ -40,7 +40,7 @@ final class RowPrinter implements Printer {
   }
 
   @Override
-  public void print(Row left, Row right) {
+  public void print(JoinRow left, JoinRow right) {
     List<@Nullable String> cells = new ArrayList<>();
     unpack(left, cells);
     unpack(right, cells);
@@ -62,7 +62,7 @@ final class RowPrinter implements Printer {
     requireNonNull(writer).close();
   }
 
-  private static void unpack(Row row, List<@Nullable String> cells) {
+  private static void unpack(JoinRow row, List<@Nullable String> cells) {
     for (int start = row.payloadStart(); start < row.payloadEnd(); ) {
       int end = Payload.endOfText(row.bytes(), start);
       cells.add(start == end ? null : new String(row.bytes(), start + 1, end - start - 1, UTF_8));

@@ -9,13 +9,13 @@ import dev.consort.project.Snapshot;
 import dev.consort.project.Submission;
 import dev.consort.project.printing.ReportJson;
 import dev.consort.server.http.Access;
-import dev.consort.server.http.Body;
 import dev.consort.server.http.Endpoints;
 import dev.consort.server.http.EventStream;
 import dev.consort.server.http.Idempotency;
 import dev.consort.server.http.Json;
 import dev.consort.server.http.Metrics;
 import dev.consort.server.http.Refusal;
+import dev.consort.server.http.RequestBody;
 import dev.consort.server.http.Routes;
 import io.javalin.http.Context;
 import java.io.ByteArrayInputStream;
@@ -70,7 +70,7 @@ public final class ChangeEndpoints implements Endpoints {
   }
 
   private void submit(Context context) {
-    byte[] body = Body.of(context);
+    byte[] body = RequestBody.of(context);
     if (body.length > 0 && body[0] == 0x1f) {
       // Unzipped, it could be of any size.
       throw new Refusal(415, Problem.of(Category.UNSUPPORTED, "the body may not be compressed"));

@@ -12,7 +12,7 @@ final class Admission {
   /** Each takes a connection, and PostgreSQL must have one left for a write. It allows 100. */
   private static final int READS_AT_ONCE = 32;
 
-  private final Limits limits;
+  private final ServerLimits limits;
   private final Lane reads;
   private final Lane writes;
   private final Lane streams;
@@ -47,7 +47,7 @@ final class Admission {
     }
   }
 
-  Admission(Limits limits) {
+  Admission(ServerLimits limits) {
     this.limits = limits;
     reads = new Lane("reads", limits.requests(), READS_AT_ONCE);
     writes = new Lane("writes", limits.requests(), limits.requests());
@@ -63,7 +63,7 @@ final class Admission {
     Lane lane = route.isStream() ? streams : route.access() == Access.WRITE ? writes : reads;
     Share share = enter(lane);
     try {
-      Body.receive(context, size -> grow(share, size));
+      RequestBody.receive(context, size -> grow(share, size));
       lane.turns.acquire();
       try {
         route.handler().handle(context);

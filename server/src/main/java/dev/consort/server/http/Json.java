@@ -32,7 +32,7 @@ public final class Json {
   /** The request's body, which must be one object. */
   public static ObjectNode body(Context context) {
     try {
-      if (MAPPER.readTree(Body.of(context)) instanceof ObjectNode object) {
+      if (MAPPER.readTree(RequestBody.of(context)) instanceof ObjectNode object) {
         return object;
       }
       throw Refusal.badRequest("the body must be a JSON object");

@@ -24,7 +24,7 @@ public final class Listener implements AutoCloseable {
   private static final int SPARE_THREADS = 32;
 
   private final Routes routes;
-  private final Guard guard;
+  private final RequestGuard guard;
   private final Admission admission;
   private final Errors errors;
   private final LongAdder requests;
@@ -33,7 +33,7 @@ public final class Listener implements AutoCloseable {
   private final Javalin javalin;
   private final URI address;
 
-  public Listener(String host, int port, Routes routes, Guard guard) {
+  public Listener(String host, int port, Routes routes, RequestGuard guard) {
     this.routes = routes;
     this.guard = guard;
     admission = new Admission(routes.limits());
@@ -70,7 +70,7 @@ public final class Listener implements AutoCloseable {
   }
 
   private void configure(JavalinConfig config) {
-    Limits limits = routes.limits();
+    ServerLimits limits = routes.limits();
     config.startup.showJavalinBanner = false;
     config.startup.showOldJavalinVersionWarning = false;
     config.startup.startupWatcherEnabled = false;

@@ -20,7 +20,7 @@ import java.util.function.Consumer;
  * in, and may throw a {@link Refusal} or a {@code ConsortException}.
  */
 public final class Routes {
-  private final Limits limits;
+  private final ServerLimits limits;
   private final Consumer<Throwable> failures;
   private final List<Route> routes = new ArrayList<>();
   private final ObjectNode description = Json.object();
@@ -28,7 +28,7 @@ public final class Routes {
   private final Set<EventStream> streams = ConcurrentHashMap.newKeySet();
   private volatile boolean isStopping;
 
-  public Routes(Limits limits, Consumer<Throwable> failures) {
+  public Routes(ServerLimits limits, Consumer<Throwable> failures) {
     this.limits = limits;
     this.failures = failures;
     metrics.gauge("consort_event_streams", "Event streams that are open.", streams::size);
@@ -77,7 +77,7 @@ public final class Routes {
     return metrics;
   }
 
-  public Limits limits() {
+  public ServerLimits limits() {
     return limits;
   }
 

@@ -19,7 +19,7 @@ final class ConflictList {
   static void send(Context context, Snapshot snapshot) {
     Parameters asked = new Parameters(context, "status", "limit", "after");
     Optional<String> status = asked.oneOf("status", List.of("open", "settled", "stale"));
-    Optional<Long> limit = asked.number("limit", Lines.MOST);
+    Optional<Long> limit = asked.number("limit", JsonLinesAnswer.MOST);
     long skipped = asked.number("after", Long.MAX_VALUE).orElse(0L);
     ConflictList list = new ConflictList();
     read(
@@ -35,13 +35,14 @@ final class ConflictList {
         throw Refusal.badRequest("`after` needs `limit`");
       }
       // They may be too many to hold, so they are read again now that they are counted.
-      Lines.describe(context, list.total, Optional.empty());
-      Lines.send(context, ConflictJson.COLUMNS, out -> read(snapshot, status, out::write));
+      JsonLinesAnswer.describe(context, list.total, Optional.empty());
+      JsonLinesAnswer.send(
+          context, ConflictJson.COLUMNS, out -> read(snapshot, status, out::write));
       return;
     }
     Optional<Long> next = Optional.of(skipped + list.page.size()).filter(end -> end < list.total);
-    Lines.describe(context, list.total, next.map(String::valueOf));
-    Lines.send(context, ConflictJson.COLUMNS, out -> list.page.forEach(out::write));
+    JsonLinesAnswer.describe(context, list.total, next.map(String::valueOf));
+    JsonLinesAnswer.send(context, ConflictJson.COLUMNS, out -> list.page.forEach(out::write));
   }
 
   private static void read(

@@ -27,7 +27,7 @@ final class Querying {
 
   static void answer(Context context, Project project) {
     Parameters asked = new Parameters(context, "sql", "limit");
-    Querying first = new Querying(asked.number("limit", Lines.MOST).orElse(USUAL_LIMIT));
+    Querying first = new Querying(asked.number("limit", JsonLinesAnswer.MOST).orElse(USUAL_LIMIT));
     try (Answer answer = project.query(asked.required("sql"))) {
       answer.rows(first.limit + 1, first::add);
       first.json.set("columns", Relations.json(answer.columns()));

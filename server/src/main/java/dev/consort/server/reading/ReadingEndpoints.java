@@ -33,7 +33,7 @@ public final class ReadingEndpoints implements Endpoints {
     routes.get("/api/relations/{name}/rows", Access.READ, reading(rows::rows));
     routes.get("/api/relations/{name}/diff", Access.READ, reading(RelationRows::diff));
     routes.get("/api/conflicts", Access.READ, reading(ConflictList::send));
-    routes.get("/api/history", Access.READ, reading(History::send));
+    routes.get("/api/history", Access.READ, reading(VersionHistory::send));
     routes.events("/api/versions", Access.READ, versions);
     question(routes, "/api/why", reading(Explaining::why));
     question(routes, "/api/why-not", reading(Explaining::whyNot));

@@ -25,29 +25,31 @@ final class RelationRows {
         new Selection(
             asked.text("search").orElse(""), asked.flag("certain"), asked.text("sort").orElse(""));
     Optional<Position> after = asked.text("after").map(cursors::read);
-    Optional<Long> limit = asked.number("limit", Lines.MOST);
+    Optional<Long> limit = asked.number("limit", JsonLinesAnswer.MOST);
     if (limit.isEmpty() && after.isPresent()) {
       throw Refusal.badRequest("`after` needs `limit`");
     }
     Pages pages = snapshot.pages(relation.name(), selection);
     List<String> columns = Rows.columns(relation);
     if (limit.isEmpty()) {
-      Lines.describe(context, pages.count(), Optional.empty());
-      Lines.send(context, columns, out -> pages.all(printing(out)));
+      JsonLinesAnswer.describe(context, pages.count(), Optional.empty());
+      JsonLinesAnswer.send(context, columns, out -> pages.all(printing(out)));
       return;
     }
     Pages.Page page = pages.page(after, limit.get().intValue());
     boolean isWhole = after.isEmpty() && page.next().isEmpty();
     long total = isWhole ? page.rows().size() : pages.count();
-    Lines.describe(context, total, page.next().map(cursors::write));
-    Lines.send(context, columns, out -> page.rows().forEach(printing(out)));
+    JsonLinesAnswer.describe(context, total, page.next().map(cursors::write));
+    JsonLinesAnswer.send(context, columns, out -> page.rows().forEach(printing(out)));
   }
 
   static void diff(Context context, Snapshot snapshot) {
     long limit =
-        new Parameters(context, "limit").number("limit", Lines.MOST).orElse(Long.MAX_VALUE);
+        new Parameters(context, "limit")
+            .number("limit", JsonLinesAnswer.MOST)
+            .orElse(Long.MAX_VALUE);
     String name = Relations.named(context, snapshot).name();
-    Lines.send(
+    JsonLinesAnswer.send(
         context,
         Rows.LINE_COLUMNS,
         out ->

@@ -12,9 +12,9 @@ import dev.consort.project.RelationReport;
 import dev.consort.project.Snapshot;
 import dev.consort.project.browsing.Definitions;
 import dev.consort.project.browsing.Lineage;
-import dev.consort.server.http.Guard;
 import dev.consort.server.http.Json;
 import dev.consort.server.http.Refusal;
+import dev.consort.server.http.RequestGuard;
 import io.javalin.http.Context;
 import java.util.HashMap;
 import java.util.List;
@@ -44,7 +44,7 @@ final class Relations {
         Json.object()
             .put("version", snapshot.version())
             .put("name", snapshot.program().governance().self())
-            .put("access", word(Guard.granted(context)))
+            .put("access", word(RequestGuard.granted(context)))
             .put("open_conflicts", snapshot.openConflicts());
     ArrayNode listed = answer.putArray("relations");
     Describer describer = new Describer(snapshot);

@@ -24,7 +24,7 @@ final class Couriers implements AutoCloseable {
   private static final int REQUESTS_PER_RECEIVER = 128;
 
   private final RoutingCounts counts;
-  private final Store store;
+  private final RoutingStore store;
   private final WebhookClient client;
   private final RoutingLimits limits;
   private final Map<String, Courier> working = new ConcurrentHashMap<>();
@@ -33,7 +33,7 @@ final class Couriers implements AutoCloseable {
       new ScheduledThreadPoolExecutor(
           1, Daemons.named("webhooks"), new ThreadPoolExecutor.DiscardPolicy());
 
-  Couriers(Store store, WebhookClient client, RoutingLimits limits, RoutingCounts counts) {
+  Couriers(RoutingStore store, WebhookClient client, RoutingLimits limits, RoutingCounts counts) {
     this.counts = counts;
     this.store = store;
     this.client = client;
@@ -106,7 +106,7 @@ final class Couriers implements AutoCloseable {
       }
       try {
         // In this order, so that a result never goes to a URL that was replaced before it came.
-        Optional<Result> next = store.read(sql -> Queues.firstUnsent(sql, id));
+        Optional<QueuedResult> next = store.read(sql -> Queues.firstUnsent(sql, id));
         Optional<Webhook> webhook = store.read(sql -> Subscriptions.webhook(sql, id));
         if (next.isEmpty() || webhook.isEmpty()) {
           working.remove(id);
@@ -133,7 +133,7 @@ final class Couriers implements AutoCloseable {
       }
     }
 
-    private CompletableFuture<Optional<String>> deliver(Result result, Webhook webhook) {
+    private CompletableFuture<Optional<String>> deliver(QueuedResult result, Webhook webhook) {
       return client
           .post(webhook, result.json())
           .thenCompose(

@@ -83,8 +83,8 @@ final class Queues {
   }
 
   /** The first results after a message. One statement reads them and the gap, so the two agree. */
-  static List<Result> after(Sql sql, String id, long position, int most) throws SQLException {
-    List<Result> results = new ArrayList<>();
+  static List<QueuedResult> after(Sql sql, String id, long position, int most) throws SQLException {
+    List<QueuedResult> results = new ArrayList<>();
     try (ResultSet rows =
         sql.query(
             """
@@ -97,8 +97,10 @@ final class Queues {
       while (characters < BATCH_CHARACTERS && rows.next()) {
         long dropped = rows.getLong(3);
         var gap =
-            results.isEmpty() && dropped > position ? new Result.Gap(position, dropped) : null;
-        var result = new Result(rows.getLong(1), id, rows.getString(2), gap);
+            results.isEmpty() && dropped > position
+                ? new QueuedResult.Gap(position, dropped)
+                : null;
+        var result = new QueuedResult(rows.getLong(1), id, rows.getString(2), gap);
         results.add(result);
         characters += result.result().length();
       }
@@ -107,13 +109,13 @@ final class Queues {
   }
 
   /** The oldest result that the webhook has not taken. */
-  static Optional<Result> firstUnsent(Sql sql, String id) throws SQLException {
+  static Optional<QueuedResult> firstUnsent(Sql sql, String id) throws SQLException {
     long sent = sql.number("SELECT max(sent_through) FROM queue WHERE subscription = ?", id);
     return after(sql, id, sent, 1).stream().findFirst();
   }
 
   /** Records that the webhook took a result, which may have been dropped while on its way. */
-  static int markSent(Sql sql, Result result) throws SQLException {
+  static int markSent(Sql sql, QueuedResult result) throws SQLException {
     return sql.update(
         """
         UPDATE queue SET sent_through = ?2,

@@ -35,7 +35,7 @@ final class Router implements AutoCloseable {
   private final List<String> hosts;
   private final RoutingLimits limits;
   private final RoutingCounts counts;
-  private final Store store;
+  private final RoutingStore store;
   private final Couriers couriers;
   private final Streams streams;
   private final Broker broker = Language.emptyBroker();
@@ -47,7 +47,7 @@ final class Router implements AutoCloseable {
     this.hosts = hosts;
     this.limits = limits;
     this.counts = counts;
-    store = new Store(file);
+    store = new RoutingStore(file);
     couriers = new Couriers(store, new WebhookClient(hosts, limits.timeout()), limits, counts);
     streams = new Streams(store);
     try {

@@ -11,13 +11,13 @@ import dev.consort.broker.Outcome;
 import dev.consort.broker.message.Message;
 import dev.consort.formats.Printable;
 import dev.consort.server.http.Access;
-import dev.consort.server.http.Arguments;
-import dev.consort.server.http.Body;
+import dev.consort.server.http.BodyMembers;
 import dev.consort.server.http.Endpoints;
 import dev.consort.server.http.EventStream;
 import dev.consort.server.http.Idempotency;
 import dev.consort.server.http.Json;
 import dev.consort.server.http.Refusal;
+import dev.consort.server.http.RequestBody;
 import dev.consort.server.http.Routes;
 import dev.consort.server.routing.Subscriptions.Stored;
 import io.javalin.http.Context;
@@ -98,7 +98,7 @@ public final class RoutingEndpoints implements Endpoints {
       throw Refusal.badRequest(
           "an id has up to 200 letters, digits and `_.:@-`, and starts with a letter, a digit or `_`");
     }
-    Arguments given = Arguments.of(context, "query", "webhook");
+    BodyMembers given = BodyMembers.of(context, "query", "webhook");
     Webhook webhook = given.optionalText("webhook").map(Webhook::parse).orElse(null);
     boolean isNew = router().put(id, given.text("query"), webhook);
     Json.send(context.status(isNew ? 201 : 200), Json.object().put("id", id).put("created", isNew));
@@ -124,7 +124,7 @@ public final class RoutingEndpoints implements Endpoints {
   }
 
   private void publish(Context context) {
-    byte[] body = Body.of(context);
+    byte[] body = RequestBody.of(context);
     String name = Idempotency.key(context);
     IdempotencyKey key = name == null ? null : new IdempotencyKey(name, body);
     Receipt receipt = router().publish(message(body, context.header("Content-Type")), key);
@@ -135,7 +135,7 @@ public final class RoutingEndpoints implements Endpoints {
   }
 
   private static void tryOut(Context context) {
-    Arguments given = Arguments.of(context, "query", "message");
+    BodyMembers given = BodyMembers.of(context, "query", "message");
     Outcome outcome = Language.tryOut(given.text("query"), given.text("message"));
     if (!outcome.failures().isEmpty()) {
       String cause = Language.describe(outcome.failures().get(0));

@@ -13,12 +13,12 @@ import java.util.concurrent.ConcurrentHashMap;
 final class Streams {
   private static final int BATCH = 256;
 
-  private final Store store;
+  private final RoutingStore store;
 
   /** Each list is replaced whole, so it can be read without a lock. */
   private final Map<String, List<EventStream>> open = new ConcurrentHashMap<>();
 
-  Streams(Store store) {
+  Streams(RoutingStore store) {
     this.store = store;
   }
 
@@ -66,11 +66,11 @@ final class Streams {
     long position = from;
     while (stream.isOpen()) {
       long after = position;
-      List<Result> results = store.read(sql -> Queues.after(sql, id, after, BATCH));
+      List<QueuedResult> results = store.read(sql -> Queues.after(sql, id, after, BATCH));
       if (results.isEmpty()) {
         break;
       }
-      for (Result result : results) {
+      for (QueuedResult result : results) {
         stream.send(Long.toString(result.message()), "result", result.json());
         position = result.message();
       }

@@ -9,11 +9,11 @@ import dev.consort.project.Peers.PublishOption;
 import dev.consort.project.Project;
 import dev.consort.project.printing.ReportJson;
 import dev.consort.server.http.Access;
-import dev.consort.server.http.Arguments;
+import dev.consort.server.http.BodyMembers;
 import dev.consort.server.http.Endpoints;
-import dev.consort.server.http.Guard;
 import dev.consort.server.http.Json;
 import dev.consort.server.http.Refusal;
+import dev.consort.server.http.RequestGuard;
 import dev.consort.server.http.Routes;
 import io.javalin.http.Context;
 import java.util.List;
@@ -51,11 +51,11 @@ public final class WritingEndpoints implements Endpoints {
     ObjectNode query = Json.object();
     context.queryParamMap().keySet().forEach(name -> query.put(name, context.queryParam(name)));
     context.queryParams("drop").forEach(query.putArray("drop")::add);
-    Arguments arguments = new Arguments(query, "strategy", "drop");
+    BodyMembers arguments = new BodyMembers(query, "strategy", "drop");
     try {
       return ReportJson.of(project.get().plan(arguments.options()), List.of());
     } catch (ConsortException failure) {
-      if (Guard.granted(context) == Access.WRITE) {
+      if (RequestGuard.granted(context) == Access.WRITE) {
         throw failure;
       }
       throw new ConsortException(
@@ -74,18 +74,18 @@ public final class WritingEndpoints implements Endpoints {
 
   private String sync(Context context) {
     return ReportJson.of(
-        project.get().sync(Arguments.of(context, "strategy", "drop", "rename").options()));
+        project.get().sync(BodyMembers.of(context, "strategy", "drop", "rename").options()));
   }
 
   private String refresh(Context context) {
-    return ReportJson.of(project.get().refresh(Arguments.of(context, "strategy").options()));
+    return ReportJson.of(project.get().refresh(BodyMembers.of(context, "strategy").options()));
   }
 
   private String decide(Context context) {
-    Arguments arguments = Arguments.of(context, "decisions", "strategy");
+    BodyMembers arguments = BodyMembers.of(context, "decisions", "strategy");
     List<Decision> decisions =
         arguments.list("decisions").stream()
-            .map(item -> new Arguments(item, "verdict", "row"))
+            .map(item -> new BodyMembers(item, "verdict", "row"))
             .map(
                 item ->
                     new Decision(
@@ -98,7 +98,7 @@ public final class WritingEndpoints implements Endpoints {
   }
 
   private String publish(Context context) {
-    Arguments arguments = Arguments.of(context, "dry_run", "snapshot", "adopt");
+    BodyMembers arguments = BodyMembers.of(context, "dry_run", "snapshot", "adopt");
     PublishOption[] options =
         Stream.of(PublishOption.values())
             .filter(option -> arguments.flag(option.name().toLowerCase(Locale.ROOT)))
@@ -111,7 +111,7 @@ public final class WritingEndpoints implements Endpoints {
   }
 
   private String pull(Context context) {
-    Arguments arguments = Arguments.of(context, "hold", "strategy");
+    BodyMembers arguments = BodyMembers.of(context, "hold", "strategy");
     return ReportJson.of(
         project.get().peers().pull(Set.copyOf(arguments.texts("hold")), arguments.options()));
   }

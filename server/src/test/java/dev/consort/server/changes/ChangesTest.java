@@ -10,7 +10,7 @@ import dev.consort.project.WriteOptions;
 import dev.consort.server.Client;
 import dev.consort.server.Client.Reply;
 import dev.consort.server.Served;
-import dev.consort.server.http.Limits;
+import dev.consort.server.http.ServerLimits;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -76,7 +76,7 @@ class ChangesTest {
   @Test
   void behindALongWriteChangesQueueUpToTheLimitAndReadsGoOn() {
     int most = 6;
-    try (var served = new Served(folder, Notes.FILES, new Limits(1000, most, 1))) {
+    try (var served = new Served(folder, Notes.FILES, new ServerLimits(1000, most, 1))) {
       Client client = served.client();
       List<CompletableFuture<Reply>> replies = new ArrayList<>();
       served

@@ -8,11 +8,11 @@ import dev.consort.server.Client.Reply;
 import dev.consort.server.Events;
 import dev.consort.server.Served;
 import dev.consort.server.ServerOptions;
-import dev.consort.server.http.Guard;
 import dev.consort.server.http.Json;
-import dev.consort.server.http.Limits;
 import dev.consort.server.http.Listener;
+import dev.consort.server.http.RequestGuard;
 import dev.consort.server.http.Routes;
+import dev.consort.server.http.ServerLimits;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -29,7 +29,7 @@ final class Routed implements AutoCloseable {
   static final RoutingLimits QUICK = limits(1000, 1 << 20, Duration.ofMinutes(5));
 
   private final List<Throwable> failures = new CopyOnWriteArrayList<>();
-  private final Routes routes = new Routes(Limits.DEFAULT, failures::add);
+  private final Routes routes = new Routes(ServerLimits.DEFAULT, failures::add);
   private final RoutingEndpoints endpoints;
   private final Listener listener;
 
@@ -40,7 +40,8 @@ final class Routed implements AutoCloseable {
   Routed(Path folder, RoutingLimits limits, String... hosts) {
     endpoints = new RoutingEndpoints(folder, List.of(hosts), limits);
     endpoints.register(routes);
-    listener = new Listener(ServerOptions.LOOPBACK, 0, routes, new Guard(Served.TOKENS, List.of()));
+    listener =
+        new Listener(ServerOptions.LOOPBACK, 0, routes, new RequestGuard(Served.TOKENS, List.of()));
   }
 
   /** Five subscriptions, three keys, and pauses from 10 to 80 ms. */

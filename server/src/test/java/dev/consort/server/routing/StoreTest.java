@@ -23,7 +23,7 @@ class StoreTest {
 
   @Test
   void aWriteThatFailsChangesNothingAndSparesItsNeighbours() {
-    try (var store = new Store(file)) {
+    try (var store = new RoutingStore(file)) {
       var begin = new CompletableFuture<Boolean>();
       var holdUp = store.writeSoon(sql -> begin.join());
       var before = store.writeSoon(Queues::numberMessage);
@@ -39,9 +39,9 @@ class StoreTest {
 
   @Test
   void aFullStoreRefusesTheWriteAndWorksAgainOnceThereIsRoom() {
-    try (var store = new Store(file)) {
+    try (var store = new RoutingStore(file)) {
       store.write(sql -> Subscriptions.put(sql, "a", "/", null));
-      Store.Work<Long> large =
+      RoutingStore.Work<Long> large =
           sql -> {
             long message = Queues.numberMessage(sql);
             Queues.append(sql, "a", message, "x".repeat(500_000), RoutingLimits.DEFAULT);
@@ -58,7 +58,7 @@ class StoreTest {
 
   @Test
   void commitsAreFlushedToFilesThatOnlyTheOwnerCanRead() throws IOException {
-    try (var store = new Store(file)) {
+    try (var store = new RoutingStore(file)) {
       long full = 2;
       assertThat(store.<Long>write(sql -> sql.number("PRAGMA synchronous"))).isEqualTo(full);
       for (String suffix : new String[] {"", "-wal"}) {
@@ -70,12 +70,12 @@ class StoreTest {
 
   @Test
   void refusesANewerFormatAndAForeignFile() throws IOException {
-    try (var store = new Store(file)) {
+    try (var store = new RoutingStore(file)) {
       store.write(sql -> sql.update("PRAGMA user_version = 2"));
     }
-    assertThatThrownBy(() -> new Store(file)).hasMessageContaining("are in format 2");
+    assertThatThrownBy(() -> new RoutingStore(file)).hasMessageContaining("are in format 2");
     Files.writeString(file.path(), "not a database");
-    assertThatThrownBy(() -> new Store(file))
+    assertThatThrownBy(() -> new RoutingStore(file))
         .isInstanceOf(ConsortException.class)
         .hasMessageContainingAll("routing.sqlite", "not a database");
     assertThat(file.path()).hasContent("not a database");

@@ -1,0 +1,162 @@
+package dev.consort.join.files;
+
+import dev.consort.formats.Input;
+import dev.consort.formats.RecordReader;
+import dev.consort.formats.Records;
+import dev.consort.join.Batch;
+import dev.consort.join.Feed;
+import dev.consort.join.Side;
+import java.io.FilterInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads each input on a thread of its own. Rows are passed on just before every read that might
+ * wait, so none is held back; and the queue is short, so a slow consumer slows the readers.
+ */
+final class InputReaders implements Feed, AutoCloseable {
+  private static final int QUEUED_BATCHES = 4;
+  private static final int BATCH_BYTES = 1 << 17;
+  private static final int SPARE_BYTES = 1 << 10;
+
+  /** An entry gives a batch, or throws its reader's failure on the joining thread. */
+  private final BlockingQueue<Supplier<Batch>> queue =
+      new ArrayBlockingQueue<>(QUEUED_BATCHES, true);
+
+  private final Map<Side, List<String>> headers = new ConcurrentHashMap<>();
+  private final List<Thread> threads = new ArrayList<>();
+  private final FileJoin join;
+  private final Printer printer;
+  private volatile boolean closed;
+
+  InputReaders(FileJoin join, Printer printer) {
+    this.join = join;
+    this.printer = printer;
+    for (Side side : Side.values()) {
+      var thread = new Thread(new Reader(side), "join reader " + side);
+      // A read of a silent pipe cannot be interrupted, and must not keep the process alive.
+      thread.setDaemon(true);
+      threads.add(thread);
+    }
+    threads.forEach(Thread::start);
+  }
+
+  /** The names of the result's columns, once both inputs have told theirs. */
+  Optional<List<String>> columns() {
+    List<String> left = headers.get(Side.LEFT);
+    List<String> right = headers.get(Side.RIGHT);
+    return left == null || right == null
+        ? Optional.empty()
+        : Optional.of(FileJoin.columns(left, right));
+  }
+
+  @Override
+  public @Nullable Batch next(Duration patience) {
+    try {
+      Supplier<Batch> entry = queue.poll(patience.toNanos(), TimeUnit.NANOSECONDS);
+      return entry == null ? null : entry.get();
+    } catch (InterruptedException interrupted) {
+      throw cancelled();
+    }
+  }
+
+  @Override
+  public boolean isReady() {
+    return !queue.isEmpty();
+  }
+
+  @Override
+  public void close() {
+    closed = true;
+    threads.forEach(Thread::interrupt);
+  }
+
+  private static CancellationException cancelled() {
+    Thread.currentThread().interrupt();
+    return new CancellationException("the join was interrupted");
+  }
+
+  private final class Reader implements Runnable {
+    private final Side side;
+    private Batch batch;
+
+    Reader(Side side) {
+      this.side = side;
+      batch = new Batch(side);
+    }
+
+    @Override
+    public void run() {
+      Supplier<Batch> last;
+      try {
+        read(side.choose(join.left(), join.right()));
+        last = batch::markLast;
+      } catch (RuntimeException | Error failure) {
+        last =
+            () -> {
+              throw failure;
+            };
+      }
+      try {
+        if (!closed) {
+          queue.put(last);
+        }
+      } catch (InterruptedException joinHasEnded) {
+        Thread.currentThread().interrupt();
+      }
+    }
+
+    private void read(JoinInput source) {
+      var input = new Input(source.input().name(), () -> sendingBeforeReads(source.input().open()));
+      try (RecordReader records = Records.openAll(input, source.options(), Keys.wanted(source))) {
+        var keys = new Keys(side, source, join.band(), records);
+        headers.put(side, records.columns());
+        var payload = new Payload(printer.endOfCell());
+        for (var cells = records.next(); cells != null; cells = records.next()) {
+          payload.clear();
+          for (int i = 0; i < cells.length; i++) {
+            payload.add(printer.spell(cells[i], records.isLiteral(i)));
+          }
+          batch.add(keys.of(cells), payload.bytes(), payload.length());
+          if (batch.byteSize() >= BATCH_BYTES) {
+            send();
+          }
+        }
+      }
+    }
+
+    private InputStream sendingBeforeReads(InputStream bytes) {
+      return new FilterInputStream(bytes) {
+        @Override
+        public int read(byte[] target, int offset, int length) throws IOException {
+          send();
+          return in.read(target, offset, length);
+        }
+      };
+    }
+
+    private void send() {
+      if (!batch.isEmpty()) {
+        Batch full = batch;
+        batch = new Batch(side, Math.min(full.byteSize(), BATCH_BYTES) + SPARE_BYTES);
+        try {
+          queue.put(() -> full);
+        } catch (InterruptedException joinHasEnded) {
+          throw cancelled();
+        }
+      }
+    }
+  }
+}
