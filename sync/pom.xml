@@ -30,5 +30,9 @@
       <groupId>dev.consort</groupId>
       <artifactId>consort-sources</artifactId>
     </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.jr</groupId>
+      <artifactId>jackson-jr-objects</artifactId>
+    </dependency>
   </dependencies>
 </project>

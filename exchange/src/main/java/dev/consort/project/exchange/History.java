@@ -5,7 +5,7 @@ import dev.consort.algebra.Type;
 import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.engine.duckdb.ParquetInput;
-import dev.consort.project.catalog.RecordJson;
+import dev.consort.project.catalog.StoredJson;
 import dev.consort.project.sync.PublishedRows;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -224,7 +224,7 @@ public final class History implements PublishedRows {
     }
     Manifest manifest;
     try {
-      manifest = RecordJson.read(text, Manifest.class);
+      manifest = StoredJson.read(text, Manifest::of);
     } catch (ConsortException malformed) {
       throw damaged(number, Manifest.NAME + " is not a manifest");
     }

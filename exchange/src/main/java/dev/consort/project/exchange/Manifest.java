@@ -1,6 +1,7 @@
 package dev.consort.project.exchange;
 
 import dev.consort.algebra.Digests;
+import dev.consort.project.catalog.StoredJson;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -10,9 +11,7 @@ import java.security.DigestInputStream;
 import java.security.MessageDigest;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * What one publication holds, and where to find whatever it does not repeat.
@@ -36,10 +35,40 @@ record Manifest(
   static final String CHECKSUM = "manifest.sha256";
   static final String PROGRAM = "program.txt";
 
-  Manifest {
-    Stream.of(peer, previous, attempt, time).forEach(Objects::requireNonNull);
-    sources = List.copyOf(sources);
-    files = List.copyOf(files);
+  String json() {
+    return StoredJson.write(
+        StoredJson.object(
+            "format",
+            format,
+            "peer",
+            peer,
+            "number",
+            number,
+            "previous",
+            previous,
+            "attempt",
+            attempt,
+            "time",
+            time,
+            "programIn",
+            programIn,
+            "sources",
+            sources.stream().map(Source::tree).toList(),
+            "files",
+            files.stream().map(File::tree).toList()));
+  }
+
+  static Manifest of(StoredJson json) {
+    return new Manifest(
+        json.integer("format"),
+        json.text("peer"),
+        json.number("number"),
+        json.text("previous"),
+        json.text("attempt"),
+        json.text("time"),
+        json.number("programIn"),
+        json.get("sources").list(Source::of),
+        json.get("files").list(File::read));
   }
 
   /**
@@ -50,8 +79,27 @@ record Manifest(
    * @param changedSinceSnapshot the rows inserted and deleted after that
    */
   record Source(String name, long rows, long since, long snapshotIn, long changedSinceSnapshot) {
-    Source {
-      Objects.requireNonNull(name);
+    private Object tree() {
+      return StoredJson.object(
+          "name",
+          name,
+          "rows",
+          rows,
+          "since",
+          since,
+          "snapshotIn",
+          snapshotIn,
+          "changedSinceSnapshot",
+          changedSinceSnapshot);
+    }
+
+    private static Source of(StoredJson json) {
+      return new Source(
+          json.text("name"),
+          json.number("rows"),
+          json.number("since"),
+          json.number("snapshotIn"),
+          json.number("changedSinceSnapshot"));
     }
 
     static String changeFile(String name) {
@@ -65,8 +113,13 @@ record Manifest(
 
   /** One file, with the number of rows that it inserts or deletes. */
   record File(String name, long bytes, String sha256, long rows) {
-    File {
-      Stream.of(name, sha256).forEach(Objects::requireNonNull);
+    private Object tree() {
+      return StoredJson.object("name", name, "bytes", bytes, "sha256", sha256, "rows", rows);
+    }
+
+    private static File read(StoredJson json) {
+      return new File(
+          json.text("name"), json.number("bytes"), json.text("sha256"), json.number("rows"));
     }
 
     static File of(Path file, long rows) throws IOException {

@@ -17,7 +17,6 @@ import dev.consort.project.Publication;
 import dev.consort.project.RelationReport;
 import dev.consort.project.catalog.Catalog;
 import dev.consort.project.catalog.Published;
-import dev.consort.project.catalog.RecordJson;
 import dev.consort.project.sync.Compiler;
 import dev.consort.rules.sharing.PublishedProgram;
 import java.io.IOException;
@@ -163,7 +162,7 @@ public final class Publisher {
               isProgramNew ? number : history.manifest(number - 1).programIn(),
               parts.stream().map(Part::entry).toList(),
               files);
-      String text = RecordJson.write(manifest);
+      String text = manifest.json();
       List<Path> paths =
           new ArrayList<>(
               List.of(

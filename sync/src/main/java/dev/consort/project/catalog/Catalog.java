@@ -94,7 +94,7 @@ public final class Catalog {
       parts = transaction.entries(PARTS);
     }
     return Optional.ofNullable(parts.get(PARTS + node))
-        .map(json -> RecordJson.read(json, LoadedParts.class));
+        .map(json -> StoredJson.read(json, LoadedParts::of));
   }
 
   /** The publications in use, by peer. */
@@ -103,7 +103,7 @@ public final class Catalog {
       pulled = new TreeMap<>();
       if (!program.governance().network().peers().isEmpty()) {
         for (String json : transaction.entries(PULLED).values()) {
-          Pulled each = RecordJson.read(json, Pulled.class);
+          Pulled each = StoredJson.read(json, Pulled::of);
           pulled.put(each.peer(), each);
         }
       }
@@ -117,16 +117,16 @@ public final class Catalog {
         .forEach(peer -> pending.put(PULLED + peer, ""));
     now.values().stream()
         .filter(each -> !each.equals(pulled().get(each.peer())))
-        .forEach(each -> pending.put(PULLED + each.peer(), RecordJson.write(each)));
+        .forEach(each -> pending.put(PULLED + each.peer(), each.json()));
   }
 
   public Published published() {
     String json = transaction.entries(PUBLISHED_KEY).get(PUBLISHED_KEY);
-    return json == null ? Published.NOTHING : RecordJson.read(json, Published.class);
+    return json == null ? Published.NOTHING : StoredJson.read(json, Published::of);
   }
 
   public void recordPublished(Published last) {
-    pending.put(PUBLISHED_KEY, RecordJson.write(last));
+    pending.put(PUBLISHED_KEY, last.json());
   }
 
   public List<Version> log() {
@@ -139,7 +139,7 @@ public final class Catalog {
   }
 
   public void recordParts(String node, LoadedParts loaded) {
-    pending.put(PARTS + node, RecordJson.write(loaded));
+    pending.put(PARTS + node, loaded.json());
   }
 
   /** Hands what is known of a source's parts to the source that it was renamed to. */
@@ -148,7 +148,7 @@ public final class Catalog {
     if (loaded.isPresent()) {
       forgetParts(old);
       recordParts(node, loaded.get());
-      Objects.requireNonNull(parts).put(PARTS + node, RecordJson.write(loaded.get()));
+      Objects.requireNonNull(parts).put(PARTS + node, loaded.get().json());
     }
   }
 

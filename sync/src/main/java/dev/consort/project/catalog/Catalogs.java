@@ -26,8 +26,7 @@ public final class Catalogs {
   /** Loads what reading a catalog takes, for a caller that can do so while the database opens. */
   public static void warmUp() {
     Digests.of(RecordJson.write(RecordJson.read(RecordJson.write(Program.EMPTY), Program.class)));
-    Stream.of(State.class, Statistics.class, LoadedParts.class, Relation.class, Term.class)
-        .forEach(RecordShape::of);
+    Stream.of(State.class, Statistics.class, Relation.class, Term.class).forEach(RecordShape::of);
     RecordShape.ofCase(Expr.class, "Call");
   }
 

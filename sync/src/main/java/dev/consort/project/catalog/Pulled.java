@@ -12,4 +12,14 @@ public record Pulled(String peer, long number, String digest, String program) {
   public ProgramFile file() {
     return new ProgramFile(peer + "'s publication " + number, program);
   }
+
+  String json() {
+    return StoredJson.write(
+        StoredJson.object("peer", peer, "number", number, "digest", digest, "program", program));
+  }
+
+  static Pulled of(StoredJson json) {
+    return new Pulled(
+        json.text("peer"), json.number("number"), json.text("digest"), json.text("program"));
+  }
 }

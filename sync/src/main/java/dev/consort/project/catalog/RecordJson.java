@@ -1,14 +1,8 @@
 package dev.consort.project.catalog;
 
-import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.StreamReadConstraints;
-import com.fasterxml.jackson.core.StreamWriteConstraints;
-import dev.consort.algebra.errors.ConsortException;
-import dev.consort.algebra.errors.Problem;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.lang.reflect.ParameterizedType;
@@ -29,22 +23,12 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RecordJson {
   private static final String CASE = "@";
-  private static final JsonFactory JSON =
-      JsonFactory.builder()
-          .streamReadConstraints(
-              StreamReadConstraints.builder()
-                  .maxNestingDepth(Integer.MAX_VALUE)
-                  .maxStringLength(Integer.MAX_VALUE)
-                  .build())
-          .streamWriteConstraints(
-              StreamWriteConstraints.builder().maxNestingDepth(Integer.MAX_VALUE).build())
-          .build();
 
   private RecordJson() {}
 
   public static String write(Record value) {
     StringWriter text = new StringWriter();
-    try (JsonGenerator json = JSON.createGenerator(text)) {
+    try (JsonGenerator json = StoredJson.FACTORY.createGenerator(text)) {
       write(json, value, value.getClass());
     } catch (IOException | ReflectiveOperationException e) {
       throw new IllegalStateException("cannot write a " + value.getClass(), e);
@@ -53,13 +37,11 @@ public final class RecordJson {
   }
 
   public static <T> T read(String text, Class<T> type) {
-    try (JsonParser json = JSON.createParser(text)) {
+    try (JsonParser json = StoredJson.FACTORY.createParser(text)) {
       json.nextToken();
       return type.cast(Objects.requireNonNull(read(json, type)));
     } catch (IOException | ReflectiveOperationException | RuntimeException e) {
-      throw new ConsortException(
-          List.of(Problem.of(Problem.Category.DATABASE, "the database's catalog is damaged: " + e)),
-          e);
+      throw StoredJson.damaged(e);
     }
   }
 
@@ -107,7 +89,6 @@ public final class RecordJson {
     if (json.currentToken() == JsonToken.VALUE_NULL) {
       return null;
     }
-    requireShape(json, type);
     if (type == List.class) {
       List<@Nullable Object> list = new ArrayList<>();
       while (json.nextToken() != JsonToken.END_ARRAY) {
@@ -126,22 +107,6 @@ public final class RecordJson {
     return json.currentToken() == JsonToken.START_OBJECT
         ? readRecord(json, type)
         : readScalar(json, type);
-  }
-
-  /** A peer's manifest is read here too, so the text may be anything. */
-  private static void requireShape(JsonParser json, Class<?> type) throws IOException {
-    JsonToken token = json.currentToken();
-    boolean fits;
-    if (type == List.class) {
-      fits = token == JsonToken.START_ARRAY;
-    } else if (type.isRecord() || type.isInterface()) {
-      fits = token == JsonToken.START_OBJECT;
-    } else {
-      fits = token != null && token.isScalarValue();
-    }
-    if (!fits) {
-      throw new JsonParseException(json, "expected a " + type.getSimpleName());
-    }
   }
 
   private static Object readRecord(JsonParser json, Class<?> declared)

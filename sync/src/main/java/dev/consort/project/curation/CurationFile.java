@@ -8,7 +8,7 @@ import dev.consort.algebra.program.ProgramFile;
 import dev.consort.project.Decision;
 import dev.consort.project.Unknown;
 import dev.consort.project.catalog.Catalog;
-import dev.consort.project.catalog.RecordJson;
+import dev.consort.project.catalog.StoredJson;
 import dev.consort.project.folder.Draft;
 import dev.consort.project.folder.Glob;
 import dev.consort.project.folder.ProgramFolder;
@@ -44,7 +44,26 @@ import java.util.stream.Collectors;
 public final class CurationFile {
   public static final String NAME = "curation.dl";
 
-  private record Journal(String programDigest, List<Decision> decisions) {}
+  private record Journal(String programDigest, List<Decision> decisions) {
+    String json() {
+      List<?> written =
+          decisions.stream()
+              .map(each -> StoredJson.object("verdict", each.verdict().name(), "row", each.row()))
+              .toList();
+      return StoredJson.write(
+          StoredJson.object("programDigest", programDigest, "decisions", written));
+    }
+
+    static Journal of(StoredJson json) {
+      return new Journal(
+          json.text("programDigest"),
+          json.get("decisions")
+              .list(
+                  each ->
+                      new Decision(
+                          Decision.Verdict.valueOf(each.text("verdict")), each.text("row"))));
+    }
+  }
 
   private final Path folder;
   private final Path journal;
@@ -109,7 +128,7 @@ public final class CurationFile {
           .exception();
     }
     try {
-      Draft.replace(journal, RecordJson.write(new Journal(programDigest, decisions)));
+      Draft.replace(journal, new Journal(programDigest, decisions).json());
       // Writing the file's draft now finds a full disk in time, and holds the space.
       new Draft(realFile()).write(edited(decisions, program));
     } catch (IOException e) {
@@ -152,7 +171,7 @@ public final class CurationFile {
   /** The journal, if there is one and this version of the database holds its program. */
   private Optional<Journal> keptBy(Catalog catalog) throws IOException {
     try {
-      return Optional.of(RecordJson.read(Files.readString(journal), Journal.class))
+      return Optional.of(StoredJson.read(Files.readString(journal), Journal::of))
           .filter(promised -> promised.programDigest().equals(catalog.state().programDigest()));
     } catch (NoSuchFileException keptByAnother) {
       return Optional.empty();

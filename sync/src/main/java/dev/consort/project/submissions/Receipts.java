@@ -7,7 +7,8 @@ import dev.consort.project.Submission;
 import dev.consort.project.Submission.Kind;
 import dev.consort.project.Submission.Outcome;
 import dev.consort.project.catalog.Catalog;
-import dev.consort.project.catalog.RecordJson;
+import dev.consort.project.catalog.StoredForms;
+import dev.consort.project.catalog.StoredJson;
 import java.util.ArrayDeque;
 import java.util.Comparator;
 import java.util.Deque;
@@ -31,7 +32,34 @@ public final class Receipts {
   private static final String ENTRY = "receipts/";
   private static final String LAST = "state/receipts";
 
-  private record Receipt(long number, Map<String, String> contentByName, Report report) {}
+  private record Receipt(long number, Map<String, String> contentByName, Report report) {
+    String json() {
+      Object reported =
+          StoredJson.object(
+              "version",
+              report.version(),
+              "elapsedMillis",
+              report.elapsedMillis(),
+              "relations",
+              report.relations().stream().map(StoredForms::of).toList(),
+              "openConflicts",
+              report.openConflicts());
+      return StoredJson.write(
+          StoredJson.object("number", number, "contentByName", contentByName, "report", reported));
+    }
+
+    static Receipt of(StoredJson json) {
+      StoredJson report = json.get("report");
+      return new Receipt(
+          json.number("number"),
+          json.get("contentByName").map(StoredJson::text),
+          new Report(
+              report.number("version"),
+              report.number("elapsedMillis"),
+              report.get("relations").list(StoredForms::report),
+              report.number("openConflicts")));
+    }
+  }
 
   private final int mostGroups;
   private final int mostKeys;
@@ -69,7 +97,7 @@ public final class Receipts {
     Map<String, String> contents = new TreeMap<>();
     keys.forEach(key -> contents.put(digest(key.name()), digest(key.content())));
     Receipt added = new Receipt(last() + 1, contents, shortened(report));
-    catalog.recordEntry(ENTRY + added.number(), RecordJson.write(added));
+    catalog.recordEntry(ENTRY + added.number(), added.json());
     catalog.recordEntry(LAST, String.valueOf(added.number()));
     int keysLeft = byName.size() + keys.size();
     evictions = 0;
@@ -102,7 +130,7 @@ public final class Receipts {
       receipts.clear();
       byName.clear();
       catalog.transaction().entries(ENTRY).values().stream()
-          .map(json -> RecordJson.read(json, Receipt.class))
+          .map(json -> StoredJson.read(json, Receipt::of))
           .sorted(Comparator.comparingLong(Receipt::number))
           .forEach(this::add);
     }

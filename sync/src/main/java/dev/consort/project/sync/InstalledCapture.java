@@ -5,7 +5,8 @@ import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.Relation;
 import dev.consort.engine.Transaction;
 import dev.consort.engine.tables.Capture;
-import dev.consort.project.catalog.RecordJson;
+import dev.consort.project.catalog.StoredForms;
+import dev.consort.project.catalog.StoredJson;
 import dev.consort.project.sources.TableSource;
 import java.util.List;
 import java.util.Map;
@@ -22,7 +23,7 @@ public record InstalledCapture(String source, String database, Capture.Name name
 
   static List<InstalledCapture> all(Transaction transaction) {
     return transaction.entries(KEY).values().stream()
-        .map(json -> RecordJson.read(json, InstalledCapture.class))
+        .map(json -> StoredJson.read(json, InstalledCapture::of))
         .toList();
   }
 
@@ -46,10 +47,29 @@ public record InstalledCapture(String source, String database, Capture.Name name
   }
 
   void record(Transaction transaction) {
-    transaction.store(Map.of(KEY + name.object(), RecordJson.write(this)));
+    Object json =
+        StoredJson.object(
+            "source",
+            source,
+            "database",
+            database,
+            "name",
+            StoredJson.object("schema", name.schema(), "object", name.object()),
+            "place",
+            StoredForms.of(place));
+    transaction.store(Map.of(KEY + name.object(), StoredJson.write(json)));
   }
 
   void forget(Transaction transaction) {
     transaction.store(Map.of(KEY + name.object(), ""));
+  }
+
+  private static InstalledCapture of(StoredJson json) {
+    StoredJson name = json.get("name");
+    return new InstalledCapture(
+        json.text("source"),
+        json.text("database"),
+        new Capture.Name(name.text("schema"), name.text("object")),
+        StoredForms.place(json.get("place")));
   }
 }
