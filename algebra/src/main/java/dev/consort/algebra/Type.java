@@ -20,8 +20,8 @@ public record Type(Kind kind, int precision, int scale) {
   public static final Type TIMESTAMP = new Type(Kind.TIMESTAMP, 0, 0);
 
   /**
-   * A span of months, days and microseconds. Only expressions and hidden nodes have this type, so
-   * it has no Java value: a constant is a call of {@link Function#INTERVAL}.
+   * A span of months, days and microseconds. Only expressions and hidden nodes have this type. Its
+   * values are {@code values.Interval}, and a constant is a call of {@link Function#INTERVAL}.
    */
   public static final Type INTERVAL = new Type(Kind.INTERVAL, 0, 0);
 

@@ -21,6 +21,16 @@ public final class ConsortException extends RuntimeException {
         problems.stream().distinct().sorted(Comparator.comparing(Problem::place)).toList();
   }
 
+  private ConsortException(Problem problem) {
+    super(null, null, true, false);
+    this.problems = List.of(problem);
+  }
+
+  /** One that is cheap to make, for a problem whose place in the code tells nothing. */
+  public static ConsortException withoutTrace(Problem problem) {
+    return new ConsortException(problem);
+  }
+
   /** Every problem found, in order of place. */
   public List<Problem> problems() {
     return problems;

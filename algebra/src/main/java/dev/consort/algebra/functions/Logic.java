@@ -123,7 +123,8 @@ final class Logic {
     }
     return Magnitude.constant(constant)
         .filter(number -> number.stripTrailingZeros().scale() <= type.scale())
-        .flatMap(number -> Literals.rounded(number, type));
+        .map(number -> Casts.cast(constant, type))
+        .filter(Expr.Literal.class::isInstance);
   }
 
   private static Expr in(Arguments call) {

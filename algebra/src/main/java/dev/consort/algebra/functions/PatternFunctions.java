@@ -7,6 +7,7 @@ import static dev.consort.algebra.functions.Functions.call;
 
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Function;
+import dev.consort.algebra.evaluation.Letters;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -81,9 +82,7 @@ final class PatternFunctions {
 
   private static Expr lower(Expr pattern) {
     if (Literals.value(pattern) instanceof String text) {
-      var lower = new StringBuilder();
-      text.codePoints().map(Character::toLowerCase).forEach(lower::appendCodePoint);
-      return Expr.of(lower.toString());
+      return Expr.of(Letters.lower(text));
     }
     return call("lower", pattern);
   }

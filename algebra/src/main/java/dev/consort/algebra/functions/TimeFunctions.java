@@ -143,7 +143,7 @@ final class TimeFunctions {
             index ->
                 call(
                     "*",
-                    Interval.unit(INTERVAL_FIELDS.get(index)).orElseThrow().expression(),
+                    Literals.parse("1 " + INTERVAL_FIELDS.get(index), INTERVAL),
                     call.as(index, index == INTERVAL_FIELDS.size() - 1 ? FLOAT : INT)))
         .reduce((sum, next) -> call("+", sum, next))
         .orElseThrow();

@@ -1,6 +1,6 @@
 /**
  * The one function table of rules and views: it turns a name and arguments into a typed expression.
- * It uses only the algebra.
+ * It uses the algebra, its values and their evaluator.
  */
 @NullMarked
 package dev.consort.algebra.functions;

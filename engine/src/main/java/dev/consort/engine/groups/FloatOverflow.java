@@ -5,7 +5,7 @@ import dev.consort.algebra.Type;
 import dev.consort.algebra.functions.Functions;
 import dev.consort.algebra.groups.AggregateCall;
 import dev.consort.algebra.groups.AggregateFunction;
-import dev.consort.engine.scalars.Failures;
+import dev.consort.algebra.values.ValueFailure;
 import dev.consort.engine.sql.Dialect;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,7 +33,9 @@ record FloatOverflow(Dialect dialect, List<Type> input) {
         .formatted(
             allFinite(steps),
             everyCopy.call("bool_and", allFinite(arguments)),
-            dialect.scalars().render(Functions.fail(Failures.FLOAT_RANGE, Type.FLOAT)),
+            dialect
+                .scalars()
+                .render(Functions.fail(ValueFailure.FLOAT_RANGE.message(), Type.FLOAT)),
             result);
   }
 

@@ -4,7 +4,9 @@ import static dev.consort.engine.scalars.ScalarSql.typeOf;
 
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Type;
-import dev.consort.algebra.functions.Literals;
+import dev.consort.algebra.evaluation.Re2;
+import dev.consort.algebra.values.Domain;
+import dev.consort.algebra.values.ValueFailure;
 import java.math.BigDecimal;
 import java.util.List;
 
@@ -13,8 +15,8 @@ record Check(String condition, String message) {
   /** The text of a cast's argument, as its syntax is matched. */
   static final String TRIMMED = "lower(trim(@0, ' \t\r\n'))";
 
-  static Check of(String condition, String message) {
-    return new Check(condition, "'" + message + "'");
+  static Check of(String condition, ValueFailure failure) {
+    return new Check(condition, "'" + failure.message() + "'");
   }
 
   /** The limits that are Consort's own, or that no engine states in the same words. */
@@ -23,34 +25,36 @@ record Check(String condition, String message) {
     return switch (call.function()) {
       case CAST -> {
         if (typeOf(call, 0).equals(Type.TEXT)) {
-          String valid = sql.matches(TRIMMED, sql.quote("^(" + Literals.syntax(type) + ")$"));
+          String valid = sql.matches(TRIMMED, sql.quote("^(" + Domain.of(type).syntax() + ")$"));
           yield List.of(
               new Check("NOT " + valid, "'\"' || @0 || '\" is not a valid " + type + "'"));
         }
         yield typeOf(call, 0).equals(Type.FLOAT) && type.isDecimal()
-            ? List.of(of("abs(@0) >= 1e38", Failures.DECIMAL_RANGE))
+            ? List.of(of("abs(@0) >= 1e38", ValueFailure.DECIMAL_RANGE))
             : List.of();
       }
       case DIVIDE -> {
         Type divisor = typeOf(call, 1);
         yield type.isDecimal() && divisor.precision() == Type.MAX_PRECISION
-            ? List.of(of("abs(@1) >= " + power(37 - divisor.scale()), Failures.DECIMAL_RANGE))
+            ? List.of(of("abs(@1) >= " + power(37 - divisor.scale()), ValueFailure.DECIMAL_RANGE))
             : List.of();
       }
-      case LPAD, RPAD -> List.of(of("@1 > " + Failures.LONGEST_TEXT, Failures.TOO_LONG));
+      case LPAD, RPAD -> List.of(of("@1 > " + ValueFailure.LONGEST_TEXT, ValueFailure.TOO_LONG));
       case REPEAT ->
           List.of(
-              of("length(@0) * CAST(@1 AS FLOAT8) > " + Failures.LONGEST_TEXT, Failures.TOO_LONG));
+              of(
+                  "length(@0) * CAST(@1 AS FLOAT8) > " + ValueFailure.LONGEST_TEXT,
+                  ValueFailure.TOO_LONG));
       case CHR ->
           List.of(
               of(
                   "@0 NOT BETWEEN 1 AND 1114111 OR @0 BETWEEN 55296 AND 57343",
-                  Failures.NO_CHARACTER));
+                  ValueFailure.NO_CHARACTER));
       case LIKE ->
           List.of(
               of(
                   sql.matches("@1", sql.quote("(^|[^\\\\])(\\\\\\\\)*\\\\$")),
-                  Failures.DANGLING_ESCAPE));
+                  ValueFailure.DANGLING_ESCAPE));
       case MATCHES ->
           List.of(
               new Check(
@@ -60,7 +64,7 @@ record Check(String condition, String message) {
           List.of(
               of(
                   "@0 NOT BETWEEN 1 AND 9999 OR @1 NOT BETWEEN 1 AND 12 OR @2 NOT BETWEEN 1 AND 31",
-                  Failures.DATE_RANGE));
+                  ValueFailure.DATE_RANGE));
       case SHIFT ->
           List.of(
               of(
@@ -69,7 +73,7 @@ record Check(String condition, String message) {
                       + (type.equals(Type.DATE)
                           ? "DATE '9999-12-31'"
                           : "TIMESTAMP '9999-12-31 23:59:59.999999'"),
-                  Failures.DATE_RANGE));
+                  ValueFailure.DATE_RANGE));
       default -> List.of();
     };
   }

@@ -1,7 +1,8 @@
 package dev.consort.engine.scalars;
 
 import dev.consort.algebra.Type;
-import dev.consort.algebra.functions.Literals;
+import dev.consort.algebra.values.BoolDomain;
+import dev.consort.algebra.values.ValueFailure;
 import java.util.List;
 
 /** Casts in DuckDB that read, round and print as PostgreSQL's do. */
@@ -48,9 +49,9 @@ record DuckDbCasts(ScalarSql sql) {
               Check.of(
                   "isinf(%1$s) AND NOT contains(lower(@0), 'inf') OR %1$s = 0 AND %2$s"
                       .formatted(value, sql.matches("@0", "'^[^eE]*[1-9]'")),
-                  Failures.FLOAT_RANGE));
+                  ValueFailure.FLOAT_RANGE));
       case DATE, TIMESTAMP ->
-          List.of(Check.of("starts_with(" + Check.TRIMMED + ", '0000')", Failures.DATE_RANGE));
+          List.of(Check.of("starts_with(" + Check.TRIMMED + ", '0000')", ValueFailure.DATE_RANGE));
       default -> List.of();
     };
   }
@@ -67,7 +68,7 @@ record DuckDbCasts(ScalarSql sql) {
 
   private String parsed(Type to) {
     return switch (to.kind()) {
-      case BOOL -> sql.matches(Check.TRIMMED, "'^(" + Literals.truthSyntax() + ")$'");
+      case BOOL -> sql.matches(Check.TRIMMED, "'^(" + BoolDomain.TRUE + ")$'");
       case FLOAT -> "(" + sql.cast(Check.TRIMMED, to) + " + 0e0)";
       default -> sql.cast("upper(" + Check.TRIMMED + ")", to);
     };

@@ -7,6 +7,7 @@ import dev.consort.algebra.Expr;
 import dev.consort.algebra.Function;
 import dev.consort.algebra.Magnitude;
 import dev.consort.algebra.Type;
+import dev.consort.algebra.values.ValueFailure;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -57,29 +58,32 @@ record DuckDbNumbers(ScalarSql sql) {
   List<Check> floatChecks(Expr.Call call) {
     String result = sql.standard(call);
     String finite = ScalarSql.each(call, "isfinite(@%d)", " AND ");
-    Check overflow = Check.of("isinf(" + result + ") AND " + finite, Failures.FLOAT_RANGE);
+    Check overflow = Check.of("isinf(" + result + ") AND " + finite, ValueFailure.FLOAT_RANGE);
     String nonZero = call.function() == Function.MULTIPLY ? "@0 <> 0 AND @1 <> 0" : "@0 <> 0";
     Check underflow =
-        Check.of(result + " = 0 AND " + nonZero + " AND " + finite, Failures.FLOAT_RANGE);
+        Check.of(result + " = 0 AND " + nonZero + " AND " + finite, ValueFailure.FLOAT_RANGE);
     return switch (call.function()) {
       case ADD, SUBTRACT -> List.of(overflow);
       case MULTIPLY, EXP -> List.of(overflow, underflow);
       case DIVIDE ->
           List.of(
-              Check.of("@1 = 0 AND NOT isnan(@0)", Failures.DIVISION_BY_ZERO), overflow, underflow);
-      case POWER ->
-          List.of(
-              Check.of("@0 = 0 AND @1 < 0", Failures.ZERO_POWER),
-              Check.of("@0 < 0 AND floor(@1) <> @1", Failures.COMPLEX_POWER),
+              Check.of("@1 = 0 AND NOT isnan(@0)", ValueFailure.DIVISION_BY_ZERO),
               overflow,
               underflow);
-      case SQRT -> List.of(Check.of("@0 < 0", Failures.NEGATIVE_ROOT));
+      case POWER ->
+          List.of(
+              Check.of("@0 = 0 AND @1 < 0", ValueFailure.ZERO_POWER),
+              Check.of("@0 < 0 AND floor(@1) <> @1", ValueFailure.COMPLEX_POWER),
+              overflow,
+              underflow);
+      case SQRT -> List.of(Check.of("@0 < 0", ValueFailure.NEGATIVE_ROOT));
       case LN, LOG10 ->
           List.of(
-              Check.of("@0 = 0", Failures.LOGARITHM_OF_ZERO),
-              Check.of("@0 < 0", Failures.NEGATIVE_LOGARITHM));
-      case SIN, COS, TAN -> List.of(Check.of("isinf(@0)", Failures.ANGLE_RANGE));
-      case ASIN, ACOS -> List.of(Check.of("abs(@0) > 1 AND NOT isnan(@0)", Failures.ANGLE_RANGE));
+              Check.of("@0 = 0", ValueFailure.LOGARITHM_OF_ZERO),
+              Check.of("@0 < 0", ValueFailure.NEGATIVE_LOGARITHM));
+      case SIN, COS, TAN -> List.of(Check.of("isinf(@0)", ValueFailure.ANGLE_RANGE));
+      case ASIN, ACOS ->
+          List.of(Check.of("abs(@0) > 1 AND NOT isnan(@0)", ValueFailure.ANGLE_RANGE));
       default -> List.of();
     };
   }

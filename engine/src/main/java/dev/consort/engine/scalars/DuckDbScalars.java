@@ -4,7 +4,9 @@ import dev.consort.algebra.Expr;
 import dev.consort.algebra.Function;
 import dev.consort.algebra.Magnitude;
 import dev.consort.algebra.Type;
+import dev.consort.algebra.evaluation.Re2;
 import dev.consort.algebra.functions.Literals;
+import dev.consort.algebra.values.ValueFailure;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -85,8 +87,8 @@ public final class DuckDbScalars extends ScalarSql {
   List<Check> checks(Expr.Call call) {
     List<Check> own =
         switch (call.function()) {
-          case SUBSTR -> List.of(Check.of("@2 < 0", Failures.NEGATIVE_LENGTH));
-          case SPLIT_PART -> List.of(Check.of("@2 = 0", Failures.FIELD_ZERO));
+          case SUBSTR -> List.of(Check.of("@2 < 0", ValueFailure.NEGATIVE_LENGTH));
+          case SPLIT_PART -> List.of(Check.of("@2 = 0", ValueFailure.FIELD_ZERO));
           case CAST -> casts.checks(typeOf(call, 0), call.type());
           default -> call.type().equals(Type.FLOAT) ? numbers.floatChecks(call) : List.of();
         };

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Type;
+import dev.consort.algebra.evaluation.Evaluator;
+import dev.consort.algebra.evaluation.Scalar;
 import dev.consort.algebra.functions.Functions;
 import dev.consort.algebra.functions.MismatchException;
 import dev.consort.testing.PostgresCluster;
@@ -19,7 +21,9 @@ import java.util.stream.Collectors;
 import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.api.Test;
 
-/** Whatever random pattern is not refused extracts and replaces alike on both engines. */
+/**
+ * Whatever random pattern is not refused extracts and replaces alike on both databases and in Java.
+ */
 class RandomPatternsTest {
   private static final int PATTERNS = Integer.getInteger("patterns", 200);
   private static final Expr TEXT = new Expr.Field(0, 0, Type.TEXT);
@@ -50,6 +54,7 @@ class RandomPatternsTest {
                   results.stream().filter(each -> !expected.contains(each)).limit(1).toList())
               .as(pattern)
               .isEmpty();
+          softly.assertThat(inJava(calls)).as(pattern + " in Java").isEqualTo(expected);
         }
       }
     }
@@ -57,15 +62,32 @@ class RandomPatternsTest {
     assertThat(accepted).isBetween(PATTERNS / 2, PATTERNS - 1);
   }
 
-  private static String everyShortText() {
+  private static List<String> inJava(List<Expr> calls) {
+    List<Scalar<String>> compiled =
+        calls.stream().map(call -> Evaluator.<String>compile(call, field -> text -> text)).toList();
+    return shortTexts().stream()
+        .map(
+            text ->
+                text
+                    + compiled.stream()
+                        .map(call -> "," + call.of(text))
+                        .collect(Collectors.joining()))
+        .toList();
+  }
+
+  private static List<String> shortTexts() {
     List<String> texts = new ArrayList<>(List.of(""));
     for (int index = 0; texts.get(index).length() < 5; index++) {
       for (String letter : List.of("a", "b", "c")) {
         texts.add(texts.get(index) + letter);
       }
     }
+    return texts;
+  }
+
+  private static String everyShortText() {
     return "CREATE TEMP TABLE a0 AS SELECT * FROM (VALUES ('%s')) texts(c0)"
-        .formatted(String.join("'), ('", texts));
+        .formatted(String.join("'), ('", shortTexts()));
   }
 
   private static List<Expr> calls(String pattern) {

@@ -32,10 +32,10 @@ import org.junit.jupiter.api.TestFactory;
 
 /**
  * Evaluates every call of calls.txt on every combination of edge values: as rendered for each
- * engine, and as a person would write it for PostgreSQL.
+ * engine, as evaluated in Java, and as a person would write it for PostgreSQL.
  */
 class ScalarSqlTest {
-  private static final String FAILED = "failed: ";
+  static final String FAILED = "failed: ";
   private static final Map<String, Variable> VARIABLES = Variable.all();
   private static final DuckDbScalars DUCKDB = new DuckDbScalars();
   private static final PostgresScalars POSTGRES = new PostgresScalars("public", "\"C.utf8\"");
@@ -96,6 +96,8 @@ class ScalarSqlTest {
     var call = new WrittenCall("(+ d 0)", VARIABLES);
     Expr exact = Functions.exactCast(call.expression, Type.INT);
     Expr evaluates = Expr.test(Function.EVALUATES, exact);
+    assertThat(call.inJava(evaluates, Set.of(4, 10)).values())
+        .containsExactly(FAILED + "2.50 does not fit int exactly", "true");
     for (ScalarSql sql : List.of(DUCKDB, POSTGRES)) {
       assertThat(outcome(sql, call, exact, 1)).isEqualTo("1");
       assertThat(outcome(sql, call, exact, 4)).isEqualTo(FAILED + "2.50 does not fit int exactly");
@@ -152,12 +154,23 @@ class ScalarSqlTest {
             .isEmpty();
       }
     }
+    Map<Integer, String> inJava = call.inJava(expression.attempted(), expected.keySet());
+    softly.assertThat(differences(call, expected, inJava)).as(line + " in Java").isEmpty();
+    Map<Integer, String> unguarded = call.inJava(expression, expected.keySet());
+    softly
+        .assertThat(
+            expected.keySet().stream()
+                .filter(id -> failed(unguarded.get(id)) != failed(expected.get(id)))
+                .map(call::describe))
+        .as(line + " fails in Java exactly where it should")
+        .isEmpty();
     for (int id : failures.values()) {
       softly
           .assertThat(outcome(DUCKDB, call, expression, id))
           .as("%s with %s", line, call.describe(id))
           .startsWith(FAILED)
-          .isEqualTo(outcome(POSTGRES, call, expression, id));
+          .isEqualTo(outcome(POSTGRES, call, expression, id))
+          .isEqualTo(call.inJava(expression, Set.of(id)).get(id));
     }
     softly.assertAll();
   }

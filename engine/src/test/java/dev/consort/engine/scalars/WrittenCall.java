@@ -2,7 +2,11 @@ package dev.consort.engine.scalars;
 
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Type;
+import dev.consort.algebra.errors.ConsortException;
+import dev.consort.algebra.evaluation.Evaluator;
+import dev.consort.algebra.evaluation.Scalar;
 import dev.consort.algebra.functions.Functions;
+import dev.consort.algebra.values.Domain;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -13,6 +17,9 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.IntFunction;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -78,6 +85,37 @@ final class WrittenCall {
                 + "="
                 + variables.get(atom).values().get(id / (int) Math.pow(100, atom) % 100),
         " ");
+  }
+
+  /**
+   * What the evaluator gives for some combinations. A float is shown with its sign, even if zero.
+   */
+  Map<Integer, String> inJava(Expr value, Set<Integer> ids) {
+    Scalar<Integer> compiled =
+        Evaluator.compile(
+            value,
+            field ->
+                id -> {
+                  int index = id / (int) Math.pow(100, field.atom()) % 100;
+                  String text = variables.get(field.atom()).values().get(index);
+                  return text == null ? null : Domain.of(field.type()).parse(text);
+                });
+    Map<Integer, String> values = new TreeMap<>();
+    for (int id : ids) {
+      try {
+        Object result = compiled.of(id);
+        if (result instanceof BigDecimal number) {
+          values.put(id, number.toPlainString());
+        } else if (result == null || result instanceof Double) {
+          values.put(id, Objects.toString(result, null));
+        } else {
+          values.put(id, Domain.of(value.type()).print(result));
+        }
+      } catch (ConsortException failure) {
+        values.put(id, ScalarSqlTest.FAILED + failure.getMessage());
+      }
+    }
+    return values;
   }
 
   private String perAtom(IntFunction<String> text, String separator) {

@@ -2,7 +2,6 @@ package dev.consort.engine.spark.cluster;
 
 import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.errors.Problem;
-import dev.consort.engine.scalars.Failures;
 import dev.consort.engine.spark.scalars.ValueFailure;
 import java.io.IOException;
 import java.util.List;
@@ -63,11 +62,11 @@ public final class Guard {
     String condition =
         cause instanceof SparkThrowable error ? String.valueOf(error.getCondition()) : "";
     if (condition.startsWith("NUMERIC_VALUE_OUT_OF_RANGE")) {
-      return Failures.DECIMAL_RANGE;
+      return dev.consort.algebra.values.ValueFailure.DECIMAL_RANGE.message();
     } else if (condition.equals("ARITHMETIC_OVERFLOW") || condition.equals("CAST_OVERFLOW")) {
       return String.valueOf(cause.getMessage()).contains("sum of decimals")
-          ? Failures.DECIMAL_RANGE
-          : Failures.INT_RANGE;
+          ? dev.consort.algebra.values.ValueFailure.DECIMAL_RANGE.message()
+          : dev.consort.algebra.values.ValueFailure.INT_RANGE.message();
     }
     return null;
   }

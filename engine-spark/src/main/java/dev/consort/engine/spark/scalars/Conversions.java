@@ -7,7 +7,6 @@ import dev.consort.algebra.Type;
 import dev.consort.algebra.functions.Functions;
 import dev.consort.algebra.functions.Literals;
 import dev.consort.algebra.functions.MismatchException;
-import dev.consort.engine.scalars.Failures;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
@@ -45,7 +44,8 @@ final class Conversions {
     try {
       return requireNonNull(Literals.value(Functions.cast(Expr.of(text), to)));
     } catch (MismatchException unfit) {
-      String syntax = "[ \t\r\n]*(?:" + Literals.syntax(to) + ")[ \t\r\n]*";
+      String syntax =
+          "[ \t\r\n]*(?:" + dev.consort.algebra.values.Domain.of(to).syntax() + ")[ \t\r\n]*";
       throw new ValueFailure(
           text.toLowerCase(Locale.ROOT).matches(syntax)
               ? outOfRange(to)
@@ -55,10 +55,10 @@ final class Conversions {
 
   private static String outOfRange(Type type) {
     return switch (type.kind()) {
-      case INT -> Failures.INT_RANGE;
-      case DECIMAL -> Failures.DECIMAL_RANGE;
-      case FLOAT -> Failures.FLOAT_RANGE;
-      default -> Failures.DATE_RANGE;
+      case INT -> dev.consort.algebra.values.ValueFailure.INT_RANGE.message();
+      case DECIMAL -> dev.consort.algebra.values.ValueFailure.DECIMAL_RANGE.message();
+      case FLOAT -> dev.consort.algebra.values.ValueFailure.FLOAT_RANGE.message();
+      default -> dev.consort.algebra.values.ValueFailure.DATE_RANGE.message();
     };
   }
 

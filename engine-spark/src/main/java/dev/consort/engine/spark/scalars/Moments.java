@@ -1,7 +1,6 @@
 package dev.consort.engine.spark.scalars;
 
 import dev.consort.algebra.Type;
-import dev.consort.engine.scalars.Failures;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -40,7 +39,7 @@ final class Moments {
                 : part(call.text(0), call.moment(1));
       };
     } catch (DateTimeException | ArithmeticException outOfRange) {
-      throw new ValueFailure(Failures.DATE_RANGE);
+      throw new ValueFailure(dev.consort.algebra.values.ValueFailure.DATE_RANGE.message());
     }
   }
 
@@ -58,7 +57,9 @@ final class Moments {
   }
 
   private static LocalDateTime inRange(LocalDateTime moment) {
-    ValueFailure.when(moment.getYear() < 1 || moment.getYear() > LAST_YEAR, Failures.DATE_RANGE);
+    ValueFailure.when(
+        moment.getYear() < 1 || moment.getYear() > LAST_YEAR,
+        dev.consort.algebra.values.ValueFailure.DATE_RANGE.message());
     return moment;
   }
 

@@ -2,7 +2,6 @@ package dev.consort.engine.spark.scalars;
 
 import dev.consort.algebra.Function;
 import dev.consort.algebra.Type;
-import dev.consort.engine.scalars.Failures;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 
@@ -20,13 +19,15 @@ final class Numbers {
   static Object fit(BigDecimal number, Type type) {
     BigDecimal rounded = number.setScale(type.scale(), RoundingMode.HALF_UP);
     if (type.isDecimal()) {
-      ValueFailure.when(rounded.precision() > type.precision(), Failures.DECIMAL_RANGE);
+      ValueFailure.when(
+          rounded.precision() > type.precision(),
+          dev.consort.algebra.values.ValueFailure.DECIMAL_RANGE.message());
       return rounded;
     }
     try {
       return rounded.longValueExact();
     } catch (ArithmeticException tooLarge) {
-      throw new ValueFailure(Failures.INT_RANGE);
+      throw new ValueFailure(dev.consort.algebra.values.ValueFailure.INT_RANGE.message());
     }
   }
 
@@ -52,7 +53,8 @@ final class Numbers {
   }
 
   private static BigDecimal divisor(BigDecimal number) {
-    ValueFailure.when(number.signum() == 0, Failures.DIVISION_BY_ZERO);
+    ValueFailure.when(
+        number.signum() == 0, dev.consort.algebra.values.ValueFailure.DIVISION_BY_ZERO.message());
     return number;
   }
 
@@ -60,7 +62,8 @@ final class Numbers {
   private static BigDecimal quotient(BigDecimal dividend, BigDecimal divisor, Operands call) {
     int places = call.result().scale();
     ValueFailure.when(
-        places > 0 && divisor.precision() >= Type.MAX_PRECISION, Failures.DECIMAL_RANGE);
+        places > 0 && divisor.precision() >= Type.MAX_PRECISION,
+        dev.consort.algebra.values.ValueFailure.DECIMAL_RANGE.message());
     return dividend.divide(divisor, places, places == 0 ? RoundingMode.DOWN : RoundingMode.HALF_UP);
   }
 
@@ -105,18 +108,31 @@ final class Numbers {
 
   private static void check(Function function, double x, double y) {
     switch (function) {
-      case DIVIDE -> ValueFailure.when(y == 0 && !Double.isNaN(x), Failures.DIVISION_BY_ZERO);
+      case DIVIDE ->
+          ValueFailure.when(
+              y == 0 && !Double.isNaN(x),
+              dev.consort.algebra.values.ValueFailure.DIVISION_BY_ZERO.message());
       case POWER -> {
-        ValueFailure.when(x == 0 && y < 0, Failures.ZERO_POWER);
-        ValueFailure.when(x < 0 && Math.floor(y) < y, Failures.COMPLEX_POWER);
+        ValueFailure.when(
+            x == 0 && y < 0, dev.consort.algebra.values.ValueFailure.ZERO_POWER.message());
+        ValueFailure.when(
+            x < 0 && Math.floor(y) < y,
+            dev.consort.algebra.values.ValueFailure.COMPLEX_POWER.message());
       }
-      case SQRT -> ValueFailure.when(x < 0, Failures.NEGATIVE_ROOT);
+      case SQRT ->
+          ValueFailure.when(x < 0, dev.consort.algebra.values.ValueFailure.NEGATIVE_ROOT.message());
       case LN, LOG10 -> {
-        ValueFailure.when(x == 0, Failures.LOGARITHM_OF_ZERO);
-        ValueFailure.when(x < 0, Failures.NEGATIVE_LOGARITHM);
+        ValueFailure.when(
+            x == 0, dev.consort.algebra.values.ValueFailure.LOGARITHM_OF_ZERO.message());
+        ValueFailure.when(
+            x < 0, dev.consort.algebra.values.ValueFailure.NEGATIVE_LOGARITHM.message());
       }
-      case SIN, COS, TAN -> ValueFailure.when(Double.isInfinite(x), Failures.ANGLE_RANGE);
-      case ASIN, ACOS -> ValueFailure.when(Math.abs(x) > 1, Failures.ANGLE_RANGE);
+      case SIN, COS, TAN ->
+          ValueFailure.when(
+              Double.isInfinite(x), dev.consort.algebra.values.ValueFailure.ANGLE_RANGE.message());
+      case ASIN, ACOS ->
+          ValueFailure.when(
+              Math.abs(x) > 1, dev.consort.algebra.values.ValueFailure.ANGLE_RANGE.message());
       default -> {}
     }
   }
@@ -124,7 +140,7 @@ final class Numbers {
   private static double inRange(double result, boolean ofFinite, boolean cannotBeZero) {
     ValueFailure.when(
         ofFinite && (Double.isInfinite(result) || (cannotBeZero && result == 0)),
-        Failures.FLOAT_RANGE);
+        dev.consort.algebra.values.ValueFailure.FLOAT_RANGE.message());
     return result;
   }
 }

@@ -4,8 +4,7 @@ import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
 import dev.consort.algebra.Function;
-import dev.consort.engine.scalars.Failures;
-import dev.consort.engine.scalars.Re2;
+import dev.consort.algebra.evaluation.Re2;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
@@ -55,7 +54,7 @@ final class Patterns {
           written.function() == Function.LIKE ? ofLike(pattern) : Re2.pattern(pattern),
           Pattern.DOTALL);
     } catch (PatternSyntaxException invalid) {
-      throw new ValueFailure(Failures.INVALID_PATTERN);
+      throw new ValueFailure(dev.consort.algebra.values.ValueFailure.INVALID_PATTERN.message());
     }
   }
 
@@ -70,7 +69,7 @@ final class Patterns {
       }
       escaped = !escaped && letter == '\\';
     }
-    ValueFailure.when(escaped, Failures.DANGLING_ESCAPE);
+    ValueFailure.when(escaped, dev.consort.algebra.values.ValueFailure.DANGLING_ESCAPE.message());
     return expression.toString();
   }
 

@@ -2,7 +2,6 @@ package dev.consort.engine.spark.scalars;
 
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Magnitude;
-import dev.consort.engine.scalars.Failures;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -66,13 +65,15 @@ record Span(int months, int days, long microseconds) {
         case NEGATE -> span.negated();
         case MULTIPLY -> span.scaled(part -> part * call.floating(1));
         case DIVIDE -> {
-          ValueFailure.when(call.floating(1) == 0, Failures.DIVISION_BY_ZERO);
+          ValueFailure.when(
+              call.floating(1) == 0,
+              dev.consort.algebra.values.ValueFailure.DIVISION_BY_ZERO.message());
           yield span.scaled(part -> part / call.floating(1));
         }
         default -> throw call.unknown();
       };
     } catch (ArithmeticException overflow) {
-      throw new ValueFailure(Failures.DATE_RANGE);
+      throw new ValueFailure(dev.consort.algebra.values.ValueFailure.DATE_RANGE.message());
     }
   }
 
@@ -109,7 +110,9 @@ record Span(int months, int days, long microseconds) {
   }
 
   private static long whole(double number) {
-    ValueFailure.when(Double.isNaN(number) || Math.abs(number) >= 0x1p63, Failures.DATE_RANGE);
+    ValueFailure.when(
+        Double.isNaN(number) || Math.abs(number) >= 0x1p63,
+        dev.consort.algebra.values.ValueFailure.DATE_RANGE.message());
     return (long) number;
   }
 

@@ -3,7 +3,6 @@ package dev.consort.engine.spark.scalars;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.consort.algebra.Function;
-import dev.consort.engine.scalars.Failures;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
@@ -54,7 +53,8 @@ public final class Texts {
       case LPAD, RPAD -> padded(text, call);
       case REPEAT -> {
         ValueFailure.when(
-            length(text) * call.floating(1) > Failures.LONGEST_TEXT, Failures.TOO_LONG);
+            length(text) * call.floating(1) > dev.consort.algebra.values.ValueFailure.LONGEST_TEXT,
+            dev.consort.algebra.values.ValueFailure.TOO_LONG.message());
         yield text.repeat(Math.max(0, call.position(1)));
       }
       case REVERSE -> new StringBuilder(text).reverse().toString();
@@ -68,7 +68,8 @@ public final class Texts {
   private static String character(long code) {
     boolean isSurrogate = code >= Character.MIN_SURROGATE && code <= Character.MAX_SURROGATE;
     ValueFailure.when(
-        code < 1 || code > Character.MAX_CODE_POINT || isSurrogate, Failures.NO_CHARACTER);
+        code < 1 || code > Character.MAX_CODE_POINT || isSurrogate,
+        dev.consort.algebra.values.ValueFailure.NO_CHARACTER.message());
     return Character.toString((int) code);
   }
 
@@ -88,7 +89,8 @@ public final class Texts {
     if (call.size() == 2) {
       return slice(text, start, length(text));
     }
-    ValueFailure.when(call.whole(2) < 0, Failures.NEGATIVE_LENGTH);
+    ValueFailure.when(
+        call.whole(2) < 0, dev.consort.algebra.values.ValueFailure.NEGATIVE_LENGTH.message());
     long end =
         call.whole(1) > 0
             ? start + call.position(2)
@@ -127,7 +129,9 @@ public final class Texts {
   }
 
   private static String padded(String text, Operands call) {
-    ValueFailure.when(call.whole(1) > Failures.LONGEST_TEXT, Failures.TOO_LONG);
+    ValueFailure.when(
+        call.whole(1) > dev.consort.algebra.values.ValueFailure.LONGEST_TEXT,
+        dev.consort.algebra.values.ValueFailure.TOO_LONG.message());
     String fill = call.text(2);
     int missing = call.position(1) - length(text);
     if (missing <= 0 || fill.isEmpty()) {
@@ -138,7 +142,7 @@ public final class Texts {
   }
 
   private static String part(List<String> pieces, int position) {
-    ValueFailure.when(position == 0, Failures.FIELD_ZERO);
+    ValueFailure.when(position == 0, dev.consort.algebra.values.ValueFailure.FIELD_ZERO.message());
     int index = position > 0 ? position - 1 : pieces.size() + position;
     return index >= 0 && index < pieces.size() ? pieces.get(index) : "";
   }

@@ -1,5 +1,7 @@
-package dev.consort.engine.scalars;
+package dev.consort.algebra.evaluation;
 
+import com.google.re2j.PatternSyntaxException;
+import dev.consort.algebra.values.ValueFailure;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.UnaryOperator;
@@ -32,6 +34,14 @@ public final class Re2 {
 
   public static String pattern(String pattern) {
     return replace(TOKEN, pattern, Re2::token);
+  }
+
+  static com.google.re2j.Pattern compile(String pattern) {
+    try {
+      return com.google.re2j.Pattern.compile(pattern(pattern), com.google.re2j.Pattern.DOTALL);
+    } catch (PatternSyntaxException invalid) {
+      throw ValueFailure.INVALID_PATTERN.exception();
+    }
   }
 
   public static String replacement(String replacement) {

@@ -1,0 +1,103 @@
+package dev.consort.algebra.evaluation;
+
+import com.google.re2j.Matcher;
+import com.google.re2j.Pattern;
+import dev.consort.algebra.values.ValueFailure;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+
+/** {@code LIKE} and regular expressions. Those run on RE2, whose time is linear in the text. */
+final class PatternOperations {
+  /** How many of the patterns that a column gives are kept compiled, for each call. */
+  private static final int MOST_KEPT = 1000;
+
+  private PatternOperations() {}
+
+  static <R> Scalar<R> like(CompiledCall<R> call) {
+    return testing(call, LikePattern::new);
+  }
+
+  static <R> Scalar<R> matches(CompiledCall<R> call) {
+    if (call.literal(1) != null) {
+      return testing(call, PatternOperations::finder);
+    }
+    Pattern unportable = Pattern.compile(Re2.UNPORTABLE, Pattern.DOTALL);
+    return testing(
+        call,
+        pattern -> {
+          if (unportable.matcher(pattern).find()) {
+            throw ValueFailure.saying(
+                "the regular expression \""
+                    + pattern
+                    + "\" is not supported, or must be a constant");
+          }
+          return finder(pattern);
+        });
+  }
+
+  private static Predicate<String> finder(String pattern) {
+    Pattern compiled = Re2.compile(pattern);
+    return text -> compiled.matcher(text).find();
+  }
+
+  /** A pattern is compiled when a row first brings it, so a bad one fails only if a row does. */
+  private static <R> Scalar<R> testing(
+      CompiledCall<R> call, java.util.function.Function<String, Predicate<String>> compile) {
+    Map<String, Predicate<String>> kept = new ConcurrentHashMap<>();
+    return call.binary(
+        (String text, String pattern) -> {
+          Predicate<String> test = kept.get(pattern);
+          if (test == null) {
+            if (kept.size() >= MOST_KEPT) {
+              kept.clear();
+            }
+            test = compile.apply(pattern);
+            kept.put(pattern, test);
+          }
+          return test.test(text);
+        });
+  }
+
+  static <R> Scalar<R> group(CompiledCall<R> call) {
+    Pattern pattern = Re2.compile(call.constant(1, String.class));
+    int group = call.constant(2, Long.class).intValue();
+    return call.unary(
+        (String text) -> {
+          Matcher match = pattern.matcher(text);
+          return match.find() ? match.group(group) : null;
+        });
+  }
+
+  static <R> Scalar<R> replace(CompiledCall<R> call) {
+    Pattern pattern = Re2.compile(call.constant(1, String.class));
+    String replacement = call.constant(2, String.class);
+    boolean all = call.constant(3, Boolean.class);
+    return call.unary(
+        (String text) -> {
+          var result = new StringBuilder();
+          Matcher match = pattern.matcher(text);
+          int end = 0;
+          for (boolean goesOn = true; goesOn && match.find(); goesOn = all) {
+            result.append(text, end, match.start());
+            expand(replacement, match, result);
+            end = match.end();
+          }
+          return result.append(text, end, text.length()).toString();
+        });
+  }
+
+  /** A backslash comes before {@code &}, a backslash or a group's number, and nothing else. */
+  private static void expand(String replacement, Matcher match, StringBuilder result) {
+    for (int at = 0; at < replacement.length(); at++) {
+      char letter = replacement.charAt(at);
+      char escaped = letter == '\\' ? replacement.charAt(++at) : '\\';
+      if (escaped == '\\') {
+        result.append(letter);
+      } else {
+        result.append(Objects.toString(match.group(escaped == '&' ? 0 : escaped - '0'), ""));
+      }
+    }
+  }
+}

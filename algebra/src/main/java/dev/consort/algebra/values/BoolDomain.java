@@ -1,0 +1,34 @@
+package dev.consort.algebra.values;
+
+import dev.consort.algebra.Type;
+
+/** Truth values, as {@code Boolean}. False comes first. */
+public enum BoolDomain implements Domain {
+  INSTANCE;
+
+  /** Matches those of {@link #syntax} that mean true. */
+  public static final String TRUE = "t|tr|tru|true|y|ye|yes|on|1";
+
+  private static final WrittenForm FORM =
+      WrittenForm.of("(" + TRUE + ")|f|fa|fal|fals|false|n|no|of|off|0");
+
+  @Override
+  public Boolean parse(String text) {
+    return FORM.read(text, Type.BOOL).group(1) != null;
+  }
+
+  @Override
+  public String print(Object value) {
+    return value.toString();
+  }
+
+  @Override
+  public String syntax() {
+    return FORM.syntax();
+  }
+
+  @Override
+  public int compare(Object left, Object right) {
+    return Boolean.compare((Boolean) left, (Boolean) right);
+  }
+}

@@ -1,0 +1,53 @@
+package dev.consort.algebra.values;
+
+import dev.consort.algebra.Type;
+import java.time.LocalDate;
+import java.util.Locale;
+
+/** Dates, as {@code LocalDate}. */
+public enum DateDomain implements Domain {
+  INSTANCE;
+
+  private static final int LAST_YEAR = 9999;
+
+  /** Whether a year is one that a source or a text can give. A constant shift can pass these. */
+  public static boolean isOrdinary(int year) {
+    return year >= 1 && year <= LAST_YEAR;
+  }
+
+  /** A date and then some text, with the era after both. */
+  static String print(LocalDate day, String time) {
+    int year = day.getYear();
+    return isOrdinary(year)
+        ? day + time
+        : String.format(
+            Locale.ROOT,
+            "%04d-%02d-%02d%s%s",
+            year > 0 ? year : 1 - year,
+            day.getMonthValue(),
+            day.getDayOfMonth(),
+            time,
+            year > 0 ? "" : " BC");
+  }
+
+  @Override
+  public String print(Object value) {
+    return print((LocalDate) value, "");
+  }
+
+  /** A time may follow the date, and is dropped. */
+  @Override
+  public LocalDate parse(String text) {
+    return TimestampDomain.read(text, Type.DATE).toLocalDate();
+  }
+
+  @Override
+  public String syntax() {
+    return TimestampDomain.INSTANCE.syntax();
+  }
+
+  @Override
+  public int compare(Object left, Object right) {
+    return ((LocalDate) left).compareTo((LocalDate) right);
+  }
+}
