@@ -4,6 +4,7 @@ import dev.consort.algebra.Column;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.program.Relation;
+import dev.consort.formats.Input;
 import dev.consort.project.sources.RowReader;
 import java.nio.file.Path;
 import java.sql.DriverManager;
@@ -62,7 +63,7 @@ final class ReadingSuite implements Callable<Integer> {
     var source =
         new Relation(file, Relation.Kind.SOURCE, List.of(columns), List.of(), Place.NOWHERE);
     long count = 0;
-    try (var reader = RowReader.open(DATA.resolve(file), file, source, List.of())) {
+    try (var reader = RowReader.open(Input.file(DATA.resolve(file), file), source, List.of())) {
       while (reader.next() != null) {
         count++;
       }

@@ -1,38 +1,39 @@
 package dev.consort.formats;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.IOException;
 import java.io.InputStream;
-import java.net.HttpURLConnection;
 import java.net.URI;
 import java.net.URISyntaxException;
-import java.time.Duration;
-import java.util.Base64;
-import java.util.Objects;
+import java.nio.charset.Charset;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
+import org.apache.commons.io.input.ProxyInputStream;
+import org.apache.hc.core5.http.ContentType;
 import org.jspecify.annotations.Nullable;
 
 /** An {@code http(s)} URL to read. No message of this class holds its credentials or its query. */
 public final class Download {
-  private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(30);
-  private static final Duration SILENCE_TIMEOUT = Duration.ofMinutes(10);
-  private static final int MAX_REDIRECTS = 10;
-  private static final Set<Integer> REDIRECTS = Set.of(301, 302, 303, 307, 308);
-
-  /** What a server said about a file's version, by which it can tell later that it is unchanged. */
-  public record Validators(@Nullable String entityTag, @Nullable String lastModified) {
-    public static final Validators NONE = new Validators(null, null);
+  /**
+   * What a server said about a file's version, by which it can tell later that it is unchanged.
+   *
+   * @param target a fingerprint of the URL that answered, after any redirects. No other is asked.
+   */
+  public record Validators(
+      String target, @Nullable String entityTag, @Nullable String lastModified) {
+    public static final Validators NONE = new Validators("", null, null);
   }
-
-  /** A body that is still arriving, which the caller closes. */
-  public record Response(InputStream body, Validators validators) {}
 
   private final String name;
   private final URI uri;
+  private final Map<String, String> environment;
+  private volatile @Nullable HttpGetter latest;
 
   public Download(String url) {
+    this(url, System.getenv());
+  }
+
+  Download(String url, Map<String, String> environment) {
+    this.environment = environment;
     name = withoutSecrets(url);
     try {
       uri = new URI(url.replace(" ", "%20")).parseServerAuthority();
@@ -57,109 +58,74 @@ public final class Download {
   }
 
   InputStream open() throws IOException {
-    return openIfChanged(Validators.NONE).orElseThrow().body();
+    return openIfChanged(Validators.NONE).orElseThrow();
   }
 
   /** Starts the download, unless the server says that the version described is still current. */
-  public Optional<Response> openIfChanged(Validators known) throws IOException {
-    URI target = uri;
-    for (int redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
-      HttpURLConnection connection = request(target, known);
-      int status = connection.getResponseCode();
-      if (status == HttpURLConnection.HTTP_OK) {
-        return Optional.of(new Response(new Body(connection), validators(connection)));
-      }
-      String location = connection.getHeaderField("Location");
-      connection.disconnect();
-      if (status == HttpURLConnection.HTTP_NOT_MODIFIED && !known.equals(Validators.NONE)) {
-        return Optional.empty();
-      }
-      if (!REDIRECTS.contains(status) || location == null) {
-        throw new IOException("the server answered with status " + status);
-      }
-      target = redirect(target, location);
+  public Optional<Body> openIfChanged(Validators known) throws IOException {
+    var request = new HttpGetter(uri, known, new ProxySettings(environment));
+    latest = request;
+    if (request.send()) {
+      return Optional.of(new Body(request));
     }
-    throw new IOException("more than " + MAX_REDIRECTS + " redirects");
+    if (known.entityTag() != null || request.validators().equals(known)) {
+      return Optional.empty();
+    }
+    // "Not modified since" is also true of an older file that was put back, so compare the dates.
+    Body body = openIfChanged(Validators.NONE).orElseThrow();
+    if (body.validators().equals(known)) {
+      body.close();
+      return Optional.empty();
+    }
+    return Optional.of(body);
   }
 
-  private HttpURLConnection request(URI target, Validators known) throws IOException {
-    var connection = (HttpURLConnection) target.toURL().openConnection();
-    connection.setInstanceFollowRedirects(false);
-    connection.setConnectTimeout((int) CONNECT_TIMEOUT.toMillis());
-    connection.setReadTimeout((int) SILENCE_TIMEOUT.toMillis());
-    connection.setRequestProperty("Accept", "*/*");
-    connection.setRequestProperty("User-Agent", "consort");
-    if (uri.getUserInfo() != null && sameOrigin(uri, target)) {
-      String user = uri.getUserInfo() + (uri.getUserInfo().contains(":") ? "" : ":");
-      connection.setRequestProperty(
-          "Authorization", "Basic " + Base64.getEncoder().encodeToString(user.getBytes(UTF_8)));
+  /** Makes the download that another thread is waiting for fail. */
+  public void abort() {
+    HttpGetter request = latest;
+    if (request != null) {
+      request.close();
     }
-    if (known.entityTag() != null) {
-      connection.setRequestProperty("If-None-Match", known.entityTag());
-    } else if (known.lastModified() != null) {
-      connection.setRequestProperty("If-Modified-Since", known.lastModified());
-    }
-    return connection;
   }
 
-  private static Validators validators(HttpURLConnection connection) {
-    // A file dated in the very second of the answer may change again and keep that date.
-    boolean settled = connection.getLastModified() < connection.getDate();
-    return new Validators(
-        connection.getHeaderField("ETag"),
-        settled ? connection.getHeaderField("Last-Modified") : null);
-  }
-
-  private static URI redirect(URI from, String location) throws IOException {
-    URI target;
-    try {
-      target = from.resolve(new URI(location.replace(" ", "%20")));
-    } catch (URISyntaxException invalid) {
-      throw new IOException("the server redirects to an invalid URL");
-    }
-    if (!"https".equalsIgnoreCase(target.getScheme())
-        && !from.getScheme().equalsIgnoreCase(target.getScheme())) {
-      throw new IOException("refused a redirect to " + withoutSecrets(target.toString()));
-    }
-    return target;
-  }
-
-  private static boolean sameOrigin(URI first, URI second) {
-    return first.getScheme().equalsIgnoreCase(second.getScheme())
-        && Objects.equals(first.getHost(), second.getHost())
-        && first.getPort() == second.getPort();
-  }
-
-  /** Checks the announced length, which the JDK does not. */
-  private static final class Body extends BlockStream {
-    private final long expected;
+  /** A file that is still arriving, which the caller closes. */
+  public static final class Body extends ProxyInputStream {
+    private final HttpGetter request;
     private long received;
 
-    Body(HttpURLConnection connection) throws IOException {
-      super(connection.getInputStream());
-      expected = connection.getContentLengthLong();
+    private Body(HttpGetter request) throws IOException {
+      super(request.entity().getContent());
+      this.request = request;
+    }
+
+    public Validators validators() {
+      return request.validators();
+    }
+
+    /** The {@code charset} of its content type, if that names an encoding. */
+    public Optional<Charset> encoding() {
+      return Optional.ofNullable(ContentType.parseLenient(request.entity().getContentType()))
+          .map(ContentType::getCharset);
     }
 
     @Override
-    public int read(byte[] target, int offset, int length) throws IOException {
-      int count;
-      try {
-        count = in.read(target, offset, length);
-      } catch (IOException failure) {
-        throw new IOException(brokeOff() + " (" + failure.getMessage() + ")", failure);
-      }
-      if (count < 0 && received < expected) {
-        throw new IOException(brokeOff());
-      }
+    protected void afterRead(int count) {
       received += Math.max(count, 0);
-      return count;
     }
 
-    private String brokeOff() {
-      return "the download broke off after "
-          + received
-          + (expected < 0 ? "" : " of " + expected)
-          + " bytes";
+    @Override
+    protected void handleIOException(IOException failure) throws IOException {
+      long expected = request.entity().getContentLength();
+      throw new IOException(
+          "the download broke off after %d%s bytes (%s)"
+              .formatted(received, expected < 0 ? "" : " of " + expected, failure.getMessage()),
+          failure);
+    }
+
+    /** Hangs up, where closing the stream would first read the rest. */
+    @Override
+    public void close() {
+      request.close();
     }
   }
 }

@@ -1,5 +1,6 @@
 package dev.consort.formats;
 
+import java.io.EOFException;
 import java.io.IOException;
 import java.net.UnknownHostException;
 import java.nio.file.AccessDeniedException;
@@ -39,6 +40,8 @@ public final class FormatException extends RuntimeException {
       reason = "no such file";
     } else if (cause instanceof AccessDeniedException) {
       reason = "permission denied";
+    } else if (cause instanceof EOFException) {
+      reason = "the data is cut short";
     } else if (cause instanceof UnknownHostException) {
       reason = "unknown host";
     } else {

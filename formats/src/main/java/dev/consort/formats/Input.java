@@ -2,9 +2,15 @@ package dev.consort.formats;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.PushbackInputStream;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.Optional;
+import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
+import org.apache.commons.io.IOUtils;
+import org.jspecify.annotations.Nullable;
 
 /** Where bytes come from, and the name that errors and the choice of format go by. */
 public final class Input {
@@ -13,8 +19,13 @@ public final class Input {
     InputStream open() throws IOException;
   }
 
+  /** No text starts with this control character, so a second byte need not be waited for. */
+  private static final int GZIP_START = 0x1f;
+
   private final String name;
   private final Opener opener;
+  private @Nullable Path path;
+  private @Nullable Charset encoding;
 
   public Input(String name, Opener opener) {
     this.name = name;
@@ -26,7 +37,16 @@ public final class Input {
   }
 
   public static Input file(Path path, String name) {
-    return new Input(name, () -> Files.newInputStream(path));
+    var input = new Input(name, () -> Files.newInputStream(path));
+    input.path = path;
+    return input;
+  }
+
+  /** The copy of a download, with the encoding that its server named. */
+  public static Input copy(Path path, String name, Optional<Charset> encoding) {
+    Input input = file(path, name);
+    input.encoding = encoding.orElse(null);
+    return input;
   }
 
   public static Input stream(InputStream stream, String name) {
@@ -58,12 +78,61 @@ public final class Input {
     return name;
   }
 
+  /** Where a file lies, for a reader that must move about in it. */
+  public Optional<Path> path() {
+    return Optional.ofNullable(path);
+  }
+
+  /** The encoding that a server named. A download's is known once it has been opened. */
+  public Optional<Charset> encoding() {
+    return Optional.ofNullable(encoding);
+  }
+
   /** Opens the bytes, unzipping them if they are gzipped. A read fails where they are cut short. */
   public InputStream open() {
+    InputStream raw = null;
     try {
-      return Gzip.unzipIfZipped(opener.open());
+      raw = opener.open();
+      if (raw instanceof Download.Body body) {
+        encoding = body.encoding().orElse(null);
+      }
+      var bytes = new Peekable(raw);
+      return bytes.peek() == GZIP_START ? unzip(bytes) : bytes;
     } catch (IOException failure) {
+      IOUtils.closeQuietly(raw);
       throw FormatException.unreadable(name, 0, failure);
+    }
+  }
+
+  /** The JDK's class may stop quietly after one of several members. */
+  static InputStream unzip(InputStream bytes) throws IOException {
+    return GzipCompressorInputStream.builder()
+        .setInputStream(bytes)
+        .setDecompressConcatenated(true)
+        .get();
+  }
+
+  private static final class Peekable extends PushbackInputStream {
+    Peekable(InputStream bytes) {
+      super(bytes);
+    }
+
+    int peek() throws IOException {
+      int first = read();
+      if (first >= 0) {
+        unread(first);
+      }
+      return first;
+    }
+
+    @Override
+    public int available() {
+      try {
+        return super.available();
+      } catch (IOException pipe) {
+        // The JDK asks a named pipe for its position, which it has not.
+        return 0;
+      }
     }
   }
 }

@@ -1,10 +1,6 @@
 package dev.consort.formats;
 
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.CharBuffer;
-import java.nio.charset.CharacterCodingException;
-import java.nio.charset.Charset;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -13,9 +9,7 @@ import org.jspecify.annotations.Nullable;
  * Offsets count from the start of the record. It never waits for more than the line asked for.
  */
 final class Lines implements AutoCloseable {
-  private final String file;
-  private final InputStream in;
-  private final Decoder decoder;
+  private final DecodedText source;
   private char[] text = new char[1 << 16];
   private int start;
   private int filled;
@@ -25,19 +19,12 @@ final class Lines implements AutoCloseable {
   private boolean repeat;
   private char firstEnding;
 
-  Lines(Input input, @Nullable Charset encoding) {
-    file = input.name();
-    in = input.open();
-    try {
-      decoder = new Decoder(in, encoding);
-    } catch (IOException failure) {
-      close();
-      throw FormatException.unreadable(file, 0, failure);
-    }
+  Lines(DecodedText source) {
+    this.source = source;
   }
 
   String file() {
-    return file;
+    return source.file();
   }
 
   /** The number of the line on which the record starts. */
@@ -133,7 +120,7 @@ final class Lines implements AutoCloseable {
       lineStart--;
     }
     int column = Character.codePointCount(text, start + lineStart, offset - lineStart) + 1;
-    return new FormatException(problem, file, firstLine + breaksBefore(offset), column, help);
+    return new FormatException(problem, file(), firstLine + breaksBefore(offset), column, help);
   }
 
   private int breaksBefore(int offset) {
@@ -166,10 +153,7 @@ final class Lines implements AutoCloseable {
             return i - start;
           }
           if (character == 0) {
-            throw error(
-                i - start,
-                "a zero byte: this is not " + encoding() + " text",
-                Format.helpIfNotText(file));
+            throw error(i - start, source.notText(), Format.helpIfNotText(file()));
           }
         }
       }
@@ -198,28 +182,17 @@ final class Lines implements AutoCloseable {
         text = Arrays.copyOf(text, Math.min(text.length * 2, Records.MAX_RECORD_LENGTH + 2));
       }
     }
-    var free = CharBuffer.wrap(text, filled, text.length - filled);
     try {
-      boolean more = decoder.read(free);
-      filled = free.position();
-      return more;
-    } catch (CharacterCodingException invalid) {
-      throw error(held, "these bytes are not valid " + encoding(), Format.helpIfNotText(file));
+      int count = source.characters().read(text, filled, text.length - filled);
+      filled += Math.max(count, 0);
+      return count > 0;
     } catch (IOException failure) {
-      throw FormatException.unreadable(file, firstLine + breaksBefore(held), failure);
+      throw FormatException.unreadable(file(), firstLine + breaksBefore(held), failure);
     }
-  }
-
-  private String encoding() {
-    return decoder.charset().name();
   }
 
   @Override
   public void close() {
-    try {
-      in.close();
-    } catch (IOException failure) {
-      throw FormatException.unreadable(file, 0, failure);
-    }
+    source.close();
   }
 }

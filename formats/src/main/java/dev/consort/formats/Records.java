@@ -54,7 +54,7 @@ public final class Records {
 
   private static RecordReader openText(
       Input input, @Nullable Format format, ReadOptions options, Selection selection) {
-    var lines = new Lines(input, options.encoding());
+    var lines = new Lines(DecodedText.open(input, options.encoding()));
     try {
       do {
         if (!lines.next()) {

@@ -9,7 +9,7 @@ public final class TextFile {
   /** The whole text. More than {@code limit} characters are an error. */
   public static String read(Input input, int limit) {
     var text = new StringBuilder();
-    try (var lines = new Lines(input, null)) {
+    try (var lines = new Lines(DecodedText.open(input, null))) {
       while (lines.next()) {
         if (text.length() + lines.length() > limit) {
           throw new FormatException(
@@ -23,7 +23,7 @@ public final class TextFile {
 
   /** One line, counting from 1, if the file has that many. */
   public static Optional<String> line(Input input, long number) {
-    try (var lines = new Lines(input, null)) {
+    try (var lines = new Lines(DecodedText.open(input, null))) {
       while (lines.next()) {
         if (lines.line() == number) {
           return Optional.of(lines.slice(0, lines.length()));

@@ -38,10 +38,15 @@ class InputTest {
     both.write(gzip("3,4\n"));
     for (int length = 1; length < both.size(); length++) {
       if (length != boundary) {
+        // Two bytes are needed to tell that a member has begun.
+        boolean isBegun = length != 1 && length != boundary + 1;
         assertThat(failure(input("t.csv.gz", Arrays.copyOf(both.toByteArray(), length))))
-            .contains("cut short");
+            .startsWith("cannot read t.csv.gz")
+            .containsPattern(isBegun ? "cut short" : "\\.gz (format|stream)");
       }
     }
+    both.write("more".getBytes(UTF_8));
+    assertThat(failure(input("t.csv.gz", both.toByteArray()))).contains("after a valid .gz");
   }
 
   @ParameterizedTest
@@ -50,6 +55,8 @@ class InputTest {
     var zipped = new ByteArrayOutputStream();
     var zipper = new GZIPOutputStream(zipped, true);
     zipper.write(text.getBytes(UTF_8));
+    // Gzip is unpacked a block at a time.
+    zipper.write("\n".repeat(8192).getBytes(UTF_8));
     zipper.flush();
     for (byte[] sent : new byte[][] {text.getBytes(UTF_8), zipped.toByteArray()}) {
       var stalled =

@@ -2,7 +2,6 @@ package dev.consort.cli.project;
 
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.program.Program;
-import dev.consort.formats.Input;
 import dev.consort.project.Change;
 import dev.consort.project.Project;
 import dev.consort.project.Report;
@@ -72,7 +71,7 @@ public final class ApplyCommand extends WritingCommand {
   }
 
   private static void read(ArgumentFile file, Program program, Consumer<Change> changes) {
-    try (var lines = new ChangeReader(Input.file(file.path(), file.name()), program)) {
+    try (var lines = new ChangeReader(file.input(), program)) {
       for (var line = lines.next(); line != null; line = lines.next()) {
         changes.accept(new Change(line.relation().name(), line.weight(), line.row(), line.place()));
       }

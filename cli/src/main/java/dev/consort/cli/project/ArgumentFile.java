@@ -17,7 +17,7 @@ import java.util.Optional;
  * The file that an argument names. A pipe or a download is first copied whole, so that the project
  * is not locked while it trickles in, and so that it may come from this same project.
  */
-record ArgumentFile(String name, Path path, boolean isCopy) implements AutoCloseable {
+record ArgumentFile(Input input, Path path, boolean isCopy) implements AutoCloseable {
   static ArgumentFile of(String argument, Path folder, Terminal terminal) throws IOException {
     Input input = Input.of(argument, folder, terminal.in());
     if (input.name().equals(argument) && !argument.contains("://")) {
@@ -27,7 +27,7 @@ record ArgumentFile(String name, Path path, boolean isCopy) implements AutoClose
         return copyOf(new Input(argument, () -> caller.get().open(path)));
       }
       if (Files.isRegularFile(path)) {
-        return new ArgumentFile(argument, path, false);
+        return new ArgumentFile(Input.file(path, argument), path, false);
       }
       if (!Files.exists(path) && Files.exists(terminal.directory().resolve(argument))) {
         throw Problem.of(Problem.Category.INPUT, "there is no file " + path)
@@ -52,7 +52,7 @@ record ArgumentFile(String name, Path path, boolean isCopy) implements AutoClose
         TemporaryFiles.delete(copy);
         throw FormatException.unreadable(input.name(), 0, failure);
       }
-      return new ArgumentFile(input.name(), copy, true);
+      return new ArgumentFile(Input.copy(copy, input.name(), input.encoding()), copy, true);
     }
   }
 
@@ -61,7 +61,7 @@ record ArgumentFile(String name, Path path, boolean isCopy) implements AutoClose
     if (isCopy) {
       reader.run();
     } else {
-      FileSources.whileUnchanged(path, name, reader);
+      FileSources.whileUnchanged(path, input.name(), reader);
     }
   }
 

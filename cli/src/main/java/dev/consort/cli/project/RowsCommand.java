@@ -84,7 +84,7 @@ abstract class RowsCommand extends WritingCommand {
 
   private void read(
       ArgumentFile file, Relation source, List<Feed.Option> reading, Consumer<Change> changes) {
-    try (var rows = RowReader.open(file.path(), file.name(), source, reading)) {
+    try (var rows = RowReader.open(file.input(), source, reading)) {
       for (var row = rows.next(); row != null; row = rows.next()) {
         changes.accept(new Change(source.name(), weight, Arrays.asList(row.clone()), rows.place()));
       }

@@ -8,6 +8,7 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
+import java.util.Set;
 import java.util.regex.Pattern;
 
 /**
@@ -43,14 +44,17 @@ record NumberStyle(Meaning meaning, int width) {
 
   /** A format that workbooks give by its number alone. */
   static NumberStyle builtIn(int id) {
-    if (id == 46) {
+    if (id == 46 || id == 79) {
       return new NumberStyle(Meaning.DURATION, 0);
     }
-    if ((id >= 18 && id <= 21) || id == 32 || id == 33 || id == 45 || id == 47) {
+    if ((id >= 18 && id <= 21) || Set.of(32, 33, 45, 47, 75, 76, 78, 80).contains(id)) {
       return new NumberStyle(Meaning.TIME, 0);
     }
-    boolean isDate = (id >= 14 && id <= 22) || (id >= 27 && id <= 36) || (id >= 50 && id <= 58);
-    return isDate ? new NumberStyle(Meaning.DATE, 0) : PLAIN;
+    boolean isEastAsian = (id >= 27 && id <= 36) || (id >= 50 && id <= 58);
+    boolean isThai = id >= 71 && id <= 81;
+    return (id >= 14 && id <= 22) || isEastAsian || isThai
+        ? new NumberStyle(Meaning.DATE, 0)
+        : PLAIN;
   }
 
   static NumberStyle of(String format) {

@@ -179,7 +179,7 @@ class MangledFilesTest {
   }
 
   private void readRows(Path path, Feed.Option... options) {
-    try (var rows = RowReader.open(path, path.toString(), SOURCE, List.of(options))) {
+    try (var rows = RowReader.open(Input.file(path), SOURCE, List.of(options))) {
       for (var row = rows.next(); row != null; row = rows.next()) {
         assertThat(row).hasSameSizeAs(COLUMNS);
       }

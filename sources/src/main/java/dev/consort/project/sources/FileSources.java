@@ -74,8 +74,7 @@ public final class FileSources {
     SourceOptions options = SourceOptions.of(feed.options());
     file.whileUnchanged(
         () -> {
-          try (RowReader reader =
-              new RowReader(file.path(), file.name(), source, feed.selectors(), options)) {
+          try (RowReader reader = new RowReader(file.input(), source, feed.selectors(), options)) {
             for (var row = reader.next(); row != null; row = reader.next()) {
               rows.accept(row);
             }

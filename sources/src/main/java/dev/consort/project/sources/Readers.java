@@ -6,7 +6,6 @@ import dev.consort.formats.Input;
 import dev.consort.formats.RecordReader;
 import dev.consort.formats.Records;
 import dev.consort.formats.WantedColumn;
-import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
 
@@ -14,12 +13,11 @@ import java.util.List;
 final class Readers {
   private Readers() {}
 
-  static RecordReader open(
-      Path path, String name, SourceOptions options, List<WantedColumn> wanted) {
+  static RecordReader open(Input input, SourceOptions options, List<WantedColumn> wanted) {
+    String name = input.name();
     if (options.records().formatOf(name).orElse(null) == Format.PARQUET) {
-      return new ParquetReader(path, name, toldApart(wanted));
+      return new ParquetReader(input.path().orElseThrow(), name, toldApart(wanted));
     }
-    Input input = Input.file(path, name);
     return XmlSources.isXml(name, options)
         ? new XmlReader(input, options, wanted)
         : Records.open(input, options.records(), toldApart(wanted));

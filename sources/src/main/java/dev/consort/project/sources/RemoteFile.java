@@ -1,14 +1,16 @@
 package dev.consort.project.sources;
 
+import dev.consort.algebra.errors.Cancellation;
 import dev.consort.formats.Download;
 import dev.consort.formats.Download.Validators;
 import dev.consort.formats.FormatException;
+import dev.consort.formats.Input;
 import dev.consort.formats.TemporaryFiles;
 import dev.consort.project.folder.InputErrors;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -22,16 +24,12 @@ import org.jspecify.annotations.Nullable;
  */
 final class RemoteFile implements SourceFile {
   private final Download download;
-
-  /** Names leave out the query, so the stamp must tell such URLs apart. */
-  private final String address;
-
   private Validators validators = Validators.NONE;
+  private Optional<Charset> encoding = Optional.empty();
   private @Nullable Path copy;
 
   RemoteFile(String url) {
     download = new Download(url);
-    address = UrlSecrets.fingerprint(url);
   }
 
   @Override
@@ -52,16 +50,24 @@ final class RemoteFile implements SourceFile {
     String stamp =
         String.join(
             "\n",
-            address,
+            validators.target(),
             Objects.requireNonNullElse(validators.entityTag(), ""),
             Objects.requireNonNullElse(validators.lastModified(), ""));
     // A server that sends the file again under the same validators is not taken at its word.
-    return validators.equals(Validators.NONE) || stamp.equals(earlier) ? "" : stamp;
+    boolean isVersioned = validators.entityTag() != null || validators.lastModified() != null;
+    return !isVersioned || stamp.equals(earlier) ? "" : stamp;
   }
 
   @Override
   public String digest() {
-    return new LocalFile(name(), path(), Instant.now()).digest();
+    return new LocalFile(name(), path(), Instant.now()).digest()
+        + encoding.map(Charset::name).orElse("");
+  }
+
+  @Override
+  public Input input() {
+    Path bytes = path();
+    return Input.copy(bytes, name(), encoding);
   }
 
   @Override
@@ -88,30 +94,34 @@ final class RemoteFile implements SourceFile {
     }
   }
 
-  private Validators validatorsIn(String stamp) {
+  private static Validators validatorsIn(String stamp) {
     String[] fields = stamp.split("\n", -1);
-    return fields.length == 3 && fields[0].equals(address)
+    return fields.length == 3
         ? new Validators(
-            fields[1].isEmpty() ? null : fields[1], fields[2].isEmpty() ? null : fields[2])
+            fields[0],
+            fields[1].isEmpty() ? null : fields[1],
+            fields[2].isEmpty() ? null : fields[2])
         : Validators.NONE;
   }
 
   /** Downloads the file, and says so, unless the known version is still current. */
   private boolean fetch(Validators known) {
-    try {
-      Optional<Download.Response> response = download.openIfChanged(known);
-      if (response.isEmpty()) {
+    try (var unused = Cancellation.current().watch(download::abort)) {
+      Optional<Download.Body> changed = download.openIfChanged(known);
+      if (changed.isEmpty()) {
         return false;
       }
-      try (InputStream body = response.get().body()) {
+      try (Download.Body body = changed.get()) {
         copy = TemporaryFiles.create();
         try (OutputStream out = Files.newOutputStream(copy)) {
           body.transferTo(out);
         }
+        validators = body.validators();
+        encoding = body.encoding();
       }
-      validators = response.get().validators();
       return true;
     } catch (IOException failure) {
+      Cancellation.current().check();
       throw InputErrors.of(FormatException.unreadable(name(), 0, failure));
     }
   }

@@ -6,13 +6,13 @@ import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.program.Feed;
 import dev.consort.algebra.program.Relation;
 import dev.consort.formats.FormatException;
+import dev.consort.formats.Input;
 import dev.consort.formats.Printable;
 import dev.consort.formats.RecordReader;
 import dev.consort.formats.WantedColumn;
 import dev.consort.project.folder.InputErrors;
 import dev.consort.project.sources.cells.Misfit;
 import dev.consort.project.sources.cells.TypedCells;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -25,22 +25,21 @@ public final class RowReader implements AutoCloseable {
   private final RecordReader records;
   private final @Nullable Object[] row;
 
-  RowReader(
-      Path path, String file, Relation source, List<String> selectors, SourceOptions options) {
-    this.file = file;
+  RowReader(Input input, Relation source, List<String> selectors, SourceOptions options) {
+    file = input.name();
     columns = source.columns().toArray(new Column[0]);
     cells = new TypedCells(options.cells());
     row = new Object[columns.length];
     try {
-      records = Readers.open(path, file, options, wanted(source.columns(), selectors));
+      records = Readers.open(input, options, wanted(source.columns(), selectors));
     } catch (FormatException fault) {
       throw InputErrors.of(fault);
     }
   }
 
-  /** Opens a file in any format that a source may have. Errors call it {@code name}. */
-  public static RowReader open(Path path, String name, Relation source, List<Feed.Option> options) {
-    return new RowReader(path, name, source, List.of(), SourceOptions.of(options));
+  /** Opens a file in any format that a source may have. */
+  public static RowReader open(Input file, Relation source, List<Feed.Option> options) {
+    return new RowReader(file, source, List.of(), SourceOptions.of(options));
   }
 
   private static List<WantedColumn> wanted(List<Column> columns, List<String> selectors) {

@@ -1,5 +1,6 @@
 package dev.consort.project.sources;
 
+import dev.consort.formats.Input;
 import java.nio.file.Path;
 
 /** One file of a source, as it was when it was listed. */
@@ -20,6 +21,10 @@ public interface SourceFile {
 
   /** Where its bytes lie. */
   Path path();
+
+  default Input input() {
+    return Input.file(path(), name());
+  }
 
   /** Runs a reader of {@link #path}, and fails if what it read may not be what was listed. */
   void whileUnchanged(Runnable reader);

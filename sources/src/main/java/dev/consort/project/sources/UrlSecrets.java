@@ -77,7 +77,7 @@ public final class UrlSecrets {
                     .exception());
   }
 
-  static String fingerprint(String url) {
+  private static String fingerprint(String url) {
     return Digests.of(url).substring(0, FINGERPRINT_LENGTH);
   }
 
