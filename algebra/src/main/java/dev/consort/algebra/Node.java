@@ -9,11 +9,14 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
- * A stored result. Sources, relations and views are nodes under their names in lower case; the
- * nodes that lowering adds have a {@code #} in theirs. A node has at least one column.
+ * A stored result, of at least one column. Sources, relations and views are nodes under their names
+ * in lower case. The nodes that lowering adds are hidden: their names only tell them apart, and
+ * their {@link NodeRole} says what they are.
  */
 public sealed interface Node {
   String name();
+
+  NodeRole role();
 
   List<Type> types();
 
@@ -21,22 +24,31 @@ public sealed interface Node {
   List<Term> input();
 
   /** The same node over another input of the same types. */
-  Node withInput(List<Term> input);
+  default Node withInput(List<Term> input) {
+    return copy(name(), role(), input);
+  }
 
-  /** The same node under another name. */
   default Node named(String name) {
+    return copy(name, role(), input());
+  }
+
+  default Node withRole(NodeRole role) {
+    return copy(name(), role, input());
+  }
+
+  private Node copy(String name, NodeRole role, List<Term> input) {
     if (this instanceof Bag) {
-      return new Bag(name, types(), input());
+      return new Bag(name, role, types(), input);
     } else if (this instanceof Distinct) {
-      return new Distinct(name, types(), input());
+      return new Distinct(name, role, types(), input);
     } else if (this instanceof Aggregate old) {
-      return new Aggregate(name, old.inputTypes(), input(), old.grouping(), old.calls());
+      return new Aggregate(name, role, old.inputTypes(), input, old.grouping(), old.calls());
     } else if (this instanceof Window old) {
-      return new Window(name, old.inputTypes(), input(), old.partition(), old.calls());
+      return new Window(name, role, old.inputTypes(), input, old.partition(), old.calls());
     } else if (this instanceof Top old) {
-      return new Top(name, types(), input(), old.partition(), old.cut());
+      return new Top(name, role, types(), input, old.partition(), old.cut());
     }
-    return new Source(name, types());
+    return new Source(name, role, types());
   }
 
   /** The same node over other tables. */
@@ -44,14 +56,14 @@ public sealed interface Node {
     return withInput(input().stream().map(term -> term.mapTables(map)).toList());
   }
 
-  /** Whether users never named the node of this name. */
-  static boolean isHidden(String name) {
-    return name.contains("#");
+  /** Whether users never named it. */
+  default boolean isHidden() {
+    return role().kind() != NodeRole.Kind.NAMED;
   }
 
-  /** The relation that a node holds, or is a hidden part of. */
-  static String ownerOf(String name) {
-    return isHidden(name) ? name.substring(0, name.indexOf('#')) : name;
+  /** The relation that it holds, or is a hidden part of. */
+  default String owner() {
+    return isHidden() ? role().owner() : name();
   }
 
   /** The nodes that it reads, in order of first use. */
@@ -63,47 +75,61 @@ public sealed interface Node {
         .toList();
   }
 
-  /** The node without its origins: what is compared to tell whether it was edited. */
+  /** The node without its role and origins: what is compared to tell whether it was edited. */
   default Node meaning() {
-    return withInput(input().stream().map(term -> term.from(Origin.NONE)).toList());
+    return copy(
+        name(), NodeRole.NAMED, input().stream().map(term -> term.from(Origin.NONE)).toList());
+  }
+
+  /** What is left of its {@link #meaning} without its input: which function of that it is. */
+  default Node function() {
+    return copy(name(), NodeRole.NAMED, List.of());
   }
 
   /** A bag of rows that come from outside. */
-  record Source(String name, List<Type> types) implements Node {
+  record Source(String name, NodeRole role, List<Type> types) implements Node {
+    public Source {
+      role = ReleasedRoles.orElse(role, name);
+    }
+
+    public Source(String name, List<Type> types) {
+      this(name, NodeRole.NAMED, types);
+    }
+
     @Override
     public List<Term> input() {
       return List.of();
     }
-
-    @Override
-    public Node withInput(List<Term> input) {
-      return this;
-    }
   }
 
   /** Its input as it is, stored as one row per copy. */
-  record Bag(String name, List<Type> types, List<Term> input) implements Node {
+  record Bag(String name, NodeRole role, List<Type> types, List<Term> input) implements Node {
     public Bag {
+      role = ReleasedRoles.orElse(role, name);
       requireTypes(name, types, input);
     }
 
-    @Override
-    public Node withInput(List<Term> input) {
-      return new Bag(name, types, input);
+    public Bag(String name, List<Type> types, List<Term> input) {
+      this(name, NodeRole.NAMED, types, input);
     }
   }
 
   /**
    * Each row of its input once. Its tally counts the row's derivations or, in a fixpoint, ranks it.
    */
-  record Distinct(String name, List<Type> types, List<Term> input) implements Node {
+  record Distinct(String name, NodeRole role, List<Type> types, List<Term> input) implements Node {
     public Distinct {
+      role = ReleasedRoles.orElse(role, name);
       requireTypes(name, types, input);
+    }
+
+    public Distinct(String name, List<Type> types, List<Term> input) {
+      this(name, NodeRole.NAMED, types, input);
     }
 
     @Override
     public Distinct withInput(List<Term> input) {
-      return new Distinct(name, types, input);
+      return new Distinct(name, role, types, input);
     }
   }
 
@@ -119,16 +145,27 @@ public sealed interface Node {
   /** One row per group of each grouping set: the keys, then the result of each call. */
   record Aggregate(
       String name,
+      NodeRole role,
       List<Type> inputTypes,
       List<Term> input,
       Grouping grouping,
       List<AggregateCall> calls)
       implements Grouped {
     public Aggregate {
+      role = ReleasedRoles.orElse(role, name);
       requireTypes(name, inputTypes, input);
       if (grouping.keys().isEmpty() && calls.isEmpty()) {
         throw new IllegalArgumentException(name + " needs a key or a call");
       }
+    }
+
+    public Aggregate(
+        String name,
+        List<Type> inputTypes,
+        List<Term> input,
+        Grouping grouping,
+        List<AggregateCall> calls) {
+      this(name, NodeRole.NAMED, inputTypes, input, grouping, calls);
     }
 
     @Override
@@ -141,7 +178,7 @@ public sealed interface Node {
 
     @Override
     public Aggregate withInput(List<Term> input) {
-      return new Aggregate(name, inputTypes, input, grouping, calls);
+      return new Aggregate(name, role, inputTypes, input, grouping, calls);
     }
   }
 
@@ -151,13 +188,24 @@ public sealed interface Node {
    */
   record Window(
       String name,
+      NodeRole role,
       List<Type> inputTypes,
       List<Term> input,
       List<Integer> partition,
       List<WindowCall> calls)
       implements Grouped {
     public Window {
+      role = ReleasedRoles.orElse(role, name);
       requireTypes(name, inputTypes, input);
+    }
+
+    public Window(
+        String name,
+        List<Type> inputTypes,
+        List<Term> input,
+        List<Integer> partition,
+        List<WindowCall> calls) {
+      this(name, NodeRole.NAMED, inputTypes, input, partition, calls);
     }
 
     @Override
@@ -167,15 +215,26 @@ public sealed interface Node {
 
     @Override
     public Window withInput(List<Term> input) {
-      return new Window(name, inputTypes, input, partition, calls);
+      return new Window(name, role, inputTypes, input, partition, calls);
     }
   }
 
   /** The rows that a cut keeps of each partition. With no partition, {@code ORDER BY … LIMIT}. */
-  record Top(String name, List<Type> types, List<Term> input, List<Integer> partition, Cut cut)
+  record Top(
+      String name,
+      NodeRole role,
+      List<Type> types,
+      List<Term> input,
+      List<Integer> partition,
+      Cut cut)
       implements Grouped {
     public Top {
+      role = ReleasedRoles.orElse(role, name);
       requireTypes(name, types, input);
+    }
+
+    public Top(String name, List<Type> types, List<Term> input, List<Integer> partition, Cut cut) {
+      this(name, NodeRole.NAMED, types, input, partition, cut);
     }
 
     @Override
@@ -185,7 +244,7 @@ public sealed interface Node {
 
     @Override
     public Top withInput(List<Term> input) {
-      return new Top(name, types, input, partition, cut);
+      return new Top(name, role, types, input, partition, cut);
     }
   }
 

@@ -22,6 +22,11 @@ public sealed interface Stratum {
     return nodes().stream().map(Node::name).toList();
   }
 
+  /** The relations that it computes, as users know them. */
+  default String shownNames() {
+    return String.join(", ", nodes().stream().map(Node::owner).distinct().toList());
+  }
+
   /** The nodes of earlier strata that it reads. */
   default List<String> reads() {
     List<String> own = names();

@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.SortedMap;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** All that one command does to the database. Closing it without a commit undoes everything. */
@@ -58,6 +59,12 @@ public interface Transaction extends AutoCloseable {
 
   /** The size of a netted change. */
   Delta measure(Table change);
+
+  /**
+   * Says of which nodes no later transaction will read the change, so that the engine need not keep
+   * it. Call it before any change is written.
+   */
+  default void discardChangesOf(Predicate<String> nodes) {}
 
   /** Lets any SQL client read a relation under its own name. */
   void expose(Relation relation);

@@ -5,7 +5,6 @@ import dev.consort.algebra.plan.Method;
 import dev.consort.algebra.plan.Step;
 import dev.consort.algebra.plan.Strategy;
 import dev.consort.algebra.plan.Traits;
-import dev.consort.algebra.program.Relation;
 import dev.consort.planner.edits.Explanation;
 import java.util.List;
 import java.util.Map;
@@ -31,8 +30,7 @@ final class ChangePlans {
     this.nullable = nullability.byNode();
     this.maintenance = Maintenance.of(stratum, nullability, frozen, traits, strategy);
     this.cause =
-        "rows changed in "
-            + Relation.shownNames(outline.inputs().stream().filter(frozen::hasChange).toList());
+        "rows changed in " + frozen.shownNames(outline.inputs().stream().filter(frozen::hasChange));
     String technique = maintenance.technique();
     this.causeAndTechnique = technique.isEmpty() ? cause : cause + "; " + technique;
   }

@@ -5,7 +5,6 @@ import dev.consort.algebra.plan.Method;
 import dev.consort.algebra.plan.Step;
 import dev.consort.algebra.plan.Strategy;
 import dev.consort.algebra.plan.Traits;
-import dev.consort.algebra.program.Relation;
 import dev.consort.planner.edits.Adaptation;
 import dev.consort.planner.edits.Rewriter;
 import dev.consort.planner.groups.ExcuseRounding;
@@ -52,7 +51,7 @@ public final class Planner {
     for (String input : outline.inputs()) {
       if (situation.isCreated(input)) {
         List<String> reshaped = outline.inputs().stream().filter(situation::isCreated).toList();
-        return redefine(stratum, "columns changed in " + Relation.shownNames(reshaped));
+        return redefine(stratum, "columns changed in " + situation.shownNames(reshaped.stream()));
       }
       isReached |= situation.hasChange(input);
     }

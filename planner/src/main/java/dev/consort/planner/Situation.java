@@ -17,6 +17,8 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -66,6 +68,14 @@ public final class Situation {
   /** The node of this name as it was defined before the write. */
   public Optional<Node> stored(String node) {
     return Optional.ofNullable(stored.node(node));
+  }
+
+  /** The relations that some stored nodes hold or are parts of. */
+  String shownNames(Stream<String> nodes) {
+    return nodes
+        .map(name -> stored(name).map(Node::owner).orElse(name))
+        .distinct()
+        .collect(Collectors.joining(", "));
   }
 
   /** Whether the node's old rows have its present types, so that a change can relate the two. */

@@ -2,7 +2,6 @@ package dev.consort.planner;
 
 import dev.consort.algebra.Atom;
 import dev.consort.algebra.Stratum;
-import dev.consort.algebra.program.Relation;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -55,7 +54,7 @@ public final class StratumOutline {
           new Worked(
               stratum.reads(),
               stratum.terms().map(term -> term.reads().toList()).toList(),
-              "computing " + Relation.shownNames(stratum.names()));
+              "computing " + stratum.shownNames());
     }
     return reads;
   }

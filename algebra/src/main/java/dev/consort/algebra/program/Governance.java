@@ -23,24 +23,6 @@ public record Governance(
     Network network) {
   public static final Governance NONE = withoutPolicies("", Map.of(), Network.NONE);
 
-  /** Ends the name of a source's or a view's rows before decisions and policies. */
-  public static final String GIVEN = "#given";
-
-  /** Ends the name of a relation's rows before its keys, each with marks of what it rests on. */
-  public static final String DERIVED = "#derived";
-
-  /** Ends the name of the rows of a source that are left once its peer is distrusted. */
-  public static final String TRUSTED = "#trusted";
-
-  /** Ends the name of the empty stand-in for a source whose publisher is distrusted. */
-  public static final String SHUNNED = "#shunned";
-
-  /** Ends the name of the source that holds a relation's accepted rows. */
-  public static final String ACCEPTED = "#accepted";
-
-  /** Follows the relation's name in those of the nodes that settle its keys. */
-  public static final String KEY = "#key";
-
   public static Governance withoutPolicies(
       String self, Map<String, String> providers, Network network) {
     return new Governance(self, providers, List.of(), List.of(), List.of(), Map.of(), network);

@@ -1,6 +1,7 @@
 package dev.consort.algebra.program;
 
 import dev.consort.algebra.Node;
+import dev.consort.algebra.NodeRole;
 import dev.consort.algebra.Stratum;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -36,7 +37,7 @@ public record Program(
 
   /** The node that takes in a source's rows: its own, unless decisions or policies filter them. */
   public String sourceNode(Relation source) {
-    String given = source.node() + Governance.GIVEN;
+    String given = NodeRole.Kind.GIVEN.nameIn(source.node());
     return feeds.containsKey(given) ? given : source.node();
   }
 

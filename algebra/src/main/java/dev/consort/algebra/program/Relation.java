@@ -1,7 +1,6 @@
 package dev.consort.algebra.program;
 
 import dev.consort.algebra.Column;
-import dev.consort.algebra.Node;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.errors.Place;
 import java.util.List;
@@ -27,11 +26,6 @@ public record Relation(
   /** The node that holds the relation of this name. Names are case-insensitive. */
   public static String nodeOf(String name) {
     return name.toLowerCase(Locale.ROOT);
-  }
-
-  /** Nodes as users know them. A hidden one is named after a relation, up to the {@code #}. */
-  public static String shownNames(List<String> nodes) {
-    return String.join(", ", nodes.stream().map(Node::ownerOf).distinct().toList());
   }
 
   /** The peer in a name such as {@code alice.species}, or the empty text for this project's own. */

@@ -117,6 +117,10 @@ public final class Stratifier {
     return Objects.requireNonNull(nodes.get(name));
   }
 
+  private boolean isHidden(String name) {
+    return node(name).isHidden();
+  }
+
   private Stratum fixpoint(List<String> group) {
     return new Stratum.Fixpoint(group.stream().map(name -> (Node.Distinct) node(name)).toList());
   }
@@ -131,7 +135,7 @@ public final class Stratifier {
     Optional<Use> byView =
         inside.stream()
             .filter(use -> !(node(use.reader()) instanceof Node.Distinct))
-            .min(Comparator.comparing(use -> Node.isHidden(use.reader())));
+            .min(Comparator.comparing(use -> isHidden(use.reader())));
     if (byView.isPresent()) {
       return byView.map(
           use ->
@@ -168,18 +172,17 @@ public final class Stratifier {
   }
 
   /** Joins the steps into and out of each node that users never wrote. */
-  private static List<Use> withoutHiddenNodes(List<Use> cycle) {
+  private List<Use> withoutHiddenNodes(List<Use> cycle) {
     int start = 0;
     for (int index = 0; index < cycle.size(); index++) {
-      if (!Node.isHidden(cycle.get(index).reader())
-          && (index == 0 || Node.isHidden(cycle.get(0).reader()))) {
+      if (!isHidden(cycle.get(index).reader()) && (index == 0 || isHidden(cycle.get(0).reader()))) {
         start = index;
       }
     }
     List<Use> steps = new ArrayList<>();
     for (int index = 0; index < cycle.size(); index++) {
       Use use = cycle.get((start + index) % cycle.size());
-      if (steps.isEmpty() || !Node.isHidden(use.reader())) {
+      if (steps.isEmpty() || !isHidden(use.reader())) {
         steps.add(use);
       } else {
         Use last = steps.remove(steps.size() - 1);

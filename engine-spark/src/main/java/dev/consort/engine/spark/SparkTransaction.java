@@ -34,6 +34,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.iceberg.DataFile;
@@ -50,6 +51,7 @@ final class SparkTransaction implements Transaction, Workers {
   private final Workspace workspace;
   private final Jobs jobs;
   private final Steps steps;
+  private Predicate<String> hasPassingChange = node -> false;
 
   /** How many streams of rows are open, whose files must stay meanwhile. */
   private int streams;
@@ -189,6 +191,11 @@ final class SparkTransaction implements Transaction, Workers {
   }
 
   @Override
+  public void discardChangesOf(Predicate<String> nodes) {
+    hasPassingChange = nodes;
+  }
+
+  @Override
   public void trace(Consumer<String> statements) {
     jobs.trace(statements);
   }
@@ -196,7 +203,7 @@ final class SparkTransaction implements Transaction, Workers {
   @Override
   public void commit() {
     Run writer = requireNonNull(run, "a reader cannot commit");
-    tables.dropPassing();
+    tables.dropPassing(hasPassingChange);
     if (tables.written().isEmpty()
         && tables.dropped().isEmpty()
         && entries.equals(manifest.entries())) {

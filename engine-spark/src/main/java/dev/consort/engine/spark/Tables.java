@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** The tables as one transaction sees them: those of a version, under what it has changed since. */
@@ -70,11 +71,13 @@ final class Tables {
     return shown.getOrDefault(table, List.of());
   }
 
-  /** Forgets what need not be committed. Only the changes of relations are shown afterwards. */
-  void dropPassing() {
+  /** Forgets what need not be committed. */
+  void dropPassing(Predicate<String> hasPassingChange) {
     changed
         .keySet()
-        .removeIf(table -> table.isScratch() || (table.isChange() && table.node().contains("#")));
+        .removeIf(
+            table ->
+                table.isScratch() || (table.isChange() && hasPassingChange.test(table.node())));
   }
 
   Map<Table, Rows> written() {

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,15 +28,20 @@ final class DuckDbStorage implements Storage {
   /** The lasting tables that a reader has hidden behind its own. */
   private final Set<Table> hidden = new HashSet<>();
 
+  private Predicate<String> hasPassingChange = node -> false;
+
   DuckDbStorage(Statements statements, boolean writes, Sorting sorting) {
     this.statements = statements;
     this.writes = writes;
     this.sorting = sorting;
   }
 
+  void discardChangesOf(Predicate<String> nodes) {
+    hasPassingChange = nodes;
+  }
+
   private boolean isTemporary(Table table) {
-    // Only the changes of relations are shown after their transaction.
-    boolean passing = table.equals(Table.change(table.node())) && table.node().contains("#");
+    boolean passing = table.isChange() && hasPassingChange.test(table.node());
     return table.isScratch() || passing || hidden.contains(table);
   }
 

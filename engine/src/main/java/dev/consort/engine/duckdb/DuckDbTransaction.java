@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 final class DuckDbTransaction extends SqlTransaction {
   private static final String CATALOG = DuckDbStorage.SCHEMA + ".catalog";
 
+  private final DuckDbStorage tables;
   private final Shelf shelf;
   private final CommittedState committed;
   private @Nullable SortedMap<String, String> state;
@@ -36,6 +38,7 @@ final class DuckDbTransaction extends SqlTransaction {
       CommittedState committed) {
     super(new DuckDbDialect(), storage, statements);
     shelf = new FileShelf(file.resolveSibling("pool"), storage, statements);
+    this.tables = storage;
     this.committed = committed;
     hasCatalog = committed.isKnown() || findsCatalog(statements);
     state = committed.begin(() -> statements.execute("BEGIN"));
@@ -60,6 +63,11 @@ final class DuckDbTransaction extends SqlTransaction {
             throw e;
           }
         });
+  }
+
+  @Override
+  public void discardChangesOf(Predicate<String> nodes) {
+    tables.discardChangesOf(nodes);
   }
 
   @Override

@@ -7,7 +7,6 @@ import dev.consort.algebra.Table;
 import dev.consort.algebra.Term;
 import dev.consort.algebra.plan.Query;
 import dev.consort.algebra.plan.Step;
-import dev.consort.algebra.program.Relation;
 import dev.consort.planner.Estimate;
 import dev.consort.planner.Estimator;
 import dev.consort.planner.Rebuild;
@@ -81,9 +80,7 @@ final class FixpointEdit {
         best
             .map(
                 found ->
-                    "the change of "
-                        + Relation.shownNames(fixpoint.names())
-                        + ": stopped as nothing more cancels")
+                    "the change of " + fixpoint.shownNames() + ": stopped as nothing more cancels")
             .stream()
             .toList());
   }

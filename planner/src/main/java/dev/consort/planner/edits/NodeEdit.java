@@ -74,7 +74,7 @@ final class NodeEdit {
   }
 
   private boolean isStoredAlike(Held old) {
-    return !old.isRecursive() && old.node().withInput(List.of()).equals(node.withInput(List.of()));
+    return !old.isRecursive() && old.node().function().equals(node.function());
   }
 
   private Optional<Adaptation> changing(Held old) {
@@ -147,7 +147,7 @@ final class NodeEdit {
         "%s of %s: %s in %s; stopped as %s"
             .formatted(
                 isChange ? "the change" : "the whole",
-                node.name(),
+                bench.text().name(node),
                 Counts.of(result.plans(), "plan"),
                 Counts.of(result.steps(), "step"),
                 result.stop()));

@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * Looks for a way to compute a new or edited stratum from what is stored.
@@ -26,6 +27,7 @@ import java.util.Optional;
  */
 public final class Rewriter {
   private final Definitions definitions;
+  private final ShownNames names;
   private final Situation situation;
   private final Profiles profiles;
   private final Searching searching;
@@ -47,6 +49,10 @@ public final class Rewriter {
             situation.storedStrata().stream()
                 .<Node>flatMap(stratum -> stratum.nodes().stream())
                 .toList());
+    this.names =
+        new ShownNames(
+            Stream.concat(situation.storedStrata().stream(), strata.stream())
+                .flatMap(stratum -> stratum.nodes().stream()));
     this.situation = situation;
     this.profiles = profiles;
     this.searching = searching;
@@ -58,7 +64,7 @@ public final class Rewriter {
     Prices prices = new Prices(traits);
     Workbench bench =
         new Workbench(
-            situation, nullability, stored, new Library(stored, prices), prices, strategy);
+            situation, nullability, stored, new Library(stored, prices), prices, strategy, names);
     Proposal proposal =
         stratum instanceof Stratum.Fixpoint fixpoint
             ? new FixpointEdit(fixpoint, bench).propose()
@@ -88,12 +94,12 @@ public final class Rewriter {
     return lines;
   }
 
-  private static String summary(Node.Aggregate node) {
+  private String summary(Node.Aggregate node) {
     List<List<Integer>> sets =
         node.grouping().sets().stream()
             .map(set -> set.stream().map(column -> column + 1).toList())
             .toList();
-    return node.name()
+    return names.of(node.name())
         + " with "
         + RuleText.names(node.calls())
         + " by columns "

@@ -158,6 +158,7 @@ record RollUp(Node.Aggregate node, Workbench bench, NodeCosts costs) {
   }
 
   static Node.Aggregate withCalls(Node.Aggregate node, List<AggregateCall> calls) {
-    return new Node.Aggregate(node.name(), node.inputTypes(), node.input(), node.grouping(), calls);
+    return new Node.Aggregate(
+        node.name(), node.role(), node.inputTypes(), node.input(), node.grouping(), calls);
   }
 }

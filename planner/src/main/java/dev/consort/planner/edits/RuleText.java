@@ -27,7 +27,7 @@ import java.util.stream.Stream;
  *
  * @param widths the number of columns of a table, or 0 if that is not known
  */
-record RuleText(ToIntFunction<Table> widths) {
+record RuleText(ToIntFunction<Table> widths, ShownNames names) {
   private static final int MOST_RULES = 20;
 
   List<String> of(Table target, Rewriting rewriting) {
@@ -42,7 +42,7 @@ record RuleText(ToIntFunction<Table> widths) {
     List<String> lines = new ArrayList<>();
     for (Term term : terms.subList(0, Math.min(MOST_RULES, terms.size()))) {
       long copies = Math.abs(term.coefficient());
-      Rule rule = new Rule(term, widths);
+      Rule rule = new Rule(term);
       lines.add(
           (term.coefficient() < 0 ? "- " : "+ ")
               + (copies == 1 ? "" : copies + " * ")
@@ -55,10 +55,10 @@ record RuleText(ToIntFunction<Table> widths) {
   }
 
   String rollingUp(Node.Aggregate node, Term partials, List<AggregateCall> calls) {
-    Rule rule = new Rule(partials, widths);
+    Rule rule = new Rule(partials);
     String keys = rule.list(node.grouping().keys().stream().map(partials.head()::get).toList());
     return "+ "
-        + node.name()
+        + name(node)
         + keys
         + (calls.isEmpty() ? "" : " with " + names(calls))
         + " rolled up"
@@ -66,32 +66,36 @@ record RuleText(ToIntFunction<Table> widths) {
   }
 
   String computing(Node.Aggregate node, List<AggregateCall> calls) {
-    return "+ " + node.name() + " with " + names(calls) + " computed from its input";
+    return "+ " + name(node) + " with " + names(calls) + " computed from its input";
   }
 
   static String names(List<AggregateCall> calls) {
     return calls.stream().map(call -> call.function().sqlName()).collect(Collectors.joining(", "));
   }
 
-  private static String name(Table table) {
+  String name(Node node) {
+    return names.of(node.name());
+  }
+
+  private String name(Table table) {
     if (table.isScratch()) {
       return "helper" + table.part();
     }
     String mark = table.isChange() ? "@change" : table.isRetired() ? "@old" : "";
-    return table.node() + mark;
+    return names.of(table.node()) + mark;
   }
 
   /** One term, in which a variable stands for each class of equal fields that is used. */
-  private static final class Rule {
+  private final class Rule {
     private final Term term;
-    private final ToIntFunction<Table> widths;
+
     private final Conditions classes;
     private final Map<Expr, String> variables = new HashMap<>();
     private final ExpressionText text = new ExpressionText(this::variable);
 
-    Rule(Term term, ToIntFunction<Table> widths) {
+    Rule(Term term) {
       this.term = term;
-      this.widths = widths;
+
       this.classes = Conditions.of(equalities().toList());
     }
 

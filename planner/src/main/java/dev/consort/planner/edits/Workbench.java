@@ -19,7 +19,8 @@ record Workbench(
     StoredResults stored,
     Library library,
     Prices prices,
-    Strategy strategy) {
+    Strategy strategy,
+    ShownNames names) {
   /** How a node's input becomes its rows. The input's terms are run as they are. */
   Maintenance maintenance(Node node) {
     return Maintenance.of(node, nullability.matching(node), situation, prices.traits());
@@ -31,6 +32,6 @@ record Workbench(
   }
 
   RuleText text() {
-    return new RuleText(stored::width);
+    return new RuleText(stored::width, names);
   }
 }

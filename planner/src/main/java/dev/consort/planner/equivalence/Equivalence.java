@@ -43,8 +43,7 @@ public final class Equivalence {
 
   public static boolean holds(Node one, Node other) {
     return one.equals(other)
-        || (one.withInput(List.of()).equals(other.withInput(List.of()))
-            && holds(one.input(), other.input()));
+        || (one.function().equals(other.function()) && holds(one.input(), other.input()));
   }
 
   public static boolean holds(List<Term> one, List<Term> other) {

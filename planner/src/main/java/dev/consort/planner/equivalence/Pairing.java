@@ -25,6 +25,7 @@ import java.util.stream.Stream;
  */
 final class Pairing {
   private static final String ANONYMOUS = "#";
+  private static final String UNPAIRED = "#new";
 
   private final Program stored;
   private final Program edited;
@@ -48,8 +49,7 @@ final class Pairing {
   Map<String, String> storedByEdited() {
     Collection<Node> nodes = edited.nodes().values();
     for (Node node : nodes) {
-      if (unclaimed.containsKey(node.name())
-          && (!Node.isHidden(node.name()) || node instanceof Node.Source)) {
+      if (unclaimed.containsKey(node.name()) && (!node.isHidden() || node instanceof Node.Source)) {
         claim(node.name(), node.name());
         settledByName.add(node.name());
       }
@@ -103,10 +103,10 @@ final class Pairing {
 
   private void pairFacts(Node node) {
     if (isFacts(node.name())) {
-      String old = withStoredOwner(node.name());
-      if (unclaimed.get(old) instanceof Node.Source source && source.types().equals(node.types())) {
-        claim(node.name(), old);
-      }
+      unclaimedParts(node)
+          .filter(old -> old.role().kind() == node.role().kind())
+          .findFirst()
+          .ifPresent(old -> claim(node.name(), old.name()));
     }
   }
 
@@ -119,7 +119,7 @@ final class Pairing {
                       .filter(old -> files(stored, old).equals(Optional.of(files)))
                       .findFirst());
     }
-    Form form = form(node, stratum, name -> partners.getOrDefault(name, name + "#new"));
+    Form form = form(node, stratum, name -> partners.getOrDefault(name, name + UNPAIRED));
     return storedByForm.getOrDefault(form, List.of()).stream()
         .filter(unclaimed::containsKey)
         .min(Comparator.comparing(old -> !old.equals(node.name())));
@@ -144,16 +144,13 @@ final class Pairing {
   }
 
   private Optional<String> similar(Node node) {
-    if (!Node.isHidden(node.name()) || node instanceof Node.Source) {
+    if (!node.isHidden() || node instanceof Node.Source) {
       return Optional.empty();
     }
     if (unclaimed.containsKey(node.name())) {
       return Optional.of(node.name());
     }
-    String owner = Node.ownerOf(withStoredOwner(node.name()));
-    return unclaimed.values().stream()
-        .filter(old -> Node.isHidden(old.name()) && Node.ownerOf(old.name()).equals(owner))
-        .filter(old -> old.getClass() == node.getClass() && old.types().equals(node.types()))
+    return unclaimedParts(node)
         .filter(old -> !Collections.disjoint(old.reads(), node.reads()))
         .max(
             Comparator.comparingLong(
@@ -176,8 +173,7 @@ final class Pairing {
                 !settledByName.contains(name) && (own.contains(name) || isFacts(name))
                     ? ANONYMOUS
                     : storedName.apply(name));
-    return new Form(
-        Node.isHidden(node.name()), renamed.withInput(List.of()), shapes.sum(renamed.input()));
+    return new Form(node.isHidden(), renamed.function(), shapes.sum(renamed.input()));
   }
 
   private boolean isFacts(String node) {
@@ -185,8 +181,11 @@ final class Pairing {
         || edited.feeds().get(node) instanceof Feed.Written;
   }
 
-  private String withStoredOwner(String hidden) {
-    String owner = Node.ownerOf(hidden);
-    return partners.getOrDefault(owner, owner) + hidden.substring(owner.length());
+  /** The hidden nodes of the same class and types that this node's relation had. */
+  private Stream<Node> unclaimedParts(Node node) {
+    String owner = partners.getOrDefault(node.owner(), node.owner());
+    return unclaimed.values().stream()
+        .filter(old -> old.isHidden() && old.owner().equals(owner))
+        .filter(old -> old.getClass() == node.getClass() && old.types().equals(node.types()));
   }
 }

@@ -1,6 +1,7 @@
 package dev.consort.planner.equivalence;
 
 import dev.consort.algebra.Node;
+import dev.consort.algebra.NodeRole;
 import dev.consort.algebra.Stratum;
 import dev.consort.algebra.Table;
 import dev.consort.algebra.plan.Step;
@@ -20,9 +21,10 @@ import java.util.function.UnaryOperator;
  * that turns out to differ from its partner is simply an edit of it.
  *
  * @param names the new name of each stored node that gets one
+ * @param roles the role of each of the edited program's nodes
  */
-public record Renaming(SortedMap<String, String> names) {
-  public static final Renaming NONE = new Renaming(Collections.emptySortedMap());
+public record Renaming(SortedMap<String, String> names, Map<String, NodeRole> roles) {
+  public static final Renaming NONE = new Renaming(Collections.emptySortedMap(), Map.of());
 
   public static Renaming between(Program stored, Program edited) {
     Map<String, String> partners = new Pairing(stored, edited).storedByEdited();
@@ -34,7 +36,9 @@ public record Renaming(SortedMap<String, String> names) {
       }
     }
     names.entrySet().removeIf(each -> each.getKey().equals(each.getValue()));
-    return new Renaming(names);
+    Map<String, NodeRole> roles = new TreeMap<>();
+    edited.nodes().forEach((name, node) -> roles.put(name, node.role()));
+    return new Renaming(names, roles);
   }
 
   public String newName(String stored) {
@@ -66,6 +70,7 @@ public record Renaming(SortedMap<String, String> names) {
     List<Node> nodes =
         stratum.nodes().stream()
             .map(node -> renamed(node, this::newName))
+            .map(node -> node.withRole(roles.getOrDefault(node.name(), node.role())))
             .sorted(Comparator.comparing(Node::name))
             .toList();
     return stratum instanceof Stratum.Single

@@ -4,10 +4,10 @@ import dev.consort.algebra.Atom;
 import dev.consort.algebra.Digests;
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Node;
+import dev.consort.algebra.NodeRole;
 import dev.consort.algebra.Stratum;
 import dev.consort.algebra.Term;
 import dev.consort.algebra.Type;
-import dev.consort.algebra.program.Governance;
 import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.Relation;
 import dev.consort.algebra.program.Stratifier;
@@ -38,7 +38,7 @@ import java.util.stream.Stream;
  * one table needs none: that table lists its derivations.
  */
 public final class StoreDerivations {
-  private static final String MARK = "#rule";
+
   private static final int DIGEST_LENGTH = 12;
 
   private final Map<String, Node> defined;
@@ -59,8 +59,8 @@ public final class StoreDerivations {
             .map(Relation::node)
             .map(
                 node ->
-                    rewrite.defined.containsKey(node + Governance.DERIVED)
-                        ? node + Governance.DERIVED
+                    rewrite.defined.containsKey(NodeRole.Kind.DERIVED.nameIn(node))
+                        ? NodeRole.Kind.DERIVED.nameIn(node)
                         : node)
             .collect(Collectors.toSet());
     for (Stratum stratum : program.strata()) {
@@ -84,11 +84,8 @@ public final class StoreDerivations {
 
   /** Whether some rule of a program has such a table. */
   public static boolean isIn(Program program) {
-    return program.nodes().keySet().stream().anyMatch(StoreDerivations::isTable);
-  }
-
-  public static boolean isTable(String node) {
-    return node.contains(MARK);
+    return program.nodes().values().stream()
+        .anyMatch(node -> node.role().kind() == NodeRole.Kind.DERIVATIONS);
   }
 
   private Term overTable(Node relation, Term written, List<String> recursion) {
@@ -101,13 +98,15 @@ public final class StoreDerivations {
     Term rule = shape.term().from(written.origin());
     List<Expr> columns = fields(rule).map(shape.conditions()::rewrite).distinct().toList();
     Term body = rule.withHead(columns.isEmpty() ? List.of(Expr.of(true)) : columns);
-    String name = relation.name() + MARK + Digests.of(shape.key()).substring(0, DIGEST_LENGTH);
+    NodeRole role = NodeRole.Kind.DERIVATIONS.in(relation.owner());
+    String name =
+        role.kind().nameIn(relation.name()) + Digests.of(shape.key()).substring(0, DIGEST_LENGTH);
     boolean recurs = body.reads().anyMatch(read -> recursion.contains(read.table().node()));
     nodes.put(
         name,
         recurs
-            ? new Node.Distinct(name, body.types(), List.of(body))
-            : new Node.Bag(name, body.types(), List.of(body)));
+            ? new Node.Distinct(name, role, body.types(), List.of(body))
+            : new Node.Bag(name, role, body.types(), List.of(body)));
     List<Expr> head =
         rule.head().stream()
             .map(

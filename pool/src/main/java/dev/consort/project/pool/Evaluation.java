@@ -207,9 +207,15 @@ final class Evaluation {
             ? contents.find(node.name()).orElseThrow().note().statistics().rows()
             : transaction.count(Table.rows(node.name()));
     situation.recordCreation(node.name(), rows, nullable);
-    List<String> shown = reads.stream().map(Nodes::shown).distinct().toList();
-    stages.put(
-        node.name(), new Stage(Nodes.shown(node.name()), Nodes.kind(node), way, shown, rows));
+    List<String> shown = reads.stream().map(this::known).map(Nodes::shown).distinct().toList();
+    stages.put(node.name(), new Stage(Nodes.shown(node), Nodes.kind(node), way, shown, rows));
+  }
+
+  /** A node of this query, of the program or of the pool. */
+  private Node known(String name) {
+    return Optional.ofNullable(nodes.get(name))
+        .or(() -> situation.stored(name))
+        .orElseGet(() -> contents.find(name).orElseThrow().note().node());
   }
 
   /** Neither what was cheap to derive, nor what costs about as much to save as to compute. */

@@ -2,6 +2,7 @@ package dev.consort.project.pool;
 
 import dev.consort.algebra.Digests;
 import dev.consort.algebra.Node;
+import dev.consort.algebra.NodeRole;
 import dev.consort.algebra.Table;
 import dev.consort.project.catalog.RecordJson;
 import java.util.ArrayList;
@@ -34,14 +35,14 @@ final class Nodes {
   static Node named(Node node) {
     Node bare = node.meaning().named("");
     String digest = Digests.of(RecordJson.write(new Definition(bare)));
-    return bare.named("#" + digest.substring(0, DIGITS));
+    return bare.named("#" + digest.substring(0, DIGITS)).withRole(NodeRole.RESULT);
   }
 
   /** A query's node by the start of its name, and a program's by its relation. */
-  static String shown(String node) {
-    return node.startsWith("#")
-        ? node.substring(0, Math.min(node.length(), 1 + SHOWN_DIGITS))
-        : Node.ownerOf(node);
+  static String shown(Node node) {
+    return node.role().equals(NodeRole.RESULT)
+        ? node.name().substring(0, 1 + SHOWN_DIGITS)
+        : node.owner();
   }
 
   static String kind(Node node) {

@@ -142,7 +142,7 @@ public final class Pool {
           .map(
               entry ->
                   new CachedResult(
-                      Nodes.shown(entry.node().name()),
+                      Nodes.shown(entry.node()),
                       Nodes.kind(entry.node()),
                       List.copyOf(entry.stamps().keySet()),
                       entry.statistics().rows(),

@@ -24,11 +24,12 @@ public final class Lineage {
   public Lineage(Program program) {
     this.program = program;
     program.relations().forEach(relation -> relations.put(relation.node(), relation));
+    Map<String, Node> nodes = program.nodes();
     for (Stratum stratum : program.strata()) {
       for (Node node : stratum.nodes()) {
-        String whole = whole(node.name());
+        String whole = node.owner();
         node.reads().stream()
-            .map(Lineage::whole)
+            .map(read -> Objects.requireNonNull(nodes.get(read)).owner())
             .filter(read -> !read.equals(whole))
             .forEach(readBy(whole)::add);
         if (stratum instanceof Stratum.Fixpoint) {
@@ -74,10 +75,5 @@ public final class Lineage {
 
   private Relation relation(String node) {
     return Objects.requireNonNull(relations.get(node), node);
-  }
-
-  private static String whole(String node) {
-    int mark = node.indexOf('#');
-    return mark < 0 ? node : node.substring(0, mark);
   }
 }

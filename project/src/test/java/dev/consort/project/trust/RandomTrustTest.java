@@ -305,8 +305,8 @@ public class RandomTrustTest {
                   node -> found.put(node.name(), List.of(stratum.names(), aspect.apply(node))));
           for (String read : stratum.reads()) {
             found.put(read, nodes.get(read).types());
-            Node owner = nodes.get(Node.ownerOf(read));
-            if (Node.isHidden(read)
+            Node owner = nodes.get(nodes.get(read).owner());
+            if (nodes.get(read).isHidden()
                 && (owner.name().equals(relation) || !owner.reads().contains(read))) {
               needed.add(read);
             }

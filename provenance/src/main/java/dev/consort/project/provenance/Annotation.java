@@ -130,7 +130,7 @@ final class Annotation {
   private void compute(String root) {
     Set<String> needed = new TreeSet<>(Set.of(root));
     for (Deque<String> pending = new ArrayDeque<>(needed); !pending.isEmpty(); ) {
-      Branch.of(roles.node(pending.remove()))
+      Branch.of(roles.node(pending.remove()), roles)
           .forEach(
               branch -> branch.scans().values().stream().filter(needed::add).forEach(pending::add));
     }
@@ -172,7 +172,7 @@ final class Annotation {
   private void derived(Node node, List<Step> steps) {
     List<Integer> columns = Branch.decidedColumns(node);
     List<Term> bindings = new ArrayList<>();
-    for (Branch branch : Branch.of(node)) {
+    for (Branch branch : Branch.of(node, roles)) {
       List<Expr> head = new ArrayList<>(branch.decided().values());
       head.add(value(node, branch));
       bindings.add(oncePerBinding(overValues(branch.term(), branch).withHead(head), branch, steps));

@@ -4,6 +4,7 @@ import dev.consort.algebra.Atom;
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Function;
 import dev.consort.algebra.Node;
+import dev.consort.algebra.NodeRole;
 import dev.consort.algebra.Term;
 import dev.consort.algebra.Type;
 import dev.consort.planner.DeferFailures;
@@ -27,15 +28,15 @@ record Branch(Term term, SortedMap<Integer, Expr> decided) {
     return node instanceof Node.Aggregate || node instanceof Node.Window;
   }
 
-  static List<Branch> of(Node node) {
-    return node.input().stream().flatMap(term -> of(node, term)).toList();
+  static List<Branch> of(Node node, Roles roles) {
+    return node.input().stream().flatMap(term -> of(node, term, roles)).toList();
   }
 
-  static Stream<Branch> of(Node node, Term written) {
+  static Stream<Branch> of(Node node, Term written, Roles roles) {
     if (written.conditions().stream().anyMatch(Branch::isGuard)) {
       return Stream.empty();
     }
-    Term term = DeferFailures.ignored(withoutConfirmation(written));
+    Term term = DeferFailures.ignored(withoutConfirmation(written, roles));
     List<Integer> columns = decidedColumns(node);
     if (node instanceof Node.Aggregate aggregate) {
       List<Integer> keys = aggregate.grouping().keys();
@@ -103,11 +104,11 @@ record Branch(Term term, SortedMap<Integer, Expr> decided) {
   }
 
   /** An acceptance is a derivation even of a row that its source has too. */
-  private static Term withoutConfirmation(Term term) {
+  private static Term withoutConfirmation(Term term, Roles roles) {
     int last = term.atoms().size() - 1;
     return last >= 0
             && term.atoms().get(last) instanceof Atom.Absent absent
-            && Roles.isConfirmation(absent)
+            && roles.kind(absent.table().node()) == NodeRole.Kind.CONFIRMED
         ? new Term(1, term.atoms().subList(0, last), term.conditions(), term.head(), term.origin())
         : term;
   }

@@ -65,7 +65,7 @@ final class CycleAnnotation {
     List<Type> types = valued(node).types();
     List<Term> first = new ArrayList<>();
     List<Term> later = new ArrayList<>();
-    for (Branch branch : Branch.of(node)) {
+    for (Branch branch : Branch.of(node, reader.roles)) {
       Term term =
           Annotation.overValues(branch.term(), branch).giving(annotation.value(node, branch));
       if (inside(branch).isEmpty()) {
@@ -101,7 +101,7 @@ final class CycleAnnotation {
     List<Type> types = valued(node).giving(Expr.of(0)).types();
     List<Term> first = new ArrayList<>();
     List<Term> later = new ArrayList<>();
-    for (Branch branch : Branch.of(node)) {
+    for (Branch branch : Branch.of(node, reader.roles)) {
       first.add(
           annotation.oncePerBinding(
               overDistinctRows(branch).giving(arithmetic.number(0)).giving(Expr.of(1)),

@@ -51,7 +51,7 @@ final class Explanations {
     Roles roles = reader.roles;
     Map<Fact, List<Vertex>> byFact =
         walk.vertices().stream()
-            .filter(vertex -> roles.isPremise("", vertex.node))
+            .filter(vertex -> roles.holdsRows(vertex.node))
             .collect(Collectors.groupingBy(vertex -> roles.fact(vertex.node, vertex.row)));
     return new Explanations(
             reader,
@@ -123,7 +123,7 @@ final class Explanations {
   }
 
   private Explanation.Derivation given(Vertex leaf, Relation relation) {
-    Explanation.Kind kind = Roles.leafKind(leaf.node);
+    Explanation.Kind kind = roles.leafKind(leaf.node);
     List<String> peers = List.of(roles.owner(relation));
     Place place;
     if (kind == Explanation.Kind.SOURCE) {

@@ -4,10 +4,10 @@ import dev.consort.algebra.Atom;
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.ExpressionText;
 import dev.consort.algebra.Node;
+import dev.consort.algebra.NodeRole;
 import dev.consort.algebra.Origin;
 import dev.consort.algebra.Term;
 import dev.consort.algebra.Type;
-import dev.consort.algebra.program.Governance;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
@@ -44,7 +44,9 @@ final class Misses {
     Set<Absence.Obstacle> inTheWay = new LinkedHashSet<>(obstacles.to(pattern));
     List<Absence.Miss> misses = new ArrayList<>();
     for (Attempt attempt : attempts(pattern.relation().node(), pattern.values())) {
-      attempt.found().forEach(row -> obstacles.hiding(row).ifPresent(inTheWay::add));
+      attempt
+          .found()
+          .forEach(row -> obstacles.hiding(row, pattern.relation()).ifPresent(inTheWay::add));
       if (inTheWay.isEmpty()) {
         blameResult(attempt, asWritten(pattern.relation().node()), attempt.lacks());
       }
@@ -66,15 +68,15 @@ final class Misses {
             term ->
                 term.reads()
                     .noneMatch(
-                        read -> Roles.leafKind(read.table().node()) == Explanation.Kind.FACT))
+                        read -> roles.leafKind(read.table().node()) == Explanation.Kind.FACT))
         .sorted(Comparator.comparing(term -> term.origin().place()))
-        .flatMap(term -> Branch.of(node, term))
+        .flatMap(term -> Branch.of(node, term, roles))
         .map(branch -> attempt(branch, wanted))
         .toList();
   }
 
   private Node asWritten(String name) {
-    return roles.nodes.getOrDefault(name + Governance.GIVEN, roles.node(name));
+    return roles.nodes.getOrDefault(NodeRole.Kind.GIVEN.nameIn(name), roles.node(name));
   }
 
   private Attempt attempt(Branch branch, Map<Integer, @Nullable Object> wanted) {
@@ -112,7 +114,7 @@ final class Misses {
 
   private void addRow(
       Attempt attempt, String node, Map<Integer, @Nullable Object> values, boolean isMet) {
-    if (!roles.isPremise("", node)) {
+    if (!roles.holdsRows(node)) {
       descend(attempt, roles.node(node), values, isMet);
       return;
     }

@@ -25,13 +25,13 @@ record Negation(@Nullable Relation relation, SortedMap<Integer, Expr> arguments,
     String node = absent.table().node();
     SortedMap<Integer, Expr> arguments = new TreeMap<>();
     boolean isPattern = fixes(absent.match(), atom, arguments);
-    if (!roles.isPremise("", node)) {
+    if (!roles.holdsRows(node)) {
       List<Term> input = roles.node(node).input();
       if (roles.node(node) instanceof Node.Distinct
           && input.size() == 1
           && input.get(0).atoms().size() == 1
           && input.get(0).atoms().get(0) instanceof Atom.Scan scan
-          && roles.isPremise("", scan.table().node())) {
+          && roles.holdsRows(scan.table().node())) {
         SortedMap<Integer, Expr> projected = arguments;
         arguments = new TreeMap<>();
         isPattern &= fixes(input.get(0).conditions(), 0, arguments);

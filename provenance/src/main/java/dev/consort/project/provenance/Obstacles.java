@@ -50,12 +50,10 @@ final class Obstacles {
         .toList();
   }
 
-  /** The distrust of a whole peer that hides a row from rules and views. */
-  Optional<Absence.Obstacle> hiding(Pattern row) {
-    String ownPart = Governance.TRUSTED + "_";
-    if (Stream.of(Governance.TRUSTED, Governance.SHUNNED, ownPart)
-        .map(suffix -> row.relation().node() + suffix)
-        .filter(roles.nodes::containsKey)
+  /** The distrust of a whole peer that hides a row from the rules of {@code asked}. */
+  Optional<Absence.Obstacle> hiding(Pattern row, Relation asked) {
+    if (roles
+        .trustedParts(row.relation(), asked)
         .allMatch(part -> !reader.matching(part, row, 1).isEmpty())) {
       return Optional.empty();
     }

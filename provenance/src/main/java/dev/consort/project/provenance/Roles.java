@@ -2,7 +2,7 @@ package dev.consort.project.provenance;
 
 import dev.consort.algebra.Atom;
 import dev.consort.algebra.Node;
-import dev.consort.algebra.program.Governance;
+import dev.consort.algebra.NodeRole;
 import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.Relation;
 import dev.consort.project.sync.Values;
@@ -19,8 +19,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What the nodes of a lowered program are to its users. */
 final class Roles {
-  private static final String FACTS = "#facts";
-  private static final String CONFIRMED = "#confirmed";
 
   final Program program;
 
@@ -41,39 +39,49 @@ final class Roles {
 
   /** The relation that a node holds, or is a hidden part of. */
   Relation relation(String node) {
-    return Objects.requireNonNull(relations.get(Node.ownerOf(node)), node);
+    return Objects.requireNonNull(relations.get(node(node).owner()), node);
+  }
+
+  /** Whether a node's rows are rows of its relation, as a proof shows them. */
+  boolean holdsRows(String node) {
+    return kind(node) == NodeRole.Kind.NAMED
+        || kind(node) == NodeRole.Kind.DERIVED
+        || node(node).role().isWhatTrustLeaves();
   }
 
   /** Whether the row that one node reads of another is a step of a proof, and not plumbing. */
   boolean isPremise(String reader, String read) {
-    if (reader.contains(Governance.TRUSTED + "_") && !suffix(reader).contains("#by")) {
-      return false;
-    }
-    String suffix = suffix(read);
-    return suffix.isEmpty()
-        || suffix.equals(Governance.TRUSTED)
-        || suffix.equals(Governance.SHUNNED)
-        || (suffix.equals(Governance.DERIVED) && !read.equals(reader + suffix));
+    boolean isSameRow =
+        kind(reader) == NodeRole.Kind.FILTERED
+            || node(read).role().equals(NodeRole.Kind.DERIVED.in(reader));
+    return holdsRows(read) && !isSameRow;
   }
 
   /** Whether users wrote the absence, and not a rewrite that filters rows. */
-  static boolean isNegation(Atom.Absent absent) {
-    return Stream.of("#rejected", Governance.KEY, CONFIRMED)
-        .noneMatch(suffix(absent.table().node())::startsWith);
-  }
-
-  /** Whether it keeps an acceptance from adding a copy of a row that a source has already. */
-  static boolean isConfirmation(Atom.Absent absent) {
-    return suffix(absent.table().node()).equals(CONFIRMED);
+  boolean isNegation(Atom.Absent absent) {
+    NodeRole.Kind kind = kind(absent.table().node());
+    return kind != NodeRole.Kind.REJECTED
+        && kind != NodeRole.Kind.KEY
+        && kind != NodeRole.Kind.CONFIRMED;
   }
 
   /** What the rows of a node that reads no other are. */
-  static Explanation.Kind leafKind(String node) {
-    return switch (suffix(node)) {
+  Explanation.Kind leafKind(String node) {
+    return switch (kind(node)) {
       case FACTS -> Explanation.Kind.FACT;
-      case Governance.ACCEPTED -> Explanation.Kind.ACCEPTED;
+      case ACCEPTED -> Explanation.Kind.ACCEPTED;
       default -> Explanation.Kind.SOURCE;
     };
+  }
+
+  /** The nodes that a relation's rules read in place of another, since a peer is distrusted. */
+  Stream<String> trustedParts(Relation read, Relation reader) {
+    return nodes.values().stream()
+        .filter(node -> node.owner().equals(reader.node()) && !node.role().servesReaders())
+        .flatMap(node -> node.reads().stream())
+        .filter(
+            part -> node(part).role().isWhatTrustLeaves() && node(part).owner().equals(read.node()))
+        .distinct();
   }
 
   /** The peer that a source is {@code by}, if any, and then the project that declares it. */
@@ -97,7 +105,7 @@ final class Roles {
 
   /** The relations that a hidden node is computed from, or the one that a node holds. */
   Stream<String> namesBehind(String node) {
-    return isPremise("", node) || node(node) instanceof Node.Source
+    return holdsRows(node) || node(node) instanceof Node.Source
         ? Stream.of(relation(node).name())
         : node(node).reads().stream().flatMap(this::namesBehind).distinct();
   }
@@ -111,11 +119,7 @@ final class Roles {
     return seen.stream().map(this::relation).distinct();
   }
 
-  /** The part of a relation that one peer trusts plays the same roles as the relation itself. */
-  private static String suffix(String node) {
-    String suffix = node.substring(Node.ownerOf(node).length());
-    return suffix.startsWith(Governance.TRUSTED + "_")
-        ? suffix.replaceFirst("#[^#]*(#cycle)?", "")
-        : suffix;
+  NodeRole.Kind kind(String node) {
+    return node(node).role().kind();
   }
 }

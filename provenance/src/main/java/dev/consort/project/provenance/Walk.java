@@ -97,7 +97,7 @@ final class Walk {
       return true;
     }
     new WantedRows(wanted).stage(node, reader.transaction);
-    for (Branch branch : Branch.of(node)) {
+    for (Branch branch : Branch.of(node, roles)) {
       follow(node, branch, wanted);
       if (bindings > limits.bindings()) {
         wanted.forEach(vertex -> vertex.isCut = true);
@@ -112,11 +112,11 @@ final class Walk {
 
   private void countCopies(Node source, List<Vertex> wanted) {
     wanted.forEach(vertex -> vertex.ways.add(new Vertex.Way(Origin.NONE, List.of(), List.of())));
-    if (Roles.leafKind(source.name()) == Explanation.Kind.SOURCE) {
+    if (roles.leafKind(source.name()) == Explanation.Kind.SOURCE) {
       WantedRows asked = new WantedRows(wanted);
       asked.stage(source, reader.transaction);
       Term rows = Term.copying(Atom.scan(source.name()), source.types());
-      Term found = asked.bindingsOf(Branch.of(source, rows).findFirst().orElseThrow());
+      Term found = asked.bindingsOf(Branch.of(source, rows, roles).findFirst().orElseThrow());
       reader.transaction.read(
           Query.net(found.types(), List.of(found)),
           row -> wanted.get((int) whole(row[0])).copies = whole(row[1]));
@@ -183,7 +183,7 @@ final class Walk {
   private List<Negation> negations(Term term) {
     List<Negation> negations = new ArrayList<>();
     for (int atom = 0; atom < term.atoms().size(); atom++) {
-      if (term.atoms().get(atom) instanceof Atom.Absent absent && Roles.isNegation(absent)) {
+      if (term.atoms().get(atom) instanceof Atom.Absent absent && roles.isNegation(absent)) {
         negations.add(Negation.of(absent, atom, roles));
       }
     }

@@ -3,6 +3,7 @@ package dev.consort.rules.lowering;
 import dev.consort.algebra.Atom;
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Node;
+import dev.consort.algebra.NodeRole;
 import dev.consort.algebra.Origin;
 import dev.consort.algebra.Term;
 import dev.consort.algebra.errors.Problem;
@@ -67,8 +68,10 @@ public record Lowering(
         List<Term> input = new ArrayList<>(terms.getOrDefault(name, List.of()));
         List<Fact> own = written.get(name);
         if (own != null) {
-          String source = name + "#facts";
-          nodes.put(source, new Node.Source(source, relation.storedTypes()));
+          String source = NodeRole.Kind.FACTS.nameIn(name);
+          nodes.put(
+              source,
+              new Node.Source(source, NodeRole.Kind.FACTS.in(name), relation.storedTypes()));
           feeds.put(source, new Feed.Written());
           facts.put(source, rows(own, relation));
           input.add(

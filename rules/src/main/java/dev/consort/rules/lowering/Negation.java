@@ -4,6 +4,7 @@ import dev.consort.algebra.Atom;
 import dev.consort.algebra.Digests;
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Node;
+import dev.consort.algebra.NodeRole;
 import dev.consort.algebra.Table;
 import dev.consort.algebra.Term;
 import dev.consort.algebra.Type;
@@ -56,7 +57,7 @@ final class Negation {
 
   private static Atom.Absent throughProjection(
       Relation relation, SortedMap<Integer, Value> arguments, int atom, Map<String, Node> nodes) {
-    StringBuilder name = new StringBuilder(relation.node() + "#by");
+    StringBuilder name = new StringBuilder(NodeRole.Kind.LOOKUP.nameIn(relation.node()));
     StringBuilder constants = new StringBuilder();
     List<Expr> conditions = new ArrayList<>();
     List<Expr> keys = new ArrayList<>();
@@ -88,7 +89,9 @@ final class Negation {
             List.of(Atom.scan(relation.node())),
             conditions,
             keys.isEmpty() ? List.of(Expr.of(true)) : keys);
-    nodes.put(name.toString(), new Node.Distinct(name.toString(), term.types(), List.of(term)));
+    NodeRole role = NodeRole.Kind.LOOKUP.in(relation.node());
+    nodes.put(
+        name.toString(), new Node.Distinct(name.toString(), role, term.types(), List.of(term)));
     return absent(name.toString(), match);
   }
 

@@ -1,7 +1,7 @@
 package dev.consort.rules.sharing;
 
+import dev.consort.algebra.NodeRole;
 import dev.consort.algebra.errors.Problem;
-import dev.consort.algebra.program.Governance;
 import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.ProgramFile;
 import dev.consort.algebra.program.Relation;
@@ -155,6 +155,6 @@ public final class PublishedProgram {
   private boolean isDerivedAbroad(String name) {
     return isDefinedAbroad(name)
         && !program.feeds().containsKey(name)
-        && !program.feeds().containsKey(name + Governance.GIVEN);
+        && !program.feeds().containsKey(NodeRole.Kind.GIVEN.nameIn(name));
   }
 }

@@ -1,5 +1,8 @@
 package dev.consort.rules.trust;
 
+import static dev.consort.algebra.NodeRole.Kind.ACCEPTED;
+import static dev.consort.algebra.NodeRole.Kind.REJECTED;
+
 import dev.consort.algebra.Atom;
 import dev.consort.algebra.Origin;
 import dev.consort.algebra.Term;
@@ -33,7 +36,8 @@ final class Curation {
     } else {
       String source =
           definitions.written(
-              relation.node() + Governance.ACCEPTED,
+              ACCEPTED.nameIn(relation.node()),
+              ACCEPTED.in(relation.node()),
               types,
               accepts.stream().map(row -> Cell.stored(row.cells(), relation)));
       accepted =
@@ -51,11 +55,11 @@ final class Curation {
         (fixed, patterns) -> {
           List<Integer> columns = relation.withHidden(fixed);
           String name =
-              relation.node()
-                  + "#rejected"
+              REJECTED.nameIn(relation.node())
                   + fixed.stream().map(column -> "_" + column).collect(Collectors.joining());
           definitions.written(
               name,
+              REJECTED.in(relation.node()),
               fixed.isEmpty() ? List.of(Type.BOOL) : Definitions.pick(types, columns),
               patterns.stream()
                   .map(

@@ -4,6 +4,7 @@ import dev.consort.algebra.Atom;
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Function;
 import dev.consort.algebra.Node;
+import dev.consort.algebra.NodeRole;
 import dev.consort.algebra.Table;
 import dev.consort.algebra.Term;
 import dev.consort.algebra.Type;
@@ -34,14 +35,15 @@ final class Definitions {
   }
 
   /** Adds the distinct rows of some terms, of which there is at least one. */
-  String set(String name, Term... terms) {
-    add(new Node.Distinct(name, terms[0].types(), List.of(terms)));
+  String set(String name, NodeRole role, Term... terms) {
+    add(new Node.Distinct(name, role, terms[0].types(), List.of(terms)));
     return name;
   }
 
   /** Adds a source that holds each of some rows once. */
-  String written(String name, List<Type> types, Stream<List<@Nullable Object>> rows) {
-    add(new Node.Source(name, types));
+  String written(
+      String name, NodeRole role, List<Type> types, Stream<List<@Nullable Object>> rows) {
+    add(new Node.Source(name, role, types));
     feeds.put(name, new Feed.Written());
     facts.put(name, rows.distinct().toList());
     return name;

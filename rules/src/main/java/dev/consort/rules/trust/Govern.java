@@ -3,6 +3,7 @@ package dev.consort.rules.trust;
 import dev.consort.algebra.Atom;
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Node;
+import dev.consort.algebra.NodeRole;
 import dev.consort.algebra.Stratum;
 import dev.consort.algebra.Term;
 import dev.consort.algebra.program.Compilation;
@@ -76,7 +77,7 @@ public final class Govern {
     }
     Reliance asWritten = new Reliance(program.strata(), viewNodes, policies, bars, null);
     new SharedRows(program).refuseBlindPolicies(policies, bars, asWritten);
-    this.shunning = new Shunning(program, relations, viewNodes, policies, asWritten);
+    this.shunning = new Shunning(program, relations, policies, asWritten);
     bars.addAll(shunning.bars);
     relations.putAll(shunning.parts);
     this.strata = Stratifier.stratify(shunning.nodes.values());
@@ -196,9 +197,10 @@ public final class Govern {
       definitions.add(node.withInput(terms));
       return;
     }
-    definitions.add(
-        new Node.Distinct(node.name() + Governance.DERIVED, marking.markedTypes(relation), terms));
-    Term present = Term.copying(Atom.scan(node.name() + Governance.DERIVED), node.types());
+    String derived = Marking.derived(node.name());
+    NodeRole role = node.isHidden() ? node.role() : NodeRole.Kind.DERIVED.in(node.name());
+    definitions.add(new Node.Distinct(derived, role, marking.markedTypes(relation), terms));
+    Term present = Term.copying(Atom.scan(derived), node.types());
     definitions.add(node.withInput(List.of(marking.withoutLost(present, 0, relation))));
   }
 
@@ -209,15 +211,8 @@ public final class Govern {
     if (curation.isEmpty() && barring.on(relation).findAny().isEmpty()) {
       return;
     }
-    String given = name + Governance.GIVEN;
-    if (node instanceof Node.Grouped grouped) {
-      definitions.add(grouped.named(given));
-    } else {
-      definitions.add(
-          node instanceof Node.Source
-              ? new Node.Source(given, node.types())
-              : new Node.Bag(given, node.types(), node.input()));
-    }
+    String given = NodeRole.Kind.GIVEN.nameIn(name);
+    definitions.add(node.named(given).withRole(NodeRole.Kind.GIVEN.in(name)));
     Optional.ofNullable(definitions.feeds.remove(name))
         .ifPresent(feed -> definitions.feeds.put(given, feed));
 
@@ -242,7 +237,8 @@ public final class Govern {
           curation.accepted().stream().map(term -> marking.markedAsOwn(relation, term));
       definitions.add(
           new Node.Distinct(
-              name + Governance.DERIVED,
+              Marking.derived(name),
+              NodeRole.Kind.DERIVED.in(name),
               marking.markedTypes(relation),
               Stream.concat(clean.stream(), accepted).toList()));
     }
@@ -252,8 +248,9 @@ public final class Govern {
   private Term unlessGiven(Term accepted, Term given, String source) {
     String both =
         definitions.set(
-            source + "#confirmed",
-            Definitions.within(given, given.head(), source + Governance.ACCEPTED));
+            NodeRole.Kind.CONFIRMED.nameIn(source),
+            NodeRole.Kind.CONFIRMED.in(source),
+            Definitions.within(given, given.head(), NodeRole.Kind.ACCEPTED.nameIn(source)));
     return Definitions.outside(accepted, accepted.head(), both);
   }
 

@@ -8,6 +8,7 @@ import dev.consort.algebra.Atom;
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Function;
 import dev.consort.algebra.Node;
+import dev.consort.algebra.NodeRole;
 import dev.consort.algebra.Origin;
 import dev.consort.algebra.Term;
 import dev.consort.algebra.Type;
@@ -70,9 +71,9 @@ final class KeyContest {
     this.keyOfRow = pick(row, key);
   }
 
-  /** Adds the nodes, over the relation's {@link Governance#DERIVED} rows. */
+  /** Adds the nodes, over the relation's {@link NodeRole.Kind#DERIVED} rows. */
   Governance.Key define(Optional<Term> accepted) {
-    Term candidates = rowsOf(relation.node() + Governance.DERIVED);
+    Term candidates = rowsOf(Marking.derived(relation.node()));
     Term keyed = candidates.where(visibleKey.stream().map(this::isPresent).toList());
     String claims = summary("claims", keyed.withHead(keyOfRow), "count");
     String contested =
@@ -84,18 +85,17 @@ final class KeyContest {
     Expr score = new Expr.Field(0, row.size() + 1, Type.TEXT);
     String best = summary("best", rowsOf(contested).withHead(keyOfRow).giving(score), "max");
     String leading =
-        definitions.set(
-            name("leading"),
+        set(
+            "leading",
             within(
                 rowsOf(contested),
                 Stream.concat(keyOfRow.stream(), Stream.of(score)).toList(),
                 best));
     String leaders = summary("leaders", rowsOf(leading).withHead(keyOfRow), "count");
-    String open =
-        definitions.set(name("open"), moreThanOne(rowsOf(leading), leaders).withHead(keyOfRow));
+    String open = set("open", moreThanOne(rowsOf(leading), leaders).withHead(keyOfRow));
     String lost =
-        definitions.set(
-            name("lost"),
+        set(
+            "lost",
             outside(rowsOf(contested), row, leading),
             within(rowsOf(leading), keyOfRow, open));
     return new Governance.Key(relation.node(), visibleKey, contested, lost, open);
@@ -117,7 +117,7 @@ final class KeyContest {
             terms.add(
                 term.giving(Expr.of(policies.peerOf(relation.node()) + ","))
                     .giving(ACCEPTED_SCORE)));
-    return definitions.set(name("contested"), terms.toArray(Term[]::new));
+    return set("contested", terms.toArray(Term[]::new));
   }
 
   /** The rows that differ from another only by holding unknowns, one of which the other knows. */
@@ -145,12 +145,12 @@ final class KeyContest {
       }
     }
     conditions.add(Definitions.any(knowsMore));
-    Term yields = rivals.joining(Atom.scan(relation.node() + Governance.DERIVED)).where(conditions);
+    Term yields = rivals.joining(Atom.scan(Marking.derived(relation.node()))).where(conditions);
     return Optional.of(
-        definitions.set(
-            name("yielding"),
+        set(
+            "yielding",
             accepted.isPresent()
-                ? outside(yields, row, relation.node() + Governance.ACCEPTED)
+                ? outside(yields, row, NodeRole.Kind.ACCEPTED.nameIn(relation.node()))
                 : yields));
   }
 
@@ -204,11 +204,16 @@ final class KeyContest {
     definitions.add(
         new Node.Aggregate(
             name(part),
+            NodeRole.Kind.KEY.in(relation.node()),
             input.types(),
             List.of(input),
             Grouping.by(keys),
             List.of(AggregateCall.of(aggregate, arguments, input.types()))));
     return name(part);
+  }
+
+  private String set(String part, Term... terms) {
+    return definitions.set(name(part), NodeRole.Kind.KEY.in(relation.node()), terms);
   }
 
   private Term moreThanOne(Term rows, String counts) {
@@ -221,8 +226,7 @@ final class KeyContest {
   }
 
   private String name(String part) {
-    return relation.node()
-        + Governance.KEY
+    return NodeRole.Kind.KEY.nameIn(relation.node())
         + visibleKey.stream().map(column -> "_" + column).collect(Collectors.joining())
         + "_"
         + part;

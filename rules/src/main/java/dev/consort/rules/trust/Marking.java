@@ -2,6 +2,7 @@ package dev.consort.rules.trust;
 
 import dev.consort.algebra.Atom;
 import dev.consort.algebra.Expr;
+import dev.consort.algebra.NodeRole;
 import dev.consort.algebra.Term;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.program.Governance;
@@ -19,6 +20,10 @@ import java.util.stream.Stream;
  * Carries marks through terms: from the marked rows that a term reads, to the rows that it gives.
  */
 record Marking(Reliance reliance, Map<String, Relation> relations, List<Governance.Key> keys) {
+  static String derived(String node) {
+    return NodeRole.Kind.DERIVED.nameIn(node);
+  }
+
   Term marked(Relation relation, Term term, Function<Ground, Expr> restsOn) {
     return term.withHead(
         Stream.concat(term.head().stream(), reliance.marks(relation.node()).stream().map(restsOn))
@@ -53,11 +58,9 @@ record Marking(Reliance reliance, Map<String, Relation> relations, List<Governan
       if (term.atoms().get(atom) instanceof Atom.Scan scan) {
         String node = scan.table().node();
         if (cycle.contains(node) && hasDerived(node)) {
-          moved = moved.withAtom(atom, Atom.scan(node + Governance.DERIVED));
+          moved = moved.withAtom(atom, Atom.scan(derived(node)));
         } else if (!Collections.disjoint(questions, reliance.marks(node))) {
-          moved =
-              withoutLost(
-                  moved.withAtom(atom, Atom.scan(node + Governance.DERIVED)), atom, relation(node));
+          moved = withoutLost(moved.withAtom(atom, Atom.scan(derived(node))), atom, relation(node));
         }
       }
     }

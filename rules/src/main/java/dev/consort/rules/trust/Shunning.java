@@ -2,11 +2,11 @@ package dev.consort.rules.trust;
 
 import dev.consort.algebra.Atom;
 import dev.consort.algebra.Node;
+import dev.consort.algebra.NodeRole;
 import dev.consort.algebra.Stratum;
 import dev.consort.algebra.Table;
 import dev.consort.algebra.Term;
 import dev.consort.algebra.errors.Place;
-import dev.consort.algebra.program.Governance;
 import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.Relation;
 import dev.consort.rules.checking.Policies;
@@ -38,20 +38,15 @@ final class Shunning {
 
   private final Map<String, Node> written;
   private final Map<String, Relation> relations;
-  private final Set<String> viewNodes;
+
   private final Policies policies;
   private final Reliance reliance;
   private final Set<String> withAccepts;
 
-  Shunning(
-      Program program,
-      Map<String, Relation> relations,
-      Set<String> viewNodes,
-      Policies policies,
-      Reliance reliance) {
+  Shunning(Program program, Map<String, Relation> relations, Policies policies, Reliance reliance) {
     this.written = program.nodes();
     this.relations = relations;
-    this.viewNodes = viewNodes;
+
     this.policies = policies;
     this.reliance = reliance;
     this.withAccepts = policies.withAccepts();
@@ -106,7 +101,8 @@ final class Shunning {
     }
     // Within its cycle a keyed relation shows every candidate, so those readers have a part of
     // their own.
-    String part = node + Governance.TRUSTED + "_" + author + (cycle.contains(node) ? "#cycle" : "");
+    String part =
+        NodeRole.Kind.FILTERED.nameIn(node) + author + (cycle.contains(node) ? "#cycle" : "");
     if (parts.put(
             part,
             new Relation(
@@ -116,6 +112,7 @@ final class Shunning {
           part,
           new Node.Distinct(
               part,
+              NodeRole.Kind.FILTERED.in(node),
               relation.storedTypes(),
               List.of(Term.copying(Atom.scan(node), relation.storedTypes()))));
       barred.forEach(peer -> bars.add(new Bar(part, peer, List.of(), Place.NOWHERE)));
@@ -129,12 +126,14 @@ final class Shunning {
     if (!losesAll && !shunned.contains(policies.providers().getOrDefault(node, ""))) {
       return node;
     }
-    String part = node + (losesAll ? Governance.SHUNNED : Governance.TRUSTED);
+    NodeRole.Kind kind = losesAll ? NodeRole.Kind.SHUNNED : NodeRole.Kind.TRUSTED;
+    String part = kind.nameIn(node);
     List<Term> left =
         losesAll || !withAccepts.contains(node)
             ? List.of()
-            : List.of(Term.copying(Atom.scan(node + Governance.ACCEPTED), source.storedTypes()));
-    nodes.put(part, new Node.Bag(part, source.storedTypes(), left));
+            : List.of(
+                Term.copying(Atom.scan(NodeRole.Kind.ACCEPTED.nameIn(node)), source.storedTypes()));
+    nodes.put(part, new Node.Bag(part, kind.in(node), source.storedTypes(), left));
     return part;
   }
 
@@ -143,13 +142,11 @@ final class Shunning {
     Node shared = Objects.requireNonNull(written.get(name));
     Node own = redirected(shared, author, List.of());
     String chosen = own.equals(shared) ? name : name + "_trusted_" + author;
-    nodes.put(chosen, new Node.Distinct(chosen, own.types(), own.input()));
+    nodes.put(chosen, own.named(chosen));
     return chosen;
   }
 
   private boolean isProjection(String node) {
-    return written.get(node) instanceof Node.Distinct
-        && !relations.containsKey(node)
-        && !viewNodes.contains(node);
+    return Objects.requireNonNull(written.get(node)).role().kind() == NodeRole.Kind.LOOKUP;
   }
 }

@@ -3,6 +3,7 @@ package dev.consort.sql.rows;
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Expr.Field;
 import dev.consort.algebra.Node;
+import dev.consort.algebra.NodeRole;
 import dev.consort.algebra.Origin;
 import dev.consort.algebra.Term;
 import dev.consort.algebra.Type;
@@ -46,7 +47,10 @@ public final class Store {
   public List<Node> finish(Rows rows, List<Field> columns) {
     List<Node> nodes = new ArrayList<>(named.values());
     nodes.add(make(view, rows, columns, Node.Bag::new));
-    return SkipCopy.in(CutRankedRows.in(Pruning.prune(nodes), origin));
+    NodeRole step = NodeRole.Kind.STEP.in(view);
+    return SkipCopy.in(CutRankedRows.in(Pruning.prune(nodes), origin)).stream()
+        .map(node -> node.name().equals(view) ? node : node.withRole(step))
+        .toList();
   }
 
   /** Stores a node over rows that read no outer variable, and gives its name. */

@@ -3,6 +3,7 @@ package dev.consort.project.curation;
 import dev.consort.algebra.Atom;
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Node;
+import dev.consort.algebra.NodeRole;
 import dev.consort.algebra.Table;
 import dev.consort.algebra.Term;
 import dev.consort.algebra.Type;
@@ -42,7 +43,8 @@ public final class StaleRejections {
       List<Type> types = Objects.requireNonNull(nodes.get(rejections.node())).types();
       Node rows =
           Objects.requireNonNull(
-              nodes.getOrDefault(relation.node() + Governance.DERIVED, nodes.get(relation.node())));
+              nodes.getOrDefault(
+                  NodeRole.Kind.DERIVED.nameIn(relation.node()), nodes.get(relation.node())));
       List<Term> barred =
           rows.input().stream()
               .flatMap(term -> barredBy(term, rejections.node(), types, sources).stream())

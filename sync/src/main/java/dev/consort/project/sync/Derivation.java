@@ -9,7 +9,6 @@ import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.plan.Delta;
 import dev.consort.algebra.plan.Method;
-import dev.consort.algebra.program.Relation;
 import dev.consort.engine.Transaction;
 import dev.consort.planner.Planner;
 import dev.consort.planner.Situation;
@@ -98,7 +97,7 @@ final class Derivation {
   }
 
   private Method run(Stratum stratum, StratumPlan plan) {
-    update.options().progress().accept("computing " + Relation.shownNames(stratum.names()));
+    update.options().progress().accept("computing " + stratum.shownNames());
     try {
       return transaction.run(plan.steps()) ? plan.method() : Method.RECOMPUTE;
     } catch (ConsortException failure) {
@@ -146,11 +145,7 @@ final class Derivation {
     Problem located =
         Problem.of(
                 problem.category(),
-                problem.message()
-                    + " while computing `"
-                    + Relation.shownNames(stratum.names())
-                    + "`"
-                    + rule)
+                problem.message() + " while computing `" + stratum.shownNames() + "`" + rule)
             .withHelp(problem.help());
     for (Origin origin : suspects) {
       located =

@@ -1,9 +1,9 @@
 package dev.consort.project.sync;
 
 import dev.consort.algebra.Node;
+import dev.consort.algebra.NodeRole;
 import dev.consort.algebra.plan.Delta;
 import dev.consort.algebra.plan.Method;
-import dev.consort.algebra.program.Governance;
 import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.Relation;
 import dev.consort.planner.Estimate;
@@ -11,7 +11,6 @@ import dev.consort.planner.Situation;
 import dev.consort.planner.edits.Explanation;
 import dev.consort.planner.equivalence.Equivalence;
 import dev.consort.planner.equivalence.Renaming;
-import dev.consort.planner.provenance.StoreDerivations;
 import dev.consort.project.Plan;
 import dev.consort.project.RelationReport;
 import dev.consort.project.Version;
@@ -188,20 +187,22 @@ final class Outcomes {
   }
 
   private Optional<String> loadReason(Relation source) {
-    return Optional.ofNullable(byNode.get(source.node() + Governance.GIVEN))
+    return Optional.ofNullable(byNode.get(NodeRole.Kind.GIVEN.nameIn(source.node())))
         .map(Outcome::reason)
         .filter(reason -> !reason.isEmpty());
   }
 
-  private static boolean readsInputs(Node part, Relation relation) {
+  private boolean readsInputs(Node part, Relation relation) {
     return part.reads().stream()
+        .map(read -> Objects.requireNonNull(nodes.get(read)).role())
         .anyMatch(
-            read -> !read.startsWith(relation.node() + "#") || StoreDerivations.isTable(read));
+            read ->
+                !read.owner().equals(relation.node()) || read.kind() == NodeRole.Kind.DERIVATIONS);
   }
 
   private Outcome outcome(Node node) {
     Outcome outcome = byNode.getOrDefault(node.name(), Outcome.UNCHANGED);
-    return node.name().contains(Governance.KEY) ? outcome.ofKey() : outcome;
+    return node.role().kind() == NodeRole.Kind.KEY ? outcome.ofKey() : outcome;
   }
 
   /**
@@ -215,7 +216,7 @@ final class Outcomes {
         Node read = Objects.requireNonNull(nodes.get(name));
         if (!relations.containsKey(name)
             && !(read instanceof Node.Source)
-            && !isPartOfAnother(name, relation)
+            && !isPartOfAnother(read, relation)
             && seen.add(name)) {
           found.add(read);
         }
@@ -225,8 +226,7 @@ final class Outcomes {
   }
 
   /** Rules read a relation's marked rows, but it is that relation which answers for them. */
-  private boolean isPartOfAnother(String hidden, Relation reader) {
-    Node owner = nodes.get(Node.ownerOf(hidden));
-    return owner != null && !owner.name().equals(reader.node()) && owner.reads().contains(hidden);
+  private static boolean isPartOfAnother(Node hidden, Relation reader) {
+    return !hidden.owner().equals(reader.node()) && !hidden.role().servesReaders();
   }
 }

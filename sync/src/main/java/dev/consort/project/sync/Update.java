@@ -62,6 +62,8 @@ public final class Update {
             renaming.ofKeys(catalog.state().paces()));
     this.outcomes = new Outcomes(catalog.program(), program, situation, renaming);
     this.retirement = new Retirement(this);
+    // Only the changes of relations are shown afterwards.
+    catalog.transaction().discardChangesOf(node -> program.relation(node).isEmpty());
   }
 
   public Program program() {

@@ -1,0 +1,72 @@
+package dev.consort.algebra;
+
+/**
+ * What a node is to users: a relation that they named, or a hidden part of one. It never affects
+ * which rows the node holds.
+ *
+ * @param owner the node of the relation that a hidden node is a part of, or else the empty text
+ */
+public record NodeRole(Kind kind, String owner) {
+  public static final NodeRole NAMED = new NodeRole(Kind.NAMED, "");
+  public static final NodeRole RESULT = new NodeRole(Kind.RESULT, "");
+
+  /** Each has a word for the names of stored tables, which must stay as it is for a source. */
+  public enum Kind {
+    /** A source, relation or view. */
+    NAMED(""),
+    /** A result of a query, which belongs to no relation. */
+    RESULT("result"),
+    /** A result that a view is computed from. */
+    STEP("step"),
+    /** The source of a relation's facts. */
+    FACTS("facts"),
+    /** The columns of a relation that a negated atom looks up. */
+    LOOKUP("by"),
+    /** The stored derivations of one rule. */
+    DERIVATIONS("rule"),
+    /** The source of a relation's accepted rows. */
+    ACCEPTED("accepted"),
+    /** The source of the rejections that fix the same columns. */
+    REJECTED("rejected"),
+    /** The accepted rows that their source has anyway. */
+    CONFIRMED("confirmed"),
+    /** A source's or a view's rows before decisions and policies. */
+    GIVEN("given"),
+    /** A relation's rows before its keys, each with marks of what it rests on. */
+    DERIVED("derived"),
+    /** What is left of a source once its provider is distrusted: its accepted rows. */
+    TRUSTED("trusted"),
+    /** The empty stand-in for a source whose publisher is distrusted. */
+    SHUNNED("shunned"),
+    /** The rows of a relation that rest on no peer whom their reader distrusts. */
+    FILTERED("trusted_"),
+    /** A step in settling a key's conflicts. */
+    KEY("key");
+
+    private final String word;
+
+    Kind(String word) {
+      this.word = word;
+    }
+
+    /** The role of a relation's part of this kind. */
+    public NodeRole in(String owner) {
+      return new NodeRole(this, owner);
+    }
+
+    /** The name of a node's part of this kind. Users can write no such name. */
+    public String nameIn(String node) {
+      return node + "#" + word;
+    }
+  }
+
+  /** Whether the node is kept for those who read its owner, and is no step towards the owner. */
+  public boolean servesReaders() {
+    return kind == Kind.LOOKUP || isWhatTrustLeaves();
+  }
+
+  /** Whether the node is read in its owner's place, because a whole peer is distrusted. */
+  public boolean isWhatTrustLeaves() {
+    return kind == Kind.TRUSTED || kind == Kind.SHUNNED || kind == Kind.FILTERED;
+  }
+}
