@@ -48,6 +48,12 @@ final class ConsortCommand {
   boolean debug;
 
   @Option(
+      names = "--json-errors",
+      scope = INHERIT,
+      description = "Print a failure as one line of JSON.")
+  boolean jsonErrors;
+
+  @Option(
       names = {"-h", "--help"},
       usageHelp = true,
       scope = INHERIT,

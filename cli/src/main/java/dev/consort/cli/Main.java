@@ -8,6 +8,7 @@ import dev.consort.cli.terminal.OutputFailure;
 import dev.consort.cli.terminal.Terminal;
 import dev.consort.project.Project;
 import dev.consort.project.WarmUp;
+import dev.consort.server.http.Errors;
 import java.io.PrintWriter;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -85,7 +86,12 @@ public final class Main {
       if (OutputFailure.isClosedPipe(failure)) {
         return exit;
       }
-      root.errors().print(failure, root.debug);
+      if (root.jsonErrors) {
+        terminal.err().println(Errors.json(ErrorReport.problems(failure)));
+        terminal.err().flush();
+      } else {
+        root.errors().print(failure, root.debug);
+      }
       return FAILURE;
     }
   }

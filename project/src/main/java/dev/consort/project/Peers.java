@@ -1,6 +1,7 @@
 package dev.consort.project;
 
 import dev.consort.algebra.errors.ConsortException;
+import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.program.Relation;
 import dev.consort.project.catalog.Catalog;
@@ -17,12 +18,9 @@ import dev.consort.project.sync.Update;
 import dev.consort.project.sync.Updates;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -30,6 +28,7 @@ import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A project's dealings with its exchange. */
 public final class Peers {
@@ -167,34 +166,42 @@ public final class Peers {
         });
   }
 
-  /** Names the new publications behind a fault: those that it lies in or mentions, or else all. */
+  /** Names the new publications behind a fault: those that it lies in or is about, or else all. */
   private static ConsortException blamed(ConsortException refused, Arrivals arrivals) {
     if (arrivals.news().isEmpty()) {
       return refused;
     }
-    List<Problem> problems = new ArrayList<>();
-    for (Problem problem : refused.problems()) {
-      String text = problem.toString().toLowerCase(Locale.ROOT);
-      List<String> named =
-          arrivals.news().keySet().stream()
-              .filter(
-                  peer -> text.contains(peer + "'s publication") || text.contains("`" + peer + "."))
-              .toList();
-      boolean isAboutFiles =
-          Set.of(Problem.Category.INPUT, Problem.Category.SYNTAX, Problem.Category.DATABASE)
-              .contains(problem.category());
-      Problem told = problem;
-      for (String peer : named.isEmpty() && !isAboutFiles ? arrivals.news().keySet() : named) {
-        String publication = Objects.requireNonNull(arrivals.pulled().get(peer)).file().path();
-        told =
-            text.contains("--hold")
-                ? told
-                : told.withNote(
-                    publication + " is new; `consort pull --hold " + peer + "` goes on without it");
-      }
-      problems.add(told);
+    List<Pulled> news = arrivals.news().keySet().stream().map(arrivals.pulled()::get).toList();
+    return new ConsortException(
+        refused.problems().stream().map(problem -> blamed(problem, news)).toList(), refused);
+  }
+
+  private static Problem blamed(Problem problem, List<Pulled> news) {
+    if (problem.code() == Problem.Code.BAD_PUBLICATION) {
+      return problem;
     }
-    return new ConsortException(problems, refused);
+    List<String> files =
+        Stream.concat(Stream.of(problem.place()), problem.notes().stream().map(Problem.Note::place))
+            .map(Place::file)
+            .toList();
+    String peer = Relation.peerOf(Relation.nodeOf(problem.relation()));
+    List<Pulled> named =
+        news.stream()
+            .filter(each -> each.peer().equals(peer) || files.contains(each.file().path()))
+            .toList();
+    boolean isAboutFiles =
+        Set.of(Problem.Category.INPUT, Problem.Category.SYNTAX, Problem.Category.DATABASE)
+            .contains(problem.category());
+    Problem told = problem;
+    for (Pulled each : named.isEmpty() && !isAboutFiles ? news : named) {
+      told =
+          told.withNote(
+              each.file().path()
+                  + " is new; `consort pull --hold "
+                  + each.peer()
+                  + "` goes on without it");
+    }
+    return told;
   }
 
   private Publication withPublisher(

@@ -19,7 +19,6 @@ import dev.consort.rules.sharing.Shares;
 import dev.consort.rules.syntax.Limits;
 import dev.consort.rules.trust.Govern;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -123,14 +122,13 @@ public final class Rules {
 
   /** Whether a view only misses a name whose declaration has a problem of its own. */
   private boolean followsFromBroken(Problem problem) {
-    return problem.category() == Problem.Category.NAME
-        && Arrays.stream(Relation.nodeOf(problem.message()).split("[`'\"]", -1))
-            .anyMatch(declarations.broken()::contains);
+    return problem.code() == Problem.Code.UNKNOWN_RELATION
+        && declarations.broken().contains(Relation.nodeOf(problem.relation()));
   }
 
   private Problem withHelpToPull(Problem problem) {
-    return Arrays.stream(Relation.nodeOf(problem.message()).split("`", -1))
-            .anyMatch(declarations::isUnpublished)
+    return problem.code() == Problem.Code.UNKNOWN_RELATION
+            && declarations.isUnpublished(Relation.nodeOf(problem.relation()))
         ? problem.withHelp(
             "a view needs the columns, which come with the peer's first publication: run `consort pull` once there is one")
         : problem;

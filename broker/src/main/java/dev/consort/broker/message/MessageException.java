@@ -6,16 +6,31 @@ public final class MessageException extends Exception {
 
   private final int line;
   private final int column;
+  private final boolean isTooLarge;
 
   /** A line or column of 0 is unknown. */
   public MessageException(String reason, int line, int column) {
+    this(reason, line, column, false);
+  }
+
+  private MessageException(String reason, int line, int column, boolean isTooLarge) {
     super(reason);
+    this.isTooLarge = isTooLarge;
     this.line = line;
     this.column = column;
   }
 
   public String reason() {
     return String.valueOf(getMessage());
+  }
+
+  /** Whether only the limit on a message's size refused it. */
+  public boolean isTooLarge() {
+    return isTooLarge;
+  }
+
+  MessageException forSize() {
+    return new MessageException(reason(), line, column, true);
   }
 
   public int line() {

@@ -135,7 +135,8 @@ public final class XmlCursor implements AutoCloseable {
       default -> {} // The DTD, and the whitespace that it declares ignorable, make no nodes.
     }
     if (builder.characters > limits.characters()) {
-      throw pastLimit("is larger than the limit of " + limits.characters() + " characters");
+      throw pastLimit("is larger than the limit of " + limits.characters() + " characters")
+          .forSize();
     }
   }
 

@@ -146,11 +146,10 @@ final class MatchCommand extends SubscriptionsCommand {
     @Override
     public void rejected(String message, MessageException error) {
       Place place = new Place(message, error.line(), error.column(), 1);
-      boolean large = error.reason().contains("larger than the limit");
       report(
           Problem.of(Problem.Category.INPUT, error.reason())
               .at(place)
-              .withHelp(large ? "divide it with --split, or raise --max-size" : ""));
+              .withHelp(error.isTooLarge() ? "divide it with --split, or raise --max-size" : ""));
     }
 
     @Override

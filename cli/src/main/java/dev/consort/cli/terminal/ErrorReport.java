@@ -83,7 +83,7 @@ public final class ErrorReport {
     terminal.err().append(text).flush();
   }
 
-  private static List<Problem> problems(Throwable failure) {
+  public static List<Problem> problems(Throwable failure) {
     if (failure instanceof ConsortException known) {
       return known.problems();
     } else if (failure instanceof FormatException fault) {

@@ -91,6 +91,7 @@ public final class Arrivals {
                   + "'s publication "
                   + known.number()
                   + ", which this project has pulled, is missing from the exchange or has been replaced")
+          .coded(Problem.Code.BAD_PUBLICATION)
           .withHelp(
               "check `exchange`, restore the publication, or go on without it: `consort pull --hold "
                   + peer

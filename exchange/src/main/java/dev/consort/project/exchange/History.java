@@ -111,6 +111,7 @@ public final class History implements PublishedRows {
   public ConsortException damaged(long number, String how) {
     return Problem.of(
             Problem.Category.INPUT, peer + "'s publication " + number + " is damaged: " + how)
+        .coded(Problem.Code.BAD_PUBLICATION)
         .withHelp(
             "restore it in the exchange, or go on without it: `consort pull --hold " + peer + "`")
         .exception();
@@ -215,6 +216,7 @@ public final class History implements PublishedRows {
                   + " has format "
                   + format.group(1)
                   + ", which is newer than this Consort reads")
+          .coded(Problem.Code.BAD_PUBLICATION)
           .withHelp("upgrade Consort, or go on without it: `consort pull --hold " + peer + "`")
           .exception();
     }

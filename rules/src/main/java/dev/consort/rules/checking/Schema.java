@@ -212,7 +212,7 @@ public final class Schema {
   /** Says that none of some relations has this name. */
   public static Problem unknown(Name name, Collection<Relation> known) {
     String help = Spelling.didYouMean(name.text(), known.stream().map(Relation::name).toList());
-    return Problem.of(Problem.Category.NAME, "unknown relation `" + name + "`")
+    return Problem.unknownRelation(name.toString())
         .at(name.place())
         .withHelp(help.isEmpty() ? "declare it with `source` or `relation`" : help);
   }

@@ -31,6 +31,11 @@ public final class Errors {
     for (Problem problem : problems) {
       ObjectNode entry = listed.addObject();
       entry.put("category", problem.category().name().toLowerCase(Locale.ROOT));
+      Enum<?> code = problem.code() == Problem.Code.GENERAL ? problem.category() : problem.code();
+      entry.put("code", code.name().toLowerCase(Locale.ROOT));
+      if (!problem.relation().isEmpty()) {
+        entry.put("relation", problem.relation());
+      }
       locate(entry.put("message", problem.message()), problem.place());
       for (Problem.Note note : problem.notes()) {
         locate(

@@ -2,7 +2,7 @@ package dev.consort.sql.binding;
 
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Expr.Field;
-import dev.consort.algebra.errors.Problem.Category;
+import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.errors.Spelling;
 import dev.consort.algebra.program.Relation;
 import dev.consort.sql.rows.Logic;
@@ -119,8 +119,8 @@ record From(Rows rows, Scope scope) {
             .find(name, environment.syntax().place(identifier))
             .orElseThrow(
                 () ->
-                    environment
-                        .problem(Category.NAME, "unknown relation `" + name + "`", identifier)
+                    Problem.unknownRelation(name)
+                        .at(environment.syntax().place(identifier))
                         .withHelp(suggestion(name, environment))
                         .exception());
     List<Named> columns = new ArrayList<>();

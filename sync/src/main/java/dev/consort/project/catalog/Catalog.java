@@ -65,6 +65,7 @@ public final class Catalog {
   public Catalog requireSynced() {
     if (state.version() == 0) {
       throw Problem.of(Problem.Category.INPUT, "this project has never been synced")
+          .coded(Problem.Code.NEVER_SYNCED)
           .withHelp("run `consort sync` first")
           .exception();
     }

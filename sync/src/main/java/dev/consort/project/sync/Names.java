@@ -16,7 +16,7 @@ public final class Names {
         .relation(name)
         .orElseThrow(
             () ->
-                Problem.of(Problem.Category.NAME, "unknown relation `" + name + "`")
+                Problem.unknownRelation(name)
                     .at(place)
                     .withHelp(
                         Spelling.didYouMean(
@@ -44,6 +44,8 @@ public final class Names {
             "`"
                 + relation.name()
                 + "` is not a kept source, so its rows cannot be changed directly")
+        .coded(Problem.Code.NOT_KEPT)
+        .about(relation.name())
         .at(place)
         .withHelp(
             peer.isEmpty()
