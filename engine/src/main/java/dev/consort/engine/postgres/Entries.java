@@ -13,8 +13,10 @@ final class Entries {
   /** The prefix of the engine's own keys. */
   static final String OWN = "engine/";
 
+  /** Holds the last number that {@link #nextSerial} gave. Public views read it, so it only grows. */
+  static final String SERIAL = OWN + "serial";
+
   private static final String STATE = "state/";
-  private static final String SERIAL = OWN + "serial";
 
   private final Session session;
   private final String table;
@@ -62,6 +64,11 @@ final class Entries {
     } else {
       changed.put(key, value);
     }
+  }
+
+  /** Whether this transaction has set an entry. */
+  boolean hasChanged(String key) {
+    return changed.containsKey(key);
   }
 
   /** A number that no object of this schema has had in its name. */

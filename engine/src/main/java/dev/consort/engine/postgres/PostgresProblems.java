@@ -14,6 +14,7 @@ import org.postgresql.util.ServerErrorMessage;
 public final class PostgresProblems {
   static final String UNDEFINED_TABLE = "42P01";
   static final String UNDEFINED_SCHEMA = "3F000";
+  static final String INSUFFICIENT_PRIVILEGE = "42501";
 
   private PostgresProblems() {}
 
@@ -59,7 +60,7 @@ public final class PostgresProblems {
           case "55P03", "40P01" ->
               Problem.of(Problem.Category.BUSY, "gave up waiting for a lock: " + message(error))
                   .withHelp("try again when the other transaction has ended");
-          case "42501" ->
+          case INSUFFICIENT_PRIVILEGE ->
               Problem.of(Problem.Category.DATABASE, message(error) + ", as " + url)
                   .withHelp(
                       "writing takes a role that owns the project's schema, or may create it");

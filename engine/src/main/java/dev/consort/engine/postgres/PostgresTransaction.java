@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** A transaction on a connection that it gives back when it closes. */
 final class PostgresTransaction implements Transaction {
   private final Session session;
+  private final ProjectSchema schema;
   private final Runnable release;
   private final Entries entries;
   private final Tables tables;
@@ -35,6 +36,7 @@ final class PostgresTransaction implements Transaction {
   PostgresTransaction(
       PostgresEngine.Link link, ProjectSchema schema, boolean writes, Runnable release) {
     this.session = link.session();
+    this.schema = schema;
     this.release = release;
     var scalars = new PostgresScalars(schema.quoted(), link.letters());
     this.entries = schema.enter(session, writes, scalars);
@@ -49,7 +51,7 @@ final class PostgresTransaction implements Transaction {
     this.tuning = new Tuning(session, entries, tables::mayAlter);
     this.computing = new Computing(session, tables, tuning, new PostgresDialect(scalars));
     this.writing = new Writing(computing);
-    this.views = new PublicViews(session, schema);
+    this.views = new PublicViews(session, schema, new StaleReaderGuard(session, schema, entries, scalars));
   }
 
   SourceDatabase sourceDatabase() {
@@ -127,6 +129,7 @@ final class PostgresTransaction implements Transaction {
     views.beforeCommit();
     tables.beforeCommit(tuning);
     entries.write();
+    schema.beforeCommit(session, entries);
     session.execute("COMMIT");
   }
 

@@ -17,6 +17,20 @@ record ProjectSchema(String name, String project) {
   private static final String OWNER = Entries.OWN + "project";
   private static final int LONGEST_NAME = 63;
 
+  /** The unlogged ones are scratch, or the logs of captures, which look after their own. */
+  private static final String HIDDEN_TABLES =
+      """
+      SELECT objid FROM pg_depend
+      WHERE refclassid = 'pg_namespace'::regclass AND refobjid = to_regnamespace(%s)
+        AND classid = 'pg_class'::regclass AND (
+          SELECT relkind = 'r' AND relpersistence = 'p' AND relname ~ '[$#]' FROM pg_class WHERE oid = objid)""";
+
+  /** Only a grant on a column names a role for certain: no default and no ALL TABLES makes one. */
+  private static final String READERS =
+      """
+      SELECT DISTINCT grantee FROM pg_attribute, aclexplode(attacl)
+      WHERE attrelid = to_regclass(%s) AND privilege_type = 'SELECT'""";
+
   ProjectSchema {
     if (name.isEmpty() || name.getBytes(StandardCharsets.UTF_8).length > LONGEST_NAME) {
       throw Problem.of(Problem.Category.SETTINGS, "a schema's name must have 1 to 63 bytes")
@@ -47,6 +61,16 @@ record ProjectSchema(String name, String project) {
 
   /** Begins a transaction. A writer creates the schema if need be; a reader may find nothing. */
   Entries enter(Session session, boolean writes, PostgresScalars scalars) {
+    Entries entries = lockOrCreate(session, writes, scalars);
+    if (writes && !entries.hasChanged(OWNER) && protectAll(session)) {
+      // A leak is closed even if the command then fails, or finds nothing to commit.
+      session.execute("COMMIT");
+      return lockOrCreate(session, true, scalars);
+    }
+    return entries;
+  }
+
+  private Entries lockOrCreate(Session session, boolean writes, PostgresScalars scalars) {
     Optional<Entries> found = lock(session, writes);
     if (found.isEmpty() && writes) {
       // There is no table to queue on yet.
@@ -84,6 +108,30 @@ record ProjectSchema(String name, String project) {
         > 0;
   }
 
+  /** Protects the tables that a transaction made. Each took a serial, unless the schema is new. */
+  void beforeCommit(Session session, Entries entries) {
+    if (entries.hasChanged(Entries.SERIAL) || entries.hasChanged(OWNER)) {
+      protectAll(session);
+    }
+  }
+
+  /** Leaves a table to its owner, and to the roles that may read the whole project. */
+  void protect(Session session, String table) {
+    protectEach(session, "SELECT CAST(to_regclass(" + Session.parameter(table) + ") AS oid)");
+  }
+
+  private boolean protectAll(Session session) {
+    return protectEach(session, HIDDEN_TABLES.formatted(Session.parameter(quoted())));
+  }
+
+  /** Returns whether any privilege had to change. */
+  private boolean protectEach(Session session, String tables) {
+    String readers = READERS.formatted(Session.parameter(catalog()));
+    List<String> corrections = session.column(TablePrivileges.corrections(tables, readers));
+    corrections.forEach(session::enqueue);
+    return !corrections.isEmpty();
+  }
+
   private Optional<Entries> lock(Session session, boolean writes) {
     session.enqueue(
         "LOCK " + qualify("#lock") + " IN " + (writes ? "EXCLUSIVE" : "ACCESS SHARE") + " MODE");
@@ -91,6 +139,15 @@ record ProjectSchema(String name, String project) {
       return Optional.of(Entries.read(session, catalog()));
     } catch (ConsortException failure) {
       String state = PostgresProblems.state(failure.getCause());
+      if (!writes && state.equals(PostgresProblems.INSUFFICIENT_PRIVILEGE)) {
+        throw failure
+            .problems()
+            .get(0)
+            .withHelp(
+                "to let a role read the whole project, give it USAGE on the schema, run `GRANT SELECT (key) ON %s TO ROLE`, and sync"
+                    .formatted(catalog()))
+            .exception();
+      }
       if (!state.equals(PostgresProblems.UNDEFINED_TABLE)
           && !state.equals(PostgresProblems.UNDEFINED_SCHEMA)) {
         throw failure;

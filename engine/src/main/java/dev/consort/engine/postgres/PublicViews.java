@@ -6,88 +6,147 @@ import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.program.Relation;
 import dev.consort.engine.sql.Select;
 import dev.consort.engine.sql.TableNames;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
+import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 
 /**
  * The views that SQL clients read. When a relation's columns change, its view is replaced in place
- * if PostgreSQL allows. Otherwise it is made anew with the same grants, and the command fails if a
- * user's object depends on it.
+ * if PostgreSQL allows. Otherwise it is made anew with the same {@link ViewSettings}, and the
+ * command fails if a user's object depends on it.
+ *
+ * <p>A relation may be gone only while its file is being written. So its settings wait for it on an
+ * empty view, {@code NAME$former}, which PostgreSQL dumps and revokes from like any other.
  */
 final class PublicViews {
+  private static final String READERS_OF_TABLE =
+      """
+      SELECT DISTINCT view FROM unnest(%s) view
+        JOIN pg_rewrite r ON r.ev_class = to_regclass(view) JOIN pg_depend d ON d.objid = r.oid
+      WHERE d.classid = 'pg_rewrite'::regclass AND d.refobjid = to_regclass(%s)""";
+
+  /** A view's own triggers and rules count, since they would go with it unasked. */
+  private static final String DEPENDENTS =
+      """
+      SELECT DISTINCT CASE WHEN r.oid IS NULL THEN pg_describe_object(d.classid, d.objid, 0)
+        ELSE pg_describe_object('pg_class'::regclass, r.ev_class, 0) END
+      FROM pg_depend d LEFT JOIN pg_rewrite r
+        ON d.classid = 'pg_rewrite'::regclass AND r.oid = d.objid AND rulename = '_RETURN'
+      WHERE d.refclassid = 'pg_class'::regclass AND d.refobjid = to_regclass(%s)
+        AND d.deptype IN ('n', 'a') AND r.ev_class IS DISTINCT FROM d.refobjid ORDER BY 1""";
+
+  private static final String NULLS =
+      """
+      SELECT format('CAST(NULL AS %%s)%%s AS %%I', format_type(atttypid, atttypmod),
+        ' COLLATE ' || nullif(attcollation, 0)::regcollation, attname)
+      FROM pg_attribute WHERE attrelid = to_regclass(%s) ORDER BY attnum""";
+
   private final Session session;
   private final ProjectSchema schema;
+  private final StaleReaderGuard guard;
 
   /** By name in SQL. They are dropped last, since most come back with other columns. */
   private final Map<String, Relation> concealed = new LinkedHashMap<>();
 
-  PublicViews(Session session, ProjectSchema schema) {
+  /** The concealed views whose settings have gone to their relation's new name. */
+  private final Set<String> renamed = new HashSet<>();
+
+  PublicViews(Session session, ProjectSchema schema, StaleReaderGuard guard) {
     this.session = session;
     this.schema = schema;
+    this.guard = guard;
   }
 
   /** Forgets a view that someone has dropped, or put one of their own in place of. */
   void conceal(Relation relation) {
-    long[] reads =
-        session.integers(
-            """
-            SELECT count(*) FROM pg_rewrite r JOIN pg_depend d ON d.objid = r.oid
-            WHERE d.classid = 'pg_rewrite'::regclass AND r.ev_class = to_regclass(%s)
-              AND d.refobjid = to_regclass(%s)"""
-                .formatted(Session.parameter(name(relation)), Session.parameter(rows(relation))));
-    if (reads[0] > 0) {
+    if (viewOf(relation, Set.of(name(relation))).isPresent()) {
       concealed.put(name(relation), relation);
+      // Changes nothing, but locks the view alone. Readers lock it before its table, so this must.
+      session.enqueue("ALTER VIEW " + name(relation) + " RESET (check_option)");
     }
   }
 
   void expose(Relation relation) {
-    Relation old = concealed.remove(name(relation));
+    String view = name(relation);
+    Relation old = concealed.remove(view);
     if (old != null && isExtendedBy(old, relation)) {
-      session.defer("CREATE OR REPLACE " + definition(relation));
+      session.defer("CREATE OR REPLACE " + definition(relation, settings(view).withClause()));
       return;
     }
-    List<String> grants = old == null ? List.of() : grants(relation);
+    Optional<List<String>> inherited =
+        (old != null ? Optional.of(view) : predecessor(relation))
+            .map(from -> settings(from).copying(view, columns(relation)));
     if (old != null) {
-      drop(old, "give other columns to");
+      requireUnused(old, "give other columns to");
+      session.defer("DROP VIEW " + view);
     }
-    String view = "to_regclass(" + Session.parameter(name(relation)) + ")";
-    List<String> taken =
-        session.column(
-            "SELECT pg_describe_object('pg_class'::regclass, id, 0) FROM %s id WHERE id IS NOT NULL"
-                .formatted(view));
-    if (!taken.isEmpty()) {
+    requireFreeName(relation);
+    session.enqueue("DROP VIEW IF EXISTS " + schema.qualify(formerName(relation)));
+    session.defer("CREATE " + definition(relation, ""));
+    if (inherited.isPresent()) {
+      settings(view).revokeAll();
+      inherited.get().forEach(session::defer);
+    }
+  }
+
+  void beforeCommit() {
+    concealed.values().forEach(this::remove);
+  }
+
+  private void remove(Relation relation) {
+    String view = name(relation);
+    requireUnused(relation, "remove");
+    if (renamed.contains(view) || settings(view).arePlain()) {
+      session.defer("DROP VIEW " + view);
+      return;
+    }
+    String nulls = String.join(", ", session.column(NULLS.formatted(Session.parameter(view))));
+    session.defer(
+        "CREATE OR REPLACE VIEW %s%s AS SELECT %s WHERE false"
+            .formatted(view, settings(view).withClause(), nulls));
+    session.defer("DROP VIEW IF EXISTS " + schema.qualify(formerName(relation)));
+    session.defer("ALTER VIEW " + view + " RENAME TO " + TableNames.quote(formerName(relation)));
+  }
+
+  /** The view that a relation had under the name that it is giving up, or before it was removed. */
+  private Optional<String> predecessor(Relation relation) {
+    Optional<String> oldName = viewOf(relation, concealed.keySet());
+    oldName.ifPresent(renamed::add);
+    String former = schema.qualify(formerName(relation));
+    return oldName.or(() -> describe(former).map(unused -> former));
+  }
+
+  /** The one of these views that shows a relation's stored rows. */
+  private Optional<String> viewOf(Relation relation, Set<String> views) {
+    if (views.isEmpty()) {
+      return Optional.empty();
+    }
+    String query =
+        READERS_OF_TABLE.formatted(
+            HeldRows.array(views, "TEXT"), Session.parameter(rows(relation)));
+    return session.column(query).stream().findFirst();
+  }
+
+  private void requireFreeName(Relation relation) {
+    Optional<String> holder = describe(name(relation));
+    if (holder.isPresent()) {
       throw Problem.of(
               Problem.Category.NAME,
-              "cannot create the view `"
-                  + relation.name()
-                  + "`: "
-                  + taken.get(0)
-                  + " has that name")
+              "cannot create the view `%s`: %s has that name"
+                  .formatted(relation.name(), holder.get()))
           .at(relation.place())
           .withHelp("rename one of them; PostgreSQL tells names apart by their first 63 bytes")
           .exception();
     }
-    session.defer("CREATE " + definition(relation));
-    grants.forEach(session::defer);
   }
 
-  void beforeCommit() {
-    concealed.values().forEach(relation -> drop(relation, "remove"));
-  }
-
-  private void drop(Relation relation, String deed) {
+  private void requireUnused(Relation relation, String deed) {
     List<String> dependents =
-        session.column(
-            """
-            SELECT DISTINCT CASE WHEN r.oid IS NULL THEN pg_describe_object(d.classid, d.objid, 0)
-              ELSE pg_describe_object('pg_class'::regclass, r.ev_class, 0) END
-            FROM pg_depend d LEFT JOIN pg_rewrite r ON d.classid = 'pg_rewrite'::regclass AND r.oid = d.objid
-            WHERE d.refclassid = 'pg_class'::regclass AND d.refobjid = to_regclass(%s)
-              AND d.deptype = 'n' AND r.ev_class IS DISTINCT FROM d.refobjid ORDER BY 1"""
-                .formatted(Session.parameter(name(relation))));
+        session.column(DEPENDENTS.formatted(Session.parameter(name(relation))));
     if (!dependents.isEmpty()) {
       throw Problem.of(
               Problem.Category.DATABASE,
@@ -96,24 +155,13 @@ final class PublicViews {
           .withHelp("drop what uses it, sync, and then create that again")
           .exception();
     }
-    session.defer("DROP VIEW " + name(relation));
   }
 
-  /** The statements that grant again what is granted on the view, and on the columns that stay. */
-  private List<String> grants(Relation relation) {
-    List<String> columns =
-        relation.columns().stream().map(column -> ProjectSchema.folded(column.name())).toList();
-    return session.column(
-        """
-        SELECT format('GRANT %%s %%s ON %%s TO %%s%%s', privilege_type, '(' || quote_ident(name) || ')',
-          id, CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END,
-          CASE WHEN is_grantable THEN ' WITH GRANT OPTION' END)
-        FROM to_regclass(%s) id, LATERAL (
-          SELECT NULL::text AS name, relacl AS acl FROM pg_class WHERE oid = id UNION ALL
-          SELECT attname, attacl FROM pg_attribute WHERE attrelid = id
-            AND attname::text IN (SELECT (parse_ident(kept))[1]::name::text FROM unnest(%s) kept)
-        ) lists, aclexplode(acl)"""
-            .formatted(Session.parameter(name(relation)), HeldRows.array(columns, "TEXT")));
+  /** What has this name, in words, if anything has. */
+  private Optional<String> describe(String name) {
+    String query =
+        "SELECT pg_describe_object('pg_class'::regclass, id, 0) FROM to_regclass(%s) id WHERE id IS NOT NULL";
+    return session.column(query.formatted(Session.parameter(name))).stream().findFirst();
   }
 
   private static boolean isExtendedBy(Relation old, Relation now) {
@@ -128,19 +176,31 @@ final class PublicViews {
   }
 
   /** PostgreSQL lets clients write through a view of a table, but not one of a subquery. */
-  private String definition(Relation relation) {
-    return "VIEW %s (%s) AS SELECT * FROM (SELECT %s FROM %s) stored"
+  private String definition(Relation relation, String options) {
+    return "VIEW %s (%s)%s AS SELECT * FROM (SELECT %s FROM %s WHERE %s) stored"
         .formatted(
             name(relation),
-            relation.columns().stream()
-                .map(column -> ProjectSchema.folded(column.name()))
-                .collect(Collectors.joining(", ")),
+            String.join(", ", columns(relation)),
+            options,
             Select.columns(relation.columns().size()),
-            rows(relation));
+            rows(relation),
+            guard.condition(relation.name()));
+  }
+
+  private ViewSettings settings(String view) {
+    return new ViewSettings(session, view);
+  }
+
+  private static List<String> columns(Relation relation) {
+    return relation.columns().stream().map(column -> ProjectSchema.folded(column.name())).toList();
   }
 
   private String name(Relation relation) {
     return schema.quoted() + "." + ProjectSchema.folded(relation.name());
+  }
+
+  private static String formerName(Relation relation) {
+    return TableNames.of(new Table(relation.node(), "former"));
   }
 
   private String rows(Relation relation) {

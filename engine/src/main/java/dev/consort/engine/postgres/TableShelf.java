@@ -96,6 +96,7 @@ final class TableShelf implements Shelf {
               + list()
               + " (name text PRIMARY KEY, note text NOT NULL, bytes bigint NOT NULL, layout text NOT NULL)");
       session.enqueue("ALTER TABLE " + list() + " OWNER TO " + owner);
+      schema.protect(session, list());
       hasList = true;
     }
     Rows source = tables.get(rows).orElseThrow();
@@ -104,6 +105,7 @@ final class TableShelf implements Shelf {
     String all = source.shape().typed("SELECT * FROM " + source.reference() + " s", scalars);
     table.grow(session.execute("CREATE TABLE " + table.reference() + " AS " + all), true);
     session.enqueue("ALTER TABLE " + table.reference() + " OWNER TO " + owner);
+    schema.protect(session, table.reference());
     if (table.needsAnalysis()) {
       session.enqueue("ANALYZE " + table.reference());
     }

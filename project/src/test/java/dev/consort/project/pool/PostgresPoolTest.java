@@ -41,7 +41,7 @@ class PostgresPoolTest extends PoolCases {
       assertThat(shop.project.cache()).isEmpty();
       shop.ask(BY_ITEM);
       assertThat(shop.ask(reader, BY_ITEM).get(0).way()).isEqualTo(Stage.Way.COMPUTED);
-      execute(grant);
+      execute("GRANT SELECT (key) ON SCHEMA_.\"#catalog\" TO " + role);
       shop.reopen(0);
       shop.apply(Shop.sale(1, "nail", 1, 1, "1.00"));
       assertThat(shop.ask(reader, BY_ITEM).get(0).way()).isEqualTo(Stage.Way.MAINTAINED);

@@ -257,6 +257,55 @@ class SharedServerTest {
     }
   }
 
+  @Test
+  void aTransactionFromBeforeAnEditOfColumnsGetsItsRowsOrAnError() throws Exception {
+    server.sql("ALTER DEFAULT PRIVILEGES FOR ROLE %s REVOKE ALL ON FUNCTIONS FROM PUBLIC".formatted(server.role));
+    server.sql("ALTER DEFAULT PRIVILEGES FOR ROLE %s GRANT SELECT ON TABLES TO PUBLIC".formatted(server.role));
+    server.sql("GRANT USAGE ON SCHEMA consort TO PUBLIC; CREATE ROLE " + server.role + "_other");
+    Connection dashboard = server.connect();
+    Server.sql(dashboard, "SET ROLE " + server.role + "_other");
+    // New, wider, and then with two columns of one type in each other's place.
+    for (String columns : List.of("id", "id, -id AS minus", "-id AS minus, id")) {
+      Server.sql(dashboard, "BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT 1");
+      server.write("v.sql", "CREATE VIEW v AS SELECT " + columns + " FROM sale;");
+      project.sync();
+      assertThatThrownBy(() -> Server.sql(dashboard, "SELECT id FROM consort.v"))
+          .hasMessageContaining("consort.v was redefined after this transaction began")
+          .cause()
+          .hasFieldOrPropertyWithValue("SQLState", "40001");
+      Server.sql(dashboard, "ROLLBACK");
+      assertThat(Server.sql(dashboard, "SELECT id FROM consort.v ORDER BY 1"))
+          .containsExactly("1", "2");
+    }
+    Server.sql(dashboard, "BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT 1");
+    server.write("v.sql", "CREATE VIEW v AS SELECT -id AS minus, id FROM sale WHERE id > 1;");
+    project.sync();
+    assertThat(Server.sql(dashboard, "SELECT id FROM consort.v ORDER BY 1"))
+        .containsExactly("1", "2");
+  }
+
+  @Test
+  void aReaderThatArrivesDuringAnEditWaitsForIt() throws Exception {
+    Connection dashboard = server.connect();
+    List<CompletableFuture<List<String>>> reads = new ArrayList<>();
+    String held =
+        "SELECT 1 FROM pg_locks WHERE mode = 'AccessExclusiveLock' AND relation = 'consort.\"large$rows\"'::regclass";
+    server.write("rules.dl", SOURCE + "relation large(id: int, n: text). large(I, N) :- sale(I, N).");
+    project.sync(
+        WriteOptions.DEFAULT.reportingTo(
+            activity -> {
+              if (reads.isEmpty() && !server.sql(held).isEmpty()) {
+                reads.add(
+                    CompletableFuture.supplyAsync(
+                        () -> Server.sql(dashboard, "SELECT id FROM consort.large ORDER BY 1")));
+                while (server.sql("SELECT 1 FROM pg_locks WHERE NOT granted").isEmpty()) {
+                  assertThat(reads.get(0)).isNotDone();
+                }
+              }
+            }));
+    assertThat(reads.get(0).get()).containsExactly("1", "2");
+  }
+
   private static Change sale(long id) {
     return Change.insert("sale", id, "x");
   }
