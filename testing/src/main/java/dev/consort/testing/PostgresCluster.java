@@ -125,6 +125,11 @@ public final class PostgresCluster implements AutoCloseable {
     return "postgresql://" + SUPERUSER + ":" + password + "@127.0.0.1:" + port + "/" + database;
   }
 
+  /** Where {@link #run} runs programs. The server's files are in {@code data} under it. */
+  public Path folder() {
+    return folder;
+  }
+
   public int port() {
     return port;
   }

@@ -5,10 +5,10 @@ import static dev.consort.engine.postgres.SourceDatabase.parameter;
 import dev.consort.algebra.Digests;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.engine.postgres.SourceDatabase;
+import dev.consort.engine.postgres.TablePrivileges;
 import dev.consort.engine.sql.TableNames;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Collectors;
 
 /**
  * The log, function and triggers that capture one table's changes, as one snapshot sees them.
@@ -16,7 +16,8 @@ import java.util.stream.Collectors;
  * <p>Whatever can change rows unlogged leaves a new row version in PostgreSQL's catalogs, even if
  * it is undone again. Those versions are digested twice. The <em>seal</em>, kept as the function's
  * comment, covers what the logging rests on: if it differs, the capture is installed anew. The
- * {@link #version} also covers {@code TRUNCATE} and rewrites, which call only for a comparison.
+ * {@link #version} also covers {@code TRUNCATE}, rewrites and partitions that come and go, which
+ * call only for a comparison.
  */
 public final class Capture {
   private static final String INSTALLED =
@@ -91,10 +92,7 @@ public final class Capture {
                 function,
                 installed.get(2),
                 triggers.shape(),
-                table.each(column -> column.from().version()),
-                family.members().stream()
-                    .map(Family.Member::attachment)
-                    .collect(Collectors.joining(","))));
+                table.each(column -> column.from().version())));
   }
 
   /** Looks at what is installed, and fails if the table cannot be captured. */
@@ -108,8 +106,9 @@ public final class Capture {
                 .exception();
           }
           var capture = new Capture(table, name, Family.of(table));
+          capture.family.requireTables();
           if (!capture.isInstalled()) {
-            capture.family.requireCapturable();
+            capture.family.requireTriggerPrivilege();
           }
           return capture;
         });
@@ -134,11 +133,13 @@ public final class Capture {
   /** Stays the same only while every change is logged. */
   public String version() {
     return Digests.of(
-        seal + triggers.found() + family.members().stream().map(Family.Member::storage).toList());
+        seal
+            + triggers.found()
+            + family.members().stream().map(each -> each.attachment() + "/" + each.storage()).toList());
   }
 
   public ChangeLog log() {
-    return table.call(() -> new ChangeLog(table, name.qualified()));
+    return table.call(() -> new ChangeLog(table, family, name.qualified()));
   }
 
   /** Once this commits, every write that a later snapshot cannot see yet is logged. */
@@ -165,6 +166,10 @@ public final class Capture {
           triggers.creation(object).forEach(database::defer);
           database.defer("DROP TABLE IF EXISTS " + object);
           database.defer(ChangeLog.definition(table, object));
+          String log = "SELECT CAST(to_regclass(" + parameter(object) + ") AS oid)";
+          database
+              .rows(TablePrivileges.corrections(log, TablePrivileges.NOBODY))
+              .forEach(revocation -> database.defer(revocation.get(0)));
           String newSeal = new Capture(table, name, family).seal;
           database.defer("COMMENT ON FUNCTION " + object + "() IS '" + newSeal + "'");
         });

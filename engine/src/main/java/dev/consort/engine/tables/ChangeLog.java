@@ -15,29 +15,32 @@ import java.util.List;
  * is also why the log needs no write-ahead logging.
  */
 public final class ChangeLog {
+  /**
+   * An entry of no weight is the mark, or a trigger's word that it could not vouch for a row. Nor
+   * can the log vouch for the rows of a partition that has come and gone since the mark.
+   */
+  private static final String SUMMARY =
+      """
+      SELECT count(*) FILTER (WHERE w <> 0),
+        CASE WHEN count(*) FILTER (WHERE w = 0 OR origin <> ALL (%s)) = 1 THEN max(mark) END
+      FROM %s""";
+
   private final SourceTable table;
   private final String name;
   private final long changes;
   private final String mark;
 
-  ChangeLog(SourceTable table, String name) {
+  ChangeLog(SourceTable table, Family family, String name) {
     this.table = table;
     this.name = name;
-    // An entry of no weight is the mark, or a trigger's word that it could not vouch for a row.
-    List<String> summary =
-        table
-            .database()
-            .rows(
-                "SELECT count(*) FILTER (WHERE w <> 0), CASE WHEN count(*) FILTER (WHERE w = 0) = 1 THEN max(mark) END FROM "
-                    + name)
-            .get(0);
+    List<String> summary = table.database().rows(SUMMARY.formatted(family.ids(), name)).get(0);
     this.changes = Long.parseLong(summary.get(0));
     this.mark = summary.get(1);
   }
 
   /** Small and frequent vacuums keep a queue's dead rows from slowing its readers. */
   static String definition(SourceTable table, String name) {
-    return "CREATE UNLOGGED TABLE %s (w integer, %s, mark text) WITH (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 1000)"
+    return "CREATE UNLOGGED TABLE %s (w integer, %s, origin oid, mark text) WITH (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 1000)"
         .formatted(name, table.each(column -> column.alias() + " " + column.from().loggedType()));
   }
 

@@ -16,14 +16,11 @@ record LoggingFunction(SourceTable table, Family family, String name) {
       "EXCEPTION WHEN syntax_error_or_access_rule_violation OR invalid_schema_name"
           + " OR data_exception THEN RETURN NULL;";
 
-  /**
-   * A partition that is newer than the function may be gone before anyone looks, so it logs a
-   * doubt. Its values are left alone, as are those of any other table that borrows the function.
-   */
+  /** Any other table that borrows the function logs a doubt, and its values are left alone. */
   private static final String BODY =
       """
       BEGIN
-        IF TG_RELID <> ALL ('{%s}'::oid[]) THEN
+        IF %s THEN
       %s  ELSIF TG_LEVEL = 'ROW' THEN
       %s  ELSIF TG_OP = 'INSERT' THEN
       %s  ELSIF TG_OP = 'DELETE' THEN
@@ -39,10 +36,10 @@ record LoggingFunction(SourceTable table, Family family, String name) {
         IF %2$s THEN RETURN NULL; END IF;
         BEGIN
           %3$s
-          %4$s SELECT 0, %6$s WHERE false;
+          %4$s SELECT 0, %6$s, TG_RELID WHERE false;
         %7$s END;
-        IF TG_OP <> 'INSERT' THEN %4$s VALUES (-1, %5$s); END IF;
-        IF TG_OP <> 'DELETE' THEN %4$s VALUES (1, %6$s); END IF;
+        IF TG_OP <> 'INSERT' THEN %4$s VALUES (-1, %5$s, TG_RELID); END IF;
+        IF TG_OP <> 'DELETE' THEN %4$s VALUES (1, %6$s, TG_RELID); END IF;
       END;
       """;
 
@@ -60,7 +57,7 @@ record LoggingFunction(SourceTable table, Family family, String name) {
     String removed = select(-1, "removed");
     String body =
         BODY.formatted(
-            family.members().stream().map(Family.Member::id).collect(Collectors.joining(",")),
+            isStranger(),
             BY_STATEMENT.formatted("INSERT INTO " + name + " (w)", "SELECT 0", GIVE_UP),
             byRow(),
             byStatement(added),
@@ -73,6 +70,13 @@ record LoggingFunction(SourceTable table, Family family, String name) {
             ColumnReading.SQL.quote(body));
   }
 
+  /** A new partition inherits the row trigger, and so needs nothing installed. */
+  private String isStranger() {
+    return family.root().isPartitioned()
+        ? "pg_partition_root(TG_RELID)::oid IS DISTINCT FROM " + family.treeId()
+        : "TG_RELID <> ALL (" + family.ids() + ")";
+  }
+
   private String byRow() {
     return BY_ROW.formatted(
         perColumn("old_%1$s %2$s; new_%1$s %2$s;"),
@@ -80,7 +84,7 @@ record LoggingFunction(SourceTable table, Family family, String name) {
             ? "current_setting('session_replication_role') <> 'replica'"
             : "false",
         perColumn("old_%1$s := OLD.%3$s::%2$s; new_%1$s := NEW.%3$s::%2$s;"),
-        insert(),
+        insert(", origin"),
         table.each(column -> "old_" + column.alias()),
         table.each(column -> "new_" + column.alias()),
         GIVE_UP);
@@ -95,11 +99,11 @@ record LoggingFunction(SourceTable table, Family family, String name) {
   }
 
   private String byStatement(String rows) {
-    return BY_STATEMENT.formatted(insert(), rows, GIVE_UP);
+    return BY_STATEMENT.formatted(insert(""), rows, GIVE_UP);
   }
 
-  private String insert() {
-    return "INSERT INTO " + name + " (w, " + table.each(ColumnReading::alias) + ")";
+  private String insert(String moreColumns) {
+    return "INSERT INTO " + name + " (w, " + table.each(ColumnReading::alias) + moreColumns + ")";
   }
 
   private String select(int weight, String rows) {

@@ -8,15 +8,17 @@ import java.util.Optional;
 /**
  * The triggers that call a capture's function, beside those that should.
  *
- * <p>Each table of the family has three statement triggers, and a row trigger for the writes that
- * those miss: logical replication and other sessions in the replica role, and a new partition,
- * which inherits it. Only a table's owner can make a trigger fire in the replica role.
+ * <p>Each table of the family has a row trigger, which partitions inherit. Where statement triggers
+ * can do the work there are three of those too, and the row trigger is only for the writes that
+ * they miss: logical replication and other sessions in the replica role. Only a table's owner can
+ * make a trigger fire in that role.
  */
 record Triggers(Family family, String prefix, List<Trigger> found) {
   private static final String ROW = "$row";
   private static final String FOUND =
       """
-      SELECT tgrelid, tgname, tgenabled, xmin, tgtype = 29 AND tgqual IS NULL AND tgattr::text = ''
+      SELECT tgrelid, tgname, tgenabled, xmin, tgtype = 29 AND tgqual IS NULL AND tgattr::text = '',
+        tgparentid <> 0
       FROM pg_trigger WHERE tgfoid = %s ORDER BY 1, 2""";
 
   private record Event(String name, String transitions) {}
@@ -28,7 +30,7 @@ record Triggers(Family family, String prefix, List<Trigger> found) {
           new Event("delete", "OLD TABLE removed"));
 
   /** A trigger as the catalog has it. Its version changes when it is disabled, even briefly. */
-  record Trigger(String table, String name, String firing, String version, boolean seesEveryRow) {}
+  record Trigger(String table, String name, String firing, String version, boolean seesEveryRow, boolean isInherited) {}
 
   static Triggers of(SourceTable table, Family family, String prefix, String functionId) {
     return new Triggers(
@@ -38,13 +40,14 @@ record Triggers(Family family, String prefix, List<Trigger> found) {
             .map(
                 row ->
                     new Trigger(
-                        row.get(0), row.get(1), row.get(2), row.get(3), row.get(4).equals("t")))
+                        row.get(0), row.get(1), row.get(2), row.get(3), row.get(4).equals("t"), row.get(5).equals("t")))
             .toList());
   }
 
-  /** Changes with any trigger, except when the owner enables the row trigger. */
+  /** Changes with any trigger, except as partitions come and go or the owner enables one. */
   String shape() {
     return found.stream()
+        .filter(each -> !each.isInherited())
         .map(each -> isRow(each) ? each.table() + each.seesEveryRow() : each.toString())
         .toList()
         .toString();
@@ -64,7 +67,7 @@ record Triggers(Family family, String prefix, List<Trigger> found) {
   /** What the owner must still run for no write to be missed. */
   Optional<String> ownersStatement() {
     return family.members().stream()
-        .filter(member -> rowTrigger(member).filter(each -> fires(each, member)).isEmpty())
+        .filter(member -> rowTrigger(member).filter(this::fires).isEmpty())
         .findFirst()
         .map(this::enabling);
   }
@@ -116,18 +119,14 @@ record Triggers(Family family, String prefix, List<Trigger> found) {
     return trigger.name().equals(prefix + ROW);
   }
 
-  private boolean fires(Trigger trigger, Family.Member member) {
+  private boolean fires(Trigger trigger) {
     return trigger.firing().equals("A")
-        || (trigger.firing().equals("R") && !mustAlwaysFire(member));
-  }
-
-  private boolean mustAlwaysFire(Family.Member member) {
-    return member.isPartitioned() || !family.logsByStatement();
+        || (trigger.firing().equals("R") && family.logsByStatement());
   }
 
   private String enabling(Family.Member member) {
     return "ALTER TABLE %s ENABLE %s TRIGGER %s"
-        .formatted(member.name(), mustAlwaysFire(member) ? "ALWAYS" : "REPLICA", quoted(ROW));
+        .formatted(member.name(), family.logsByStatement() ? "REPLICA" : "ALWAYS", quoted(ROW));
   }
 
   private String quoted(String suffix) {

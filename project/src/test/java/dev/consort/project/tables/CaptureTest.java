@@ -4,6 +4,7 @@ import static dev.consort.project.tables.Shop.CAPTURED;
 import static dev.consort.project.tables.Shop.ORDERS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.consort.project.WriteOptions;
 import dev.consort.project.tables.Shop.Home;
@@ -20,6 +21,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.postgresql.PGConnection;
 
 /** Every way to write reaches the project, through the log wherever it can. */
@@ -156,6 +158,47 @@ class CaptureTest {
       assertThat(shop.sql("SELECT tgname FROM pg_trigger WHERE tgrelid = 'low'::regclass"))
           .isEmpty();
       compared(shop, "DROP TABLE more");
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {PARTITIONED, "CREATE TABLE orders (id int, item text)"})
+  void everyKindOfMergeIsReadFromTheLog(String table) throws Exception {
+    try (var shop = new Shop(folder, Home.SAME_DATABASE)) {
+      int version = Integer.parseInt(shop.sql("SHOW server_version_num").get(0));
+      assumeTrue(version >= 150_000, "MERGE came with PostgreSQL 15");
+      shop.owning(table + "; INSERT INTO orders VALUES (1, 'tea'), (2, 'jam'), (101, 'rye')");
+      shop.declaring(CAPTURED).project.sync();
+      String moving =
+          "MERGE INTO orders USING (VALUES %s) s(n) ON id = n WHEN MATCHED AND item = 'jam' THEN %s"
+              + " WHEN MATCHED THEN UPDATE SET id = 199 - id WHEN NOT MATCHED THEN %s";
+      logged(
+          shop,
+          moving.formatted("(1)", "DO NOTHING", "DO NOTHING"),
+          moving.formatted("(198), (3)", "DO NOTHING", "INSERT VALUES (n, 'oat')"),
+          moving.formatted("(4), (2), (101)", "DELETE", "INSERT VALUES (n, 'fig')"));
+      if (version >= 170_000) {
+        logged(
+            shop,
+            "WITH m AS (%s) INSERT INTO orders VALUES (6, 'egg')"
+                .formatted(moving.formatted("(5), (3)", "DELETE", "INSERT VALUES (n, 'nut')")));
+      }
+    }
+  }
+
+  @Test
+  void aNewPartitionNeedsNothingMoreOfTheOwner() throws Exception {
+    try (var shop = new Shop(folder, Home.SAME_DATABASE)) {
+      shop.creating(
+          PARTITIONED + "; GRANT SELECT, TRIGGER ON ALL TABLES IN SCHEMA public TO " + shop.role);
+      shop.declaring(CAPTURED).project.sync();
+      String trigger = shop.sql("SELECT tgname FROM pg_trigger WHERE tgname LIKE '%$row'").get(0);
+      compared(shop, "ALTER TABLE orders ENABLE ALWAYS TRIGGER \"" + trigger + "\"");
+      shop.creating("CREATE TABLE more PARTITION OF orders DEFAULT");
+      compared(shop, "INSERT INTO more VALUES (300, 'nut')");
+      logged(shop, "INSERT INTO orders VALUES (301, 'egg'), (1, 'tea')");
+      compared(shop, "ALTER TABLE orders DETACH PARTITION more");
+      logged(shop, "DELETE FROM more", "DELETE FROM orders");
     }
   }
 
