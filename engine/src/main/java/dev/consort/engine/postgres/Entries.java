@@ -13,7 +13,9 @@ final class Entries {
   /** The prefix of the engine's own keys. */
   static final String OWN = "engine/";
 
-  /** Holds the last number that {@link #nextSerial} gave. Public views read it, so it only grows. */
+  /**
+   * Holds the last number that {@link #nextSerial} gave. Public views read it, so it only grows.
+   */
   static final String SERIAL = OWN + "serial";
 
   private static final String STATE = "state/";

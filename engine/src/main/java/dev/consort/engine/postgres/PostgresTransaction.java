@@ -51,7 +51,8 @@ final class PostgresTransaction implements Transaction {
     this.tuning = new Tuning(session, entries, tables::mayAlter);
     this.computing = new Computing(session, tables, tuning, new PostgresDialect(scalars));
     this.writing = new Writing(computing);
-    this.views = new PublicViews(session, schema, new StaleReaderGuard(session, schema, entries, scalars));
+    this.views =
+        new PublicViews(session, schema, new StaleReaderGuard(session, schema, entries, scalars));
   }
 
   SourceDatabase sourceDatabase() {

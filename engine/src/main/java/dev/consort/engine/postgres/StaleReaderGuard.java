@@ -34,7 +34,8 @@ final class StaleReaderGuard {
     String function = schema.qualify("#outdated");
     if (serial == 0) {
       serial = entries.nextSerial();
-      String known = "SELECT count(to_regprocedure(" + Session.parameter(function + "(text)") + "))";
+      String known =
+          "SELECT count(to_regprocedure(" + Session.parameter(function + "(text)") + "))";
       if (session.integers(known)[0] == 0) {
         session.enqueue(FAILURE.formatted(function));
       }

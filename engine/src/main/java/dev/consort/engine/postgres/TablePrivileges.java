@@ -12,7 +12,9 @@ public final class TablePrivileges {
   /** A role in a {@code GRANT}, given the column {@code grantee}. */
   static final String GRANTEE = "CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END";
 
-  /** What a grantee has passed on goes with {@code CASCADE}. The schema's owner needs its rights. */
+  /**
+   * What a grantee has passed on goes with {@code CASCADE}. The schema's owner needs its rights.
+   */
   private static final String CORRECTIONS =
       """
       WITH readers(grantee) AS (%2$s), chosen AS (

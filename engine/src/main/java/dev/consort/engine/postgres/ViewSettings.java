@@ -54,7 +54,9 @@ record ViewSettings(Session session, String view) {
     return session.column(query.formatted(OPTIONS, id())).get(0);
   }
 
-  /** The statements that set the same on another view, and on those of its columns that both have. */
+  /**
+   * The statements that set the same on another view, and on those of its columns that both have.
+   */
   List<String> copying(String target, List<String> columns) {
     return session.column(
         COPY.formatted(

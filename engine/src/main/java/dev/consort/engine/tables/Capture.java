@@ -135,7 +135,9 @@ public final class Capture {
     return Digests.of(
         seal
             + triggers.found()
-            + family.members().stream().map(each -> each.attachment() + "/" + each.storage()).toList());
+            + family.members().stream()
+                .map(each -> each.attachment() + "/" + each.storage())
+                .toList());
   }
 
   public ChangeLog log() {

@@ -52,7 +52,8 @@ record Family(String rootId, String treeId, int serverVersion, List<Member> memb
   }
 
   static Family of(SourceTable table) {
-    String facts = "SELECT CAST(pg_partition_root(%s) AS oid), current_setting('server_version_num')";
+    String facts =
+        "SELECT CAST(pg_partition_root(%s) AS oid), current_setting('server_version_num')";
     List<String> known = table.database().rows(facts.formatted(table.id())).get(0);
     return new Family(
         table.id(),

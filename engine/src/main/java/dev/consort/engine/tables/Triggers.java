@@ -30,7 +30,13 @@ record Triggers(Family family, String prefix, List<Trigger> found) {
           new Event("delete", "OLD TABLE removed"));
 
   /** A trigger as the catalog has it. Its version changes when it is disabled, even briefly. */
-  record Trigger(String table, String name, String firing, String version, boolean seesEveryRow, boolean isInherited) {}
+  record Trigger(
+      String table,
+      String name,
+      String firing,
+      String version,
+      boolean seesEveryRow,
+      boolean isInherited) {}
 
   static Triggers of(SourceTable table, Family family, String prefix, String functionId) {
     return new Triggers(
@@ -40,7 +46,12 @@ record Triggers(Family family, String prefix, List<Trigger> found) {
             .map(
                 row ->
                     new Trigger(
-                        row.get(0), row.get(1), row.get(2), row.get(3), row.get(4).equals("t"), row.get(5).equals("t")))
+                        row.get(0),
+                        row.get(1),
+                        row.get(2),
+                        row.get(3),
+                        row.get(4).equals("t"),
+                        row.get(5).equals("t")))
             .toList());
   }
 

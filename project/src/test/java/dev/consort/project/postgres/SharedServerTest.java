@@ -259,8 +259,12 @@ class SharedServerTest {
 
   @Test
   void aTransactionFromBeforeAnEditOfColumnsGetsItsRowsOrAnError() throws Exception {
-    server.sql("ALTER DEFAULT PRIVILEGES FOR ROLE %s REVOKE ALL ON FUNCTIONS FROM PUBLIC".formatted(server.role));
-    server.sql("ALTER DEFAULT PRIVILEGES FOR ROLE %s GRANT SELECT ON TABLES TO PUBLIC".formatted(server.role));
+    server.sql(
+        "ALTER DEFAULT PRIVILEGES FOR ROLE %s REVOKE ALL ON FUNCTIONS FROM PUBLIC"
+            .formatted(server.role));
+    server.sql(
+        "ALTER DEFAULT PRIVILEGES FOR ROLE %s GRANT SELECT ON TABLES TO PUBLIC"
+            .formatted(server.role));
     server.sql("GRANT USAGE ON SCHEMA consort TO PUBLIC; CREATE ROLE " + server.role + "_other");
     Connection dashboard = server.connect();
     Server.sql(dashboard, "SET ROLE " + server.role + "_other");
@@ -290,7 +294,8 @@ class SharedServerTest {
     List<CompletableFuture<List<String>>> reads = new ArrayList<>();
     String held =
         "SELECT 1 FROM pg_locks WHERE mode = 'AccessExclusiveLock' AND relation = 'consort.\"large$rows\"'::regclass";
-    server.write("rules.dl", SOURCE + "relation large(id: int, n: text). large(I, N) :- sale(I, N).");
+    server.write(
+        "rules.dl", SOURCE + "relation large(id: int, n: text). large(I, N) :- sale(I, N).");
     project.sync(
         WriteOptions.DEFAULT.reportingTo(
             activity -> {

@@ -146,7 +146,8 @@ class TriggersTest {
     try (var shop = new Shop(folder, home)) {
       shop.sql("ALTER DEFAULT PRIVILEGES FOR ROLE " + shop.role + " GRANT ALL ON TABLES TO PUBLIC");
       shop.owning(SEEDED).declaring(CAPTURED).project.sync();
-      String mayUse = "SELECT has_table_privilege('public', '" + shop.log() + "', 'SELECT, INSERT')";
+      String mayUse =
+          "SELECT has_table_privilege('public', '" + shop.log() + "', 'SELECT, INSERT')";
       assertThat(shop.sql(mayUse)).containsExactly("f");
       logged(shop, WRITE);
       compared(shop, "GRANT SELECT ON ALL TABLES IN SCHEMA consort TO PUBLIC");
@@ -160,14 +161,23 @@ class TriggersTest {
       shop.owning(SEEDED).declaring(CAPTURED).project.sync();
       String copy = shop.cluster.createDatabase();
       String file = shop.database + ".dump";
-      shop.cluster.run("pg_dump", "-N", "consort", "-Fc", "-f", file, shop.cluster.url(shop.database));
+      shop.cluster.run(
+          "pg_dump", "-N", "consort", "-Fc", "-f", file, shop.cluster.url(shop.database));
       List<String> wanted =
-          shop.cluster.run("pg_restore", "-l", file).lines()
+          shop.cluster
+              .run("pg_restore", "-l", file)
+              .lines()
               .filter(line -> !line.contains(" consort$"))
               .toList();
       Path list = Files.write(shop.cluster.folder().resolve(copy + ".list"), wanted);
       shop.cluster.run(
-          "pg_restore", "--exit-on-error", "-L", list.toString(), "-d", shop.cluster.url(copy), file);
+          "pg_restore",
+          "--exit-on-error",
+          "-L",
+          list.toString(),
+          "-d",
+          shop.cluster.url(copy),
+          file);
       try (Connection restored = shop.cluster.connect(copy)) {
         Shop.sql(restored, WRITE);
         assertThat(Shop.sql(restored, "TABLE orders")).hasSize(2);
