@@ -17,10 +17,11 @@ public final class TablePrivileges {
    */
   private static final String CORRECTIONS =
       """
-      WITH readers(grantee) AS (%2$s), chosen AS (
+      WITH chosen AS (
         SELECT oid::regclass AS id, relacl, relowner,
           (SELECT nspowner FROM pg_namespace WHERE oid = relnamespace)
-        FROM pg_class WHERE oid = ANY (ARRAY(%1$s)) AND pg_has_role(relowner, 'USAGE'))
+        FROM pg_class WHERE oid = ANY (ARRAY(%1$s)) AND pg_has_role(relowner, 'USAGE')),
+      readers(grantee) AS (%2$s)
       SELECT format('REVOKE %%s ON %%s FROM %%s CASCADE', privilege_type, id, %3$s)
       FROM chosen, aclexplode(relacl)
       WHERE grantor = relowner AND grantee NOT IN (relowner, nspowner)
@@ -34,7 +35,7 @@ public final class TablePrivileges {
 
   /**
    * A query of the statements after which only its owner may use each table, and some roles may
-   * read it. It passes over tables that this role does not own.
+   * read it. It passes over tables that this role does not own. Parameters keep their order.
    *
    * @param tables a query of their ids
    * @param readers a query of the roles' ids, in which 0 is {@code PUBLIC}

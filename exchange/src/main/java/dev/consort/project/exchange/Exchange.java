@@ -23,13 +23,17 @@ public interface Exchange extends AutoCloseable {
   /** Adds the files as one publication, all or none. Returns false if that number is taken. */
   boolean add(String peer, long number, List<Path> files) throws IOException;
 
+  /** Lets just the readers that the settings name read what a peer has published. */
+  default void admitReaders(String peer) {}
+
   @Override
   void close();
 
   static Exchange open(Path project, Settings settings) {
     String location = settings.exchange();
     if (PostgresUrl.isOne(location)) {
-      return new PostgresExchange(new PostgresUrl(location, System.getenv()));
+      return new PostgresExchange(
+          new PostgresUrl(location, System.getenv()), settings.exchangeReaders());
     }
     if (location.isEmpty() || location.contains("://")) {
       throw Problem.of(
@@ -39,6 +43,13 @@ public interface Exchange extends AutoCloseable {
                   : "`exchange` must be a folder or a postgresql:// URL")
           .at(Place.of(Settings.FILE))
           .withHelp("name the place where peers publish, as in `exchange = \"../exchange\"`")
+          .exception();
+    }
+    if (!settings.exchangeReaders().isEmpty()) {
+      throw Problem.of(
+              Problem.Category.SETTINGS, "`exchange_readers` cannot keep anyone out of a folder")
+          .at(Place.of(Settings.FILE))
+          .withHelp("remove that setting, and set the folder's permissions")
           .exception();
     }
     return new FolderExchange(project.resolve(location));

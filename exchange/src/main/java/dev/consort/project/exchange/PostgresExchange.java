@@ -1,20 +1,25 @@
 package dev.consort.project.exchange;
 
 import dev.consort.algebra.errors.ConsortException;
+import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.engine.postgres.PostgresUrl;
+import dev.consort.engine.postgres.TablePrivileges;
 import dev.consort.engine.sql.TableNames;
+import dev.consort.project.folder.Settings;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Array;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -24,12 +29,22 @@ final class PostgresExchange implements Exchange {
   private static final int PIECE_BYTES = 1 << 20;
   private static final int LONGEST_NAME_BYTES = 63;
   private static final String UNIQUE_VIOLATION = "23505";
+  private static final String INSUFFICIENT_PRIVILEGE = "42501";
+
+  /** Each name in an array with its role's id, which is null if there is no such role. */
+  private static final String ROLES =
+      """
+      SELECT name, CASE lower(name) WHEN 'public' THEN 0
+        ELSE CAST(pg_catalog.to_regrole(quote_ident(name)) AS oid) END AS id
+      FROM unnest(CAST(? AS text[])) name""";
 
   private final PostgresUrl url;
+  private final List<String> readers;
   private final Connection connection;
 
-  PostgresExchange(PostgresUrl url) {
+  PostgresExchange(PostgresUrl url, List<String> readers) {
     this.url = url;
+    this.readers = readers;
     try {
       connection = url.connect(Map.of());
       connection.setAutoCommit(false);
@@ -51,6 +66,13 @@ final class PostgresExchange implements Exchange {
         return result.getLong(1);
       }
     } catch (SQLException e) {
+      if (INSUFFICIENT_PRIVILEGE.equals(e.getSQLState())) {
+        throw Problem.of(
+                Problem.Category.DATABASE,
+                "%s may not read what `%s` publishes".formatted(url, peer))
+            .withHelp("`%s` must add this role to `exchange_readers`, and publish".formatted(peer))
+            .exception();
+      }
       throw failure(e);
     }
   }
@@ -104,6 +126,28 @@ final class PostgresExchange implements Exchange {
   }
 
   @Override
+  public void admitReaders(String peer) {
+    try {
+      // A mistaken name keeps nobody in who should be out.
+      grantToReaders(peer);
+      connection.commit();
+      List<String> unknown =
+          column("SELECT name FROM (" + ROLES + ") r WHERE id IS NULL", readerNames());
+      if (!unknown.isEmpty()) {
+        throw Problem.of(
+                Problem.Category.SETTINGS,
+                "`exchange_readers` names `%s`, which is no role at %s"
+                    .formatted(unknown.get(0), url))
+            .at(Place.of(Settings.FILE))
+            .withHelp("write each name as psql's \\du shows it")
+            .exception();
+      }
+    } catch (SQLException e) {
+      throw failure(e);
+    }
+  }
+
+  @Override
   public void close() {
     try {
       connection.close();
@@ -139,17 +183,42 @@ final class PostgresExchange implements Exchange {
               + table(peer)
               + " (publication bigint, name text, piece int, bytes bytea NOT NULL, PRIMARY KEY (publication, name, piece))");
       statement.execute("GRANT USAGE ON SCHEMA " + schema(peer) + " TO PUBLIC");
-      statement.execute("GRANT SELECT ON " + table(peer) + " TO PUBLIC");
+    }
+    grantToReaders(peer);
+  }
+
+  private void grantToReaders(String peer) throws SQLException {
+    String query =
+        TablePrivileges.corrections(
+            "SELECT CAST(pg_catalog.to_regclass(?) AS oid)",
+            "SELECT DISTINCT id FROM (" + ROLES + ") r WHERE id IS NOT NULL");
+    try (Statement statement = connection.createStatement()) {
+      for (String correction : column(query, table(peer), readerNames())) {
+        statement.execute(correction);
+      }
     }
   }
 
+  private Array readerNames() throws SQLException {
+    return connection.createArrayOf("text", readers.toArray());
+  }
+
   private boolean exists(String lookup, String name) throws SQLException {
-    try (PreparedStatement select =
-        connection.prepareStatement("SELECT pg_catalog." + lookup + "(?) IS NOT NULL")) {
-      select.setString(1, name);
-      try (ResultSet result = select.executeQuery()) {
-        return result.next() && result.getBoolean(1);
+    return !column("SELECT 1 WHERE pg_catalog." + lookup + "(?) IS NOT NULL", name).isEmpty();
+  }
+
+  private List<String> column(String query, Object... parameters) throws SQLException {
+    try (PreparedStatement select = connection.prepareStatement(query)) {
+      for (int index = 0; index < parameters.length; index++) {
+        select.setObject(index + 1, parameters[index]);
       }
+      List<String> values = new ArrayList<>();
+      try (ResultSet rows = select.executeQuery()) {
+        while (rows.next()) {
+          values.add(rows.getString(1));
+        }
+      }
+      return values;
     }
   }
 

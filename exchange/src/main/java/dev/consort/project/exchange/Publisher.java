@@ -145,6 +145,7 @@ public final class Publisher {
 
   /** Publishes, if there is anything new, and commits. */
   public void publish() {
+    exchange.admitReaders(self);
     if (!isNew) {
       return;
     }

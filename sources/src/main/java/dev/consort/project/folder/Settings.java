@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param exchange where peers publish: a folder, a URL, or the empty text
  * @param webhookHosts where the server may send webhooks, each a {@code host} or a {@code
  *     host:port}
+ * @param exchangeReaders the roles that may read what this project publishes in PostgreSQL
  */
 public record Settings(
     String name,
@@ -28,12 +29,35 @@ public record Settings(
     boolean storesProvenance,
     long cacheSize,
     String exchange,
-    List<String> webhookHosts) {
+    List<String> webhookHosts,
+    List<String> exchangeReaders) {
   public static final String FILE = "consort.toml";
   public static final Settings DEFAULT =
       new Settings("local", "", "consort", List.of(), false, 256_000_000, "");
 
-  /** Settings that allow no webhooks. */
+  /** Settings that name no readers of the exchange. */
+  public Settings(
+      String name,
+      String database,
+      String schema,
+      List<String> exclude,
+      boolean storesProvenance,
+      long cacheSize,
+      String exchange,
+      List<String> webhookHosts) {
+    this(
+        name,
+        database,
+        schema,
+        exclude,
+        storesProvenance,
+        cacheSize,
+        exchange,
+        webhookHosts,
+        List.of());
+  }
+
+  /** Settings that allow no webhooks either. */
   public Settings(
       String name,
       String database,
@@ -72,16 +96,34 @@ public record Settings(
         storesProvenance,
         cacheSize,
         exchange,
-        webhookHosts);
+        webhookHosts,
+        exchangeReaders);
   }
 
   public Settings storingProvenance(boolean stores) {
-    return new Settings(name, database, schema, exclude, stores, cacheSize, exchange, webhookHosts);
+    return new Settings(
+        name,
+        database,
+        schema,
+        exclude,
+        stores,
+        cacheSize,
+        exchange,
+        webhookHosts,
+        exchangeReaders);
   }
 
   public Settings withCacheSize(long bytes) {
     return new Settings(
-        name, database, schema, exclude, storesProvenance, bytes, exchange, webhookHosts);
+        name,
+        database,
+        schema,
+        exclude,
+        storesProvenance,
+        bytes,
+        exchange,
+        webhookHosts,
+        exchangeReaders);
   }
 
   public boolean isEmbedded() {

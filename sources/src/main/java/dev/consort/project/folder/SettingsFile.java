@@ -22,6 +22,7 @@ final class SettingsFile {
           "database",
           "schema",
           "exchange",
+          "exchange_readers",
           "provenance",
           "exclude",
           "cache_size",
@@ -69,7 +70,8 @@ final class SettingsFile {
             provenance.equals("stored"),
             cacheSize(),
             text("exchange", ""),
-            webhookHosts());
+            webhookHosts(),
+            exchangeReaders());
     if (!problems.isEmpty()) {
       throw new ConsortException(problems);
     }
@@ -113,6 +115,20 @@ final class SettingsFile {
       }
     }
     return List.copyOf(hosts);
+  }
+
+  private List<String> exchangeReaders() {
+    List<String> roles = new ArrayList<>();
+    for (Object item : items("exchange_readers")) {
+      if (item instanceof String role && !role.isBlank()) {
+        roles.add(role);
+      } else {
+        problems.add(
+            problem("exchange_readers", "`exchange_readers` must list PostgreSQL roles")
+                .withHelp("write it as `exchange_readers = [\"bob\", \"carol\"]`"));
+      }
+    }
+    return List.copyOf(roles);
   }
 
   /** The items of a list, for which a single value may stand. */
