@@ -11,19 +11,19 @@ import java.nio.file.Path;
 public final class WarmUp {
   private WarmUp() {}
 
-  /** Returns at once. It also keeps DuckDB's memory events out of the flight recorder. */
+  /** Returns at once. */
   public static void begin(Path folder) {
-    var loader =
-        new Thread(
-            () -> {
-              DuckDbStart.skipFlightRecorder();
-              if (Files.exists(DuckDbEngine.file(folder.resolve(".consort")))) {
-                DuckDbStart.loadLibrary();
-              } else {
-                PostgresStart.loadClasses();
-              }
-              Catalogs.warmUp();
-            });
+    if (Files.exists(DuckDbEngine.file(folder.resolve(".consort")))) {
+      aside(DuckDbStart::loadDriver);
+      aside(DuckDbStart::loadLibrary);
+    } else {
+      aside(PostgresStart::loadClasses);
+    }
+    aside(Catalogs::warmUp);
+  }
+
+  private static void aside(Runnable loading) {
+    var loader = new Thread(loading);
     loader.setDaemon(true);
     loader.start();
   }
