@@ -1,5 +1,7 @@
 package dev.consort.planner.rewriting;
 
+import dev.consort.algebra.plan.PlanningClock;
+
 /**
  * How long a search may go on.
  *
@@ -8,7 +10,8 @@ package dev.consort.planner.rewriting;
  * @param share of the best plan's estimate, the time that it may take
  */
 public record Budget(int patience, int haste, int mostSteps, double share) {
-  public static final Budget DEFAULT = new Budget(12, 3, 200, 0.02);
+  public static final Budget DEFAULT =
+      new Budget(12, 3, 200, PlanningClock.IS_READ ? 0.02 : Double.POSITIVE_INFINITY);
 
   /** So many steps however long they take, which makes a search repeat exactly. */
   public static Budget ofSteps(int steps) {
