@@ -105,6 +105,7 @@
             </manifest>
             <manifestEntries>
               <Add-Opens>java.base/java.lang.invoke java.base/java.nio java.base/sun.nio.ch java.base/sun.util.calendar</Add-Opens>
+              <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
             </manifestEntries>
           </archive>
         </configuration>

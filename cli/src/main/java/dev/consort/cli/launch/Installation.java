@@ -115,6 +115,7 @@ public final class Installation {
     attributes.put(Attributes.Name.MAIN_CLASS, Main.class.getName());
     attributes.put(Attributes.Name.CLASS_PATH, String.join(" ", jars));
     attributes.putValue("Add-Opens", OPENS);
+    attributes.putValue("Enable-Native-Access", "ALL-UNNAMED");
     attributes.put(Attributes.Name.IMPLEMENTATION_VERSION, version);
     return manifest;
   }
