@@ -49,7 +49,8 @@ class LauncherTest {
     assertThat(
             shell(
                     """
-                    consort init 'my project' >/dev/null && cd 'my project' && consort sync >/dev/null
+                    consort init 'my project' >/dev/null && cd 'my project'
+                    sed -i.old 's/ from "hops.csv"//' main.dl && consort sync >/dev/null
                     consort insert 'hop("é", "b")' >/dev/null
                     CONSORT_JAVA_OPTS='-Xshare:on -XX:+UseParallelGC' consort show route --json
                     """)

@@ -36,6 +36,10 @@ public final class Rehearsal {
   private void perform() throws IOException, InterruptedException {
     PostgresStart.loadClasses();
     run("init");
+    write(
+        "main.dl",
+        Files.readString(terminal.directory().resolve("main.dl"))
+            .replace(" from \"hops.csv\"", ""));
     write("rows.csv", "id,name,day,amount\n1,a,2026-01-31,1.50\n");
     write(
         "more.dl",

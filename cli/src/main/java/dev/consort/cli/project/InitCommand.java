@@ -21,11 +21,12 @@ public final class InitCommand extends Subcommand {
       """
       // Consort reads every .dl and .sql file below this folder. Try:
       //   consort sync
-      //   consort insert 'hop("a", "b")' 'hop("b", "c")'
       //   consort show route
+      // Then add a line to hops.csv, and run `consort sync` and `consort diff`.
 
-      // The database keeps these rows. To read a file instead, add: from "hops.csv"
-      source hop(origin: text, target: text).
+      // Without `from`, a source takes its rows from `consort insert`. They then exist only in the
+      // database, which is in .consort and not in version control: save them with `consort export`.
+      source hop(origin: text, target: text) from "hops.csv".
 
       relation route(origin: text, target: text).
       route(A, B) :- hop(A, B).
@@ -50,15 +51,16 @@ public final class InitCommand extends Subcommand {
       throw new FileAlreadyExistsException(directory.resolve("main.dl").toString());
     }
     // The program comes last, so that until all is there `init` can be run again.
-    boolean ignores = Files.notExists(project.resolve(".gitignore"), LinkOption.NOFOLLOW_LINKS);
-    if (ignores) {
-      Draft.replace(project.resolve(".gitignore"), ".consort/\n");
-    }
-    Draft.replace(project.resolve("main.dl"), PROGRAM);
-    terminal().println("created " + directory.resolve("main.dl"));
-    if (ignores) {
-      terminal().println("created " + directory.resolve(".gitignore"));
-    }
+    create(project, ".gitignore", ".consort/\n");
+    create(project, "hops.csv", "origin,target\na,b\nb,c\n");
+    create(project, "main.dl", PROGRAM);
     return Main.SUCCESS;
+  }
+
+  private void create(Path project, String name, String text) throws IOException {
+    if (Files.notExists(project.resolve(name), LinkOption.NOFOLLOW_LINKS)) {
+      Draft.replace(project.resolve(name), text);
+      terminal().println("created " + directory.resolve(name));
+    }
   }
 }

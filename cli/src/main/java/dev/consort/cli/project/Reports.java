@@ -24,8 +24,9 @@ public final class Reports {
   private static void printChanges(Report report, Terminal terminal) {
     List<RelationReport> touched =
         report.relations().stream().filter(each -> each.strategy() != Method.UNCHANGED).toList();
+    String version = "version " + report.version() + (isFirst(report) ? " of a new database" : "");
     if (touched.isEmpty()) {
-      terminal.println("version " + report.version() + ": no rows changed");
+      terminal.println(version + ": no rows changed");
       return;
     }
     List<String> columns = List.of("name", "strategy", "rows", "inserted", "deleted");
@@ -40,7 +41,15 @@ public final class Reports {
                 each.deleted()));
       }
     }
-    terminal.println("version " + report.version() + ", in " + report.elapsedMillis() + " ms");
+    terminal.println(version + ", in " + report.elapsedMillis() + " ms");
+  }
+
+  /**
+   * Whether the write began a database, so that any rows which an earlier one kept are not in it.
+   */
+  static boolean isFirst(Report report) {
+    return report.version() == 1
+        && report.relations().stream().anyMatch(each -> each.strategy() != Method.UNCHANGED);
   }
 
   /** One line, for a log. */

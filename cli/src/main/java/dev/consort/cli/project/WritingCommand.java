@@ -28,6 +28,9 @@ public abstract class WritingCommand extends ProjectCommand {
     progress.close();
     if (json) {
       terminal().println(ReportJson.of(report));
+      if (Reports.isFirst(report)) {
+        terminal().err().print("note: this is version 1 of a new database\n");
+      }
     } else {
       Reports.print(report, terminal());
     }

@@ -9,6 +9,7 @@ import dev.consort.project.folder.Settings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.List;
@@ -219,6 +220,23 @@ class CommandsTest {
       assertThat(Run.in(empty, command.split(" ")).failed()).contains("sync");
     }
     assertThat(empty.resolve(".consort")).doesNotExist();
+  }
+
+  @Test
+  void theStartersRowsOutliveItsDatabaseAndANewOneIsAnnounced(@TempDir Path empty)
+      throws IOException {
+    Run.in(empty, "init").succeeded();
+    Files.writeString(empty.resolve("hops.csv"), "c,d\n", StandardOpenOption.APPEND);
+    assertThat(Run.in(empty, "sync").succeeded()).contains("version 1 of a new database");
+    assertThat(Run.in(empty, "sync").succeeded()).doesNotContain("new database");
+    String routes = Run.in(empty, "show", "route", "--json").succeeded();
+
+    Files.move(empty.resolve(".consort"), empty.resolve(".cleaned"));
+
+    assertThat(Run.in(empty, "sync", "--json").err()).contains("a new database");
+    assertThat(Run.in(empty, "show", "route", "--json").succeeded())
+        .hasLineCount(6)
+        .isEqualTo(routes);
   }
 
   private void refused(String cause, String... arguments) {

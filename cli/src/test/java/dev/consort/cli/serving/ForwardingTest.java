@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.consort.cli.Main;
 import dev.consort.cli.Run;
+import dev.consort.cli.Starter;
 import dev.consort.cli.terminal.Terminal;
 import dev.consort.project.Change;
 import dev.consort.project.Project;
@@ -170,7 +171,7 @@ class ForwardingTest {
   }
 
   private Path project(String name) {
-    Run.in(root, "init", name).succeeded();
+    Starter.withKeptRows(root.resolve(name));
     Run.in(root, "-C", name, "sync").succeeded();
     return root.resolve(name);
   }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.consort.cli.Main;
 import dev.consort.cli.Run;
+import dev.consort.cli.Starter;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.net.HttpURLConnection;
@@ -24,7 +25,7 @@ class ServeCommandTest {
 
   @Test
   void servesWatchesTakesCommandsAndStopsOnASignal() throws Exception {
-    Run.in(folder, "init").succeeded();
+    Starter.withKeptRows(folder);
     ProcessBuilder command = consort("serve", "--port", "0", "--watch");
     command.environment().put("CONSORT_READ_TOKEN", "chosen");
     Process server = command.start();
