@@ -1,5 +1,6 @@
 package dev.consort.project;
 
+import dev.consort.algebra.plan.Method;
 import java.util.List;
 import java.util.NoSuchElementException;
 
@@ -13,6 +14,13 @@ import java.util.NoSuchElementException;
  */
 public record Report(
     long version, long elapsedMillis, List<RelationReport> relations, long openConflicts) {
+  /** The relations that the write had any work for. The others cost this nothing. */
+  public List<RelationReport> touched() {
+    return relations instanceof SparseReports sparse
+        ? sparse.touched()
+        : relations.stream().filter(each -> each.strategy() != Method.UNCHANGED).toList();
+  }
+
   public RelationReport relation(String name) {
     return relations.stream()
         .filter(relation -> relation.name().equalsIgnoreCase(name))

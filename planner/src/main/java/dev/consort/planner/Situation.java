@@ -16,7 +16,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -173,13 +172,6 @@ public final class Situation {
     Pace pace = learntPaces.get(node);
     pace = pace == null ? storedPaces.get(node) : pace;
     return pace == null ? Pace.UNKNOWN : pace;
-  }
-
-  public Map<String, Pace> allPaces() {
-    Map<String, Pace> all = new TreeMap<>(storedPaces);
-    all.putAll(learntPaces);
-    all.keySet().removeIf(node -> findStatistics(node) == null);
-    return all;
   }
 
   void recordPace(String node, Pace pace) {

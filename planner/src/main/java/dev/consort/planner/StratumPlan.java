@@ -1,11 +1,13 @@
 package dev.consort.planner;
 
+import dev.consort.algebra.Node;
 import dev.consort.algebra.Table;
 import dev.consort.algebra.plan.Method;
 import dev.consort.algebra.plan.Step;
 import dev.consort.planner.edits.Explanation;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
 
@@ -39,6 +41,10 @@ public record StratumPlan(
 
   StratumPlan explained(Estimate compared, Explanation found) {
     return new StratumPlan(method, reason, compared, nullable, steps, outcome, found);
+  }
+
+  public List<Boolean> nullableIn(Node node) {
+    return Objects.requireNonNull(nullable.get(node.name()));
   }
 
   /** The reason and, now that the steps have run, their outcome. */

@@ -21,25 +21,27 @@ record Deciding(Store store, Settings settings) {
             .collect(Collectors.joining(", "));
     return store.inTurn(
         () -> {
-          Report report =
-              store.replanning(
-                  () -> store.write(command, catalog -> deciding(catalog, decisions, options)));
+          Report report = store.replanning(() -> commit(command, decisions, options));
           // Opening the catalog brings the file in step with it.
           store.snapshot().close();
           return report;
         });
   }
 
-  private Update deciding(Catalog catalog, List<Decision> decisions, WriteOptions options) {
+  private Report commit(String command, List<Decision> decisions, WriteOptions options) {
     CurationFile curation = store.curation();
-    ProgramText text =
-        new ProgramText(
-            catalog.program().governance().self(),
-            curation.decided(catalog, settings, decisions),
-            StoreDerivations.isIn(catalog.program()),
-            catalog.pulled());
-    Update update = curation.trying(() -> Updates.deciding(catalog, text, options));
-    curation.promise(text.digest(), update.program(), decisions);
-    return update;
+    try (Store.OpenWrite write = store.begin()) {
+      Catalog catalog = write.catalog();
+      ProgramText text =
+          new ProgramText(
+              catalog.program().governance().self(),
+              curation.decided(catalog, settings, decisions),
+              StoreDerivations.isIn(catalog.program()),
+              catalog.pulled());
+      Update update =
+          curation.trying(() -> Updates.decide(write.updates().begin(catalog, text, options)));
+      curation.promise(text.digest(), update.program(), decisions);
+      return write.commit(command, update);
+    }
   }
 }

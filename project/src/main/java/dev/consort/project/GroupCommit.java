@@ -9,8 +9,8 @@ import dev.consort.project.submissions.Group;
 import dev.consort.project.submissions.Interference;
 import dev.consort.project.submissions.Pending;
 import dev.consort.project.submissions.Receipts;
+import dev.consort.project.sync.KeptChanges;
 import dev.consort.project.sync.Update;
-import dev.consort.project.sync.Updates;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -55,6 +55,7 @@ public final class GroupCommit {
   private final class Attempt {
     private final List<Pending> waiting;
     private final List<Pending> members = new ArrayList<>();
+    private final List<Submission.Key> keys = new ArrayList<>();
     private boolean mayHaveCommitted;
     private boolean isNewVersion;
 
@@ -77,12 +78,12 @@ public final class GroupCommit {
     }
 
     private Report write() {
-      Report report = store.replanning(() -> store.write("apply", this::update));
-      if (!isNewVersion && !keys().isEmpty()) {
+      Report report = store.replanning(this::commitGroup);
+      if (!isNewVersion && !keys.isEmpty()) {
         // A write that changes no row is undone, so its receipt needs a transaction of its own.
         store.writing(
             catalog -> {
-              receipts.record(catalog, keys(), report);
+              receipts.record(catalog, keys, report);
               catalog.commit();
               return report;
             });
@@ -91,10 +92,28 @@ public final class GroupCommit {
       return report;
     }
 
-    private Update update(Catalog catalog) {
-      long start = System.nanoTime();
+    private Report commitGroup() {
+      try (Store.OpenWrite write = store.beginChange()) {
+        long start = System.nanoTime();
+        Catalog catalog = write.catalog();
+        admit(catalog);
+        KeptChanges kept = new KeptChanges(write.updates().begin(catalog, WriteOptions.DEFAULT));
+        members.forEach(member -> member.changes(catalog.program(), kept::add));
+        Update update = kept.derive();
+        isNewVersion = update.isNewVersion();
+        if (isNewVersion && !keys.isEmpty()) {
+          receipts.record(catalog, keys, update.report((System.nanoTime() - start) / 1_000_000));
+        }
+        mayHaveCommitted = true;
+        return write.commit("apply", update);
+      }
+    }
+
+    /** Answers the submissions that were applied before, and chooses the group from the rest. */
+    private void admit(Catalog catalog) {
       receipts.begin();
       members.clear();
+      keys.clear();
       Group group = new Group(catalog.requireSynced().program(), interference);
       for (Pending pending : waiting) {
         Optional<Outcome> earlier = pending.key().flatMap(key -> receipts.find(catalog, key));
@@ -102,28 +121,9 @@ public final class GroupCommit {
           pending.settle(earlier.get());
         } else if (pending.read(catalog.program()) && group.admit(pending)) {
           members.add(pending);
+          pending.key().ifPresent(keys::add);
         }
       }
-      Update update =
-          Updates.changing(
-              catalog,
-              WriteOptions.DEFAULT,
-              kept -> members.forEach(member -> member.changes(catalog.program(), kept::add)));
-      isNewVersion = update.isNewVersion();
-      if (isNewVersion && !keys().isEmpty()) {
-        long millis = (System.nanoTime() - start) / 1_000_000;
-        long version = catalog.state().version() + 1;
-        receipts.record(
-            catalog,
-            keys(),
-            new Report(version, millis, update.relations(), update.openConflicts()));
-      }
-      mayHaveCommitted = true;
-      return update;
-    }
-
-    private List<Submission.Key> keys() {
-      return members.stream().flatMap(member -> member.key().stream()).toList();
     }
   }
 

@@ -13,7 +13,6 @@ import dev.consort.project.sync.Updates;
 import dev.consort.rules.Rules;
 import java.nio.file.Path;
 import java.util.function.BiConsumer;
-import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
@@ -23,6 +22,12 @@ final class Loading {
   private final Settings settings;
   private final Store store;
   private final TableSources tables;
+
+  /** All that one command does between opening the catalog and committing. */
+  @FunctionalInterface
+  interface Stages {
+    Update run(Updates updates, Catalog catalog, TableReading sources);
+  }
 
   Loading(Path folder, Settings settings, Store store) {
     this.folder = folder;
@@ -40,33 +45,33 @@ final class Loading {
   }
 
   Report sync(WriteOptions options) {
-    return load("sync", options, syncing(options, Update.Mode.RUN));
+    return load("sync", options, syncing(options));
   }
 
   Report refresh(WriteOptions options) {
     return load(
         "refresh",
         options,
-        (catalog, sources) -> Updates.refreshing(catalog, folder, sources, options));
+        (updates, catalog, sources) ->
+            Updates.sync(updates.begin(catalog, options), folder, sources));
   }
 
   Plan plan(WriteOptions options) {
     return tables.previewing(
         sources ->
             store.reading(
-                catalog -> syncing(options, Update.Mode.ESTIMATE).apply(catalog, sources).plan()));
+                catalog ->
+                    Updates.plan(
+                        new Updates().begin(catalog, text(catalog), options), folder, sources)));
   }
 
-  void rehearse(
-      BiFunction<Catalog, TableReading, Update> work,
-      Consumer<String> statements,
-      BiConsumer<Plan, Snapshot> inspection) {
+  void rehearse(Stages stages, Consumer<String> statements, BiConsumer<Plan, Snapshot> inspection) {
     Function<TableReading, Update> rehearsal =
         sources -> {
           Function<Catalog, Update> run =
               catalog -> {
                 catalog.transaction().trace(statements);
-                Update update = work.apply(catalog, sources);
+                Update update = stages.run(new Updates(), catalog, sources);
                 catalog.transaction().trace(statement -> {});
                 inspection.accept(
                     update.plan(), new Snapshot(catalog, update.program(), update.state()));
@@ -83,16 +88,19 @@ final class Loading {
     return ProgramText.read(folder, settings).withPeers(catalog.pulled());
   }
 
-  BiFunction<Catalog, TableReading, Update> syncing(WriteOptions options, Update.Mode mode) {
-    return (catalog, sources) ->
-        Updates.syncing(catalog, folder, sources, text(catalog), options, mode);
+  Stages syncing(WriteOptions options) {
+    return (updates, catalog, sources) ->
+        Updates.sync(updates.begin(catalog, text(catalog), options), folder, sources);
   }
 
   /** A write that reads the sources. It starts again if a table source has to be prepared first. */
-  Report load(
-      String command, WriteOptions options, BiFunction<Catalog, TableReading, Update> work) {
-    Function<TableReading, Report> write =
-        sources -> store.write(command, catalog -> work.apply(catalog, sources));
-    return store.inTurn(() -> store.replanning(() -> tables.writing(options, write)));
+  Report load(String command, WriteOptions options, Stages stages) {
+    Function<TableReading, Report> attempt =
+        sources -> {
+          try (Store.OpenWrite write = store.begin()) {
+            return write.commit(command, stages.run(write.updates(), write.catalog(), sources));
+          }
+        };
+    return store.inTurn(() -> store.replanning(() -> tables.writing(options, attempt)));
   }
 }

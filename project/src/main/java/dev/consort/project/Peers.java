@@ -93,14 +93,18 @@ public final class Peers {
    */
   public Report pull(Set<String> held, WriteOptions options) {
     return loading.load(
-        "pull", options, (catalog, tables) -> pulling(catalog, tables, held, options));
+        "pull",
+        options,
+        (updates, catalog, tables) -> pulling(updates, catalog, tables, held, options));
   }
 
   /** Runs {@link #pull} and undoes it, as {@link Project#rehearse} does. */
   public void rehearsePull(
       Set<String> held, WriteOptions options, BiConsumer<Plan, Snapshot> inspection) {
     loading.rehearse(
-        (catalog, tables) -> pulling(catalog, tables, held, options), statement -> {}, inspection);
+        (updates, catalog, tables) -> pulling(updates, catalog, tables, held, options),
+        statement -> {},
+        inspection);
   }
 
   /** The peers of the program as last synced. */
@@ -138,7 +142,11 @@ public final class Peers {
   }
 
   private Update pulling(
-      Catalog catalog, TableReading tables, Set<String> held, WriteOptions options) {
+      Updates updates,
+      Catalog catalog,
+      TableReading tables,
+      Set<String> held,
+      WriteOptions options) {
     ProgramText text = loading.text(catalog);
     Set<String> heldNames =
         held.stream().map(Relation::nodeOf).collect(Collectors.toCollection(TreeSet::new));
@@ -152,14 +160,8 @@ public final class Peers {
                   catalog.pulled(),
                   heldNames);
           try {
-            return Updates.pulling(
-                catalog,
-                folder,
-                tables,
-                text.withPeers(arrivals.pulled()),
-                arrivals.news(),
-                arrivals::numberBefore,
-                options);
+            Update update = updates.begin(catalog, text.withPeers(arrivals.pulled()), options);
+            return Updates.pull(update, folder, tables, arrivals.news(), arrivals::numberBefore);
           } catch (ConsortException refused) {
             throw blamed(refused, arrivals);
           }

@@ -7,6 +7,7 @@ import dev.consort.algebra.program.Relation;
 import dev.consort.project.catalog.Catalog;
 import dev.consort.project.folder.Settings;
 import dev.consort.project.pool.CachedResult;
+import dev.consort.project.sync.KeptChanges;
 import dev.consort.project.sync.Update;
 import dev.consort.project.sync.Updates;
 import java.nio.file.Path;
@@ -101,9 +102,11 @@ public final class Project implements AutoCloseable {
 
   /** As {@link #apply(Stream, WriteOptions)}, with the command that the log is to name. */
   public Report apply(String command, Stream<Change> changes, WriteOptions options) {
-    return store.write(
-        command,
-        catalog -> Updates.changing(catalog, options, kept -> changes.forEachOrdered(kept::add)));
+    try (Store.OpenWrite write = store.beginChange()) {
+      KeptChanges kept = new KeptChanges(write.updates().begin(write.catalog(), options));
+      changes.forEachOrdered(kept::add);
+      return write.commit(command, kept.derive());
+    }
   }
 
   /**
@@ -122,11 +125,13 @@ public final class Project implements AutoCloseable {
   /** Deletes every row that a pattern matches. A pattern that matches none is an error. */
   public Report delete(List<RowPattern> patterns, WriteOptions options) {
     return store.replanning(
-        () ->
-            store.write(
-                "delete",
-                catalog ->
-                    Updates.changing(catalog, options, kept -> kept.deleteMatching(patterns))));
+        () -> {
+          try (Store.OpenWrite write = store.beginChange()) {
+            KeptChanges kept = new KeptChanges(write.updates().begin(write.catalog(), options));
+            kept.deleteMatching(patterns);
+            return write.commit("delete", kept.derive());
+          }
+        });
   }
 
   public Report decide(Decision... decisions) {
@@ -154,7 +159,7 @@ public final class Project implements AutoCloseable {
    */
   public void rehearse(
       WriteOptions options, Consumer<String> statements, BiConsumer<Plan, Snapshot> inspection) {
-    loading.rehearse(loading.syncing(options, Update.Mode.RUN), statements, inspection);
+    loading.rehearse(loading.syncing(options), statements, inspection);
   }
 
   /**
@@ -166,7 +171,7 @@ public final class Project implements AutoCloseable {
   public boolean verify(BiConsumer<Relation, Change> differences) {
     Function<Catalog, Boolean> compare =
         catalog -> {
-          Update update = Updates.rebuilding(catalog);
+          Update update = Updates.compare(new Updates().begin(catalog, WriteOptions.DEFAULT));
           new Snapshot(catalog, update.program(), update.state()).diff(differences);
           return !update.changesRows();
         };

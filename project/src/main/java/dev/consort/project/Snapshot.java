@@ -21,12 +21,13 @@ import dev.consort.project.provenance.Provenance;
 import dev.consort.project.sync.Names;
 import dev.consort.project.sync.Values;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,6 +48,19 @@ public final class Snapshot implements AutoCloseable {
   /** 0 before the first sync. */
   public long version() {
     return state.version();
+  }
+
+  /**
+   * A random number that tells this version from any other of its number, as in a database that was
+   * built anew or restored. It is 0 before the first sync, and in a version of database format 1.
+   */
+  public long mark() {
+    return state.mark();
+  }
+
+  /** The {@link #mark} of the version before. */
+  public long previousMark() {
+    return state.previousMark();
   }
 
   public Program program() {
@@ -98,7 +112,13 @@ public final class Snapshot implements AutoCloseable {
    * whose columns it changed loses them under the old columns and gains them under the new.
    */
   public void diff(BiConsumer<Relation, Change> changes) {
-    diff(relation -> true, Long.MAX_VALUE, changes);
+    State.Footprint footprint = state.footprint();
+    footprint.retired().forEach(old -> readRetired(old, Long.MAX_VALUE, changes));
+    Stream.concat(footprint.created().stream(), footprint.changed().stream())
+        .distinct()
+        .flatMap(node -> program.relation(node).stream())
+        .sorted(Comparator.comparingInt(program.relations()::indexOf))
+        .forEach(relation -> readChange(relation, Long.MAX_VALUE, changes));
   }
 
   /** The rows of one relation that this version changed. */
@@ -108,10 +128,16 @@ public final class Snapshot implements AutoCloseable {
 
   /** The first of those, up to {@code limit} under its old columns and as many under its new. */
   public void diff(String name, long limit, BiConsumer<Relation, Change> changes) {
-    boolean wasRemoved =
-        state.retired().stream().anyMatch(old -> old.node().equals(Relation.nodeOf(name)));
-    String node = wasRemoved ? Relation.nodeOf(name) : relation(name).node();
-    diff(relation -> relation.node().equals(node), limit, changes);
+    boolean wasRetired = false;
+    for (Relation old : state.footprint().retired()) {
+      if (old.node().equals(Relation.nodeOf(name))) {
+        readRetired(old, limit, changes);
+        wasRetired = true;
+      }
+    }
+    if (!wasRetired || program.relation(name).isPresent()) {
+      readChange(relation(name), limit, changes);
+    }
   }
 
   /** The changes that would put every kept source's rows into an empty one. */
@@ -165,27 +191,21 @@ public final class Snapshot implements AutoCloseable {
     catalog.transaction().close();
   }
 
-  private void diff(Predicate<Relation> wanted, long limit, BiConsumer<Relation, Change> changes) {
-    for (Relation old : state.retired()) {
-      if (wanted.test(old)) {
-        read(old, whole(old, formerRows(old), -1), limit, changes);
-      }
-    }
-    for (Relation relation : program.relations().stream().filter(wanted).toList()) {
-      if (state.created().contains(relation.node())) {
-        read(relation, whole(relation, Atom.scan(relation.node()), 1), limit, changes);
-      } else if (state.changed().contains(relation.node())) {
-        read(
-            relation,
-            Query.talliedRowsOf(Table.change(relation.node()), relation.storedTypes()),
-            limit,
-            changes);
-      }
+  private void readRetired(Relation old, long limit, BiConsumer<Relation, Change> changes) {
+    read(old, whole(old, formerRows(old), -1), limit, changes);
+  }
+
+  private void readChange(Relation relation, long limit, BiConsumer<Relation, Change> changes) {
+    if (state.footprint().created().contains(relation.node())) {
+      read(relation, whole(relation, Atom.scan(relation.node()), 1), limit, changes);
+    } else if (state.changed().contains(relation.node())) {
+      Table change = Table.change(relation.node());
+      read(relation, Query.talliedRowsOf(change, relation.storedTypes()), limit, changes);
     }
   }
 
   private Atom formerRows(Relation old) {
-    String heir = state.renamed().get(old.node());
+    String heir = state.footprint().renamed().get(old.node());
     if (heir == null) {
       return Atom.scan(Table.retired(old.node()));
     }

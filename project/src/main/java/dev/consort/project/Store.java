@@ -1,5 +1,6 @@
 package dev.consort.project;
 
+import dev.consort.algebra.errors.Cancellation;
 import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.plan.Traits;
 import dev.consort.engine.Engine;
@@ -13,14 +14,16 @@ import dev.consort.project.folder.Settings;
 import dev.consort.project.pool.Pool;
 import dev.consort.project.sync.TableSources;
 import dev.consort.project.sync.Update;
+import dev.consort.project.sync.Updates;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** A project's open database: its transactions, its writers' turns, and who hears of a commit. */
 final class Store implements AutoCloseable {
@@ -29,10 +32,14 @@ final class Store implements AutoCloseable {
   private final CurationFile curation;
   private final Pool pool;
   private final Catalogs catalogs = new Catalogs();
+  private final Updates updates = new Updates();
   private final List<Project.Listener> listeners = new CopyOnWriteArrayList<>();
 
   /** Fair, so that a stream of small writes cannot keep a sync waiting. */
   private final Lock turn = new ReentrantLock(true);
+
+  /** The mark of a version after which the curation journal is known to hold nothing, or 0. */
+  private long settledMark;
 
   Store(Path folder, Settings settings) {
     this.folder = folder;
@@ -87,9 +94,17 @@ final class Store implements AutoCloseable {
         });
   }
 
-  /** Commits an update, and tells the listeners if that made a version. */
-  Report write(String command, Function<Catalog, Update> work) {
-    return inTurn(() -> commit(command, work));
+  /** Begins a write, once this process's other writers have ended. */
+  OpenWrite begin() {
+    return new OpenWrite(true);
+  }
+
+  /**
+   * The same for a change of kept rows. The curation journal can matter only after a version that
+   * this object did not write, so a stream of changes never looks for it.
+   */
+  OpenWrite beginChange() {
+    return new OpenWrite(false);
   }
 
   /** Keeps this process's other writers out. */
@@ -138,34 +153,86 @@ final class Store implements AutoCloseable {
     return catalog;
   }
 
-  private Report commit(String command, Function<Catalog, Update> work) {
-    Report report;
-    boolean isNewVersion;
-    State state;
-    pool.saveChanges();
-    try (Transaction transaction = engine.write()) {
-      long start = System.nanoTime();
-      Catalog catalog = catalog(transaction);
-      curation.discardPromise();
-      Update update = work.apply(catalog);
-      isNewVersion = update.isNewVersion();
-      update.commit(command);
-      state = update.state();
-      report =
-          new Report(
-              state.version(),
-              Duration.ofNanos(System.nanoTime() - start).toMillis(),
-              update.relations(),
-              update.openConflicts());
-    }
-    if (isNewVersion) {
-      pool.committed(state);
-    }
-    if (isNewVersion && !listeners.isEmpty()) {
-      try (Snapshot snapshot = snapshot()) {
-        listeners.forEach(listener -> listener.committed(report, snapshot));
+  /** The turn to write, and its transaction. To close it without a commit undoes everything. */
+  final class OpenWrite implements AutoCloseable {
+    private final long start;
+    private final Catalog catalog;
+    private @Nullable Transaction transaction;
+
+    private OpenWrite(boolean readsFolder) {
+      turn.lock();
+      try {
+        pool.saveChanges();
+        transaction = engine.write();
+        start = System.nanoTime();
+        catalog = catalogs.open(transaction, engine.traits());
+        boolean isSettled = settledMark != 0 && settledMark == catalog.state().mark();
+        settledMark = 0;
+        if (readsFolder || !isSettled) {
+          curation.keepPromise(catalog);
+          curation.discardPromise();
+        }
+      } catch (RuntimeException | Error failure) {
+        close();
+        throw failure;
       }
     }
-    return report;
+
+    Catalog catalog() {
+      return catalog;
+    }
+
+    Updates updates() {
+      return updates;
+    }
+
+    /** Commits, and tells the pool and the listeners if that made a version. */
+    Report commit(String command, Update update) {
+      Cancellation.current().check();
+      return Cancellation.ignoring(() -> commitAndTell(command, update));
+    }
+
+    @Override
+    public void close() {
+      try {
+        endTransaction();
+      } finally {
+        turn.unlock();
+      }
+    }
+
+    private Report commitAndTell(String command, Update update) {
+      update.commit(command);
+      Report report = update.report(TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start));
+      endTransaction();
+      State state = update.state();
+      boolean mayOweADecision = !state.programDigest().equals(catalog.state().programDigest());
+      settledMark = mayOweADecision ? 0 : state.mark();
+      if (update.isNewVersion()) {
+        pool.committed(state);
+        tell(report, settledMark != 0);
+      }
+      return report;
+    }
+
+    private void endTransaction() {
+      Transaction open = transaction;
+      transaction = null;
+      if (open != null) {
+        open.close();
+      }
+    }
+  }
+
+  private void tell(Report report, boolean isSettled) {
+    if (listeners.isEmpty()) {
+      return;
+    }
+    try (Transaction transaction = engine.read()) {
+      Catalog catalog =
+          isSettled ? catalogs.open(transaction, engine.traits()) : catalog(transaction);
+      Snapshot snapshot = new Snapshot(catalog, catalog.program(), catalog.state());
+      listeners.forEach(listener -> listener.committed(report, snapshot));
+    }
   }
 }

@@ -23,6 +23,7 @@ import dev.consort.project.catalog.Catalogs;
 import dev.consort.project.folder.Settings;
 import dev.consort.project.random.Seeds;
 import dev.consort.project.sync.ProgramText;
+import dev.consort.project.sync.TableReading;
 import dev.consort.project.sync.TableSources;
 import dev.consort.project.sync.Update;
 import dev.consort.project.sync.Updates;
@@ -35,6 +36,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
@@ -145,18 +147,17 @@ public class RandomEditsTest {
       wrongPlans.clear();
       try (Transaction transaction = engine.read()) {
         assertThat(
-                syncing(engine, transaction, WriteOptions.of(strategy), Update.Mode.ESTIMATE)
-                    .plan()
+                attempt(
+                        engine,
+                        transaction,
+                        WriteOptions.of(strategy),
+                        (update, tables) -> Updates.plan(update, folder, tables))
                     .entries())
             .isNotEmpty();
       }
       try (Transaction transaction = engine.write()) {
         Searching searching = new Searching(Budget.ofSteps(3), visit -> check(visit, transaction));
-        syncing(
-                engine,
-                transaction,
-                WriteOptions.of(strategy).searchingBy(searching),
-                Update.Mode.RUN)
+        syncing(engine, transaction, WriteOptions.of(strategy).searchingBy(searching))
             .commit("sync");
       } catch (ConsortException failure) {
         assertThat(failure.problems())
@@ -164,8 +165,7 @@ public class RandomEditsTest {
             .allMatch(problem -> problem.category() == Problem.Category.EVALUATION);
         try (Engine fresh = open("", Files.createTempDirectory(folder, ".fresh"));
             Transaction transaction = fresh.write()) {
-          assertThatThrownBy(
-                  () -> syncing(fresh, transaction, WriteOptions.DEFAULT, Update.Mode.RUN))
+          assertThatThrownBy(() -> syncing(fresh, transaction, WriteOptions.DEFAULT))
               .isInstanceOf(ConsortException.class);
         }
         return false;
@@ -173,7 +173,11 @@ public class RandomEditsTest {
       assertThat(wrongPlans).isEmpty();
       try (Transaction transaction = engine.read()) {
         assertThat(
-                Updates.rebuilding(new Catalogs().open(transaction, engine.traits()))
+                Updates.compare(
+                        new Updates()
+                            .begin(
+                                new Catalogs().open(transaction, engine.traits()),
+                                WriteOptions.DEFAULT))
                     .state()
                     .changed())
             .isEmpty();
@@ -182,13 +186,21 @@ public class RandomEditsTest {
       return true;
     }
 
-    private Update syncing(
-        Engine engine, Transaction transaction, WriteOptions options, Update.Mode mode) {
+    private Update syncing(Engine engine, Transaction transaction, WriteOptions options) {
+      return attempt(
+          engine, transaction, options, (update, tables) -> Updates.sync(update, folder, tables));
+    }
+
+    private <T> T attempt(
+        Engine engine,
+        Transaction transaction,
+        WriteOptions options,
+        BiFunction<Update, TableReading, T> stages) {
       Settings settings = Settings.DEFAULT.storingProvenance(storesProvenance);
       Catalog catalog = new Catalogs().open(transaction, engine.traits());
       ProgramText text = ProgramText.read(folder, settings);
       return new TableSources(folder, settings, engine, new Catalogs())
-          .previewing(tables -> Updates.syncing(catalog, folder, tables, text, options, mode));
+          .previewing(tables -> stages.apply(new Updates().begin(catalog, text, options), tables));
     }
 
     /** A grouped node's old input is stored nowhere, so only its whole input can be compared. */

@@ -49,6 +49,21 @@ class SharedServerTest {
   }
 
   @Test
+  void twoWritersTakeTurnsAndNeitherGoesByWhatItRemembers() throws Exception {
+    Project other = server.open();
+    assertThat(other.apply(Change.insert("sale", 3, null)).relation("large").rows()).isEqualTo(2);
+    // The first writer has a plan that takes the notes never to be null.
+    Report report = project.apply(Change.delete("sale", 3, null));
+    assertThat(List.of(report.version(), report.relation("large").rows())).containsExactly(4L, 1L);
+
+    server.write("rules.dl", LARGE.replace("I > 1", "I > 5"));
+    other.sync();
+    assertThat(project.apply(sale(4), sale(6)).relation("large").inserted()).isEqualTo(1);
+    assertThat(other.apply(sale(7)).relation("large").rows()).isEqualTo(2);
+    assertThat(project.verify((relation, change) -> {})).isTrue();
+  }
+
+  @Test
   void clientsReadRelationsByUnquotedNamesAndCannotWriteToThem() {
     assertThat(server.sql("SELECT s::text FROM consort.Sale s ORDER BY Id"))
         .containsExactly("(1,x)", "(2,x)");

@@ -33,15 +33,18 @@ public final class Catalog {
 
   private final Transaction transaction;
   private final Traits traits;
+  private final RecentStates recent;
   private final State state;
   private final Program program;
   private final Map<String, String> pending = new TreeMap<>();
   private @Nullable Map<String, String> parts;
   private @Nullable Map<String, Pulled> pulled;
 
-  Catalog(Transaction transaction, Traits traits, State state, Program program) {
+  Catalog(
+      Transaction transaction, Traits traits, RecentStates recent, State state, Program program) {
     this.transaction = transaction;
     this.traits = traits;
+    this.recent = recent;
     this.state = state;
     this.program = program;
   }
@@ -131,12 +134,14 @@ public final class Catalog {
   }
 
   public List<Version> log() {
-    return LogRing.all(transaction);
+    return state.isFormatOne() ? FormatOne.log(transaction) : LogRing.all(transaction);
   }
 
   /** The log's last entry, without reading the others. */
   public Optional<Version> latest() {
-    return LogRing.find(state.version(), transaction);
+    return state.mark() == 0
+        ? log().stream().reduce((earlier, later) -> later)
+        : Optional.of(LogRing.get(state.version(), transaction));
   }
 
   public void recordParts(String node, LoadedParts loaded) {
@@ -175,8 +180,11 @@ public final class Catalog {
   }
 
   public void recordVersion(State next, Version entry) {
-    pending.put(Catalogs.STATE_KEY, RecordJson.write(next));
-    pending.putAll(LogRing.entries(entry));
+    if (state.isFormatOne()) {
+      FormatOne.migrateLog(transaction, pending);
+    }
+    LogRing.write(entry, pending);
+    recent.add(StateEntries.write(state, next, pending), next);
   }
 
   /** Sets an entry whose key is its caller's own. The empty text removes it. */

@@ -1,71 +1,84 @@
 package dev.consort.project.catalog;
 
+import dev.consort.algebra.plan.Method;
 import dev.consort.engine.Transaction;
 import dev.consort.project.RelationReport;
 import dev.consort.project.Version;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.stream.Collectors;
 
 /**
  * The log's entries in the catalog. They form a ring, so that the database stays level under
- * endless small changes. A timing has a key of its own, since the format has entries without one.
+ * endless small changes. Every version writes one, so it is terse:
+ *
+ * <pre>
+ * log/7   [7, time, command, [[relation, strategy, rows, inserted, deleted], ...], [timing]]
+ * </pre>
  */
 final class LogRing {
   private static final int VERSIONS = 10_000;
   private static final String ENTRY = "log/";
-  private static final String TIMING = "timing/";
-
-  private record Entry(long number, String time, String command, List<RelationReport> relations) {}
-
-  private record Timed(long number, Version.Timing timing) {}
 
   private LogRing() {}
 
   /** Oldest first. */
   static List<Version> all(Transaction transaction) {
-    return startingWith("", transaction);
+    return all(transaction, LogRing::version);
   }
 
-  static Optional<Version> find(long number, Transaction transaction) {
-    return startingWith(slot(number), transaction).stream()
-        .filter(version -> version.number() == number)
-        .findFirst();
-  }
-
-  /** What to store for a version, by key. */
-  static Map<String, String> entries(Version version) {
-    long number = version.number();
-    Version.Timing timing = version.timing();
-    return Map.of(
-        ENTRY + slot(number),
-        RecordJson.write(new Entry(number, version.time(), version.command(), version.relations())),
-        TIMING + slot(number),
-        timing == null ? "" : RecordJson.write(new Timed(number, timing)));
-  }
-
-  private static List<Version> startingWith(String slot, Transaction transaction) {
-    Map<Long, Version.Timing> timings =
-        transaction.entries(TIMING + slot).values().stream()
-            .map(json -> RecordJson.read(json, Timed.class))
-            .collect(Collectors.toMap(Timed::number, Timed::timing));
-    return transaction.entries(ENTRY + slot).values().stream()
-        .map(json -> RecordJson.read(json, Entry.class))
-        .sorted(Comparator.comparingLong(Entry::number))
-        .map(
-            entry ->
-                new Version(
-                    entry.number(),
-                    entry.time(),
-                    entry.command(),
-                    entry.relations(),
-                    timings.get(entry.number())))
+  static List<Version> all(
+      Transaction transaction, java.util.function.Function<StoredJson, Version> reader) {
+    return transaction.entries(ENTRY).values().stream()
+        .map(text -> StoredJson.read(text, reader))
+        .sorted(Comparator.comparingLong(Version::number))
         .toList();
   }
 
-  private static String slot(long number) {
-    return String.valueOf(number % VERSIONS);
+  /** One of the latest versions. */
+  static Version get(long number, Transaction transaction) {
+    return StoredJson.read(transaction.entry(key(number)), LogRing::version);
+  }
+
+  static void write(Version version, Map<String, String> entries) {
+    List<Object> relations = new ArrayList<>();
+    for (RelationReport each : version.relations()) {
+      relations.add(
+          List.of(
+              each.name(), each.strategy().name(), each.rows(), each.inserted(), each.deleted()));
+    }
+    Version.Timing timing = version.timing();
+    List<Long> millis =
+        timing == null ? List.of() : List.of(timing.computeMillis(), timing.recomputeMillis());
+    entries.put(
+        key(version.number()),
+        StoredJson.write(
+            List.of(version.number(), version.time(), version.command(), relations, millis)));
+  }
+
+  private static Version version(StoredJson json) {
+    List<StoredJson> fields = json.list(field -> field);
+    List<Long> millis = fields.get(4).list(StoredJson::number);
+    return new Version(
+        fields.get(0).number(),
+        fields.get(1).text(),
+        fields.get(2).text(),
+        fields.get(3).list(LogRing::report),
+        millis.isEmpty() ? null : new Version.Timing(millis.get(0), millis.get(1)));
+  }
+
+  private static RelationReport report(StoredJson json) {
+    List<StoredJson> fields = json.list(field -> field);
+    return new RelationReport(
+        fields.get(0).text(),
+        Method.valueOf(fields.get(1).text()),
+        fields.get(2).number(),
+        fields.get(3).number(),
+        fields.get(4).number());
+  }
+
+  private static String key(long number) {
+    return ENTRY + number % VERSIONS;
   }
 }

@@ -7,24 +7,58 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * A version, apart from its program and its rows.
+ * A version, apart from its program and its rows. It never changes, and shares with the version
+ * before it all that it did not touch.
  *
+ * @param mark a random number other than 0 that tells it from any other version of its number, as
+ *     in a database that was built anew or restored. It is 0 in a version of format 1
  * @param programDigest of the text of the program's files
- * @param changed the nodes whose change tables hold this version's changes
- * @param created the nodes that this version gave new tables
- * @param retired the relations, as they were, that it removed or gave other columns
- * @param renamed for those of them whose tables went to another relation, that relation's node
+ * @param openConflicts the project's own keys whose best rows tie. Format 1 did not count them
  */
 public record State(
     long version,
+    long mark,
+    long previousMark,
     String programDigest,
-    Map<String, Statistics> statistics,
-    List<String> changed,
-    List<String> created,
-    List<Relation> retired,
-    Map<String, String> renamed,
-    Map<String, Pace> paces,
-    Map<String, Stamp> stamps) {
-  static final State INITIAL =
-      new State(0, "", Map.of(), List.of(), List.of(), List.of(), Map.of(), Map.of(), Map.of());
+    long openConflicts,
+    Footprint footprint,
+    NodeStates nodes) {
+  static final State INITIAL = new State(0, 0, 0, "", 0, Footprint.NONE, NodeStates.of(Map.of()));
+
+  /**
+   * Where a version's diff is.
+   *
+   * @param changed the nodes whose change tables hold its changes
+   * @param created the nodes that it gave new tables
+   * @param retired the relations, as they were, that it removed or gave other columns
+   * @param renamed for those of them whose tables went to another relation, that relation's node
+   */
+  public record Footprint(
+      List<String> changed,
+      List<String> created,
+      List<Relation> retired,
+      Map<String, String> renamed) {
+    static final Footprint NONE = new Footprint(List.of(), List.of(), List.of(), Map.of());
+  }
+
+  /** Whether it is stored as format 1 had it. The next version migrates it, and the log. */
+  public boolean isFormatOne() {
+    return version > 0 && mark == 0;
+  }
+
+  public Map<String, Statistics> statistics() {
+    return nodes.view(NodeState::statistics);
+  }
+
+  public Map<String, Pace> paces() {
+    return nodes.view(NodeState::pace);
+  }
+
+  public Map<String, Stamp> stamps() {
+    return nodes.view(NodeState::stamp);
+  }
+
+  public List<String> changed() {
+    return footprint.changed();
+  }
 }

@@ -1,7 +1,6 @@
 package dev.consort.project.submissions;
 
 import dev.consort.algebra.Digests;
-import dev.consort.algebra.plan.Method;
 import dev.consort.project.Report;
 import dev.consort.project.Submission;
 import dev.consort.project.Submission.Kind;
@@ -126,7 +125,8 @@ public final class Receipts {
     if (catalog.equals(checkedAgainst)) {
       return;
     }
-    if (Long.parseLong(catalog.transaction().entries(LAST).getOrDefault(LAST, "0")) != last()) {
+    String stored = catalog.transaction().entry(LAST);
+    if ((stored.isEmpty() ? 0 : Long.parseLong(stored)) != last()) {
       receipts.clear();
       byName.clear();
       catalog.transaction().entries(ENTRY).values().stream()
@@ -147,15 +147,12 @@ public final class Receipts {
   }
 
   private static Report shortened(Report report) {
-    return report.relations().size() <= MOST_RELATIONS
-        ? report
-        : new Report(
-            report.version(),
-            report.elapsedMillis(),
-            report.relations().stream()
-                .filter(relation -> relation.strategy() != Method.UNCHANGED)
-                .toList(),
-            report.openConflicts());
+    boolean isShort = report.relations().size() <= MOST_RELATIONS;
+    return new Report(
+        report.version(),
+        report.elapsedMillis(),
+        isShort ? List.copyOf(report.relations()) : report.touched(),
+        report.openConflicts());
   }
 
   private static String digest(String text) {

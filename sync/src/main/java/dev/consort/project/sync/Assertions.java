@@ -17,6 +17,9 @@ final class Assertions {
   private Assertions() {}
 
   static void check(Update update) {
+    if (!update.isProgramEdited() && !reachesAnAssertion(update)) {
+      return;
+    }
     List<Problem> problems =
         update.program().assertions().stream()
             .filter(assertion -> update.situation().rows(assertion.node()) > 0)
@@ -25,6 +28,16 @@ final class Assertions {
     if (!problems.isEmpty()) {
       throw new ConsortException(problems);
     }
+  }
+
+  /** The last version held every assertion, so only a node that gains rows can fail one. */
+  private static boolean reachesAnAssertion(Update update) {
+    for (String node : update.situation().touched()) {
+      if (update.outline().isAssertedEmpty(node) && update.situation().gains(node)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private static Problem problem(Update update, Assertion assertion) {

@@ -12,29 +12,36 @@ import dev.consort.algebra.plan.Method;
 import dev.consort.engine.Transaction;
 import dev.consort.planner.Planner;
 import dev.consort.planner.Situation;
+import dev.consort.planner.StratumOutline;
 import dev.consort.planner.StratumPlan;
+import dev.consort.planner.StratumQueue;
 import dev.consort.planner.edits.Rewriter;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
-/** Carries the sources' changes and the program's edits through every stratum, in order. */
+/**
+ * Carries the sources' changes and the program's edits through the strata that they reach, in
+ * order.
+ */
 final class Derivation {
   private final Update update;
   private final Situation situation;
   private final Transaction transaction;
   private final Optional<Sampling> sampling;
   private final Planner planner;
+  private final StratumQueue queue;
 
-  Derivation(Update update) {
+  /** {@code places} says where the planner can sample a table, if anywhere. */
+  private Derivation(Update update, Function<Table, Optional<Table>> places) {
     this.update = update;
     this.situation = update.situation();
     this.transaction = update.transaction();
     this.sampling =
         update.isProgramEdited() && !situation.storedStrata().isEmpty()
-            ? Optional.of(new Sampling(update))
+            ? Optional.of(new Sampling(update, places))
             : Optional.empty();
     this.planner =
         new Planner(
@@ -48,79 +55,121 @@ final class Derivation {
                         situation,
                         it.profiles(),
                         update.options().searching())));
+    this.queue = new StratumQueue(update.outline().strata());
+    if (update.isProgramEdited()) {
+      queue.addAll();
+    } else {
+      situation.touched().forEach(queue::addReadersOf);
+    }
   }
 
-  Update ofChanges() {
-    if (!update.isNewVersion()) {
-      return update;
+  /** Brings the derived rows up to date, and checks the assertions. */
+  static void run(Update update) {
+    var derivation = new Derivation(update, Optional::of);
+    for (var next = derivation.queue.next(); next != null; next = derivation.queue.next()) {
+      derivation.perform(next, derivation.planner.plan(next.stratum()));
     }
-    derive(planner::plan);
     update.retirement().clearHidden();
-    sampling.ifPresent(Sampling::save);
-    if (update.mode() == Update.Mode.RUN) {
-      Assertions.check(update);
-    }
-    return update;
+    derivation.sampling.ifPresent(Sampling::save);
+    Assertions.check(update);
   }
 
-  Update fromScratch() {
-    derive(planner::compare);
-    return update;
-  }
-
-  private void derive(Function<Stratum, StratumPlan> plans) {
-    for (Stratum stratum : update.program().strata()) {
-      if (stratum.nodes().get(0) instanceof Node.Source) {
-        continue;
-      }
-      StratumPlan plan = plans.apply(stratum);
-      if (plan.method() != Method.UNCHANGED) {
-        long start = System.nanoTime();
-        Method method = update.mode() == Update.Mode.RUN ? run(stratum, plan) : plan.method();
-        double millis = (System.nanoTime() - start) / 1e6;
-        boolean maintained = update.mode() == Update.Mode.RUN && method == plan.method();
-        String reason = maintained ? plan.account(transaction::count) : plan.reason();
-        for (Node node : stratum.nodes()) {
-          record(node, stratum, plan);
-          update
-              .outcomes()
-              .record(
-                  node.name(), new Outcome(method, reason, plan.estimate(), plan.explanation()));
-          if (sampling.isPresent() && situation.isEdited(stratum)) {
-            sampling.get().profiles().forget(node.name());
-          }
-        }
-        update.outcomes().recordTime(method, plan.estimate(), millis);
-        planner.learn(stratum, plan, method, millis);
-      }
+  /** Records what {@link #run} should do, and runs nothing. */
+  static void estimate(Update update) {
+    var derivation = new Derivation(update, table -> beforeAnyStep(update, table));
+    for (var next = derivation.queue.next(); next != null; next = derivation.queue.next()) {
+      derivation.foresee(next.stratum(), derivation.planner.plan(next.stratum()));
     }
   }
 
-  private Method run(Stratum stratum, StratumPlan plan) {
-    update.options().progress().accept("computing " + stratum.shownNames());
+  /** Builds every stratum anew, and records how its stored rows differ. */
+  static void compare(Update update) {
+    var derivation = new Derivation(update, Optional::of);
+    derivation.queue.addAll();
+    for (var next = derivation.queue.next(); next != null; next = derivation.queue.next()) {
+      derivation.perform(next, derivation.planner.compare(next.stratum()));
+    }
+  }
+
+  private void perform(StratumOutline outline, StratumPlan plan) {
+    if (plan.method() == Method.UNCHANGED) {
+      return;
+    }
+    Stratum stratum = outline.stratum();
+    update.options().progress().accept(outline.activity());
+    long start = System.nanoTime();
+    Method method = runSteps(stratum, plan);
+    double millis = (System.nanoTime() - start) / 1e6;
+    Supplier<Outcome> story =
+        () ->
+            new Outcome(
+                method,
+                method == plan.method() ? plan.account(transaction::count) : plan.reason(),
+                plan.estimate(),
+                plan.explanation());
+    for (Node node : stratum.nodes()) {
+      String name = node.name();
+      if (situation.keepsShape(node)) {
+        situation.recordChange(
+            name, transaction.measure(Table.change(name)), plan.nullableIn(node));
+      } else {
+        situation.recordCreation(name, transaction.count(Table.rows(name)), plan.nullableIn(node));
+      }
+      update.outcomes().record(name, method, story);
+    }
+    update.outcomes().recordTime(method, plan.estimate(), millis);
+    planner.learn(stratum, plan, method, millis);
+    passOn(stratum);
+  }
+
+  private void foresee(Stratum stratum, StratumPlan plan) {
+    if (plan.method() == Method.UNCHANGED) {
+      return;
+    }
+    for (Node node : stratum.nodes()) {
+      String name = node.name();
+      if (situation.keepsShape(node)) {
+        double changed = plan.estimate().changedShare() * Math.max(1, situation.rows(name));
+        long half = (long) Math.ceil(changed / 2);
+        situation.recordChange(name, new Delta(half, half), plan.nullableIn(node));
+      } else {
+        long rows = stratum.reads().stream().mapToLong(situation::rows).max().orElse(0);
+        situation.recordCreation(name, rows, plan.nullableIn(node));
+      }
+      update
+          .outcomes()
+          .record(
+              name,
+              plan.method(),
+              () -> new Outcome(plan.method(), plan.reason(), plan.estimate(), plan.explanation()));
+    }
+    passOn(stratum);
+  }
+
+  private void passOn(Stratum stratum) {
+    for (Node node : stratum.nodes()) {
+      if (situation.hasChange(node.name())) {
+        queue.addReadersOf(node.name());
+      }
+      if (sampling.isPresent() && situation.isEdited(stratum)) {
+        sampling.get().profiles().forget(node.name());
+      }
+    }
+  }
+
+  /** An estimate renames and creates no table. */
+  private static Optional<Table> beforeAnyStep(Update update, Table table) {
+    String node = table.node();
+    boolean isStored = table.isRetired() || !update.situation().isCreated(node);
+    return isStored ? Optional.of(Table.rows(update.renaming().oldName(node))) : Optional.empty();
+  }
+
+  private Method runSteps(Stratum stratum, StratumPlan plan) {
     try {
       return transaction.run(plan.steps()) ? plan.method() : Method.RECOMPUTE;
     } catch (ConsortException failure) {
       throw new ConsortException(
           failure.problems().stream().map(problem -> located(problem, stratum)).toList(), failure);
-    }
-  }
-
-  private void record(Node node, Stratum stratum, StratumPlan plan) {
-    String name = node.name();
-    List<Boolean> nullable = Objects.requireNonNull(plan.nullable().get(name));
-    boolean ran = update.mode() == Update.Mode.RUN;
-    if (situation.keepsShape(node)) {
-      long half =
-          (long) Math.ceil(plan.estimate().changedShare() * Math.max(1, situation.rows(name)) / 2);
-      situation.recordChange(
-          name, ran ? transaction.measure(Table.change(name)) : new Delta(half, half), nullable);
-    } else {
-      long rows =
-          ran
-              ? transaction.count(Table.rows(name))
-              : stratum.reads().stream().mapToLong(situation::rows).max().orElse(0);
-      situation.recordCreation(name, rows, nullable);
     }
   }
 

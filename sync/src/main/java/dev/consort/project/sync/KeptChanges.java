@@ -6,12 +6,12 @@ import dev.consort.algebra.program.Relation;
 import dev.consort.project.Change;
 import dev.consort.project.RowPattern;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** Collects changes to kept sources in the database, checks them, and applies their sum. */
 public final class KeptChanges {
@@ -19,10 +19,11 @@ public final class KeptChanges {
   private static final long HEAVIEST = 10_000_000;
 
   private final Update update;
-  private final Map<String, StagedChanges> byName = new HashMap<>();
-  private final Map<String, StagedChanges> byNode = new TreeMap<>();
 
-  KeptChanges(Update update) {
+  private final Map<String, StagedChanges> byNode = new TreeMap<>();
+  private @Nullable StagedChanges latest;
+
+  public KeptChanges(Update update) {
     this.update = update;
   }
 
@@ -61,16 +62,19 @@ public final class KeptChanges {
     bySource.forEach((source, its) -> new PatternDeletions(update, source, its).apply());
   }
 
-  void apply() {
+  /** Applies the changes that were added, and carries all through the program. */
+  public Update derive() {
     byNode.values().forEach(StagedChanges::apply);
+    Derivation.run(update);
+    return update;
   }
 
   private StagedChanges staged(String name, Place place) {
-    return byName.computeIfAbsent(
-        name,
-        unused -> {
-          Relation source = Names.keptSource(update.program(), name, place);
-          return byNode.computeIfAbsent(source.node(), node -> new StagedChanges(update, source));
-        });
+    if (latest == null || !latest.source().name().equals(name)) {
+      ProgramOutline.KeptTable table = update.outline().keptTable(name, place);
+      latest =
+          byNode.computeIfAbsent(table.node().name(), node -> new StagedChanges(update, table));
+    }
+    return latest;
   }
 }

@@ -76,12 +76,8 @@ final class KeptSources {
     }
   }
 
-  /**
-   * Copies into each new or edited kept source the rows that it had as a source before, while the
-   * old tables stand. Gives what installs them afterwards.
-   */
-  List<Runnable> carryOver() {
-    List<Runnable> installs = new ArrayList<>();
+  /** Copies into each new or edited kept source the rows that it had as a source before. */
+  void carryOver() {
     for (Relation source :
         program.relations().stream().filter(relation -> isKept(program, relation)).toList()) {
       Optional<Relation> old =
@@ -97,14 +93,12 @@ final class KeptSources {
                       && relation.columns().equals(source.columns())
                       && before.sourceNode(relation).equals(program.sourceNode(source)))
           .isEmpty()) {
-        installs.add(
-            refill(
-                source,
-                old.map(relation -> new ColumnMapping(relation, source))
-                    .filter(mapping -> mapping.loss().isEmpty())));
+        refill(
+            source,
+            old.map(relation -> new ColumnMapping(relation, source))
+                .filter(mapping -> mapping.loss().isEmpty()));
       }
     }
-    return installs;
   }
 
   private String waysOut(Relation old, boolean isGone) {
@@ -126,7 +120,7 @@ final class KeptSources {
         + "`";
   }
 
-  private Runnable refill(Relation source, Optional<ColumnMapping> mapping) {
+  private void refill(Relation source, Optional<ColumnMapping> mapping) {
     Node node = update.node(program.sourceNode(source));
     Relation old = mapping.map(ColumnMapping::before).orElse(source);
     String former = before.sourceNode(old);
@@ -156,10 +150,14 @@ final class KeptSources {
     }
     List<Boolean> nullable =
         mapping
-            .map(columns -> columns.nullable(update.situation().statistics(former).nullable()))
+            .map(
+                columns ->
+                    columns.nullable(
+                        update.situation().storedStatistics(former).orElseThrow().nullable()))
             .orElse(Statistics.empty(node.types().size()).nullable());
-    return () ->
-        update.installFresh(
+    update
+        .sources()
+        .replace(
             node,
             nullable,
             mapping.isPresent() ? "rows kept under the new declaration" : "starts empty");

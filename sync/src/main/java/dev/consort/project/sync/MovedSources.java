@@ -7,7 +7,6 @@ import dev.consort.algebra.program.Feed;
 import dev.consort.algebra.program.Relation;
 import dev.consort.planner.Situation;
 import dev.consort.project.catalog.Catalog;
-import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -17,9 +16,7 @@ import java.util.List;
 final class MovedSources {
   private MovedSources() {}
 
-  /** Copies the rows while the old tables stand, and gives what installs them afterwards. */
-  static List<Runnable> prepare(Update update) {
-    List<Runnable> installs = new ArrayList<>();
+  static void carryOver(Update update) {
     Catalog catalog = update.catalog();
     for (Relation source : update.program().relations()) {
       String from = catalog.program().sourceNode(source);
@@ -27,12 +24,11 @@ final class MovedSources {
       if (!from.equals(to) && update.program().feed(source) instanceof Feed.External) {
         Node node = update.node(to);
         update.compute(Table.fresh(to), Query.rowsOf(Table.rows(from), PartLoader.numbered(node)));
-        List<Boolean> nullable = update.situation().statistics(from).nullable();
+        List<Boolean> nullable = update.situation().storedStatistics(from).orElseThrow().nullable();
         catalog.parts(from).ifPresent(parts -> catalog.recordParts(to, parts));
-        installs.add(() -> update.installFresh(node, nullable, "decisions changed"));
+        update.sources().replace(node, nullable, "decisions changed");
       }
     }
-    return installs;
   }
 
   /**

@@ -1,7 +1,8 @@
 package dev.consort.project.sync;
 
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Notes which columns of a stream of rows hold a null. */
@@ -25,6 +26,10 @@ final class NullsSeen {
   }
 
   List<Boolean> columns() {
-    return IntStream.range(0, seen.length).mapToObj(column -> seen[column]).toList();
+    List<Boolean> columns = new ArrayList<>(seen.length);
+    for (boolean holdsNull : seen) {
+      columns.add(holdsNull);
+    }
+    return Collections.unmodifiableList(columns);
   }
 }

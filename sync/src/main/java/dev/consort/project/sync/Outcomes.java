@@ -8,46 +8,58 @@ import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.Relation;
 import dev.consort.planner.Estimate;
 import dev.consort.planner.Situation;
+import dev.consort.planner.Statistics;
 import dev.consort.planner.edits.Explanation;
 import dev.consort.planner.equivalence.Equivalence;
 import dev.consort.planner.equivalence.Renaming;
 import dev.consort.project.Plan;
 import dev.consort.project.RelationReport;
+import dev.consort.project.SparseReports;
 import dev.consort.project.Version;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
  * Tells a write's story by relation. Each answers for the hidden nodes that it is computed from.
+ * Reasons are put into words only for a plan, which few writes are asked for.
  */
 final class Outcomes {
   private final Program before;
+  private final ProgramOutline outline;
+  private final RelationParts parts;
   private final Situation situation;
   private final Renaming renaming;
-  private final Map<String, Node> nodes;
-  private final Map<String, Relation> relations = new HashMap<>();
-  private final Map<String, Outcome> byNode = new HashMap<>();
+  private final Map<String, Done> byNode = new HashMap<>();
+  private boolean hasAdapted;
   private double computeMillis;
   private double recomputeMillis;
 
-  Outcomes(Program before, Program program, Situation situation, Renaming renaming) {
-    this.renaming = renaming;
+  private record Done(Method method, Supplier<Outcome> story) {}
+
+  Outcomes(Program before, ProgramOutline outline, Situation situation, Renaming renaming) {
     this.before = before;
+    this.outline = outline;
+    this.parts = outline.parts();
     this.situation = situation;
-    this.nodes = program.nodes();
-    program.relations().forEach(relation -> relations.put(relation.node(), relation));
+    this.renaming = renaming;
   }
 
-  void record(String node, Outcome outcome) {
-    byNode.put(node, outcome);
+  void record(String node, Method method, Supplier<Outcome> story) {
+    byNode.put(node, new Done(method, story));
+    hasAdapted |= method == Method.ADAPT;
+  }
+
+  void recordLoad(String node, String reason) {
+    record(node, Method.LOAD, () -> Outcome.loaded(reason));
   }
 
   /** Adds a stratum's run. One that was rebuilt saved nothing, whatever had been estimated. */
@@ -61,20 +73,28 @@ final class Outcomes {
     return new Version.Timing(Math.round(computeMillis), Math.round(recomputeMillis));
   }
 
-  List<RelationReport> reports() {
-    return ordered().map(relation -> report(relation, outcome(relation).method())).toList();
+  /** {@code after} has every node's statistics once the write is done. */
+  SparseReports reports(Map<String, Statistics> after) {
+    SortedSet<Integer> reached = new TreeSet<>();
+    byNode.keySet().forEach(node -> reached.addAll(parts.answeringFor(node)));
+    renaming.names().values().forEach(node -> reached.addAll(parts.answeringFor(node)));
+    Map<String, RelationReport> touched = new LinkedHashMap<>();
+    for (int position : reached) {
+      RelationReport report = report(position);
+      if (report.strategy() != Method.UNCHANGED) {
+        touched.put(parts.of(position).get(0).name(), report);
+      }
+    }
+    return new SparseReports(
+        parts.relations(), touched, node -> Objects.requireNonNull(after.get(node)).rows());
   }
 
   /** The relations that are no longer defined, each losing all its rows. */
   List<RelationReport> removed() {
     return before.relations().stream()
-        .filter(old -> !relations.containsKey(old.node()))
+        .filter(old -> outline.program().relation(old.name()).isEmpty())
         .map(old -> new RelationReport(old.name(), Method.UNCHANGED, 0, 0, storedRows(old)))
         .toList();
-  }
-
-  private long storedRows(Relation old) {
-    return situation.storedStatistics(renaming.newName(old.node())).orElseThrow().rows();
   }
 
   List<Plan.Entry> entries(boolean wasRun) {
@@ -89,144 +109,117 @@ final class Outcomes {
                         Outcome.UNCHANGED.estimate(),
                         true,
                         Explanation.NONE));
-    return Stream.concat(removed, ordered().map(relation -> entry(relation, wasRun))).toList();
+    Stream<Plan.Entry> defined =
+        IntStream.range(0, parts.relations().size()).mapToObj(position -> entry(position, wasRun));
+    return Stream.concat(removed, defined).toList();
   }
 
-  private Stream<Relation> ordered() {
-    return nodes.keySet().stream().filter(relations::containsKey).map(relations::get);
+  private long storedRows(Relation old) {
+    return situation.storedStatistics(renaming.newName(old.node())).orElseThrow().rows();
   }
 
-  private Plan.Entry entry(Relation relation, boolean wasRun) {
-    Outcome outcome = outcome(relation);
+  private RelationReport report(int position) {
+    Relation relation = parts.relations().get(position);
+    List<Node> nodes = parts.of(position);
+    String node = nodes.get(0).name();
+    long rows = situation.rows(node);
+    boolean isRenamed = formerName(node).isPresent();
+    boolean adapts = adapts(nodes);
+    Method method = isRenamed ? Method.ADAPT : Method.UNCHANGED;
+    for (Node part : nodes) {
+      if (method(part).compareTo(method) > 0 && !(adapts && method(part) == Method.RECOMPUTE)) {
+        method = method(part);
+      }
+    }
+    // A curated source is computed from its given rows, but to users it is loaded like any other.
+    if (relation.kind() == Relation.Kind.SOURCE && method != Method.UNCHANGED && !isRenamed) {
+      method = Method.LOAD;
+    }
+    Delta delta = isRenamed ? new Delta(rows, 0) : situation.delta(node);
+    return new RelationReport(relation.name(), method, rows, delta.inserted(), delta.deleted());
+  }
+
+  private Plan.Entry entry(int position, boolean wasRun) {
+    RelationReport report = report(position);
+    List<Node> nodes = parts.of(position);
+    Node own = nodes.get(0);
+    boolean adapts = adapts(nodes);
+    Outcome whole =
+        formerName(own.name())
+            .map(old -> Outcome.of(Method.ADAPT, "renamed from " + old))
+            .orElse(Outcome.UNCHANGED);
+    for (Node part : nodes) {
+      Outcome outcome = story(part.name());
+      outcome = part.role().kind() == NodeRole.Kind.KEY ? outcome.ofKey() : outcome;
+      whole = whole.and(adapts && outcome.method() == Method.RECOMPUTE ? outcome.aside() : outcome);
+    }
+    if (report.strategy() == Method.LOAD) {
+      String given = story(NodeRole.Kind.GIVEN.nameIn(own.name())).reason();
+      whole = Outcome.loaded(given.isEmpty() ? whole.reason() : given);
+    }
     // A curated source counts as loaded, but its rows are derived, and so only estimated.
     boolean isExact =
         wasRun
-            || outcome.method() == Method.UNCHANGED
-            || (outcome.method() == Method.LOAD
-                && nodes.get(relation.node()) instanceof Node.Source);
+            || report.strategy() == Method.UNCHANGED
+            || (report.strategy() == Method.LOAD && own instanceof Node.Source);
     return new Plan.Entry(
-        report(relation, outcome.method()),
-        edit(relation),
-        outcome.reason(),
-        outcome.estimate(),
-        isExact,
-        outcome.explanation());
+        report, edit(nodes), whole.reason(), whole.estimate(), isExact, whole.explanation());
   }
 
-  private Plan.Edit edit(Relation relation) {
-    if (situation.stored(relation.node()).isEmpty() || formerName(relation).isPresent()) {
+  private Plan.Edit edit(List<Node> nodes) {
+    String own = nodes.get(0).name();
+    if (situation.stored(own).isEmpty() || formerName(own).isPresent()) {
       return Plan.Edit.ADDED;
     }
-    boolean isEdited =
-        withHidden(relation).stream()
-            .anyMatch(
-                node ->
-                    situation
-                        .stored(node.name())
-                        .filter(
-                            old ->
-                                old.equals(node)
-                                    || old.meaning().equals(node.meaning())
-                                    || Equivalence.holds(old, node))
-                        .isEmpty());
-    return isEdited ? Plan.Edit.EDITED : Plan.Edit.NONE;
+    return nodes.stream().allMatch(this::isUnedited) ? Plan.Edit.NONE : Plan.Edit.EDITED;
   }
 
-  private RelationReport report(Relation relation, Method method) {
-    Delta delta =
-        formerName(relation).isPresent()
-            ? new Delta(situation.rows(relation.node()), 0)
-            : situation.delta(relation.node());
-    return new RelationReport(
-        relation.name(),
-        method,
-        situation.rows(relation.node()),
-        delta.inserted(),
-        delta.deleted());
+  private boolean isUnedited(Node node) {
+    return situation
+        .stored(node.name())
+        .filter(
+            old ->
+                old.equals(node)
+                    || old.meaning().equals(node.meaning())
+                    || Equivalence.holds(old, node))
+        .isPresent();
   }
 
-  private Optional<String> formerName(Relation relation) {
-    String old = renaming.oldName(relation.node());
-    return old.equals(relation.node())
-        ? Optional.empty()
-        : before.relation(old).map(Relation::name);
+  private Optional<String> formerName(String node) {
+    String old = renaming.oldName(node);
+    return old.equals(node) ? Optional.empty() : before.relation(old).map(Relation::name);
   }
 
   /**
    * A relation is adapted if any part that reads its inputs is, whatever is then made of that. A
    * part that only rearranges hidden results counts where those were not redefined.
    */
-  private Outcome outcome(Relation relation) {
-    List<Node> parts = withHidden(relation);
-    Method main =
-        parts.stream()
-            .filter(node -> readsInputs(node, relation))
-            .map(node -> outcome(node).method())
-            .max(
-                Comparator.comparing((Method method) -> method == Method.ADAPT)
-                    .thenComparing(method -> method))
-            .orElse(Method.UNCHANGED);
-    boolean adapts =
-        main == Method.ADAPT
-            || (main != Method.RECOMPUTE
-                && parts.stream().anyMatch(node -> outcome(node).method() == Method.ADAPT));
-    Outcome whole =
-        formerName(relation)
-            .map(old -> Outcome.of(Method.ADAPT, "renamed from " + old))
-            .orElse(Outcome.UNCHANGED);
-    for (Node part : parts) {
-      Outcome outcome = outcome(part);
-      whole = whole.and(adapts && outcome.method() == Method.RECOMPUTE ? outcome.aside() : outcome);
+  private boolean adapts(List<Node> nodes) {
+    if (!hasAdapted) {
+      return false;
     }
-    // A curated source is computed from its given rows, but to users it is loaded like any other.
-    return relation.kind() == Relation.Kind.SOURCE
-            && whole.method() != Method.UNCHANGED
-            && formerName(relation).isEmpty()
-        ? Outcome.loaded(loadReason(relation).orElse(whole.reason()))
-        : whole;
+    List<Method> main =
+        nodes.stream().filter(part -> readsInputs(part, nodes.get(0))).map(this::method).toList();
+    return main.contains(Method.ADAPT)
+        || (!main.contains(Method.RECOMPUTE)
+            && nodes.stream().anyMatch(part -> method(part) == Method.ADAPT));
   }
 
-  private Optional<String> loadReason(Relation source) {
-    return Optional.ofNullable(byNode.get(NodeRole.Kind.GIVEN.nameIn(source.node())))
-        .map(Outcome::reason)
-        .filter(reason -> !reason.isEmpty());
-  }
-
-  private boolean readsInputs(Node part, Relation relation) {
+  private boolean readsInputs(Node part, Node relation) {
     return part.reads().stream()
-        .map(read -> Objects.requireNonNull(nodes.get(read)).role())
+        .map(read -> outline.node(read).role())
         .anyMatch(
             read ->
-                !read.owner().equals(relation.node()) || read.kind() == NodeRole.Kind.DERIVATIONS);
+                !read.owner().equals(relation.name()) || read.kind() == NodeRole.Kind.DERIVATIONS);
   }
 
-  private Outcome outcome(Node node) {
-    Outcome outcome = byNode.getOrDefault(node.name(), Outcome.UNCHANGED);
-    return node.role().kind() == NodeRole.Kind.KEY ? outcome.ofKey() : outcome;
+  private Method method(Node node) {
+    Done done = byNode.get(node.name());
+    return done == null ? Method.UNCHANGED : done.method();
   }
 
-  /**
-   * The relation's node, then the hidden derived ones that it reads, directly or through others.
-   */
-  private List<Node> withHidden(Relation relation) {
-    List<Node> found = new ArrayList<>(List.of(Objects.requireNonNull(nodes.get(relation.node()))));
-    Set<String> seen = new HashSet<>();
-    for (int next = 0; next < found.size(); next++) {
-      for (String name : found.get(next).reads()) {
-        Node read = Objects.requireNonNull(nodes.get(name));
-        if (!relations.containsKey(name)
-            && !(read instanceof Node.Source)
-            && !isPartOfAnother(read, relation)
-            && seen.add(name)) {
-          found.add(read);
-        }
-      }
-    }
-    return found;
-  }
-
-  /** Rules read a relation's marked rows, but it is that relation which answers for them. */
-  private static boolean isPartOfAnother(Node hidden, Relation reader) {
-    return !hidden.owner().equals(reader.node()) && !hidden.role().servesReaders();
+  private Outcome story(String node) {
+    Done done = byNode.get(node);
+    return done == null ? Outcome.UNCHANGED : done.story().get();
   }
 }

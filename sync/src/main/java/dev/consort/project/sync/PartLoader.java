@@ -91,13 +91,15 @@ final class PartLoader {
     Table fresh = Table.fresh(source.name());
     update.compute(fresh, Query.copies(numbered, List.of()));
     read(parts, fresh);
-    update.installFresh(
-        source, nulls.columns(), "read " + listed(parts.values().stream().map(Part::name)));
+    update
+        .sources()
+        .replace(
+            source, nulls.columns(), "read " + listed(parts.values().stream().map(Part::name)));
   }
 
   private void loadDifference(Map<Long, Part> unread, Collection<LoadedParts.Loaded> stale) {
     Transaction transaction = update.transaction();
-    Table rows = update.storedRows(source.name());
+    Table rows = update.sources().storedRows(source);
     Table staged = new Table(source.name(), "staged");
     Table staleNumbers = new Table(source.name(), "stale");
     read(unread, staged);
@@ -122,7 +124,7 @@ final class PartLoader {
             Stream.concat(
                 unread.values().stream().map(Part::name),
                 stale.stream().map(LoadedParts.Loaded::name)));
-    new PartChange(source, moved, nulls.columns()).apply(update, names + " changed");
+    update.sources().addNumbered(source, moved, nulls.columns(), names + " changed");
   }
 
   private void read(Map<Long, Part> parts, Table target) {

@@ -3,6 +3,7 @@ package dev.consort.project.sync;
 import dev.consort.algebra.Atom;
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Function;
+import dev.consort.algebra.Node;
 import dev.consort.algebra.Table;
 import dev.consort.algebra.Term;
 import dev.consort.algebra.Type;
@@ -11,7 +12,6 @@ import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.plan.Query;
 import dev.consort.algebra.plan.Step;
 import dev.consort.algebra.program.Relation;
-import dev.consort.planner.Matching;
 import dev.consort.project.RowPattern;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,11 +32,12 @@ record PatternDeletions(Update update, Relation source, List<RowPattern> pattern
       // A row that several patterns match is deleted once: they all give it the same weight.
       update.compute(change, Query.ranked(types(), Query.talliedRowsOf(matched, types()).terms()));
     }
-    List<Boolean> nullable = update.situation().statistics(node()).nullable();
-    update.recordLoad(update.node(node()), update.transaction().measure(change), nullable, "");
-    List<Expr> sameRow = new Matching(types(), nullable).between(0, 1);
-    boolean scans = update.catalog().traits().scanMillis() > 0;
-    update.alter(scans ? removals() : List.of(new Step.Apply(rows(), change, types(), sameRow)));
+    Node node = update.node(node());
+    update.sources().record(node, change, update.situation().statistics(node()).nullable(), "");
+    update.run(
+        update.catalog().traits().scanMillis() > 0
+            ? removals()
+            : List.of(update.sources().applying(node)));
   }
 
   private void collect(Step step, Table target, long before, RowPattern pattern) {

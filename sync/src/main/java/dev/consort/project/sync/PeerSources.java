@@ -6,10 +6,9 @@ import dev.consort.algebra.Type;
 import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.plan.Delta;
 import dev.consort.algebra.plan.Query;
-import dev.consort.algebra.plan.Step;
 import dev.consort.algebra.program.Feed;
 import dev.consort.algebra.program.Relation;
-import dev.consort.planner.Matching;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -37,51 +36,49 @@ final class PeerSources {
     this.nulls = new NullsSeen(node.types().size());
   }
 
-  static void load(
+  /** Gives the sources that lose rows, which must be {@linkplain #check checked} once stored. */
+  static List<PeerSources> load(
       Update update,
       Map<String, ? extends PublishedRows> news,
       ToLongFunction<String> numberBefore) {
+    List<PeerSources> losing = new ArrayList<>();
     for (Relation source : update.program().relations()) {
       String peer = Relation.peerOf(source.node());
       PublishedRows history = news.get(peer);
       if (history != null && update.program().feed(source) instanceof Feed.Published) {
         update.options().progress().accept("pulling " + source.name());
-        new PeerSources(update, source, history)
-            .load(numberBefore.applyAsLong(peer), "publication " + history.latest());
+        var each = new PeerSources(update, source, history);
+        if (each.load(numberBefore.applyAsLong(peer), "publication " + history.latest())) {
+          losing.add(each);
+        }
       }
     }
+    return losing;
   }
 
-  private void load(long had, String reason) {
+  /** A change that deletes what was never there leaves more rows than it claims. */
+  void check() {
+    requireRows(update.transaction().count(Table.rows(node.name())));
+  }
+
+  /** Says whether a change deletes rows. */
+  private boolean load(long had, String reason) {
     boolean isStored =
         update.situation().keepsShape(node)
             && update.catalog().program().feeds().containsKey(node.name());
+    var lines = new WeightedLines(staged, node.types());
     if (isStored && history.continues(name, had)) {
       stage(sink -> history.readChanges(name, had, node.types(), sink));
-      applyChange(reason);
-    } else {
-      stage(sink -> history.readWhole(name, node.types(), sink));
-      update.compute(
-          Table.fresh(node.name()), new WeightedLines(staged, node.types()).sum(Query.Form.COPIES));
-      requireRows(update.transaction().count(Table.fresh(node.name())));
-      update.installFresh(node, nulls.columns(), reason);
+      Query change = lines.sum(Query.Form.NET);
+      Delta delta = update.sources().add(node, change, nulls.columns(), reason);
+      requireRows(update.situation().rows(node.name()));
+      return delta.deleted() > 0;
     }
-  }
-
-  private void applyChange(String reason) {
-    Table change = Table.change(node.name());
-    update.compute(change, new WeightedLines(staged, node.types()).sum(Query.Form.NET));
-    Delta delta = update.transaction().measure(change);
-    update.recordLoad(node, delta, nulls.columns(), reason);
-    requireRows(update.situation().rows(node.name()));
-    Matching matching =
-        new Matching(node.types(), update.situation().statistics(node.name()).nullable());
-    update.alter(
-        List.of(
-            new Step.Apply(Table.rows(node.name()), change, node.types(), matching.between(0, 1))));
-    if (delta.deleted() > 0) {
-      requireRows(update.transaction().count(Table.rows(node.name())));
-    }
+    stage(sink -> history.readWhole(name, node.types(), sink));
+    update.compute(Table.fresh(node.name()), lines.sum(Query.Form.COPIES));
+    requireRows(update.transaction().count(Table.fresh(node.name())));
+    update.sources().replace(node, nulls.columns(), reason);
+    return false;
   }
 
   private void stage(Consumer<Consumer<@Nullable Object[]>> rows) {
@@ -101,7 +98,6 @@ final class PeerSources {
                     }));
   }
 
-  /** A change that deletes what was never there leaves more rows than it claims. */
   private void requireRows(long rows) {
     if (rows != history.rows(name)) {
       throw history.damaged(

@@ -12,9 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -26,6 +24,7 @@ final class Retirement {
   private final Program before;
   private final List<Relation> relations = new ArrayList<>();
   private final Map<String, String> renamed = new TreeMap<>();
+  private final List<Step> moves = new ArrayList<>();
   private final List<Step> clearing = new ArrayList<>();
 
   Retirement(Update update) {
@@ -43,12 +42,11 @@ final class Retirement {
     return renamed;
   }
 
-  void retireReplaced() {
+  /** Decides what becomes of each table. None is touched until {@link #moveTables}. */
+  void plan() {
     Program program = update.program();
     Situation situation = update.situation();
-    if (update.mode() == Update.Mode.RUN) {
-      differing(before, program).forEach(update.transaction()::conceal);
-    }
+
     rename();
     Map<String, Node> nodes = program.nodes();
     for (Node old :
@@ -70,9 +68,16 @@ final class Retirement {
     }
   }
 
+  void moveTables() {
+    if (update.isProgramEdited()) {
+      differing(before, update.program()).forEach(update.transaction()::conceal);
+      update.run(moves);
+    }
+  }
+
   /** Drops the hidden nodes that were set aside, once nothing is left to compute from them. */
   void clearHidden() {
-    update.alter(clearing);
+    update.run(clearing);
   }
 
   /** Gives the new and altered relations their public names. */
@@ -82,22 +87,21 @@ final class Retirement {
 
   /** Drops what only the last version's diff needed. */
   void dropLastDiff() {
-    State last = update.catalog().state();
-    Set<String> retiredAgain = relations.stream().map(Relation::node).collect(Collectors.toSet());
-    Stream<Table> changes =
-        last.changed().stream()
-            .filter(node -> !update.situation().hasChange(node))
-            .map(Table::change);
-    Stream<Table> rows =
-        last.retired().stream()
-            .map(Relation::node)
-            .filter(node -> !retiredAgain.contains(node))
-            .map(Table::retired);
-    update.alter(Stream.concat(changes, rows).<Step>map(Step.Drop::new).toList());
+    State.Footprint last = update.catalog().state().footprint();
+    for (String node : last.changed()) {
+      if (!update.situation().hasChange(node)) {
+        update.run(update.outline().droppingChange(node));
+      }
+    }
+    for (Relation old : last.retired()) {
+      if (relations.stream().noneMatch(again -> again.node().equals(old.node()))) {
+        update.run(List.of(new Step.Drop(Table.retired(old.node()))));
+      }
+    }
   }
 
   private void rename() {
-    update.alter(update.renaming().steps());
+    moves.addAll(update.renaming().steps());
     update.renaming().names().forEach(this::rename);
   }
 
@@ -116,10 +120,8 @@ final class Retirement {
     before
         .relation(node)
         .ifPresentOrElse(relations::add, () -> clearing.add(new Step.Drop(Table.retired(node))));
-    update.alter(
-        List.of(
-            new Step.Replace(Table.retired(node), Table.rows(node)),
-            new Step.Drop(Table.change(node))));
+    moves.add(new Step.Replace(Table.retired(node), Table.rows(node)));
+    moves.add(new Step.Drop(Table.change(node)));
   }
 
   /** One program's relations that the other lacks, or shows otherwise. */

@@ -14,11 +14,14 @@ import org.jspecify.annotations.Nullable;
 /** Lets the planner profile stored tables during a write, and keeps what it learns. */
 final class Sampling implements Profiles.Database {
   private final Update update;
+  private final java.util.function.Function<Table, Optional<Table>> places;
   private final Map<String, Map<String, Profile>> known;
   private final Profiles profiles;
 
-  Sampling(Update update) {
+  /** {@code places} says where a table can be read, if anywhere. */
+  Sampling(Update update, java.util.function.Function<Table, Optional<Table>> places) {
     this.update = update;
+    this.places = places;
     this.known = update.catalog().profiles();
     Map<String, Map<String, Profile>> valid = new TreeMap<>(update.renaming().ofKeys(known));
     Map<String, Node> nodes = update.program().nodes();
@@ -35,12 +38,7 @@ final class Sampling implements Profiles.Database {
 
   @Override
   public Optional<Table> locate(Table table) {
-    String node = table.node();
-    if (update.mode() == Update.Mode.RUN) {
-      return Optional.of(table);
-    }
-    boolean isStored = table.equals(Table.retired(node)) || !update.situation().isCreated(node);
-    return isStored ? Optional.of(update.storedRows(node)) : Optional.empty();
+    return places.apply(table);
   }
 
   @Override

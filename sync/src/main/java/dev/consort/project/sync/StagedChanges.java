@@ -3,6 +3,7 @@ package dev.consort.project.sync;
 import dev.consort.algebra.Atom;
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Function;
+import dev.consort.algebra.Node;
 import dev.consort.algebra.Table;
 import dev.consort.algebra.Term;
 import dev.consort.algebra.Type;
@@ -12,6 +13,7 @@ import dev.consort.algebra.plan.Delta;
 import dev.consort.algebra.plan.Query;
 import dev.consort.algebra.plan.Step;
 import dev.consort.algebra.program.Relation;
+import dev.consort.engine.Transaction;
 import dev.consort.planner.Matching;
 import dev.consort.project.Change;
 import java.util.ArrayList;
@@ -31,25 +33,19 @@ final class StagedChanges {
 
   private final Update update;
   private final Relation source;
-  private final String node;
+  private final Node node;
   private final List<Type> types;
-  private final List<Type> stagedTypes;
-  private final Table rows;
-  private final Table staged;
   private final NullsSeen nulls;
   private final List<@Nullable Object[]> batch = new ArrayList<>();
   private long batchCharacters;
   private boolean hasFlushed;
   private String file = "";
 
-  StagedChanges(Update update, Relation source) {
+  StagedChanges(Update update, ProgramOutline.KeptTable table) {
     this.update = update;
-    this.source = source;
-    this.node = update.program().sourceNode(source);
-    this.types = source.storedTypes();
-    this.stagedTypes = Stream.concat(types.stream(), Stream.of(Type.INT, Type.INT)).toList();
-    this.rows = Table.rows(node);
-    this.staged = new Table(node, "staged");
+    this.source = table.relation();
+    this.node = table.node();
+    this.types = node.types();
     this.nulls = new NullsSeen(types.size());
   }
 
@@ -58,7 +54,7 @@ final class StagedChanges {
   }
 
   void add(Change change) {
-    @Nullable Object[] row = new Object[stagedTypes.size()];
+    @Nullable Object[] row = new Object[types.size() + 2];
     for (int column = 0; column < types.size(); column++) {
       row[column] = Values.fit(change.row().get(column), source, column, change.place());
       batchCharacters += row[column] instanceof String text ? text.length() : 0;
@@ -76,34 +72,33 @@ final class StagedChanges {
   }
 
   void apply() {
-    Table change = Table.change(node);
-    if (hasFlushed || !update.transaction().tryWriteChange(change, types, batch)) {
+    Transaction transaction = update.transaction();
+    Table change = Table.change(node.name());
+    if (hasFlushed || !transaction.tryWriteChange(change, types, batch)) {
       flush();
-      update.compute(change, new WeightedLines(staged, types).sum(Query.Form.NET));
+      update.compute(change, new WeightedLines(staged(), types).sum(Query.Form.NET));
     }
-    Delta delta = update.transaction().measure(change);
-    update.recordLoad(update.node(node), delta, nulls.columns(), "");
-    Matching matching =
-        new Matching(
-            types, update.situation().statistics(node).admitting(nulls.columns()).nullable());
-    Step.Apply apply = new Step.Apply(rows, change, types, matching.between(0, 1));
-    Table removed = new Table(node, "removed");
-    OptionalLong found = update.transaction().tryApply(apply, removed);
-    if (found.isPresent()) {
-      if (found.getAsLong() < delta.deleted()) {
-        requireWithin(removed, change, matching);
-      }
-      return;
+    Delta delta = update.sources().record(node, change, nulls.columns(), "");
+    Step.Apply apply = update.sources().applying(node);
+    Table removed = new Table(node.name(), "removed");
+    OptionalLong found = transaction.tryApply(apply, removed);
+    if (found.orElse(0) < delta.deleted()) {
+      requireWithin(found.isPresent() ? removed : apply.bag(), change);
     }
-    if (delta.deleted() > 0) {
-      requireWithin(rows, change, matching);
+    if (found.isEmpty()) {
+      update.run(List.of(apply));
     }
-    update.alter(List.of(apply));
+  }
+
+  private Table staged() {
+    return new Table(node.name(), "staged");
   }
 
   private void flush() {
     if (!batch.isEmpty()) {
-      update.transaction().load(staged, stagedTypes, batch::forEach);
+      List<Type> stagedTypes =
+          Stream.concat(types.stream(), Stream.of(Type.INT, Type.INT)).toList();
+      update.transaction().load(staged(), stagedTypes, batch::forEach);
       hasFlushed = true;
       batch.clear();
       batchCharacters = 0;
@@ -111,8 +106,9 @@ final class StagedChanges {
   }
 
   /** Fails unless a table has every copy that the change deletes. */
-  private void requireWithin(Table present, Table change, Matching matching) {
-    Table after = new Table(node, "after");
+  private void requireWithin(Table present, Table change) {
+    Matching matching = new Matching(types, update.situation().statistics(node.name()).nullable());
+    Table after = new Table(node.name(), "after");
     Term deletions =
         Term.copying(Atom.weighted(change), types).where(isNegative(Expr.Field.tally(0)));
     Term copies =
@@ -124,7 +120,7 @@ final class StagedChanges {
     flush();
     Term lacking =
         matching
-            .within(matching.rowsOf(after), staged)
+            .within(matching.rowsOf(after), staged())
             .where(
                 List.of(
                     isNegative(Expr.Field.tally(0)),

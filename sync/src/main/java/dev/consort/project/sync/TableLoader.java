@@ -1,9 +1,7 @@
 package dev.consort.project.sync;
 
-import dev.consort.algebra.Atom;
 import dev.consort.algebra.Node;
 import dev.consort.algebra.Table;
-import dev.consort.algebra.Term;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.plan.Query;
 import dev.consort.algebra.program.Relation;
@@ -85,22 +83,22 @@ final class TableLoader {
     if (last.isEmpty()) {
       Table fresh = Table.fresh(source.name());
       update.compute(fresh, Query.copies(numbered, List.of()));
-      update.installFresh(source, table.copy(update.transaction(), fresh), "read " + table.name());
+      update
+          .sources()
+          .replace(source, table.copy(update.transaction(), fresh), "read " + table.name());
       return;
     }
     List<Boolean> nulls = table.copy(update.transaction(), staged);
-    List<Term> difference =
-        List.of(
-            Term.copying(Atom.scan(staged), numbered),
-            Term.copying(Atom.scan(update.storedRows(source.name())), numbered).times(-1));
-    new PartChange(source, Query.net(numbered, difference), nulls)
-        .apply(update, "compared " + table.name() + " in full" + why);
+    Query difference = update.sources().difference(staged, source, numbered);
+    update
+        .sources()
+        .addNumbered(source, difference, nulls, "compared " + table.name() + " in full" + why);
   }
 
   private void readChanges(ChangeLog log) {
     List<Boolean> nulls = log.copy(update.transaction(), staged);
     Query change = new WeightedLines(staged, numbered).sum(Query.Form.NET);
-    new PartChange(source, change, nulls).apply(update, "read the log of " + table.name());
+    update.sources().addNumbered(source, change, nulls, "read the log of " + table.name());
   }
 
   private void record(String mark, String version) {

@@ -1,0 +1,104 @@
+package dev.consort.project.sync;
+
+import dev.consort.algebra.Node;
+import dev.consort.algebra.Table;
+import dev.consort.algebra.errors.Place;
+import dev.consort.algebra.plan.Step;
+import dev.consort.algebra.program.Governance;
+import dev.consort.algebra.program.Program;
+import dev.consort.algebra.program.Relation;
+import dev.consort.planner.Matching;
+import dev.consort.planner.Strata;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A program, with all that writes look up in it and the steps that they repeat. It lasts as long as
+ * the program does, and is for one thread at a time.
+ */
+final class ProgramOutline {
+  private final Program program;
+  private final Strata strata;
+  private final Set<String> asserted = new HashSet<>();
+  private final Set<String> ties = new HashSet<>();
+  private final Map<String, KeptTable> keptTables = new HashMap<>();
+  private final Map<Shape, Step.Apply> applications = new HashMap<>();
+  private final Map<String, List<Step>> drops = new HashMap<>();
+  private @Nullable RelationParts parts;
+
+  /** A kept source, and the node that takes in its rows. */
+  record KeptTable(Relation relation, Node node) {}
+
+  private record Shape(String node, List<Boolean> nullable) {}
+
+  ProgramOutline(Program program) {
+    this.program = program;
+    this.strata = new Strata(program.strata());
+    program.assertions().forEach(assertion -> asserted.add(assertion.node()));
+    for (Governance.Key key : program.governance().keys()) {
+      if (Relation.peerOf(key.relation()).isEmpty()) {
+        ties.add(key.open());
+      }
+    }
+  }
+
+  Program program() {
+    return program;
+  }
+
+  Strata strata() {
+    return strata;
+  }
+
+  Node node(String name) {
+    return Objects.requireNonNull(strata.node(name), name);
+  }
+
+  RelationParts parts() {
+    if (parts == null) {
+      parts = new RelationParts(program, strata);
+    }
+    return parts;
+  }
+
+  boolean isAssertedEmpty(String node) {
+    return asserted.contains(node);
+  }
+
+  /** The nodes that list keys whose best rows tie. A peer's are for that peer to settle. */
+  Set<String> ties() {
+    return ties;
+  }
+
+  /** The kept source of this name, or an error. */
+  KeptTable keptTable(String name, Place place) {
+    KeptTable table = keptTables.get(Relation.nodeOf(name));
+    if (table == null) {
+      Relation source = Names.keptSource(program, name, place);
+      table = new KeptTable(source, node(program.sourceNode(source)));
+      keptTables.put(source.node(), table);
+    }
+    return table;
+  }
+
+  /** The step that adds a source's change to its rows. */
+  Step.Apply applying(Node source, List<Boolean> nullable) {
+    return applications.computeIfAbsent(
+        new Shape(source.name(), nullable),
+        unused ->
+            new Step.Apply(
+                Table.rows(source.name()),
+                Table.change(source.name()),
+                source.types(),
+                new Matching(source.types(), nullable).between(0, 1)));
+  }
+
+  List<Step> droppingChange(String node) {
+    return drops.computeIfAbsent(node, name -> List.of(new Step.Drop(Table.change(name))));
+  }
+}

@@ -1,0 +1,109 @@
+package dev.consort.project.sync;
+
+import dev.consort.algebra.Atom;
+import dev.consort.algebra.Expr;
+import dev.consort.algebra.Node;
+import dev.consort.algebra.Table;
+import dev.consort.algebra.Term;
+import dev.consort.algebra.Type;
+import dev.consort.algebra.plan.Delta;
+import dev.consort.algebra.plan.Query;
+import dev.consort.algebra.plan.Step;
+import dev.consort.planner.Matching;
+import dev.consort.planner.Rebuild;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * The one way in which sources take in rows, wherever those come from. Loading only finds and
+ * records each change, and leaves the stored rows alone until {@link #store}. A plan never gets
+ * that far.
+ */
+final class SourceChanges {
+  private final Update update;
+  private final List<Step> storing = new ArrayList<>();
+
+  SourceChanges(Update update) {
+    this.update = update;
+  }
+
+  /** Where a source's rows are until then: an edit has yet to rename their table. */
+  Table storedRows(Node source) {
+    return Table.rows(update.renaming().oldName(source.name()));
+  }
+
+  /** The rows in the source's fresh table are to take the place of its own. */
+  void replace(Node source, List<Boolean> nulls, String reason) {
+    Table fresh = Table.fresh(source.name());
+    if (update.situation().keepsShape(source)) {
+      Table change = Table.change(source.name());
+      update.compute(change, difference(fresh, source, source.types()));
+      record(source, change, nulls, reason);
+    } else {
+      update.situation().recordCreation(source.name(), update.transaction().count(fresh), nulls);
+      update.outcomes().recordLoad(source.name(), reason);
+    }
+    storing.add(Rebuild.install(source));
+  }
+
+  /** A table's rows minus the source's, in the first columns of both. */
+  Query difference(Table table, Node source, List<Type> types) {
+    return Query.net(
+        types,
+        List.of(
+            Term.copying(Atom.scan(table), types),
+            Term.copying(Atom.scan(storedRows(source)), types).times(-1)));
+  }
+
+  /** A netted change is to be added to the source's rows. */
+  Delta add(Node source, Query netted, List<Boolean> nulls, String reason) {
+    Table change = Table.change(source.name());
+    update.compute(change, netted);
+    Delta delta = record(source, change, nulls, reason);
+    storing.add(applying(source));
+    return delta;
+  }
+
+  /**
+   * The same for a source whose rows end in the number of their part. A row that only moves from
+   * one part to another is no change to what reads the source.
+   */
+  void addNumbered(Node source, Query numbered, List<Boolean> nulls, String reason) {
+    String name = source.name();
+    Table moved = new Table(name, "moved");
+    Table netted = new Table(name, "netted");
+    update.compute(moved, numbered);
+    update.compute(
+        netted,
+        Query.net(source.types(), List.of(Term.copying(Atom.weighted(moved), source.types()))));
+    if (!record(source, netted, nulls, reason).isEmpty()) {
+      // Otherwise this may be no new version, and the change table still holds the last one's diff.
+      storing.add(
+          new Step.Compute(Table.change(name), Query.talliedRowsOf(netted, source.types())));
+    }
+    List<Boolean> nullable = new ArrayList<>(update.situation().statistics(name).nullable());
+    nullable.add(false);
+    List<Expr> sameRow = new Matching(numbered.types(), nullable).between(0, 1);
+    storing.add(new Step.Apply(Table.rows(name), moved, numbered.types(), sameRow));
+  }
+
+  /** Measures a netted change of a source, for the strata and the reports that follow. */
+  Delta record(Node source, Table change, List<Boolean> nulls, String reason) {
+    Delta delta = update.transaction().measure(change);
+    if (!delta.isEmpty()) {
+      update.situation().recordChange(source.name(), delta, nulls);
+      update.outcomes().recordLoad(source.name(), reason);
+    }
+    return delta;
+  }
+
+  /** The step that adds a source's recorded change to its rows. */
+  Step.Apply applying(Node source) {
+    List<Boolean> nullable = update.situation().statistics(source.name()).nullable();
+    return update.outline().applying(source, nullable);
+  }
+
+  void store() {
+    update.run(storing);
+  }
+}
