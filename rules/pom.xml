@@ -9,10 +9,6 @@
 
   <artifactId>consort-rules</artifactId>
 
-  <properties>
-    <antlr.version>4.13.2</antlr.version>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>dev.consort</groupId>
@@ -21,7 +17,6 @@
     <dependency>
       <groupId>org.antlr</groupId>
       <artifactId>antlr4-runtime</artifactId>
-      <version>${antlr.version}</version>
     </dependency>
   </dependencies>
 
@@ -30,18 +25,6 @@
       <plugin>
         <groupId>org.antlr</groupId>
         <artifactId>antlr4-maven-plugin</artifactId>
-        <version>${antlr.version}</version>
-        <configuration>
-          <listener>false</listener>
-          <treatWarningsAsErrors>true</treatWarningsAsErrors>
-        </configuration>
-        <executions>
-          <execution>
-            <goals>
-              <goal>antlr4</goal>
-            </goals>
-          </execution>
-        </executions>
       </plugin>
     </plugins>
   </build>

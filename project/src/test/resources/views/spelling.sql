@@ -1,4 +1,4 @@
--- PostgreSQL's spelling, above all where Calcite's own differs.
+-- PostgreSQL's spelling and precedence.
 CREATE VIEW precedence AS
 SELECT k + price::int AS cast_first, -price::int AS signed, s || k + 1 || 'x' AS joined,
        2 * x ^ 2 AS power, - x ^ 2 AS negated, s || 'x' LIKE 'a%' AS liked, s ~ '^a' || 'n' AS matched,
@@ -80,4 +80,33 @@ SELECT CAST('abc' AS text) AS b1, CAST('12' AS int) AS b2, ('abc') AS b3, ((')')
 CREATE VIEW own_aggregates AS
 SELECT k, (SELECT count(*) FILTER (WHERE y <> x) FROM b) AS mixed, (SELECT sum(x) FILTER (WHERE y > 0) FROM b) AS filtered,
        (SELECT sum((SELECT x + y)) FROM b) AS nested, (SELECT sum((SELECT max(j) FROM c)) FROM b) AS closed
+FROM a;
+
+CREATE VIEW loose_ends AS
+SELECT k IS NULL::int AS e1, k IN (1, 2) || 'x' AS e2, flag = NOT k > y AS e3, flag IS DISTINCT FROM k = y AS e4,
+       k BETWEEN 1 AND 2 AND flag AS e5, k OPERATOR(pg_catalog.+) 1 * 2 AS e6, s || '' LIKE 'a%' ESCAPE '!' = flag AS e7,
+       position('n' IN (s) || 'n') AS e8, "position"(s, 'n') AS e9, substring(s FOR 2 FROM 2) AS e10, - - k AS e11
+FROM b;
+
+CREATE VIEW brackets AS
+SELECT ((SELECT 1) + k) AS q1, ((SELECT 1) UNION SELECT 1) AS q2, coalesce((SELECT min(y) FROM b)) AS q3,
+       k IN ((SELECT y FROM b)) AS q4, k IN ((SELECT 1), 2) AS q5, (VALUES (1)), (SELECT DISTINCT ON (j) j FROM c LIMIT 0)
+FROM a;
+
+CREATE VIEW cut_after_sorting AS (SELECT k FROM a LIMIT 2) ORDER BY k DESC;
+CREATE VIEW uncut AS SELECT k FROM ONLY a ORDER BY k USING > LIMIT ALL OFFSET NULL;
+CREATE VIEW collated AS SELECT reverse(s) AS s FROM a ORDER BY s COLLATE "C" DESC FETCH FIRST (1 + 1) ROWS ONLY;
+CREATE VIEW named_join AS SELECT j.n, j.y FROM (a JOIN b USING (k, s)) j (n);
+CREATE VIEW named_using AS SELECT shared.k FROM a FULL JOIN b USING (k) AS shared;
+CREATE VIEW nested_joins AS SELECT x, y, z FROM a LEFT JOIN b JOIN c ON b.k = c.k ON a.k = b.k;
+
+CREATE VIEW written_arrays AS
+SELECT s = ANY ((ARRAY['ant'::character varying, 'Bee'])::text[]) AS a1, k = ANY ('{1, 2,NULL}'::int[]) AS a2,
+       s <> ALL ('{"ant hill","",o''é}') AS a3, k > ALL (ARRAY[1, y]) AS a4, s NOT ILIKE ANY (ARRAY['a%', 'b%']) AS a5,
+       k = ANY ('{}') AS a6, s ~ ALL (ARRAY['a', 'l$']) AS a7
+FROM b;
+
+CREATE VIEW interval_units AS
+SELECT day + '3 days'::interval day AS i1, day + INTERVAL '2' HOUR AS i2, day - '1'::interval year AS i3,
+       day + INTERVAL '1 year 2 months' YEAR TO MONTH AS i4, day + INTERVAL '1.5' SECOND AS i5
 FROM a;

@@ -116,9 +116,8 @@ class ArchitectureTest {
 
   @ParameterizedTest
   @CsvSource({
-    "org.apache.calcite, sql",
-    "org.antlr, rules",
-    "java.sql, engine project.sources project.exchange sql server.routing",
+    "org.antlr, rules sql.grammar sql.syntax",
+    "java.sql, engine project.sources project.exchange server.routing",
     "org.sqlite, server.routing",
     "org.duckdb, engine project.sources",
     "org.postgresql, engine project.sources",

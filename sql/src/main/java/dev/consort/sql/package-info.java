@@ -1,5 +1,5 @@
 /**
- * Compiles SQL views and queries into the algebra. It uses the algebra and Calcite, none of whose
+ * Compiles SQL views and queries into the algebra. It uses the algebra and ANTLR, none of whose
  * classes appears in this package's API.
  */
 @NullMarked

@@ -3,12 +3,16 @@ package dev.consort.sql.binding;
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Expr.Field;
 import dev.consort.algebra.errors.ConsortException;
-import dev.consort.algebra.errors.Problem.Category;
 import dev.consort.algebra.groups.AggregateCall;
 import dev.consort.algebra.groups.AggregateFunction;
 import dev.consort.sql.rows.Groups;
 import dev.consort.sql.rows.Inputs;
 import dev.consort.sql.rows.Rows;
+import dev.consort.sql.tree.Identifier;
+import dev.consort.sql.tree.SqlExpression;
+import dev.consort.sql.tree.SqlExpression.ColumnName;
+import dev.consort.sql.tree.SqlExpression.FunctionCall;
+import dev.consort.sql.tree.SqlQuery.SelectQuery;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
@@ -17,10 +21,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
-import org.apache.calcite.sql.SqlIdentifier;
-import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlSelect;
 
 /** A query's groups, and how the clauses that follow them see its keys and aggregates. */
 final class Aggregation {
@@ -28,7 +28,7 @@ final class Aggregation {
   static final Aggregation NONE = new Aggregation(Rows.UNIT);
 
   private final Rows input;
-  private final IdentityHashMap<SqlNode, Expr> known = new IdentityHashMap<>();
+  private final IdentityHashMap<SqlExpression, Expr> known = new IdentityHashMap<>();
   private final Map<Expr, Field> keys = new HashMap<>();
   private Rows rows;
 
@@ -39,49 +39,44 @@ final class Aggregation {
 
   /** Groups the input, if the query has GROUP BY, HAVING or an aggregate in a later clause. */
   static Aggregation bind(
-      SqlSelect select,
+      SelectQuery select,
       List<SelectItem> items,
-      List<SqlNode> later,
+      List<SqlExpression> later,
       Rows input,
       Environment environment) {
-    List<SqlNode> aggregates =
-        Stream.concat(later.stream(), Stream.ofNullable(select.getHaving()))
-            .flatMap(node -> Trees.outermost(node, Aggregation::isAggregate).stream())
-            .toList();
+    List<SqlExpression> aggregates =
+        later.stream().flatMap(node -> node.outermost(Invocation::isAggregate).stream()).toList();
     Aggregation aggregation = new Aggregation(input);
-    if (select.getGroup() != null || select.getHaving() != null || !aggregates.isEmpty()) {
+    if (select.groupBy() != null || select.having() != null || !aggregates.isEmpty()) {
       aggregation.group(select, items, aggregates, environment);
     }
     return aggregation;
   }
 
-  private static boolean isAggregate(SqlNode node) {
-    return Invocation.of(node).filter(Invocation::isAggregate).isPresent();
-  }
-
   private void group(
-      SqlSelect select, List<SelectItem> items, List<SqlNode> aggregates, Environment environment) {
+      SelectQuery select,
+      List<SelectItem> items,
+      List<SqlExpression> aggregates,
+      Environment environment) {
     Inputs inputs = new Inputs(input, environment.context());
     Set<Integer> levels = new HashSet<>();
     Environment watched = environment.seeing(environment.scope().noting(levels, 0));
     Expressions expressions = new Expressions("GROUP BY or an aggregate", watched, input);
     List<List<Integer>> sets =
         new GroupingSets(environment, node -> key(node, items, expressions, inputs))
-            .expand(select.getGroup());
+            .expand(select.groupBy());
     int keyCount = inputs.values().size();
     Map<AggregateCall, Field> results = new LinkedHashMap<>();
-    for (SqlNode node : aggregates) {
-      Invocation invocation = Invocation.of(node).orElseThrow();
+    for (SqlExpression node : aggregates) {
       levels.clear();
-      AggregateCall call = invocation.aggregate(expressions, inputs);
+      AggregateCall call = new Invocation((FunctionCall) node).aggregate(expressions, inputs);
       if (call.function() == AggregateFunction.GROUPING
           && call.arguments().stream().anyMatch(position -> position >= keyCount)) {
         throw environment.invalid("`grouping` takes only expressions of GROUP BY", node);
       }
       // It belongs to the innermost query that it names a column of, even in FILTER or a subquery.
       if (!levels.isEmpty() && !levels.contains(0)) {
-        throw environment.unsupported(
-            "an aggregate of only an outer query's columns", invocation.call());
+        throw environment.unsupported("an aggregate of only an outer query's columns", node);
       }
       known.put(node, results.computeIfAbsent(call, it -> environment.context().fresh(it.type())));
     }
@@ -92,16 +87,17 @@ final class Aggregation {
   }
 
   /** In GROUP BY, a bare name means an input column before an output column. */
-  private int key(SqlNode node, List<SelectItem> items, Expressions expressions, Inputs inputs) {
+  private int key(
+      SqlExpression node, List<SelectItem> items, Expressions expressions, Inputs inputs) {
     Environment environment = expressions.environment();
     boolean column =
-        node instanceof SqlIdentifier name
-            && name.isSimple()
-            && environment.scope().hasColumn(name.getSimple());
+        node instanceof ColumnName it
+            && it.name().isSimple()
+            && environment.scope().hasColumn(it.name().last());
     List<String> names = items.stream().map(SelectItem::name).toList();
     List<Integer> found = column ? List.of() : SelectItem.positions(node, names, environment);
     if (found.size() > 1) {
-      throw environment.problem(Category.NAME, "`" + node + "` is ambiguous", node).exception();
+      throw SelectItem.ambiguous(names.get(found.get(0)), node, environment);
     }
     SelectItem item = found.isEmpty() ? SelectItem.unnamed(node) : items.get(found.get(0));
     Expr value = expressions.bind(item);
@@ -120,7 +116,7 @@ final class Aggregation {
   }
 
   /** The result of an aggregate, or of a select item that GROUP BY names. */
-  Optional<Expr> known(SqlNode node) {
+  Optional<Expr> known(SqlExpression node) {
     return Optional.ofNullable(known.get(node));
   }
 
@@ -141,10 +137,9 @@ final class Aggregation {
     return input.defines(variable) && !rows.defines(variable);
   }
 
-  static ConsortException ungrouped(SqlNode column, Environment environment) {
-    boolean star = column instanceof SqlIdentifier name && name.isStar();
+  static ConsortException ungrouped(Identifier column, Environment environment) {
     return environment.invalid(
-        star
+        column.last().equals("*")
             ? "every column of `" + column + "` must be in GROUP BY"
             : "`" + column + "` must be in GROUP BY or inside an aggregate",
         column);

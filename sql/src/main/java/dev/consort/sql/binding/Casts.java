@@ -34,6 +34,9 @@ final class Casts {
       Expr length = Expr.of(Long.parseLong(varchar.group(1)));
       return Functions.call("left", Functions.cast(value, Type.TEXT), length);
     }
+    if (name.startsWith("interval ") && !name.endsWith("[]")) {
+      return IntervalFields.cast(value, name.substring("interval ".length()));
+    }
     if (name.matches("numeric|decimal|dec")) {
       return toNumeric(value);
     }
@@ -81,13 +84,14 @@ final class Casts {
   /**
    * A number as it was written: with a point or an exponent it is a decimal, if one can hold it.
    */
-  static Expr number(BigDecimal value, String written) {
+  static Expr number(String written) {
+    BigDecimal value = new BigDecimal(written);
     int digits = Math.max(value.precision() - value.scale(), 0) + Math.max(value.scale(), 0);
     if (digits > Type.MAX_PRECISION && written.matches(".*[eE].*")) {
       return Functions.cast(Expr.of(value.toString()), Type.FLOAT);
     }
     Expr number = Functions.number(value);
-    return number.type().equals(Type.INT) && !written.matches("\\d+")
+    return number.type().equals(Type.INT) && !written.matches("-?\\d+")
         ? Functions.cast(number, Type.decimal(Math.max(digits, 1), 0))
         : number;
   }
@@ -100,6 +104,9 @@ final class Casts {
       if (precision >= 1 && precision <= Type.MAX_PRECISION && scale <= precision) {
         return Type.decimal(precision, scale);
       }
+    }
+    if (name.endsWith("[]")) {
+      throw Problem.of(Category.UNSUPPORTED, "an array type is not supported").exception();
     }
     return switch (name) {
       case "text", "varchar", "character varying", "xml" -> Type.TEXT;
@@ -120,7 +127,7 @@ final class Casts {
 
   /** What PostgreSQL calls a cast whose operand has no name. */
   static String columnName(String type) {
-    String name = type.replaceFirst("\\(.*", "");
+    String name = type.replaceFirst("\\(.*|(?<=^interval) .*", "");
     return switch (name) {
       case "int", "integer" -> "int4";
       case "bigint" -> "int8";
@@ -128,7 +135,7 @@ final class Casts {
       case "float", "double precision" -> "float8";
       case "decimal", "dec" -> "numeric";
       case "boolean" -> "bool";
-      case "character varying" -> "varchar";
+      case "character varying", "char varying" -> "varchar";
       default -> name;
     };
   }

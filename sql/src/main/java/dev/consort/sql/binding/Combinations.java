@@ -8,56 +8,53 @@ import dev.consort.algebra.functions.Functions;
 import dev.consort.sql.rows.Context;
 import dev.consort.sql.rows.Rows;
 import dev.consort.sql.rows.SetOperations;
+import dev.consort.sql.tree.SqlExpression;
+import dev.consort.sql.tree.SqlQuery;
+import dev.consort.sql.tree.SqlQuery.CombinedQuery;
+import dev.consort.sql.tree.SqlQuery.SetOperator;
+import dev.consort.sql.tree.SqlQuery.ValuesQuery;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.apache.calcite.sql.SqlCall;
-import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlSetOperator;
 
 /** Binds set operations and {@code VALUES}, whose parts must agree on their columns. */
 final class Combinations {
   private Combinations() {}
 
-  static Output setOperation(SqlCall call, Environment environment) {
+  static Output setOperation(CombinedQuery query, Environment environment) {
     Context context = environment.context();
-    if (call.getKind() == SqlKind.UNION) {
-      Output union = unionAll(call, !isAll(call), environment);
-      return isAll(call) ? union : union.distinct(context);
+    if (query.operator() == SetOperator.UNION) {
+      Output union = unionAll(query, !query.all(), environment);
+      return query.all() ? union : union.distinct(context);
     }
-    Output left = Queries.bind(call.operand(0), environment);
+    Output left = Queries.bind(query.left(), environment);
     List<Rows> sides =
-        aligned(List.of(left, Queries.bind(call.operand(1), environment)), call, environment);
+        aligned(List.of(left, Queries.bind(query.right(), environment)), query, environment);
     return Queries.named(
-        call.getKind() == SqlKind.INTERSECT
-            ? SetOperations.intersect(sides.get(0), sides.get(1), isAll(call), context)
-            : SetOperations.except(sides.get(0), sides.get(1), isAll(call), context),
+        query.operator() == SetOperator.INTERSECT
+            ? SetOperations.intersect(sides.get(0), sides.get(1), query.all(), context)
+            : SetOperations.except(sides.get(0), sides.get(1), query.all(), context),
         left);
   }
 
   /** Where duplicates are about to be removed anyway, a union below need not store its own set. */
-  private static Output unionAll(SqlCall union, boolean becomesSet, Environment environment) {
+  private static Output unionAll(CombinedQuery union, boolean becomesSet, Environment environment) {
     List<Output> sides = new ArrayList<>();
-    for (SqlNode side : union.getOperandList()) {
+    for (SqlQuery side : List.of(union.left(), union.right())) {
       sides.add(
-          becomesSet && side.getKind() == SqlKind.UNION
-              ? unionAll((SqlCall) side, true, environment)
+          becomesSet && side instanceof CombinedQuery inner && inner.operator() == SetOperator.UNION
+              ? unionAll(inner, true, environment)
               : Queries.bind(side, environment));
     }
     return Queries.named(Rows.sum(aligned(sides, union, environment)), sides.get(0));
   }
 
-  private static boolean isAll(SqlCall operation) {
-    return ((SqlSetOperator) operation.getOperator()).isAll();
-  }
-
-  static Output values(SqlCall values, Environment environment) {
+  static Output values(ValuesQuery values, Environment environment) {
     List<Output> rows = new ArrayList<>();
-    for (SqlNode row : values.getOperandList()) {
+    for (List<SqlExpression> row : values.rows()) {
       Expressions expressions = new Expressions("VALUES", environment);
       List<Named> columns = new ArrayList<>();
-      for (SqlNode cell : ((SqlCall) row).getOperandList()) {
+      for (SqlExpression cell : row) {
         columns.add(new Named("column" + (columns.size() + 1), expressions.bind(cell)));
       }
       rows.add(new Output(expressions.attachedTo(Rows.UNIT), columns, List.of()));
@@ -66,13 +63,16 @@ final class Combinations {
   }
 
   /** The rows of each output under the same variables, which have the types that all fit. */
-  private static List<Rows> aligned(List<Output> outputs, SqlNode place, Environment environment) {
+  private static List<Rows> aligned(List<Output> outputs, SqlQuery place, Environment environment) {
     int width = outputs.get(0).columns().size();
     for (Output output : outputs) {
       if (output.columns().size() != width) {
         String message =
             "the parts of this %s have %d and %d columns"
-                .formatted(place.getKind(), width, output.columns().size());
+                .formatted(
+                    place instanceof CombinedQuery it ? it.operator() : "VALUES",
+                    width,
+                    output.columns().size());
         throw environment.problem(Category.ARITY, message, place).exception();
       }
     }

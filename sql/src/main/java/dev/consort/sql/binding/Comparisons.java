@@ -1,99 +1,77 @@
 package dev.consort.sql.binding;
 
 import dev.consort.algebra.Expr;
+import dev.consort.algebra.Type;
 import dev.consort.algebra.errors.Problem.Category;
+import dev.consort.algebra.functions.Functions;
 import dev.consort.sql.rows.Logic;
 import dev.consort.sql.rows.Rows;
 import dev.consort.sql.rows.Subquery;
+import dev.consort.sql.tree.Located;
+import dev.consort.sql.tree.SqlExpression;
+import dev.consort.sql.tree.SqlExpression.BracketedQuery;
+import dev.consort.sql.tree.SqlExpression.OperatorCall;
+import dev.consort.sql.tree.SqlExpression.Quantified;
 import java.util.List;
-import java.util.Optional;
-import java.util.stream.IntStream;
+import java.util.Map;
 import java.util.stream.Stream;
-import org.apache.calcite.sql.SqlCall;
-import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.fun.SqlQuantifyOperator;
 
-/** Binds the expressions that take subqueries, lists and rows. */
+/** Binds the expressions that take subqueries and arrays. */
 record Comparisons(Expressions expressions) {
-  /** The value of a call, if it is one of these. */
-  Optional<Expr> bind(SqlCall call) {
-    if (Trees.isQuery(call)) {
-      return Optional.of(
-          expressions.subquery(
-              call, (rows, context) -> Subquery.scalar(wide(rows, 1, call), context)));
-    }
-    boolean ofRows = call.operandCount() == 2 && call.operand(0).getKind() == SqlKind.ROW;
-    return Optional.ofNullable(
-        switch (call.getKind()) {
-          case EXISTS -> expressions.subquery(call.operand(0), Subquery::exists);
-          case IN -> in(call);
-          case NOT_IN -> Logic.not(in(call));
-          case SOME, ALL -> quantified(call);
-          case EQUALS -> ofRows ? equal(call.operand(0), call.operand(1)) : null;
-          case NOT_EQUALS -> ofRows ? Logic.not(equal(call.operand(0), call.operand(1))) : null;
-          default -> null;
-        });
-  }
+  private static final Map<String, String> OPPOSITES =
+      Map.of("=", "<>", "<>", "=", "<", ">=", "<=", ">", ">", "<=", ">=", "<");
 
-  private Expr in(SqlCall call) {
-    SqlNode left = call.operand(0);
-    SqlNode right = call.operand(1);
-    if (Trees.isQuery(right)) {
-      List<Expr> values = members(left).stream().map(expressions::compared).toList();
-      return expressions.subquery(
-          right, (rows, context) -> Subquery.in(values, wide(rows, values.size(), call), context));
-    }
-    List<SqlNode> choices = Trees.children(right);
-    if (left.getKind() == SqlKind.ROW) {
-      return Logic.any(choices.stream().map(choice -> equal(left, choice)).toList());
-    }
-    return new Scalars(expressions)
-        .apply("in", Stream.concat(Stream.of(left), choices.stream()).toList());
+  Expr scalar(BracketedQuery query) {
+    return expressions.subquery(
+        query.query(), (rows, context) -> Subquery.scalar(wide(rows, 1, query), context));
   }
 
   /** {@code a < ALL q} is {@code NOT (a >= ANY q)}. */
-  private Expr quantified(SqlCall call) {
-    SqlNode query = call.operand(1);
-    if (!Trees.isQuery(query)) {
-      throw expressions.environment().unsupported("ANY or ALL of anything but a subquery", call);
+  Expr quantified(Quantified test) {
+    if (!(test.many() instanceof BracketedQuery query)) {
+      return ofArray(test);
     }
-    boolean all = call.getKind() == SqlKind.ALL;
-    SqlKind written = ((SqlQuantifyOperator) call.getOperator()).comparisonKind;
-    SqlKind comparison = all ? written.negateNullSafe() : written;
+    String comparison = test.all() ? OPPOSITES.get(test.operator()) : test.operator();
+    if (comparison == null || !OPPOSITES.containsKey(comparison)) {
+      throw expressions.environment().unsupported("`" + test.operator() + "` of a subquery", test);
+    }
     Expr any;
-    if (comparison == SqlKind.EQUALS) {
-      any = in(call);
-    } else {
-      Expr left = expressions.compared(call.operand(0));
+    if (comparison.equals("=")) {
+      List<Expr> values =
+          RowComparisons.written(test.left()).stream().map(expressions::compared).toList();
       any =
           expressions.subquery(
-              query,
-              (rows, context) -> Subquery.any(comparison.sql, left, wide(rows, 1, call), context));
+              query.query(),
+              (rows, context) -> Subquery.in(values, wide(rows, values.size(), test), context));
+    } else {
+      Expr left = expressions.compared(test.left());
+      any =
+          expressions.subquery(
+              query.query(),
+              (rows, context) -> Subquery.any(comparison, left, wide(rows, 1, test), context));
     }
-    return all ? Logic.not(any) : any;
+    return test.all() ? Logic.not(any) : any;
   }
 
-  private Expr equal(SqlNode left, SqlNode right) {
-    List<SqlNode> first = members(left);
-    List<SqlNode> second = members(right);
-    if (first.size() != second.size()) {
-      throw expressions
-          .environment()
-          .invalid("expected a row of " + first.size() + " values", right);
+  /** An array whose elements are written out is a list of tests. */
+  private Expr ofArray(Quantified test) {
+    List<SqlExpression> elements = ArrayElements.of(test.many(), expressions.environment());
+    if (!elements.isEmpty() && test.operator().equals(test.all() ? "<>" : "=")) {
+      List<SqlExpression> operands =
+          Stream.concat(Stream.of(test.left()), elements.stream()).toList();
+      Expr found = expressions.part(new OperatorCall("in", operands, test.place()));
+      return test.all() ? Logic.not(found) : found;
     }
-    Scalars scalars = new Scalars(expressions);
-    return Logic.all(
-        IntStream.range(0, first.size())
-            .mapToObj(i -> scalars.apply("=", List.of(first.get(i), second.get(i))))
-            .toList());
+    Expr left = expressions.part(test.left());
+    List<Expr> tests =
+        elements.stream()
+            .map(element -> Scalars.call(test.operator(), List.of(left, expressions.part(element))))
+            .map(result -> Functions.coerce(result, Type.BOOL))
+            .toList();
+    return test.all() ? Logic.all(tests) : Logic.any(tests);
   }
 
-  private static List<SqlNode> members(SqlNode node) {
-    return node.getKind() == SqlKind.ROW ? Trees.children(node) : List.of(node);
-  }
-
-  private Rows wide(Rows rows, int columns, SqlNode place) {
+  private Rows wide(Rows rows, int columns, Located place) {
     int found = rows.variables().size();
     if (found != columns) {
       String message =

@@ -10,6 +10,12 @@ import dev.consort.sql.rows.Context;
 import dev.consort.sql.rows.Logic;
 import dev.consort.sql.rows.Rows;
 import dev.consort.sql.rows.Subquery;
+import dev.consort.sql.tree.Identifier;
+import dev.consort.sql.tree.SqlExpression;
+import dev.consort.sql.tree.SqlExpression.AllColumns;
+import dev.consort.sql.tree.SqlExpression.FunctionCall;
+import dev.consort.sql.tree.SqlQuery;
+import dev.consort.sql.tree.WindowSpec;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -18,8 +24,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
-import org.apache.calcite.sql.SqlIdentifier;
-import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,7 +39,7 @@ final class Expressions {
   private final Scalars scalars = new Scalars(this);
   private final List<Rows> subqueries = new ArrayList<>();
   private final List<Expr> guards = new ArrayList<>();
-  private final Map<Field, SqlNode> references = new HashMap<>();
+  private final Map<Field, Identifier> references = new HashMap<>();
   private Aggregation aggregation = Aggregation.NONE;
   private @Nullable Windows windows;
   private boolean insideWindow;
@@ -65,28 +69,30 @@ final class Expressions {
     return environment;
   }
 
-  Expr bind(SqlNode node) {
+  Expr bind(SqlExpression node) {
     return grouped(part(node));
   }
 
   Expr bind(SelectItem item) {
     Expr column = item.column();
-    return column == null ? bind(item.node()) : grouped(referenced(column, item.node()));
+    return column != null && item.node() instanceof AllColumns star
+        ? grouped(referenced(column, star.name()))
+        : bind(item.node());
   }
 
-  Expr condition(SqlNode node) {
+  Expr condition(SqlExpression node) {
     return grouped(flag(node));
   }
 
   /** A {@link #part} that must be true, false or null. */
-  Expr flag(SqlNode node) {
+  Expr flag(SqlExpression node) {
     Expr value = part(node);
     boolean quoted = Literals.value(value) instanceof String;
     return environment.at(
         node, () -> quoted ? Functions.cast(value, Type.BOOL) : Functions.coerce(value, Type.BOOL));
   }
 
-  BigDecimal constant(SqlNode node) {
+  BigDecimal constant(SqlExpression node) {
     Expr value = bind(node);
     if (Literals.value(value) instanceof Number number && Double.isFinite(number.doubleValue())) {
       return new BigDecimal(number.toString());
@@ -94,7 +100,7 @@ final class Expressions {
     throw environment.invalid("expected a constant number", node);
   }
 
-  long wholeConstant(SqlNode node) {
+  long wholeConstant(SqlExpression node) {
     if (Literals.value(bind(node)) instanceof Long number) {
       return number;
     }
@@ -110,7 +116,7 @@ final class Expressions {
     return result;
   }
 
-  Rows filter(Rows target, SqlNode condition) {
+  Rows filter(Rows target, SqlExpression condition) {
     return keep(target, condition(condition), environment.context());
   }
 
@@ -126,7 +132,7 @@ final class Expressions {
   }
 
   /** Part of an expression, still in terms of the columns that are not grouped. */
-  Expr part(SqlNode node) {
+  Expr part(SqlExpression node) {
     Expr value =
         aggregation.known(node).orElseGet(() -> environment.at(node, () -> scalars.bind(node)));
     // nullif, BETWEEN and their like repeat an operand, so nesting them doubles the size each time.
@@ -143,7 +149,7 @@ final class Expressions {
         : 1;
   }
 
-  Expr column(SqlIdentifier name) {
+  Expr column(Identifier name) {
     return environment
         .scope()
         .find(name, environment)
@@ -151,14 +157,14 @@ final class Expressions {
         .orElseGet(() -> scalars.withoutColumn(name));
   }
 
-  private Expr referenced(Expr column, SqlNode node) {
-    column.fields().forEach(variable -> references.put(variable, node));
+  private Expr referenced(Expr column, Identifier name) {
+    column.fields().forEach(variable -> references.put(variable, name));
     return column;
   }
 
   private Expr grouped(Expr value) {
     Expr result = aggregation.overKeys(value);
-    Optional<SqlNode> ungrouped =
+    Optional<Identifier> ungrouped =
         result.fields().filter(aggregation::hides).findFirst().map(references::get);
     if (ungrouped.isPresent()) {
       throw Aggregation.ungrouped(ungrouped.get(), environment);
@@ -166,18 +172,17 @@ final class Expressions {
     return result;
   }
 
-  Expr aggregateOrWindow(Invocation invocation) {
-    SqlNode over = invocation.window();
+  Expr aggregateOrWindow(FunctionCall call) {
+    WindowSpec over = call.window();
     if (over == null || windows == null || insideWindow) {
       String what = over == null ? "an aggregate" : "a window function";
       throw environment.invalid(
-          what + " is not allowed in " + (insideWindow ? "a window function" : clause),
-          invocation.call());
+          what + " is not allowed in " + (insideWindow ? "a window function" : clause), call);
     }
     List<Expr> around = List.copyOf(guards);
     guards.clear();
     insideWindow = true;
-    Expr result = windows.add(invocation, over, this);
+    Expr result = windows.add(call, over, this);
     insideWindow = false;
     guards.addAll(around);
     return result;
@@ -192,7 +197,7 @@ final class Expressions {
   }
 
   /** An operand that is compared with a subquery's rows. */
-  Expr compared(SqlNode node) {
+  Expr compared(SqlExpression node) {
     Expr value = bind(node);
     if (readsWindow(value)) {
       throw environment.unsupported("comparing a window function with a subquery's rows", node);
@@ -200,7 +205,7 @@ final class Expressions {
     return value;
   }
 
-  Expr subquery(SqlNode query, BiFunction<Rows, Context, Subquery> use) {
+  Expr subquery(SqlQuery query, BiFunction<Rows, Context, Subquery> use) {
     Environment inner =
         environment
             .seeing(

@@ -7,36 +7,37 @@ import dev.consort.algebra.errors.Spelling;
 import dev.consort.algebra.program.Relation;
 import dev.consort.sql.rows.Logic;
 import dev.consort.sql.rows.Rows;
+import dev.consort.sql.tree.FromItem;
+import dev.consort.sql.tree.FromItem.Aliased;
+import dev.consort.sql.tree.FromItem.DerivedTable;
+import dev.consort.sql.tree.FromItem.JoinedItems;
+import dev.consort.sql.tree.FromItem.TableName;
+import dev.consort.sql.tree.Identifier;
+import dev.consort.sql.tree.SqlExpression;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import org.apache.calcite.sql.JoinType;
-import org.apache.calcite.sql.SqlCall;
-import org.apache.calcite.sql.SqlIdentifier;
-import org.apache.calcite.sql.SqlJoin;
-import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of a {@code FROM} clause, or of part of one, and the names that it offers. */
 record From(Rows rows, Scope scope) {
   /** A {@code FROM} clause under its {@code WHERE}. */
-  static From bind(@Nullable SqlNode from, @Nullable SqlNode where, Environment outer) {
+  static From bind(List<FromItem> from, @Nullable SqlExpression where, Environment outer) {
     List<Rows> factors = new ArrayList<>();
     Scope scope = Scope.EMPTY;
     Environment environment = outer;
-    for (SqlNode node : from == null ? List.<SqlNode>of() : commaSeparated(from)) {
+    for (FromItem node : from) {
       From item = item(node, scope, environment);
       factors.add(item.rows);
       scope = scope.beside(item.scope, outer);
       environment = environment.inside(item.rows);
     }
     Environment inner = outer.seeing(scope.within(outer.scope()));
-    List<SqlNode> conditions = where == null ? List.of() : Trees.operands(where, SqlKind.AND);
+    List<SqlExpression> conditions = where == null ? List.of() : where.operandsOf("and");
     Expressions expressions = new Expressions("WHERE", inner);
     List<Expr> plain =
         conditions.stream()
-            .filter(condition -> !Trees.hasSubquery(condition))
+            .filter(condition -> !condition.hasSubquery())
             .map(expressions::condition)
             .flatMap(Logic::conjuncts)
             .toList();
@@ -47,67 +48,39 @@ record From(Rows rows, Scope scope) {
                 plain.stream().filter(it -> it.fields().allMatch(factor::defines)).toList()));
     Rows filtered = outer.context().product(factors).where(plain);
     Rows rows = filtered;
-    for (SqlNode condition : conditions) {
-      if (Trees.hasSubquery(condition)) {
+    for (SqlExpression condition : conditions) {
+      if (condition.hasSubquery()) {
         rows = new Expressions("WHERE", inner, filtered).filter(rows, condition);
       }
     }
     return new From(rows, inner.scope());
   }
 
-  /** Calcite reads {@code a, b JOIN c} as {@code (a, b) JOIN c}, but a comma binds more loosely. */
-  private static List<SqlNode> commaSeparated(SqlNode from) {
-    if (!(from instanceof SqlJoin join)) {
-      return new ArrayList<>(List.of(from));
-    }
-    List<SqlNode> items = commaSeparated(join.getLeft());
-    if (join.getJoinType() == JoinType.COMMA) {
-      items.addAll(commaSeparated(join.getRight()));
-    } else {
-      join.setLeft(items.remove(items.size() - 1));
-      items.add(join);
-    }
-    return items;
-  }
-
   /** A table, subquery or join. What is {@code LATERAL} in it also sees {@code earlier}. */
-  static From item(SqlNode node, Scope earlier, Environment environment) {
-    if (node instanceof SqlJoin join) {
+  static From item(FromItem item, Scope earlier, Environment environment) {
+    if (item instanceof JoinedItems join) {
       return Joins.bind(join, earlier, environment);
+    } else if (item instanceof Aliased aliased) {
+      From inner = item(aliased.item(), earlier, environment);
+      List<Named> columns = Named.renamed(inner.scope.columns(), aliased.columns(), environment);
+      return new From(inner.rows, Scope.ofTable(aliased.alias(), columns));
+    } else if (item instanceof TableName table) {
+      return of(table(table.name(), environment), table.name(), environment);
     }
-    List<SqlNode> parts =
-        node.getKind() == SqlKind.AS ? ((SqlCall) node).getOperandList() : List.of(node);
-    SqlNode source = parts.get(0);
-    Output output = source(source, earlier, environment);
-    SqlNode naming = parts.size() > 1 ? parts.get(1) : source;
-    String name = naming instanceof SqlIdentifier alias ? Scope.tableName(alias.names) : "";
-    if (parts.size() > 2) {
-      output = Queries.renamed(output, parts.subList(2, parts.size()), environment);
-    }
+    DerivedTable derived = (DerivedTable) item;
+    Environment inner =
+        derived.lateral() ? environment.seeing(earlier.within(environment.scope())) : environment;
+    Identifier unnamed = new Identifier("", derived.query().place());
+    return of(Queries.bind(derived.query(), inner), unnamed, environment);
+  }
+
+  private static From of(Output output, Identifier name, Environment environment) {
     Rows rows = environment.context().inlined(output.exposed(environment.context()));
-    List<Named> columns = Queries.named(rows, output).columns();
-    return new From(rows, Scope.of(List.of(new Scope.Range(name, columns, naming)), columns));
+    return new From(rows, Scope.ofTable(name, Queries.named(rows, output).columns()));
   }
 
-  private static Output source(SqlNode source, Scope earlier, Environment environment) {
-    return switch (source.getKind()) {
-      case IDENTIFIER -> table((SqlIdentifier) source, environment);
-      case LATERAL ->
-          source(
-              ((SqlCall) source).operand(0),
-              earlier,
-              environment.seeing(earlier.within(environment.scope())));
-      case COLLECTION_TABLE -> {
-        SqlCall function = ((SqlCall) source).operand(0);
-        throw environment.unsupported(
-            "the function `" + function.getOperator().getName() + "` in FROM", function);
-      }
-      default -> Queries.bind(source, environment);
-    };
-  }
-
-  static Output table(SqlIdentifier identifier, Environment environment) {
-    String name = Scope.tableName(identifier.names);
+  private static Output table(Identifier identifier, Environment environment) {
+    String name = Scope.tableName(identifier.parts());
     Output named =
         identifier.isSimple() ? environment.withQueries().get(Relation.nodeOf(name)) : null;
     if (named != null) {
@@ -116,11 +89,11 @@ record From(Rows rows, Scope scope) {
     Relation relation =
         environment
             .catalog()
-            .find(name, environment.syntax().place(identifier))
+            .find(name, identifier.place())
             .orElseThrow(
                 () ->
                     Problem.unknownRelation(name)
-                        .at(environment.syntax().place(identifier))
+                        .at(identifier.place())
                         .withHelp(suggestion(name, environment))
                         .exception());
     List<Named> columns = new ArrayList<>();

@@ -8,34 +8,33 @@ import dev.consort.sql.rows.Context;
 import dev.consort.sql.rows.Existence;
 import dev.consort.sql.rows.Logic;
 import dev.consort.sql.rows.Rows;
+import dev.consort.sql.tree.FromItem.JoinKind;
+import dev.consort.sql.tree.FromItem.JoinOn;
+import dev.consort.sql.tree.FromItem.JoinUsing;
+import dev.consort.sql.tree.FromItem.JoinedItems;
+import dev.consort.sql.tree.Identifier;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.calcite.sql.JoinConditionType;
-import org.apache.calcite.sql.JoinType;
-import org.apache.calcite.sql.SqlIdentifier;
-import org.apache.calcite.sql.SqlJoin;
-import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlNodeList;
 
 /** Binds one {@code JOIN}. */
 final class Joins {
-  private final SqlJoin join;
-  private final JoinType type;
+  private final JoinedItems join;
+  private final JoinKind type;
   private final Environment environment;
   private final From left;
   private final From right;
 
-  private Joins(SqlJoin join, Scope earlier, Environment environment) {
+  private Joins(JoinedItems join, Scope earlier, Environment environment) {
     this.join = join;
     this.environment = environment;
-    type = join.getJoinType();
-    left = From.item(join.getLeft(), earlier, environment);
-    boolean keepsRight = type == JoinType.RIGHT || type == JoinType.FULL;
+    type = join.kind();
+    left = From.item(join.left(), earlier, environment);
+    boolean keepsRight = type == JoinKind.RIGHT || type == JoinKind.FULL;
     Scope lateral = keepsRight ? earlier : earlier.beside(left.scope(), environment);
-    right = From.item(join.getRight(), lateral, environment.inside(left.rows()));
+    right = From.item(join.right(), lateral, environment.inside(left.rows()));
   }
 
-  static From bind(SqlJoin join, Scope earlier, Environment environment) {
+  static From bind(JoinedItems join, Scope earlier, Environment environment) {
     return new Joins(join, earlier, environment).bind();
   }
 
@@ -46,22 +45,16 @@ final class Joins {
             "ON",
             environment.seeing(both.within(environment.scope())).inside(left.rows()),
             right.rows());
-    SqlNode condition = join.getCondition();
-    boolean unconditional = type == JoinType.CROSS || join.isNatural();
-    if (unconditional != (condition == null)) {
-      String message =
-          unconditional ? "this join takes no ON or USING" : "this join needs ON or USING";
-      throw environment.problem(Category.SYNTAX, message, join.getJoinTypeNode()).exception();
+    if (join.condition() instanceof JoinOn it) {
+      return new From(rows(on, on.condition(it.condition())), both);
     }
-    if (condition != null && join.getConditionType() == JoinConditionType.ON) {
-      return new From(rows(on, on.condition(condition)), both);
-    }
+    JoinUsing using = join.condition() instanceof JoinUsing it ? it : sharedNames();
     List<Named> merged = new ArrayList<>();
     List<Named> rest = new ArrayList<>(both.columns());
     List<Expr> equalities = new ArrayList<>();
-    for (SqlNode node : condition == null ? sharedNames() : (SqlNodeList) condition) {
-      Named first = column((SqlIdentifier) node, left, "left");
-      Named second = column((SqlIdentifier) node, right, "right");
+    for (Identifier node : using.columns()) {
+      Named first = column(node, left, "left");
+      Named second = column(node, right, "right");
       if (!rest.removeAll(List.of(first, second))) {
         throw environment.invalid("USING names `" + node + "` twice", node);
       }
@@ -69,19 +62,24 @@ final class Joins {
           environment.at(node, () -> Functions.call("=", first.value(), second.value())));
       merged.add(new Named(first.name(), merge(first.value(), second.value())));
     }
+    Identifier alias = using.alias();
+    Scope tables =
+        alias == null ? both : both.beside(Scope.ofTable(alias, List.copyOf(merged)), environment);
     merged.addAll(rest);
-    return new From(rows(on, Logic.all(equalities)), Scope.of(both.ranges(), merged));
+    return new From(rows(on, Logic.all(equalities)), Scope.of(tables.ranges(), merged));
   }
 
-  private List<SqlNode> sharedNames() {
-    return left.scope().columns().stream()
-        .map(Named::name)
-        .filter(name -> join.isNatural() && right.scope().hasColumn(name))
-        .<SqlNode>map(name -> new SqlIdentifier(name, join.getJoinTypeNode().getParserPosition()))
-        .toList();
+  private JoinUsing sharedNames() {
+    List<Identifier> shared =
+        left.scope().columns().stream()
+            .map(Named::name)
+            .filter(right.scope()::hasColumn)
+            .map(name -> new Identifier(name, join.place()))
+            .toList();
+    return new JoinUsing(shared, null);
   }
 
-  private Named column(SqlIdentifier name, From side, String which) {
+  private Named column(Identifier name, From side, String which) {
     String message = "the " + which + " side of this join has no column `" + name + "`";
     return side.scope()
         .find(name, environment)
@@ -90,15 +88,15 @@ final class Joins {
 
   private Expr merge(Expr first, Expr second) {
     Type common = Functions.commonType(first.type(), second.type());
-    return type == JoinType.FULL
+    return type == JoinKind.FULL
         ? Functions.call("coalesce", first, second)
-        : Functions.cast(type == JoinType.RIGHT ? second : first, common);
+        : Functions.cast(type == JoinKind.RIGHT ? second : first, common);
   }
 
   private Rows rows(Expressions on, Expr condition) {
     Context context = environment.context();
     return switch (type) {
-      case INNER, CROSS -> on.keep(context.product(left.rows(), right.rows()), condition, context);
+      case INNER -> on.keep(context.product(left.rows(), right.rows()), condition, context);
       case LEFT -> padded(left.rows(), right.rows(), on, condition);
       case RIGHT -> padded(right.rows(), left.rows(), on, condition);
       case FULL -> {
@@ -109,7 +107,6 @@ final class Joins {
                 padded(left.rows(), right.rows(), on, condition),
                 context.product(right.rows(), unmatched)));
       }
-      default -> throw environment.unsupported("this kind of join", join.getJoinTypeNode());
     };
   }
 

@@ -3,27 +3,15 @@ package dev.consort.sql.binding;
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.groups.SortKey;
 import dev.consort.sql.rows.Inputs;
+import dev.consort.sql.tree.SortEntry;
+import dev.consort.sql.tree.SqlExpression;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Function;
-import org.apache.calcite.sql.SqlCall;
-import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.sql.SqlNode;
 
 /** One entry of an {@code ORDER BY}. */
 public record Ordering(Expr value, boolean descending, boolean nullsFirst) {
-  private static final Set<SqlKind> NULL_ORDERS = Set.of(SqlKind.NULLS_FIRST, SqlKind.NULLS_LAST);
-
-  static Ordering of(SqlNode entry, Function<SqlNode, Expr> bind) {
-    SqlNode directed = unwrap(entry, NULL_ORDERS);
-    boolean descending = directed.getKind() == SqlKind.DESCENDING;
-    boolean nullsFirst =
-        entry.isA(NULL_ORDERS) ? entry.getKind() == SqlKind.NULLS_FIRST : descending;
-    return new Ordering(bind.apply(expressionOf(entry)), descending, nullsFirst);
-  }
-
-  static SqlNode expressionOf(SqlNode entry) {
-    return unwrap(unwrap(entry, NULL_ORDERS), Set.of(SqlKind.DESCENDING));
+  static Ordering of(SortEntry entry, Function<SqlExpression, Expr> bind) {
+    return new Ordering(bind.apply(entry.value()), entry.descending(), entry.nullsFirst());
   }
 
   /** The order as positions among some inputs, which gain the values that they lack. */
@@ -35,9 +23,5 @@ public record Ordering(Expr value, boolean descending, boolean nullsFirst) {
 
   Ordering by(Expr other) {
     return new Ordering(other, descending, nullsFirst);
-  }
-
-  private static SqlNode unwrap(SqlNode node, Set<SqlKind> kinds) {
-    return node.isA(kinds) ? ((SqlCall) node).operand(0) : node;
   }
 }

@@ -9,82 +9,96 @@ import dev.consort.algebra.functions.MismatchException;
 import dev.consort.algebra.groups.AggregateFunction;
 import dev.consort.algebra.groups.WindowFunction;
 import dev.consort.sql.rows.Logic;
-import java.math.BigDecimal;
+import dev.consort.sql.rows.Subquery;
+import dev.consort.sql.tree.Identifier;
+import dev.consort.sql.tree.SqlExpression;
+import dev.consort.sql.tree.SqlExpression.ArrayOf;
+import dev.consort.sql.tree.SqlExpression.BracketedQuery;
+import dev.consort.sql.tree.SqlExpression.CaseOf;
+import dev.consort.sql.tree.SqlExpression.CastTo;
+import dev.consort.sql.tree.SqlExpression.Collated;
+import dev.consort.sql.tree.SqlExpression.ColumnName;
+import dev.consort.sql.tree.SqlExpression.ExistsQuery;
+import dev.consort.sql.tree.SqlExpression.FunctionCall;
+import dev.consort.sql.tree.SqlExpression.NumberLiteral;
+import dev.consort.sql.tree.SqlExpression.OperatorCall;
+import dev.consort.sql.tree.SqlExpression.PlainLiteral;
+import dev.consort.sql.tree.SqlExpression.Quantified;
+import dev.consort.sql.tree.SqlExpression.RowOf;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
-import java.util.Objects;
 import java.util.function.BinaryOperator;
+import java.util.function.Function;
 import java.util.stream.Stream;
-import org.apache.calcite.sql.SqlCall;
-import org.apache.calcite.sql.SqlCharStringLiteral;
-import org.apache.calcite.sql.SqlIdentifier;
-import org.apache.calcite.sql.SqlLiteral;
-import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlNumericLiteral;
-import org.apache.calcite.sql.fun.SqlBetweenOperator;
-import org.apache.calcite.sql.fun.SqlCase;
+import org.jspecify.annotations.Nullable;
 
 /** Turns each form of expression into a call of the algebra's function table. */
 record Scalars(Expressions expressions) {
   private static final int LONGEST_RUN = 100;
+  private static final String WITHOUT_BRACKETS =
+      "current_(date|time|timestamp|user|role|schema)|session_user|localtime(stamp)?";
 
-  Expr bind(SqlNode node) {
-    if (node instanceof SqlIdentifier name) {
-      return expressions.column(name);
-    }
-    if (node instanceof SqlLiteral literal) {
-      return literal(literal);
-    }
-    if (node instanceof SqlCase choice) {
+  Expr bind(SqlExpression node) {
+    if (node instanceof ColumnName column) {
+      return expressions.column(column.name());
+    } else if (node instanceof NumberLiteral number) {
+      return Casts.number(number.written());
+    } else if (node instanceof PlainLiteral literal) {
+      return literal(literal.value());
+    } else if (node instanceof OperatorCall call) {
+      return operator(call);
+    } else if (node instanceof FunctionCall call) {
+      return function(call);
+    } else if (node instanceof CastTo cast) {
+      Expr value = expressions.part(cast.value());
+      return environment().at(cast.type(), () -> Casts.cast(value, cast.type().name()));
+    } else if (node instanceof Collated collated) {
+      return expressions.part(collated.value());
+    } else if (node instanceof CaseOf choice) {
       return choice(choice);
+    } else if (node instanceof BracketedQuery query) {
+      return new Comparisons(expressions).scalar(query);
+    } else if (node instanceof ExistsQuery exists) {
+      return expressions.subquery(exists.query(), Subquery::exists);
+    } else if (node instanceof Quantified test) {
+      return new Comparisons(expressions).quantified(test);
     }
-    if (!(node instanceof SqlCall call)) {
-      throw environment().unsupported("this expression", node);
-    }
-    return Invocation.of(call)
-        .map(this::function)
-        .or(() -> new Comparisons(expressions).bind(call))
-        .orElseGet(() -> operator(call));
+    String what =
+        node instanceof ArrayOf
+            ? "ARRAY"
+            : node instanceof RowOf ? "a row as a value" : "a whole row as a value";
+    throw environment().unsupported(what, node);
   }
 
   /** What a name means if no column has it. */
-  Expr withoutColumn(SqlIdentifier name) {
-    if (name.isStar()) {
-      throw environment().unsupported("a whole row as a value", name);
-    }
-    if (name.toString().matches("current_(date|time|timestamp|user)|localtime(stamp)?")) {
+  Expr withoutColumn(Identifier name) {
+    if (name.toString().matches(WITHOUT_BRACKETS)) {
       return Functions.call(name.toString());
     }
     throw environment().scope().unknown(name, environment());
   }
 
-  private Expr literal(SqlLiteral literal) {
-    String written = environment().syntax().literal(literal);
-    if (literal instanceof SqlCharStringLiteral) {
-      return Expr.of(written);
-    }
-    if (literal instanceof SqlNumericLiteral) {
-      return Casts.number(literal.getValueAs(BigDecimal.class), written);
-    }
-    return literal.getValue() == null ? Expr.nullOf(Type.TEXT) : Expr.of(literal.booleanValue());
+  private static Expr literal(@Nullable Object value) {
+    return value == null
+        ? Expr.nullOf(Type.TEXT)
+        : value instanceof Boolean flag ? Expr.of(flag) : Expr.of(value.toString());
   }
 
-  private Expr choice(SqlCase choice) {
+  private Expr choice(CaseOf choice) {
+    Function<SqlExpression, Expr> test = test(choice.subject());
     List<Expr> conditions = new ArrayList<>();
     List<Expr> results = new ArrayList<>();
     List<Expr> passed = new ArrayList<>();
-    for (int i = 0; i < choice.getWhenOperands().size(); i++) {
-      SqlNode when = choice.getWhenOperands().get(i);
-      SqlNode then = choice.getThenOperands().get(i);
-      Expr condition = expressions.guarded(passed, () -> expressions.flag(when));
+    for (int i = 0; i < choice.whens().size(); i++) {
+      SqlExpression when = choice.whens().get(i);
+      SqlExpression then = choice.thens().get(i);
+      Expr condition = expressions.guarded(passed, () -> test.apply(when));
       List<Expr> reached = Stream.concat(passed.stream(), Stream.of(condition)).toList();
       conditions.add(condition);
       results.add(expressions.guarded(reached, () -> expressions.part(then)));
       passed.add(Logic.unless(condition));
     }
-    SqlNode otherwise = Objects.requireNonNull(choice.getElseOperand());
-    results.add(expressions.guarded(passed, () -> expressions.part(otherwise)));
+    results.add(expressions.guarded(passed, () -> expressions.part(choice.otherwise())));
     List<Expr> arguments = new ArrayList<>(Casts.adapted(results));
     for (int i = 0; i < conditions.size(); i++) {
       arguments.add(2 * i, conditions.get(i));
@@ -92,27 +106,27 @@ record Scalars(Expressions expressions) {
     return Functions.call("case", arguments);
   }
 
-  private Expr function(Invocation invocation) {
-    String name = invocation.name();
-    List<SqlNode> arguments = invocation.arguments();
-    if (invocation.isAggregate() || invocation.window() != null) {
-      return expressions.aggregateOrWindow(invocation);
+  /** How to bind each {@code WHEN} of a {@code CASE}. */
+  private Function<SqlExpression, Expr> test(@Nullable SqlExpression subject) {
+    if (subject == null) {
+      return expressions::flag;
+    }
+    RowComparisons rows = new RowComparisons(expressions);
+    List<Expr> members = rows.members(subject);
+    return when -> environment().at(when, () -> rows.compare("=", members, when));
+  }
+
+  private Expr function(FunctionCall call) {
+    String name = call.name();
+    if (Invocation.isAggregate(call) || call.window() != null) {
+      return expressions.aggregateOrWindow(call);
     }
     if (WindowFunction.named(name).isPresent()) {
-      throw environment().invalid("`" + name + "` needs OVER", invocation.call());
+      throw environment().invalid("`" + name + "` needs OVER", call);
     }
-    if (name.equals("::")) {
-      Expr value = expressions.part(arguments.get(0));
-      String type = environment().syntax().literal(arguments.get(1));
-      return environment().at(arguments.get(1), () -> Casts.cast(value, type));
-    }
-    if (!Functions.names().contains(name)) {
-      refuseUnknown(name, invocation.call());
-    }
-    if (name.equals("||")) {
-      return concatenated(arguments.stream().map(expressions::part).toList());
-    }
-    return apply(name, arguments);
+    requireKnown(name, call);
+    // As a plain function, `position` takes the whole text first.
+    return apply(name.equals("position") ? "strpos" : name, call.arguments());
   }
 
   /** A long chain goes in runs, as engines limit depth. Each starts with a text, for its types. */
@@ -126,7 +140,10 @@ record Scalars(Expressions expressions) {
     return runs.stream().reduce(concat).orElseThrow();
   }
 
-  private void refuseUnknown(String name, SqlNode call) {
+  private void requireKnown(String name, SqlExpression call) {
+    if (Functions.names().contains(name)) {
+      return;
+    }
     try {
       Functions.call(name);
     } catch (MismatchException refusal) {
@@ -145,33 +162,34 @@ record Scalars(Expressions expressions) {
         .exception();
   }
 
-  private Expr operator(SqlCall call) {
-    List<SqlNode> operands = call.getOperandList();
-    String name = call.getOperator().getName().toLowerCase(Locale.ROOT);
-    return switch (call.getKind()) {
-      case AND, OR -> connective(name, Trees.operands(call, call.getKind()));
-      case BETWEEN -> between((SqlBetweenOperator) call.getOperator(), operands);
-      case ROW -> throw environment().unsupported("a row as a value", call);
-      case LITERAL_CHAIN ->
-          throw environment().invalid("expected `,` or `||` after this string", call);
+  private Expr operator(OperatorCall call) {
+    String name = call.operator();
+    List<SqlExpression> operands = call.children();
+    if (operands.get(0) instanceof RowOf) {
+      return new RowComparisons(expressions).bind(call);
+    }
+    return switch (name) {
+      case "and", "or" -> connective(name, operands);
+      case "||" -> concatenated(parts(operands));
+      case "between symmetric" -> {
+        List<Expr> values = parts(operands);
+        List<Expr> reversed = List.of(values.get(0), values.get(2), values.get(1));
+        yield Functions.call("or", call("between", values), call("between", reversed));
+      }
+      case "is unknown", "is not unknown" ->
+          Functions.call(name.replace("unknown", "null"), expressions.flag(operands.get(0)));
       default -> {
-        if (name.endsWith(" unknown")) {
-          Expr flag = expressions.flag(operands.get(0));
-          yield Functions.call(name.replace("unknown", "null"), flag);
-        }
-        if (!Functions.names().contains(name)) {
-          throw environment().unsupported(call.getOperator().getName(), call);
-        }
+        requireKnown(name, call);
         yield apply(name, operands);
       }
     };
   }
 
   /** Each operand is evaluated only where those before it leave the answer open. */
-  private Expr connective(String name, List<SqlNode> operands) {
+  private Expr connective(String name, List<SqlExpression> operands) {
     List<Expr> conditions = new ArrayList<>();
     List<Expr> open = new ArrayList<>();
-    for (SqlNode operand : operands) {
+    for (SqlExpression operand : operands) {
       Expr condition = expressions.guarded(open, () -> expressions.flag(operand));
       conditions.add(condition);
       open.add(Logic.unless(name.equals("or") ? condition : Logic.not(condition)));
@@ -179,17 +197,16 @@ record Scalars(Expressions expressions) {
     return Functions.call(name, conditions);
   }
 
-  private Expr between(SqlBetweenOperator operator, List<SqlNode> operands) {
-    Expr between = apply("between", operands);
-    if (operator.flag == SqlBetweenOperator.Flag.SYMMETRIC) {
-      List<SqlNode> reversed = List.of(operands.get(0), operands.get(2), operands.get(1));
-      between = Functions.call("or", between, apply("between", reversed));
-    }
-    return operator.isNegated() ? Logic.not(between) : between;
+  private Expr apply(String name, List<SqlExpression> operands) {
+    return call(name, parts(operands));
   }
 
-  Expr apply(String name, List<SqlNode> operands) {
-    List<Expr> values = operands.stream().map(expressions::part).toList();
+  private List<Expr> parts(List<SqlExpression> operands) {
+    return operands.stream().map(expressions::part).toList();
+  }
+
+  /** A call in which quoted literals take the type of the other arguments, if they must. */
+  static Expr call(String name, List<Expr> values) {
     try {
       return Functions.call(name, values);
     } catch (MismatchException mismatch) {

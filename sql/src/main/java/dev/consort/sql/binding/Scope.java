@@ -4,13 +4,13 @@ import dev.consort.algebra.Expr;
 import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.errors.Problem.Category;
 import dev.consort.algebra.errors.Spelling;
+import dev.consort.sql.tree.Identifier;
+import dev.consort.sql.tree.Located;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import org.apache.calcite.sql.SqlIdentifier;
-import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,10 +25,14 @@ record Scope(
   static final Scope EMPTY = new Scope(null, List.of(), List.of(), column -> true);
 
   /** A table or subquery under its name or alias. */
-  record Range(String name, List<Named> columns, SqlNode node) {}
+  record Range(String name, List<Named> columns, Located node) {}
 
   static Scope of(List<Range> ranges, List<Named> columns) {
     return new Scope(null, ranges, columns, EMPTY.usable);
+  }
+
+  static Scope ofTable(Identifier name, List<Named> columns) {
+    return of(List.of(new Range(tableName(name.parts()), columns, name)), columns);
   }
 
   Scope within(Scope enclosing) {
@@ -70,8 +74,8 @@ record Scope(
   }
 
   /** The column that a name means in the innermost scope that has it. */
-  Optional<Named> find(SqlIdentifier name, Environment environment) {
-    String last = name.names.get(name.names.size() - 1);
+  Optional<Named> find(Identifier name, Environment environment) {
+    String last = name.last();
     if (!name.isSimple() && range(qualifier(name)).isEmpty()) {
       return outer == null ? Optional.empty() : outer.find(name, environment);
     }
@@ -92,8 +96,8 @@ record Scope(
   }
 
   /** What {@code *} or {@code name.*} stands for. */
-  List<Named> expand(SqlIdentifier star, Environment environment) {
-    if (star.names.size() == 1 && ranges.isEmpty()) {
+  List<Named> expand(Identifier star, Environment environment) {
+    if (star.isSimple() && ranges.isEmpty()) {
       throw environment.invalid("`*` needs a FROM clause", star);
     }
     Scope owner =
@@ -108,15 +112,15 @@ record Scope(
     return found;
   }
 
-  ConsortException unknown(SqlIdentifier name, Environment environment) {
-    String last = name.names.get(name.names.size() - 1);
+  ConsortException unknown(Identifier name, Environment environment) {
+    String last = name.last();
     List<String> known =
         scopes().flatMap(it -> it.candidates(name).stream()).map(Named::name).toList();
     List<String> tables = scopes().flatMap(it -> it.ranges.stream()).map(Range::name).toList();
     if (name.isSimple() && tables.contains(last)) {
       return environment.unsupported("a whole row as a value", name);
     }
-    boolean table = name.names.size() > 1 && known.isEmpty();
+    boolean table = !name.isSimple() && known.isEmpty();
     String message =
         table ? "FROM has no table `" + qualifier(name) + "`" : "unknown column `" + name + "`";
     return environment
@@ -129,10 +133,8 @@ record Scope(
     return outer == null ? Stream.of(this) : Stream.concat(Stream.of(this), outer.scopes());
   }
 
-  private List<Named> candidates(SqlIdentifier name) {
-    return name.names.size() == 1
-        ? columns
-        : range(qualifier(name)).map(Range::columns).orElse(List.of());
+  private List<Named> candidates(Identifier name) {
+    return name.isSimple() ? columns : range(qualifier(name)).map(Range::columns).orElse(List.of());
   }
 
   /** A peer's {@code alice.species} also answers to {@code species}. */
@@ -147,8 +149,8 @@ record Scope(
         .or(() -> shortened.size() == 1 ? Optional.of(shortened.get(0)) : Optional.empty());
   }
 
-  private static String qualifier(SqlIdentifier name) {
-    return tableName(name.names.subList(0, name.names.size() - 1));
+  private static String qualifier(Identifier name) {
+    return tableName(name.qualifiers());
   }
 
   /** The schema {@code public} is the project itself. */

@@ -1,17 +1,28 @@
 package dev.consort.sql.binding;
 
 import dev.consort.algebra.Expr;
+import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.errors.Problem.Category;
+import dev.consort.sql.tree.Located;
+import dev.consort.sql.tree.SqlExpression;
+import dev.consort.sql.tree.SqlExpression.AllColumns;
+import dev.consort.sql.tree.SqlExpression.BracketedQuery;
+import dev.consort.sql.tree.SqlExpression.CaseOf;
+import dev.consort.sql.tree.SqlExpression.CastTo;
+import dev.consort.sql.tree.SqlExpression.Collated;
+import dev.consort.sql.tree.SqlExpression.ColumnName;
+import dev.consort.sql.tree.SqlExpression.ExistsQuery;
+import dev.consort.sql.tree.SqlExpression.FunctionCall;
+import dev.consort.sql.tree.SqlExpression.NumberLiteral;
+import dev.consort.sql.tree.SqlExpression.PlainLiteral;
+import dev.consort.sql.tree.SqlQuery;
+import dev.consort.sql.tree.SqlQuery.CombinedQuery;
+import dev.consort.sql.tree.SqlQuery.QualifiedQuery;
+import dev.consort.sql.tree.SqlQuery.SelectEntry;
+import dev.consort.sql.tree.SqlQuery.SelectQuery;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
-import org.apache.calcite.sql.SqlCall;
-import org.apache.calcite.sql.SqlIdentifier;
-import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.sql.SqlLiteral;
-import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlSelect;
-import org.apache.calcite.sql.fun.SqlCase;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,34 +30,25 @@ import org.jspecify.annotations.Nullable;
  *
  * @param column the value, if the node is a {@code *}
  */
-record SelectItem(String name, SqlNode node, @Nullable Expr column) {
+record SelectItem(String name, SqlExpression node, @Nullable Expr column) {
   private static final String UNNAMED = "?column?";
 
-  static List<SelectItem> expand(SqlNode node, Environment environment) {
-    if (node instanceof SqlIdentifier star && star.isStar()) {
-      return environment.scope().expand(star, environment).stream()
+  static List<SelectItem> expand(SelectEntry entry, Environment environment) {
+    if (entry.value() instanceof AllColumns star) {
+      return environment.scope().expand(star.name(), environment).stream()
           .map(column -> new SelectItem(column.name(), star, column.value()))
           .toList();
     }
-    SqlNode value = node.getKind() == SqlKind.AS ? ((SqlCall) node).operand(0) : node;
-    return List.of(unnamed(value).called(nameOf(node, environment)));
+    return List.of(new SelectItem(nameOf(entry), entry.value(), null));
   }
 
-  static SelectItem unnamed(SqlNode node) {
+  static SelectItem unnamed(SqlExpression node) {
     return new SelectItem(UNNAMED, node, null);
   }
 
-  private SelectItem called(String other) {
-    return new SelectItem(other, node, column);
-  }
-
-  static boolean isBareStar(SqlNode node) {
-    return node instanceof SqlIdentifier name && name.isStar() && name.names.size() == 1;
-  }
-
   /** The columns that an entry of ORDER BY or GROUP BY picks by position or by name. */
-  static List<Integer> positions(SqlNode entry, List<String> names, Environment environment) {
-    if (entry instanceof SqlLiteral) {
+  static List<Integer> positions(SqlExpression entry, List<String> names, Environment environment) {
+    if (entry instanceof NumberLiteral || entry instanceof PlainLiteral) {
       long position = new Expressions("ORDER BY", environment).wholeConstant(entry);
       if (position < 1 || position > names.size()) {
         String message = "the select list has no column " + position;
@@ -54,44 +56,60 @@ record SelectItem(String name, SqlNode node, @Nullable Expr column) {
       }
       return List.of((int) position - 1);
     }
-    return entry instanceof SqlIdentifier name && name.isSimple()
-        ? IntStream.range(0, names.size())
-            .filter(index -> names.get(index).equalsIgnoreCase(name.getSimple()))
-            .boxed()
-            .toList()
-        : List.of();
+    SqlExpression bare = entry instanceof Collated it ? it.value() : entry;
+    // COLLATE makes an expression of a name, so an input column comes first.
+    if (!(bare instanceof ColumnName column)
+        || !column.name().isSimple()
+        || (entry instanceof Collated && environment.scope().hasColumn(column.name().last()))) {
+      return List.of();
+    }
+    return IntStream.range(0, names.size())
+        .filter(index -> names.get(index).equalsIgnoreCase(column.name().last()))
+        .boxed()
+        .toList();
+  }
+
+  static ConsortException ambiguous(String name, Located entry, Environment environment) {
+    return environment.problem(Category.NAME, "`" + name + "` is ambiguous", entry).exception();
   }
 
   /** The name that PostgreSQL gives a column. */
-  private static String nameOf(SqlNode node, Environment environment) {
-    return ownName(node, environment)
-        .or(
-            () ->
-                castOf(node)
-                    .map(cast -> environment.syntax().literal(cast.operand(1)))
-                    .map(Casts::columnName))
-        .orElse(node.getKind() == SqlKind.CASE ? "case" : UNNAMED);
+  private static String nameOf(SelectEntry entry) {
+    return Optional.ofNullable(entry.alias())
+        .or(() -> ownName(entry.value()))
+        .orElseGet(() -> lastResort(entry.value()));
   }
 
-  private static Optional<String> ownName(SqlNode node, Environment environment) {
-    if (node instanceof SqlIdentifier name && !name.isStar()) {
-      return Optional.of(name.names.get(name.names.size() - 1));
-    } else if (node instanceof SqlSelect select) {
-      return Optional.of(nameOf(select.getSelectList().get(0), environment));
-    } else if (node instanceof SqlCase choice && choice.getElseOperand() != null) {
-      return ownName(choice.getElseOperand(), environment);
-    } else if (castOf(node).isPresent()) {
-      return ownName(((SqlCall) node).operand(0), environment);
+  private static Optional<String> ownName(SqlExpression node) {
+    if (node instanceof ColumnName column) {
+      return Optional.of(column.name().last());
+    } else if (node instanceof FunctionCall call) {
+      return Optional.of(call.name().substring(call.name().lastIndexOf('.') + 1));
+    } else if (node instanceof BracketedQuery it) {
+      return Optional.of(firstName(it.query()));
+    } else if (node instanceof CaseOf choice) {
+      return ownName(choice.otherwise());
+    } else if (node instanceof CastTo || node instanceof Collated) {
+      return ownName(node.children().get(0));
     }
-    return switch (node.getKind()) {
-      case AS, WITH -> ownName(((SqlCall) node).operand(1), environment);
-      case ORDER_BY, UNION, INTERSECT, EXCEPT -> ownName(((SqlCall) node).operand(0), environment);
-      case EXISTS -> Optional.of("exists");
-      default -> Invocation.of(node).map(Invocation::name).filter(name -> name.matches("\\w+"));
-    };
+    return node instanceof ExistsQuery ? Optional.of("exists") : Optional.empty();
   }
 
-  private static Optional<SqlCall> castOf(SqlNode node) {
-    return Invocation.of(node).filter(call -> call.name().equals("::")).map(Invocation::call);
+  private static String lastResort(SqlExpression node) {
+    if (node instanceof Collated it) {
+      return lastResort(it.value());
+    }
+    return node instanceof CastTo cast
+        ? Casts.columnName(cast.type().name())
+        : node instanceof CaseOf ? "case" : UNNAMED;
+  }
+
+  private static String firstName(SqlQuery query) {
+    if (query instanceof QualifiedQuery it) {
+      return firstName(it.body());
+    } else if (query instanceof CombinedQuery it) {
+      return firstName(it.left());
+    }
+    return query instanceof SelectQuery it ? nameOf(it.entries().get(0)) : "column1";
   }
 }

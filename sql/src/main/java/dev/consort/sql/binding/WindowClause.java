@@ -1,7 +1,6 @@
 package dev.consort.sql.binding;
 
 import dev.consort.algebra.Expr;
-import dev.consort.algebra.Function;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.errors.Problem.Category;
 import dev.consort.algebra.functions.Functions;
@@ -9,97 +8,92 @@ import dev.consort.algebra.functions.Literals;
 import dev.consort.algebra.groups.Frame;
 import dev.consort.algebra.groups.Frame.Bound;
 import dev.consort.algebra.groups.Frame.Unit;
+import dev.consort.sql.tree.Identifier;
+import dev.consort.sql.tree.SortEntry;
+import dev.consort.sql.tree.SqlExpression;
+import dev.consort.sql.tree.SqlQuery.NamedWindow;
+import dev.consort.sql.tree.WindowSpec;
+import dev.consort.sql.tree.WindowSpec.FrameEdge;
+import dev.consort.sql.tree.WindowSpec.FrameSpec;
+import dev.consort.sql.tree.WindowSpec.Heading;
+import dev.consort.sql.tree.WindowSpec.WindowName;
+import dev.consort.sql.tree.WindowSpec.WindowParts;
 import java.math.BigDecimal;
 import java.util.List;
-import org.apache.calcite.sql.SqlCall;
-import org.apache.calcite.sql.SqlIdentifier;
-import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlWindow;
 import org.jspecify.annotations.Nullable;
 
-/**
- * What follows {@code OVER}, with what it takes from a named window filled in.
- *
- * @param framing the window whose frame applies
- */
-record WindowClause(List<SqlNode> partition, List<SqlNode> order, SqlWindow framing) {
+/** What follows {@code OVER}, with what it takes from a named window filled in. */
+record WindowClause(
+    List<SqlExpression> partition, List<SortEntry> order, @Nullable FrameSpec framing) {
   private static final BigDecimal MICROSECONDS_A_DAY = BigDecimal.valueOf(86_400_000_000L);
 
-  static WindowClause of(SqlNode over, List<SqlNode> declared, Environment environment) {
-    if (over instanceof SqlIdentifier name) {
-      return named(name, declared, environment);
+  static WindowClause of(WindowSpec over, List<NamedWindow> declared, Environment environment) {
+    if (over instanceof WindowName it) {
+      return named(it.name(), declared, environment);
     }
-    SqlWindow window = (SqlWindow) over;
-    if (window.getRefName() == null) {
-      return new WindowClause(window.getPartitionList(), window.getOrderList(), window);
+    WindowParts window = (WindowParts) over;
+    Identifier name = window.base();
+    if (name == null) {
+      return new WindowClause(window.partition(), window.order(), window.frame());
     }
-    WindowClause base = named(window.getRefName(), declared, environment);
-    boolean ordered = !window.getOrderList().isEmpty();
-    if (!window.getPartitionList().isEmpty()
+    WindowClause base = named(name, declared, environment);
+    boolean ordered = !window.order().isEmpty();
+    if (!window.partition().isEmpty()
         || (ordered && !base.order.isEmpty())
-        || base.framing.getLowerBound() != null) {
+        || base.framing != null) {
       throw environment.invalid(
-          "a window may add to a named one, but cannot override it or copy its frame",
-          window.getRefName());
+          "a window may add to a named one, but cannot override it or copy its frame", name);
     }
-    return new WindowClause(base.partition, ordered ? window.getOrderList() : base.order, window);
+    return new WindowClause(base.partition, ordered ? window.order() : base.order, window.frame());
   }
 
   private static WindowClause named(
-      SqlIdentifier name, List<SqlNode> declared, Environment environment) {
+      Identifier name, List<NamedWindow> declared, Environment environment) {
     for (int i = 0; i < declared.size(); i++) {
-      if (String.valueOf(((SqlWindow) declared.get(i)).getDeclName())
-          .equalsIgnoreCase(name.toString())) {
-        return of(declared.get(i), declared.subList(0, i), environment);
+      if (declared.get(i).name().last().equalsIgnoreCase(name.last())) {
+        return of(declared.get(i).window(), declared.subList(0, i), environment);
       }
     }
     throw environment.problem(Category.NAME, "unknown window `" + name + "`", name).exception();
   }
 
   Frame frame(Expressions expressions) {
-    if (!SqlWindow.isExcludeNoOthers(framing.getExclude())) {
-      throw expressions.environment().unsupported("EXCLUDE in a frame", framing.getExclude());
-    }
-    return framing.getLowerBound() == null
+    return framing == null
         ? Frame.DEFAULT
         : new Frame(
-            framing.isRows() ? Frame.Mode.ROWS : Frame.Mode.RANGE,
-            bound(framing.getLowerBound(), expressions),
-            bound(framing.getUpperBound(), expressions));
+            framing.mode(), bound(framing.start(), expressions), bound(framing.end(), expressions));
   }
 
-  private static Bound bound(@Nullable SqlNode node, Expressions expressions) {
-    if (node == null || SqlWindow.isCurrentRow(node)) {
-      return Bound.CURRENT;
+  private static Bound bound(FrameEdge edge, Expressions expressions) {
+    SqlExpression offset = edge.offset();
+    if (offset == null) {
+      return switch (edge.heading()) {
+        case PRECEDING -> Bound.FIRST;
+        case CURRENT -> Bound.CURRENT;
+        case FOLLOWING -> Bound.LAST;
+      };
     }
-    if (!(node instanceof SqlCall offset)) {
-      return SqlWindow.isUnboundedPreceding(node) ? Bound.FIRST : Bound.LAST;
-    }
-    Expr value = expressions.bind(offset.operand(0));
+    Expr value = expressions.bind(offset);
     if (Literals.value(value) instanceof String) {
       value = Functions.cast(value, Type.INTERVAL);
     }
     BigDecimal amount;
     Unit unit = Unit.NUMBER;
-    if (value instanceof Expr.Call interval && interval.function() == Function.INTERVAL) {
-      List<BigDecimal> parts =
-          interval.arguments().stream()
-              .map(part -> new BigDecimal(String.valueOf(Literals.value(part))))
-              .toList();
+    List<BigDecimal> parts = IntervalFields.parts(value);
+    if (!parts.isEmpty()) {
       BigDecimal microseconds = parts.get(1).multiply(MICROSECONDS_A_DAY).add(parts.get(2));
       boolean months = parts.get(0).signum() != 0;
       if (months && microseconds.signum() != 0) {
         throw expressions
             .environment()
-            .unsupported("a frame's offset of both months and days", offset.operand(0));
+            .unsupported("a frame's offset of both months and days", offset);
       }
       amount = months ? parts.get(0) : microseconds;
       unit = months ? Unit.MONTHS : Unit.MICROSECONDS;
     } else {
-      amount = expressions.constant(offset.operand(0));
+      amount = expressions.constant(offset);
     }
-    return offset.getKind() == SqlKind.PRECEDING
+    return edge.heading() == Heading.PRECEDING
         ? Bound.preceding(amount, unit)
         : Bound.following(amount, unit);
   }

@@ -13,30 +13,33 @@ import dev.consort.algebra.groups.WindowFunction;
 import dev.consort.sql.rows.Groups;
 import dev.consort.sql.rows.Inputs;
 import dev.consort.sql.rows.Rows;
+import dev.consort.sql.tree.SqlExpression;
+import dev.consort.sql.tree.SqlExpression.FunctionCall;
+import dev.consort.sql.tree.SqlQuery.NamedWindow;
+import dev.consort.sql.tree.WindowSpec;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.apache.calcite.sql.SqlNode;
 
 /** The window calls of one {@code SELECT}. Those over the same partition share a node. */
 final class Windows {
-  private final List<SqlNode> declared;
+  private final List<NamedWindow> declared;
   private final Environment environment;
   private final Map<Call, Field> results = new LinkedHashMap<>();
 
   /** A call whose positions count its own {@code inputs}. */
   private record Call(List<Expr> partition, List<Expr> inputs, WindowCall call) {}
 
-  Windows(List<SqlNode> declared, Environment environment) {
+  Windows(List<NamedWindow> declared, Environment environment) {
     this.declared = declared;
     this.environment = environment;
   }
 
   /** The variable that will hold a call's result. */
-  Field add(Invocation invocation, SqlNode over, Expressions expressions) {
+  Field add(FunctionCall written, WindowSpec over, Expressions expressions) {
     WindowClause window = WindowClause.of(over, declared, environment);
     List<Expr> partition = window.partition().stream().map(expressions::bind).distinct().toList();
     Inputs inputs = new Inputs(Rows.UNIT, environment.context());
@@ -45,39 +48,35 @@ final class Windows {
             window.order().stream().map(it -> Ordering.of(it, expressions::bind)).toList(), inputs);
     WindowCall call =
         environment.at(
-            invocation.call(),
-            () -> call(invocation, order, window.frame(expressions), expressions, inputs));
+            written, () -> call(written, order, window.frame(expressions), expressions, inputs));
     return results.computeIfAbsent(
         new Call(partition, inputs.values(), call), it -> environment.context().fresh(call.type()));
   }
 
   private WindowCall call(
-      Invocation invocation,
+      FunctionCall written,
       List<SortKey> order,
       Frame frame,
       Expressions expressions,
       Inputs inputs) {
-    String name = invocation.name();
+    String name = written.name();
     if (AggregateFunction.named(name).isPresent()) {
-      return WindowCall.of(invocation.aggregate(expressions, inputs), order, frame, inputs.types());
+      return WindowCall.of(
+          new Invocation(written).aggregate(expressions, inputs), order, frame, inputs.types());
     }
     WindowFunction function =
         WindowFunction.named(name)
             .orElseThrow(
-                () ->
-                    environment.unsupported(
-                        "the window function `" + name + "`", invocation.call()));
-    if (invocation.hasAggregateClause()) {
-      throw environment.invalid(
-          "`" + name + "` takes no DISTINCT, ORDER BY or FILTER", invocation.call());
+                () -> environment.unsupported("the window function `" + name + "`", written));
+    if (written.hasAggregateClause()) {
+      throw environment.invalid("`" + name + "` takes no DISTINCT, ORDER BY or FILTER", written);
     }
-    List<SqlNode> arguments = new ArrayList<>(invocation.arguments());
+    List<SqlExpression> arguments = new ArrayList<>(written.arguments());
     boolean shifts = function == WindowFunction.LAG || function == WindowFunction.LEAD;
     long constant = 1;
     if (function == WindowFunction.NTILE || function == WindowFunction.NTH_VALUE) {
       if (arguments.size() != (function == WindowFunction.NTILE ? 1 : 2)) {
-        throw environment.invalid(
-            "`" + name + "` has the wrong number of arguments", invocation.call());
+        throw environment.invalid("`" + name + "` has the wrong number of arguments", written);
       }
       constant = expressions.wholeConstant(arguments.remove(arguments.size() - 1));
     } else if (shifts && arguments.size() > 1) {

@@ -1,6 +1,6 @@
 /**
- * Walks Calcite's syntax tree, resolves names and checks clauses by PostgreSQL's rules, types
- * expressions with the algebra's function table, and builds the query's rows.
+ * Walks the syntax tree, resolves names and checks clauses by PostgreSQL's rules, types expressions
+ * with the algebra's function table, and builds the query's rows.
  */
 @NullMarked
 package dev.consort.sql.binding;

@@ -1,5 +1,6 @@
 package dev.consort.sql.syntax;
 
+import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.errors.Problem.Category;
@@ -17,8 +18,8 @@ import java.util.regex.Pattern;
 final class Lexer {
   private static final int DEEPEST_NESTING = 100;
 
-  /** Before they are respelt, which may leave fewer. It keeps a huge statement from being held. */
-  private static final int MOST_WRITTEN_TOKENS = 2 * Syntax.MOST_TOKENS;
+  /** Of a query. Its statement may have as many again, which keeps a huge one from being held. */
+  static final int MOST_TOKENS = 100_000;
 
   private static final Pattern BLANK = Pattern.compile("[\\h\\v\\uFEFF]++|--[^\\n]*+");
   private static final Pattern COMMENT_MARK = Pattern.compile("/\\*|\\*/");
@@ -38,8 +39,8 @@ final class Lexer {
   /** An operator may end in a sign only if it holds a character that standard SQL lacks. */
   private static final Pattern SYMBOL =
       Pattern.compile(
-          "::|[()\\[\\],;.]|[-+*/<>=]{0,3}[~!@#%^&|?](?:(?!--|/\\*)[-+*/<>=~!@#%^&|?])*+"
-              + "|->>?|[<>=]{1,3}|[-+*/]");
+          "::?|[()\\[\\],;.]|[-+*/<>=]{0,3}[~!@#%^&|?](?:(?!--|/\\*)[-+*/<>=~!@#%^&|?])*+"
+              + "|(?:(?!--|/\\*)[-+*/<>=]){0,3}(?!/\\*)[*/<>=]|[-+]");
 
   private final String path;
   private final String text;
@@ -83,8 +84,8 @@ final class Lexer {
     }
     while (true) {
       Token token = hasMore() ? next() : Token.EDGE;
-      if (++tokensInStatement > MOST_WRITTEN_TOKENS) {
-        throw Syntax.tooLong(token);
+      if (++tokensInStatement > 2 * MOST_TOKENS) {
+        throw tooLong(token);
       }
       boolean label = Token.at(tokens, tokens.size() - 1).is(".", "as");
       if (depth == 0
@@ -104,6 +105,11 @@ final class Lexer {
       }
       tokens.add(token);
     }
+  }
+
+  static ConsortException tooLong(Token at) {
+    String message = "the query has more than " + MOST_TOKENS + " tokens";
+    return Problem.of(Category.LIMIT, message).at(at.place()).exception();
   }
 
   private Token next() {

@@ -7,6 +7,7 @@ import dev.consort.algebra.errors.Problem.Category;
 import dev.consort.algebra.program.ProgramFile;
 import dev.consort.algebra.program.Relation;
 import dev.consort.algebra.program.WrittenStatement;
+import dev.consort.sql.tree.SqlQuery;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -67,7 +68,7 @@ public final class Statements {
   }
 
   /** The one query that a text holds. */
-  public static Syntax query(ProgramFile file) {
+  public static SqlQuery query(ProgramFile file) {
     List<Problem> problems = new ArrayList<>();
     List<List<Token>> statements = split(file, problems);
     if (!problems.isEmpty()) {
@@ -83,7 +84,7 @@ public final class Statements {
     if (!first.is("select", "with", "values", "table", "(")) {
       throw first.error("expected a query, such as SELECT: a query only reads");
     }
-    return new Syntax(statements.get(0));
+    return Parsing.query(statements.get(0));
   }
 
   private static List<List<Token>> split(ProgramFile file, List<Problem> problems) {

@@ -5,6 +5,7 @@ import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.errors.Problem.Category;
 import java.util.List;
+import java.util.Locale;
 
 /**
  * A token, or a bracketed run of tokens.
@@ -18,9 +19,8 @@ record Token(Kind kind, String text, Place place, List<Token> inside, Place end)
   static final Token EDGE = of(Kind.SYMBOL, "", Place.NOWHERE);
 
   enum Kind {
-    /** Unquoted, and not yet known to be a keyword or a name. */
+    /** Unquoted: a keyword or a name. */
     WORD,
-    KEYWORD,
     NAME,
     STRING,
     NUMBER,
@@ -51,8 +51,8 @@ record Token(Kind kind, String text, Place place, List<Token> inside, Place end)
     return of(otherKind, otherText, place);
   }
 
-  Token holding(List<Token> tokens) {
-    return new Token(Kind.GROUP, kind == Kind.GROUP ? text : "(", place, tokens, end);
+  String upperCase() {
+    return text.toUpperCase(Locale.ROOT);
   }
 
   String closer() {

@@ -1,6 +1,7 @@
 package dev.consort.sql.syntax;
 
 import dev.consort.algebra.errors.Place;
+import dev.consort.sql.tree.SqlQuery;
 import java.util.List;
 
 /** One {@code CREATE VIEW} statement. Its query is parsed on demand. */
@@ -28,7 +29,7 @@ public final class ViewDefinition {
     return columns.stream().map(Token::text).toList();
   }
 
-  public Syntax parse() {
-    return new Syntax(query);
+  public SqlQuery parse() {
+    return Parsing.query(query);
   }
 }

@@ -1,6 +1,7 @@
 /**
- * From SQL text to Calcite's syntax tree. Calcite's grammar is not PostgreSQL's, so the tokens are
- * first respelt into forms that it reads as PostgreSQL would. It uses the algebra's errors.
+ * From SQL text to the syntax tree: tokens, statements, and queries by the grammar {@code
+ * PostgresQuery.g4}. Forms that the tree cannot hold are refused here, by name. It uses ANTLR and
+ * the algebra's errors.
  */
 @NullMarked
 package dev.consort.sql.syntax;

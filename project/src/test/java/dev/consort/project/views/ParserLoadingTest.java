@@ -15,12 +15,12 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Watches the classes that a fresh process loads. */
-public class CalciteLoadingTest {
+public class ParserLoadingTest {
   private static final String RULES = "source kept(a: int). source file(a: int) from \"a.csv\".\n";
   private static final String EDITING = "now editing the views";
 
   @Test
-  void onlyAnEditOfTheViewsLoadsCalcite(@TempDir Path folder)
+  void onlyAnEditOfTheViewsLoadsTheirParser(@TempDir Path folder)
       throws IOException, InterruptedException {
     Files.writeString(folder.resolve("rules.dl"), RULES);
     Files.writeString(folder.resolve("a.csv"), "a\n1\n");
@@ -38,7 +38,7 @@ public class CalciteLoadingTest {
                 "-XX:TieredStopAtLevel=1",
                 "-cp",
                 System.getProperty("java.class.path"),
-                CalciteLoadingTest.class.getName(),
+                ParserLoadingTest.class.getName(),
                 folder.toString())
             .redirectErrorStream(true)
             .redirectOutput(log.toFile())
@@ -47,7 +47,7 @@ public class CalciteLoadingTest {
     String loaded = Files.readString(log);
     assertThat(loaded.indexOf(EDITING))
         .isPositive()
-        .isLessThan(loaded.indexOf("org.apache.calcite"));
+        .isLessThan(loaded.indexOf("dev.consort.sql.grammar"));
   }
 
   /** Changes data in each way, edits a rule, and last edits a view. */

@@ -1,0 +1,36 @@
+package dev.consort.sql.tree;
+
+import dev.consort.algebra.errors.Place;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What stands between two commas of a {@code FROM} clause, or on one side of a join. */
+public sealed interface FromItem {
+  record TableName(Identifier name) implements FromItem {}
+
+  record DerivedTable(SqlQuery query, boolean lateral) implements FromItem {}
+
+  /** An item under another name, and with other names for its first columns. */
+  record Aliased(FromItem item, Identifier alias, List<Identifier> columns) implements FromItem {}
+
+  /** Two items side by side. {@code CROSS JOIN} is an inner join using no columns. */
+  record JoinedItems(
+      JoinKind kind, FromItem left, FromItem right, JoinCondition condition, Place place)
+      implements FromItem, Located {}
+
+  enum JoinKind {
+    INNER,
+    LEFT,
+    RIGHT,
+    FULL
+  }
+
+  sealed interface JoinCondition {}
+
+  record JoinOn(SqlExpression condition) implements JoinCondition {}
+
+  /** {@code USING (columns) AS alias}, where the alias names a table of those columns. */
+  record JoinUsing(List<Identifier> columns, @Nullable Identifier alias) implements JoinCondition {}
+
+  record NaturalJoin() implements JoinCondition {}
+}
