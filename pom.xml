@@ -22,6 +22,7 @@
     <module>sql</module>
     <module>planner</module>
     <module>engine</module>
+    <module>engine-memory</module>
     <module>formats</module>
     <module>broker</module>
     <module>join</module>
@@ -73,6 +74,11 @@
       <dependency>
         <groupId>dev.consort</groupId>
         <artifactId>consort-engine</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.consort</groupId>
+        <artifactId>consort-engine-memory</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -16,6 +16,11 @@
   <dependencies>
     <dependency>
       <groupId>dev.consort</groupId>
+      <artifactId>consort-engine-memory</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.consort</groupId>
       <artifactId>consort-sync</artifactId>
     </dependency>
     <dependency>

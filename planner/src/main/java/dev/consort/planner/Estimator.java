@@ -90,7 +90,8 @@ public final class Estimator {
   /** What maintaining costs however small the change. */
   private double starting(Maintenance.Effort effort) {
     double scanned = effort.passes() * (inputRows + ownRows);
-    return effort.statements() * traits.statementMillis() + traits.scanMillis() * scanned / MILLION;
+    return effort.statements() * traits.statementMillis()
+        + traits.searchMillis() * scanned / MILLION;
   }
 
   private double changing(double share, Maintenance.Effort effort) {

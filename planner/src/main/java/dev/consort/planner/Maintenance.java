@@ -38,7 +38,7 @@ public interface Maintenance {
       return new BagMaintenance(bag, matching, situation);
     }
     if (node instanceof Node.Distinct set) {
-      return new SetMaintenance(set, matching, situation);
+      return new SetMaintenance(set, matching, situation, traits);
     }
     if (node instanceof Node.Aggregate aggregate) {
       return new AggregateMaintenance(aggregate, matching, situation, traits);

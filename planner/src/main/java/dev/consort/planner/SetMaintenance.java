@@ -8,13 +8,14 @@ import dev.consort.algebra.Term;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.plan.Query;
 import dev.consort.algebra.plan.Step;
+import dev.consort.algebra.plan.Traits;
 import java.util.List;
 
 /**
  * A set outside any recursion counts each row's derivations. A row comes when its count leaves
  * zero, and goes when it returns there.
  */
-record SetMaintenance(Node.Distinct node, Matching matching, Situation situation)
+record SetMaintenance(Node.Distinct node, Matching matching, Situation situation, Traits traits)
     implements Maintenance {
   @Override
   public List<Step> build() {
@@ -27,6 +28,10 @@ record SetMaintenance(Node.Distinct node, Matching matching, Situation situation
     List<Type> types = node.types();
     Table rows = Table.rows(node.name());
     Table moved = new Table(node.name(), "moved");
+    Step counting = new Step.Compute(moved, DeferFailures.net(types, situation.inputChange(node)));
+    if (traits.can(Traits.Ability.RECOUNTS)) {
+      return List.of(counting, new Step.Recount(rows, moved, Table.change(node.name()), types));
+    }
     Table before = new Table(node.name(), "before");
     Table after = new Table(node.name(), "after");
 
@@ -47,7 +52,7 @@ record SetMaintenance(Node.Distinct node, Matching matching, Situation situation
             new Step.Compute(after, Query.net(types, counts)),
             new Step.Choose(after, 0, allGo, mixed));
     return List.of(
-        new Step.Compute(moved, DeferFailures.net(types, situation.inputChange(node))),
+        counting,
         new Step.Take(before, rows, moved, types, matching.between(0, 1)),
         new Step.Choose(before, 0, allCome, recounting));
   }

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 
@@ -33,7 +34,11 @@ class EstimatorTest {
             paces);
     situation.recordChange("a", new Delta(changed, changed), List.of(false));
     witness.accept(situation);
-    return new Planner(new Traits(true, 1, 6, 250), Strategy.AUTO, situation, Optional.empty());
+    return new Planner(
+        new Traits(Set.of(Traits.Ability.CLOSURES), 1, 6, 250),
+        Strategy.AUTO,
+        situation,
+        Optional.empty());
   }
 
   @Test

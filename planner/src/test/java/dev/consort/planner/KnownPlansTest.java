@@ -14,11 +14,12 @@ import dev.consort.planner.equivalence.Terms;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 class KnownPlansTest {
   private static final List<Type> TYPES = List.of(Type.INT);
-  private static final Traits SLOW = new Traits(true, 1, 6, 250);
+  private static final Traits SLOW = new Traits(Set.of(Traits.Ability.CLOSURES), 1, 6, 250);
   private static final Stratum VIEW =
       new Stratum.Single(new Node.Distinct("v", TYPES, Terms.of("X :- a(X), b(X)")));
 
@@ -60,7 +61,7 @@ class KnownPlansTest {
 
   @Test
   void aQuickEngineRebuildsToSaveLessThanASlowOneWouldNotice() {
-    Traits quick = new Traits(false, 0.0001, 0, 50);
+    Traits quick = new Traits(Set.of(Traits.Ability.INDEXES), 0.0001, 4, 50);
     assertThat(plan(quick, 20_000, "a", 15_000, false).method()).isEqualTo(Method.RECOMPUTE);
     assertThat(plan(quick, 20_000, "a", 10, false).method()).isEqualTo(Method.INCREMENTAL);
     assertThat(plan(quick, 10, "a", 10, false).method()).isEqualTo(Method.INCREMENTAL);

@@ -109,6 +109,27 @@ public sealed interface GroupedQuery extends Query {
   }
 
   /**
+   * The rows of {@code groups}, which an engine may read from groups that it keeps in order. A plan
+   * runs it on every change of the input. Only for engines with {@link
+   * Traits.Ability#ORDERED_GROUPS}.
+   *
+   * @param groups a cut, or a summary of minima, maxima and percentiles by one grouping set
+   * @param keys lists the groups that its input is narrowed to
+   * @param change the weighted change of the whole input
+   */
+  record Ordered(GroupedQuery groups, Table keys, Table change) implements GroupedQuery {
+    @Override
+    public Query input() {
+      return groups.input();
+    }
+
+    @Override
+    public List<Type> types() {
+      return groups.types();
+    }
+  }
+
+  /**
    * The rows of an input without a tally that belong to some groups.
    *
    * @param match conditions in which atom 0 is the input and atom 1 a row of {@code keys}

@@ -110,7 +110,7 @@ public sealed interface Query
   /**
    * The ranked rows of {@code seeds} and all that {@code steps} derive from them, in one query.
    * Each step reads {@code self} once and cannot fail. Only for engines with {@link
-   * Traits#closures}.
+   * Traits.Ability#CLOSURES}.
    */
   record Closure(Table self, Query seeds, List<Term> steps) implements Query {
     @Override

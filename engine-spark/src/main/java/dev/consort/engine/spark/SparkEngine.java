@@ -13,6 +13,7 @@ import dev.consort.engine.spark.warehouse.Run;
 import dev.consort.engine.spark.warehouse.Versions;
 import dev.consort.engine.spark.warehouse.Warehouse;
 import java.util.Locale;
+import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.iceberg.CatalogUtil;
 import org.apache.iceberg.catalog.Catalog;
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** Opens the warehouse at once, but joins the cluster only for the first job. */
 final class SparkEngine implements Engine {
   /** Planning and scheduling a job takes as long as computing some hundred thousand rows. */
-  private static final Traits TRAITS = new Traits(false, 250, 40, 900);
+  private static final Traits TRAITS = new Traits(Set.of(), 250, 40, 900);
 
   private static final String HADOOP = "spark.hadoop.";
 

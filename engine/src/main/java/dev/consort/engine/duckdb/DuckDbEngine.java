@@ -53,7 +53,7 @@ public final class DuckDbEngine implements Engine {
 
   @Override
   public Traits traits() {
-    return new Traits(!hasRunOutOfMemory, 1, 6, 250);
+    return new Traits(hasRunOutOfMemory ? Set.of() : Set.of(Traits.Ability.CLOSURES), 1, 6, 250);
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.consort.engine.duckdb;
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.program.Relation;
+import dev.consort.engine.FileShelf;
 import dev.consort.engine.Shelf;
 import dev.consort.engine.scalars.DuckDbScalars;
 import dev.consort.engine.sql.SqlTransaction;
@@ -37,7 +38,7 @@ final class DuckDbTransaction extends SqlTransaction {
       boolean writes,
       CommittedState committed) {
     super(new DuckDbDialect(), storage, statements);
-    shelf = new FileShelf(file.resolveSibling("pool"), storage, statements);
+    shelf = new FileShelf(file.resolveSibling("pool"), new ParquetShelving(storage, statements));
     this.tables = storage;
     this.committed = committed;
     hasCatalog = committed.isKnown() || findsCatalog(statements);

@@ -11,12 +11,13 @@ import java.sql.SQLException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps a few connections open, so that their prepared statements serve many transactions. */
 public final class PostgresEngine implements Engine {
-  private static final Traits TRAITS = new Traits(false, 0.2, 0, 1500);
+  private static final Traits TRAITS = new Traits(Set.of(Traits.Ability.INDEXES), 0.2, 120, 1500);
   private static final int MOST_IDLE = 4;
   private static final int OLDEST_VERSION = 140_000;
 

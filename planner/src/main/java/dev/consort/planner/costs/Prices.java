@@ -12,12 +12,12 @@ public record Prices(Traits traits) {
 
   /** An engine that finds rows by index still has to read them when it wants them all. */
   public double scanning(double rows) {
-    return hasIndexes() ? computing(rows * 0.08) : searching(rows);
+    return traits.scanMillis() * rows / MILLION;
   }
 
   /** Finding a few rows among so many. */
   public double searching(double rows) {
-    return traits.scanMillis() * rows / MILLION;
+    return traits.searchMillis() * rows / MILLION;
   }
 
   /** Joining some rows with a table, of whose rows so many pass their own conditions. */
@@ -25,7 +25,7 @@ public record Prices(Traits traits) {
     double hashed =
         scanning(table)
             + computing(0.25 * Math.min(rows, passing) + 0.04 * Math.max(rows, passing));
-    return hasIndexes() ? Math.min(hashed, computing(rows * 2)) : hashed;
+    return traits.hasIndexes() ? Math.min(hashed, computing(rows * 2)) : hashed;
   }
 
   public double grouping(double rows, double groups) {
@@ -38,9 +38,5 @@ public record Prices(Traits traits) {
 
   public double computing(double rows) {
     return traits.computeMillis() * rows / MILLION;
-  }
-
-  private boolean hasIndexes() {
-    return traits.scanMillis() == 0;
   }
 }

@@ -38,6 +38,7 @@ public final class AggregateMaintenance implements Maintenance {
   private final GroupedQuery.Merged merge;
   private final StaleGroups stale;
   private final boolean followsFromTotals;
+  private final boolean isOrdered;
 
   public AggregateMaintenance(
       Node.Aggregate node, Matching matching, Situation situation, Traits traits) {
@@ -48,7 +49,10 @@ public final class AggregateMaintenance implements Maintenance {
     this.rows = Table.rows(node.name());
     this.merged = new Table(node.name(), "merged");
     this.settled = new Table(node.name(), "settled");
-    this.merge = new GroupedQuery.Merged(inputChange(), summary, rows, sameGroup(matching));
+    this.isOrdered = StaleGroups.areOrdered(node, summary, traits);
+    Query change =
+        isOrdered ? Query.talliedRowsOf(StaleGroups.moved(node), node.inputTypes()) : inputChange();
+    this.merge = new GroupedQuery.Merged(change, summary, rows, sameGroup(matching));
     this.stale = new StaleGroups(node, merge, merged, matching, traits);
   }
 
@@ -61,7 +65,11 @@ public final class AggregateMaintenance implements Maintenance {
 
   @Override
   public List<Step> maintain() {
-    List<Step> steps = new ArrayList<>(List.of(new Step.Compute(merged, merge)));
+    List<Step> steps = new ArrayList<>();
+    if (isOrdered) {
+      steps.add(new Step.Compute(StaleGroups.moved(node), inputChange()));
+    }
+    steps.add(new Step.Compute(merged, merge));
     if (!followsFromTotals) {
       steps.addAll(
           stale.settle(

@@ -36,7 +36,7 @@ import java.util.stream.IntStream;
 record PushKeysDown(Table keys, List<Integer> columns, Matching matching, Traits traits) {
   /** The rows of a sum of terms whose keys are in the table, which holds each key once. */
   Query into(List<Type> types, List<Term> terms) {
-    if (traits.scanMillis() == 0 || columns.isEmpty()) {
+    if (traits.hasIndexes() || columns.isEmpty()) {
       return copies(types, terms.stream().map(this::joinedWithKeys).toList());
     }
     Map<Table, Query> narrowed = new LinkedHashMap<>();

@@ -7,6 +7,7 @@ import dev.consort.algebra.Node;
 import dev.consort.algebra.Table;
 import dev.consort.algebra.Term;
 import dev.consort.algebra.Type;
+import dev.consort.algebra.evaluation.groups.SortedResult;
 import dev.consort.algebra.groups.AggregateCall;
 import dev.consort.algebra.groups.Grouping;
 import dev.consort.algebra.groups.Summary;
@@ -52,10 +53,10 @@ record StaleGroups(
     Query rows = Query.copies(touched.types(), terms);
     Query query = rows;
     for (int set = 0; set < sets().size(); set++) {
-      query = new Query.With(resultTable(set), results(set, inputWithin(set)), query);
+      query = new Query.With(resultTable(set), staleResults(set), query);
     }
     Step some = new Step.Compute(settled, query);
-    if (node.grouping().hasSeveralSets() || traits.scanMillis() == 0) {
+    if (node.grouping().hasSeveralSets() || traits.hasIndexes()) {
       steps.add(some);
       return steps;
     }
@@ -86,7 +87,28 @@ record StaleGroups(
         .into(node.inputTypes(), node.input());
   }
 
-  private Query results(int set, Query rows) {
+  /** Whether an engine can keep the groups in order, and read all these results from that. */
+  static boolean areOrdered(Node.Aggregate node, Summary summary, Traits traits) {
+    List<Integer> calls = summary.callsKept(Upkeep.EXTREME, Upkeep.RECOMPUTED);
+    return traits.can(Traits.Ability.ORDERED_GROUPS)
+        && !node.inputTypes().contains(Type.INTERVAL)
+        && !calls.isEmpty()
+        && calls.stream().map(node.calls()::get).allMatch(SortedResult::answers);
+  }
+
+  /** Where the input's change is kept for ordered groups. */
+  static Table moved(Node node) {
+    return new Table(node.name(), "moved");
+  }
+
+  private Query staleResults(int set) {
+    GroupedQuery results = results(set, inputWithin(set));
+    return areOrdered(node, merge.summary(), traits)
+        ? new GroupedQuery.Ordered(results, keyTable(set), moved(node))
+        : results;
+  }
+
+  private GroupedQuery results(int set, Query rows) {
     List<AggregateCall> calls = recomputed().stream().map(node.calls()::get).toList();
     return new GroupedQuery.Summarised(
         rows, Summary.ofResults(node.inputTypes(), Grouping.by(sets().get(set)), calls));

@@ -6,6 +6,7 @@ import dev.consort.algebra.Function;
 import dev.consort.algebra.Node;
 import dev.consort.algebra.Table;
 import dev.consort.algebra.Term;
+import dev.consort.algebra.Type;
 import dev.consort.algebra.plan.GroupedQuery;
 import dev.consort.algebra.plan.Query;
 import dev.consort.algebra.plan.Step;
@@ -50,7 +51,13 @@ public final class TopMaintenance implements Maintenance {
     List<Step> steps = new ArrayList<>();
     steps.add(new Step.Compute(moved, partitions.inputChange(situation)));
     steps.add(new Step.Compute(touched, partitions.keysOf(matching.rowsOf(moved))));
-    List<Query> parts = new ArrayList<>(List.of(trimmed(partitions.inputWithin(stale))));
+    GroupedQuery reread = trimmed(partitions.inputWithin(stale));
+    boolean isOrdered =
+        partitions.traits().can(Traits.Ability.ORDERED_GROUPS)
+            && !node.types().contains(Type.INTERVAL);
+    List<Query> parts =
+        new ArrayList<>(
+            List.of(isOrdered ? new GroupedQuery.Ordered(reread, stale, moved) : reread));
     if (!skipsRows()) {
       Term deleted = matching.rowsOf(moved).where(weightIs(Function.LESS));
       Term lost = matching.within(deleted, Table.rows(node.name()));
@@ -75,7 +82,7 @@ public final class TopMaintenance implements Maintenance {
     return node.cut().offset() > 0;
   }
 
-  private Query trimmed(Query input) {
+  private GroupedQuery trimmed(Query input) {
     return new GroupedQuery.Trimmed(input, node.partition(), node.cut());
   }
 

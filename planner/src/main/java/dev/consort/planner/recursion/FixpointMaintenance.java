@@ -38,7 +38,7 @@ public final class FixpointMaintenance implements Maintenance {
       Traits traits,
       Strategy strategy) {
     this.recursion = new Recursion(members, nullability, situation);
-    this.closes = traits.closures() && recursion.isPlainClosure();
+    this.closes = traits.can(Traits.Ability.CLOSURES) && recursion.isPlainClosure();
     this.partitions = closes ? Partitions.of(recursion) : Optional.empty();
     this.strategy = strategy;
   }

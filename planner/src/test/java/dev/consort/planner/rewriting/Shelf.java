@@ -20,7 +20,8 @@ import java.util.function.Function;
 final class Shelf implements Stock {
   private final List<View> views = new ArrayList<>();
   private final Set<List<?>> keys = new HashSet<>();
-  final Library library = new Library(this, new Prices(new Traits(true, 1, 6, 250)));
+  final Library library =
+      new Library(this, new Prices(new Traits(Set.of(Traits.Ability.CLOSURES), 1, 6, 250)));
 
   Shelf bag(String name, String... terms) {
     views.add(new View(Atom.scan(name), Terms.of(terms)));

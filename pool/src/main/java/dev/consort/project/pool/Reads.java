@@ -36,6 +36,9 @@ final class Reads {
     if (step instanceof Step.Take take) {
       return Stream.of(take.target());
     }
+    if (step instanceof Step.Recount recount) {
+      return Stream.of(recount.set());
+    }
     if (step instanceof Step.Choose choose) {
       return Stream.concat(tables(choose.then()), tables(choose.otherwise()));
     }

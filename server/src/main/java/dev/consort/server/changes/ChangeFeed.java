@@ -34,7 +34,7 @@ final class ChangeFeed implements Project.Listener, AutoCloseable {
     this.failures = failures;
     project.listen(this);
     poll();
-    if (!project.settings().isEmbedded()) {
+    if (!project.settings().isInProcess()) {
       var unused =
           poller.scheduleWithFixedDelay(
               this::pollIfReachable, POLL_MILLIS, POLL_MILLIS, TimeUnit.MILLISECONDS);

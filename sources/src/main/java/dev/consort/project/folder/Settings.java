@@ -126,8 +126,13 @@ public record Settings(
         exchangeReaders);
   }
 
-  public boolean isEmbedded() {
+  private boolean isEmbedded() {
     return database.isEmpty() || database.equals("embedded") || database.startsWith("embedded?");
+  }
+
+  /** Whether only one process at a time can have its database open for writing. */
+  public boolean isInProcess() {
+    return isEmbedded() || database.equals("memory");
   }
 
   /** Whether a project under either settings has its state in the same place. */

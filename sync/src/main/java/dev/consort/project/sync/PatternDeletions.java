@@ -35,7 +35,7 @@ record PatternDeletions(Update update, Relation source, List<RowPattern> pattern
     Node node = update.node(node());
     update.sources().record(node, change, update.situation().statistics(node()).nullable(), "");
     update.run(
-        update.catalog().traits().scanMillis() > 0
+        !update.catalog().traits().hasIndexes()
             ? removals()
             : List.of(update.sources().applying(node)));
   }

@@ -1,0 +1,85 @@
+package dev.consort.engine.memory;
+
+import dev.consort.algebra.plan.Traits;
+import dev.consort.engine.Engine;
+import dev.consort.engine.Transaction;
+import dev.consort.engine.memory.tables.Committed;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The folder is opened when first needed, and only for reading until the first write, so that many
+ * processes can read it at once. A process that writes has it alone.
+ */
+final class MemoryEngine implements Engine {
+  private static final Traits TRAITS =
+      new Traits(
+          Set.of(Traits.Ability.INDEXES, Traits.Ability.RECOUNTS, Traits.Ability.ORDERED_GROUPS),
+          0.001,
+          10,
+          120);
+
+  private final Path folder;
+  private @Nullable OpenDatabase database;
+
+  /** What was open for reading before the first write, since its snapshots may still be in use. */
+  private final List<OpenDatabase> earlier = new ArrayList<>();
+
+  private boolean expectsWrite;
+
+  MemoryEngine(Path folder) {
+    this.folder = folder;
+  }
+
+  @Override
+  public Traits traits() {
+    return TRAITS;
+  }
+
+  @Override
+  public Transaction write() {
+    return open(true).write();
+  }
+
+  @Override
+  public Transaction read() {
+    synchronized (this) {
+      if (database == null && !Files.isDirectory(folder)) {
+        return new ReadingTransaction(Committed.empty(), folder, () -> {});
+      }
+    }
+    return open(false).read();
+  }
+
+  @Override
+  public synchronized void expectWrite() {
+    expectsWrite = true;
+  }
+
+  private synchronized OpenDatabase open(boolean toWrite) {
+    boolean writes = toWrite || expectsWrite;
+    if (database != null && writes && !database.writes()) {
+      database.unlock();
+      earlier.add(database);
+      database = null;
+    }
+    if (database == null) {
+      database = OpenDatabase.open(folder, writes);
+    }
+    return database;
+  }
+
+  @Override
+  public synchronized void close() {
+    earlier.forEach(OpenDatabase::close);
+    earlier.clear();
+    if (database != null) {
+      database.close();
+      database = null;
+    }
+  }
+}

@@ -1,0 +1,148 @@
+package dev.consort.engine.memory;
+
+import dev.consort.algebra.errors.ConsortException;
+import dev.consort.engine.Transaction;
+import dev.consort.engine.memory.disk.DatabaseFiles;
+import dev.consort.engine.memory.disk.DiskProblems;
+import dev.consort.engine.memory.disk.FolderLock;
+import dev.consort.engine.memory.steps.Machine;
+import dev.consort.engine.memory.tables.Committed;
+import dev.consort.engine.memory.tables.TableSpace;
+import dev.consort.engine.memory.tables.TextCollection;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+import org.pcollections.PSortedMap;
+
+/** A database's latest version, its files, and the snapshots that are open. */
+final class OpenDatabase implements AutoCloseable {
+  private final Path folder;
+  private final DatabaseFiles files;
+  private final boolean writes;
+  private final AtomicBoolean isWriting = new AtomicBoolean();
+
+  /** How many snapshots are open at each stamp. */
+  private final NavigableMap<Long, Integer> readers = new TreeMap<>();
+
+  private @Nullable FolderLock lock;
+  private volatile Committed latest;
+  private @Nullable Machine writer;
+
+  private OpenDatabase(
+      Path folder, FolderLock lock, DatabaseFiles files, boolean writes, Committed latest) {
+    this.folder = folder;
+    this.lock = lock;
+    this.files = files;
+    this.writes = writes;
+    this.latest = latest;
+  }
+
+  static OpenDatabase open(Path folder, boolean writes) {
+    DatabaseFiles files = new DatabaseFiles(folder);
+    FolderLock lock = null;
+    OpenDatabase opened = null;
+    try {
+      DatabaseFiles.create(folder);
+      lock = FolderLock.claim(folder, writes);
+      opened = new OpenDatabase(folder, lock, files, writes, files.open());
+      if (writes) {
+        files.removeOtherGenerations();
+      }
+      return opened;
+    } catch (IOException e) {
+      throw DiskProblems.failed("open", folder, e);
+    } finally {
+      if (opened == null) {
+        files.close();
+        DatabaseFiles.closeQuietly(lock);
+      }
+    }
+  }
+
+  boolean writes() {
+    return writes;
+  }
+
+  synchronized Transaction read() {
+    long stamp = latest.stamp();
+    readers.merge(stamp, 1, Integer::sum);
+    return new ReadingTransaction(latest, folder, () -> endRead(stamp));
+  }
+
+  private synchronized void endRead(long stamp) {
+    readers.computeIfPresent(stamp, (unused, count) -> count == 1 ? null : count - 1);
+  }
+
+  private synchronized long oldestReader() {
+    return readers.isEmpty() ? latest.stamp() : readers.firstKey();
+  }
+
+  Transaction write() {
+    if (isWriting.getAndSet(true)) {
+      throw DiskProblems.busy(folder);
+    }
+    if (TextCollection.isDue(latest, files.usedTextBytes())) {
+      ifPossible(this::collectTexts);
+    }
+    if (writer == null) {
+      writer = new Machine(TableSpace.ofWriter(latest));
+    }
+    long oldest = oldestReader();
+    files.release(oldest);
+    writer.space().begin(oldest);
+    return new WritingTransaction(writer, this);
+  }
+
+  /** The version is on disk before any reader can see it. */
+  void commit(TableSpace space, Map<String, String> changed, PSortedMap<String, String> entries) {
+    space.tidy();
+    Committed next = space.next(entries);
+    files.commit(space, changed, next);
+    space.commit(next);
+    latest = next;
+  }
+
+  void endWrite() {
+    isWriting.set(false);
+  }
+
+  private void collectTexts() {
+    files.noteUsedText(latest.dictionary().bytes());
+    TextCollection collection = new TextCollection(latest);
+    if (collection.isWorthwhile()) {
+      Committed renumbered = collection.renumbered();
+      files.noteUsedText(renumbered.dictionary().bytes());
+      files.checkpoint(renumbered);
+      latest = renumbered;
+      writer = null;
+    }
+  }
+
+  /** Upkeep that fails, as on a full disk, leaves all as it was and is tried another time. */
+  private static void ifPossible(Runnable upkeep) {
+    try {
+      upkeep.run();
+    } catch (ConsortException | OutOfMemoryError postponed) {
+      return;
+    }
+  }
+
+  /** Lets another claim the folder. Open snapshots go on reading the files that they have open. */
+  void unlock() {
+    DatabaseFiles.closeQuietly(lock);
+    lock = null;
+  }
+
+  @Override
+  public void close() {
+    if (writes && !isWriting.getAndSet(true) && files.isSlowToOpen(latest)) {
+      ifPossible(() -> files.checkpoint(latest));
+    }
+    files.close();
+    unlock();
+  }
+}

@@ -1,0 +1,19 @@
+package dev.consort.engine.memory.joins;
+
+import dev.consort.engine.memory.rows.Probes;
+import java.util.ArrayDeque;
+import java.util.Deque;
+
+/** The batches of one space's thread. A sink may itself run a query, so they are lent in turn. */
+public final class Batches {
+  private final Deque<Batch> idle = new ArrayDeque<>();
+
+  Batch borrow() {
+    return idle.isEmpty() ? new Batch(new Probes()) : idle.pop();
+  }
+
+  void giveBack(Batch batch) {
+    batch.end();
+    idle.push(batch);
+  }
+}

@@ -1,0 +1,148 @@
+package dev.consort.engine.memory.joins;
+
+import dev.consort.algebra.Atom;
+import dev.consort.algebra.Term;
+import dev.consort.algebra.errors.Cancellation;
+import dev.consort.engine.memory.rows.Cores;
+import dev.consort.engine.memory.rows.Dictionary;
+import dev.consort.engine.memory.rows.IndexKey;
+import dev.consort.engine.memory.rows.Probes;
+import dev.consort.engine.memory.tables.TableSpace;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A term that is ready to run. The order of its atoms depends on their sizes, so it keeps a
+ * pipeline for each mix of magnitudes that it has met. A small change is thus always where a join
+ * starts.
+ */
+public final class Join {
+  /** As a field's column: the number of the atom's row in its store. */
+  public static final int ROW_NUMBER = -2;
+
+  /** Less work is done sooner than another thread can be woken. */
+  private static final double SHARED_FROM = 100_000;
+
+  private record Planned(Pipeline pipeline, double cost) {}
+
+  private final Term term;
+  private final boolean talliesByHead;
+  private final TableSpace space;
+  private final Batches batches;
+  private final @Nullable AtomRows[] rows;
+  private final Map<Long, Planned> byMagnitudes = new HashMap<>();
+  private final Map<List<JoinOrder.Binding>, Pipeline> byOrder = new HashMap<>();
+  private @Nullable JoinGraph graph;
+
+  /** With {@code talliesByHead}, the head ends in the tally and weights are ignored. */
+  public Join(
+      Term term, boolean talliesByHead, Resolver tables, TableSpace space, Batches batches) {
+    this.term = term;
+    this.talliesByHead = talliesByHead;
+    this.space = space;
+    this.batches = batches;
+    this.rows = new AtomRows[term.atoms().size()];
+    for (int atom = 0; atom < rows.length; atom++) {
+      if (term.atoms().get(atom) instanceof Atom.Read read) {
+        rows[atom] = AtomRows.of(read, tables);
+      }
+    }
+  }
+
+  /** Whether some atom has no row. */
+  public boolean isEmpty() {
+    for (int atom = 0; atom < rows.length; atom++) {
+      AtomRows read = rows[atom];
+      if (read != null && term.atoms().get(atom) instanceof Atom.Scan && read.count() == 0) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  public void run(RowSink sink) {
+    long magnitudes = 0;
+    for (int atom = 0; atom < rows.length; atom++) {
+      AtomRows read = rows[atom];
+      if (read != null && term.atoms().get(atom) instanceof Atom.Scan) {
+        long count = read.count();
+        if (count == 0) {
+          return;
+        }
+        magnitudes = 31 * magnitudes + (Long.SIZE - Long.numberOfLeadingZeros(count)) / 3;
+      }
+    }
+    Planned planned = byMagnitudes.get(magnitudes);
+    if (planned == null) {
+      planned = plan();
+      byMagnitudes.put(magnitudes, planned);
+    }
+    Pipeline pipeline = planned.pipeline();
+    Pass pass = new Pass(space, ways(pipeline), new AtomicInteger(), sink, Cancellation.current());
+    Batch batch = batches.borrow();
+    try {
+      if (planned.cost() >= SHARED_FROM && pipeline.startsWithScan() && sink.takesShares()) {
+        share(pipeline, pass, batch);
+      } else {
+        push(pipeline, pass, batch);
+      }
+    } finally {
+      batches.giveBack(batch);
+    }
+  }
+
+  private Planned plan() {
+    if (graph == null) {
+      graph = new JoinGraph(term.conditions());
+    }
+    JoinGraph conditions = graph;
+    boolean maintains = term.reads().anyMatch(read -> !read.table().isRows());
+    JoinOrder order = JoinOrder.choose(term.atoms(), rows, conditions, space.writes() && maintains);
+    Pipeline pipeline =
+        byOrder.computeIfAbsent(
+            order.bindings(), unused -> Pipeline.of(term, talliesByHead, rows, conditions, order));
+    return new Planned(pipeline, order.cost());
+  }
+
+  private Pass.Way[][] ways(Pipeline pipeline) {
+    Pass.Way[][] ways = new Pass.Way[rows.length][];
+    for (int atom = 0; atom < ways.length; atom++) {
+      IndexKey key = pipeline.keys()[atom];
+      if (key != null) {
+        ways[atom] = Objects.requireNonNull(rows[atom]).ways(key);
+      }
+    }
+    return ways;
+  }
+
+  private void push(Pipeline pipeline, Pass pass, Batch batch) {
+    batch.begin(pass);
+    batch.size = 1;
+    batch.vector(Batch.WEIGHT)[0] = term.coefficient();
+    pipeline.first().push(batch);
+  }
+
+  private void share(Pipeline pipeline, Pass pass, Batch own) {
+    Dictionary dictionary = space.dictionary();
+    dictionary.expectThreads(true);
+    try {
+      Cores.run(
+          core -> {
+            RowSink.Share share = pass.sink().share();
+            try {
+              push(pipeline, pass.into(share), core == 0 ? own : new Batch(new Probes()));
+              share.finish();
+            } finally {
+              // After a failure, the others stop at their next page.
+              pass.pages().set(Integer.MAX_VALUE / 2);
+            }
+          });
+    } finally {
+      dictionary.expectThreads(false);
+    }
+  }
+}

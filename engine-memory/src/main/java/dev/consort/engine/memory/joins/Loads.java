@@ -1,0 +1,58 @@
+package dev.consort.engine.memory.joins;
+
+import dev.consort.algebra.Expr;
+import dev.consort.engine.memory.rows.RowStore;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The cells that an operator takes from each row that it finds.
+ *
+ * @param columns a column, {@link Expr.Field#TALLY} or {@link Join#ROW_NUMBER} for each register
+ * @param isBefore whether the row is read as it was, and so has its weight as its tally
+ */
+@SuppressWarnings("ArrayRecordComponent") // It is never compared.
+record Loads(int[] columns, int[] registers, boolean isBefore) {
+  /** Fills a batch, whose weights are already there, for the rows that it lists. */
+  void fill(Batch batch, RowStore store, long @Nullable [] onlyPage, Weighing weighing) {
+    for (int load = 0; load < columns.length; load++) {
+      long[] vector = batch.vector(registers[load]);
+      if (columns[load] == Join.ROW_NUMBER) {
+        for (int at = 0; at < batch.size; at++) {
+          vector[at] = batch.rows[at];
+        }
+      } else if (columns[load] != Expr.Field.TALLY) {
+        cells(batch, store, onlyPage, columns[load], vector);
+      } else if (isBefore && weighing == Weighing.ONE) {
+        Arrays.fill(vector, 0, batch.size, 1);
+      } else {
+        cells(batch, store, onlyPage, store.width(), vector);
+        for (int at = 0; isBefore && at < batch.size; at++) {
+          vector[at] = -vector[at];
+        }
+      }
+    }
+    if (weighing != Weighing.ONE) {
+      weigh(batch, store, onlyPage, weighing == Weighing.TALLY ? 1 : -1);
+    }
+  }
+
+  private static void cells(
+      Batch batch, RowStore store, long @Nullable [] onlyPage, int column, long[] vector) {
+    int[] rows = batch.rows;
+    for (int at = 0, size = batch.size; at < size; at++) {
+      long[] page = onlyPage != null ? onlyPage : store.page(rows[at]);
+      vector[at] = page[store.offset(rows[at]) + column];
+    }
+  }
+
+  private static void weigh(Batch batch, RowStore store, long @Nullable [] onlyPage, int sign) {
+    int[] rows = batch.rows;
+    long[] weights = batch.vector(Batch.WEIGHT);
+    for (int at = 0, size = batch.size; at < size; at++) {
+      long[] page = onlyPage != null ? onlyPage : store.page(rows[at]);
+      weights[at] =
+          Math.multiplyExact(weights[at], sign * page[store.offset(rows[at]) + store.width()]);
+    }
+  }
+}

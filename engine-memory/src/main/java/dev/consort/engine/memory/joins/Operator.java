@@ -1,0 +1,7 @@
+package dev.consort.engine.memory.joins;
+
+/** One stage of a pipeline, which hands its rows to the next. It holds no state of a run. */
+interface Operator {
+  /** It may overwrite the batch. */
+  void push(Batch batch);
+}

@@ -1,0 +1,24 @@
+package dev.consort.engine.memory.joins;
+
+import dev.consort.algebra.errors.Cancellation;
+import dev.consort.engine.memory.tables.Lookup;
+import dev.consort.engine.memory.tables.TableSpace;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/**
+ * One thread's run of a pipeline.
+ *
+ * @param ways for each atom that is looked up, where its rows are found this time
+ * @param pages hands out the pages of the first atom, which several threads may be sharing
+ */
+@SuppressWarnings("ArrayRecordComponent") // It is never compared.
+record Pass(
+    TableSpace space, Way[][] ways, AtomicInteger pages, RowSink sink, Cancellation cancellation) {
+
+  /** An index, and how its rows count. */
+  record Way(Lookup lookup, Weighing weighing) {}
+
+  Pass into(RowSink other) {
+    return new Pass(space, ways, pages, other, cancellation);
+  }
+}

@@ -1,0 +1,27 @@
+package dev.consort.engine.memory.joins;
+
+/** Takes a query's rows, a vector at a time. It keeps none of the arrays. */
+@FunctionalInterface
+public interface RowSink {
+  void accept(long[][] columns, long[] tallies, int count);
+
+  /** A sink for one of several threads that feed this one. */
+  default Share share() {
+    return (columns, tallies, count) -> {
+      synchronized (this) {
+        accept(columns, tallies, count);
+      }
+    };
+  }
+
+  /** Whether several threads may feed it, in no fixed order. */
+  default boolean takesShares() {
+    return false;
+  }
+
+  /** One thread's way into a sink. */
+  interface Share extends RowSink {
+    /** Passes on what it has held back. */
+    default void finish() {}
+  }
+}

@@ -1,0 +1,59 @@
+package dev.consort.engine.memory.joins;
+
+import dev.consort.engine.memory.rows.LongPages;
+import dev.consort.engine.memory.rows.RowStore;
+import dev.consort.engine.memory.tables.TableRef;
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** Starts a pipeline with every row of an atom. Threads that share it take a page at a time. */
+record ScanOperator(AtomRows atom, Loads loads, Operator next) implements Operator {
+  @Override
+  public void push(Batch start) {
+    int ownPages = pagesOf(atom.table());
+    TableRef undone = atom.undone();
+    int allPages = ownPages + (undone == null ? 0 : pagesOf(undone));
+    AtomicInteger pages = start.pass().pages();
+    for (int page = pages.getAndIncrement(); page < allPages; page = pages.getAndIncrement()) {
+      if (page < ownPages) {
+        scan(start, atom.table(), page, atom.weighing());
+      } else {
+        scan(start, Objects.requireNonNull(undone), page - ownPages, Weighing.NEGATED_TALLY);
+      }
+    }
+  }
+
+  private static int pagesOf(TableRef table) {
+    return (table.size() + LongPages.MASK) >>> LongPages.SHIFT;
+  }
+
+  private void scan(Batch start, TableRef table, int pageNumber, Weighing weighing) {
+    RowStore store = table.rows();
+    int first = pageNumber << LongPages.SHIFT;
+    int end = Math.min(table.size(), first + LongPages.RECORDS);
+    long[] page = store.passingPage(first);
+    start.pass().cancellation().check();
+    for (; first < end; first += Batch.SIZE) {
+      Batch out = start.deeper();
+      listLiving(out, store, page, first, Math.min(end, first + Batch.SIZE));
+      if (out.size > 0) {
+        Arrays.fill(out.vector(Batch.WEIGHT), 0, out.size, start.vector(Batch.WEIGHT)[0]);
+        loads.fill(out, store, page, weighing);
+        next.push(out);
+      }
+    }
+  }
+
+  private static void listLiving(Batch out, RowStore store, long[] page, int first, int end) {
+    long stamp = out.pass().space().stamp();
+    int[] rows = out.rows;
+    int count = 0;
+    int stride = store.stride();
+    for (int row = first, cell = store.offset(first) + stride - 1; row < end; cell += stride) {
+      rows[count] = row++;
+      count += RowStore.isAlive(page[cell], stamp) ? 1 : 0;
+    }
+    out.size = count;
+  }
+}

@@ -1,0 +1,68 @@
+package dev.consort.engine.memory.queries;
+
+import dev.consort.engine.memory.joins.RowSink;
+import dev.consort.engine.memory.rows.Coding;
+import dev.consort.engine.memory.rows.HashIndex;
+import dev.consort.engine.memory.rows.IndexKey;
+import dev.consort.engine.memory.rows.Probes;
+import dev.consort.engine.memory.rows.Representatives;
+import dev.consort.engine.memory.rows.RowStore;
+import dev.consort.engine.memory.tables.TableSpace;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps each row once, with the sum of its weights or the least of its ranks. */
+public final class Netting implements RowSink {
+  private final RowStore store;
+  private final HashIndex index;
+  private final boolean ranks;
+  private final Probes probes;
+  private final @Nullable Representatives representatives;
+  private int zeros;
+
+  public Netting(Coding[] codings, boolean ranks, TableSpace space) {
+    int width = codings.length;
+    this.representatives = Representatives.of(codings, space.dictionary());
+    this.store = new RowStore(width);
+    this.index = store.indexes().by(IndexKey.ofFirst(width)).index();
+    this.ranks = ranks;
+    this.probes = space.probes();
+  }
+
+  @Override
+  public void accept(long[][] columns, long[] tallies, int count) {
+    int before = store.size();
+    long[][] keys = representatives == null ? columns : representatives.replace(columns, count);
+    int[] rows = index.findOrAppend(keys, count, ranks ? Long.MAX_VALUE : 0, probes);
+    int tally = store.width();
+    int balance = store.size() - before;
+    for (int at = 0; at < count; at++) {
+      long[] page = store.page(rows[at]);
+      int cell = store.offset(rows[at]) + tally;
+      long old = page[cell];
+      long now = ranks ? Math.min(old, tallies[at]) : Math.addExact(old, tallies[at]);
+      page[cell] = now;
+      balance += (now == 0 ? 1 : 0) - (old == 0 ? 1 : 0);
+    }
+    zeros += ranks ? 0 : balance;
+  }
+
+  @Override
+  public boolean takesShares() {
+    return true;
+  }
+
+  /** The rows that did not cancel, indexed by all their columns unless most did. */
+  public RowStore finish() {
+    for (int row = 0, left = zeros; left > 0; row++) {
+      if (store.tally(row) == 0) {
+        store.delete(row, RowStore.NEVER_LIVED);
+        left--;
+      }
+    }
+    if (zeros > store.live()) {
+      return store.copy(store.size(), RowStore.NEVER_LIVED);
+    }
+    store.indexes().by(IndexKey.ofFirst(store.width())).markUsed();
+    return store;
+  }
+}

@@ -1,0 +1,125 @@
+package dev.consort.engine.memory.rows;
+
+import dev.consort.algebra.Type;
+import dev.consort.algebra.evaluation.Evaluator;
+import dev.consort.algebra.values.Interval;
+import java.math.BigDecimal;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The 64-bit codes of one type's values. A number, date or timestamp is its own code, in the type's
+ * order. A text, or a value too wide for that, has the code of its {@link Dictionary} entry.
+ */
+public final class Coding {
+  private static final long MICROSECONDS = 1_000_000;
+  private static final int LONG_DIGITS = 18;
+
+  private final Type type;
+  private final Type.Kind kind;
+  private final Comparator<Object> order;
+
+  public Coding(Type type) {
+    this.type = type;
+    this.kind = type.kind();
+    this.order = Evaluator.order(type);
+  }
+
+  public static Coding[] of(List<Type> types) {
+    Coding[] codings = new Coding[types.size()];
+    for (int column = 0; column < codings.length; column++) {
+      codings[column] = new Coding(types.get(column));
+    }
+    return codings;
+  }
+
+  /** Whether two types give the same value the same code. */
+  public static boolean isAlike(Type left, Type right) {
+    return left.kind() == right.kind() && left.scale() == right.scale();
+  }
+
+  /** Whether its values are equal only if their codes are. */
+  public boolean isOwnKey() {
+    return kind != Type.Kind.INTERVAL;
+  }
+
+  /** A code that a value shares with all that equal it. */
+  public long encodeKey(@Nullable Object value, Dictionary dictionary) {
+    return value instanceof Interval span
+        ? dictionary.code(String.valueOf(span.length()))
+        : encode(value, dictionary);
+  }
+
+  public long key(long code, Dictionary dictionary) {
+    return isOwnKey() ? code : encodeKey(decode(code, dictionary), dictionary);
+  }
+
+  public long encode(@Nullable Object value, Dictionary dictionary) {
+    if (value == null) {
+      return Dictionary.NULL;
+    }
+    return switch (kind) {
+      case TEXT, INTERVAL -> dictionary.code(value);
+      case INT -> plainOrEntry((Long) value, value, dictionary);
+      case FLOAT -> ordered(Double.doubleToLongBits((Double) value + 0.0));
+      case DECIMAL -> encodeDecimal(((BigDecimal) value).setScale(type.scale()), dictionary);
+      case BOOL -> (Boolean) value ? 1 : 0;
+      case DATE -> ((LocalDate) value).toEpochDay();
+      case TIMESTAMP -> encodeTimestamp((LocalDateTime) value, dictionary);
+    };
+  }
+
+  public @Nullable Object decode(long code, Dictionary dictionary) {
+    if (!Dictionary.isPlain(code)) {
+      return code == Dictionary.NULL ? null : dictionary.value(code);
+    }
+    return switch (kind) {
+      case INT -> Long.valueOf(code);
+      case FLOAT -> Double.valueOf(Double.longBitsToDouble(ordered(code)));
+      case DECIMAL -> BigDecimal.valueOf(code, type.scale());
+      case BOOL -> Boolean.valueOf(code != 0);
+      case DATE -> LocalDate.ofEpochDay(code);
+      case TIMESTAMP ->
+          LocalDateTime.ofEpochSecond(
+              Math.floorDiv(code, MICROSECONDS),
+              (int) Math.floorMod(code, MICROSECONDS) * 1000,
+              ZoneOffset.UTC);
+      case TEXT, INTERVAL -> throw new IllegalStateException("a plain code for " + type);
+    };
+  }
+
+  /** For codes that are not null. */
+  public int compare(long left, long right, Dictionary dictionary) {
+    if (left == right || (Dictionary.isPlain(left) && Dictionary.isPlain(right))) {
+      return Long.compare(left, right);
+    }
+    return order.compare(decode(left, dictionary), decode(right, dictionary));
+  }
+
+  private static long plainOrEntry(long code, Object value, Dictionary dictionary) {
+    return Dictionary.isPlain(code) ? code : dictionary.code(value);
+  }
+
+  /** Turns a float's bits so that they compare as it does, and back. */
+  private static long ordered(long bits) {
+    return bits ^ ((bits >> 63) & Long.MAX_VALUE);
+  }
+
+  private static long encodeDecimal(BigDecimal number, Dictionary dictionary) {
+    return number.precision() <= LONG_DIGITS
+        ? number.scaleByPowerOfTen(number.scale()).longValue()
+        : dictionary.code(number);
+  }
+
+  private static long encodeTimestamp(LocalDateTime moment, Dictionary dictionary) {
+    long seconds = moment.toEpochSecond(ZoneOffset.UTC);
+    return Math.abs(seconds) < Long.MAX_VALUE / MICROSECONDS / 2
+        ? seconds * MICROSECONDS + moment.getLong(ChronoField.MICRO_OF_SECOND)
+        : dictionary.code(moment);
+  }
+}

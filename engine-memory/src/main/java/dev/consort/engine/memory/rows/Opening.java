@@ -1,0 +1,8 @@
+package dev.consort.engine.memory.rows;
+
+/** The other end of a {@link Saving}. */
+public interface Opening {
+  Decoding contents();
+
+  SavedBlocks blocks();
+}

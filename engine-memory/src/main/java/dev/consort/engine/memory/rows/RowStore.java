@@ -1,0 +1,277 @@
+package dev.consort.engine.memory.rows;
+
+import java.util.function.LongUnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The rows of one table. Each has a number, and these cells:
+ *
+ * <pre>
+ * a code for each column | tally | the stamp of the write that deleted it, or 0
+ * </pre>
+ *
+ * Once committed, a row is never altered or moved: a write appends rows, and stamps those that it
+ * deletes. So a version is no more than a count of rows and a stamp, and its readers need no lock.
+ * When most rows are dead, the living are {@linkplain #copy copied} to a new store.
+ */
+public final class RowStore {
+  /** Stamps start above this one, which marks a row that no version ever held. */
+  public static final long NEVER_LIVED = 1;
+
+  private static final int MOST_ROWS = 600_000_000;
+
+  private static final int FEW_DEAD = 256;
+
+  private final int width;
+  private final int stride;
+  private final LongPages cells;
+  private int size;
+  private int live;
+  private int committedSize;
+  private int committedLive;
+
+  /** The committed rows that the write under way has deleted. */
+  private @Nullable IntList deleted;
+
+  private volatile @Nullable Indexes indexes;
+
+  public RowStore(int width) {
+    this.width = width;
+    this.stride = width + 2;
+    this.cells = new LongPages(stride, true);
+  }
+
+  /** The number of columns, and so the position of the tally. */
+  public int width() {
+    return width;
+  }
+
+  public int stride() {
+    return stride;
+  }
+
+  /** The rows, living or dead. */
+  public int size() {
+    return size;
+  }
+
+  public int live() {
+    return live;
+  }
+
+  public int committedSize() {
+    return committedSize;
+  }
+
+  /** Only the writer may ask, unless the store is a reader's own. */
+  public Indexes indexes() {
+    Indexes known = indexes;
+    if (known == null) {
+      known = new Indexes(this);
+      indexes = known;
+    }
+    return known;
+  }
+
+  /** Those that the writer has made, if any. */
+  public @Nullable Indexes indexesSoFar() {
+    return indexes;
+  }
+
+  public long[] page(int row) {
+    return cells.page(row);
+  }
+
+  /** For a pass over all rows, which must work even if they do not fit in memory. */
+  public long[] passingPage(int row) {
+    return cells.passingPage(row);
+  }
+
+  /** Where a row starts in its page. */
+  public int offset(int row) {
+    return (row & LongPages.MASK) * stride;
+  }
+
+  public long cell(int row, int column) {
+    return cells.page(row)[offset(row) + column];
+  }
+
+  public long tally(int row) {
+    return cell(row, width);
+  }
+
+  public long diedAt(int row) {
+    return cell(row, width + 1);
+  }
+
+  public static boolean isAlive(long diedAt, long stamp) {
+    return diedAt == 0 || diedAt > stamp;
+  }
+
+  /** Adds living rows whose other cells the caller must fill, and gives the first one's number. */
+  public int extend(int count) {
+    if (count > MOST_ROWS - size) {
+      throw Heap.full(null);
+    }
+    cells.reserve(size + count);
+    size += count;
+    live += count;
+    return size - count;
+  }
+
+  /** Appends the rows of some vectors. Columns that they lack are null. */
+  public void append(long[][] columns, long[] tallies, int count) {
+    int first = extend(count);
+    for (int done = 0; done < count; ) {
+      int row = first + done;
+      int part = Math.min(count - done, LongPages.RECORDS - (row & LongPages.MASK));
+      long[] page = cells.page(row);
+      for (int at = done, cell = offset(row); at < done + part; at++, cell += stride) {
+        put(columns, at, tallies[at], page, cell);
+      }
+      done += part;
+    }
+  }
+
+  /** Appends one row of some vectors, and gives its number. */
+  public int append(long[][] columns, int at, long tally) {
+    int row = extend(1);
+    put(columns, at, tally, cells.page(row), offset(row));
+    return row;
+  }
+
+  private void put(long[][] columns, int at, long tally, long[] page, int cell) {
+    for (int column = 0; column < width; column++) {
+      page[cell + column] = column < columns.length ? columns[column][at] : Dictionary.NULL;
+    }
+    page[cell + width] = tally;
+    page[cell + width + 1] = 0;
+  }
+
+  /** Appends the first columns of another store's row, or of one of its own. */
+  public void appendCopy(RowStore from, int original, long tally) {
+    int row = extend(1);
+    long[] page = cells.page(row);
+    int cell = offset(row);
+    long[] source = from.page(original);
+    int start = from.offset(original);
+    for (int column = 0; column < width; column++) {
+      page[cell + column] = column < from.width ? source[start + column] : Dictionary.NULL;
+    }
+    page[cell + width] = tally;
+    page[cell + width + 1] = 0;
+  }
+
+  /** For a row that is alive. */
+  public void delete(int row, long stamp) {
+    long[] page = cells.page(row);
+    if (row < committedSize) {
+      if (deleted == null) {
+        deleted = new IntList();
+      }
+      deleted.add(row);
+    }
+    page[offset(row) + width + 1] = stamp;
+    live--;
+  }
+
+  /** Whether dead rows take, or have cost, more than copying the living would. */
+  public boolean isCluttered() {
+    return size - live > live + FEW_DEAD
+        || (indexes != null && indexes.deadRowsPassed() > 64L * (size + FEW_DEAD));
+  }
+
+  /** The first rows that are alive at a stamp, in a store of their own. */
+  public RowStore copy(int rows, long stamp) {
+    RowStore copy = new RowStore(width);
+    for (int row = 0; row < rows; row++) {
+      if (isAlive(diedAt(row), stamp)) {
+        copy.appendCopy(this, row, tally(row));
+      }
+    }
+    return copy;
+  }
+
+  /**
+   * Gives each dictionary entry in its rows another code. Only for a store that nothing has used.
+   */
+  public void recode(LongUnaryOperator code) {
+    for (int row = 0; row < size; row++) {
+      long[] page = cells.page(row);
+      for (int cell = offset(row); cell < offset(row) + width; cell++) {
+        page[cell] = Dictionary.isEntry(page[cell]) ? code.applyAsLong(page[cell]) : page[cell];
+      }
+    }
+  }
+
+  public void commit() {
+    committedSize = size;
+    committedLive = live;
+    deleted = null;
+    if (indexes != null) {
+      indexes.commit();
+    }
+  }
+
+  /** Takes back all that was done since the last commit. */
+  public void rollBack() {
+    for (int each = 0; deleted != null && each < deleted.size(); each++) {
+      int row = deleted.get(each);
+      cells.page(row)[offset(row) + width + 1] = 0;
+    }
+    if (indexes != null) {
+      indexes.rollBack();
+    }
+    deleted = null;
+    size = committedSize;
+    live = committedLive;
+    cells.shrink(size);
+  }
+
+  /** How many cells {@link #writeChange} has to write. */
+  public long changedCells() {
+    return (long) (size - committedSize) * stride + (deleted == null ? 0 : deleted.size());
+  }
+
+  /** Writes what was done since the last commit, for {@link #readChange}. */
+  public void writeChange(Encoder out) {
+    out.number(deleted == null ? 0 : deleted.size());
+    for (int each = 0, last = 0; deleted != null && each < deleted.size(); each++) {
+      out.number((long) deleted.get(each) - last);
+      last = deleted.get(each);
+    }
+    out.number(size - committedSize).number(live);
+    for (int row = committedSize; row < size; row = (row | LongPages.MASK) + 1) {
+      int count = Math.min(size, (row | LongPages.MASK) + 1) - row;
+      out.records(cells.page(row), row & LongPages.MASK, count, stride);
+    }
+  }
+
+  public void readChange(Decoding in, long stamp) {
+    for (int count = in.count(), row = 0; count > 0; count--) {
+      row += in.count();
+      delete(row, stamp);
+    }
+    int first = extend(in.count());
+    live = in.count();
+    for (int row = first; row < size; row = (row | LongPages.MASK) + 1) {
+      int count = Math.min(size, (row | LongPages.MASK) + 1) - row;
+      in.records(cells.page(row), row & LongPages.MASK, count, stride);
+    }
+  }
+
+  public void save(Saving out) {
+    out.contents().number(width).number(live);
+    cells.save(out, size);
+    indexes().save(out);
+  }
+
+  public static RowStore open(Opening in) {
+    RowStore opened = new RowStore(in.contents().count());
+    opened.live = in.contents().count();
+    opened.size = opened.cells.open(in);
+    opened.indexes().open(in);
+    opened.commit();
+    return opened;
+  }
+}

@@ -1,0 +1,63 @@
+package dev.consort.engine.memory.steps;
+
+import dev.consort.algebra.Table;
+import dev.consort.algebra.plan.Step;
+import dev.consort.engine.memory.queries.Appender;
+import dev.consort.engine.memory.queries.Producer;
+import dev.consort.engine.memory.queries.QueryCompiler;
+import dev.consort.engine.memory.queries.RowBuffer;
+import dev.consort.engine.memory.tables.TableRef;
+import dev.consort.engine.memory.tables.TableSpace;
+import java.util.HashSet;
+import java.util.Set;
+
+/** Turns the steps that read or write rows into actions on one space's tables. */
+final class StepCompiler {
+  private StepCompiler() {}
+
+  static Runnable compile(Step step, QueryCompiler queries) {
+    TableSpace space = queries.space();
+    if (step instanceof Step.Compute compute) {
+      TableRef target = space.ref(compute.target());
+      Producer rows = queries.compile(compute.query());
+      int width = compute.query().types().size();
+      return () -> target.set(rows.toStore(width));
+    } else if (step instanceof Step.Append append) {
+      return append(append, queries);
+    } else if (step instanceof Step.Remove remove) {
+      return Removal.of(remove.target(), remove.keys(), remove.match(), null, queries);
+    } else if (step instanceof Step.Take take) {
+      return Removal.of(take.target(), take.keys(), take.match(), take.taken(), queries);
+    } else if (step instanceof Step.Apply apply) {
+      return new BagChange(apply, space);
+    } else if (step instanceof Step.Recount recount) {
+      return new SetChange(recount, space);
+    } else if (step instanceof Step.Replace replace) {
+      TableRef target = space.ref(replace.target());
+      TableRef source = space.ref(replace.source());
+      return () -> target.takeFrom(source);
+    } else if (step instanceof Step.Drop drop) {
+      TableRef table = space.ref(drop.table());
+      return () -> table.set(null);
+    }
+    throw new IllegalArgumentException("not a step on rows: " + step);
+  }
+
+  private static Runnable append(Step.Append append, QueryCompiler queries) {
+    TableSpace space = queries.space();
+    TableRef target = space.ref(append.target());
+    Set<Table> read = new HashSet<>();
+    Producer rows =
+        queries.compile(
+            append.query(),
+            table -> {
+              read.add(table);
+              return space.ref(table);
+            });
+    int width = append.query().types().size();
+    if (read.contains(append.target())) {
+      return () -> RowBuffer.stream(rows.toStore(width), new Appender(target.toChange(width)));
+    }
+    return () -> rows.run(new Appender(target.toChange(width)));
+  }
+}
