@@ -9,6 +9,10 @@
 
   <artifactId>consort-engine</artifactId>
 
+  <properties>
+    <junixsocket.version>2.10.1</junixsocket.version>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.consort</groupId>
@@ -21,6 +25,19 @@
     <dependency>
       <groupId>org.postgresql</groupId>
       <artifactId>postgresql</artifactId>
+    </dependency>
+    <!-- The driver reaches Unix sockets through these two, which load only then. -->
+    <dependency>
+      <groupId>com.kohlschutter.junixsocket</groupId>
+      <artifactId>junixsocket-common</artifactId>
+      <version>${junixsocket.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.kohlschutter.junixsocket</groupId>
+      <artifactId>junixsocket-native-common</artifactId>
+      <version>${junixsocket.version}</version>
+      <scope>runtime</scope>
     </dependency>
     <!-- The driver's classes name these annotations, and the compiler warns without them. -->
     <dependency>

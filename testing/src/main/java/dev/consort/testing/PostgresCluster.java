@@ -140,14 +140,9 @@ public final class PostgresCluster implements AutoCloseable {
 
   /** Runs a program such as {@code pg_dump} in the server's folder, and gives what it printed. */
   public String run(String program, String... arguments) throws IOException {
-    List<String> command =
-        new ArrayList<>(IS_ROOT ? List.of("setpriv", "--reuid=" + ACCOUNT) : List.of());
-    command.add(programs.resolve(program).toString());
-    command.addAll(List.of(arguments));
-    Path output = Files.createTempFile(folder, program, ".log");
+    Path output = Files.createTempFile(folder, "output", ".log");
     Process process =
-        new ProcessBuilder(command)
-            .directory(folder.toFile())
+        command(program, arguments)
             .redirectErrorStream(true)
             .redirectOutput(output.toFile())
             .start();
@@ -155,6 +150,15 @@ public final class PostgresCluster implements AutoCloseable {
       throw new IOException(program + " failed:\n" + Files.readString(output));
     }
     return Files.readString(output);
+  }
+
+  /** One of PostgreSQL's programs, or any by its path, as the server's account and in its folder. */
+  public ProcessBuilder command(String program, String... arguments) {
+    List<String> command =
+        new ArrayList<>(IS_ROOT ? List.of("setpriv", "--reuid=" + ACCOUNT) : List.of());
+    command.add(programs.resolve(program).toString());
+    command.addAll(List.of(arguments));
+    return new ProcessBuilder(command).directory(folder.toFile());
   }
 
   @Override

@@ -7,6 +7,8 @@ import dev.consort.algebra.groups.SortKey;
 import dev.consort.algebra.groups.WindowCall;
 import dev.consort.algebra.groups.WindowFunction;
 import dev.consort.engine.sql.Select;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -224,8 +226,17 @@ final class WindowSql {
     if (!bound.hasOffset()) {
       return side;
     }
-    return bound.unit() == Frame.Unit.NUMBER
-        ? bound.offset() + " " + side
-        : "INTERVAL '%s %s' %s".formatted(bound.offset(), bound.unit(), side);
+    return switch (bound.unit()) {
+      case NUMBER -> bound.offset() + " " + side;
+      case MONTHS -> "INTERVAL '" + bound.offset() + " months' " + side;
+      case MICROSECONDS -> interval(Long.parseLong(bound.offset())) + " " + side;
+    };
+  }
+
+  /** PostgreSQL 14 reads each field as 32 bits, in which microseconds reach only 35 minutes. */
+  private static String interval(long microseconds) {
+    Duration span = Duration.of(microseconds, ChronoUnit.MICROS);
+    return "INTERVAL '%s days %s seconds %s microseconds'"
+        .formatted(span.toDays(), span.minusDays(span.toDays()).toSeconds(), span.toNanosPart() / 1000);
   }
 }

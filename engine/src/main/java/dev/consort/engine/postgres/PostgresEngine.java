@@ -23,14 +23,18 @@ public final class PostgresEngine implements Engine {
 
   /**
    * Statements are planned once whatever their parameters, and are too brief to repay compiling.
-   * Memory settings are only ever raised. The last column is a collation that knows all letters.
+   * Memory settings are only ever raised, and {@code temp_buffers} cannot be once a pool's earlier
+   * client has used a temporary table. The last column is a collation that knows all letters.
    */
   private static final String GREETING =
       """
       SET jit = off; SET plan_cache_mode = force_generic_plan; SET random_page_cost = 1.1;
       SET default_transaction_isolation = 'repeatable read'; SET client_min_messages = error;
       SET IntervalStyle = postgres; SET extra_float_digits = 1; SET TimeZone = 'UTC';
-      SET standard_conforming_strings = on; SET temp_buffers = '128MB';
+      SET standard_conforming_strings = on;
+      DO $$ BEGIN
+        PERFORM set_config('temp_buffers', '128MB', false) WHERE pg_size_bytes(current_setting('temp_buffers')) < 2^27;
+      EXCEPTION WHEN invalid_parameter_value THEN NULL; END $$;
       SELECT current_setting('server_version_num'), current_setting('server_encoding'),
         has_database_privilege(current_database(), 'TEMP'),
         set_config('work_mem', greatest(pg_size_bytes(current_setting('work_mem')) / 1024, 65536)::text, false),

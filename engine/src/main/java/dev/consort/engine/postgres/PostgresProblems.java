@@ -3,6 +3,7 @@ package dev.consort.engine.postgres;
 import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.engine.scalars.Failures;
+import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
@@ -21,7 +22,7 @@ public final class PostgresProblems {
   /** The failure to open a connection. */
   public static ConsortException connecting(SQLException error, PostgresUrl url) {
     Problem problem =
-        Problem.of(Problem.Category.DATABASE, "cannot connect to " + url + ": " + message(error));
+        Problem.of(Problem.Category.DATABASE, "cannot connect to " + url + ": " + reason(error));
     boolean aboutPassword = message(error).contains("password");
     return (aboutPassword
             ? problem.withHelp("give the password in PGPASSWORD or ~/.pgpass")
@@ -71,6 +72,16 @@ public final class PostgresProblems {
       problem = problem.withNote(line);
     }
     return problem;
+  }
+
+  /** Why a connection failed. The driver often says only that it did, and leaves the rest to a cause. */
+  static String reason(SQLException error) {
+    Throwable cause = error;
+    while (cause.getCause() != null) {
+      cause = cause.getCause();
+    }
+    String detail = cause instanceof IOException ? String.valueOf(cause.getMessage()) : "";
+    return message(error).contains(detail) ? message(error) : message(error) + " (" + detail + ")";
   }
 
   private static String message(SQLException error) {

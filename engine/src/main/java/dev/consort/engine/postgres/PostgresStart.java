@@ -32,6 +32,7 @@ public final class PostgresStart {
             Parser.class,
             PgStatement.class,
             PgResultSet.class,
+            PostgresConnector.class,
             Session.class,
             PostgresTransaction.class,
             Tables.class,

@@ -3,11 +3,9 @@ package dev.consort.engine.postgres;
 import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.errors.Problem;
 import java.net.URLDecoder;
-import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,7 +14,7 @@ import java.util.Properties;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A connection URL as libpq reads it. No message, and not {@link #toString}, has its password. */
@@ -24,14 +22,11 @@ public final class PostgresUrl {
   private static final Pattern SCHEME = Pattern.compile("(?i)postgres(ql)?://");
   private static final Pattern PARTS =
       Pattern.compile("(?s)(?:([^:/?]*)(?::([^/?]*))?@)?([^/?@]*)(?:/([^?@]*))?(?:\\?(.*))?");
-  private static final Pattern HOST =
-      Pattern.compile("(\\[[0-9A-Fa-f:.]+\\]|[\\w.-]*)(?::([0-9]{1,5})?)?");
 
-  /** Makes a server that can do so end a statement whose client has been killed. */
-  private static final String WATCH_CLIENT =
-      """
-      SELECT set_config('client_connection_check_interval', '1s', false)
-      WHERE version() ~ 'linux|darwin' AND current_setting('server_version_num')::int >= 140000""";
+  /** A socket's folder, an IPv6 address with or without brackets, or a name; then perhaps a port. */
+  private static final Pattern HOST =
+      Pattern.compile(
+          "(/.*?|\\[[0-9A-Fa-f:.]+\\]|[0-9A-Fa-f]*+:[0-9A-Fa-f]*+:[0-9A-Fa-f:.]*+|[\\w.-]*)(?::([0-9]{1,5})?)?");
 
   /** libpq's name for a setting, the variable that gives its default, and the driver's name. */
   private record Setting(String name, String variable, String property) {}
@@ -48,6 +43,8 @@ public final class PostgresUrl {
           new Setting("sslcert", "PGSSLCERT", "sslcert"),
           new Setting("sslkey", "PGSSLKEY", "sslkey"),
           new Setting("sslpassword", "", "sslpassword"),
+          new Setting("gssencmode", "PGGSSENCMODE", "gssEncMode"),
+          new Setting("target_session_attrs", "PGTARGETSESSIONATTRS", ""),
           new Setting("channel_binding", "PGCHANNELBINDING", "channelBinding"),
           new Setting("connect_timeout", "PGCONNECT_TIMEOUT", "connectTimeout"),
           new Setting("application_name", "PGAPPNAME", "ApplicationName"),
@@ -55,7 +52,8 @@ public final class PostgresUrl {
 
   private final Map<String, String> settings = new HashMap<>();
   private final Map<String, String> environment;
-  private final String servers;
+  private final List<ServerAddress> servers;
+  private final SessionTarget target;
 
   public static boolean isOne(String database) {
     return SCHEME.matcher(database).lookingAt();
@@ -74,7 +72,12 @@ public final class PostgresUrl {
     for (String option : Objects.requireNonNullElse(parts.group(5), "").split("&", -1)) {
       readOption(option, parts.group(1) == null && url.contains("@"));
     }
-    String hosts = settings.getOrDefault("host", decode(parts.group(3)));
+    String authority = decode(parts.group(3));
+    if (authority.matches(":[0-9]+")) {
+      settings.put("port", authority.substring(1));
+    } else if (!authority.isEmpty()) {
+      settings.putIfAbsent("host", authority);
+    }
     SETTINGS.stream()
         .filter(setting -> !environment.getOrDefault(setting.variable(), "").isEmpty())
         .forEach(
@@ -82,7 +85,8 @@ public final class PostgresUrl {
     settings.putIfAbsent("user", System.getProperty("user.name"));
     settings.putIfAbsent("dbname", settings.get("user"));
     settings.putIfAbsent("application_name", "consort");
-    servers = Stream.of(hosts.split(",", -1)).map(this::server).collect(Collectors.joining(","));
+    servers = readServers();
+    target = readTarget();
   }
 
   /** Opens a connection, with the password from the URL, {@code PGPASSWORD} or {@code .pgpass}. */
@@ -94,25 +98,12 @@ public final class PostgresUrl {
         .filter(setting -> !setting.property().isEmpty() && settings.containsKey(setting.name()))
         .forEach(
             setting -> properties.setProperty(setting.property(), settings.get(setting.name())));
-    // By itself the driver looks in the account's home, where libpq goes by HOME.
-    String passwords = environment.getOrDefault("PGPASSFILE", environment.get("HOME") + "/.pgpass");
-    if (!settings.containsKey("password") && new java.io.File(passwords).isFile()) {
-      System.setProperty("org.postgresql.pgpassfile", passwords);
-    }
-    String database = URLEncoder.encode(settings.get("dbname"), StandardCharsets.UTF_8);
-    // Not through DriverManager, which would load every other driver.
-    Connection connection =
-        new org.postgresql.Driver()
-            .connect("jdbc:postgresql://" + servers + "/" + database, properties);
-    try (Statement statement = Objects.requireNonNull(connection).createStatement()) {
-      statement.execute(WATCH_CLIENT);
-    }
-    return connection;
+    return new PostgresConnector(Objects.requireNonNull(settings.get("dbname")), properties, environment).connect(servers, target);
   }
 
   @Override
   public String toString() {
-    return "postgresql://" + settings.get("user") + "@" + servers + "/" + settings.get("dbname");
+    return "postgresql://" + settings.get("user") + "@" + servers.stream().map(String::valueOf).collect(Collectors.joining(",")) + "/" + settings.get("dbname");
   }
 
   /** With a stray {@code @}, what looks like an option may be the tail of a password. */
@@ -129,22 +120,37 @@ public final class PostgresUrl {
     }
   }
 
-  private String server(String written) {
-    String name = written.isEmpty() ? settings.getOrDefault("host", "") : written;
-    if (name.startsWith("/")) {
-      throw Problem.of(Problem.Category.UNSUPPORTED, "Unix sockets are not supported")
-          .withHelp("name a host in the database URL, such as `localhost`")
-          .exception();
+  private List<ServerAddress> readServers() {
+    List<String> hosts = List.of(settings.getOrDefault("host", "").split(",", -1));
+    List<String> ports = List.of(settings.getOrDefault("port", "").split(",", -1));
+    if (ports.size() != 1 && ports.size() != hosts.size()) {
+      throw malformed("it must have one port, or one for each host");
     }
-    Matcher host = HOST.matcher(name);
+    return IntStream.range(0, hosts.size())
+        .mapToObj(index -> server(hosts.get(index), ports.get(index % ports.size())))
+        .toList();
+  }
+
+  private static ServerAddress server(String written, String defaultPort) {
+    Matcher host = HOST.matcher(written);
     if (!host.matches()) {
       throw malformed("its host or port cannot be read");
     }
-    String port = Objects.requireNonNullElse(host.group(2), settings.getOrDefault("port", "5432"));
+    String port = Objects.requireNonNullElse(host.group(2), defaultPort.isEmpty() ? "5432" : defaultPort);
     if (!port.matches("[1-9][0-9]{0,4}") || Integer.parseInt(port) > 65_535) {
       throw malformed("its port is not a number from 1 to 65535");
     }
-    return (host.group(1).isEmpty() ? "localhost" : host.group(1)) + ":" + port;
+    String name = host.group(1).replaceFirst("^\\[(.*)]$", "$1");
+    return new ServerAddress(name.isEmpty() ? "localhost" : name, Integer.parseInt(port));
+  }
+
+  private SessionTarget readTarget() {
+    String written = settings.getOrDefault("target_session_attrs", "any");
+    List<SessionTarget> known = List.of(SessionTarget.values());
+    return known.stream()
+        .filter(each -> each.toString().equals(written))
+        .findFirst()
+        .orElseThrow(() -> malformed("its `target_session_attrs` is not among " + known));
   }
 
   private void set(String name, @Nullable String encoded) {

@@ -22,6 +22,8 @@ class PostgresUrlTest {
             "postgresql://", "ann@db.example:6000/ann",
             "postgres://bob:se@cret@[::1]:7/a%20b+c", "bob@[::1]:7/a b+c",
             "postgresql://a,b:2/shop?user=eve@home&password=secret", "eve@home@a:6000,b:2/shop",
+            "postgresql://:7", "ann@db.example:7/ann",
+            "postgresql:///d?host=::1,/run/pg&port=1,2", "ann@[::1]:1,%2Frun%2Fpg:2/d",
             "postgresql:///shop?host=h&port=1&sslmode=require", "ann@h:1/shop")
         .forEach(
             (url, shown) ->
@@ -37,6 +39,8 @@ class PostgresUrlTest {
             "u:secret%@h/d",
             "u:secret/d",
             "h/d?password=a&secret=1",
+            "h/d?port=1,2",
+            "h/d?target_session_attrs=secret",
             "h:99999/d")) {
       assertThatThrownBy(() -> new PostgresUrl("postgresql://" + rest, Map.of()))
           .hasMessageContaining("the database URL is not valid")
