@@ -152,7 +152,9 @@ public final class PostgresCluster implements AutoCloseable {
     return Files.readString(output);
   }
 
-  /** One of PostgreSQL's programs, or any by its path, as the server's account and in its folder. */
+  /**
+   * One of PostgreSQL's programs, or any by its path, as the server's account and in its folder.
+   */
   public ProcessBuilder command(String program, String... arguments) {
     List<String> command =
         new ArrayList<>(IS_ROOT ? List.of("setpriv", "--reuid=" + ACCOUNT) : List.of());

@@ -24,7 +24,9 @@ import org.postgresql.jdbcurlresolver.PgPassParser;
  * would look for one password under all their names together.
  */
 final class PostgresConnector {
-  /** Says what kind of server it is, and has it end a statement whose client was killed if it can. */
+  /**
+   * Says what kind of server it is, and has it end a statement whose client was killed if it can.
+   */
   private static final String INTRODUCTION =
       """
       SELECT pg_is_in_recovery(), current_setting('transaction_read_only') = 'on', (
@@ -32,7 +34,8 @@ final class PostgresConnector {
         WHERE current_setting('server_version_num')::int >=
           CASE WHEN version() ~ 'linux' THEN 140000 WHEN version() ~ 'darwin' THEN 150000 END)""";
 
-  private static final String SOCKET_FACTORY = "org.newsclub.net.unix.AFUNIXSocketFactory$FactoryArg";
+  private static final String SOCKET_FACTORY =
+      "org.newsclub.net.unix.AFUNIXSocketFactory$FactoryArg";
   private static final String UNABLE_TO_CONNECT = "08001";
   private static final String INVALID_AUTHORIZATION = "28";
 
@@ -94,7 +97,8 @@ final class PostgresConnector {
     synchronized (PostgresConnector.class) {
       TimeZone named = TimeZone.getDefault();
       TimeZone byOffset = TimeZone.getDefault();
-      byOffset.setID(TimeZone.getTimeZone(named.toZoneId().getRules().getOffset(Instant.now())).getID());
+      byOffset.setID(
+          TimeZone.getTimeZone(named.toZoneId().getRules().getOffset(Instant.now())).getID());
       TimeZone.setDefault(byOffset);
       try {
         return open(server, wanted);

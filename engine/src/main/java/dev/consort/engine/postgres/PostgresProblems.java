@@ -74,7 +74,10 @@ public final class PostgresProblems {
     return problem;
   }
 
-  /** Why a connection failed. The driver often says only that it did, and leaves the rest to a cause. */
+  /**
+   * Why a connection failed. The driver often says only that it did, and leaves the rest to a
+   * cause.
+   */
   static String reason(SQLException error) {
     Throwable cause = error;
     while (cause.getCause() != null) {

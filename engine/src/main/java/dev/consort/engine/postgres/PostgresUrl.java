@@ -23,7 +23,9 @@ public final class PostgresUrl {
   private static final Pattern PARTS =
       Pattern.compile("(?s)(?:([^:/?]*)(?::([^/?]*))?@)?([^/?@]*)(?:/([^?@]*))?(?:\\?(.*))?");
 
-  /** A socket's folder, an IPv6 address with or without brackets, or a name; then perhaps a port. */
+  /**
+   * A socket's folder, an IPv6 address with or without brackets, or a name; then perhaps a port.
+   */
   private static final Pattern HOST =
       Pattern.compile(
           "(/.*?|\\[[0-9A-Fa-f:.]+\\]|[0-9A-Fa-f]*+:[0-9A-Fa-f]*+:[0-9A-Fa-f:.]*+|[\\w.-]*)(?::([0-9]{1,5})?)?");
@@ -98,12 +100,19 @@ public final class PostgresUrl {
         .filter(setting -> !setting.property().isEmpty() && settings.containsKey(setting.name()))
         .forEach(
             setting -> properties.setProperty(setting.property(), settings.get(setting.name())));
-    return new PostgresConnector(Objects.requireNonNull(settings.get("dbname")), properties, environment).connect(servers, target);
+    return new PostgresConnector(
+            Objects.requireNonNull(settings.get("dbname")), properties, environment)
+        .connect(servers, target);
   }
 
   @Override
   public String toString() {
-    return "postgresql://" + settings.get("user") + "@" + servers.stream().map(String::valueOf).collect(Collectors.joining(",")) + "/" + settings.get("dbname");
+    return "postgresql://"
+        + settings.get("user")
+        + "@"
+        + servers.stream().map(String::valueOf).collect(Collectors.joining(","))
+        + "/"
+        + settings.get("dbname");
   }
 
   /** With a stray {@code @}, what looks like an option may be the tail of a password. */
@@ -136,7 +145,8 @@ public final class PostgresUrl {
     if (!host.matches()) {
       throw malformed("its host or port cannot be read");
     }
-    String port = Objects.requireNonNullElse(host.group(2), defaultPort.isEmpty() ? "5432" : defaultPort);
+    String port =
+        Objects.requireNonNullElse(host.group(2), defaultPort.isEmpty() ? "5432" : defaultPort);
     if (!port.matches("[1-9][0-9]{0,4}") || Integer.parseInt(port) > 65_535) {
       throw malformed("its port is not a number from 1 to 65535");
     }

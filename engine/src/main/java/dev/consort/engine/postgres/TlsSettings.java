@@ -8,15 +8,21 @@ import java.util.Map;
 import java.util.Properties;
 import org.postgresql.ssl.DefaultJavaSSLFactory;
 
-/** Makes the driver refuse each server that libpq would, where the two read a setting differently. */
+/**
+ * Makes the driver refuse each server that libpq would, where the two read a setting differently.
+ */
 final class TlsSettings {
-  /** Each makes libpq refuse more servers, so to ignore one would be to trust more than was meant. */
+  /**
+   * Each makes libpq refuse more servers, so to ignore one would be to trust more than was meant.
+   */
   private static final List<String> UNSUPPORTED_CHECKS =
       List.of("PGSSLCRL", "PGSSLCRLDIR", "PGREQUIRESSL", "PGREQUIREAUTH", "PGREQUIREPEER");
 
   private TlsSettings() {}
 
-  /** Completes the driver's properties, which have libpq's {@code sslmode} and {@code sslrootcert}. */
+  /**
+   * Completes the driver's properties, which have libpq's {@code sslmode} and {@code sslrootcert}.
+   */
   static void apply(Properties properties, Path home, Map<String, String> environment) {
     for (String variable : UNSUPPORTED_CHECKS) {
       if (!environment.getOrDefault(variable, "").isEmpty()) {
@@ -35,7 +41,8 @@ final class TlsSettings {
     if (hasDefault) {
       properties.setProperty("sslrootcert", defaultRoot.toString());
     }
-    if (root != null || (hasDefault && "require".equalsIgnoreCase(properties.getProperty("sslmode")))) {
+    if (root != null
+        || (hasDefault && "require".equalsIgnoreCase(properties.getProperty("sslmode")))) {
       properties.setProperty("sslfactory", VerifyingSslFactory.class.getName());
     }
   }
@@ -44,15 +51,18 @@ final class TlsSettings {
     String mode = properties.getProperty("sslmode", "verify-full");
     if (!mode.equals("verify-full")) {
       throw Problem.of(
-              Problem.Category.SETTINGS, "`sslmode=" + mode + "` is too weak for `sslrootcert=system`")
-          .withHelp("anyone can get a certificate that the system trusts, so use `sslmode=verify-full`")
+              Problem.Category.SETTINGS,
+              "`sslmode=" + mode + "` is too weak for `sslrootcert=system`")
+          .withHelp(
+              "anyone can get a certificate that the system trusts, so use `sslmode=verify-full`")
           .exception();
     }
     if (properties.containsKey("sslcert") || properties.containsKey("sslkey")) {
       throw Problem.of(
               Problem.Category.UNSUPPORTED,
               "a client certificate is not supported with `sslrootcert=system`")
-          .withHelp("name the system's file, as in `sslrootcert=/etc/ssl/certs/ca-certificates.crt`")
+          .withHelp(
+              "name the system's file, as in `sslrootcert=/etc/ssl/certs/ca-certificates.crt`")
           .exception();
     }
     properties.setProperty("sslmode", mode);

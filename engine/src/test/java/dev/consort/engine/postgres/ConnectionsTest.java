@@ -8,14 +8,13 @@ import dev.consort.engine.Transaction;
 import dev.consort.testing.PostgresCluster;
 import dev.consort.testing.Programs;
 import java.io.IOException;
+import java.lang.ProcessBuilder.Redirect;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.lang.ProcessBuilder.Redirect;
-import org.junit.jupiter.api.function.Executable;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -25,6 +24,7 @@ import java.util.TimeZone;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.function.Executable;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Connects as libpq would, to a primary without TLS and a standby with TLS and a Unix socket. */
@@ -44,8 +44,20 @@ class ConnectionsTest {
       Path key = data.resolve(name + ".key");
       String openssl = Programs.require("apt-get install openssl", "openssl").toString();
       standby.run(
-          openssl, "req", "-x509", "-nodes", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256",
-          "-subj", "/CN=localhost", "-keyout", key.toString(), "-out", certificate(name));
+          openssl,
+          "req",
+          "-x509",
+          "-nodes",
+          "-newkey",
+          "ec",
+          "-pkeyopt",
+          "ec_paramgen_curve:P-256",
+          "-subj",
+          "/CN=localhost",
+          "-keyout",
+          key.toString(),
+          "-out",
+          certificate(name));
     }
     Files.createFile(data.resolve("standby.signal"));
     String options = "-c ssl=on -k " + standby.folder();
@@ -195,7 +207,8 @@ class ConnectionsTest {
         default_pool_size = 1
         """
             .formatted(primary.port(), port));
-    Path program = Programs.require("apt-get install pgbouncer", "pgbouncer", "/usr/sbin/pgbouncer");
+    Path program =
+        Programs.require("apt-get install pgbouncer", "pgbouncer", "/usr/sbin/pgbouncer");
     return primary.command(program.toString(), "pool.ini").redirectError(Redirect.DISCARD).start();
   }
 
@@ -211,6 +224,7 @@ class ConnectionsTest {
   }
 
   /** Java has this old name, which PostgreSQL's own table of zones never had. */
+  @SuppressWarnings("ThreeLetterTimeZoneID")
   private static void inZoneThatPostgresLacks(Executable work) throws Throwable {
     TimeZone before = TimeZone.getDefault();
     TimeZone.setDefault(TimeZone.getTimeZone("IST"));

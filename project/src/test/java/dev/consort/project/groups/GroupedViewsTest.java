@@ -105,7 +105,8 @@ class GroupedViewsTest {
           FROM (SELECT * FROM t {ORDER BY k, i}) x
           WINDOW w AS (ORDER BY k RANGE BETWEEN 1 FOLLOWING AND 2 FOLLOWING);
         recent: SELECT day, count(*) OVER (ORDER BY day RANGE INTERVAL '1' MONTH PRECEDING) a,
-          sum(i) OVER (ORDER BY day DESC RANGE INTERVAL '27' DAY PRECEDING) b FROM t;
+          sum(i) OVER (ORDER BY day DESC RANGE INTERVAL '27' DAY PRECEDING) b,
+          count(*) OVER (ORDER BY day RANGE INTERVAL '23:59:59.999999' PRECEDING) c FROM t;
         shares: SELECT label, i, sum(i) OVER (PARTITION BY label) a, count(*) OVER (PARTITION BY g) b
           FROM t JOIN dim ON dim.k = t.k;
         over_groups: SELECT g, sum(i) s, rank() OVER (ORDER BY sum(i)) r FROM t GROUP BY g;
