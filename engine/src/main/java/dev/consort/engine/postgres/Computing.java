@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns queries and outside rows into held rows where they are few, and into tables where not. */
-record Computing(Session session, Tables tables, Tuning tuning, PostgresDialect dialect) {
+record Computing(Session session, BoundTables tables, Tuning tuning, PostgresDialect dialect) {
   Select select(Query query) {
     return new QuerySql(dialect).select(query, tables);
   }
@@ -32,7 +32,7 @@ record Computing(Session session, Tables tables, Tuning tuning, PostgresDialect 
       return;
     }
     Select select = select(query);
-    Shape shape = Shape.of(select);
+    RowShape shape = RowShape.of(select);
     boolean mayHold = !tables.mustLast(target);
     if (select.isEmpty() && mayHold) {
       hold(target, shape, List.of());
@@ -43,7 +43,7 @@ record Computing(Session session, Tables tables, Tuning tuning, PostgresDialect 
 
   /** A table's rows as a real table that this transaction may write to. */
   ServerTable writable(Table table) {
-    Rows rows = tables.get(table).orElseThrow();
+    BoundRows rows = tables.get(table).orElseThrow();
     return rows instanceof ServerTable real && tables.mayAlter(real)
         ? real
         : tables.fill(table, rows.shape(), "SELECT * FROM " + rows.reference() + " s");
@@ -66,7 +66,7 @@ record Computing(Session session, Tables tables, Tuning tuning, PostgresDialect 
 
   void load(Table table, List<Type> types, Consumer<Consumer<@Nullable Object[]>> source) {
     if (tables.get(table).filter(rows -> !table.isScratch() || rows.count() > 0).isEmpty()) {
-      hold(table, new Shape(types, false), List.of());
+      hold(table, new RowShape(types, false), List.of());
     }
     try (var loader = new Loader(table)) {
       source.accept(loader::add);
@@ -121,13 +121,13 @@ record Computing(Session session, Tables tables, Tuning tuning, PostgresDialect 
 
   private boolean tryHolding(Table target, Select select, Lookups lookups) {
     Optional<List<@Nullable String[]>> rows = few(select, lookups, HeldRows.MOST);
-    rows.ifPresent(found -> hold(target, Shape.of(select), found));
+    rows.ifPresent(found -> hold(target, RowShape.of(select), found));
     return rows.isPresent();
   }
 
   /** A query's rows, unless they are more than {@code most} or too long to hold. */
   private Optional<List<@Nullable String[]>> few(Select select, Lookups lookups, int most) {
-    Shape shape = Shape.of(select);
+    RowShape shape = RowShape.of(select);
     String columns =
         shape.each(
             column ->
@@ -143,7 +143,7 @@ record Computing(Session session, Tables tables, Tuning tuning, PostgresDialect 
         .filter(rows -> rows.size() <= most && rows.stream().allMatch(HeldRows::canHold));
   }
 
-  private void hold(Table target, Shape shape, List<@Nullable String[]> rows) {
+  private void hold(Table target, RowShape shape, List<@Nullable String[]> rows) {
     tables.bind(target, HeldRows.of(shape, rows, dialect.scalars()));
   }
 

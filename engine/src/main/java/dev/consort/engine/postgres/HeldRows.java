@@ -10,13 +10,14 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A few rows, kept here as text and sent as parameters to each statement that reads them. */
-record HeldRows(Shape shape, List<@Nullable String[]> rows, String reference) implements Rows {
+record HeldRows(RowShape shape, List<@Nullable String[]> rows, String reference)
+    implements BoundRows {
   static final int MOST = 256;
 
   /** A text of this length is too long to hold. */
   static final int LONG_TEXT = 4_096;
 
-  static HeldRows of(Shape shape, List<@Nullable String[]> rows, ScalarSql scalars) {
+  static HeldRows of(RowShape shape, List<@Nullable String[]> rows, ScalarSql scalars) {
     IntFunction<String> type = column -> scalars.type(shape.type(column));
     // Plain parameters let one row's values go straight into index conditions.
     IntFunction<String> value =
@@ -35,7 +36,7 @@ record HeldRows(Shape shape, List<@Nullable String[]> rows, String reference) im
     String values =
         shape.each(
             column ->
-                Shape.collated(value.apply(column), shape.type(column))
+                RowShape.collated(value.apply(column), shape.type(column))
                     + " AS "
                     + shape.name(column));
     return new HeldRows(shape, rows, "(SELECT " + values + from + ")");
@@ -46,7 +47,7 @@ record HeldRows(Shape shape, List<@Nullable String[]> rows, String reference) im
     List<String> lines = List.of(text.split("\n", -1));
     List<@Nullable String[]> rows = new ArrayList<>();
     lines.subList(1, lines.size() - 1).forEach(line -> rows.add(CopyText.parse(line)));
-    return of(Shape.parse(lines.get(0)), rows, scalars);
+    return of(RowShape.parse(lines.get(0)), rows, scalars);
   }
 
   static boolean canHold(@Nullable String[] row) {
@@ -69,10 +70,10 @@ record HeldRows(Shape shape, List<@Nullable String[]> rows, String reference) im
     return rows.size();
   }
 
-  Weights weights() {
+  WeightSums weights() {
     return rows.stream()
-        .map(row -> Weights.of(Long.parseLong(Objects.requireNonNull(row[row.length - 1]))))
-        .reduce(Weights.of(0), Weights::plus);
+        .map(row -> WeightSums.of(Long.parseLong(Objects.requireNonNull(row[row.length - 1]))))
+        .reduce(WeightSums.of(0), WeightSums::plus);
   }
 
   String encode() {

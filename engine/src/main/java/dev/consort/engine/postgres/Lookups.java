@@ -31,13 +31,13 @@ final class Lookups {
   /** Finds rows of a table by some columns, once for each of so many driving rows. */
   record Lookup(ServerTable table, List<Index.Key> keys, long probes) {}
 
-  private final java.util.function.Function<Table, Optional<Rows>> tables;
+  private final java.util.function.Function<Table, Optional<BoundRows>> tables;
   private final Map<Table, Long> defined = new HashMap<>();
   private final List<Lookup> lookups = new ArrayList<>();
   private final Set<ServerTable> joined = new LinkedHashSet<>();
   private final long drivers;
 
-  Lookups(Query query, java.util.function.Function<Table, Optional<Rows>> tables) {
+  Lookups(Query query, java.util.function.Function<Table, Optional<BoundRows>> tables) {
     this.tables = tables;
     this.drivers = visit(query);
   }
@@ -187,6 +187,6 @@ final class Lookups {
 
   private long size(Table table) {
     Long size = defined.get(table);
-    return size != null ? size : tables.apply(table).map(Rows::count).orElse(0L);
+    return size != null ? size : tables.apply(table).map(BoundRows::count).orElse(0L);
   }
 }

@@ -56,11 +56,11 @@ final class PostgresConnector {
     this.home = Path.of(environment.getOrDefault("HOME", System.getProperty("user.home")));
   }
 
-  Connection connect(List<ServerAddress> servers, SessionTarget target) throws SQLException {
+  Connection connect(List<PostgresAddress> servers, SessionTarget target) throws SQLException {
     List<String> reasons = new ArrayList<>();
     for (SessionTarget wanted : target.rounds()) {
       reasons.clear();
-      for (ServerAddress server : servers) {
+      for (PostgresAddress server : servers) {
         try {
           return connect(server, wanted);
         } catch (SQLException failure) {
@@ -77,7 +77,7 @@ final class PostgresConnector {
     throw new SQLException(String.join("; ", reasons), UNABLE_TO_CONNECT);
   }
 
-  private Connection connect(ServerAddress server, SessionTarget wanted) throws SQLException {
+  private Connection connect(PostgresAddress server, SessionTarget wanted) throws SQLException {
     try {
       return open(server, wanted);
     } catch (SQLException failure) {
@@ -92,7 +92,7 @@ final class PostgresConnector {
    * The driver always sends the name of the JVM's time zone, which a server may not know. So for a
    * moment that zone goes by its offset, and other threads still get the same local time from it.
    */
-  private Connection openNamingZoneByOffset(ServerAddress server, SessionTarget wanted)
+  private Connection openNamingZoneByOffset(PostgresAddress server, SessionTarget wanted)
       throws SQLException {
     synchronized (PostgresConnector.class) {
       TimeZone named = TimeZone.getDefault();
@@ -108,11 +108,11 @@ final class PostgresConnector {
     }
   }
 
-  private Connection open(ServerAddress server, SessionTarget wanted) throws SQLException {
+  private Connection open(PostgresAddress server, SessionTarget wanted) throws SQLException {
     String url =
         "jdbc:postgresql://%s/%s"
             .formatted(
-                server.isSocket() ? new ServerAddress("localhost", server.port()) : server,
+                server.isSocket() ? new PostgresAddress("localhost", server.port()) : server,
                 URLEncoder.encode(database, StandardCharsets.UTF_8));
     // Not through DriverManager, which would load every other driver.
     Connection connection = Objects.requireNonNull(new Driver().connect(url, properties(server)));
@@ -129,7 +129,7 @@ final class PostgresConnector {
     return connection;
   }
 
-  private Properties properties(ServerAddress server) {
+  private Properties properties(PostgresAddress server) {
     var properties = new Properties();
     properties.putAll(common);
     TlsSettings.apply(properties, home, environment);

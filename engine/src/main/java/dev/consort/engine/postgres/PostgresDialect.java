@@ -32,6 +32,6 @@ record PostgresDialect(PostgresScalars scalars) implements Dialect {
 
   @Override
   public String ascending(String column, Type type) {
-    return Shape.collated(column, type) + " NULLS LAST";
+    return RowShape.collated(column, type) + " NULLS LAST";
   }
 }

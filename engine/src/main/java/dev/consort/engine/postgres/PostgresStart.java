@@ -35,7 +35,7 @@ public final class PostgresStart {
             PostgresConnector.class,
             Session.class,
             PostgresTransaction.class,
-            Tables.class,
+            BoundTables.class,
             Computing.class,
             Writing.class,
             Tuning.class,

@@ -25,7 +25,7 @@ final class PostgresTransaction implements Transaction {
   private final ProjectSchema schema;
   private final Runnable release;
   private final Entries entries;
-  private final Tables tables;
+  private final BoundTables tables;
   private final Tuning tuning;
   private final Computing computing;
   private final Writing writing;
@@ -45,8 +45,8 @@ final class PostgresTransaction implements Transaction {
       scalars = new PostgresScalars("pg_temp", link.letters());
       session.enqueue(scalars.helper());
     }
-    var scratch = new Scratch(link, schema, scalars);
-    this.tables = new Tables(session, schema, entries, scratch, scalars, writes);
+    var scratch = new ScratchTables(link, schema, scalars);
+    this.tables = new BoundTables(session, schema, entries, scratch, scalars, writes);
     this.shelf = new TableShelf(session, schema, tables, scratch, scalars);
     this.tuning = new Tuning(session, entries, tables::mayAlter);
     this.computing = new Computing(session, tables, tuning, new PostgresDialect(scalars));
@@ -73,7 +73,7 @@ final class PostgresTransaction implements Transaction {
   public void read(Query query, Consumer<@Nullable Object[]> rows) {
     Select select = computing.select(query);
     if (!select.isEmpty()) {
-      Shape shape = Shape.of(select);
+      RowShape shape = RowShape.of(select);
       // The types are in the text, so a statement prepared before an edit is not used after it.
       String sql = select.sql() + " /* " + shape + " */";
       tuning.run(computing.lookups(query), () -> session.stream(sql, shape.allTypes(), rows));
@@ -82,15 +82,15 @@ final class PostgresTransaction implements Transaction {
 
   @Override
   public long count(Table table) {
-    Optional<Rows> rows = tables.get(table);
+    Optional<BoundRows> rows = tables.get(table);
     return rows.orElse(null) instanceof ServerTable real && !real.isCounted()
         ? session.integers("SELECT count(*) FROM " + real.reference())[0]
-        : rows.map(Rows::count).orElse(0L);
+        : rows.map(BoundRows::count).orElse(0L);
   }
 
   @Override
   public Delta measure(Table change) {
-    Weights weights = writing.weights(change);
+    WeightSums weights = writing.weights(change);
     return new Delta(weights.inserted(), weights.deleted());
   }
 

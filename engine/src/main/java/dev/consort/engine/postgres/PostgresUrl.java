@@ -54,7 +54,7 @@ public final class PostgresUrl {
 
   private final Map<String, String> settings = new HashMap<>();
   private final Map<String, String> environment;
-  private final List<ServerAddress> servers;
+  private final List<PostgresAddress> servers;
   private final SessionTarget target;
 
   public static boolean isOne(String database) {
@@ -129,7 +129,7 @@ public final class PostgresUrl {
     }
   }
 
-  private List<ServerAddress> readServers() {
+  private List<PostgresAddress> readServers() {
     List<String> hosts = List.of(settings.getOrDefault("host", "").split(",", -1));
     List<String> ports = List.of(settings.getOrDefault("port", "").split(",", -1));
     if (ports.size() != 1 && ports.size() != hosts.size()) {
@@ -140,7 +140,7 @@ public final class PostgresUrl {
         .toList();
   }
 
-  private static ServerAddress server(String written, String defaultPort) {
+  private static PostgresAddress server(String written, String defaultPort) {
     Matcher host = HOST.matcher(written);
     if (!host.matches()) {
       throw malformed("its host or port cannot be read");
@@ -151,7 +151,7 @@ public final class PostgresUrl {
       throw malformed("its port is not a number from 1 to 65535");
     }
     String name = host.group(1).replaceFirst("^\\[(.*)]$", "$1");
-    return new ServerAddress(name.isEmpty() ? "localhost" : name, Integer.parseInt(port));
+    return new PostgresAddress(name.isEmpty() ? "localhost" : name, Integer.parseInt(port));
   }
 
   private SessionTarget readTarget() {

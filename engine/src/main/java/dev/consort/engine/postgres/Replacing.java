@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** Gives a table other rows. One that clients may be reading stays, and takes in the difference. */
 final class Replacing {
   private final Session session;
-  private final Tables tables;
+  private final BoundTables tables;
   private final Computing computing;
   private final Writing writing;
 
@@ -37,7 +37,7 @@ final class Replacing {
       tables.move(target, source);
       return;
     }
-    Rows fresh = tables.get(source).orElseThrow();
+    BoundRows fresh = tables.get(source).orElseThrow();
     if (fresh.shape().equals(stored.shape())) {
       applyDifference(target, source, fresh.shape(), previous);
     } else {
@@ -47,7 +47,8 @@ final class Replacing {
   }
 
   /** Writes only the rows that differ, in any column, hidden ones and the tally among them. */
-  private void applyDifference(Table target, Table source, Shape shape, @Nullable Step previous) {
+  private void applyDifference(
+      Table target, Table source, RowShape shape, @Nullable Step previous) {
     List<Expr> columns = new ArrayList<>(Expr.fields(0, shape.types()));
     if (shape.hasTally()) {
       columns.add(Expr.Field.tally(0));
@@ -86,7 +87,7 @@ final class Replacing {
   }
 
   /** After an edit that changes only hidden columns, the table under the public view stays. */
-  private void refill(Table target, ServerTable stored, Rows fresh) {
+  private void refill(Table target, ServerTable stored, BoundRows fresh) {
     List<String> old = definitions(stored.shape());
     List<String> now = definitions(fresh.shape());
     String table = stored.reference();
@@ -108,11 +109,11 @@ final class Replacing {
     tables.reshaped(target, fresh.shape()).grow(rows, true);
   }
 
-  private List<String> definitions(Shape shape) {
+  private List<String> definitions(RowShape shape) {
     return IntStream.range(0, shape.width())
         .mapToObj(
             column ->
-                Shape.collated(
+                RowShape.collated(
                     shape.name(column)
                         + " "
                         + computing.dialect().scalars().type(shape.type(column)),

@@ -8,19 +8,19 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A real table, and what is known of it. The catalog remembers that of those that last. */
-final class ServerTable implements Rows {
+final class ServerTable implements BoundRows {
   private final String schema;
-  private final Shape shape;
+  private final RowShape shape;
   private final List<Index> indexes = new ArrayList<>();
   private String name;
   private long count;
   private boolean isCounted = true;
   private long writtenSinceAnalysis;
   private List<Long> distinct = List.of();
-  private @Nullable Weights weights;
+  private @Nullable WeightSums weights;
 
   /** An empty table of a quoted schema. */
-  ServerTable(String schema, String name, Shape shape) {
+  ServerTable(String schema, String name, RowShape shape) {
     this.schema = schema;
     this.name = name;
     this.shape = shape;
@@ -29,7 +29,7 @@ final class ServerTable implements Rows {
   /** Reads what {@link #encode} wrote. */
   static ServerTable decode(String schema, String text) {
     List<String> parts = List.of(text.split(";", -1));
-    var table = new ServerTable(schema, parts.get(0), Shape.parse(parts.get(1)));
+    var table = new ServerTable(schema, parts.get(0), RowShape.parse(parts.get(1)));
     List<Long> numbers = Stream.of(parts.get(2).split(" ", -1)).map(Long::valueOf).toList();
     table.count = numbers.get(0);
     table.isCounted = false;
@@ -50,7 +50,7 @@ final class ServerTable implements Rows {
   }
 
   @Override
-  public Shape shape() {
+  public RowShape shape() {
     return shape;
   }
 
@@ -120,10 +120,10 @@ final class ServerTable implements Rows {
     return column < distinct.size() ? Math.max(1, distinct.get(column)) : 1;
   }
 
-  Weights weights(Session session) {
+  WeightSums weights(Session session) {
     if (weights == null) {
-      long[] sums = session.integers("SELECT " + Weights.SQL + " FROM " + reference());
-      weights = new Weights(sums[0], sums[1], sums[2]);
+      long[] sums = session.integers("SELECT " + WeightSums.SQL + " FROM " + reference());
+      weights = new WeightSums(sums[0], sums[1], sums[2]);
     }
     return weights;
   }

@@ -30,9 +30,9 @@ public final class SourceDatabase implements AutoCloseable {
   private final Session session;
 
   /** The project's tables, if this is the project's transaction. */
-  private final @Nullable Tables tables;
+  private final @Nullable BoundTables tables;
 
-  SourceDatabase(Session session, @Nullable Tables tables) {
+  SourceDatabase(Session session, @Nullable BoundTables tables) {
     this.session = session;
     this.tables = tables;
   }
@@ -105,7 +105,7 @@ public final class SourceDatabase implements AutoCloseable {
   public List<Boolean> copy(
       String query, long most, List<Type> types, Transaction project, Table target) {
     if (tables != null && most > HeldRows.MOST) {
-      var shape = new Shape(types, false);
+      var shape = new RowShape(types, false);
       String copied = tables.fill(target, shape, query).reference();
       String nulls = shape.each(column -> "count(*) - count(" + shape.name(column) + ")");
       return LongStream.of(session.integers("SELECT " + nulls + " FROM " + copied))

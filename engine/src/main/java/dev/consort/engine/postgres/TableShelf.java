@@ -22,8 +22,8 @@ final class TableShelf implements Shelf {
 
   private final Session session;
   private final ProjectSchema schema;
-  private final Tables tables;
-  private final Scratch scratch;
+  private final BoundTables tables;
+  private final ScratchTables scratch;
   private final ScalarSql scalars;
   private final Map<String, String> encoded = new HashMap<>();
   private String owner = "";
@@ -32,7 +32,11 @@ final class TableShelf implements Shelf {
   private boolean isChanging;
 
   TableShelf(
-      Session session, ProjectSchema schema, Tables tables, Scratch scratch, ScalarSql scalars) {
+      Session session,
+      ProjectSchema schema,
+      BoundTables tables,
+      ScratchTables scratch,
+      ScalarSql scalars) {
     this.session = session;
     this.schema = schema;
     this.tables = tables;
@@ -99,7 +103,7 @@ final class TableShelf implements Shelf {
       schema.protect(session, list());
       hasList = true;
     }
-    Rows source = tables.get(rows).orElseThrow();
+    BoundRows source = tables.get(rows).orElseThrow();
     String name = LIST + "-" + UUID.randomUUID();
     var table = new ServerTable(schema.quoted(), name, source.shape());
     String all = source.shape().typed("SELECT * FROM " + source.reference() + " s", scalars);

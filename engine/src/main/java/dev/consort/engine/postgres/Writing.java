@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** Runs the steps that add and remove rows. Stored rows are never truncated or swapped. */
 final class Writing {
   private final Session session;
-  private final Tables tables;
+  private final BoundTables tables;
   private final Tuning tuning;
   private final Computing computing;
   private final ScalarSql scalars;
@@ -51,12 +51,12 @@ final class Writing {
     previous = step;
   }
 
-  Weights weights(Table change) {
-    Rows rows = tables.get(change).filter(found -> found.count() > 0).orElse(null);
+  WeightSums weights(Table change) {
+    BoundRows rows = tables.get(change).filter(found -> found.count() > 0).orElse(null);
     if (rows instanceof ServerTable real) {
       return real.weights(session);
     }
-    return rows instanceof HeldRows held ? held.weights() : Weights.of(0);
+    return rows instanceof HeldRows held ? held.weights() : WeightSums.of(0);
   }
 
   private void append(Table target, Query query) {
@@ -112,12 +112,12 @@ final class Writing {
 
   /** Adds a change whose columns are those of the table, in order, and then the weight. */
   void apply(Table target, Table change, List<Expr> match) {
-    Weights weights = weights(change);
+    WeightSums weights = weights(change);
     if (weights.inserted() + weights.deleted() == 0) {
       return;
     }
     ServerTable table = computing.writable(target);
-    Rows rows = tables.get(change).orElseThrow();
+    BoundRows rows = tables.get(change).orElseThrow();
     if (weights.deleted() > 0) {
       Lookups lookups = joining(target, change, match);
       String copies =

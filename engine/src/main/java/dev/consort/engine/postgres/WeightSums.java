@@ -5,15 +5,15 @@ package dev.consort.engine.postgres;
  *
  * @param heaviest the most copies that it inserts of one row
  */
-record Weights(long inserted, long deleted, long heaviest) {
+record WeightSums(long inserted, long deleted, long heaviest) {
   static final String SQL = "sum(w) FILTER (WHERE w > 0), sum(-w) FILTER (WHERE w < 0), max(w)";
 
-  static Weights of(long weight) {
-    return new Weights(Math.max(weight, 0), Math.max(-weight, 0), weight);
+  static WeightSums of(long weight) {
+    return new WeightSums(Math.max(weight, 0), Math.max(-weight, 0), weight);
   }
 
-  Weights plus(Weights other) {
-    return new Weights(
+  WeightSums plus(WeightSums other) {
+    return new WeightSums(
         inserted + other.inserted, deleted + other.deleted, Math.max(heaviest, other.heaviest));
   }
 }

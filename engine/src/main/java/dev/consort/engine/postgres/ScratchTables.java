@@ -10,7 +10,7 @@ import java.util.UUID;
  * Tables that end with their transaction. They are temporary or, for a role that may not make
  * those, unlogged. A loop reuses them, since each table holds a lock to the end, dropped or not.
  */
-final class Scratch {
+final class ScratchTables {
   private final Session session;
   private final ScalarSql scalars;
   private final boolean temporary;
@@ -19,7 +19,7 @@ final class Scratch {
   private final List<ServerTable> made = new ArrayList<>();
   private final List<ServerTable> free = new ArrayList<>();
 
-  Scratch(PostgresEngine.Link link, ProjectSchema home, ScalarSql scalars) {
+  ScratchTables(PostgresEngine.Link link, ProjectSchema home, ScalarSql scalars) {
     this.session = link.session();
     this.scalars = scalars;
     this.temporary = link.mayUseTemporaryTables();
@@ -27,7 +27,7 @@ final class Scratch {
     this.prefix = "#scratch" + (temporary ? "" : UUID.randomUUID() + "-");
   }
 
-  ServerTable fill(Shape shape, String query) {
+  ServerTable fill(RowShape shape, String query) {
     Optional<ServerTable> spare =
         free.stream().filter(table -> table.shape().equals(shape)).findFirst();
     ServerTable table = spare.orElseGet(() -> new ServerTable(schema, prefix + made.size(), shape));
@@ -47,7 +47,7 @@ final class Scratch {
     return table;
   }
 
-  boolean owns(Rows rows) {
+  boolean owns(BoundRows rows) {
     return made.stream().anyMatch(rows::equals);
   }
 

@@ -11,14 +11,14 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** The columns of some rows: {@code c0}, {@code c1} and so on, then perhaps the tally. */
-record Shape(List<Type> types, boolean hasTally) {
+record RowShape(List<Type> types, boolean hasTally) {
   private static final String TALLIED = "tallied ";
 
-  static Shape of(Select select) {
-    return new Shape(select.types(), select.hasTally());
+  static RowShape of(Select select) {
+    return new RowShape(select.types(), select.hasTally());
   }
 
-  static Shape parse(String text) {
+  static RowShape parse(String text) {
     List<Type> types = new ArrayList<>();
     for (String type : text.replace(TALLIED, "").toUpperCase(Locale.ROOT).split(" ", -1)) {
       String[] parts = type.contains("(") ? type.split("[(,)]", -1) : new String[] {type, "0", "0"};
@@ -26,7 +26,7 @@ record Shape(List<Type> types, boolean hasTally) {
           new Type(
               Type.Kind.valueOf(parts[0]), Integer.parseInt(parts[1]), Integer.parseInt(parts[2])));
     }
-    return new Shape(types, text.startsWith(TALLIED));
+    return new RowShape(types, text.startsWith(TALLIED));
   }
 
   static String collated(String value, Type type) {

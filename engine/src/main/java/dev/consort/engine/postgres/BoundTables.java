@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * its own. That is dropped by a later write, once no reader can want it: emptying it would either
  * block readers or leave dead rows to pass over. A reader's writes all go to scratch tables.
  */
-final class Tables implements Scope {
+final class BoundTables implements Scope {
   private static final String STORED = Entries.OWN + "table/";
   private static final String OBSOLETE = Entries.OWN + "obsolete/";
   private static final String HELD = "change/";
@@ -27,18 +27,18 @@ final class Tables implements Scope {
   private final Session session;
   private final ProjectSchema schema;
   private final Entries entries;
-  private final Scratch scratch;
+  private final ScratchTables scratch;
   private final ScalarSql scalars;
   private final boolean writes;
-  private final Map<Table, Optional<Rows>> bound = new LinkedHashMap<>();
+  private final Map<Table, Optional<BoundRows>> bound = new LinkedHashMap<>();
   private final Set<Table> rebound = new LinkedHashSet<>();
   private final Set<String> obsolete;
 
-  Tables(
+  BoundTables(
       Session session,
       ProjectSchema schema,
       Entries entries,
-      Scratch scratch,
+      ScratchTables scratch,
       ScalarSql scalars,
       boolean writes) {
     this.session = session;
@@ -53,11 +53,11 @@ final class Tables implements Scope {
   @Override
   public Optional<String> find(Table table) {
     boolean mayBeSkipped = table.isScratch() || table.isChange();
-    return get(table).filter(rows -> !mayBeSkipped || rows.count() > 0).map(Rows::reference);
+    return get(table).filter(rows -> !mayBeSkipped || rows.count() > 0).map(BoundRows::reference);
   }
 
-  Optional<Rows> get(Table table) {
-    Optional<Rows> rows = bound.get(table);
+  Optional<BoundRows> get(Table table) {
+    Optional<BoundRows> rows = bound.get(table);
     if (rows == null) {
       rows = table.isScratch() ? Optional.empty() : committed(table);
       bound.put(table, rows);
@@ -66,7 +66,7 @@ final class Tables implements Scope {
   }
 
   /** Whether this transaction may write to, analyse and index the rows' table. */
-  boolean mayAlter(Rows rows) {
+  boolean mayAlter(BoundRows rows) {
     return rows instanceof ServerTable && (writes || scratch.owns(rows));
   }
 
@@ -77,7 +77,7 @@ final class Tables implements Scope {
   }
 
   /** Makes a real table of a query's rows, which may come from the table that it replaces. */
-  ServerTable fill(Table table, Shape shape, String query) {
+  ServerTable fill(Table table, RowShape shape, String query) {
     ServerTable filled;
     if (mustLast(table) || (writes && table.isChange())) {
       String name = TableNames.of(new Table(table.node(), table.part() + entries.nextSerial()));
@@ -100,8 +100,9 @@ final class Tables implements Scope {
   }
 
   /** Makes a table stand for other rows, or for none, and disposes of those that it had. */
-  void bind(Table table, @Nullable Rows rows) {
-    Optional<Rows> old = table.isChange() && !bound.containsKey(table) ? stored(table) : get(table);
+  void bind(Table table, @Nullable BoundRows rows) {
+    Optional<BoundRows> old =
+        table.isChange() && !bound.containsKey(table) ? stored(table) : get(table);
     if (old.orElse(null) instanceof ServerTable real) {
       if (scratch.owns(real)) {
         scratch.release(real);
@@ -117,7 +118,7 @@ final class Tables implements Scope {
 
   /** Gives one table's rows to another, as they are. */
   void move(Table target, Table source) {
-    Rows rows = get(source).orElseThrow();
+    BoundRows rows = get(source).orElseThrow();
     if (writes && isStored(target) && (rows instanceof HeldRows || scratch.owns(rows))) {
       rows = fill(target, rows.shape(), "SELECT * FROM " + rows.reference() + " s");
       bind(source, null);
@@ -136,7 +137,7 @@ final class Tables implements Scope {
   }
 
   /** Makes a table stand for the same real table, whose columns have been altered. */
-  ServerTable reshaped(Table table, Shape shape) {
+  ServerTable reshaped(Table table, RowShape shape) {
     var real = new ServerTable(schema.quoted(), TableNames.of(table), shape);
     bound.put(table, Optional.of(real));
     return real;
@@ -174,8 +175,8 @@ final class Tables implements Scope {
     return table.isRows() || table.isRetired();
   }
 
-  private Optional<Rows> committed(Table table) {
-    Optional<Rows> stored = stored(table);
+  private Optional<BoundRows> committed(Table table) {
+    Optional<BoundRows> stored = stored(table);
     if (stored.isPresent() && !writes) {
       requireSameTable(stored.get());
     }
@@ -184,14 +185,14 @@ final class Tables implements Scope {
         : stored;
   }
 
-  private Optional<Rows> stored(Table table) {
+  private Optional<BoundRows> stored(Table table) {
     return entries
         .get(STORED + TableNames.of(table))
         .map(text -> ServerTable.decode(schema.quoted(), text));
   }
 
   /** A table made after a reader began would look empty to it, and not be missed. */
-  private void requireSameTable(Rows rows) {
+  private void requireSameTable(BoundRows rows) {
     String name = Session.parameter(rows.reference());
     if (session.integers("SELECT count(*) FROM pg_class WHERE oid = to_regclass(" + name + ")")[0]
         == 0) {

@@ -8,7 +8,7 @@ import java.nio.charset.StandardCharsets;
  *
  * @param host a name, an IP address without brackets, or the folder of a Unix socket
  */
-record ServerAddress(String host, int port) {
+record PostgresAddress(String host, int port) {
   boolean isSocket() {
     return host.startsWith("/");
   }

@@ -1,8 +1,8 @@
 package dev.consort.engine.postgres;
 
 /** What a plan's table stands for at some point of a transaction. */
-sealed interface Rows permits HeldRows, ServerTable {
-  Shape shape();
+sealed interface BoundRows permits HeldRows, ServerTable {
+  RowShape shape();
 
   /** How a {@code FROM} clause names them, before an alias. */
   String reference();
