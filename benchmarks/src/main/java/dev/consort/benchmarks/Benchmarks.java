@@ -1,5 +1,6 @@
 package dev.consort.benchmarks;
 
+import dev.consort.benchmarks.writes.WritesSuite;
 import dev.consort.benchmarks.broker.BrokerSuite;
 import dev.consort.benchmarks.capture.CaptureSuite;
 import dev.consort.benchmarks.edits.EditsSuite;
@@ -29,6 +30,7 @@ import picocli.CommandLine.ScopeType;
     subcommands = {
       StartSuite.class,
       ReadingSuite.class,
+      WritesSuite.class,
       SummarySuite.class,
       TpchSuite.class,
       BrokerSuite.class,

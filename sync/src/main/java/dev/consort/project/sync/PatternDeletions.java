@@ -79,7 +79,7 @@ record PatternDeletions(Update update, Relation source, List<RowPattern> pattern
 
   private ConsortException noRowMatches(RowPattern pattern) {
     String fact = Values.pattern(source, pattern);
-    return Problem.of(Problem.Category.INPUT, "cannot delete " + fact + ": no row matches")
+    return Problem.of(Problem.Category.INPUT, "cannot delete " + fact + ": no row matches").coded(Problem.Code.NO_SUCH_ROW)
         .at(pattern.place())
         .exception();
   }

@@ -1,0 +1,100 @@
+package dev.consort.benchmarks.writes;
+
+import dev.consort.project.Change;
+import dev.consort.benchmarks.Checkout;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.List;
+import java.util.Locale;
+import java.nio.file.Path;
+import dev.consort.project.Project;
+import dev.consort.benchmarks.Scratch;
+import dev.consort.project.folder.Settings;
+import dev.consort.benchmarks.Timing;
+import com.sun.management.ThreadMXBean;
+import java.lang.management.ManagementFactory;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** Writes to the gene rules over kept sources, in an engine that does nothing. */
+@Command(name = "writes", description = "What a write costs above the engine.")
+public final class WritesSuite implements Callable<Integer> {
+  private static final int UNRELATED = 1000;
+  private static final int BULK_ROWS = 3500;
+  private static final int BATCH_ROWS = 5000;
+
+  @Option(names = "--runs", description = "Timed batches of each (default: ${DEFAULT-VALUE}).")
+  int runs = 41;
+
+  /** Inserts some rows and deletes them again, as often as makes a batch. */
+  private record Load(String name, Project project, int rows, Change[] in, Change[] out) {
+    static Load of(String name, Project project, int rows) {
+      Change[] in = new Change[rows];
+      Change[] out = new Change[rows];
+      for (int row = 0; row < rows; row++) {
+        Object[] values = {(long) row, String.format(Locale.ROOT, "GO:%07d", row), "IEA"};
+        in[row] = Change.insert("annotation", values);
+        out[row] = Change.delete("annotation", values);
+      }
+      return new Load(name, project, rows, in, out);
+    }
+
+    int writes() {
+      return 2 * Math.max(10, BATCH_ROWS / rows);
+    }
+
+    void run() {
+      for (int write = 0; write < writes(); write++) {
+        project.apply(write % 2 == 0 ? in : out);
+      }
+    }
+
+    long bytesPerWrite() {
+      var threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+      long before = threads.getCurrentThreadAllocatedBytes();
+      run();
+      return (threads.getCurrentThreadAllocatedBytes() - before) / writes();
+    }
+  }
+
+  @Override
+  public Integer call() throws Exception {
+    try (Scratch first = Scratch.empty();
+        Scratch second = Scratch.empty();
+        Project small = genes(first.path(), 0);
+        Project large = genes(second.path(), UNRELATED)) {
+      List<Load> loads =
+          List.of(
+              Load.of("one annotation", small, 1),
+              Load.of("one annotation, beside " + UNRELATED + " other relations", large, 1),
+              Load.of(BULK_ROWS + " annotations", small, BULK_ROWS));
+      Timing.Work[] batches = loads.stream().<Timing.Work>map(load -> load::run).toArray(Timing.Work[]::new);
+      double[] millis = Timing.mediansInTurn(runs, runs, batches);
+      System.out.println("## A write, above the engine\n\n| work | time | allocated |\n| --- | --- | --- |");
+      for (int index = 0; index < millis.length; index++) {
+        Load load = loads.get(index);
+        System.out.printf(
+            Locale.ROOT,
+            "| %s | %.1f µs | %.1f KB |%n",
+            load.name(),
+            1000 * millis[index] / load.writes(),
+            load.bytesPerWrite() / 1000.0);
+      }
+    }
+    return 0;
+  }
+
+  private static Project genes(Path folder, int unrelated) throws IOException {
+    String rules = Files.readString(Checkout.ROOT.resolve("examples/genes/genes.dl"));
+    StringBuilder text = new StringBuilder(rules.replaceAll("\\s+(from|at) \"[^\"]*\"", ""));
+    text.append("source other(a: int).\n");
+    for (int number = 0; number < unrelated; number++) {
+      text.append("relation r%1$d(a: int). r%1$d(A) :- other(A), A > %1$d.\n".formatted(number));
+    }
+    Files.writeString(folder.resolve("genes.dl"), text);
+    Project project = Project.open(folder, Settings.DEFAULT.with("idle:", null).withCacheSize(0));
+    project.sync();
+    return project;
+  }
+}
