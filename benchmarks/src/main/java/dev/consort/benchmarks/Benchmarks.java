@@ -1,6 +1,5 @@
 package dev.consort.benchmarks;
 
-import dev.consort.benchmarks.writes.WritesSuite;
 import dev.consort.benchmarks.broker.BrokerSuite;
 import dev.consort.benchmarks.capture.CaptureSuite;
 import dev.consort.benchmarks.edits.EditsSuite;
@@ -15,6 +14,7 @@ import dev.consort.benchmarks.spark.SparkSuite;
 import dev.consort.benchmarks.trust.TrustSuite;
 import dev.consort.benchmarks.views.SummarySuite;
 import dev.consort.benchmarks.views.TpchSuite;
+import dev.consort.benchmarks.writes.WritesSuite;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;

@@ -19,13 +19,12 @@ record Deciding(Store store, Settings settings) {
             .map(decision -> decision.verdict().name().toLowerCase(Locale.ROOT))
             .distinct()
             .collect(Collectors.joining(", "));
-    return store.inTurn(
-        () -> {
-          Report report = store.replanning(() -> commit(command, decisions, options));
-          // Opening the catalog brings the file in step with it.
-          store.snapshot().close();
-          return report;
-        });
+    try (Store.Turn unused = store.takeTurn()) {
+      Report report = store.replanning(() -> commit(command, decisions, options));
+      // Opening the catalog brings the file in step with it.
+      store.snapshot().close();
+      return report;
+    }
   }
 
   private Report commit(String command, List<Decision> decisions, WriteOptions options) {

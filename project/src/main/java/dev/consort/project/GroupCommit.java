@@ -65,7 +65,7 @@ public final class GroupCommit {
 
     void run() {
       try {
-        Report report = store.inTurn(this::write);
+        Report report = write();
         members.forEach(member -> member.settle(new Outcome(Kind.APPLIED, report)));
       } catch (RuntimeException | StackOverflowError | OutOfMemoryError failure) {
         if (members.size() > 1 && !mayHaveCommitted && isSomeonesFault(failure)) {
@@ -78,18 +78,20 @@ public final class GroupCommit {
     }
 
     private Report write() {
-      Report report = store.replanning(this::commitGroup);
-      if (!isNewVersion && !keys.isEmpty()) {
-        // A write that changes no row is undone, so its receipt needs a transaction of its own.
-        store.writing(
-            catalog -> {
-              receipts.record(catalog, keys, report);
-              catalog.commit();
-              return report;
-            });
+      try (Store.Turn unused = store.takeTurn()) {
+        Report report = store.replanning(this::commitGroup);
+        if (!isNewVersion && !keys.isEmpty()) {
+          // A write that changes no row is undone, so its receipt needs a transaction of its own.
+          store.writing(
+              catalog -> {
+                receipts.record(catalog, keys, report);
+                catalog.commit();
+                return report;
+              });
+        }
+        receipts.committed(report);
+        return report;
       }
-      receipts.committed(report);
-      return report;
     }
 
     private Report commitGroup() {

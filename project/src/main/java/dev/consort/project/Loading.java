@@ -6,7 +6,7 @@ import dev.consort.project.folder.Settings;
 import dev.consort.project.sync.Compiler;
 import dev.consort.project.sync.ExternalSources;
 import dev.consort.project.sync.ProgramText;
-import dev.consort.project.sync.TableReading;
+import dev.consort.project.sync.SourceAccess;
 import dev.consort.project.sync.TableSources;
 import dev.consort.project.sync.Update;
 import dev.consort.project.sync.Updates;
@@ -26,7 +26,7 @@ final class Loading {
   /** All that one command does between opening the catalog and committing. */
   @FunctionalInterface
   interface Stages {
-    Update run(Updates updates, Catalog catalog, TableReading sources);
+    Update run(Updates updates, Catalog catalog, SourceAccess sources);
   }
 
   Loading(Path folder, Settings settings, Store store) {
@@ -52,36 +52,50 @@ final class Loading {
     return load(
         "refresh",
         options,
-        (updates, catalog, sources) ->
-            Updates.sync(updates.begin(catalog, options), folder, sources));
+        (updates, catalog, sources) -> Updates.sync(updates.begin(catalog, options), sources));
   }
 
   Plan plan(WriteOptions options) {
-    return tables.previewing(
-        sources ->
-            store.reading(
-                catalog ->
-                    Updates.plan(
-                        new Updates().begin(catalog, text(catalog), options), folder, sources)));
+    try (Retries retries = new Retries(store)) {
+      while (true) {
+        try {
+          return tables.previewing(reading -> estimate(options, retries.access(folder, reading)));
+        } catch (RuntimeException failure) {
+          retries.mendOrThrow(failure);
+        }
+      }
+    }
   }
 
-  void rehearse(Stages stages, Consumer<String> statements, BiConsumer<Plan, Snapshot> inspection) {
-    Function<TableReading, Update> rehearsal =
-        sources -> {
-          Function<Catalog, Update> run =
-              catalog -> {
-                catalog.transaction().trace(statements);
-                Update update = stages.run(new Updates(), catalog, sources);
-                catalog.transaction().trace(statement -> {});
-                inspection.accept(
-                    update.plan(), new Snapshot(catalog, update.program(), update.state()));
-                return update;
-              };
-          return store.reading(catalog -> catalog.state().version() == 0)
-              ? store.reading(run)
-              : store.writing(run);
-        };
-    store.inTurn(() -> store.replanning(() -> tables.previewing(rehearsal)));
+  /**
+   * A write that reads the sources. It starts again if a URL or a table has to be prepared first.
+   */
+  Report load(String command, WriteOptions options, Stages stages) {
+    try (Retries retries = new Retries(store)) {
+      while (true) {
+        try (Store.Turn unused = store.takeTurn()) {
+          return tables.writing(
+              options, reading -> commit(command, stages, retries.access(folder, reading)));
+        } catch (RuntimeException failure) {
+          retries.mendOrThrow(failure);
+        }
+      }
+    }
+  }
+
+  /** The same, undone once it has been inspected. */
+  Update rehearse(
+      Stages stages, Consumer<String> statements, BiConsumer<Plan, Snapshot> inspection) {
+    try (Retries retries = new Retries(store)) {
+      while (true) {
+        try (Store.Turn unused = store.takeTurn()) {
+          return tables.previewing(
+              reading -> inspect(stages, retries.access(folder, reading), statements, inspection));
+        } catch (RuntimeException failure) {
+          retries.mendOrThrow(failure);
+        }
+      }
+    }
   }
 
   ProgramText text(Catalog catalog) {
@@ -90,17 +104,36 @@ final class Loading {
 
   Stages syncing(WriteOptions options) {
     return (updates, catalog, sources) ->
-        Updates.sync(updates.begin(catalog, text(catalog), options), folder, sources);
+        Updates.sync(updates.begin(catalog, text(catalog), options), sources);
   }
 
-  /** A write that reads the sources. It starts again if a table source has to be prepared first. */
-  Report load(String command, WriteOptions options, Stages stages) {
-    Function<TableReading, Report> attempt =
-        sources -> {
-          try (Store.OpenWrite write = store.begin()) {
-            return write.commit(command, stages.run(write.updates(), write.catalog(), sources));
-          }
+  private Report commit(String command, Stages stages, SourceAccess sources) {
+    try (Store.OpenWrite write = store.begin()) {
+      return write.commit(command, stages.run(write.updates(), write.catalog(), sources));
+    }
+  }
+
+  private Plan estimate(WriteOptions options, SourceAccess sources) {
+    return store.reading(
+        catalog -> Updates.plan(new Updates().begin(catalog, text(catalog), options), sources));
+  }
+
+  private Update inspect(
+      Stages stages,
+      SourceAccess sources,
+      Consumer<String> statements,
+      BiConsumer<Plan, Snapshot> inspection) {
+    Function<Catalog, Update> run =
+        catalog -> {
+          catalog.transaction().trace(statements);
+          Update update = stages.run(new Updates(), catalog, sources);
+          catalog.transaction().trace(statement -> {});
+          inspection.accept(update.plan(), new Snapshot(catalog, update.program(), update.state()));
+          return update;
         };
-    return store.inTurn(() -> store.replanning(() -> tables.writing(options, attempt)));
+    // A first sync is rehearsed in a reader's own tables, so that it leaves no database behind.
+    return store.reading(catalog -> catalog.state().version() == 0)
+        ? store.reading(run)
+        : store.writing(run);
   }
 }

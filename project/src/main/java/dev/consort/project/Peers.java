@@ -13,7 +13,7 @@ import dev.consort.project.exchange.Workspace;
 import dev.consort.project.folder.Settings;
 import dev.consort.project.sync.Compiler;
 import dev.consort.project.sync.ProgramText;
-import dev.consort.project.sync.TableReading;
+import dev.consort.project.sync.SourceAccess;
 import dev.consort.project.sync.Update;
 import dev.consort.project.sync.Updates;
 import java.io.UncheckedIOException;
@@ -95,14 +95,14 @@ public final class Peers {
     return loading.load(
         "pull",
         options,
-        (updates, catalog, tables) -> pulling(updates, catalog, tables, held, options));
+        (updates, catalog, sources) -> pulling(updates, catalog, sources, held, options));
   }
 
   /** Runs {@link #pull} and undoes it, as {@link Project#rehearse} does. */
   public void rehearsePull(
       Set<String> held, WriteOptions options, BiConsumer<Plan, Snapshot> inspection) {
     loading.rehearse(
-        (updates, catalog, tables) -> pulling(updates, catalog, tables, held, options),
+        (updates, catalog, sources) -> pulling(updates, catalog, sources, held, options),
         statement -> {},
         inspection);
   }
@@ -144,7 +144,7 @@ public final class Peers {
   private Update pulling(
       Updates updates,
       Catalog catalog,
-      TableReading tables,
+      SourceAccess sources,
       Set<String> held,
       WriteOptions options) {
     ProgramText text = loading.text(catalog);
@@ -161,7 +161,7 @@ public final class Peers {
                   heldNames);
           try {
             Update update = updates.begin(catalog, text.withPeers(arrivals.pulled()), options);
-            return Updates.pull(update, folder, tables, arrivals.news(), arrivals::numberBefore);
+            return Updates.pull(update, sources, arrivals.news(), arrivals::numberBefore);
           } catch (ConsortException refused) {
             throw blamed(refused, arrivals);
           }

@@ -41,6 +41,12 @@ final class Store implements AutoCloseable {
   /** The mark of a version after which the curation journal is known to hold nothing, or 0. */
   private long settledMark;
 
+  /** The right to write, until it is closed. One thread may take it several times. */
+  interface Turn extends AutoCloseable {
+    @Override
+    void close();
+  }
+
   Store(Path folder, Settings settings) {
     this.folder = folder;
     this.curation = new CurationFile(folder);
@@ -86,12 +92,10 @@ final class Store implements AutoCloseable {
 
   /** For work that commits entries of the catalog, or nothing, but no version. */
   <T> T writing(Function<Catalog, T> work) {
-    return inTurn(
-        () -> {
-          try (Transaction transaction = engine.write()) {
-            return work.apply(catalog(transaction));
-          }
-        });
+    try (Turn unused = takeTurn();
+        Transaction transaction = engine.write()) {
+      return work.apply(catalog(transaction));
+    }
   }
 
   /** Begins a write, once this process's other writers have ended. */
@@ -108,13 +112,13 @@ final class Store implements AutoCloseable {
   }
 
   /** Keeps this process's other writers out. */
-  <T> T inTurn(Supplier<T> work) {
+  Turn takeTurn() {
     turn.lock();
-    try {
-      return work.get();
-    } finally {
-      turn.unlock();
-    }
+    return turn::unlock;
+  }
+
+  Traits traits() {
+    return engine.traits();
   }
 
   /** Tries once more if the failure has made the engine ask for other plans. */

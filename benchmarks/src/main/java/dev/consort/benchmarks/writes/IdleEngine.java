@@ -1,32 +1,33 @@
 package dev.consort.benchmarks.writes;
 
-import java.util.function.Consumer;
+import dev.consort.algebra.Table;
+import dev.consort.algebra.Type;
 import dev.consort.algebra.plan.Delta;
+import dev.consort.algebra.plan.Query;
+import dev.consort.algebra.plan.Step;
+import dev.consort.algebra.plan.Traits;
+import dev.consort.algebra.program.Relation;
 import dev.consort.engine.Engine;
 import dev.consort.engine.EngineProvider;
 import dev.consort.engine.Engines;
+import dev.consort.engine.Shelf;
+import dev.consort.engine.Transaction;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.OptionalLong;
-import dev.consort.algebra.plan.Query;
-import dev.consort.algebra.program.Relation;
-import dev.consort.engine.Shelf;
+import java.util.Set;
 import java.util.SortedMap;
-import dev.consort.algebra.plan.Step;
-import dev.consort.algebra.Table;
-import dev.consort.algebra.plan.Traits;
-import dev.consort.engine.Transaction;
 import java.util.TreeMap;
-import dev.consort.algebra.Type;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The database {@code idle:}, which keeps its catalog and no rows. It says that every table that a
  * write computes changes as much as the source did, so all that could be reached is.
  */
 public final class IdleEngine implements EngineProvider {
-  private static final Traits TRAITS = new Traits(false, 0.0001, 0, 50);
+  private static final Traits TRAITS = new Traits(Set.of(Traits.Ability.INDEXES), 0.0001, 4, 50);
   private static final long ROWS = 1_000_000;
 
   @Override

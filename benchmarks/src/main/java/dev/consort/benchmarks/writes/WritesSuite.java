@@ -1,25 +1,27 @@
 package dev.consort.benchmarks.writes;
 
-import dev.consort.project.Change;
+import com.sun.management.ThreadMXBean;
 import dev.consort.benchmarks.Checkout;
-import java.nio.file.Files;
+import dev.consort.benchmarks.Scratch;
+import dev.consort.benchmarks.Timing;
+import dev.consort.project.Change;
+import dev.consort.project.Project;
+import dev.consort.project.folder.Settings;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
-import java.nio.file.Path;
-import dev.consort.project.Project;
-import dev.consort.benchmarks.Scratch;
-import dev.consort.project.folder.Settings;
-import dev.consort.benchmarks.Timing;
-import com.sun.management.ThreadMXBean;
-import java.lang.management.ManagementFactory;
 import java.util.concurrent.Callable;
+import java.util.function.LongSupplier;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 /** Writes to the gene rules over kept sources, in an engine that does nothing. */
 @Command(name = "writes", description = "What a write costs above the engine.")
 public final class WritesSuite implements Callable<Integer> {
+  private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
   private static final int UNRELATED = 1000;
   private static final int BULK_ROWS = 3500;
   private static final int BATCH_ROWS = 5000;
@@ -28,33 +30,31 @@ public final class WritesSuite implements Callable<Integer> {
   int runs = 41;
 
   /** Inserts some rows and deletes them again, as often as makes a batch. */
-  private record Load(String name, Project project, int rows, Change[] in, Change[] out) {
-    static Load of(String name, Project project, int rows) {
-      Change[] in = new Change[rows];
-      Change[] out = new Change[rows];
+  private static final class Load {
+    private final String name;
+    private final Project project;
+    private final Change[] in;
+    private final Change[] out;
+
+    Load(String name, Project project, int rows) {
+      this.name = name;
+      this.project = project;
+      this.in = new Change[rows];
+      this.out = new Change[rows];
       for (int row = 0; row < rows; row++) {
         Object[] values = {(long) row, String.format(Locale.ROOT, "GO:%07d", row), "IEA"};
         in[row] = Change.insert("annotation", values);
         out[row] = Change.delete("annotation", values);
       }
-      return new Load(name, project, rows, in, out);
     }
 
-    int writes() {
-      return 2 * Math.max(10, BATCH_ROWS / rows);
-    }
-
-    void run() {
-      for (int write = 0; write < writes(); write++) {
+    double perWrite(LongSupplier meter) {
+      int writes = 2 * Math.max(10, BATCH_ROWS / in.length);
+      long before = meter.getAsLong();
+      for (int write = 0; write < writes; write++) {
         project.apply(write % 2 == 0 ? in : out);
       }
-    }
-
-    long bytesPerWrite() {
-      var threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
-      long before = threads.getCurrentThreadAllocatedBytes();
-      run();
-      return (threads.getCurrentThreadAllocatedBytes() - before) / writes();
+      return (double) (meter.getAsLong() - before) / writes;
     }
   }
 
@@ -66,20 +66,26 @@ public final class WritesSuite implements Callable<Integer> {
         Project large = genes(second.path(), UNRELATED)) {
       List<Load> loads =
           List.of(
-              Load.of("one annotation", small, 1),
-              Load.of("one annotation, beside " + UNRELATED + " other relations", large, 1),
-              Load.of(BULK_ROWS + " annotations", small, BULK_ROWS));
-      Timing.Work[] batches = loads.stream().<Timing.Work>map(load -> load::run).toArray(Timing.Work[]::new);
-      double[] millis = Timing.mediansInTurn(runs, runs, batches);
-      System.out.println("## A write, above the engine\n\n| work | time | allocated |\n| --- | --- | --- |");
-      for (int index = 0; index < millis.length; index++) {
+              new Load("one annotation", small, 1),
+              new Load("one annotation, beside " + UNRELATED + " other relations", large, 1),
+              new Load(BULK_ROWS + " annotations", small, BULK_ROWS));
+      double[][] nanos = new double[loads.size()][runs];
+      for (int run = -runs; run < runs; run++) {
+        for (int index = 0; index < loads.size(); index++) {
+          nanos[index][Math.max(run, 0)] =
+              loads.get(index).perWrite(THREADS::getCurrentThreadCpuTime);
+        }
+      }
+      System.out.println(
+          "## A write, above the engine\n\n| work | processor time | allocated |\n| --- | --- | --- |");
+      for (int index = 0; index < loads.size(); index++) {
         Load load = loads.get(index);
         System.out.printf(
             Locale.ROOT,
             "| %s | %.1f µs | %.1f KB |%n",
-            load.name(),
-            1000 * millis[index] / load.writes(),
-            load.bytesPerWrite() / 1000.0);
+            load.name,
+            Timing.median(nanos[index]) / 1000,
+            load.perWrite(THREADS::getCurrentThreadAllocatedBytes) / 1000);
       }
     }
     return 0;

@@ -22,8 +22,9 @@ import dev.consort.project.catalog.Catalog;
 import dev.consort.project.catalog.Catalogs;
 import dev.consort.project.folder.Settings;
 import dev.consort.project.random.Seeds;
+import dev.consort.project.sync.Downloads;
 import dev.consort.project.sync.ProgramText;
-import dev.consort.project.sync.TableReading;
+import dev.consort.project.sync.SourceAccess;
 import dev.consort.project.sync.TableSources;
 import dev.consort.project.sync.Update;
 import dev.consort.project.sync.Updates;
@@ -146,13 +147,7 @@ public class RandomEditsTest {
       Strategy strategy = random.nextInt(4) == 0 ? Strategy.AUTO : Strategy.INCREMENTAL;
       wrongPlans.clear();
       try (Transaction transaction = engine.read()) {
-        assertThat(
-                attempt(
-                        engine,
-                        transaction,
-                        WriteOptions.of(strategy),
-                        (update, tables) -> Updates.plan(update, folder, tables))
-                    .entries())
+        assertThat(attempt(engine, transaction, WriteOptions.of(strategy), Updates::plan).entries())
             .isNotEmpty();
       }
       try (Transaction transaction = engine.write()) {
@@ -187,20 +182,23 @@ public class RandomEditsTest {
     }
 
     private Update syncing(Engine engine, Transaction transaction, WriteOptions options) {
-      return attempt(
-          engine, transaction, options, (update, tables) -> Updates.sync(update, folder, tables));
+      return attempt(engine, transaction, options, Updates::sync);
     }
 
     private <T> T attempt(
         Engine engine,
         Transaction transaction,
         WriteOptions options,
-        BiFunction<Update, TableReading, T> stages) {
+        BiFunction<Update, SourceAccess, T> stages) {
       Settings settings = Settings.DEFAULT.storingProvenance(storesProvenance);
       Catalog catalog = new Catalogs().open(transaction, engine.traits());
       ProgramText text = ProgramText.read(folder, settings);
       return new TableSources(folder, settings, engine, new Catalogs())
-          .previewing(tables -> stages.apply(new Updates().begin(catalog, text, options), tables));
+          .previewing(
+              tables ->
+                  stages.apply(
+                      new Updates().begin(catalog, text, options),
+                      new SourceAccess(folder, new Downloads(), tables)));
     }
 
     /** A grouped node's old input is stored nowhere, so only its whole input can be compared. */

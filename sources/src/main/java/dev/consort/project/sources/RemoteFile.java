@@ -28,6 +28,9 @@ final class RemoteFile implements SourceFile {
   private Optional<Charset> encoding = Optional.empty();
   private @Nullable Path copy;
 
+  /** The stamp of which the server has said that it is still current. */
+  private @Nullable String confirmed;
+
   RemoteFile(String url) {
     download = new Download(url);
   }
@@ -44,7 +47,8 @@ final class RemoteFile implements SourceFile {
 
   @Override
   public String stampSince(String earlier) {
-    if (copy == null && !fetch(validatorsIn(earlier))) {
+    if (copy == null && (earlier.equals(confirmed) || !fetch(validatorsIn(earlier)))) {
+      confirmed = earlier;
       return earlier;
     }
     String stamp =

@@ -8,12 +8,15 @@ import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.Relation;
 import dev.consort.engine.Workers;
 import dev.consort.formats.Download;
+import dev.consort.project.catalog.LoadedParts;
 import dev.consort.project.sources.FileSources;
 import dev.consort.project.sources.SourceFile;
 import dev.consort.project.sources.TableSource;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -39,11 +42,6 @@ public final class ExternalSources {
     @Override
     public String stampSince(String earlier) {
       return file.stampSince(earlier);
-    }
-
-    @Override
-    public void release() {
-      file.release();
     }
 
     @Override
@@ -86,44 +84,53 @@ public final class ExternalSources {
           if (feed.kind() == Feed.Kind.TABLE) {
             tables.check(new TableSource(source, feed));
           } else {
-            using(parts(folder, source, feed), all -> all.forEach(part -> part.read(row -> {})));
+            for (SourceFile file : FileSources.list(folder, feed)) {
+              try {
+                FileSources.read(file, source, feed, row -> {});
+              } finally {
+                file.release();
+              }
+            }
           }
         });
   }
 
-  /** Loads the files. Tables are left to {@link TableReading}. */
-  static void load(Update update, Path folder) {
-    List<Runnable> loads = new ArrayList<>();
+  /** Ends the attempt unless every URL has been fetched. Gives their files, by source. */
+  static Map<Relation, SourceFile> downloaded(Update update, SourceAccess access) {
+    Map<Relation, SourceFile> files = new HashMap<>();
     forEach(
         update.program(),
         (source, feed) -> {
-          if (feed.kind() == Feed.Kind.TABLE) {
-            return;
+          if (feed.kind() == Feed.Kind.FILES && Download.isUrl(feed.location())) {
+            Optional<LoadedParts> last = loader(update, source).stored(reading(source, feed));
+            files.put(
+                source, access.downloads().request(access.folder(), source.node(), feed, last));
           }
-          List<Part> parts = parts(folder, source, feed);
-          loads.add(
-              () ->
-                  using(
-                      parts,
-                      all ->
-                          new PartLoader(update, update.node(update.program().sourceNode(source)))
-                              .load(reading(source, feed), all)));
         });
-    loads.forEach(Runnable::run);
+    access.downloads().requireFetched();
+    return files;
   }
 
-  private static void using(List<Part> parts, Consumer<List<Part>> work) {
-    try {
-      work.accept(parts);
-    } finally {
-      parts.forEach(Part::release);
-    }
+  /** Lists all files, and then loads them. Tables are left to {@link TableReading}. */
+  static void load(Update update, Path folder, Map<Relation, SourceFile> downloaded) {
+    record Listed(Relation source, String reading, List<Part> parts) {}
+    List<Listed> listed = new ArrayList<>();
+    forEach(
+        update.program(),
+        (source, feed) -> {
+          if (feed.kind() == Feed.Kind.FILES) {
+            SourceFile copy = downloaded.get(source);
+            List<SourceFile> files = copy == null ? FileSources.list(folder, feed) : List.of(copy);
+            List<Part> parts =
+                files.stream().<Part>map(file -> new FilePart(file, source, feed)).toList();
+            listed.add(new Listed(source, reading(source, feed), parts));
+          }
+        });
+    listed.forEach(each -> loader(update, each.source()).load(each.reading(), each.parts()));
   }
 
-  private static List<Part> parts(Path folder, Relation source, Feed.External feed) {
-    return FileSources.list(folder, feed).stream()
-        .<Part>map(file -> new FilePart(file, source, feed))
-        .toList();
+  private static PartLoader loader(Update update, Relation source) {
+    return new PartLoader(update, update.node(update.program().sourceNode(source)));
   }
 
   private static String reading(Relation source, Feed.External feed) {

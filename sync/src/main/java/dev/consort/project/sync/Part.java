@@ -26,7 +26,4 @@ interface Part {
   default Optional<Workers.Batch> batch(long number) {
     return Optional.empty();
   }
-
-  /** Removes any temporary copy. */
-  default void release() {}
 }

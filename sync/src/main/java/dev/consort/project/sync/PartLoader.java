@@ -43,17 +43,21 @@ final class PartLoader {
     return Stream.concat(source.types().stream(), Stream.of(Type.INT)).toList();
   }
 
+  /** What the stored rows were read from, unless they must all be read again. */
+  Optional<LoadedParts> stored(String reading) {
+    return update
+        .catalog()
+        .parts(source.name())
+        .filter(old -> old.reading().equals(reading) && update.situation().keepsShape(source));
+  }
+
   /**
    * Brings the source in line with its parts.
    *
    * @param reading changes whenever the same parts would give other rows
    */
   void load(String reading, List<Part> parts) {
-    Optional<LoadedParts> stored =
-        update
-            .catalog()
-            .parts(source.name())
-            .filter(old -> old.reading().equals(reading) && update.situation().keepsShape(source));
+    Optional<LoadedParts> stored = stored(reading);
     Map<String, LoadedParts.Loaded> stale = new LinkedHashMap<>();
     stored.ifPresent(old -> old.parts().forEach(part -> stale.put(part.name(), part)));
     long lastNumber = stale.values().stream().mapToLong(LoadedParts.Loaded::number).max().orElse(0);

@@ -79,7 +79,8 @@ record PatternDeletions(Update update, Relation source, List<RowPattern> pattern
 
   private ConsortException noRowMatches(RowPattern pattern) {
     String fact = Values.pattern(source, pattern);
-    return Problem.of(Problem.Category.INPUT, "cannot delete " + fact + ": no row matches").coded(Problem.Code.NO_SUCH_ROW)
+    return Problem.of(Problem.Category.INPUT, "cannot delete " + fact + ": no row matches")
+        .coded(Problem.Code.NO_SUCH_ROW)
         .at(pattern.place())
         .exception();
   }

@@ -139,7 +139,8 @@ final class StagedChanges {
               throw Problem.of(
                       Problem.Category.INPUT,
                       "cannot delete " + fact + ": that row is not there, or has too few copies")
-                  .coded(Problem.Code.NO_SUCH_ROW).at(new Place(file, (Long) Objects.requireNonNull(row[0]), 0, 0))
+                  .coded(Problem.Code.NO_SUCH_ROW)
+                  .at(new Place(file, (Long) Objects.requireNonNull(row[0]), 0, 0))
                   .exception();
             });
   }

@@ -2,10 +2,11 @@ package dev.consort.project.sync;
 
 import dev.consort.algebra.program.Compilation;
 import dev.consort.algebra.program.Program;
+import dev.consort.algebra.program.Relation;
 import dev.consort.project.Plan;
 import dev.consort.project.WriteOptions;
 import dev.consort.project.catalog.Catalog;
-import java.nio.file.Path;
+import dev.consort.project.sources.SourceFile;
 import java.util.List;
 import java.util.Map;
 import java.util.function.ToLongFunction;
@@ -51,32 +52,33 @@ public final class Updates {
   }
 
   /** Reads the sources, and brings all that follows from them up to date. */
-  public static Update sync(Update update, Path folder, TableReading tables) {
-    return pull(update, folder, tables, Map.of(), peer -> 0);
+  public static Update sync(Update update, SourceAccess access) {
+    return pull(update, access, Map.of(), peer -> 0);
   }
 
   /** A sync that also takes in peers' new publications. */
   public static Update pull(
       Update update,
-      Path folder,
-      TableReading tables,
+      SourceAccess access,
       Map<String, ? extends PublishedRows> news,
       ToLongFunction<String> numberBefore) {
+    Map<Relation, SourceFile> downloaded = ExternalSources.downloaded(update, access);
     List<PeerSources> pulled = PeerSources.load(update, news, numberBefore);
-    tables.load(update);
-    ExternalSources.load(update, folder);
+    access.tables().load(update);
+    ExternalSources.load(update, access.folder(), downloaded);
     update.retirement().moveTables();
     update.sources().store();
     pulled.forEach(PeerSources::check);
     Derivation.run(update);
-    tables.consume();
+    access.tables().consume();
     return update;
   }
 
   /** What {@link #sync} would do. It reads the sources, and alters no stored table. */
-  public static Plan plan(Update update, Path folder, TableReading tables) {
-    tables.load(update);
-    ExternalSources.load(update, folder);
+  public static Plan plan(Update update, SourceAccess access) {
+    Map<Relation, SourceFile> downloaded = ExternalSources.downloaded(update, access);
+    access.tables().load(update);
+    ExternalSources.load(update, access.folder(), downloaded);
     Derivation.estimate(update);
     return new Plan(update.state().version(), update.outcomes().entries(false));
   }
