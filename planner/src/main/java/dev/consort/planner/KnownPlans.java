@@ -8,6 +8,7 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The plans that were made for changes of data under one stratum, by all that their steps depend
@@ -19,21 +20,26 @@ final class KnownPlans {
 
   private final StratumOutline outline;
   private final Map<Circumstances, ChangePlans> known = new HashMap<>();
+  private @Nullable Traits knownFor;
 
   /**
-   * All that the steps may depend on.
+   * All that the steps may depend on, beside the engine's traits.
    *
    * @param flags whether each input gains rows and loses rows, and which columns can hold nulls
    * @param sizes the rough size of each of the stratum's own nodes
    */
-  private record Circumstances(BitSet flags, List<Long> sizes, Traits traits, Strategy strategy) {}
+  private record Circumstances(BitSet flags, List<Long> sizes, Strategy strategy) {}
 
   KnownPlans(StratumOutline outline) {
     this.outline = outline;
   }
 
   ChangePlans find(Situation situation, Traits traits, Strategy strategy) {
-    Circumstances now = circumstances(situation, traits, strategy);
+    if (!traits.equals(knownFor)) {
+      known.clear();
+      knownFor = traits;
+    }
+    Circumstances now = circumstances(situation, strategy);
     ChangePlans plans = known.get(now);
     if (plans == null) {
       if (known.size() == MOST_KEPT) {
@@ -48,7 +54,7 @@ final class KnownPlans {
     return plans;
   }
 
-  private Circumstances circumstances(Situation situation, Traits traits, Strategy strategy) {
+  private Circumstances circumstances(Situation situation, Strategy strategy) {
     BitSet flags = new BitSet();
     int next = 0;
     for (String input : outline.inputs()) {
@@ -62,7 +68,7 @@ final class KnownPlans {
       next = set(flags, next, situation.statistics(node.name()).nullable());
       sizes.add(situation.roughRows(node.name()));
     }
-    return new Circumstances(flags, sizes, traits, strategy);
+    return new Circumstances(flags, sizes, strategy);
   }
 
   private static int set(BitSet flags, int first, List<Boolean> values) {

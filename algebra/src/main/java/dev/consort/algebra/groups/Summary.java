@@ -121,6 +121,21 @@ public final class Summary {
     return IntStream.concat(IntStream.range(0, grouping.keys().size()), set).boxed().toList();
   }
 
+  /** Plans are compared, so that what was made for one can serve an equal one. */
+  @Override
+  public boolean equals(Object other) {
+    return other instanceof Summary that
+        && inputTypes.equals(that.inputTypes)
+        && grouping.equals(that.grouping)
+        && calls.equals(that.calls)
+        && totals.equals(that.totals);
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(inputTypes, grouping, calls);
+  }
+
   @Override
   public String toString() {
     return calls + " by " + grouping;
