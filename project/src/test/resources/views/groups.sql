@@ -31,3 +31,6 @@ create view over_outer_join as select a.k, count(y), max(y) from a left join b u
 create view of_groups as select n, count(*) from (select count(*) as n from a group by k) g group by n;
 create view gaps as
   select k, extract(day from max(day - timestamp '2024-01-01')) as longest from a group by k;
+CREATE VIEW key_written_twice AS
+SELECT (SELECT max(y) FROM b WHERE b.k = a.k) + 1 AS above, count(*) AS n FROM a
+GROUP BY (SELECT max(y) FROM b WHERE b.k = a.k) HAVING (SELECT max(y) FROM b WHERE b.k = a.k) IS DISTINCT FROM 0;

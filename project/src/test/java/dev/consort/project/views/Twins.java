@@ -135,6 +135,37 @@ final class Twins implements AutoCloseable {
     return unchanged;
   }
 
+  List<Relation> relations() {
+    return project.program().relations();
+  }
+
+  /** Whether PostgreSQL answers a query without an error. */
+  boolean isAnswered(String query) {
+    try {
+      execute(query);
+      return true;
+    } catch (SQLException refusal) {
+      return false;
+    }
+  }
+
+  /** PostgreSQL's functions and views, as it prints them. */
+  String printed() throws SQLException {
+    String definitions =
+        """
+        SELECT string_agg(definition, E'\\n') FROM (
+          SELECT pg_get_functiondef(oid) || ';' FROM pg_proc WHERE oid >= 16384
+          UNION ALL
+          SELECT format('CREATE VIEW %I."%s" AS %s', schemaname, viewname, definition)
+          FROM pg_views WHERE schemaname NOT IN ('pg_catalog', 'information_schema')
+        ) printed (definition)""";
+    try (Statement statement = oracle.createStatement();
+        ResultSet result = statement.executeQuery(definitions)) {
+      result.next();
+      return result.getString(1);
+    }
+  }
+
   void execute(String sql) throws SQLException {
     try (Statement statement = oracle.createStatement()) {
       statement.execute(sql);

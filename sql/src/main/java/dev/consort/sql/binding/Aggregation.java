@@ -21,6 +21,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.ArrayList;
+import dev.consort.sql.tree.Likeness;
 
 /** A query's groups, and how the clauses that follow them see its keys and aggregates. */
 final class Aggregation {
@@ -30,6 +32,10 @@ final class Aggregation {
   private final Rows input;
   private final IdentityHashMap<SqlExpression, Expr> known = new IdentityHashMap<>();
   private final Map<Expr, Field> keys = new HashMap<>();
+
+  /** Each binding of a subquery gives new variables, so these are known by how they are written. */
+  private final List<SqlExpression> keysWithSubqueries = new ArrayList<>();
+
   private Rows rows;
 
   private Aggregation(Rows input) {
@@ -105,6 +111,9 @@ final class Aggregation {
     if (item.column() == null) {
       known.put(item.node(), inputs.variable(position));
     }
+    if (item.node().hasSubquery()) {
+      keysWithSubqueries.add(item.node());
+    }
     if (!(value instanceof Expr.Literal)) {
       keys.put(value, inputs.variable(position));
     }
@@ -117,7 +126,12 @@ final class Aggregation {
 
   /** The result of an aggregate, or of a select item that GROUP BY names. */
   Optional<Expr> known(SqlExpression node) {
-    return Optional.ofNullable(known.get(node));
+    SqlExpression same =
+        keysWithSubqueries.stream()
+            .filter(key -> Likeness.areAlike(key, node))
+            .findFirst()
+            .orElse(node);
+    return Optional.ofNullable(known.get(same));
   }
 
   /** An expression over the input, with each part that is a key read from the group. */
