@@ -26,7 +26,8 @@ import java.util.regex.Pattern;
  * @param queries those meant for PostgreSQL, each with its number of columns
  */
 record LogicScript(String sources, List<Change> rows, Map<String, Integer> queries) {
-  private static final Pattern QUERY = Pattern.compile("(?ms)^query (\\w+)[^\n]*\n(.*?)(^----|\\z)");
+  private static final Pattern QUERY =
+      Pattern.compile("(?ms)^query (\\w+)[^\n]*\n(.*?)(^----|\\z)");
   private static final Pattern TABLE = Pattern.compile("CREATE TABLE (\\w+)");
   private static final Pattern FOR_OTHERS =
       Pattern.compile("(?m)^(skipif postgresql|onlyif (?!postgresql))");

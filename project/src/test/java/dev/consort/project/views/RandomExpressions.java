@@ -18,7 +18,9 @@ final class RandomExpressions {
       Map.of(
           "I", forms("k; x; b.y; 2; -3; 0; NULL::int; int '4'; CAST('5' AS bigint); '1'::int8"),
           "N", forms("price; 1.5; -.25; 2.; 1e1; numeric '0.50'; CAST('7' AS decimal(4, 1))"),
-          "T", forms("s; 'ant'::text; text 'a%'; E'o\\'é'::varchar; $$Bee$$::text; CAST(')' AS text)"),
+          "T",
+              forms(
+                  "s; 'ant'::text; text 'a%'; E'o\\'é'::varchar; $$Bee$$::text; CAST(')' AS text)"),
           "B", forms("flag; true; false; NULL::bool; bool 't'; CAST('no' AS boolean)"),
           "D", forms("day; date '2024-02-29'; '2024-03-01'::date; CAST('2024-01-31' AS date)"));
 
@@ -45,7 +47,7 @@ final class RandomExpressions {
               CAST(#D AS character varying); substring(#T FROM 2 FOR 2); substring(#T FOR 2)
               substring(#T, 2); trim(LEADING 'a' FROM #T); ltrim(#T, 'a'); trim(BOTH FROM #T)
               trim(TRAILING FROM #T, 't'); overlay(#T PLACING #T FROM 2 FOR 1); left(#T, #I)
-              #T COLLATE "C"; pg_catalog.md5(#T); CASE WHEN #B THEN #T END; to_char(#D, 'MM')"""),
+              #T COLLATE "C"; pg_catalog.md5(#T); CASE WHEN #B THEN #T END; to_char(#D + interval '0 days', 'MM')"""),
           "B",
           forms(
               """
@@ -57,6 +59,7 @@ final class RandomExpressions {
               #T LIKE 'a%'; #T ~~ '%e_'; #T NOT ILIKE 'b%'; #T !~~* 'b%'; #T LIKE 'a!%' ESCAPE '!'
               #T SIMILAR TO '(a|B)%'; #T ~ '^a'; #T !~* 'E$'; #T LIKE ANY (ARRAY['a%', '%e'])
               (#I, #T) = (#I, #T); ROW(#I, #I) <> ROW(#I, 2); (#I, #B) IN ((1, true), (#I, #B))
+              (#I, #T) < (#I, #T); (#N, #B) >= (#I, #B); (#I, #D) IS NOT NULL
               #I IN (SELECT j FROM c); #I < SOME (SELECT j FROM c); EXISTS (SELECT FROM c WHERE j = #I)"""),
           "D",
           forms(

@@ -7,7 +7,6 @@ import dev.consort.algebra.program.ProgramFile;
 import dev.consort.project.Change;
 import dev.consort.sql.Question;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;

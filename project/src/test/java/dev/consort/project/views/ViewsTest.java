@@ -36,7 +36,8 @@ public class ViewsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"spelling", "joins", "subqueries", "sets", "groups", "windows"})
+  @ValueSource(
+      strings = {"spelling", "joins", "subqueries", "sets", "groups", "windows", "rewrites"})
   void eachConstruct(String topic) throws IOException, SQLException {
     String views = Files.readString(Path.of("src/test/resources/views/" + topic + ".sql"));
     try (Twins twins = new Twins(folder, databaseUrl(), SmallTables.SOURCES, views)) {

@@ -9,10 +9,12 @@ import dev.consort.sql.rows.Groups;
 import dev.consort.sql.rows.Inputs;
 import dev.consort.sql.rows.Rows;
 import dev.consort.sql.tree.Identifier;
+import dev.consort.sql.tree.Likeness;
 import dev.consort.sql.tree.SqlExpression;
 import dev.consort.sql.tree.SqlExpression.ColumnName;
 import dev.consort.sql.tree.SqlExpression.FunctionCall;
 import dev.consort.sql.tree.SqlQuery.SelectQuery;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
@@ -21,8 +23,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.ArrayList;
-import dev.consort.sql.tree.Likeness;
 
 /** A query's groups, and how the clauses that follow them see its keys and aggregates. */
 final class Aggregation {

@@ -37,6 +37,9 @@ final class Casts {
     if (name.startsWith("interval ") && !name.endsWith("[]")) {
       return IntervalFields.cast(value, name.substring("interval ".length()));
     }
+    if (name.equals("unknown") && value instanceof Expr.Literal) {
+      return value;
+    }
     if (name.matches("numeric|decimal|dec")) {
       return toNumeric(value);
     }

@@ -4,6 +4,7 @@ import dev.consort.algebra.Expr;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.errors.Problem.Category;
 import dev.consort.algebra.functions.Functions;
+import dev.consort.sql.rows.Context;
 import dev.consort.sql.rows.Logic;
 import dev.consort.sql.rows.Rows;
 import dev.consort.sql.rows.Subquery;
@@ -14,6 +15,7 @@ import dev.consort.sql.tree.SqlExpression.OperatorCall;
 import dev.consort.sql.tree.SqlExpression.Quantified;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Stream;
 
 /** Binds the expressions that take subqueries and arrays. */
@@ -26,31 +28,48 @@ record Comparisons(Expressions expressions) {
         query.query(), (rows, context) -> Subquery.scalar(wide(rows, 1, query), context));
   }
 
+  /** A row compared with the one row of a subquery. */
+  Expr rowWith(SqlExpression row, String operator, BracketedQuery query) {
+    List<Expr> left = compared(row);
+    return expressions.subquery(
+        query.query(),
+        (rows, context) -> {
+          List<Expr> right = List.copyOf(wide(rows, left.size(), query).variables());
+          Expr test = RowComparisons.compare(operator, left, right);
+          return Subquery.scalar(
+              rows.select(List.of(context.fresh(Type.BOOL)), List.of(test)), context);
+        });
+  }
+
   /** {@code a < ALL q} is {@code NOT (a >= ANY q)}. */
   Expr quantified(Quantified test) {
     if (!(test.many() instanceof BracketedQuery query)) {
       return ofArray(test);
-    }
-    String comparison = test.all() ? OPPOSITES.get(test.operator()) : test.operator();
-    if (comparison == null || !OPPOSITES.containsKey(comparison)) {
+    } else if (!RowComparisons.COMPARISONS.contains(test.operator())) {
       throw expressions.environment().unsupported("`" + test.operator() + "` of a subquery", test);
     }
-    Expr any;
-    if (comparison.equals("=")) {
-      List<Expr> values =
-          RowComparisons.written(test.left()).stream().map(expressions::compared).toList();
-      any =
-          expressions.subquery(
-              query.query(),
-              (rows, context) -> Subquery.in(values, wide(rows, values.size(), test), context));
-    } else {
-      Expr left = expressions.compared(test.left());
-      any =
-          expressions.subquery(
-              query.query(),
-              (rows, context) -> Subquery.any(comparison, left, wide(rows, 1, test), context));
-    }
+    String comparison =
+        test.all() ? Objects.requireNonNull(OPPOSITES.get(test.operator())) : test.operator();
+    List<Expr> left = compared(test.left());
+    Expr any =
+        expressions.subquery(
+            query.query(),
+            (rows, context) -> any(comparison, left, wide(rows, left.size(), test), context));
     return test.all() ? Logic.not(any) : any;
+  }
+
+  private static Subquery any(String comparison, List<Expr> left, Rows rows, Context context) {
+    if (comparison.equals("=")) {
+      return Subquery.in(left, rows, context);
+    } else if (left.size() == 1) {
+      return Subquery.any(comparison, left.get(0), rows, context);
+    }
+    Expr test = RowComparisons.compare(comparison, left, List.copyOf(rows.variables()));
+    return Subquery.anyWhere(test, rows, context);
+  }
+
+  private List<Expr> compared(SqlExpression row) {
+    return RowComparisons.written(row).stream().map(expressions::compared).toList();
   }
 
   /** An array whose elements are written out is a list of tests. */

@@ -8,6 +8,8 @@ import dev.consort.algebra.functions.Functions;
 import dev.consort.algebra.functions.MismatchException;
 import dev.consort.algebra.groups.AggregateFunction;
 import dev.consort.algebra.groups.WindowFunction;
+import dev.consort.sql.rewrites.DerivedFunctions;
+import dev.consort.sql.rewrites.Overlaps;
 import dev.consort.sql.rows.Logic;
 import dev.consort.sql.rows.Subquery;
 import dev.consort.sql.tree.Identifier;
@@ -20,6 +22,7 @@ import dev.consort.sql.tree.SqlExpression.Collated;
 import dev.consort.sql.tree.SqlExpression.ColumnName;
 import dev.consort.sql.tree.SqlExpression.ExistsQuery;
 import dev.consort.sql.tree.SqlExpression.FunctionCall;
+import dev.consort.sql.tree.SqlExpression.NamedArgument;
 import dev.consort.sql.tree.SqlExpression.NumberLiteral;
 import dev.consort.sql.tree.SqlExpression.OperatorCall;
 import dev.consort.sql.tree.SqlExpression.PlainLiteral;
@@ -35,6 +38,8 @@ import org.jspecify.annotations.Nullable;
 /** Turns each form of expression into a call of the algebra's function table. */
 record Scalars(Expressions expressions) {
   private static final int LONGEST_RUN = 100;
+  private static final List<String> INTERVAL_PARTS =
+      List.of("years", "months", "weeks", "days", "hours", "mins", "secs");
   private static final String WITHOUT_BRACKETS =
       "current_(date|time|timestamp|user|role|schema)|session_user|localtime(stamp)?";
 
@@ -62,6 +67,8 @@ record Scalars(Expressions expressions) {
       return expressions.subquery(exists.query(), Subquery::exists);
     } else if (node instanceof Quantified test) {
       return new Comparisons(expressions).quantified(test);
+    } else if (node instanceof NamedArgument) {
+      throw environment().invalid("this function takes no argument by name", node);
     }
     String what =
         node instanceof ArrayOf
@@ -125,6 +132,13 @@ record Scalars(Expressions expressions) {
       throw environment().invalid("`" + name + "` needs OVER", call);
     }
     requireKnown(name, call);
+    if (name.equals("make_interval")) {
+      return call(
+          name,
+          NamedArguments.inOrder(call, INTERVAL_PARTS, environment()).stream()
+              .map(argument -> argument.map(expressions::part).orElse(Expr.of(0)))
+              .toList());
+    }
     // As a plain function, `position` takes the whole text first.
     return apply(name.equals("position") ? "strpos" : name, call.arguments());
   }
@@ -141,7 +155,7 @@ record Scalars(Expressions expressions) {
   }
 
   private void requireKnown(String name, SqlExpression call) {
-    if (Functions.names().contains(name)) {
+    if (Functions.names().contains(name) || DerivedFunctions.names().contains(name)) {
       return;
     }
     try {
@@ -155,7 +169,11 @@ record Scalars(Expressions expressions) {
         Stream.of(AggregateFunction.values()).map(AggregateFunction::sqlName);
     boolean operator = !name.matches(".*\\w.*");
     String what = "the " + (operator ? "operator" : "function") + " `" + name + "`";
-    List<String> known = Stream.concat(Functions.names().stream(), aggregates).toList();
+    List<String> known =
+        Stream.of(
+                Functions.names().stream(), DerivedFunctions.names().stream().sorted(), aggregates)
+            .flatMap(names -> names)
+            .toList();
     throw environment()
         .problem(Category.UNSUPPORTED, what + " is not supported", call)
         .withHelp(operator ? "" : Spelling.didYouMean(name, known))
@@ -176,6 +194,7 @@ record Scalars(Expressions expressions) {
         List<Expr> reversed = List.of(values.get(0), values.get(2), values.get(1));
         yield Functions.call("or", call("between", values), call("between", reversed));
       }
+      case "overlaps" -> throw environment().invalid(Overlaps.FORM, call);
       case "is unknown", "is not unknown" ->
           Functions.call(name.replace("unknown", "null"), expressions.flag(operands.get(0)));
       default -> {
@@ -208,9 +227,9 @@ record Scalars(Expressions expressions) {
   /** A call in which quoted literals take the type of the other arguments, if they must. */
   static Expr call(String name, List<Expr> values) {
     try {
-      return Functions.call(name, values);
+      return DerivedFunctions.apply(name, values);
     } catch (MismatchException mismatch) {
-      return Functions.call(name, Casts.adapted(values));
+      return DerivedFunctions.apply(name, Casts.adapted(values));
     }
   }
 

@@ -14,6 +14,7 @@ import dev.consort.sql.tree.SqlExpression.ColumnName;
 import dev.consort.sql.tree.SqlExpression.ExistsQuery;
 import dev.consort.sql.tree.SqlExpression.FunctionCall;
 import dev.consort.sql.tree.SqlExpression.NumberLiteral;
+import dev.consort.sql.tree.SqlExpression.OperatorCall;
 import dev.consort.sql.tree.SqlExpression.PlainLiteral;
 import dev.consort.sql.tree.SqlQuery;
 import dev.consort.sql.tree.SqlQuery.CombinedQuery;
@@ -91,6 +92,9 @@ record SelectItem(String name, SqlExpression node, @Nullable Expr column) {
       return ownName(choice.otherwise());
     } else if (node instanceof CastTo || node instanceof Collated) {
       return ownName(node.children().get(0));
+    }
+    if (node instanceof OperatorCall call && call.operator().equals("overlaps")) {
+      return Optional.of("overlaps");
     }
     return node instanceof ExistsQuery ? Optional.of("exists") : Optional.empty();
   }

@@ -50,12 +50,10 @@ public record Subquery(Rows rows, Expr value) {
     }
     Expr equal = Logic.all(equalities);
     Rows set = Existence.isAtMostOne(rows.where(equal), context) ? rows : context.distinct(rows);
-    Existence match = Existence.of(set.where(equal), context).raisingFailures();
     if (left.size() > 1) {
-      Existence doubt = Existence.of(set.where(Logic.isNull(equal)), context);
-      List<Rows> unknown = List.of(match.absent().times(doubt.present()));
-      return test(match.present(), match.absent().times(doubt.absent()), unknown, context);
+      return anyWhere(equal, set, context);
     }
+    Existence match = Existence.of(set.where(equal), context).raisingFailures();
     Existence nullInside = Existence.of(set.where(Logic.isNull(rows.variables().get(0))), context);
     Existence nullOutside = Existence.of(set.where(Logic.isNull(left.get(0))), context);
     return test(
@@ -65,6 +63,14 @@ public record Subquery(Rows rows, Expr value) {
             match.absent().times(nullInside.present()),
             nullInside.absent().times(nullOutside.present())),
         context);
+  }
+
+  /** True if some row meets the condition, or else null if it is null for some row. */
+  public static Subquery anyWhere(Expr condition, Rows rows, Context context) {
+    Existence match = Existence.of(rows.where(condition), context).raisingFailures();
+    Existence doubt = Existence.of(rows.where(Logic.isNull(condition)), context);
+    List<Rows> unknown = List.of(match.absent().times(doubt.present()));
+    return test(match.present(), match.absent().times(doubt.absent()), unknown, context);
   }
 
   /** {@code left OPERATOR ANY rows} for any comparison but equality, which the extremes decide. */

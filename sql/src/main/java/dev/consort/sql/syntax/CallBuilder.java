@@ -22,6 +22,7 @@ import dev.consort.sql.tree.Identifier;
 import dev.consort.sql.tree.SqlExpression;
 import dev.consort.sql.tree.SqlExpression.AllColumns;
 import dev.consort.sql.tree.SqlExpression.FunctionCall;
+import dev.consort.sql.tree.SqlExpression.NamedArgument;
 import dev.consort.sql.tree.SqlExpression.NumberLiteral;
 import dev.consort.sql.tree.SqlExpression.PlainLiteral;
 import dev.consort.sql.tree.WindowSpec.FrameEdge;
@@ -61,10 +62,11 @@ final class CallBuilder {
   private static SqlExpression argument(ArgumentContext argument) {
     if (argument.variadic != null) {
       throw first(argument).unsupported("VARIADIC");
-    } else if (argument.name() != null) {
-      throw first(argument).unsupported("an argument by name");
     }
-    return expression(argument.expression());
+    SqlExpression value = expression(argument.expression());
+    return argument.name() == null
+        ? value
+        : new NamedArgument(argument.start.getText(), value, first(argument).place());
   }
 
   /** A call with words between its arguments, as the plain call that PostgreSQL makes of it. */

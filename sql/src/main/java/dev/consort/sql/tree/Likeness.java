@@ -1,12 +1,12 @@
 package dev.consort.sql.tree;
 
-import java.lang.reflect.RecordComponent;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import dev.consort.algebra.errors.Place;
+import java.lang.reflect.RecordComponent;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Compares parts of syntax trees as they were written, wherever that was. */
 public final class Likeness {

@@ -100,6 +100,14 @@ public sealed interface SqlExpression extends Located {
     }
   }
 
+  /** {@code name => value}. */
+  record NamedArgument(String name, SqlExpression value, Place place) implements SqlExpression {
+    @Override
+    public List<SqlExpression> children() {
+      return List.of(value);
+    }
+  }
+
   /** {@code CAST}, {@code ::}, or a type before a string. */
   record CastTo(SqlExpression value, WrittenType type, Place place) implements SqlExpression {
     @Override

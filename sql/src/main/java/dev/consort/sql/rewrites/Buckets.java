@@ -1,0 +1,83 @@
+package dev.consort.sql.rewrites;
+
+import static dev.consort.algebra.functions.Functions.call;
+import static dev.consort.sql.rewrites.DerivedFunctions.unless;
+
+import dev.consort.algebra.Expr;
+import dev.consort.algebra.Type;
+import dev.consort.algebra.errors.Problem;
+import dev.consort.algebra.errors.Problem.Category;
+import dev.consort.algebra.functions.Functions;
+import java.util.List;
+
+/** Puts numbers and times into buckets of one width. */
+final class Buckets {
+  private static final Expr ZERO = Expr.of(0);
+  private static final Expr ONE = Expr.of(1);
+
+  private Buckets() {}
+
+  static Expr widthBucket(List<Expr> arguments) {
+    Type common = Functions.commonType(arguments.subList(0, 3));
+    if (!common.isNumber()) {
+      throw Problem.of(Category.TYPE, "`width_bucket` cannot be applied to " + common).exception();
+    }
+    boolean floats = common.equals(Type.FLOAT);
+    Type type = floats ? common : Type.decimal(Type.MAX_PRECISION, common.scale());
+    Expr value = Functions.cast(arguments.get(0), type);
+    Expr from = Functions.cast(arguments.get(1), type);
+    Expr to = Functions.cast(arguments.get(2), type);
+    Expr count = Functions.coerce(arguments.get(3), Type.INT);
+
+    Expr scaled = call("*", count, call("-", value, from));
+    Expr width = call("-", to, from);
+    Expr whole = floats ? call("floor", call("/", scaled, width)) : call("div", scaled, width);
+    Expr rising = call("<", from, to);
+    Expr bucket =
+        call(
+            "case",
+            call("case", rising, call("<", value, from), call(">", value, from)),
+            ZERO,
+            call("case", rising, call(">=", value, to), call("<=", value, to)),
+            call("+", count, ONE),
+            call("least", call("+", Functions.cast(whole, Type.INT), ONE), count));
+    bucket = unless(call("=", from, to), "lower bound cannot equal upper bound", bucket);
+    if (floats) {
+      Expr farthest = call("greatest", call("abs", from), call("abs", to));
+      Expr infinite = call(">=", farthest, floatOf("Infinity"));
+      Expr undefined = call("=", call("greatest", value, from, to), floatOf("NaN"));
+      bucket = unless(infinite, "lower and upper bounds must be finite", bucket);
+      bucket = unless(undefined, "operand, lower bound, and upper bound cannot be NaN", bucket);
+    }
+    return DerivedFunctions.strict(
+        arguments, unless(call("<=", count, ZERO), "count must be greater than zero", bucket));
+  }
+
+  private static Expr floatOf(String text) {
+    return Functions.cast(Expr.of(text), Type.FLOAT);
+  }
+
+  static Expr dateBin(List<Expr> arguments) {
+    Expr stride = Functions.coerce(arguments.get(0), Type.INTERVAL);
+    Expr moment = Functions.coerce(arguments.get(1), Type.TIMESTAMP);
+    Expr origin = Functions.coerce(arguments.get(2), Type.TIMESTAMP);
+    Expr width = microseconds(stride);
+    Expr signed = call("%", call("-", microseconds(moment), microseconds(origin)), width);
+    Expr past = call("%", call("+", signed, width), width);
+    Expr microsecond = Functions.cast(Expr.of("1 microsecond"), Type.INTERVAL);
+    Expr start = call("-", moment, call("*", microsecond, past));
+    Expr hasMonths =
+        call("or", call("<>", call("year", stride), ZERO), call("<>", call("month", stride), ZERO));
+    return DerivedFunctions.strict(
+        arguments,
+        unless(
+            hasMonths,
+            "timestamps cannot be binned into intervals containing months or years",
+            unless(call("<=", width, ZERO), "stride must be greater than zero", start)));
+  }
+
+  private static Expr microseconds(Expr value) {
+    Expr seconds = call("extract", Expr.of("epoch"), value);
+    return Functions.cast(call("*", seconds, Expr.of(1_000_000)), Type.INT);
+  }
+}
