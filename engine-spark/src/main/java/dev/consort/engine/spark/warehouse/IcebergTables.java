@@ -1,5 +1,10 @@
 package dev.consort.engine.spark.warehouse;
 
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.apache.iceberg.ReachableFileUtil;
+
 import dev.consort.algebra.errors.Problem;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -146,8 +151,7 @@ public record IcebergTables(Catalog catalog, String namespace) {
     for (Snapshot snapshot : table.snapshots()) {
       if (test.test(snapshot) && snapshot.snapshotId() != table.currentSnapshot().snapshotId()) {
         ids.add(snapshot.snapshotId());
-        metadata.add(snapshot.manifestListLocation());
-        snapshot.allManifests(table.io()).forEach(manifest -> metadata.add(manifest.path()));
+        metadata.addAll(metadataOf(table, snapshot));
       }
     }
     if (!ids.isEmpty()) {
@@ -156,11 +160,25 @@ public record IcebergTables(Catalog catalog, String namespace) {
     }
   }
 
-  /** Leaves the data files, and a table that Consort did not create. */
+  /**
+   * Leaves the data files, and a table that Consort did not create. It never asks for a purge,
+   * under which some catalogs delete the data files too, whatever {@code gc.enabled} says.
+   */
   void drop(String name) {
-    if (load(name).filter(IcebergTables::isOwn).isPresent()) {
-      catalog.dropTable(TableIdentifier.of(namespace, name), true);
+    Table table = load(name).filter(IcebergTables::isOwn).orElse(null);
+    if (table != null) {
+      Set<String> metadata = new TreeSet<>(ReachableFileUtil.metadataFileLocations(table, false));
+      table.snapshots().forEach(snapshot -> metadata.addAll(metadataOf(table, snapshot)));
+      catalog.dropTable(TableIdentifier.of(namespace, name), /* purge= */ false);
+      metadata.forEach(table.io()::deleteFile);
     }
+  }
+
+  private static List<String> metadataOf(Table table, Snapshot snapshot) {
+    return Stream.concat(
+            Stream.of(snapshot.manifestListLocation()),
+            snapshot.allManifests(table.io()).stream().map(ManifestFile::path))
+        .toList();
   }
 
   private Optional<Table> load(String name) {
