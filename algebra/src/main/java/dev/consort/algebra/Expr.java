@@ -1,13 +1,17 @@
 package dev.consort.algebra;
 
+import java.io.Serializable;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A typed scalar expression over the atoms of one {@link Term}. */
-public sealed interface Expr {
+/**
+ * A typed scalar expression over the atoms of one {@link Term}. It is serializable only so that it
+ * can travel to Spark's executors; nothing stores that form.
+ */
+public sealed interface Expr extends Serializable {
   Type type();
 
   /** A column of one of the term's atoms, both counted from 0. */

@@ -1,5 +1,6 @@
 package dev.consort.algebra;
 
+import java.io.Serializable;
 import java.util.Locale;
 
 /**
@@ -9,7 +10,7 @@ import java.util.Locale;
  * @param precision the digits of a decimal, and 0 for other kinds
  * @param scale the digits after a decimal's point, and 0 for other kinds
  */
-public record Type(Kind kind, int precision, int scale) {
+public record Type(Kind kind, int precision, int scale) implements Serializable {
   public static final int MAX_PRECISION = 38;
 
   public static final Type TEXT = new Type(Kind.TEXT, 0, 0);

@@ -30,16 +30,9 @@ public final class FetchedSpark implements EngineProvider {
 
   private static synchronized EngineProvider provider() {
     if (loaded == null) {
-      List<Path> classPath =
-          new ArrayList<>(SparkHome.of(System.getenv(), System.err::println).classPath());
-      Optional.ofNullable(System.getenv("HADOOP_CONF_DIR")).map(Path::of).ifPresent(classPath::add);
       try {
-        List<URL> urls = new ArrayList<>();
-        for (Path entry : classPath) {
-          urls.add(entry.toUri().toURL());
-        }
         loaded =
-            new OwnFirst(urls)
+            loader()
                 .loadClass(PROVIDER)
                 .asSubclass(EngineProvider.class)
                 .getConstructor()
@@ -49,6 +42,22 @@ public final class FetchedSpark implements EngineProvider {
       }
     }
     return loaded;
+  }
+
+  /** A program that has the engine on its own class path has brought Spark too. */
+  private static ClassLoader loader() throws IOException {
+    ClassLoader own = FetchedSpark.class.getClassLoader();
+    if (own.getResource(PROVIDER.replace('.', '/') + ".class") != null) {
+      return own;
+    }
+    List<Path> classPath =
+        new ArrayList<>(SparkHome.of(System.getenv(), System.err::println).classPath());
+    Optional.ofNullable(System.getenv("HADOOP_CONF_DIR")).map(Path::of).ifPresent(classPath::add);
+    List<URL> urls = new ArrayList<>();
+    for (Path entry : classPath) {
+      urls.add(entry.toUri().toURL());
+    }
+    return new OwnFirst(urls);
   }
 
   /**

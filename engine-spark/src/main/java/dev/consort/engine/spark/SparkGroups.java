@@ -1,5 +1,6 @@
 package dev.consort.engine.spark;
 
+import dev.consort.algebra.Expr;
 import dev.consort.algebra.Function;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.groups.Frame;
@@ -7,6 +8,7 @@ import dev.consort.algebra.groups.SortKey;
 import dev.consort.algebra.groups.WindowCall;
 import dev.consort.engine.groups.GroupDialect;
 import dev.consort.engine.groups.PlainFrames;
+import dev.consort.engine.spark.scalars.JavaFunction;
 import dev.consort.engine.spark.scalars.SparkScalars;
 import dev.consort.engine.spark.scalars.SparkTypes;
 import dev.consort.engine.sql.Select;
@@ -19,6 +21,8 @@ import java.util.stream.Stream;
 /** Spark's answers about groups and windows. */
 record SparkGroups(SparkScalars scalars) implements GroupDialect, PlainFrames {
   private static final Type DIGITS = Type.decimal(Type.MAX_PRECISION, 0);
+
+  private static final Expr QUOTIENT = truncatedQuotient();
 
   /** Spark sums decimals in ten more digits than they have. */
   private static final int WIDE_INT = 20;
@@ -46,9 +50,15 @@ record SparkGroups(SparkScalars scalars) implements GroupDialect, PlainFrames {
 
   @Override
   public String quotient(String dividend, String divisor) {
-    List<String> sides =
-        List.of(SparkTypes.cast(dividend, DIGITS), SparkTypes.cast(divisor, DIGITS));
-    return scalars.inJava(Function.DIVIDE, List.of(DIGITS, DIGITS), DIGITS, sides);
+    return JavaFunction.sql(
+        QUOTIENT, List.of(SparkTypes.cast(dividend, DIGITS), SparkTypes.cast(divisor, DIGITS)));
+  }
+
+  private static Expr truncatedQuotient() {
+    List<Expr> sides = Expr.fields(0, List.of(DIGITS, DIGITS));
+    Expr rest = new Expr.Call(Function.MODULO, sides, DIGITS);
+    Expr multiple = new Expr.Call(Function.SUBTRACT, List.of(sides.get(0), rest), DIGITS);
+    return new Expr.Call(Function.DIVIDE, List.of(multiple, sides.get(1)), DIGITS);
   }
 
   @Override

@@ -69,7 +69,7 @@ final class SparkTransaction implements Transaction, Workers {
         new Workspace(
             warehouse, () -> run == null ? readersFolder : run.folder(), engine.url().heldRows());
     jobs = new Jobs(engine::cluster, workspace);
-    var scalars = new SparkScalars(function -> engine.cluster().sessions().register(function));
+    var scalars = new SparkScalars();
     steps = new Steps(new SparkDialect(scalars), tables, jobs, workspace);
   }
 

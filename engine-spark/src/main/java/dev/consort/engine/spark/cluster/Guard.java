@@ -2,7 +2,8 @@ package dev.consort.engine.spark.cluster;
 
 import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.errors.Problem;
-import dev.consort.engine.spark.scalars.ValueFailure;
+import dev.consort.algebra.values.ValueFailure;
+import dev.consort.engine.spark.scalars.JavaFunction;
 import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
@@ -46,7 +47,7 @@ public final class Guard {
   private static Problem explain(Throwable failure) {
     Throwable last = failure;
     for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
-      String reason = cause instanceof ValueFailure ? cause.getMessage() : overflow(cause);
+      String reason = cause instanceof JavaFunction.Failed ? cause.getMessage() : overflow(cause);
       if (reason != null) {
         return Problem.of(Problem.Category.EVALUATION, reason);
       }
@@ -62,11 +63,11 @@ public final class Guard {
     String condition =
         cause instanceof SparkThrowable error ? String.valueOf(error.getCondition()) : "";
     if (condition.startsWith("NUMERIC_VALUE_OUT_OF_RANGE")) {
-      return dev.consort.algebra.values.ValueFailure.DECIMAL_RANGE.message();
+      return ValueFailure.DECIMAL_RANGE.message();
     } else if (condition.equals("ARITHMETIC_OVERFLOW") || condition.equals("CAST_OVERFLOW")) {
       return String.valueOf(cause.getMessage()).contains("sum of decimals")
-          ? dev.consort.algebra.values.ValueFailure.DECIMAL_RANGE.message()
-          : dev.consort.algebra.values.ValueFailure.INT_RANGE.message();
+          ? ValueFailure.DECIMAL_RANGE.message()
+          : ValueFailure.INT_RANGE.message();
     }
     return null;
   }

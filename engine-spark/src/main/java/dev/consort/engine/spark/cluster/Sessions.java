@@ -1,20 +1,17 @@
 package dev.consort.engine.spark.cluster;
 
+import dev.consort.algebra.evaluation.TextOperations;
 import dev.consort.engine.spark.scalars.JavaFunction;
-import dev.consort.engine.spark.scalars.SparkScalars;
-import dev.consort.engine.spark.scalars.Texts;
 import dev.consort.engine.spark.warehouse.LocalFiles;
 import dev.consort.engine.spark.warehouse.ParquetWriter;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.spark.SparkContext;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.api.java.UDF2;
-import org.apache.spark.sql.catalyst.expressions.TryEval;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.classic.SparkSession;
 import org.apache.spark.sql.types.DataTypes;
@@ -25,7 +22,7 @@ public final class Sessions {
   /** The function that gives the rows of the table that its argument names. */
   public static final String ROWS_OF = "rows_of";
 
-  /** The function that gives {@link Texts#pieces}. */
+  /** The function that gives {@link TextOperations#pieces}. */
   public static final String PIECES = "pieces";
 
   private static final String RULES = "org.apache.spark.sql.catalyst.optimizer.";
@@ -88,7 +85,6 @@ public final class Sessions {
 
   private final SparkSession few;
   private final SparkSession many;
-  private final Map<String, JavaFunction> registered = new ConcurrentHashMap<>();
 
   /** The tables of the query that a thread is having analysed. */
   private static final ThreadLocal<Map<String, LogicalPlan>> TABLES = new ThreadLocal<>();
@@ -103,16 +99,6 @@ public final class Sessions {
 
   public SparkSession of(boolean fewRows) {
     return fewRows ? few : many;
-  }
-
-  public void register(JavaFunction function) {
-    registered.computeIfAbsent(
-        function.name(),
-        name -> {
-          function.registerIn(few.udf());
-          function.registerIn(many.udf());
-          return function;
-        });
   }
 
   /** Tables are named through a function, since making a view takes as long as a small query. */
@@ -132,14 +118,14 @@ public final class Sessions {
         .udf()
         .register(
             PIECES,
-            (UDF2<String, String, List<String>>) Texts::pieces,
+            (UDF2<String, String, List<String>>) TextOperations::pieces,
             DataTypes.createArrayType(DataTypes.StringType));
     session
         .sessionState()
         .functionRegistry()
         .createOrReplaceTempFunction(
-            SparkScalars.ATTEMPT,
-            arguments -> new TryEval(CollectionConverters.asJava(arguments).get(0)),
+            JavaFunction.NAME,
+            arguments -> JavaFunction.resolve(CollectionConverters.asJava(arguments)),
             "java_udf");
     session
         .sessionState()

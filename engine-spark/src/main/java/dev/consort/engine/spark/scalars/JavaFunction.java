@@ -1,87 +1,112 @@
 package dev.consort.engine.spark.scalars;
 
-import dev.consort.algebra.Function;
-import dev.consort.algebra.Type;
+import dev.consort.algebra.Expr;
+import dev.consort.algebra.errors.ConsortException;
+import dev.consort.algebra.evaluation.Evaluator;
+import dev.consort.algebra.evaluation.Scalar;
+import dev.consort.algebra.values.Interval;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.ObjectInputStream;
+import java.io.ObjectOutputStream;
 import java.io.Serializable;
+import java.io.UncheckedIOException;
+import java.util.Base64;
 import java.util.List;
-import java.util.Locale;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import org.apache.spark.sql.UDFRegistration;
-import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.ScalaUDF;
 import org.jspecify.annotations.Nullable;
+import scala.Function1;
+import scala.Option;
+import scala.jdk.javaapi.CollectionConverters;
 
-/** One of the algebra's functions at fixed types, as a function of Spark's that runs in Java. */
-public final class JavaFunction implements Serializable {
-  private static final long serialVersionUID = 1;
+/**
+ * An expression that Spark leaves to the {@link Evaluator}. In SQL it is {@code evaluate('…',
+ * struct(…))}: the expression itself, encoded, and the values of its fields in order of column.
+ */
+public final class JavaFunction implements Function1<Row, @Nullable Object>, Serializable {
+  public static final String NAME = "evaluate";
 
-  private final Function function;
+  private static final long serialVersionUID = 2;
 
-  /** The result's type, and then the arguments'. */
-  private final String signature;
+  /** Why an expression failed on a value, in a form that survives the way to the driver. */
+  public static final class Failed extends RuntimeException {
+    private static final long serialVersionUID = 1;
 
-  private transient @Nullable List<Type> parsed;
-
-  JavaFunction(Function function, List<Type> arguments, Type result) {
-    this.function = function;
-    this.signature =
-        Stream.concat(Stream.of(result), arguments.stream())
-            .map(Type::toString)
-            .collect(Collectors.joining(" "));
-  }
-
-  public String name() {
-    return (function + " to " + signature.replaceFirst(" ", " of "))
-        .toLowerCase(Locale.ROOT)
-        .replace(")", "")
-        .replaceAll("\\W", "_");
-  }
-
-  public void registerIn(UDFRegistration functions) {
-    DataType result = SparkTypes.of(types().get(0));
-    switch (types().size() - 1) {
-      case 1 -> functions.register(name(), (Object a) -> apply(a), result);
-      case 2 -> functions.register(name(), (Object a, Object b) -> apply(a, b), result);
-      case 3 ->
-          functions.register(name(), (Object a, Object b, Object c) -> apply(a, b, c), result);
-      default ->
-          functions.register(
-              name(), (Object a, Object b, Object c, Object d) -> apply(a, b, c, d), result);
+    private Failed(String reason) {
+      super(reason, null, false, false);
     }
   }
 
-  private @Nullable Object apply(@Nullable Object... values) {
-    if (function == Function.EVALUATES) {
-      return true;
-    }
-    for (Object value : values) {
-      if (value == null) {
-        return null;
-      }
-    }
-    var call = new Operands(function, types(), values);
-    return switch (function) {
-      case FAIL -> throw new ValueFailure(call.text(0));
-      case CAST -> Conversions.cast(call);
-      case SHIFT, DIFFERENCE, AGE, MAKE_DATE, DATE_TRUNC, DATE_PART -> Moments.apply(call);
-      case LIKE, MATCHES, REGEXP_GROUP, REGEXP_REPLACE -> Patterns.apply(call);
-      default -> {
-        if (call.result().equals(Type.INTERVAL)) {
-          yield Span.apply(call).encode();
-        }
-        yield call.type(0).isNumber() && function != Function.CHR
-            ? Numbers.apply(call)
-            : Texts.apply(call);
-      }
-    };
+  private final Expr expression;
+  private transient volatile @Nullable Scalar<Row> compiled;
+
+  private JavaFunction(Expr expression) {
+    this.expression = expression;
   }
 
-  private List<Type> types() {
-    List<Type> types = parsed;
-    if (types == null) {
-      types = Stream.of(signature.split(" ", -1)).map(SparkTypes::parse).toList();
-      parsed = types;
+  /**
+   * The SQL of an expression in which column <i>n</i> stands for the <i>n</i>th of these values.
+   */
+  public static String sql(Expr expression, List<String> values) {
+    var bytes = new ByteArrayOutputStream();
+    try (var out = new ObjectOutputStream(bytes)) {
+      out.writeObject(expression);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
-    return types;
+    String encoded = Base64.getEncoder().encodeToString(bytes.toByteArray());
+    return SparkTypes.cast(
+        "%s('%s', struct(%s))".formatted(NAME, encoded, String.join(", ", values)),
+        expression.type());
+  }
+
+  /** What Spark runs for a call that {@link #sql} wrote. */
+  public static Expression resolve(List<Expression> arguments) {
+    byte[] bytes = Base64.getDecoder().decode(arguments.get(0).toString());
+    try (var in = new ObjectInputStream(new ByteArrayInputStream(bytes))) {
+      var expression = (Expr) in.readObject();
+      return new ScalaUDF(
+          new JavaFunction(expression),
+          SparkTypes.of(expression.type()),
+          CollectionConverters.asScala(arguments.subList(1, 2)).toSeq(),
+          scala.collection.immutable.List$.MODULE$.empty(),
+          Option.empty(),
+          Option.apply(NAME),
+          /* nullable= */ true,
+          /* udfDeterministic= */ true);
+    } catch (IOException | ClassNotFoundException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  @Override
+  public @Nullable Object apply(Row values) {
+    Scalar<Row> scalar = compiled;
+    if (scalar == null) {
+      scalar =
+          Evaluator.compile(
+              expression, field -> row -> SparkTypes.read(row.get(field.column()), field.type()));
+      compiled = scalar;
+    }
+    try {
+      Object result = scalar.of(values);
+      return result instanceof Interval span ? IntervalText.encode(span) : result;
+    } catch (ConsortException failure) {
+      throw new Failed(failure.problems().get(0).message());
+    }
+  }
+
+  /** Spark reuses work between parts of a plan that are equal. */
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof JavaFunction function && expression.equals(function.expression);
+  }
+
+  @Override
+  public int hashCode() {
+    return expression.hashCode();
   }
 }

@@ -3,31 +3,22 @@ package dev.consort.engine.spark.scalars;
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Function;
 import dev.consort.algebra.Type;
+import dev.consort.algebra.evaluation.Evaluator;
 import dev.consort.algebra.functions.Literals;
+import dev.consort.algebra.values.Interval;
 import dev.consort.engine.scalars.Scalars;
 import dev.consort.engine.sql.Select;
 import java.math.BigDecimal;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Renders expressions in Spark's SQL. */
 public final class SparkScalars implements Scalars {
-  /** The name of the function that gives null where its argument fails. */
-  public static final String ATTEMPT = "attempt";
-
   private static final Set<String> NATIVE_PARTS = Set.of("year", "quarter", "month", "day");
-
-  private final Consumer<JavaFunction> register;
-
-  /** Tells {@code register} of each Java function before its name is used. */
-  public SparkScalars(Consumer<JavaFunction> register) {
-    this.register = register;
-  }
 
   @Override
   public String render(Expr expression) {
@@ -37,33 +28,27 @@ public final class SparkScalars implements Scalars {
       return literal(literal.value(), literal.type());
     }
     var call = (Expr.Call) expression;
-    List<String> arguments = call.arguments().stream().map(this::render).toList();
-    String spelled = call.function().canFail(call) ? null : spelling(call, arguments);
+    String spelled = needsJava(call) ? null : spelling(call);
     if (spelled != null) {
       return spelled;
     }
-    Set<Function> checksUnlessSafe = Set.of(Function.SHIFT, Function.MATCHES);
-    if (checksUnlessSafe.contains(call.function()) && !call.function().canFail(call)) {
-      // A further argument tells these that their limits do not apply.
-      List<Type> types =
-          List.of(call.arguments().get(0).type(), call.arguments().get(1).type(), Type.BOOL);
-      return inJava(
-          call.function(), types, call.type(), List.of(arguments.get(0), arguments.get(1), "TRUE"));
-    }
-    List<Type> types = call.arguments().stream().map(Expr::type).toList();
-    return inJava(call.function(), types, call.type(), arguments);
+    List<Expr.Field> fields = call.fields().distinct().toList();
+    return JavaFunction.sql(
+        call.substitute(field -> new Expr.Field(0, fields.indexOf(field), field.type())),
+        fields.stream().map(this::render).toList());
   }
 
-  /** A call of a Java function, on arguments that are already rendered. */
-  public String inJava(Function function, List<Type> types, Type result, List<String> arguments) {
-    var java = new JavaFunction(function, types, result);
-    register.accept(java);
-    return java.name() + "(" + String.join(", ", arguments) + ")";
+  /** Spark fails in its own ways, and reorders {@code AND} and {@code OR}. */
+  private static boolean needsJava(Expr.Call call) {
+    Function function = call.function();
+    return (function == Function.AND || function == Function.OR)
+        ? call.canFail()
+        : function.canFail(call);
   }
 
   /** Whether some rendered expression in the SQL may give an interval. */
   public static boolean makesIntervals(String sql) {
-    return sql.contains("_to_" + Type.INTERVAL) || sql.contains(SparkTypes.of(Type.INTERVAL).sql());
+    return sql.contains(SparkTypes.of(Type.INTERVAL).sql());
   }
 
   public static String quote(String text) {
@@ -83,12 +68,13 @@ public final class SparkScalars implements Scalars {
   }
 
   /** Spark's own spelling of a call that cannot fail, or null if it has none. */
-  private static @Nullable String spelling(Expr.Call call, List<String> arguments) {
+  private @Nullable String spelling(Expr.Call call) {
+    List<String> arguments = call.arguments().stream().map(this::render).toList();
     String first = arguments.get(0);
     String all = String.join(", ", arguments);
     Type type = call.type();
     return switch (call.function()) {
-      case AND, OR -> connective(call, arguments);
+      case AND, OR -> infix(call.function().name(), arguments);
       case NOT -> "(NOT " + first + ")";
       case EQUAL -> infix("=", arguments);
       case NOT_EQUAL -> infix("<>", arguments);
@@ -104,7 +90,6 @@ public final class SparkScalars implements Scalars {
       case CASE -> choice(arguments);
       case COALESCE, GREATEST, LEAST ->
           arguments.size() == 1 ? first : call.function() + "(" + all + ")";
-      case ATTEMPT -> ATTEMPT + "(" + first + ")";
       case NEXT_RANK -> "(" + first + " + 1L)";
       case CAST ->
           castsAlike(call.arguments().get(0).type(), type) ? SparkTypes.cast(first, type) : null;
@@ -116,7 +101,11 @@ public final class SparkScalars implements Scalars {
       case CONCAT -> "concat(" + all + ")";
       case LENGTH, OCTET_LENGTH -> SparkTypes.cast(call.function() + "(" + first + ")", type);
       case STARTS_WITH -> "startswith(" + all + ")";
-      case INTERVAL -> SparkTypes.cast(quote(Span.of(call).encode()), type);
+      case INTERVAL ->
+          SparkTypes.cast(
+              quote(
+                  IntervalText.encode((Interval) Objects.requireNonNull(Evaluator.constant(call)))),
+              type);
       case DATE_TRUNC ->
           unit(call).equals("decade") ? null : SparkTypes.cast("date_trunc(" + all + ")", type);
       case DATE_PART ->
@@ -132,7 +121,7 @@ public final class SparkScalars implements Scalars {
       case INT -> true;
       case DECIMAL -> to.isDecimal() || to.equals(Type.FLOAT);
       case DATE, TIMESTAMP -> !to.equals(Type.TEXT);
-      default -> false;
+      case TEXT, FLOAT, BOOL, INTERVAL -> false;
     };
   }
 
@@ -146,21 +135,6 @@ public final class SparkScalars implements Scalars {
     return type.equals(Type.INT) || (type.isDecimal() && !rounds)
         ? SparkTypes.cast(infix(operator, arguments), type)
         : null;
-  }
-
-  /** Spark reorders {@code AND} and {@code OR}, so one that can fail is spelled as a choice. */
-  private static String connective(Expr.Call call, List<String> arguments) {
-    if (!call.canFail()) {
-      return infix(call.function().name(), arguments);
-    }
-    boolean decisive = call.function() == Function.OR;
-    List<String> branches = new ArrayList<>();
-    for (String argument : arguments) {
-      branches.addAll(List.of((decisive ? "" : "NOT ") + argument, "" + decisive));
-    }
-    branches.add(infix("OR", arguments.stream().map(argument -> argument + " IS NULL").toList()));
-    branches.addAll(List.of("NULL", "" + !decisive));
-    return choice(branches);
   }
 
   private static String choice(List<String> arguments) {

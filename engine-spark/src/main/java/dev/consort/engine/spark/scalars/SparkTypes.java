@@ -1,6 +1,10 @@
 package dev.consort.engine.spark.scalars;
 
 import dev.consort.algebra.Type;
+import dev.consort.algebra.values.Domain;
+import dev.consort.algebra.values.Interval;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.util.Locale;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
@@ -40,13 +44,23 @@ public final class SparkTypes {
         : new Type(Type.Kind.valueOf(parts[0]), 0, 0);
   }
 
-  /** A value of Spark's as the rest of Consort expects it. */
-  public static @Nullable Object shown(@Nullable Object value, Type type) {
-    if (value instanceof Double number) {
-      return number + 0.0;
+  /** A value of Spark's as the evaluator expects it. */
+  static @Nullable Object read(@Nullable Object value, Type type) {
+    if (value == null) {
+      return null;
     }
-    return value instanceof String text && type.equals(Type.INTERVAL)
-        ? Span.decode(text).text()
-        : value;
+    return switch (type.kind()) {
+      case INT -> ((Number) value).longValue();
+      case FLOAT -> (Double) value + 0.0;
+      case DECIMAL -> ((BigDecimal) value).setScale(type.scale(), RoundingMode.UNNECESSARY);
+      case INTERVAL -> IntervalText.decode((String) value);
+      case TEXT, BOOL, DATE, TIMESTAMP -> value;
+    };
+  }
+
+  /** The same as the rest of Consort expects it, which is an interval as its text. */
+  public static @Nullable Object shown(@Nullable Object value, Type type) {
+    Object read = read(value, type);
+    return read instanceof Interval ? Domain.of(type).print(read) : read;
   }
 }

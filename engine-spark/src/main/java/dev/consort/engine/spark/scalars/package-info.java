@@ -1,6 +1,6 @@
 /**
  * Expressions on Spark. A call is spelled in Spark's SQL where that means exactly what PostgreSQL
- * does and cannot fail. Every other call is a Java function that runs on the executors.
+ * does and cannot fail. Every other call goes to the algebra's evaluator, on the executors.
  */
 @NullMarked
 package dev.consort.engine.spark.scalars;

@@ -1,12 +1,12 @@
 package dev.consort.engine.spark.warehouse;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.consort.algebra.Type;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.PartitionSpec;
@@ -39,7 +39,12 @@ class IcebergTablesTest {
       catalog.initialize("lake", Map.of());
       var tables = new IcebergTables(catalog, "shop");
       files.addFile(SHARED, new byte[1]);
-      DataFile file = DataFiles.builder(PartitionSpec.unpartitioned()).withPath(SHARED).withFileSizeInBytes(1).withRecordCount(1).build();
+      DataFile file =
+          DataFiles.builder(PartitionSpec.unpartitioned())
+              .withPath(SHARED)
+              .withFileSizeInBytes(1)
+              .withRecordCount(1)
+              .build();
       Rows rows = Rows.in(new Shape(List.of(Type.INT), false), List.of(file));
       tables.put("old", rows, List.of(), overwrite -> {});
       tables.put("old", rows, List.of(), overwrite -> {});
@@ -53,7 +58,9 @@ class IcebergTablesTest {
 
       assertThat(tables.find("old")).isEmpty();
       assertThat(metadata).noneMatch(files::fileExists);
-      assertThat(tables.files("new", kept)).singleElement().matches(data -> files.fileExists(data.location()));
+      assertThat(tables.files("new", kept))
+          .singleElement()
+          .matches(data -> files.fileExists(data.location()));
     }
   }
 }
