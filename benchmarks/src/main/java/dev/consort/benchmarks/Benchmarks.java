@@ -4,6 +4,7 @@ import dev.consort.benchmarks.broker.BrokerSuite;
 import dev.consort.benchmarks.capture.CaptureSuite;
 import dev.consort.benchmarks.edits.EditsSuite;
 import dev.consort.benchmarks.join.JoinSuite;
+import dev.consort.benchmarks.memory.MemorySuite;
 import dev.consort.benchmarks.page.PageSuite;
 import dev.consort.benchmarks.peers.PeersSuite;
 import dev.consort.benchmarks.pool.PoolSuite;
@@ -12,14 +13,15 @@ import dev.consort.benchmarks.rules.RulesSuite;
 import dev.consort.benchmarks.server.ServerSuite;
 import dev.consort.benchmarks.spark.SparkSuite;
 import dev.consort.benchmarks.trust.TrustSuite;
+import dev.consort.benchmarks.views.MemoryTpchSuite;
 import dev.consort.benchmarks.views.SummarySuite;
 import dev.consort.benchmarks.views.TpchSuite;
 import dev.consort.benchmarks.writes.WritesSuite;
 import java.util.concurrent.Callable;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ScopeType;
+import picocli.CommandLine;
 
 /** The list of suites. Each is a picocli command that also runs without any option. */
 @Command(
@@ -28,6 +30,8 @@ import picocli.CommandLine.ScopeType;
     synopsisSubcommandLabel = "[SUITE]",
     commandListHeading = "Suites:%n",
     subcommands = {
+      MemorySuite.class,
+ MemoryTpchSuite.class,
       StartSuite.class,
       ReadingSuite.class,
       WritesSuite.class,

@@ -15,9 +15,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The gene example from nothing, and at ten times its size. */
-final class GeneBuilds {
-  static final Path DATA = Checkout.ROOT.resolve("examples/genes/data");
-  static final long ANNOTATED = 1_864_845;
+public final class GeneBuilds {
+  public static final Path DATA = Checkout.ROOT.resolve("examples/genes/data");
+  public static final long ANNOTATED = 1_864_845;
 
   private static final String SOUFFLE =
       """
@@ -158,7 +158,7 @@ final class GeneBuilds {
         .formatted(PlainSql.literal(DATA.resolve(file)), columns);
   }
 
-  private static double souffle(Path program, Path scratch, int runs) throws Exception {
+  public static double souffle(Path program, Path scratch, int runs) throws Exception {
     Path rules = Files.writeString(scratch.resolve("genes.souffle"), SOUFFLE);
     ProcessBuilder command =
         new ProcessBuilder(
@@ -180,7 +180,7 @@ final class GeneBuilds {
     Files.deleteIfExists(project.resolve(".consort/consort.duckdb"));
   }
 
-  static void require(long found, long expected) {
+  public static void require(long found, long expected) {
     if (found != expected) {
       throw new IllegalStateException("expected " + expected + ", but found " + found);
     }

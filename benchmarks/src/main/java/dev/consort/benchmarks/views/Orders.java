@@ -35,20 +35,27 @@ final class Orders {
         IntStream.range(0, batches).<List<Change>>mapToObj(batch -> new ArrayList<>()).toList();
   }
 
-  void build(Path folder) throws IOException {
+  /** Makes a project of the tables alone. */
+  void load(Path folder, Settings settings) throws IOException {
     Files.write(
         folder.resolve("sources.dl"), Tpch.tables().stream().map(Tpch::declaration).toList());
-    try (Project project = Project.open(folder, Settings.DEFAULT)) {
+    try (Project project = Project.open(folder, settings)) {
       project.sync();
       for (String table : Tpch.tables()) {
         project.apply(
             Tpch.rows(table, scale).flatMap(row -> sort(table, row)), WriteOptions.DEFAULT);
       }
-      Files.write(
-          folder.resolve("queries.sql"),
-          IntStream.rangeClosed(1, Tpch.QUERIES)
-              .mapToObj(query -> "CREATE VIEW q" + query + " AS " + Tpch.query(query) + ";")
-              .toList());
+    }
+  }
+
+  void build(Path folder, Settings settings) throws IOException {
+    load(folder, settings);
+    Files.write(
+        folder.resolve("queries.sql"),
+        IntStream.rangeClosed(1, Tpch.QUERIES)
+            .mapToObj(query -> "CREATE VIEW q" + query + " AS " + Tpch.query(query) + ";")
+            .toList());
+    try (Project project = Project.open(folder, settings)) {
       project.sync();
     }
   }

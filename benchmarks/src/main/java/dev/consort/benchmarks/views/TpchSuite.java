@@ -39,7 +39,7 @@ public final class TpchSuite implements Callable<Integer> {
   public Integer call() throws Exception {
     try (Scratch scratch = Scratch.empty()) {
       Orders orders = new Orders(scale, scattered, WARM_UPS + 2 * runs);
-      orders.build(scratch.path());
+      orders.build(scratch.path(), Settings.DEFAULT);
       measure(scratch.path(), orders);
       report();
     }
