@@ -39,7 +39,7 @@ record Churn(String name, String source, List<int[]> picks) {
 
   static Churn of(String name, String source, int rows, int pairs, GeneRows genes) {
     Random random = new Random(rows);
-    int size = genes.of(source).size();
+    int size = genes.size(source);
     return new Churn(
         name,
         source,
@@ -60,9 +60,10 @@ record Churn(String name, String source, List<int[]> picks) {
     return writes;
   }
 
+  /** The values are new objects, as a caller's would be. */
   private Change[] changes(GeneRows genes, int[] pick, BiFunction<String, Object[], Change> kind) {
     return Arrays.stream(pick)
-        .mapToObj(row -> kind.apply(source, genes.of(source).get(row)))
+        .mapToObj(row -> kind.apply(source, genes.parse(source, row)))
         .toArray(Change[]::new);
   }
 

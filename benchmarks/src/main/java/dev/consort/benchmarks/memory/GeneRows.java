@@ -25,7 +25,7 @@ final class GeneRows {
   static final String ANNOTATION = "annotation";
 
   private final Path plainFiles;
-  private final Map<String, List<Object[]>> rows = new HashMap<>();
+  private final Map<String, List<String>> lines = new HashMap<>();
 
   /** Unpacks the files into a folder, for programs that cannot. */
   GeneRows(Path plainFiles) throws IOException {
@@ -36,13 +36,14 @@ final class GeneRows {
       Files.copy(packed, plainFiles.resolve("annotation.tsv"));
     }
     for (String source : List.of(EDGE, ANNOTATION)) {
-      try (Stream<String> lines = Files.lines(plainFiles.resolve(source + ".tsv"))) {
-        rows.put(source, lines.skip(1).map(line -> row(source, line.split("\t", -1))).toList());
-      }
+      List<String> all = Files.readAllLines(plainFiles.resolve(source + ".tsv"));
+      lines.put(source, all.subList(1, all.size()));
     }
   }
 
-  private static Object[] row(String source, String[] cells) {
+  /** The row at a position in its file. */
+  Object[] parse(String source, int position) {
+    String[] cells = lines(source).get(position).split("\t", -1);
     return new Object[] {source.equals(EDGE) ? cells[0] : Long.valueOf(cells[0]), cells[1], cells[2]};
   }
 
@@ -50,8 +51,12 @@ final class GeneRows {
     return plainFiles;
   }
 
-  List<Object[]> of(String source) {
-    return Objects.requireNonNull(rows.get(source));
+  int size(String source) {
+    return lines(source).size();
+  }
+
+  private List<String> lines(String source) {
+    return Objects.requireNonNull(lines.get(source));
   }
 
   /**
@@ -80,7 +85,7 @@ final class GeneRows {
 
   private Stream<Change> inserts(String source, int copy) {
     String prefix = copy == 0 ? "" : String.valueOf(copy);
-    return of(source).stream()
+    return IntStream.range(0, size(source)).mapToObj(position -> parse(source, position))
         .map(
             row ->
                 Change.insert(

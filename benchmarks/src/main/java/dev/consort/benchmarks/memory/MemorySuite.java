@@ -66,7 +66,7 @@ public final class MemorySuite implements Callable<Integer> {
   }
 
   private void changes(GeneRows genes) throws Exception {
-    int percent = genes.of(GeneRows.ANNOTATION).size() / 100;
+    int percent = genes.size(GeneRows.ANNOTATION) / 100;
     RatioTable table = new RatioTable("Changes to the gene example");
     long heapBefore = liveHeap();
     try (Scratch folder = Scratch.empty();
@@ -172,11 +172,11 @@ public final class MemorySuite implements Callable<Integer> {
   /** Each run gives a new gene the term of a random annotation. */
   private static Timing.Work inserting(Path folder, String database, GeneRows genes) {
     Random random = new Random(1);
-    List<Object[]> rows = genes.of(GeneRows.ANNOTATION);
+    int size = genes.size(GeneRows.ANNOTATION);
     return () -> {
       String fact =
           "annotation(%d, \"%s\", \"IDA\")"
-              .formatted(-1 - random.nextInt(1 << 30), rows.get(random.nextInt(rows.size()))[1]);
+              .formatted(-1 - random.nextInt(1 << 30), genes.parse(GeneRows.ANNOTATION, random.nextInt(size))[1]);
       Checkout.consort(folder, "--db=" + database, "insert", fact);
     };
   }

@@ -21,9 +21,8 @@ record ShelvedRows(TableSpace space) implements FileShelf.RowFiles {
 
   @Override
   public void save(Table table, Path file) throws IOException {
-    TableRef ref = space.ref(table);
     Dictionary own = new Dictionary();
-    RowStore rows = ref.rows().copy(ref.size(), space.stamp());
+    RowStore rows = space.ref(table).copy();
     rows.recode(code -> own.code(space.dictionary().value(code)));
     try (BlockFileWriter out = new BlockFileWriter(file)) {
       own.save(out);

@@ -46,7 +46,7 @@ record AtomRows(TableRef table, Weighing weighing, @Nullable TableRef undone) {
   private static void add(TableRef table, Weighing weighing, IndexKey key, List<Pass.Way> ways) {
     if (table.live() > 0) {
       for (Lookup lookup : table.lookups(key)) {
-        ways.add(new Pass.Way(lookup, weighing));
+        ways.add(new Pass.Way(table, lookup, weighing));
       }
     }
   }

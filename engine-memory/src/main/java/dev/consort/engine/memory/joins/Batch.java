@@ -21,6 +21,8 @@ final class Batch {
   final int[] cursors = new int[SIZE];
   final int[] waiting = new int[SIZE];
   final int[] previous = new int[SIZE];
+  final int[] following = new int[SIZE];
+  final long[] spare = new long[SIZE];
   final Probes probes;
 
   int size;

@@ -2,6 +2,7 @@ package dev.consort.engine.memory.joins;
 
 import dev.consort.algebra.Expr;
 import dev.consort.engine.memory.rows.RowStore;
+import dev.consort.engine.memory.tables.TableRef;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("ArrayRecordComponent") // It is never compared.
 record Loads(int[] columns, int[] registers, boolean isBefore) {
   /** Fills a batch, whose weights are already there, for the rows that it lists. */
-  void fill(Batch batch, RowStore store, long @Nullable [] onlyPage, Weighing weighing) {
+  void fill(Batch batch, TableRef table, long @Nullable [] onlyPage, Weighing weighing) {
     for (int load = 0; load < columns.length; load++) {
       long[] vector = batch.vector(registers[load]);
       if (columns[load] == Join.ROW_NUMBER) {
@@ -22,18 +23,19 @@ record Loads(int[] columns, int[] registers, boolean isBefore) {
           vector[at] = batch.rows[at];
         }
       } else if (columns[load] != Expr.Field.TALLY) {
-        cells(batch, store, onlyPage, columns[load], vector);
+        cells(batch, table.rows(), onlyPage, columns[load], vector);
       } else if (isBefore && weighing == Weighing.ONE) {
         Arrays.fill(vector, 0, batch.size, 1);
       } else {
-        cells(batch, store, onlyPage, store.width(), vector);
-        for (int at = 0; isBefore && at < batch.size; at++) {
-          vector[at] = -vector[at];
-        }
+        tallies(batch, table, onlyPage, weighing, vector);
       }
     }
     if (weighing != Weighing.ONE) {
-      weigh(batch, store, onlyPage, weighing == Weighing.TALLY ? 1 : -1);
+      long[] weights = batch.vector(Batch.WEIGHT);
+      tallies(batch, table, onlyPage, weighing, batch.spare);
+      for (int at = 0; at < batch.size; at++) {
+        weights[at] = Math.multiplyExact(weights[at], batch.spare[at]);
+      }
     }
   }
 
@@ -46,13 +48,12 @@ record Loads(int[] columns, int[] registers, boolean isBefore) {
     }
   }
 
-  private static void weigh(Batch batch, RowStore store, long @Nullable [] onlyPage, int sign) {
-    int[] rows = batch.rows;
-    long[] weights = batch.vector(Batch.WEIGHT);
-    for (int at = 0, size = batch.size; at < size; at++) {
-      long[] page = onlyPage != null ? onlyPage : store.page(rows[at]);
-      weights[at] =
-          Math.multiplyExact(weights[at], sign * page[store.offset(rows[at]) + store.width()]);
+  private static void tallies(
+      Batch batch, TableRef table, long @Nullable [] onlyPage, Weighing weighing, long[] vector) {
+    cells(batch, table.rows(), onlyPage, table.rows().width(), vector);
+    table.restoreTallies(batch.rows, vector, batch.size);
+    for (int at = 0; weighing == Weighing.NEGATED_TALLY && at < batch.size; at++) {
+      vector[at] = -vector[at];
     }
   }
 }

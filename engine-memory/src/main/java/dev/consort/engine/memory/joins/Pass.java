@@ -2,6 +2,7 @@ package dev.consort.engine.memory.joins;
 
 import dev.consort.algebra.errors.Cancellation;
 import dev.consort.engine.memory.tables.Lookup;
+import dev.consort.engine.memory.tables.TableRef;
 import dev.consort.engine.memory.tables.TableSpace;
 import java.util.concurrent.atomic.AtomicInteger;
 
@@ -16,7 +17,7 @@ record Pass(
     TableSpace space, Way[][] ways, AtomicInteger pages, RowSink sink, Cancellation cancellation) {
 
   /** An index, and how its rows count. */
-  record Way(Lookup lookup, Weighing weighing) {}
+  record Way(TableRef table, Lookup lookup, Weighing weighing) {}
 
   Pass into(RowSink other) {
     return new Pass(space, ways, pages, other, cancellation);

@@ -47,7 +47,8 @@ record ProbeOperator(int atom, KeyFormulas keys, int[] carried, Loads loads, Ope
   /** Lists the row that each chain is at, and gives the number of chains that go on. */
   private static int step(Batch out, int chains, Lookup lookup) {
     HashIndex index = lookup.index();
-    RowStore store = index.rows();
+    index.rows().readDeaths(out.cursors, chains, out.spare);
+    index.readNext(out.cursors, chains, out.following);
     TableSpace space = out.pass().space();
     long stamp = space.stamp();
     int size = out.size;
@@ -55,9 +56,9 @@ record ProbeOperator(int atom, KeyFormulas keys, int[] carried, Loads loads, Ope
     for (int chain = 0; chain < chains; chain++) {
       int row = out.cursors[chain];
       int origin = out.waiting[chain];
-      int following = index.next(row);
+      int following = out.following[chain];
       int previous = row;
-      if (RowStore.isAlive(store.diedAt(row), stamp)) {
+      if (RowStore.isAlive(out.spare[chain], stamp)) {
         out.rows[size] = row;
         out.origins[size++] = origin;
       } else if (space.writes()) {
@@ -78,7 +79,7 @@ record ProbeOperator(int atom, KeyFormulas keys, int[] carried, Loads loads, Ope
       for (int register : carried) {
         Batch.gather(in.vector(register), out.origins, out.size, out.vector(register));
       }
-      loads.fill(out, way.lookup().index().rows(), null, way.weighing());
+      loads.fill(out, way.table(), null, way.weighing());
       next.push(out);
       out.size = 0;
     }

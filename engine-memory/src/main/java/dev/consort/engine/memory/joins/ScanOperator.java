@@ -39,7 +39,7 @@ record ScanOperator(AtomRows atom, Loads loads, Operator next) implements Operat
       listLiving(out, store, page, first, Math.min(end, first + Batch.SIZE));
       if (out.size > 0) {
         Arrays.fill(out.vector(Batch.WEIGHT), 0, out.size, start.vector(Batch.WEIGHT)[0]);
-        loads.fill(out, store, page, weighing);
+        loads.fill(out, table, page, weighing);
         next.push(out);
       }
     }

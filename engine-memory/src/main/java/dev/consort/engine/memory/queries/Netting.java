@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps each row once, with the sum of its weights or the least of its ranks. */
 public final class Netting implements RowSink {
+  private static final int CACHED_CELLS = 1 << 14;
+
   private final RowStore store;
   private final HashIndex index;
   private final boolean ranks;
@@ -20,12 +22,16 @@ public final class Netting implements RowSink {
   private int zeros;
 
   public Netting(Coding[] codings, boolean ranks, TableSpace space) {
-    int width = codings.length;
-    this.representatives = Representatives.of(codings, space.dictionary());
+    this(codings.length, ranks, space.probes(), Representatives.of(codings, space.dictionary()));
+  }
+
+  private Netting(int width, boolean ranks, Probes probes, @Nullable Representatives representatives) {
+    
+    this.representatives = representatives;
     this.store = new RowStore(width);
     this.index = store.indexes().by(IndexKey.ofFirst(width)).index();
     this.ranks = ranks;
-    this.probes = space.probes();
+    this.probes = probes;
   }
 
   @Override
@@ -49,6 +55,31 @@ public final class Netting implements RowSink {
   @Override
   public boolean takesShares() {
     return true;
+  }
+
+  /** Rows that repeat mostly come close together, so each thread first nets its own in its cache. */
+  @Override
+  public Share share() {
+    Probes own = new Probes();
+    return new Share() {
+      private final Netting recent = new Netting(store.width(), ranks, own, null);
+
+      @Override
+      public void accept(long[][] columns, long[] tallies, int count) {
+        recent.accept(columns, tallies, count);
+        if (recent.store.size() * store.stride() > CACHED_CELLS) {
+          finish();
+        }
+      }
+
+      @Override
+      public void finish() {
+        synchronized (Netting.this) {
+          RowBuffer.stream(recent.store, Netting.this);
+        }
+        recent.index.clear();
+      }
+    };
   }
 
   /** The rows that did not cancel, indexed by all their columns unless most did. */

@@ -74,6 +74,18 @@ public final class Coding {
     };
   }
 
+  /** For the thread that the probes belong to. */
+  public void encodeAll(
+      @Nullable Object[] values, int count, long[] codes, Dictionary dictionary, Probes probes) {
+    if (kind == Type.Kind.TEXT) {
+      dictionary.codes(values, count, codes, probes);
+      return;
+    }
+    for (int at = 0; at < count; at++) {
+      codes[at] = encode(values[at], dictionary);
+    }
+  }
+
   public @Nullable Object decode(long code, Dictionary dictionary) {
     if (!Dictionary.isPlain(code)) {
       return code == Dictionary.NULL ? null : dictionary.value(code);

@@ -111,20 +111,42 @@ public final class Dictionary {
   public long code(Object value) {
     if (hasThreads) {
       synchronized (this) {
-        return findOrAdd(value);
+        return findOrAdd(value, hash(value));
       }
     }
-    return findOrAdd(value);
+    return findOrAdd(value, hash(value));
   }
 
-  private long findOrAdd(Object value) {
+  /** The codes of some values, which may be null. Their cache misses overlap. */
+  void codes(@Nullable Object[] values, int count, long[] codes, Probes probes) {
+    int[] guesses = probes.rows;
+    for (int at = 0; at < count; at++) {
+      Object value = values[at];
+      probes.hashes[at] = value == null ? 0 : hash(value);
+    }
+    slots.guess(count, guesses, probes);
+    for (int at = 0; slots.isLarge() && at < count; at++) {
+      probes.slots[at] = ownValue(Math.max(0, guesses[at])) instanceof String text ? text.length() : 0;
+    }
+    for (int at = 0; at < count; at++) {
+      Object value = values[at];
+      if (value == null) {
+        codes[at] = NULL;
+      } else if (guesses[at] != HashSlots.NONE && ownValue(guesses[at]).equals(value)) {
+        codes[at] = codeOf(base + guesses[at]);
+      } else {
+        codes[at] = findOrAdd(value, (int) probes.hashes[at]);
+      }
+    }
+  }
+
+  private long findOrAdd(Object value, int hash) {
     if (shared != null) {
       int entry = shared.findLocked(value);
       if (entry != HashSlots.NONE && entry < base) {
         return codeOf(entry);
       }
     }
-    int hash = hash(value);
     int entry = HashSlots.numberIn(slots.get(placeOf(value, hash)));
     return codeOf(base + (entry != HashSlots.NONE ? entry : add(value, hash)));
   }

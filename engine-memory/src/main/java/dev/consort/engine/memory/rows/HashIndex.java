@@ -86,20 +86,20 @@ public final class HashIndex {
     links.page(row)[row & LongPages.MASK] = next + 1L;
   }
 
+  public void readNext(int[] from, int count, int[] next) {
+    int linked = links.capacity();
+    for (int at = 0; at < count; at++) {
+      int row = from[at];
+      next[at] = row < linked ? (int) links.page(row)[row & LongPages.MASK] - 1 : NONE;
+    }
+  }
+
   /** Finds the newest row of each key in some vectors, dead or alive. */
   public void find(long[][] wanted, int count, int[] found, Probes probes) {
     long[] hashes = hash(wanted, count, probes);
     HashSlots table = slots;
-    long[] first = fetchSlots(table, count, probes);
-    for (int at = 0; at < count; at++) {
-      int hash = (int) hashes[at];
-      long slot = first[at];
-      for (int place = table.home(hash); slot != 0 && HashSlots.hashIn(slot) != hash; ) {
-        place = table.after(place);
-        slot = table.get(place);
-      }
-      found[at] = HashSlots.numberIn(slot);
-    }
+    table.guess(count, found, probes);
+    fetchRows(table, found, count, probes);
     for (int at = 0; at < count; at++) {
       if (found[at] != NONE && !hasKey(found[at], wanted, at)) {
         found[at] = HashSlots.numberIn(table.get(placeOf(table, wanted, at, (int) hashes[at])));
@@ -130,14 +130,14 @@ public final class HashIndex {
     return hashes;
   }
 
-  /** A loop that decides nothing, so that the processor fetches many slots at once. */
-  private static long[] fetchSlots(HashSlots table, int count, Probes probes) {
-    long[] hashes = probes.hashes;
-    long[] first = probes.slots;
-    for (int at = 0; at < count; at++) {
-      first[at] = table.get(table.home((int) hashes[at]));
+  /** Reads both ends of some rows, only so that the processor fetches many at once. */
+  private void fetchRows(HashSlots table, int[] guesses, int count, Probes probes) {
+    int last = keys.stride() - 1;
+    for (int at = 0; table.isLarge() && at < count; at++) {
+      int row = Math.max(0, guesses[at]);
+      long[] page = keys.page(row);
+      probes.slots[at] = page[keys.offset(row)] + page[keys.offset(row) + last];
     }
-    return first;
   }
 
   private int placeOf(HashSlots table, long[][] wanted, int at, int hash) {
@@ -172,7 +172,10 @@ public final class HashIndex {
       for (int at = 0; at < count; at++) {
         probes.hashes[at] = hashOf(indexed + at);
       }
-      fetchSlots(table, count, probes);
+      if (table.isLarge()) {
+        table.guess(count, probes.rows, probes);
+        fetchRows(table, probes.rows, count, probes);
+      }
       synchronized (this) {
         slots = table;
         for (int at = 0; at < count; at++) {
@@ -234,7 +237,9 @@ public final class HashIndex {
     long[] hashes = hash(wanted, count, probes);
     HashSlots table = slots.withRoomFor(count);
     slots = table;
-    fetchSlots(table, count, probes);
+    if (table.isLarge()) {
+      table.fetch(count, probes);
+    }
     for (int at = 0; at < count; at++) {
       int place = placeOf(table, wanted, at, (int) hashes[at]);
       int row = HashSlots.numberIn(table.get(place));
@@ -268,6 +273,13 @@ public final class HashIndex {
         link(row, NONE);
       }
     }
+  }
+
+  /** Empties it and its store, which {@link #findOrAppend} filled, and keeps their memory. */
+  public void clear() {
+    slots.clear();
+    rows.clear();
+    indexed = 0;
   }
 
   void save(Saving out) {

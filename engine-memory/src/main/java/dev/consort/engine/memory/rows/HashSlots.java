@@ -1,5 +1,7 @@
 package dev.consort.engine.memory.rows;
 
+import java.util.Arrays;
+
 /**
  * An open hash table of numbers, such as those of rows. A slot holds a 32-bit hash above a number
  * plus one, so most probes of other keys are settled without reading the keys.
@@ -41,6 +43,33 @@ final class HashSlots {
     return slots.page(place)[place & LongPages.MASK];
   }
 
+  /** Whether it and its keys outgrow the processor's own cache. */
+  boolean isLarge() {
+    return used > 1 << 14;
+  }
+
+  /** Reads the first slot of each probe's hash, in a loop so plain that many are fetched at once. */
+  void fetch(int count, Probes probes) {
+    long[] hashes = probes.hashes;
+    long[] first = probes.slots;
+    for (int at = 0; at < count; at++) {
+      first[at] = get(home((int) hashes[at]));
+    }
+  }
+
+  /** For each probe, the first number with its hash: nearly always that of its key, if any is. */
+  void guess(int count, int[] numbers, Probes probes) {
+    fetch(count, probes);
+    for (int at = 0; at < count; at++) {
+      int hash = (int) probes.hashes[at];
+      long slot = probes.slots[at];
+      for (int place = home(hash); slot != 0 && hashIn(slot) != hash; slot = get(place)) {
+        place = after(place);
+      }
+      numbers[at] = numberIn(slot);
+    }
+  }
+
   /** Fills an empty slot, for which {@link #withRoomFor} has made room. */
   void add(int place, int hash, int number) {
     used++;
@@ -64,6 +93,13 @@ final class HashSlots {
     }
     slots.page(gap)[gap & LongPages.MASK] = 0;
     used--;
+  }
+
+  void clear() {
+    for (int first = 0; first < 1 << bits; first += LongPages.RECORDS) {
+      Arrays.fill(slots.page(first), 0);
+    }
+    used = 0;
   }
 
   /** This table if it has room for so many more keys, and else a larger copy. */

@@ -1,5 +1,7 @@
 package dev.consort.engine.memory.rows;
 
+
+
 /**
  * Room for one thread to look up a vector of keys. Several are looked up at once, so that their
  * cache misses overlap.
@@ -10,5 +12,6 @@ public final class Probes {
 
   final long[] hashes = new long[VECTOR];
   final long[] slots = new long[VECTOR];
-  final int[] rows = new int[VECTOR];
+  public final int[] places = new int[VECTOR];
+  public final int[] rows = new int[VECTOR];
 }

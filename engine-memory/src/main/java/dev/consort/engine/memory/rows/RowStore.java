@@ -1,5 +1,8 @@
 package dev.consort.engine.memory.rows;
 
+import java.lang.invoke.VarHandle;
+import java.util.Arrays;
+import java.util.List;
 import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -10,9 +13,10 @@ import org.jspecify.annotations.Nullable;
  * a code for each column | tally | the stamp of the write that deleted it, or 0
  * </pre>
  *
- * Once committed, a row is never altered or moved: a write appends rows, and stamps those that it
- * deletes. So a version is no more than a count of rows and a stamp, and its readers need no lock.
- * When most rows are dead, the living are {@linkplain #copy copied} to a new store.
+ * Once committed, a row is never moved, and only its tally is ever {@linkplain #recount altered}. A
+ * write appends rows, and stamps those that it deletes. So a version is little more than a count of
+ * rows and a stamp, and its readers need no lock. When most rows are dead, the living are {@linkplain
+ * #copy copied} to a new store.
  */
 public final class RowStore {
   /** Stamps start above this one, which marks a row that no version ever held. */
@@ -32,6 +36,11 @@ public final class RowStore {
 
   /** The committed rows that the write under way has deleted. */
   private @Nullable IntList deleted;
+
+  /** The latest record of overwritten tallies, and the latest as of the last commit. */
+  private @Nullable Recounts recounts;
+
+  private @Nullable Recounts committedRecounts;
 
   private volatile @Nullable Indexes indexes;
 
@@ -104,6 +113,13 @@ public final class RowStore {
     return cell(row, width + 1);
   }
 
+  /** A loop that decides nothing, so that the processor fetches many rows at once. */
+  public void readDeaths(int[] rows, int count, long[] stamps) {
+    for (int at = 0; at < count; at++) {
+      stamps[at] = diedAt(rows[at]);
+    }
+  }
+
   public static boolean isAlive(long diedAt, long stamp) {
     return diedAt == 0 || diedAt > stamp;
   }
@@ -150,7 +166,10 @@ public final class RowStore {
 
   /** Appends the first columns of another store's row, or of one of its own. */
   public void appendCopy(RowStore from, int original, long tally) {
-    int row = extend(1);
+    overwrite(extend(1), from, original, tally);
+  }
+
+  void overwrite(int row, RowStore from, int original, long tally) {
     long[] page = cells.page(row);
     int cell = offset(row);
     long[] source = from.page(original);
@@ -173,6 +192,37 @@ public final class RowStore {
     }
     page[offset(row) + width + 1] = stamp;
     live--;
+  }
+
+  /** What a version must hold to read its own tallies later. */
+  public Recounts recounts() {
+    if (recounts == null) {
+      recounts = Recounts.none();
+      committedRecounts = recounts;
+    }
+    return recounts;
+  }
+
+  /** Overwrites the tallies of one row or more, which is far cheaper than to delete and append them. */
+  public void recount(int[] rows, long[] tallies, int count) {
+    Recounts record = new Recounts(Arrays.copyOf(rows, count), new long[count], Arrays.copyOf(tallies, count));
+    for (int at = 0; at < count; at++) {
+      record.before[at] = tally(rows[at]);
+    }
+    recounts().next = record;
+    recounts = record;
+    VarHandle.storeStoreFence();
+    setTallies(rows, tallies, count);
+  }
+
+  public void setTallies(int[] rows, long[] tallies, int count) {
+    for (int at = 0; at < count; at++) {
+      cells.page(rows[at])[offset(rows[at]) + width] = tallies[at];
+    }
+  }
+
+  private List<Recounts> uncommittedRecounts() {
+    return committedRecounts == null ? List.of() : committedRecounts.later();
   }
 
   /** Whether dead rows take, or have cost, more than copying the living would. */
@@ -207,14 +257,26 @@ public final class RowStore {
   public void commit() {
     committedSize = size;
     committedLive = live;
+    committedRecounts = recounts;
     deleted = null;
     if (indexes != null) {
       indexes.commit();
     }
   }
 
+  void clear() {
+ size = 0;
+ live = 0;
+}
+
   /** Takes back all that was done since the last commit. */
   public void rollBack() {
+    List<Recounts> records = uncommittedRecounts();
+    for (int each = records.size() - 1; each >= 0; each--) {
+      Recounts record = records.get(each);
+      setTallies(record.rows, record.before, record.rows.length);
+    }
+    committedRecounts = recounts;
     for (int each = 0; deleted != null && each < deleted.size(); each++) {
       int row = deleted.get(each);
       cells.page(row)[offset(row) + width + 1] = 0;
@@ -230,7 +292,11 @@ public final class RowStore {
 
   /** How many cells {@link #writeChange} has to write. */
   public long changedCells() {
-    return (long) (size - committedSize) * stride + (deleted == null ? 0 : deleted.size());
+    long recounted = 0;
+ for (Recounts record : uncommittedRecounts()) {
+ recounted += 2L * record.rows.length;
+}
+    return recounted + (long) (size - committedSize) * stride + (deleted == null ? 0 : deleted.size());
   }
 
   /** Writes what was done since the last commit, for {@link #readChange}. */
@@ -245,6 +311,13 @@ public final class RowStore {
       int count = Math.min(size, (row | LongPages.MASK) + 1) - row;
       out.records(cells.page(row), row & LongPages.MASK, count, stride);
     }
+    for (Recounts record : uncommittedRecounts()) {
+      out.number(record.rows.length);
+      for (int at = 0; at < record.rows.length; at++) {
+        out.number(record.rows[at]).number(record.after[at]);
+      }
+    }
+    out.number(0);
   }
 
   public void readChange(Decoding in, long stamp) {
@@ -257,6 +330,12 @@ public final class RowStore {
     for (int row = first; row < size; row = (row | LongPages.MASK) + 1) {
       int count = Math.min(size, (row | LongPages.MASK) + 1) - row;
       in.records(cells.page(row), row & LongPages.MASK, count, stride);
+    }
+    for (int count = in.count(); count > 0; count = in.count()) {
+      for (int left = count; left > 0; left--) {
+        int row = in.count();
+        cells.page(row)[offset(row) + width] = in.number();
+      }
     }
   }
 

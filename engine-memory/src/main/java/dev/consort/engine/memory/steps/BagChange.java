@@ -35,22 +35,21 @@ public final class BagChange implements Runnable {
       return deleted;
     }
     RowStore rows = bag.toChange(width);
+    RowStore changed = change.rows();
     walk.run(
         change,
-        weight -> weight < 0,
+        0,
         bag,
-        (changed, row, index, head) -> {
-          int copy = head;
-          for (long left = -changed.tally(row); left > 0; left--) {
-            copy = space.firstLiving(index, copy);
-            if (copy == HashIndex.NONE) {
-              break;
+        (deletions, twins, count, index) -> {
+          for (int at = 0; at < count; at++) {
+            int copy = twins[at];
+            for (long left = -changed.tally(deletions[at]); left > 0 && copy != HashIndex.NONE; ) {
+              rows.delete(copy, space.stamp());
+              deleted.add(copy);
+              copy = --left > 0 ? space.firstLiving(index, copy) : HashIndex.NONE;
             }
-            rows.delete(copy, space.stamp());
-            deleted.add(copy);
           }
         });
-    RowStore changed = change.rows();
     for (int row = 0; row < change.size(); row++) {
       long copies = RowStore.isAlive(changed.diedAt(row), space.stamp()) ? changed.tally(row) : 0;
       for (; copies > 0; copies--) {

@@ -12,9 +12,11 @@ import dev.consort.engine.memory.queries.Netting;
 import dev.consort.engine.memory.queries.Producer;
 import dev.consort.engine.memory.queries.QueryCompiler;
 import dev.consort.engine.memory.queries.RowBuffer;
+import dev.consort.engine.memory.queries.ValueBuffer;
 import dev.consort.engine.memory.rows.Coding;
 import dev.consort.engine.memory.rows.Dictionary;
 import dev.consort.engine.memory.rows.IntList;
+import dev.consort.engine.memory.rows.Probes;
 import dev.consort.engine.memory.rows.RowStore;
 import dev.consort.engine.memory.tables.TableRef;
 import dev.consort.engine.memory.tables.TableSpace;
@@ -112,11 +114,9 @@ public final class Machine {
   }
 
   public void load(Table table, List<Type> types, Consumer<Consumer<@Nullable Object[]>> rows) {
-    Coding[] codings = Coding.of(types);
-    Dictionary dictionary = space.dictionary();
-    RowBuffer buffer =
-        new RowBuffer(codings.length, new Appender(space.ref(table).toChange(codings.length)));
-    rows.accept(row -> buffer.add(row, codings, dictionary, 1));
+    Appender appender = new Appender(space.ref(table).toChange(types.size()));
+    ValueBuffer buffer = new ValueBuffer(Coding.of(types), Probes.VECTOR, space, appender);
+    rows.accept(row -> buffer.add(row, 1));
     buffer.flush();
   }
 
@@ -124,10 +124,10 @@ public final class Machine {
   public void writeChange(Table change, List<Type> types, List<@Nullable Object[]> rows) {
     Coding[] codings = Coding.of(types);
     Netting netting = new Netting(codings, false, space);
-    RowBuffer buffer = new RowBuffer(codings.length, netting);
+    ValueBuffer buffer = new ValueBuffer(codings, rows.size(), space, netting);
     for (@Nullable Object[] row : rows) {
       long weight = (Long) Objects.requireNonNull(row[codings.length]);
-      buffer.add(row, codings, space.dictionary(), weight);
+      buffer.add(row, weight);
     }
     buffer.flush();
     space.ref(change).set(netting.finish());

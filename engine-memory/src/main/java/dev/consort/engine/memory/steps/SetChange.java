@@ -31,25 +31,34 @@ final class SetChange implements Runnable {
       RowStore rows = set.toChange(width);
       walk.run(
           moved,
-          weight -> true,
+          Long.MAX_VALUE,
           set,
-          (counts, row, index, head) -> {
-            int old = space.firstLiving(index, head);
-            long count = counts.tally(row);
-            boolean isNew = old == HashIndex.NONE;
-            if (!isNew) {
-              count = Math.addExact(count, rows.tally(old));
-              rows.delete(old, space.stamp());
-            }
-            if (count != 0) {
-              // A row that stays keeps its own values, which need only equal the change's.
-              rows.appendCopy(isNew ? counts : rows, isNew ? row : old, count);
-            }
-            if (isNew || count == 0) {
-              changed.appendCopy(counts, row, count == 0 ? -1 : 1);
-            }
-          });
+          (counted, twins, count, index) -> add(counted, twins, count, rows, changed));
     }
     change.set(changed);
+  }
+
+  private void add(int[] counted, int[] twins, int count, RowStore rows, RowStore changed) {
+    RowStore counts = moved.rows();
+    long[] tallies = new long[count];
+    int staying = 0;
+    for (int at = 0; at < count; at++) {
+      int row = counted[at];
+      int twin = twins[at];
+      long tally = Math.addExact(counts.tally(row), twin == HashIndex.NONE ? 0 : rows.tally(twin));
+      if (twin == HashIndex.NONE) {
+        rows.appendCopy(counts, row, tally);
+        changed.appendCopy(counts, row, 1);
+      } else if (tally == 0) {
+        rows.delete(twin, space.stamp());
+        changed.appendCopy(rows, twin, -1);
+      } else {
+        twins[staying] = twin;
+        tallies[staying++] = tally;
+      }
+    }
+    if (staying > 0) {
+      rows.recount(twins, tallies, staying);
+    }
   }
 }

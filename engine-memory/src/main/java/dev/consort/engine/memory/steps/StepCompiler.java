@@ -35,7 +35,10 @@ final class StepCompiler {
     } else if (step instanceof Step.Replace replace) {
       TableRef target = space.ref(replace.target());
       TableRef source = space.ref(replace.source());
-      return () -> target.takeFrom(source);
+      return () -> {
+ target.takeFrom(source);
+ target.cluster();
+};
     } else if (step instanceof Step.Drop drop) {
       TableRef table = space.ref(drop.table());
       return () -> table.set(null);

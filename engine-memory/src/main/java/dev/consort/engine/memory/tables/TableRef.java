@@ -1,11 +1,13 @@
 package dev.consort.engine.memory.tables;
 
 import dev.consort.algebra.Table;
+import dev.consort.engine.memory.rows.Clustering;
 import dev.consort.engine.memory.rows.Fanout;
 import dev.consort.engine.memory.rows.HashIndex;
 import dev.consort.engine.memory.rows.IndexKey;
 import dev.consort.engine.memory.rows.Indexes;
 import dev.consort.engine.memory.rows.KeyedRows;
+import dev.consort.engine.memory.rows.OldTallies;
 import dev.consort.engine.memory.rows.RowStore;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -24,6 +26,8 @@ public final class TableRef {
 
   /** While a reader sees the writer's store: its part of that. */
   private @Nullable StoredRows shared;
+
+  private @Nullable OldTallies oldTallies;
 
   /** What a reader has had to index for itself. */
   private @Nullable Map<IndexKey, List<Lookup>> ownIndexes;
@@ -80,6 +84,7 @@ public final class TableRef {
     touch();
     store = rows;
     shared = null;
+ oldTallies = null;
     origin = null;
     ownIndexes = null;
   }
@@ -88,8 +93,16 @@ public final class TableRef {
   public void takeFrom(TableRef source) {
     set(source.store);
     shared = source.shared;
+ oldTallies = source.oldTallies;
     origin = source.origin;
     source.set(null);
+  }
+
+  /** Lays a newly built set's rows out for the joins that will read them. */
+  public void cluster() {
+    if (lasts && origin == null && store != null && store.indexesSoFar() != null) {
+      store = Clustering.of(store, space.stamp(), space);
+    }
   }
 
   public @Nullable Table origin() {
@@ -101,10 +114,33 @@ public final class TableRef {
     if (store == null) {
       set(new RowStore(width));
     } else if (shared != null) {
-      set(store.copy(shared.size(), space.stamp()));
+      set(copy());
     }
     touch();
     return rows();
+  }
+
+  /** Its living rows, in a store of their own. */
+  public RowStore copy() {
+    RowStore rows = rows();
+    RowStore copy = new RowStore(rows.width());
+    int[] row = new int[1];
+    long[] tally = new long[1];
+    for (; row[0] < size(); row[0]++) {
+      if (RowStore.isAlive(rows.diedAt(row[0]), space.stamp())) {
+        tally[0] = rows.tally(row[0]);
+        restoreTallies(row, tally, 1);
+        copy.appendCopy(rows, row[0], tally[0]);
+      }
+    }
+    return copy;
+  }
+
+  /** Turns tallies that were just read from the store into those of this version. */
+  public void restoreTallies(int[] rows, long[] tallies, int count) {
+    if (oldTallies != null) {
+      oldTallies.restore(rows, tallies, count);
+    }
   }
 
   /** Whether finding rows by a key needs no pass over them first. */
@@ -176,6 +212,7 @@ public final class TableRef {
   void reset(@Nullable StoredRows rows, boolean isWriters) {
     store = rows == null ? null : rows.store();
     shared = isWriters ? null : rows;
+ oldTallies = shared == null ? null : new OldTallies(shared.recounts());
     origin = rows == null ? null : table;
     ownIndexes = null;
     isTouched = false;

@@ -1,6 +1,7 @@
 package dev.consort.engine.memory.tables;
 
 import dev.consort.algebra.Table;
+import dev.consort.engine.memory.rows.Clustering;
 import dev.consort.engine.memory.rows.Dictionary;
 import dev.consort.engine.memory.rows.HashIndex;
 import dev.consort.engine.memory.rows.Heap;
@@ -129,6 +130,25 @@ public final class TableSpace implements Indexing {
     return row;
   }
 
+  /** Moves each of some heads of chains on to the first row that this transaction sees. */
+  public void firstLiving(HashIndex index, int[] heads, int count) {
+    int[] dead = probes().rows;
+    int[] places = probes().places;
+    int pending = 0;
+    for (int at = 0; at < count; at++) {
+      if (heads[at] != HashIndex.NONE && !RowStore.isAlive(index.rows().diedAt(heads[at]), stamp)) {
+        places[pending] = at;
+        dead[pending++] = heads[at];
+      }
+    }
+    // Most dead heads end their chains, and finding that out for all at once overlaps the misses.
+    index.readNext(dead, pending, dead);
+    for (int each = 0; each < pending; each++) {
+      int at = places[each];
+      heads[at] = dead[each] == HashIndex.NONE ? HashIndex.NONE : firstLiving(index, heads[at]);
+    }
+  }
+
   /** The tables that this transaction has changed. */
   public List<TableRef> touched() {
     return touched;
@@ -166,7 +186,7 @@ public final class TableSpace implements Indexing {
           && Heap.makeRoomFor((long) store.live() * store.stride() * Long.BYTES)) {
         RowStore living = store.copy(store.size(), stamp);
         living.indexes().inherit(store.indexes());
-        ref.set(living);
+        ref.set(Clustering.of(living, stamp, this));
       }
       Indexes indexes = ref.rows().indexesSoFar();
       if (indexes != null) {

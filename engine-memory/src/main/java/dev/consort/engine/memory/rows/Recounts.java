@@ -1,0 +1,36 @@
+package dev.consort.engine.memory.rows;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The tallies that some rows had before they were overwritten. Each of a store's records leads to
+ * the next, so a version that holds one can take back all that came after it, and the collector
+ * frees those that no version needs.
+ */
+public final class Recounts {
+  final int[] rows;
+  final long[] before;
+  final long[] after;
+  volatile @Nullable Recounts next;
+
+  Recounts(int[] rows, long[] before, long[] after) {
+ this.after = after;
+    this.rows = rows;
+    this.before = before;
+  }
+
+  static Recounts none() {
+    return new Recounts(new int[0], new long[0], new long[0]);
+  }
+
+  /** The records after this one, oldest first. */
+  List<Recounts> later() {
+    List<Recounts> later = new ArrayList<>();
+    for (Recounts each = next; each != null; each = each.next) {
+      later.add(each);
+    }
+    return later;
+  }
+}
