@@ -50,8 +50,8 @@ public final class RatioTable {
 
   private static String time(double millis) {
     if (millis < 1) {
- return format("%.0f µs", 1000 * millis);
-}
+      return format("%.0f µs", 1000 * millis);
+    }
     return format(millis < 100 ? "%.1f ms" : "%,.0f ms", millis);
   }
 

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.consort.formats.Input;
+import dev.consort.project.folder.Settings;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -54,6 +55,10 @@ class GroupCommitTest {
   @TempDir Path folder;
   private Project project;
   private GroupCommit commits;
+
+  String database() {
+    return "";
+  }
 
   @AfterEach
   void close() {
@@ -177,7 +182,7 @@ class GroupCommitTest {
       project.close();
     }
     Files.writeString(folder.resolve("main.dl"), "source n(x: int). " + rules);
-    project = Project.open(folder);
+    project = Project.open(folder, Settings.DEFAULT.with(database(), null));
     project.sync();
     commits = project.groupCommit();
   }

@@ -14,10 +14,10 @@ import java.util.List;
 import java.util.stream.Collectors;
 
 /**
- * An installed program that maintains the gene rules, run as {@code PROGRAM FOLDER WORKERS}. It reads
- * {@code edge.tsv} and {@code annotation.tsv} there, and then one write a line from its input: the
- * source, a weight, and rows by their positions from 0. After the build and after each write, it
- * prints the nanoseconds that this took and the number of annotated rows.
+ * An installed program that maintains the gene rules, run as {@code PROGRAM FOLDER WORKERS}. It
+ * reads {@code edge.tsv} and {@code annotation.tsv} there, and then one write a line from its
+ * input: the source, a weight, and rows by their positions from 0. After the build and after each
+ * write, it prints the nanoseconds that this took and the number of annotated rows.
  */
 record DataflowPeer(Path program, Path files) {
   /** The better median of one worker and of all cores, from so many runs of each. */

@@ -44,7 +44,9 @@ final class GeneRows {
   /** The row at a position in its file. */
   Object[] parse(String source, int position) {
     String[] cells = lines(source).get(position).split("\t", -1);
-    return new Object[] {source.equals(EDGE) ? cells[0] : Long.valueOf(cells[0]), cells[1], cells[2]};
+    return new Object[] {
+      source.equals(EDGE) ? cells[0] : Long.valueOf(cells[0]), cells[1], cells[2]
+    };
   }
 
   Path plainFiles() {
@@ -71,7 +73,8 @@ final class GeneRows {
     Files.write(
         folder.resolve("others.dl"),
         IntStream.range(0, unrelated / 2)
-            .mapToObj("source s%1$d(x: int). relation r%1$d(x: int). r%1$d(X) :- s%1$d(X)."::formatted)
+            .mapToObj(
+                "source s%1$d(x: int). relation r%1$d(x: int). r%1$d(X) :- s%1$d(X)."::formatted)
             .toList());
     Project project = Project.open(folder, settings);
     project.sync();
@@ -85,10 +88,14 @@ final class GeneRows {
 
   private Stream<Change> inserts(String source, int copy) {
     String prefix = copy == 0 ? "" : String.valueOf(copy);
-    return IntStream.range(0, size(source)).mapToObj(position -> parse(source, position))
+    return IntStream.range(0, size(source))
+        .mapToObj(position -> parse(source, position))
         .map(
             row ->
                 Change.insert(
-                    source, source.equals(EDGE) ? prefix + row[0] : row[0], prefix + row[1], row[2]));
+                    source,
+                    source.equals(EDGE) ? prefix + row[0] : row[0],
+                    prefix + row[1],
+                    row[2]));
   }
 }

@@ -176,7 +176,9 @@ public final class MemorySuite implements Callable<Integer> {
     return () -> {
       String fact =
           "annotation(%d, \"%s\", \"IDA\")"
-              .formatted(-1 - random.nextInt(1 << 30), genes.parse(GeneRows.ANNOTATION, random.nextInt(size))[1]);
+              .formatted(
+                  -1 - random.nextInt(1 << 30),
+                  genes.parse(GeneRows.ANNOTATION, random.nextInt(size))[1]);
       Checkout.consort(folder, "--db=" + database, "insert", fact);
     };
   }

@@ -44,7 +44,8 @@ class FullDiskTest {
   @TestFactory
   List<DynamicTest> aWriteThatDoesNotFitChangesNothing() {
     List<DynamicTest> tests = new ArrayList<>();
-    for (Engine engine : TRIES_ALL ? List.of(Engine.values()) : List.of(Engine.EMBEDDED)) {
+    for (Engine engine :
+        TRIES_ALL ? List.of(Engine.values()) : List.of(Engine.EMBEDDED, Engine.MEMORY)) {
       for (Write write : TRIES_ALL ? List.of(Write.values()) : FEW) {
         tests.add(dynamicTest(engine + " " + write, () -> squeeze(engine, write)));
       }

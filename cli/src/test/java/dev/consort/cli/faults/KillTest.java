@@ -28,7 +28,13 @@ import org.junit.jupiter.api.io.TempDir;
 @EnabledOnOs(OS.LINUX)
 class KillTest {
   private static final Map<Engine, Write> FEW =
-      Map.of(Engine.EMBEDDED, Write.REJECT, Engine.POSTGRES, Write.PUBLISH);
+      Map.of(
+          Engine.EMBEDDED,
+          Write.REJECT,
+          Engine.MEMORY,
+          Write.SYNC_EDIT,
+          Engine.POSTGRES,
+          Write.PUBLISH);
   private static final Map<String, Integer> TALLY = new TreeMap<>();
 
   @TempDir Path scratch;

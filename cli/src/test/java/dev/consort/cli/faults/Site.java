@@ -29,7 +29,7 @@ import java.util.stream.Stream;
  *
  * @param database on PostgreSQL the one that holds all three, and otherwise the empty text
  */
-record Site(Path root, String database, Write write) implements AutoCloseable {
+record Site(Path root, Engine engine, String database, Write write) implements AutoCloseable {
   private static final String PROGRAM =
       """
       peer alice.
@@ -50,13 +50,14 @@ record Site(Path root, String database, Write write) implements AutoCloseable {
   /** Where rows are stored. */
   enum Engine {
     EMBEDDED,
+    MEMORY,
     POSTGRES
   }
 
   /** Projects that have synced, published, pulled, decided and exported, to be copied. */
   static Site original(Path root, Engine engine) throws IOException, SQLException {
     String database = engine == Engine.POSTGRES ? PostgresCluster.shared().createDatabase() : "";
-    var site = new Site(root, database, Write.SYNC_DATA);
+    var site = new Site(root, engine, database, Write.SYNC_DATA);
     site.configure("alice", "carol");
     Files.writeString(
         root.resolve("alice/main.dl"), "source link(child: int, parent: int). share link.");
@@ -78,7 +79,7 @@ record Site(Path root, String database, Write write) implements AutoCloseable {
   /** A copy of the original, on which the write has work to do. */
   Site copyFor(Write next, Path folder) throws IOException, SQLException {
     boolean isNew = next == Write.INIT || next == Write.FIRST_SYNC;
-    var copy = new Site(folder, database.isEmpty() ? "" : database + "_copy", next);
+    var copy = new Site(folder, engine, database.isEmpty() ? "" : database + "_copy", next);
     if (!database.isEmpty()) {
       administer("CREATE DATABASE " + copy.database + (isNew ? "" : " TEMPLATE " + database));
     }
@@ -204,6 +205,8 @@ record Site(Path root, String database, Write write) implements AutoCloseable {
           new ArrayList<>(List.of("name = '" + peer + "'", "exchange = '" + exchange() + "'"));
       if (!database.isEmpty()) {
         lines.addAll(List.of("database = '" + exchange() + "'", "schema = '" + peer + "'"));
+      } else if (engine == Engine.MEMORY) {
+        lines.add("database = 'memory'");
       }
       Files.write(Files.createDirectories(root.resolve(peer)).resolve("consort.toml"), lines);
     }

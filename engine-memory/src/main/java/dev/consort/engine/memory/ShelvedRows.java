@@ -6,7 +6,6 @@ import dev.consort.engine.memory.disk.BlockFile;
 import dev.consort.engine.memory.disk.BlockFileWriter;
 import dev.consort.engine.memory.rows.Dictionary;
 import dev.consort.engine.memory.rows.RowStore;
-import dev.consort.engine.memory.tables.TableRef;
 import dev.consort.engine.memory.tables.TableSpace;
 import java.io.IOException;
 import java.io.UncheckedIOException;

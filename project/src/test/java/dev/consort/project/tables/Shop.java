@@ -29,7 +29,8 @@ final class Shop implements AutoCloseable {
   enum Home {
     SAME_DATABASE,
     OTHER_DATABASE,
-    EMBEDDED
+    EMBEDDED,
+    MEMORY
   }
 
   final PostgresCluster cluster = PostgresCluster.shared();
@@ -59,6 +60,7 @@ final class Shop implements AutoCloseable {
               case SAME_DATABASE -> url(database);
               case OTHER_DATABASE -> cluster.url("postgres");
               case EMBEDDED -> "";
+              case MEMORY -> "memory";
             },
             home == Home.OTHER_DATABASE ? database : null);
     project = Project.open(folder, settings);

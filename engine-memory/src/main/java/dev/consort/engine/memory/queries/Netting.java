@@ -25,8 +25,9 @@ public final class Netting implements RowSink {
     this(codings.length, ranks, space.probes(), Representatives.of(codings, space.dictionary()));
   }
 
-  private Netting(int width, boolean ranks, Probes probes, @Nullable Representatives representatives) {
-    
+  private Netting(
+      int width, boolean ranks, Probes probes, @Nullable Representatives representatives) {
+
     this.representatives = representatives;
     this.store = new RowStore(width);
     this.index = store.indexes().by(IndexKey.ofFirst(width)).index();
@@ -57,7 +58,9 @@ public final class Netting implements RowSink {
     return true;
   }
 
-  /** Rows that repeat mostly come close together, so each thread first nets its own in its cache. */
+  /**
+   * Rows that repeat mostly come close together, so each thread first nets its own in its cache.
+   */
   @Override
   public Share share() {
     Probes own = new Probes();

@@ -1,7 +1,5 @@
 package dev.consort.engine.memory.rows;
 
-
-
 /**
  * Lays a set's rows side by side if they share their first column. A recursion derives them in
  * rounds, far apart, and each would cost every later join a cache miss of its own.
@@ -45,7 +43,8 @@ public final class Clustering {
       int row = (int) ((long) sample * (store.size() - 1) / SAMPLES);
       together += store.cell(row, 0) == store.cell(row + 1, 0) ? 1 : 0;
     }
-    if (together > SAMPLES / 2 || !Heap.hasRoomFor(2L * store.size() * store.stride() * Long.BYTES)) {
+    if (together > SAMPLES / 2
+        || !Heap.hasRoomFor(2L * store.size() * store.stride() * Long.BYTES)) {
       return false;
     }
     double rowsPerKey =

@@ -126,7 +126,8 @@ public final class Dictionary {
     }
     slots.guess(count, guesses, probes);
     for (int at = 0; slots.isLarge() && at < count; at++) {
-      probes.slots[at] = ownValue(Math.max(0, guesses[at])) instanceof String text ? text.length() : 0;
+      probes.slots[at] =
+          ownValue(Math.max(0, guesses[at])) instanceof String text ? text.length() : 0;
     }
     for (int at = 0; at < count; at++) {
       Object value = values[at];

@@ -48,7 +48,9 @@ final class HashSlots {
     return used > 1 << 14;
   }
 
-  /** Reads the first slot of each probe's hash, in a loop so plain that many are fetched at once. */
+  /**
+   * Reads the first slot of each probe's hash, in a loop so plain that many are fetched at once.
+   */
   void fetch(int count, Probes probes) {
     long[] hashes = probes.hashes;
     long[] first = probes.slots;

@@ -1,7 +1,5 @@
 package dev.consort.engine.memory.rows;
 
-
-
 /**
  * Room for one thread to look up a vector of keys. Several are looked up at once, so that their
  * cache misses overlap.

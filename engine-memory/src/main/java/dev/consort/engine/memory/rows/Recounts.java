@@ -16,7 +16,7 @@ public final class Recounts {
   volatile @Nullable Recounts next;
 
   Recounts(int[] rows, long[] before, long[] after) {
- this.after = after;
+    this.after = after;
     this.rows = rows;
     this.before = before;
   }

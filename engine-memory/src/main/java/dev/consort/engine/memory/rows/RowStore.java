@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
  *
  * Once committed, a row is never moved, and only its tally is ever {@linkplain #recount altered}. A
  * write appends rows, and stamps those that it deletes. So a version is little more than a count of
- * rows and a stamp, and its readers need no lock. When most rows are dead, the living are {@linkplain
- * #copy copied} to a new store.
+ * rows and a stamp, and its readers need no lock. When most rows are dead, the living are
+ * {@linkplain #copy copied} to a new store.
  */
 public final class RowStore {
   /** Stamps start above this one, which marks a row that no version ever held. */
@@ -203,9 +203,12 @@ public final class RowStore {
     return recounts;
   }
 
-  /** Overwrites the tallies of one row or more, which is far cheaper than to delete and append them. */
+  /**
+   * Overwrites the tallies of one row or more, which is far cheaper than to delete and append them.
+   */
   public void recount(int[] rows, long[] tallies, int count) {
-    Recounts record = new Recounts(Arrays.copyOf(rows, count), new long[count], Arrays.copyOf(tallies, count));
+    Recounts record =
+        new Recounts(Arrays.copyOf(rows, count), new long[count], Arrays.copyOf(tallies, count));
     for (int at = 0; at < count; at++) {
       record.before[at] = tally(rows[at]);
     }
@@ -265,9 +268,9 @@ public final class RowStore {
   }
 
   void clear() {
- size = 0;
- live = 0;
-}
+    size = 0;
+    live = 0;
+  }
 
   /** Takes back all that was done since the last commit. */
   public void rollBack() {
@@ -293,10 +296,12 @@ public final class RowStore {
   /** How many cells {@link #writeChange} has to write. */
   public long changedCells() {
     long recounted = 0;
- for (Recounts record : uncommittedRecounts()) {
- recounted += 2L * record.rows.length;
-}
-    return recounted + (long) (size - committedSize) * stride + (deleted == null ? 0 : deleted.size());
+    for (Recounts record : uncommittedRecounts()) {
+      recounted += 2L * record.rows.length;
+    }
+    return recounted
+        + (long) (size - committedSize) * stride
+        + (deleted == null ? 0 : deleted.size());
   }
 
   /** Writes what was done since the last commit, for {@link #readChange}. */

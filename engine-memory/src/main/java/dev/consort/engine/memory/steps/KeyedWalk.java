@@ -12,7 +12,9 @@ import dev.consort.engine.memory.tables.TableSpace;
 import java.util.Arrays;
 import java.util.List;
 
-/** Goes through a table's rows a vector at a time, each with a living row of another that equals it. */
+/**
+ * Goes through a table's rows a vector at a time, each with a living row of another that equals it.
+ */
 final class KeyedWalk {
   /** What to do with a vector of rows, and their twins or {@link HashIndex#NONE}. */
   interface Visitor {

@@ -11,7 +11,6 @@ import dev.consort.engine.memory.queries.Appender;
 import dev.consort.engine.memory.queries.Netting;
 import dev.consort.engine.memory.queries.Producer;
 import dev.consort.engine.memory.queries.QueryCompiler;
-import dev.consort.engine.memory.queries.RowBuffer;
 import dev.consort.engine.memory.queries.ValueBuffer;
 import dev.consort.engine.memory.rows.Coding;
 import dev.consort.engine.memory.rows.Dictionary;

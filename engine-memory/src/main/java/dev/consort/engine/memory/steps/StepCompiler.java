@@ -36,9 +36,9 @@ final class StepCompiler {
       TableRef target = space.ref(replace.target());
       TableRef source = space.ref(replace.source());
       return () -> {
- target.takeFrom(source);
- target.cluster();
-};
+        target.takeFrom(source);
+        target.cluster();
+      };
     } else if (step instanceof Step.Drop drop) {
       TableRef table = space.ref(drop.table());
       return () -> table.set(null);

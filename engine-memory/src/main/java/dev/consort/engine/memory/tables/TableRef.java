@@ -84,7 +84,7 @@ public final class TableRef {
     touch();
     store = rows;
     shared = null;
- oldTallies = null;
+    oldTallies = null;
     origin = null;
     ownIndexes = null;
   }
@@ -93,7 +93,7 @@ public final class TableRef {
   public void takeFrom(TableRef source) {
     set(source.store);
     shared = source.shared;
- oldTallies = source.oldTallies;
+    oldTallies = source.oldTallies;
     origin = source.origin;
     source.set(null);
   }
@@ -212,7 +212,7 @@ public final class TableRef {
   void reset(@Nullable StoredRows rows, boolean isWriters) {
     store = rows == null ? null : rows.store();
     shared = isWriters ? null : rows;
- oldTallies = shared == null ? null : new OldTallies(shared.recounts());
+    oldTallies = shared == null ? null : new OldTallies(shared.recounts());
     origin = rows == null ? null : table;
     ownIndexes = null;
     isTouched = false;

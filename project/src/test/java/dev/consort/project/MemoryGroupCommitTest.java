@@ -1,0 +1,8 @@
+package dev.consort.project;
+
+class MemoryGroupCommitTest extends GroupCommitTest {
+  @Override
+  String database() {
+    return "memory";
+  }
+}
