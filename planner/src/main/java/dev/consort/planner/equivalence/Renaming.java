@@ -46,11 +46,12 @@ public record Renaming(SortedMap<String, String> names, Map<String, NodeRole> ro
   }
 
   public String oldName(String node) {
-    return names.entrySet().stream()
-        .filter(each -> each.getValue().equals(node))
-        .map(Map.Entry::getKey)
-        .findFirst()
-        .orElse(node);
+    for (Map.Entry<String, String> each : names.entrySet()) {
+      if (each.getValue().equals(node)) {
+        return each.getKey();
+      }
+    }
+    return node;
   }
 
   public <T> Map<String, T> ofKeys(Map<String, T> byNode) {

@@ -15,7 +15,7 @@ import java.util.Map;
  *
  * <pre>
  * state/current   {"version":7,"mark":-412,"previousMark":96,"changed":["edge"],...}
- * nodes/edge      1200 01 96 -412 0.0 0.0      rows, columns with nulls, stamp, pace
+ * nodes/edge      1200 01 96 -412 1.5 0.0      rows, columns with nulls, stamp, any pace
  * </pre>
  */
 final class StateEntries {
@@ -84,7 +84,9 @@ final class StateEntries {
     StringBuilder text = new StringBuilder(96).append(state.statistics().rows()).append(' ');
     state.statistics().nullable().forEach(holdsNull -> text.append(holdsNull ? '1' : '0'));
     text.append(' ').append(state.stamp().before()).append(' ').append(state.stamp().now());
-    text.append(' ').append(state.pace().building()).append(' ').append(state.pace().maintaining());
+    if (!state.pace().equals(Pace.UNKNOWN)) {
+      text.append(' ').append(state.pace().building()).append(' ').append(state.pace().maintaining());
+    }
     return text.toString();
   }
 
@@ -96,7 +98,7 @@ final class StateEntries {
     }
     return new NodeState(
         new Statistics(Long.parseLong(fields[0]), List.copyOf(nullable)),
-        new Pace(Double.parseDouble(fields[4]), Double.parseDouble(fields[5])),
+        fields.length == 4 ? Pace.UNKNOWN : new Pace(Double.parseDouble(fields[4]), Double.parseDouble(fields[5])),
         new Stamp(Long.parseLong(fields[2]), Long.parseLong(fields[3])));
   }
 }

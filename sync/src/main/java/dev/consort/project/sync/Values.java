@@ -112,7 +112,12 @@ public final class Values {
   }
 
   private static boolean isWholeText(String text) {
-    return text.codePoints().noneMatch(point -> Character.getType(point) == Character.SURROGATE);
+    for (int index = 0; index < text.length(); index++) {
+      if (Character.isSurrogate(text.charAt(index))) {
+        return text.codePoints().noneMatch(point -> Character.getType(point) == Character.SURROGATE);
+      }
+    }
+    return true;
   }
 
   private static boolean isInRange(int year) {
