@@ -85,7 +85,10 @@ final class StateEntries {
     state.statistics().nullable().forEach(holdsNull -> text.append(holdsNull ? '1' : '0'));
     text.append(' ').append(state.stamp().before()).append(' ').append(state.stamp().now());
     if (!state.pace().equals(Pace.UNKNOWN)) {
-      text.append(' ').append(state.pace().building()).append(' ').append(state.pace().maintaining());
+      text.append(' ')
+          .append(state.pace().building())
+          .append(' ')
+          .append(state.pace().maintaining());
     }
     return text.toString();
   }
@@ -98,7 +101,9 @@ final class StateEntries {
     }
     return new NodeState(
         new Statistics(Long.parseLong(fields[0]), List.copyOf(nullable)),
-        fields.length == 4 ? Pace.UNKNOWN : new Pace(Double.parseDouble(fields[4]), Double.parseDouble(fields[5])),
+        fields.length == 4
+            ? Pace.UNKNOWN
+            : new Pace(Double.parseDouble(fields[4]), Double.parseDouble(fields[5])),
         new Stamp(Long.parseLong(fields[2]), Long.parseLong(fields[3])));
   }
 }

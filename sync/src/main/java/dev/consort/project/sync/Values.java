@@ -114,7 +114,8 @@ public final class Values {
   private static boolean isWholeText(String text) {
     for (int index = 0; index < text.length(); index++) {
       if (Character.isSurrogate(text.charAt(index))) {
-        return text.codePoints().noneMatch(point -> Character.getType(point) == Character.SURROGATE);
+        return text.codePoints()
+            .noneMatch(point -> Character.getType(point) == Character.SURROGATE);
       }
     }
     return true;
