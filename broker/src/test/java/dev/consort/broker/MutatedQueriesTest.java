@@ -3,7 +3,7 @@ package dev.consort.broker;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.consort.broker.message.Message;
-import dev.consort.broker.split.Cells;
+import dev.consort.broker.split.ElementCells;
 import dev.consort.broker.split.SplitPath;
 import java.util.ArrayList;
 import java.util.List;
@@ -50,7 +50,7 @@ class MutatedQueriesTest {
       try {
         accepted += isAccepted(mutant, broker, message) ? 1 : 0;
         parseAsPath(() -> new SplitPath(mutant));
-        parseAsPath(() -> new Cells().add(mutant));
+        parseAsPath(() -> new ElementCells().add(mutant));
       } catch (RuntimeException fault) {
         throw new AssertionError(mutant, fault);
       }

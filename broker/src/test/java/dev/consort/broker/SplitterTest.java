@@ -75,6 +75,20 @@ class SplitterTest {
     assertThat(split("<r><entry/></r>", "/r/entri", MessageLimits.DEFAULT))
         .containsExactly("f: no element matches /r/entri; the file has /r/entry");
     assertThat(split("<r> </r>", "/r/entry", MessageLimits.DEFAULT)).isEmpty();
+    assertThat(split("<r/>", "//entry", MessageLimits.DEFAULT)).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "<error>Rate limit exceeded</error>, /feed/item",
+    "<error/>, /feed/item",
+    "<error>Rate limit exceeded</error>, //item",
+    "<error code=\"429\"/>, //item",
+    "<error>Rate limit exceeded</error>, /error/item"
+  })
+  void aReportOfAnErrorDoesNotPassForNoRows(String xml, String path) throws Exception {
+    assertThat(split(xml, path, MessageLimits.DEFAULT))
+        .containsExactly("f: no element matches " + path + "; the file has only /error");
   }
 
   @ParameterizedTest

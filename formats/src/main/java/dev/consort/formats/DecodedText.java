@@ -44,6 +44,11 @@ record DecodedText(String file, Charset charset, Reader characters) {
     }
   }
 
+  /** The same file, read through another reader. */
+  DecodedText from(Reader other) {
+    return new DecodedText(file, charset, other);
+  }
+
   /** What is wrong where U+0000 stands. */
   String notText() {
     return "this is not valid " + charset.name() + " text, or it holds a zero byte";

@@ -1,39 +1,50 @@
 package dev.consort.formats;
 
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Reads CSV and TSV. The header is the first line that has the wanted columns. */
+/** Reads the records of CSV and TSV, below the header that {@link HeaderSearch} finds. */
 final class DelimitedReader implements RecordReader {
-  private static final List<Character> USUAL_SEPARATORS = List.of(',', '\t', ';', '|');
+  static final String COMMENT_HELP =
+      "if lines that start with # are comments, set the option `comment` to \"#\"";
 
   private final Lines lines;
   private final ReadOptions options;
   private final DelimitedRecord cells;
   private final Selection.Layout layout;
-  private final int width;
+  private final @Nullable SecondHeaders secondHeaders;
 
-  /** The lines stand at the first that is not blank. */
+  /** How many cells the header has, and how many are left without the blank ones at its end. */
+  private final int headerWidth;
+
+  private final int namedWidth;
+
+  /** How many cells each record has, once the first has been read. */
+  private int width;
+
   DelimitedReader(Lines lines, char likelySeparator, ReadOptions options, Selection selection) {
     this.lines = lines;
     this.options = options;
-    List<Character> separators = new ArrayList<>(USUAL_SEPARATORS);
-    separators.remove((Character) likelySeparator);
-    separators.add(0, likelySeparator);
-    if (options.separator() != null) {
-      separators = List.of(options.separator());
-    }
+    var search = new HeaderSearch(lines, likelySeparator, options, selection);
     if (options.header()) {
-      cells = findHeader(separators, selection);
-      layout = selection.byName(header(cells));
+      HeaderSearch.Found found = search.header();
+      List<String> names = found.header().names();
+      cells = found.cells();
+      layout = selection.byName(found.header());
+      secondHeaders = SecondHeaders.of(found.header(), selection, layout, options, lines.file());
+      headerWidth = names.size();
+      int named = headerWidth;
+      while (named > 1 && names.get(named - 1).isBlank()) {
+        named--;
+      }
+      namedWidth = named;
     } else {
-      cells = findFirstRecord(separators, selection);
+      cells = search.firstRecord();
       layout = selection.byPosition(cells.count());
-      lines.repeat();
+      secondHeaders = null;
+      headerWidth = cells.count();
+      namedWidth = headerWidth;
     }
-    width = cells.count();
-    cells.adoptShape();
   }
 
   @Override
@@ -43,23 +54,21 @@ final class DelimitedReader implements RecordReader {
 
   @Override
   public @Nullable String @Nullable [] next() {
-    do {
-      if (!lines.next()) {
-        return null;
-      }
-      cells.split();
-    } while (cells.isBlank());
-    if (cells.count() != width) {
-      throw ragged();
+    if (!nextRecord()) {
+      return null;
+    }
+    if (cells.count() != width || (width > headerWidth && !cells.isBlankFrom(headerWidth))) {
+      settleWidth();
     }
     int[] positions = layout.positions;
-    String nullText = options.nullText();
     @Nullable String[] record = new String[positions.length];
     for (int i = 0; i < positions.length; i++) {
-      String text = cells.text(positions[i]);
-      record[i] = nullText != null && nullText.equals(text) ? null : text;
+      record[i] = positions[i] < width ? cells.text(positions[i]) : null;
     }
-    return record;
+    if (secondHeaders != null && secondHeaders.suspects(record[0])) {
+      secondHeaders.check(cells.texts(), lines.line());
+    }
+    return options.withNulls(record);
   }
 
   @Override
@@ -77,85 +86,58 @@ final class DelimitedReader implements RecordReader {
     lines.close();
   }
 
-  private FormatException ragged() {
-    boolean tooMany = cells.count() > width;
-    String surplusHelp =
-        width == 1
-            ? "if each line is one cell, as with a decimal comma, set the option `separator` to \"\\t\""
-            : "put quotes around a cell that holds the separator, or name them with the `quote` option";
-    return lines.error(
-        tooMany ? cells.offset(width) : lines.length(),
+  private boolean nextRecord() {
+    String comment = options.comment();
+    while (lines.next()) {
+      if (comment == null || !lines.startsWith(comment)) {
+        cells.split();
+        if (!cells.isBlank()) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  /**
+   * Some programs end each record in a separator, or the header alone. All records must agree,
+   * since one that differs more likely has a separator within a cell, which has moved the rest
+   * along.
+   */
+  private void settleWidth() {
+    if (width == 0 && cells.count() >= namedWidth && cells.isBlankFrom(headerWidth)) {
+      width = cells.count();
+      cells.adoptWidth();
+      return;
+    }
+    if (secondHeaders != null) {
+      secondHeaders.check(cells.texts(), lines.line());
+    }
+    boolean byHeader = width == 0 || width == headerWidth || cells.count() == width;
+    int expected = byHeader ? headerWidth : width;
+    throw lines.error(
+        cells.count() > expected ? cells.offset(expected) : lines.length(),
         "this record has %d %s, but the %s has %d"
             .formatted(
                 cells.count(),
                 cells.count() == 1 ? "cell" : "cells",
-                options.header() ? "header" : "first",
-                width),
-        tooMany
-            ? surplusHelp
-            : "write a separator for each empty cell, and check that the file is not cut short");
+                byHeader && options.header() ? "header" : "first",
+                expected),
+        raggedHelp(expected));
   }
 
-  private DelimitedRecord findHeader(List<Character> separators, Selection selection) {
-    Header best = null;
-    FormatException malformed = null;
-    int records = 0;
-    do {
-      for (char separator : separators) {
-        var candidate = new DelimitedRecord(lines, separator, options.quote());
-        FormatException fault = trySplit(candidate);
-        if (fault != null) {
-          malformed = records == 0 && malformed == null ? fault : malformed;
-        } else if (!candidate.isBlank()) {
-          Header header = header(candidate);
-          if (selection.isMetBy(header, best)) {
-            return candidate;
-          }
-          best = selection.closer(best, header);
-        }
-      }
-      lines.shrink(0);
-    } while (++records <= Selection.MAX_TITLE_RECORDS && lines.next());
-    if (best != null && (malformed == null || !best.isTitle())) {
-      best.requireAll(selection.wanted());
+  private String raggedHelp(int expected) {
+    if (lines.startsWith("#")) {
+      return COMMENT_HELP;
     }
-    throw malformed == null ? Records.empty(lines.file()) : malformed;
-  }
-
-  private DelimitedRecord findFirstRecord(List<Character> separators, Selection selection) {
-    int needed = selection.keepsOthers() ? 2 : selection.wanted().size();
-    for (char separator : separators) {
-      var candidate = new DelimitedRecord(lines, separator, options.quote());
-      if (trySplit(candidate) == null && candidate.count() >= needed) {
-        return candidate;
-      }
+    if (cells.count() < expected) {
+      return "write a separator for each empty cell, and check that the file is not cut short";
     }
-    var likely = new DelimitedRecord(lines, separators.get(0), options.quote());
-    lines.shrink(0);
-    likely.split();
-    if (!selection.keepsOthers()) {
-      throw lines.error(
-          0,
-          "expected " + needed + " cells, but this record has " + likely.count(),
-          "name the character between cells with the `separator` option");
+    if (cells.isBlankFrom(expected)) {
+      return "put quotes around a cell that holds the separator; or end every record in one, or none";
     }
-    return likely;
-  }
-
-  private @Nullable FormatException trySplit(DelimitedRecord candidate) {
-    lines.shrink(0);
-    try {
-      candidate.split();
-      return null;
-    } catch (FormatException malformed) {
-      if (malformed.getCause() != null) {
-        throw malformed;
-      }
-      return malformed;
-    }
-  }
-
-  private Header header(DelimitedRecord split) {
-    return new Header(split.texts(), lines.file(), lines.line());
+    return expected == 1
+        ? "if each line is one cell, as with a decimal comma, set the option `separator` to \"\\t\""
+        : "put quotes around a cell that holds the separator, or name them with the `quote` option";
   }
 }

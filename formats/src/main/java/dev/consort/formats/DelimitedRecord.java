@@ -23,6 +23,7 @@ final class DelimitedRecord {
   private final char separator;
   private final int quote;
   private final boolean quotesMayBeText;
+  private final boolean hasEscapes;
   private boolean quotesNeedNoReason = true;
 
   /** Whether the file is written {@code a, b}, so that the spaces belong to the separator. */
@@ -46,11 +47,14 @@ final class DelimitedRecord {
     WITHIN_CELLS
   }
 
-  DelimitedRecord(Lines lines, char separator, @Nullable String quote) {
+  DelimitedRecord(Lines lines, char separator, ReadOptions options) {
     this.lines = lines;
     this.separator = separator;
-    this.quote = quote == null ? '"' : quote.isEmpty() ? NONE : quote.charAt(0);
-    quotesMayBeText = quote == null && separator == '\t';
+    hasEscapes = options.backslashEscapes();
+    // Between tabs, a database that writes escapes never quotes.
+    String mark = options.quote() == null && hasEscapes && separator == '\t' ? "" : options.quote();
+    quote = mark == null ? '"' : mark.isEmpty() ? NONE : mark.charAt(0);
+    quotesMayBeText = mark == null && separator == '\t';
     skipsSpaces = separator != '\t' && separator != ' ';
   }
 
@@ -65,8 +69,16 @@ final class DelimitedRecord {
     }
   }
 
+  /** Takes the present record's width in place of the header's. */
+  void adoptWidth() {
+    width = count();
+  }
+
   /** Splits the record that starts on the present line. */
   void split() {
+    if (!skipsSpaces && !hasEscapes && splitPlain()) {
+      return;
+    }
     firstLineEnd = lines.length();
     split(Quoting.WHERE_NEEDED);
     if (!joined || width == NONE) {
@@ -81,6 +93,26 @@ final class DelimitedRecord {
         && TabbedLines.couldBeRecords(lines.slice(0, lines.length()), width)) {
       requireAllQuoted();
     }
+  }
+
+  /** One tight loop for the usual line, which gives up at a quote. */
+  private boolean splitPlain() {
+    char[] text = lines.text();
+    int start = lines.start();
+    int length = lines.length();
+    int from = 0;
+    spans.clear();
+    for (int i = 0; i < length; i++) {
+      char character = text[start + i];
+      if (character == separator) {
+        add(from, i, false);
+        from = i + 1;
+      } else if (character == quote) {
+        return false;
+      }
+    }
+    add(from, length, false);
+    return true;
   }
 
   /** Settles lines that could be one record or several. Bare quotes do not surround every cell. */
@@ -110,7 +142,7 @@ final class DelimitedRecord {
       boolean opens = offset < lines.length() && lines.at(offset) == quote;
       int end = opens ? quotedCell(offset) : NONE;
       if (end == NONE) {
-        end = nextSeparator(offset);
+        end = hasEscapes ? nextBareSeparator(offset) : nextSeparator(offset);
         add(offset, end, false);
       }
       offset = skipsSpaces ? pastSpaces(end + 1) : end + 1;
@@ -127,7 +159,11 @@ final class DelimitedRecord {
 
   /** Whether the record holds nothing but separators and spaces. */
   boolean isBlank() {
-    for (int cell = 0; cell < count(); cell++) {
+    return isBlankFrom(0);
+  }
+
+  boolean isBlankFrom(int firstCell) {
+    for (int cell = firstCell; cell < count(); cell++) {
       for (int i = spans.start(cell); i < spans.end(cell); i++) {
         if (spans.isQuoted(cell) || (lines.at(i) != ' ' && lines.at(i) != '\t')) {
           return false;
@@ -138,10 +174,15 @@ final class DelimitedRecord {
   }
 
   @Nullable String text(int cell) {
-    if (spans.start(cell) == spans.end(cell)) {
+    int start = spans.start(cell);
+    int end = spans.end(cell);
+    if (hasEscapes) {
+      return BackslashEscapes.undo(lines.slice(start, end), spans.isQuoted(cell) ? quote : NONE);
+    }
+    if (start == end) {
       return null;
     }
-    String text = lines.slice(spans.start(cell), spans.end(cell));
+    String text = lines.slice(start, end);
     if (!spans.isQuoted(cell)) {
       return text;
     }
@@ -180,6 +221,23 @@ final class DelimitedRecord {
       i++;
     }
     return i - start;
+  }
+
+  /** A backslash at the end of a line makes the line break part of the cell. */
+  private int nextBareSeparator(int from) {
+    int offset = from;
+    while (offset < lines.length() && lines.at(offset) != separator) {
+      offset = lines.at(offset) == '\\' ? pastEscape(offset) : offset + 1;
+    }
+    return offset;
+  }
+
+  private int pastEscape(int backslash) {
+    if (backslash + 1 == lines.length() && !lines.extend()) {
+      throw lines.error(
+          backslash, "the file ends in a backslash", "check that it is not cut short");
+    }
+    return backslash + 2;
   }
 
   /** Adds the quoted cell that opens at an offset and gives its end, unless the quote is text. */
@@ -221,6 +279,8 @@ final class DelimitedRecord {
         if (confined || (i > LOOKAHEAD && hasFullFirstLine) || !lines.extend()) {
           return NONE;
         }
+      } else if (hasEscapes && lines.at(i) == '\\') {
+        i = pastEscape(i) - 1;
       } else if (lines.at(i) == quote) {
         if (i + 1 == lines.length() || lines.at(i + 1) != quote) {
           return i;

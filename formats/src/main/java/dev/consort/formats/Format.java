@@ -9,19 +9,23 @@ import java.util.Optional;
 public enum Format {
   CSV("csv"),
   TSV("tsv tab"),
-  JSONL("jsonl ndjson json"),
+  JSONL("jsonl ndjson"),
+  JSON("json geojson"),
   XLSX("xlsx xlsm"),
   PARQUET("parquet"),
-  XML("xml");
+  XML("xml"),
+  NTRIPLES("ntriples nt"),
+  TURTLE("turtle ttl"),
+  RDFXML("rdfxml rdf owl");
 
-  /** Its extensions, with spaces between them. */
+  /** Its name and its extensions, with spaces between them. */
   private final String names;
 
   Format(String names) {
     this.names = names;
   }
 
-  /** Its usual extension, which is also how the {@code format} option names it. */
+  /** How the {@code format} option names it. */
   @Override
   public String toString() {
     return name().toLowerCase(Locale.ROOT);
@@ -30,7 +34,7 @@ public enum Format {
   /** Whether the lines that errors name are lines of text, which can be shown. */
   public boolean hasLines() {
     return switch (this) {
-      case CSV, TSV, JSONL, XML -> true;
+      case CSV, TSV, JSONL, JSON, XML, NTRIPLES, TURTLE, RDFXML -> true;
       case XLSX, PARQUET -> false;
     };
   }

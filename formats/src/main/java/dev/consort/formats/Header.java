@@ -1,11 +1,17 @@
 package dev.consort.formats;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import dev.consort.formats.WantedNames.Fit;
 import java.text.Normalizer;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.stream.IntStream;
 
 /** The names at the top of a file, and the matching of wanted columns to them. */
@@ -13,14 +19,12 @@ public final class Header {
   private static final int NAMES_SHOWN = 12;
 
   private final List<String> names;
-  private final List<String> keys;
   private final String file;
   private final long line;
 
   /** The line is 0 in a format that has none. */
   public Header(List<String> names, String file, long line) {
     this.names = List.copyOf(names);
-    this.keys = names.stream().map(Header::key).toList();
     this.file = file;
     this.line = line;
   }
@@ -29,35 +33,48 @@ public final class Header {
     return names;
   }
 
+  long line() {
+    return line;
+  }
+
   /** The position of each wanted column. One that is missing or ambiguous is an error. */
   public int[] positions(List<WantedColumn> wanted) {
-    return wanted.stream().mapToInt(this::position).toArray();
+    List<List<Integer>> candidates = candidates(wanted);
+    var positions = new int[wanted.size()];
+    for (int i = 0; i < positions.length; i++) {
+      List<Integer> found = candidates.get(i);
+      if (found.size() != 1) {
+        throw found.isEmpty() ? missing(wanted.get(i)) : ambiguous(wanted.get(i), found);
+      }
+      positions[i] = found.get(0);
+    }
+    return positions;
   }
 
   /** Fails, naming the first, if any of the wanted columns is missing or ambiguous. */
   void requireAll(List<WantedColumn> wanted) {
-    wanted.forEach(this::position);
+    var unused = positions(wanted);
   }
 
-  public int position(WantedColumn column) {
-    int[] candidates = candidates(column);
-    if (candidates.length == 1) {
-      return candidates[0];
-    }
-    String heading = Printable.excerpt(column.heading());
-    if (candidates.length == 0) {
-      throw new FormatException("no column named " + heading, file, line, 0, suggest(column));
-    }
-    String first = names.get(candidates[0]);
-    String second = names.get(candidates[1]);
-    throw new FormatException(
+  FormatException error(String problem, String help) {
+    return new FormatException(problem, file, line, 0, help);
+  }
+
+  FormatException missing(WantedColumn column) {
+    return error("no column named " + Printable.excerpt(column.heading()), suggest(column));
+  }
+
+  private FormatException ambiguous(WantedColumn column, List<Integer> candidates) {
+    String first = names.get(candidates.get(0));
+    String second = names.get(candidates.get(1));
+    return new FormatException(
         "column %s is ambiguous: it matches both %s (column %d) and %s (column %d)"
             .formatted(
-                heading,
+                Printable.excerpt(column.heading()),
                 Printable.excerpt(first),
-                candidates[0] + 1,
+                candidates.get(0) + 1,
                 Printable.excerpt(second),
-                candidates[1] + 1),
+                candidates.get(1) + 1),
         file,
         line,
         0,
@@ -68,32 +85,82 @@ public final class Header {
 
   /** How many of the wanted columns have a match here. */
   int found(List<WantedColumn> wanted) {
-    return (int) wanted.stream().filter(column -> candidates(column).length > 0).count();
+    int found = 0;
+    for (List<Integer> candidates : candidates(wanted)) {
+      found += candidates.isEmpty() ? 0 : 1;
+    }
+    return found;
   }
 
-  /** Whether this looks more like a title than like the names of columns. */
+  int foundExactly(List<WantedColumn> wanted) {
+    Set<String> all = new HashSet<>(names);
+    return (int) wanted.stream().filter(column -> all.contains(column.heading())).count();
+  }
+
+  int namedCount() {
+    return named().size();
+  }
+
+  /** Whether this looks more like a title or a remark than like the names of columns. */
   boolean isTitle() {
-    return names.stream().filter(name -> !name.isBlank()).count() < 2;
+    return namedCount() < 2 || isLabel() || names.get(0).startsWith("#");
+  }
+
+  /** Whether this is a label and its value, as in {@code Name:,Spring survey}. */
+  boolean isLabel() {
+    List<String> named = named();
+    return named.size() > 1 && named.get(0).endsWith(":") && !named.get(1).endsWith(":");
+  }
+
+  private List<String> named() {
+    List<String> named = new ArrayList<>();
+    for (String name : names) {
+      if (!name.isBlank()) {
+        named.add(name.strip());
+      }
+    }
+    return named;
   }
 
   /** A name without its case, spaces and punctuation. */
   public static String key(String name) {
+    // Most names are ASCII, and loading the normalizer's tables would slow a command's start.
+    boolean isAscii = name.getBytes(UTF_8).length == name.length();
+    String lower =
+        (isAscii ? name : Normalizer.normalize(name, Normalizer.Form.NFKC))
+            .toLowerCase(Locale.ROOT);
     var key = new StringBuilder();
-    Normalizer.normalize(name, Normalizer.Form.NFKC)
-        .toLowerCase(Locale.ROOT)
-        .codePoints()
-        .filter(Character::isLetterOrDigit)
-        .forEach(key::appendCodePoint);
+    for (int i = 0; i < lower.length(); i += Character.charCount(lower.codePointAt(i))) {
+      if (Character.isLetterOrDigit(lower.codePointAt(i))) {
+        key.appendCodePoint(lower.codePointAt(i));
+      }
+    }
     return key.isEmpty() ? name.strip() : key.toString();
   }
 
-  private int[] candidates(WantedColumn column) {
-    int[] exact = column.at() == null ? new int[0] : indexes(names, column.at());
-    return exact.length > 0 ? exact : indexes(keys, key(column.heading()));
-  }
-
-  private static int[] indexes(List<String> texts, String text) {
-    return IntStream.range(0, texts.size()).filter(i -> texts.get(i).equals(text)).toArray();
+  /** For each wanted column, the positions of the names that fit it best. */
+  private List<List<Integer>> candidates(List<WantedColumn> wanted) {
+    var matcher = new WantedNames(wanted);
+    var best = new Fit[wanted.size()];
+    Arrays.fill(best, Fit.NONE);
+    List<List<Integer>> candidates = new ArrayList<>();
+    while (candidates.size() < best.length) {
+      candidates.add(new ArrayList<>());
+    }
+    for (int position = 0; position < names.size(); position++) {
+      for (WantedNames.Match match : matcher.matches(names.get(position))) {
+        int column = match.column();
+        Fit fit = match.fit() == Fit.CASELESS ? Fit.LETTERS : match.fit();
+        if (fit.compareTo(best[column]) > 0) {
+          best[column] = fit;
+          candidates.get(column).clear();
+        }
+        if (fit == best[column]) {
+          candidates.get(column).add(position);
+        }
+      }
+    }
+    return candidates;
   }
 
   private String suggest(WantedColumn column) {
@@ -101,6 +168,7 @@ public final class Header {
       return "the file names no columns";
     }
     String key = key(column.heading());
+    List<String> keys = names.stream().map(Header::key).toList();
     String all =
         "the file has "
             + names.stream().limit(NAMES_SHOWN).map(Printable::excerpt).collect(joining(", "))

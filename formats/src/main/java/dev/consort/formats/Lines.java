@@ -45,11 +45,6 @@ final class Lines implements AutoCloseable {
     return length;
   }
 
-  /** How much text has arrived from the record's start on, later lines included. */
-  int arrived() {
-    return filled - start;
-  }
-
   char at(int offset) {
     return text[start + offset];
   }
@@ -103,6 +98,12 @@ final class Lines implements AutoCloseable {
   /** Whether the file's lines end in CR or CRLF rather than LF. */
   boolean endsLinesWithReturn() {
     return firstEnding == '\r';
+  }
+
+  boolean startsWith(String prefix) {
+    return length >= prefix.length()
+        && at(0) == prefix.charAt(0)
+        && slice(0, prefix.length()).equals(prefix);
   }
 
   boolean isBlank() {

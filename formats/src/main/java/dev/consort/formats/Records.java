@@ -1,5 +1,6 @@
 package dev.consort.formats;
 
+import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -42,34 +43,58 @@ public final class Records {
       return openText(input, null, options, selection);
     }
     return switch (format) {
-      case CSV, TSV, JSONL -> openText(input, format, options, selection);
+      case CSV, TSV, JSONL, JSON -> openText(input, format, options, selection);
       case XLSX -> new XlsxReader(input, options, selection);
+      case NTRIPLES, TURTLE, RDFXML -> new RdfReader(input, format, options, selection);
       case PARQUET, XML ->
           throw new FormatException(
-              format + " files cannot be read here",
-              input.name(),
-              "use CSV, TSV, JSON Lines or xlsx");
+              format + " files cannot be read here", input.name(), "use CSV, TSV, JSON or xlsx");
     };
   }
 
   private static RecordReader openText(
       Input input, @Nullable Format format, ReadOptions options, Selection selection) {
-    var lines = new Lines(DecodedText.open(input, options.encoding()));
+    DecodedText decoded = DecodedText.open(input, options.encoding());
     try {
-      do {
-        if (!lines.next()) {
-          throw empty(input.name());
-        }
-      } while (lines.isBlank());
-      if (format == Format.JSONL
-          || (format == null && lines.slice(0, lines.length()).stripLeading().startsWith("{"))) {
-        return new JsonLinesReader(lines, options, selection);
+      var ahead = new RewindableReader(decoded.characters());
+      String start = firstMarks(decoded.from(ahead));
+      ahead.rewind();
+      DecodedText text = decoded.from(ahead);
+      if (start.isEmpty()) {
+        throw empty(input.name());
       }
-      return new DelimitedReader(lines, format == Format.TSV ? '\t' : ',', options, selection);
+      boolean looksLikeJson = List.of("{", "[{", "[[", "[]").contains(start);
+      if (format == Format.JSONL || format == Format.JSON || (format == null && looksLikeJson)) {
+        boolean byLine = format == Format.JSONL && !start.startsWith("[");
+        return JsonReader.open(text, byLine, options, selection);
+      }
+      if (options.rows() != null) {
+        throw new FormatException(
+            "the option `rows` applies only to JSON and XML", input.name(), null);
+      }
+      return new DelimitedReader(
+          new Lines(text), format == Format.TSV ? '\t' : ',', options, selection);
     } catch (RuntimeException failure) {
-      lines.close();
+      decoded.close();
       throw failure;
     }
+  }
+
+  /** The first character that is not white space; and after a bracket, the next one too. */
+  private static String firstMarks(DecodedText text) {
+    String marks = "";
+    try {
+      while (marks.isEmpty() || marks.equals("[")) {
+        int character = text.characters().read();
+        if (character < 0) {
+          break;
+        }
+        marks += " \t\r\n".indexOf(character) < 0 ? Character.toString(character) : "";
+      }
+    } catch (IOException failure) {
+      throw FormatException.unreadable(text.file(), 0, failure);
+    }
+    return marks;
   }
 
   /** Whether a file could not be opened only because it holds nothing. */

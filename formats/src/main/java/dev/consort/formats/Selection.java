@@ -25,7 +25,10 @@ record Selection(List<WantedColumn> wanted, boolean keepsOthers) {
   }
 
   /** Whether a line is the header, given the closest of those above it. */
-  boolean isMetBy(Header header, @Nullable Header above) {
+  boolean isMetBy(Header header, @Nullable Header above, ReadOptions options) {
+    if (options.headerLine() > 0) {
+      return header.line() == options.headerLine() && header.found(wanted) == wanted.size();
+    }
     // One name may well turn up as a value, in a table whose real header lacks it.
     boolean mayBeData =
         wanted.size() == 1
@@ -33,7 +36,22 @@ record Selection(List<WantedColumn> wanted, boolean keepsOthers) {
             && !above.isTitle()
             && above.names().stream().noneMatch(String::isBlank)
             && above.names().size() == header.names().size();
-    return header.found(wanted) == wanted.size() && !mayBeData;
+    return header.found(wanted) == wanted.size() && !mayBeData && !header.isLabel();
+  }
+
+  /** Why the closest line is not the header. */
+  FormatException whyNot(Header closest) {
+    closest.requireAll(wanted);
+    return closest.error(
+        "this line has the columns, but looks like a label and its value",
+        "if it is the header, set the option `header` to " + closest.line());
+  }
+
+  /** For a file in which no line came close. */
+  FormatException noHeader(String file, ReadOptions options) {
+    return options.headerLine() == 0
+        ? Records.empty(file)
+        : new FormatException("there is no header on line " + options.headerLine(), file, null);
   }
 
   /** Of two lines that both lack a column, the one that an error should speak of. */

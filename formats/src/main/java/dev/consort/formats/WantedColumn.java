@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A column to find in a file.
  *
- * @param at the header's own spelling, where the user gave it outright
+ * @param at the file's own spelling, where the user gave it outright. No other is taken.
  */
 public record WantedColumn(String name, @Nullable String at) {
   public static WantedColumn named(String name) {

@@ -18,7 +18,12 @@ import org.jspecify.annotations.Nullable;
  */
 final class XlsxReader implements RecordReader {
   /** A sheet whose rows have been read as far as its header or, without one, its first record. */
-  private record Table(Workbook.Sheet sheet, SheetRows rest, Row top, Selection.Layout layout) {}
+  private record Table(
+      Workbook.Sheet sheet,
+      SheetRows rest,
+      Row top,
+      Selection.Layout layout,
+      @Nullable SecondHeaders secondHeaders) {}
 
   private final String file;
   private final ReadOptions options;
@@ -63,6 +68,13 @@ final class XlsxReader implements RecordReader {
       } while (row.isBlank());
     } catch (IOException | IllegalArgumentException damage) {
       throw unreadable(damage);
+    }
+    SecondHeaders secondHeaders = table.secondHeaders();
+    if (secondHeaders != null) {
+      Cell first = row.cell(table.layout().positions[0]);
+      if (secondHeaders.suspects(first == null ? null : first.text())) {
+        secondHeaders.check(row.texts(), row.number());
+      }
     }
     @Nullable String[] record = new String[literal.length];
     for (int i = 0; i < record.length; i++) {
@@ -118,7 +130,7 @@ final class XlsxReader implements RecordReader {
           "this formula has no saved value",
           "open the workbook in a spreadsheet, recalculate it and save it");
     }
-    if (cell.text().equals(options.nullText())) {
+    if (options.isNull(cell.text())) {
       return null;
     }
     if (cell.kind() == Cell.Kind.ERROR) {
@@ -151,23 +163,25 @@ final class XlsxReader implements RecordReader {
       for (Row top = rows.next();
           top != null && above <= Selection.MAX_TITLE_RECORDS;
           top = rows.next()) {
-        if (top.isBlank()) {
+        if (top.isBlank() || top.number() < options.headerLine()) {
           continue;
         }
         if (!options.header()) {
-          return new Table(sheet, rows, top, selection.byPosition(top.cells().size()));
+          return new Table(sheet, rows, top, selection.byPosition(top.cells().size()), null);
         }
         var header = new Header(top.texts(), file, top.number());
-        if (selection.isMetBy(header, above++ == 0 ? null : best)) {
-          return new Table(sheet, rows, top, selection.byName(header));
+        if (selection.isMetBy(header, above++ == 0 ? null : best, options)) {
+          Selection.Layout layout = selection.byName(header);
+          return new Table(
+              sheet, rows, top, layout, SecondHeaders.of(header, selection, layout, options, file));
+        }
+        if (options.headerLine() > 0 && top.number() > options.headerLine()) {
+          break;
         }
         best = selection.closer(best, header);
       }
     }
-    if (best != null) {
-      best.requireAll(selection.wanted());
-    }
-    throw Records.empty(file);
+    throw best == null ? selection.noHeader(file, options) : selection.whyNot(best);
   }
 
   private List<Workbook.Sheet> candidates(List<Workbook.Sheet> sheets) {

@@ -26,6 +26,9 @@ class DelimitedReaderTest {
         "a,b\r1,é\r2,\r",
         "\n,\n B ,other,A?\né,x,1\n,,\n  \n,y,2\n,,,,\n",
         "a;b\n1;é\n2;\n",
+        "a,b\n1,é,\n2,,\n",
+        "a,b,\n1,é\n2,\n",
+        "a\tb\n1\té\t\n2\t\t\n",
         "a, b\n1, \"é\"\n2, \n",
         "sep=;\na;b\n1;é\n2;\n",
         "a\tb\n1\té\n2\t\n",
@@ -84,6 +87,35 @@ class DelimitedReaderTest {
   }
 
   @Test
+  void eitherEveryRecordEndsInASeparatorOrNone() {
+    assertThat(failure("t.csv", "a,b\n1,2\nSmith, J,\n")).contains("has 3 cells", "t.csv:3");
+    assertThat(failure("t.csv", "a,b\nSmith, J,\n1,2\n")).contains("the first has 3", "t.csv:3");
+    assertThat(failure("t.csv", "a,b\n1,2,\n1,2,3\n")).contains("the header has 2", "t.csv:3:5");
+  }
+
+  @Test
+  void commentsAndMarkersOfNullNeedTheirOptions() {
+    String text = "a,b\n# first \"batch\nNA,-\n#2,ash\n3,\"x\n#y\"\n";
+    assertThat(failure("t.csv", text)).contains("t.csv:2", "set the option `comment` to \"#\"");
+    assertThat(read(input("t.csv", text), Map.of("comment", "#", "nulls", "NA|-")))
+        .isEqualTo("[[null, null], [3, x\n#y]]");
+    assertThat(read(input("t.csv", "% x\n1,2\n"), Map.of("comment", "%", "header", "false")))
+        .isEqualTo("[[1, 2]]");
+  }
+
+  @Test
+  void undoesTheBackslashEscapesOfDatabases() {
+    var options = Map.of("backslash_escapes", "true", "header", "false");
+    String copy = "1\ta\\tb\n\"2\"\tC:\\\\tmp\\\\\n\\\\N\t\\N\n4\t\n5\tx\\\ty\\\nz\n";
+    assertThat(read(input("t.tsv", copy), options))
+        .isEqualTo("[[1, a\tb], [\"2\", C:\\tmp\\], [\\N, null], [4, ], [5, x\ty\nz]]");
+    assertThat(read(input("t.csv", "\"x\\\",\"\"\\\\\",a\\,b\n"), options))
+        .isEqualTo("[[x\",\"\\, a,b]]");
+    assertThatThrownBy(() -> read(input("t.tsv", "1\t2\n3\tx\\"), options))
+        .hasMessageContainingAll("ends in a backslash", "t.tsv:2:4");
+  }
+
+  @Test
   void decodesByMarkOrOptionAndNeverByGuess() {
     String text = "a,b\n1,x\n2,é\n";
     String rows = "[[1, x], [2, é]]";
@@ -106,7 +138,7 @@ class DelimitedReaderTest {
     assertThat(failure("t.csv", "a,b\n1,\"x\"y\n")).contains("after its closing", "t.csv:2:3");
     assertThat(failure("t.csv", " \n")).contains("the file is empty");
     assertThat(failure("t.csv", "a,bb\n1,2\n")).contains("named \"b\"", "did you mean \"bb\"?");
-    assertThat(failure("t.csv", "a,b,B\n")).contains("ambiguous", "t.csv:1", "at \"b\"");
+    assertThat(failure("t.csv", "a,B,b?\n")).contains("ambiguous", "t.csv:1", "at \"B\"");
   }
 
   @Test

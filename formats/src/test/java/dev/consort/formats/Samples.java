@@ -38,6 +38,19 @@ final class Samples {
     }
   }
 
+  /** Reads some columns. One written {@code @x} is {@code at "x"}. */
+  static String select(Input input, Map<String, String> options, String... columns) {
+    var wanted =
+        Arrays.stream(columns)
+            .map(name -> new WantedColumn(name, name.startsWith("@") ? name.substring(1) : null))
+            .toList();
+    return rows(Records.open(input, ReadOptions.parse(options), wanted)).toString();
+  }
+
+  static String select(String name, String text, String... columns) {
+    return select(input(name, text), Map.of(), columns);
+  }
+
   /** Reads the columns {@code a} and {@code b}. */
   static String read(Input input, Map<String, String> options) {
     return rows(open(input, options, "a", "b")).toString();

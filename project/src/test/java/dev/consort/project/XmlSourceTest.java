@@ -67,7 +67,8 @@ class XmlSourceTest {
           """
           " 7 "                     | "7.5"                        | sprot.xml:10: "7.5" in column `mass`
           <accession>P2</accession> | <accession>P2</acession>     | sprot.xml:8:
-          <sequence mass=" 7 "/>    | <full_name/>                 | sprot.xml:10: this row has more than one value for column `full_name`
+          <Full-Name>NA</Full-Name> | <full_name/>                 | sprot.xml:7: column "full_name" is ambiguous
+          <sequence mass=" 7 "/>    | <Full-Name/>                 | sprot.xml:10: this row has more than one value for column `full_name`
           Full-Name                 | Name                         | no row has an element or attribute named `full_name`
           entry                     | record                       | no element matches /uniprot/entry; the file has /uniprot/record
           </uniprot>                | ''                           | sprot.xml:15

@@ -18,8 +18,12 @@ public final class MessageParser {
 
   /** Reads the whole input as one message. The caller closes the input. */
   public Message parse(InputStream input) throws MessageException {
+    return parse(input, StatedEncoding.NONE);
+  }
+
+  public Message parse(InputStream input, StatedEncoding stated) throws MessageException {
     long expected = bytesAtHand(input);
-    try (XmlCursor cursor = open(input, false)) {
+    try (XmlCursor cursor = open(input, stated, false)) {
       return cursor.readDocument(expected);
     }
   }
@@ -44,9 +48,12 @@ public final class MessageParser {
   }
 
   /** Starts on an input that is too large to be one message. The caller closes the input. */
-  public XmlCursor open(InputStream input, boolean recordLines) throws MessageException {
+  public XmlCursor open(InputStream input, StatedEncoding stated, boolean recordLines)
+      throws MessageException {
     try {
-      return new XmlCursor(factory.createXMLStreamReader(input), limits, recordLines);
+      return new XmlCursor(XmlDecoding.open(factory, input, stated), limits, recordLines);
+    } catch (IOException failure) {
+      throw Woodstox.describe(new XMLStreamException(failure.getMessage()), null);
     } catch (XMLStreamException error) {
       throw Woodstox.describe(error, null);
     }

@@ -52,6 +52,9 @@ final class Woodstox {
     if (reason.equals("unexpected EOF in prolog")) {
       reason = "there is no XML element; the input is empty or cut short";
     }
+    if (reason.matches("illegal character \\((NULL|\\(CTRL-CHAR, code 0\\)).*")) {
+      reason = "these bytes are not valid in the XML's encoding, or hold a zero";
+    }
     return at(error.getLocation() != null ? error.getLocation() : reached, reason);
   }
 

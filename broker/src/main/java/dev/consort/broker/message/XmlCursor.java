@@ -21,6 +21,7 @@ public final class XmlCursor implements AutoCloseable {
   private int depth;
   private long lastCharacters;
   private boolean finished;
+  private boolean passedText;
 
   XmlCursor(XMLStreamReader reader, MessageLimits limits, boolean recordLines) {
     this.reader = (XMLStreamReader2) reader;
@@ -31,11 +32,23 @@ public final class XmlCursor implements AutoCloseable {
   /** Moves to the next start tag. False at the end, and once the input has proved malformed. */
   public boolean nextElement() throws MessageException {
     while (!finished) {
-      if (advance() == XMLStreamConstants.START_ELEMENT) {
+      int event = advance();
+      if (event == XMLStreamConstants.START_ELEMENT) {
         return true;
       }
+      boolean isText = event == XMLStreamConstants.CHARACTERS || event == XMLStreamConstants.CDATA;
+      passedText = passedText || (isText && !reader.isWhiteSpace());
     }
     return false;
+  }
+
+  /** Whether any text lay between the start tags that {@link #nextElement} has moved to. */
+  public boolean passedText() {
+    return passedText;
+  }
+
+  public boolean hasAttributes() {
+    return reader.getAttributeCount() > 0;
   }
 
   /** The name in the current start tag. */

@@ -5,6 +5,7 @@ import dev.consort.broker.message.MessageException;
 import dev.consort.broker.message.MessageParser;
 import dev.consort.broker.message.NodeKind;
 import dev.consort.broker.message.NodeName;
+import dev.consort.broker.message.StatedEncoding;
 import dev.consort.broker.message.XmlCursor;
 import dev.consort.broker.paths.LazyDfa;
 import dev.consort.broker.paths.PathAutomaton;
@@ -42,9 +43,20 @@ public final class Splitter implements AutoCloseable {
   private boolean failed;
   private final Set<String> firstPaths = new LinkedHashSet<>();
   private String rootName = "";
+  private boolean rootMayHoldRows;
 
   /** The caller closes the input. Lines cost a little, and let errors name an inner element's. */
   public Splitter(InputStream input, SplitPath path, MessageParser parser, boolean recordLines)
+      throws MessageException {
+    this(input, StatedEncoding.NONE, path, parser, recordLines);
+  }
+
+  public Splitter(
+      InputStream input,
+      StatedEncoding stated,
+      SplitPath path,
+      MessageParser parser,
+      boolean recordLines)
       throws MessageException {
     this.path = path;
     PathAutomaton automaton = new PathAutomaton();
@@ -56,13 +68,13 @@ public final class Splitter implements AutoCloseable {
     dfa = new LazyDfa(automaton);
     states.add(dfa.start());
     filter = path.prepareFilter(extractor);
-    cursor = parser.open(input, recordLines);
+    cursor = parser.open(input, stated, recordLines);
   }
 
   /**
    * The next message, or null at the end. After an exception the caller may ask again: an element
    * past a limit is skipped, and malformed XML ends the input. A file in which the path finds
-   * nothing is an error, unless its root holds no elements at all.
+   * nothing is an error, unless its root is empty and is where the path starts.
    */
   public @Nullable Message next() throws MessageException {
     try {
@@ -77,10 +89,12 @@ public final class Splitter implements AutoCloseable {
       failed = true;
       throw error;
     }
-    if (!foundAny && !failed && !firstPaths.isEmpty()) {
+    if (!foundAny
+        && !failed
+        && !(rootMayHoldRows && firstPaths.isEmpty() && !cursor.passedText())) {
       failed = true;
-      throw new MessageException(
-          "no element matches " + path + "; the file has " + String.join(", ", firstPaths), 0, 0);
+      String content = firstPaths.isEmpty() ? "only /" + rootName : String.join(", ", firstPaths);
+      throw new MessageException("no element matches " + path + "; the file has " + content, 0, 0);
     }
     return null;
   }
@@ -121,6 +135,11 @@ public final class Splitter implements AutoCloseable {
   private void noteForHint() {
     if (cursor.depth() == 1) {
       rootName = cursor.name().local();
+      PathStep first = path.steps.get(0);
+      // A path such as //item names no root, so only a bare one is surely not an error's report.
+      rootMayHoldRows =
+          first.test().matches(NodeKind.ELEMENT, cursor.name())
+              || (first.anyDepth() && !cursor.hasAttributes());
     } else if (cursor.depth() == 2 && firstPaths.size() < 5) {
       firstPaths.add("/" + rootName + "/" + cursor.name().local());
     }

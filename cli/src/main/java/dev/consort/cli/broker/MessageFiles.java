@@ -4,6 +4,7 @@ import dev.consort.broker.MessageFlow;
 import dev.consort.broker.message.Message;
 import dev.consort.broker.message.MessageException;
 import dev.consort.broker.message.MessageParser;
+import dev.consort.broker.message.StatedEncoding;
 import dev.consort.broker.split.SplitPath;
 import dev.consort.broker.split.Splitter;
 import dev.consort.formats.FormatException;
@@ -24,7 +25,9 @@ record MessageFiles(MessageParser parser, @Nullable SplitPath path) {
       return;
     }
     try (InputStream stream = open(input);
-        Splitter splitter = new Splitter(stream, path, parser, false)) {
+        Splitter splitter =
+            new Splitter(
+                stream, StatedEncoding.unlessDeclared(input.encoding()), path, parser, false)) {
       for (long number = 1; ; number++) {
         try {
           Message message = splitter.next();
@@ -43,7 +46,7 @@ record MessageFiles(MessageParser parser, @Nullable SplitPath path) {
 
   private Message parse(Input input) throws MessageException {
     try (InputStream stream = open(input)) {
-      return parser.parse(stream);
+      return parser.parse(stream, StatedEncoding.unlessDeclared(input.encoding()));
     } catch (IOException failure) {
       throw new MessageException(
           FormatException.unreadable(input.name(), 0, failure).problem(), 0, 0);

@@ -74,7 +74,7 @@ public final class JoinCommand extends Subcommand {
       names = "--with",
       paramLabel = "OPTION=VALUE",
       description =
-          "How to read both inputs: format, header, separator, quote, null, encoding, sheet, decimal.")
+          "How to read both inputs: the options of a source, such as format, header or separator.")
   Map<String, String> with = new LinkedHashMap<>();
 
   @Option(names = "--left-with", paramLabel = "OPTION=VALUE", description = "Likewise, for LEFT.")

@@ -34,7 +34,7 @@ final class Keys {
 
   /** The key columns. A name spelled just as in the header settles an ambiguity. */
   static List<WantedColumn> wanted(JoinInput source) {
-    return source.keys().stream().map(name -> new WantedColumn(name, name)).toList();
+    return source.keys().stream().map(WantedColumn::named).toList();
   }
 
   /** None if a key column is null. */

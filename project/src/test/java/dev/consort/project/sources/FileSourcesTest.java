@@ -52,6 +52,16 @@ class FileSourcesTest {
   }
 
   @Test
+  void aLinkedFolderThatHasGoneIsAnErrorWhereTheGlobWouldEnterIt() throws IOException {
+    write("d/here/a.csv", "");
+    Files.createSymbolicLink(project.resolve("d/gone"), project.resolve("unmounted"));
+    for (String glob : List.of("d/*/*.csv", "d/**/*.csv", "*/{here,gone}/a.csv", "d/**.csv")) {
+      assertThatThrownBy(() -> names(glob)).hasMessageContaining("\"d/gone\" leads nowhere");
+    }
+    assertThat(names("d/h*/*.csv")).containsExactly("d/here/a.csv");
+  }
+
+  @Test
   void aMissingFileIsAnErrorAtTheDeclaration() {
     write("sales.csv", "");
     assertThatThrownBy(() -> names("sale.csv"))

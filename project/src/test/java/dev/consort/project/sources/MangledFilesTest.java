@@ -76,6 +76,23 @@ class MangledFilesTest {
   }
 
   @Test
+  void jsonDocuments() throws IOException {
+    var rows = new Feed.Option("rows", "all", Place.NOWHERE);
+    mangle(
+        "a.json",
+        "{\"all\":[" + OBJECT + ",\n{\"t\":{\n\"a\":[1]}}]}",
+        path -> readRows(path, rows));
+  }
+
+  @Test
+  void escapesAndComments() throws IOException {
+    var escapes = new Feed.Option("backslash_escapes", "true", Place.NOWHERE);
+    var comment = new Feed.Option("comment", "#", Place.NOWHERE);
+    String text = "# x\n" + TABLE + "#\n3,a\\,\\\nb,\\N,,,,\"\\\n\"\n";
+    mangle("a.csv", text, path -> readRows(path, escapes, comment));
+  }
+
+  @Test
   void xml() throws IOException {
     String row = "<r i='1' f='2' m='3' b='no'><t>&amp;</t><d>2026-01-31</d><s/></r>\n";
     var rows = new Feed.Option("rows", "/all/r", Place.NOWHERE);

@@ -35,6 +35,22 @@ public final class Glob {
     return -1;
   }
 
+  /** Whether a pattern could match something below a folder. */
+  public static boolean mayEnter(String pattern, String folder) {
+    String[] steps = pattern.split("/", -1);
+    String[] names = folder.split("/", -1);
+    for (int i = 0; i < names.length; i++) {
+      // A step that is not a glob by itself is part of a choice such as {a/b,c}.
+      if (steps[i].contains("**") || fault(steps[i]).isPresent()) {
+        return true;
+      }
+      if (i == steps.length - 1 || !new Glob(steps[i]).matches(names[i])) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   public boolean matches(String path) {
     return matcher.matches(Path.of(path));
   }

@@ -3,6 +3,7 @@ package dev.consort.project.sources;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
 import dev.consort.algebra.Column;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.errors.ConsortException;
@@ -44,7 +45,8 @@ public final class ChangeReader implements AutoCloseable {
 
   private record Layout(Relation relation, List<String> keys, List<Integer> positions) {}
 
-  private static final JsonFactory JSON = new JsonFactory();
+  private static final JsonFactory JSON =
+      JsonFactory.builder().enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS).build();
   private static final List<String> KEYS = List.of("relation", "weight", "row");
   private static final int RELATION = 0;
   private static final int WEIGHT = 1;
@@ -156,7 +158,9 @@ public final class ChangeReader implements AutoCloseable {
     List<String> columns = relation.columns().stream().map(Column::name).toList();
     var header = new Header(keys, file, reader.line());
     List<Integer> positions =
-        columns.stream().map(column -> header.position(new WantedColumn(column, column))).toList();
+        Arrays.stream(header.positions(columns.stream().map(WantedColumn::named).toList()))
+            .boxed()
+            .toList();
     for (int i = 0; i < keys.size(); i++) {
       if (!positions.contains(i)) {
         throw reader.errorAt(

@@ -19,6 +19,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Checks, lists and reads the sources that come {@code from} files. */
 public final class FileSources {
+  /** Raised when a fix changes the rows that some file gives, so that every file is read again. */
+  public static final int READING_VERSION = 2;
+
   private FileSources() {}
 
   /** What is wrong with a source's declaration. No file is touched. */
@@ -103,6 +106,20 @@ public final class FileSources {
     List<String> names =
         Files.isDirectory(root) ? FileTree.list(root, depth, path -> false) : List.of();
     List<String> matches = names.stream().filter(glob::matches).map(prefix::concat).toList();
+    for (String name : names) {
+      if (!glob.matches(name)
+          && !Files.exists(root.resolve(name))
+          && Glob.mayEnter(pattern, name)) {
+        throw problem(
+                feed,
+                "the link \""
+                    + prefix
+                    + name
+                    + "\" leads nowhere, and may have held files of this source")
+            .withHelp("bring back what it links to, or remove the link")
+            .exception();
+      }
+    }
     if (matches.isEmpty()) {
       throw problem(feed, "no file matches \"" + location + "\"")
           .withHelp(MissingFile.RELATIVE)

@@ -31,7 +31,7 @@ public final class RowReader implements AutoCloseable {
     cells = new TypedCells(options.cells());
     row = new Object[columns.length];
     try {
-      records = Readers.open(input, options, wanted(source.columns(), selectors));
+      records = Readers.open(input, options, wanted(source.columns(), selectors), source.columns());
     } catch (FormatException fault) {
       throw InputErrors.of(fault);
     }

@@ -4,7 +4,6 @@ import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.errors.Spelling;
 import dev.consort.algebra.program.Feed;
-import dev.consort.broker.split.SplitPath;
 import dev.consort.formats.ReadOptions;
 import dev.consort.project.sources.cells.CellOptions;
 import java.util.ArrayList;
@@ -12,14 +11,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** A file's {@code with (…)}: how to find its cells, and how to type them. */
-record SourceOptions(ReadOptions records, CellOptions cells, @Nullable SplitPath rows) {
+record SourceOptions(ReadOptions records, CellOptions cells) {
   private static final List<String> NAMES =
-      Stream.of(ReadOptions.NAMES, CellOptions.NAMES, List.of("rows"))
-          .flatMap(List::stream)
-          .toList();
+      Stream.of(ReadOptions.NAMES, CellOptions.NAMES).flatMap(List::stream).toList();
 
   static SourceOptions of(List<Feed.Option> options) {
     List<Problem> problems = new ArrayList<>();
@@ -60,11 +56,7 @@ record SourceOptions(ReadOptions records, CellOptions cells, @Nullable SplitPath
   }
 
   private static SourceOptions parse(Map<String, String> values) {
-    String rows = values.get("rows");
-    return new SourceOptions(
-        ReadOptions.parse(values),
-        CellOptions.parse(values),
-        rows == null ? null : new SplitPath(rows));
+    return new SourceOptions(ReadOptions.parse(values), CellOptions.parse(values));
   }
 
   private static Problem problem(Feed.Option option, String message) {

@@ -5,23 +5,21 @@ import dev.consort.broker.message.MessageException;
 import dev.consort.broker.message.MessageLimits;
 import dev.consort.broker.message.MessageParser;
 import dev.consort.broker.message.NodeKind;
-import dev.consort.broker.split.Cells;
+import dev.consort.broker.message.StatedEncoding;
+import dev.consort.broker.split.ElementCells;
 import dev.consort.broker.split.SplitPath;
 import dev.consort.broker.split.Splitter;
+import dev.consort.formats.FieldNames;
 import dev.consort.formats.FormatException;
-import dev.consort.formats.Header;
 import dev.consort.formats.Input;
+import dev.consort.formats.ReadOptions;
 import dev.consort.formats.RecordReader;
 import dev.consort.formats.WantedColumn;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -32,20 +30,18 @@ import org.jspecify.annotations.Nullable;
 final class XmlReader implements RecordReader {
   private static final int BY_NAME = -1;
   private static final int ROW_ELEMENT = 1;
-  private static final int MOST_NAMES_KEPT = 1000;
 
   private final String file;
   private final List<WantedColumn> wanted;
-  private final @Nullable String nullText;
-  private final Cells cells = new Cells();
+  private final ReadOptions options;
+  private final ElementCells cells = new ElementCells();
   private final int[] paths;
   private final int[] lines;
 
-  /** The columns that each name in the file fills, and those that no name has filled yet. */
-  private final Map<String, List<Integer>> columnsByName = new LinkedHashMap<>();
+  /** The columns that have no path. {@code names} counts among these. */
+  private final int[] byName;
 
-  private final Set<Integer> neverSeen = new LinkedHashSet<>();
-  private final boolean anyByName;
+  private final FieldNames names;
   private final InputStream stream;
   private final Splitter rows;
   private int rowLine;
@@ -53,17 +49,30 @@ final class XmlReader implements RecordReader {
   XmlReader(Input input, SourceOptions options, List<WantedColumn> wanted) {
     this.file = input.name();
     this.wanted = wanted;
-    nullText = options.records().nullText();
-    SplitPath path = options.rows();
+    this.options = options.records();
+    String path = options.records().rows();
     if (path == null) {
       throw new FormatException(XmlSources.NO_ROWS, file, XmlSources.ROWS_HELP);
     }
     lines = new int[wanted.size()];
     paths = IntStream.range(0, wanted.size()).map(this::prepare).toArray();
-    anyByName = !neverSeen.isEmpty();
+    byName = IntStream.range(0, paths.length).filter(cell -> paths[cell] == BY_NAME).toArray();
+    names = new FieldNames(file, Arrays.stream(byName).mapToObj(wanted::get).toList());
+    SplitPath elements;
+    try {
+      elements = new SplitPath(path);
+    } catch (IllegalArgumentException invalid) {
+      throw new FormatException("in the option `rows`: " + invalid.getMessage(), file, null);
+    }
     stream = input.open();
     try {
-      rows = new Splitter(stream, path, new MessageParser(MessageLimits.DEFAULT), true);
+      rows =
+          new Splitter(
+              stream,
+              StatedEncoding.unlessDeclared(input.encoding()),
+              elements,
+              new MessageParser(MessageLimits.DEFAULT),
+              true);
     } catch (MessageException malformed) {
       close();
       throw fault(malformed);
@@ -73,7 +82,6 @@ final class XmlReader implements RecordReader {
   private int prepare(int cell) {
     WantedColumn column = wanted.get(cell);
     if (column.at() == null) {
-      neverSeen.add(cell);
       return BY_NAME;
     }
     try {
@@ -94,19 +102,21 @@ final class XmlReader implements RecordReader {
       for (Message row = rows.next(); row != null; row = rows.next()) {
         @Nullable String[] record = read(row);
         if (Arrays.stream(record).anyMatch(Objects::nonNull)) {
-          return withNulls(record);
+          return options.withNulls(record);
         }
       }
     } catch (MessageException malformed) {
       throw fault(malformed);
     }
-    if (rowLine > 0 && !neverSeen.isEmpty()) {
-      String name = wanted.get(neverSeen.iterator().next()).name();
-      throw new FormatException(
-          "no row has an element or attribute named `" + name + "`",
-          file,
-          "the rows have %s; a column with a path, as in `at \"%s\"`, may be absent"
-              .formatted(columnsByName.keySet().stream().limit(12).toList(), name));
+    for (int column = 0; rowLine > 0 && column < byName.length; column++) {
+      if (!names.wasFound(column)) {
+        String name = wanted.get(byName[column]).name();
+        throw new FormatException(
+            "no row has an element or attribute named `" + name + "`",
+            file,
+            "the rows have %s; a column with a path, as in `at \"%s\"`, may be absent"
+                .formatted(names.seen().stream().limit(12).toList(), name));
+      }
     }
     return null;
   }
@@ -118,39 +128,34 @@ final class XmlReader implements RecordReader {
     cells.open(row);
     for (int cell = 0; cell < paths.length; cell++) {
       try {
-        for (Cells.Cell found :
-            paths[cell] == BY_NAME ? List.<Cells.Cell>of() : cells.read(paths[cell])) {
+        for (ElementCells.Cell found :
+            paths[cell] == BY_NAME ? List.<ElementCells.Cell>of() : cells.read(paths[cell])) {
           store(record, cell, found.text(), found.line());
         }
       } catch (MessageException failed) {
         throw errorAt(cell, XmlSources.inColumn(wanted.get(cell).name(), failed), null);
       }
     }
-    for (int node = ROW_ELEMENT + 1; anyByName && node < row.size(); node = row.end(node)) {
+    names.startRecord();
+    for (int node = ROW_ELEMENT + 1; byName.length > 0 && node < row.size(); node = row.end(node)) {
       if (row.kind(node) == NodeKind.ELEMENT || row.kind(node) == NodeKind.ATTRIBUTE) {
-        for (int cell : columnsNamed(row.name(node).local())) {
-          store(record, cell, row.value(node), row.line(node));
-        }
+        offer(record, row, node);
       }
     }
+    names.endRecord(rowLine);
     return record;
   }
 
-  private List<Integer> columnsNamed(String name) {
-    List<Integer> columns = columnsByName.get(name);
-    if (columns == null) {
-      String key = Header.key(name);
-      columns =
-          IntStream.range(0, paths.length)
-              .filter(i -> paths[i] == BY_NAME && Header.key(wanted.get(i).name()).equals(key))
-              .boxed()
-              .toList();
-      columns.forEach(neverSeen::remove);
-      if (columnsByName.size() < MOST_NAMES_KEPT) {
-        columnsByName.put(name, columns);
+  private void offer(@Nullable String[] record, Message row, int node) {
+    String name = row.name(node).local();
+    for (int column : names.columnsOf(name)) {
+      boolean repeats = names.repeats(column, name);
+      if (repeats || names.takes(column, name)) {
+        int cell = byName[column];
+        lines[cell] = repeats ? lines[cell] : 0;
+        store(record, cell, row.value(node), row.line(node));
       }
     }
-    return columns;
   }
 
   private void store(@Nullable String[] record, int cell, String text, int line) {
@@ -165,13 +170,6 @@ final class XmlReader implements RecordReader {
               .formatted(column.heading()));
     }
     record[cell] = text.isEmpty() ? null : text;
-  }
-
-  private @Nullable String[] withNulls(@Nullable String[] record) {
-    for (int cell = 0; cell < record.length; cell++) {
-      record[cell] = Objects.equals(record[cell], nullText) ? null : record[cell];
-    }
-    return record;
   }
 
   @Override

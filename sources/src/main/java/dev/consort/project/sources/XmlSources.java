@@ -4,7 +4,8 @@ import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.program.Feed;
 import dev.consort.algebra.program.Relation;
-import dev.consort.broker.split.Cells;
+import dev.consort.broker.split.ElementCells;
+import dev.consort.broker.split.SplitPath;
 import dev.consort.formats.Format;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,13 +16,27 @@ final class XmlSources {
   static final String ROWS_HELP = "name the elements that are rows, as in rows = \"/feed/entry\"";
 
   private static final List<String> OTHER_FORMATS_OPTIONS =
-      List.of("header", "separator", "quote", "sheet", "merged", "encoding");
+      List.of(
+          "header",
+          "separator",
+          "quote",
+          "backslash_escapes",
+          "comment",
+          "sheet",
+          "merged",
+          "encoding");
 
   private XmlSources() {}
 
-  /** Feeds go by many extensions, so {@code rows} is enough to say that a file is XML. */
+  /**
+   * Feeds go by many extensions, {@code .rdf} too, so a path as {@code rows} says that it is XML.
+   */
   static boolean isXml(String file, SourceOptions options) {
-    return options.records().formatOf(file).map(Format.XML::equals).orElse(options.rows() != null);
+    Format format = options.records().formatOf(file).orElse(null);
+    String rows = options.records().rows();
+    boolean isOpen =
+        format == null || (format == Format.RDFXML && options.records().format() == null);
+    return format == Format.XML || (isOpen && rows != null && rows.contains("/"));
   }
 
   /** What is wrong with a source whose options are each valid. */
@@ -29,22 +44,31 @@ final class XmlSources {
     SourceOptions options = SourceOptions.of(feed.options());
     boolean xml = isXml(feed.location(), options);
     List<Problem> problems = new ArrayList<>();
+    Format format = options.records().formatOf(feed.location()).orElse(Format.JSON);
+    boolean hasRows = xml || format == Format.JSON || format == Format.JSONL;
     for (Feed.Option option : feed.options()) {
-      if (xml ? OTHER_FORMATS_OPTIONS.contains(option.name()) : option.name().equals("rows")) {
-        String applies = xml ? "` does not apply to XML" : "` applies only to XML";
+      if (xml && OTHER_FORMATS_OPTIONS.contains(option.name())) {
         problems.add(
-            problem("option `" + option.name() + applies, option.place())
+            problem("option `" + option.name() + "` does not apply to XML", option.place())
                 .withHelp(option.name().equals("encoding") ? "XML declares its own encoding" : ""));
+      } else if (option.name().equals("rows") && !hasRows) {
+        problems.add(problem("option `rows` applies only to XML and JSON", option.place()));
+      } else if (option.name().equals("rows") && xml) {
+        try {
+          var unused = new SplitPath(option.value());
+        } catch (IllegalArgumentException invalid) {
+          problems.add(problem(String.valueOf(invalid.getMessage()), option.place()));
+        }
       }
     }
-    if (xml && options.rows() == null) {
+    if (xml && options.records().rows() == null) {
       problems.add(problem(NO_ROWS, feed.place()).withHelp(ROWS_HELP));
     }
     for (int i = 0; xml && i < feed.selectors().size(); i++) {
       String path = feed.selectors().get(i);
       try {
         if (!path.isEmpty()) {
-          new Cells().add(path);
+          new ElementCells().add(path);
         }
       } catch (IllegalArgumentException invalid) {
         problems.add(problem(inColumn(source.columns().get(i).name(), invalid), feed.place()));

@@ -1,9 +1,11 @@
 package dev.consort.project.sources.cells;
 
 import dev.consort.formats.Printable;
+import dev.consort.formats.ReadOptions;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,14 +16,14 @@ import org.jspecify.annotations.Nullable;
 public record CellOptions(
     @Nullable Character decimalMark,
     @Nullable DateTimeFormatter dateFormat,
-    @Nullable String nullText) {
-  public static final CellOptions DEFAULT = new CellOptions(null, null, null);
+    Set<String> nullTexts) {
+  public static final CellOptions DEFAULT = new CellOptions(null, null, Set.of());
 
   /** The options that only typed cells have. */
   public static final List<String> NAMES = List.of("decimal", "date_format");
 
   /**
-   * Reads {@link #NAMES} and {@code null} as users write them.
+   * Reads {@link #NAMES}, {@code null} and {@code nulls} as users write them.
    *
    * @throws IllegalArgumentException with a message for the user, if a value is not allowed
    */
@@ -35,6 +37,6 @@ public record CellOptions(
     return new CellOptions(
         mark == null ? null : mark.charAt(0),
         pattern == null ? null : DatePattern.compile(pattern),
-        options.get("null"));
+        ReadOptions.nullTexts(options));
   }
 }

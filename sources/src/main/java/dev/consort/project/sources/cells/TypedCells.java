@@ -32,7 +32,7 @@ public final class TypedCells {
       return storable(cell);
     }
     String text = unpadded(cell);
-    if (text.isEmpty() || text.equals(options.nullText())) {
+    if (text.isEmpty() || options.nullTexts().contains(text)) {
       return null;
     }
     return switch (type.kind()) {
@@ -50,13 +50,17 @@ public final class TypedCells {
   /** A number of any size, respelt as Java reads it. Otherwise as {@link #value}. */
   public @Nullable String numeral(String cell, boolean literal) {
     String text = unpadded(cell);
-    return text.isEmpty() || text.equals(options.nullText()) ? null : numbers.plain(text, literal);
+    return text.isEmpty() || options.nullTexts().contains(text)
+        ? null
+        : numbers.plain(text, literal);
   }
 
   /** The help for a cell that is not of its type. A short word may stand for a missing value. */
   static String nullHelp(String text, String otherwise) {
     return text.length() <= 12 && text.chars().noneMatch(Character::isDigit)
-        ? "if it means that there is no value, set the option `null` to \"" + text + "\""
+        ? "if it means that there is no value, set the option `null` to \""
+            + text
+            + "\", or list it in `nulls`"
         : otherwise;
   }
 

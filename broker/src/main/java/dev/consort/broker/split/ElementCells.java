@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * Reads the cells of a row from its element, by paths such as {@code accession[1]} or {@code
  * sequence/@mass}. A name without a prefix matches in any namespace. One thread uses it.
  */
-public final class Cells {
+public final class ElementCells {
   /** A value, and the line of the element that it came from. */
   public record Cell(String text, int line) {}
 
