@@ -28,9 +28,11 @@ record SetMaintenance(Node.Distinct node, Matching matching, Situation situation
     List<Type> types = node.types();
     Table rows = Table.rows(node.name());
     Table moved = new Table(node.name(), "moved");
-    Step counting = new Step.Compute(moved, DeferFailures.net(types, situation.inputChange(node)));
+    List<Term> terms = situation.inputChange(node);
     if (traits.can(Traits.Ability.RECOUNTS)) {
-      return List.of(counting, new Step.Recount(rows, moved, Table.change(node.name()), types));
+      Query weighted =
+          DeferFailures.in(terms, safe -> new Query.Sum(Query.Form.WEIGHTED, types, safe));
+      return List.of(new Step.Recount(rows, weighted, Table.change(node.name())));
     }
     Table before = new Table(node.name(), "before");
     Table after = new Table(node.name(), "after");
@@ -52,7 +54,7 @@ record SetMaintenance(Node.Distinct node, Matching matching, Situation situation
             new Step.Compute(after, Query.net(types, counts)),
             new Step.Choose(after, 0, allGo, mixed));
     return List.of(
-        counting,
+        new Step.Compute(moved, DeferFailures.net(types, terms)),
         new Step.Take(before, rows, moved, types, matching.between(0, 1)),
         new Step.Choose(before, 0, allCome, recounting));
   }

@@ -57,10 +57,10 @@ public sealed interface Step {
   record Apply(Table bag, Table change, List<Type> types, List<Expr> match) implements Step {}
 
   /**
-   * Adds a netted change of counts to a set whose tallies are counts, and makes {@code change} hold
-   * the rows that thereby come and go. Only for engines with {@link Traits.Ability#RECOUNTS}.
+   * Adds weighted rows, netted or not, to a set whose tallies are counts, and makes {@code change}
+   * hold the rows that thereby come and go. Only for engines with {@link Traits.Ability#RECOUNTS}.
    */
-  record Recount(Table set, Table moved, Table change, List<Type> types) implements Step {}
+  record Recount(Table set, Query counts, Table change) implements Step {}
 
   /** Moves a table's rows into another, in place of those there, whose columns may differ. */
   record Replace(Table target, Table source) implements Step {}

@@ -28,7 +28,7 @@ class VersionsOfTalliesTest {
   private static final Table SET = Table.rows("set");
   private static final Table MOVED = new Table("set", "moved");
   private static final List<Step> RECOUNT =
-      List.of(new Step.Recount(SET, MOVED, Table.change("set"), TYPES));
+      List.of(new Step.Recount(SET, Query.talliedRowsOf(MOVED, TYPES), Table.change("set")));
 
   @TempDir Path folder;
 

@@ -37,7 +37,7 @@ final class Reads {
       return Stream.of(take.target());
     }
     if (step instanceof Step.Recount recount) {
-      return Stream.of(recount.set());
+      return Stream.concat(Stream.of(recount.set()), tables(recount.counts()));
     }
     if (step instanceof Step.Choose choose) {
       return Stream.concat(tables(choose.then()), tables(choose.otherwise()));

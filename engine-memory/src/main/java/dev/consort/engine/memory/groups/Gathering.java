@@ -70,8 +70,8 @@ final class Gathering<G> implements RowSink {
   }
 
   @Override
-  public boolean takesShares() {
-    return true;
+  public double worthSharingFrom() {
+    return BULK;
   }
 
   @Override

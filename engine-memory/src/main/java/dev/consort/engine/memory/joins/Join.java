@@ -24,10 +24,14 @@ public final class Join {
   /** As a field's column: the number of the atom's row in its store. */
   public static final int ROW_NUMBER = -2;
 
-  /** Less work is done sooner than another thread can be woken. */
-  private static final double SHARED_FROM = 100_000;
-
-  private record Planned(Pipeline pipeline, double cost) {}
+  /** A pipeline, and its cost for each row of the atom that it scans first, if it does. */
+  private record Planned(Pipeline pipeline, @Nullable AtomRows scanned, double costPerRow) {
+    boolean isWorthSharing(RowSink sink) {
+      return scanned != null
+          && scanned.count() > ScanOperator.SMALLEST_PART
+          && scanned.count() * costPerRow >= sink.worthSharingFrom();
+    }
+  }
 
   private final Term term;
   private final boolean talliesByHead;
@@ -85,7 +89,7 @@ public final class Join {
     Pass pass = new Pass(space, ways(pipeline), new AtomicInteger(), sink, Cancellation.current());
     Batch batch = batches.borrow();
     try {
-      if (planned.cost() >= SHARED_FROM && pipeline.startsWithScan() && sink.takesShares()) {
+      if (planned.isWorthSharing(sink)) {
         share(pipeline, pass, batch);
       } else {
         push(pipeline, pass, batch);
@@ -105,7 +109,8 @@ public final class Join {
     Pipeline pipeline =
         byOrder.computeIfAbsent(
             order.bindings(), unused -> Pipeline.of(term, talliesByHead, rows, conditions, order));
-    return new Planned(pipeline, order.cost());
+    AtomRows scanned = pipeline.startsWithScan() ? rows[order.bindings().get(0).atom()] : null;
+    return new Planned(pipeline, scanned, scanned == null ? 0 : order.cost() / scanned.count());
   }
 
   private Pass.Way[][] ways(Pipeline pipeline) {
@@ -137,8 +142,8 @@ public final class Join {
               push(pipeline, pass.into(share), core == 0 ? own : new Batch(new Probes()));
               share.finish();
             } finally {
-              // After a failure, the others stop at their next page.
-              pass.pages().set(Integer.MAX_VALUE / 2);
+              // After a failure, the others stop at their next part.
+              pass.parts().set(Integer.MAX_VALUE / 2);
             }
           });
     } finally {

@@ -10,16 +10,16 @@ import java.util.concurrent.atomic.AtomicInteger;
  * One thread's run of a pipeline.
  *
  * @param ways for each atom that is looked up, where its rows are found this time
- * @param pages hands out the pages of the first atom, which several threads may be sharing
+ * @param parts hands out the parts of the first atom, which several threads may be sharing
  */
 @SuppressWarnings("ArrayRecordComponent") // It is never compared.
 record Pass(
-    TableSpace space, Way[][] ways, AtomicInteger pages, RowSink sink, Cancellation cancellation) {
+    TableSpace space, Way[][] ways, AtomicInteger parts, RowSink sink, Cancellation cancellation) {
 
   /** An index, and how its rows count. */
   record Way(TableRef table, Lookup lookup, Weighing weighing) {}
 
   Pass into(RowSink other) {
-    return new Pass(space, ways, pages, other, cancellation);
+    return new Pass(space, ways, parts, other, cancellation);
   }
 }

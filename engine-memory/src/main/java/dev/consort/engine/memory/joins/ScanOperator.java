@@ -7,31 +7,37 @@ import java.util.Arrays;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** Starts a pipeline with every row of an atom. Threads that share it take a page at a time. */
+/** Starts a pipeline with every row of an atom. Threads that share it take a part at a time. */
 record ScanOperator(AtomRows atom, Loads loads, Operator next) implements Operator {
+  static final int SMALLEST_PART = 256;
+
   @Override
   public void push(Batch start) {
-    int ownPages = pagesOf(atom.table());
+    int ownParts = partsOf(atom.table());
     TableRef undone = atom.undone();
-    int allPages = ownPages + (undone == null ? 0 : pagesOf(undone));
-    AtomicInteger pages = start.pass().pages();
-    for (int page = pages.getAndIncrement(); page < allPages; page = pages.getAndIncrement()) {
-      if (page < ownPages) {
-        scan(start, atom.table(), page, atom.weighing());
+    int allParts = ownParts + (undone == null ? 0 : partsOf(undone));
+    AtomicInteger parts = start.pass().parts();
+    for (int part = parts.getAndIncrement(); part < allParts; part = parts.getAndIncrement()) {
+      if (part < ownParts) {
+        scan(start, atom.table(), part, atom.weighing());
       } else {
-        scan(start, Objects.requireNonNull(undone), page - ownPages, Weighing.NEGATED_TALLY);
+        scan(start, Objects.requireNonNull(undone), part - ownParts, Weighing.NEGATED_TALLY);
       }
     }
   }
 
-  private static int pagesOf(TableRef table) {
-    return (table.size() + LongPages.MASK) >>> LongPages.SHIFT;
+  private static int partsOf(TableRef table) {
+    return (table.size() + rowsPerPart(table) - 1) / rowsPerPart(table);
   }
 
-  private void scan(Batch start, TableRef table, int pageNumber, Weighing weighing) {
+  private static int rowsPerPart(TableRef table) {
+    return table.size() > 8 * LongPages.RECORDS ? LongPages.RECORDS : SMALLEST_PART;
+  }
+
+  private void scan(Batch start, TableRef table, int part, Weighing weighing) {
     RowStore store = table.rows();
-    int first = pageNumber << LongPages.SHIFT;
-    int end = Math.min(table.size(), first + LongPages.RECORDS);
+    int first = part * rowsPerPart(table);
+    int end = Math.min(table.size(), first + rowsPerPart(table));
     long[] page = store.passingPage(first);
     start.pass().cancellation().check();
     for (; first < end; first += Batch.SIZE) {

@@ -44,13 +44,9 @@ record VectorFormulas(Registers registers) {
   VectorFormula compileKey(Expr expression) {
     VectorFormula codes = compile(expression);
     Coding coding = new Coding(expression.type());
-    if (coding.isOwnKey()) {
-      return codes;
-    }
-    return batch ->
-        Arrays.stream(codes.of(batch), 0, batch.size)
-            .map(code -> coding.key(code, batch.dictionary()))
-            .toArray();
+    return coding.isOwnKey()
+        ? codes
+        : batch -> coding.keys(codes.of(batch), batch.size, batch.dictionary());
   }
 
   Scalar<Batch> scalar(Expr expression) {

@@ -11,7 +11,7 @@ public record Appender(RowStore store) implements RowSink {
   }
 
   @Override
-  public boolean takesShares() {
-    return true;
+  public double worthSharingFrom() {
+    return BULK;
   }
 }

@@ -2,71 +2,76 @@ package dev.consort.engine.memory.queries;
 
 import dev.consort.engine.memory.joins.RowSink;
 import dev.consort.engine.memory.rows.Coding;
+import dev.consort.engine.memory.rows.Dictionary;
 import dev.consort.engine.memory.rows.HashIndex;
 import dev.consort.engine.memory.rows.IndexKey;
+import dev.consort.engine.memory.rows.KeyedRows;
 import dev.consort.engine.memory.rows.Probes;
 import dev.consort.engine.memory.rows.Representatives;
 import dev.consort.engine.memory.rows.RowStore;
-import dev.consort.engine.memory.tables.TableSpace;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps each row once, with the sum of its weights or the least of its ranks. */
 public final class Netting implements RowSink {
+  /** What one thread nets by itself fits its cache. */
   private static final int CACHED_CELLS = 1 << 14;
+
+  /** Rows that wait to be netted in bulk, at the least. */
+  private static final int WAITING_ROWS = 1 << 21;
 
   private final RowStore store;
   private final HashIndex index;
   private final boolean ranks;
   private final Probes probes;
   private final @Nullable Representatives representatives;
-  private int zeros;
+  private boolean mayCancel;
 
-  public Netting(Coding[] codings, boolean ranks, TableSpace space) {
-    this(codings.length, ranks, space.probes(), Representatives.of(codings, space.dictionary()));
+  public Netting(Coding[] codings, boolean ranks, Dictionary dictionary, Probes probes) {
+    this(codings.length, ranks, probes, Representatives.of(codings, dictionary));
   }
 
   private Netting(
       int width, boolean ranks, Probes probes, @Nullable Representatives representatives) {
-
-    this.representatives = representatives;
     this.store = new RowStore(width);
     this.index = store.indexes().by(IndexKey.ofFirst(width)).index();
     this.ranks = ranks;
     this.probes = probes;
+    this.representatives = representatives;
   }
 
   @Override
   public void accept(long[][] columns, long[] tallies, int count) {
-    int before = store.size();
+    netWaitingRows();
     long[][] keys = representatives == null ? columns : representatives.replace(columns, count);
     int[] rows = index.findOrAppend(keys, count, ranks ? Long.MAX_VALUE : 0, probes);
     int tally = store.width();
-    int balance = store.size() - before;
+    long signs = 0;
     for (int at = 0; at < count; at++) {
       long[] page = store.page(rows[at]);
       int cell = store.offset(rows[at]) + tally;
-      long old = page[cell];
-      long now = ranks ? Math.min(old, tallies[at]) : Math.addExact(old, tallies[at]);
-      page[cell] = now;
-      balance += (now == 0 ? 1 : 0) - (old == 0 ? 1 : 0);
+      page[cell] = combine(page[cell], tallies[at]);
+      signs |= tallies[at] - 1;
     }
-    zeros += ranks ? 0 : balance;
+    mayCancel |= signs < 0 && !ranks;
+  }
+
+  private long combine(long one, long other) {
+    return ranks ? Math.min(one, other) : Math.addExact(one, other);
   }
 
   @Override
-  public boolean takesShares() {
-    return true;
+  public double worthSharingFrom() {
+    return representatives == null ? BULK : Double.POSITIVE_INFINITY;
   }
 
   /**
-   * Rows that repeat mostly come close together, so each thread first nets its own in its cache.
+   * Rows that repeat mostly come close together. So each thread first nets its own in its cache,
+   * and what is left waits to be netted in bulk.
    */
   @Override
   public Share share() {
-    Probes own = new Probes();
+    Netting recent = new Netting(store.width(), ranks, new Probes(), null);
     return new Share() {
-      private final Netting recent = new Netting(store.width(), ranks, own, null);
-
       @Override
       public void accept(long[][] columns, long[] tallies, int count) {
         recent.accept(columns, tallies, count);
@@ -77,26 +82,46 @@ public final class Netting implements RowSink {
 
       @Override
       public void finish() {
-        synchronized (Netting.this) {
-          RowBuffer.stream(recent.store, Netting.this);
-        }
+        takeOver(recent);
         recent.index.clear();
       }
     };
   }
 
-  /** The rows that did not cancel, indexed by all their columns unless most did. */
+  private synchronized void takeOver(Netting recent) {
+    boolean repeatsOften = store.size() - store.live() > store.live() / 4;
+    if (repeatsOften) {
+      RowBuffer.stream(recent.store, this);
+      return;
+    }
+    mayCancel |= recent.mayCancel;
+    store.appendAll(recent.store);
+    if (store.size() - index.indexed() > Math.max(WAITING_ROWS, index.indexed())) {
+      netWaitingRows();
+    }
+  }
+
+  private void netWaitingRows() {
+    if (index.indexed() < store.size()) {
+      index.absorb(this::combine);
+    }
+  }
+
+  /** The rows that did not cancel, indexed by all their columns unless many did. */
   public RowStore finish() {
-    for (int row = 0, left = zeros; left > 0; row++) {
-      if (store.tally(row) == 0) {
+    netWaitingRows();
+    for (int row = 0; mayCancel && row < store.size(); row++) {
+      if (store.tally(row) == 0 && store.diedAt(row) == 0) {
         store.delete(row, RowStore.NEVER_LIVED);
-        left--;
       }
     }
-    if (zeros > store.live()) {
-      return store.copy(store.size(), RowStore.NEVER_LIVED);
+    KeyedRows keyed = store.indexes().by(IndexKey.ofFirst(store.width()));
+    keyed.markUsed();
+    if (store.size() - store.live() > store.live() / 2) {
+      RowStore living = store.copy(store.size(), RowStore.NEVER_LIVED);
+      living.indexes().by(keyed.key());
+      return living;
     }
-    store.indexes().by(IndexKey.ofFirst(store.width())).markUsed();
     return store;
   }
 }

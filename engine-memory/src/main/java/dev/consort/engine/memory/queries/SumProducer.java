@@ -65,7 +65,8 @@ final class SumProducer implements Producer {
   private RowStore net() {
     for (Join join : joins) {
       if (!join.isEmpty()) {
-        Netting netting = new Netting(codings, form == Query.Form.RANKED, space);
+        Netting netting =
+            new Netting(codings, form == Query.Form.RANKED, space.dictionary(), space.probes());
         feed(netting);
         return netting.finish();
       }

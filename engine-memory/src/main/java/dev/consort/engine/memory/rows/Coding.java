@@ -8,6 +8,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoField;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -57,6 +58,13 @@ public final class Coding {
 
   public long key(long code, Dictionary dictionary) {
     return isOwnKey() ? code : encodeKey(decode(code, dictionary), dictionary);
+  }
+
+  /** The same for a vector, which is its own answer unless it holds intervals. */
+  public long[] keys(long[] codes, int count, Dictionary dictionary) {
+    return isOwnKey()
+        ? codes
+        : Arrays.stream(codes, 0, count).map(code -> key(code, dictionary)).toArray();
   }
 
   public long encode(@Nullable Object value, Dictionary dictionary) {

@@ -66,11 +66,18 @@ public final class Decoding {
     at += count;
   }
 
-  public void plain(long[] cells, int count) {
-    ByteBuffer.wrap(bytes, at, count * Long.BYTES)
+  public void sparse(long[] cells, int count) {
+    long[] packed = new long[count()];
+    ByteBuffer.wrap(bytes, at, packed.length * Long.BYTES)
         .order(ByteOrder.LITTLE_ENDIAN)
         .asLongBuffer()
-        .get(cells, 0, count);
-    at += count * Long.BYTES;
+        .get(packed);
+    at += packed.length * Long.BYTES;
+    int words = (count + Long.SIZE - 1) / Long.SIZE;
+    for (int word = 0, next = words; word < words; word++) {
+      for (long bits = packed[word]; bits != 0; bits &= bits - 1) {
+        cells[word * Long.SIZE + Long.numberOfTrailingZeros(bits)] = packed[next++];
+      }
+    }
   }
 }

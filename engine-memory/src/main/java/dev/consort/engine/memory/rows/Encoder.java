@@ -87,12 +87,21 @@ public final class Encoder {
     }
   }
 
-  /** Cells that no packing would shorten. */
-  public void plain(long[] cells, int count) {
-    int at = extend(count * Long.BYTES);
+  /** Cells of which many are zero, and the others random: a bit for each, then those others. */
+  public void sparse(long[] cells, int count) {
+    int words = (count + Long.SIZE - 1) / Long.SIZE;
+    long[] packed = new long[words + count + 1];
+    int end = words;
+    for (int cell = 0; cell < count; cell++) {
+      long present = (cells[cell] | -cells[cell]) >>> 63;
+      packed[cell / Long.SIZE] |= present << cell;
+      packed[end] = cells[cell];
+      end += (int) present;
+    }
+    int at = number(end).extend(end * Long.BYTES);
     ByteBuffer.wrap(bytes, at, size - at)
         .order(ByteOrder.LITTLE_ENDIAN)
         .asLongBuffer()
-        .put(cells, 0, count);
+        .put(packed, 0, end);
   }
 }

@@ -1,6 +1,8 @@
 package dev.consort.engine.memory.rows;
 
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.IntBinaryOperator;
+import java.util.function.LongBinaryOperator;
 
 /**
  * Finds a store's rows by some of their cells. Each key has one slot, which names its newest row,
@@ -166,6 +168,16 @@ public final class HashIndex {
    * @param horizon no reader is left that could see a row which died by this stamp
    */
   public void catchUp(int limit, long horizon, Probes probes) {
+    if (indexed == 0 && limit >= BulkInsertion.FEWEST && columns.length == keys.width()) {
+      insertInBulk(
+          HashSlots.empty().withRoomFor(limit),
+          limit,
+          horizon,
+          (older, newer) -> {
+            links.reserve(limit);
+            return chain(older, newer);
+          });
+    }
     while (indexed < limit) {
       int count = Math.min(Probes.VECTOR, limit - indexed);
       HashSlots table = slots.withRoomFor(count);
@@ -188,14 +200,67 @@ public final class HashIndex {
     }
   }
 
+  private int chain(int older, int newer) {
+    link(newer, older);
+    return newer;
+  }
+
+  /**
+   * Takes in the rows that were appended without {@link #findOrAppend}. One whose key is there
+   * already dies, and its tally is combined with that of the first.
+   */
+  public void absorb(LongBinaryOperator combination) {
+    int waiting = rows.size() - indexed;
+    int keysBefore = slots.used();
+    insertInBulk(
+        slots.withRoomFor(waiting),
+        rows.size(),
+        0,
+        (older, newer) -> {
+          rows.setTally(older, combination.applyAsLong(rows.tally(older), rows.tally(newer)));
+          rows.bury(newer);
+          return older;
+        });
+    rows.buried(waiting - (slots.used() - keysBefore));
+  }
+
+  private void insertInBulk(HashSlots table, int limit, long horizon, IntBinaryOperator meeting) {
+    BulkInsertion.Keys rowKeys =
+        new BulkInsertion.Keys() {
+          @Override
+          public boolean counts(int row) {
+            return RowStore.isAlive(rows.diedAt(row), horizon);
+          }
+
+          @Override
+          public int hash(int row) {
+            return hashOf(row);
+          }
+
+          @Override
+          public boolean areEqual(int one, int other) {
+            return haveSameKey(one, other);
+          }
+
+          @Override
+          public int meet(int older, int newer) {
+            return meeting.applyAsInt(older, newer);
+          }
+        };
+    BulkInsertion.insert(table, rowKeys, indexed, limit);
+    synchronized (this) {
+      slots = table;
+      indexed = limit;
+    }
+  }
+
   private void add(HashSlots table, int row, int hash) {
     int place = placeOf(table, row, hash);
     int head = HashSlots.numberIn(table.get(place));
     if (head == NONE) {
       table.add(place, hash, row);
     } else {
-      link(row, head);
-      table.replace(place, hash, row);
+      table.replace(place, hash, chain(head, row));
     }
   }
 

@@ -18,6 +18,10 @@ final class HashSlots {
   private int bits;
   private int used;
 
+  static long slotOf(int hash, int number) {
+    return (long) hash << Integer.SIZE | (number + 1L);
+  }
+
   static int hashIn(long slot) {
     return (int) (slot >>> Integer.SIZE);
   }
@@ -25,6 +29,15 @@ final class HashSlots {
   /** {@link #NONE} for an empty slot. */
   static int numberIn(long slot) {
     return (int) slot - 1;
+  }
+
+  int bits() {
+    return bits;
+  }
+
+  /** For threads that have filled empty slots by {@link #replace}. */
+  synchronized void countAdded(int keys) {
+    used += keys;
   }
 
   int used() {
@@ -79,7 +92,7 @@ final class HashSlots {
   }
 
   void replace(int place, int hash, int number) {
-    slots.page(place)[place & LongPages.MASK] = (long) hash << Integer.SIZE | (number + 1L);
+    slots.page(place)[place & LongPages.MASK] = slotOf(hash, number);
   }
 
   /** Empties a slot, and closes the gap so that no later probe stops short. */

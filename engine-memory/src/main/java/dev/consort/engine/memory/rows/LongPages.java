@@ -26,7 +26,7 @@ public final class LongPages {
   private volatile int capacity;
   private @Nullable SavedBlocks saved;
 
-  /** Unless it {@code packs}, it is saved as it is. */
+  /** Unless it {@code packs}, it is saved as {@link Encoder#sparse} cells. */
   LongPages(int stride, boolean packs) {
     this.stride = stride;
     this.packs = packs;
@@ -67,6 +67,9 @@ public final class LongPages {
   }
 
   private synchronized void enlarge(int records) {
+    if (records <= capacity) {
+      return;
+    }
     int count = (records + MASK) >>> SHIFT;
     long[] @Nullable [] directory = pages;
     if (count > directory.length) {
@@ -127,7 +130,7 @@ public final class LongPages {
     if (packs) {
       block.records(page, 0, count, stride);
     } else {
-      block.plain(page, count * stride);
+      block.sparse(page, count * stride);
     }
     return page;
   }
@@ -147,7 +150,7 @@ public final class LongPages {
     if (packs) {
       block.records(page, 0, count, stride);
     } else {
-      block.plain(page, count * stride);
+      block.sparse(page, count * stride);
     }
     return block.toBytes();
   }

@@ -15,14 +15,14 @@ public final class Recounts {
   final long[] after;
   volatile @Nullable Recounts next;
 
-  Recounts(int[] rows, long[] before, long[] after) {
-    this.after = after;
+  Recounts(int[] rows) {
     this.rows = rows;
-    this.before = before;
+    this.before = new long[rows.length];
+    this.after = new long[rows.length];
   }
 
   static Recounts none() {
-    return new Recounts(new int[0], new long[0], new long[0]);
+    return new Recounts(new int[0]);
   }
 
   /** The records after this one, oldest first. */

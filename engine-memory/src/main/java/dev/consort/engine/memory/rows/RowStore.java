@@ -13,10 +13,10 @@ import org.jspecify.annotations.Nullable;
  * a code for each column | tally | the stamp of the write that deleted it, or 0
  * </pre>
  *
- * Once committed, a row is never moved, and only its tally is ever {@linkplain #recount altered}. A
- * write appends rows, and stamps those that it deletes. So a version is little more than a count of
- * rows and a stamp, and its readers need no lock. When most rows are dead, the living are
- * {@linkplain #copy copied} to a new store.
+ * Once committed, a row is never moved, and only its tally is ever {@linkplain #addToTallies
+ * altered}. A write appends rows, and stamps those that it deletes. So a version is little more
+ * than a count of rows and a stamp, and its readers need no lock. When most rows are dead, the
+ * living are {@linkplain #copy copied} to a new store.
  */
 public final class RowStore {
   /** Stamps start above this one, which marks a row that no version ever held. */
@@ -204,24 +204,49 @@ public final class RowStore {
   }
 
   /**
-   * Overwrites the tallies of one row or more, which is far cheaper than to delete and append them.
+   * Adds to the tallies of one row or more, in place, which is far cheaper than to delete and
+   * append them. Those that thereby reach zero are listed in {@code emptied}.
    */
-  public void recount(int[] rows, long[] tallies, int count) {
-    Recounts record =
-        new Recounts(Arrays.copyOf(rows, count), new long[count], Arrays.copyOf(tallies, count));
+  public void addToTallies(int[] rows, long[] gains, int count, IntList emptied) {
+    Recounts record = new Recounts(Arrays.copyOf(rows, count));
     for (int at = 0; at < count; at++) {
       record.before[at] = tally(rows[at]);
     }
     recounts().next = record;
     recounts = record;
     VarHandle.storeStoreFence();
-    setTallies(rows, tallies, count);
+    for (int at = 0; at < count; at++) {
+      record.after[at] = Math.addExact(tally(rows[at]), gains[at]);
+      setTally(rows[at], record.after[at]);
+      if (record.after[at] == 0) {
+        emptied.add(rows[at]);
+      }
+    }
   }
 
-  public void setTallies(int[] rows, long[] tallies, int count) {
-    for (int at = 0; at < count; at++) {
-      cells.page(rows[at])[offset(rows[at]) + width] = tallies[at];
+  void setTally(int row, long tally) {
+    cells.page(row)[offset(row) + width] = tally;
+  }
+
+  /** Appends all the rows of a store that has no dead ones. */
+  public void appendAll(RowStore from) {
+    int first = extend(from.size);
+    for (int done = 0; done < from.size; ) {
+      int row = first + done;
+      int room = LongPages.RECORDS - Math.max(row & LongPages.MASK, done & LongPages.MASK);
+      int count = Math.min(room, from.size - done);
+      System.arraycopy(from.page(done), offset(done), page(row), offset(row), count * stride);
+      done += count;
     }
+  }
+
+  /** For one of several threads, which afterwards say how many rows they {@link #buried}. */
+  void bury(int row) {
+    cells.page(row)[offset(row) + width + 1] = NEVER_LIVED;
+  }
+
+  void buried(int rows) {
+    live -= rows;
   }
 
   private List<Recounts> uncommittedRecounts() {
@@ -277,7 +302,9 @@ public final class RowStore {
     List<Recounts> records = uncommittedRecounts();
     for (int each = records.size() - 1; each >= 0; each--) {
       Recounts record = records.get(each);
-      setTallies(record.rows, record.before, record.rows.length);
+      for (int at = 0; at < record.rows.length; at++) {
+        setTally(record.rows[at], record.before[at]);
+      }
     }
     committedRecounts = recounts;
     for (int each = 0; deleted != null && each < deleted.size(); each++) {
@@ -338,8 +365,7 @@ public final class RowStore {
     }
     for (int count = in.count(); count > 0; count = in.count()) {
       for (int left = count; left > 0; left--) {
-        int row = in.count();
-        cells.page(row)[offset(row) + width] = in.number();
+        setTally(in.count(), in.number());
       }
     }
   }

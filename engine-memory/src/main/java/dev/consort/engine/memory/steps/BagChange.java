@@ -1,26 +1,30 @@
 package dev.consort.engine.memory.steps;
 
+import dev.consort.algebra.Expr;
 import dev.consort.algebra.plan.Step;
+import dev.consort.engine.memory.queries.RowBuffer;
+import dev.consort.engine.memory.rows.Coding;
 import dev.consort.engine.memory.rows.HashIndex;
+import dev.consort.engine.memory.rows.IndexKey;
 import dev.consort.engine.memory.rows.IntList;
 import dev.consort.engine.memory.rows.RowStore;
 import dev.consort.engine.memory.tables.TableRef;
 import dev.consort.engine.memory.tables.TableSpace;
 
 /** Adds a netted change to a bag. */
-public final class BagChange implements Runnable {
+final class BagChange implements Runnable {
   private final TableRef bag;
   private final TableRef change;
-  private final int width;
+  private final Coding[] codings;
+  private final IndexKey key;
   private final TableSpace space;
-  private final KeyedWalk walk;
 
   BagChange(Step.Apply apply, TableSpace space) {
     this.bag = space.ref(apply.bag());
     this.change = space.ref(apply.change());
-    this.width = apply.types().size();
+    this.codings = Coding.of(apply.types());
+    this.key = IndexKey.of(Expr.fields(0, apply.types()));
     this.space = space;
-    this.walk = new KeyedWalk(apply.types(), space);
   }
 
   @Override
@@ -29,33 +33,59 @@ public final class BagChange implements Runnable {
   }
 
   /** Gives the rows that it deleted, which may be fewer than the change asks for. */
-  public IntList apply() {
+  IntList apply() {
     IntList deleted = new IntList();
     if (change.live() == 0) {
       return deleted;
     }
-    RowStore rows = bag.toChange(width);
+    RowStore rows = bag.toChange(codings.length);
     RowStore changed = change.rows();
-    walk.run(
-        change,
-        0,
-        bag,
-        (deletions, twins, count, index) -> {
-          for (int at = 0; at < count; at++) {
-            int copy = twins[at];
-            for (long left = -changed.tally(deletions[at]); left > 0 && copy != HashIndex.NONE; ) {
-              rows.delete(copy, space.stamp());
-              deleted.add(copy);
-              copy = --left > 0 ? space.firstLiving(index, copy) : HashIndex.NONE;
-            }
-          }
-        });
+    RowBuffer deletions = null;
     for (int row = 0; row < change.size(); row++) {
-      long copies = RowStore.isAlive(changed.diedAt(row), space.stamp()) ? changed.tally(row) : 0;
-      for (; copies > 0; copies--) {
+      if (weight(row) < 0) {
+        if (deletions == null) {
+          deletions =
+              new RowBuffer(
+                  codings.length,
+                  (columns, copies, count) -> delete(columns, copies, count, deleted));
+        }
+        deletions.add(changed.page(row), changed.offset(row), -weight(row));
+      }
+    }
+    if (deletions != null) {
+      deletions.flush();
+    }
+    for (int row = 0; row < change.size(); row++) {
+      for (long copies = weight(row); copies > 0; copies--) {
         rows.appendCopy(changed, row, 1);
       }
     }
     return deleted;
+  }
+
+  private long weight(int row) {
+    RowStore changed = change.rows();
+    return RowStore.isAlive(changed.diedAt(row), space.stamp()) ? changed.tally(row) : 0;
+  }
+
+  private void delete(long[][] columns, long[] copies, int count, IntList deleted) {
+    long[][] keys = new long[columns.length][];
+    for (int column = 0; column < keys.length; column++) {
+      keys[column] = codings[column].keys(columns[column], count, space.dictionary());
+    }
+    HashIndex index = bag.index(key);
+    int[] heads = new int[count];
+    index.find(keys, count, heads, space.probes());
+    for (int at = 0; at < count; at++) {
+      int copy = heads[at];
+      for (long left = copies[at]; left > 0; left--) {
+        copy = space.firstLiving(index, copy);
+        if (copy == HashIndex.NONE) {
+          break;
+        }
+        bag.rows().delete(copy, space.stamp());
+        deleted.add(copy);
+      }
+    }
   }
 }

@@ -31,7 +31,7 @@ final class StepCompiler {
     } else if (step instanceof Step.Apply apply) {
       return new BagChange(apply, space);
     } else if (step instanceof Step.Recount recount) {
-      return new SetChange(recount, space);
+      return new SetChange(recount, queries);
     } else if (step instanceof Step.Replace replace) {
       TableRef target = space.ref(replace.target());
       TableRef source = space.ref(replace.source());

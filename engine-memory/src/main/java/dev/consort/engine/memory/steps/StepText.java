@@ -26,7 +26,7 @@ final class StepText {
       return "apply " + apply.change() + " to " + apply.bag();
     } else if (step instanceof Step.Recount recount) {
       return "add the counts of %s to %s, giving %s"
-          .formatted(recount.moved(), recount.set(), recount.change());
+          .formatted(of(recount.counts()), recount.set(), recount.change());
     } else if (step instanceof Step.Replace replace) {
       return "replace " + replace.target() + " by " + replace.source();
     }

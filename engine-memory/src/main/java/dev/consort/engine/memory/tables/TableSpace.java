@@ -131,9 +131,9 @@ public final class TableSpace implements Indexing {
   }
 
   /** Moves each of some heads of chains on to the first row that this transaction sees. */
-  public void firstLiving(HashIndex index, int[] heads, int count) {
-    int[] dead = probes().rows;
-    int[] places = probes().places;
+  public void firstLiving(HashIndex index, int[] heads, int count, Probes room) {
+    int[] dead = room.rows;
+    int[] places = room.places;
     int pending = 0;
     for (int at = 0; at < count; at++) {
       if (heads[at] != HashIndex.NONE && !RowStore.isAlive(index.rows().diedAt(heads[at]), stamp)) {
