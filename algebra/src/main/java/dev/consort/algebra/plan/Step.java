@@ -58,7 +58,8 @@ public sealed interface Step {
 
   /**
    * Adds weighted rows, netted or not, to a set whose tallies are counts, and makes {@code change}
-   * hold the rows that thereby come and go. Only for engines with {@link Traits.Ability#RECOUNTS}.
+   * hold the rows that thereby come and go. The query may read the set. Only for engines with
+   * {@link Traits.Ability#RECOUNTS}.
    */
   record Recount(Table set, Query counts, Table change) implements Step {}
 

@@ -1,5 +1,6 @@
 package dev.consort.engine.memory.queries;
 
+import dev.consort.algebra.Table;
 import dev.consort.algebra.Term;
 import dev.consort.algebra.plan.GroupedQuery;
 import dev.consort.algebra.plan.Query;
@@ -11,6 +12,8 @@ import dev.consort.engine.memory.rows.Coding;
 import dev.consort.engine.memory.rows.RowStore;
 import dev.consort.engine.memory.tables.TableRef;
 import dev.consort.engine.memory.tables.TableSpace;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.SplittableRandom;
 
 /**
@@ -45,6 +48,20 @@ public record QueryCompiler(TableSpace space, Batches batches, Groups groups) {
       return groups.compile(grouped, tables, this);
     }
     throw new IllegalArgumentException("the traits rule out " + query);
+  }
+
+  /** For a sink that changes a table: a query that reads that table is run to its end first. */
+  public Producer compileToChange(Table changed, Query query) {
+    Set<Table> read = new HashSet<>();
+    Producer rows =
+        compile(
+            query,
+            table -> {
+              read.add(table);
+              return space.ref(table);
+            });
+    int width = query.types().size();
+    return read.contains(changed) ? sink -> RowBuffer.stream(rows.toStore(width), sink) : rows;
   }
 
   public Join join(Term term, Resolver tables) {

@@ -37,7 +37,7 @@ final class SetChange implements Runnable {
     List<Type> types = recount.counts().types();
     this.space = queries.space();
     this.set = space.ref(recount.set());
-    this.counts = queries.compile(recount.counts());
+    this.counts = queries.compileToChange(recount.set(), recount.counts());
     this.change = space.ref(recount.change());
     this.codings = Coding.of(types);
     this.key = IndexKey.of(Expr.fields(0, types));

@@ -1,15 +1,11 @@
 package dev.consort.engine.memory.steps;
 
-import dev.consort.algebra.Table;
 import dev.consort.algebra.plan.Step;
 import dev.consort.engine.memory.queries.Appender;
 import dev.consort.engine.memory.queries.Producer;
 import dev.consort.engine.memory.queries.QueryCompiler;
-import dev.consort.engine.memory.queries.RowBuffer;
 import dev.consort.engine.memory.tables.TableRef;
 import dev.consort.engine.memory.tables.TableSpace;
-import java.util.HashSet;
-import java.util.Set;
 
 /** Turns the steps that read or write rows into actions on one space's tables. */
 final class StepCompiler {
@@ -47,20 +43,9 @@ final class StepCompiler {
   }
 
   private static Runnable append(Step.Append append, QueryCompiler queries) {
-    TableSpace space = queries.space();
-    TableRef target = space.ref(append.target());
-    Set<Table> read = new HashSet<>();
-    Producer rows =
-        queries.compile(
-            append.query(),
-            table -> {
-              read.add(table);
-              return space.ref(table);
-            });
+    TableRef target = queries.space().ref(append.target());
+    Producer rows = queries.compileToChange(append.target(), append.query());
     int width = append.query().types().size();
-    if (read.contains(append.target())) {
-      return () -> RowBuffer.stream(rows.toStore(width), new Appender(target.toChange(width)));
-    }
     return () -> rows.run(new Appender(target.toChange(width)));
   }
 }
