@@ -105,6 +105,9 @@ public final class JoinCommand extends Subcommand {
     }
     var join = new FileJoin(side(Side.LEFT), side(Side.RIGHT), band(), options());
     boolean screen = terminal().screens().out();
+    if (format == OutputFormat.PARQUET) {
+      throw misuse("join does not write Parquet, since its cells have no types; use csv or json");
+    }
     OutputFormat chosen = format != null ? format : screen ? OutputFormat.TABLE : OutputFormat.CSV;
     var destination =
         new FileJoin.Destination(terminal().bytes(chosen), chosen, terminal().realScreens().out());

@@ -7,7 +7,10 @@ import picocli.CommandLine.Option;
 
 /** {@code --format} and {@code --json}, for the commands that print rows. */
 public final class FormatOption {
-  @Option(names = "--format", paramLabel = "FORMAT", description = "table, csv, tsv, json or xlsx.")
+  @Option(
+      names = "--format",
+      paramLabel = "FORMAT",
+      description = "table, csv, tsv, json, xlsx or parquet.")
   @Nullable OutputFormat format;
 
   @Option(names = "--json", description = "The same as --format json: one object per line.")

@@ -1,6 +1,7 @@
 package dev.consort.cli.project;
 
 import dev.consort.algebra.Column;
+import dev.consort.algebra.Type;
 import dev.consort.cli.Main;
 import dev.consort.cli.terminal.Progress;
 import dev.consort.formats.output.OutputFormat;
@@ -36,7 +37,8 @@ public final class QueryCommand extends ProjectCommand {
         return Main.SUCCESS;
       }
       List<String> columns = answer.columns().stream().map(Column::name).toList();
-      try (RowWriter out = terminal().rows(format.or(OutputFormat.TABLE), columns)) {
+      List<Type> types = answer.columns().stream().map(Column::type).toList();
+      try (RowWriter out = terminal().rows(format.or(OutputFormat.TABLE), columns, types)) {
         answer.rows(out::write);
       }
     }

@@ -1,5 +1,7 @@
 package dev.consort.cli.project;
 
+import dev.consort.algebra.Column;
+import dev.consort.algebra.Type;
 import dev.consort.algebra.program.Relation;
 import dev.consort.cli.Main;
 import dev.consort.cli.terminal.Progress;
@@ -46,7 +48,9 @@ public final class ShowCommand extends ProjectCommand {
     try (Snapshot snapshot = project.snapshot()) {
       Relation relation = snapshot.relation(name);
       progress.now((measure == null ? "sorting " : "annotating ") + relation.name());
-      try (RowWriter out = terminal().rows(format.or(OutputFormat.TABLE), columns(relation))) {
+      List<Type> types = relation.columns().stream().map(Column::type).toList();
+      try (RowWriter out =
+          terminal().rows(format.or(OutputFormat.TABLE), columns(relation), types)) {
         Consumer<List<@Nullable Object>> print =
             row -> {
               progress.close();

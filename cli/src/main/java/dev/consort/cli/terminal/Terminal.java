@@ -2,10 +2,12 @@ package dev.consort.cli.terminal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.consort.algebra.Type;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.formats.Printable;
 import dev.consort.formats.output.OutputFormat;
 import dev.consort.formats.output.RowWriter;
+import dev.consort.project.sources.ParquetWriter;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -16,6 +18,7 @@ import java.io.PrintWriter;
 import java.io.Writer;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -117,16 +120,25 @@ public final class Terminal implements AutoCloseable {
 
   /** Starts printing rows as results. */
   public RowWriter rows(OutputFormat format, List<String> columns) {
-    return format == OutputFormat.XLSX
-        ? format.open(bytes(format), columns)
-        : format.open(out, columns, screens.out());
+    return rows(format, columns, List.of());
+  }
+
+  /** Likewise, where the types of the first columns are known. */
+  public RowWriter rows(OutputFormat format, List<String> columns, List<Type> types) {
+    return switch (format) {
+      case TABLE, CSV, TSV, JSON -> format.open(out, columns, screens.out());
+      case XLSX -> format.open(bytes(format), columns);
+      case PARQUET -> new ParquetWriter(bytes(format), columns, types);
+    };
   }
 
   /** Standard output, unbuffered, for results that are already in a format. */
   public OutputStream bytes(OutputFormat format) {
-    if (format == OutputFormat.XLSX && screens.out()) {
-      throw Problem.of(Problem.Category.INPUT, "a workbook cannot be shown on a terminal")
-          .withHelp("send it to a file, as in `> rows.xlsx`")
+    if (!format.isText() && screens.out()) {
+      String kind = format == OutputFormat.XLSX ? "a workbook" : "Parquet";
+      throw Problem.of(Problem.Category.INPUT, kind + " cannot be shown on a terminal")
+          .withHelp(
+              "send it to a file, as in `> rows." + format.name().toLowerCase(Locale.ROOT) + "`")
           .exception();
     }
     return bytes();

@@ -2,26 +2,32 @@ package dev.consort.cli.files;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.consort.cli.Main;
 import dev.consort.cli.Run;
+import dev.consort.cli.terminal.Terminal;
 import dev.consort.project.Change;
 import dev.consort.project.Project;
 import dev.consort.project.Snapshot;
 import dev.consort.project.WriteOptions;
 import dev.consort.project.folder.Settings;
 import java.io.IOException;
+import java.io.InputStream;
 import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.DriverManager;
+import java.sql.SQLException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** What {@code show} prints as JSON reads back as the same rows. */
+/** What {@code show} prints as JSON or Parquet reads back as the same rows. */
 class RoundTripTest {
   /** The first two names differ only by what a header's matching ignores. */
   private static final String COLUMNS =
@@ -95,12 +101,16 @@ class RoundTripTest {
     Run.withInput(shown, folder, "delete", "first", "-").succeeded();
     Run.withInput(shown, folder, "insert", "inserted", "-").succeeded();
     write("shown.jsonl", shown);
-    write("more.dl", "source read" + COLUMNS + " from \"shown.jsonl\".");
+    saveAsParquet("shown.parquet", "show", "inserted");
+    write(
+        "more.dl",
+        "source read%1$s from \"shown.jsonl\". source typed%1$s from \"shown.parquet\"."
+            .formatted(COLUMNS));
 
     try (Project project = Project.open(folder, Settings.DEFAULT)) {
       project.sync();
       try (Snapshot snapshot = project.snapshot()) {
-        for (String name : List.of("first", "inserted", "read")) {
+        for (String name : List.of("first", "inserted", "read", "typed")) {
           assertThat(snapshot.rows(name)).as(name).containsExactlyInAnyOrderElementsOf(rows);
         }
       }
@@ -112,6 +122,50 @@ class RoundTripTest {
     write("main.dl", "source s(t: text) from \"s.jsonl\".");
     write("s.jsonl", "{\"t\":{\"unknown\":\"m.1(2)\"}}");
     assertThat(Run.in(folder, "check").failed()).contains("is an unknown", "--certain");
+  }
+
+  @Test
+  void parquetHasTheDeclaredTypesEvenWithoutRows() throws Exception {
+    write(
+        "main.dl",
+        "source s"
+            + COLUMNS
+            + ". relation r(n: int). [m] exists N: r(N) :- !s(_, _, _, _, _, _, _).");
+    Run.in(folder, "sync").succeeded();
+    assertThat(typesIn(saveAsParquet("s.parquet", "query", "SELECT * FROM s")))
+        .isEqualTo("VARCHAR BIGINT DOUBLE DECIMAL(38,3) BOOLEAN DATE TIMESTAMP");
+    assertThat(typesIn(saveAsParquet("log.parquet", "log"))).startsWith("BIGINT");
+    Run refused = Run.in(folder, "show", "r", "--format", "parquet");
+    assertThat(refused.failed()).contains("holds an unknown", "--certain");
+    assertThat(refused.out()).isEmpty();
+  }
+
+  private static String typesIn(Path file) throws SQLException {
+    try (var database = DriverManager.getConnection("jdbc:duckdb:");
+        var statement = database.createStatement();
+        var types =
+            statement.executeQuery(
+                "SELECT string_agg(column_type, ' ') FROM (DESCRIBE FROM '" + file + "')")) {
+      types.next();
+      return types.getString(1);
+    }
+  }
+
+  private Path saveAsParquet(String name, String... command) throws IOException {
+    String[] arguments =
+        Stream.concat(Stream.of(command), Stream.of("--format=parquet")).toArray(String[]::new);
+    try (var out = Files.newOutputStream(folder.resolve(name))) {
+      var terminal =
+          new Terminal(
+              InputStream.nullInputStream(),
+              out,
+              System.err,
+              folder,
+              Map.of(),
+              Terminal.Streams.NEITHER);
+      assertThat(Main.run(terminal, arguments)).isZero();
+    }
+    return folder.resolve(name);
   }
 
   private void write(String file, String text) throws IOException {

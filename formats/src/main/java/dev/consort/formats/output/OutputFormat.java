@@ -15,7 +15,14 @@ public enum OutputFormat {
   JSON,
 
   /** A workbook, which is whole only once closed, and needs a stream of bytes. */
-  XLSX;
+  XLSX,
+
+  /** Parquet needs types and a database, so it is written by the command line and not here. */
+  PARQUET;
+
+  public boolean isText() {
+    return this != XLSX && this != PARQUET;
+  }
 
   /** Starts writing rows with these columns, in UTF-8. */
   public RowWriter open(OutputStream out, List<String> columns) {
@@ -35,7 +42,7 @@ public enum OutputFormat {
       case CSV -> new DelimitedWriter(out, columns, ',', terminal);
       case TSV -> new DelimitedWriter(out, columns, '\t', terminal);
       case JSON -> new JsonWriter(out, columns);
-      case XLSX -> throw new IllegalArgumentException("xlsx cannot be written as text");
+      case XLSX, PARQUET -> throw new IllegalArgumentException(this + " cannot be written as text");
     };
   }
 }
