@@ -3,6 +3,7 @@ package dev.consort.benchmarks;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import dev.consort.project.folder.FileTree;
+import dev.consort.project.folder.Settings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,7 +14,7 @@ public record Scratch(Path path) implements AutoCloseable {
     return new Scratch(Files.createTempDirectory("consort-benchmark"));
   }
 
-  /** A copy of a project under {@code examples}, without its database. */
+  /** A copy of a project under {@code examples}, without its database or its choice of one. */
   public static Scratch ofExample(String name) throws IOException {
     Scratch copy = empty();
     Path example = Checkout.ROOT.resolve("examples").resolve(name);
@@ -21,6 +22,7 @@ public record Scratch(Path path) implements AutoCloseable {
       Files.createDirectories(copy.path.resolve(file).getParent());
       Files.copy(example.resolve(file), copy.path.resolve(file));
     }
+    Files.deleteIfExists(copy.path.resolve(Settings.FILE));
     return copy;
   }
 

@@ -16,7 +16,7 @@ public final class WarmUp {
     if (Files.exists(DuckDbEngine.file(folder.resolve(".consort")))) {
       aside(DuckDbStart::loadDriver);
       aside(DuckDbStart::loadLibrary);
-    } else {
+    } else if (!Files.exists(folder.resolve(".consort/memory"))) {
       aside(PostgresStart::loadClasses);
     }
     aside(Catalogs::warmUp);

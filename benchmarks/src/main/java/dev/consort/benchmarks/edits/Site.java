@@ -88,7 +88,7 @@ final class Site implements AutoCloseable {
   }
 
   private String url() {
-    return server == null ? "" : server.url(database);
+    return server == null ? Settings.load(scratch.path()).database() : server.url(database);
   }
 
   private void release() {

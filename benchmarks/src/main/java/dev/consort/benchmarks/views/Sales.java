@@ -46,7 +46,7 @@ record Sales(long rows) {
 
   void build(Path folder) throws IOException {
     Files.writeString(folder.resolve("sources.dl"), SOURCES);
-    try (Project project = Project.open(folder, Settings.DEFAULT)) {
+    try (Project project = Project.open(folder)) {
       project.sync();
       Stream<Change> dimensions =
           Stream.concat(

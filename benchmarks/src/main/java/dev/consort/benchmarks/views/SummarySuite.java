@@ -56,15 +56,17 @@ public final class SummarySuite implements Callable<Integer> {
     compare(table, "delete a month", "25×");
     compare(table, "insert a day, fresh process", "10×");
     compare(table, "delete a day, fresh process", "10×");
-    double recompute = samples.median("insert a day", Strategy.RECOMPUTE);
-    table
-        .add(
-            "insert a day by `recompute`",
-            recompute,
-            "the plain query",
-            samples.plainMedian("summary"),
-            "within 1.5×")
-        .print();
+    if (hasPlainQuery(folder)) {
+      double recompute = samples.median("insert a day", Strategy.RECOMPUTE);
+      double plain = samples.plainMedian("summary");
+      table.add("insert a day by `recompute`", recompute, "the plain query", plain, "within 1.5×");
+    }
+    table.print();
+  }
+
+  /** The plain query runs on a copy of the embedded database. */
+  private static boolean hasPlainQuery(Path folder) {
+    return Settings.load(folder).namesDatabaseOf(Settings.DEFAULT);
   }
 
   private void compare(RatioTable table, String work, String target) {
@@ -74,16 +76,21 @@ public final class SummarySuite implements Callable<Integer> {
 
   private void warm(Path folder, Sales sales) throws Exception {
     List<Change> day = sales.on(LAST_DAY).toList();
-    try (PlainQueries plain = new PlainQueries(folder);
-        Project project = Project.open(folder, Settings.DEFAULT)) {
+    if (hasPlainQuery(folder)) {
+      try (PlainQueries plain = new PlainQueries(folder)) {
+        plain.millis(Sales.QUERY);
+        for (int run = 0; run < runs; run++) {
+          samples.addPlain("summary", plain.millis(Sales.QUERY));
+        }
+      }
+    }
+    try (Project project = Project.open(folder)) {
       for (int run = 0; run < 2 * runs; run++) {
         project.delete(Sales.matching(LAST_DAY), WriteOptions.DEFAULT);
         project.apply(day.stream(), WriteOptions.DEFAULT);
       }
       YearMonth oldest = YearMonth.from(Sales.FIRST_DAY);
-      plain.millis(Sales.QUERY);
       for (int run = 0; run < runs; run++) {
-        samples.addPlain("summary", plain.millis(Sales.QUERY));
         for (Strategy strategy : RIVALS) {
           WriteOptions options = WriteOptions.of(strategy);
           samples.time(

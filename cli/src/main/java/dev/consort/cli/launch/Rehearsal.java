@@ -78,6 +78,11 @@ public final class Rehearsal {
     run("reject", "row(id: 2)", "--strategy", "incremental");
     run("why", "alone(\"z\")");
     run("query", "SELECT count(*) FROM total");
+    run("--db", "memory", "sync");
+    run("--db", "memory", "insert", "hop(\"b\", \"c\")", "hop(\"c\", \"d\")");
+    run("--db", "memory", "delete", "hop(origin: \"b\")");
+    run("--db", "memory", "why", "alone(\"z\")");
+    run("--db", "memory", "query", "SELECT count(*) FROM total");
     run("--help");
     try (var project = Project.open(terminal.directory(), Settings.DEFAULT);
         var port = new CommandPort(project)) {
