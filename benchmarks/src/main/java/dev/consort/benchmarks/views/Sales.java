@@ -5,7 +5,6 @@ import dev.consort.project.Change;
 import dev.consort.project.Project;
 import dev.consort.project.RowPattern;
 import dev.consort.project.WriteOptions;
-import dev.consort.project.folder.Settings;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;

@@ -32,6 +32,9 @@ final class OpenDatabase implements AutoCloseable {
   private volatile Committed latest;
   private @Nullable Machine writer;
 
+  /** The size of the dictionary at which to ask again whether its texts are in use. */
+  private long textsDueAt;
+
   private OpenDatabase(
       Path folder, FolderLock lock, DatabaseFiles files, boolean writes, Committed latest) {
     this.folder = folder;
@@ -85,7 +88,7 @@ final class OpenDatabase implements AutoCloseable {
     if (isWriting.getAndSet(true)) {
       throw DiskProblems.busy(folder);
     }
-    if (TextCollection.isDue(latest, files.usedTextBytes())) {
+    if (latest.dictionary().bytes() >= textsDueAt) {
       ifPossible(this::collectTexts);
     }
     if (writer == null) {
@@ -111,7 +114,12 @@ final class OpenDatabase implements AutoCloseable {
   }
 
   private void collectTexts() {
+    textsDueAt = TextCollection.dueAt(latest, files.usedTextBytes());
+    if (latest.dictionary().bytes() < textsDueAt) {
+      return;
+    }
     files.noteUsedText(latest.dictionary().bytes());
+    textsDueAt = 0;
     TextCollection collection = new TextCollection(latest);
     if (collection.isWorthwhile()) {
       Committed renumbered = collection.renumbered();

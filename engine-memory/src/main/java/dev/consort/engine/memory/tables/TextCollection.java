@@ -22,17 +22,13 @@ public final class TextCollection {
     version.tables().values().forEach(rows -> mark(rows.store()));
   }
 
-  /** Whether so much has been added since the last look that another costs less than adding did. */
-  public static boolean isDue(Committed version, long usedBytes) {
-    long added = version.dictionary().bytes() - usedBytes;
-    if (added < usedBytes + LEAST_BYTES) {
-      return false;
-    }
+  /** The dictionary's size from which another look costs less than adding its entries has. */
+  public static long dueAt(Committed version, long usedBytes) {
     long cells = 0;
     for (StoredRows rows : version.tables().values()) {
       cells += (long) rows.size() * rows.store().stride();
     }
-    return added > cells;
+    return usedBytes + Math.max(cells, usedBytes + LEAST_BYTES);
   }
 
   private void mark(RowStore store) {
