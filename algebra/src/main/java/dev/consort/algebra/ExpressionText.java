@@ -1,9 +1,6 @@
 package dev.consort.algebra;
 
-import java.math.BigDecimal;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.format.DateTimeFormatter;
+import dev.consort.algebra.values.Domain;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -54,23 +51,8 @@ public record ExpressionText(java.util.function.Function<Expr.Field, String> fie
 
   /** A value of some {@link Type}, with no character that could drive a terminal. */
   public static String literal(@Nullable Object value) {
-    if (value instanceof String text) {
-      return text.chars()
-          .mapToObj(ExpressionText::escaped)
-          .collect(Collectors.joining("", "\"", "\""));
-    }
-    if (value instanceof Double number && !Double.isFinite(number)) {
-      return "to_float(\"" + number + "\")";
-    }
-    if (value instanceof LocalDate) {
-      return "date(\"" + value + "\")";
-    }
-    if (value instanceof LocalDateTime time) {
-      return "timestamp(\""
-          + time.format(DateTimeFormatter.ISO_LOCAL_DATE_TIME).replace('T', ' ')
-          + "\")";
-    }
-    return value instanceof BigDecimal decimal ? decimal.toPlainString() : String.valueOf(value);
+    Domain domain = value == null ? null : Domain.ofValue(value);
+    return value == null || domain == null ? String.valueOf(value) : domain.literal(value);
   }
 
   private String spell(Expr expression, boolean isOperand) {
@@ -96,18 +78,5 @@ public record ExpressionText(java.util.function.Function<Expr.Field, String> fie
       return function.name().toLowerCase(Locale.ROOT) + list(arguments);
     }
     return isOperand ? "(" + text + ")" : text;
-  }
-
-  private static String escaped(int character) {
-    return switch (character) {
-      case '"', '\\' -> "\\" + (char) character;
-      case '\n' -> "\\n";
-      case '\r' -> "\\r";
-      case '\t' -> "\\t";
-      default ->
-          Character.isISOControl(character)
-              ? String.format(Locale.ROOT, "\\u%04x", character)
-              : String.valueOf((char) character);
-    };
   }
 }

@@ -26,7 +26,7 @@ final class Hazards {
           switch (call.type().kind()) {
             case INT, DECIMAL -> exactCanFail(call, last);
             case FLOAT -> floatCanFail(call.function(), first, last);
-            default -> true;
+            case TEXT, BOOL, DATE, TIMESTAMP, INTERVAL -> true;
           };
       case MODULO -> !isConstant(last, divisor -> divisor != 0);
       case SUBSTR -> arguments.size() == 3 && !isConstant(last, length -> length >= 0);
@@ -97,7 +97,7 @@ final class Hazards {
     return switch (call.type().kind()) {
       case TEXT -> false;
       case INT, DECIMAL -> !Magnitude.fits(call);
-      default -> from == Type.Kind.TEXT;
+      case FLOAT, BOOL, DATE, TIMESTAMP, INTERVAL -> from == Type.Kind.TEXT;
     };
   }
 

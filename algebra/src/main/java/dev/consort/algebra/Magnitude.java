@@ -61,7 +61,7 @@ public final class Magnitude {
               switch (first.type().kind()) {
                 case INT, DECIMAL -> of(first);
                 case BOOL -> BigDecimal.ONE;
-                default -> null;
+                case TEXT, FLOAT, DATE, TIMESTAMP, INTERVAL -> null;
               };
           case CASE ->
               IntStream.range(0, arguments.size() / 2)

@@ -4,8 +4,9 @@ import java.io.Serializable;
 import java.util.Locale;
 
 /**
- * The type of a column or an expression. Its values in Java are {@code String}, {@code Long},
- * {@code Double}, {@code BigDecimal}, {@code Boolean}, {@code LocalDate} and {@code LocalDateTime}.
+ * The type of a column or an expression. Its {@link dev.consort.algebra.values.Domain} reads,
+ * prints and compares its values. In Java they are {@code String}, {@code Long}, {@code Double},
+ * {@code BigDecimal}, {@code Boolean}, {@code LocalDate} and {@code LocalDateTime}.
  *
  * @param precision the digits of a decimal, and 0 for other kinds
  * @param scale the digits after a decimal's point, and 0 for other kinds
@@ -51,6 +52,14 @@ public record Type(Kind kind, int precision, int scale) implements Serializable 
 
   public static Type decimal(int precision, int scale) {
     return new Type(Kind.DECIMAL, precision, scale);
+  }
+
+  /** Reads what {@link #toString} gives. */
+  public static Type parse(String written) {
+    String[] parts = written.toUpperCase(Locale.ROOT).split("[(,)]", -1);
+    return parts.length > 1
+        ? decimal(Integer.parseInt(parts[1]), Integer.parseInt(parts[2]))
+        : new Type(Kind.valueOf(parts[0]), 0, 0);
   }
 
   public boolean isNumber() {

@@ -53,7 +53,7 @@ final class Casts {
         switch (from.kind()) {
           case FLOAT, TIMESTAMP -> true;
           case DECIMAL -> !to.equals(Type.FLOAT) && from.scale() > to.scale();
-          default -> false;
+          case TEXT, INT, BOOL, DATE, INTERVAL -> false;
         };
     if (!loses) {
       return converted;

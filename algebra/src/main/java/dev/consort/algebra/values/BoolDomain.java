@@ -1,6 +1,7 @@
 package dev.consort.algebra.values;
 
 import dev.consort.algebra.Type;
+import org.jspecify.annotations.Nullable;
 
 /** Truth values, as {@code Boolean}. False comes first. */
 public enum BoolDomain implements Domain {
@@ -25,6 +26,26 @@ public enum BoolDomain implements Domain {
   @Override
   public String syntax() {
     return FORM.syntax();
+  }
+
+  @Override
+  public Class<?> javaClass() {
+    return Boolean.class;
+  }
+
+  @Override
+  public Object zero() {
+    return false;
+  }
+
+  @Override
+  public @Nullable Object admit(Object value) {
+    return value instanceof Boolean ? value : null;
+  }
+
+  @Override
+  public String literal(Object value) {
+    return print(value);
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.consort.algebra.values;
 import dev.consort.algebra.Type;
 import java.time.LocalDate;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** Dates, as {@code LocalDate}. */
 public enum DateDomain implements Domain {
@@ -44,6 +45,31 @@ public enum DateDomain implements Domain {
   @Override
   public String syntax() {
     return TimestampDomain.INSTANCE.syntax();
+  }
+
+  @Override
+  public Class<?> javaClass() {
+    return LocalDate.class;
+  }
+
+  @Override
+  public Object zero() {
+    return LocalDate.EPOCH;
+  }
+
+  @Override
+  public @Nullable Object admit(Object value) {
+    return value instanceof LocalDate day && isOrdinary(day.getYear()) ? value : null;
+  }
+
+  @Override
+  public String literal(Object value) {
+    return "date(\"" + value + "\")";
+  }
+
+  @Override
+  public double position(Object value) {
+    return (double) ((LocalDate) value).toEpochDay();
   }
 
   @Override

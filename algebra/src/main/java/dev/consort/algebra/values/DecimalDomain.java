@@ -4,6 +4,7 @@ import dev.consort.algebra.Type;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** The decimals of one type, as {@code BigDecimal} at that type's scale. */
 public record DecimalDomain(Type type) implements Domain {
@@ -41,6 +42,46 @@ public record DecimalDomain(Type type) implements Domain {
   @Override
   public String syntax() {
     return FORM.syntax();
+  }
+
+  @Override
+  public Class<?> javaClass() {
+    return BigDecimal.class;
+  }
+
+  @Override
+  public Object zero() {
+    return BigDecimal.valueOf(0, type.scale());
+  }
+
+  @Override
+  public @Nullable Object admit(Object value) {
+    Object number = value instanceof Long whole ? BigDecimal.valueOf(whole) : value;
+    if (!(number instanceof BigDecimal decimal)) {
+      return null;
+    }
+    BigDecimal shortest = decimal.scale() == type.scale() ? decimal : decimal.stripTrailingZeros();
+    boolean fits =
+        shortest.signum() == 0
+            || (shortest.scale() <= type.scale()
+                && (long) shortest.precision() - shortest.scale()
+                    <= type.precision() - type.scale());
+    return fits ? shortest.setScale(type.scale(), RoundingMode.UNNECESSARY) : null;
+  }
+
+  @Override
+  public String exactText(Object value) {
+    return ((BigDecimal) value).toPlainString();
+  }
+
+  @Override
+  public String literal(Object value) {
+    return exactText(value);
+  }
+
+  @Override
+  public double position(Object value) {
+    return ((BigDecimal) value).doubleValue();
   }
 
   @Override

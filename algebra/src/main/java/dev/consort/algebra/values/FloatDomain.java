@@ -7,6 +7,7 @@ import java.math.RoundingMode;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Floats, as {@code Double}. Zero has no sign. NaN equals itself and is above all the others. */
 public enum FloatDomain implements Domain {
@@ -69,6 +70,40 @@ public enum FloatDomain implements Domain {
   @Override
   public String syntax() {
     return FORM.syntax();
+  }
+
+  @Override
+  public Class<?> javaClass() {
+    return Double.class;
+  }
+
+  @Override
+  public Object zero() {
+    return 0.0;
+  }
+
+  @Override
+  public @Nullable Object admit(Object value) {
+    if (value instanceof Long whole
+        && new BigDecimal(whole.doubleValue()).compareTo(BigDecimal.valueOf(whole)) == 0) {
+      return whole.doubleValue();
+    }
+    return value instanceof Double number ? number + 0.0 : null;
+  }
+
+  @Override
+  public String exactText(Object value) {
+    return Double.toString((Double) value + 0.0);
+  }
+
+  @Override
+  public String literal(Object value) {
+    return Double.isFinite((Double) value) ? value.toString() : "to_float(\"" + value + "\")";
+  }
+
+  @Override
+  public double position(Object value) {
+    return (Double) value;
   }
 
   @Override

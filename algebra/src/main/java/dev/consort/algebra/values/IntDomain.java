@@ -3,6 +3,7 @@ package dev.consort.algebra.values;
 import dev.consort.algebra.Type;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import org.jspecify.annotations.Nullable;
 
 /** Whole numbers of 64 bits, as {@code Long}. */
 public enum IntDomain implements Domain {
@@ -36,6 +37,31 @@ public enum IntDomain implements Domain {
   @Override
   public String syntax() {
     return FORM.syntax();
+  }
+
+  @Override
+  public Class<?> javaClass() {
+    return Long.class;
+  }
+
+  @Override
+  public Object zero() {
+    return 0L;
+  }
+
+  @Override
+  public @Nullable Object admit(Object value) {
+    return value instanceof Long ? value : null;
+  }
+
+  @Override
+  public String literal(Object value) {
+    return print(value);
+  }
+
+  @Override
+  public double position(Object value) {
+    return ((Long) value).doubleValue();
   }
 
   @Override

@@ -13,6 +13,7 @@ import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Intervals, as {@link Interval}. They compare by length, so {@code 1 month} equals {@code 30
@@ -131,6 +132,27 @@ public enum IntervalDomain implements Domain {
   @Override
   public String syntax() {
     return "(" + PART + ")+(" + AGO + ")?";
+  }
+
+  @Override
+  public Class<?> javaClass() {
+    return Interval.class;
+  }
+
+  @Override
+  public Object zero() {
+    return Interval.ZERO;
+  }
+
+  /** No column that users write to holds an interval. */
+  @Override
+  public @Nullable Object admit(Object value) {
+    return null;
+  }
+
+  @Override
+  public String literal(Object value) {
+    return "interval(\"" + print(value) + "\")";
   }
 
   @Override

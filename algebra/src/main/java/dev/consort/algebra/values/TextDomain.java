@@ -1,5 +1,9 @@
 package dev.consort.algebra.values;
 
+import java.util.Locale;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
 /** Texts, as {@code String}. They compare by code point. */
 public enum TextDomain implements Domain {
   INSTANCE;
@@ -17,6 +21,52 @@ public enum TextDomain implements Domain {
   @Override
   public String syntax() {
     return ".*";
+  }
+
+  @Override
+  public Class<?> javaClass() {
+    return String.class;
+  }
+
+  @Override
+  public Object zero() {
+    return "";
+  }
+
+  /** Half of a surrogate pair is no character. */
+  @Override
+  public @Nullable Object admit(Object value) {
+    if (!(value instanceof String text)) {
+      return null;
+    }
+    for (int at = 0; at < text.length(); at++) {
+      if (Character.isSurrogate(text.charAt(at))
+          && Character.isBmpCodePoint(text.codePointAt(at++))) {
+        return null;
+      }
+    }
+    return text;
+  }
+
+  @Override
+  public String literal(Object value) {
+    return ((String) value)
+        .chars()
+        .mapToObj(TextDomain::escaped)
+        .collect(Collectors.joining("", "\"", "\""));
+  }
+
+  private static String escaped(int character) {
+    return switch (character) {
+      case '"', '\\' -> "\\" + (char) character;
+      case '\n' -> "\\n";
+      case '\r' -> "\\r";
+      case '\t' -> "\\t";
+      default ->
+          Character.isISOControl(character)
+              ? String.format(Locale.ROOT, "\\u%04x", character)
+              : String.valueOf((char) character);
+    };
   }
 
   @Override

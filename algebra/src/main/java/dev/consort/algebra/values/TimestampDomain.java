@@ -5,10 +5,12 @@ import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoField;
 import java.util.Objects;
 import java.util.function.IntUnaryOperator;
 import java.util.regex.Matcher;
+import org.jspecify.annotations.Nullable;
 
 /** Timestamps without a zone, as {@code LocalDateTime} in whole microseconds. */
 public enum TimestampDomain implements Domain {
@@ -59,6 +61,36 @@ public enum TimestampDomain implements Domain {
   @Override
   public String syntax() {
     return FORM.syntax();
+  }
+
+  @Override
+  public Class<?> javaClass() {
+    return LocalDateTime.class;
+  }
+
+  @Override
+  public Object zero() {
+    return LocalDate.EPOCH.atStartOfDay();
+  }
+
+  @Override
+  public @Nullable Object admit(Object value) {
+    return value instanceof LocalDateTime moment
+            && DateDomain.isOrdinary(moment.getYear())
+            && moment.get(ChronoField.NANO_OF_SECOND) % 1000 == 0
+        ? value
+        : null;
+  }
+
+  @Override
+  public String literal(Object value) {
+    String text = DateTimeFormatter.ISO_LOCAL_DATE_TIME.format((LocalDateTime) value);
+    return "timestamp(\"" + text.replace('T', ' ') + "\")";
+  }
+
+  @Override
+  public double position(Object value) {
+    return (double) ((LocalDateTime) value).toEpochSecond(ZoneOffset.UTC);
   }
 
   @Override

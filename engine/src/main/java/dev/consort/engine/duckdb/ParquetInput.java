@@ -62,7 +62,7 @@ public final class ParquetInput {
     return switch (type.kind()) {
       case TEXT -> "VARCHAR";
       case FLOAT -> "DOUBLE";
-      default -> new DuckDbScalars().type(type);
+      case INT, DECIMAL, BOOL, DATE, TIMESTAMP, INTERVAL -> new DuckDbScalars().type(type);
     };
   }
 

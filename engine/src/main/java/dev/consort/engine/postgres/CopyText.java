@@ -1,9 +1,10 @@
 package dev.consort.engine.postgres;
 
 import dev.consort.algebra.errors.Cancellation;
+import dev.consort.algebra.values.Domain;
 import dev.consort.engine.scalars.PostgresScalars;
-import dev.consort.engine.scalars.ValueText;
 import java.nio.charset.StandardCharsets;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.copy.CopyIn;
 
@@ -26,7 +27,7 @@ final class CopyText implements AutoCloseable {
 
   /** A value of a {@link Type}'s Java class, as the server reads it. */
   static @Nullable String text(@Nullable Object value) {
-    return value == null ? null : ValueText.of(value);
+    return value == null ? null : Objects.requireNonNull(Domain.ofValue(value)).exactText(value);
   }
 
   static void append(StringBuilder lines, @Nullable Object[] row) {

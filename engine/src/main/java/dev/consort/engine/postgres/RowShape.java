@@ -3,12 +3,11 @@ package dev.consort.engine.postgres;
 import dev.consort.algebra.Type;
 import dev.consort.engine.scalars.ScalarSql;
 import dev.consort.engine.sql.Select;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The columns of some rows: {@code c0}, {@code c1} and so on, then perhaps the tally. */
 record RowShape(List<Type> types, boolean hasTally) {
@@ -19,13 +18,8 @@ record RowShape(List<Type> types, boolean hasTally) {
   }
 
   static RowShape parse(String text) {
-    List<Type> types = new ArrayList<>();
-    for (String type : text.replace(TALLIED, "").toUpperCase(Locale.ROOT).split(" ", -1)) {
-      String[] parts = type.contains("(") ? type.split("[(,)]", -1) : new String[] {type, "0", "0"};
-      types.add(
-          new Type(
-              Type.Kind.valueOf(parts[0]), Integer.parseInt(parts[1]), Integer.parseInt(parts[2])));
-    }
+    List<Type> types =
+        Stream.of(text.replace(TALLIED, "").split(" ", -1)).map(Type::parse).toList();
     return new RowShape(types, text.startsWith(TALLIED));
   }
 

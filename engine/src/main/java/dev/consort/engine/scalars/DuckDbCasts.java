@@ -34,7 +34,7 @@ record DuckDbCasts(ScalarSql sql) {
       case TEXT -> parsed(to);
       case FLOAT -> to.isDecimal() ? sql.cast("printf('%.15g', @0)", to) : sql.cast("@0", to);
       case DECIMAL -> to.equals(Type.FLOAT) ? nearestFloat(from) : sql.cast("@0", to);
-      default -> sql.cast("@0", to);
+      case INT, BOOL, DATE, TIMESTAMP, INTERVAL -> sql.cast("@0", to);
     };
   }
 
@@ -52,7 +52,7 @@ record DuckDbCasts(ScalarSql sql) {
                   ValueFailure.FLOAT_RANGE));
       case DATE, TIMESTAMP ->
           List.of(Check.of("starts_with(" + Check.TRIMMED + ", '0000')", ValueFailure.DATE_RANGE));
-      default -> List.of();
+      case TEXT, INT, DECIMAL, BOOL, INTERVAL -> List.of();
     };
   }
 
@@ -62,7 +62,7 @@ record DuckDbCasts(ScalarSql sql) {
       case INTERVAL -> INTERVAL_TEXT;
       case DECIMAL -> from.precision() == from.scale() ? "replace(" + TEXT + ", '.', '0.')" : TEXT;
       case DATE, TIMESTAMP -> "regexp_replace(" + TEXT + ", ' [(]BC[)](.*)', '\\1 BC')";
-      default -> TEXT;
+      case TEXT, INT, BOOL -> TEXT;
     };
   }
 
@@ -70,7 +70,8 @@ record DuckDbCasts(ScalarSql sql) {
     return switch (to.kind()) {
       case BOOL -> sql.matches(Check.TRIMMED, "'^(" + BoolDomain.TRUE + ")$'");
       case FLOAT -> "(" + sql.cast(Check.TRIMMED, to) + " + 0e0)";
-      default -> sql.cast("upper(" + Check.TRIMMED + ")", to);
+      case TEXT, INT, DECIMAL, DATE, TIMESTAMP, INTERVAL ->
+          sql.cast("upper(" + Check.TRIMMED + ")", to);
     };
   }
 

@@ -7,6 +7,7 @@ import dev.consort.algebra.Type;
 import dev.consort.algebra.evaluation.Re2;
 import dev.consort.algebra.functions.Literals;
 import dev.consort.algebra.values.ValueFailure;
+import java.time.temporal.Temporal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -32,6 +33,15 @@ public final class DuckDbScalars extends ScalarSql {
   public String quote(String text) {
     String quoted = "'" + text.replace("'", "''") + "'";
     return text.indexOf(0) < 0 ? quoted : "(" + quoted.replace("\0", "' || chr(0) || '") + ")";
+  }
+
+  /** DuckDB reads an era only in brackets, and before the time. */
+  @Override
+  String literal(@Nullable Object value, Type type) {
+    String literal = super.literal(value, type);
+    return value instanceof Temporal
+        ? literal.replaceFirst("('[-0-9]+)(.*) BC'", "$1 (BC)$2'")
+        : literal;
   }
 
   @Override

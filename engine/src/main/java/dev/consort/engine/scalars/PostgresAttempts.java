@@ -111,7 +111,7 @@ record PostgresAttempts(PostgresScalars sql, String schema) {
                   case MULTIPLY -> "abs((@0 + 0.0) * @1) < " + limit;
                   default -> ScalarSql.each(call, "abs(@%d + 0.0)", " + ") + " < " + limit;
                 };
-            default -> "FALSE";
+            case TEXT, BOOL, DATE, TIMESTAMP, INTERVAL -> "FALSE";
           };
       case CAST ->
           first.isNumber()
@@ -119,7 +119,7 @@ record PostgresAttempts(PostgresScalars sql, String schema) {
               : switch (type.kind()) {
                 case INT -> "@0 ~ '^-?[0-9]{1,18}$'";
                 case FLOAT -> "@0 ~ '^-?[0-9]{1,30}([.][0-9]{1,30})?$'";
-                default -> "FALSE";
+                case TEXT, DECIMAL, BOOL, DATE, TIMESTAMP, INTERVAL -> "FALSE";
               };
       case SQRT -> "@0 >= 0";
       case LN, LOG10 -> "@0 > 0";

@@ -50,7 +50,7 @@ public final class PostgresScalars extends ScalarSql {
         switch (type.kind()) {
           case TEXT -> "";
           case DATE, TIMESTAMP -> "epoch";
-          default -> "0";
+          case INT, FLOAT, DECIMAL, BOOL, INTERVAL -> "0";
         };
     return "COALESCE(" + value + ", '" + standIn + "')";
   }
@@ -161,7 +161,7 @@ public final class PostgresScalars extends ScalarSql {
           switch (from.kind()) {
             case FLOAT -> FLOAT_TEXT;
             case DECIMAL -> cast("round(@0, " + from.scale() + ")", to);
-            default -> cast("@0", to);
+            case TEXT, INT, BOOL, DATE, TIMESTAMP, INTERVAL -> cast("@0", to);
           });
     } else if (from.equals(Type.BOOL)) {
       return cast("CAST(@0 AS INTEGER)", to);

@@ -5,6 +5,7 @@ import dev.consort.algebra.Function;
 import dev.consort.algebra.Magnitude;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.functions.Literals;
+import dev.consort.algebra.values.Domain;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
@@ -119,7 +120,11 @@ public abstract sealed class ScalarSql implements Scalars permits DuckDbScalars,
     } else if (value instanceof String text) {
       return cast(quote(text), type);
     }
-    return cast(value == null ? "NULL" : "'" + ValueText.of(value) + "'", type);
+    return cast(
+        value == null
+            ? "NULL"
+            : "'" + Objects.requireNonNull(Domain.ofValue(value)).exactText(value) + "'",
+        type);
   }
 
   List<String> arguments(Expr.Call call) {

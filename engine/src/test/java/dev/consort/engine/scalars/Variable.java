@@ -4,7 +4,6 @@ import dev.consort.algebra.Type;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -20,17 +19,10 @@ record Variable(String name, Type type, List<String> values) {
               List.of(parts[2].replace("\\n", "\n").replace("\\t", "\t").split("\\|", -1)));
       values.add(null);
       for (String name : parts[0].split(" ", -1)) {
-        variables.put(name, new Variable(name, type(parts[1]), values));
+        variables.put(name, new Variable(name, Type.parse(parts[1]), values));
       }
     }
     return variables;
-  }
-
-  private static Type type(String written) {
-    String[] parts = written.toUpperCase(Locale.ROOT).split("[(,)]", -1);
-    return parts.length > 1
-        ? Type.decimal(Integer.parseInt(parts[1]), Integer.parseInt(parts[2]))
-        : new Type(Type.Kind.valueOf(parts[0]), 0, 0);
   }
 
   /** Makes its table: the value is {@code c0}, and its position {@code id}. */

@@ -1,8 +1,6 @@
 package dev.consort.planner.costs;
 
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.ZoneOffset;
+import dev.consort.algebra.values.Domain;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,13 +12,8 @@ import org.jspecify.annotations.Nullable;
 public record Profile(long rows, double distinct, double nullShare, double least, double greatest) {
   /** A value's place on the line that the range is measured on, or NaN. */
   static double position(@Nullable Object value) {
-    if (value instanceof LocalDate date) {
-      return (double) date.toEpochDay();
-    }
-    if (value instanceof LocalDateTime moment) {
-      return (double) moment.toEpochSecond(ZoneOffset.UTC);
-    }
-    return value instanceof Number number ? number.doubleValue() : Double.NaN;
+    Domain domain = value == null ? null : Domain.ofValue(value);
+    return value == null || domain == null ? Double.NaN : domain.position(value);
   }
 
   /** The share of the values that lie below a constant, or NaN if that is not known. */

@@ -12,6 +12,7 @@ import dev.consort.algebra.groups.Grouping;
 import dev.consort.algebra.groups.Summary;
 import dev.consort.algebra.plan.GroupedQuery;
 import dev.consort.algebra.plan.Query;
+import dev.consort.algebra.values.Domain;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -108,7 +109,7 @@ public final class Profiles {
                 AggregateCall.of(AggregateFunction.COUNT, List.of(), types),
                 values,
                 values.ofDistinctValues()));
-    boolean hasRange = type.isNumber() || type.equals(Type.DATE) || type.equals(Type.TIMESTAMP);
+    boolean hasRange = !Double.isNaN(Profile.position(Domain.of(type).zero()));
     if (hasRange) {
       calls.add(AggregateCall.of(AggregateFunction.MIN, List.of(0), types));
       calls.add(AggregateCall.of(AggregateFunction.MAX, List.of(0), types));

@@ -2,8 +2,8 @@ package dev.consort.planner.equivalence;
 
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Function;
+import dev.consort.algebra.values.Domain;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -139,21 +139,11 @@ final class Order {
             && left.type().equals(right.type())
             && left.value() != null
             && right.value() != null) {
-          int sign = compare(left.value(), right.value());
+          int sign = Domain.of(left.type()).compare(left.value(), right.value());
           bound(low, high, sign < 0 ? BELOW : sign == 0 ? AT_MOST : 0);
         }
       }
     }
-  }
-
-  @SuppressWarnings("unchecked") // Constants of one type have one class.
-  private static int compare(Object left, Object right) {
-    if (left instanceof String text) {
-      return Arrays.compare(text.codePoints().toArray(), ((String) right).codePoints().toArray());
-    }
-    return left instanceof Double number
-        ? Double.compare(number + 0.0, (Double) right + 0.0)
-        : ((Comparable<Object>) left).compareTo(right);
   }
 
   private void close() {

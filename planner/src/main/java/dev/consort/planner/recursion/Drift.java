@@ -3,8 +3,7 @@ package dev.consort.planner.recursion;
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Function;
 import dev.consort.algebra.Type;
-import java.math.BigDecimal;
-import java.time.LocalDate;
+import dev.consort.algebra.values.Domain;
 import java.util.List;
 import java.util.function.Predicate;
 
@@ -44,15 +43,7 @@ final class Drift {
   }
 
   static Expr origin(Type type) {
-    Object value =
-        switch (type.kind()) {
-          case TEXT -> "";
-          case FLOAT -> 0.0;
-          case DECIMAL -> BigDecimal.ZERO.setScale(type.scale());
-          case DATE -> LocalDate.EPOCH;
-          default -> 0L;
-        };
-    return new Expr.Literal(value, type);
+    return new Expr.Literal(Domain.of(type).zero(), type);
   }
 
   /** The conditions under which a value goes on moving. */

@@ -1,9 +1,11 @@
 package dev.consort.project.provenance;
 
+import dev.consort.algebra.values.Domain;
 import dev.consort.project.Unknown;
 import dev.consort.project.provenance.semirings.Token;
 import dev.consort.project.sync.Values;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -28,8 +30,6 @@ public record Fact(String relation, List<@Nullable Object> row) implements Token
     return row.stream().map(Values::literal).collect(Collectors.joining(", ", relation + "(", ")"));
   }
 
-  // The values of one column have one class, which is comparable with itself.
-  @SuppressWarnings("unchecked")
   private static int compare(@Nullable Object left, @Nullable Object right) {
     if (left == null || right == null) {
       return Boolean.compare(left == null, right == null);
@@ -39,6 +39,6 @@ public record Fact(String relation, List<@Nullable Object> row) implements Token
     }
     return left instanceof Unknown || right instanceof Unknown
         ? Boolean.compare(left instanceof Unknown, right instanceof Unknown)
-        : ((Comparable<Object>) left).compareTo(right);
+        : Objects.requireNonNull(Domain.ofValue(left)).compare(left, right);
   }
 }

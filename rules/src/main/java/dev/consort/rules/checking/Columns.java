@@ -56,7 +56,7 @@ final class Columns {
                       .formatted(Type.MAX_PRECISION))
               .withHelp("`decimal(12,2)` has 12 digits, 2 of them after the point");
     } else if (parameters.isEmpty()) {
-      return Optional.of(plain(name.key()));
+      return Optional.of(Type.parse(name.key()));
     } else {
       problem =
           Problem.of(Problem.Category.TYPE, "the type `" + name + "` takes no size")
@@ -64,17 +64,6 @@ final class Columns {
     }
     problems.add(problem.at(name.place()));
     return Optional.empty();
-  }
-
-  private static Type plain(String name) {
-    return switch (name) {
-      case "int" -> Type.INT;
-      case "float" -> Type.FLOAT;
-      case "bool" -> Type.BOOL;
-      case "date" -> Type.DATE;
-      case "timestamp" -> Type.TIMESTAMP;
-      default -> Type.TEXT;
-    };
   }
 
   private static int number(String digits) {

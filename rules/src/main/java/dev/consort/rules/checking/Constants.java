@@ -2,12 +2,11 @@ package dev.consort.rules.checking;
 
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Type;
+import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.errors.Problem;
+import dev.consort.algebra.values.Domain;
 import dev.consort.rules.syntax.Expression;
 import java.math.BigDecimal;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.format.DateTimeParseException;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -116,12 +115,9 @@ final class Constants {
       return null;
     }
     try {
-      if (isDate) {
-        return new Expr.Literal(LocalDate.parse(text), Type.DATE);
-      }
-      String whole = DATE.matcher(text).matches() ? text + "T00:00" : text.replace(' ', 'T');
-      return new Expr.Literal(LocalDateTime.parse(whole), Type.TIMESTAMP);
-    } catch (DateTimeParseException notInTheCalendar) {
+      Type type = isDate ? Type.DATE : Type.TIMESTAMP;
+      return new Expr.Literal(Domain.of(type).parse(text), type);
+    } catch (ConsortException notInTheCalendar) {
       return null;
     }
   }

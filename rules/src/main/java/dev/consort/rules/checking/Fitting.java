@@ -7,8 +7,8 @@ import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.functions.Functions;
 import dev.consort.algebra.program.Relation;
+import dev.consort.algebra.values.Domain;
 import java.math.BigDecimal;
-import java.math.RoundingMode;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
@@ -106,17 +106,10 @@ public final class Fitting {
     }
     BigDecimal number = new BigDecimal(value.toString());
     if (type.equals(Type.FLOAT)) {
-      double nearest = Double.parseDouble(value.toString());
-      return value instanceof Long && new BigDecimal(nearest).compareTo(number) != 0
-          ? null
-          : nearest;
+      return Domain.of(type).admit(value instanceof Long ? value : (Object) number.doubleValue());
     }
     try {
-      if (type.equals(Type.INT)) {
-        return number.longValueExact();
-      }
-      BigDecimal scaled = number.setScale(type.scale(), RoundingMode.UNNECESSARY);
-      return scaled.precision() <= type.precision() ? scaled : null;
+      return Domain.of(type).admit(type.isDecimal() ? number : (Object) number.longValueExact());
     } catch (ArithmeticException inexact) {
       return null;
     }

@@ -2,16 +2,12 @@ package dev.consort.project.sync;
 
 import dev.consort.algebra.Column;
 import dev.consort.algebra.ExpressionText;
-import dev.consort.algebra.Type;
 import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.program.Relation;
+import dev.consort.algebra.values.Domain;
 import dev.consort.project.RowPattern;
 import dev.consort.project.Unknown;
-import java.math.BigDecimal;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -21,8 +17,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Rows between Java, the database and messages. */
 public final class Values {
-  private static final int LAST_YEAR = 9999;
-
   private Values() {}
 
   /** A stored row's declared columns, with its unknowns in their places. */
@@ -75,7 +69,8 @@ public final class Values {
           .exception();
     }
     Object fitted =
-        fit(value instanceof Integer small ? (Object) small.longValue() : value, column.type());
+        Domain.of(column.type())
+            .admit(value instanceof Integer small ? (Object) small.longValue() : value);
     if (fitted == null) {
       throw Problem.of(
               Problem.Category.INPUT,
@@ -90,60 +85,5 @@ public final class Values {
           .exception();
     }
     return fitted;
-  }
-
-  private static @Nullable Object fit(Object value, Type type) {
-    return switch (type.kind()) {
-      case TEXT -> value instanceof String text && isWholeText(text) ? value : null;
-      case INT -> value instanceof Long ? value : null;
-      case FLOAT -> toFloat(value);
-      case DECIMAL ->
-          toDecimal(value instanceof Long whole ? BigDecimal.valueOf(whole) : value, type);
-      case INTERVAL -> null;
-      case BOOL -> value instanceof Boolean ? value : null;
-      case DATE -> value instanceof LocalDate date && isInRange(date.getYear()) ? value : null;
-      case TIMESTAMP ->
-          value instanceof LocalDateTime time
-                  && isInRange(time.getYear())
-                  && time.equals(time.truncatedTo(ChronoUnit.MICROS))
-              ? value
-              : null;
-    };
-  }
-
-  private static boolean isWholeText(String text) {
-    for (int index = 0; index < text.length(); index++) {
-      if (Character.isSurrogate(text.charAt(index))) {
-        return text.codePoints()
-            .noneMatch(point -> Character.getType(point) == Character.SURROGATE);
-      }
-    }
-    return true;
-  }
-
-  private static boolean isInRange(int year) {
-    return year >= 1 && year <= LAST_YEAR;
-  }
-
-  private static @Nullable Double toFloat(Object value) {
-    if (value instanceof Long whole
-        && new BigDecimal(whole.doubleValue()).compareTo(BigDecimal.valueOf(whole)) == 0) {
-      return whole.doubleValue();
-    }
-    // Adding zero turns -0.0, which databases count as equal to it, into 0.0.
-    return value instanceof Double number ? number + 0.0 : null;
-  }
-
-  private static @Nullable BigDecimal toDecimal(Object value, Type type) {
-    if (!(value instanceof BigDecimal decimal)) {
-      return null;
-    }
-    BigDecimal shortest = decimal.stripTrailingZeros();
-    boolean fits =
-        shortest.signum() == 0
-            || (shortest.scale() <= type.scale()
-                && (long) shortest.precision() - shortest.scale()
-                    <= type.precision() - type.scale());
-    return fits ? shortest.setScale(type.scale()) : null;
   }
 }

@@ -5,7 +5,6 @@ import dev.consort.algebra.values.Domain;
 import dev.consort.algebra.values.Interval;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
-import java.util.Locale;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.jspecify.annotations.Nullable;
@@ -34,14 +33,6 @@ public final class SparkTypes {
 
   public static String cast(String value, Type type) {
     return "CAST(" + value + " AS " + of(type).sql() + ")";
-  }
-
-  /** Reads what {@link Type#toString} gives. */
-  public static Type parse(String written) {
-    String[] parts = written.toUpperCase(Locale.ROOT).split("[(,)]", -1);
-    return parts.length > 1
-        ? Type.decimal(Integer.parseInt(parts[1]), Integer.parseInt(parts[2]))
-        : new Type(Type.Kind.valueOf(parts[0]), 0, 0);
   }
 
   /** A value of Spark's as the evaluator expects it. */

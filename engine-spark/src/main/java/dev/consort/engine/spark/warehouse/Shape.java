@@ -1,7 +1,6 @@
 package dev.consort.engine.spark.warehouse;
 
 import dev.consort.algebra.Type;
-import dev.consort.engine.spark.scalars.SparkTypes;
 import dev.consort.engine.sql.Select;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -16,7 +15,7 @@ public record Shape(List<Type> types, boolean hasTally) {
 
   public static Shape parse(String text) {
     String[] types = text.replace(TALLIED, "").split(" ", -1);
-    return new Shape(Stream.of(types).map(SparkTypes::parse).toList(), text.endsWith(TALLIED));
+    return new Shape(Stream.of(types).map(Type::parse).toList(), text.endsWith(TALLIED));
   }
 
   public int width() {
