@@ -41,7 +41,9 @@ public record NodeRole(Kind kind, String owner) {
     /** The rows of a relation that rest on no peer whom their reader distrusts. */
     FILTERED("trusted_"),
     /** A step in settling a key's conflicts. */
-    KEY("key");
+    KEY("key"),
+    /** The candidates that no rival beats, which are those that the rules of their cycle read. */
+    STANDING("standing");
 
     private final String word;
 
@@ -58,6 +60,11 @@ public record NodeRole(Kind kind, String owner) {
     public String nameIn(String node) {
       return node + "#" + word;
     }
+  }
+
+  /** Whether the node is only there to settle conflicts. */
+  public boolean settlesKeys() {
+    return kind == Kind.KEY || kind == Kind.STANDING;
   }
 
   /** Whether the node is kept for those who read its owner, and is no step towards the owner. */

@@ -3,7 +3,7 @@ package dev.consort.algebra;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Nodes that are brought up to date together: one node, or a fixpoint. */
+/** Nodes that are brought up to date together: one node, or a cycle of them. */
 public sealed interface Stratum {
   List<? extends Node> nodes();
 
@@ -17,6 +17,21 @@ public sealed interface Stratum {
 
   /** The least sets that satisfy mutually recursive definitions, in order of name. */
   record Fixpoint(List<Node.Distinct> nodes) implements Stratum {}
+
+  /**
+   * Nodes that read each other through negation, in order of name. They form two sides, each of
+   * which negates only the other: what is possible, and what is certain. Of all the ways to satisfy
+   * their definitions, they hold the one in which the least is certain. That is the well-founded
+   * model.
+   */
+  record Alternation(List<Node> nodes, List<Bracket> brackets) implements Stratum {
+    @Override
+    public List<String> reads() {
+      return Stream.concat(Stratum.super.reads().stream(), brackets.stream().map(Bracket::bound))
+          .distinct()
+          .toList();
+    }
+  }
 
   default List<String> names() {
     return nodes().stream().map(Node::name).toList();

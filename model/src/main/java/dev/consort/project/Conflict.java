@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
  * Rows that agree on a key and differ elsewhere.
  *
  * @param key the key's columns by name, with their values
- * @param isOpen whether the best rows tie, so that none stays until one is accepted
+ * @param isOpen whether the best rows tie or are undecided, so that none stays until one is
+ *     accepted
  */
 public record Conflict(
     Relation relation, Map<String, @Nullable Object> key, boolean isOpen, List<Side> sides) {
@@ -18,6 +19,8 @@ public record Conflict(
     ACCEPTED,
     WON,
     TIED,
+    /** On a cycle, whether it wins depends on conflicts that nothing settles first. */
+    UNDECIDED,
     LOST,
     YIELDED
   }

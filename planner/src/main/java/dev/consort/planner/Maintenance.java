@@ -6,6 +6,7 @@ import dev.consort.algebra.Table;
 import dev.consort.algebra.plan.Step;
 import dev.consort.algebra.plan.Strategy;
 import dev.consort.algebra.plan.Traits;
+import dev.consort.planner.alternation.AlternationMaintenance;
 import dev.consort.planner.groups.AggregateMaintenance;
 import dev.consort.planner.groups.TopMaintenance;
 import dev.consort.planner.groups.WindowMaintenance;
@@ -26,6 +27,9 @@ public interface Maintenance {
       Strategy strategy) {
     if (stratum instanceof Stratum.Fixpoint fixpoint) {
       return FixpointMaintenance.of(fixpoint, nullability, situation, traits, strategy);
+    }
+    if (stratum instanceof Stratum.Alternation alternation) {
+      return new AlternationMaintenance(alternation, nullability, situation);
     }
     Node node = ((Stratum.Single) stratum).node();
     Node sharpened = node.withInput(nullability.sharpen(node.input()));

@@ -42,12 +42,15 @@ public record Governance(
    * @param contested the rows whose key may be in conflict, once per set of peers that derive them:
    *     each followed by those peers with commas, then a score that is empty if it yields
    * @param lost the rows that the key keeps out
-   * @param open the keys whose best rows tie
+   * @param open the keys whose best rows tie, or are undecided
    */
   public record Key(
       String relation, List<Integer> columns, String contested, String lost, String open) {
     /** Above every score that ranks can make. */
     public static final String ACCEPTED_SCORE = "~";
+
+    /** Between those and an acceptance: for a row that a cycle lets neither win nor lose. */
+    public static final String UNDECIDED_SCORE = "?";
   }
 
   /**

@@ -1,6 +1,7 @@
 package dev.consort.algebra.program;
 
 import dev.consort.algebra.Atom;
+import dev.consort.algebra.Bracket;
 import dev.consort.algebra.Node;
 import dev.consort.algebra.Stratum;
 import dev.consort.algebra.Term;
@@ -39,7 +40,10 @@ public final class Stratifier {
   private final Map<String, Node> nodes = new TreeMap<>();
   private final Graph<String, Use> uses = new DefaultDirectedGraph<>(null, null, false);
 
-  private Stratifier(Collection<? extends Node> given) {
+  private final List<Bracket> brackets;
+
+  private Stratifier(Collection<? extends Node> given, List<Bracket> brackets) {
+    this.brackets = brackets;
     for (Node node : given) {
       if (nodes.put(node.name(), node) != null) {
         throw new IllegalArgumentException("two nodes are named " + node.name());
@@ -60,7 +64,12 @@ public final class Stratifier {
    *     not a set
    */
   public static List<Stratum> stratify(Collection<? extends Node> nodes) {
-    return new Stratifier(nodes).strata();
+    return stratify(nodes, List.of());
+  }
+
+  /** The same, but a cycle that is made of some of these brackets is an alternation. */
+  public static List<Stratum> stratify(Collection<? extends Node> nodes, List<Bracket> brackets) {
+    return new Stratifier(nodes, brackets).strata();
   }
 
   private void add(Node reader, Term term, Atom.Read read) {
@@ -104,7 +113,12 @@ public final class Stratifier {
       if (group.size() == 1 && !uses.containsEdge(first, first)) {
         strata.add(new Stratum.Single(node(first)));
       } else {
-        refusal(group).ifPresentOrElse(problems::add, () -> strata.add(fixpoint(group)));
+        alternation(group)
+            .ifPresentOrElse(
+                strata::add,
+                () ->
+                    refusal(group)
+                        .ifPresentOrElse(problems::add, () -> strata.add(fixpoint(group))));
       }
     }
     if (!problems.isEmpty()) {
@@ -123,6 +137,14 @@ public final class Stratifier {
 
   private Stratum fixpoint(List<String> group) {
     return new Stratum.Fixpoint(group.stream().map(name -> (Node.Distinct) node(name)).toList());
+  }
+
+  private Optional<Stratum> alternation(List<String> group) {
+    List<Bracket> inside =
+        brackets.stream().filter(each -> group.containsAll(each.nodes())).toList();
+    return inside.stream().mapToInt(each -> each.nodes().size()).sum() == group.size()
+        ? Optional.of(new Stratum.Alternation(group.stream().map(this::node).toList(), inside))
+        : Optional.empty();
   }
 
   private Optional<Problem> refusal(List<String> group) {

@@ -34,7 +34,7 @@ import java.util.stream.Stream;
  */
 final class FixpointEdit {
   /** Retracting a row and reviving it, against deriving it. */
-  private static final double CHANGE_WORK = 4;
+  static final double CHANGE_WORK = 4;
 
   private final Stratum.Fixpoint fixpoint;
   private final Workbench bench;
@@ -88,8 +88,7 @@ final class FixpointEdit {
   private Optional<Adaptation> inPlace(List<Node.Distinct> known) {
     Map<String, Held> formers = new TreeMap<>();
     for (Node member : known) {
-      Optional<Held> old =
-          stored.former(member.name()).filter(held -> held.node() instanceof Node.Distinct);
+      Optional<Held> old = stored.former(member.name()).filter(Held::canStartRecursion);
       if (old.isEmpty() || !bench.situation().keepsShape(member)) {
         return Optional.empty();
       }
@@ -212,11 +211,15 @@ final class FixpointEdit {
         .sum();
   }
 
+  private Sum difference(List<Term> now, List<Term> was) {
+    return difference(now, was, shapes, stored);
+  }
+
   /**
    * Each rule that went cancels with at most one that came. A dropped negation is not turned into a
    * join if its table changed, since the rows that it used to rule out may be gone from there.
    */
-  private Sum difference(List<Term> now, List<Term> was) {
+  static Sum difference(List<Term> now, List<Term> was, Shapes shapes, StoredResults stored) {
     Cancel cancel = new Cancel(shapes, table -> !stored.hasChange(table));
     Sum whole = shapes.difference(now, was);
     Sum result = whole;

@@ -12,6 +12,11 @@ import dev.consort.algebra.Table;
  */
 record Held(Node node, Table table, boolean isCurrent, Stratum stratum) {
   boolean isRecursive() {
-    return stratum instanceof Stratum.Fixpoint;
+    return !(stratum instanceof Stratum.Single);
+  }
+
+  /** Whether its tallies count derivations or rank rows, as a recursion needs to start from it. */
+  boolean canStartRecursion() {
+    return node instanceof Node.Distinct && !(stratum instanceof Stratum.Alternation);
   }
 }

@@ -65,17 +65,26 @@ public final class Rewriter {
     Workbench bench =
         new Workbench(
             situation, nullability, stored, new Library(stored, prices), prices, strategy, names);
-    Proposal proposal =
-        stratum instanceof Stratum.Fixpoint fixpoint
-            ? new FixpointEdit(fixpoint, bench).propose()
-            : new NodeEdit(stratum.nodes().get(0), bench, searching).propose();
+    Proposal proposal = propose(stratum, bench);
     List<String> edits =
-        stratum.nodes().stream().flatMap(node -> edits(node, bench).stream()).toList();
+        stratum.nodes().stream()
+            .filter(node -> !node.role().settlesKeys())
+            .flatMap(node -> edits(node, bench).stream())
+            .toList();
     List<String> rules = proposal.adaptation().map(Adaptation::rules).orElse(List.of());
     return new Finding(
         proposal.adaptation(),
         proposal.recomputeMillis(),
         new Explanation(edits, rules, proposal.searches()));
+  }
+
+  private Proposal propose(Stratum stratum, Workbench bench) {
+    if (stratum instanceof Stratum.Alternation alternation) {
+      return new AlternationEdit(alternation, bench).propose();
+    }
+    return stratum instanceof Stratum.Fixpoint fixpoint
+        ? new FixpointEdit(fixpoint, bench).propose()
+        : new NodeEdit(stratum.nodes().get(0), bench, searching).propose();
   }
 
   private List<String> edits(Node node, Workbench bench) {

@@ -74,6 +74,10 @@ public record Renaming(SortedMap<String, String> names, Map<String, NodeRole> ro
             .map(node -> node.withRole(roles.getOrDefault(node.name(), node.role())))
             .sorted(Comparator.comparing(Node::name))
             .toList();
+    if (stratum instanceof Stratum.Alternation old) {
+      return new Stratum.Alternation(
+          nodes, old.brackets().stream().map(each -> each.renamed(this::newName)).toList());
+    }
     return stratum instanceof Stratum.Single
         ? new Stratum.Single(nodes.get(0))
         : new Stratum.Fixpoint(nodes.stream().map(Node.Distinct.class::cast).toList());

@@ -1,6 +1,7 @@
 package dev.consort.planner.provenance;
 
 import dev.consort.algebra.Atom;
+import dev.consort.algebra.Bracket;
 import dev.consort.algebra.Digests;
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Node;
@@ -13,6 +14,7 @@ import dev.consort.algebra.program.Relation;
 import dev.consort.algebra.program.Stratifier;
 import dev.consort.planner.equivalence.Shape;
 import dev.consort.planner.equivalence.Shapes;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -35,7 +37,8 @@ import java.util.stream.Stream;
  * The table has every column of every atom, those that are equated only once. Nothing else knows it
  * for what it is. The search folds it like any view, and in a recursion a row's support is looked
  * up in it, since it is now the only rule that derives the row. A rule that only copies columns of
- * one table needs none: that table lists its derivations.
+ * one table needs none: that table lists its derivations. Nor does a cycle through a key get any,
+ * as it keeps no ranks to look up.
  */
 public final class StoreDerivations {
 
@@ -63,7 +66,12 @@ public final class StoreDerivations {
                         ? NodeRole.Kind.DERIVED.nameIn(node)
                         : node)
             .collect(Collectors.toSet());
+    List<Bracket> brackets = new ArrayList<>();
     for (Stratum stratum : program.strata()) {
+      if (stratum instanceof Stratum.Alternation alternation) {
+        brackets.addAll(alternation.brackets());
+        continue;
+      }
       for (Node node : stratum.nodes()) {
         if (relations.contains(node.name())) {
           List<Term> rules =
@@ -75,7 +83,7 @@ public final class StoreDerivations {
       }
     }
     return new Program(
-        Stratifier.stratify(rewrite.nodes.values()),
+        Stratifier.stratify(rewrite.nodes.values(), brackets),
         program.relations(),
         program.feeds(),
         program.assertions(),

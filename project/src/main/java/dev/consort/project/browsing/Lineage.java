@@ -32,7 +32,7 @@ public final class Lineage {
             .map(read -> Objects.requireNonNull(nodes.get(read)).owner())
             .filter(read -> !read.equals(whole))
             .forEach(readBy(whole)::add);
-        if (stratum instanceof Stratum.Fixpoint) {
+        if (!(stratum instanceof Stratum.Single)) {
           recursive.add(whole);
         }
       }

@@ -1,5 +1,7 @@
 package dev.consort.project.peers;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.consort.algebra.plan.Strategy;
 import dev.consort.project.Change;
 import dev.consort.project.Peers;
@@ -9,6 +11,7 @@ import dev.consort.project.Report;
 import dev.consort.project.Snapshot;
 import dev.consort.project.WriteOptions;
 import dev.consort.project.folder.Settings;
+import dev.consort.project.provenance.Explanation;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -24,6 +27,10 @@ record Lab(String name, Path folder, Project project) implements AutoCloseable {
 
   static Lab in(Path root, String name, String rules) {
     return in(root.resolve(name), name, "../exchange", "").edit(rules);
+  }
+
+  static Lab inMemory(Path root, String name, String rules) {
+    return in(root.resolve(name), name, "../exchange", "memory").edit(rules);
   }
 
   static Lab in(Path folder, String name, String exchange, String database) {
@@ -64,6 +71,18 @@ record Lab(String name, Path folder, Project project) implements AutoCloseable {
   List<String> rows(String relation) {
     try (Snapshot snapshot = project.snapshot()) {
       return snapshot.rows(relation).stream().map(Object::toString).toList();
+    }
+  }
+
+  void assertProofsHoldOnlyPresentRows(String relation) {
+    try (Snapshot snapshot = project.snapshot()) {
+      if (snapshot.count(relation) > 0) {
+        for (Explanation.Entry entry :
+            snapshot.provenance().whyAll(relation + "(_, _)").entries()) {
+          assertThat(snapshot.rows(entry.fact().relation())).contains(entry.fact().row());
+          assertThat(entry.derivations()).isNotEmpty();
+        }
+      }
     }
   }
 

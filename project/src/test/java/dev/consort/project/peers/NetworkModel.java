@@ -1,13 +1,17 @@
 package dev.consort.project.peers;
 
+import dev.consort.project.trust.NaiveKeys;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -15,7 +19,7 @@ import java.util.stream.Stream;
  * Three peers' programs and data, evaluated all together and from scratch. Each has a source {@code
  * s} and relations {@code p} and {@code q}, here under their qualified names.
  */
-final class NetworkModel {
+final class NetworkModel implements NaiveKeys.Policy {
   static final List<String> PEERS = List.of("a", "b", "c");
 
   /**
@@ -35,6 +39,14 @@ final class NetworkModel {
   final Map<String, String> shuns = new TreeMap<>();
   final Set<Row> accepted = new LinkedHashSet<>();
   final Set<Row> rejected = new LinkedHashSet<>();
+  final Set<String> keyed = new TreeSet<>();
+  final Map<String, List<String>> preferred = new TreeMap<>();
+
+  /** By peer, as of the last evaluation. */
+  final Map<String, Long> openConflicts = new TreeMap<>();
+
+  /** Each is a tree and then its premises. */
+  private final Set<List<Tree>> derivations = new HashSet<>();
 
   static String author(String name) {
     return name.substring(0, 1);
@@ -50,9 +62,19 @@ final class NetworkModel {
     data.forEach(
         row -> add(trees, row, Set.of(author(row.relation()), provider(author(row.relation())))));
     accepted.forEach(row -> trees.add(new Tree(row, Set.of(author(row.relation())))));
-    for (int before = -1; before < trees.size(); ) {
-      before = trees.size();
-      rules.forEach(rule -> fire(rule, trees));
+    openConflicts.clear();
+    for (Set<String> cycle : cycles()) {
+      derivations.clear();
+      trees.stream()
+          .filter(tree -> cycle.contains(tree.row().relation()))
+          .forEach(tree -> derivations.add(List.of(tree)));
+      for (int before = -1; before < trees.size(); ) {
+        before = trees.size();
+        rules.stream()
+            .filter(rule -> cycle.contains(rule.head()))
+            .forEach(rule -> fire(rule, trees));
+      }
+      settle(cycle, trees);
     }
     Map<String, List<String>> rows = new TreeMap<>();
     for (String peer : PEERS) {
@@ -71,6 +93,77 @@ final class NetworkModel {
     return rows;
   }
 
+  /** The sets of relations that read each other, each after all that it reads. */
+  private List<Set<String>> cycles() {
+    return PEERS.stream()
+        .flatMap(peer -> Stream.of(peer + ".p", peer + ".q"))
+        .sorted(Comparator.comparing(name -> upstream(name).size()))
+        .map(
+            name ->
+                upstream(name).stream()
+                    .filter(other -> upstream(other).contains(name))
+                    .collect(Collectors.toSet()))
+        .distinct()
+        .toList();
+  }
+
+  private Set<String> upstream(String relation) {
+    Set<String> found = new HashSet<>(Set.of(relation));
+    for (int before = 0; before < found.size(); ) {
+      before = found.size();
+      for (Rule rule : rules) {
+        if (found.contains(rule.head())) {
+          Stream.of(rule.first(), rule.second()).filter(Objects::nonNull).forEach(found::add);
+        }
+      }
+    }
+    return found;
+  }
+
+  private void settle(Set<String> cycle, Set<Tree> trees) {
+    NaiveKeys keys = new NaiveKeys(this);
+    for (List<Tree> each : derivations) {
+      keys.derive(
+          claim(each.get(0)),
+          each.stream()
+              .skip(1)
+              .filter(tree -> cycle.contains(tree.row().relation()))
+              .map(NetworkModel::claim)
+              .toList());
+    }
+    keys.solve();
+    trees.removeIf(tree -> cycle.contains(tree.row().relation()) && !keys.isPresent(claim(tree)));
+    PEERS.forEach(
+        peer ->
+            openConflicts.merge(
+                peer, keys.openConflicts(name -> author(name).equals(peer)), Long::sum));
+  }
+
+  private static NaiveKeys.Claim claim(Tree tree) {
+    return new NaiveKeys.Claim(tree.row().relation(), tree.row().pair(), tree.grounds());
+  }
+
+  @Override
+  public List<Integer> keys(String relation) {
+    return keyed.contains(relation) ? List.of(0) : List.of();
+  }
+
+  @Override
+  public boolean isAccepted(NaiveKeys.Claim claim) {
+    return accepted.contains(new Row(claim.relation(), claim.pair()));
+  }
+
+  @Override
+  public int rank(String relation, String peer) {
+    int position = preferred.getOrDefault(author(relation), List.of()).indexOf(peer);
+    return peer.equals(author(relation)) ? 100 : position < 0 ? 0 : 50 - position;
+  }
+
+  @Override
+  public boolean isPeer(String ground) {
+    return !ground.contains(".");
+  }
+
   private void fire(Rule rule, Set<Tree> trees) {
     String author = author(rule.head());
     List<Tree> seconds = read(rule.second(), author, trees);
@@ -87,11 +180,13 @@ final class NetworkModel {
             add(
                 trees,
                 new Row(rule.head(), List.of(pair.get(0), second.row().pair().get(1))),
-                both);
+                both,
+                first,
+                second);
           }
         }
       } else if (seconds.stream().noneMatch(second -> second.row().pair().equals(pair))) {
-        add(trees, new Row(rule.head(), pair), grounds);
+        add(trees, new Row(rule.head(), pair), grounds, first);
       }
     }
   }
@@ -105,7 +200,7 @@ final class NetworkModel {
         .toList();
   }
 
-  private void add(Set<Tree> trees, Row row, Set<String> grounds) {
+  private void add(Set<Tree> trees, Row row, Set<String> grounds, Tree... premises) {
     boolean barred =
         distrusts.stream()
             .anyMatch(
@@ -115,6 +210,8 @@ final class NetworkModel {
                         && row.pair().get(1) >= each.least());
     if (!barred && !rejected.contains(row)) {
       trees.add(new Tree(row, grounds));
+      derivations.add(
+          Stream.concat(Stream.of(new Tree(row, grounds)), Stream.of(premises)).toList());
     }
   }
 
@@ -157,6 +254,14 @@ final class NetworkModel {
                         + each.least()
                         + "."));
     Optional.ofNullable(shuns.get(peer)).ifPresent(other -> lines.add("distrust " + other + "."));
+    keyed.stream()
+        .filter(name -> author(name).equals(peer))
+        .forEach(name -> lines.add("key " + name + "(x)."));
+    // A peer's name is known only once a source is by it.
+    PEERS.forEach(
+        other -> lines.add("source by_%s(x: int) by %s.".formatted(other, provider(other))));
+    Optional.ofNullable(preferred.get(peer))
+        .ifPresent(order -> lines.add("prefer " + String.join(" > ", order) + "."));
     for (Set<Row> decided : List.of(accepted, rejected)) {
       decided.stream()
           .filter(row -> author(row.relation()).equals(peer))

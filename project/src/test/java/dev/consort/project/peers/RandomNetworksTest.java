@@ -10,9 +10,12 @@ import dev.consort.project.peers.NetworkModel.Rule;
 import dev.consort.project.random.Seeds;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -28,15 +31,22 @@ import org.junit.jupiter.api.io.TempDir;
 class RandomNetworksTest {
   @TestFactory
   Stream<DynamicTest> everyPeerEndsWithTheWholeNetworksRows(@TempDir Path scratch) {
-    return Seeds.tests(2, scratch, (seed, folder) -> new Run(seed).run(folder));
+    return Seeds.tests(2, scratch, (seed, folder) -> new Run(seed, false).run(folder));
+  }
+
+  @TestFactory
+  Stream<DynamicTest> soItDoesWithKeysInCycles(@TempDir Path scratch) {
+    return Seeds.tests(2, scratch, (seed, folder) -> new Run(seed, true).run(folder));
   }
 
   private static final class Run {
     private final Random random;
+    private final boolean hasKeys;
     private final NetworkModel model = new NetworkModel();
     private final Map<String, Lab> labs = new TreeMap<>();
 
-    Run(long seed) {
+    Run(long seed, boolean hasKeys) {
+      this.hasKeys = hasKeys;
       random = new Random(seed * 104_729 + 3);
     }
 
@@ -46,8 +56,20 @@ class RandomNetworksTest {
         addRule(peer);
         addRule(peer);
       }
+      if (hasKeys) {
+        PEERS.forEach(this::prefer);
+        model.rules.add(new Rule("a.back", "a.p", "b.p", null, false));
+        model.rules.add(new Rule("b.back", "b.p", "a.p", null, false));
+        model.keyed.addAll(List.of("a.p", pick(List.of("a.p", "b.p", "b.p", "c.p"))));
+      }
       try {
-        PEERS.forEach(peer -> labs.put(peer, Lab.in(root, peer, model.program(peer))));
+        PEERS.forEach(
+            peer ->
+                labs.put(
+                    peer,
+                    hasKeys
+                        ? Lab.inMemory(root, peer, model.program(peer))
+                        : Lab.in(root, peer, model.program(peer))));
         PEERS.forEach(peer -> changeData(peer, 4));
         for (int round = 0; round < 2; round++) {
           IntStream.range(0, 9).forEach(step -> act(pick(PEERS)));
@@ -66,6 +88,7 @@ class RandomNetworksTest {
         case 2 -> labs.get(peer).pull();
         default -> {
           edit(peer);
+          keepOneAcceptancePerKey(peer);
           labs.get(peer).edit(model.program(peer));
         }
       }
@@ -74,7 +97,9 @@ class RandomNetworksTest {
     private void edit(String peer) {
       String other = pick(PEERS.stream().filter(each -> !each.equals(peer)).toList());
       Row row = new Row(peer + pick(List.of(".s", ".p", ".q")), pair());
-      switch (random.nextInt(6)) {
+      switch (random.nextInt(hasKeys ? 8 : 6)) {
+        case 6 -> prefer(peer);
+        case 7 -> model.keyed.add(peer + pick(List.of(".p", ".q")));
         case 0 -> addRule(peer);
         case 1 ->
             model.rules.stream()
@@ -99,6 +124,26 @@ class RandomNetworksTest {
                   random.nextInt(3)));
         }
       }
+    }
+
+    private void prefer(String peer) {
+      List<String> order =
+          new ArrayList<>(
+              PEERS.stream()
+                  .flatMap(each -> Stream.of(each, NetworkModel.provider(each)))
+                  .toList());
+      order.remove(peer);
+      Collections.shuffle(order, random);
+      model.preferred.put(peer, order.subList(0, 3 + random.nextInt(3)));
+    }
+
+    private void keepOneAcceptancePerKey(String peer) {
+      Set<List<Object>> taken = new HashSet<>();
+      model.accepted.removeIf(
+          row ->
+              row.relation().startsWith(peer)
+                  && model.keyed.contains(row.relation())
+                  && !taken.add(List.of(row.relation(), row.pair().get(0))));
     }
 
     private void addRule(String peer) {
@@ -132,7 +177,7 @@ class RandomNetworksTest {
     }
 
     private void pullAndCompare(Lab lab) {
-      lab.pull();
+      long open = lab.pull().openConflicts();
       Map<String, List<String>> expected = model.evaluate();
       Map<String, List<String>> found = new TreeMap<>();
       expected
@@ -150,6 +195,8 @@ class RandomNetworksTest {
                       + "\n"
                       + model.data)
           .isEqualTo(expected);
+      assertThat(open).isEqualTo(model.openConflicts.get(lab.name()));
+      lab.assertProofsHoldOnlyPresentRows("p");
     }
 
     private String anyRelation() {

@@ -72,6 +72,10 @@ final class ProvenanceCheck {
         .as(about(row))
         .containsExactlyInAnyOrderElementsOf(trees.behind(row).keySet());
     Stream.of(proof, graph)
+        .flatMap(each -> each.entries().stream().map(Explanation.Entry::fact))
+        .forEach(
+            fact -> assertThat(snapshot.rows(fact.relation())).as(about(row)).contains(fact.row()));
+    Stream.of(proof, graph)
         .forEach(each -> each.entries().forEach(entry -> checkRules(each, entry)));
   }
 

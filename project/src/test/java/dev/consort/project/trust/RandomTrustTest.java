@@ -74,6 +74,11 @@ public class RandomTrustTest {
     Run(long seed, Path folder) {
       this.random = new Random(seed * 7919 + 1);
       this.folder = folder;
+      if (seed % 3 == 1) {
+        model.rules.add(new Rule("there", Shape.COPY, "q", "p", "p"));
+        model.rules.add(new Rule("back", Shape.COPY, "p", "q", "q"));
+        model.keyed.add("p");
+      }
     }
 
     void run(String database) throws IOException {

@@ -4,7 +4,6 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -20,9 +19,9 @@ import java.util.stream.Stream;
 
 /**
  * A program over pairs of small numbers, and what it means by the definitions alone: every set of
- * grounds that a row's clean trees rest on is listed, and derivations are compared peer by peer.
+ * grounds that a row's clean trees rest on is listed, and keys are left to {@link NaiveKeys}.
  */
-final class TrustModel {
+final class TrustModel implements NaiveKeys.Policy {
   static final String SELF = "local";
   static final Map<String, String> SOURCES =
       new TreeMap<>(Map.of("sa", "alice", "sb", "bob", "sc", "cat", "sd", "dan", "so", SELF));
@@ -176,12 +175,8 @@ final class TrustModel {
         grew |= names.contains(rule.head()) && fire(rule);
       }
     }
-    for (String name : names) {
-      if (keyed.contains(name)) {
-        settle(name);
-      }
-      shown.put(name, List.copyOf(treesOf(name).keySet()));
-    }
+    settle(names);
+    names.forEach(name -> shown.put(name, List.copyOf(treesOf(name).keySet())));
   }
 
   private boolean reads(String reader, String read) {
@@ -222,41 +217,61 @@ final class TrustModel {
     return grew;
   }
 
-  private void settle(String name) {
-    Map<Pair, Set<Set<String>>> candidates = treesOf(name);
-    Comparator<Pair> byStanding =
-        Comparator.comparing((Pair row) -> accepted.contains(new Row(name, row)))
-            .thenComparing(
-                row ->
-                    candidates.get(row).stream()
-                        .map(this::ranks)
-                        .max(Arrays::compare)
-                        .orElseThrow(),
-                Arrays::compare);
-    List<Pair> losers = new ArrayList<>();
-    for (List<Pair> rivals :
-        candidates.keySet().stream()
-            .filter(row -> row.x() != null)
-            .collect(Collectors.groupingBy(Pair::x))
-            .values()) {
-      Pair best = Collections.max(rivals, byStanding);
-      boolean tie = rivals.stream().filter(row -> byStanding.compare(row, best) == 0).count() > 1;
-      openConflicts += tie ? 1 : 0;
-      rivals.stream().filter(row -> tie || !row.equals(best)).forEach(losers::add);
+  /** Takes back the trees of a level that keys keep out, and all that was inferred from them. */
+  private void settle(List<String> names) {
+    NaiveKeys keys = new NaiveKeys(this);
+    Predicate<Trees> isInside = trees -> names.contains(trees.row().relation());
+    for (String name : names) {
+      acceptedIn(name)
+          .forEach(
+              row -> keys.derive(claim(new Trees(new Row(name, row), Set.of(SELF))), List.of()));
     }
-    losers.forEach(candidates::remove);
+    for (Inference each : inferences) {
+      if (isInside.test(each.result())) {
+        keys.derive(
+            claim(each.result()),
+            each.premises().stream().filter(isInside).map(TrustModel::claim).toList());
+      }
+    }
+    keys.solve();
+    openConflicts += keys.openConflicts(names::contains);
+    Predicate<Trees> isOut = isInside.and(trees -> !keys.isPresent(claim(trees)));
+    inferences.removeIf(
+        each -> isOut.test(each.result()) || each.premises().stream().anyMatch(isOut));
+    for (String name : names) {
+      treesOf(name)
+          .forEach(
+              (row, all) ->
+                  all.removeIf(grounds -> isOut.test(new Trees(new Row(name, row), grounds))));
+      treesOf(name).values().removeIf(Set::isEmpty);
+    }
   }
 
-  private int[] ranks(Set<String> grounds) {
-    return grounds.stream()
-        .filter(SOURCES::containsValue)
-        .mapToInt(
-            peer ->
-                peer.equals(SELF)
-                    ? 100
-                    : preferred.contains(peer) ? 50 - preferred.indexOf(peer) : 0)
-        .sorted()
-        .toArray();
+  private static NaiveKeys.Claim claim(Trees trees) {
+    Row row = trees.row();
+    return new NaiveKeys.Claim(
+        row.relation(), Arrays.asList(row.pair().x(), row.pair().y()), trees.grounds());
+  }
+
+  @Override
+  public List<Integer> keys(String relation) {
+    return keyed.contains(relation) ? List.of(0) : List.of();
+  }
+
+  @Override
+  public boolean isAccepted(NaiveKeys.Claim claim) {
+    return accepted.contains(
+        new Row(claim.relation(), new Pair(claim.pair().get(0), claim.pair().get(1))));
+  }
+
+  @Override
+  public int rank(String relation, String peer) {
+    return peer.equals(SELF) ? 100 : preferred.contains(peer) ? 50 - preferred.indexOf(peer) : 0;
+  }
+
+  @Override
+  public boolean isPeer(String ground) {
+    return SOURCES.containsValue(ground);
   }
 
   private boolean infer(

@@ -143,11 +143,16 @@ final class Annotation {
         continue;
       }
       Node first = stratum.nodes().get(0);
-      if (stratum instanceof Stratum.Fixpoint) {
+      if (!(stratum instanceof Stratum.Single)) {
         if (weights.measure == Measure.COUNT) {
           relations.forEach(relation -> weights.refuseZeros(relation, reader));
         }
-        steps.addAll(new CycleAnnotation(this, reader, stratum).steps());
+        List<Node.Distinct> members =
+            stratum.nodes().stream()
+                .filter(node -> needed.contains(node.name()))
+                .map(Node.Distinct.class::cast)
+                .toList();
+        steps.addAll(new CycleAnnotation(this, reader, new Stratum.Fixpoint(members)).steps());
       } else if (first instanceof Node.Source) {
         source(first, steps);
       } else {

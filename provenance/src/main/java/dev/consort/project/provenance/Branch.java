@@ -22,8 +22,10 @@ import java.util.stream.Stream;
  * window it is the group's keys, and the row needs all of its bindings together.
  *
  * @param term which reads every failure as null, since it is run in other orders than the plan's
+ * @param scans the node that each scan reads, by the atom's position. Those that only say whether a
+ *     row is standing are left out
  */
-record Branch(Term term, SortedMap<Integer, Expr> decided) {
+record Branch(Term term, SortedMap<Integer, Expr> decided, SortedMap<Integer, String> scans) {
   static boolean needsAllBindings(Node node) {
     return node instanceof Node.Aggregate || node instanceof Node.Window;
   }
@@ -45,13 +47,14 @@ record Branch(Term term, SortedMap<Integer, Expr> decided) {
               set ->
                   deciding(
                       term,
+                      roles,
                       columns,
                       column -> {
                         Expr key = term.head().get(keys.get(column));
                         return set.contains(keys.get(column)) ? key : Expr.nullOf(key.type());
                       }));
     }
-    return Stream.of(deciding(term, columns, term.head()::get));
+    return Stream.of(deciding(term, roles, columns, term.head()::get));
   }
 
   static List<Integer> decidedColumns(Node node) {
@@ -63,17 +66,6 @@ record Branch(Term term, SortedMap<Integer, Expr> decided) {
             ? aggregate.grouping().keys().size()
             : node.types().size();
     return IntStream.range(0, width).boxed().toList();
-  }
-
-  /** The node that each scan reads, by the atom's position. */
-  SortedMap<Integer, String> scans() {
-    SortedMap<Integer, String> scans = new TreeMap<>();
-    for (int atom = 0; atom < term.atoms().size(); atom++) {
-      if (term.atoms().get(atom) instanceof Atom.Scan scan) {
-        scans.put(atom, scan.table().node());
-      }
-    }
-    return scans;
   }
 
   /** What tells one binding from another: every column of each scan, then each split's piece. */
@@ -88,10 +80,18 @@ record Branch(Term term, SortedMap<Integer, Expr> decided) {
     return fields;
   }
 
-  private static Branch deciding(Term term, List<Integer> columns, IntFunction<Expr> value) {
+  private static Branch deciding(
+      Term term, Roles roles, List<Integer> columns, IntFunction<Expr> value) {
     SortedMap<Integer, Expr> decided = new TreeMap<>();
     columns.forEach(column -> decided.put(column, value.apply(column)));
-    return new Branch(term, decided);
+    SortedMap<Integer, String> scans = new TreeMap<>();
+    for (int atom = 0; atom < term.atoms().size(); atom++) {
+      if (term.atoms().get(atom) instanceof Atom.Scan scan
+          && roles.kind(scan.table().node()) != NodeRole.Kind.STANDING) {
+        scans.put(atom, scan.table().node());
+      }
+    }
+    return new Branch(term, decided, scans);
   }
 
   /** A guard's term is there to raise a split's failure, and gives no row. */

@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
+import java.util.TreeMap;
 
 /**
  * The steps that annotate a fixpoint. Each round reads only the bindings that hold a <em>fresh</em>
@@ -171,7 +172,7 @@ final class CycleAnnotation {
   }
 
   private SortedMap<Integer, String> inside(Branch branch) {
-    SortedMap<Integer, String> scans = branch.scans();
+    SortedMap<Integer, String> scans = new TreeMap<>(branch.scans());
     scans.values().retainAll(stratum.names());
     return scans;
   }

@@ -165,7 +165,7 @@ final class Explanations {
         || keyedRows++ >= MOST_KEYED_ROWS) {
       return List.of();
     }
-    return new Obstacles(reader).victories(Pattern.of(relation, row.row), fact(row));
+    return new Obstacles(reader).contests(Pattern.of(relation, row.row), fact(row));
   }
 
   private Fact fact(Vertex vertex) {

@@ -11,6 +11,7 @@ import dev.consort.project.Conflict;
 import dev.consort.project.curation.Conflicts;
 import dev.consort.project.sync.Values;
 import dev.consort.rules.WrittenPlaces;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -74,16 +75,19 @@ final class Obstacles {
             reader.places().ofDistrust(peer)));
   }
 
-  /** A sentence for each rival that a row beat. */
-  List<String> victories(Pattern row, Fact fact) {
-    return keys(row)
-        .flatMap(key -> conflict(key, row).stream())
-        .filter(conflict -> !conflict.isOpen() && conflict.sides().get(0).row().equals(fact.row()))
-        .map(
-            conflict ->
-                "wins its key over "
-                    + listed(conflict, conflict.sides().subList(1, conflict.sides().size())))
-        .toList();
+  /** For a row of a proof, a sentence for each key that it wins against rivals, or yields. */
+  List<String> contests(Pattern row, Fact fact) {
+    List<String> sentences = new ArrayList<>();
+    for (Conflict conflict : keys(row).flatMap(key -> conflict(key, row).stream()).toList()) {
+      List<Conflict.Side> others =
+          conflict.sides().stream().filter(side -> !side.row().equals(fact.row())).toList();
+      if (!conflict.isOpen() && conflict.sides().get(0).row().equals(fact.row())) {
+        sentences.add("wins its key over " + listed(conflict, others));
+      } else {
+        sentences.add("is absent, as it yields its key to a fuller row, but its cycle may use it");
+      }
+    }
+    return sentences;
   }
 
   private Stream<Governance.Key> keys(Pattern pattern) {
@@ -159,11 +163,15 @@ final class Obstacles {
     Conflict.Standing best = conflict.sides().get(0).standing();
     List<Conflict.Side> leaders =
         conflict.sides().stream()
-            .filter(side -> side.standing() == best && !side.equals(own))
+            .filter(
+                side ->
+                    (side.standing() == best || own.standing() == Conflict.Standing.UNDECIDED)
+                        && !side.equals(own))
             .toList();
     String verb =
         switch (own.standing()) {
           case TIED -> " ties for its key with ";
+          case UNDECIDED -> " is undecided in a cycle, against ";
           case YIELDED -> " yields its key to ";
           default -> " loses its key to ";
         };

@@ -65,6 +65,10 @@ public record Policies(
     return accepted.stream().map(row -> row.relation().node()).collect(Collectors.toSet());
   }
 
+  public Set<String> keyed() {
+    return keys.stream().map(key -> key.relation().node()).collect(Collectors.toSet());
+  }
+
   public boolean isEmpty() {
     return distrusts.isEmpty()
         && shunned.isEmpty()

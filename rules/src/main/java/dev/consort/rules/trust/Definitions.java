@@ -63,15 +63,15 @@ final class Definitions {
     return term.joining(Atom.absent(Table.rows(node), same(safe, term.atoms().size())));
   }
 
-  private static List<Expr> same(List<Expr> values, int atom) {
+  /** Each value is the other list's at its position, null matching null. */
+  static List<Expr> same(List<Expr> values, List<Expr> others) {
     return IntStream.range(0, values.size())
-        .mapToObj(
-            column ->
-                Expr.test(
-                    Function.SAME,
-                    values.get(column),
-                    new Expr.Field(atom, column, values.get(column).type())))
+        .mapToObj(column -> Expr.test(Function.SAME, values.get(column), others.get(column)))
         .toList();
+  }
+
+  private static List<Expr> same(List<Expr> values, int atom) {
+    return same(values, Expr.fields(atom, values.stream().map(Expr::type).toList()));
   }
 
   static <T> List<T> pick(List<T> row, List<Integer> columns) {

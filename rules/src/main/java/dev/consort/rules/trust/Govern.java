@@ -54,6 +54,8 @@ public final class Govern {
   private final Marking marking;
   private final Barring barring;
   private final Shunning shunning;
+  private final KeyedCycles cycles;
+  private final CycleVersions versions;
   private final Map<String, Relation> relations = new TreeMap<>();
   private final Map<String, Curation> curations = new TreeMap<>();
   private final List<Governance.Key> keys = new ArrayList<>();
@@ -77,13 +79,15 @@ public final class Govern {
     }
     Reliance asWritten = new Reliance(program.strata(), viewNodes, policies, bars, null);
     new SharedRows(program).refuseBlindPolicies(policies, bars, asWritten);
-    this.shunning = new Shunning(program, relations, policies, asWritten);
+    this.cycles = new KeyedCycles(program, policies);
+    this.shunning = new Shunning(program, relations, policies, asWritten, cycles);
     bars.addAll(shunning.bars);
     relations.putAll(shunning.parts);
     this.strata = Stratifier.stratify(shunning.nodes.values());
     this.reliance = new Reliance(strata, viewNodes, policies, bars, asWritten);
     this.barring = new Barring(bars, policies.self());
-    this.marking = new Marking(reliance, relations, keys);
+    this.marking = new Marking(reliance, relations, cycles, policies.keyed(), keys);
+    this.versions = new CycleVersions(marking, definitions);
 
     Map<String, List<Fact>> accepts = byRelation(policies.accepted());
     Map<String, List<Fact>> rejects = byRelation(policies.rejected());
@@ -119,9 +123,11 @@ public final class Govern {
   private Compilation rewrite() {
     for (Policies.Key key : policies.keys()) {
       Relation relation = relation(key.relation().node());
+      Rivalry rivalry = new Rivalry(relation, key.columns(), policies, reliance);
       keys.add(
-          new KeyContest(relation, key.columns(), policies, reliance, definitions)
-              .define(curation(relation).accepted()));
+          cycles.contains(relation.node())
+              ? versions.addKey(rivalry, curation(relation))
+              : new KeyContest(rivalry, curation(relation), definitions).define());
     }
     for (Stratum stratum : strata) {
       for (Node node : stratum.nodes()) {
@@ -140,7 +146,7 @@ public final class Govern {
         curations.values().stream().flatMap(curation -> curation.rejections().stream()).toList();
     return new Compilation(
         new Program(
-            Stratifier.stratify(definitions.nodes.values()),
+            versions.stratify(),
             program.relations(),
             definitions.feeds,
             program.assertions(),
@@ -176,23 +182,13 @@ public final class Govern {
               relation.place())
           .exception();
     }
-    List<Ground> questions =
-        Stream.concat(marks.stream(), barring.on(relation).map(Bar::ground)).toList();
-    List<Term> terms = new ArrayList<>();
-    for (Term term : node.input()) {
-      List<Ground> open =
-          questions.stream()
-              .filter(ground -> !reliance.isSettled(node.name(), term, ground))
-              .toList();
-      clean(
-              relation,
-              marking.reading(term, open, cycle),
-              ground -> marking.restsOn(node.name(), term, ground))
-          .ifPresent(terms::add);
+    if (cycles.contains(node.name())) {
+      // Only the certain rows are ever explained.
+      Barring unexplained = new Barring(bars, policies.self());
+      versions.addRelation(
+          relation, node.owner(), certainty -> rules(node, cycle, certainty, unexplained));
     }
-    curation(relation)
-        .accepted()
-        .ifPresent(accepted -> terms.add(marking.markedAsOwn(relation, accepted)));
+    List<Term> terms = rules(node, cycle, Certainty.CERTAIN, barring);
     if (!marking.hasDerived(node.name())) {
       definitions.add(node.withInput(terms));
       return;
@@ -202,6 +198,29 @@ public final class Govern {
     definitions.add(new Node.Distinct(derived, role, marking.markedTypes(relation), terms));
     Term present = Term.copying(Atom.scan(derived), node.types());
     definitions.add(node.withInput(List.of(marking.withoutLost(present, 0, relation))));
+  }
+
+  /** A relation's terms under its policies, and the one that gives its accepted rows. */
+  private List<Term> rules(Node node, List<String> cycle, Certainty certainty, Barring by) {
+    String name = node.name();
+    Relation relation = relation(name);
+    List<Ground> questions =
+        Stream.concat(reliance.marks(name).stream(), by.on(relation).map(Bar::ground)).toList();
+    List<Term> terms = new ArrayList<>();
+    for (Term term : node.input()) {
+      List<Ground> open =
+          questions.stream().filter(ground -> !reliance.isSettled(name, term, ground)).toList();
+      clean(
+              relation,
+              by,
+              marking.reading(name, term, open, cycle, certainty),
+              ground -> marking.restsOn(name, term, ground))
+          .ifPresent(terms::add);
+    }
+    curation(relation)
+        .accepted()
+        .ifPresent(accepted -> terms.add(marking.markedAsOwn(relation, accepted)));
+    return terms;
   }
 
   /** A source or a view, all of whose own rows rest on the same grounds. Copies stay copies. */
@@ -221,6 +240,7 @@ public final class Govern {
     Optional<Term> clean =
         clean(
             relation,
+            barring,
             all,
             ground -> Expr.of(ground.equals(provider) || reliance.isCertain(name, ground)));
     Optional<Term> copies = clean.map(term -> term.withHead(all.head()));
@@ -258,9 +278,8 @@ public final class Govern {
    * A relation's term without its barred derivations, and with its marks. None, if all are barred.
    */
   private Optional<Term> clean(
-      Relation relation, Term term, java.util.function.Function<Ground, Expr> restsOn) {
-    return barring
-        .unbarred(relation, term, restsOn)
+      Relation relation, Barring by, Term term, java.util.function.Function<Ground, Expr> restsOn) {
+    return by.unbarred(relation, term, restsOn)
         .map(left -> marking.marked(relation, curation(relation).withoutRejected(left), restsOn));
   }
 

@@ -13,15 +13,33 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
  * Carries marks through terms: from the marked rows that a term reads, to the rows that it gives.
  */
-record Marking(Reliance reliance, Map<String, Relation> relations, List<Governance.Key> keys) {
+record Marking(
+    Reliance reliance,
+    Map<String, Relation> relations,
+    KeyedCycles cycles,
+    Set<String> keyed,
+    List<Governance.Key> keys) {
   static String derived(String node) {
     return NodeRole.Kind.DERIVED.nameIn(node);
+  }
+
+  static String standing(String node, Certainty certainty) {
+    return NodeRole.Kind.STANDING.nameIn(node) + "_" + certainty;
+  }
+
+  /** The node that a relation's rules define, with its marks. */
+  String candidates(String node, Certainty certainty) {
+    if (certainty != Certainty.CERTAIN) {
+      return NodeRole.Kind.KEY.nameIn(node) + "_" + certainty;
+    }
+    return hasDerived(node) ? derived(node) : node;
   }
 
   Term marked(Relation relation, Term term, Function<Ground, Expr> restsOn) {
@@ -50,14 +68,25 @@ record Marking(Reliance reliance, Map<String, Relation> relations, List<Governan
   }
 
   /**
-   * The term over the nodes that can answer its questions. Within a cycle it sees every candidate.
+   * One of a relation's terms, over the nodes that can answer its questions. Within a cycle through
+   * a key, it reads the standing candidates of the same certainty.
    */
-  Term reading(Term term, List<Ground> questions, List<String> cycle) {
+  Term reading(
+      String reader, Term term, List<Ground> questions, List<String> cycle, Certainty certainty) {
     Term moved = term;
     for (int atom = 0; atom < term.atoms().size(); atom++) {
       if (term.atoms().get(atom) instanceof Atom.Scan scan) {
         String node = scan.table().node();
-        if (cycle.contains(node) && hasDerived(node)) {
+        if (cycles.areTogether(reader, node)) {
+          moved = moved.withAtom(atom, Atom.scan(candidates(node, certainty)));
+          if (keyed.contains(node) && certainty != Certainty.CONCEIVABLE) {
+            moved =
+                Definitions.within(
+                    moved,
+                    Expr.fields(atom, relation(node).storedTypes()),
+                    standing(node, certainty));
+          }
+        } else if (cycle.contains(node) && hasDerived(node)) {
           moved = moved.withAtom(atom, Atom.scan(derived(node)));
         } else if (!Collections.disjoint(questions, reliance.marks(node))) {
           moved = withoutLost(moved.withAtom(atom, Atom.scan(derived(node))), atom, relation(node));
@@ -79,8 +108,7 @@ record Marking(Reliance reliance, Map<String, Relation> relations, List<Governan
   }
 
   boolean hasDerived(String node) {
-    return !reliance.marks(node).isEmpty()
-        || keys.stream().anyMatch(key -> key.relation().equals(node));
+    return !reliance.marks(node).isEmpty() || keyed.contains(node);
   }
 
   List<Type> markedTypes(Relation relation) {

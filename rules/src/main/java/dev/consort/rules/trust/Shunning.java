@@ -3,7 +3,6 @@ package dev.consort.rules.trust;
 import dev.consort.algebra.Atom;
 import dev.consort.algebra.Node;
 import dev.consort.algebra.NodeRole;
-import dev.consort.algebra.Stratum;
 import dev.consort.algebra.Table;
 import dev.consort.algebra.Term;
 import dev.consort.algebra.errors.Place;
@@ -41,20 +40,25 @@ final class Shunning {
 
   private final Policies policies;
   private final Reliance reliance;
+  private final KeyedCycles cycles;
   private final Set<String> withAccepts;
 
-  Shunning(Program program, Map<String, Relation> relations, Policies policies, Reliance reliance) {
+  Shunning(
+      Program program,
+      Map<String, Relation> relations,
+      Policies policies,
+      Reliance reliance,
+      KeyedCycles cycles) {
+    this.cycles = cycles;
     this.written = program.nodes();
     this.relations = relations;
 
     this.policies = policies;
     this.reliance = reliance;
     this.withAccepts = policies.withAccepts();
-    for (Stratum stratum : program.strata()) {
-      for (Node node : stratum.nodes()) {
-        if (!isProjection(node.name())) {
-          nodes.put(node.name(), redirected(node, policies.authorOf(node.name()), stratum.names()));
-        }
+    for (Node node : written.values()) {
+      if (!isProjection(node.name())) {
+        nodes.put(node.name(), redirected(node, policies.authorOf(node.name())));
       }
     }
   }
@@ -75,15 +79,18 @@ final class Shunning {
     return terms;
   }
 
-  private Node redirected(Node node, String author, List<String> cycle) {
+  private Node redirected(Node node, String author) {
     return node.withInput(
         node.input().stream()
-            .map(term -> term.mapTables(table -> Table.rows(entering(table.node(), author, cycle))))
+            .map(
+                term ->
+                    term.mapTables(
+                        table -> Table.rows(entering(table.node(), node.name(), author))))
             .toList());
   }
 
-  /** The node that an author reads in place of this one. */
-  private String entering(String node, String author, List<String> cycle) {
+  /** The node that one of an author's nodes reads in place of this one. */
+  private String entering(String node, String reader, String author) {
     Relation relation = relations.get(node);
     Set<String> shunned = policies.shunned().getOrDefault(author, Set.of());
     if (relation == null) {
@@ -99,10 +106,12 @@ final class Shunning {
     if (barred.isEmpty() || policies.authorOf(node).equals(author)) {
       return node;
     }
-    // Within its cycle a keyed relation shows every candidate, so those readers have a part of
-    // their own.
-    String part =
-        NodeRole.Kind.FILTERED.nameIn(node) + author + (cycle.contains(node) ? "#cycle" : "");
+    // The rules of a cycle read rows that yield, and other readers do not.
+    boolean isInCycle = cycles.areTogether(reader, node);
+    String part = NodeRole.Kind.FILTERED.nameIn(node) + author + (isInCycle ? "#cycle" : "");
+    if (isInCycle) {
+      cycles.addPart(part, node);
+    }
     if (parts.put(
             part,
             new Relation(
@@ -140,7 +149,7 @@ final class Shunning {
   /** Authors share a negation's projection, unless they trust what it reads differently. */
   private String projection(String name, String author) {
     Node shared = Objects.requireNonNull(written.get(name));
-    Node own = redirected(shared, author, List.of());
+    Node own = redirected(shared, author);
     String chosen = own.equals(shared) ? name : name + "_trusted_" + author;
     nodes.put(chosen, own.named(chosen));
     return chosen;

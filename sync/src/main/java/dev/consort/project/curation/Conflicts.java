@@ -96,7 +96,8 @@ public final class Conflicts {
     if (claims.size() > 1) {
       List<String> scores = claims.values().stream().map(claim -> claim.scores().last()).toList();
       String best = Collections.max(scores);
-      boolean isOpen = Collections.frequency(scores, best) > 1;
+      boolean isOpen =
+          Collections.frequency(scores, best) > 1 || best.equals(Governance.Key.UNDECIDED_SCORE);
       List<Conflict.Side> sides = new ArrayList<>();
       claims.forEach(
           (row, claim) ->
@@ -116,7 +117,9 @@ public final class Conflicts {
       return score.isEmpty() ? Conflict.Standing.YIELDED : Conflict.Standing.LOST;
     }
     if (isOpen) {
-      return Conflict.Standing.TIED;
+      return best.equals(Governance.Key.UNDECIDED_SCORE)
+          ? Conflict.Standing.UNDECIDED
+          : Conflict.Standing.TIED;
     }
     return score.equals(Governance.Key.ACCEPTED_SCORE)
         ? Conflict.Standing.ACCEPTED

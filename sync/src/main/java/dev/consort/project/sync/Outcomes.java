@@ -17,14 +17,17 @@ import dev.consort.project.RelationReport;
 import dev.consort.project.SparseReports;
 import dev.consort.project.Version;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -148,9 +151,18 @@ final class Outcomes {
         formerName(own.name())
             .map(old -> Outcome.of(Method.ADAPT, "renamed from " + old))
             .orElse(Outcome.UNCHANGED);
+    // The nodes of one cycle share a story, and a key's add nothing to it.
+    Set<Outcome> told =
+        nodes.stream()
+            .filter(part -> !part.role().settlesKeys())
+            .map(part -> story(part.name()))
+            .collect(Collectors.toCollection(HashSet::new));
     for (Node part : nodes) {
       Outcome outcome = story(part.name());
-      outcome = part.role().kind() == NodeRole.Kind.KEY ? outcome.ofKey() : outcome;
+      if (part.role().settlesKeys() && !told.add(outcome)) {
+        continue;
+      }
+      outcome = part.role().settlesKeys() ? outcome.ofKey() : outcome;
       whole = whole.and(adapts && outcome.method() == Method.RECOMPUTE ? outcome.aside() : outcome);
     }
     if (report.strategy() == Method.LOAD) {

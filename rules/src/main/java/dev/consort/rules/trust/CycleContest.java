@@ -1,0 +1,172 @@
+package dev.consort.rules.trust;
+
+import static dev.consort.rules.trust.Certainty.CERTAIN;
+import static dev.consort.rules.trust.Certainty.CONCEIVABLE;
+import static dev.consort.rules.trust.Certainty.POSSIBLE;
+import static dev.consort.rules.trust.Definitions.outside;
+import static dev.consort.rules.trust.Definitions.within;
+
+import dev.consort.algebra.Atom;
+import dev.consort.algebra.Bracket;
+import dev.consort.algebra.Expr;
+import dev.consort.algebra.Function;
+import dev.consort.algebra.Node;
+import dev.consort.algebra.NodeRole;
+import dev.consort.algebra.Term;
+import dev.consort.algebra.groups.Cut;
+import dev.consort.algebra.program.Governance;
+import dev.consort.algebra.program.Relation;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Settles one key on a cycle, where who wins decides what the candidates are. With {@code D} and
+ * {@code E} for the marks of derivations, it is the well-founded model of
+ *
+ * <pre>
+ * yielding(R)   :- candidate(R, _), candidate(F, _), F is fuller than R.
+ * beaten(R, D)  :- disputed(R, D), candidate(G, E), G is a rival of R and not fuller,
+ *                  !yielding(G), score(E) &gt;= score(D).
+ * standing(R)   :- candidate(R, D), !beaten(R, D).
+ * </pre>
+ *
+ * The cycle's rules read only the candidates that are standing. All of this is written twice, once
+ * for what is possible and once for what is certain, and each negates the other. Afterwards a
+ * {@link KeyContest} over the possible rows says how each fared.
+ */
+final class CycleContest {
+  private final Rivalry rivalry;
+  private final Relation relation;
+  private final Marking marking;
+  private final Definitions definitions;
+  private final KeyContest contest;
+  private final Optional<Term> accepted;
+  private final List<Expr> row;
+  private final Term disputed;
+
+  CycleContest(Rivalry rivalry, Curation curation, Marking marking, Definitions definitions) {
+    this.rivalry = rivalry;
+    this.relation = rivalry.relation();
+    this.marking = marking;
+    this.definitions = definitions;
+    this.contest = new KeyContest(rivalry, curation, definitions);
+    this.accepted = curation.accepted();
+    this.row = rivalry.row(0);
+    this.disputed = marked(rivalry.name("disputed"));
+  }
+
+  Governance.Key define() {
+    // A row that is copied back has several sets of marks, and is no rival of itself.
+    contest.countClaims(contest.set("claimed", contest.rowsOf(candidates(CONCEIVABLE))));
+    contest.set("disputed", contest.claimedTwice(marked(candidates(CONCEIVABLE))));
+    defineVerdicts(POSSIBLE);
+    defineVerdicts(CERTAIN);
+
+    String winning = contest.set("winning", winning(CERTAIN));
+    Term unsure = outside(winning(POSSIBLE), row, winning);
+    String undecided =
+        contest.set(
+            "undecided",
+            unsure
+                .joining(Atom.scan(rivals(POSSIBLE)))
+                .where(rivalry.areRivals(0, unsure.atoms().size())));
+    return contest.settle(
+        inDispute(POSSIBLE).withHead(row),
+        Optional.of(name("yielding", POSSIBLE)).filter(unused -> rivalry.canYield()),
+        Optional.of(undecided));
+  }
+
+  Bracket.Dispute dispute() {
+    return new Bracket.Dispute(rivalry.name("disputed"), rivalry.key());
+  }
+
+  List<String> verdicts(Certainty certainty) {
+    return List.of(
+        name(rivalry.canYield() ? "yielding" : "foremost", certainty), name("beaten", certainty));
+  }
+
+  /** A term whose atom 0 reads marked candidates, where no rival beats that derivation. */
+  Term unbeaten(Term term, Certainty certainty) {
+    return outside(term, disputed.head(), name("beaten", certainty.negated()));
+  }
+
+  private void defineVerdicts(Certainty certainty) {
+    Term outranked =
+        beatenBy(rivals(certainty))
+            .where(Expr.test(Function.GREATER_OR_EQUAL, rivalry.score(1), rivalry.score(0)));
+    if (rivalry.canYield()) {
+      Term yields =
+          disputed.joining(Atom.scan(candidates(certainty))).where(rivalry.yieldsTo(0, 1));
+      definitions.set(
+          name("yielding", certainty),
+          rivalry.role(),
+          contest.unlessAccepted(yields).withHead(row));
+      outranked = outside(outranked, rivalry.row(1), name("yielding", certainty.negated()));
+    } else {
+      defineForemost(certainty);
+    }
+    Stream<Term> overruled =
+        accepted.stream().map(unused -> beatenBy(NodeRole.Kind.ACCEPTED.nameIn(relation.node())));
+    definitions.set(
+        name("beaten", certainty),
+        rivalry.role(),
+        Stream.concat(Stream.of(contest.unlessAccepted(outranked)), overruled)
+            .toArray(Term[]::new));
+  }
+
+  /**
+   * Of any two candidates with the same key and marks, one is another row than the one that is
+   * judged. So two stand for all, and a key with many candidates makes few pairs.
+   */
+  private void defineForemost(Certainty certainty) {
+    List<Integer> partition =
+        Stream.concat(
+                rivalry.key().stream(), IntStream.range(row.size(), disputed.head().size()).boxed())
+            .toList();
+    definitions.add(
+        new Node.Top(
+            rivals(certainty),
+            rivalry.role(),
+            disputed.types(),
+            List.of(inDispute(certainty)),
+            partition,
+            new Cut(List.of(), 0, 2, false)));
+  }
+
+  /** The disputed rows, as atom 0, with each rival in a node that is not just fuller, as atom 1. */
+  private Term beatenBy(String node) {
+    Term pairs = disputed.joining(Atom.scan(node)).where(rivalry.areRivals(0, 1));
+    return rivalry.canYield()
+        ? pairs.where(Expr.test(Function.NOT, Definitions.all(rivalry.yieldsTo(0, 1))))
+        : pairs;
+  }
+
+  private Term winning(Certainty certainty) {
+    Term standing = unbeaten(inDispute(certainty), certainty).withHead(row);
+    return rivalry.canYield()
+        ? outside(standing, row, name("yielding", certainty.negated()))
+        : standing;
+  }
+
+  private Term inDispute(Certainty certainty) {
+    return within(marked(candidates(certainty)), disputed.head(), rivalry.name("disputed"));
+  }
+
+  private String rivals(Certainty certainty) {
+    return rivalry.canYield() ? candidates(certainty) : name("foremost", certainty);
+  }
+
+  private String candidates(Certainty certainty) {
+    return marking.candidates(relation.node(), certainty);
+  }
+
+  private Term marked(String node) {
+    return Term.copying(Atom.scan(node), marking.markedTypes(relation));
+  }
+
+  private String name(String part, Certainty certainty) {
+    return rivalry.name(certainty + "_" + part);
+  }
+}
