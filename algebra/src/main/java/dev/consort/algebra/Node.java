@@ -88,10 +88,6 @@ public sealed interface Node {
 
   /** A bag of rows that come from outside. */
   record Source(String name, NodeRole role, List<Type> types) implements Node {
-    public Source {
-      role = ReleasedRoles.orElse(role, name);
-    }
-
     public Source(String name, List<Type> types) {
       this(name, NodeRole.NAMED, types);
     }
@@ -105,7 +101,6 @@ public sealed interface Node {
   /** Its input as it is, stored as one row per copy. */
   record Bag(String name, NodeRole role, List<Type> types, List<Term> input) implements Node {
     public Bag {
-      role = ReleasedRoles.orElse(role, name);
       requireTypes(name, types, input);
     }
 
@@ -119,7 +114,6 @@ public sealed interface Node {
    */
   record Distinct(String name, NodeRole role, List<Type> types, List<Term> input) implements Node {
     public Distinct {
-      role = ReleasedRoles.orElse(role, name);
       requireTypes(name, types, input);
     }
 
@@ -152,7 +146,6 @@ public sealed interface Node {
       List<AggregateCall> calls)
       implements Grouped {
     public Aggregate {
-      role = ReleasedRoles.orElse(role, name);
       requireTypes(name, inputTypes, input);
       if (grouping.keys().isEmpty() && calls.isEmpty()) {
         throw new IllegalArgumentException(name + " needs a key or a call");
@@ -195,7 +188,6 @@ public sealed interface Node {
       List<WindowCall> calls)
       implements Grouped {
     public Window {
-      role = ReleasedRoles.orElse(role, name);
       requireTypes(name, inputTypes, input);
     }
 
@@ -229,7 +221,6 @@ public sealed interface Node {
       Cut cut)
       implements Grouped {
     public Top {
-      role = ReleasedRoles.orElse(role, name);
       requireTypes(name, types, input);
     }
 

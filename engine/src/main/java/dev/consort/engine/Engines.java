@@ -21,9 +21,13 @@ public final class Engines {
    */
   public record Address(String database, String schema, Path folder, String project) {}
 
+  public static boolean isEmbedded(String database) {
+    return database.isEmpty() || database.equals("embedded") || database.startsWith("embedded?");
+  }
+
   public static Engine open(Address address) {
     String database = address.database();
-    if (database.isEmpty() || database.equals("embedded") || database.startsWith("embedded?")) {
+    if (isEmbedded(database)) {
       return new DuckDbEngine(address);
     }
     if (PostgresUrl.isOne(database)) {

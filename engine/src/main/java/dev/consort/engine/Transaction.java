@@ -82,6 +82,15 @@ public interface Transaction extends AutoCloseable {
   /** Sets catalog entries. The empty text removes one. */
   void store(Map<String, String> entries);
 
+  /**
+   * Names all outside Consort that decides an expression's value here, such as the server's
+   * version. Rows that were derived under another name are built again. It is asked in every
+   * transaction, so it must be quick.
+   */
+  default String platform() {
+    return "";
+  }
+
   /** What readers have saved for each other. Only for a transaction that reads. */
   Shelf shelf();
 

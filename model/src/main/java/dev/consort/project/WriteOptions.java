@@ -14,13 +14,15 @@ import java.util.function.Consumer;
  * @param progress is told what the write is turning to, as in "loading edge"
  * @param searching how edited definitions are rewritten
  * @param rename the new names of kept sources whose rows a sync is to carry over, by their old ones
+ * @param overwrite whether a sync is to replace a program that another checkout has synced
  */
 public record WriteOptions(
     Strategy strategy,
     Set<String> drop,
     Consumer<String> progress,
     Searching searching,
-    Map<String, String> rename) {
+    Map<String, String> rename,
+    boolean overwrite) {
   public static final WriteOptions DEFAULT =
       new WriteOptions(Strategy.AUTO, Set.of(), activity -> {}, Searching.DEFAULT);
 
@@ -29,23 +31,36 @@ public record WriteOptions(
     this(strategy, drop, progress, searching, Map.of());
   }
 
+  public WriteOptions(
+      Strategy strategy,
+      Set<String> drop,
+      Consumer<String> progress,
+      Searching searching,
+      Map<String, String> rename) {
+    this(strategy, drop, progress, searching, rename, false);
+  }
+
   public static WriteOptions of(Strategy strategy) {
     return new WriteOptions(strategy, Set.of(), DEFAULT.progress(), Searching.DEFAULT);
   }
 
   public WriteOptions dropping(Collection<String> sources) {
-    return new WriteOptions(strategy, Set.copyOf(sources), progress, searching, rename);
+    return new WriteOptions(strategy, Set.copyOf(sources), progress, searching, rename, overwrite);
   }
 
   public WriteOptions renaming(Map<String, String> sources) {
-    return new WriteOptions(strategy, drop, progress, searching, Map.copyOf(sources));
+    return new WriteOptions(strategy, drop, progress, searching, Map.copyOf(sources), overwrite);
+  }
+
+  public WriteOptions overwriting(boolean insists) {
+    return new WriteOptions(strategy, drop, progress, searching, rename, insists);
   }
 
   public WriteOptions reportingTo(Consumer<String> listener) {
-    return new WriteOptions(strategy, drop, listener, searching, rename);
+    return new WriteOptions(strategy, drop, listener, searching, rename, overwrite);
   }
 
   public WriteOptions searchingBy(Searching way) {
-    return new WriteOptions(strategy, drop, progress, way, rename);
+    return new WriteOptions(strategy, drop, progress, way, rename, overwrite);
   }
 }

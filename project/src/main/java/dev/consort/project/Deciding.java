@@ -1,18 +1,19 @@
 package dev.consort.project;
 
-import dev.consort.planner.provenance.StoreDerivations;
 import dev.consort.project.catalog.Catalog;
+import dev.consort.project.checkouts.CheckoutGuard;
 import dev.consort.project.curation.CurationFile;
 import dev.consort.project.folder.Settings;
 import dev.consort.project.sync.ProgramText;
 import dev.consort.project.sync.Update;
 import dev.consort.project.sync.Updates;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
 
 /** Commits decisions to the database and to {@code curation.dl}, as if to both at once. */
-record Deciding(Store store, Settings settings) {
+record Deciding(Path folder, Store store, Settings settings) {
   Report decide(List<Decision> decisions, WriteOptions options) {
     String command =
         decisions.stream()
@@ -32,15 +33,12 @@ record Deciding(Store store, Settings settings) {
     try (Store.OpenWrite write = store.begin()) {
       Catalog catalog = write.catalog();
       ProgramText text =
-          new ProgramText(
-              catalog.program().governance().self(),
-              curation.decided(catalog, settings, decisions),
-              StoreDerivations.isIn(catalog.program()),
-              catalog.pulled());
+          ProgramText.stored(catalog).withFiles(curation.decided(catalog, settings, decisions));
       Update update =
           curation.trying(() -> Updates.decide(write.updates().begin(catalog, text, options)));
       curation.promise(text.digest(), update.program(), decisions);
-      return write.commit(command, update);
+      return new CheckoutGuard(folder, settings)
+          .committing(catalog, false, () -> write.commit(command, update));
     }
   }
 }

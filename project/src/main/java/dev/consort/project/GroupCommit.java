@@ -35,7 +35,8 @@ public final class GroupCommit {
   GroupCommit(Store store) {
     this.store = store;
     // The embedded database reopens for its first write, which readers under way would not survive.
-    store.writing(Catalog::state);
+    // An outdated one is also built again here, before anyone reads it.
+    store.beginChange().close();
   }
 
   /** Completes every submission's outcome. */

@@ -2,6 +2,7 @@ package dev.consort.project;
 
 import dev.consort.algebra.program.Program;
 import dev.consort.project.catalog.Catalog;
+import dev.consort.project.checkouts.CheckoutGuard;
 import dev.consort.project.folder.Settings;
 import dev.consort.project.sync.Compiler;
 import dev.consort.project.sync.ExternalSources;
@@ -18,10 +19,14 @@ import java.util.function.Function;
 
 /** The commands that read a project's folder and its sources. {@link Project} describes them. */
 final class Loading {
+  /** The one such command that keeps the stored program. */
+  private static final String REFRESH = "refresh";
+
   private final Path folder;
   private final Settings settings;
   private final Store store;
   private final TableSources tables;
+  private final CheckoutGuard checkout;
 
   /** All that one command does between opening the catalog and committing. */
   @FunctionalInterface
@@ -34,6 +39,7 @@ final class Loading {
     this.settings = settings;
     this.store = store;
     this.tables = store.tables(settings);
+    this.checkout = new CheckoutGuard(folder, settings);
   }
 
   Program check() {
@@ -50,9 +56,10 @@ final class Loading {
 
   Report refresh(WriteOptions options) {
     return load(
-        "refresh",
+        REFRESH,
         options,
-        (updates, catalog, sources) -> Updates.sync(updates.begin(catalog, options), sources));
+        (updates, catalog, sources) ->
+            Updates.sync(updates.beginOrRebuild(catalog, options), sources));
   }
 
   Plan plan(WriteOptions options) {
@@ -98,24 +105,38 @@ final class Loading {
     }
   }
 
-  ProgramText text(Catalog catalog) {
+  /** The folder's program, unless it would undo the work of another checkout. */
+  ProgramText textToSync(Catalog catalog, WriteOptions options) {
+    ProgramText text = text(catalog);
+    if (!options.overwrite()) {
+      checkout.check(catalog, text);
+    }
+    return text;
+  }
+
+  private ProgramText text(Catalog catalog) {
     return ProgramText.read(folder, settings).withPeers(catalog.pulled());
   }
 
   Stages syncing(WriteOptions options) {
     return (updates, catalog, sources) ->
-        Updates.sync(updates.begin(catalog, text(catalog), options), sources);
+        Updates.sync(updates.begin(catalog, textToSync(catalog, options), options), sources);
   }
 
   private Report commit(String command, Stages stages, SourceAccess sources) {
     try (Store.OpenWrite write = store.begin()) {
-      return write.commit(command, stages.run(write.updates(), write.catalog(), sources));
+      Update update = stages.run(write.updates(), write.catalog(), sources);
+      return command.equals(REFRESH)
+          ? write.commit(command, update)
+          : checkout.committing(write.catalog(), true, () -> write.commit(command, update));
     }
   }
 
   private Plan estimate(WriteOptions options, SourceAccess sources) {
     return store.reading(
-        catalog -> Updates.plan(new Updates().begin(catalog, text(catalog), options), sources));
+        catalog ->
+            Updates.plan(
+                new Updates().begin(catalog, textToSync(catalog, options), options), sources));
   }
 
   private Update inspect(

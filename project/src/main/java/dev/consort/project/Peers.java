@@ -147,7 +147,7 @@ public final class Peers {
       SourceAccess sources,
       Set<String> held,
       WriteOptions options) {
-    ProgramText text = loading.text(catalog);
+    ProgramText text = loading.textToSync(catalog, options);
     Set<String> heldNames =
         held.stream().map(Relation::nodeOf).collect(Collectors.toCollection(TreeSet::new));
     return withExchange(
@@ -208,7 +208,10 @@ public final class Peers {
 
   private Publication withPublisher(
       Catalog catalog, PublishOption[] options, Function<Publisher, Publication> work) {
-    if (!loading.text(catalog.requireSynced()).digest().equals(catalog.state().programDigest())) {
+    if (!loading
+        .textToSync(catalog.requireSynced(), WriteOptions.DEFAULT)
+        .digest()
+        .equals(catalog.state().programDigest())) {
       throw Problem.of(
               Problem.Category.INPUT,
               "the program has been edited since it was last synced, so what it shares may have changed")

@@ -143,7 +143,7 @@ public final class Project implements AutoCloseable {
    * applies them. Other edits of the folder and its data wait for the next sync.
    */
   public Report decide(List<Decision> decisions, WriteOptions options) {
-    return new Deciding(store, settings).decide(decisions, options);
+    return new Deciding(folder, store, settings).decide(decisions, options);
   }
 
   /** What {@link #sync} would do. Sources' changes are counted, and the rest are estimated. */
@@ -171,7 +171,7 @@ public final class Project implements AutoCloseable {
   public boolean verify(BiConsumer<Relation, Change> differences) {
     Function<Catalog, Boolean> compare =
         catalog -> {
-          Update update = Updates.compare(new Updates().begin(catalog, WriteOptions.DEFAULT));
+          Update update = Updates.compare(catalog);
           new Snapshot(catalog, update.program(), update.state()).diff(differences);
           return !update.changesRows();
         };
@@ -207,7 +207,7 @@ public final class Project implements AutoCloseable {
 
   /** The program as last synced. */
   public Program program() {
-    return store.reading(catalog -> catalog.requireSynced().program());
+    return store.reading(catalog -> catalog.requireVersion().program());
   }
 
   /** As {@link #program}, for a caller who is about to write: the database opens only once. */

@@ -70,9 +70,13 @@ public final class Snapshot implements AutoCloseable {
   /** The source, relation or view of this name, or an error. */
   public Relation relation(String name) {
     if (version() == 0) {
-      catalog.requireSynced();
+      catalog.requireVersion();
     }
-    return Names.relation(program, name, Place.NOWHERE);
+    Relation relation = Names.relation(program, name, Place.NOWHERE);
+    if (relation.kind() != Relation.Kind.SOURCE) {
+      catalog.requireCurrent();
+    }
+    return relation;
   }
 
   public long count(String name) {
@@ -104,7 +108,7 @@ public final class Snapshot implements AutoCloseable {
 
   /** How the relations were written. It parses the whole program, so keep it while that lasts. */
   public Definitions definitions() {
-    return new Definitions(catalog);
+    return new Definitions(catalog.requireCurrent());
   }
 
   /**
@@ -112,6 +116,7 @@ public final class Snapshot implements AutoCloseable {
    * whose columns it changed loses them under the old columns and gains them under the new.
    */
   public void diff(BiConsumer<Relation, Change> changes) {
+    catalog.requireCurrent();
     State.Footprint footprint = state.footprint();
     footprint.retired().forEach(old -> readRetired(old, Long.MAX_VALUE, changes));
     Stream.concat(footprint.created().stream(), footprint.changed().stream())
@@ -142,7 +147,7 @@ public final class Snapshot implements AutoCloseable {
 
   /** The changes that would put every kept source's rows into an empty one. */
   public void export(BiConsumer<Relation, Change> changes) {
-    for (Relation relation : catalog.requireSynced().program().relations()) {
+    for (Relation relation : catalog.requireVersion().program().relations()) {
       if (program.feed(relation) instanceof Feed.Kept) {
         read(
             relation,

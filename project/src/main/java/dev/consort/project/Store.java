@@ -108,6 +108,15 @@ final class Store implements AutoCloseable {
    * this object did not write, so a stream of changes never looks for it.
    */
   OpenWrite beginChange() {
+    OpenWrite write = new OpenWrite(false);
+    if (!write.catalog().isOutdated()) {
+      return write;
+    }
+    // Changes are maintained, so rows that another release derived are first built again.
+    try (write) {
+      write.commit(
+          "upgrade", Updates.decide(updates.beginOrRebuild(write.catalog(), WriteOptions.DEFAULT)));
+    }
     return new OpenWrite(false);
   }
 

@@ -185,7 +185,7 @@ class LoweringTest {
   void aBrokenViewOrDeclarationIsReportedOnce() {
     Place place = new Place("v.sql", 1, 1, 1);
     Relation broken = new Relation("v", Relation.Kind.VIEW, List.of(), List.of(), place);
-    Problem followOn = Problem.of(Problem.Category.NAME, "unknown relation `s`").at(place);
+    Problem followOn = Problem.unknownRelation("s").at(place);
     Rules rules = Programs.parse("source s(a: integer). relation r(a: int). r(A) :- v(A).");
     assertThatThrownBy(() -> rules.compile(List.of(broken), List.of(), List.of(followOn)))
         .isInstanceOfSatisfying(

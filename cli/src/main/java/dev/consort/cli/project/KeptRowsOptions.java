@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Map;
 import picocli.CommandLine.Option;
 
-/** What becomes of kept rows, for {@code sync} and {@code plan}. */
+/** What may be discarded or moved, for {@code sync} and {@code plan}. */
 final class KeptRowsOptions {
   @Option(
       names = "--drop",
@@ -22,7 +22,12 @@ final class KeptRowsOptions {
       description = "Carry a kept source's rows over to its new name.")
   Map<String, String> renamed = new LinkedHashMap<>();
 
+  @Option(
+      names = "--overwrite",
+      description = "Replace a program that another checkout has synced.")
+  boolean overwrite;
+
   WriteOptions addTo(WriteOptions options) {
-    return options.dropping(dropped).renaming(renamed);
+    return options.dropping(dropped).renaming(renamed).overwriting(overwrite);
   }
 }

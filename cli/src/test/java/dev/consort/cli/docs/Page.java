@@ -21,7 +21,7 @@ import java.util.stream.Collectors;
  *   <li>A code block whose opening line has {@code title="NAME"} is written to that file.
  *   <li>In a {@code console} block, a line that starts with {@code $} is run, and must print the
  *       lines below it. There {@code ...} stands for any text, and times need not be equal. It must
- *       fail if those lines hold {@code error:}, and else succeed.
+ *       fail if those lines hold {@code error:} or it asks for errors as JSON, and else succeed.
  *   <li>{@code consort} and {@code ./consort} run in this process, with quotes, {@code |} and
  *       {@code >}. {@code cd} changes the folder. Other commands go to {@code sh}, with {@code
  *       CLASSPATH} set.
@@ -84,7 +84,8 @@ public final class Page {
             .collect(Collectors.joining(".*", "(?s)", ""));
     assertThat(
             comparable(printed).matches(pattern)
-                && (run.exit() != 0) == expected.contains("error:"))
+                && (run.exit() != 0)
+                    == (expected.contains("error:") || command.contains("--json-errors")))
         .withFailMessage(
             "$ %s%nexited with %d and printed%n%s%nbut the page shows%n%s",
             command, run.exit(), printed, expected)

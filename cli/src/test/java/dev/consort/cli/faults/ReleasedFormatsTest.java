@@ -5,18 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.consort.cli.Checkout;
 import dev.consort.cli.Run;
+import dev.consort.testing.Archives;
 import dev.consort.testing.PostgresCluster;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import java.util.zip.ZipEntry;
-import java.util.zip.ZipInputStream;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -32,7 +29,7 @@ class ReleasedFormatsTest {
     try (Stream<Path> files = Files.walk(FIXTURES)) {
       return files
           .map(file -> FIXTURES.relativize(file).toString())
-          .filter(name -> name.endsWith(".zip"))
+          .filter(name -> name.matches("\\d+.*\\.zip"))
           .sorted()
           .toList();
     }
@@ -43,9 +40,16 @@ class ReleasedFormatsTest {
   void opensAndGoesOn(String archive) throws Exception {
     Path carol = restore(FIXTURES.resolve(archive));
 
-    String log = Run.in(carol, "log").succeeded();
+    String log = Run.in(carol, "log", "--format", "json").succeeded();
+    assertThat(Run.in(carol, "diff").failed()).contains("a sync is due");
+
     Run.in(carol, "sync").succeeded();
-    assertThat(Run.in(carol, "log").succeeded()).as("a sync of nothing").isEqualTo(log);
+    Run.in(carol, "sync").succeeded();
+
+    assertThat(Run.in(carol, "log", "--format", "json").succeeded())
+        .as("one version builds the rows again")
+        .contains(log)
+        .hasLineCount((int) log.lines().count() + 1);
 
     replay(Files.readString(scratch.resolve("session.txt")), carol);
     aLatecomerPullsTheSameRows(carol);
@@ -58,7 +62,9 @@ class ReleasedFormatsTest {
     for (String exchange : exchanges) {
       String[] typedAndPrinted = exchange.split("\n", 2);
       String printed = Run.in(project, words(typedAndPrinted[0])).succeeded();
-      if (!typedAndPrinted[1].equals("...\n")) {
+      if (typedAndPrinted[0].startsWith("diff")) {
+        assertThat(printed).as("the rows that building them again changed").isEmpty();
+      } else if (!typedAndPrinted[1].equals("...\n")) {
         assertThat(printed).as(typedAndPrinted[0]).isEqualTo(typedAndPrinted[1]);
       }
     }
@@ -77,7 +83,6 @@ class ReleasedFormatsTest {
     assertThat(show(late, "carol.totals")).isNotEmpty().isEqualTo(show(carol, "totals"));
   }
 
-  /** Only an edit compiles the program again, and so sets today's lowering against the stored. */
   private static void editsBuildOnTheStoredRows(Path carol) throws IOException {
     Files.writeString(carol.resolve("main.dl"), "[self] ancestor(T, T) :- note(T, _).\n", APPEND);
     Files.writeString(
@@ -90,35 +95,16 @@ class ReleasedFormatsTest {
   }
 
   private Path restore(Path archive) throws IOException, SQLException {
-    try (var entries = new ZipInputStream(Files.newInputStream(archive))) {
-      for (ZipEntry entry = entries.getNextEntry(); entry != null; entry = entries.getNextEntry()) {
-        if (entry.isDirectory()) {
-          Files.createDirectories(scratch.resolve(entry.getName()));
-        } else {
-          Files.copy(entries, scratch.resolve(entry.getName()));
-        }
-      }
-    }
+    Archives.unpack(archive, scratch);
     Path project = scratch.resolve("carol");
     if (Files.exists(scratch.resolve("dump.sql"))) {
-      String url = load(Files.readString(scratch.resolve("dump.sql")));
+      String url = PostgresCluster.shared().url(Archives.load(scratch.resolve("dump.sql")));
       Files.write(
           project.resolve("consort.toml"),
           List.of("database = \"" + url + "\"", "exchange = \"" + url + "\""),
           APPEND);
     }
     return project;
-  }
-
-  private static String load(String dump) throws SQLException {
-    PostgresCluster cluster = PostgresCluster.shared();
-    String database = cluster.createDatabase();
-    try (Connection connection = cluster.connect(database);
-        Statement statement = connection.createStatement()) {
-      statement.setEscapeProcessing(false);
-      statement.execute(dump);
-    }
-    return cluster.url(database);
   }
 
   private static String show(Path project, String name) {

@@ -4,7 +4,7 @@ import dev.consort.algebra.Digests;
 import dev.consort.algebra.Node;
 import dev.consort.algebra.NodeRole;
 import dev.consort.algebra.Table;
-import dev.consort.project.catalog.RecordJson;
+import dev.consort.project.catalog.CacheJson;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -34,7 +34,7 @@ final class Nodes {
 
   static Node named(Node node) {
     Node bare = node.meaning().named("");
-    String digest = Digests.of(RecordJson.write(new Definition(bare)));
+    String digest = Digests.of(CacheJson.write(new Definition(bare)));
     return bare.named("#" + digest.substring(0, DIGITS)).withRole(NodeRole.RESULT);
   }
 

@@ -168,11 +168,7 @@ public class RandomEditsTest {
       assertThat(wrongPlans).isEmpty();
       try (Transaction transaction = engine.read()) {
         assertThat(
-                Updates.compare(
-                        new Updates()
-                            .begin(
-                                new Catalogs().open(transaction, engine.traits()),
-                                WriteOptions.DEFAULT))
+                Updates.compare(new Catalogs().open(transaction, engine.traits()))
                     .state()
                     .changed())
             .isEmpty();

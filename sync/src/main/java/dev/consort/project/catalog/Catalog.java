@@ -2,10 +2,12 @@ package dev.consort.project.catalog;
 
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.plan.Traits;
+import dev.consort.algebra.program.Feed;
 import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.ProgramFile;
 import dev.consort.engine.Transaction;
 import dev.consort.planner.costs.Profile;
+import dev.consort.planner.provenance.StoreDerivations;
 import dev.consort.project.Version;
 import dev.consort.project.sources.UrlSecrets;
 import dev.consort.sql.Views;
@@ -25,7 +27,13 @@ public final class Catalog {
   private static final String PULLED = "pulled/";
   private static final String PUBLISHED_KEY = "published";
 
-  private record Text(List<ProgramFile> files) {}
+  /** How the stored rows stand to those that this release would build here. */
+  enum Age {
+    CURRENT,
+    OLDER,
+    OTHER_PLATFORM,
+    NEWER
+  }
 
   private record LoweredViews(String digest, Views views) {}
 
@@ -36,17 +44,26 @@ public final class Catalog {
   private final RecentStates recent;
   private final State state;
   private final Program program;
+  private final Age age;
   private final Map<String, String> pending = new TreeMap<>();
+  private @Nullable List<ProgramFile> files;
+  private @Nullable List<ProgramFile> editedFiles;
   private @Nullable Map<String, String> parts;
   private @Nullable Map<String, Pulled> pulled;
 
   Catalog(
-      Transaction transaction, Traits traits, RecentStates recent, State state, Program program) {
+      Transaction transaction,
+      Traits traits,
+      RecentStates recent,
+      State state,
+      Program program,
+      Age age) {
     this.transaction = transaction;
     this.traits = traits;
     this.recent = recent;
     this.state = state;
     this.program = program;
+    this.age = age;
   }
 
   public Transaction transaction() {
@@ -61,11 +78,36 @@ public final class Catalog {
     return state;
   }
 
+  /** If the catalog {@link #isOutdated}, this has names, columns and feeds, but no definitions. */
   public Program program() {
     return program;
   }
 
+  /** Whether another release or platform built the derived rows, so that none may be trusted. */
+  public boolean isOutdated() {
+    return age != Age.CURRENT;
+  }
+
+  /** For all work that needs definitions or derived rows. */
   public Catalog requireSynced() {
+    return requireVersion().requireCurrent();
+  }
+
+  public Catalog requireCurrent() {
+    refuseNewer();
+    if (isOutdated() && editedFiles == null) {
+      String builder = age == Age.OLDER ? "by an earlier Consort" : "on another platform";
+      throw Problem.of(
+              Problem.Category.DATABASE, "a sync is due: the derived rows were built " + builder)
+          .coded(Problem.Code.SYNC_DUE)
+          .withHelp("run `consort sync`, which builds them again and keeps every kept row")
+          .exception();
+    }
+    return this;
+  }
+
+  /** For work that needs only names, columns and the rows of sources. */
+  public Catalog requireVersion() {
     if (state.version() == 0) {
       throw Problem.of(Problem.Category.INPUT, "this project has never been synced")
           .coded(Problem.Code.NEVER_SYNCED)
@@ -77,20 +119,42 @@ public final class Catalog {
 
   /** The program's text as last synced. */
   public List<ProgramFile> files() {
-    String files = transaction.entries(FILES_KEY).get(FILES_KEY);
-    return files == null ? List.of() : RecordJson.read(files, Text.class).files();
+    if (files == null) {
+      files =
+          state.version() == 0
+              ? List.of()
+              : StoredJson.read(
+                  transaction.entry(FILES_KEY),
+                  json ->
+                      json.get("files")
+                          .list(file -> new ProgramFile(file.text("path"), file.text("text"))));
+    }
+    return files;
+  }
+
+  /** The text that the database will have after this transaction. */
+  public List<ProgramFile> filesToCommit() {
+    return editedFiles == null ? files() : editedFiles;
+  }
+
+  /** Whether the program as last synced stores its derivations. */
+  public boolean storesProvenance() {
+    return isOutdated()
+        ? StoredOutline.in(transaction).storesProvenance()
+        : StoreDerivations.isIn(program);
   }
 
   /** The views as last lowered, if that was from files with this digest. */
   public Optional<Views> views(String digest) {
     return Optional.ofNullable(transaction.entries(VIEWS_KEY).get(VIEWS_KEY))
-        .map(json -> RecordJson.read(json, LoweredViews.class))
+        .filter(json -> !isOutdated())
+        .map(json -> CacheJson.read(json, LoweredViews.class))
         .filter(lowered -> lowered.digest().equals(digest))
         .map(LoweredViews::views);
   }
 
   public void recordViews(String digest, Views views) {
-    pending.put(VIEWS_KEY, RecordJson.write(new LoweredViews(digest, views)));
+    pending.put(VIEWS_KEY, CacheJson.write(new LoweredViews(digest, views)));
   }
 
   public Optional<LoadedParts> parts(String node) {
@@ -161,22 +225,52 @@ public final class Catalog {
   /** The columns that have been profiled. Only an edit of the program reads them. */
   public Map<String, Map<String, Profile>> profiles() {
     String json = transaction.entries(PROFILES_KEY).get(PROFILES_KEY);
-    return json == null ? Map.of() : RecordJson.read(json, Profiled.class).byNode();
+    return json == null ? Map.of() : CacheJson.read(json, Profiled.class).byNode();
   }
 
   public void recordProfiles(Map<String, Map<String, Profile>> profiles) {
-    pending.put(PROFILES_KEY, RecordJson.write(new Profiled(profiles)));
+    pending.put(PROFILES_KEY, CacheJson.write(new Profiled(profiles)));
   }
 
   public void forgetParts(String node) {
     pending.put(PARTS + node, "");
   }
 
-  public void recordProgram(List<ProgramFile> files, Program lowered) {
+  public void recordProgram(List<ProgramFile> text, Program lowered) {
+    Program shown = UrlSecrets.hide(lowered);
+    editedFiles = text.stream().map(UrlSecrets::hide).toList();
+    List<?> written =
+        editedFiles.stream()
+            .map(file -> StoredJson.object("path", file.path(), "text", file.text()))
+            .toList();
     pending.put(Catalogs.FORMAT_KEY, String.valueOf(Catalogs.FORMAT));
-    pending.put(
-        FILES_KEY, RecordJson.write(new Text(files.stream().map(UrlSecrets::hide).toList())));
-    pending.put(Catalogs.PROGRAM_KEY, RecordJson.write(UrlSecrets.hide(lowered)));
+    pending.put(Catalogs.LOWERING_KEY, String.valueOf(LoweringNumber.CURRENT));
+    pending.put(Catalogs.PLATFORM_KEY, transaction.platform());
+    pending.put(FILES_KEY, StoredJson.write(StoredJson.object("files", written)));
+    pending.put(StoredOutline.KEY, StoredOutline.json(shown, StoreDerivations.isIn(lowered)));
+    pending.put(Catalogs.PROGRAM_KEY, CacheJson.write(shown));
+    if (isOutdated()) {
+      pending.put(PROFILES_KEY, "");
+      program.feeds().forEach(this::forgetReading);
+    }
+  }
+
+  /**
+   * A file may have been misread, and is read again. A table's one part is its capture's record.
+   */
+  private void forgetReading(String node, Feed feed) {
+    if (parts(node).isPresent()
+        && !(feed instanceof Feed.External from && from.kind() == Feed.Kind.TABLE)) {
+      forgetParts(node);
+      Objects.requireNonNull(parts).remove(PARTS + node);
+    }
+  }
+
+  /** To build its rows again would bring back whatever the newer release has mended. */
+  public void refuseNewer() {
+    if (age == Age.NEWER) {
+      throw Catalogs.newer("a newer Consort has built this database's rows");
+    }
   }
 
   public void recordVersion(State next, Version entry) {

@@ -85,7 +85,7 @@ public final class CurationFile {
           .exception();
     }
     Map<String, ProgramFile> files = new TreeMap<>();
-    catalog.requireSynced().files().forEach(file -> files.put(file.path(), file));
+    catalog.requireVersion().files().forEach(file -> files.put(file.path(), file));
     String synced = files.containsKey(NAME) ? files.get(NAME).text() : "";
     CurationText before = new CurationText(new ProgramFile(NAME, synced));
     CurationText onDisk = onDisk();

@@ -59,7 +59,7 @@ public final class Compiler {
     return file.path().toLowerCase(Locale.ROOT).endsWith(".sql");
   }
 
-  static String digest(List<ProgramFile> files) {
+  public static String digest(List<ProgramFile> files) {
     return Digests.of(
         files.stream()
             .map(file -> file.path() + "\0" + Digests.of(file.text()))

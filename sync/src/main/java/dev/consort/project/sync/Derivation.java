@@ -9,6 +9,7 @@ import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.plan.Delta;
 import dev.consort.algebra.plan.Method;
+import dev.consort.algebra.plan.PlanningClock;
 import dev.consort.engine.Transaction;
 import dev.consort.planner.Planner;
 import dev.consort.planner.Situation;
@@ -40,7 +41,9 @@ final class Derivation {
     this.situation = update.situation();
     this.transaction = update.transaction();
     this.sampling =
-        update.isProgramEdited() && !situation.storedStrata().isEmpty()
+        update.isProgramEdited()
+                && !update.catalog().isOutdated()
+                && !situation.storedStrata().isEmpty()
             ? Optional.of(new Sampling(update, places))
             : Optional.empty();
     this.planner =
@@ -118,7 +121,9 @@ final class Derivation {
       update.outcomes().record(name, method, story);
     }
     update.outcomes().recordTime(method, plan.estimate(), millis);
-    planner.learn(stratum, plan, method, millis);
+    if (PlanningClock.IS_READ) {
+      planner.learn(stratum, plan, method, millis);
+    }
     passOn(stratum);
   }
 

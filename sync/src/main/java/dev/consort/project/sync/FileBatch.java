@@ -3,7 +3,7 @@ package dev.consort.project.sync;
 import dev.consort.algebra.program.Feed;
 import dev.consort.algebra.program.Relation;
 import dev.consort.engine.Workers;
-import dev.consort.project.catalog.RecordJson;
+import dev.consort.project.catalog.CacheJson;
 import dev.consort.project.sources.FileSources;
 import dev.consort.project.sources.SourceFile;
 import java.nio.file.Path;
@@ -20,8 +20,8 @@ record FileBatch(
         file.path().toAbsolutePath().toString(),
         file.path().toFile().length(),
         file.digest(),
-        RecordJson.write(source),
-        RecordJson.write(feed),
+        CacheJson.write(source),
+        CacheJson.write(feed),
         number);
   }
 
@@ -31,11 +31,11 @@ record FileBatch(
     if (!file.digest().equals(digest)) {
       throw new IllegalStateException(path + " is another file here");
     }
-    Relation relation = RecordJson.read(source, Relation.class);
+    Relation relation = CacheJson.read(source, Relation.class);
     FileSources.read(
         file,
         relation,
-        RecordJson.read(feed, Feed.External.class),
+        CacheJson.read(feed, Feed.External.class),
         PartLoader.numbering(relation.columns().size(), number, rows));
   }
 }

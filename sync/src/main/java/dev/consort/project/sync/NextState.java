@@ -72,8 +72,9 @@ final class NextState {
       created.add(node);
     }
     NodeState old = last.nodes().get(node);
-    Stamp stamp =
-        old == null || isRenamed || situation.isCreated(node) ? new Stamp(mark, mark) : old.stamp();
+    // A query's result may differ after an upgrade, even where the rows that it read do not.
+    boolean isNew = isRenamed || situation.isCreated(node) || update.catalog().isOutdated();
+    Stamp stamp = old == null || isNew ? new Stamp(mark, mark) : old.stamp();
     if (situation.hasChange(node)) {
       changed.add(node);
       stamp = new Stamp(stamp.now(), mark);

@@ -3,6 +3,7 @@ package dev.consort.project.sync;
 import dev.consort.algebra.Digests;
 import dev.consort.algebra.program.ProgramFile;
 import dev.consort.algebra.program.Relation;
+import dev.consort.project.catalog.Catalog;
 import dev.consort.project.catalog.Pulled;
 import dev.consort.project.folder.ProgramFolder;
 import dev.consort.project.folder.Settings;
@@ -26,6 +27,19 @@ public record ProgramText(
         ProgramFolder.read(folder, settings),
         settings.storesProvenance(),
         Map.of());
+  }
+
+  /** What the database was last built from. */
+  public static ProgramText stored(Catalog catalog) {
+    return new ProgramText(
+        catalog.program().governance().self(),
+        catalog.files(),
+        catalog.storesProvenance(),
+        catalog.pulled());
+  }
+
+  public ProgramText withFiles(List<ProgramFile> edited) {
+    return new ProgramText(projectName, edited, storesProvenance, peers);
   }
 
   public ProgramText withPeers(Map<String, Pulled> pulled) {

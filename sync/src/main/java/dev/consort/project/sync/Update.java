@@ -54,7 +54,7 @@ public final class Update {
         new ProgramOutline(edited),
         programDigest,
         options,
-        !programDigest.equals(catalog.state().programDigest()));
+        catalog.isOutdated() || !programDigest.equals(catalog.state().programDigest()));
   }
 
   private Update(
@@ -69,7 +69,9 @@ public final class Update {
     this.options = options;
     this.isProgramEdited = isProgramEdited;
     this.renaming =
-        isProgramEdited ? Renaming.between(catalog.program(), outline.program()) : Renaming.NONE;
+        isProgramEdited && !catalog.isOutdated()
+            ? Renaming.between(catalog.program(), outline.program())
+            : Renaming.NONE;
     this.situation =
         new Situation(
             isProgramEdited

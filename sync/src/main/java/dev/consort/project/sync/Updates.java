@@ -1,5 +1,6 @@
 package dev.consort.project.sync;
 
+import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.program.Compilation;
 import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.Relation;
@@ -31,7 +32,8 @@ public final class Updates {
   public Update begin(Catalog catalog, ProgramText text, WriteOptions options) {
     Compilation compilation = new Compilation(catalog.program(), Map.of());
     Update update;
-    if (text.digest().equals(catalog.state().programDigest())) {
+    catalog.refuseNewer();
+    if (!catalog.isOutdated() && text.digest().equals(catalog.state().programDigest())) {
       update = begin(catalog, options);
     } else {
       options.progress().accept("compiling");
@@ -49,6 +51,21 @@ public final class Updates {
     }
     compilation.facts().forEach((node, rows) -> WrittenFacts.load(update, node, rows));
     return update;
+  }
+
+  /** As {@link #begin(Catalog, WriteOptions)}, but an outdated catalog's text is compiled again. */
+  public Update beginOrRebuild(Catalog catalog, WriteOptions options) {
+    if (!catalog.isOutdated()) {
+      return begin(catalog, options);
+    }
+    catalog.refuseNewer();
+    try {
+      return begin(catalog, ProgramText.stored(catalog), options);
+    } catch (ConsortException refused) {
+      String note = "this is in the program as last synced; mend the file, and run `consort sync`";
+      throw new ConsortException(
+          refused.problems().stream().map(problem -> problem.withNote(note)).toList(), refused);
+    }
   }
 
   /** Reads the sources, and brings all that follows from them up to date. */
@@ -93,8 +110,14 @@ public final class Updates {
     return update;
   }
 
-  /** Builds everything anew, so that the update's changes are the faults of the stored rows. */
-  public static Update compare(Update update) {
+  /**
+   * Compiles and builds everything anew, so that the update's changes are the faults of the stored
+   * rows, even those that a wrong lowering gave.
+   */
+  public static Update compare(Catalog catalog) {
+    Program fresh = Compiler.compile(ProgramText.stored(catalog.requireSynced())).program();
+    Update update =
+        new Update(catalog, fresh, catalog.state().programDigest(), WriteOptions.DEFAULT);
     Derivation.compare(update);
     return update;
   }

@@ -17,14 +17,14 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Records as JSON objects, with {@code "@"} naming the case of a sealed type. It uses only
- * Jackson's streaming core, as its data binding would add a third to the time of a sync with
- * nothing to do.
+ * The algebra's records as JSON, with {@code "@"} naming the case of a sealed type. It follows the
+ * Java code, so it is only for what can be made again under another {@link LoweringNumber}. The
+ * rest uses {@link StoredJson}. Jackson's data binding would add a third to a sync of nothing.
  */
-public final class RecordJson {
+public final class CacheJson {
   private static final String CASE = "@";
 
-  private RecordJson() {}
+  private CacheJson() {}
 
   public static String write(Record value) {
     StringWriter text = new StringWriter();

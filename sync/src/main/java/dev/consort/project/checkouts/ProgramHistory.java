@@ -1,0 +1,78 @@
+package dev.consort.project.checkouts;
+
+import dev.consort.algebra.program.ProgramFile;
+import dev.consort.project.catalog.Catalog;
+import dev.consort.project.catalog.StoredJson;
+import dev.consort.project.curation.CurationFile;
+import dev.consort.project.sync.Compiler;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * What a database remembers of its earlier programs, to judge the files of a checkout that has no
+ * record of its own.
+ *
+ * @param superseded the digests of the programs that it once had, newest first
+ * @param decided the decisions that commands have made (true) or withdrawn (false), as written
+ */
+record ProgramHistory(List<String> superseded, Map<String, Boolean> decided) {
+  private static final String KEY = "program/history";
+  private static final int MOST_PROGRAMS = 1000;
+
+  /** Where nothing is remembered, any decision in the file that commands write may be theirs. */
+  static ProgramHistory of(Catalog catalog) {
+    String stored = catalog.transaction().entry(KEY);
+    if (stored.isEmpty()) {
+      List<ProgramFile> written =
+          catalog.files().stream().filter(file -> file.path().equals(CurationFile.NAME)).toList();
+      return new ProgramHistory(
+          List.of(),
+          decisions(written).stream().collect(Collectors.toMap(line -> line, line -> true)));
+    }
+    return StoredJson.read(
+        stored,
+        json ->
+            new ProgramHistory(
+                json.get("superseded").list(StoredJson::text),
+                json.get("decided").map(StoredJson::flag)));
+  }
+
+  boolean agreesWithDecisionsIn(List<ProgramFile> files) {
+    Set<String> present = decisions(files);
+    return decided.entrySet().stream()
+        .allMatch(each -> each.getValue() == present.contains(each.getKey()));
+  }
+
+  /** Records that the catalog's program gives way to another. */
+  void advance(Catalog catalog, List<ProgramFile> files, boolean isByCommand) {
+    Set<String> before = decisions(catalog.files());
+    Set<String> after = decisions(files);
+    Map<String, Boolean> standing = new TreeMap<>(decided);
+    standing.entrySet().removeIf(each -> each.getValue() != after.contains(each.getKey()));
+    if (isByCommand) {
+      Stream.concat(before.stream(), after.stream())
+          .filter(line -> before.contains(line) != after.contains(line))
+          .forEach(line -> standing.put(line, after.contains(line)));
+    }
+    List<String> digests =
+        Stream.concat(Stream.of(CheckoutGuard.digest(catalog.files())), superseded.stream())
+            .distinct()
+            .limit(MOST_PROGRAMS)
+            .toList();
+    catalog.recordEntry(
+        KEY, StoredJson.write(StoredJson.object("superseded", digests, "decided", standing)));
+  }
+
+  /** A command writes each decision on a line of its own. */
+  private static Set<String> decisions(List<ProgramFile> files) {
+    return Compiler.ruleFiles(files).stream()
+        .flatMap(file -> file.text().lines())
+        .map(String::strip)
+        .filter(line -> line.startsWith("accept ") || line.startsWith("reject "))
+        .collect(Collectors.toSet());
+  }
+}
