@@ -4,7 +4,7 @@ import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.Relation;
 import dev.consort.project.sync.Names;
-import dev.consort.rules.Cell;
+import dev.consort.rules.WrittenCell;
 import dev.consort.rules.ParsedRow;
 import java.util.Map;
 import java.util.TreeMap;
@@ -27,7 +27,7 @@ public final class Facts {
     String source = keptSource(program, parsed.relation().name()).name();
     Map<Integer, @Nullable Object> values = new TreeMap<>();
     for (int column = 0; column < parsed.cells().size(); column++) {
-      if (parsed.cells().get(column) instanceof Cell.Value cell) {
+      if (parsed.cells().get(column) instanceof WrittenCell.Value cell) {
         values.put(column, cell.value());
       }
     }

@@ -5,7 +5,7 @@ import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.program.ProgramFile;
 import dev.consort.algebra.program.Relation;
-import dev.consort.rules.checking.Cells;
+import dev.consort.rules.checking.WrittenCells;
 import dev.consort.rules.syntax.Statement;
 import dev.consort.rules.syntax.StatementReader;
 import java.util.ArrayList;
@@ -120,7 +120,7 @@ public final class CurationText {
 
   private static @Nullable ParsedRow subject(Statement.Decision decision, Relation relation) {
     return decision.row().name().key().equals(relation.node())
-        ? Cells.of(decision.row(), relation, true, new ArrayList<>())
+        ? WrittenCells.of(decision.row(), relation, true, new ArrayList<>())
             .map(cells -> new ParsedRow(relation, cells))
             .orElse(null)
         : null;

@@ -4,7 +4,7 @@ import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.program.Relation;
-import dev.consort.rules.checking.Cells;
+import dev.consort.rules.checking.WrittenCells;
 import dev.consort.rules.checking.Schema;
 import dev.consort.rules.syntax.Expression;
 import dev.consort.rules.syntax.StatementReader;
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param cells one per visible column
  */
-public record ParsedRow(Relation relation, List<Cell> cells) {
+public record ParsedRow(Relation relation, List<WrittenCell> cells) {
   private static final int LONGEST_QUOTED = 200;
 
   /** Reads a whole row of one of some relations, or throws a {@link ConsortException}. */
@@ -34,10 +34,10 @@ public record ParsedRow(Relation relation, List<Cell> cells) {
 
   /** A fact's values as its relation stores them: the visible columns, then the hidden ones. */
   public List<@Nullable Object> row() {
-    if (cells.contains(new Cell.Any())) {
+    if (cells.contains(new WrittenCell.Any())) {
       throw new IllegalStateException("a pattern with a wildcard is no row");
     }
-    return Cell.stored(cells, relation);
+    return WrittenCell.stored(cells, relation);
   }
 
   private static ParsedRow parse(String text, Collection<Relation> relations, boolean wildcards) {
@@ -49,8 +49,8 @@ public record ParsedRow(Relation relation, List<Cell> cells) {
               .findFirst()
               .orElseThrow(() -> Schema.unknown(atom.name(), relations).exception());
       List<Problem> problems = new ArrayList<>();
-      List<Cell> cells =
-          Cells.of(atom, relation, wildcards, problems)
+      List<WrittenCell> cells =
+          WrittenCells.of(atom, relation, wildcards, problems)
               .orElseThrow(() -> new ConsortException(problems));
       refuseStrayUnknowns(relation, cells);
       return new ParsedRow(relation, List.copyOf(cells));
@@ -65,9 +65,9 @@ public record ParsedRow(Relation relation, List<Cell> cells) {
     }
   }
 
-  private static void refuseStrayUnknowns(Relation relation, List<Cell> cells) {
+  private static void refuseStrayUnknowns(Relation relation, List<WrittenCell> cells) {
     for (int column = 0; column < cells.size(); column++) {
-      if (cells.get(column) instanceof Cell.Unknown && !relation.unknowns().contains(column)) {
+      if (cells.get(column) instanceof WrittenCell.Unknown && !relation.unknowns().contains(column)) {
         throw Problem.of(
                 Problem.Category.TYPE,
                 "the column `%s` of `%s` cannot hold an unknown"

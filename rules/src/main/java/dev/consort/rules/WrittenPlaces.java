@@ -3,7 +3,7 @@ package dev.consort.rules;
 import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.program.ProgramFile;
 import dev.consort.algebra.program.Relation;
-import dev.consort.rules.checking.Cells;
+import dev.consort.rules.checking.WrittenCells;
 import dev.consort.rules.syntax.Expression;
 import dev.consort.rules.syntax.Statement;
 import dev.consort.rules.syntax.StatementReader;
@@ -32,7 +32,7 @@ public final class WrittenPlaces {
   private record Subject(Saying saying, String relation) {}
 
   private final List<Statement> statements = new ArrayList<>();
-  private final Map<Subject, Map<List<Cell>, Place>> rows = new HashMap<>();
+  private final Map<Subject, Map<List<WrittenCell>, Place>> rows = new HashMap<>();
 
   public WrittenPlaces(List<ProgramFile> files) {
     files.stream()
@@ -41,7 +41,7 @@ public final class WrittenPlaces {
   }
 
   /** The first statement that says this of exactly these cells. */
-  public Place ofRow(Saying saying, Relation relation, List<Cell> cells) {
+  public Place ofRow(Saying saying, Relation relation, List<WrittenCell> cells) {
     return rows.computeIfAbsent(
             new Subject(saying, relation.node()), unused -> index(saying, relation))
         .getOrDefault(cells, Place.NOWHERE);
@@ -72,7 +72,7 @@ public final class WrittenPlaces {
         .orElse(Place.NOWHERE);
   }
 
-  private Map<List<Cell>, Place> index(Saying saying, Relation relation) {
+  private Map<List<WrittenCell>, Place> index(Saying saying, Relation relation) {
     Stream<Expression.Call> atoms =
         saying == Saying.FACT
             ? all(Statement.Clause.class)
@@ -81,12 +81,12 @@ public final class WrittenPlaces {
             : all(Statement.Decision.class)
                 .filter(decision -> decision.accepts() == (saying == Saying.ACCEPT))
                 .map(Statement.Decision::row);
-    Map<List<Cell>, Place> places = new HashMap<>();
+    Map<List<WrittenCell>, Place> places = new HashMap<>();
     atoms
         .filter(atom -> atom.name().key().equals(relation.node()))
         .forEach(
             atom ->
-                Cells.of(atom, relation, true, new ArrayList<>())
+                WrittenCells.of(atom, relation, true, new ArrayList<>())
                     .ifPresent(cells -> places.putIfAbsent(cells, atom.place())));
     return places;
   }

@@ -23,7 +23,7 @@ class ParsedRowTest {
   @Test
   void aPatternLeavesColumnsOpen() {
     assertThat(ParsedRow.pattern("sale(month: 3, item: _)", RELATIONS).cells())
-        .containsExactly(new Cell.Value(3L), new Cell.Any(), new Cell.Any());
+        .containsExactly(new WrittenCell.Value(3L), new WrittenCell.Any(), new WrittenCell.Any());
   }
 
   @ParameterizedTest

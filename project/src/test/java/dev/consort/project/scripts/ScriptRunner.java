@@ -15,7 +15,7 @@ import dev.consort.project.Report;
 import dev.consort.project.RowPattern;
 import dev.consort.project.WriteOptions;
 import dev.consort.project.scripts.Script.Step;
-import dev.consort.rules.Cell;
+import dev.consort.rules.WrittenCell;
 import dev.consort.rules.ParsedRow;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -194,7 +194,7 @@ public final class ScriptRunner {
     var pattern = ParsedRow.pattern(line, project.relations());
     Map<Integer, Object> values = new HashMap<>();
     for (int column = 0; column < pattern.cells().size(); column++) {
-      if (pattern.cells().get(column) instanceof Cell.Value cell) {
+      if (pattern.cells().get(column) instanceof WrittenCell.Value cell) {
         values.put(column, cell.value());
       }
     }

@@ -13,7 +13,7 @@ import dev.consort.project.provenance.semirings.Amount;
 import dev.consort.project.provenance.semirings.Measure;
 import dev.consort.project.provenance.semirings.Model;
 import dev.consort.project.provenance.semirings.Polynomial;
-import dev.consort.project.provenance.semirings.Token;
+import dev.consort.project.provenance.semirings.LeafRow;
 import dev.consort.project.provenance.semirings.Variable;
 import dev.consort.project.trust.TrustModel.Pair;
 import dev.consort.project.trust.TrustModel.Row;
@@ -192,7 +192,7 @@ final class ProvenanceCheck {
     return row.relation() + row.pair();
   }
 
-  private static Row row(Token fact) {
+  private static Row row(LeafRow fact) {
     return new Row(fact.relation(), new Pair((Long) fact.row().get(0), (Long) fact.row().get(1)));
   }
 }

@@ -33,7 +33,7 @@ final class Annotation {
   private static final Table GROUPS = new Table("#annotation", "groups");
   private static final Table DISTINCT = new Table("#annotation", "distinct");
 
-  final Arithmetic arithmetic;
+  final MeasureArithmetic arithmetic;
   private final Reader reader;
   private final Roles roles;
   private final Weights weights;
@@ -41,7 +41,7 @@ final class Annotation {
   private int splits;
 
   private Annotation(
-      Reader reader, Weights weights, Arithmetic arithmetic, boolean countsPremises) {
+      Reader reader, Weights weights, MeasureArithmetic arithmetic, boolean countsPremises) {
     this.reader = reader;
     this.roles = reader.roles;
     this.weights = weights;
@@ -50,7 +50,7 @@ final class Annotation {
   }
 
   static Annotation of(Reader reader, Weights weights, String node) {
-    Annotation annotation = new Annotation(reader, weights, Arithmetic.of(weights), false);
+    Annotation annotation = new Annotation(reader, weights, MeasureArithmetic.of(weights), false);
     annotation.compute(node);
     return annotation;
   }
@@ -59,7 +59,7 @@ final class Annotation {
   static Annotation proofSizes(Reader reader, String node) {
     Weights none = new Weights(Measure.COST, List.of(), reader.roles);
     Annotation annotation =
-        new Annotation(reader, none, new Arithmetic(Measure.COST, Type.FLOAT), true);
+        new Annotation(reader, none, new MeasureArithmetic(Measure.COST, Type.FLOAT), true);
     annotation.compute(node);
     return annotation;
   }
@@ -69,7 +69,7 @@ final class Annotation {
   }
 
   /** A term made from a branch, with the branch's scans reading the tables of values. */
-  static Term overValues(Term term, Branch branch) {
+  static Term overValues(Term term, ProofTerm branch) {
     Term moved = term;
     for (Map.Entry<Integer, String> scan : branch.scans().entrySet()) {
       moved = moved.withAtom(scan.getKey(), Atom.scan(values(scan.getValue())));
@@ -96,14 +96,14 @@ final class Annotation {
   }
 
   /** The values of a binding's rows. */
-  List<Expr> factors(Branch branch) {
+  List<Expr> factors(ProofTerm branch) {
     return branch.scans().entrySet().stream()
         .map(scan -> valueField(scan.getKey(), roles.node(scan.getValue())))
         .toList();
   }
 
   /** The value of a binding. */
-  Expr value(Node node, Branch branch) {
+  Expr value(Node node, ProofTerm branch) {
     List<Expr> factors = new ArrayList<>(factors(branch));
     if (countsPremises) {
       factors.add(
@@ -116,7 +116,7 @@ final class Annotation {
   }
 
   /** The term with one row per binding, however often a split repeats a piece. */
-  Term oncePerBinding(Term term, Branch branch, List<Step> steps) {
+  Term oncePerBinding(Term term, ProofTerm branch, List<Step> steps) {
     if (term.atoms().stream().noneMatch(Atom.Split.class::isInstance)) {
       return term;
     }
@@ -130,7 +130,7 @@ final class Annotation {
   private void compute(String root) {
     Set<String> needed = new TreeSet<>(Set.of(root));
     for (Deque<String> pending = new ArrayDeque<>(needed); !pending.isEmpty(); ) {
-      Branch.of(roles.node(pending.remove()), roles)
+      ProofTerm.of(roles.node(pending.remove()), roles)
           .forEach(
               branch -> branch.scans().values().stream().filter(needed::add).forEach(pending::add));
     }
@@ -175,9 +175,9 @@ final class Annotation {
   }
 
   private void derived(Node node, List<Step> steps) {
-    List<Integer> columns = Branch.decidedColumns(node);
+    List<Integer> columns = ProofTerm.decidedColumns(node);
     List<Term> bindings = new ArrayList<>();
-    for (Branch branch : Branch.of(node, roles)) {
+    for (ProofTerm branch : ProofTerm.of(node, roles)) {
       List<Expr> head = new ArrayList<>(branch.decided().values());
       head.add(value(node, branch));
       bindings.add(oncePerBinding(overValues(branch.term(), branch).withHead(head), branch, steps));
@@ -188,7 +188,7 @@ final class Annotation {
     Term ones = Term.of(List.of(Atom.scan(node.name())), List.of(), head);
     Combining combining = new Combining(arithmetic, ones.types());
     Query combined =
-        Branch.needsAllBindings(node)
+        ProofTerm.needsAllBindings(node)
             ? combining.products(bindings, ones)
             : combining.sums(bindings);
     if (node instanceof Node.Grouped) {

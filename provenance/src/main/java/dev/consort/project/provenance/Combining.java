@@ -26,7 +26,7 @@ import java.util.stream.IntStream;
  *
  * @param types of the keys, and then of the value
  */
-record Combining(Arithmetic arithmetic, List<Type> types) {
+record Combining(MeasureArithmetic arithmetic, List<Type> types) {
   /** More than two to this power of factors above 1 would pass 38 digits. */
   private static final int HALVINGS = 7;
 

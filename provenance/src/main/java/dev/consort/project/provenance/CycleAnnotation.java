@@ -27,7 +27,7 @@ import java.util.TreeMap;
  */
 final class CycleAnnotation {
   private final Annotation annotation;
-  private final Arithmetic arithmetic;
+  private final MeasureArithmetic arithmetic;
   private final Reader reader;
   private final Stratum stratum;
   private final List<Step> steps = new ArrayList<>();
@@ -66,7 +66,7 @@ final class CycleAnnotation {
     List<Type> types = valued(node).types();
     List<Term> first = new ArrayList<>();
     List<Term> later = new ArrayList<>();
-    for (Branch branch : Branch.of(node, reader.roles)) {
+    for (ProofTerm branch : ProofTerm.of(node, reader.roles)) {
       Term term =
           Annotation.overValues(branch.term(), branch).giving(annotation.value(node, branch));
       if (inside(branch).isEmpty()) {
@@ -102,7 +102,7 @@ final class CycleAnnotation {
     List<Type> types = valued(node).giving(Expr.of(0)).types();
     List<Term> first = new ArrayList<>();
     List<Term> later = new ArrayList<>();
-    for (Branch branch : Branch.of(node, reader.roles)) {
+    for (ProofTerm branch : ProofTerm.of(node, reader.roles)) {
       first.add(
           annotation.oncePerBinding(
               overDistinctRows(branch).giving(arithmetic.number(0)).giving(Expr.of(1)),
@@ -159,7 +159,7 @@ final class CycleAnnotation {
   }
 
   /** The fixpoint's stored rows are distinct, and so are the values of all below it. */
-  private Term overDistinctRows(Branch branch) {
+  private Term overDistinctRows(ProofTerm branch) {
     Term term = Annotation.overValues(branch.term(), branch);
     for (Map.Entry<Integer, String> scan : inside(branch).entrySet()) {
       term = term.withAtom(scan.getKey(), Atom.scan(scan.getValue()));
@@ -171,7 +171,7 @@ final class CycleAnnotation {
     return Term.copying(Atom.scan(node.name()), node.types()).giving(arithmetic.one());
   }
 
-  private SortedMap<Integer, String> inside(Branch branch) {
+  private SortedMap<Integer, String> inside(ProofTerm branch) {
     SortedMap<Integer, String> scans = new TreeMap<>(branch.scans());
     scans.values().retainAll(stratum.names());
     return scans;

@@ -2,7 +2,7 @@ package dev.consort.project.provenance;
 
 import dev.consort.algebra.values.Domain;
 import dev.consort.project.Unknown;
-import dev.consort.project.provenance.semirings.Token;
+import dev.consort.project.provenance.semirings.LeafRow;
 import dev.consort.project.sync.Values;
 import java.util.List;
 import java.util.Objects;
@@ -14,9 +14,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param row its declared columns, as {@code Snapshot.rows} gives them
  */
-public record Fact(String relation, List<@Nullable Object> row) implements Token {
+public record Fact(String relation, List<@Nullable Object> row) implements LeafRow {
   @Override
-  public int compareTo(Token other) {
+  public int compareTo(LeafRow other) {
     int order = relation.compareTo(other.relation());
     for (int column = 0; order == 0 && column < row.size(); column++) {
       order = compare(row.get(column), other.row().get(column));

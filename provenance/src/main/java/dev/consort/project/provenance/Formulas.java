@@ -30,8 +30,8 @@ final class Formulas {
   }
 
   Formula of(Walk walk, Vertex root) {
-    Evaluation<Polynomial> evaluation =
-        new Evaluation<>(roles, walk, model, fact -> Polynomial.of(new Variable(fact, 0)));
+    SemiringEvaluation<Polynomial> evaluation =
+        new SemiringEvaluation<>(roles, walk, model, fact -> Polynomial.of(new Variable(fact, 0)));
     Set<Vertex> endless = evaluation.endless();
     if (!endless.isEmpty()
         && (model.hasCoefficients() || (model.hasPowers() && multipliesOnACycle(endless)))) {
@@ -94,7 +94,7 @@ final class Formulas {
 
   private Polynomial rightSide(Vertex vertex) {
     if (roles.node(vertex.node) instanceof Node.Source) {
-      return Evaluation.copies(
+      return SemiringEvaluation.copies(
           model,
           Polynomial.of(new Variable(roles.fact(vertex.node, vertex.row), 0)),
           vertex.copies);
@@ -117,9 +117,9 @@ final class Formulas {
                           ? Polynomial.of(variable(input))
                           : rightSide(input))
               .toList();
-      products.add(Evaluation.fold(factors, model.one(), model::times));
+      products.add(SemiringEvaluation.fold(factors, model.one(), model::times));
     }
-    return Evaluation.fold(products, model.zero(), model::plus);
+    return SemiringEvaluation.fold(products, model.zero(), model::plus);
   }
 
   private boolean hasEquation(Vertex reader, Vertex input) {

@@ -70,7 +70,7 @@ final class Misses {
                     .noneMatch(
                         read -> roles.leafKind(read.table().node()) == Explanation.Kind.FACT))
         .sorted(Comparator.comparing(term -> term.origin().place()))
-        .flatMap(term -> Branch.of(node, term, roles))
+        .flatMap(term -> ProofTerm.of(node, term, roles))
         .map(branch -> attempt(branch, wanted))
         .toList();
   }
@@ -79,9 +79,9 @@ final class Misses {
     return roles.nodes.getOrDefault(NodeRole.Kind.GIVEN.nameIn(name), roles.node(name));
   }
 
-  private Attempt attempt(Branch branch, Map<Integer, @Nullable Object> wanted) {
+  private Attempt attempt(ProofTerm branch, Map<Integer, @Nullable Object> wanted) {
     Attempt attempt = new Attempt(branch.term().origin(), new ArrayList<>(), new ArrayList<>());
-    Body body = new Body(branch, wanted, roles);
+    TermParts body = new TermParts(branch, wanted, roles);
     if (!body.fitsHead()) {
       attempt.lacks().add(lack(Absence.Need.HEAD, "cannot give these values"));
       return attempt;
@@ -163,7 +163,7 @@ final class Misses {
   }
 
   /** Nothing for a part that waits on a variable of a missing row. */
-  private Optional<Absence.Lack> unmet(Body body, int part, UnaryOperator<Expr> bound) {
+  private Optional<Absence.Lack> unmet(TermParts body, int part, UnaryOperator<Expr> bound) {
     if (part >= body.atoms.size()) {
       return Optional.of(bound.apply(body.tests.get(part - body.atoms.size())))
           .filter(test -> test.fields().findAny().isEmpty())
@@ -178,7 +178,7 @@ final class Misses {
       return Optional.of(
           lack(Absence.Need.CONDITION, piece + " in split" + TEXT.list(split.expressions())));
     }
-    Negation negation = Negation.of((Atom.Absent) atom, part, roles);
+    NegatedPattern negation = NegatedPattern.of((Atom.Absent) atom, part, roles);
     List<Integer> columns = List.copyOf(negation.arguments().keySet());
     Term arguments =
         Term.of(

@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A binding that meets as many parts of a {@link Body} as any does.
+ * A binding that meets as many parts of a {@link TermParts} as any does.
  *
  * @param values by variable
  */
@@ -30,8 +30,8 @@ record NearestBinding(BitSet met, Map<Expr, @Nullable Object> values) {
   /** The least of so many bindings is taken, since parts that share nothing multiply. */
   private static final int SAMPLE = 1000;
 
-  static NearestBinding of(Body body, Reader reader) {
-    for (Body.Remainder rest : candidates(body)) {
+  static NearestBinding of(TermParts body, Reader reader) {
+    for (TermParts.Remainder rest : candidates(body)) {
       Optional<NearestBinding> found = bind(rest, reader);
       if (found.isPresent()) {
         return found.get();
@@ -52,7 +52,7 @@ record NearestBinding(BitSet met, Map<Expr, @Nullable Object> values) {
   /**
    * Those that meet the most parts first, then those that keep the most atoms, then the earliest.
    */
-  private static List<Body.Remainder> candidates(Body body) {
+  private static List<TermParts.Remainder> candidates(TermParts body) {
     List<BitSet> omissions = new ArrayList<>(List.of(new BitSet()));
     int complete = 0;
     for (List<BitSet> level = List.copyOf(omissions); !level.isEmpty(); complete++) {
@@ -69,7 +69,7 @@ record NearestBinding(BitSet met, Map<Expr, @Nullable Object> values) {
         .map(body::without)
         .filter(rest -> rest.met().cardinality() >= least && seen.add(rest.met()))
         .sorted(
-            Comparator.comparing((Body.Remainder rest) -> -rest.met().cardinality())
+            Comparator.comparing((TermParts.Remainder rest) -> -rest.met().cardinality())
                 .thenComparing(
                     rest -> -rest.atoms().stream().filter(Atom.Scan.class::isInstance).count())
                 .thenComparing(rest -> rest.met().stream().toArray(), Arrays::compare))
@@ -86,7 +86,7 @@ record NearestBinding(BitSet met, Map<Expr, @Nullable Object> values) {
             });
   }
 
-  private static Optional<NearestBinding> bind(Body.Remainder rest, Reader reader) {
+  private static Optional<NearestBinding> bind(TermParts.Remainder rest, Reader reader) {
     List<Expr> variables = List.copyOf(rest.values().keySet());
     List<Expr> head =
         Stream.concat(

@@ -7,7 +7,7 @@ import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.Relation;
 import dev.consort.project.Unknown;
 import dev.consort.project.sync.Values;
-import dev.consort.rules.Cell;
+import dev.consort.rules.WrittenCell;
 import dev.consort.rules.ParsedRow;
 import java.util.List;
 import java.util.Map;
@@ -27,10 +27,10 @@ record Pattern(Relation relation, Map<Integer, @Nullable Object> values) {
     Relation relation = parsed.relation();
     List<Integer> fixed =
         IntStream.range(0, parsed.cells().size())
-            .filter(column -> !(parsed.cells().get(column) instanceof Cell.Any))
+            .filter(column -> !(parsed.cells().get(column) instanceof WrittenCell.Any))
             .boxed()
             .toList();
-    return of(relation, Cell.stored(parsed.cells(), relation)).on(relation.withHidden(fixed));
+    return of(relation, WrittenCell.stored(parsed.cells(), relation)).on(relation.withHidden(fixed));
   }
 
   /** The pattern of one stored row, whose marks it ignores. */
@@ -67,7 +67,7 @@ record Pattern(Relation relation, Map<Integer, @Nullable Object> values) {
         : Expr.test(Function.EQUAL, expression, new Expr.Literal(value, expression.type()));
   }
 
-  List<Cell> cells() {
+  List<WrittenCell> cells() {
     return IntStream.range(0, relation.columns().size()).mapToObj(this::cell).toList();
   }
 
@@ -78,18 +78,18 @@ record Pattern(Relation relation, Map<Integer, @Nullable Object> values) {
         .collect(Collectors.joining(", ", relation.name() + "(", ")"));
   }
 
-  private Cell cell(int column) {
+  private WrittenCell cell(int column) {
     List<Integer> stored = relation.withHidden(List.of(column));
     if (stored.size() > 1 && values.get(stored.get(1)) instanceof String name) {
-      return new Cell.Unknown(name);
+      return new WrittenCell.Unknown(name);
     }
-    return values.containsKey(column) ? new Cell.Value(values.get(column)) : new Cell.Any();
+    return values.containsKey(column) ? new WrittenCell.Value(values.get(column)) : new WrittenCell.Any();
   }
 
-  private static String text(Cell cell) {
-    if (cell instanceof Cell.Unknown unknown) {
+  private static String text(WrittenCell cell) {
+    if (cell instanceof WrittenCell.Unknown unknown) {
       return Values.literal(new Unknown(unknown.name()));
     }
-    return cell instanceof Cell.Value value ? Values.literal(value.value()) : "_";
+    return cell instanceof WrittenCell.Value value ? Values.literal(value.value()) : "_";
   }
 }

@@ -154,7 +154,7 @@ final class ShortestProof {
       fell = false;
       for (Node node : stratum.nodes()) {
         long least =
-            node instanceof Node.Source || Branch.needsAllBindings(node)
+            node instanceof Node.Source || ProofTerm.needsAllBindings(node)
                 ? 0
                 : node.input().stream().mapToLong(term -> leastSize(node, term)).min().orElse(HUGE);
         fell |= !Objects.equals(leastSizes.put(node.name(), least), least);

@@ -97,14 +97,14 @@ final class Walk {
       return true;
     }
     new WantedRows(wanted).stage(node, reader.transaction);
-    for (Branch branch : Branch.of(node, roles)) {
+    for (ProofTerm branch : ProofTerm.of(node, roles)) {
       follow(node, branch, wanted);
       if (bindings > limits.bindings()) {
         wanted.forEach(vertex -> vertex.isCut = true);
         return false;
       }
     }
-    if (Branch.needsAllBindings(node)) {
+    if (ProofTerm.needsAllBindings(node)) {
       wanted.forEach(Walk::joinWays);
     }
     return true;
@@ -116,16 +116,16 @@ final class Walk {
       WantedRows asked = new WantedRows(wanted);
       asked.stage(source, reader.transaction);
       Term rows = Term.copying(Atom.scan(source.name()), source.types());
-      Term found = asked.bindingsOf(Branch.of(source, rows, roles).findFirst().orElseThrow());
+      Term found = asked.bindingsOf(ProofTerm.of(source, rows, roles).findFirst().orElseThrow());
       reader.transaction.read(
           Query.net(found.types(), List.of(found)),
           row -> wanted.get((int) whole(row[0])).copies = whole(row[1]));
     }
   }
 
-  private void follow(Node node, Branch branch, List<Vertex> wanted) {
-    List<Negation> negations = negations(branch.term());
-    Annotation sizes = Branch.needsAllBindings(node) ? null : limits.sizes();
+  private void follow(Node node, ProofTerm branch, List<Vertex> wanted) {
+    List<NegatedPattern> negations = negations(branch.term());
+    Annotation sizes = ProofTerm.needsAllBindings(node) ? null : limits.sizes();
     Term asked = new WantedRows(wanted).bindingsOf(branch);
     List<Expr> head = new ArrayList<>(asked.head());
     head.add(sizes == null ? Expr.of(0) : sizes.value(node, branch));
@@ -136,7 +136,7 @@ final class Walk {
             negation.arguments().values().forEach(argument -> head.add(Reader.portable(argument))));
     Term term = (sizes == null ? asked : Annotation.overValues(asked, branch)).withHead(head);
 
-    boolean isSampled = Branch.needsAllBindings(node) && limits.ofGroups() < limits.bindings();
+    boolean isSampled = ProofTerm.needsAllBindings(node) && limits.ofGroups() < limits.bindings();
     int sample = Math.max(FEW, limits.ofGroups() / wanted.size());
     Query query = Query.net(term.types(), List.of(term));
     if (sizes != null || isSampled) {
@@ -180,21 +180,21 @@ final class Walk {
     return inputs;
   }
 
-  private List<Negation> negations(Term term) {
-    List<Negation> negations = new ArrayList<>();
+  private List<NegatedPattern> negations(Term term) {
+    List<NegatedPattern> negations = new ArrayList<>();
     for (int atom = 0; atom < term.atoms().size(); atom++) {
       if (term.atoms().get(atom) instanceof Atom.Absent absent && roles.isNegation(absent)) {
-        negations.add(Negation.of(absent, atom, roles));
+        negations.add(NegatedPattern.of(absent, atom, roles));
       }
     }
     return negations;
   }
 
   private static List<String> absent(
-      List<Negation> negations, List<@Nullable Object> row, int start) {
+      List<NegatedPattern> negations, List<@Nullable Object> row, int start) {
     List<String> patterns = new ArrayList<>();
     int next = start;
-    for (Negation negation : negations) {
+    for (NegatedPattern negation : negations) {
       Map<Integer, @Nullable Object> values = new HashMap<>();
       for (int column : negation.arguments().keySet()) {
         values.put(column, row.get(next++));

@@ -43,7 +43,7 @@ record WantedRows(List<Vertex> wanted) {
   }
 
   /** The branch's bindings that give a wanted row, with that row's position as their head. */
-  Term bindingsOf(Branch branch) {
+  Term bindingsOf(ProofTerm branch) {
     int atom = branch.term().atoms().size();
     List<@Nullable Object> first = wanted.get(0).row;
     List<Expr> conditions = new ArrayList<>();

@@ -1,6 +1,6 @@
 package dev.consort.rules.checking;
 
-import dev.consort.rules.Cell;
+import dev.consort.rules.WrittenCell;
 import dev.consort.rules.syntax.Statement;
 import java.util.List;
 import java.util.Set;
@@ -36,18 +36,18 @@ public record Author(String peer, List<Statement> statements) {
   }
 
   /** The row, with its unknowns named as the whole network names them. */
-  Fact qualify(Fact row) {
+  WrittenRow qualify(WrittenRow row) {
     if (isHome()) {
       return row;
     }
-    List<Cell> cells =
+    List<WrittenCell> cells =
         row.cells().stream()
             .map(
                 cell ->
-                    cell instanceof Cell.Unknown unknown
-                        ? new Cell.Unknown(PeerUnknowns.qualified(unknown.name(), peer, 0))
+                    cell instanceof WrittenCell.Unknown unknown
+                        ? new WrittenCell.Unknown(PeerUnknowns.qualified(unknown.name(), peer, 0))
                         : cell)
             .toList();
-    return new Fact(row.relation(), cells, row.place());
+    return new WrittenRow(row.relation(), cells, row.place());
   }
 }

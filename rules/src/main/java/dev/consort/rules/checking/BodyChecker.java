@@ -24,7 +24,7 @@ final class BodyChecker {
   /** An atom with one argument per column. */
   private record Aligned(Relation relation, List<Expression> arguments, boolean negated) {}
 
-  private final Scope scope;
+  private final RuleScope scope;
   private final ExpressionChecker expressions;
   private final Schema schema;
   private final List<Problem> problems;
@@ -34,7 +34,7 @@ final class BodyChecker {
   private final List<Rule.Premise> premises = new ArrayList<>();
   private boolean complete = true;
 
-  BodyChecker(Scope scope, ExpressionChecker expressions, Schema schema, List<Problem> problems) {
+  BodyChecker(RuleScope scope, ExpressionChecker expressions, Schema schema, List<Problem> problems) {
     this.scope = scope;
     this.expressions = expressions;
     this.schema = schema;
@@ -81,7 +81,7 @@ final class BodyChecker {
   private void align(Expression.Call atom, boolean negated) {
     Relation relation = schema.resolve(atom.name(), problems);
     List<Expression> arguments =
-        relation == null ? null : Arguments.align(atom, relation, true, problems).orElse(null);
+        relation == null ? null : AtomArguments.align(atom, relation, true, problems).orElse(null);
     if (relation != null && arguments != null) {
       atoms.add(new Aligned(relation, arguments, negated));
     } else if (!negated || !schema.isUnpublished(atom.name().key())) {

@@ -16,7 +16,7 @@ import java.util.Map;
 public record CheckedProgram(
     Schema schema,
     List<Rule> rules,
-    List<Fact> facts,
+    List<WrittenRow> facts,
     List<Assertion> assertions,
     Policies policies) {
 
@@ -44,11 +44,11 @@ public record CheckedProgram(
         for (Expression.Call head : clause.heads()) {
           Relation relation = schema.resolveHead(head.name(), problems);
           if (relation != null) {
-            Cells.of(head, relation, false, problems)
+            WrittenCells.of(head, relation, false, problems)
                 .ifPresent(
                     cells ->
                         facts.add(
-                            schema.author().qualify(new Fact(relation, cells, head.place()))));
+                            schema.author().qualify(new WrittenRow(relation, cells, head.place()))));
           }
         }
       } else if (statement instanceof Statement.Clause clause) {
@@ -69,7 +69,7 @@ public record CheckedProgram(
     }
     for (Expression.Call head : clause.heads()) {
       for (Expression.Argument argument : head.arguments()) {
-        if (!Cells.isWritten(argument.value())) {
+        if (!WrittenCells.isWritten(argument.value())) {
           return false;
         }
       }

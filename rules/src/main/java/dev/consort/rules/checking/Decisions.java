@@ -2,7 +2,7 @@ package dev.consort.rules.checking;
 
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.program.Relation;
-import dev.consort.rules.Cell;
+import dev.consort.rules.WrittenCell;
 import dev.consort.rules.syntax.Statement;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -16,7 +16,7 @@ import java.util.stream.IntStream;
  * The {@code accept}s and {@code reject}s, checked against each other by hashing, so that many cost
  * little.
  */
-public record Decisions(List<Fact> accepted, List<Fact> rejected) {
+public record Decisions(List<WrittenRow> accepted, List<WrittenRow> rejected) {
   static Decisions check(
       List<Author> authors, List<Policies.Key> keys, Schema names, List<Problem> problems) {
     Decisions decisions = new Decisions(new ArrayList<>(), new ArrayList<>());
@@ -37,7 +37,7 @@ public record Decisions(List<Fact> accepted, List<Fact> rejected) {
   }
 
   /** What a decision is about. Only a rejection may have wildcards. */
-  private static Optional<Fact> row(
+  private static Optional<WrittenRow> row(
       Statement.Decision decision, Relation relation, List<Problem> problems) {
     if (relation.kind() == Relation.Kind.VIEW) {
       problems.add(
@@ -50,9 +50,9 @@ public record Decisions(List<Fact> accepted, List<Fact> rejected) {
               .withHelp("decide on the rows that the view reads"));
       return Optional.empty();
     }
-    Optional<List<Cell>> cells = Cells.of(decision.row(), relation, !decision.accepts(), problems);
+    Optional<List<WrittenCell>> cells = WrittenCells.of(decision.row(), relation, !decision.accepts(), problems);
     if (relation.kind() == Relation.Kind.SOURCE
-        && cells.stream().flatMap(List::stream).anyMatch(Cell.Unknown.class::isInstance)) {
+        && cells.stream().flatMap(List::stream).anyMatch(WrittenCell.Unknown.class::isInstance)) {
       problems.add(
           Problem.of(
                   Problem.Category.TYPE,
@@ -60,32 +60,32 @@ public record Decisions(List<Fact> accepted, List<Fact> rejected) {
               .at(decision.row().place()));
       return Optional.empty();
     }
-    return cells.map(each -> new Fact(relation, each, decision.row().place()));
+    return cells.map(each -> new WrittenRow(relation, each, decision.row().place()));
   }
 
   /** The columns that a pattern fixes. */
-  public static List<Integer> fixedColumns(Fact pattern) {
+  public static List<Integer> fixedColumns(WrittenRow pattern) {
     return IntStream.range(0, pattern.cells().size())
-        .filter(column -> !(pattern.cells().get(column) instanceof Cell.Any))
+        .filter(column -> !(pattern.cells().get(column) instanceof WrittenCell.Any))
         .boxed()
         .toList();
   }
 
   private void refuseAcceptingTheRejected(List<Problem> problems) {
-    Map<String, Map<List<Integer>, Map<List<Cell>, Fact>>> patterns = new HashMap<>();
-    for (Fact pattern : rejected) {
+    Map<String, Map<List<Integer>, Map<List<WrittenCell>, WrittenRow>>> patterns = new HashMap<>();
+    for (WrittenRow pattern : rejected) {
       List<Integer> columns = fixedColumns(pattern);
       patterns
           .computeIfAbsent(pattern.relation().node(), node -> new LinkedHashMap<>())
           .computeIfAbsent(columns, shape -> new HashMap<>())
           .putIfAbsent(project(pattern, columns), pattern);
     }
-    for (Fact row : accepted) {
+    for (WrittenRow row : accepted) {
       patterns
           .getOrDefault(row.relation().node(), Map.of())
           .forEach(
               (columns, byValues) -> {
-                Fact pattern = byValues.get(project(row, columns));
+                WrittenRow pattern = byValues.get(project(row, columns));
                 if (pattern != null) {
                   problems.add(
                       contradiction(
@@ -101,12 +101,12 @@ public record Decisions(List<Fact> accepted, List<Fact> rejected) {
   }
 
   private void refuseAcceptingRivals(Policies.Key key, List<Problem> problems) {
-    Map<List<Cell>, Fact> byKey = new HashMap<>();
-    for (Fact row : accepted) {
-      List<Cell> values =
+    Map<List<WrittenCell>, WrittenRow> byKey = new HashMap<>();
+    for (WrittenRow row : accepted) {
+      List<WrittenCell> values =
           row.relation().node().equals(key.relation().node()) ? project(row, key.columns()) : null;
-      Fact rival =
-          values == null || values.contains(new Cell.Value(null))
+      WrittenRow rival =
+          values == null || values.contains(new WrittenCell.Value(null))
               ? null
               : byKey.putIfAbsent(values, row);
       if (rival != null && !rival.cells().equals(row.cells())) {
@@ -120,14 +120,14 @@ public record Decisions(List<Fact> accepted, List<Fact> rejected) {
     }
   }
 
-  private static Problem contradiction(String message, Fact row, String note, Fact other) {
+  private static Problem contradiction(String message, WrittenRow row, String note, WrittenRow other) {
     return Problem.of(Problem.Category.INPUT, message)
         .at(row.place())
         .withNote(note, other.place())
         .withHelp("withdraw one of the two with `consort forget`");
   }
 
-  private static List<Cell> project(Fact row, List<Integer> columns) {
+  private static List<WrittenCell> project(WrittenRow row, List<Integer> columns) {
     return columns.stream().map(row.cells()::get).toList();
   }
 }

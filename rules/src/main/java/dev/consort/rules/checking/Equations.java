@@ -22,14 +22,14 @@ import org.jspecify.annotations.Nullable;
  * stands alone on one side and has no value yet, and is a test otherwise.
  */
 final class Equations {
-  private final Scope scope;
+  private final RuleScope scope;
   private final ExpressionChecker expressions;
   private final List<Problem> problems;
   private final List<Rule.Premise> premises;
   private int splits;
 
   Equations(
-      Scope scope,
+      RuleScope scope,
       ExpressionChecker expressions,
       List<Problem> problems,
       List<Rule.Premise> premises) {

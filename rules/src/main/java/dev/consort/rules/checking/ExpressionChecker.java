@@ -13,11 +13,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Types expressions. Null stands for one with a mistake that has been reported. */
 final class ExpressionChecker {
-  private final Scope scope;
+  private final RuleScope scope;
   private final Schema schema;
   private final List<Problem> problems;
 
-  ExpressionChecker(Scope scope, Schema schema, List<Problem> problems) {
+  ExpressionChecker(RuleScope scope, Schema schema, List<Problem> problems) {
     this.scope = scope;
     this.schema = schema;
     this.problems = problems;

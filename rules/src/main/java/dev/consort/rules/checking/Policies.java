@@ -19,8 +19,8 @@ public record Policies(
     Map<String, String> providers,
     List<Distrust> distrusts,
     Map<String, Set<String>> shunned,
-    List<Fact> accepted,
-    List<Fact> rejected,
+    List<WrittenRow> accepted,
+    List<WrittenRow> rejected,
     List<Key> keys,
     Map<String, List<String>> preferred) {
 

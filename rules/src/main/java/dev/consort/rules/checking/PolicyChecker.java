@@ -96,7 +96,7 @@ public final class PolicyChecker {
     if (relation == null) {
       return;
     }
-    Scope scope = new Scope(problems);
+    RuleScope scope = new RuleScope(problems);
     Expression.Call rows = distrust.rows();
     if (rows.arguments().isEmpty()) {
       Expression.Argument any =
@@ -154,7 +154,7 @@ public final class PolicyChecker {
     }
     List<Integer> columns =
         key.columns().stream()
-            .map(column -> Arguments.find(column, relation, problems))
+            .map(column -> AtomArguments.find(column, relation, problems))
             .distinct()
             .sorted()
             .toList();

@@ -24,7 +24,7 @@ final class RuleChecker {
   private final Statement.Clause clause;
   private final Schema schema;
   private final List<Problem> problems;
-  private final Scope scope;
+  private final RuleScope scope;
   private final ExpressionChecker expressions;
 
   /** Each gets its type from the first column that it goes into. */
@@ -34,7 +34,7 @@ final class RuleChecker {
     this.clause = clause;
     this.schema = schema;
     this.problems = problems;
-    scope = new Scope(problems);
+    scope = new RuleScope(problems);
     expressions = new ExpressionChecker(scope, schema, problems);
   }
 
@@ -101,7 +101,7 @@ final class RuleChecker {
   private Optional<Rule.Head> head(Expression.Call atom) {
     Relation relation = schema.resolveHead(atom.name(), problems);
     List<Expression> arguments =
-        relation == null ? null : Arguments.align(atom, relation, false, problems).orElse(null);
+        relation == null ? null : AtomArguments.align(atom, relation, false, problems).orElse(null);
     if (relation == null || arguments == null) {
       atom.variables().forEach(scope::find);
       return Optional.empty();

@@ -9,9 +9,9 @@ import dev.consort.algebra.Term;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.program.Feed;
 import dev.consort.algebra.program.Relation;
-import dev.consort.rules.Cell;
+import dev.consort.rules.WrittenCell;
 import dev.consort.rules.checking.CheckedProgram;
-import dev.consort.rules.checking.Fact;
+import dev.consort.rules.checking.WrittenRow;
 import dev.consort.rules.checking.Fitting;
 import dev.consort.rules.checking.Policies;
 import dev.consort.rules.checking.Rule;
@@ -46,15 +46,15 @@ public record Lowering(
   public static Lowering of(CheckedProgram program, List<Problem> problems) {
     problems.addAll(WeakAcyclicity.check(program.rules(), program.schema().relations()));
     Policies policies = program.policies();
-    List<Fact> rows =
+    List<WrittenRow> rows =
         Stream.of(program.facts(), policies.accepted(), policies.rejected())
             .flatMap(List::stream)
             .toList();
     UnknownColumns unknowns = new UnknownColumns(program.rules(), rows);
     Map<String, Node> nodes = new TreeMap<>();
     Map<String, List<Term>> terms = terms(program.rules(), unknowns, nodes);
-    Map<String, List<Fact>> written = new HashMap<>();
-    for (Fact fact : program.facts()) {
+    Map<String, List<WrittenRow>> written = new HashMap<>();
+    for (WrittenRow fact : program.facts()) {
       written.computeIfAbsent(fact.relation().node(), node -> new ArrayList<>()).add(fact);
     }
     List<Relation> relations = program.schema().relations().stream().map(unknowns::stored).toList();
@@ -66,7 +66,7 @@ public record Lowering(
         nodes.put(name, new Node.Source(name, relation.storedTypes()));
       } else if (relation.kind() == Relation.Kind.RELATION) {
         List<Term> input = new ArrayList<>(terms.getOrDefault(name, List.of()));
-        List<Fact> own = written.get(name);
+        List<WrittenRow> own = written.get(name);
         if (own != null) {
           String source = NodeRole.Kind.FACTS.nameIn(name);
           nodes.put(
@@ -85,7 +85,7 @@ public record Lowering(
     for (Policies.Distrust distrust : policies.distrusts()) {
       Rule rule = distrust.matching();
       conditions.put(
-          rule, new Body(rule, unknowns, nodes).giving(rule.heads().get(0)).conditions());
+          rule, new LoweredBody(rule, unknowns, nodes).giving(rule.heads().get(0)).conditions());
     }
     return new Lowering(relations, List.copyOf(nodes.values()), feeds, facts, conditions);
   }
@@ -96,7 +96,7 @@ public record Lowering(
     written.forEach(rule -> rules.addAll(SplitGuards.of(rule)));
     Map<String, List<Term>> terms = new HashMap<>();
     for (Rule rule : rules) {
-      Body body = new Body(rule, unknowns, nodes);
+      LoweredBody body = new LoweredBody(rule, unknowns, nodes);
       for (Rule.Head head : rule.heads()) {
         terms
             .computeIfAbsent(head.relation().node(), node -> new ArrayList<>())
@@ -106,9 +106,9 @@ public record Lowering(
     return terms;
   }
 
-  private static List<List<@Nullable Object>> rows(List<Fact> facts, Relation relation) {
+  private static List<List<@Nullable Object>> rows(List<WrittenRow> facts, Relation relation) {
     Set<List<@Nullable Object>> rows = new LinkedHashSet<>();
-    facts.forEach(fact -> rows.add(Cell.stored(fact.cells(), relation)));
+    facts.forEach(fact -> rows.add(WrittenCell.stored(fact.cells(), relation)));
     return List.copyOf(rows);
   }
 

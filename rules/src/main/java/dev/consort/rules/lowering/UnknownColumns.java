@@ -2,8 +2,8 @@ package dev.consort.rules.lowering;
 
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.program.Relation;
-import dev.consort.rules.Cell;
-import dev.consort.rules.checking.Fact;
+import dev.consort.rules.WrittenCell;
+import dev.consort.rules.checking.WrittenRow;
 import dev.consort.rules.checking.Rule;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -20,36 +20,36 @@ import java.util.stream.IntStream;
  * joins can hold one.
  */
 final class UnknownColumns {
-  private record Copy(List<Position> from, List<Position> to) {}
+  private record Copy(List<ColumnPosition> from, List<ColumnPosition> to) {}
 
-  private final Set<Position> reached = new HashSet<>();
+  private final Set<ColumnPosition> reached = new HashSet<>();
 
-  UnknownColumns(List<Rule> rules, List<Fact> facts) {
-    Deque<Position> pending = new ArrayDeque<>();
-    for (Fact fact : facts) {
+  UnknownColumns(List<Rule> rules, List<WrittenRow> facts) {
+    Deque<ColumnPosition> pending = new ArrayDeque<>();
+    for (WrittenRow fact : facts) {
       for (int column = 0; column < fact.cells().size(); column++) {
-        if (fact.cells().get(column) instanceof Cell.Unknown) {
-          pending.add(Position.of(fact.relation(), column));
+        if (fact.cells().get(column) instanceof WrittenCell.Unknown) {
+          pending.add(ColumnPosition.of(fact.relation(), column));
         }
       }
     }
-    Map<Position, List<Copy>> copiesFrom = new HashMap<>();
+    Map<ColumnPosition, List<Copy>> copiesFrom = new HashMap<>();
     for (Rule rule : rules) {
-      Map<Expr.Field, List<Position>> inBody = Position.inBody(rule);
-      Position.inHeads(rule)
+      Map<Expr.Field, List<ColumnPosition>> inBody = ColumnPosition.inBody(rule);
+      ColumnPosition.inHeads(rule)
           .forEach(
               (variable, to) -> {
                 if (rule.existentials().contains(variable)) {
                   pending.addAll(to);
                 }
                 Copy copy = new Copy(inBody.getOrDefault(variable, List.of()), to);
-                for (Position from : copy.from()) {
+                for (ColumnPosition from : copy.from()) {
                   copiesFrom.computeIfAbsent(from, key -> new ArrayList<>()).add(copy);
                 }
               });
     }
     while (!pending.isEmpty()) {
-      Position position = pending.remove();
+      ColumnPosition position = pending.remove();
       if (reached.add(position)) {
         copiesFrom.getOrDefault(position, List.of()).stream()
             .filter(copy -> reachAll(copy.from()))
@@ -58,7 +58,7 @@ final class UnknownColumns {
     }
   }
 
-  boolean reachAll(List<Position> positions) {
+  boolean reachAll(List<ColumnPosition> positions) {
     return reached.containsAll(positions);
   }
 
@@ -66,7 +66,7 @@ final class UnknownColumns {
   Relation stored(Relation relation) {
     List<Integer> unknowns =
         IntStream.range(0, relation.columns().size())
-            .filter(column -> reached.contains(Position.of(relation, column)))
+            .filter(column -> reached.contains(ColumnPosition.of(relation, column)))
             .boxed()
             .toList();
     return new Relation(

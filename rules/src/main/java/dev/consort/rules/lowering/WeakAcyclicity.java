@@ -25,9 +25,9 @@ final class WeakAcyclicity {
   private static final int STEPS_SHOWN = 20;
 
   /** The rule goes by its index, which is quicker to compare. */
-  private record Flow(Position from, Position to, boolean invents, int rule) {}
+  private record Flow(ColumnPosition from, ColumnPosition to, boolean invents, int rule) {}
 
-  private final Graph<Position, Flow> flows = new DirectedPseudograph<>(null, null, false);
+  private final Graph<ColumnPosition, Flow> flows = new DirectedPseudograph<>(null, null, false);
   private final List<Rule> rules;
   private final Map<String, Relation> relations = new HashMap<>();
 
@@ -48,27 +48,27 @@ final class WeakAcyclicity {
 
   private void addFlows(int index) {
     Rule rule = rules.get(index);
-    Map<Expr.Field, List<Position>> inBody = Position.inBody(rule);
-    Map<Expr.Field, List<Position>> inHeads = Position.inHeads(rule);
-    List<Position> invented = new ArrayList<>();
+    Map<Expr.Field, List<ColumnPosition>> inBody = ColumnPosition.inBody(rule);
+    Map<Expr.Field, List<ColumnPosition>> inHeads = ColumnPosition.inHeads(rule);
+    List<ColumnPosition> invented = new ArrayList<>();
     rule.existentials().forEach(each -> invented.addAll(inHeads.getOrDefault(each, List.of())));
     for (Expr.Field variable : rule.frontier()) {
-      for (Position from : inBody.getOrDefault(variable, List.of())) {
+      for (ColumnPosition from : inBody.getOrDefault(variable, List.of())) {
         inHeads.getOrDefault(variable, List.of()).forEach(to -> add(from, to, false, index));
         invented.forEach(to -> add(from, to, true, index));
       }
     }
   }
 
-  private void add(Position from, Position to, boolean invents, int rule) {
+  private void add(ColumnPosition from, ColumnPosition to, boolean invents, int rule) {
     flows.addVertex(from);
     flows.addVertex(to);
     flows.addEdge(from, to, new Flow(from, to, invents, rule));
   }
 
   private List<Problem> cycles() {
-    Map<Position, Integer> groups = new HashMap<>();
-    for (Set<Position> group :
+    Map<ColumnPosition, Integer> groups = new HashMap<>();
+    for (Set<ColumnPosition> group :
         new KosarajuStrongConnectivityInspector<>(flows).stronglyConnectedSets()) {
       int number = groups.size();
       group.forEach(position -> groups.put(position, number));
@@ -106,7 +106,7 @@ final class WeakAcyclicity {
         : problem;
   }
 
-  private String describe(Position position) {
+  private String describe(ColumnPosition position) {
     Relation relation = Objects.requireNonNull(relations.get(position.node()));
     return "`" + relation.name() + "." + relation.columns().get(position.column()).name() + "`";
   }

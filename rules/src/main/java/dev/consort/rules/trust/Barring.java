@@ -49,7 +49,7 @@ final class Barring {
         return Optional.empty();
       }
       if (!rests.equals(Expr.of(false))) {
-        Expr matches = Expr.test(Function.IS_TRUE, Definitions.all(conditions));
+        Expr matches = Expr.test(Function.IS_TRUE, GovernedNodes.all(conditions));
         Expr barred =
             rests.equals(Expr.of(true))
                 ? matches

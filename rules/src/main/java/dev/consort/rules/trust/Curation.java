@@ -9,9 +9,9 @@ import dev.consort.algebra.Term;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.program.Governance;
 import dev.consort.algebra.program.Relation;
-import dev.consort.rules.Cell;
+import dev.consort.rules.WrittenCell;
 import dev.consort.rules.checking.Decisions;
-import dev.consort.rules.checking.Fact;
+import dev.consort.rules.checking.WrittenRow;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -29,7 +29,7 @@ final class Curation {
   private final List<Governance.Rejections> rejections = new ArrayList<>();
   private final @Nullable Term accepted;
 
-  Curation(Relation relation, List<Fact> accepts, List<Fact> rejects, Definitions definitions) {
+  Curation(Relation relation, List<WrittenRow> accepts, List<WrittenRow> rejects, GovernedNodes definitions) {
     List<Type> types = relation.storedTypes();
     if (accepts.isEmpty()) {
       accepted = null;
@@ -39,13 +39,13 @@ final class Curation {
               ACCEPTED.nameIn(relation.node()),
               ACCEPTED.in(relation.node()),
               types,
-              accepts.stream().map(row -> Cell.stored(row.cells(), relation)));
+              accepts.stream().map(row -> WrittenCell.stored(row.cells(), relation)));
       accepted =
           Term.copying(Atom.scan(source), types)
               .from(new Origin("", Relation.peerOf(relation.node()), accepts.get(0).place()));
     }
 
-    Map<List<Integer>, List<Fact>> byShape = new TreeMap<>(Comparator.comparing(Object::toString));
+    Map<List<Integer>, List<WrittenRow>> byShape = new TreeMap<>(Comparator.comparing(Object::toString));
     rejects.forEach(
         pattern ->
             byShape
@@ -60,13 +60,13 @@ final class Curation {
           definitions.written(
               name,
               REJECTED.in(relation.node()),
-              fixed.isEmpty() ? List.of(Type.BOOL) : Definitions.pick(types, columns),
+              fixed.isEmpty() ? List.of(Type.BOOL) : GovernedNodes.pick(types, columns),
               patterns.stream()
                   .map(
                       pattern ->
                           fixed.isEmpty()
                               ? List.of(true)
-                              : Definitions.pick(Cell.stored(pattern.cells(), relation), columns)));
+                              : GovernedNodes.pick(WrittenCell.stored(pattern.cells(), relation), columns)));
           rejections.add(new Governance.Rejections(relation.node(), columns, name));
         });
   }
@@ -88,7 +88,7 @@ final class Curation {
     Term kept = term;
     for (Governance.Rejections shape : rejections) {
       kept =
-          Definitions.outside(kept, Definitions.pick(term.head(), shape.columns()), shape.node());
+          GovernedNodes.outside(kept, GovernedNodes.pick(term.head(), shape.columns()), shape.node());
     }
     return kept;
   }

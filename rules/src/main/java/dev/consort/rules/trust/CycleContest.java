@@ -3,8 +3,8 @@ package dev.consort.rules.trust;
 import static dev.consort.rules.trust.Certainty.CERTAIN;
 import static dev.consort.rules.trust.Certainty.CONCEIVABLE;
 import static dev.consort.rules.trust.Certainty.POSSIBLE;
-import static dev.consort.rules.trust.Definitions.outside;
-import static dev.consort.rules.trust.Definitions.within;
+import static dev.consort.rules.trust.GovernedNodes.outside;
+import static dev.consort.rules.trust.GovernedNodes.within;
 
 import dev.consort.algebra.Atom;
 import dev.consort.algebra.Bracket;
@@ -40,13 +40,13 @@ final class CycleContest {
   private final Rivalry rivalry;
   private final Relation relation;
   private final Marking marking;
-  private final Definitions definitions;
+  private final GovernedNodes definitions;
   private final KeyContest contest;
   private final Optional<Term> accepted;
   private final List<Expr> row;
   private final Term disputed;
 
-  CycleContest(Rivalry rivalry, Curation curation, Marking marking, Definitions definitions) {
+  CycleContest(Rivalry rivalry, Curation curation, Marking marking, GovernedNodes definitions) {
     this.rivalry = rivalry;
     this.relation = rivalry.relation();
     this.marking = marking;
@@ -139,7 +139,7 @@ final class CycleContest {
   private Term beatenBy(String node) {
     Term pairs = disputed.joining(Atom.scan(node)).where(rivalry.areRivals(0, 1));
     return rivalry.canYield()
-        ? pairs.where(Expr.test(Function.NOT, Definitions.all(rivalry.yieldsTo(0, 1))))
+        ? pairs.where(Expr.test(Function.NOT, GovernedNodes.all(rivalry.yieldsTo(0, 1))))
         : pairs;
   }
 

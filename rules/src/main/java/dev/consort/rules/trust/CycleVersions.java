@@ -22,12 +22,12 @@ import java.util.stream.Collectors;
 /** Adds to the relations on cycles through keys their other versions, one per {@link Certainty}. */
 final class CycleVersions {
   private final Marking marking;
-  private final Definitions definitions;
+  private final GovernedNodes definitions;
   private final Map<String, List<CycleContest>> contests = new HashMap<>();
   private final List<Bracket> brackets = new ArrayList<>();
   private final Set<String> onDemand = new HashSet<>();
 
-  CycleVersions(Marking marking, Definitions definitions) {
+  CycleVersions(Marking marking, GovernedNodes definitions) {
     this.marking = marking;
     this.definitions = definitions;
   }

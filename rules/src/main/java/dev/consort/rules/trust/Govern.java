@@ -11,7 +11,7 @@ import dev.consort.algebra.program.Governance;
 import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.Relation;
 import dev.consort.algebra.program.Stratifier;
-import dev.consort.rules.checking.Fact;
+import dev.consort.rules.checking.WrittenRow;
 import dev.consort.rules.checking.Policies;
 import dev.consort.rules.checking.Policies.Ground;
 import dev.consort.rules.checking.Rule;
@@ -49,7 +49,7 @@ public final class Govern {
   private final Policies policies;
   private final List<Bar> bars = new ArrayList<>();
   private final List<Stratum> strata;
-  private final Definitions definitions;
+  private final GovernedNodes definitions;
   private final Reliance reliance;
   private final Marking marking;
   private final Barring barring;
@@ -67,7 +67,7 @@ public final class Govern {
       Map<Rule, List<Expr>> conditionsOf) {
     this.program = plain.program();
     this.policies = policies;
-    this.definitions = new Definitions(plain);
+    this.definitions = new GovernedNodes(plain);
     program.relations().forEach(relation -> relations.put(relation.node(), relation));
     for (Policies.Distrust distrust : policies.distrusts()) {
       bars.add(
@@ -89,8 +89,8 @@ public final class Govern {
     this.marking = new Marking(reliance, relations, cycles, policies.keyed(), keys);
     this.versions = new CycleVersions(marking, definitions);
 
-    Map<String, List<Fact>> accepts = byRelation(policies.accepted());
-    Map<String, List<Fact>> rejects = byRelation(policies.rejected());
+    Map<String, List<WrittenRow>> accepts = byRelation(policies.accepted());
+    Map<String, List<WrittenRow>> rejects = byRelation(policies.rejected());
     for (Relation relation : relations.values()) {
       String node = relation.node();
       curations.put(
@@ -270,8 +270,8 @@ public final class Govern {
         definitions.set(
             NodeRole.Kind.CONFIRMED.nameIn(source),
             NodeRole.Kind.CONFIRMED.in(source),
-            Definitions.within(given, given.head(), NodeRole.Kind.ACCEPTED.nameIn(source)));
-    return Definitions.outside(accepted, accepted.head(), both);
+            GovernedNodes.within(given, given.head(), NodeRole.Kind.ACCEPTED.nameIn(source)));
+    return GovernedNodes.outside(accepted, accepted.head(), both);
   }
 
   /**
@@ -291,7 +291,7 @@ public final class Govern {
     return Objects.requireNonNull(curations.get(relation.node()));
   }
 
-  private static Map<String, List<Fact>> byRelation(List<Fact> rows) {
+  private static Map<String, List<WrittenRow>> byRelation(List<WrittenRow> rows) {
     return rows.stream().collect(Collectors.groupingBy(row -> row.relation().node()));
   }
 }

@@ -1,7 +1,7 @@
 package dev.consort.rules.trust;
 
-import static dev.consort.rules.trust.Definitions.outside;
-import static dev.consort.rules.trust.Definitions.within;
+import static dev.consort.rules.trust.GovernedNodes.outside;
+import static dev.consort.rules.trust.GovernedNodes.within;
 
 import dev.consort.algebra.Atom;
 import dev.consort.algebra.Expr;
@@ -35,12 +35,12 @@ import java.util.stream.Stream;
 final class KeyContest {
   private final Rivalry rivalry;
   private final Relation relation;
-  private final Definitions definitions;
+  private final GovernedNodes definitions;
   private final Optional<Term> accepted;
   private final List<Expr> row;
   private final List<Expr> keyOfRow;
 
-  KeyContest(Rivalry rivalry, Curation curation, Definitions definitions) {
+  KeyContest(Rivalry rivalry, Curation curation, GovernedNodes definitions) {
     this.rivalry = rivalry;
     this.relation = rivalry.relation();
     this.definitions = definitions;

@@ -64,7 +64,7 @@ record Marking(
         }
       }
     }
-    return Definitions.any(marks);
+    return GovernedNodes.any(marks);
   }
 
   /**
@@ -81,7 +81,7 @@ record Marking(
           moved = moved.withAtom(atom, Atom.scan(candidates(node, certainty)));
           if (keyed.contains(node) && certainty != Certainty.CONCEIVABLE) {
             moved =
-                Definitions.within(
+                GovernedNodes.within(
                     moved,
                     Expr.fields(atom, relation(node).storedTypes()),
                     standing(node, certainty));
@@ -101,7 +101,7 @@ record Marking(
     for (Governance.Key key : keys) {
       if (key.relation().equals(relation.node())) {
         winning =
-            Definitions.outside(winning, Expr.fields(atom, relation.storedTypes()), key.lost());
+            GovernedNodes.outside(winning, Expr.fields(atom, relation.storedTypes()), key.lost());
       }
     }
     return winning;

@@ -34,7 +34,7 @@ record Rivalry(Relation relation, List<Integer> columns, Policies policies, Reli
   }
 
   List<Expr> keyOf(int atom) {
-    return Definitions.pick(row(atom), key());
+    return GovernedNodes.pick(row(atom), key());
   }
 
   /** A row with a null in its key is in no conflict. */
@@ -42,7 +42,7 @@ record Rivalry(Relation relation, List<Integer> columns, Policies policies, Reli
     return columns.stream()
         .map(
             column ->
-                Definitions.any(
+                GovernedNodes.any(
                     stored(atom, column).stream()
                         .map(each -> Expr.test(Function.IS_NOT_NULL, each))
                         .toList()))
@@ -51,9 +51,9 @@ record Rivalry(Relation relation, List<Integer> columns, Policies policies, Reli
 
   /** Two atoms have the same key, and are not the same row. */
   List<Expr> areRivals(int one, int other) {
-    List<Expr> conditions = new ArrayList<>(Definitions.same(keyOf(one), keyOf(other)));
+    List<Expr> conditions = new ArrayList<>(GovernedNodes.same(keyOf(one), keyOf(other)));
     conditions.add(
-        Expr.test(Function.NOT, Definitions.all(Definitions.same(row(one), row(other)))));
+        Expr.test(Function.NOT, GovernedNodes.all(GovernedNodes.same(row(one), row(other)))));
     return conditions;
   }
 
@@ -68,18 +68,18 @@ record Rivalry(Relation relation, List<Integer> columns, Policies policies, Reli
     List<Expr> knowsMore = new ArrayList<>();
     for (int column = 0; column < relation.columns().size(); column++) {
       List<Expr> own = stored(atom, column);
-      List<Expr> same = Definitions.same(own, stored(fuller, column));
+      List<Expr> same = GovernedNodes.same(own, stored(fuller, column));
       if (own.size() == 1 || columns.contains(column)) {
         conditions.addAll(same);
       } else {
         Expr isUnknown = Expr.test(Function.IS_NOT_NULL, own.get(1));
-        conditions.add(Expr.test(Function.OR, isUnknown, Definitions.all(same)));
+        conditions.add(Expr.test(Function.OR, isUnknown, GovernedNodes.all(same)));
         knowsMore.add(
             Expr.test(
                 Function.AND, isUnknown, Expr.test(Function.IS_NOT_NULL, row(fuller).get(column))));
       }
     }
-    conditions.add(Definitions.any(knowsMore));
+    conditions.add(GovernedNodes.any(knowsMore));
     return conditions;
   }
 
@@ -109,7 +109,7 @@ record Rivalry(Relation relation, List<Integer> columns, Policies policies, Reli
   }
 
   private List<Expr> stored(int atom, int column) {
-    return Definitions.pick(row(atom), relation.withHidden(List.of(column)));
+    return GovernedNodes.pick(row(atom), relation.withHidden(List.of(column)));
   }
 
   /** The texts of the peers that a derivation rests on, end to end. */

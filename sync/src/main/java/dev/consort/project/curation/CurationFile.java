@@ -14,7 +14,7 @@ import dev.consort.project.folder.Glob;
 import dev.consort.project.folder.ProgramFolder;
 import dev.consort.project.folder.Settings;
 import dev.consort.project.sync.Values;
-import dev.consort.rules.Cell;
+import dev.consort.rules.WrittenCell;
 import dev.consort.rules.CurationText;
 import dev.consort.rules.ParsedRow;
 import java.io.IOException;
@@ -233,11 +233,11 @@ public final class CurationFile {
         .collect(Collectors.joining(", ", row.relation().name() + "(", ")"));
   }
 
-  private static String spelling(Cell cell) {
-    if (cell instanceof Cell.Value value) {
+  private static String spelling(WrittenCell cell) {
+    if (cell instanceof WrittenCell.Value value) {
       return Values.literal(value.value());
     }
-    return cell instanceof Cell.Unknown unknown ? Values.literal(new Unknown(unknown.name())) : "_";
+    return cell instanceof WrittenCell.Unknown unknown ? Values.literal(new Unknown(unknown.name())) : "_";
   }
 
   private static ConsortException failure(Path file, IOException cause) {

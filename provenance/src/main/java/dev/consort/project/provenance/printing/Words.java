@@ -3,7 +3,7 @@ package dev.consort.project.provenance.printing;
 import dev.consort.algebra.errors.Place;
 import dev.consort.project.Unknown;
 import dev.consort.project.provenance.Explanation;
-import dev.consort.project.provenance.semirings.Token;
+import dev.consort.project.provenance.semirings.LeafRow;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
@@ -58,7 +58,7 @@ final class Words {
   }
 
   /** The members of an object that name a row. */
-  static String members(Token fact) {
+  static String members(LeafRow fact) {
     return "\"relation\":"
         + json(fact.relation())
         + ",\"row\":"

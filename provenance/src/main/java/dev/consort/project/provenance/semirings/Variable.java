@@ -5,7 +5,7 @@ package dev.consort.project.provenance.semirings;
  *
  * @param equation the position from 1 of the equation that defines it, or 0
  */
-public record Variable(Token fact, int equation) implements Comparable<Variable> {
+public record Variable(LeafRow fact, int equation) implements Comparable<Variable> {
   @Override
   public int compareTo(Variable other) {
     return equation == other.equation

@@ -11,17 +11,17 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A {@link Measure} as expressions and aggregates. An infinite count is null. */
-record Arithmetic(Measure measure, Type type) {
+record MeasureArithmetic(Measure measure, Type type) {
 
   /** In place of the logarithm of 0: enough to make any product 0. */
   private static final double LEAST_LOGARITHM = -1e9;
 
   /** Exact, unless a weight is a float or the measure multiplies fractions. */
-  static Arithmetic of(Weights weights) {
+  static MeasureArithmetic of(Weights weights) {
     List<Type> types = weights.types();
     boolean isFloat = weights.measure == Measure.CONFIDENCE || types.contains(Type.FLOAT);
     int scale = types.stream().mapToInt(Type::scale).max().orElse(0);
-    return new Arithmetic(
+    return new MeasureArithmetic(
         weights.measure, isFloat ? Type.FLOAT : Type.decimal(Type.MAX_PRECISION, scale));
   }
 
@@ -40,7 +40,7 @@ record Arithmetic(Measure measure, Type type) {
   }
 
   Expr times(List<Expr> factors) {
-    return Evaluation.fold(factors, one(), this::times);
+    return SemiringEvaluation.fold(factors, one(), this::times);
   }
 
   /** The aggregate that adds derivations. */

@@ -20,8 +20,8 @@ import org.jspecify.annotations.Nullable;
  * @param arguments by the relation's stored columns, over the term's other atoms
  * @param names the relations that are searched
  */
-record Negation(@Nullable Relation relation, SortedMap<Integer, Expr> arguments, String names) {
-  static Negation of(Atom.Absent absent, int atom, Roles roles) {
+record NegatedPattern(@Nullable Relation relation, SortedMap<Integer, Expr> arguments, String names) {
+  static NegatedPattern of(Atom.Absent absent, int atom, Roles roles) {
     String node = absent.table().node();
     SortedMap<Integer, Expr> arguments = new TreeMap<>();
     boolean isPattern = fixes(absent.match(), atom, arguments);
@@ -49,8 +49,8 @@ record Negation(@Nullable Relation relation, SortedMap<Integer, Expr> arguments,
     }
     String names = roles.namesBehind(node).collect(Collectors.joining(", "));
     return isPattern
-        ? new Negation(roles.relation(node), arguments, names)
-        : new Negation(null, new TreeMap<>(), names);
+        ? new NegatedPattern(roles.relation(node), arguments, names)
+        : new NegatedPattern(null, new TreeMap<>(), names);
   }
 
   /** With the values of its arguments. One that is left out is a wildcard. */
@@ -88,7 +88,7 @@ record Negation(@Nullable Relation relation, SortedMap<Integer, Expr> arguments,
     return expression instanceof Expr.Call call
         && (call.function() == Function.IS_NOT_NULL
             || (call.function() == Function.OR
-                && call.arguments().stream().allMatch(Negation::isPresence)));
+                && call.arguments().stream().allMatch(NegatedPattern::isPresence)));
   }
 
   /** Without the cast that lets numbers of two types compare. */

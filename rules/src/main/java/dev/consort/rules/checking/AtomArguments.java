@@ -14,8 +14,8 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Pairs an atom's arguments, by position and by name, with a relation's columns. */
-final class Arguments {
-  private Arguments() {}
+final class AtomArguments {
+  private AtomArguments() {}
 
   /**
    * One expression per column.

@@ -4,7 +4,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The row that a {@link Variable} stands for. */
-public interface Token extends Comparable<Token> {
+public interface LeafRow extends Comparable<LeafRow> {
   String relation();
 
   List<@Nullable Object> row();

@@ -25,17 +25,17 @@ import java.util.stream.Stream;
  * @param scans the node that each scan reads, by the atom's position. Those that only say whether a
  *     row is standing are left out
  */
-record Branch(Term term, SortedMap<Integer, Expr> decided, SortedMap<Integer, String> scans) {
+record ProofTerm(Term term, SortedMap<Integer, Expr> decided, SortedMap<Integer, String> scans) {
   static boolean needsAllBindings(Node node) {
     return node instanceof Node.Aggregate || node instanceof Node.Window;
   }
 
-  static List<Branch> of(Node node, Roles roles) {
+  static List<ProofTerm> of(Node node, Roles roles) {
     return node.input().stream().flatMap(term -> of(node, term, roles)).toList();
   }
 
-  static Stream<Branch> of(Node node, Term written, Roles roles) {
-    if (written.conditions().stream().anyMatch(Branch::isGuard)) {
+  static Stream<ProofTerm> of(Node node, Term written, Roles roles) {
+    if (written.conditions().stream().anyMatch(ProofTerm::isGuard)) {
       return Stream.empty();
     }
     Term term = DeferFailures.ignored(withoutConfirmation(written, roles));
@@ -80,7 +80,7 @@ record Branch(Term term, SortedMap<Integer, Expr> decided, SortedMap<Integer, St
     return fields;
   }
 
-  private static Branch deciding(
+  private static ProofTerm deciding(
       Term term, Roles roles, List<Integer> columns, IntFunction<Expr> value) {
     SortedMap<Integer, Expr> decided = new TreeMap<>();
     columns.forEach(column -> decided.put(column, value.apply(column)));
@@ -91,7 +91,7 @@ record Branch(Term term, SortedMap<Integer, Expr> decided, SortedMap<Integer, St
         scans.put(atom, scan.table().node());
       }
     }
-    return new Branch(term, decided, scans);
+    return new ProofTerm(term, decided, scans);
   }
 
   /** A guard's term is there to raise a split's failure, and gives no row. */

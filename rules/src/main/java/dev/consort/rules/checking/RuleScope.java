@@ -14,7 +14,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The variables of one rule that have values so far. */
-final class Scope {
+final class RuleScope {
   private static final Set<String> CONSTANTS = Set.of("null", "true", "false");
 
   private final Map<String, Expr> bound = new HashMap<>();
@@ -23,7 +23,7 @@ final class Scope {
   private final List<Problem> problems;
   private int variables;
 
-  Scope(List<Problem> problems) {
+  RuleScope(List<Problem> problems) {
     this.problems = problems;
   }
 

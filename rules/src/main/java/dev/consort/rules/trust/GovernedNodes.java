@@ -20,12 +20,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * The nodes of a program while it is rewritten, with the rows of the sources that hold decisions.
  */
-final class Definitions {
+final class GovernedNodes {
   final Map<String, Node> nodes = new TreeMap<>();
   final Map<String, Feed> feeds;
   final Map<String, List<List<@Nullable Object>>> facts;
 
-  Definitions(Compilation compilation) {
+  GovernedNodes(Compilation compilation) {
     feeds = new TreeMap<>(compilation.program().feeds());
     facts = new TreeMap<>(compilation.facts());
   }

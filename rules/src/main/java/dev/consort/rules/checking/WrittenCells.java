@@ -3,7 +3,7 @@ package dev.consort.rules.checking;
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.program.Relation;
-import dev.consort.rules.Cell;
+import dev.consort.rules.WrittenCell;
 import dev.consort.rules.syntax.Expression;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,23 +11,23 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Checks facts and patterns: atoms whose arguments are written out, not computed. */
-public final class Cells {
-  private Cells() {}
+public final class WrittenCells {
+  private WrittenCells() {}
 
   /** One cell per column, or none if {@code problems} grew. */
-  public static Optional<List<Cell>> of(
+  public static Optional<List<WrittenCell>> of(
       Expression.Call atom, Relation relation, boolean wildcards, List<Problem> problems) {
     int before = problems.size();
     List<Expression> arguments =
-        Arguments.align(atom, relation, wildcards, problems).orElse(List.of());
-    List<Cell> cells = new ArrayList<>(arguments.size());
+        AtomArguments.align(atom, relation, wildcards, problems).orElse(List.of());
+    List<WrittenCell> cells = new ArrayList<>(arguments.size());
     for (int column = 0; column < arguments.size(); column++) {
       Expression argument = arguments.get(column);
       String unknown = unknownName(argument);
       if (unknown != null) {
-        cells.add(new Cell.Unknown(unknown));
+        cells.add(new WrittenCell.Unknown(unknown));
       } else if (wildcards && argument instanceof Expression.Wildcard) {
-        cells.add(new Cell.Any());
+        cells.add(new WrittenCell.Any());
       } else if (Constants.isConstant(argument)) {
         Expr.Literal written = Constants.read(argument, problems);
         Expr fitted =
@@ -35,7 +35,7 @@ public final class Cells {
                 ? null
                 : Fitting.check(written, relation, column, argument.place(), problems);
         if (fitted instanceof Expr.Literal literal) {
-          cells.add(new Cell.Value(literal.value()));
+          cells.add(new WrittenCell.Value(literal.value()));
         }
       } else {
         problems.add(notWritten(argument));

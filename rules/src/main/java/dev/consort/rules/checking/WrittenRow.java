@@ -2,8 +2,8 @@ package dev.consort.rules.checking;
 
 import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.program.Relation;
-import dev.consort.rules.Cell;
+import dev.consort.rules.WrittenCell;
 import java.util.List;
 
 /** A row written in the program: a value or an unknown for each column. */
-public record Fact(Relation relation, List<Cell> cells, Place place) {}
+public record WrittenRow(Relation relation, List<WrittenCell> cells, Place place) {}

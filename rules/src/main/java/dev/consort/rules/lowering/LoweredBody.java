@@ -20,7 +20,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 
 /** A rule's body as atoms and conditions, with each variable replaced by what it stands for. */
-final class Body {
+final class LoweredBody {
   private final Rule rule;
   private final UnknownColumns unknowns;
   private final List<Atom> atoms = new ArrayList<>();
@@ -31,12 +31,12 @@ final class Body {
   private final Set<Expr> evaluated = new LinkedHashSet<>();
 
   /** The projections that negations need are added to {@code nodes}. */
-  Body(Rule rule, UnknownColumns unknowns, Map<String, Node> nodes) {
+  LoweredBody(Rule rule, UnknownColumns unknowns, Map<String, Node> nodes) {
     this.rule = rule;
     this.unknowns = unknowns;
     List<Rule.Match> positive =
         rule.premises(Rule.Match.class).filter(match -> !match.negated()).toList();
-    Map<Expr.Field, List<Position>> positions = Position.inBody(rule);
+    Map<Expr.Field, List<ColumnPosition>> positions = ColumnPosition.inBody(rule);
     positive.forEach(match -> scan(match, positions));
     rule.body().forEach(this::define);
     for (int atom = 0; atom < positive.size(); atom++) {
@@ -89,7 +89,7 @@ final class Body {
   }
 
   /** A variable stands for the first column of its own type that it is an argument for. */
-  private void scan(Rule.Match match, Map<Expr.Field, List<Position>> positions) {
+  private void scan(Rule.Match match, Map<Expr.Field, List<ColumnPosition>> positions) {
     Relation relation = unknowns.stored(match.relation());
     match
         .arguments()
@@ -134,7 +134,7 @@ final class Body {
   private void negate(Rule.Match match, Map<String, Node> nodes) {
     SortedMap<Integer, Value> arguments = arguments(match);
     arguments.values().forEach(argument -> evaluated.add(argument.visible()));
-    atoms.add(Negation.lower(unknowns.stored(match.relation()), arguments, atoms.size(), nodes));
+    atoms.add(NegatedAtoms.lower(unknowns.stored(match.relation()), arguments, atoms.size(), nodes));
   }
 
   /** Constants take their columns' types where they can, so that columns need no cast. */

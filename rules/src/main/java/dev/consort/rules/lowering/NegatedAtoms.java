@@ -27,10 +27,10 @@ import java.util.SortedMap;
  *
  * A projection is named after what it holds, so rules that need the same one share it.
  */
-final class Negation {
+final class NegatedAtoms {
   private static final int DIGEST_LENGTH = 24;
 
-  private Negation() {}
+  private NegatedAtoms() {}
 
   /** The atom at index {@code atom}. A projection that it needs is added to {@code nodes}. */
   static Atom.Absent lower(

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Its <em>parts</em> are numbered: the atoms, then the {@link #tests}.
  */
-final class Body {
+final class TermParts {
   final List<Atom> atoms;
 
   /** The conditions that are no plain equality. */
@@ -36,7 +36,7 @@ final class Body {
   private final Set<Expr> neverNull = new HashSet<>();
   private boolean fitsHead = true;
 
-  Body(Branch branch, Map<Integer, @Nullable Object> wanted, Roles roles) {
+  TermParts(ProofTerm branch, Map<Integer, @Nullable Object> wanted, Roles roles) {
     this.atoms = branch.term().atoms();
     this.roles = roles;
     List<Expr.Call> equalities = new ArrayList<>();

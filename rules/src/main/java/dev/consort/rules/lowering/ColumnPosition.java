@@ -9,14 +9,14 @@ import java.util.List;
 import java.util.Map;
 
 /** One column of one relation. */
-record Position(String node, int column) {
-  static Position of(Relation relation, int column) {
-    return new Position(relation.node(), column);
+record ColumnPosition(String node, int column) {
+  static ColumnPosition of(Relation relation, int column) {
+    return new ColumnPosition(relation.node(), column);
   }
 
   /** Per variable that is a plain copy of columns, those columns. */
-  static Map<Expr.Field, List<Position>> inBody(Rule rule) {
-    Map<Expr.Field, List<Position>> positions = new LinkedHashMap<>();
+  static Map<Expr.Field, List<ColumnPosition>> inBody(Rule rule) {
+    Map<Expr.Field, List<ColumnPosition>> positions = new LinkedHashMap<>();
     rule.premises(Rule.Match.class)
         .filter(match -> !match.negated())
         .forEach(
@@ -33,8 +33,8 @@ record Position(String node, int column) {
   }
 
   /** Per variable that goes into columns as it is, those columns. */
-  static Map<Expr.Field, List<Position>> inHeads(Rule rule) {
-    Map<Expr.Field, List<Position>> positions = new LinkedHashMap<>();
+  static Map<Expr.Field, List<ColumnPosition>> inHeads(Rule rule) {
+    Map<Expr.Field, List<ColumnPosition>> positions = new LinkedHashMap<>();
     for (Rule.Head head : rule.heads()) {
       for (int column = 0; column < head.values().size(); column++) {
         add(positions, head.values().get(column), head.relation(), column);
@@ -44,7 +44,7 @@ record Position(String node, int column) {
   }
 
   private static void add(
-      Map<Expr.Field, List<Position>> positions, Expr value, Relation relation, int column) {
+      Map<Expr.Field, List<ColumnPosition>> positions, Expr value, Relation relation, int column) {
     if (value instanceof Expr.Field variable) {
       positions.computeIfAbsent(variable, key -> new ArrayList<>()).add(of(relation, column));
     }

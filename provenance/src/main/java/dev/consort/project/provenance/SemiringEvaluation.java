@@ -20,7 +20,7 @@ import java.util.function.Function;
  * The least values in a semiring that a whole derivation graph allows. Rows with finitely many
  * derivations are evaluated once each, in order. What is left is on a cycle or above one.
  */
-final class Evaluation<T> {
+final class SemiringEvaluation<T> {
   /** Rounds that a cycle may take to come to rest, beyond one per row. */
   private static final int SPARE_ROUNDS = 1000;
 
@@ -32,7 +32,7 @@ final class Evaluation<T> {
   private final Set<Vertex> endless;
   private final Readiness readiness;
 
-  Evaluation(Roles roles, Walk walk, Semiring<T> semiring, Function<Fact, T> valuation) {
+  SemiringEvaluation(Roles roles, Walk walk, Semiring<T> semiring, Function<Fact, T> valuation) {
     this.semiring = semiring;
     walk.vertices().stream()
         .filter(vertex -> roles.node(vertex.node) instanceof Node.Source)
