@@ -4,8 +4,8 @@ import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.program.Relation;
-import dev.consort.rules.checking.WrittenCells;
 import dev.consort.rules.checking.Schema;
+import dev.consort.rules.checking.WrittenCells;
 import dev.consort.rules.syntax.Expression;
 import dev.consort.rules.syntax.StatementReader;
 import java.util.ArrayList;
@@ -67,7 +67,8 @@ public record ParsedRow(Relation relation, List<WrittenCell> cells) {
 
   private static void refuseStrayUnknowns(Relation relation, List<WrittenCell> cells) {
     for (int column = 0; column < cells.size(); column++) {
-      if (cells.get(column) instanceof WrittenCell.Unknown && !relation.unknowns().contains(column)) {
+      if (cells.get(column) instanceof WrittenCell.Unknown
+          && !relation.unknowns().contains(column)) {
         throw Problem.of(
                 Problem.Category.TYPE,
                 "the column `%s` of `%s` cannot hold an unknown"

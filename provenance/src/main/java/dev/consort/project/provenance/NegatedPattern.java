@@ -20,7 +20,8 @@ import org.jspecify.annotations.Nullable;
  * @param arguments by the relation's stored columns, over the term's other atoms
  * @param names the relations that are searched
  */
-record NegatedPattern(@Nullable Relation relation, SortedMap<Integer, Expr> arguments, String names) {
+record NegatedPattern(
+    @Nullable Relation relation, SortedMap<Integer, Expr> arguments, String names) {
   static NegatedPattern of(Atom.Absent absent, int atom, Roles roles) {
     String node = absent.table().node();
     SortedMap<Integer, Expr> arguments = new TreeMap<>();

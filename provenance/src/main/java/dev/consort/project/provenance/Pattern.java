@@ -7,8 +7,8 @@ import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.Relation;
 import dev.consort.project.Unknown;
 import dev.consort.project.sync.Values;
-import dev.consort.rules.WrittenCell;
 import dev.consort.rules.ParsedRow;
+import dev.consort.rules.WrittenCell;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -30,7 +30,8 @@ record Pattern(Relation relation, Map<Integer, @Nullable Object> values) {
             .filter(column -> !(parsed.cells().get(column) instanceof WrittenCell.Any))
             .boxed()
             .toList();
-    return of(relation, WrittenCell.stored(parsed.cells(), relation)).on(relation.withHidden(fixed));
+    return of(relation, WrittenCell.stored(parsed.cells(), relation))
+        .on(relation.withHidden(fixed));
   }
 
   /** The pattern of one stored row, whose marks it ignores. */
@@ -83,7 +84,9 @@ record Pattern(Relation relation, Map<Integer, @Nullable Object> values) {
     if (stored.size() > 1 && values.get(stored.get(1)) instanceof String name) {
       return new WrittenCell.Unknown(name);
     }
-    return values.containsKey(column) ? new WrittenCell.Value(values.get(column)) : new WrittenCell.Any();
+    return values.containsKey(column)
+        ? new WrittenCell.Value(values.get(column))
+        : new WrittenCell.Any();
   }
 
   private static String text(WrittenCell cell) {

@@ -120,7 +120,9 @@ public final class Provenance {
     Weights columns = new Weights(measure, weights, roles);
     Pattern row = only(fact);
     return evaluate(row, measure, columns::of)
-        .map(amount -> MeasureArithmetic.of(columns).type().equals(Type.FLOAT) ? amount.rounded() : amount)
+        .map(
+            amount ->
+                MeasureArithmetic.of(columns).type().equals(Type.FLOAT) ? amount.rounded() : amount)
         .orElseGet(
             () -> {
               Set<Amount> value = new HashSet<>();
@@ -155,7 +157,8 @@ public final class Provenance {
     return wholeGraph(row)
         .map(
             walk ->
-                new SemiringEvaluation<>(roles, walk, semiring, valuation).valueOf(walk.vertices().get(0)));
+                new SemiringEvaluation<>(roles, walk, semiring, valuation)
+                    .valueOf(walk.vertices().get(0)));
   }
 
   /** With the row as its first vertex. */

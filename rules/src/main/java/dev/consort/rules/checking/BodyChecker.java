@@ -34,7 +34,8 @@ final class BodyChecker {
   private final List<Rule.Premise> premises = new ArrayList<>();
   private boolean complete = true;
 
-  BodyChecker(RuleScope scope, ExpressionChecker expressions, Schema schema, List<Problem> problems) {
+  BodyChecker(
+      RuleScope scope, ExpressionChecker expressions, Schema schema, List<Problem> problems) {
     this.scope = scope;
     this.expressions = expressions;
     this.schema = schema;

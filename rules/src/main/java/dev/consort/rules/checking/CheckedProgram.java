@@ -48,7 +48,9 @@ public record CheckedProgram(
                 .ifPresent(
                     cells ->
                         facts.add(
-                            schema.author().qualify(new WrittenRow(relation, cells, head.place()))));
+                            schema
+                                .author()
+                                .qualify(new WrittenRow(relation, cells, head.place()))));
           }
         }
       } else if (statement instanceof Statement.Clause clause) {

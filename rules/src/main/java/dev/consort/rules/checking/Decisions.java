@@ -50,7 +50,8 @@ public record Decisions(List<WrittenRow> accepted, List<WrittenRow> rejected) {
               .withHelp("decide on the rows that the view reads"));
       return Optional.empty();
     }
-    Optional<List<WrittenCell>> cells = WrittenCells.of(decision.row(), relation, !decision.accepts(), problems);
+    Optional<List<WrittenCell>> cells =
+        WrittenCells.of(decision.row(), relation, !decision.accepts(), problems);
     if (relation.kind() == Relation.Kind.SOURCE
         && cells.stream().flatMap(List::stream).anyMatch(WrittenCell.Unknown.class::isInstance)) {
       problems.add(
@@ -120,7 +121,8 @@ public record Decisions(List<WrittenRow> accepted, List<WrittenRow> rejected) {
     }
   }
 
-  private static Problem contradiction(String message, WrittenRow row, String note, WrittenRow other) {
+  private static Problem contradiction(
+      String message, WrittenRow row, String note, WrittenRow other) {
     return Problem.of(Problem.Category.INPUT, message)
         .at(row.place())
         .withNote(note, other.place())

@@ -134,7 +134,8 @@ final class LoweredBody {
   private void negate(Rule.Match match, Map<String, Node> nodes) {
     SortedMap<Integer, Value> arguments = arguments(match);
     arguments.values().forEach(argument -> evaluated.add(argument.visible()));
-    atoms.add(NegatedAtoms.lower(unknowns.stored(match.relation()), arguments, atoms.size(), nodes));
+    atoms.add(
+        NegatedAtoms.lower(unknowns.stored(match.relation()), arguments, atoms.size(), nodes));
   }
 
   /** Constants take their columns' types where they can, so that columns need no cast. */

@@ -29,7 +29,11 @@ final class Curation {
   private final List<Governance.Rejections> rejections = new ArrayList<>();
   private final @Nullable Term accepted;
 
-  Curation(Relation relation, List<WrittenRow> accepts, List<WrittenRow> rejects, GovernedNodes definitions) {
+  Curation(
+      Relation relation,
+      List<WrittenRow> accepts,
+      List<WrittenRow> rejects,
+      GovernedNodes definitions) {
     List<Type> types = relation.storedTypes();
     if (accepts.isEmpty()) {
       accepted = null;
@@ -45,7 +49,8 @@ final class Curation {
               .from(new Origin("", Relation.peerOf(relation.node()), accepts.get(0).place()));
     }
 
-    Map<List<Integer>, List<WrittenRow>> byShape = new TreeMap<>(Comparator.comparing(Object::toString));
+    Map<List<Integer>, List<WrittenRow>> byShape =
+        new TreeMap<>(Comparator.comparing(Object::toString));
     rejects.forEach(
         pattern ->
             byShape
@@ -66,7 +71,8 @@ final class Curation {
                       pattern ->
                           fixed.isEmpty()
                               ? List.of(true)
-                              : GovernedNodes.pick(WrittenCell.stored(pattern.cells(), relation), columns)));
+                              : GovernedNodes.pick(
+                                  WrittenCell.stored(pattern.cells(), relation), columns)));
           rejections.add(new Governance.Rejections(relation.node(), columns, name));
         });
   }
@@ -88,7 +94,8 @@ final class Curation {
     Term kept = term;
     for (Governance.Rejections shape : rejections) {
       kept =
-          GovernedNodes.outside(kept, GovernedNodes.pick(term.head(), shape.columns()), shape.node());
+          GovernedNodes.outside(
+              kept, GovernedNodes.pick(term.head(), shape.columns()), shape.node());
     }
     return kept;
   }

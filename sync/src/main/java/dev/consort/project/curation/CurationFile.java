@@ -14,9 +14,9 @@ import dev.consort.project.folder.Glob;
 import dev.consort.project.folder.ProgramFolder;
 import dev.consort.project.folder.Settings;
 import dev.consort.project.sync.Values;
-import dev.consort.rules.WrittenCell;
 import dev.consort.rules.CurationText;
 import dev.consort.rules.ParsedRow;
+import dev.consort.rules.WrittenCell;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.FileLock;
@@ -237,7 +237,9 @@ public final class CurationFile {
     if (cell instanceof WrittenCell.Value value) {
       return Values.literal(value.value());
     }
-    return cell instanceof WrittenCell.Unknown unknown ? Values.literal(new Unknown(unknown.name())) : "_";
+    return cell instanceof WrittenCell.Unknown unknown
+        ? Values.literal(new Unknown(unknown.name()))
+        : "_";
   }
 
   private static ConsortException failure(Path file, IOException cause) {
