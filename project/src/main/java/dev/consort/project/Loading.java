@@ -1,11 +1,13 @@
 package dev.consort.project;
 
 import dev.consort.algebra.program.Program;
+import dev.consort.algebra.program.Relation;
 import dev.consort.project.catalog.Catalog;
 import dev.consort.project.checkouts.CheckoutGuard;
 import dev.consort.project.folder.Settings;
 import dev.consort.project.sync.Compiler;
 import dev.consort.project.sync.ExternalSources;
+import dev.consort.project.sync.FullReading;
 import dev.consort.project.sync.ProgramText;
 import dev.consort.project.sync.SourceAccess;
 import dev.consort.project.sync.TableSources;
@@ -62,11 +64,33 @@ final class Loading {
             Updates.sync(updates.beginOrRebuild(catalog, options), sources));
   }
 
+  Report refreshInFull(WriteOptions options) {
+    return load(
+        REFRESH,
+        options,
+        (updates, catalog, sources) ->
+            FullReading.refresh(updates.beginOrRebuild(catalog, options), sources));
+  }
+
+  boolean verifySources(BiConsumer<Relation, Change> differences) {
+    return preview(
+        sources ->
+            store.reading(
+                catalog ->
+                    FullReading.compare(
+                        new Updates().begin(catalog, WriteOptions.DEFAULT), sources, differences)));
+  }
+
   Plan plan(WriteOptions options) {
+    return preview(sources -> estimate(options, sources));
+  }
+
+  /** Reads the sources, and writes nothing. */
+  private <T> T preview(Function<SourceAccess, T> work) {
     try (Retries retries = new Retries(store)) {
       while (true) {
         try {
-          return tables.previewing(reading -> estimate(options, retries.access(folder, reading)));
+          return tables.previewing(reading -> work.apply(retries.access(folder, reading)));
         } catch (RuntimeException failure) {
           retries.mendOrThrow(failure);
         }

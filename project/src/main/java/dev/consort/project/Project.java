@@ -88,6 +88,11 @@ public final class Project implements AutoCloseable {
     return loading.refresh(options);
   }
 
+  /** A refresh that reads every file, URL and table whole, even those that seem unchanged. */
+  public Report refreshInFull(WriteOptions options) {
+    return loading.refreshInFull(options);
+  }
+
   public Report apply(Change... changes) {
     return apply("apply", () -> Stream.of(changes), WriteOptions.DEFAULT);
   }
@@ -176,6 +181,17 @@ public final class Project implements AutoCloseable {
           return !update.changesRows();
         };
     return store.replanning(() -> store.reading(compare));
+  }
+
+  /**
+   * Reads every file, URL and table whole and compares it with the stored source rows, changing
+   * nothing. A change that waits in a capture's log is no difference.
+   *
+   * @param differences is given each change that the stored rows would need to be right
+   * @return whether there was none
+   */
+  public boolean verifySources(BiConsumer<Relation, Change> differences) {
+    return loading.verifySources(differences);
   }
 
   /** The latest committed version, which stays as it is until the snapshot is closed. */

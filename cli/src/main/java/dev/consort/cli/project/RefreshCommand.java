@@ -4,12 +4,18 @@ import dev.consort.project.Project;
 import dev.consort.project.Report;
 import dev.consort.project.WriteOptions;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 
 /** {@code consort refresh}. */
 @Command(description = "Reload the sources, under the program as last synced.")
 public final class RefreshCommand extends WritingCommand {
+  @Option(
+      names = "--full",
+      description = "Read every file, URL and table whole, even if it seems unchanged.")
+  boolean full;
+
   @Override
   protected Report write(Project project, WriteOptions options) {
-    return project.refresh(options);
+    return full ? project.refreshInFull(options) : project.refresh(options);
   }
 }

@@ -7,6 +7,7 @@ import dev.consort.formats.output.OutputFormat;
 import dev.consort.project.Project;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 /** {@code consort verify}. */
 @Command(
@@ -18,22 +19,41 @@ import picocli.CommandLine.Mixin;
 public final class VerifyCommand extends ProjectCommand {
   @Mixin FormatOption format = new FormatOption();
 
+  @Option(
+      names = "--sources",
+      description = "First compare the stored source rows with the real files, URLs and tables.")
+  boolean sources;
+
   @Override
   protected int run(Project project, Progress progress) {
-    progress.now("recomputing");
     OutputFormat chosen = format.or(OutputFormat.TABLE);
+    boolean sourcesAgree = true;
     boolean agrees;
     try (var printer = new DiffPrinter(terminal(), chosen, progress)) {
-      agrees = project.verify(printer);
+      if (sources) {
+        progress.now("reading the sources");
+        sourcesAgree = project.verifySources(printer);
+      }
+      progress.now("recomputing");
+      agrees = sourcesAgree && project.verify(printer);
+    }
+    terminal().flush();
+    if (!sourcesAgree) {
+      throw Problem.of(Problem.Category.DATABASE, "the stored rows differ from their sources")
+          .withHelp("`consort refresh --full` reads them all again")
+          .exception();
     }
     if (!agrees) {
-      terminal().flush();
       throw Problem.of(Problem.Category.DATABASE, "the stored rows differ from a fresh build")
           .withHelp("`consort export DIR` saves the kept rows, so that the rest can be built anew")
           .exception();
     }
     if (chosen == OutputFormat.TABLE) {
-      terminal().println("ok: the stored rows match a fresh build");
+      terminal()
+          .println(
+              "ok: the stored rows match "
+                  + (sources ? "their sources and " : "")
+                  + "a fresh build");
     }
     return Main.SUCCESS;
   }

@@ -210,6 +210,18 @@ class CommandsTest {
   }
 
   @Test
+  void verifyComparesWithTheFilesOnRequest() throws IOException {
+    write("edge.csv", "a,b\n1,2\n");
+    ok("verify");
+    Run run = Run.in(folder, "verify", "--sources", "--json");
+    assertThat(run.failed()).contains("differ from their sources", "refresh --full");
+    assertThat(run.out())
+        .isEqualTo("{\"relation\":\"edge\",\"weight\":-1,\"row\":{\"a\":2,\"b\":3}}\n");
+    ok("refresh", "--full");
+    ok("verify", "--sources");
+  }
+
+  @Test
   void onlyInitAndSyncMakeAProject(@TempDir Path empty) {
     assertThat(Run.in(empty, "sync").failed()).contains("consort init");
     Run.in(empty, "init").succeeded();

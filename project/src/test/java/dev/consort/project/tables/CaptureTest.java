@@ -187,6 +187,20 @@ class CaptureTest {
   }
 
   @Test
+  void theStatementTriggersOfEarlierReleasesLeaveAPartitionedTable() throws Exception {
+    try (var shop = new Shop(folder, Home.SAME_DATABASE)) {
+      shop.owning(PARTITIONED).declaring(CAPTURED).project.sync();
+      List<String> installed = shop.installed();
+      String trigger = shop.log().substring("consort.".length()).replaceFirst("\"$", "\\$insert\"");
+      shop.sql(
+          "CREATE TRIGGER %s AFTER INSERT ON orders REFERENCING NEW TABLE added EXECUTE FUNCTION %s()"
+              .formatted(trigger, shop.log()));
+      compared(shop, "INSERT INTO orders VALUES (1, 'logged twice')");
+      assertThat(shop.installed()).isEqualTo(installed);
+    }
+  }
+
+  @Test
   void aNewPartitionNeedsNothingMoreOfTheOwner() throws Exception {
     try (var shop = new Shop(folder, Home.SAME_DATABASE)) {
       shop.creating(

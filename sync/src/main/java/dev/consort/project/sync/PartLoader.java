@@ -48,7 +48,16 @@ final class PartLoader {
     return update
         .catalog()
         .parts(source.name())
-        .filter(old -> old.reading().equals(reading) && update.situation().keepsShape(source));
+        .filter(old -> old.reading().equals(reading) && update.situation().keepsShape(source))
+        .map(old -> update.sources().readsInFull() ? withoutFingerprints(old) : old);
+  }
+
+  private static LoadedParts withoutFingerprints(LoadedParts loaded) {
+    return new LoadedParts(
+        loaded.reading(),
+        loaded.parts().stream()
+            .map(part -> new LoadedParts.Loaded(part.name(), part.number(), "", ""))
+            .toList());
   }
 
   /**

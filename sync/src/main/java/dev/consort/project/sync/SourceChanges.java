@@ -12,7 +12,10 @@ import dev.consort.algebra.plan.Step;
 import dev.consort.planner.Matching;
 import dev.consort.planner.Rebuild;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 
 /**
  * The one way in which sources take in rows, wherever those come from. Loading only finds and
@@ -22,9 +25,25 @@ import java.util.List;
 final class SourceChanges {
   private final Update update;
   private final List<Step> storing = new ArrayList<>();
+  private final Map<String, Table> found = new HashMap<>();
+  private boolean readsInFull;
 
   SourceChanges(Update update) {
     this.update = update;
+  }
+
+  /** Has every file, URL and table read, whatever a fingerprint or a log says of it. */
+  void readInFull() {
+    readsInFull = true;
+  }
+
+  boolean readsInFull() {
+    return readsInFull;
+  }
+
+  /** The table of a source's netted change, if it has one. */
+  Optional<Table> changeOf(Node source) {
+    return Optional.ofNullable(found.get(source.name()));
   }
 
   /** Where a source's rows are until then: an edit has yet to rename their table. */
@@ -91,6 +110,7 @@ final class SourceChanges {
   Delta record(Node source, Table change, List<Boolean> nulls, String reason) {
     Delta delta = update.transaction().measure(change);
     if (!delta.isEmpty()) {
+      found.put(source.name(), change);
       update.situation().recordChange(source.name(), delta, nulls);
       update.outcomes().recordLoad(source.name(), reason);
     }

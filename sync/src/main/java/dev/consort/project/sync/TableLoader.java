@@ -1,7 +1,9 @@
 package dev.consort.project.sync;
 
+import dev.consort.algebra.Atom;
 import dev.consort.algebra.Node;
 import dev.consort.algebra.Table;
+import dev.consort.algebra.Term;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.plan.Query;
 import dev.consort.algebra.program.Relation;
@@ -54,8 +56,8 @@ final class TableLoader {
     }
     ChangeLog log = capture.log();
     Optional<String> doubt = doubt(capture, log);
-    if (doubt.isPresent()) {
-      readAll(doubt.get());
+    if (doubt.isPresent() || update.sources().readsInFull()) {
+      readAll(doubt.orElse(""));
     } else if (log.isEmpty()) {
       return () -> {};
     } else {
@@ -64,6 +66,32 @@ final class TableLoader {
     String mark = UUID.randomUUID().toString();
     record(mark, capture.version());
     return () -> log.consume(mark);
+  }
+
+  /** Finds what the stored rows would still lack after the changes that wait in the log. */
+  void audit(Capture capture) {
+    Optional<ChangeLog> whole =
+        capture.isInstalled()
+            ? Optional.of(capture.log()).filter(log -> doubt(capture, log).isEmpty())
+            : Optional.empty();
+    if (whole.isEmpty()) {
+      readAll("");
+      return;
+    }
+    Table lines = new Table(source.name(), "lines");
+    Table waiting = new Table(source.name(), "waiting");
+    whole.get().copy(update.transaction(), lines);
+    update.compute(waiting, new WeightedLines(lines, numbered).sum(Query.Form.NET));
+    update.options().progress().accept("reading " + table.name());
+    List<Boolean> nulls = table.copy(update.transaction(), staged);
+    List<Term> missed =
+        List.of(
+            Term.copying(Atom.scan(staged), numbered),
+            Term.copying(Atom.scan(update.sources().storedRows(source)), numbered).times(-1),
+            Term.copying(Atom.weighted(waiting), numbered).times(-1));
+    update
+        .sources()
+        .addNumbered(source, Query.net(numbered, missed), nulls, "compared " + table.name());
   }
 
   private Optional<String> doubt(Capture capture, ChangeLog log) {

@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 
 /** One attempt of a command at its table sources. Those of one database share a snapshot. */
 public final class TableReading implements AutoCloseable {
@@ -30,8 +31,17 @@ public final class TableReading implements AutoCloseable {
     this.commits = commits;
   }
 
-  /** Every table is held before any is read, so that few can be truncated after the snapshot. */
   void load(Update update) {
+    read(update, (loader, capture) -> consumptions.add(loader.load(capture)));
+  }
+
+  /** Like {@link #load}, but a captured table's change is only what its log has missed. */
+  void audit(Update update) {
+    read(update, TableLoader::audit);
+  }
+
+  /** Every table is held before any is read, so that few can be truncated after the snapshot. */
+  private void read(Update update, BiConsumer<TableLoader, Capture> readCaptured) {
     List<InstalledCapture> known = InstalledCapture.all(update.transaction());
     List<Runnable> loads = new ArrayList<>();
     for (TableSource source : TableSource.of(update.program())) {
@@ -39,7 +49,7 @@ public final class TableReading implements AutoCloseable {
       var loader = new TableLoader(update, source.relation(), table);
       if (source.isCaptured()) {
         Capture capture = inspect(source, table, known);
-        loads.add(() -> consumptions.add(loader.load(capture)));
+        loads.add(() -> readCaptured.accept(loader, capture));
       } else {
         loads.add(loader::load);
       }
