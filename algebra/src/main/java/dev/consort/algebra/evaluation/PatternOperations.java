@@ -8,7 +8,7 @@ import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 
-/** {@code LIKE} and regular expressions. Those run on RE2, whose time is linear in the text. */
+/** {@code LIKE} and regular expressions. */
 final class PatternOperations {
   /** How many of the patterns that a column gives are kept compiled, for each call. */
   private static final int MOST_KEPT = 1000;
@@ -21,9 +21,9 @@ final class PatternOperations {
 
   static <R> Scalar<R> matches(CompiledCall<R> call) {
     if (call.literal(1) != null) {
-      return testing(call, PatternOperations::finder);
+      return testing(call, pattern -> finder(PortableRegex.of(pattern)));
     }
-    Pattern unportable = Pattern.compile(Re2.UNPORTABLE, Pattern.DOTALL);
+    Pattern unportable = Pattern.compile(PortableRegex.UNPORTABLE, Pattern.DOTALL);
     return testing(
         call,
         pattern -> {
@@ -38,8 +38,8 @@ final class PatternOperations {
   }
 
   private static Predicate<String> finder(String pattern) {
-    Pattern compiled = Re2.compile(pattern);
-    return text -> compiled.matcher(text).find();
+    var compiled = new LinearRegex(pattern);
+    return text -> LinearRegex.find(compiled.matcher(text));
   }
 
   /** A pattern is compiled when a row first brings it, so a bad one fails only if a row does. */
@@ -61,17 +61,17 @@ final class PatternOperations {
   }
 
   static <R> Scalar<R> group(CompiledCall<R> call) {
-    Pattern pattern = Re2.compile(call.constant(1, String.class));
+    var pattern = new LinearRegex(PortableRegex.of(call.constant(1, String.class)));
     int group = call.constant(2, Long.class).intValue();
     return call.unary(
         (String text) -> {
           Matcher match = pattern.matcher(text);
-          return match.find() ? match.group(group) : null;
+          return LinearRegex.find(match) ? match.group(group) : null;
         });
   }
 
   static <R> Scalar<R> replace(CompiledCall<R> call) {
-    Pattern pattern = Re2.compile(call.constant(1, String.class));
+    var pattern = new LinearRegex(PortableRegex.of(call.constant(1, String.class)));
     String replacement = call.constant(2, String.class);
     boolean all = call.constant(3, Boolean.class);
     return call.unary(
@@ -79,7 +79,7 @@ final class PatternOperations {
           var result = new StringBuilder();
           Matcher match = pattern.matcher(text);
           int end = 0;
-          for (boolean goesOn = true; goesOn && match.find(); goesOn = all) {
+          for (boolean goesOn = true; goesOn && LinearRegex.find(match); goesOn = all) {
             result.append(text, end, match.start());
             expand(replacement, match, result);
             end = match.end();

@@ -6,6 +6,7 @@ import dev.consort.algebra.groups.Frame;
 import dev.consort.algebra.groups.SortKey;
 import dev.consort.algebra.groups.WindowCall;
 import dev.consort.algebra.groups.WindowFunction;
+import dev.consort.engine.scalars.ScalarSql;
 import dev.consort.engine.sql.Select;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -228,14 +229,8 @@ final class WindowSql {
     return switch (bound.unit()) {
       case NUMBER -> bound.offset() + " " + side;
       case MONTHS -> "INTERVAL '" + bound.offset() + " months' " + side;
-      case MICROSECONDS -> interval(new BigInteger(bound.offset())) + " " + side;
+      case MICROSECONDS ->
+          "INTERVAL '" + ScalarSql.duration(new BigInteger(bound.offset())) + "' " + side;
     };
-  }
-
-  /** PostgreSQL 14 reads each field as 32 bits, in which microseconds reach only 35 minutes. */
-  private static String interval(BigInteger microseconds) {
-    BigInteger[] seconds = microseconds.divideAndRemainder(BigInteger.valueOf(1_000_000));
-    BigInteger[] days = seconds[0].divideAndRemainder(BigInteger.valueOf(86_400));
-    return "INTERVAL '%s days %s seconds %s microseconds'".formatted(days[0], days[1], seconds[1]);
   }
 }

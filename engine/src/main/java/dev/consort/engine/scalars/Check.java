@@ -4,7 +4,7 @@ import static dev.consort.engine.scalars.ScalarSql.typeOf;
 
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Type;
-import dev.consort.algebra.evaluation.Re2;
+import dev.consort.algebra.evaluation.PortableRegex;
 import dev.consort.algebra.values.Domain;
 import dev.consort.algebra.values.ValueFailure;
 import java.math.BigDecimal;
@@ -58,7 +58,7 @@ record Check(String condition, String message) {
       case MATCHES ->
           List.of(
               new Check(
-                  sql.matches("@1", sql.quote(Re2.UNPORTABLE)),
+                  sql.matches("@1", sql.quote(PortableRegex.UNPORTABLE)),
                   "'the regular expression \"' || @1 || '\" is not supported, or must be a constant'"));
       case MAKE_DATE ->
           List.of(

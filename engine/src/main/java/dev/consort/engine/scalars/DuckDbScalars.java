@@ -4,28 +4,22 @@ import dev.consort.algebra.Expr;
 import dev.consort.algebra.Function;
 import dev.consort.algebra.Magnitude;
 import dev.consort.algebra.Type;
-import dev.consort.algebra.evaluation.Re2;
 import dev.consort.algebra.functions.Literals;
 import dev.consort.algebra.values.ValueFailure;
 import java.time.temporal.Temporal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Expressions in DuckDB's SQL, with PostgreSQL's meaning. */
 public final class DuckDbScalars extends ScalarSql {
-  private static final String INITCAP =
-      "array_to_string(list_transform(regexp_extract_all(@0, '[\\pL\\pN]+|[^\\pL\\pN]+'),"
-          + " lambda w: (CASE WHEN w[1] = 'ß' THEN 'ß' ELSE upper(w[1]) END) || lower(w[2:])), '')";
+  private static final Pattern ESCAPE = Pattern.compile("\\\\.");
 
-  /** PostgreSQL leaves this one letter alone, where DuckDB has a capital for it. */
-  private static final String UPPER =
-      "CASE WHEN contains(@0, 'ß') THEN array_to_string(list_transform(string_split(@0, 'ß'),"
-          + " lambda w: upper(w)), 'ß') ELSE upper(@0) END";
-
+  private final LetterCase letters = new LetterCase(this, true);
   private final DuckDbNumbers numbers = new DuckDbNumbers(this);
   private final DuckDbCasts casts = new DuckDbCasts(this);
 
@@ -79,16 +73,14 @@ public final class DuckDbScalars extends ScalarSql {
   @Override
   List<String> arguments(Expr.Call call) {
     List<String> arguments = new ArrayList<>(super.arguments(call));
-    Function function = call.function();
-    boolean takesPattern =
-        function == Function.MATCHES
-            || function == Function.REGEXP_GROUP
-            || function == Function.REGEXP_REPLACE;
-    if (takesPattern && Literals.value(call.arguments().get(1)) instanceof String pattern) {
-      arguments.set(1, quote(Re2.pattern(pattern)));
-    }
-    if (function == Function.REGEXP_REPLACE) {
-      arguments.set(2, quote(Re2.replacement(text(call, 2))));
+    if (call.function() == Function.REGEXP_REPLACE) {
+      // DuckDB gives the whole match a number.
+      arguments.set(
+          2,
+          quote(
+              ESCAPE
+                  .matcher(text(call, 2))
+                  .replaceAll(use -> use.group().equals("\\&") ? "\\\\0" : "$0")));
     }
     return arguments;
   }
@@ -120,8 +112,11 @@ public final class DuckDbScalars extends ScalarSql {
               ? "CASE " + each(call, "WHEN @%1$d IS NOT NULL THEN @%1$d", " ") + " END"
               : null;
       case OCTET_LENGTH -> "strlen(@0)";
-      case UPPER -> UPPER;
-      case INITCAP -> INITCAP;
+      case LOWER -> letters.lower("@0", "lower(@0)");
+      case UPPER -> upper("@0");
+      case INITCAP ->
+          "array_to_string(list_transform(regexp_extract_all(@0, %s, 0, 's'), lambda w: %s || %s), '')"
+              .formatted(letters.words(), upper("w[1]"), letters.lower("w[2:]", "lower(w[2:])"));
       // Its own reverse keeps a letter and its accents together.
       case REVERSE -> "array_to_string(list_reverse(string_split(@0, '')), '')";
       case SUBSTR -> substring(call);
@@ -165,6 +160,13 @@ public final class DuckDbScalars extends ScalarSql {
       template.append(branch.formatted(index, index + 1, failure));
     }
     return template + " ELSE @" + last + " END";
+  }
+
+  /**
+   * DuckDB alone turns {@code ß} into a capital. A text that already has that is looked up instead.
+   */
+  private String upper(String text) {
+    return letters.upper(text, "replace(upper(" + text + "), 'ẞ', 'ß')");
   }
 
   /** DuckDB counts a start before the first character from the end. */

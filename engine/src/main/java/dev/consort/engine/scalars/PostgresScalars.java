@@ -5,6 +5,7 @@ import dev.consort.algebra.Function;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.errors.Problem;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -29,14 +30,20 @@ public final class PostgresScalars extends ScalarSql {
 
   private final PostgresAttempts attempts;
   private final String letters;
+  private final String ownCase;
+  private final LetterCase letterCase;
 
   /**
    * @param schema the quoted schema that holds {@link #helper()}
-   * @param letters a quoted collation that knows the case and class of every Unicode letter
+   * @param letters the quoted collation that knows the most about the case of letters
    */
   public PostgresScalars(String schema, String letters) {
     this.attempts = new PostgresAttempts(this, schema);
     this.letters = " COLLATE " + letters;
+    // ICU's cases depend on the letters around, and the database's default could be anything.
+    boolean isOneForOne = letters.toLowerCase(Locale.ROOT).replace("-", "").contains("utf8");
+    this.ownCase = isOneForOne ? this.letters : BY_CODE_POINT;
+    this.letterCase = new LetterCase(this, isOneForOne);
   }
 
   /** The statement that creates the one function that rendered expressions may call. */
@@ -124,15 +131,22 @@ public final class PostgresScalars extends ScalarSql {
       case COMPARE -> cast("sign(@0 - @1)", type);
       case CAST -> converted(typeOf(call, 0), type);
       case ADD, SUBTRACT, MULTIPLY, DIVIDE, ROUND, TRUNC, CEIL, POWER, ATAN2 -> arithmetic(call);
-      case LOWER, UPPER, INITCAP -> lettered(plain(call));
+      case LOWER -> lower("@0");
+      case UPPER -> upper("@0");
+      case INITCAP ->
+          collated(
+              letterCase.capitalised(
+                  own("initcap", "@0"),
+                  "(SELECT string_agg(%s || %s, '' ORDER BY n) FROM regexp_matches(@0, %s, 'g') WITH ORDINALITY words(w, n))"
+                      .formatted(
+                          upper("left(w[1], 1)"), lower("substr(w[1], 2)"), letterCase.words())));
       case CHR, MD5, FAIL -> type.equals(Type.TEXT) ? collated(standard(call)) : null;
-      case MATCHES -> "(@0" + letters + " ~ @1" + letters + ")";
-      case REGEXP_GROUP ->
-          lettered("(regexp_match(@0, @1" + letters + "))[" + integer(call, 2) + "]");
+      case MATCHES ->
+          hasConstantPattern(call) ? "(@0 ~ @1)" : "(@0" + letters + " ~ @1" + letters + ")";
+      case REGEXP_GROUP -> "(regexp_match(@0, @1))[" + integer(call, 2) + "]";
       case REGEXP_REPLACE ->
-          lettered(
-              "regexp_replace(@0, @1%1$s, @2%1$s, '%2$s')"
-                  .formatted(letters, call.arguments().get(3).equals(Expr.of(true)) ? "g" : ""));
+          "regexp_replace(@0, @1, @2, '%s')"
+              .formatted(call.arguments().get(3).equals(Expr.of(true)) ? "g" : "");
       case SHIFT -> type.equals(Type.DATE) ? "(@0 + " + position(call, 1) + ")" : null;
       case DATE_PART -> part(text(call, 0));
       default -> null;
@@ -179,8 +193,16 @@ public final class PostgresScalars extends ScalarSql {
         Type.INT);
   }
 
-  private String lettered(String template) {
-    return collated(template.replace("@0", "@0" + letters));
+  private String lower(String text) {
+    return collated(letterCase.lower(text, own("lower", text)));
+  }
+
+  private String upper(String text) {
+    return collated(letterCase.upper(text, own("upper", text)));
+  }
+
+  private String own(String function, String text) {
+    return collated(function + "(" + text + ownCase + ")");
   }
 
   private static String collated(String text) {

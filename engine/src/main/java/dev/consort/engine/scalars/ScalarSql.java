@@ -4,9 +4,13 @@ import dev.consort.algebra.Expr;
 import dev.consort.algebra.Function;
 import dev.consort.algebra.Magnitude;
 import dev.consort.algebra.Type;
+import dev.consort.algebra.evaluation.PortableRegex;
 import dev.consort.algebra.functions.Literals;
 import dev.consort.algebra.values.Domain;
+import dev.consort.algebra.values.Interval;
+import java.math.BigInteger;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -58,6 +62,13 @@ public abstract sealed class ScalarSql implements Scalars permits DuckDbScalars,
 
   @Override
   public final String condition(Expr expression) {
+    if (expression instanceof Expr.Call call && call.function() == Function.SAME) {
+      // With its sides named, no engine could join on it.
+      List<String> sides = arguments(call);
+      return PLACEHOLDER
+          .matcher(checked(call))
+          .replaceAll(use -> Matcher.quoteReplacement(sides.get(Integer.parseInt(use.group(1)))));
+    }
     return expression instanceof Expr.Call call && comparesWideColumns(call)
         ? fill(standard(call), arguments(call))
         : render(expression);
@@ -128,7 +139,17 @@ public abstract sealed class ScalarSql implements Scalars permits DuckDbScalars,
   }
 
   List<String> arguments(Expr.Call call) {
-    return call.arguments().stream().map(this::render).toList();
+    List<String> arguments = new ArrayList<>(call.arguments().stream().map(this::render).toList());
+    if (hasConstantPattern(call)) {
+      arguments.set(1, literal(PortableRegex.of(text(call, 1)), Type.TEXT));
+    }
+    return arguments;
+  }
+
+  static boolean hasConstantPattern(Expr.Call call) {
+    return Set.of(Function.MATCHES, Function.REGEXP_GROUP, Function.REGEXP_REPLACE)
+            .contains(call.function())
+        && Literals.value(call.arguments().get(1)) != null;
   }
 
   final String cast(String value, Type type) {
@@ -169,13 +190,24 @@ public abstract sealed class ScalarSql implements Scalars permits DuckDbScalars,
                   String argument = arguments.get(index);
                   if (uses[index] == 1
                       || (lazy && index > 0)
-                      || argument.length() <= LONGEST_REPEATED) {
+                      || lengthOutsideQuotes(argument) <= LONGEST_REPEATED) {
                     return Matcher.quoteReplacement(argument);
                   }
                   named.put("x" + index, argument);
                   return "v.x" + index;
                 });
     return named.isEmpty() ? body : naming(named, body);
+  }
+
+  /** Tables of letters are long constants, but do not nest. */
+  private static int lengthOutsideQuotes(String sql) {
+    int length = 0;
+    boolean isQuoted = false;
+    for (int at = 0; at < sql.length(); at++) {
+      isQuoted ^= sql.charAt(at) == '\'';
+      length += isQuoted ? 0 : 1;
+    }
+    return length;
   }
 
   /** An int argument as a position in a text: past any text's end, all are alike. */
@@ -185,6 +217,14 @@ public abstract sealed class ScalarSql implements Scalars permits DuckDbScalars,
         ? "CAST(@" + index + " AS INTEGER)"
         : "CAST(CASE WHEN @%1$d > %2$d THEN %2$d WHEN @%1$d < -%2$d THEN -%2$d ELSE @%1$d END AS INTEGER)"
             .formatted(index, LARGEST_POSITION);
+  }
+
+  /** Microseconds as an interval's text. PostgreSQL 14 reads each of its numbers as 32 bits. */
+  public static String duration(BigInteger microseconds) {
+    BigInteger[] hours = microseconds.divideAndRemainder(BigInteger.valueOf(Interval.HOUR));
+    long rest = hours[1].longValue();
+    return "%s hours %s seconds %s microseconds"
+        .formatted(hours[0], rest / Interval.SECOND, rest % Interval.SECOND);
   }
 
   static long integer(Expr.Call call, int index) {
@@ -255,8 +295,11 @@ public abstract sealed class ScalarSql implements Scalars permits DuckDbScalars,
       case BTRIM -> "trim(@0, @1)";
       case LIKE -> "(@0 LIKE @1)";
       case INTERVAL ->
-          "CAST('%d months %d days %d microseconds' AS INTERVAL)"
-              .formatted(integer(call, 0), integer(call, 1), integer(call, 2));
+          "CAST('%d months %d days %s' AS INTERVAL)"
+              .formatted(
+                  integer(call, 0),
+                  integer(call, 1),
+                  duration(BigInteger.valueOf(integer(call, 2))));
       case DATE_TRUNC -> "date_trunc('" + text(call, 0) + "', @1)";
       default -> plain(call);
     };

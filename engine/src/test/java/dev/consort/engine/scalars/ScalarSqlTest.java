@@ -117,6 +117,12 @@ class ScalarSqlTest {
     assertThat(POSTGRES.render(sum.attempted()).length()).isLessThan(50_000);
   }
 
+  @Test
+  void anIntervalIsWrittenInNumbersThatPostgres14CanRead() {
+    assertThat(POSTGRES.render(Functions.call("interval", Expr.of("-999999:59:59.5"))))
+        .contains("'0 months 0 days -999999 hours -3599 seconds -500000 microseconds'");
+  }
+
   private static void check(String line) throws SQLException {
     var call = new WrittenCall(line, VARIABLES);
     Expr expression = call.expression;
