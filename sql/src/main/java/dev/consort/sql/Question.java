@@ -22,7 +22,7 @@ import java.util.List;
  * One read-only query, lowered.
  *
  * @param columns the first columns of the last node; any others are there to be sorted on
- * @param nodes each after all that it reads. The last holds the answer, {@code LIMIT} applied
+ * @param nodes each after all others that it reads. The last holds the answer, {@code LIMIT} applied
  * @param order how to sort the last node's rows
  */
 public record Question(List<Column> columns, List<Node> nodes, List<SortKey> order) {

@@ -114,7 +114,7 @@ final class ViewCompiler implements Catalog {
       throw Problem.of(
               Category.CYCLE, "a view cannot depend on itself: " + cycle + " reads " + node)
           .at(reader)
-          .withHelp("write recursion as rules in a .dl file")
+          .withHelp("write recursion with WITH RECURSIVE, or as rules in a .dl file")
           .exception();
     }
     waiting.add(node);

@@ -90,7 +90,7 @@ final class Evaluation {
     for (String read : node.reads()) {
       if (stamps.containsKey(read)) {
         under.putAll(stamps.get(read));
-      } else {
+      } else if (!read.equals(node.name())) {
         under.put(read, Objects.requireNonNull(catalog.state().stamps().get(read), read).now());
       }
     }
@@ -106,7 +106,16 @@ final class Evaluation {
       recycle(node.name());
       return;
     }
-    node.reads().stream().filter(nodes::containsKey).map(nodes::get).forEach(this::obtain);
+    node.reads().stream()
+        .filter(read -> nodes.containsKey(read) && !read.equals(node.name()))
+        .map(nodes::get)
+        .forEach(this::obtain);
+    if (node instanceof Node.Distinct set && Nodes.isRecursive(set)) {
+      // The pool brings only single nodes up to date, so it keeps no fixpoint.
+      var planner = new Planner(catalog.traits(), Strategy.AUTO, fresh(), Optional.empty());
+      compute(node, planner.plan(new Stratum.Fixpoint(List.of(set))), Stage.Way.COMPUTED);
+      return;
+    }
     StratumPlan plan = plan(node, candidates(node));
     if (node.reads().stream().noneMatch(nodes::containsKey)
         && readsLargestInput(node, plan)
@@ -132,9 +141,13 @@ final class Evaluation {
         .toList();
   }
 
+  /** What is known so far, for one plan to add to. */
+  private Situation fresh() {
+    return new Situation(catalog.program().strata(), situation.allStatistics(), Map.of());
+  }
+
   private StratumPlan plan(Node node, List<Entry> candidates) {
-    Situation known =
-        new Situation(catalog.program().strata(), situation.allStatistics(), Map.of());
+    Situation known = fresh();
     List<Stratum> stored = new ArrayList<>(catalog.program().strata());
     for (Entry entry : candidates) {
       Node other = entry.node();
@@ -173,7 +186,7 @@ final class Evaluation {
 
   /** Gives the time that it took. */
   private double compute(Node node, StratumPlan plan, Stage.Way way) {
-    List<String> reads = new ArrayList<>(Reads.of(plan.steps()));
+    List<String> reads = new ArrayList<>(Nodes.isRecursive(node) ? node.reads() : Reads.of(plan.steps()));
     reads.remove(node.name());
     reads.stream()
         .filter(read -> !stages.containsKey(read) && contents.find(read).isPresent())

@@ -19,17 +19,26 @@ final class Nodes {
 
   private Nodes() {}
 
-  /** Each node must come after those that it reads. */
+  /** Each node must come after the others that it reads. */
   static List<Node> named(List<Node> nodes) {
     Map<String, String> names = new HashMap<>();
     List<Node> named = new ArrayList<>();
     for (Node node : nodes) {
-      Node renamed =
-          named(node.mapTables(read -> Table.rows(names.getOrDefault(read.node(), read.node()))));
-      names.put(node.name(), renamed.name());
-      named.add(renamed);
+      // A name cannot follow from itself, so a recursive node first reads itself under none.
+      names.put(node.name(), "");
+      String name = named(renamed(node, names)).name();
+      names.put(node.name(), name);
+      named.add(renamed(node, names).meaning().named(name).withRole(NodeRole.RESULT));
     }
     return named;
+  }
+
+  private static Node renamed(Node node, Map<String, String> names) {
+    return node.mapTables(read -> Table.rows(names.getOrDefault(read.node(), read.node())));
+  }
+
+  static boolean isRecursive(Node node) {
+    return node.reads().contains(node.name());
   }
 
   static Node named(Node node) {
@@ -50,7 +59,7 @@ final class Nodes {
       return "summary";
     }
     if (node instanceof Node.Distinct) {
-      return "distinct";
+      return isRecursive(node) ? "recursion" : "distinct";
     }
     if (node instanceof Node.Window) {
       return "window";

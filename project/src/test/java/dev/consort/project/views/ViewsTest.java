@@ -1,6 +1,7 @@
 package dev.consort.project.views;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.consort.algebra.plan.Strategy;
 import dev.consort.project.Change;
@@ -9,6 +10,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -37,7 +39,7 @@ public class ViewsTest {
 
   @ParameterizedTest
   @ValueSource(
-      strings = {"spelling", "joins", "subqueries", "sets", "groups", "windows", "rewrites"})
+      strings = {"spelling", "joins", "subqueries", "sets", "groups", "windows", "rewrites", "recursion"})
   void eachConstruct(String topic) throws IOException, SQLException {
     String views = Files.readString(Path.of("src/test/resources/views/" + topic + ".sql"));
     try (Twins twins = new Twins(folder, databaseUrl(), SmallTables.SOURCES, views)) {
@@ -91,10 +93,35 @@ public class ViewsTest {
               "select k from a order by (select max(y) from b where b.k = a.k), k",
               "select k from a order by day - timestamp '2024-01-01' desc, k",
               "values (2, 'b'), (1, null) order by 1",
+              "with recursive r as (select k from a union all select y from r join b using (k) where k < y)"
+                  + " select k, count(*) from r group by k order by k",
+              "with recursive r (n) as (select 1 union select n + 1 from r where n < 4) table r order by 1 desc",
               "select k from a limit 0")) {
         twins.compareQuery(query);
       }
     }
+  }
+
+  @Test
+  void aCycleUnderUnionAllIsRefusedByItsRow() throws IOException, SQLException {
+    String view =
+        """
+        create view below as with recursive r as (
+          select k, s from a union all select y, b.s from r join b using (k)) table r""";
+    try (Twins twins = new Twins(folder, databaseUrl(), SmallTables.SOURCES, view)) {
+      twins.change(
+          List.of(
+              Change.insert("a", 1, 1, "root", 1, 1.0, LocalDate.EPOCH), edge(1, 2), edge(2, 3)));
+      // This would be a cycle only if the two edges were ever there together.
+      twins.change(List.of(edge(1, 3), edge(3, 2), undone(edge(2, 3))));
+      assertThatThrownBy(() -> twins.change(List.of(edge(2, 2))))
+          .hasMessageContaining("UNION ALL keeps coming back to the row (2, 'it''s')");
+      twins.verify();
+    }
+  }
+
+  private static Change edge(long from, long to) {
+    return Change.insert("b", from, to, "it's", true);
   }
 
   @Test

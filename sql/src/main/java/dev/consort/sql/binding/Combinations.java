@@ -49,6 +49,11 @@ final class Combinations {
     return Queries.named(Rows.sum(aligned(sides, union, environment)), sides.get(0));
   }
 
+  static Output union(List<Output> sides, CombinedQuery query, Environment environment) {
+    Output all = Queries.named(Rows.sum(aligned(sides, query, environment)), sides.get(0));
+    return query.all() ? all : all.distinct(environment.context());
+  }
+
   static Output values(ValuesQuery values, Environment environment) {
     List<Output> rows = new ArrayList<>();
     for (List<SqlExpression> row : values.rows()) {
@@ -64,6 +69,13 @@ final class Combinations {
 
   /** The rows of each output under the same variables, which have the types that all fit. */
   private static List<Rows> aligned(List<Output> outputs, SqlQuery place, Environment environment) {
+    List<Field> variables =
+        commonTypes(outputs, place, environment).stream().map(environment.context()::fresh).toList();
+    return environment.at(
+        place, () -> outputs.stream().map(output -> converted(output, variables)).toList());
+  }
+
+  static List<Type> commonTypes(List<Output> outputs, SqlQuery place, Environment environment) {
     int width = outputs.get(0).columns().size();
     for (Output output : outputs) {
       if (output.columns().size() != width) {
@@ -76,18 +88,16 @@ final class Combinations {
         throw environment.problem(Category.ARITY, message, place).exception();
       }
     }
-    List<Field> variables = new ArrayList<>();
+    List<Type> types = new ArrayList<>();
     for (int i = 0; i < width; i++) {
       int column = i;
       List<Expr> values = outputs.stream().map(it -> it.columns().get(column).value()).toList();
-      Type type = environment.at(place, () -> Functions.commonType(Casts.adapted(values)));
-      variables.add(environment.context().fresh(type));
+      types.add(environment.at(place, () -> Functions.commonType(Casts.adapted(values))));
     }
-    return environment.at(
-        place, () -> outputs.stream().map(output -> converted(output, variables)).toList());
+    return types;
   }
 
-  private static Rows converted(Output output, List<Field> variables) {
+  static Rows converted(Output output, List<Field> variables) {
     List<Expr> values =
         IntStream.range(0, variables.size())
             .mapToObj(i -> Functions.cast(output.columns().get(i).value(), variables.get(i).type()))

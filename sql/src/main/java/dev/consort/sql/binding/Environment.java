@@ -11,13 +11,15 @@ import dev.consort.sql.tree.Located;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Supplier;
+import java.util.function.Function;
+import dev.consort.sql.tree.Identifier;
 
 /**
  * All that surrounds one part of a query.
  *
- * @param withQueries what {@code WITH} has named, in lower case
+ * @param withQueries what {@code WITH} has named, in lower case. Each is told where it is read
  */
-record Environment(Catalog catalog, Map<String, Output> withQueries, Scope scope, Context context) {
+record Environment(Catalog catalog, Map<String, Function<Identifier, Output>> withQueries, Scope scope, Context context) {
   Environment seeing(Scope other) {
     return new Environment(catalog, withQueries, other, context);
   }
@@ -26,8 +28,8 @@ record Environment(Catalog catalog, Map<String, Output> withQueries, Scope scope
     return new Environment(catalog, withQueries, scope, context.inside(rows));
   }
 
-  Environment naming(String name, Output query) {
-    Map<String, Output> more = new TreeMap<>(withQueries);
+  Environment naming(String name, Function<Identifier, Output> query) {
+    Map<String, Function<Identifier, Output>> more = new TreeMap<>(withQueries);
     more.put(Relation.nodeOf(name), query);
     return new Environment(catalog, more, scope, context);
   }

@@ -81,10 +81,9 @@ record From(Rows rows, Scope scope) {
 
   private static Output table(Identifier identifier, Environment environment) {
     String name = Scope.tableName(identifier.parts());
-    Output named =
-        identifier.isSimple() ? environment.withQueries().get(Relation.nodeOf(name)) : null;
+    var named = identifier.isSimple() ? environment.withQueries().get(Relation.nodeOf(name)) : null;
     if (named != null) {
-      return named;
+      return named.apply(identifier);
     }
     Relation relation =
         environment

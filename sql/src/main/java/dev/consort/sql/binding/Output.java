@@ -9,6 +9,7 @@ import dev.consort.sql.rows.Inputs;
 import dev.consort.sql.rows.Rows;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import dev.consort.sql.tree.Identifier;
 
 /**
  * What a query gives. Its columns and order are expressions over its rows, so a literal can still
@@ -23,6 +24,10 @@ public record Output(Rows rows, List<Named> columns, List<Ordering> order) {
   public Rows exposed(Context context) {
     List<Field> variables = context.variables().freshFor(values());
     return rows.select(variables, values());
+  }
+
+  Output renamed(List<Identifier> names, Environment environment) {
+    return new Output(rows, Named.renamed(columns, names, environment), order);
   }
 
   Output distinct(Context context) {

@@ -49,36 +49,13 @@ public final class Queries {
   }
 
   private static Output qualified(QualifiedQuery query, Environment outer) {
-    Environment environment = withQueries(query.with(), outer);
+    Environment environment = WithClause.bind(query.with(), outer);
     Output output = bind(query.body(), query.order(), environment);
     long offset = count(query.offset(), 0, environment);
     long limit = count(query.limit(), Cut.ALL, environment);
     return offset == 0 && limit == Cut.ALL
         ? output
         : environment.at(query, () -> output.cut(List.of(), offset, limit, environment.context()));
-  }
-
-  private static Environment withQueries(List<WithQuery> with, Environment outer) {
-    Environment environment = outer;
-    Set<String> names = new HashSet<>();
-    for (WithQuery item : with) {
-      String name = item.name().last();
-      if (item.recursive()) {
-        throw outer
-            .problem(Category.UNSUPPORTED, "WITH RECURSIVE is not supported", item.name())
-            .withHelp("write the recursion as rules in a .dl file, and read its relation here")
-            .exception();
-      }
-      if (!names.add(name)) {
-        throw outer
-            .problem(Category.NAME, "WITH names `" + name + "` twice", item.name())
-            .exception();
-      }
-      Output query = bind(item.query(), environment);
-      List<Named> columns = Named.renamed(query.columns(), item.columns(), environment);
-      environment = environment.naming(name, new Output(query.rows(), columns, query.order()));
-    }
-    return environment;
   }
 
   private static long count(@Nullable SqlExpression node, long otherwise, Environment environment) {

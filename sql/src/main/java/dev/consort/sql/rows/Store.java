@@ -14,6 +14,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.HashSet;
+import java.util.Set;
 
 /**
  * The hidden nodes of one view. Each is named after the view and numbered within its kind, so no
@@ -28,6 +30,7 @@ public final class Store {
   private final Map<Node, Node> named = new LinkedHashMap<>();
   private final Map<String, Integer> counts = new HashMap<>();
   private final Map<String, List<Integer>> keys = new HashMap<>();
+  private int reserved;
 
   /** Makes a node of some kind. */
   interface Maker {
@@ -55,18 +58,47 @@ public final class Store {
 
   /** Stores a node over rows that read no outer variable, and gives its name. */
   String add(String kind, Rows rows, List<Field> columns, Maker maker) {
-    if (named.size() == MOST_NODES) {
+    requireRoom();
+    return named
+        .computeIfAbsent(
+            make(kind, rows, columns, maker), unnamed -> make(newName(kind), rows, columns, maker))
+        .name();
+  }
+
+  /** A name for a set that will read itself. */
+  String reserve(String kind) {
+    requireRoom();
+    reserved++;
+    return newName(kind);
+  }
+
+  /** Stores the least set that holds these rows, which may read it under its reserved name. */
+  void addRecursive(String name, Rows rows, List<Field> columns) {
+    Node set = make(name, rows, columns, Node.Distinct::new);
+    named.put(set, set);
+    reserved--;
+  }
+
+  /** The stored nodes that read this one, directly or not. */
+  Set<String> readersOf(String name) {
+    Set<String> readers = new HashSet<>();
+    for (Node node : named.values()) {
+      if (node.reads().stream().anyMatch(read -> read.equals(name) || readers.contains(read))) {
+        readers.add(node.name());
+      }
+    }
+    return readers;
+  }
+
+  private String newName(String kind) {
+    return view + "#" + kind + counts.merge(kind, 1, Integer::sum);
+  }
+
+  private void requireRoom() {
+    if (named.size() + reserved >= MOST_NODES) {
       String message = "the query needs more than " + MOST_NODES + " stored results";
       throw Problem.of(Problem.Category.LIMIT, message).at(origin.place()).exception();
     }
-    return named
-        .computeIfAbsent(
-            make(kind, rows, columns, maker),
-            unnamed -> {
-              String name = view + "#" + kind + counts.merge(kind, 1, Integer::sum);
-              return make(name, rows, columns, maker);
-            })
-        .name();
   }
 
   /** Records that no two rows of a node agree on these columns. */

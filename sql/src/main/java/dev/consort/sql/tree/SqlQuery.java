@@ -18,7 +18,12 @@ public sealed interface SqlQuery extends Located {
       @Nullable SqlExpression having,
       List<NamedWindow> windows,
       Place place)
-      implements SqlQuery {}
+      implements SqlQuery {
+    public SelectQuery withDuplicates() {
+      return new SelectQuery(
+          false, distinctOn, entries, from, where, groupBy, having, windows, place);
+    }
+  }
 
   record SelectEntry(SqlExpression value, @Nullable String alias) {}
 
