@@ -5,6 +5,7 @@ import dev.consort.algebra.Stratum;
 import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.program.Compilation;
+import dev.consort.algebra.program.Feed;
 import dev.consort.algebra.program.Governance;
 import dev.consort.algebra.program.Network;
 import dev.consort.algebra.program.Program;
@@ -24,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Compiles a project's rule files, in two steps because rules and views read each other.
@@ -65,6 +67,11 @@ public final class Rules {
   /** The sources and relations that views may read, with their visible columns. */
   public List<Relation> declared() {
     return declarations.visible();
+  }
+
+  /** Where a declared relation's rows come from, if it is a source. */
+  public @Nullable Feed feed(Relation relation) {
+    return declarations.feeds().get(relation.node());
   }
 
   /**

@@ -7,8 +7,8 @@ import dev.consort.algebra.Node;
 import dev.consort.algebra.Origin;
 import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.groups.SortKey;
+import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.ProgramFile;
-import dev.consort.algebra.program.Relation;
 import dev.consort.sql.binding.Ordering;
 import dev.consort.sql.binding.Output;
 import dev.consort.sql.binding.Queries;
@@ -17,23 +17,27 @@ import dev.consort.sql.rows.Store;
 import dev.consort.sql.syntax.Statements;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 
 /**
  * One read-only query, lowered.
  *
  * @param columns the first columns of the last node; any others are there to be sorted on
- * @param nodes each after all others that it reads. The last holds the answer, {@code LIMIT} applied
+ * @param nodes each after all others that it reads. The last holds the answer, {@code LIMIT}
+ *     applied
  * @param order how to sort the last node's rows
  */
 public record Question(List<Column> columns, List<Node> nodes, List<SortKey> order) {
   private static final String NODE = "#query";
 
   /**
-   * Compiles a query that may read these relations, and nothing else.
+   * Compiles a query that may read a program's relations, and nothing else.
    *
+   * @param files the program's {@code .sql} files, for their functions and schemas
    * @throws dev.consort.algebra.errors.ConsortException if it is wrong
    */
-  public static Question compile(ProgramFile query, List<Relation> relations) {
+  public static Question compile(
+      ProgramFile query, Program program, Supplier<List<ProgramFile>> files) {
     Place place = Place.of(query.path());
     return Lowered.withinLimits(
         place,
@@ -41,7 +45,7 @@ public record Question(List<Column> columns, List<Node> nodes, List<SortKey> ord
           Store store = new Store(NODE, new Origin("", "", place));
           Context context = new Context(store);
           Output output =
-              Queries.bind(Statements.query(query), new ViewCompiler(relations), context);
+              Queries.bind(Statements.query(query), new QueryCatalog(program, files), context);
           List<Expr> values = new ArrayList<>(output.values());
           List<SortKey> order = new ArrayList<>();
           for (Ordering entry : output.order()) {

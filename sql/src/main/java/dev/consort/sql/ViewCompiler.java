@@ -8,6 +8,8 @@ import dev.consort.algebra.errors.Problem.Category;
 import dev.consort.algebra.program.ProgramFile;
 import dev.consort.algebra.program.Relation;
 import dev.consort.sql.binding.Catalog;
+import dev.consort.sql.syntax.FunctionDefinition;
+import dev.consort.sql.syntax.SqlStatement;
 import dev.consort.sql.syntax.Statements;
 import dev.consort.sql.syntax.ViewDefinition;
 import java.util.ArrayList;
@@ -27,6 +29,7 @@ final class ViewCompiler implements Catalog {
   private final Map<String, Relation> known = new TreeMap<>();
   private final Map<String, ViewDefinition> definitions = new TreeMap<>();
   private final Map<String, Relation> inputs = new TreeMap<>();
+  private final SqlNames sqlNames;
   private final Set<String> failed = new TreeSet<>();
   private final List<Relation> relations = new ArrayList<>();
   private final List<Node> nodes = new ArrayList<>();
@@ -40,15 +43,23 @@ final class ViewCompiler implements Catalog {
     private static final long serialVersionUID = 1;
   }
 
-  ViewCompiler(List<Relation> declared) {
+  ViewCompiler(List<Relation> declared, Map<String, String> tables) {
+    sqlNames = new SqlNames(tables);
     declared.forEach(relation -> known.put(relation.node(), relation));
   }
 
   Views compile(List<ProgramFile> files) {
-    files.stream()
-        .sorted(Comparator.comparing(ProgramFile::path))
-        .flatMap(file -> Statements.views(file, problems).stream())
-        .forEach(this::define);
+    List<SqlStatement> statements =
+        files.stream()
+            .sorted(Comparator.comparing(ProgramFile::path))
+            .flatMap(file -> Statements.read(file, problems).stream())
+            .toList();
+    for (SqlStatement statement : statements) {
+      if (statement instanceof ViewDefinition view) {
+        define(view);
+      }
+      sqlNames.add(statement, problems);
+    }
     for (String name : definitions.keySet()) {
       if (!known.containsKey(name) && !failed.contains(name)) {
         waiting.add(name);
@@ -57,13 +68,23 @@ final class ViewCompiler implements Catalog {
         compileLast();
       }
     }
+    for (SqlStatement statement : statements) {
+      if (statement instanceof SqlStatement.CommentOn comment) {
+        try {
+          Comments.check(comment, this);
+        } catch (ConsortException failure) {
+          problems.addAll(failure.problems());
+        }
+      }
+    }
     problems.sort(Comparator.comparing(Problem::place));
     return new Views(relations, nodes, problems, List.copyOf(inputs.values()));
   }
 
   private void define(ViewDefinition view) {
     String node = Relation.nodeOf(view.name());
-    Relation declared = known.get(node);
+    Relation declared =
+        known.containsKey(node) ? known.get(node) : known.get(nodeOf(view.target().toString()));
     ViewDefinition earlier = definitions.get(node);
     Place first = declared != null ? declared.place() : earlier != null ? earlier.place() : null;
     if (first == null) {
@@ -98,7 +119,7 @@ final class ViewCompiler implements Catalog {
 
   @Override
   public Optional<Relation> find(String name, Place reader) {
-    String node = Relation.nodeOf(name);
+    String node = nodeOf(name);
     Relation relation = known.get(node);
     if (relation != null && !definitions.containsKey(node)) {
       inputs.put(node, relation);
@@ -119,6 +140,16 @@ final class ViewCompiler implements Catalog {
     }
     waiting.add(node);
     throw new Postponed();
+  }
+
+  private String nodeOf(String name) {
+    String own = Relation.nodeOf(name);
+    return known.containsKey(own) ? own : sqlNames.node(name).orElse(own);
+  }
+
+  @Override
+  public List<FunctionDefinition> functions(String name) {
+    return sqlNames.functions(name);
   }
 
   @Override

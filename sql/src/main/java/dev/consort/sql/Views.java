@@ -22,9 +22,11 @@ public record Views(
    * Compiles {@code .sql} files, whose views may read each other in any order.
    *
    * @param declared the sources and relations that they may also read
+   * @param tables from {@link SqlNames#ofTables}
    */
-  public static Views compile(List<ProgramFile> files, List<Relation> declared) {
-    return new ViewCompiler(declared).compile(files);
+  public static Views compile(
+      List<ProgramFile> files, List<Relation> declared, Map<String, String> tables) {
+    return new ViewCompiler(declared, tables).compile(files);
   }
 
   /** Whether the same files would lower the same way over these declarations. It parses nothing. */

@@ -4,11 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.consort.algebra.errors.Problem;
-import dev.consort.algebra.program.ProgramFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -68,6 +69,37 @@ class MistakesTest {
         .containsOnly(Problem.Category.LIMIT);
   }
 
+  @Test
+  void functionsThatDoubleTheirCallsAreRefused() {
+    String doubling =
+        IntStream.range(0, 40)
+            .mapToObj(
+                i ->
+                    "create function f%d() returns int return f%d() - f%2$d();".formatted(i, i + 1))
+            .collect(Collectors.joining());
+    String rest = "create function f40() returns int return 1; create view v as select f0()";
+    assertThat(Schema.compile(doubling + rest).problems())
+        .map(Problem::message)
+        .containsExactly("the query makes more than 10000 calls of the project's functions");
+  }
+
+  @Test
+  void aMistakeInAFunctionIsShownThereWithTheCall() {
+    Views views =
+        Schema.compile(
+            """
+            create function f(n int) returns int language sql as $body$
+              select n + m
+            $body$;
+            create view v as select f(k) from t;
+            """);
+    assertThat(views.problems())
+        .singleElement()
+        .asString()
+        .startsWith(
+            "views.sql:2:14: unknown column `m`\n  note: views.sql:4:25: `f` is called here");
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
@@ -83,7 +115,6 @@ class MistakesTest {
         "-- nothing | the query is empty"
       })
   void aQueryReadsOnlyTheProject(String sql, String message) {
-    assertThatThrownBy(() -> Question.compile(new ProgramFile("query", sql), Schema.SOURCES))
-        .hasMessageContaining(message);
+    assertThatThrownBy(() -> Schema.ask(sql)).hasMessageContaining(message);
   }
 }

@@ -5,9 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.consort.algebra.Column;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.errors.Place;
+import dev.consort.algebra.program.Governance;
+import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.ProgramFile;
 import dev.consort.algebra.program.Relation;
 import java.util.List;
+import java.util.Map;
 
 /** The sources that these tests' views read. */
 final class Schema {
@@ -20,7 +23,12 @@ final class Schema {
   private Schema() {}
 
   static Views compile(String text) {
-    return Views.compile(List.of(new ProgramFile("views.sql", text)), SOURCES);
+    return Views.compile(List.of(new ProgramFile("views.sql", text)), SOURCES, Map.of());
+  }
+
+  static Question ask(String query) {
+    var program = new Program(List.of(), SOURCES, Map.of(), List.of(), Governance.NONE);
+    return Question.compile(new ProgramFile("query", query), program, List::of);
   }
 
   static Views valid(String text) {

@@ -4,6 +4,7 @@ import dev.consort.algebra.Atom;
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Function;
 import dev.consort.algebra.Node;
+import dev.consort.algebra.NodeRole;
 import dev.consort.algebra.Origin;
 import dev.consort.algebra.Table;
 import dev.consort.algebra.Term;
@@ -135,7 +136,10 @@ record Runaway(Recursion recursion) {
     List<Origin> origins =
         recursion.inventingTerms().stream().map(Term::origin).distinct().toList();
     Origin first = origins.get(0);
-    String rule = first.rule().isEmpty() ? "this rule" : "rule `" + first.rule() + "`";
+    NodeRole.Kind kind = recursion.members().get(0).role().kind();
+    boolean inSql = kind == NodeRole.Kind.STEP || kind == NodeRole.RESULT.kind();
+    String unnamed = inSql ? "this recursive query" : "this rule";
+    String rule = first.rule().isEmpty() ? unnamed : "rule `" + first.rule() + "`";
     Problem problem =
         Problem.of(Problem.Category.LIMIT, rule + " keeps inventing values: " + cause)
             .at(first.place())

@@ -186,7 +186,8 @@ final class Evaluation {
 
   /** Gives the time that it took. */
   private double compute(Node node, StratumPlan plan, Stage.Way way) {
-    List<String> reads = new ArrayList<>(Nodes.isRecursive(node) ? node.reads() : Reads.of(plan.steps()));
+    List<String> reads =
+        new ArrayList<>(Nodes.isRecursive(node) ? node.reads() : Reads.of(plan.steps()));
     reads.remove(node.name());
     reads.stream()
         .filter(read -> !stages.containsKey(read) && contents.find(read).isPresent())

@@ -9,6 +9,7 @@ import dev.consort.engine.Transaction;
 import dev.consort.planner.costs.Profiles;
 import dev.consort.project.catalog.Catalog;
 import dev.consort.project.catalog.State;
+import dev.consort.project.sync.Compiler;
 import dev.consort.sql.Question;
 import java.util.Collections;
 import java.util.HashSet;
@@ -64,7 +65,8 @@ public final class Pool {
     Transaction transaction = catalog.transaction();
     Result result = null;
     try {
-      Question question = Question.compile(query, catalog.program().relations());
+      Question question =
+          Question.compile(query, catalog.program(), () -> Compiler.sqlFiles(catalog.files()));
       Contents contents = new Contents(catalog, capacity, suspects);
       Profiles profiles = samples.open(catalog);
       var evaluation = new Evaluation(catalog, contents, query.text(), recycles, profiles);

@@ -40,7 +40,8 @@ class ProgramBrowsingTest {
         distrust path(A, _) from bob if A > 5.
         """;
     String views =
-        "-- sizes\nDROP VIEW IF EXISTS Size;\nCREATE VIEW Size AS\n  SELECT ';', count(*) FROM path;";
+        "-- sizes\nDROP VIEW IF EXISTS Size;\nCREATE VIEW Size AS\n  SELECT ';', count(*) FROM path;"
+            + "\nCOMMENT ON COLUMN size.count IS 'Of paths.';";
     try (Project carol = open("carol", rules, views)) {
       carol.peers().pull(Set.of(), WriteOptions.DEFAULT);
       try (Snapshot snapshot = carol.snapshot()) {
@@ -69,7 +70,9 @@ class ProgramBrowsingTest {
                 "4 reject path(9, _).",
                 "5 path(0, 0).");
         assertThat(definition(snapshot, "size"))
-            .containsExactly("3 CREATE VIEW Size AS\n  SELECT ';', count(*) FROM path;");
+            .containsExactly(
+                "3 CREATE VIEW Size AS\n  SELECT ';', count(*) FROM path;",
+                "5 COMMENT ON COLUMN size.count IS 'Of paths.';");
         assertThat(definition(snapshot, "alice.edge"))
             .singleElement()
             .asString()

@@ -52,6 +52,25 @@ class TableSourcesTest {
     }
   }
 
+  @Test
+  void sqlReadsASourceByItsTablesName() throws Exception {
+    try (var shop = new Shop(folder, Home.EMBEDDED)) {
+      shop.sql("CREATE SCHEMA sales AUTHORIZATION " + shop.owner);
+      shop.owning("CREATE TABLE sales.orders AS SELECT 1 AS id; CREATE TABLE orders (id int)");
+      String view = "create view v as select sales.orders.id from sales.orders";
+      Files.writeString(folder.resolve("v.sql"), view);
+      shop.rules(shop.source("sold(id: int)", "sales.orders")).project.sync();
+      assertThat(shop.rows("v")).containsExactly("[1]");
+      try (var answer = shop.project.query("select id + 1 from sales.orders")) {
+        assertThat(answer.rows()).hasToString("[[2]]");
+      }
+
+      shop.rules(shop.source("sold(id: int)", "orders"));
+      assertThatThrownBy(shop.project::sync)
+          .hasMessageContaining("unknown relation `sales.orders`");
+    }
+  }
+
   @ParameterizedTest
   @EnumSource(names = {"SAME_DATABASE", "EMBEDDED"})
   void valuesAreTheSameFromTheTableAndFromTheLog(Home home) throws Exception {

@@ -34,7 +34,7 @@ record Screening(List<String> accepted, Map<String, Problem> refused) {
       }
       for (String query : valid) {
         try {
-          Question.compile(new ProgramFile("query", query), twins.relations());
+          Question.compile(new ProgramFile("query", query), twins.program(), List::of);
           screening.accepted.add(query);
         } catch (ConsortException refusal) {
           screening.refused.put(query, refusal.problems().get(0));

@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -95,7 +96,8 @@ class SpellingsTest {
   }
 
   private static Views compile(String text, Twins twins) {
-    return Views.compile(List.of(new ProgramFile("views.sql", text)), twins.relations());
+    return Views.compile(
+        List.of(new ProgramFile("views.sql", text)), twins.program().relations(), Map.of());
   }
 
   private String printed(String views) throws IOException, SQLException {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.consort.algebra.Column;
 import dev.consort.algebra.plan.Method;
 import dev.consort.algebra.plan.Strategy;
+import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.Relation;
 import dev.consort.project.Answer;
 import dev.consort.project.Change;
@@ -53,7 +54,7 @@ final class Twins implements AutoCloseable {
       throws IOException, SQLException {
     PostgresCluster cluster = PostgresCluster.shared();
     oracle = cluster.connect(cluster.createDatabase());
-    execute("SET jit = off");
+    execute("SET jit = off; SET search_path = public, mart");
     execute(
         sources
             .replace("source ", "CREATE TABLE ")
@@ -135,8 +136,8 @@ final class Twins implements AutoCloseable {
     return unchanged;
   }
 
-  List<Relation> relations() {
-    return project.program().relations();
+  Program program() {
+    return project.program();
   }
 
   /** Whether PostgreSQL answers a query without an error. */
@@ -168,7 +169,10 @@ final class Twins implements AutoCloseable {
 
   void execute(String sql) throws SQLException {
     try (Statement statement = oracle.createStatement()) {
-      statement.execute(sql);
+      // The driver tells no statements apart once it has seen BEGIN ATOMIC.
+      for (String part : sql.split("(?<=; END;)", -1)) {
+        statement.execute(part);
+      }
     }
   }
 

@@ -39,7 +39,17 @@ public class ViewsTest {
 
   @ParameterizedTest
   @ValueSource(
-      strings = {"spelling", "joins", "subqueries", "sets", "groups", "windows", "rewrites", "recursion"})
+      strings = {
+        "spelling",
+        "joins",
+        "subqueries",
+        "sets",
+        "groups",
+        "windows",
+        "rewrites",
+        "recursion",
+        "statements"
+      })
   void eachConstruct(String topic) throws IOException, SQLException {
     String views = Files.readString(Path.of("src/test/resources/views/" + topic + ".sql"));
     try (Twins twins = new Twins(folder, databaseUrl(), SmallTables.SOURCES, views)) {
@@ -75,7 +85,11 @@ public class ViewsTest {
 
   @Test
   void queriesKeepTheirOrder() throws IOException, SQLException {
-    String view = "create view totals as select k, sum(x) as total from a group by k";
+    String view =
+        """
+        create schema mart;
+        create view mart.totals as select k, sum(x) as total from a group by k;
+        create function twice(n bigint) returns bigint language sql return 2 * n""";
     try (Twins twins = new Twins(folder, databaseUrl(), SmallTables.SOURCES, view)) {
       SmallTables tables = new SmallTables(1);
       twins.change(tables.batch(0));
@@ -96,6 +110,7 @@ public class ViewsTest {
               "with recursive r as (select k from a union all select y from r join b using (k) where k < y)"
                   + " select k, count(*) from r group by k order by k",
               "with recursive r (n) as (select 1 union select n + 1 from r where n < 4) table r order by 1 desc",
+              "select twice(k) from mart.totals order by 1",
               "select k from a limit 0")) {
         twins.compareQuery(query);
       }

@@ -13,6 +13,12 @@ tokens {
 
 wholeQuery : query EOF ;
 
+// The parts of CREATE FUNCTION that are more than a word.
+wholeExpression : expression EOF ;
+wholeType : type EOF ;
+wholeParameters : '(' (parameter (',' parameter)*)? ')' EOF ;
+parameter : 'in'? (type | name 'in'? type) (('default' | '=') expression)? ;
+
 // Queries
 
 query : withClause? intersection (setOperator intersection)* orderBy? limit* locking* ;

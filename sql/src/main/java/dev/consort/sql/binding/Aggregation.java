@@ -111,7 +111,7 @@ final class Aggregation {
     if (item.column() == null) {
       known.put(item.node(), inputs.variable(position));
     }
-    if (item.node().hasSubquery()) {
+    if (environment.mayHaveSubquery(item.node())) {
       keysWithSubqueries.add(item.node());
     }
     if (!(value instanceof Expr.Literal)) {

@@ -2,13 +2,18 @@ package dev.consort.sql.binding;
 
 import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.program.Relation;
+import dev.consort.sql.syntax.FunctionDefinition;
 import java.util.Collection;
+import java.util.List;
 import java.util.Optional;
 
-/** The sources, relations and views that a query may read. */
+/** The sources, relations, views and functions that a query may use. */
 public interface Catalog {
   /** The one of this name, which is read at this place. */
   Optional<Relation> find(String name, Place reader);
 
   Collection<String> names();
+
+  /** The project's own functions of this name, which may have a schema. */
+  List<FunctionDefinition> functions(String name);
 }

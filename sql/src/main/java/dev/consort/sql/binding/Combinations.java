@@ -70,7 +70,9 @@ final class Combinations {
   /** The rows of each output under the same variables, which have the types that all fit. */
   private static List<Rows> aligned(List<Output> outputs, SqlQuery place, Environment environment) {
     List<Field> variables =
-        commonTypes(outputs, place, environment).stream().map(environment.context()::fresh).toList();
+        commonTypes(outputs, place, environment).stream()
+            .map(environment.context()::fresh)
+            .toList();
     return environment.at(
         place, () -> outputs.stream().map(output -> converted(output, variables)).toList());
   }

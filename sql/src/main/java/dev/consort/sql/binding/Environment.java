@@ -7,31 +7,50 @@ import dev.consort.algebra.functions.MismatchException;
 import dev.consort.algebra.program.Relation;
 import dev.consort.sql.rows.Context;
 import dev.consort.sql.rows.Rows;
+import dev.consort.sql.tree.Identifier;
 import dev.consort.sql.tree.Located;
+import dev.consort.sql.tree.SqlExpression;
+import dev.consort.sql.tree.SqlExpression.FunctionCall;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.function.Supplier;
 import java.util.function.Function;
-import dev.consort.sql.tree.Identifier;
+import java.util.function.Supplier;
 
 /**
  * All that surrounds one part of a query.
  *
  * @param withQueries what {@code WITH} has named, in lower case. Each is told where it is read
  */
-record Environment(Catalog catalog, Map<String, Function<Identifier, Output>> withQueries, Scope scope, Context context) {
+record Environment(
+    Catalog catalog,
+    Inlining inlining,
+    Map<String, Function<Identifier, Output>> withQueries,
+    Scope scope,
+    Context context) {
   Environment seeing(Scope other) {
-    return new Environment(catalog, withQueries, other, context);
+    return new Environment(catalog, inlining, withQueries, other, context);
   }
 
   Environment inside(Rows rows) {
-    return new Environment(catalog, withQueries, scope, context.inside(rows));
+    return new Environment(catalog, inlining, withQueries, scope, context.inside(rows));
   }
 
   Environment naming(String name, Function<Identifier, Output> query) {
     Map<String, Function<Identifier, Output>> more = new TreeMap<>(withQueries);
     more.put(Relation.nodeOf(name), query);
-    return new Environment(catalog, more, scope, context);
+    return new Environment(catalog, inlining, more, scope, context);
+  }
+
+  /** What a function's body sees: the project, and these names alone. */
+  Environment ofFunction(Scope parameters) {
+    return new Environment(catalog, inlining, Map.of(), parameters, context);
+  }
+
+  /** Whether a node has a subquery, or calls a function of the project, whose body may have. */
+  boolean mayHaveSubquery(SqlExpression node) {
+    return node.hasSubquery()
+        || !node.outermost(it -> it instanceof FunctionCall call && inlining.defines(call))
+            .isEmpty();
   }
 
   Problem problem(Category category, String message, Located node) {

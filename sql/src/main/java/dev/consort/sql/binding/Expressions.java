@@ -34,12 +34,13 @@ final class Expressions {
   private static final int LARGEST = 100_000;
 
   private final String clause;
-  private final Environment environment;
   private final Rows rows;
   private final Scalars scalars = new Scalars(this);
   private final List<Rows> subqueries = new ArrayList<>();
   private final List<Expr> guards = new ArrayList<>();
   private final Map<Field, Identifier> references = new HashMap<>();
+  private Environment environment;
+  private boolean insideFunction;
   private Aggregation aggregation = Aggregation.NONE;
   private @Nullable Windows windows;
   private boolean insideWindow;
@@ -134,7 +135,8 @@ final class Expressions {
   /** Part of an expression, still in terms of the columns that are not grouped. */
   Expr part(SqlExpression node) {
     Expr value =
-        aggregation.known(node).orElseGet(() -> environment.at(node, () -> scalars.bind(node)));
+        (insideFunction ? Optional.<Expr>empty() : aggregation.known(node))
+            .orElseGet(() -> environment.at(node, () -> scalars.bind(node)));
     // nullif, BETWEEN and their like repeat an operand, so nesting them doubles the size each time.
     if (size(value) > LARGEST) {
       String message = "this expression has more than " + LARGEST + " parts once it is spelt out";
@@ -153,7 +155,7 @@ final class Expressions {
     return environment
         .scope()
         .find(name, environment)
-        .map(column -> referenced(column.value(), name))
+        .map(column -> insideFunction ? column.value() : referenced(column.value(), name))
         .orElseGet(() -> scalars.withoutColumn(name));
   }
 
@@ -172,7 +174,22 @@ final class Expressions {
     return result;
   }
 
+  /** A {@link #part} of a function's definition, which sees only these names. */
+  Expr inlined(SqlExpression node, Scope parameters) {
+    Environment caller = environment;
+    boolean wasInside = insideFunction;
+    environment = caller.ofFunction(parameters);
+    insideFunction = true;
+    Expr value = part(node);
+    environment = caller;
+    insideFunction = wasInside;
+    return value;
+  }
+
   Expr aggregateOrWindow(FunctionCall call) {
+    if (insideFunction) {
+      throw environment.unsupported("an aggregate or window in a function without FROM", call);
+    }
     WindowSpec over = call.window();
     if (over == null || windows == null || insideWindow) {
       String what = over == null ? "an aggregate" : "a window function";

@@ -37,7 +37,7 @@ record From(Rows rows, Scope scope) {
     Expressions expressions = new Expressions("WHERE", inner);
     List<Expr> plain =
         conditions.stream()
-            .filter(condition -> !condition.hasSubquery())
+            .filter(condition -> !outer.mayHaveSubquery(condition))
             .map(expressions::condition)
             .flatMap(Logic::conjuncts)
             .toList();
@@ -49,7 +49,7 @@ record From(Rows rows, Scope scope) {
     Rows filtered = outer.context().product(factors).where(plain);
     Rows rows = filtered;
     for (SqlExpression condition : conditions) {
-      if (condition.hasSubquery()) {
+      if (outer.mayHaveSubquery(condition)) {
         rows = new Expressions("WHERE", inner, filtered).filter(rows, condition);
       }
     }

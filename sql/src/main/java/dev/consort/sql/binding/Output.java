@@ -7,9 +7,9 @@ import dev.consort.sql.rows.Context;
 import dev.consort.sql.rows.Groups;
 import dev.consort.sql.rows.Inputs;
 import dev.consort.sql.rows.Rows;
+import dev.consort.sql.tree.Identifier;
 import java.util.List;
 import java.util.function.UnaryOperator;
-import dev.consort.sql.tree.Identifier;
 
 /**
  * What a query gives. Its columns and order are expressions over its rows, so a literal can still

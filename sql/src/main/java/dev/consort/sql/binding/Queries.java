@@ -1,7 +1,6 @@
 package dev.consort.sql.binding;
 
 import dev.consort.algebra.Expr.Field;
-import dev.consort.algebra.errors.Problem.Category;
 import dev.consort.algebra.groups.Cut;
 import dev.consort.sql.rows.Context;
 import dev.consort.sql.rows.Rows;
@@ -14,12 +13,9 @@ import dev.consort.sql.tree.SqlQuery.CombinedQuery;
 import dev.consort.sql.tree.SqlQuery.QualifiedQuery;
 import dev.consort.sql.tree.SqlQuery.SelectQuery;
 import dev.consort.sql.tree.SqlQuery.ValuesQuery;
-import dev.consort.sql.tree.SqlQuery.WithQuery;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +24,8 @@ public final class Queries {
   private Queries() {}
 
   public static Output bind(SqlQuery query, Catalog catalog, Context context) {
-    return bind(query, new Environment(catalog, Map.of(), Scope.EMPTY, context));
+    return bind(
+        query, new Environment(catalog, new Inlining(catalog), Map.of(), Scope.EMPTY, context));
   }
 
   static Output bind(SqlQuery query, Environment environment) {

@@ -1,20 +1,20 @@
 package dev.consort.sql.binding;
 
-import java.util.ArrayList;
-import dev.consort.algebra.errors.Problem.Category;
-import dev.consort.sql.tree.SqlQuery.CombinedQuery;
 import dev.consort.algebra.Expr;
-import dev.consort.sql.tree.Identifier;
-import java.util.stream.IntStream;
-import java.util.List;
-import dev.consort.sql.tree.SqlQuery.QualifiedQuery;
+import dev.consort.algebra.Type;
+import dev.consort.algebra.errors.Problem.Category;
 import dev.consort.sql.rows.RecursiveRows;
 import dev.consort.sql.rows.Rows;
+import dev.consort.sql.tree.Identifier;
+import dev.consort.sql.tree.SqlQuery;
+import dev.consort.sql.tree.SqlQuery.CombinedQuery;
+import dev.consort.sql.tree.SqlQuery.QualifiedQuery;
 import dev.consort.sql.tree.SqlQuery.SelectQuery;
 import dev.consort.sql.tree.SqlQuery.SetOperator;
-import dev.consort.sql.tree.SqlQuery;
-import dev.consort.algebra.Type;
 import dev.consort.sql.tree.SqlQuery.WithQuery;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
 
 /** Binds {@code base UNION step} under {@code WITH RECURSIVE}, where the step may read it. */
 final class RecursiveUnion {
@@ -100,7 +100,10 @@ final class RecursiveUnion {
     Rows next = Combinations.converted(step, rows.columns());
     if (!rows.canRepeat(next)) {
       throw environment
-          .problem(Category.UNSUPPORTED, "this use of `" + reader + "` in itself is not supported", reader)
+          .problem(
+              Category.UNSUPPORTED,
+              "this use of `" + reader + "` in itself is not supported",
+              reader)
           .withHelp(
               "the recursive part may filter and join its rows; group, rank or negate them in the"
                   + " query that reads the result")

@@ -131,6 +131,9 @@ record Scalars(Expressions expressions) {
     if (WindowFunction.named(name).isPresent()) {
       throw environment().invalid("`" + name + "` needs OVER", call);
     }
+    if (environment().inlining().defines(call)) {
+      return environment().inlining().bind(call, expressions);
+    }
     requireKnown(name, call);
     if (name.equals("make_interval")) {
       return call(
@@ -155,7 +158,7 @@ record Scalars(Expressions expressions) {
   }
 
   private void requireKnown(String name, SqlExpression call) {
-    if (Functions.names().contains(name) || DerivedFunctions.names().contains(name)) {
+    if (Inlining.isBuiltIn(name)) {
       return;
     }
     try {

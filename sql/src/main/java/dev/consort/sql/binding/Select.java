@@ -58,7 +58,7 @@ final class Select {
     SqlExpression having = select.having();
     if (having != null) {
       List<SqlExpression> conditions = new ArrayList<>(having.operandsOf("and"));
-      conditions.sort(Comparator.comparing(SqlExpression::hasSubquery));
+      conditions.sort(Comparator.comparing(environment::mayHaveSubquery));
       for (SqlExpression condition : conditions) {
         rows =
             new Expressions("HAVING", environment, rows).after(aggregation).filter(rows, condition);

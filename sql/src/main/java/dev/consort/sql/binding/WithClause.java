@@ -1,16 +1,16 @@
 package dev.consort.sql.binding;
 
-import java.util.ArrayList;
-import dev.consort.algebra.errors.Problem.Category;
 import dev.consort.algebra.errors.ConsortException;
+import dev.consort.algebra.errors.Problem;
+import dev.consort.algebra.errors.Problem.Category;
+import dev.consort.sql.tree.Identifier;
+import dev.consort.sql.tree.SqlQuery.WithQuery;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import dev.consort.sql.tree.Identifier;
 import java.util.List;
 import java.util.Map;
-import dev.consort.algebra.errors.Problem;
 import java.util.Set;
-import dev.consort.sql.tree.SqlQuery.WithQuery;
 
 /** Binds the queries of one {@code WITH}. Under {@code RECURSIVE}, each may read any of them. */
 final class WithClause {
@@ -71,7 +71,8 @@ final class WithClause {
                 .problem(Category.CYCLE, "`" + name + "` cannot read itself here", reader)
                 .withHelp("write `first rows UNION next rows`, with no ORDER BY or LIMIT after it")
             : environment
-                .problem(Category.CYCLE, "`" + name + "` and `" + last + "` read each other", reader)
+                .problem(
+                    Category.CYCLE, "`" + name + "` and `" + last + "` read each other", reader)
                 .withHelp("write mutual recursion as rules in a .dl file");
     return problem.exception();
   }

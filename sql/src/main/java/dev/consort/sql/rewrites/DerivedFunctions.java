@@ -62,7 +62,7 @@ public final class DerivedFunctions {
     return arguments.isEmpty() ? value : call("case", noneIsNull(arguments), value);
   }
 
-  public static Expr noneIsNull(List<Expr> arguments) {
+  private static Expr noneIsNull(List<Expr> arguments) {
     return call("and", arguments.stream().map(it -> call("is not null", it)).toList());
   }
 

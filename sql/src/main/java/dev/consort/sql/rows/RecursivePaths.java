@@ -2,22 +2,22 @@ package dev.consort.sql.rows;
 
 import static dev.consort.algebra.functions.Functions.call;
 
-import dev.consort.algebra.Function;
-import dev.consort.algebra.groups.AggregateCall;
-import java.util.ArrayList;
-import dev.consort.sql.rewrites.DerivedFunctions;
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Expr.Field;
-import dev.consort.algebra.groups.Frame;
+import dev.consort.algebra.Function;
+import dev.consort.algebra.Type;
 import dev.consort.algebra.functions.Functions;
-import java.util.stream.IntStream;
+import dev.consort.algebra.groups.AggregateCall;
+import dev.consort.algebra.groups.Frame;
+import dev.consort.algebra.groups.SortKey;
+import dev.consort.algebra.groups.WindowCall;
+import dev.consort.sql.rewrites.DerivedFunctions;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.consort.algebra.groups.SortKey;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import dev.consort.algebra.Type;
-import dev.consort.algebra.groups.WindowCall;
 
 /**
  * Counts the ways in which a recursion reaches each row, as {@code UNION ALL} asks. A fixpoint
@@ -70,7 +70,8 @@ record RecursivePaths(List<Field> row, List<Field> parent, List<Field> shown, Co
     Map<Field, WindowCall> calls = new LinkedHashMap<>();
     calls.put(number, WindowCall.of("row_number", List.of(), 1, byParent, Frame.DEFAULT, types));
     calls.put(count, WindowCall.of(all, List.of(), Frame.DEFAULT, types));
-    return new Groups(edges, context).window(IntStream.range(0, row.size()).boxed().toList(), calls);
+    return new Groups(edges, context)
+        .window(IntStream.range(0, row.size()).boxed().toList(), calls);
   }
 
   private Expr extended(Expr path, Field number, Field count) {

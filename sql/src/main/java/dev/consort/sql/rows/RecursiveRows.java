@@ -1,17 +1,16 @@
 package dev.consort.sql.rows;
 
-import static dev.consort.algebra.functions.Functions.call;
 import dev.consort.algebra.Atom;
-import java.util.Collections;
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Expr.Field;
-import java.util.stream.IntStream;
+import dev.consort.algebra.Type;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import dev.consort.algebra.Type;
 
 /**
  * The rows of {@code base UNION step}, where the step reads the rows so far: a set that reads
@@ -59,7 +58,9 @@ public final class RecursiveRows {
     List<Field> row = Stream.concat(columns.stream(), keys.stream()).toList();
     List<Field> parent = context.variables().freshFor(row);
     Rows first =
-        (outer.isEmpty() ? base : context.valuesOf(outer).times(base)).with(keys, outer).select(row);
+        (outer.isEmpty() ? base : context.valuesOf(outer).times(base))
+            .with(keys, outer)
+            .select(row);
     Rows next =
         Rows.of(
             Stream.concat(row.stream(), parent.stream()).toList(),

@@ -31,6 +31,7 @@ final class Lexer {
           "(?s)''|\\\\(?:([0-7]{1,3})|x(\\p{XDigit}{1,2})|u(\\p{XDigit}{4})"
               + "|U(\\p{XDigit}{8})|(.))");
   private static final Pattern DOLLAR_STRING = Pattern.compile("(?s)(\\$\\w*+\\$)(.*?)\\1");
+  private static final Pattern PARAMETER = Pattern.compile("\\$\\d++");
   private static final Pattern QUOTED_NAME = Pattern.compile("\"((?:[^\"\\n]++|\"\")++)\"");
   private static final Pattern NUMBER =
       Pattern.compile("(?:\\d++\\.?\\d*+|\\.\\d++)(?:[eE][-+]?\\d{1,4})?");
@@ -56,6 +57,13 @@ final class Lexer {
     matcher = BLANK.matcher(text);
   }
 
+  /** Reads the text of a string, as a function's body is written. */
+  Lexer(Token string) {
+    this(new ProgramFile(string.place().file(), string.text()));
+    line = (int) string.end().line();
+    column = string.end().column();
+  }
+
   boolean hasMore() {
     skipBlanks();
     return offset < text.length();
@@ -66,7 +74,21 @@ final class Lexer {
     List<Token> tokens = new ArrayList<>();
     tokensInStatement = 0;
     readUntilClosed(Token.EDGE, tokens, 0);
+    // The body of BEGIN ATOMIC has a semicolon of its own.
+    for (int i = 1; tokens.size() > i && tokens.get(0).is("create"); i++) {
+      if (tokens.get(i - 1).is("begin") && tokens.get(i).is("atomic") && isFunction(tokens)) {
+        List<Token> rest = new ArrayList<>();
+        readUntilClosed(Token.EDGE, rest, 0);
+        if (rest.size() != 1 || !rest.get(0).is("end")) {
+          throw tokens.get(i).error("expected one query, `;` and `END` after BEGIN ATOMIC");
+        }
+      }
+    }
     return tokens;
+  }
+
+  private static boolean isFunction(List<Token> create) {
+    return Token.at(create, Token.at(create, 1).is("or") ? 3 : 1).is("function");
   }
 
   /** As {@link #statement}, once {@link #hasMore}. Its text as written joins {@code written}. */
@@ -119,6 +141,8 @@ final class Lexer {
       return take(Kind.STRING, ESCAPE.matcher(matcher.group(1)).replaceAll(this::unescape));
     } else if (sees(DOLLAR_STRING)) {
       return take(Kind.STRING, matcher.group(2));
+    } else if (sees(PARAMETER)) {
+      return take(Kind.NAME, matcher.group());
     } else if (sees(QUOTED_NAME)) {
       return take(Kind.NAME, matcher.group(1).replace("\"\"", "\""));
     } else if (sees(WORD)) {
@@ -199,6 +223,10 @@ final class Lexer {
     Token token = here(firstLine.codePointCount(0, firstLine.length())).as(kind, value);
     if (value.indexOf(0) >= 0 || !StandardCharsets.UTF_8.newEncoder().canEncode(value)) {
       throw token.error("text cannot hold a NUL character or half of a surrogate pair");
+    }
+    if (kind == Kind.STRING) {
+      advanceTo(matcher.start(matcher.groupCount()));
+      token = new Token(kind, value, token.place(), List.of(), here(1).place());
     }
     advanceTo(matcher.end());
     return token;

@@ -26,7 +26,7 @@ final class Parsing {
     return QueryBuilder.query(parse(tokens, PostgresQueryParser::wholeQuery).query());
   }
 
-  private static <T> T parse(List<Token> written, Function<PostgresQueryParser, T> rule) {
+  static <T> T parse(List<Token> written, Function<PostgresQueryParser, T> rule) {
     List<ParserToken> tokens = ParserTokens.of(written);
     var stream = new BufferedTokenStream(new ListTokenSource(tokens));
     var parser = new PostgresQueryParser(stream);

@@ -148,12 +148,15 @@ final class QueryBuilder {
     } else if (query.subquery() != null) {
       return query(query.subquery().query());
     } else if (query.table() != null) {
-      List<SelectEntry> star = List.of(star(place));
-      List<FromItem> from = List.of(FromBuilder.table(query.table()));
-      return new SelectQuery(false, List.of(), star, from, null, null, null, List.of(), place);
+      return allOf(FromBuilder.table(query.table()), place);
     }
     return new ValuesQuery(
         query.valuesRow().stream().map(row -> expressions(row.expressions())).toList(), place);
+  }
+
+  static SelectQuery allOf(FromItem table, Place place) {
+    return new SelectQuery(
+        false, List.of(), List.of(star(place)), List.of(table), null, null, null, List.of(), place);
   }
 
   private static SelectQuery select(SelectContext select) {

@@ -7,90 +7,107 @@ import dev.consort.algebra.errors.Problem.Category;
 import dev.consort.algebra.program.ProgramFile;
 import dev.consort.algebra.program.Relation;
 import dev.consort.algebra.program.WrittenStatement;
+import dev.consort.sql.syntax.SqlStatement.CommentOn;
+import dev.consort.sql.syntax.SqlStatement.DropOf;
+import dev.consort.sql.syntax.SqlStatement.Subject;
+import dev.consort.sql.syntax.Token.Kind;
+import dev.consort.sql.tree.Identifier;
 import dev.consort.sql.tree.SqlQuery;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the statements of a file: everything around their queries. */
 public final class Statements {
-  private final List<Token> tokens;
-  private int position;
+  private Statements() {}
 
-  private Statements(List<Token> tokens) {
-    this.tokens = tokens;
-  }
-
-  /** The views that a file defines. What is wrong with the rest of it joins {@code problems}. */
-  public static List<ViewDefinition> views(ProgramFile file, List<Problem> problems) {
-    List<ViewDefinition> views = new ArrayList<>();
-    List<Token> dropped = new ArrayList<>();
-    for (List<Token> tokens : split(file, problems)) {
+  /** What a file defines and comments on. What is wrong with the rest joins {@code problems}. */
+  public static List<SqlStatement> read(ProgramFile file, List<Problem> problems) {
+    List<SqlStatement> statements = new ArrayList<>();
+    List<DropOf> dropped = new ArrayList<>();
+    for (List<Token> tokens : split(new Lexer(file), problems)) {
       try {
-        Statements statement = new Statements(tokens);
-        if (statement.accept("drop", "view") || statement.accept("drop", "materialized", "view")) {
-          dropped.add(statement.droppedName());
-        } else {
-          ViewDefinition view = statement.view();
-          dropped.removeIf(name -> name.text().equalsIgnoreCase(view.name()));
-          views.add(view);
+        SqlStatement statement = statement(new Cursor(tokens));
+        if (statement instanceof DropOf drop) {
+          dropped.add(drop);
+        } else if (statement != null) {
+          dropped.removeIf(drop -> creates(statement, drop));
+          statements.add(statement);
         }
       } catch (ConsortException failure) {
         problems.addAll(failure.problems());
       }
     }
-    for (Token name : dropped) {
+    for (DropOf drop : dropped) {
+      String what = drop.subject() == Subject.FUNCTION ? "function" : "view";
       problems.add(
-          Problem.of(Category.UNSUPPORTED, "`" + name.text() + "` is dropped and not created again")
-              .at(name.place())
-              .withHelp("to drop a view, remove its definition"));
+          Problem.of(
+                  Category.UNSUPPORTED, "`" + drop.target() + "` is dropped and not created again")
+              .at(drop.target().place())
+              .withHelp("to drop a " + what + ", remove its definition"));
     }
-    return views;
+    return statements;
   }
 
-  /** The views of a file that has no mistakes, as they were written. */
+  private static boolean creates(SqlStatement statement, DropOf drop) {
+    return statement.target().last().equalsIgnoreCase(drop.target().last())
+        && (drop.subject() == Subject.FUNCTION
+            ? statement instanceof FunctionDefinition
+            : statement instanceof ViewDefinition);
+  }
+
+  /** The views of a file that has no mistakes, and its comments on relations, as written. */
   public static List<WrittenStatement> asWritten(ProgramFile file) {
-    List<WrittenStatement> views = new ArrayList<>();
+    List<WrittenStatement> written = new ArrayList<>();
     for (Lexer lexer = new Lexer(file); lexer.hasMore(); ) {
       StringBuilder text = new StringBuilder();
       List<Token> tokens = lexer.statement(text);
-      if (Token.at(tokens, 0).is("create")) {
-        ViewDefinition view = new Statements(tokens).view();
-        views.add(
-            new WrittenStatement(
-                Relation.nodeOf(view.name()),
-                WrittenStatement.Kind.DECLARATION,
-                view.place(),
-                text.toString().strip()));
-      }
+      SqlStatement statement = tokens.isEmpty() ? null : statement(new Cursor(tokens));
+      Optional<Identifier> relation =
+          statement instanceof CommentOn comment
+              ? comment.relation()
+              : statement instanceof ViewDefinition view
+                  ? Optional.of(view.target())
+                  : Optional.empty();
+      relation.ifPresent(
+          name ->
+              written.add(
+                  new WrittenStatement(
+                      Relation.nodeOf(name.last()),
+                      WrittenStatement.Kind.DECLARATION,
+                      name.place(),
+                      text.toString().strip())));
     }
-    return views;
+    return written;
   }
 
   /** The one query that a text holds. */
   public static SqlQuery query(ProgramFile file) {
-    List<Problem> problems = new ArrayList<>();
-    List<List<Token>> statements = split(file, problems);
-    if (!problems.isEmpty()) {
-      throw new ConsortException(problems);
+    List<Token> tokens = only(new Lexer(file), Place.of(file.path()));
+    if (!tokens.get(0).is("select", "with", "values", "table", "(")) {
+      throw tokens.get(0).error("expected a query, such as SELECT: a query only reads");
     }
-    if (statements.isEmpty()) {
-      throw Problem.of(Category.SYNTAX, "the query is empty").at(Place.of(file.path())).exception();
-    }
-    if (statements.size() > 1) {
-      throw statements.get(1).get(0).error("only one query can be run at a time");
-    }
-    Token first = statements.get(0).get(0);
-    if (!first.is("select", "with", "values", "table", "(")) {
-      throw first.error("expected a query, such as SELECT: a query only reads");
-    }
-    return Parsing.query(statements.get(0));
+    return Parsing.query(tokens);
   }
 
-  private static List<List<Token>> split(ProgramFile file, List<Problem> problems) {
+  static List<Token> only(Lexer text, Place place) {
+    List<Problem> problems = new ArrayList<>();
+    List<List<Token>> statements = split(text, problems);
+    if (!problems.isEmpty()) {
+      throw new ConsortException(problems);
+    } else if (statements.isEmpty()) {
+      throw Problem.of(Category.SYNTAX, "the query is empty").at(place).exception();
+    } else if (statements.size() > 1) {
+      throw statements.get(1).get(0).error("only one query can be run at a time");
+    }
+    return statements.get(0);
+  }
+
+  private static List<List<Token>> split(Lexer lexer, List<Problem> problems) {
     List<List<Token>> statements = new ArrayList<>();
     try {
-      for (Lexer lexer = new Lexer(file); lexer.hasMore(); ) {
+      while (lexer.hasMore()) {
         statements.add(lexer.statement());
       }
     } catch (ConsortException failure) {
@@ -100,109 +117,84 @@ public final class Statements {
     return statements;
   }
 
-  private ViewDefinition view() {
-    boolean create = accept("create");
-    accept("or", "replace");
-    accept("materialized");
-    if (!create || !accept("view")) {
-      throw notAView(create);
+  /** Null for one that says nothing here: a project has no schemas of its own to create. */
+  private static @Nullable SqlStatement statement(Cursor cursor) {
+    if (cursor.accept("create", "schema")) {
+      cursor.accept("if", "not", "exists");
+      cursor.name("schema", 1);
+      cursor.requireEnd();
+      return null;
+    } else if (cursor.accept("comment", "on")) {
+      return comment(cursor);
+    } else if (cursor.accept("drop", "view") || cursor.accept("drop", "materialized", "view")) {
+      return drop(Subject.RELATION, cursor);
+    } else if (cursor.accept("drop", "function")) {
+      return drop(Subject.FUNCTION, cursor);
+    } else if (!cursor.accept("create")) {
+      throw refused("", cursor);
     }
-    accept("if", "not", "exists");
-    Token name = name();
-    List<Token> columns = peek().is("(") ? columns(tokens.get(position++)) : List.of();
-    if (peek().is("with", "using", "tablespace")) {
-      throw peek().unsupported("an option on a view");
+    cursor.accept("or", "replace");
+    if (cursor.accept("function")) {
+      return FunctionReader.read(cursor);
+    } else if (cursor.accept("recursive", "view")) {
+      return new ViewDefinition(cursor, true);
+    } else if (cursor.accept("view") || cursor.accept("materialized", "view")) {
+      return new ViewDefinition(cursor, false);
     }
-    if (!accept("as") || position == tokens.size()) {
-      throw nearest().error("expected `AS` and a query");
-    }
-    return new ViewDefinition(name, columns, tokens.subList(position, queryEnd()));
+    throw refused("CREATE ", cursor);
   }
 
-  private ConsortException notAView(boolean create) {
-    String words = (create ? "create " : "") + nearest().text();
-    return Problem.of(Category.UNSUPPORTED, words.toUpperCase(Locale.ROOT) + " is not supported")
-        .at(nearest().place())
+  private static CommentOn comment(Cursor cursor) {
+    Subject subject;
+    if (cursor.accept("view") || cursor.accept("materialized", "view") || cursor.accept("table")) {
+      subject = Subject.RELATION;
+    } else if (cursor.peek().is("column", "function")) {
+      subject = Subject.valueOf(cursor.take().upperCase());
+    } else {
+      throw refused("COMMENT ON ", cursor);
+    }
+    Identifier target = target(subject, cursor);
+    if (subject == Subject.COLUMN && target.isSimple()) {
+      throw Problem.of(Category.SYNTAX, "expected `view.column`").at(target.place()).exception();
+    } else if (!cursor.accept("is")
+        || !(cursor.peek().kind() == Kind.STRING || cursor.peek().is("null"))) {
+      throw cursor.nearest().error("expected `IS` and a string");
+    }
+    cursor.take();
+    cursor.requireEnd();
+    return new CommentOn(subject, target);
+  }
+
+  private static DropOf drop(Subject subject, Cursor cursor) {
+    cursor.accept("if", "exists");
+    Identifier target = target(subject, cursor);
+    if (cursor.peek().is("cascade", "restrict")) {
+      cursor.take();
+    }
+    cursor.requireEnd();
+    return new DropOf(subject, target);
+  }
+
+  private static Identifier target(Subject subject, Cursor cursor) {
+    Identifier name =
+        switch (subject) {
+          case RELATION -> cursor.name("view", 2);
+          case COLUMN -> cursor.name("column", 3);
+          case FUNCTION -> cursor.name("function", 2);
+        };
+    if (subject == Subject.FUNCTION && cursor.peek().is("(")) {
+      cursor.take();
+    }
+    return name;
+  }
+
+  private static ConsortException refused(String before, Cursor cursor) {
+    Token word = cursor.nearest();
+    return Problem.of(Category.UNSUPPORTED, before + word.upperCase() + " is not supported")
+        .at(word.place())
         .withHelp(
-            "a .sql file holds CREATE VIEW statements; to leave a file out of the program, list it"
-                + " under `exclude` in consort.toml")
+            "a .sql file holds views, functions and comments; to leave a file out of the program,"
+                + " list it under `exclude` in consort.toml")
         .exception();
-  }
-
-  /** A view always has its rows, so {@code WITH [NO] DATA} says nothing. */
-  private int queryEnd() {
-    for (int end = Math.max(position + 1, tokens.size() - 4); end < tokens.size(); end++) {
-      Token next = Token.at(tokens, end + 1);
-      Token last = tokens.get(tokens.size() - 1);
-      if (tokens.get(end).is("with") && next.is("no", "data") && last.is("data")) {
-        return end;
-      }
-      if (tokens.get(end).is("check") && next.is("option")) {
-        throw tokens.get(end).unsupported("WITH CHECK OPTION");
-      }
-    }
-    return tokens.size();
-  }
-
-  private Token droppedName() {
-    accept("if", "exists");
-    Token name = name();
-    position += peek().is("cascade", "restrict") ? 1 : 0;
-    if (position < tokens.size()) {
-      throw peek().error("expected `;`");
-    }
-    return name;
-  }
-
-  private Token name() {
-    if (peek().text().equals("public") && Token.at(tokens, position + 1).is(".")) {
-      position += 2;
-    }
-    Token name = peek();
-    if (!name.isWordOrName() || name.is("as")) {
-      throw nearest().error("expected the view's name");
-    }
-    position++;
-    if (peek().is(".")) {
-      throw Problem.of(
-              Category.UNSUPPORTED, "a view cannot be put in the schema `" + name.text() + "`")
-          .at(name.place())
-          .withHelp("leave the schema out: `schema` in consort.toml places the whole project")
-          .exception();
-    }
-    if (name.text().contains("#") || name.text().contains(".")) {
-      throw name.error("a view's name cannot hold `#` or `.`");
-    }
-    return name;
-  }
-
-  private static List<Token> columns(Token group) {
-    List<Token> inside = group.inside();
-    List<Token> names = new ArrayList<>();
-    for (int i = 0; i <= inside.size(); i += 2) {
-      if (!Token.at(inside, i).isWordOrName() || !Token.at(inside, i + 1).is(",", "")) {
-        throw (i < inside.size() ? inside.get(i) : group).error("expected a list of column names");
-      }
-      names.add(inside.get(i));
-    }
-    return names;
-  }
-
-  private boolean accept(String... words) {
-    for (int i = 0; i < words.length; i++) {
-      if (!Token.at(tokens, position + i).is(words[i])) {
-        return false;
-      }
-    }
-    position += words.length;
-    return true;
-  }
-
-  private Token peek() {
-    return Token.at(tokens, position);
-  }
-
-  private Token nearest() {
-    return tokens.get(Math.min(position, tokens.size() - 1));
   }
 }

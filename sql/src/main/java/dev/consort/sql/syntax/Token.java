@@ -12,7 +12,7 @@ import java.util.Locale;
  *
  * @param text a word in lower case, the value of a quoted name or string, or the opening bracket
  * @param inside what a group holds
- * @param end where a group closes
+ * @param end where a group closes, or where a string's opening quote does
  */
 record Token(Kind kind, String text, Place place, List<Token> inside, Place end) {
   /** What lies before the first token of a list and after its last. */

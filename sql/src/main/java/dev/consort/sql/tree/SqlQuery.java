@@ -19,6 +19,15 @@ public sealed interface SqlQuery extends Located {
       List<NamedWindow> windows,
       Place place)
       implements SqlQuery {
+    /** Whether it is {@code SELECT value} and no more. */
+    public boolean isOneValue() {
+      return entries.size() == 1
+          && from.isEmpty()
+          && where == null
+          && groupBy == null
+          && having == null;
+    }
+
     public SelectQuery withDuplicates() {
       return new SelectQuery(
           false, distinctOn, entries, from, where, groupBy, having, windows, place);

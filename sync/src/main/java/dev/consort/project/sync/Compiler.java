@@ -7,9 +7,11 @@ import dev.consort.algebra.program.Relation;
 import dev.consort.planner.provenance.StoreDerivations;
 import dev.consort.project.catalog.Catalog;
 import dev.consort.rules.Rules;
+import dev.consort.sql.SqlNames;
 import dev.consort.sql.Views;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.stream.Collectors;
@@ -19,31 +21,35 @@ public final class Compiler {
   private Compiler() {}
 
   public static Compilation compile(ProgramText text) {
-    return compile(text, Views::compile);
+    return compile(text, (sql, rules) -> Views.compile(sql, rules.declared(), tables(rules)));
   }
 
   /** Takes the views from the catalog if nothing that they depend on was edited. */
   static Compilation compile(ProgramText text, Catalog catalog) {
-    return compile(text, (sql, declared) -> views(sql, declared, catalog));
+    return compile(text, (sql, rules) -> views(sql, rules, catalog));
   }
 
-  private static Views views(List<ProgramFile> files, List<Relation> declared, Catalog catalog) {
-    String digest = digest(files);
+  private static Views views(List<ProgramFile> files, Rules rules, Catalog catalog) {
+    List<Relation> declared = rules.declared();
+    Map<String, String> tables = tables(rules);
+    String digest = digest(files) + (tables.isEmpty() ? "" : Digests.of(tables.toString()));
     Optional<Views> stored = catalog.views(digest).filter(views -> views.holdFor(declared));
     if (stored.isPresent()) {
       return stored.get();
     }
-    Views views = Views.compile(files, declared);
+    Views views = Views.compile(files, declared, tables);
     catalog.recordViews(digest, views);
     return views;
   }
 
+  private static Map<String, String> tables(Rules rules) {
+    return SqlNames.ofTables(rules.declared(), rules::feed);
+  }
+
   private static Compilation compile(
-      ProgramText text, BiFunction<List<ProgramFile>, List<Relation>, Views> viewCompiler) {
+      ProgramText text, BiFunction<List<ProgramFile>, Rules, Views> viewCompiler) {
     Rules rules = Rules.parse(ruleFiles(text.files()), text.projectName(), text.publications());
-    Views views =
-        viewCompiler.apply(
-            text.files().stream().filter(Compiler::isSql).toList(), rules.declared());
+    Views views = viewCompiler.apply(sqlFiles(text.files()), rules);
     Compilation compilation = rules.compile(views.relations(), views.nodes(), views.problems());
     ExternalSources.checkDeclarations(compilation.program());
     return text.storesProvenance()
@@ -53,6 +59,10 @@ public final class Compiler {
 
   public static List<ProgramFile> ruleFiles(List<ProgramFile> files) {
     return files.stream().filter(file -> !isSql(file)).toList();
+  }
+
+  public static List<ProgramFile> sqlFiles(List<ProgramFile> files) {
+    return files.stream().filter(Compiler::isSql).toList();
   }
 
   private static boolean isSql(ProgramFile file) {

@@ -1,0 +1,51 @@
+package dev.consort.sql;
+
+import dev.consort.algebra.Column;
+import dev.consort.algebra.errors.ConsortException;
+import dev.consort.algebra.errors.Problem;
+import dev.consort.algebra.errors.Problem.Category;
+import dev.consort.algebra.errors.Spelling;
+import dev.consort.algebra.program.Relation;
+import dev.consort.sql.binding.Catalog;
+import dev.consort.sql.syntax.SqlStatement.CommentOn;
+import dev.consort.sql.syntax.SqlStatement.Subject;
+import dev.consort.sql.tree.Identifier;
+import java.util.List;
+import java.util.Optional;
+
+/** Checks that what a comment is about exists, so that a renaming cannot leave it behind. */
+final class Comments {
+  private Comments() {}
+
+  static void check(CommentOn comment, Catalog catalog) {
+    Identifier target = comment.target();
+    Optional<String> about = comment.relation().map(Identifier::toString);
+    if (about.isEmpty()) {
+      if (catalog.functions(target.toString()).isEmpty()) {
+        throw unknown("function", target, List.of());
+      }
+      return;
+    }
+    Relation relation =
+        catalog
+            .find(about.get(), target.place())
+            .orElseThrow(
+                () ->
+                    Problem.unknownRelation(about.get())
+                        .at(target.place())
+                        .withHelp(Spelling.didYouMean(about.get(), List.copyOf(catalog.names())))
+                        .exception());
+    List<String> columns = relation.columns().stream().map(Column::name).toList();
+    if (comment.subject() == Subject.COLUMN
+        && columns.stream().noneMatch(target.last()::equalsIgnoreCase)) {
+      throw unknown("column", target, columns);
+    }
+  }
+
+  private static ConsortException unknown(String what, Identifier name, List<String> known) {
+    return Problem.of(Category.NAME, "unknown " + what + " `" + name + "`")
+        .at(name.place())
+        .withHelp(Spelling.didYouMean(name.last(), known))
+        .exception();
+  }
+}

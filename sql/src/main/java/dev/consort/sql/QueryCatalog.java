@@ -1,0 +1,56 @@
+package dev.consort.sql;
+
+import dev.consort.algebra.errors.Place;
+import dev.consort.algebra.errors.Problem;
+import dev.consort.algebra.program.Program;
+import dev.consort.algebra.program.ProgramFile;
+import dev.consort.algebra.program.Relation;
+import dev.consort.sql.binding.Catalog;
+import dev.consort.sql.syntax.FunctionDefinition;
+import dev.consort.sql.syntax.Statements;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The names of a synced project. Its SQL is read only if a query has a name that needs that. */
+final class QueryCatalog implements Catalog {
+  private final Program program;
+  private final Supplier<List<ProgramFile>> files;
+  private @Nullable SqlNames names;
+
+  QueryCatalog(Program program, Supplier<List<ProgramFile>> files) {
+    this.program = program;
+    this.files = files;
+  }
+
+  @Override
+  public Optional<Relation> find(String name, Place reader) {
+    return program.relation(name).or(() -> sqlNames().node(name).flatMap(program::relation));
+  }
+
+  @Override
+  public Collection<String> names() {
+    return program.relations().stream().map(Relation::node).sorted().toList();
+  }
+
+  @Override
+  public List<FunctionDefinition> functions(String name) {
+    return sqlNames().functions(name);
+  }
+
+  private SqlNames sqlNames() {
+    if (names == null) {
+      SqlNames read = new SqlNames(SqlNames.ofTables(program.relations(), program::feed));
+      // The files have been synced, so they have no problems.
+      List<Problem> none = new ArrayList<>();
+      files.get().stream()
+          .flatMap(file -> Statements.read(file, none).stream())
+          .forEach(statement -> read.add(statement, none));
+      names = read;
+    }
+    return names;
+  }
+}
