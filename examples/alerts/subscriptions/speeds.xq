@@ -1,2 +1,3 @@
-(: The shared engine has no regular expressions, so Saxon runs this one. :)
+declare option output:method "text";
+
 //*:headline[matches(., "\d+ km/h")]/string()

@@ -63,10 +63,7 @@ public final class Broker {
     }
     try {
       ParsedQuery parsed = ParsedQuery.parse(query);
-      put(
-          () ->
-              new Subscription.Shared(
-                  id, added++, plans.acquire(parsed.body()), parsed.constants(), index));
+      put(() -> new Subscription.Shared(id, added++, plans.acquire(parsed.body()), parsed, index));
     } catch (QueryException beyond) {
       if (!options.saxon()) {
         throw new SubscriptionException(beyond.refusal(), beyond.line(), beyond.column());

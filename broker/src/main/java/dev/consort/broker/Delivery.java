@@ -1,13 +1,16 @@
 package dev.consort.broker;
 
+import dev.consort.broker.values.OutputMethod;
 import java.util.List;
 
 /** One subscription's result for one message. */
 public final class Delivery {
   private final String subscription;
+  private final OutputMethod method;
   private final List<String> pieces;
 
-  Delivery(String subscription, List<String> pieces) {
+  Delivery(String subscription, OutputMethod method, List<String> pieces) {
+    this.method = method;
     this.subscription = subscription;
     this.pieces = pieces;
   }
@@ -16,7 +19,12 @@ public final class Delivery {
     return subscription;
   }
 
-  /** The result as XML, joined anew on each call; empty if the broker leaves results out. */
+  /** The form of the result. */
+  public OutputMethod method() {
+    return method;
+  }
+
+  /** The result, joined anew on each call; empty if the broker leaves results out. */
   public String result() {
     return pieces.size() == 1 ? pieces.get(0) : String.join("", pieces);
   }

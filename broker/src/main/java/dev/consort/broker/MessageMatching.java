@@ -52,7 +52,7 @@ final class MessageMatching {
                 ? run(shared)
                 : run((Subscription.BySaxon) candidate);
         if (result != null) {
-          deliveries.add(new Delivery(id, result));
+          deliveries.add(new Delivery(id, ((Subscription) candidate).method, result));
         }
       } catch (DynamicException error) {
         failures.add(new Outcome.Failure(id, error.code(), error.reason()));
@@ -71,14 +71,14 @@ final class MessageMatching {
     if (!QueryPlan.isDelivered(result)) {
       return null;
     }
-    return options.results() ? serializer.serialize(result) : List.of();
+    return options.results() ? serializer.serialize(result, subscription.method, frame) : List.of();
   }
 
   private @Nullable List<String> run(Subscription.BySaxon subscription) {
     if (saxonInput == null) {
       saxonInput = saxon.get().input(message);
     }
-    String result = subscription.query.run(saxonInput);
+    String result = subscription.query.run(saxonInput, frame.now());
     if (result == null) {
       return null;
     }

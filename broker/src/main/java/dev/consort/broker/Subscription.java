@@ -4,17 +4,25 @@ import dev.consort.broker.index.Condition;
 import dev.consort.broker.index.SubscriptionIndex;
 import dev.consort.broker.index.Watch;
 import dev.consort.broker.saxon.SaxonQuery;
+import dev.consort.broker.syntax.ParsedQuery;
 import dev.consort.broker.values.Atomic;
+import dev.consort.broker.values.OutputMethod;
 import java.util.List;
 
 /** A query as the broker holds it. */
 abstract sealed class Subscription extends Watch {
   final String id;
+  final OutputMethod method;
 
   private Subscription(
-      String id, long order, List<Condition> conditions, List<List<Integer>> guards) {
+      String id,
+      long order,
+      OutputMethod method,
+      List<Condition> conditions,
+      List<List<Integer>> guards) {
     super(order, conditions, guards);
     this.id = id;
+    this.method = method;
   }
 
   /** One that the shared engine answers: a plan, and the constants to run it with. */
@@ -22,11 +30,15 @@ abstract sealed class Subscription extends Watch {
     final Plans.Entry entry;
     final List<Atomic> constants;
 
-    Shared(
-        String id, long order, Plans.Entry entry, List<Atomic> constants, SubscriptionIndex index) {
-      super(id, order, entry.plan.acquireConditions(index, constants), entry.plan.guards());
+    Shared(String id, long order, Plans.Entry entry, ParsedQuery query, SubscriptionIndex index) {
+      super(
+          id,
+          order,
+          query.method(),
+          entry.plan.acquireConditions(index, query.constants()),
+          entry.plan.guards());
       this.entry = entry;
-      this.constants = constants;
+      this.constants = query.constants();
     }
 
     Explanation explain(Plans plans) {
@@ -59,7 +71,7 @@ abstract sealed class Subscription extends Watch {
     final String construct;
 
     BySaxon(String id, long order, SaxonQuery query, String construct) {
-      super(id, order, List.of(), List.of());
+      super(id, order, query.method(), List.of(), List.of());
       this.query = query;
       this.construct = construct;
     }

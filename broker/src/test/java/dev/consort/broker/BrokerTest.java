@@ -24,7 +24,7 @@ class BrokerTest {
       "<book><section><title>XML</title><figure n='1'/></section><price>5</price></book>";
 
   /** Appended to an expression, this changes nothing but the engine. */
-  private static final String VIA_SAXON = " ! .";
+  private static final String VIA_SAXON = " treat as item()*";
 
   @ParameterizedTest
   @CsvSource(
@@ -59,7 +59,7 @@ class BrokerTest {
   void bothEnginesDeliverByOneRule(String query, String expected) throws Exception {
     assertThat(Brokers.answer(Brokers.SHARED, query.formatted(""), BOOK)).isEqualTo(expected);
     Broker broker = Brokers.of(BrokerOptions.DEFAULT, List.of(query.formatted(VIA_SAXON)));
-    assertThat(broker.explain("0")).contains(new Explanation.BySaxon("the operator \"!\""));
+    assertThat(broker.explain("0")).contains(new Explanation.BySaxon("the operator \"treat as\""));
     assertThat(Brokers.answers(broker, Brokers.parse(BOOK))).containsExactly(expected);
   }
 
@@ -69,13 +69,15 @@ class BrokerTest {
       quoteCharacter = '`',
       textBlock =
           """
-          //title[matches(., 'X')]                     | matches()
-          //title/following-sibling::*                 | the following-sibling axis
-          for $t in //title group by $t return $t      | "group by"
+          //title[matches(., '(X)\\1?')]              | a back-reference in a regular expression
+          //title[matches(., .)]                       | a computed regular expression
+          //title/following::*                         | the following axis
+          for $t in //title count $n return $n         | a count clause
           declare function local:f() { 1 }; local:f()  | "declare function"
-          1 to 3                                       | the operator "to"
-          //price cast as xs:integer                   | the operator "cast as"
-          map { 1: 2 }?1                               | "map {"
+          //price cast as xs:float                     | the type xs:float
+          map { 1: 2 }?1                               | the operator "?"
+          count([1, 2])                                | a map or an array outside the result
+          [1, 2]                                       | a map or an array without output:method "json"
           try { 1 } catch * { 2 }                      | "try {"
           round(1.25, 1)                               | round() with 2 arguments
           let $a := <a><b/></a> return $a/b            | a path over constructed nodes
@@ -269,5 +271,24 @@ class BrokerTest {
       xml.append("<n").append(i).append(i % 1000 == 0 ? "><b/></n" + i + ">" : "/>");
     }
     assertThat(Brokers.answer(Brokers.SHARED, "count(/r/*//b)", xml + "</r>")).isEqualTo("150");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '%',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          //a[matches(., '\\d+ (km/h|knots)')]                          % //a contains "km/h"; //a contains "knots"
+          //a[matches(., '^Flood +Warn?', 'i')]                         % fold case(//a) contains "flood"
+          //a[parse-ietf-date(.) > xs:dateTime('2026-12-31T00:00:00Z')] % parse-ietf-date(//a) > 2026-12-31T00:00:00Z
+          declare variable $s := 'x'; <r>{ //a[. = $s] }</r>            % //a = "x"
+          """)
+  void patternsDatesAndVariablesAreIndexed(String query, String trigger) {
+    var explained =
+        (Explanation.Shared) Brokers.of(Brokers.SHARED, List.of(query)).explain("0").orElseThrow();
+    assertThat(explained.trigger())
+        .map(Explanation.Part::text)
+        .containsExactly(trigger.split("; ", -1));
   }
 }

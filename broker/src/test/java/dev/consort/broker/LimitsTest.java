@@ -1,5 +1,6 @@
 package dev.consort.broker;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -60,6 +61,42 @@ class LimitsTest {
           .hasMessageContaining("so many conditions");
     }
     assertThat(broker.pathStates()).isZero();
+  }
+
+  @Test
+  void regularExpressionsRangesAndAxesAreBounded() throws Exception {
+    List<String> queries =
+        List.of(
+            "count(1 to 1000000000000)",
+            "string-length(replace(/, 'a*b|a', ''))",
+            "string-length(replace(/, 'a', string(/)))",
+            "count(//e/following-sibling::e)",
+            "count(//e/following-sibling::e[1])",
+            "string(matches(/, '^(a|aa)+b'))");
+    String xml = "<r>" + "a".repeat(5000) + "<e/>".repeat(5000) + "</r>";
+    Broker broker = Brokers.of(Brokers.SHARED.withLimits(1_000_000, 100), queries);
+    List<String> answers = Brokers.answers(broker, Brokers.parse(xml));
+    assertThat(answers.subList(0, 4)).containsOnly("error XPDY0130");
+    assertThat(answers.subList(4, 6)).containsExactly("4999", "false");
+    for (String large :
+        List.of(
+            "((a{900}){900}){900}",
+            "a{1001}",
+            "\\w".repeat(200),
+            "(".repeat(9000),
+            "[a-".repeat(9000))) {
+      assertThatThrownBy(() -> broker.subscribe("s", "matches(., '" + large + "')"))
+          .hasMessageContaining("so large a regular expression");
+    }
+    for (String malformed :
+        List.of(
+            "(", "a)", "[", "[]", "[b-a]", "a{2,1}", "*", "a**", "\\", "\\b", "\\p{Xx}", "(?i)a")) {
+      String query = "matches(., '" + malformed + "')";
+      assertThat(new Oracle(query).answer(Oracle.parse("<r/>".getBytes(UTF_8))))
+          .isEqualTo("error FORX0002");
+      assertThatThrownBy(() -> broker.subscribe("s", query), query)
+          .hasMessageMatching("the regular expression is malformed.*|there is no category.*");
+    }
   }
 
   @Test

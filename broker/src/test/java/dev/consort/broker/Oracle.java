@@ -1,6 +1,8 @@
 package dev.consort.broker;
 
 import java.io.ByteArrayInputStream;
+import java.io.StringWriter;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import javax.xml.parsers.SAXParserFactory;
@@ -9,6 +11,7 @@ import net.sf.saxon.expr.parser.OptimizerOptions;
 import net.sf.saxon.s9api.Processor;
 import net.sf.saxon.s9api.QName;
 import net.sf.saxon.s9api.SaxonApiException;
+import net.sf.saxon.s9api.Serializer;
 import net.sf.saxon.s9api.XQueryCompiler;
 import net.sf.saxon.s9api.XQueryEvaluator;
 import net.sf.saxon.s9api.XQueryExecutable;
@@ -16,6 +19,8 @@ import net.sf.saxon.s9api.XdmAtomicValue;
 import net.sf.saxon.s9api.XdmNode;
 import net.sf.saxon.s9api.XdmValue;
 import net.sf.saxon.s9api.XmlProcessingError;
+import net.sf.saxon.trans.XPathException;
+import net.sf.saxon.value.DateTimeValue;
 import org.xml.sax.InputSource;
 import org.xml.sax.XMLReader;
 
@@ -30,7 +35,7 @@ final class Oracle {
   private String staticError;
 
   Oracle(String text) {
-    int body = text.startsWith("declare") ? text.indexOf(";\n") + 2 : 0;
+    int body = text.startsWith("declare") && text.contains(";\n") ? text.indexOf(";\n") + 2 : 0;
     XQueryCompiler compiler = SAXON.newXQueryCompiler();
     compiler.setErrorReporter(error -> {});
     try {
@@ -47,7 +52,7 @@ final class Oracle {
       throws SaxonApiException {
     try {
       return compiler.compile(text);
-    } catch (StackOverflowError optimizerLoops) {
+    } catch (StackOverflowError | IllegalStateException optimizerFails) {
       compiler.getUnderlyingStaticContext().setOptimizerOptions(new OptimizerOptions(0));
       return compiler.compile(text);
     }
@@ -83,6 +88,27 @@ final class Oracle {
 
   /** The result as XML, {@link #NOTHING} if it is empty or false, or the error's code. */
   String answer(XdmNode message) {
+    return answer(message, OracleXml::of);
+  }
+
+  /** As {@link #answer}, but written by Saxon's own serialiser under another output method. */
+  String answer(XdmNode message, String method) {
+    return answer(
+        message,
+        result -> {
+          var out = new StringWriter();
+          Serializer serializer = SAXON.newSerializer(out);
+          serializer.setOutputProperty(Serializer.Property.METHOD, method);
+          serializer.serializeXdmValue(result);
+          return out.toString();
+        });
+  }
+
+  private interface ResultWriter {
+    String of(XdmValue result) throws SaxonApiException;
+  }
+
+  private String answer(XdmNode message, ResultWriter writer) {
     if (query == null) {
       return staticError;
     }
@@ -91,6 +117,9 @@ final class Oracle {
       evaluator.setErrorReporter(error -> {});
       evaluator.setContextItem(message);
       evaluator.setExternalVariable(new QName("doc"), message);
+      evaluator
+          .getUnderlyingQueryContext()
+          .setCurrentDateTime(DateTimeValue.fromJavaInstant(Instant.now()));
       XdmValue result = evaluator.evaluate();
       if (result.size() == 0
           || (result.size() == 1
@@ -98,7 +127,9 @@ final class Oracle {
               && value.getValue().equals(false))) {
         return NOTHING;
       }
-      return OracleXml.of(result);
+      return writer.of(result);
+    } catch (XPathException impossible) {
+      throw new AssertionError(impossible);
     } catch (SaxonApiException error) {
       return ERROR + error.getErrorCode().getLocalName();
     }

@@ -12,6 +12,18 @@ record RandomMessages(Random random, boolean namespaces, boolean recursive) {
 
   static final List<String> WORDS = List.of("x", "y", "xy", "Y z", "zebra", "é😀");
 
+  static final List<String> MOMENTS =
+      List.of(
+          "2026-11-30T23:00:00Z",
+          "2026-12-31T00:00:00+01:00",
+          "2026-12-30T23:00:00",
+          "2026-12-31T00:00:00.5Z",
+          "2027-01-01T00:00:00-14:00");
+  private static final List<String> RSS_DATES =
+      List.of(
+          "Wed, 30 Dec 2026 18:00:00 EST",
+          "31 Dec 2026 00:00 +0100",
+          "Thu, 31 Dec 2026 09:30:00 GMT");
   private static final List<String> NUMBERS =
       List.of("1", "2", "3", "2.5", "-1", " 2 ", "1e1", "0", "0.1", "1234567");
   private static final List<String> ODD_TEXT =
@@ -42,6 +54,9 @@ record RandomMessages(Random random, boolean namespaces, boolean recursive) {
       xml.append(namespaces && random.nextBoolean() ? " p:s='" : " s='")
           .append(pick(WORDS))
           .append('\'');
+    }
+    if (random.nextBoolean()) {
+      xml.append(" d='").append(pick(MOMENTS)).append("' r='").append(pick(RSS_DATES)).append('\'');
     }
     xml.append('>');
     for (int i = random.nextInt(4); i > 0; i--) {

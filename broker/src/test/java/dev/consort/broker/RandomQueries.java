@@ -26,7 +26,11 @@ final class RandomQueries {
             () -> flwr(2),
             () -> flwr(2),
             () -> flwr(2),
+            this::groups,
             () -> "(" + element(2) + ", " + number(2) + ")");
+    if (body.contains("$word")) {
+      body = "declare variable $word := " + pick("'x'", "('y', 'zebra')", "//@s") + "; " + body;
+    }
     String prolog = pick("", "", " declare default element namespace 'urn:p';");
     return namespaces ? "declare namespace p = 'urn:p';" + prolog + "\n" + body : body;
   }
@@ -62,6 +66,15 @@ final class RandomQueries {
             : result);
     variables.subList(outer, variables.size()).clear();
     return query.append(')').toString();
+  }
+
+  private String groups() {
+    String key = pick("$g/@s", "name($g)", "number($g/@n)", "count($g/*)", "$g/@d/xs:dateTime(.)");
+    return ("for $g in " + nodes(1) + pick("", " where $g/@s = " + word()))
+        + (" group by $k := " + key + pick("", ", $j := exists($g/@n)"))
+        + pick("", " where count($g) > 1", " where $g/@s = " + word())
+        // The order of groups is each engine's own.
+        + " order by $k, count($g/@n) return <g k='{ $k }'>{ count($g), sum($g/@n), $g[1]/*[1] }</g>";
   }
 
   private String key() {
@@ -136,7 +149,27 @@ final class RandomQueries {
         () -> path(0) + "/@n" + comparison() + path(0) + "/@n",
         () -> search + text(depth - 1) + ", " + word() + ")",
         () -> text(depth - 1) + pick(comparison(), " eq ", " lt ") + word(),
-        () -> number(depth - 1) + comparison() + constant());
+        () -> number(depth - 1) + comparison() + constant(),
+        () -> path(depth - 1) + "/@s = $word",
+        () -> "matches(" + text(depth - 1) + ", " + regexes().arguments() + ")",
+        () -> path(0) + pick("", "/@s") + "[matches(., " + regexes().arguments() + ")]",
+        () ->
+            one(0) + pick("", "/@n", "/@d") + " castable as " + pick("xs:integer", "xs:dateTime?"),
+        () -> path(depth - 1) + "/@d" + comparison() + moment(),
+        () -> {
+          String read = pick("@d", "xs:dateTime(@d)", "parse-ietf-date(@r)");
+          return path(0) + "[" + read + " >= " + moment() + " and " + read + " < " + moment() + "]";
+        });
+  }
+
+  private String moment() {
+    String moment = "xs:dateTime('" + pick(RandomMessages.MOMENTS.toArray(String[]::new)) + "')";
+    return moment
+        + pick("", "", "", " + xs:dayTimeDuration('PT1H')", " - xs:yearMonthDuration('P1M')");
+  }
+
+  private RandomRegexes regexes() {
+    return new RandomRegexes(random);
   }
 
   private String text(int depth) {
@@ -161,6 +194,20 @@ final class RandomQueries {
                 + pick(", 'y')", ", 'eb')"),
         () -> "translate(" + text(depth - 1) + ", 'xy😀', 'Q')",
         () -> "string-join(" + path(depth) + "/@n, '|')",
+        () -> "encode-for-uri(" + text(depth - 1) + ")",
+        () ->
+            "("
+                + text(depth - 1)
+                + " => tokenize("
+                + regexes().arguments()
+                + ") => string-join('|'))",
+        () ->
+            "replace("
+                + text(depth - 1)
+                + ", "
+                + regexes().arguments().replaceFirst("'(,|$)", "', '[\\$0\\$1]'$1")
+                + ")",
+        () -> "string-join(" + nodes(depth) + " ! concat(name(), position()))",
         () -> "string-join(distinct-values(" + path(depth) + "/name()))");
   }
 
@@ -171,6 +218,7 @@ final class RandomQueries {
     return any(
         () -> "count(" + nodes(depth) + ")",
         () -> pick("sum(", "avg(", "min(", "max(") + path(depth) + pick("/@n)", "//@n)"),
+        () -> "sum(1 to count(" + path(depth) + "))",
         () -> "string-length(" + text(depth - 1) + ")",
         () -> "number(" + one(depth) + pick(")", "/@n)"),
         () -> "(" + number(depth - 1) + pick(" + ", " - ", " * ") + number(depth - 1) + ")",
@@ -188,11 +236,15 @@ final class RandomQueries {
   }
 
   private String nodes(int depth) {
-    return switch (random.nextInt(12)) {
+    return switch (random.nextInt(17)) {
       case 0 -> "(" + path(depth) + " | " + path(depth) + ")";
       case 1 -> path(depth) + "/*/..";
       case 2 -> "(" + path(depth) + ")[" + (depth < 0 ? "1" : predicate(depth)) + "]";
       case 3 -> path(depth) + "/descendant::" + name() + pick("", "[2]");
+      case 4, 5 ->
+          path(depth) + "/" + axis() + name() + pick("", "[1]", "[2]", "[last()]", "[@n][1]");
+      case 6 -> "(" + path(depth) + pick(" except ", " intersect ") + path(depth) + ")";
+      case 7 -> pick("head(%s)", "tail(%s)", "subsequence(%s, 2, 2)").formatted(path(depth));
       default -> path(depth);
     };
   }
@@ -230,6 +282,17 @@ final class RandomQueries {
             () -> condition(depth - 1));
     predicateDepth--;
     return predicate;
+  }
+
+  private String axis() {
+    return pick(
+        "self::",
+        "parent::",
+        "ancestor::",
+        "ancestor-or-self::",
+        "descendant-or-self::",
+        "following-sibling::",
+        "preceding-sibling::");
   }
 
   private String name() {

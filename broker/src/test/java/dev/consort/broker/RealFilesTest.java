@@ -58,7 +58,9 @@ class RealFilesTest {
     }
     List<String> expected = queries.stream().map(query -> new Oracle(query).answer(tree)).toList();
     assertThat(Brokers.answers(Brokers.of(Brokers.SHARED, queries), message)).isEqualTo(expected);
-    assertThat(Brokers.answers(Brokers.of(BrokerOptions.DEFAULT, List.of("(/) ! .")), message))
+    assertThat(
+            Brokers.answers(
+                Brokers.of(BrokerOptions.DEFAULT, List.of("(/) treat as node()")), message))
         .containsExactly(expected.get(0));
   }
 }

@@ -99,7 +99,10 @@ class SplitterTest {
     "/r[a]/s, only the last step",
     "/r/s[../a], climb out",
     "/r/s[//a], climb out",
-    "/r/[, an array"
+    "/r/s[ancestor::r], climb out",
+    "/r/s[following-sibling::s], climb out",
+    "/r/s[@d < current-date()], the clock",
+    "/r/[1], an array"
   })
   void refusesWhatOnePassCannotAnswer(String path, String reason) {
     assertThatThrownBy(() -> new SplitPath(path)).hasMessageContaining(reason);

@@ -6,6 +6,7 @@ import java.util.regex.Pattern;
 /** Makes users' text safe to show on a terminal. */
 public final class Printable {
   private static final int EXCERPT_LENGTH = 60;
+  private static final int LONGEST_NAME = 400;
   private static final Pattern BETWEEN_BREAKS = Pattern.compile("[^\n\t]+");
 
   private Printable() {}
@@ -55,6 +56,18 @@ public final class Printable {
   public static String excerpt(String text) {
     String start = text.length() > EXCERPT_LENGTH ? text.substring(0, EXCERPT_LENGTH) + "…" : text;
     return '"' + escape(start) + '"';
+  }
+
+  /**
+   * A name in quotes. Names often differ only at their ends, so a very long one loses its middle.
+   */
+  public static String name(String name) {
+    int half = LONGEST_NAME / 2;
+    String shown =
+        name.length() > LONGEST_NAME
+            ? name.substring(0, half) + "…" + name.substring(name.length() - half)
+            : name;
+    return '"' + escape(shown) + '"';
   }
 
   /** How many columns of a terminal a text takes. */

@@ -47,7 +47,7 @@ public final class Condition {
     return switch (index.probe.reading()) {
       case PRESENCE -> 1;
       case SUBSTRINGS -> Math.min(0.9, 4 * popularity);
-      case TEXT, NUMBER -> relation == Relation.EQUAL ? popularity : 0.6;
+      case TEXT, NUMBER, MOMENT -> relation == Relation.EQUAL ? popularity : 0.6;
     };
   }
 }

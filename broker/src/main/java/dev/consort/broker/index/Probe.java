@@ -18,6 +18,8 @@ public record Probe(
     PRESENCE,
     TEXT,
     NUMBER,
+    /** Seconds since 1970, in the date or dateTime that the rewrite reads. */
+    MOMENT,
     SUBSTRINGS
   }
 

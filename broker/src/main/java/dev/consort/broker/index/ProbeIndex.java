@@ -6,6 +6,7 @@ import dev.consort.broker.paths.PathStreams;
 import dev.consort.broker.values.Atomic;
 import dev.consort.broker.values.Comparison;
 import dev.consort.broker.values.NodeSlice;
+import dev.consort.broker.values.SchemaCasts;
 import dev.consort.broker.values.SchemaNumbers;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -99,22 +100,22 @@ final class ProbeIndex {
             probeSubstrings(message, nodes, hits);
             yield true;
           }
-          case TEXT, NUMBER -> probeValues(message, nodes, hits);
+          case TEXT, NUMBER, MOMENT -> probeValues(message, nodes, hits);
         };
     if (!readable || hasSeveralPerNode(message, nodes, streams)) {
       hits.doubt(this, triggering);
     }
   }
 
-  /** False if a value that has to be a number is not. */
+  /** False if a value that has to be a number or a moment is not. */
   private boolean probeValues(Message message, NodeSlice nodes, Hits hits) {
     boolean ranges = !atLeast.isEmpty() || !atMost.isEmpty();
     Object least = null;
     Object greatest = null;
     for (int i = 0; i < nodes.size(); i++) {
       Object key = value(message, nodes.id(i));
-      if (probe.reading() == Probe.Reading.NUMBER) {
-        Double number = SchemaNumbers.parse((String) key);
+      if (probe.reading() != Probe.Reading.TEXT) {
+        Double number = number((String) key);
         if (number == null) {
           return false;
         }
@@ -178,6 +179,14 @@ final class ProbeIndex {
     return false;
   }
 
+  private @Nullable Double number(String text) {
+    if (probe.rewrite() == null) {
+      return SchemaNumbers.parse(text);
+    }
+    Atomic.Moment moment = SchemaCasts.tryMoment(probe.rewrite(), text);
+    return moment == null ? null : moment.seconds();
+  }
+
   private String value(Message message, int node) {
     String value = message.value(node);
     return probe.rewrite() == null ? value : probe.rewrite().rewrite(value);
@@ -194,6 +203,9 @@ final class ProbeIndex {
   private Object key(@Nullable Atomic constant) {
     if (constant instanceof Atomic.Numeric number) {
       return number.toDouble() + 0.0;
+    }
+    if (constant instanceof Atomic.Moment moment) {
+      return moment.seconds();
     }
     String text = constant == null ? "" : constant.text();
     return probe.reading() == Probe.Reading.SUBSTRINGS ? Substrings.key(text) : text;

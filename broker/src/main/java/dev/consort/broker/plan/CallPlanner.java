@@ -44,15 +44,52 @@ record CallPlanner(boolean usesIndex) {
           Planned.value(
               operator,
               operand != null && usesIndex
-                  ? operand.containing(call.children().get(1))
+                  ? operand.containing(List.of(call.children().get(1)))
                   : Needs.NOTHING);
-      case DATA, DISTINCT_VALUES, MIN, MAX, AVG, TO_INTEGER, TO_DECIMAL, TO_DOUBLE ->
+      case HEAD, TAIL, SUBSEQUENCE ->
+          Planned.of(
+              operator,
+              ItemShape.unknown(arguments.get(0).shape().constructed()),
+              arguments.get(0).ifAny());
+      case EXCEPT, INTERSECT -> {
+        arguments.forEach(argument -> PathPlanner.requireMessageNodes(argument.shape()));
+        yield Planned.of(operator, arguments.get(0).shape().filtered(), arguments.get(0).ifAny());
+      }
+      case DATA,
+          DISTINCT_VALUES,
+          MIN,
+          MAX,
+          AVG,
+          TO_INTEGER,
+          TO_DECIMAL,
+          TO_DOUBLE,
+          TO_DATE,
+          TO_DATE_TIME,
+          PARSE_IETF_DATE ->
           Planned.of(operator, ItemShape.unknown(false), arguments.get(0).ifAny())
               .reading(operand == null ? null : operand.through(function));
       default ->
           Planned.value(operator, Needs.NOTHING)
               .reading(operand == null ? null : operand.through(function));
     };
+  }
+
+  Planned matches(QueryExpr.Matches matches, List<Planned> arguments) {
+    Operand operand = arguments.get(0).operand();
+    if (operand != null && matches.isFolded()) {
+      operand = operand.through(Builtin.FOLD_CASE);
+    }
+    return Planned.value(
+        new Computations.Call(Builtin.MATCHES, QueryPlanner.operators(arguments)),
+        operand != null && usesIndex && !matches.clues().isEmpty()
+            ? operand.containing(matches.clues())
+            : Needs.NOTHING);
+  }
+
+  Planned cast(QueryExpr.Cast cast, Planned input) {
+    return Planned.value(
+        new Computations.Cast(input.operator(), cast.type(), cast.allowsEmpty(), cast.isTest()),
+        Needs.NOTHING);
   }
 
   private static Planned truth(Builtin function, Planned argument, Needs ifTrue) {

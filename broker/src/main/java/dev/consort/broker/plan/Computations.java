@@ -2,9 +2,11 @@ package dev.consort.broker.plan;
 
 import dev.consort.broker.values.Atomic;
 import dev.consort.broker.values.Builtin;
+import dev.consort.broker.values.DynamicException;
 import dev.consort.broker.values.FunctionCall;
 import dev.consort.broker.values.Item;
 import dev.consort.broker.values.QueryRun;
+import dev.consort.broker.values.SchemaCasts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BinaryOperator;
@@ -62,6 +64,34 @@ final class Computations {
     @Override
     public void describe(Outline outline) {
       outline.add(symbol, left, right);
+    }
+  }
+
+  /** {@code cast as}, or {@code castable as} if it is a test. */
+  record Cast(Operator input, Builtin type, boolean allowsEmpty, boolean isTest)
+      implements Operator {
+    @Override
+    public List<Item> evaluate(PlanFrame frame) {
+      List<Item> items = input.evaluate(frame);
+      Atomic value = items.size() == 1 ? frame.atomize(items.get(0)) : null;
+      frame.spend(QueryRun.STEPS_PER_ITEM);
+      try {
+        if (value == null && !(items.isEmpty() && allowsEmpty)) {
+          throw DynamicException.wrongType("a cast takes one value, and was given " + items.size());
+        }
+        List<Item> cast = value == null ? items : List.of(SchemaCasts.apply(type, value));
+        return isTest ? Atomic.Bool.sequence(true) : cast;
+      } catch (DynamicException impossible) {
+        if (isTest) {
+          return Atomic.Bool.sequence(false);
+        }
+        throw impossible;
+      }
+    }
+
+    @Override
+    public void describe(Outline outline) {
+      outline.add((isTest ? "castable as " : "cast as ") + type.spelling(), input);
     }
   }
 

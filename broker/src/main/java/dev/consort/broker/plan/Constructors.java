@@ -2,14 +2,18 @@ package dev.consort.broker.plan;
 
 import dev.consort.broker.message.NodeName;
 import dev.consort.broker.values.Atomic;
+import dev.consort.broker.values.DynamicException;
 import dev.consort.broker.values.Item;
 import dev.consort.broker.values.NewElement;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
 /** The operators that build results. */
 final class Constructors {
+  private static final int STEPS_PER_MEMBER = 16;
+
   private Constructors() {}
 
   record Element(NodeName name, Map<String, String> declarations, List<Operator> content)
@@ -42,6 +46,49 @@ final class Constructors {
     @Override
     public void describe(Outline outline) {
       outline.add("attribute " + name, parts);
+    }
+  }
+
+  /** Its operands are keys and values in turn. */
+  record NewMap(List<Operator> operands) implements Operator {
+    @Override
+    public List<Item> evaluate(PlanFrame frame) {
+      Map<String, List<Item>> entries = new LinkedHashMap<>();
+      frame.spend(STEPS_PER_MEMBER * (1L + operands.size()));
+      for (int i = 0; i < operands.size(); i += 2) {
+        Atomic key = frame.optional(operands.get(i).evaluate(frame), "the key of a map");
+        if (key == null) {
+          throw DynamicException.wrongType("the key of a map is empty");
+        }
+        if (entries.put(key.text(), operands.get(i + 1).evaluate(frame)) != null) {
+          throw new DynamicException("XQDY0137", "a map is given one key twice");
+        }
+      }
+      return List.of(new Item.NewMap(entries));
+    }
+
+    @Override
+    public void describe(Outline outline) {
+      outline.add("map", operands);
+    }
+  }
+
+  /** If it is square each operand is a member, and otherwise each item is. */
+  record NewArray(List<Operator> operands, boolean isSquare) implements Operator {
+    @Override
+    public List<Item> evaluate(PlanFrame frame) {
+      List<List<Item>> members = new ArrayList<>();
+      for (Operator operand : operands) {
+        List<Item> items = operand.evaluate(frame);
+        frame.spend(STEPS_PER_MEMBER * (1L + items.size()));
+        members.addAll(isSquare ? List.of(items) : items.stream().map(List::of).toList());
+      }
+      return List.of(new Item.NewArray(members));
+    }
+
+    @Override
+    public void describe(Outline outline) {
+      outline.add("array", operands);
     }
   }
 

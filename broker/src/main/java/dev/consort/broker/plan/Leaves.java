@@ -62,7 +62,6 @@ final class Leaves {
   /** What depends on the context item. */
   enum Focus implements Operator {
     ITEM("."),
-    PARENT(".."),
     POSITION("position()"),
     LAST("last()");
 
@@ -79,11 +78,6 @@ final class Leaves {
             frame.focus instanceof Item.Node node
                 ? NodeSlice.single(node.id())
                 : List.of(frame.focus);
-        case PARENT -> {
-          int parent =
-              frame.message().parent(NodeSlice.from(List.of(frame.focus), "XPTY0020").id(0));
-          yield parent < 0 ? NodeSlice.EMPTY : NodeSlice.single(parent);
-        }
         case POSITION -> List.of(Atomic.Exact.of(frame.position));
         case LAST -> List.of(Atomic.Exact.of(frame.last));
       };

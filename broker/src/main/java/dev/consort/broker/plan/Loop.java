@@ -12,7 +12,7 @@ import java.util.function.BooleanSupplier;
 record Loop(List<Stage> stages, List<OrderBy.Key> order, Operator result) implements Operator {
 
   /** A clause. It calls {@code rest} for each binding that it lets through, until that is false. */
-  sealed interface Stage {
+  sealed interface Stage permits For, Let, Where, GroupBy {
     boolean run(PlanFrame frame, BooleanSupplier rest);
 
     void describe(Outline outline);
@@ -80,6 +80,7 @@ record Loop(List<Stage> stages, List<OrderBy.Key> order, Operator result) implem
     List<Item> items = new ArrayList<>();
     OrderBy ordering = order.isEmpty() ? null : new OrderBy(order);
     run(
+        stages,
         0,
         frame,
         () -> {
@@ -95,13 +96,13 @@ record Loop(List<Stage> stages, List<OrderBy.Key> order, Operator result) implem
 
   @Override
   public boolean any(PlanFrame frame) {
-    return !run(0, frame, () -> !result.any(frame));
+    return !run(stages, 0, frame, () -> !result.any(frame));
   }
 
-  private boolean run(int stage, PlanFrame frame, BooleanSupplier body) {
+  static boolean run(List<Stage> stages, int stage, PlanFrame frame, BooleanSupplier body) {
     return stage == stages.size()
         ? body.getAsBoolean()
-        : stages.get(stage).run(frame, () -> run(stage + 1, frame, body));
+        : stages.get(stage).run(frame, () -> run(stages, stage + 1, frame, body));
   }
 
   @Override

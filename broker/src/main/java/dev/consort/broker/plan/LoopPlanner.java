@@ -7,6 +7,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Plans one FLWR expression. */
 final class LoopPlanner {
@@ -17,15 +21,23 @@ final class LoopPlanner {
   private final List<Needs> needs = new ArrayList<>();
 
   private final Map<Integer, ItemShape> bound = new HashMap<>();
+  private final PlanScope outside;
   private PlanScope scope;
 
   LoopPlanner(QueryPlanner planner, PlanScope scope) {
     this.planner = planner;
+    this.outside = scope;
     this.scope = scope;
   }
 
   Planned plan(QueryExpr.Flwr flwr) {
-    flwr.clauses().forEach(this::add);
+    for (Clause clause : flwr.clauses()) {
+      if (clause instanceof Clause.Group group) {
+        group(group, flwr);
+      } else {
+        add(clause);
+      }
+    }
     PlanScope inResult = scope.as(Role.RETURN);
     List<OrderBy.Key> order = new ArrayList<>();
     for (QueryExpr.OrderKey key : flwr.order()) {
@@ -44,7 +56,7 @@ final class LoopPlanner {
     }
     boolean iterates = stages.stream().anyMatch(Loop.For.class::isInstance);
     return new Planned(
-        new Loop(List.copyOf(stages), List.copyOf(order), shared(flwr.result(), result.operator())),
+        new Loop(nestedInGroups(), List.copyOf(order), shared(flwr.result(), result.operator())),
         ItemShape.unknown(result.shape().constructed()),
         clauses.and(result.ifAny()),
         clauses.and(iterates ? result.ifAny() : result.ifTrue()),
@@ -79,6 +91,44 @@ final class LoopPlanner {
     }
   }
 
+  /** Each variable of this loop that is used anywhere in it becomes a key or a sequence. */
+  @SuppressWarnings("ReferenceEquality") // A variable that is not this loop's is the same object.
+  private void group(Clause.Group group, QueryExpr.Flwr flwr) {
+    Set<String> used = variablesIn(flwr).collect(Collectors.toSet());
+    List<GroupBy.Carried> keys = new ArrayList<>();
+    List<GroupBy.Carried> others = new ArrayList<>();
+    for (String name : new TreeSet<>(scope.variables().keySet())) {
+      Planned variable = scope.variable(name);
+      if (variable != outside.variables().get(name) && used.contains(name)) {
+        int slot = planner.newSlots(1);
+        (group.keys().contains(name) ? keys : others)
+            .add(new GroupBy.Carried(variable.operator(), slot));
+        ItemShape shape = ItemShape.unknown(variable.shape().constructed());
+        scope = scope.with(name, Planned.of(new Leaves.Variable(name, slot), shape, Needs.NOTHING));
+      }
+    }
+    stages.add(new GroupBy(List.of(), keys, others));
+    needs.add(Needs.NOTHING);
+  }
+
+  private static Stream<String> variablesIn(QueryExpr expr) {
+    return expr.descendants()
+        .filter(QueryExpr.Variable.class::isInstance)
+        .map(variable -> ((QueryExpr.Variable) variable).name());
+  }
+
+  private List<Loop.Stage> nestedInGroups() {
+    List<Loop.Stage> nested = new ArrayList<>();
+    for (Loop.Stage stage : stages) {
+      if (stage instanceof GroupBy group) {
+        nested = new ArrayList<>(List.of(new GroupBy(nested, group.keys(), group.others())));
+      } else {
+        nested.add(stage);
+      }
+    }
+    return List.copyOf(nested);
+  }
+
   /** Shares a constructed result between subscriptions, if one node is all that it depends on. */
   private Operator shared(QueryExpr result, Operator operator) {
     if (!(result instanceof QueryExpr.Element)
@@ -88,11 +138,9 @@ final class LoopPlanner {
     }
     // A name bound inside the result may hide an outer one, and counting both is safe.
     List<Planned> outer =
-        result
-            .descendants()
-            .filter(QueryExpr.Variable.class::isInstance)
+        variablesIn(result)
             .distinct()
-            .map(variable -> scope.variables().get(((QueryExpr.Variable) variable).name()))
+            .map(scope.variables()::get)
             .filter(Objects::nonNull)
             .toList();
     if (outer.size() != 1

@@ -20,7 +20,12 @@ import org.jspecify.annotations.Nullable;
  */
 record Operand(PathState path, ItemShape shape, Needs needs, @Nullable Builtin function) {
   private static final Set<Builtin> TO_TEXT =
-      EnumSet.of(Builtin.STRING, Builtin.LOWER_CASE, Builtin.UPPER_CASE, Builtin.NORMALIZE_SPACE);
+      EnumSet.of(
+          Builtin.STRING,
+          Builtin.LOWER_CASE,
+          Builtin.UPPER_CASE,
+          Builtin.NORMALIZE_SPACE,
+          Builtin.FOLD_CASE);
   private static final Set<Builtin> TO_NUMBER =
       EnumSet.of(Builtin.NUMBER, Builtin.TO_DOUBLE, Builtin.TO_DECIMAL, Builtin.TO_INTEGER);
 
@@ -33,7 +38,7 @@ record Operand(PathState path, ItemShape shape, Needs needs, @Nullable Builtin f
       return this;
     }
     boolean plain = function == null || function == Builtin.STRING;
-    return plain && (TO_TEXT.contains(outer) || TO_NUMBER.contains(outer))
+    return plain && (TO_TEXT.contains(outer) || TO_NUMBER.contains(outer) || outer.readsMoment())
         ? new Operand(path, shape, needs, outer)
         : null;
   }
@@ -48,14 +53,19 @@ record Operand(PathState path, ItemShape shape, Needs needs, @Nullable Builtin f
           || !isIndexed(comparison, general, constant)) {
         return Needs.NOTHING;
       }
-      Probe.Reading reading = constant.numeric() ? Probe.Reading.NUMBER : Probe.Reading.TEXT;
       Condition.Relation relation =
           switch (comparison) {
             case GREATER, AT_LEAST -> Condition.Relation.AT_LEAST;
             case LESS, AT_MOST -> Condition.Relation.AT_MOST;
             default -> Condition.Relation.EQUAL;
           };
-      Probe probe = probe(reading, !general || function != null);
+      boolean takesOne = !general || function != null;
+      Probe probe =
+          switch (constant.kind()) {
+            case DATE, DATE_TIME -> probe(Probe.Reading.MOMENT, reader(constant), takesOne);
+            case NUMBER -> probe(Probe.Reading.NUMBER, null, takesOne);
+            case TEXT, OTHER -> probe(Probe.Reading.TEXT, function, takesOne);
+          };
       alternatives.add(
           new Requirement(
               probe, relation, constant.index(), shape.origin(), comparison.spelling(general)));
@@ -63,36 +73,52 @@ record Operand(PathState path, ItemShape shape, Needs needs, @Nullable Builtin f
     return needs.and(Needs.anyOf(List.copyOf(alternatives)));
   }
 
-  /** What is needed for this to contain, start with or end with an argument. */
-  Needs containing(QueryExpr argument) {
-    if (!(argument instanceof QueryExpr.Constant constant) || constant.numeric() || isNumber()) {
-      return Needs.NOTHING;
+  /** What is needed for this to contain, start with or end with any of some arguments. */
+  Needs containing(List<QueryExpr> arguments) {
+    Probe probe = probe(Probe.Reading.SUBSTRINGS, function, true);
+    List<Requirement> alternatives = new ArrayList<>();
+    for (QueryExpr argument : arguments) {
+      if (!(argument instanceof QueryExpr.Constant constant)
+          || constant.kind() != QueryExpr.Constant.Kind.TEXT
+          || !isText()) {
+        return Needs.NOTHING;
+      }
+      alternatives.add(
+          new Requirement(
+              probe, Condition.Relation.EQUAL, constant.index(), shape.origin(), "contains"));
     }
-    Probe probe = probe(Probe.Reading.SUBSTRINGS, true);
-    Requirement requirement =
-        new Requirement(
-            probe, Condition.Relation.EQUAL, constant.index(), shape.origin(), "contains");
-    return needs.and(Needs.anyOf(List.of(requirement)));
+    return needs.and(Needs.anyOf(List.copyOf(alternatives)));
   }
 
   private boolean isIndexed(Comparison comparison, boolean general, QueryExpr.Constant constant) {
-    if (comparison == Comparison.NOT_EQUAL) {
-      return false;
-    }
-    if (constant.numeric()) {
-      return isNumber() || (function == null && general);
-    }
     // Without a node, a string function gives "", which is less than any constant.
     boolean holdsWithoutNode = comparison == Comparison.LESS || comparison == Comparison.AT_MOST;
-    return function == null || (!isNumber() && !holdsWithoutNode);
+    return comparison != Comparison.NOT_EQUAL
+        && switch (constant.kind()) {
+          case TEXT -> function == null || (isText() && !holdsWithoutNode);
+          case NUMBER -> function == null ? general : TO_NUMBER.contains(function);
+          case DATE, DATE_TIME -> function == null ? general : function == reader(constant);
+          case OTHER -> false;
+        };
   }
 
-  private boolean isNumber() {
-    return function != null && TO_NUMBER.contains(function);
+  /** The function that turns a node's value into a moment of the constant's type. */
+  private Builtin reader(QueryExpr.Constant constant) {
+    if (constant.kind() == QueryExpr.Constant.Kind.DATE) {
+      return Builtin.TO_DATE;
+    }
+    return function == Builtin.PARSE_IETF_DATE ? function : Builtin.TO_DATE_TIME;
   }
 
-  private Probe probe(Probe.Reading reading, boolean takesOne) {
-    Builtin rewrite = isNumber() || function == Builtin.STRING ? null : function;
-    return new Probe(path, reading, rewrite, takesOne ? shape.allUnder() : null);
+  private boolean isText() {
+    return function == null || TO_TEXT.contains(function);
+  }
+
+  private Probe probe(Probe.Reading reading, @Nullable Builtin rewrite, boolean takesOne) {
+    return new Probe(
+        path,
+        reading,
+        rewrite == Builtin.STRING ? null : rewrite,
+        takesOne ? shape.allUnder() : null);
   }
 }

@@ -92,13 +92,15 @@ final class PathPlanner {
 
   Planned forEach(QueryExpr.ForEach path, PlanScope scope) {
     Planned input = planner.plan(path.input(), scope);
-    ItemShape item = requireMessageNodes(input.shape()).bound();
+    ItemShape item = (path.isPath() ? requireMessageNodes(input.shape()) : input.shape()).bound();
     Planned each = planner.plan(path.each(), scope.focusedOn(item));
-    if (!(path.each() instanceof QueryExpr.Element || path.each() instanceof QueryExpr.Attribute)) {
+    if (path.isPath()
+        && !(path.each() instanceof QueryExpr.Element
+            || path.each() instanceof QueryExpr.Attribute)) {
       requireMessageNodes(each.shape());
     }
     return Planned.of(
-        new Navigation.ForEach(input.operator(), each.operator()),
+        new Navigation.ForEach(input.operator(), each.operator(), path.isPath()),
         ItemShape.unknown(each.shape().constructed()),
         input.ifAny().and(each.ifAny()));
   }

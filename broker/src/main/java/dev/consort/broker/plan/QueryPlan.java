@@ -25,8 +25,11 @@ public final class QueryPlan {
     this.paths = paths;
   }
 
-  /** Whether a result is neither empty nor {@code false}. */
+  /** Whether a result is neither empty, nor {@code false}, nor an empty array. */
   public static boolean isDelivered(List<Item> result) {
+    if (result.size() == 1 && result.get(0) instanceof Item.NewArray array) {
+      return !array.members().isEmpty();
+    }
     return result.size() == 1
         ? !(result.get(0) instanceof Atomic.Bool bool) || bool.value()
         : !result.isEmpty();

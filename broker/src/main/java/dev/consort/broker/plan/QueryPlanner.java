@@ -46,7 +46,7 @@ public final class QueryPlanner {
         new PlanScope(Map.of(ParsedQuery.MESSAGE_VARIABLE, root), root.shape(), Role.FOR);
     Planned planned;
     try {
-      planned = isEnvelope(body) ? envelope((QueryExpr.Element) body, scope) : plan(body, scope);
+      planned = plan(body, scope);
     } catch (QueryException refused) {
       held.forEach(automaton::release);
       throw refused;
@@ -54,15 +54,6 @@ public final class QueryPlanner {
     List<List<Integer>> guards = planned.ifTrue().guards().stream().map(this::number).toList();
     return new QueryPlan(
         planned.operator(), List.copyOf(numbers.keySet()), guards, List.copyOf(held));
-  }
-
-  private static boolean isEnvelope(QueryExpr body) {
-    return body instanceof QueryExpr.Element element
-        && element.content().size() == 1
-        && !(element.content().get(0) instanceof QueryExpr.Written)
-        && element.attributes().stream()
-            .flatMap(attribute -> attribute.children().stream())
-            .allMatch(QueryExpr.Written.class::isInstance);
   }
 
   private Planned envelope(QueryExpr.Element element, PlanScope scope) {
@@ -99,6 +90,8 @@ public final class QueryPlanner {
       return paths.forEach(each, scope);
     } else if (expr instanceof QueryExpr.Flwr flwr) {
       return new LoopPlanner(this, scope).plan(flwr);
+    } else if (expr instanceof QueryExpr.Envelope envelope) {
+      return envelope(envelope.element(), scope);
     } else if (expr instanceof QueryExpr.Written written) {
       return plan(written.text(), scope);
     } else if (expr instanceof QueryExpr.Variable variable) {
@@ -109,11 +102,14 @@ public final class QueryPlanner {
       return Planned.value(new Leaves.Literal(literal.value()), Needs.NOTHING);
     } else if (expr instanceof QueryExpr.Context) {
       return Planned.of(Leaves.Focus.ITEM, scope.focus(), Needs.NOTHING);
-    } else if (expr instanceof QueryExpr.Root || expr instanceof QueryExpr.Parent) {
+    } else if (expr instanceof QueryExpr.Root || expr instanceof QueryExpr.Along) {
       PathPlanner.requireMessageNodes(scope.focus());
-      return expr instanceof QueryExpr.Root
-          ? paths.root()
-          : Planned.of(Leaves.Focus.PARENT, ItemShape.unknown(false), Needs.NOTHING);
+      return expr instanceof QueryExpr.Along along
+          ? Planned.of(
+              new Navigation.Along(along.axis(), along.test(), along.most()),
+              ItemShape.unknown(false),
+              Needs.NOTHING)
+          : paths.root();
     }
     return combine(expr, planAll(expr.children(), scope));
   }
@@ -127,6 +123,16 @@ public final class QueryPlanner {
       return calls.compare(compare, inputs.get(0), inputs.get(1));
     } else if (expr instanceof QueryExpr.Call call) {
       return calls.call(call, inputs);
+    } else if (expr instanceof QueryExpr.Matches matches) {
+      return calls.matches(matches, inputs);
+    } else if (expr instanceof QueryExpr.Cast cast) {
+      return calls.cast(cast, inputs.get(0));
+    } else if (expr instanceof QueryExpr.NewMap) {
+      return Planned.value(new Constructors.NewMap(operators), Needs.NOTHING);
+    } else if (expr instanceof QueryExpr.NewArray array) {
+      return Planned.value(
+          new Constructors.NewArray(operators, array.isSquare()),
+          array.isSquare() ? Needs.NOTHING : inputs.get(0).ifAny());
     } else if (expr instanceof QueryExpr.Logic logic) {
       List<Needs> needs = inputs.stream().map(Planned::ifTrue).toList();
       return Planned.value(

@@ -2,9 +2,11 @@ package dev.consort.broker.saxon;
 
 import dev.consort.broker.message.Message;
 import dev.consort.broker.syntax.ParsedQuery;
+import dev.consort.broker.values.OutputMethod;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.regex.Pattern;
 import net.sf.saxon.om.NamespaceUri;
 import net.sf.saxon.s9api.Processor;
@@ -58,13 +60,19 @@ public final class SaxonEngine {
 
   public SaxonQuery compile(String query) throws InvalidQueryException {
     XQueryExecutable asWritten = executable(query);
+    var declared =
+        asWritten.getUnderlyingCompiledQuery().getExecutable().getPrimarySerializationProperties();
+    String name = Objects.requireNonNullElse(declared.getProperty("method"), "xml");
+    OutputMethod method =
+        OutputMethod.named(name)
+            .orElseThrow(() -> new InvalidQueryException(OutputMethod.refusal(name), 0));
     for (String rewritten : Envelopes.rewritings(query)) {
       XQueryExecutable enveloped = executableIfValid(rewritten);
       if (enveloped != null) {
-        return new SaxonQuery(enveloped, true, processor);
+        return new SaxonQuery(enveloped, true, method, processor);
       }
     }
-    return new SaxonQuery(asWritten, false, processor);
+    return new SaxonQuery(asWritten, false, method, processor);
   }
 
   private @Nullable XQueryExecutable executableIfValid(String query) {
@@ -80,6 +88,7 @@ public final class SaxonEngine {
     try {
       XQueryCompiler compiler = processor.newXQueryCompiler();
       compiler.setErrorReporter(errors::add);
+      compiler.declareNamespace("output", OutputMethod.NAMESPACE);
       compiler.setBaseURI(URI.create("consort:/subscription"));
       if (!Pattern.compile("declare\\s+variable\\s+\\$doc(?![\\w.-])").matcher(query).find()) {
         compiler

@@ -15,6 +15,7 @@ import dev.consort.broker.syntax.ParsedQuery;
 import dev.consort.broker.syntax.QueryException;
 import dev.consort.broker.syntax.QueryExpr;
 import dev.consort.broker.values.Atomic;
+import dev.consort.broker.values.Builtin;
 import dev.consort.broker.values.Item;
 import dev.consort.broker.values.QueryRun;
 import java.util.EnumSet;
@@ -42,6 +43,9 @@ final class Extractor {
           "only the element itself and what it holds can be read, so a path may not start with"
               + " \"/\" or \"$doc\", nor climb out with \"..\"");
     }
+    if (expr.descendants().anyMatch(Extractor::readsClock)) {
+      throw new IllegalArgumentException("what is read from a file cannot depend on the clock");
+    }
     QueryExpr element = new QueryExpr.Down(new QueryExpr.Root(), TO_ELEMENT, List.of());
     QueryPlanner planner = new QueryPlanner(automaton, EnumSet.allOf(Optimization.class), Dtd.NONE);
     try {
@@ -56,6 +60,12 @@ final class Extractor {
     return new PlanFrame(element, streams, false, QueryRun.USUAL_BUDGET);
   }
 
+  private static boolean readsClock(QueryExpr expr) {
+    return expr instanceof QueryExpr.Call call
+        && (call.function() == Builtin.CURRENT_DATE_TIME
+            || call.function() == Builtin.CURRENT_DATE);
+  }
+
   /** Whether an expression may leave the element, from a context at least this far inside it. */
   private static boolean leaves(QueryExpr expr, int depth) {
     if (expr instanceof QueryExpr.Down
@@ -68,11 +78,11 @@ final class Extractor {
     }
     return expr instanceof QueryExpr.Root
         || expr.equals(new QueryExpr.Variable(ParsedQuery.MESSAGE_VARIABLE))
-        || (expr instanceof QueryExpr.Parent && depth == 0)
+        || (expr instanceof QueryExpr.Along && depthOf(expr, depth) < 0)
         || expr.children().stream().anyMatch(child -> leaves(child, depth));
   }
 
-  /** The least depth of an expression's nodes. */
+  /** The least depth of an expression's nodes, which is negative if they may lie outside. */
   private static int depthOf(QueryExpr expr, int depth) {
     if (expr instanceof QueryExpr.Down down) {
       return depthOf(down.input(), depth) + 1;
@@ -80,8 +90,15 @@ final class Extractor {
       return depthOf(path.each(), depthOf(path.input(), depth));
     } else if (expr instanceof QueryExpr.Filter filter) {
       return depthOf(filter.input(), depth);
-    } else if (expr instanceof QueryExpr.Parent) {
-      return Math.max(0, depth - 1);
+    } else if (expr instanceof QueryExpr.Along along) {
+      return switch (along.axis()) {
+        case SELF, DESCENDANT_OR_SELF -> depth;
+        case PARENT -> depth - 1;
+        case FOLLOWING_SIBLING, PRECEDING_SIBLING -> depth > 0 ? depth : -1;
+        case ANCESTOR, ANCESTOR_OR_SELF -> -1;
+      };
+    } else if (expr instanceof QueryExpr.Union union) {
+      return union.children().stream().mapToInt(each -> depthOf(each, depth)).min().orElseThrow();
     }
     return expr instanceof QueryExpr.Context ? depth : 0;
   }

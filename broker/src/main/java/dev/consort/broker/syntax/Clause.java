@@ -1,5 +1,6 @@
 package dev.consort.broker.syntax;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A clause of a FLWR expression. */
@@ -14,4 +15,12 @@ public sealed interface Clause {
 
   /** {@code where value}. */
   record Where(QueryExpr value) implements Clause {}
+
+  /** {@code group by $key, …}. */
+  record Group(List<String> keys) implements Clause {
+    @Override
+    public QueryExpr value() {
+      return new QueryExpr.Sequence(keys.stream().<QueryExpr>map(QueryExpr.Variable::new).toList());
+    }
+  }
 }

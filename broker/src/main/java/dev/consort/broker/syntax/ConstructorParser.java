@@ -184,7 +184,7 @@ final class ConstructorParser {
 
   private void flushText(List<QueryExpr> parts) {
     if (!text.isEmpty()) {
-      parts.add(new QueryExpr.Written(parser.constant(new Atomic.Text(text.toString()))));
+      parts.add(new QueryExpr.Written(parser.constants.add(new Atomic.Text(text.toString()))));
       text.setLength(0);
     }
   }

@@ -9,20 +9,24 @@ import java.util.stream.Stream;
 final class FlwrParser {
   private final Parser parser;
   private final Scanner in;
+  private final int outerVariables;
   private final List<Clause> clauses = new ArrayList<>();
 
   FlwrParser(Parser parser) {
     this.parser = parser;
     this.in = parser.in;
+    this.outerVariables = parser.variables.size();
   }
 
   static boolean starts(Scanner in) {
     refuseWindow(in);
-    return Stream.of("for", "let", "some", "every").anyMatch(word -> in.seesTokens(word, "$"));
+    return in.seesTokens("for", "$")
+        || in.seesTokens("let", "$")
+        || in.seesTokens("some", "$")
+        || in.seesTokens("every", "$");
   }
 
   QueryExpr parse() {
-    int outerVariables = parser.variables.size();
     QueryExpr parsed = in.seesTokens("some") || in.seesTokens("every") ? quantified() : flwr();
     parser.variables.subList(outerVariables, parser.variables.size()).clear();
     return parsed;
@@ -37,15 +41,17 @@ final class FlwrParser {
         bindings(false, false);
       } else if (in.acceptToken("where")) {
         add(new Clause.Where(parser.single()));
+      } else if (in.acceptToken("group")) {
+        group();
       } else {
         break;
       }
     }
     List<QueryExpr.OrderKey> order = order();
-    if (in.seesTokens("group", "by") || in.seesTokens("count", "$")) {
-      throw in.unsupported(in.sees("group") ? "\"group by\"" : "a count clause");
+    if (in.seesTokens("count", "$")) {
+      throw in.unsupported("a count clause");
     }
-    if (Stream.of("for", "let", "where", "order", "stable").anyMatch(in::seesTokens)) {
+    if (Stream.of("for", "let", "where", "group", "order", "stable").anyMatch(in::seesTokens)) {
       throw in.unsupported("a clause after \"order by\"");
     }
     in.expect("return");
@@ -81,6 +87,25 @@ final class FlwrParser {
         parser.variables.add(position);
       }
     } while (in.accept(","));
+  }
+
+  private void group() {
+    in.expect("by");
+    List<String> keys = new ArrayList<>();
+    do {
+      String key = variable();
+      if (in.accept(":=")) {
+        add(new Clause.Let(key, parser.single()));
+        parser.variables.add(key);
+      } else if (parser.variables.lastIndexOf(key) < outerVariables) {
+        throw in.error("$" + key + " is not bound by this expression, so it cannot be grouped by");
+      }
+      if (in.seesTokens("as") || in.seesTokens("collation")) {
+        throw in.unsupported(in.sees("as") ? "a type declaration" : "a collation");
+      }
+      keys.add(key);
+    } while (in.accept(","));
+    add(new Clause.Group(List.copyOf(keys)));
   }
 
   private void add(Clause clause) {

@@ -5,6 +5,7 @@ import dev.consort.broker.message.NodeKind;
 import dev.consort.broker.message.NodeName;
 import dev.consort.broker.paths.NodeTest;
 import dev.consort.broker.values.Builtin;
+import dev.consort.broker.values.OutputMethod;
 import org.jspecify.annotations.Nullable;
 
 /** Resolves the names in a query against the namespaces in scope. */
@@ -15,7 +16,9 @@ record NameResolver(Namespaces scope, boolean loose) {
       Namespaces.NONE.with("fn", FUNCTIONS).with("xs", SCHEMA);
 
   static final NameResolver STANDARD =
-      new NameResolver(PREDECLARED.with("xsi", SCHEMA + "-instance"), false);
+      new NameResolver(
+          PREDECLARED.with("xsi", SCHEMA + "-instance").with("output", OutputMethod.NAMESPACE),
+          false);
   static final NameResolver LOOSE = new NameResolver(PREDECLARED, true);
 
   NameResolver declare(String prefix, String uri, Scanner in) {

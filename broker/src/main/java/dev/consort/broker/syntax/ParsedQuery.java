@@ -1,10 +1,11 @@
 package dev.consort.broker.syntax;
 
 import dev.consort.broker.values.Atomic;
+import dev.consort.broker.values.OutputMethod;
 import java.util.List;
 
 /** A parsed query. Queries that differ only in their constants have equal bodies. */
-public record ParsedQuery(QueryExpr body, List<Atomic> constants) {
+public record ParsedQuery(QueryExpr body, List<Atomic> constants, OutputMethod method) {
   /** The variable that holds the message. */
   public static final String MESSAGE_VARIABLE = "doc";
 

@@ -1,12 +1,13 @@
 package dev.consort.broker.syntax;
 
-import dev.consort.broker.values.Atomic;
 import dev.consort.broker.values.Builtin;
 import dev.consort.broker.values.Comparison;
 import dev.consort.broker.values.NumberOperator;
+import dev.consort.broker.values.OutputMethod;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * Parses a query by recursive descent, from whole expressions down to the operands of operators.
@@ -16,54 +17,68 @@ final class Parser {
   static final int DEEPEST = 100;
 
   /** Operators of XQuery that the shared engine lacks, and that can follow an operand. */
-  private static final List<String> OTHER_OPERATORS =
-      List.of(
-          "to",
-          "intersect",
-          "except",
-          "is",
-          "<<",
-          ">>",
-          "=>",
-          "instance of",
-          "treat as",
-          "cast as",
-          "castable as",
-          "?");
+  private static final List<String[]> OTHER_OPERATORS =
+      Stream.of("is", "<<", ">>", "instance of", "treat as", "?")
+          .map(operator -> operator.split(" ", -1))
+          .toList();
 
   final Scanner in;
   final List<String> variables = new ArrayList<>(List.of(ParsedQuery.MESSAGE_VARIABLE));
   NameResolver names;
 
-  private final List<Atomic> constants = new ArrayList<>();
+  final QueryConstants constants;
   private final PathParser paths = new PathParser(this);
   private int depth;
 
   Parser(Scanner in, NameResolver names) {
     this.in = in;
     this.names = names;
+    this.constants = new QueryConstants(in);
   }
 
   ParsedQuery query() {
-    names = Prolog.parse(in, names);
+    Prolog prolog = new Prolog(this);
     QueryExpr body = expression();
     if (!in.atEnd()) {
       throw in.expected("the end of the query");
     }
-    List<QueryExpr> level = List.of(body);
-    for (int height = 0; !level.isEmpty(); height++) {
-      checkDepth(height);
-      level = level.stream().flatMap(expr -> expr.children().stream()).toList();
+    if (!names.loose() && body instanceof QueryExpr.Element element && isEnvelope(element)) {
+      body = new QueryExpr.Envelope(element);
     }
-    return new ParsedQuery(body, List.copyOf(constants));
+    if (!prolog.variables.isEmpty()) {
+      body = new QueryExpr.Flwr(List.copyOf(prolog.variables), List.of(), body);
+    }
+    check(body, 0, true, prolog.method);
+    return new ParsedQuery(body, constants.all(), prolog.method);
   }
 
-  QueryExpr constant(Atomic value) {
-    if (value instanceof Atomic.Text && value.text().isEmpty()) {
-      return new QueryExpr.Literal(value);
+  private static boolean isEnvelope(QueryExpr.Element element) {
+    return element.content().size() == 1
+        && !(element.content().get(0) instanceof QueryExpr.Written)
+        && element.attributes().stream()
+            .flatMap(attribute -> attribute.children().stream())
+            .allMatch(QueryExpr.Written.class::isInstance);
+  }
+
+  /** Checks the depth, and that maps and arrays, which no operator reads, go straight to output. */
+  private void check(QueryExpr expr, int level, boolean isOutput, OutputMethod method) {
+    checkDepth(level);
+    boolean isContainer = expr instanceof QueryExpr.NewMap || expr instanceof QueryExpr.NewArray;
+    if (isContainer && !(isOutput && method == OutputMethod.JSON)) {
+      throw QueryException.unsupported(
+          "a map or an array "
+              + (isOutput ? "without output:method \"json\"" : "outside the result"));
     }
-    constants.add(value);
-    return new QueryExpr.Constant(constants.size() - 1, value instanceof Atomic.Numeric);
+    List<QueryExpr> children = expr.children();
+    for (int i = 0; i < children.size(); i++) {
+      boolean passesOn =
+          expr instanceof QueryExpr.Sequence
+              || expr instanceof QueryExpr.NewArray
+              || (expr instanceof QueryExpr.NewMap && i % 2 == 1)
+              || ((expr instanceof QueryExpr.If || expr instanceof QueryExpr.ForEach) && i > 0)
+              || (expr instanceof QueryExpr.Flwr && i == children.size() - 1);
+      check(children.get(i), level + 1, isOutput && passesOn, method);
+    }
   }
 
   QueryExpr expression() {
@@ -139,8 +154,13 @@ final class Parser {
   }
 
   private QueryExpr concatenation() {
-    List<QueryExpr> parts = separated("||", this::sum);
+    List<QueryExpr> parts = separated("||", this::range);
     return parts.size() == 1 ? parts.get(0) : new QueryExpr.Call(Builtin.CONCAT, parts);
+  }
+
+  private QueryExpr range() {
+    QueryExpr first = sum();
+    return in.acceptToken("to") ? QueryExpr.Call.of(Builtin.RANGE, first, sum()) : first;
   }
 
   private QueryExpr sum() {
@@ -172,10 +192,38 @@ final class Parser {
   private QueryExpr union() {
     List<QueryExpr> operands = new ArrayList<>();
     do {
-      operands.add(signed());
-      refuseOtherOperators();
+      operands.add(intersection());
     } while (in.acceptToken("union") || (!in.sees("||") && in.accept("|")));
     return operands.size() == 1 ? operands.get(0) : new QueryExpr.Union(List.copyOf(operands));
+  }
+
+  private QueryExpr intersection() {
+    QueryExpr left = cast();
+    while (in.seesTokens("intersect") || in.seesTokens("except")) {
+      Builtin operator = in.qualifiedName().equals("except") ? Builtin.EXCEPT : Builtin.INTERSECT;
+      left = QueryExpr.Call.of(operator, left, cast());
+    }
+    return left;
+  }
+
+  private QueryExpr cast() {
+    QueryExpr input = signed();
+    while (in.accept("=>")) {
+      input = paths.arrow(input);
+    }
+    for (String keyword : List.of("cast", "castable")) {
+      if (in.acceptToken(keyword)) {
+        in.expect("as");
+        String name = in.qualifiedName();
+        Builtin type = names.function(name, 1);
+        if (type == null || !type.isCast()) {
+          throw in.unsupported("the type " + name);
+        }
+        input = new QueryExpr.Cast(input, type, in.accept("?"), keyword.equals("castable"));
+      }
+    }
+    refuseOtherOperators();
+    return input;
   }
 
   private QueryExpr signed() {
@@ -183,25 +231,20 @@ final class Parser {
       return QueryExpr.Call.of(
           Builtin.NEGATE, QueryExpr.Call.of(Builtin.NEGATE, nested(this::signed)));
     }
-    if (!in.accept("-")) {
-      return paths.path();
+    if (in.accept("-")) {
+      return constants.call(Builtin.NEGATE, List.of(nested(this::signed)));
     }
-    QueryExpr operand = nested(this::signed);
-    if (operand instanceof QueryExpr.Constant constant && constant.numeric()) {
-      Atomic.Numeric number = (Atomic.Numeric) constants.get(constant.index());
-      constants.set(constant.index(), NumberOperator.MULTIPLY.apply(number, Atomic.Exact.of(-1)));
-      return constant;
+    QueryExpr input = paths.path();
+    while (!in.sees("!=") && in.accept("!")) {
+      input = new QueryExpr.ForEach(input, paths.path(), false);
     }
-    return QueryExpr.Call.of(Builtin.NEGATE, operand);
+    return input;
   }
 
   private void refuseOtherOperators() {
-    if (in.sees("!") && !in.sees("!=")) {
-      throw in.unsupported("the operator \"!\"");
-    }
-    for (String operator : OTHER_OPERATORS) {
-      if (in.sees(operator.substring(0, 1)) && in.seesTokens(operator.split(" ", -1))) {
-        throw in.unsupported("the operator \"" + operator + "\"");
+    for (String[] operator : OTHER_OPERATORS) {
+      if (in.seesTokens(operator)) {
+        throw in.unsupported("the operator \"" + String.join(" ", operator) + "\"");
       }
     }
     if (in.sees("(")) {

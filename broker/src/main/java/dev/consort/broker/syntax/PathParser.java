@@ -1,6 +1,7 @@
 package dev.consort.broker.syntax;
 
 import dev.consort.broker.message.NodeKind;
+import dev.consort.broker.paths.NodeAxis;
 import dev.consort.broker.paths.NodeTest;
 import dev.consort.broker.paths.PathStep;
 import dev.consort.broker.values.Atomic;
@@ -64,17 +65,28 @@ final class PathParser {
   private QueryExpr step(QueryExpr input, boolean anyDepth, boolean first) {
     Scanner in = parser.in;
     QueryExpr each = primary();
+    boolean isReverse = false;
     if (each == null) {
       String axis = axis();
       NodeTest test = nodeTest(axis.equals("attribute") ? NodeKind.ATTRIBUTE : NodeKind.ELEMENT);
       boolean descendant = axis.equals("descendant");
-      if (!descendant || !in.sees("[")) {
+      NodeAxis walked = NodeAxis.named(axis);
+      if (walked != null) {
+        each =
+            new QueryExpr.Along(walked, test, in.seesTokens("[", "1", "]") ? 1 : Integer.MAX_VALUE);
+        isReverse = walked.isReverse();
+      } else if (descendant && in.sees("[")) {
+        each = new QueryExpr.Down(new QueryExpr.Context(), new PathStep(true, test), List.of());
+      } else {
         return new QueryExpr.Down(input, new PathStep(anyDepth || descendant, test), predicates());
       }
-      each = new QueryExpr.Down(new QueryExpr.Context(), new PathStep(true, test), List.of());
     }
     for (QueryExpr predicate : predicates()) {
       each = new QueryExpr.Filter(each, predicate);
+    }
+    if (isReverse) {
+      // Its predicates have counted backwards, and a union restores the document's order.
+      each = new QueryExpr.Union(List.of(each));
     }
     return first
         ? each
@@ -111,7 +123,8 @@ final class PathParser {
       in.position = start;
       return "child";
     }
-    if (!List.of("child", "attribute", "descendant").contains(axis)) {
+    if (!List.of("child", "attribute", "descendant").contains(axis)
+        && NodeAxis.named(axis) == null) {
       in.position = start;
       throw in.unsupported("the " + axis + " axis");
     }
@@ -159,25 +172,33 @@ final class PathParser {
     Scanner in = parser.in;
     Atomic number = in.acceptNumber();
     if (number != null || in.seesString()) {
-      return parser.constant(number != null ? number : new Atomic.Text(in.string()));
+      return parser.constants.add(number != null ? number : new Atomic.Text(in.string()));
     }
     if (in.accept(".")) {
-      return in.rawAccept(".") ? new QueryExpr.Parent() : new QueryExpr.Context();
+      return in.rawAccept(".")
+          ? new QueryExpr.Along(NodeAxis.PARENT, NodeTest.ANY_CHILD, 1)
+          : new QueryExpr.Context();
     }
-    if (in.sees("(#") || in.sees("[") || in.sees("``[")) {
-      throw in.unsupported(
-          in.sees("[") ? "an array" : in.sees("(") ? "a pragma" : "a string constructor");
+    if (in.sees("(#") || in.sees("``[")) {
+      throw in.unsupported(in.sees("(") ? "a pragma" : "a string constructor");
+    }
+    if (in.accept("[")) {
+      return new QueryExpr.NewArray(arguments("]"), true);
     }
     if (in.accept("(")) {
       return parser.until(")");
     }
     if (in.accept("$")) {
       String name = in.qualifiedName();
-      if (!parser.variables.contains(name)) {
+      QueryExpr value =
+          parser.variables.contains(name)
+              ? new QueryExpr.Variable(name)
+              : parser.constants.named(name);
+      if (value == null) {
         in.position -= name.length() + 1;
         throw in.error("the variable $" + name + " is not declared");
       }
-      return new QueryExpr.Variable(name);
+      return value;
     }
     if (in.sees("<")) {
       return new ConstructorParser(parser).direct();
@@ -190,7 +211,13 @@ final class PathParser {
     int start = in.position;
     String name = in.rawQualifiedName();
     if (in.sees("(") && !KIND_TESTS.containsKey(name)) {
-      return call(name, start);
+      return call(name, start, List.of());
+    }
+    if (name.equals("array") && in.accept("{")) {
+      return new QueryExpr.NewArray(List.of(parser.until("}")), false);
+    }
+    if (name.equals("map") && in.accept("{")) {
+      return map();
     }
     if (in.sees("{") || in.sees("#")) {
       boolean reference = in.sees("#");
@@ -208,7 +235,35 @@ final class PathParser {
     return null;
   }
 
-  private QueryExpr call(String name, int start) {
+  private QueryExpr map() {
+    Scanner in = parser.in;
+    List<QueryExpr> entries = new ArrayList<>();
+    while (entries.isEmpty() ? !in.sees("}") : in.accept(",")) {
+      entries.add(parser.single());
+      in.expect(":");
+      entries.add(parser.single());
+    }
+    in.expect("}");
+    return new QueryExpr.NewMap(List.copyOf(entries));
+  }
+
+  private List<QueryExpr> arguments(String close) {
+    List<QueryExpr> all = parser.in.sees(close) ? List.of() : parser.separated(",", parser::single);
+    parser.in.expect(close);
+    return all;
+  }
+
+  /** The call after {@code input =>}. */
+  QueryExpr arrow(QueryExpr input) {
+    Scanner in = parser.in;
+    if (!in.seesName()) {
+      throw in.unsupported("a dynamic function call");
+    }
+    int start = in.position;
+    return call(in.rawQualifiedName(), start, List.of(input));
+  }
+
+  private QueryExpr call(String name, int start, List<QueryExpr> before) {
     Scanner in = parser.in;
     Builtin function = null;
     List<QueryExpr> arguments = List.of();
@@ -216,8 +271,7 @@ final class PathParser {
     boolean known = IntStream.range(0, 4).anyMatch(n -> parser.names.function(name, n) != null);
     if (known) {
       in.expect("(");
-      arguments = in.sees(")") ? List.of() : parser.separated(",", parser::single);
-      in.expect(")");
+      arguments = Stream.concat(before.stream(), arguments(")").stream()).toList();
       function = parser.names.function(name, arguments.size());
     }
     if (function == null) {
@@ -232,6 +286,6 @@ final class PathParser {
                   ? QueryExpr.Call.of(Builtin.STRING, new QueryExpr.Context())
                   : new QueryExpr.Context());
     }
-    return new QueryExpr.Call(function, arguments);
+    return parser.constants.call(function, arguments);
   }
 }

@@ -1,6 +1,8 @@
 package dev.consort.broker.syntax;
 
 import dev.consort.broker.message.NodeName;
+import dev.consort.broker.paths.NodeAxis;
+import dev.consort.broker.paths.NodeTest;
 import dev.consort.broker.paths.PathStep;
 import dev.consort.broker.values.Atomic;
 import dev.consort.broker.values.Builtin;
@@ -26,7 +28,7 @@ public sealed interface QueryExpr {
   /** Whether the value depends on the context item, its position or the number of items. */
   default boolean usesFocus() {
     return withSameFocus()
-        .anyMatch(expr -> expr instanceof Context || expr instanceof Parent || expr.isPosition());
+        .anyMatch(expr -> expr instanceof Context || expr instanceof Along || expr.isPosition());
   }
 
   /** Whether, as a predicate, this may be a position or may look at one. */
@@ -34,8 +36,11 @@ public sealed interface QueryExpr {
     boolean neverNumeric =
         this instanceof Compare
             || this instanceof Logic
+            || this instanceof Matches
             || this instanceof Down
+            || this instanceof Along
             || this instanceof Union
+            || (this instanceof Cast cast && cast.isTest())
             || (this instanceof Call call && call.function().returnsBoolean());
     return !neverNumeric || withSameFocus().anyMatch(QueryExpr::isPosition);
   }
@@ -55,8 +60,26 @@ public sealed interface QueryExpr {
             .flatMap(QueryExpr::withSameFocus));
   }
 
-  /** A string that is not empty, or a number, whose value is in {@link ParsedQuery#constants}. */
-  record Constant(int index, boolean numeric) implements QueryExpr {}
+  /** A value other than the empty string, which is in {@link ParsedQuery#constants}. */
+  record Constant(int index, Kind kind) implements QueryExpr {
+    /** As much of its type as a plan depends on. */
+    public enum Kind {
+      TEXT,
+      NUMBER,
+      DATE,
+      DATE_TIME,
+      OTHER;
+
+      static Kind of(Atomic value) {
+        if (value instanceof Atomic.Moment moment) {
+          return moment.isDate() ? DATE : DATE_TIME;
+        }
+        return value instanceof Atomic.Text
+            ? TEXT
+            : value instanceof Atomic.Numeric ? NUMBER : OTHER;
+      }
+    }
+  }
 
   /** A value that shapes the plan, and so stays in it: a position, or the empty string. */
   record Literal(Atomic value) implements QueryExpr {}
@@ -70,19 +93,25 @@ public sealed interface QueryExpr {
   /** The leading {@code /} of a path. */
   record Root() implements QueryExpr {}
 
-  /** {@code ..} */
-  record Parent() implements QueryExpr {}
+  /** The first so many nodes of {@code axis::test} from the context item, in the axis's order. */
+  record Along(NodeAxis axis, NodeTest test, int most) implements QueryExpr {}
 
   /** {@code input/step[predicate]…}, where positions count among siblings. */
   record Down(QueryExpr input, PathStep step, List<QueryExpr> predicates) implements QueryExpr {
     @Override
     public List<QueryExpr> children() {
-      return Stream.concat(Stream.of(input), predicates.stream()).toList();
+      List<QueryExpr> children = new ArrayList<>(predicates);
+      children.add(0, input);
+      return children;
     }
   }
 
-  /** {@code input/each}, for anything other than a step down. */
-  record ForEach(QueryExpr input, QueryExpr each) implements QueryExpr {
+  /** {@code input/each}, for anything other than a step down, or else {@code input ! each}. */
+  record ForEach(QueryExpr input, QueryExpr each, boolean isPath) implements QueryExpr {
+    public ForEach(QueryExpr input, QueryExpr each) {
+      this(input, each, true);
+    }
+
     @Override
     public List<QueryExpr> children() {
       return List.of(input, each);
@@ -127,6 +156,37 @@ public sealed interface QueryExpr {
   record Call(Builtin function, List<QueryExpr> children) implements QueryExpr {
     static Call of(Builtin function, QueryExpr... arguments) {
       return new Call(function, List.of(arguments));
+    }
+  }
+
+  /** {@code matches}, with texts of which a match must hold one, in folded case if so. */
+  record Matches(Call call, List<QueryExpr> clues, boolean isFolded) implements QueryExpr {
+    @Override
+    public List<QueryExpr> children() {
+      return call.children();
+    }
+  }
+
+  /** {@code input cast as type}, or {@code castable} if it is a test. */
+  record Cast(QueryExpr input, Builtin type, boolean allowsEmpty, boolean isTest)
+      implements QueryExpr {
+    @Override
+    public List<QueryExpr> children() {
+      return List.of(input);
+    }
+  }
+
+  /** {@code map { key: value, … }}, whose children are keys and values in turn. */
+  record NewMap(List<QueryExpr> children) implements QueryExpr {}
+
+  /** {@code [a, b]} if square, and otherwise {@code array { a }}, where each item is a member. */
+  record NewArray(List<QueryExpr> children, boolean isSquare) implements QueryExpr {}
+
+  /** A whole query that is one constant element around one expression, which decides delivery. */
+  record Envelope(Element element) implements QueryExpr {
+    @Override
+    public List<QueryExpr> children() {
+      return element.children();
     }
   }
 

@@ -36,8 +36,10 @@ final class Scanner {
   Scanner(String text) {
     this.text = text.replace("\r\n", "\n").replace('\r', '\n');
     this.matcher = NAME.matcher(this.text);
-    for (; position < this.text.length(); position = this.text.offsetByCodePoints(position, 1)) {
-      requireXmlCharacter(this.text.codePointAt(position));
+    while (position < this.text.length()) {
+      int code = this.text.codePointAt(position);
+      requireXmlCharacter(code);
+      position += Character.charCount(code);
     }
     position = 0;
   }
@@ -65,7 +67,8 @@ final class Scanner {
 
   /** Accepts a symbol, or a word that is not just the start of a longer name. */
   boolean acceptToken(String token) {
-    if (!sees(token) || (Character.isLetter(token.charAt(0)) && !token.equals(peek(NAME)))) {
+    if (!sees(token)
+        || (Character.isLetter(token.charAt(0)) && nameEnd() != position + token.length())) {
       return false;
     }
     position += token.length();
@@ -111,17 +114,17 @@ final class Scanner {
 
   boolean seesName() {
     skipSpace();
-    return peek(NAME) != null;
+    return nameEnd() > position;
   }
 
   /** A name without a prefix. */
   String rawName() {
-    String name = peek(NAME);
-    if (name == null) {
+    int start = position;
+    position = nameEnd();
+    if (position == start) {
       throw expected("a name");
     }
-    position += name.length();
-    return name;
+    return text.substring(start, position);
   }
 
   /** A name that may have a prefix. */
@@ -129,7 +132,7 @@ final class Scanner {
     int start = position;
     rawName();
     int end = position;
-    if (rawAccept(":") && peek(NAME) != null) {
+    if (rawAccept(":") && nameEnd() > position) {
       rawName();
     } else {
       position = end;
@@ -144,7 +147,9 @@ final class Scanner {
 
   Atomic.@Nullable Numeric acceptNumber() {
     skipSpace();
-    String digits = peek(NUMBER);
+    boolean mayBeNumber =
+        position < text.length() && text.charAt(position) <= '9' && text.charAt(position) >= '.';
+    String digits = mayBeNumber ? peek(NUMBER) : null;
     if (digits == null) {
       return null;
     }
@@ -152,7 +157,7 @@ final class Scanner {
       throw unsupported("a number of more than " + SchemaNumbers.MOST_DIGITS + " digits");
     }
     position += digits.length();
-    if (peek(NAME) != null) {
+    if (nameEnd() > position) {
       throw expected("a space after the number");
     }
     return digits.contains("e") || digits.contains("E")
@@ -229,6 +234,22 @@ final class Scanner {
     }
   }
 
+  /** Where the name that comes next ends, or the position if none does. Most are plain ASCII. */
+  private int nameEnd() {
+    int end = position;
+    for (; end < text.length(); end++) {
+      char next = text.charAt(end);
+      if (next > '~') {
+        return peek(NAME) == null ? position : matcher.end();
+      }
+      boolean continues = end > position && (Character.isDigit(next) || next == '-' || next == '.');
+      if (!continues && !Character.isLetter(next) && next != '_') {
+        break;
+      }
+    }
+    return end;
+  }
+
   private @Nullable String peek(Pattern pattern) {
     return matcher.usePattern(pattern).region(position, text.length()).lookingAt()
         ? matcher.group()
@@ -236,6 +257,9 @@ final class Scanner {
   }
 
   private void skipSpace() {
+    if (position == text.length() || text.charAt(position) > '(') {
+      return;
+    }
     for (rawSkipSpace(); rawAccept("(:"); rawSkipSpace()) {
       for (int open = 1; open > 0; ) {
         if (rawAccept("(:")) {

@@ -1,12 +1,13 @@
 package dev.consort.broker.values;
 
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
 /** Functions of a whole sequence of values. */
-final class Aggregates {
+public final class Aggregates {
   private Aggregates() {}
 
   static Atomic sum(List<Item> items, QueryRun evaluation) {
@@ -14,7 +15,10 @@ final class Aggregates {
     for (Item item : items) {
       evaluation.spend(1);
       Atomic value = nodeAsNumber(evaluation.atomize(item));
-      if (!(value instanceof Atomic.Numeric)) {
+      boolean fits =
+          (total == null || total instanceof Atomic.Numeric) ? value instanceof Atomic.Numeric
+              : total.type().equals(value.type());
+      if (!fits && !(total == null && TimeArithmetic.hasSize(value))) {
         throw new DynamicException("FORG0006", "an " + value.type() + " cannot be added up");
       }
       total = total == null ? value : NumberOperator.ADD.apply(evaluation.atomize(total), value);
@@ -29,7 +33,7 @@ final class Aggregates {
     for (Item item : items) {
       evaluation.spend(1);
       Atomic value = nodeAsNumber(evaluation.atomize(item));
-      if (!value.getClass().equals(best.getClass())
+      if (!value.type().equals(best.type())
           && !(value instanceof Atomic.Numeric && best instanceof Atomic.Numeric)) {
         throw new DynamicException(
             "FORG0006", "an " + value.type() + " cannot be compared with an " + best.type());
@@ -44,13 +48,14 @@ final class Aggregates {
 
   static List<Item> distinct(List<Item> items, QueryRun evaluation) {
     // Numbers that share a double may still differ as decimals, so each key keeps its values.
-    Map<Object, List<Atomic>> seen = new HashMap<>();
+    Map<String, List<Atomic>> seen = new HashMap<>();
     List<Item> distinct = new ArrayList<>();
     for (Item item : items) {
       Atomic value = evaluation.atomize(item);
       List<Atomic> alike = seen.computeIfAbsent(key(value), key -> new ArrayList<>(1));
       evaluation.spend(QueryRun.STEPS_PER_ITEM + (long) alike.size());
-      if (alike.stream().noneMatch(other -> Comparison.compare(value, other) == 0)) {
+      if (alike.stream()
+          .noneMatch(other -> Comparison.isNaN(value) || Comparison.EQUAL.holds(value, other))) {
         alike.add(value);
         distinct.add(value);
       }
@@ -58,11 +63,26 @@ final class Aggregates {
     return distinct;
   }
 
-  private static Object key(Atomic value) {
+  /** A text that is the same for values that {@code group by} puts together. */
+  public static String groupKey(Atomic value) {
+    boolean isBeyondDouble =
+        value instanceof Atomic.Exact exact
+            && (Double.isInfinite(exact.toDouble())
+                || BigDecimal.valueOf(exact.toDouble()).compareTo(exact.value()) != 0);
+    return isBeyondDouble ? "exact " + value.text() : key(value);
+  }
+
+  private static String key(Atomic value) {
     if (value instanceof Atomic.Numeric number) {
-      return number.toDouble() + 0.0;
+      return "number " + (number.toDouble() + 0.0);
     }
-    return Comparison.isText(value) ? value.text() : value;
+    if (value instanceof Atomic.Moment moment) {
+      return moment.type() + " " + moment.instant();
+    }
+    if (value instanceof Atomic.TimeSpan span) {
+      return "duration " + span.months() + span.time();
+    }
+    return (Comparison.isText(value) ? "text " : "boolean ") + value.text();
   }
 
   private static Atomic nodeAsNumber(Atomic value) {

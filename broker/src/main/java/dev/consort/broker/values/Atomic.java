@@ -1,7 +1,13 @@
 package dev.consort.broker.values;
 
+import dev.consort.broker.regex.XpathRegex;
 import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** An atomic value, of one of the types that the shared engine knows. */
 public sealed interface Atomic extends Item {
@@ -84,6 +90,55 @@ public sealed interface Atomic extends Item {
     @Override
     public String type() {
       return "xs:double";
+    }
+  }
+
+  /** A date or a dateTime. One without a zone counts as UTC. */
+  record Moment(LocalDateTime local, @Nullable ZoneOffset zone, boolean isDate) implements Atomic {
+    public Instant instant() {
+      return local.toInstant(zone == null ? ZoneOffset.UTC : zone);
+    }
+
+    /** A number that never orders two moments the wrong way round, though it may not part them. */
+    public double seconds() {
+      Instant instant = instant();
+return instant.getEpochSecond() + instant.getNano() / 1e9;
+    }
+
+    @Override
+    public String text() {
+      return TimeTexts.format(this);
+    }
+
+    @Override
+    public String type() {
+      return isDate ? "xs:date" : "xs:dateTime";
+    }
+  }
+
+  /** A duration, whose type is named by the cast that makes it. */
+  record TimeSpan(Builtin cast, int months, Duration time) implements Atomic {
+    @Override
+    public String text() {
+      return TimeTexts.format(this);
+    }
+
+    @Override
+    public String type() {
+      return cast.spelling();
+    }
+  }
+
+  /** The constant that stands for a call's pattern and flags. No query can get hold of one. */
+  record Regex(XpathRegex regex) implements Atomic {
+    @Override
+    public String text() {
+      return regex.toString();
+    }
+
+    @Override
+    public String type() {
+      return "regular expression";
     }
   }
 }

@@ -1,6 +1,13 @@
 package dev.consort.broker.values;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.consort.broker.regex.CodePoints;
+import java.net.URLEncoder;
 import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The functions of the shared engine, each with the numbers of arguments that it takes. */
@@ -19,6 +26,9 @@ public enum Builtin {
   MIN("min", 1, 1),
   MAX("max", 1, 1),
   DISTINCT_VALUES("distinct-values", 1, 1),
+  HEAD("head", 1, 1),
+  TAIL("tail", 1, 1),
+  SUBSEQUENCE("subsequence", 2, 3),
   DATA("data", 0, 1),
   STRING("string", 0, 1),
   NUMBER("number", 0, 1),
@@ -38,15 +48,36 @@ public enum Builtin {
   UPPER_CASE("upper-case", 1, 1),
   LOWER_CASE("lower-case", 1, 1),
   TRANSLATE("translate", 3, 3),
+  ENCODE_FOR_URI("encode-for-uri", 1, 1),
+  MATCHES("matches", 2, 3),
+  TOKENIZE("tokenize", 1, 3),
+  REPLACE("replace", 3, 4),
   ABS("abs", 1, 1),
   ROUND("round", 1, 1),
   FLOOR("floor", 1, 1),
   CEILING("ceiling", 1, 1),
-  NEGATE("unary -", 1, 1),
   TO_STRING("xs:string", 1, 1),
   TO_INTEGER("xs:integer", 1, 1),
   TO_DECIMAL("xs:decimal", 1, 1),
-  TO_DOUBLE("xs:double", 1, 1);
+  TO_DOUBLE("xs:double", 1, 1),
+  TO_BOOLEAN("xs:boolean", 1, 1),
+  TO_DATE("xs:date", 1, 1),
+  TO_DATE_TIME("xs:dateTime", 1, 1),
+  TO_DURATION("xs:duration", 1, 1),
+  TO_DAY_TIME("xs:dayTimeDuration", 1, 1),
+  TO_YEAR_MONTH("xs:yearMonthDuration", 1, 1),
+  PARSE_IETF_DATE("parse-ietf-date", 1, 1),
+  CURRENT_DATE_TIME("current-dateTime", 0, 0),
+  CURRENT_DATE("current-date", 0, 0),
+  // What follows has a space in its name, so that no query can call it.
+  NEGATE("unary -", 1, 1),
+  RANGE("operator to", 2, 2),
+  EXCEPT("operator except", 2, 2),
+  INTERSECT("operator intersect", 2, 2),
+  FOLD_CASE("fold case", 1, 1);
+
+  private static final Map<String, Builtin> BY_SPELLING =
+      Stream.of(values()).collect(Collectors.toMap(Builtin::spelling, function -> function));
 
   private final String spelling;
   private final int fewest;
@@ -59,14 +90,23 @@ public enum Builtin {
   }
 
   public static @Nullable Builtin find(String name, int arguments) {
-    for (Builtin function : values()) {
-      if (function.spelling.equals(name)
-          && arguments >= function.fewest
-          && arguments <= function.most) {
-        return function;
-      }
-    }
-    return null;
+    Builtin function = BY_SPELLING.get(name);
+    return function != null && arguments >= function.fewest && arguments <= function.most
+        ? function
+        : null;
+  }
+
+  public String spelling() {
+    return spelling;
+  }
+
+  public boolean isCast() {
+    return spelling.startsWith("xs:");
+  }
+
+  /** Whether it reads a date or a dateTime in a text. */
+  public boolean readsMoment() {
+    return this == TO_DATE || this == TO_DATE_TIME || this == PARSE_IETF_DATE;
   }
 
   /** Whether a call without arguments means a call on the context item. */
@@ -76,7 +116,8 @@ public enum Builtin {
 
   public boolean returnsBoolean() {
     return switch (this) {
-      case TRUE, FALSE, NOT, BOOLEAN, EXISTS, EMPTY, CONTAINS, STARTS_WITH, ENDS_WITH -> true;
+      case TRUE, FALSE, NOT, BOOLEAN, EXISTS, EMPTY, CONTAINS, STARTS_WITH, ENDS_WITH, MATCHES ->
+          true;
       default -> false;
     };
   }
@@ -88,6 +129,12 @@ public enum Builtin {
       // Java alone would spell a final sigma differently, and XQuery's mapping takes no context.
       case LOWER_CASE -> text.replace('Σ', 'σ').toLowerCase(Locale.ROOT);
       case NORMALIZE_SPACE -> Strings.normalizeSpace(text);
+      case FOLD_CASE -> CodePoints.fold(text);
+      case ENCODE_FOR_URI ->
+          URLEncoder.encode(text, UTF_8)
+              .replace("+", "%20")
+              .replace("*", "%2A")
+              .replace("%7E", "~");
       default -> text;
     };
   }

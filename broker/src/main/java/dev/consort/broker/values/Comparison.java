@@ -42,6 +42,11 @@ public enum Comparison {
     if (this == EQUAL && isText(left) && isText(right)) {
       return left.text().equals(right.text());
     }
+    if ((this == EQUAL || this == NOT_EQUAL)
+        && left instanceof Atomic.TimeSpan a
+        && right instanceof Atomic.TimeSpan b) {
+      return (a.months() == b.months() && a.time().equals(b.time())) == (this == EQUAL);
+    }
     int order = compare(left, right);
     if (isNaN(left) || isNaN(right)) {
       return this == NOT_EQUAL;
@@ -71,6 +76,19 @@ public enum Comparison {
     if (left instanceof Atomic.Bool a && right instanceof Atomic.Bool b) {
       return Boolean.compare(a.value(), b.value());
     }
+    if (left instanceof Atomic.Moment a
+        && right instanceof Atomic.Moment b
+        && a.isDate() == b.isDate()) {
+      return a.instant().compareTo(b.instant());
+    }
+    if (left instanceof Atomic.TimeSpan a
+        && right instanceof Atomic.TimeSpan b
+        && a.cast() == b.cast()
+        && TimeArithmetic.hasSize(a)) {
+      return a.months() == b.months()
+          ? a.time().compareTo(b.time())
+          : Integer.compare(a.months(), b.months());
+    }
     throw DynamicException.wrongType(
         "an " + left.type() + " cannot be compared with an " + right.type());
   }
@@ -99,10 +117,6 @@ public enum Comparison {
     if (other instanceof Atomic.Numeric) {
       return new Atomic.Real(SchemaNumbers.castToDouble(value));
     }
-    return switch (value.text().trim()) {
-      case "true", "1" -> new Atomic.Bool(true);
-      case "false", "0" -> new Atomic.Bool(false);
-      default -> throw DynamicException.cannotCast(value.text(), "a boolean");
-    };
+    return SchemaCasts.like(other, value);
   }
 }

@@ -1,12 +1,17 @@
 package dev.consort.broker.values;
 
 import dev.consort.broker.message.NodeName;
+import dev.consort.broker.regex.XpathRegex;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.List;
 
 /** A function applied to arguments that have been evaluated. */
 public record FunctionCall(Builtin function, List<List<Item>> arguments, QueryRun evaluation) {
+  /** A new number takes memory, which an item that is only passed on does not. */
+  private static final int STEPS_PER_NUMBER = 32;
 
   public List<Item> result() {
     List<Item> first = arguments.isEmpty() ? List.of() : arguments.get(0);
@@ -23,12 +28,91 @@ public record FunctionCall(Builtin function, List<List<Item>> arguments, QueryRu
       case STARTS_WITH -> Atomic.Bool.sequence(string(0).startsWith(string(1)));
       case ENDS_WITH -> Atomic.Bool.sequence(string(0).endsWith(string(1)));
       case AVG, MIN, MAX -> first.isEmpty() ? first : List.of(aggregate(first));
-      case ABS, ROUND, FLOOR, CEILING, NEGATE, TO_STRING, TO_INTEGER, TO_DECIMAL, TO_DOUBLE -> {
-        Atomic value = evaluation.optional(first, function);
-        yield value == null ? first : List.of(convert(value));
-      }
-      default -> List.of(new Atomic.Text(text()));
+      case HEAD -> slice(1, 2);
+      case TAIL -> slice(2, Double.POSITIVE_INFINITY);
+      case SUBSEQUENCE -> slice(rounded(1), end());
+      case RANGE -> range();
+      case EXCEPT, INTERSECT -> setOperation();
+      case MATCHES -> Atomic.Bool.sequence(regex().isFoundIn(string(0), evaluation::spend));
+      case TOKENIZE -> RegexCalls.tokenize(string(0), regex(), evaluation);
+      case PARSE_IETF_DATE -> first.isEmpty() ? first : List.of(TimeTexts.ietf(string(0)));
+      case CURRENT_DATE_TIME -> List.of(now());
+      case CURRENT_DATE -> List.of(SchemaCasts.apply(Builtin.TO_DATE, now()));
+      case ABS, ROUND, FLOOR, CEILING, NEGATE -> converted();
+      default -> function.isCast() ? converted() : List.of(new Atomic.Text(text()));
     };
+  }
+
+  private List<Item> converted() {
+    Atomic value = evaluation.optional(arguments.get(0), function);
+    if (value == null) {
+      return List.of();
+    }
+    if (function.isCast()) {
+      return List.of(SchemaCasts.apply(function, value));
+    }
+    Atomic.Numeric number = SchemaNumbers.operand(value, function);
+    return List.of(
+        number instanceof Atomic.Exact exact
+            ? SchemaNumbers.exact(adjust(exact.value()), exact.integer())
+            : new Atomic.Real(adjust(number.toDouble())));
+  }
+
+  /** The items at positions from {@code start} up to {@code end}, counting from 1. */
+  private List<Item> slice(double start, double end) {
+    List<Item> items = arguments.get(0);
+    double first = Math.max(start, 1);
+    double stop = Math.min(end, items.size() + 1);
+    return first < stop ? List.copyOf(items.subList((int) first - 1, (int) stop - 1)) : List.of();
+  }
+
+  /** Where a part ends that the second argument starts, and whose length the third may give. */
+  private double end() {
+    return arguments.size() > 2 ? rounded(1) + rounded(2) : Double.POSITIVE_INFINITY;
+  }
+
+  private List<Item> range() {
+    List<Item> numbers = new ArrayList<>();
+    if (!arguments.get(0).isEmpty() && !arguments.get(1).isEmpty()) {
+      BigDecimal last = integer(1);
+      for (BigDecimal next = integer(0);
+          next.compareTo(last) <= 0;
+          next = next.add(BigDecimal.ONE)) {
+        evaluation.spend(STEPS_PER_NUMBER + next.precision());
+        numbers.add(new Atomic.Exact(next, true));
+      }
+    }
+    return numbers;
+  }
+
+  private BigDecimal integer(int index) {
+    Atomic value = required(index);
+    if (!(value instanceof Atomic.Untyped
+        || (value instanceof Atomic.Exact exact && exact.integer()))) {
+      throw DynamicException.wrongType("\"to\" takes an integer, and was given an " + value.type());
+    }
+    return SchemaNumbers.castToExact(value, true).value();
+  }
+
+  private List<Item> setOperation() {
+    NodeSlice left = NodeSlice.from(arguments.get(0), "XPTY0004");
+    NodeSlice right = NodeSlice.from(arguments.get(1), "XPTY0004");
+    evaluation.spend((long) left.size() + right.size());
+    NodeBuffer kept = new NodeBuffer();
+    for (int i = 0; i < left.size(); i++) {
+      if (right.anyBetween(left.id(i), left.id(i) + 1) == (function == Builtin.INTERSECT)) {
+        kept.add(left.id(i));
+      }
+    }
+    return kept.inOrder();
+  }
+
+  private XpathRegex regex() {
+    return ((Atomic.Regex) arguments.get(1).get(0)).regex();
+  }
+
+  private Atomic now() {
+    return new Atomic.Moment(evaluation.now().toLocalDateTime(), ZoneOffset.UTC, false);
   }
 
   private String text() {
@@ -38,15 +122,12 @@ public record FunctionCall(Builtin function, List<List<Item>> arguments, QueryRu
       case NAME -> name().toString();
       case LOCAL_NAME -> name().local();
       case NAMESPACE_URI -> name().namespace();
-      case SUBSTRING -> {
-        double start = rounded(1);
-        double end = arguments.size() > 2 ? start + rounded(2) : Double.POSITIVE_INFINITY;
-        yield Strings.substring(string(0), start, end);
-      }
+      case SUBSTRING -> Strings.substring(string(0), rounded(1), end());
       case SUBSTRING_BEFORE -> Strings.before(string(0), string(1));
       case SUBSTRING_AFTER -> Strings.after(string(0), string(1));
       case TRANSLATE -> Strings.translate(string(0), requiredString(1), requiredString(2));
-      case NORMALIZE_SPACE, UPPER_CASE, LOWER_CASE -> function.rewrite(string(0));
+      case REPLACE -> RegexCalls.replace(string(0), regex(), requiredString(2), evaluation);
+      case NORMALIZE_SPACE, UPPER_CASE, LOWER_CASE, ENCODE_FOR_URI -> function.rewrite(string(0));
       default -> throw new IllegalStateException(function + " is an operator of the plan");
     };
   }
@@ -58,21 +139,6 @@ public record FunctionCall(Builtin function, List<List<Item>> arguments, QueryRu
     }
     Comparison beats = function == Builtin.MIN ? Comparison.LESS : Comparison.GREATER;
     return Aggregates.extreme(items, beats, evaluation);
-  }
-
-  private Atomic convert(Atomic value) {
-    return switch (function) {
-      case TO_STRING -> new Atomic.Text(value.text());
-      case TO_INTEGER -> SchemaNumbers.castToExact(value, true);
-      case TO_DECIMAL -> SchemaNumbers.castToExact(value, false);
-      case TO_DOUBLE -> new Atomic.Real(SchemaNumbers.castToDouble(value));
-      default -> {
-        Atomic.Numeric number = SchemaNumbers.operand(value, function);
-        yield number instanceof Atomic.Exact exact
-            ? SchemaNumbers.exact(adjust(exact.value()), exact.integer())
-            : new Atomic.Real(adjust(number.toDouble()));
-      }
-    };
   }
 
   private BigDecimal adjust(BigDecimal value) {

@@ -20,7 +20,10 @@ public enum NumberOperator {
     this.symbol = symbol;
   }
 
-  public Atomic.Numeric apply(Atomic first, Atomic second) {
+  public Atomic apply(Atomic first, Atomic second) {
+    if (TimeArithmetic.isTemporal(first) || TimeArithmetic.isTemporal(second)) {
+      return TimeArithmetic.apply(this, first, second);
+    }
     Atomic.Numeric left = SchemaNumbers.operand(first, this);
     Atomic.Numeric right = SchemaNumbers.operand(second, this);
     return left instanceof Atomic.Exact a && right instanceof Atomic.Exact b

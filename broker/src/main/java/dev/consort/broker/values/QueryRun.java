@@ -2,6 +2,8 @@ package dev.consort.broker.values;
 
 import dev.consort.broker.message.Message;
 import dev.consort.broker.message.NodeKind;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
@@ -17,10 +19,12 @@ public class QueryRun {
   private static final int CHARACTERS_PER_STEP = 2;
   private static final int COMPARED_CHARACTERS_PER_STEP = 8;
   private static final int DIGITS_PER_STEP = 8;
+  private static final int STEPS_PER_TIME = 16;
 
   private final Message message;
   private final long budget;
   private long spent;
+  private @Nullable OffsetDateTime now;
 
   public QueryRun(Message message, long budget) {
     this.message = message;
@@ -29,6 +33,14 @@ public class QueryRun {
 
   public final Message message() {
     return message;
+  }
+
+  /** The time in UTC, the same for every query on this message. */
+  public final OffsetDateTime now() {
+    if (now == null) {
+      now = OffsetDateTime.now(ZoneOffset.UTC);
+    }
+    return now;
   }
 
   /** Gives the next query a full budget. */
@@ -95,6 +107,9 @@ public class QueryRun {
           Math.max(exact.value().precision(), Math.abs(exact.value().scale())) / DIGITS_PER_STEP;
       return words * words;
     }
+    if (TimeArithmetic.isTemporal(value)) {
+      return STEPS_PER_TIME;
+    }
     return Comparison.isText(value) ? value.text().length() / COMPARED_CHARACTERS_PER_STEP : 0;
   }
 
@@ -122,6 +137,9 @@ public class QueryRun {
     }
     if (items.size() > 1) {
       throw new DynamicException("FORG0006", "several plain values are neither true nor false");
+    }
+    if (TimeArithmetic.isTemporal(first)) {
+      throw new DynamicException("FORG0006", "an " + first.type() + " is neither true nor false");
     }
     if (first instanceof Atomic.Bool bool) {
       return bool.value();

@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 
 /**
  * Serialises the results that one message gives rise to. A node of the message is written once, and
@@ -38,23 +39,49 @@ public final class Serializer {
   }
 
   /**
-   * The result as XML, in pieces to be read one after another. XML has no form for an attribute on
+   * The result, in pieces to be read one after another. No method has a form for an attribute on
    * its own, so one stands for its value.
    */
-  public List<String> serialize(List<Item> result) {
+  public List<String> serialize(List<Item> result, OutputMethod method, QueryRun run) {
+    return switch (method) {
+      case XML -> join(result, item -> write(item, Namespaces.NONE));
+      case TEXT -> join(result, item -> writeText(item, run));
+      case JSON -> List.of(JsonResult.of(result, node -> inJson(node, run), limit));
+    };
+  }
+
+  private String inJson(Item node, QueryRun run) {
+    return isValue(node)
+        ? run.text(node)
+        : String.join("", serialize(List.of(node), OutputMethod.XML, run));
+  }
+
+  private boolean isValue(Item item) {
+    return item instanceof Item.Node node
+        ? message.kind(node.id()) == NodeKind.ATTRIBUTE
+        : !(item instanceof NewElement);
+  }
+
+  private void writeText(Item item, QueryRun run) {
+    NodeKind kind = item instanceof Item.Node node ? message.kind(node.id()) : NodeKind.TEXT;
+    if (kind != NodeKind.COMMENT
+        && kind != NodeKind.INSTRUCTION
+        && out.append(run.text(item)).length() > limit) {
+      throw resultPastLimit(limit);
+    }
+  }
+
+  private List<String> join(List<Item> result, Consumer<Item> writer) {
     pieces.clear();
     out.setLength(0);
     charactersInPieces = 0;
     boolean afterValue = false;
     for (Item item : result) {
-      boolean isValue =
-          item instanceof Item.Node node
-              ? message.kind(node.id()) == NodeKind.ATTRIBUTE
-              : !(item instanceof NewElement);
+      boolean isValue = isValue(item);
       if (isValue && afterValue) {
         out.append(' ');
       }
-      write(item, Namespaces.NONE);
+      writer.accept(item);
       afterValue = isValue;
     }
     pieces.add(out.toString());

@@ -34,7 +34,7 @@ final class ExplainCommand extends SubscriptionsCommand {
         print(id + ": run by Saxon on every message, because of " + saxon.construct());
       } else {
         report(
-            Problem.of(Problem.Category.NAME, "there is no subscription " + Printable.excerpt(id))
+            Problem.of(Problem.Category.NAME, "there is no subscription " + Printable.name(id))
                 .withHelp(Spelling.didYouMean(id, all, "")));
         continue;
       }

@@ -11,8 +11,10 @@ import dev.consort.broker.message.MessageException;
 import dev.consort.broker.message.MessageLimits;
 import dev.consort.broker.message.MessageParser;
 import dev.consort.broker.split.SplitPath;
+import dev.consort.broker.values.OutputMethod;
 import dev.consort.cli.terminal.Progress;
 import dev.consort.formats.Printable;
+import dev.consort.formats.output.JsonLiteral;
 import dev.consort.formats.output.OutputFormat;
 import dev.consort.formats.output.RowWriter;
 import java.io.IOException;
@@ -132,13 +134,15 @@ final class MatchCommand extends SubscriptionsCommand {
     public void matched(String message, Outcome outcome) {
       for (Delivery delivery : outcome.deliveries()) {
         String id = delivery.subscription();
-        rows.write(ids ? List.of(message, id) : List.of(message, id, delivery.result()));
+        String text = delivery.result();
+        Object result = delivery.method() == OutputMethod.JSON ? new JsonLiteral(text) : text;
+        rows.write(ids ? List.of(message, id) : List.of(message, id, result));
       }
       for (Outcome.Failure failure : outcome.failures()) {
         String text =
             "subscription %s failed: %s (%s)"
                 .formatted(
-                    Printable.excerpt(failure.subscription()), failure.reason(), failure.code());
+                    Printable.name(failure.subscription()), failure.reason(), failure.code());
         report(Problem.of(Problem.Category.EVALUATION, text).at(Place.of(message)));
       }
     }

@@ -141,7 +141,7 @@ final class SubscriptionFiles {
   private boolean claim(String id, String claimant, Place place) {
     String earlier = claimants.putIfAbsent(id, claimant);
     if (earlier != null) {
-      String message = "the id " + Printable.excerpt(id) + " is taken by " + earlier;
+      String message = "the id " + Printable.name(id) + " is taken by " + earlier;
       report.accept(Problem.of(Problem.Category.NAME, message).at(place));
     }
     return earlier == null;
@@ -149,6 +149,6 @@ final class SubscriptionFiles {
 
   private static Problem refusal(String id, SubscriptionException refused) {
     return Problem.of(
-        Problem.Category.SYNTAX, "subscription " + Printable.excerpt(id) + ": " + refused.reason());
+        Problem.Category.SYNTAX, "subscription " + Printable.name(id) + ": " + refused.reason());
   }
 }

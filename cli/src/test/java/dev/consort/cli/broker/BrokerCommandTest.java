@@ -142,9 +142,30 @@ class BrokerCommandTest {
     assertThat(match("subs", "--threads", "0", "one.xml").exit()).isEqualTo(Main.BAD_USAGE);
     assertThat(match("nowhere", "one.xml").failed()).contains("cannot read nowhere");
     assertThat(match(".", "one.xml").failed()).contains("holds no subscriptions");
-    write("range.xq", "1 to 3");
+    write("range.xq", ". is .");
     assertThat(match("range.xq", "--no-saxon", "one.xml").failed())
-        .contains("the operator \"to\"", "range.xq:1:3");
+        .contains("the operator \"is\"", "range.xq:1:3");
+  }
+
+  @Test
+  void printsTextAndJsonResultsAsTheyAre() throws IOException {
+    write("link.xml", "<a>?a=1&amp;b=2</a>");
+    write("forms/text.xq", "declare option output:method 'text'; string(/a)");
+    write("forms/json.xq", "declare option output:method 'json'; map { 'link': string(/a) }");
+    assertThat(match("forms", "link.xml").succeeded().lines())
+        .containsExactly(
+            "{\"message\":\"link.xml\",\"subscription\":\"json\",\"result\":{\"link\":\"?a=1&b=2\"}}",
+            "{\"message\":\"link.xml\",\"subscription\":\"text\",\"result\":\"?a=1&b=2\"}");
+  }
+
+  @Test
+  void longIdsAreToldApart() throws IOException {
+    String start = "x".repeat(150);
+    write("long/" + start + "-north.xq", "/* + 1");
+    write("long/" + start + "-south.xq", "(");
+    write("word.xml", "<a>word</a>");
+    assertThat(match("long", "word.xml").failed())
+        .contains("subscription \"" + start + "-north\"", "subscription \"" + start + "-south\"");
   }
 
   @Test
