@@ -2,10 +2,12 @@ package dev.consort.benchmarks.broker;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 
 /** Generated lists of books, whose sections either nest or do not, and subscriptions to them. */
 record Bibliographies(boolean recursive) {
@@ -40,6 +42,34 @@ record Bibliographies(boolean recursive) {
     return workload(
         random ->
             pick(random, SELECTIVE).formatted(random.nextInt(AUTHORS), random.nextInt(TOPICS)));
+  }
+
+  /** As {@link #selective}, on dated books, with a tenth that ask for a pattern or for dates. */
+  Workload withPatternsAndDates() {
+    Workload plain = selective();
+    Random days = new Random(4);
+    List<byte[]> dated =
+        plain.messages().stream()
+            .map(
+                xml ->
+                    Pattern.compile("<book ")
+                        .matcher(new String(xml, UTF_8))
+                        .replaceAll(
+                            tag ->
+                                "<book published='"
+                                    + LocalDate.ofEpochDay(days.nextInt(Workload.DAYS))
+                                    + "' ")
+                        .getBytes(UTF_8))
+            .toList();
+    return new Workload(plain.name(), dated, plain.subscription())
+        .withATenth(
+            "with patterns or dates",
+            random ->
+                random.nextBoolean()
+                    ? "for $b in /bib/book[%s] return <new>{$b/title}</new>"
+                        .formatted(Workload.dateRange("@published", random))
+                    : "for $t in //section/title[matches(., '^topic%d\\d?$')] return <topic>{$t/text()}</topic>"
+                        .formatted(TOPICS / 50 + random.nextInt(TOPICS - TOPICS / 50)));
   }
 
   /** Subscriptions with varied paths, one condition and two result paths. */

@@ -21,16 +21,19 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 /** {@code benchmarks/run broker}. Times are for one thread, from bytes to serialised results. */
-@Command(name = "broker", description = "The XML broker, with up to 100,000 subscriptions.")
+@Command(name = "broker", description = "The XML broker, with up to a million subscriptions.")
 public final class BrokerSuite implements Callable<Integer> {
   private static final int SAXON_SUBSCRIPTIONS = 20_000;
   private static final int VARIED_SUBSCRIPTIONS = 2000;
+  private static final int CHECKED_PATTERNS = 1000;
   private static final int ONE_IN = 2000;
   private static final int WARM_UPS = 400;
   private static final int RUNS = 101;
 
   enum Part {
     SCALE,
+    PATTERNS,
+    MILLION,
     SAXON,
     SHARING,
     FILE
@@ -45,7 +48,7 @@ public final class BrokerSuite implements Callable<Integer> {
   @Option(
       names = "--parts",
       split = ",",
-      description = "Any of scale, saxon, sharing and file (default: all).")
+      description = "Any of scale, patterns, million, saxon, sharing and file (default: all).")
   Set<Part> parts = EnumSet.allOf(Part.class);
 
   @Option(names = "--megabytes", description = "The large file's size (default: ${DEFAULT-VALUE}).")
@@ -59,7 +62,13 @@ public final class BrokerSuite implements Callable<Integer> {
     }
     workloads.add(new Bibliographies(true).selective());
     if (parts.contains(Part.SCALE)) {
-      scale(workloads);
+      scale(workloads, List.of(1000, 10_000, 100_000));
+    }
+    if (parts.contains(Part.PATTERNS)) {
+      scale(withPatternsAndDates(workloads), List.of(100_000));
+    }
+    if (parts.contains(Part.MILLION)) {
+      scale(withPatternsAndDates(workloads.subList(0, 1)), List.of(1_000_000));
     }
     if (parts.contains(Part.SAXON)) {
       againstSaxon(workloads);
@@ -73,7 +82,28 @@ public final class BrokerSuite implements Callable<Integer> {
     return 0;
   }
 
-  private static void scale(List<Workload> workloads) throws Exception {
+  /** Each is first held to Saxon's answers, on as many subscriptions as it can run quickly. */
+  private List<Workload> withPatternsAndDates(List<Workload> plain) throws Exception {
+    List<Workload> mixed = new ArrayList<>();
+    if (xml != null) {
+      mixed.add(Proteins.withPatternsAndDates(plain.get(0), ONE_IN));
+    }
+    if (plain.size() > mixed.size()) {
+      mixed.add(new Bibliographies(true).withPatternsAndDates());
+    }
+    for (Workload workload : mixed) {
+      List<String> queries =
+          workload.subscriptions(10 * CHECKED_PATTERNS).stream()
+              .filter(query -> query.contains("matches(") || query.contains("xs:date("))
+              .toList();
+      new Baselines.SaxonLoop(queries)
+          .match(workload.messages())
+          .requireSameAs(workload.match(Workload.broker(BrokerOptions.DEFAULT, queries)));
+    }
+    return mixed;
+  }
+
+  private static void scale(List<Workload> workloads, List<Integer> counts) throws Exception {
     header(
         "Against parsing alone, in a heap of " + (Runtime.getRuntime().maxMemory() >> 20) + " MiB",
         "messages",
@@ -85,7 +115,7 @@ public final class BrokerSuite implements Callable<Integer> {
         "parsing alone",
         "ratio");
     for (Workload workload : workloads) {
-      for (int count : List.of(1000, 10_000, 100_000)) {
+      for (int count : counts) {
         List<String> queries = workload.subscriptions(count);
         long start = System.nanoTime();
         Broker broker = Workload.broker(BrokerOptions.DEFAULT, queries);
@@ -93,7 +123,7 @@ public final class BrokerSuite implements Callable<Integer> {
         long used = usedMegabytes();
         double[] millis =
             Timing.mediansInTurn(
-                WARM_UPS,
+                count > 100_000 ? WARM_UPS / 4 : WARM_UPS,
                 RUNS,
                 () -> workload.match(broker),
                 () -> Baselines.parse(workload.messages()));

@@ -91,6 +91,30 @@ final class Proteins {
         });
   }
 
+  /** The workload, with a tenth that ask for a pattern in a title or for a range of dates. */
+  static Workload withPatternsAndDates(Workload plain, int oneIn) throws Exception {
+    List<byte[]> entries = plain.messages();
+    String prolog = PROLOG.formatted(Workload.parse(entries.get(0)).name(1).namespace());
+    List<String> phrases =
+        values(
+            entries, prolog + "//citation/title/replace(substring(., 10, 14), '[^a-zA-Z ]', '.')");
+    return plain.withATenth(
+        "with patterns or dates",
+        random -> {
+          if (random.nextBoolean()) {
+            return prolog
+                + "for $e in /entry where %s return <changed>{$e/name}</changed>"
+                    .formatted(Workload.dateRange("$e/@modified", random));
+          }
+          String phrase = phrases.get(random.nextInt(phrases.size()));
+          return prolog
+              + "for $t in //citation/title where matches($t, '%s.*(protein|gene)s?\\W'%s) return <mention>{$t/text()}</mention>"
+                  .formatted(
+                      random.nextInt(oneIn) < entries.size() ? phrase : nearMiss(phrase, random),
+                      random.nextBoolean() ? ", 'i'" : "");
+        });
+  }
+
   private static String nearMiss(String value, Random random) {
     return value.substring(0, value.length() / 2) + Integer.toString(random.nextInt(1 << 30), 36);
   }

@@ -9,6 +9,7 @@ import dev.consort.broker.message.MessageException;
 import dev.consort.broker.message.MessageLimits;
 import dev.consort.broker.message.MessageParser;
 import java.io.ByteArrayInputStream;
+import java.time.LocalDate;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Function;
@@ -16,6 +17,8 @@ import java.util.stream.Stream;
 
 /** Messages, and a way to draw one more subscription for them. */
 record Workload(String name, List<byte[]> messages, Function<Random, String> subscription) {
+  static final int DAYS = 20_000;
+
   private static final MessageParser PARSER = new MessageParser(MessageLimits.DEFAULT);
 
   /** So many distinct subscriptions, the same on every run. */
@@ -47,6 +50,23 @@ record Workload(String name, List<byte[]> messages, Function<Random, String> sub
       outcome.deliveries().forEach(each -> tally.add(each.subscription(), each.result()));
     }
     return tally;
+  }
+
+  /** The same, but that one subscription in ten is drawn from another source. */
+  Workload withATenth(String kind, Function<Random, String> other) {
+    return new Workload(
+        name + ", a tenth " + kind,
+        messages,
+        random -> (random.nextInt(10) == 0 ? other : subscription).apply(random));
+  }
+
+  /**
+   * A condition that a date lies in a range of up to a week, somewhere in the years 1970 to 2024.
+   */
+  static String dateRange(String path, Random random) {
+    LocalDate first = LocalDate.ofEpochDay(random.nextInt(DAYS));
+    return "xs:date(%1$s) >= xs:date('%2$s') and xs:date(%1$s) < xs:date('%3$s')"
+        .formatted(path, first, first.plusDays(1L + random.nextInt(7)));
   }
 
   Workload firstMessages(int count) {

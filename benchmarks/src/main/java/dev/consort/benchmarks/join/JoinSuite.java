@@ -23,6 +23,12 @@ public final class JoinSuite implements Callable<Integer> {
   @Option(names = "--rows", description = "Rows on the left (default: ${DEFAULT-VALUE}).")
   int rows = 1_000_000;
 
+  @Option(
+      names = "--items",
+      split = ",",
+      description = "For files, right rows to a left one (default: 1,5).")
+  List<Integer> items = List.of(1, 5);
+
   @Option(names = "--to-end", description = "Do not stop the longer feeds at half time.")
   boolean toEnd;
 
@@ -37,7 +43,7 @@ public final class JoinSuite implements Callable<Integer> {
     for (Experiment experiment : experiments == null ? List.of(Experiment.values()) : experiments) {
       switch (experiment) {
         case FEEDS -> SlowFeeds.run(rows, toEnd, plots);
-        case FILES -> LocalFiles.run(rows, runs);
+        case FILES -> LocalFiles.run(rows, items, runs);
         case HEAP -> FixedHeap.run(rows);
       }
     }

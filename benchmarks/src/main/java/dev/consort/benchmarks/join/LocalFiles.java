@@ -21,14 +21,14 @@ final class LocalFiles {
 
   private LocalFiles() {}
 
-  static void run(int rows, int runs) throws Exception {
+  static void run(int rows, List<Integer> itemsPerOrders, int runs) throws Exception {
     var table = new RatioTable("Local files");
     var settings = new Properties();
     settings.setProperty("preserve_insertion_order", "false");
     try (var scratch = Scratch.empty();
         var database = DriverManager.getConnection("jdbc:duckdb:", settings);
         Statement statement = database.createStatement()) {
-      for (int itemsPerOrder : List.of(1, 5)) {
+      for (int itemsPerOrder : itemsPerOrders) {
         Orders files = Orders.write(scratch.path(), rows, rows * itemsPerOrder);
         String size = String.format(Locale.ROOT, "%,d × %,d", rows, files.itemCount());
         Path ours = scratch.path().resolve("consort.csv");
@@ -48,7 +48,12 @@ final class LocalFiles {
         }
         table
             .add(size + ", first row", times[3], "DuckDB", times[4], "10× faster")
-            .add(size + ", last row", times[0], "DuckDB", times[2], "within 3×")
+            .add(
+                size + ", last row",
+                times[0],
+                "DuckDB",
+                times[2],
+                itemsPerOrder == 1 ? "within 1.3×" : "")
             .add(size + ", last row, 100,000 in memory", times[1], "DuckDB", times[2], "");
       }
     }
