@@ -14,6 +14,11 @@ import java.util.stream.Collectors;
 
 /** A page of the manual whose examples call a server. The first one sets the shell's variables. */
 public record CurlExamples(String page) {
+  /** Stands in a page for the random mark of an event's id, as the server first prints it. */
+  private static final String PAGES_MARK = "5f0c9a1e77d2b843";
+
+  private static final Pattern MARK = Pattern.compile("(?<=\\d-)\\p{XDigit}{16}");
+
   /** The text of all its code blocks in one language. */
   public String blocks(String language) {
     return Pattern.compile("(?ms)^```" + language + "[^\\n]*\\n(.*?)^```$")
@@ -30,15 +35,18 @@ public record CurlExamples(String page) {
         blocks("console").replace("localhost:7411", served.server().address().getAuthority());
     List<String> steps = List.of(examples.substring(2).split("(?m)^\\$ ", -1));
     assertThat(steps).hasSizeGreaterThan(5);
+    String mark = PAGES_MARK;
     for (String step : steps.subList(1, steps.size())) {
-      List<String> lines = step.lines().toList();
+      List<String> lines = step.replace(PAGES_MARK, mark).lines().toList();
       String expected =
           Arrays.stream(String.join("\n", lines.subList(1, lines.size())).split("\\.{3}", -1))
               .map(Pattern::quote)
               .collect(Collectors.joining(".*"));
-      assertThat(run(steps.get(0) + "exec " + lines.get(0), lines.size() - 1))
-          .as(lines.get(0))
-          .matches(expected);
+      String printed = run(steps.get(0) + "exec " + lines.get(0), lines.size() - 1);
+      if (expected.contains(PAGES_MARK)) {
+        mark = MARK.matcher(printed).results().map(MatchResult::group).findFirst().orElse(mark);
+      }
+      assertThat(printed).as(lines.get(0)).matches(expected.replace(PAGES_MARK, mark));
     }
     assertThat(served.reader().get("/api/metrics").body().split("\\s", -1))
         .containsAll(

@@ -3,6 +3,7 @@ package dev.consort.server;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.consort.server.http.EventId;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
@@ -21,6 +22,11 @@ public final class Events implements AutoCloseable {
 
   /** One event, whose id is null if it has none. */
   public record Event(String id, String name, String data) {
+    /** The version or message in its id. */
+    public long number() {
+      return EventId.parse(id).number();
+    }
+
     public JsonNode json() {
       return Client.parse(data);
     }

@@ -41,6 +41,12 @@ public final class Cancellation {
     void stop() throws Exception;
   }
 
+  /** Makes a cancellation {@link #current} until it is closed. */
+  public interface Binding extends AutoCloseable {
+    @Override
+    void close();
+  }
+
   /** That of the work on this thread. Outside {@link #during} it is one that never fires. */
   public static Cancellation current() {
     return CURRENT.get();
@@ -70,13 +76,16 @@ public final class Cancellation {
 
   /** Does some work on this thread, for which this is {@link #current}. */
   public <T> T during(Supplier<T> work) {
+    try (Binding unused = bind()) {
+      return work.get();
+    }
+  }
+
+  /** As {@link #during}, for work that throws checked exceptions. */
+  public Binding bind() {
     Cancellation outer = CURRENT.get();
     CURRENT.set(this);
-    try {
-      return work.get();
-    } finally {
-      CURRENT.set(outer);
-    }
+    return () -> CURRENT.set(outer);
   }
 
   /** Stops the work, from any thread, because nobody waits for it any longer. */

@@ -2,6 +2,7 @@ package dev.consort.cli.serving;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.consort.algebra.errors.Cancellation;
 import dev.consort.cli.Main;
 import dev.consort.cli.terminal.Caller;
 import dev.consort.cli.terminal.Terminal;
@@ -29,6 +30,7 @@ final class ForwardedCommand implements Caller {
   private final Wire outgoing;
   private final Spool spool;
   private final BlockingQueue<CompletableFuture<byte[]>> replies = new LinkedBlockingQueue<>();
+  private final Cancellation cancellation = new Cancellation();
   private volatile boolean hasLeft;
 
   private ForwardedCommand(Wire wire, Spool spool) {
@@ -43,23 +45,18 @@ final class ForwardedCommand implements Caller {
     List<String> surroundings = wire.readTexts();
     String[] arguments = wire.readTexts().toArray(String[]::new);
     try (Spool spool = new Spool()) {
-      ForwardedCommand session = new ForwardedCommand(wire, spool);
-      var command =
+      ForwardedCommand command = new ForwardedCommand(wire, spool);
+      var running =
           CompletableFuture.runAsync(
-              () -> session.execute(project, surroundings, arguments), threads);
-      threads.execute(session::listen);
+              () -> command.execute(project, surroundings, arguments), threads);
+      threads.execute(command::listen);
       try {
         spool.drainTo(wire.socket().getOutputStream());
       } finally {
-        session.hasLeft = true;
-        command.join();
+        command.leave();
+        running.join();
       }
     }
-  }
-
-  @Override
-  public boolean hasLeft() {
-    return hasLeft;
   }
 
   @Override
@@ -68,14 +65,19 @@ final class ForwardedCommand implements Caller {
   }
 
   private void execute(Project project, List<String> surroundings, String[] arguments) {
-    try {
+    try (var unused = cancellation.bind()) {
       int exit = Main.runServed(project, terminal(surroundings), arguments);
       send(Wire.EXIT, Integer.toString(exit));
     } catch (IOException callerGone) {
-      hasLeft = true;
+      leave();
     } finally {
       spool.end();
     }
+  }
+
+  private void leave() {
+    hasLeft = true;
+    cancellation.abandon();
   }
 
   private Terminal terminal(List<String> surroundings) {
@@ -106,7 +108,7 @@ final class ForwardedCommand implements Caller {
                 : CompletableFuture.failedFuture(new IOException(new String(bytes, UTF_8))));
       }
     } catch (IOException gone) {
-      hasLeft = true;
+      leave();
       // Never the end of the input, or half of it would be applied.
       replies.add(CompletableFuture.failedFuture(gone));
     }

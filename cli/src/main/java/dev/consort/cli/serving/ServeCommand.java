@@ -9,6 +9,7 @@ import dev.consort.cli.terminal.Progress;
 import dev.consort.project.Project;
 import dev.consort.project.Report;
 import dev.consort.project.WriteOptions;
+import dev.consort.project.folder.ProgramFolder;
 import dev.consort.server.EditedSettings;
 import dev.consort.server.Server;
 import dev.consort.server.ServerOptions;
@@ -68,7 +69,9 @@ public final class ServeCommand extends ProjectCommand {
     Duration period = every == null ? null : period(every);
     var options =
         new ServerOptions(address, port, hostNames, tokens(), ServerLimits.DEFAULT, this::report);
-    requireProgram();
+    if (watch || period != null) {
+      requireProgram();
+    }
     var termination = new Termination();
     boolean hasFailed = true;
     try {
@@ -79,6 +82,11 @@ public final class ServeCommand extends ProjectCommand {
         if (watch) {
           progress.close();
           watcher.sync();
+        } else if (project.version() == 0 && ProgramFolder.read(folder(), settings()).isEmpty()) {
+          progress.close();
+          terminal()
+              .err()
+              .println("there is no .dl or .sql file here, so this server only routes messages");
         } else if (project.version() == 0) {
           project.sync(WriteOptions.DEFAULT.reportingTo(progress::now));
         }

@@ -1,6 +1,6 @@
 package dev.consort.cli.terminal;
 
-import dev.consort.algebra.errors.Problem;
+import dev.consort.algebra.errors.Cancellation;
 import dev.consort.formats.Printable;
 import java.time.Duration;
 import java.util.Locale;
@@ -38,9 +38,7 @@ public final class Progress implements AutoCloseable {
 
   /** Fails if the command's caller has gone, so that Ctrl-C undoes a forwarded write too. */
   public synchronized void now(String newActivity) {
-    if (terminal.caller().isPresent() && terminal.caller().get().hasLeft()) {
-      throw Problem.of(Problem.Category.INPUT, "the command was interrupted").exception();
-    }
+    Cancellation.current().check();
     activity = newActivity;
   }
 

@@ -73,8 +73,38 @@ class ServeCommandTest {
   }
 
   @Test
+  void routesInAFolderWithNoProgram() throws Exception {
+    ProcessBuilder command = consort("serve", "--port", "0");
+    command.environment().put("CONSORT_TOKEN", "chosen");
+    Process server = command.start();
+    try {
+      URI address = URI.create(server.inputReader(UTF_8).readLine().replace("serving on ", ""));
+      var request =
+          (HttpURLConnection)
+              address.resolve("api/broker/messages").toURL().openConnection(Proxy.NO_PROXY);
+      request.setRequestProperty("Authorization", "Bearer chosen");
+      request.setDoOutput(true);
+      request.getOutputStream().write("<a/>".getBytes(UTF_8));
+      assertThat(request.getInputStream()).hasContent("{\"message\":1,\"results\":0,\"failed\":0}");
+      assertThat(
+              server
+                  .errorReader(UTF_8)
+                  .lines()
+                  .filter(line -> line.contains("only routes"))
+                  .findFirst())
+          .isPresent();
+
+      Files.writeString(folder.resolve("a.dl"), "source a(n: int).");
+      assertThat(Run.in(folder, "sync").succeeded()).contains("version 1");
+    } finally {
+      server.destroyForcibly().waitFor();
+    }
+  }
+
+  @Test
   void badOptionsAndABadFirstProgramAreRefused() throws IOException {
-    assertThat(Run.in(folder, "serve", "--port", "0").failed()).contains("no .dl or .sql file");
+    assertThat(Run.in(folder, "serve", "--port", "0", "--watch").failed())
+        .contains("no .dl or .sql file");
     assertThat(Run.in(folder, "serve", "--every", "30").exit()).isEqualTo(Main.BAD_USAGE);
     assertThat(Run.in(folder, "serve", "--port", "65536").exit()).isEqualTo(Main.BAD_USAGE);
     Files.writeString(folder.resolve("a.dl"), "nonsense");

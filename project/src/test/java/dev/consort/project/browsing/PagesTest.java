@@ -3,6 +3,7 @@ package dev.consort.project.browsing;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.consort.algebra.errors.Cancellation;
 import dev.consort.project.Change;
 import dev.consort.project.Project;
 import dev.consort.project.Snapshot;
@@ -168,7 +169,8 @@ class PagesTest {
   void aQueryStopsAtItsTimeLimit() {
     String endless =
         "SELECT count(*) FROM many a, many b, many c, many d WHERE a.n + b.n <> c.n * d.n";
-    assertThatThrownBy(() -> new TimeLimit(Duration.ofSeconds(1)).on(() -> project.query(endless)))
+    assertThatThrownBy(
+            () -> Cancellation.within(Duration.ofSeconds(1), () -> project.query(endless)))
         .hasMessageContaining("stopped after the time limit of 1 s");
     assertThat(found("worm")).containsExactly("Worm");
   }

@@ -1,6 +1,7 @@
 package dev.consort.server.changes;
 
 import dev.consort.algebra.Digests;
+import dev.consort.algebra.errors.Cancellation;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.errors.Problem.Category;
 import dev.consort.formats.Input;
@@ -23,6 +24,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.LongAdder;
@@ -96,9 +98,13 @@ public final class ChangeEndpoints implements Endpoints {
         : new Submission.Key(name, HexFormat.of().formatHex(Digests.sha256().digest(body)));
   }
 
-  private static Submission.Outcome await(Submission submission) {
-    try {
+  private Submission.Outcome await(Submission submission) {
+    Cancellation caller = Cancellation.current();
+    try (var unused = caller.watch(() -> queue.withdraw(submission))) {
       return submission.outcome().join();
+    } catch (CancellationException withdrawn) {
+      caller.check();
+      throw withdrawn;
     } catch (CompletionException failed) {
       throw failed.getCause() instanceof RuntimeException cause ? cause : failed;
     }
@@ -111,7 +117,7 @@ public final class ChangeEndpoints implements Endpoints {
     }
     Set<String> nodes = nodes(context.queryParams("relation"));
     var subscriber = new Subscriber(stream, feed.recent(), nodes, rows.equals("true"));
-    context.header("Consort-Version", Long.toString(subscriber.position()));
+    context.header("Consort-Version", subscriber.position().toString());
     feed.subscribers().add(stream);
     try {
       subscriber.follow();

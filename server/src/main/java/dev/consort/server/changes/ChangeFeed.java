@@ -7,6 +7,7 @@ import dev.consort.project.RelationReport;
 import dev.consort.project.Report;
 import dev.consort.project.Snapshot;
 import dev.consort.project.Version;
+import dev.consort.server.http.EventId;
 import dev.consort.server.http.EventStream;
 import java.util.List;
 import java.util.Set;
@@ -55,7 +56,7 @@ final class ChangeFeed implements Project.Listener, AutoCloseable {
   @Override
   @SuppressWarnings("ReferenceEquality") // A program is decoded once, and is costly to compare.
   public synchronized void committed(Report report, Snapshot snapshot) {
-    if (snapshot.version() > recent.latest()) {
+    if (snapshot.version() > recent.latest().number()) {
       // A report leaves out the relations that an edit removed.
       boolean isWhole = snapshot.version() == report.version() && snapshot.program() == program;
       try {
@@ -79,7 +80,7 @@ final class ChangeFeed implements Project.Listener, AutoCloseable {
       return;
     }
     try (Snapshot snapshot = project.snapshot()) {
-      if (snapshot.version() != recent.latest()) {
+      if (!EventId.of(snapshot).equals(recent.latest())) {
         add(snapshot, logged(snapshot));
       }
     }

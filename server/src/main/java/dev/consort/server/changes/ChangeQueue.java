@@ -1,5 +1,6 @@
 package dev.consort.server.changes;
 
+import dev.consort.algebra.errors.Cancellation;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.project.GroupCommit;
 import dev.consort.project.Submission;
@@ -24,6 +25,8 @@ final class ChangeQueue implements AutoCloseable {
   private final Condition arrived = lock.newCondition();
   private final List<Submission> waiting = new ArrayList<>();
   private final CompletableFuture<Void> writer;
+  private List<Submission> running = List.of();
+  private Cancellation cancellation = new Cancellation();
   private boolean isClosed;
 
   ChangeQueue(GroupCommit commits) {
@@ -39,6 +42,19 @@ final class ChangeQueue implements AutoCloseable {
       }
       waiting.add(submission);
       arrived.signal();
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /** Gives up a submission whose caller has left. One that has begun to commit still commits. */
+  void withdraw(Submission submission) {
+    lock.lock();
+    try {
+      waiting.remove(submission);
+      if (submission.outcome().cancel(false) && running.contains(submission)) {
+        cancellation.abandon();
+      }
     } finally {
       lock.unlock();
     }
@@ -72,7 +88,7 @@ final class ChangeQueue implements AutoCloseable {
       // Counted at the first answer, before any of the group's own callers can have come back.
       CompletableFuture<Integer> others = group.get(0).outcome().handle((done, failure) -> size());
       try {
-        commits.commit(group);
+        commit(group);
       } catch (RuntimeException | Error failure) {
         group.forEach(submission -> submission.outcome().completeExceptionally(failure));
       }
@@ -81,6 +97,41 @@ final class ChangeQueue implements AutoCloseable {
       long patience = Math.min(MOST_PATIENCE, (System.nanoTime() - start) / PATIENCE_DIVISOR);
       group = take(group.size() + others.join(), patience);
     }
+  }
+
+  /** A withdrawal undoes its whole group, so the others in that begin again. */
+  private void commit(List<Submission> group) {
+    for (var wanted = begin(group); !wanted.isEmpty(); wanted = begin(group)) {
+      try (var unused = cancellation.bind()) {
+        commits.commit(wanted.stream().map(ChangeQueue::attempt).toList());
+      }
+    }
+  }
+
+  private List<Submission> begin(List<Submission> group) {
+    lock.lock();
+    try {
+      cancellation = new Cancellation();
+      running = group.stream().filter(each -> !each.outcome().isDone()).toList();
+      return running;
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /** A copy that passes on any outcome but having been stopped. */
+  @SuppressWarnings("FutureReturnValueIgnored")
+  private static Submission attempt(Submission whole) {
+    var outcome = new CompletableFuture<Submission.Outcome>();
+    outcome.whenComplete(
+        (done, failure) -> {
+          if (failure == null) {
+            whole.outcome().complete(done);
+          } else if (!Cancellation.isAbandonment(failure)) {
+            whole.outcome().completeExceptionally(failure);
+          }
+        });
+    return new Submission(whole.lines(), whole.bytes(), whole.key(), outcome);
   }
 
   /** All that waits, once that is as many as expected or patience has run out. */

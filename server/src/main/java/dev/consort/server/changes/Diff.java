@@ -1,13 +1,15 @@
 package dev.consort.server.changes;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.consort.formats.output.Values;
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.consort.formats.output.OutputFormat;
+import dev.consort.formats.output.RowWriter;
 import dev.consort.project.RelationReport;
 import dev.consort.project.Snapshot;
 import dev.consort.project.printing.ReportJson;
 import dev.consort.project.printing.Rows;
-import java.util.ArrayList;
+import dev.consort.server.http.EventId;
+import java.io.IOException;
+import java.io.StringWriter;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -17,9 +19,10 @@ import java.util.function.Predicate;
 /**
  * What one version changed, spelt once for all subscribers.
  *
- * @param changes by relation, its changes as JSON with commas. One with too many has no entry
+ * @param changes by relation, its changes as JSON Lines. One with too many has no entry
  */
-record Diff(long version, List<RelationReport> relations, Map<String, byte[]> changes) {
+record Diff(
+    EventId id, EventId previous, List<RelationReport> relations, Map<String, String> changes) {
   static final int MOST_ROWS = 50_000;
   static final int MOST_BYTES = 8 << 20;
 
@@ -33,7 +36,7 @@ record Diff(long version, List<RelationReport> relations, Map<String, byte[]> ch
   /** Reads the smallest changes first, and never starts on one that is known not to fit. */
   static Diff read(Snapshot snapshot, List<RelationReport> reports) {
     List<RelationReport> changed = reports.stream().filter(each -> size(each) > 0).toList();
-    Map<String, byte[]> changes = new HashMap<>();
+    Map<String, String> changes = new HashMap<>();
     long rows = 0;
     long room = MOST_BYTES;
     for (RelationReport relation :
@@ -43,72 +46,73 @@ record Diff(long version, List<RelationReport> relations, Map<String, byte[]> ch
         break;
       }
       try {
-        byte[] json = spell(snapshot, relation.name(), room);
+        String json = spell(snapshot, relation.name(), room);
         changes.put(relation.name(), json);
-        room -= json.length;
+        room -= json.length();
       } catch (TooLong tooLong) {
         break;
       }
     }
-    return new Diff(snapshot.version(), changed, changes);
+    return new Diff(
+        EventId.of(snapshot),
+        new EventId(snapshot.version() - 1, snapshot.previousMark()),
+        changed,
+        changes);
   }
 
   long bytes() {
     return OVERHEAD * (1L + relations.size())
-        + changes.values().stream().mapToLong(json -> json.length).sum();
+        + changes.values().stream().mapToLong(String::length).sum();
   }
 
   Diff only(Predicate<String> wanted) {
     return new Diff(
-        version, relations.stream().filter(each -> wanted.test(each.name())).toList(), changes);
+        id,
+        previous,
+        relations.stream().filter(each -> wanted.test(each.name())).toList(),
+        changes);
   }
 
   boolean hasAllRows() {
     return relations.stream().allMatch(relation -> changes.containsKey(relation.name()));
   }
 
-  /** An event's data, in pieces that subscribers share. */
-  List<byte[]> json(boolean withRows) {
-    List<byte[]> pieces = new ArrayList<>();
-    pieces.add(utf8("{\"version\":" + version + ",\"relations\":" + ReportJson.of(relations)));
+  /** Writes an event's data, without copying the rows that subscribers share. */
+  void write(JsonGenerator json, boolean withRows) throws IOException {
+    json.writeStartObject();
+    json.writeNumberField("version", id.number());
+    json.writeFieldName("relations");
+    json.writeRawValue(ReportJson.of(relations));
     if (withRows) {
-      pieces.add(utf8(",\"changes\":["));
-      String separator = "";
+      json.writeArrayFieldStart("changes");
       for (RelationReport relation : relations) {
-        byte[] rows = changes.getOrDefault(relation.name(), new byte[0]);
-        if (rows.length > 0) {
-          pieces.add(utf8(separator));
-          pieces.add(rows);
-          separator = ",";
+        for (var lines = changes.getOrDefault(relation.name(), "").lines().iterator();
+            lines.hasNext(); ) {
+          json.writeRawValue(lines.next());
         }
       }
-      pieces.add(utf8("]"));
+      json.writeEndArray();
     }
-    pieces.add(utf8("}"));
-    return pieces;
+    json.writeEndObject();
   }
 
-  private static byte[] spell(Snapshot snapshot, String name, long room) {
-    StringBuilder json = new StringBuilder();
-    snapshot.diff(
-        name,
-        (relation, change) -> {
-          json.append(json.isEmpty() ? "" : ",")
-              .append("{\"relation\":" + Values.json(relation.name()))
-              .append(",\"weight\":" + change.weight())
-              .append(",\"row\":" + Rows.object(Rows.columns(relation), change.row()) + "}");
-          if (json.length() > room) {
-            throw new TooLong();
-          }
-        });
-    return utf8(json.toString());
+  private static String spell(Snapshot snapshot, String name, long room) {
+    var lines = new StringWriter();
+    try (RowWriter out = OutputFormat.JSON.open(lines, Rows.LINE_COLUMNS)) {
+      snapshot.diff(
+          name,
+          (relation, change) -> {
+            out.write(Rows.line(relation, change));
+            out.flush();
+            if (lines.getBuffer().length() > room) {
+              throw new TooLong();
+            }
+          });
+    }
+    return lines.toString();
   }
 
   private static long size(RelationReport relation) {
     return relation.inserted() + relation.deleted();
-  }
-
-  private static byte[] utf8(String text) {
-    return text.getBytes(UTF_8);
   }
 }

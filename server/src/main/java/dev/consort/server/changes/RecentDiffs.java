@@ -1,5 +1,6 @@
 package dev.consort.server.changes;
 
+import dev.consort.server.http.EventId;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -16,19 +17,19 @@ final class RecentDiffs {
 
   /** Makes a version the latest. If it does not follow the last one, all others are forgotten. */
   synchronized void add(Diff diff) {
-    if (diff.version() != latest() + 1) {
+    if (!diff.previous().equals(latest())) {
       diffs.clear();
       bytes = 0;
     }
-    diffs.put(diff.version(), diff);
+    diffs.put(diff.id().number(), diff);
     bytes += diff.bytes();
     while (bytes > capacity && diffs.size() > 1) {
       bytes -= diffs.pollFirstEntry().getValue().bytes();
     }
   }
 
-  synchronized long latest() {
-    return diffs.isEmpty() ? 0 : diffs.lastKey();
+  synchronized EventId latest() {
+    return diffs.isEmpty() ? EventId.START : diffs.lastEntry().getValue().id();
   }
 
   /** The earliest version from which a subscriber can go on. */
@@ -36,7 +37,13 @@ final class RecentDiffs {
     return diffs.isEmpty() ? 0 : Math.max(0, diffs.firstKey() - 1);
   }
 
-  synchronized Optional<Diff> after(long version) {
-    return Optional.ofNullable(diffs.get(version + 1));
+  synchronized Optional<Diff> after(EventId position) {
+    return Optional.ofNullable(diffs.get(position.number() + 1))
+        .filter(next -> next.previous().equals(position));
+  }
+
+  /** Whether a subscriber can go on from here. */
+  synchronized boolean holds(EventId position) {
+    return position.equals(latest()) || after(position).isPresent();
   }
 }

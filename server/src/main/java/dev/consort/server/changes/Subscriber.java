@@ -3,6 +3,7 @@ package dev.consort.server.changes;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.program.Relation;
 import dev.consort.server.http.Errors;
+import dev.consort.server.http.EventId;
 import dev.consort.server.http.EventStream;
 import dev.consort.server.http.Refusal;
 import java.util.List;
@@ -15,7 +16,7 @@ final class Subscriber {
   private final RecentDiffs recent;
   private final Set<String> nodes;
   private final boolean wantsRows;
-  private long position;
+  private EventId position;
 
   /** With no nodes, it follows every relation. */
   Subscriber(EventStream stream, RecentDiffs recent, Set<String> nodes, boolean wantsRows) {
@@ -24,22 +25,19 @@ final class Subscriber {
     this.nodes = nodes;
     this.wantsRows = wantsRows;
     String last = stream.lastEventId();
-    if (last != null && !last.matches("\\d{1,18}")) {
-      throw Refusal.badRequest("`Last-Event-ID` must be a version's number");
-    }
-    position = last == null ? recent.latest() : Long.parseLong(last);
+    position = last == null ? recent.latest() : EventId.parse(last);
     if (isLost()) {
       throw new Refusal(410, lost());
     }
   }
 
-  long position() {
+  EventId position() {
     return position;
   }
 
   void follow() {
     if (stream.lastEventId() == null) {
-      stream.mark(Long.toString(position));
+      stream.mark(position.toString());
     }
     do {
       catchUp();
@@ -55,31 +53,35 @@ final class Subscriber {
         next.isPresent() && stream.isOpen();
         next = recent.after(position)) {
       Diff diff = next.get().only(name -> nodes.isEmpty() || nodes.contains(Relation.nodeOf(name)));
-      position = diff.version();
-      String id = Long.toString(position);
+      position = diff.id();
+      String id = position.toString();
       if (!nodes.isEmpty() && diff.relations().isEmpty()) {
         stream.mark(id);
       } else if (wantsRows && !diff.hasAllRows()) {
-        stream.send(id, "too-large", diff.json(false));
+        stream.sendJson(id, "too-large", json -> diff.write(json, false));
       } else {
-        stream.send(id, "diff", diff.json(wantsRows));
+        stream.sendJson(id, "diff", json -> diff.write(json, wantsRows));
       }
     }
   }
 
   private boolean isLost() {
-    return position < recent.earliestPosition() || position > recent.latest();
+    return !recent.holds(position);
   }
 
   private Problem lost() {
-    String message =
-        position > recent.latest()
-            ? "there is no version " + position + ": the latest is " + recent.latest()
-            : "version "
-                + position
-                + " is too old to resume from: the oldest that is not is "
-                + recent.earliestPosition();
+    long version = position.number();
+    String message;
+    if (version > recent.latest().number()) {
+      message = "there is no version " + version + ": the latest is " + recent.latest().number();
+    } else if (version < recent.earliestPosition()) {
+      message =
+          "version %d is too old to resume from: the oldest that is not is %d"
+              .formatted(version, recent.earliestPosition());
+    } else {
+      message = position + " is not the id of this database's version " + version;
+    }
     return Problem.of(Problem.Category.LIMIT, message)
-        .withHelp("read the rows again, and follow on from their version");
+        .withHelp("read the rows again, and follow on from their `Consort-Version`");
   }
 }

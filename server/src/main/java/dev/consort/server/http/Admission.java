@@ -1,11 +1,15 @@
 package dev.consort.server.http;
 
+import dev.consort.algebra.errors.Cancellation;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.errors.Problem.Category;
 import io.javalin.http.Context;
+import io.javalin.http.Handler;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** Counts the work under way, and refuses at once what is more than the limits allow. */
 final class Admission {
@@ -16,6 +20,9 @@ final class Admission {
   private final Lane reads;
   private final Lane writes;
   private final Lane streams;
+  private final Departures departures;
+  private final AtomicLong spooledBytes = new AtomicLong();
+  private int answers;
   private boolean isStopping;
 
   /** Each kind of work has its own allowance, so that writers who wait never keep a reader out. */
@@ -47,7 +54,8 @@ final class Admission {
     }
   }
 
-  Admission(ServerLimits limits) {
+  Admission(ServerLimits limits, Departures departures) {
+    this.departures = departures;
     this.limits = limits;
     reads = new Lane("reads", limits.requests(), READS_AT_ONCE);
     writes = new Lane("writes", limits.requests(), limits.requests());
@@ -64,22 +72,54 @@ final class Admission {
     Share share = enter(lane);
     try {
       RequestBody.receive(context, size -> grow(share, size));
-      lane.turns.acquire();
-      try {
+      if (route.isStream()) {
         route.handler().handle(context);
-      } finally {
-        lane.turns.release();
+      } else {
+        answer(context, same -> inTurn(lane, route, same));
       }
     } finally {
       leave(share);
     }
   }
 
+  @SuppressWarnings("FutureReturnValueIgnored") // The sending never fails; it only ends.
+  private void answer(Context context, Handler handler) throws Exception {
+    var spool = new AnswerSpool(context, spooledBytes);
+    CompletableFuture<?> sent = CompletableFuture.completedFuture(false);
+    countAnswers(1);
+    try {
+      departures.watching(context, handler);
+      sent = spool.send(context);
+    } finally {
+      spool.detachFrom(context);
+      sent.thenRun(
+          () -> {
+            spool.discard();
+            countAnswers(-1);
+          });
+    }
+  }
+
+  private static void inTurn(Lane lane, Route route, Context context) throws Exception {
+    lane.turns.acquire();
+    try {
+      Cancellation.current().check();
+      route.handler().handle(context);
+    } finally {
+      lane.turns.release();
+    }
+  }
+
+  private synchronized void countAnswers(int change) {
+    answers += change;
+    notifyAll();
+  }
+
   /** Admits no more, and waits for the requests under way. */
   synchronized void drain(Duration patience) throws InterruptedException {
     isStopping = true;
     long deadline = System.nanoTime() + patience.toNanos();
-    while (reads.count + writes.count > 0 && deadline - System.nanoTime() > 0) {
+    while (reads.count + writes.count + answers > 0 && deadline - System.nanoTime() > 0) {
       TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
     }
   }

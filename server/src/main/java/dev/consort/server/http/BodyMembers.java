@@ -44,6 +44,10 @@ public final class BodyMembers {
         .renaming(textsByName("rename"));
   }
 
+  public boolean has(String name) {
+    return object.hasNonNull(name);
+  }
+
   public boolean flag(String name) {
     require(!object.has(name) || object.get(name).isBoolean(), name, "true or false");
     return object.path(name).asBoolean();
@@ -64,7 +68,7 @@ public final class BodyMembers {
     return items.stream().map(JsonNode::asText).toList();
   }
 
-  private Map<String, String> textsByName(String name) {
+  public Map<String, String> textsByName(String name) {
     JsonNode members = object.path(name);
     boolean isObject = !object.has(name) || members.isObject();
     require(

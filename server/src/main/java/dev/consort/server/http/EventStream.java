@@ -2,9 +2,9 @@ package dev.consort.server.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.core.JsonGenerator;
 import io.javalin.http.Context;
 import java.io.IOException;
-import java.util.List;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +36,12 @@ public final class EventStream {
     void feed(Context context, EventStream stream) throws IOException;
   }
 
+  /** Writes one JSON value. */
+  @FunctionalInterface
+  public interface JsonData {
+    void write(JsonGenerator json) throws IOException;
+  }
+
   EventStream(Context context) {
     this.context = context;
   }
@@ -55,10 +61,18 @@ public final class EventStream {
     write(text.append('\n').toString(), false);
   }
 
-  /** Sends an event whose data is one line of UTF-8, without copying its pieces. */
-  public void send(@Nullable String id, String event, List<byte[]> data) {
+  /** Sends an event whose data is JSON, of which no whole copy is made. */
+  public void sendJson(@Nullable String id, String event, JsonData data) {
     write(heading(id, event) + "data: ", false);
-    data.forEach(piece -> write(piece, false));
+    try (JsonGenerator json = Json.MAPPER.createGenerator(context.res().getOutputStream())) {
+      json.disable(JsonGenerator.Feature.AUTO_CLOSE_TARGET)
+          .disable(JsonGenerator.Feature.FLUSH_PASSED_TO_STREAM);
+      if (isOpen) {
+        data.write(json);
+      }
+    } catch (IOException clientGone) {
+      isOpen = false;
+    }
     write("\n\n", false);
   }
 
@@ -105,10 +119,6 @@ public final class EventStream {
   }
 
   private void write(String text, boolean flush) {
-    write(text.getBytes(UTF_8), flush);
-  }
-
-  private void write(byte[] bytes, boolean flush) {
     if (!hasBegun) {
       hasBegun = true;
       context.contentType("text/event-stream; charset=utf-8").header("X-Accel-Buffering", "no");
@@ -117,7 +127,7 @@ public final class EventStream {
       return;
     }
     try {
-      context.res().getOutputStream().write(bytes);
+      context.res().getOutputStream().write(text.getBytes(UTF_8));
       if (flush) {
         context.res().flushBuffer();
       }

@@ -39,7 +39,10 @@ public final class Json {
     } catch (IOException failure) {
       String cause =
           failure instanceof JsonProcessingException syntax
-              ? syntax.getOriginalMessage()
+              // A stray word may be a secret that lost its quotes.
+              ? syntax
+                  .getOriginalMessage()
+                  .replaceFirst("(?s) '.*': was expecting", ": was expecting")
               : failure.getMessage();
       throw Refusal.badRequest("the body is not JSON: " + cause);
     }
@@ -47,12 +50,12 @@ public final class Json {
 
   /** Sends JSON that is already spelt. */
   public static void send(Context context, String json) {
-    context.contentType("application/json").result((json + "\n").getBytes(UTF_8));
+    AnswerSpool.answer(context.contentType("application/json"), (json + "\n").getBytes(UTF_8));
   }
 
   public static void send(Context context, JsonNode body) {
     try {
-      context.contentType("application/json").result(MAPPER.writeValueAsBytes(body));
+      AnswerSpool.answer(context.contentType("application/json"), MAPPER.writeValueAsBytes(body));
     } catch (JsonProcessingException failure) {
       throw new UncheckedIOException(failure);
     }

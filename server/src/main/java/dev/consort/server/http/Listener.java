@@ -25,6 +25,7 @@ public final class Listener implements AutoCloseable {
 
   private final Routes routes;
   private final RequestGuard guard;
+  private final Departures departures = new Departures();
   private final Admission admission;
   private final Errors errors;
   private final LongAdder requests;
@@ -36,7 +37,7 @@ public final class Listener implements AutoCloseable {
   public Listener(String host, int port, Routes routes, RequestGuard guard) {
     this.routes = routes;
     this.guard = guard;
-    admission = new Admission(routes.limits());
+    admission = new Admission(routes.limits(), departures);
     errors = new Errors(routes.failures());
     requests = routes.metrics().counter("consort_requests_total", "HTTP requests received.");
     refusals = routes.metrics().counter("consort_request_errors_total", "Those that failed.");
@@ -44,6 +45,7 @@ public final class Listener implements AutoCloseable {
     try {
       javalin.start(host, port);
     } catch (JavalinException failure) {
+      departures.close();
       throw cannotListen(host + ":" + port, failure).exception();
     }
     String name = host.contains(":") ? "[" + host + "]" : host;
@@ -67,6 +69,7 @@ public final class Listener implements AutoCloseable {
       Thread.currentThread().interrupt();
     }
     javalin.stop();
+    departures.close();
   }
 
   private void configure(JavalinConfig config) {

@@ -2,6 +2,7 @@ package dev.consort.server.reading;
 
 import dev.consort.formats.output.OutputFormat;
 import dev.consort.formats.output.RowWriter;
+import dev.consort.server.http.AnswerSpool;
 import io.javalin.http.Context;
 import java.util.List;
 import java.util.Optional;
@@ -20,10 +21,10 @@ final class JsonLinesAnswer {
     next.ifPresent(cursor -> context.header("Consort-Next", cursor));
   }
 
-  /** Streams the rows. A failure leaves the answer unfinished, so that none takes it for whole. */
+  /** Sends the rows, without holding them in memory. */
   static void send(Context context, List<String> columns, Consumer<RowWriter> rows) {
     context.contentType("application/x-ndjson");
-    RowWriter out = OutputFormat.JSON.open(context.outputStream(), columns);
+    RowWriter out = OutputFormat.JSON.open(AnswerSpool.of(context), columns);
     rows.accept(out);
     out.close();
   }

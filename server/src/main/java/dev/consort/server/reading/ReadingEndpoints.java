@@ -1,10 +1,11 @@
 package dev.consort.server.reading;
 
+import dev.consort.algebra.errors.Cancellation;
 import dev.consort.project.Project;
 import dev.consort.project.Snapshot;
-import dev.consort.project.browsing.TimeLimit;
 import dev.consort.server.http.Access;
 import dev.consort.server.http.Endpoints;
+import dev.consort.server.http.EventId;
 import dev.consort.server.http.Routes;
 import io.javalin.http.Context;
 import io.javalin.http.Handler;
@@ -13,7 +14,7 @@ import java.util.function.BiConsumer;
 
 /** Lists the endpoints that only read. */
 public final class ReadingEndpoints implements Endpoints {
-  private static final TimeLimit TIME_LIMIT = new TimeLimit(Duration.ofSeconds(30));
+  private static final Duration TIME_LIMIT = Duration.ofSeconds(30);
 
   private final Project project;
   private final VersionFeed versions;
@@ -47,7 +48,14 @@ public final class ReadingEndpoints implements Endpoints {
 
   /** A question may be too long for an address, and too hard to wait for. */
   private static void question(Routes routes, String path, Answering answering) {
-    Handler limited = context -> TIME_LIMIT.on(() -> answering.handle(context));
+    Handler limited =
+        context ->
+            Cancellation.within(
+                TIME_LIMIT,
+                () -> {
+                  answering.handle(context);
+                  return true;
+                });
     routes.get(path, Access.READ, limited);
     routes.post(path, Access.READ, limited);
   }
@@ -55,7 +63,7 @@ public final class ReadingEndpoints implements Endpoints {
   private Answering reading(BiConsumer<Context, Snapshot> answer) {
     return context -> {
       try (Snapshot snapshot = project.snapshot()) {
-        answer.accept(context.header("Consort-Version", "" + snapshot.version()), snapshot);
+        answer.accept(context.header("Consort-Version", EventId.of(snapshot).toString()), snapshot);
       }
     };
   }

@@ -2,6 +2,7 @@ package dev.consort.server.reading;
 
 import dev.consort.project.Project;
 import dev.consort.server.http.EventStream;
+import dev.consort.server.http.Json;
 import io.javalin.http.Context;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -35,7 +36,7 @@ final class VersionFeed implements EventStream.Source, AutoCloseable {
       do {
         long version = version();
         if (version != sent) {
-          stream.send(null, "version", "{\"version\":" + version + "}");
+          stream.send(null, "version", Json.object().put("version", version).toString());
           sent = version;
         }
       } while (stream.await());

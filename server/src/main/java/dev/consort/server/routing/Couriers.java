@@ -135,7 +135,7 @@ final class Couriers implements AutoCloseable {
 
     private CompletableFuture<Optional<String>> deliver(QueuedResult result, Webhook webhook) {
       return client
-          .post(webhook, result.json())
+          .post(webhook, result)
           .thenCompose(
               fault ->
                   fault.isPresent()

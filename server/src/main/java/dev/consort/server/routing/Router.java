@@ -6,6 +6,7 @@ import dev.consort.broker.Broker;
 import dev.consort.broker.Delivery;
 import dev.consort.broker.Outcome;
 import dev.consort.broker.message.Message;
+import dev.consort.broker.values.OutputMethod;
 import dev.consort.server.http.Refusal;
 import dev.consort.server.routing.Subscriptions.Stored;
 import java.sql.SQLException;
@@ -39,6 +40,7 @@ final class Router implements AutoCloseable {
   private final Couriers couriers;
   private final Streams streams;
   private final Broker broker = Language.emptyBroker();
+  private final MessageNumbers numbers = new MessageNumbers();
   private final Set<String> withWebhooks = new HashSet<>();
   private final ReadWriteLock lock = new ReentrantReadWriteLock();
 
@@ -166,9 +168,18 @@ final class Router implements AutoCloseable {
     if (earlier.isPresent()) {
       return earlier.get();
     }
-    long number = Queues.numberMessage(sql);
+    long number = numbers.next(sql);
     for (Delivery delivery : outcome.deliveries()) {
-      Queues.append(sql, delivery.subscription(), number, delivery.result(), limits);
+      Queues.append(
+          sql,
+          delivery.subscription(),
+          number,
+          delivery.result(),
+          delivery.method() == OutputMethod.JSON,
+          limits.queue());
+    }
+    if (!outcome.deliveries().isEmpty()) {
+      QueueRoom.makeInAll(sql, number, limits.allQueues());
     }
     for (Outcome.Failure failure : outcome.failures()) {
       Queues.noteFailure(

@@ -11,8 +11,10 @@ import dev.consort.broker.Outcome;
 import dev.consort.broker.message.Message;
 import dev.consort.formats.Printable;
 import dev.consort.server.http.Access;
+import dev.consort.server.http.AnswerSpool;
 import dev.consort.server.http.BodyMembers;
 import dev.consort.server.http.Endpoints;
+import dev.consort.server.http.EventId;
 import dev.consort.server.http.EventStream;
 import dev.consort.server.http.Idempotency;
 import dev.consort.server.http.Json;
@@ -29,6 +31,7 @@ import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.eclipse.jetty.http.MimeTypes;
 import org.jspecify.annotations.Nullable;
 
@@ -80,9 +83,9 @@ public final class RoutingEndpoints implements Endpoints {
         .forEach(
             subscription -> {
               try {
-                context.outputStream().write((json(subscription) + "\n").getBytes(UTF_8));
-              } catch (IOException clientGone) {
-                throw new UncheckedIOException(clientGone);
+                AnswerSpool.of(context).write((json(subscription) + "\n").getBytes(UTF_8));
+              } catch (IOException diskFull) {
+                throw new UncheckedIOException(diskFull);
               }
             });
   }
@@ -98,10 +101,26 @@ public final class RoutingEndpoints implements Endpoints {
       throw Refusal.badRequest(
           "an id has up to 200 letters, digits and `_.:@-`, and starts with a letter, a digit or `_`");
     }
-    BodyMembers given = BodyMembers.of(context, "query", "webhook");
-    Webhook webhook = given.optionalText("webhook").map(Webhook::parse).orElse(null);
-    boolean isNew = router().put(id, given.text("query"), webhook);
+    BodyMembers given =
+        BodyMembers.of(context, "query", "webhook", "headers", "secret", "when_full");
+    boolean isNew = router().put(id, given.text("query"), webhook(given));
     Json.send(context.status(isNew ? 201 : 200), Json.object().put("id", id).put("created", isNew));
+  }
+
+  private static @Nullable Webhook webhook(BodyMembers given) {
+    if (!given.has("webhook")) {
+      if (Stream.of("headers", "secret", "when_full").anyMatch(given::has)) {
+        throw Refusal.badRequest("`headers`, `secret` and `when_full` need a `webhook`");
+      }
+      return null;
+    }
+    return Webhook.parse(
+        given.text("webhook"),
+        WebhookHeaders.checked(
+            given.textsByName("headers"), given.optionalText("secret").orElse(null)),
+        given.has("when_full")
+            ? given.choice("when_full", Webhook.WhenFull.values())
+            : Webhook.WhenFull.REFUSE);
   }
 
   private void delete(Context context) {
@@ -115,11 +134,7 @@ public final class RoutingEndpoints implements Endpoints {
   private void follow(Context context, EventStream stream) {
     String position =
         stream.lastEventId() != null ? stream.lastEventId() : context.queryParam("after");
-    if (position != null && !position.matches("\\d{1,18}")) {
-      throw Refusal.badRequest(
-          "the position must be a message's number, not " + Printable.excerpt(position));
-    }
-    long after = position == null ? 0 : Long.parseLong(position);
+    EventId after = position == null ? EventId.START : EventId.parse(position);
     router().streams().follow(context.pathParam("id"), after, stream);
   }
 
@@ -172,6 +187,14 @@ public final class RoutingEndpoints implements Endpoints {
       ObjectNode webhook =
           json.putObject("webhook").put("origin", subscription.webhook().toString());
       webhook.put("unsent", subscription.unsent()).put("missed", subscription.missed());
+      WebhookHeaders headers = subscription.webhook().headers();
+      headers.names().forEach(name -> webhook.withArrayProperty("headers").add(name));
+      if (headers.secret() != null) {
+        webhook.put("signed", true);
+      }
+      if (subscription.webhook().whenFull() == Webhook.WhenFull.DROP) {
+        webhook.put("when_full", "drop");
+      }
       router().trouble(subscription.id()).ifPresent(trouble -> webhook.put("error", trouble));
     }
     return json;

@@ -1,12 +1,14 @@
 package dev.consort.server.routing;
 
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Duration;
 
 /**
  * The bounds of routing.
  *
- * @param queueResults the most results that one subscription keeps
- * @param queueBytes the most that those may take
+ * @param queue the most that one subscription keeps
+ * @param allQueues the most that all keep together
  * @param fanOutCharacters the most that all the results of one message may take
  * @param idempotencyKeys how many of the latest keys are remembered
  * @param timeout how long one request to a webhook may take, from connecting to its last byte
@@ -14,18 +16,33 @@ import java.time.Duration;
  */
 record RoutingLimits(
     int subscriptions,
-    long queueResults,
-    long queueBytes,
+    Fill queue,
+    Fill allQueues,
     long fanOutCharacters,
     int idempotencyKeys,
     Duration timeout,
     Duration firstPause,
     Duration longestPause) {
+  /** A number of results, and their size. */
+  record Fill(long results, long bytes) {
+    static Fill read(ResultSet row) throws SQLException {
+      return new Fill(row.getLong("kept"), row.getLong("bytes"));
+    }
+
+    boolean exceeds(Fill most) {
+      return results > most.results || bytes > most.bytes;
+    }
+
+    Fill withoutOne(long size) {
+      return new Fill(results - 1, bytes - size);
+    }
+  }
+
   static final RoutingLimits DEFAULT =
       new RoutingLimits(
           100_000,
-          100_000,
-          64L << 20,
+          new Fill(100_000, 64L << 20),
+          new Fill(10_000_000, 4L << 30),
           256L << 20,
           100_000,
           Duration.ofSeconds(10),

@@ -14,12 +14,10 @@ import org.sqlite.SQLiteConfig;
 
 /** The file that holds subscriptions and their queues: its format, and how it is opened. */
 record StoreFile(Path path) {
-  /** Raise this, and migrate, whenever {@link #TABLES} or the meaning of a column changes. */
-  static final int FORMAT = 1;
 
   private static final int KEPT_LOG_BYTES = 16 << 20;
 
-  private static final List<String> TABLES =
+  private static final List<String> TO_FORMAT_1 =
       List.of(
           "CREATE TABLE messages(last INTEGER NOT NULL)",
           "INSERT INTO messages VALUES (0)",
@@ -47,14 +45,38 @@ record StoreFile(Path path) {
             number INTEGER PRIMARY KEY,
             key TEXT NOT NULL UNIQUE,
             digest BLOB NOT NULL,
-            answer TEXT NOT NULL)""",
-          "PRAGMA user_version = " + FORMAT);
+            answer TEXT NOT NULL)""");
+
+  private static final List<String> TO_FORMAT_2 =
+      List.of(
+          "ALTER TABLE subscription ADD headers TEXT NOT NULL DEFAULT '{}'",
+          "ALTER TABLE subscription ADD secret TEXT",
+          "ALTER TABLE subscription ADD may_drop INTEGER NOT NULL DEFAULT 0",
+          "ALTER TABLE delivery ADD is_json INTEGER NOT NULL DEFAULT 0",
+          // The messages of one run of the server share the mark in their ids.
+          "CREATE TABLE run(first_message INTEGER PRIMARY KEY, mark INTEGER NOT NULL)",
+          "INSERT INTO run VALUES (0, 0)",
+          "CREATE TABLE total(kept INTEGER NOT NULL, bytes INTEGER NOT NULL)",
+          "INSERT INTO total SELECT ifnull(sum(kept), 0), ifnull(sum(bytes), 0) FROM queue",
+          """
+          CREATE TRIGGER queue_resized AFTER UPDATE OF kept, bytes ON queue BEGIN
+            UPDATE total SET kept = kept + new.kept - old.kept, bytes = bytes + new.bytes - old.bytes;
+          END""",
+          """
+          CREATE TRIGGER queue_removed AFTER DELETE ON queue BEGIN
+            UPDATE total SET kept = kept - old.kept, bytes = bytes - old.bytes;
+          END""");
+
+  /** Add a step whenever a table or the meaning of a column changes. A new file takes them all. */
+  private static final List<List<String>> MIGRATIONS = List.of(TO_FORMAT_1, TO_FORMAT_2);
+
+  static final int FORMAT = MIGRATIONS.size();
 
   static StoreFile of(Path project) {
     return new StoreFile(project.resolve(".consort").resolve("routing.sqlite"));
   }
 
-  /** Connects, first making the file and its tables if there are none. */
+  /** Connects, first making the file or bringing it to the present format. */
   Sql connect() {
     try {
       createPrivately();
@@ -82,7 +104,7 @@ record StoreFile(Path path) {
     return new ConsortException(List.of(problem(message)), cause);
   }
 
-  /** Webhooks' URLs hold secrets. SQLite gives its log the permissions of this file. */
+  /** Webhooks hold secrets. SQLite gives its log the permissions of this file. */
   private void createPrivately() throws IOException {
     if (Files.notExists(path)) {
       Files.createDirectories(path.getParent());
@@ -102,11 +124,14 @@ record StoreFile(Path path) {
           .withHelp("use the newer version that wrote them")
           .exception();
     }
-    if (format == 0) {
+    if (format < FORMAT) {
       sql.update("BEGIN");
-      for (String statement : TABLES) {
-        sql.update(statement);
+      for (List<String> migration : MIGRATIONS.subList((int) format, FORMAT)) {
+        for (String statement : migration) {
+          sql.update(statement);
+        }
       }
+      sql.update("PRAGMA user_version = " + FORMAT);
       sql.update("COMMIT");
     }
   }

@@ -1,9 +1,7 @@
 package dev.consort.server.routing;
 
-import dev.consort.algebra.errors.Problem;
-import dev.consort.algebra.errors.Problem.Category;
+import dev.consort.server.http.EventId;
 import dev.consort.server.http.EventStream;
-import dev.consort.server.http.Refusal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -23,11 +21,11 @@ final class Streams {
   }
 
   /** Sends the results after a message, and then each new one, until the stream ends. */
-  void follow(String id, long after, EventStream stream) {
+  void follow(String id, EventId after, EventStream stream) {
     open.merge(id, List.of(stream), Streams::both);
     try {
       check(id, after);
-      long position = after;
+      long position = after.number();
       do {
         position = catchUp(id, position, stream);
       } while (stream.await());
@@ -47,18 +45,11 @@ final class Streams {
     open.getOrDefault(id, List.of()).forEach(EventStream::end);
   }
 
-  private void check(String id, long after) {
+  private void check(String id, EventId after) {
     if (store.read(sql -> Subscriptions.find(sql, id)).isEmpty()) {
       throw Subscriptions.unknown(id);
     }
-    long last = store.read(Queues::lastMessage);
-    if (after > last) {
-      String message = "there is no message " + after + " to resume from; the latest is " + last;
-      throw new Refusal(
-          410,
-          Problem.of(Category.INPUT, message)
-              .withHelp("the position is from another store; connect without one"));
-    }
+    store.read(sql -> MessageNumbers.require(sql, after));
   }
 
   /** Gives the position reached. */
@@ -71,8 +62,8 @@ final class Streams {
         break;
       }
       for (QueuedResult result : results) {
-        stream.send(Long.toString(result.message()), "result", result.json());
-        position = result.message();
+        stream.send(result.message().toString(), "result", result.json());
+        position = result.message().number();
       }
     }
     return position;

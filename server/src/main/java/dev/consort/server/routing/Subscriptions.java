@@ -1,10 +1,15 @@
 package dev.consort.server.routing;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.consort.formats.Printable;
+import dev.consort.server.http.Json;
 import dev.consort.server.http.Refusal;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -13,7 +18,7 @@ final class Subscriptions {
   private static final int PAGE = 200;
   private static final String SELECT =
       """
-      SELECT id, query, webhook, kept, unsent, missed, failures, last_failure
+      SELECT id, query, webhook, headers, secret, may_drop, kept, unsent, missed, failures, last_failure
       FROM subscription JOIN queue ON id = queue.subscription
       """;
 
@@ -39,13 +44,19 @@ final class Subscriptions {
   /** Adds or replaces one. A replacement keeps the queue. */
   static Stored put(Sql sql, String id, String query, @Nullable Webhook webhook)
       throws SQLException {
+    WebhookHeaders headers = webhook == null ? WebhookHeaders.NONE : webhook.headers();
+    ObjectNode ownHeaders = Json.object();
+    headers.withValues().forEach(ownHeaders::put);
     sql.update(
         """
-        INSERT INTO subscription VALUES (?1, ?2, ?3)
-        ON CONFLICT DO UPDATE SET query = ?2, webhook = ?3""",
+        INSERT INTO subscription VALUES (?1, ?2, ?3, ?4, ?5, ?6) ON CONFLICT DO UPDATE
+        SET query = ?2, webhook = ?3, headers = ?4, secret = ?5, may_drop = ?6""",
         id,
         query,
-        webhook == null ? null : webhook.withSecrets());
+        webhook == null ? null : webhook.withSecrets(),
+        ownHeaders.toString(),
+        headers.secret(),
+        webhook != null && webhook.whenFull() == Webhook.WhenFull.DROP);
     sql.update("INSERT OR IGNORE INTO queue(subscription) VALUES (?)", id);
     return find(sql, id).orElseThrow();
   }
@@ -60,7 +71,7 @@ final class Subscriptions {
   }
 
   static Refusal unknown(String id) {
-    return Refusal.notFound("there is no subscription " + Printable.excerpt(id));
+    return Refusal.notFound("there is no subscription " + Printable.name(id));
   }
 
   /** The next few, in order of id. */
@@ -70,14 +81,14 @@ final class Subscriptions {
 
   static Optional<Webhook> webhook(Sql sql, String id) throws SQLException {
     return sql.first(
-        row -> Webhook.parse(row.getString(1)),
-        "SELECT webhook FROM subscription WHERE id = ? AND webhook IS NOT NULL",
+        Subscriptions::readWebhook,
+        "SELECT webhook, headers, secret, may_drop FROM subscription WHERE id = ? AND webhook NOTNULL",
         id);
   }
 
   /** A figure of all queues together. */
   enum Total {
-    BYTES("SELECT sum(bytes) FROM queue"),
+    BYTES("SELECT bytes FROM total"),
     UNSENT(
         "SELECT sum(unsent) FROM queue JOIN subscription ON id = subscription WHERE webhook NOTNULL"),
     MISSED("SELECT sum(missed) FROM queue");
@@ -94,15 +105,29 @@ final class Subscriptions {
   }
 
   private static Stored read(ResultSet row) throws SQLException {
-    String url = row.getString("webhook");
     return new Stored(
         row.getString("id"),
         row.getString("query"),
-        url == null ? null : Webhook.parse(url),
+        row.getString("webhook") == null ? null : readWebhook(row),
         row.getLong("kept"),
         row.getLong("unsent"),
         row.getLong("missed"),
         row.getLong("failures"),
         row.getString("last_failure"));
+  }
+
+  private static Webhook readWebhook(ResultSet row) throws SQLException {
+    Map<String, String> own = new LinkedHashMap<>();
+    try {
+      Json.MAPPER
+          .readTree(row.getString("headers"))
+          .forEachEntry((name, value) -> own.put(name, value.asText()));
+    } catch (JsonProcessingException quotingSecrets) {
+      throw new SQLException("a webhook's headers are damaged");
+    }
+    return Webhook.parse(
+        row.getString("webhook"),
+        new WebhookHeaders(own, row.getString("secret")),
+        row.getBoolean("may_drop") ? Webhook.WhenFull.DROP : Webhook.WhenFull.REFUSE);
   }
 }

@@ -10,18 +10,28 @@ import java.net.http.HttpRequest;
 import java.util.Base64;
 import java.util.List;
 
-/** A webhook's URL. Any part after its port may be a secret, so no message or answer holds one. */
+/** Where results go. The URL after its port may be a secret, so no message or answer holds it. */
 final class Webhook {
   private static final int LONGEST = 4096;
   private static final int LAST_PORT = 65535;
 
   private final URI url;
+  private final WebhookHeaders headers;
+  private final WhenFull whenFull;
 
-  private Webhook(URI url) {
-    this.url = url;
+  /** What a full queue does about results that the webhook has not taken. */
+  enum WhenFull {
+    REFUSE,
+    DROP
   }
 
-  static Webhook parse(String text) {
+  private Webhook(URI url, WebhookHeaders headers, WhenFull whenFull) {
+    this.url = url;
+    this.headers = headers;
+    this.whenFull = whenFull;
+  }
+
+  static Webhook parse(String text, WebhookHeaders headers, WhenFull whenFull) {
     if (text.length() > LONGEST) {
       throw invalid("is longer than the limit of " + LONGEST + " characters");
     }
@@ -37,7 +47,19 @@ final class Webhook {
     if (url.getHost() == null || url.getPort() == 0 || url.getPort() > LAST_PORT) {
       throw invalid("has no valid host and port");
     }
-    return new Webhook(url);
+    if (url.getUserInfo() != null
+        && headers.names().stream().anyMatch("Authorization"::equalsIgnoreCase)) {
+      throw invalid("has a user, so there cannot be an `Authorization` header too");
+    }
+    return new Webhook(url, headers, whenFull);
+  }
+
+  WebhookHeaders headers() {
+    return headers;
+  }
+
+  WhenFull whenFull() {
+    return whenFull;
   }
 
   /** Whether the list has this host, alone or with this port. Names are compared as written. */
@@ -51,15 +73,21 @@ final class Webhook {
         .withHelp("add \"" + address() + "\" to its `webhook_hosts`, and restart the server");
   }
 
-  /** A request to the URL, with any {@code user:password@} as basic authentication. */
-  HttpRequest.Builder request() {
-    HttpRequest.Builder request = HttpRequest.newBuilder(url);
+  /** The request for one attempt, with any {@code user:password@} as basic authentication. */
+  HttpRequest request(QueuedResult result) {
+    byte[] body = result.json().getBytes(UTF_8);
+    HttpRequest.Builder request =
+        HttpRequest.newBuilder(url)
+            .header("Content-Type", "application/json")
+            .header("User-Agent", "Consort")
+            .POST(HttpRequest.BodyPublishers.ofByteArray(body));
+    headers.addTo(request, result.webhookId(), body);
     String user = url.getUserInfo();
     if (user != null) {
       byte[] credentials = (user.contains(":") ? user : user + ":").getBytes(UTF_8);
       request.header("Authorization", "Basic " + Base64.getEncoder().encodeToString(credentials));
     }
-    return request;
+    return request.build();
   }
 
   /** The whole URL, for the store alone. */

@@ -2,7 +2,6 @@ package dev.consort.server.routing;
 
 import java.net.ConnectException;
 import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.net.http.HttpTimeoutException;
 import java.nio.ByteBuffer;
@@ -32,23 +31,16 @@ final class WebhookClient {
   }
 
   /** Gives what went wrong, or nothing if the receiver took the result. */
-  CompletableFuture<Optional<String>> post(Webhook webhook, String json) {
+  CompletableFuture<Optional<String>> post(Webhook webhook, QueuedResult result) {
     if (!webhook.isListedIn(hosts)) {
       return CompletableFuture.completedFuture(Optional.of(webhook.unlisted().message()));
     }
-    HttpRequest request =
-        webhook
-            .request()
-            .header("Content-Type", "application/json")
-            .header("User-Agent", "Consort")
-            .POST(HttpRequest.BodyPublishers.ofString(json))
-            .build();
     // The status decides, whatever becomes of the body after it.
     var status = new AtomicInteger();
     CompletableFuture<?> exchange =
         client()
             .sendAsync(
-                request,
+                webhook.request(result),
                 answer -> {
                   status.set(answer.statusCode());
                   return new IgnoredBody();

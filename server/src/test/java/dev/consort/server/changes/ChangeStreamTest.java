@@ -25,6 +25,8 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ChangeStreamTest {
   private static final String LAST = "Last-Event-ID";
@@ -50,7 +52,7 @@ class ChangeStreamTest {
       Map<String, Long> copies = new HashMap<>();
       for (int version = 2; version <= 6; version++) {
         Event event = events.next();
-        assertThat(event.id()).isEqualTo("" + version);
+        assertThat(event.number()).isEqualTo(version);
         for (JsonNode change : event.json().get("changes")) {
           String row = change.get("relation").asText() + change.get("row");
           copies.merge(row, change.get("weight").asLong(), Long::sum);
@@ -68,25 +70,55 @@ class ChangeStreamTest {
   @Test
   void aClientResumesOrIsToldThatItIsTooLate() throws IOException {
     try (var served = new Served(folder, Notes.FILES)) {
+      Map<Integer, String> ids = new HashMap<>();
       for (int number = 2; number <= 4; number++) {
+        ids.put(number - 1, position(served));
         served.client().post(CHANGES, line(1, number)).ok();
       }
-      try (Events events = served.reader().events(CHANGES + "?relation=EVEN", LAST, "1")) {
+      try (Events events = served.reader().events(CHANGES + "?relation=EVEN", LAST, ids.get(1))) {
         assertThat(List.of(events.next(), events.next()))
-            .map(event -> event.id() + " " + event.json().get("changes").findValues("row"))
+            .map(event -> event.number() + " " + event.json().get("changes").findValues("row"))
             .containsExactly("2 [{\"n\":2}]", "4 [{\"n\":4}]");
         served.restart();
         assertThat(events.next()).isNull();
       }
       Client reader = served.reader();
-      try (Events events = reader.events(CHANGES, LAST, "3")) {
+      try (Events events = reader.events(CHANGES, LAST, ids.get(3))) {
         assertThat(events.next().json().get("changes")).hasSize(2);
       }
-      assertThat(reader.get(CHANGES, LAST, "2").status()).isEqualTo(410);
-      assertThat(reader.get(CHANGES, LAST, "2").error()).contains("too old");
+      assertThat(reader.get(CHANGES, LAST, ids.get(2)).status()).isEqualTo(410);
+      assertThat(reader.get(CHANGES, LAST, ids.get(2)).error()).contains("too old");
       assertThat(reader.get(CHANGES, LAST, "5").error()).contains("no version 5");
       assertThat(reader.get(CHANGES, LAST, "x").status()).isEqualTo(400);
       assertThat(reader.get(CHANGES + "?relation=evn").body()).contains("did you mean `even`");
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void anIdFromALostHistoryIsRefusedOnceItsNumberComesAgain(boolean restores) throws IOException {
+    Path database = folder.resolve(".consort/consort.duckdb");
+    new Served(folder, Notes.FILES).close();
+    byte[] backup = Files.readAllBytes(database);
+    String lost;
+    try (var served = new Served(folder, Notes.FILES)) {
+      served.client().post(CHANGES, line(1, 2)).ok();
+      lost = position(served);
+    }
+    if (restores) {
+      Files.write(database, backup);
+    } else {
+      Files.delete(database);
+    }
+    try (var served = new Served(folder, Notes.FILES)) {
+      for (int number = 3; number <= 4; number++) {
+        served.client().post(CHANGES, line(1, number)).ok();
+        for (String id : List.of(lost, "2")) {
+          Client.Reply refused = served.reader().get(CHANGES, LAST, id);
+          assertThat(refused.status()).isEqualTo(410);
+          assertThat(refused.error()).endsWith("is not the id of this database's version 2");
+        }
+      }
     }
   }
 
@@ -144,7 +176,7 @@ class ChangeStreamTest {
       }
       Event event = slow.next();
       for (int version = 2; event.name().equals("diff"); version++, event = slow.next()) {
-        assertThat(event.id()).isEqualTo("" + version).isNotEqualTo("9");
+        assertThat(event.number()).isEqualTo(version).isNotEqualTo(9);
       }
       assertThat(event.name()).isEqualTo("too-old");
       assertThat(slow.next()).isNull();
@@ -166,9 +198,18 @@ class ChangeStreamTest {
         assertThat(version(each.client().post(CHANGES, line(1, 3), "Idempotency-Key", "a")))
             .isEqualTo(3);
       }
-      assertThat(events.next().id()).isEqualTo("3");
+      assertThat(events.next().number()).isEqualTo(3);
       assertThat(served.client().post(CHANGES, line(-1, 9)).status()).isEqualTo(400);
       assertThat(Notes.numbers(second.client(), "note")).containsExactly(2L, 3L);
     }
+  }
+
+  private static String position(Served served) {
+    return served
+        .reader()
+        .get("/api/relations")
+        .headers()
+        .firstValue("Consort-Version")
+        .orElseThrow();
   }
 }

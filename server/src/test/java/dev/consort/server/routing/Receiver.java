@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.sun.net.httpserver.Headers;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.consort.server.Client;
@@ -18,7 +19,11 @@ import java.util.concurrent.TimeUnit;
 
 /** A webhook's far end, on loopback. It records each request, then answers as it was last told. */
 final class Receiver implements AutoCloseable {
-  record Request(String target, String authorization, String body, long nanoTime) {
+  record Request(String target, Headers headers, String body, long nanoTime) {
+    String authorization() {
+      return headers.getFirst("Authorization");
+    }
+
     JsonNode json() {
       return Client.parse(body);
     }
@@ -77,10 +82,13 @@ final class Receiver implements AutoCloseable {
   private void receive(HttpExchange exchange) throws IOException {
     try (exchange) {
       String body = new String(exchange.getRequestBody().readAllBytes(), UTF_8);
-      String authorization = exchange.getRequestHeaders().getFirst("Authorization");
       Answer chosen = answer;
       requests.add(
-          new Request(exchange.getRequestURI().toString(), authorization, body, System.nanoTime()));
+          new Request(
+              exchange.getRequestURI().toString(),
+              exchange.getRequestHeaders(),
+              body,
+              System.nanoTime()));
       chosen.give(exchange);
     } catch (InterruptedException closing) {
       Thread.currentThread().interrupt();

@@ -3,6 +3,7 @@ package dev.consort.server.routing;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.consort.server.Client;
 import dev.consort.server.Client.Reply;
 import dev.consort.server.Events;
@@ -13,12 +14,15 @@ import dev.consort.server.http.Listener;
 import dev.consort.server.http.RequestGuard;
 import dev.consort.server.http.Routes;
 import dev.consort.server.http.ServerLimits;
+import dev.consort.server.routing.RoutingLimits.Fill;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * The routing endpoints alone, with no project behind them and with limits of a test's choosing.
@@ -46,8 +50,12 @@ final class Routed implements AutoCloseable {
 
   /** Five subscriptions, three keys, and pauses from 10 to 80 ms. */
   static RoutingLimits limits(int results, int bytes, Duration timeout) {
+    return limits(new Fill(results, bytes), RoutingLimits.DEFAULT.allQueues(), timeout);
+  }
+
+  static RoutingLimits limits(Fill queue, Fill all, Duration timeout) {
     return new RoutingLimits(
-        5, results, bytes, 1 << 20, 3, timeout, Duration.ofMillis(10), Duration.ofMillis(80));
+        5, queue, all, 1 << 20, 3, timeout, Duration.ofMillis(10), Duration.ofMillis(80));
   }
 
   static Reply put(Client client, String id, String query, String webhook) {
@@ -65,6 +73,23 @@ final class Routed implements AutoCloseable {
 
   Reply put(String id, String query, String webhook) {
     return put(client(), id, query, webhook);
+  }
+
+  /** With further members, as JSON in single quotes. */
+  Reply put(String id, String query, String webhook, String more) {
+    ObjectNode body = (ObjectNode) Client.parse("{" + more.replace('\'', '"') + "}");
+    return client()
+        .send(
+            "PUT",
+            SUBSCRIPTIONS + "/" + id,
+            body.put("query", query).put("webhook", webhook).toString());
+  }
+
+  /** The ids of a subscription's first kept results. */
+  List<String> ids(String id, int count) throws IOException {
+    try (Events results = results(id)) {
+      return Stream.generate(results::next).limit(count).map(Events.Event::id).toList();
+    }
   }
 
   Reply publish(String xml, String... headers) {

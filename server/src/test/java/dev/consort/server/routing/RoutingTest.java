@@ -67,6 +67,7 @@ class RoutingTest {
     server.put("%C3%A9", "/none", null).ok();
     server.publish(1, 3);
     server.client().send("DELETE", SUBSCRIPTIONS + "/gone", "").ok();
+    List<String> ids = server.ids("odd", 2);
     restart();
 
     assertThat(server.reader().get(SUBSCRIPTIONS).body().lines())
@@ -74,17 +75,17 @@ class RoutingTest {
             "{\"id\":\"odd\",\"query\":\"/n[. mod 2 = 1]\",\"kept\":2,\"failed\":0}",
             "{\"id\":\"é\",\"query\":\"/none\",\"kept\":0,\"failed\":0}");
     try (Events all = server.results("odd");
-        Events resumed = server.results("odd", "Last-Event-ID", "1");
-        Events live = server.reader().events(SUBSCRIPTIONS + "/odd/results?after=3")) {
+        Events resumed = server.results("odd", "Last-Event-ID", ids.get(0));
+        Events live = server.reader().events(SUBSCRIPTIONS + "/odd/results?after=" + ids.get(1))) {
       server.publish(4, 5);
       assertThat(all.next())
           .isEqualTo(
               new Events.Event(
-                  "1",
+                  ids.get(0),
                   "result",
                   "{\"message\":1,\"subscription\":\"odd\",\"result\":\"<n>1</n>\"}"));
-      assertThat(List.of(resumed.next().id(), resumed.next().id())).containsExactly("3", "5");
-      assertThat(live.next().id()).isEqualTo("5");
+      assertThat(List.of(resumed.next().number(), resumed.next().number())).containsExactly(3L, 5L);
+      assertThat(live.next().number()).isEqualTo(5);
       server.client().send("DELETE", SUBSCRIPTIONS + "/odd", "").ok();
       assertThat(live.next()).isNull();
     }
@@ -118,7 +119,7 @@ class RoutingTest {
       List<Reply> replies = atOnce(100, n -> server.publish("<n>" + n + "</n>").ok());
       for (int number = 1; number <= replies.size(); number++) {
         Events.Event event = results.next();
-        assertThat(event.id()).isEqualTo("" + number);
+        assertThat(event.number()).isEqualTo(number);
         Reply reply = replies.get(event.json().get("result").asInt());
         assertThat(reply.json().get("message").asInt()).isEqualTo(number);
       }
@@ -164,7 +165,7 @@ class RoutingTest {
   void badRequestsAreRefusedByNameAndChangeNothing() {
     server.put("a", "/n", null).ok();
     String a = SUBSCRIPTIONS + "/a";
-    assertRefused(server.put("a", "matches(/n, 'x')", null), 400, "does not support matches()");
+    assertRefused(server.put("a", "trace(/n, 'x')", null), 400, "does not support trace()");
     assertRefused(server.put("a", "1" + " ".repeat(1 << 16), null), 400, "65536 characters");
     assertRefused(server.put("a%20b", "/n", null), 400, "an id has");
     assertRefused(server.client().send("PUT", a, "{\"query\":1}"), 400, "`query` must be a text");
@@ -172,7 +173,7 @@ class RoutingTest {
     assertRefused(server.client().send("PUT", a, "{\"hook\":\"\"}"), 400, "member `hook`");
     assertRefused(server.client().send("DELETE", a + "b", ""), 404, "no subscription \"ab\"");
     assertRefused(server.reader().get(a + "b/results"), 404, "no subscription \"ab\"");
-    assertRefused(server.reader().get(a + "/results?after=x"), 400, "a message's number");
+    assertRefused(server.reader().get(a + "/results?after=x"), 400, "an id that the server gave");
     assertRefused(server.reader().get(a + "/results?after=1"), 410, "the latest is 0");
     assertRefused(server.publish("<n>"), 400, "EOF");
     assertRefused(server.publish("<n/>", KEY, "k".repeat(256)), 400, "255 characters");

@@ -14,6 +14,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class StoreTest {
+  private final MessageNumbers numbers = new MessageNumbers();
   private StoreFile file;
 
   @BeforeEach
@@ -26,9 +27,9 @@ class StoreTest {
     try (var store = new RoutingStore(file)) {
       var begin = new CompletableFuture<Boolean>();
       var holdUp = store.writeSoon(sql -> begin.join());
-      var before = store.writeSoon(Queues::numberMessage);
-      var failing = store.writeSoon(sql -> Queues.numberMessage(sql) + sql.update("DROP TABLE no"));
-      var after = store.writeSoon(Queues::numberMessage);
+      var before = store.writeSoon(numbers::next);
+      var failing = store.writeSoon(sql -> numbers.next(sql) + sql.update("DROP TABLE no"));
+      var after = store.writeSoon(numbers::next);
       begin.complete(true);
       assertThat(holdUp.join()).isTrue();
       assertThat(before.join()).isEqualTo(1);
@@ -43,8 +44,9 @@ class StoreTest {
       store.write(sql -> Subscriptions.put(sql, "a", "/", null));
       RoutingStore.Work<Long> large =
           sql -> {
-            long message = Queues.numberMessage(sql);
-            Queues.append(sql, "a", message, "x".repeat(500_000), RoutingLimits.DEFAULT);
+            long message = numbers.next(sql);
+            Queues.append(
+                sql, "a", message, "x".repeat(500_000), false, RoutingLimits.DEFAULT.queue());
             return message;
           };
       store.write(sql -> sql.number("PRAGMA max_page_count = 50"));
@@ -71,9 +73,9 @@ class StoreTest {
   @Test
   void refusesANewerFormatAndAForeignFile() throws IOException {
     try (var store = new RoutingStore(file)) {
-      store.write(sql -> sql.update("PRAGMA user_version = 2"));
+      store.write(sql -> sql.update("PRAGMA user_version = 3"));
     }
-    assertThatThrownBy(() -> new RoutingStore(file)).hasMessageContaining("are in format 2");
+    assertThatThrownBy(() -> new RoutingStore(file)).hasMessageContaining("are in format 3");
     Files.writeString(file.path(), "not a database");
     assertThatThrownBy(() -> new RoutingStore(file))
         .isInstanceOf(ConsortException.class)

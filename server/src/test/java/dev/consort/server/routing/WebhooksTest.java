@@ -96,7 +96,16 @@ class WebhooksTest {
           exchange.sendResponseHeaders(204, -1);
         });
     Duration minute = Duration.ofMinutes(1);
-    var many = new RoutingLimits(200, 10, 1000, 1 << 20, 3, minute, minute, minute);
+    var many =
+        new RoutingLimits(
+            200,
+            Routed.QUICK.queue(),
+            Routed.QUICK.allQueues(),
+            1 << 20,
+            3,
+            minute,
+            minute,
+            minute);
     List<String> ids = IntStream.range(0, 130).mapToObj(n -> "s" + n).toList();
     try (var server = new Routed(folder, many, "127.0.0.1")) {
       ids.forEach(id -> server.put(id, "/n", other.url()).ok());
