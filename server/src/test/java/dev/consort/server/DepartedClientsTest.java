@@ -97,7 +97,7 @@ class DepartedClientsTest {
   @Test
   void readersThatStallHoldNoTurn() throws Exception {
     serve(false);
-    String text = "x".repeat(6 << 20);
+    String text = "x".repeat(5 << 20);
     served.project().apply(Change.insert("note", text));
     for (int reader = 0; reader < 34; reader++) {
       Socket socket = send("GET", "/api/relations/note/rows", "");
@@ -107,7 +107,7 @@ class DepartedClientsTest {
     }
     assertThat(served.reader().get("/api/relations/note/rows").json().get("text").asText())
         .isEqualTo(text);
-    String rest = new String(sockets.get(0).getInputStream().readAllBytes(), UTF_8);
+    String rest = new String(sockets.get(33).getInputStream().readAllBytes(), UTF_8);
     assertThat(rest.endsWith(text + "\"}\n")).isTrue();
   }
 

@@ -1,5 +1,8 @@
 package dev.consort.server.routing;
 
+import java.security.MessageDigest;
+import org.jspecify.annotations.Nullable;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.consort.algebra.Digests;
 import dev.consort.server.http.Idempotency;
 import java.sql.SQLException;
@@ -12,9 +15,11 @@ final class IdempotencyKey {
   private final String key;
   private final byte[] digest;
 
-  IdempotencyKey(String key, byte[] message) {
+  IdempotencyKey(String key, byte[] xml, @Nullable String split) {
     this.key = key;
-    digest = Digests.sha256().digest(message);
+    MessageDigest content = Digests.sha256();
+    content.update((split == null ? "" : split + "\0").getBytes(UTF_8));
+    digest = content.digest(xml);
   }
 
   /** The answer that this message had before, if it is a retry. */

@@ -22,7 +22,7 @@ final class Language {
 
   private static final BrokerOptions OPTIONS =
       BrokerOptions.DEFAULT.sharedEngineOnly().withLimits(MOST_STEPS, LONGEST_TEXT);
-  private static final MessageParser PARSER =
+  static final MessageParser PARSER =
       new MessageParser(MessageLimits.DEFAULT.withCharacters(LONGEST_TEXT));
 
   private Language() {}
@@ -68,15 +68,7 @@ final class Language {
     }
   }
 
-  static Message parse(byte[] xml) {
-    try {
-      return PARSER.parse(new ByteArrayInputStream(xml));
-    } catch (MessageException malformed) {
-      throw problem(malformed).exception();
-    }
-  }
-
-  static Message parse(String xml) {
+  private static Message parse(String xml) {
     try {
       return PARSER.parse(xml);
     } catch (MessageException malformed) {
@@ -88,7 +80,7 @@ final class Language {
     return failure.reason() + " (" + failure.code() + ")";
   }
 
-  private static Problem problem(MessageException malformed) {
+  static Problem problem(MessageException malformed) {
     return Problem.of(Category.INPUT, malformed.reason())
         .at(new Place("message", malformed.line(), malformed.column(), 1));
   }

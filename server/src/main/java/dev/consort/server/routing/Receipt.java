@@ -1,5 +1,6 @@
 package dev.consort.server.routing;
 
+import java.util.List;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.consort.broker.Outcome;
 import dev.consort.server.http.Json;
@@ -9,17 +10,27 @@ record Receipt(String json, boolean isReplay) {
   /** Receipts are stored, so they stay small however many subscriptions fail. */
   private static final int MOST_LISTED_FAILURES = 10;
 
-  static Receipt of(long message, Outcome outcome) {
-    ObjectNode json = Json.object().put("message", message);
-    json.put("results", outcome.deliveries().size()).put("failed", outcome.failures().size());
-    outcome.failures().stream()
-        .limit(MOST_LISTED_FAILURES)
-        .forEach(
-            failure ->
-                json.withArrayProperty("failures")
-                    .addObject()
-                    .put("subscription", failure.subscription())
-                    .put("error", Language.describe(failure)));
+  /** For messages with numbers from {@code first} on. A feed may have any number, or none. */
+  static Receipt of(long first, List<Outcome> outcomes, boolean isFeed) {
+    ObjectNode json = Json.object();
+    if (!outcomes.isEmpty()) {
+      json.put("message", first);
+    }
+    if (isFeed) {
+      json.put("messages", outcomes.size());
+    }
+    json.put("results", outcomes.stream().mapToLong(each -> each.deliveries().size()).sum());
+    json.put("failed", outcomes.stream().mapToLong(each -> each.failures().size()).sum());
+    for (int i = 0; i < outcomes.size(); i++) {
+      for (Outcome.Failure failure : outcomes.get(i).failures()) {
+        if (json.path("failures").size() < MOST_LISTED_FAILURES) {
+          ObjectNode entry = json.withArrayProperty("failures").addObject();
+          (isFeed ? entry.put("message", first + i) : entry)
+              .put("subscription", failure.subscription())
+              .put("error", Language.describe(failure));
+        }
+      }
+    }
     return new Receipt(json.toString(), false);
   }
 }

@@ -1,5 +1,7 @@
 package dev.consort.server.routing;
 
+import java.util.ArrayList;
+import dev.consort.algebra.errors.Cancellation;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.errors.Problem.Category;
 import dev.consort.broker.Broker;
@@ -33,6 +35,9 @@ import org.jspecify.annotations.Nullable;
  * waits for those under way, so a message meets exactly the ones that stand when it commits.
  */
 final class Router implements AutoCloseable {
+  /** A feed's results and failures are all held until they commit. */
+  private static final int MOST_RESULTS_AT_ONCE = 1_000_000;
+
   private final List<String> hosts;
   private final RoutingLimits limits;
   private final RoutingCounts counts;
@@ -93,10 +98,10 @@ final class Router implements AutoCloseable {
         });
   }
 
-  /** Returns once the message's results are durable. */
-  Receipt publish(Message message, @Nullable IdempotencyKey key) {
+  /** Queues the results of all the messages or of none, and returns once they are durable. */
+  Receipt publish(List<Message> messages, boolean isFeed, @Nullable IdempotencyKey key) {
     Optional<Receipt> earlier = store.read(sql -> replay(sql, key));
-    return earlier.orElseGet(() -> holding(lock.readLock(), () -> route(message, key)));
+    return earlier.orElseGet(() -> holding(lock.readLock(), () -> route(messages, isFeed, key)));
   }
 
   Optional<Stored> find(String id) {
@@ -146,50 +151,63 @@ final class Router implements AutoCloseable {
     }
   }
 
-  private Receipt route(Message message, @Nullable IdempotencyKey key) {
-    Outcome outcome = broker.match(message);
-    if (outcome.deliveries().stream().mapToLong(Delivery::length).sum()
-        > limits.fanOutCharacters()) {
-      String fault =
-          "the message's results add up to more than " + limits.fanOutCharacters() + " characters";
-      throw new Refusal(413, Problem.of(Category.LIMIT, fault));
-    }
-    Receipt receipt = store.write(sql -> enqueue(sql, outcome, key));
+  private Receipt route(List<Message> messages, boolean isFeed, @Nullable IdempotencyKey key) {
+    List<Outcome> outcomes = match(messages);
+    Receipt receipt = store.write(sql -> enqueue(sql, outcomes, isFeed, key));
     if (!receipt.isReplay()) {
-      announce(outcome);
+      outcomes.forEach(this::announce);
     }
     return receipt;
   }
 
-  private Receipt enqueue(Sql sql, Outcome outcome, @Nullable IdempotencyKey key)
-      throws SQLException {
+  private List<Outcome> match(List<Message> messages) {
+    List<Outcome> outcomes = new ArrayList<>();
+    long characters = 0;
+    long entries = 0;
+    for (Message message : messages) {
+      Cancellation.current().check();
+      Outcome outcome = broker.match(message);
+      outcomes.add(outcome);
+      characters += outcome.deliveries().stream().mapToLong(Delivery::length).sum();
+      entries += outcome.deliveries().size() + (long) outcome.failures().size();
+      if (characters > limits.fanOutCharacters() || entries > MOST_RESULTS_AT_ONCE) {
+        String most = entries > MOST_RESULTS_AT_ONCE ? "" + MOST_RESULTS_AT_ONCE : limits.fanOutCharacters() + " characters";
+        throw new Refusal(413, Problem.of(Category.LIMIT, "the message's results add up to more than " + most));
+      }
+    }
+    return outcomes;
+  }
+
+  private Receipt enqueue(Sql sql, List<Outcome> outcomes, boolean isFeed, @Nullable IdempotencyKey key) throws SQLException {
     // A retry may have come while its original was still being matched.
     Optional<Receipt> earlier = replay(sql, key);
     if (earlier.isPresent()) {
       return earlier.get();
     }
-    long number = numbers.next(sql);
-    for (Delivery delivery : outcome.deliveries()) {
-      Queues.append(
-          sql,
-          delivery.subscription(),
-          number,
-          delivery.result(),
-          delivery.method() == OutputMethod.JSON,
-          limits.queue());
+    long last = 0;
+    for (Outcome outcome : outcomes) {
+      last = numbers.next(sql);
+      enqueue(sql, last, outcome);
     }
-    if (!outcome.deliveries().isEmpty()) {
-      QueueRoom.makeInAll(sql, number, limits.allQueues());
+    long first = last - outcomes.size() + 1;
+    if (outcomes.stream().anyMatch(outcome -> !outcome.deliveries().isEmpty())) {
+      QueueRoom.makeInAll(sql, first, limits.allQueues());
     }
-    for (Outcome.Failure failure : outcome.failures()) {
-      Queues.noteFailure(
-          sql, failure.subscription(), "message " + number + ": " + Language.describe(failure));
-    }
-    Receipt receipt = Receipt.of(number, outcome);
+    Receipt receipt = Receipt.of(first, outcomes, isFeed);
     if (key != null) {
       key.remember(sql, receipt, limits.idempotencyKeys());
     }
     return receipt;
+  }
+
+  private void enqueue(Sql sql, long number, Outcome outcome) throws SQLException {
+    for (Delivery delivery : outcome.deliveries()) {
+      boolean isJson = delivery.method() == OutputMethod.JSON;
+      Queues.append(sql, delivery.subscription(), number, delivery.result(), isJson, limits.queue());
+    }
+    for (Outcome.Failure failure : outcome.failures()) {
+      Queues.noteFailure(sql, failure.subscription(), "message " + number + ": " + Language.describe(failure));
+    }
   }
 
   private void announce(Outcome outcome) {

@@ -66,7 +66,7 @@ public final class RoutingEndpoints implements Endpoints {
     routes.put(SUBSCRIPTION, Access.WRITE, this::put);
     routes.delete(SUBSCRIPTION, Access.WRITE, this::delete);
     routes.events(SUBSCRIPTION + "/results", Access.READ, this::follow);
-    routes.post("/api/broker/messages", Access.WRITE, this::publish);
+    routes.post("/api/broker/messages", Access.WRITE, context -> publish(context, routes.limits().bodyBytes()));
     routes.post("/api/broker/try", Access.READ, RoutingEndpoints::tryOut);
   }
 
@@ -138,11 +138,18 @@ public final class RoutingEndpoints implements Endpoints {
     router().streams().follow(context.pathParam("id"), after, stream);
   }
 
-  private void publish(Context context) {
-    byte[] body = RequestBody.of(context);
+  private void publish(Context context, int mostBytes) {
+    for (String parameter : context.queryParamMap().keySet()) {
+      if (!List.of("split", "").contains(parameter) || context.queryParams("split").size() > 1) {
+        throw Refusal.badRequest("a message takes no parameter but one `split`");
+      }
+    }
+    String split = context.queryParam("split");
+    byte[] xml = PostedMessages.unzipped(RequestBody.of(context), context.header("Content-Encoding"), mostBytes);
     String name = Idempotency.key(context);
-    IdempotencyKey key = name == null ? null : new IdempotencyKey(name, body);
-    Receipt receipt = router().publish(message(body, context.header("Content-Type")), key);
+    IdempotencyKey key = name == null ? null : new IdempotencyKey(name, xml, split);
+    List<Message> messages = PostedMessages.read(xml, context.header("Content-Type"), split);
+    Receipt receipt = router().publish(messages, split != null, key);
     if (receipt.isReplay()) {
       Idempotency.markReplayed(context);
     }
@@ -159,22 +166,6 @@ public final class RoutingEndpoints implements Endpoints {
     boolean isDelivered = !outcome.deliveries().isEmpty();
     String result = isDelivered ? outcome.deliveries().get(0).result() : "";
     Json.send(context, Json.object().put("delivered", isDelivered).put("result", result));
-  }
-
-  /** A charset in the request overrides the one that the XML declares, as RFC 7303 has it. */
-  private static Message message(byte[] body, @Nullable String contentType) {
-    String charset = contentType == null ? null : MimeTypes.getCharsetFromContentType(contentType);
-    if (charset == null) {
-      return Language.parse(body);
-    }
-    try {
-      return Language.parse(
-          Charset.forName(charset).newDecoder().decode(ByteBuffer.wrap(body)).toString());
-    } catch (CharacterCodingException | IllegalArgumentException undecodable) {
-      throw Refusal.badRequest(
-          "the message cannot be read as %s, the charset in its Content-Type"
-              .formatted(Printable.excerpt(charset)));
-    }
   }
 
   private ObjectNode json(Stored subscription) {
