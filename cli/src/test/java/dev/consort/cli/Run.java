@@ -7,6 +7,7 @@ import dev.consort.cli.terminal.Terminal;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -20,9 +21,12 @@ public record Run(int exit, String out, String err) {
   }
 
   public static Run withInput(String input, Path folder, String... arguments) {
+    return withInput(new ByteArrayInputStream(input.getBytes(UTF_8)), folder, arguments);
+  }
+
+  public static Run withInput(InputStream in, Path folder, String... arguments) {
     var out = new ByteArrayOutputStream();
     var err = new ByteArrayOutputStream();
-    var in = new ByteArrayInputStream(input.getBytes(UTF_8));
     int exit =
         Main.run(new Terminal(in, out, err, folder, Map.of(), Terminal.Streams.NEITHER), arguments);
     return new Run(exit, out.toString(UTF_8), err.toString(UTF_8));

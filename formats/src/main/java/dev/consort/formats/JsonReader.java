@@ -13,6 +13,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,7 +55,7 @@ final class JsonReader implements RecordReader {
     names = new FieldNames(file, wanted);
     for (WantedColumn column : wanted) {
       String path = column.heading();
-      for (int i = 1; !keepsOthers && i < path.length(); i++) {
+      for (int i = 1; i < path.length(); i++) {
         if (path.charAt(i) == '.' || path.charAt(i) == '[') {
           entered.add(path.substring(0, i));
         }
@@ -76,10 +77,18 @@ final class JsonReader implements RecordReader {
     ahead.rewind();
     List<WantedColumn> columns = selection.wanted();
     if (!keys.isEmpty()) {
-      new Header(keys, source.file(), 1).requireAll(columns);
-      columns = keys.stream().map(key -> new WantedColumn(key, key)).toList();
+      // A wanted path into a nested value is one more column.
+      Stream<String> nested =
+          columns.stream().map(WantedColumn::heading).filter(path -> leadsInto(path, keys));
+      List<String> names = Stream.concat(keys.stream(), nested).distinct().toList();
+      new Header(names, source.file(), 1).requireAll(columns);
+      columns = names.stream().map(name -> new WantedColumn(name, name)).toList();
     }
     return new JsonReader(again, byLine, options, new Selection(columns, true));
+  }
+
+  private static boolean leadsInto(String path, List<String> keys) {
+    return keys.stream().anyMatch(key -> path.startsWith(key + ".") || path.startsWith(key + "["));
   }
 
   /** The keys of the first object, and of those that came with it and so need no waiting for. */
@@ -189,7 +198,7 @@ final class JsonReader implements RecordReader {
     int[] cells = names.columnsOf(path);
     boolean leadsOn = token.isStructStart() && entered.contains(path);
     if (cells.length == 0) {
-      if (keepsOthers && token != JsonToken.VALUE_NULL) {
+      if (keepsOthers && depth == 0 && token != JsonToken.VALUE_NULL) {
         throw text.error(
             value.currentTokenLocation(),
             "key " + Printable.excerpt(path) + " is new: it is not among the first objects' keys",

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
@@ -19,6 +20,9 @@ import java.util.List;
  *   right          [-----r-----]
  *   entries        [>>>>>|<<<<<]
  * </pre>
+ *
+ * Neither of a right row's entries knows whether the other has matched. So where unmatched right
+ * rows are wanted, both sides are also entered the other way round, in cells of their own.
  */
 public final class Band {
   /** The most digits on either side of the point, which bounds the cost of exact arithmetic. */
@@ -44,24 +48,37 @@ public final class Band {
     return number.scale() <= MAX_DIGITS && (long) number.precision() - number.scale() <= MAX_DIGITS;
   }
 
-  /** The keys of a row with this number, and with other key columns that must be equal. */
+  /** The keys of a row for an inner join. */
   public List<Key> keys(Side side, byte[] equalPart, BigDecimal number) {
+    return keys(side, equalPart, number, JoinKind.INNER);
+  }
+
+  /** The keys of a row with this number, and with other key columns that must be equal. */
+  public List<Key> keys(Side side, byte[] equalPart, BigDecimal number, JoinKind kind) {
     if (distance.signum() == 0) {
       return List.of(Key.of(append(equalPart, number)));
     }
-    BigDecimal point = side == Side.LEFT ? number : number.subtract(distance);
-    BigDecimal cell = point.divide(cellWidth, 0, RoundingMode.FLOOR);
-    BigDecimal position = point.subtract(cell.multiply(cellWidth)).add(padding);
-    if (side == Side.LEFT) {
-      return List.of(key(equalPart, cell, Key.AT, position));
+    List<Key> keys = new ArrayList<>(3);
+    enter(keys, side == Side.LEFT, equalPart, number, false);
+    if (kind.keeps(Side.RIGHT)) {
+      byte[] apart = Arrays.copyOf(equalPart, equalPart.length + 1);
+      enter(keys, side == Side.RIGHT, apart, number, true);
     }
-    return List.of(
-        key(equalPart, cell, Key.FROM, position),
-        key(equalPart, cell.add(BigDecimal.ONE), Key.UP_TO, position));
+    return keys;
   }
 
-  private static Key key(byte[] equalPart, BigDecimal cell, byte sign, BigDecimal position) {
-    return new Key(append(equalPart, cell), append(new byte[] {sign}, position));
+  private void enter(
+      List<Key> keys, boolean isPoint, byte[] equalPart, BigDecimal number, boolean isMirrored) {
+    BigDecimal point = isPoint ? number : number.subtract(distance);
+    BigDecimal cell = point.divide(cellWidth, 0, RoundingMode.FLOOR);
+    BigDecimal position = point.subtract(cell.multiply(cellWidth)).add(padding);
+    byte[] bound = append(new byte[] {isPoint ? Key.AT : Key.FROM}, position);
+    keys.add(new Key(append(equalPart, cell), bound, isMirrored));
+    if (!isPoint) {
+      byte[] upTo = bound.clone();
+      upTo[0] = Key.UP_TO;
+      keys.add(new Key(append(equalPart, cell.add(BigDecimal.ONE)), upTo, isMirrored));
+    }
   }
 
   private static byte[] append(byte[] start, BigDecimal number) {

@@ -6,6 +6,7 @@ import java.util.List;
 public final class Batch {
   final Side side;
   final PackedRows rows;
+  final PackedRows keyless = new PackedRows(0);
   int records;
   boolean last;
 
@@ -18,10 +19,13 @@ public final class Batch {
     rows = new PackedRows(expectedBytes);
   }
 
-  /** Adds an input record under each of its keys. With none, it is counted and matches nothing. */
+  /** Adds an input record under each of its keys. With none, it matches nothing. */
   public void add(List<Key> keys, byte[] payload, int payloadLength) {
     for (int i = 0; i < keys.size(); i++) {
       rows.add(keys.get(i), payload, payloadLength);
+    }
+    if (keys.isEmpty()) {
+      keyless.add(Key.NONE, payload, payloadLength);
     }
     records++;
   }
@@ -33,7 +37,7 @@ public final class Batch {
   }
 
   public int byteSize() {
-    return rows.size();
+    return rows.size() + keyless.size();
   }
 
   public boolean isEmpty() {

@@ -1,5 +1,6 @@
 package dev.consort.join;
 
+import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -11,7 +12,9 @@ import org.jspecify.annotations.Nullable;
 final class DiskWork {
   enum Kind {
     MEMORY_WITH_DISK,
-    DISK_WITH_DISK
+    DISK_WITH_DISK,
+    /** Looks up doubtful rows among the witnesses. {@link UnmatchedRows} alone asks for this. */
+    DOUBTS_ON_DISK
   }
 
   /** The rows of one part that are to pay. */
@@ -38,7 +41,7 @@ final class DiskWork {
   @Nullable Task best(Predicate<Kind> allowed) {
     Task best = null;
     double bestRate = -1;
-    for (Kind kind : Kind.values()) {
+    for (Kind kind : List.of(Kind.MEMORY_WITH_DISK, Kind.DISK_WITH_DISK)) {
       if (allowed.test(kind)) {
         for (PartitionSide part : store.parts()) {
           double rate = kind == Kind.MEMORY_WITH_DISK ? memoryRate(part) : diskRate(part);
@@ -54,7 +57,7 @@ final class DiskWork {
 
   /** Whether memory can take the block that a task would load. */
   boolean hasRoomFor(Task task) {
-    Debts debts = task.debtors.diskDebts;
+    Debts debts = task.kind == Kind.DOUBTS_ON_DISK ? task.debtors.doubts : task.debtors.diskDebts;
     return task.kind == Kind.MEMORY_WITH_DISK
         || store.hasRoomFor(Math.min(debts.rows, blockRows), Math.min(debts.footprint, blockBytes));
   }
@@ -64,8 +67,10 @@ final class DiskWork {
     if (task.kind == Kind.MEMORY_WITH_DISK) {
       Debts debts = part.memoryDebts;
       store.payFromMemory(part, pay(part, part.memory, debts.from, debts.to));
-    } else {
+    } else if (task.kind == Kind.DISK_WITH_DISK) {
       payBlock(part);
+    } else {
+      decideBlock(part);
     }
   }
 
@@ -111,6 +116,35 @@ final class DiskWork {
       debts.expectedResults = part.diskDebts.expectedResults * debts.rows / part.diskDebts.rows;
       part.diskDebts.subtract(debts);
     }
+  }
+
+  /** If input comes meanwhile, this block is begun again in a later stall. */
+  private void decideBlock(PartitionSide part) {
+    PartitionSide witnesses = store.opposite(part);
+    var block = new RowTable();
+    var decided = new Debts();
+    SpillFile.Scan scan = part.disk.scan(part.certain, part.disk.size());
+    while (block.count() < blockRows && block.footprint() < blockBytes && scan.next()) {
+      if (scan.row().is(JoinRow.DOUBTFUL)) {
+        decided.add(scan.row(), 0);
+        if (!Matcher.hasPartner(scan.row(), witnesses.memory)) {
+          block.add(scan.row());
+        }
+      }
+      if (!pacer.step()) {
+        return;
+      }
+    }
+    for (SpillFile.Scan others = witnesses.disk.scan(0, witnesses.disk.size());
+        block.count() > 0 && others.next(); ) {
+      Matcher.witness(others.row(), block);
+      if (!pacer.step()) {
+        return;
+      }
+    }
+    part.certain = scan.following();
+    part.doubts.subtract(decided);
+    matcher.giveDoubtful(part.side, block);
   }
 
   /** Compares debtors with a stretch of the opposite file, and says how far it came. */

@@ -6,7 +6,8 @@ import java.util.stream.Stream;
 /**
  * Pays the debts left on disk once both inputs have ended and all of memory is free. Debtors that
  * do not fit are split by hash, so that the work stays near linear; those that share one key cannot
- * be, and go a memory's worth at a time.
+ * be, and go a memory's worth at a time. Doubtful rows are decided in the same way, as if each owed
+ * the whole opposite file.
  */
 final class FinalPass {
   private static final int WAYS = 16;
@@ -21,7 +22,16 @@ final class FinalPass {
    * holds their original position instead.
    */
   private record Job(
-      SpillFile debtors, long debtorsFrom, Debts debts, SpillFile creditors, int depth) {
+      SpillFile debtors,
+      long debtorsFrom,
+      Debts debts,
+      SpillFile creditors,
+      int depth,
+      boolean ofDoubts) {
+    boolean isDebtor(JoinRow row) {
+      return ofDoubts ? row.is(JoinRow.DOUBTFUL) : row.owes();
+    }
+
     long bytes() {
       return debts.footprint + creditors.size();
     }
@@ -31,7 +41,9 @@ final class FinalPass {
     }
 
     SpillFile.Scan scanCreditors(Debts owed) {
-      return depth == 0 ? creditors.scan(owed.from, owed.to) : creditors.scan(0, creditors.size());
+      return depth == 0 && !ofDoubts
+          ? creditors.scan(owed.from, owed.to)
+          : creditors.scan(0, creditors.size());
     }
 
     long position(SpillFile.Scan creditor) {
@@ -52,12 +64,16 @@ final class FinalPass {
   }
 
   void settle(PartitionSide debtors, PartitionSide creditors) {
-    var job = new Job(debtors.disk, debtors.settled, debtors.diskDebts, creditors.disk, 0);
+    var job = new Job(debtors.disk, debtors.settled, debtors.diskDebts, creditors.disk, 0, false);
     settle(job, creditors.side, true);
+    settle(
+        new Job(debtors.disk, debtors.certain, debtors.doubts, creditors.disk, 0, true),
+        creditors.side,
+        true);
   }
 
   private void settle(Job job, Side creditorSide, boolean splittingHelps) {
-    if (job.debts.rows == 0 || job.creditors.size() == 0) {
+    if (job.debts.rows == 0 || (job.creditors.size() == 0 && !job.ofDoubts)) {
       return;
     }
     double blocks =
@@ -83,15 +99,22 @@ final class FinalPass {
       while (block.count() < options.memoryRows()
           && block.footprint() < options.memoryBytes()
           && debtors.next()) {
-        if (debtors.row().owes()) {
+        if (job.isDebtor(debtors.row())) {
           block.add(debtors.row());
           debts.add(debtors.row(), 0);
         }
       }
       SpillFile.Scan creditors = job.scanCreditors(debts);
       while (creditors.next()) {
-        matcher.matchDebtors(creditorSide, creditors.row(), job.position(creditors), block);
+        if (job.ofDoubts) {
+          Matcher.witness(creditors.row(), block);
+        } else {
+          matcher.matchDebtors(creditorSide, creditors.row(), job.position(creditors), block);
+        }
         pacer.step();
+      }
+      if (job.ofDoubts) {
+        matcher.giveDoubtful(creditorSide.other(), block);
       }
     }
   }
@@ -100,11 +123,18 @@ final class FinalPass {
     int depth = job.depth + 1;
     List<Job> pieces =
         Stream.generate(
-                () -> new Job(new SpillFile(space), 0, new Debts(), new SpillFile(space), depth))
+                () ->
+                    new Job(
+                        new SpillFile(space),
+                        0,
+                        new Debts(),
+                        new SpillFile(space),
+                        depth,
+                        job.ofDoubts))
             .limit(WAYS)
             .toList();
     for (SpillFile.Scan scan = job.scanDebtors(); scan.next(); pacer.step()) {
-      if (scan.row().owes()) {
+      if (job.isDebtor(scan.row())) {
         Job piece = pieces.get(way(scan.row(), depth));
         piece.debtors.append(scan.row());
         piece.debts.add(scan.row(), 0);

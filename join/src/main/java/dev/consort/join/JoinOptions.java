@@ -3,14 +3,19 @@ package dev.consort.join;
 import java.nio.file.Path;
 
 /**
- * How a join may use the machine.
+ * Which rows a join gives, and how it may use the machine.
  *
  * @param memoryRows the most rows held in memory
  * @param memoryBytes the most bytes that those rows may take, whatever their number
  * @param limit the number of results after which to stop
  */
 public record JoinOptions(
-    Algorithm algorithm, int memoryRows, long memoryBytes, long limit, Path spillFolder) {
+    Algorithm algorithm,
+    int memoryRows,
+    long memoryBytes,
+    long limit,
+    Path spillFolder,
+    JoinKind kind) {
 
   /** One partition may hold every row, and its array must still be able to double. */
   private static final long MAX_MEMORY_BYTES = 768 << 20;
@@ -27,7 +32,13 @@ public record JoinOptions(
     memoryBytes = Math.min(memoryBytes, MAX_MEMORY_BYTES);
   }
 
-  /** RPJ, in a share of this JVM's heap, spilling to its temporary folder. */
+  /** For an inner join. */
+  public JoinOptions(
+      Algorithm algorithm, int memoryRows, long memoryBytes, long limit, Path spillFolder) {
+    this(algorithm, memoryRows, memoryBytes, limit, spillFolder, JoinKind.INNER);
+  }
+
+  /** An inner join by RPJ, in a share of this JVM's heap, spilling to its temporary folder. */
   public static JoinOptions defaults() {
     long bytes = Math.min(Runtime.getRuntime().maxMemory() / HEAP_SHARES, MAX_MEMORY_BYTES);
     return new JoinOptions(
@@ -39,18 +50,22 @@ public record JoinOptions(
   }
 
   public JoinOptions withAlgorithm(Algorithm algorithm) {
-    return new JoinOptions(algorithm, memoryRows, memoryBytes, limit, spillFolder);
+    return new JoinOptions(algorithm, memoryRows, memoryBytes, limit, spillFolder, kind);
   }
 
   public JoinOptions withMemoryRows(int memoryRows) {
-    return new JoinOptions(algorithm, memoryRows, memoryBytes, limit, spillFolder);
+    return new JoinOptions(algorithm, memoryRows, memoryBytes, limit, spillFolder, kind);
   }
 
   public JoinOptions withLimit(long limit) {
-    return new JoinOptions(algorithm, memoryRows, memoryBytes, limit, spillFolder);
+    return new JoinOptions(algorithm, memoryRows, memoryBytes, limit, spillFolder, kind);
   }
 
   public JoinOptions withSpillFolder(Path spillFolder) {
-    return new JoinOptions(algorithm, memoryRows, memoryBytes, limit, spillFolder);
+    return new JoinOptions(algorithm, memoryRows, memoryBytes, limit, spillFolder, kind);
+  }
+
+  public JoinOptions withKind(JoinKind kind) {
+    return new JoinOptions(algorithm, memoryRows, memoryBytes, limit, spillFolder, kind);
   }
 }

@@ -12,6 +12,21 @@ public final class JoinRow {
   static final int HEADER = 36;
   static final int NONE = -1;
 
+  /** A mark: the row is to be given as unmatched, unless it meets a partner. */
+  static final int DOUBTFUL = 1 << 28;
+
+  /** A mark: the row's partners are doubtful until they meet it. */
+  static final int WITNESS = 1 << 29;
+
+  /** A mark: the row's pairs are not results. */
+  static final int UNPAIRED = 1 << 30;
+
+  /** A mark: see {@link Key#isMirrored}. */
+  static final int MIRRORED = 1 << 31;
+
+  /** The marks share a field with the start of the bound, which stays below them. */
+  private static final int BELOW_MARKS = DOUBTFUL - 1;
+
   private static final int SIZE = 0;
   private static final int HASH = 4;
   private static final int BOUND_START = 8;
@@ -33,11 +48,20 @@ public final class JoinRow {
     ByteBuffer fields = rows.fields();
     fields.putInt(at + SIZE, payloadStart + payloadLength);
     fields.putInt(at + HASH, key.hash());
-    fields.putInt(at + BOUND_START, boundStart);
+    fields.putInt(at + BOUND_START, boundStart | (key.isMirrored ? MIRRORED : 0));
     fields.putInt(at + PAYLOAD_START, payloadStart);
     System.arraycopy(key.bytes, 0, rows.bytes(), at + HEADER, key.bytes.length);
     System.arraycopy(key.bound, 0, rows.bytes(), at + boundStart, key.bound.length);
     System.arraycopy(payload, 0, rows.bytes(), at + payloadStart, payloadLength);
+  }
+
+  /** A row of no input, to stand in for the partner that an unmatched row lacks. */
+  public static JoinRow holding(byte[] payload, int length) {
+    var rows = new PackedRows(0);
+    rows.add(Key.NONE, payload, length);
+    JoinRow row = rows.cursor();
+    row.moveTo(0);
+    return row;
   }
 
   /** The array that holds the payload. */
@@ -76,7 +100,24 @@ public final class JoinRow {
   }
 
   int boundStart() {
-    return at + rows.fields().getInt(at + BOUND_START);
+    return at + (rows.fields().getInt(at + BOUND_START) & BELOW_MARKS);
+  }
+
+  boolean hasBound() {
+    return boundStart() < payloadStart();
+  }
+
+  /** Whether it has any of some marks. */
+  boolean is(int marks) {
+    return (rows.fields().getInt(at + BOUND_START) & marks) != 0;
+  }
+
+  void mark(int marks) {
+    rows.fields().putInt(at + BOUND_START, rows.fields().getInt(at + BOUND_START) | marks);
+  }
+
+  void endDoubt() {
+    rows.fields().putInt(at + BOUND_START, rows.fields().getInt(at + BOUND_START) & ~DOUBTFUL);
   }
 
   boolean hasKeyOf(JoinRow other) {

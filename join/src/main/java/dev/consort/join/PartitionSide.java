@@ -18,6 +18,11 @@ final class PartitionSide {
   /** How far in the opposite file that block had come. */
   long blockCursor;
 
+  /** The doubtful rows on disk from {@link #certain} on. Those before it have been decided. */
+  final Debts doubts = new Debts();
+
+  long certain;
+
   PartitionSide(Side side, int partition, SpillSpace space) {
     this.side = side;
     this.partition = partition;

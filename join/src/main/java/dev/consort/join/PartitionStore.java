@@ -78,12 +78,20 @@ final class PartitionStore {
   /** Gives an arriving row its debt: all of the opposite file, unless no row there can match. */
   void charge(PartitionSide part, JoinRow row) {
     long size = opposite(part).disk.size();
-    row.setDebt(0, size > 0 && candidatesOnDisk(part, row) > 0 ? size : 0);
+    boolean asks = !row.is(JoinRow.UNPAIRED) || row.is(JoinRow.DOUBTFUL);
+    row.setDebt(0, size > 0 && asks && candidatesOnDisk(part, row) > 0 ? size : 0);
   }
 
   /** Whether a row can still be part of a result that has not been given. */
-  boolean isNeeded(Side side, JoinRow row) {
-    return row.owes() || !hasEnded(side.other());
+  boolean isNeeded(PartitionSide part, JoinRow row) {
+    if (row.is(JoinRow.UNPAIRED) && !row.is(JoinRow.DOUBTFUL | JoinRow.WITNESS)) {
+      return false;
+    }
+    return row.owes()
+        || !hasEnded(part.side.other())
+        || (row.is(JoinRow.WITNESS)
+            && opposite(part).doubts.rows > 0
+            && candidatesOnDisk(part, row) > 0);
   }
 
   boolean hasRoomFor(long moreRows, long moreBytes) {
@@ -110,7 +118,7 @@ final class PartitionStore {
             return false;
           }
           note(part, row, moved);
-          if (isNeeded(part.side, row)) {
+          if (isNeeded(part, row)) {
             spill(part, row);
           }
           return true;
@@ -130,8 +138,11 @@ final class PartitionStore {
     }
   }
 
-  /** Forgets the rows in memory, once they owe nothing and nothing more can arrive. */
+  /** Frees memory, once its rows owe nothing and nothing more can arrive. Witnesses go to disk. */
   void clearMemory() {
+    parts().stream()
+        .filter(part -> opposite(part).doubts.rows > 0)
+        .forEach(part -> evict(part, row -> true));
     parts().forEach(part -> part.memory.clear());
     rows = 0;
     footprint = 0;
@@ -144,6 +155,14 @@ final class PartitionStore {
   private void spill(PartitionSide part, JoinRow row) {
     if (part.diskDebts.rows == 0) {
       part.settled = part.disk.size();
+    }
+    if (row.is(JoinRow.UNPAIRED)) {
+      // It gives no pairs, and if it is doubtful it will be looked up among all witnesses.
+      row.setDebt(0, 0);
+    }
+    if (row.is(JoinRow.DOUBTFUL)) {
+      part.certain = part.doubts.rows == 0 ? part.disk.size() : part.certain;
+      part.doubts.add(row, 0);
     }
     part.disk.append(row);
     note(part, row, part.diskDebts);

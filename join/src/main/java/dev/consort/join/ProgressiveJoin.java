@@ -15,7 +15,8 @@ import java.time.Duration;
  *   l owes       [--------)            memory; r5 came later, and met l or owes it.
  * </pre>
  *
- * Debts are paid whenever both inputs stall, and the rest when both have ended.
+ * Debts are paid whenever both inputs stall, and the rest when both have ended. {@link
+ * UnmatchedRows} adds what an outer join needs.
  */
 public final class ProgressiveJoin {
   /** How long both inputs must be silent before disk work starts. */
@@ -35,6 +36,7 @@ public final class ProgressiveJoin {
   private final Matcher matcher;
   private final DiskWork diskWork;
   private final FinalPass finalPass;
+  private final UnmatchedRows unmatched;
   private long leftRows;
   private long rightRows;
 
@@ -54,6 +56,7 @@ public final class ProgressiveJoin {
             pacer,
             Math.max(1, options.memoryRows() / FLUSHES_PER_MEMORY),
             Math.max(1, options.memoryBytes() / FLUSHES_PER_MEMORY));
+    unmatched = new UnmatchedRows(options.kind(), store, space, matcher, pacer);
     finalPass = new FinalPass(options, space, matcher, pacer);
   }
 
@@ -103,6 +106,7 @@ public final class ProgressiveJoin {
     Side side = batch.side;
     leftRows += side == Side.LEFT ? batch.records : 0;
     rightRows += side == Side.RIGHT ? batch.records : 0;
+    unmatched.receive(batch);
     policy.observe(side, batch.rows);
     prefetcher.prefetch(side, batch.rows);
     for (JoinRow row = batch.rows.cursor(); row.next(); ) {
@@ -110,6 +114,7 @@ public final class ProgressiveJoin {
     }
     if (batch.last) {
       store.end(side);
+      store.parts().stream().filter(part -> part.side != side).forEach(unmatched::sweep);
     }
   }
 
@@ -117,7 +122,8 @@ public final class ProgressiveJoin {
     PartitionSide part = store.partOf(side, row.hash());
     matcher.matchAll(side, row, store.opposite(part).memory);
     store.charge(part, row);
-    if (store.isNeeded(side, row)) {
+    unmatched.giveIfCertain(side, row);
+    if (store.isNeeded(part, row)) {
       while (!store.hasRoomFor(1, RowTable.footprint(row))) {
         flush();
       }
@@ -132,21 +138,29 @@ public final class ProgressiveJoin {
   /** Does one piece of work, and says whether there was any. */
   private boolean workOnDisk() {
     DiskWork.Task task = diskWork.best(policy::worksOn);
+    task = task == null ? unmatched.task() : task;
     if (task == null) {
       return false;
     }
     if (diskWork.hasRoomFor(task)) {
-      diskWork.run(task);
+      run(task);
     } else {
       flush();
     }
     return true;
   }
 
+  private void run(DiskWork.Task task) {
+    diskWork.run(task);
+    if (task.kind() == DiskWork.Kind.MEMORY_WITH_DISK) {
+      unmatched.sweep(task.debtors());
+    }
+  }
+
   private void payAllDebts() {
     DiskWork.Task task;
     while ((task = diskWork.best(kind -> kind == DiskWork.Kind.MEMORY_WITH_DISK)) != null) {
-      diskWork.run(task);
+      run(task);
     }
     store.clearMemory();
     for (PartitionSide part : store.parts()) {

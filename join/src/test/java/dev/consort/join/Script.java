@@ -7,6 +7,7 @@ import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Deque;
 import java.util.List;
 import java.util.stream.LongStream;
@@ -16,6 +17,9 @@ import java.util.stream.LongStream;
  * looks for input and finds none, so a stall of a few ticks ends in the middle of disk work.
  */
 final class Script implements Feed, Results {
+  /** Stands for the partner of a row that has none. */
+  private static final int NOBODY = Integer.MAX_VALUE;
+
   private record Event(long stallTicks, Batch batch, Runnable action) {}
 
   private final Deque<Event> events = new ArrayDeque<>();
@@ -23,6 +27,7 @@ final class Script implements Feed, Results {
   private final List<BigDecimal> right = new ArrayList<>();
   private final LongStream.Builder pairs = LongStream.builder();
   private final BigDecimal distance;
+  private final JoinKind kind;
   private long pendingStall;
   private Runnable pendingAction = () -> {};
   private long waited;
@@ -32,6 +37,11 @@ final class Script implements Feed, Results {
 
   /** An equality join if the distance is null. */
   Script(BigDecimal distance) {
+    this(distance, JoinKind.INNER);
+  }
+
+  Script(BigDecimal distance, JoinKind kind) {
+    this.kind = kind;
     this.distance = distance;
   }
 
@@ -45,9 +55,11 @@ final class Script implements Feed, Results {
     rows.add(key);
     var batch = new Batch(side);
     batch.add(
-        distance == null
-            ? List.of(Key.of(key.toString().getBytes(UTF_8)))
-            : new Band(distance).keys(side, new byte[0], key),
+        key == null
+            ? List.of()
+            : distance == null
+                ? List.of(Key.of(key.toString().getBytes(UTF_8)))
+                : new Band(distance).keys(side, new byte[0], key, kind),
         payload,
         payload.length);
     return add(batch);
@@ -73,7 +85,7 @@ final class Script implements Feed, Results {
   }
 
   JoinProgress run(JoinOptions options) {
-    return ProgressiveJoin.run(this, options, this);
+    return ProgressiveJoin.run(this, options.withKind(kind), this);
   }
 
   long results() {
@@ -90,13 +102,29 @@ final class Script implements Feed, Results {
 
   long[] nestedLoopPairs() {
     LongStream.Builder expected = LongStream.builder();
+    BitSet matchedRight = new BitSet();
     for (int i = 0; i < left.size(); i++) {
-      BigDecimal low = distance == null ? left.get(i) : left.get(i).subtract(distance);
-      BigDecimal high = distance == null ? left.get(i) : left.get(i).add(distance);
-      for (int j = 0; j < right.size(); j++) {
-        if (low.compareTo(right.get(j)) <= 0 && right.get(j).compareTo(high) <= 0) {
-          expected.add(((long) i << 32) + j);
+      BigDecimal key = left.get(i);
+      BigDecimal low = key == null || distance == null ? key : key.subtract(distance);
+      BigDecimal high = key == null || distance == null ? key : key.add(distance);
+      boolean isMatched = false;
+      for (int j = 0; key != null && j < right.size(); j++) {
+        BigDecimal other = right.get(j);
+        if (other != null && low.compareTo(other) <= 0 && other.compareTo(high) <= 0) {
+          isMatched = true;
+          matchedRight.set(j);
+          if (kind != JoinKind.ANTI) {
+            expected.add(((long) i << 32) + j);
+          }
         }
+      }
+      if (!isMatched && kind != JoinKind.INNER && kind != JoinKind.RIGHT) {
+        expected.add(((long) i << 32) + NOBODY);
+      }
+    }
+    for (int j = 0; j < right.size(); j++) {
+      if (!matchedRight.get(j) && (kind == JoinKind.RIGHT || kind == JoinKind.FULL)) {
+        expected.add(((long) NOBODY << 32) + j);
       }
     }
     return expected.build().toArray();
@@ -127,6 +155,13 @@ final class Script implements Feed, Results {
       mostResultsWhileInputWaited =
           Math.max(mostResultsWhileInputWaited, ++resultsWhileInputWaited);
     }
+  }
+
+  @Override
+  public void unmatched(Side side, JoinRow row) {
+    pairs.add(
+        side == Side.LEFT ? ((long) id(row) << 32) + NOBODY : ((long) NOBODY << 32) + id(row));
+    results++;
   }
 
   private Script add(Batch batch) {

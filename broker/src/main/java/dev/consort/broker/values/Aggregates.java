@@ -16,7 +16,8 @@ public final class Aggregates {
       evaluation.spend(1);
       Atomic value = nodeAsNumber(evaluation.atomize(item));
       boolean fits =
-          (total == null || total instanceof Atomic.Numeric) ? value instanceof Atomic.Numeric
+          (total == null || total instanceof Atomic.Numeric)
+              ? value instanceof Atomic.Numeric
               : total.type().equals(value.type());
       if (!fits && !(total == null && TimeArithmetic.hasSize(value))) {
         throw new DynamicException("FORG0006", "an " + value.type() + " cannot be added up");

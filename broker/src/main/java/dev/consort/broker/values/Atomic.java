@@ -102,7 +102,7 @@ public sealed interface Atomic extends Item {
     /** A number that never orders two moments the wrong way round, though it may not part them. */
     public double seconds() {
       Instant instant = instant();
-return instant.getEpochSecond() + instant.getNano() / 1e9;
+      return instant.getEpochSecond() + instant.getNano() / 1e9;
     }
 
     @Override

@@ -8,7 +8,7 @@ import dev.consort.cli.terminal.Progress;
 import dev.consort.formats.ReadOptions;
 import dev.consort.formats.output.OutputFormat;
 import dev.consort.join.Algorithm;
-import dev.consort.join.Band;
+import dev.consort.join.JoinKind;
 import dev.consort.join.JoinOptions;
 import dev.consort.join.Side;
 import dev.consort.join.SpillException;
@@ -16,7 +16,6 @@ import dev.consort.join.files.FileJoin;
 import dev.consort.join.files.JoinInput;
 import dev.consort.project.sources.cells.CellOptions;
 import dev.consort.project.sources.cells.TypedCells;
-import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -36,7 +35,7 @@ import picocli.CommandLine.Parameters;
     abbreviateSynopsis = true)
 public final class JoinCommand extends Subcommand {
   private static final List<String> READING =
-      Stream.concat(ReadOptions.NAMES.stream(), Stream.of("decimal")).toList();
+      Stream.concat(ReadOptions.NAMES.stream(), Stream.of("decimal", "date_format")).toList();
 
   @Parameters(
       index = "0",
@@ -58,8 +57,38 @@ public final class JoinCommand extends Subcommand {
   @Option(
       names = "--within",
       paramLabel = "N",
-      description = "Compare the last key as numbers that may be up to N apart.")
+      description =
+          "Compare the last key as numbers up to N apart, or as times if N is like 30s, 5m, 1h or 2d.")
   @Nullable String within;
+
+  @Option(names = "--ignore-case", description = "Let keys match in any case.")
+  boolean ignoresCase;
+
+  @Option(names = "--left", description = "Also print the left rows that match nothing.")
+  boolean isLeft;
+
+  @Option(names = "--right", description = "Also print the right rows that match nothing.")
+  boolean isRight;
+
+  @Option(names = "--full", description = "Also print the rows of both that match nothing.")
+  boolean isFull;
+
+  @Option(names = "--anti", description = "Print only the left rows that match nothing.")
+  boolean isAnti;
+
+  @Option(
+      names = "--left-columns",
+      split = ",",
+      paramLabel = "NAME",
+      description = "The columns of LEFT to print (default: all).")
+  @Nullable List<String> leftColumns;
+
+  @Option(
+      names = "--right-columns",
+      split = ",",
+      paramLabel = "NAME",
+      description = "Likewise, for RIGHT.")
+  @Nullable List<String> rightColumns;
 
   @Option(names = "--limit", paramLabel = "N", description = "Stop after N rows.")
   long limit = Long.MAX_VALUE;
@@ -103,7 +132,7 @@ public final class JoinCommand extends Subcommand {
     if (left.equals("-") && right.equals("-")) {
       throw misuse("only one of the inputs can be standard input");
     }
-    var join = new FileJoin(side(Side.LEFT), side(Side.RIGHT), band(), options());
+    FileJoin join = join();
     boolean screen = terminal().screens().out();
     if (format == OutputFormat.PARQUET) {
       throw misuse("join does not write Parquet, since its cells have no types; use csv or json");
@@ -128,7 +157,34 @@ public final class JoinCommand extends Subcommand {
     return Main.SUCCESS;
   }
 
-  private JoinInput side(Side side) {
+  private FileJoin join() {
+    try {
+      JoinDistance distance = within == null ? null : JoinDistance.parse(within);
+      boolean ofTimes = distance != null && distance.isTime();
+      return new FileJoin(
+          side(Side.LEFT, ofTimes),
+          side(Side.RIGHT, ofTimes),
+          distance == null ? null : distance.band(),
+          options());
+    } catch (IllegalArgumentException invalid) {
+      throw misuse(String.valueOf(invalid.getMessage()));
+    }
+  }
+
+  private JoinKind kind() {
+    if (Stream.of(isLeft, isRight, isFull, isAnti).filter(isGiven -> isGiven).count() > 1) {
+      throw misuse("give only one of --left, --right, --full and --anti");
+    }
+    if (isAnti && rightColumns != null) {
+      throw misuse("--anti prints no right column, so it takes no --right-columns");
+    }
+    if (isLeft || isRight) {
+      return isLeft ? JoinKind.LEFT : JoinKind.RIGHT;
+    }
+    return isFull ? JoinKind.FULL : isAnti ? JoinKind.ANTI : JoinKind.INNER;
+  }
+
+  private JoinInput side(Side side, boolean ofTimes) {
     List<String> keys = on.stream().map(pair -> key(pair, side)).toList();
     if (keys.isEmpty()) {
       throw misuse("--on names no column");
@@ -141,13 +197,17 @@ public final class JoinCommand extends Subcommand {
         throw misuse("unknown option `" + name + "`; " + Spelling.didYouMean(name, READING, all));
       }
     }
-    try {
-      var numbers = new SourceNumbers(new TypedCells(CellOptions.parse(options)));
-      return new JoinInput(
-          input(side.choose(left, right)), ReadOptions.parse(options), keys, numbers);
-    } catch (IllegalArgumentException invalid) {
-      throw misuse(String.valueOf(invalid.getMessage()));
-    }
+    var cells = new TypedCells(CellOptions.parse(options));
+    List<String> columns = side == Side.LEFT ? leftColumns : rightColumns;
+    return new JoinInput(
+        input(side.choose(left, right)),
+        ReadOptions.parse(options),
+        keys,
+        ofTimes ? new SourceTimes(cells) : new SourceNumbers(cells),
+        ignoresCase,
+        columns == null
+            ? null
+            : columns.stream().map(String::strip).filter(name -> !name.isEmpty()).toList());
   }
 
   private String key(String pair, Side side) {
@@ -159,19 +219,12 @@ public final class JoinCommand extends Subcommand {
     return name;
   }
 
-  private @Nullable Band band() {
-    try {
-      return within == null ? null : new Band(new BigDecimal(within));
-    } catch (IllegalArgumentException invalid) {
-      throw misuse("--within takes a number that is zero or more, not `" + within + "`");
-    }
-  }
-
   private JoinOptions options() {
     if (limit < 0) {
       throw misuse("--limit cannot be negative");
     }
-    JoinOptions options = JoinOptions.defaults().withAlgorithm(algorithm).withLimit(limit);
+    JoinOptions options =
+        JoinOptions.defaults().withAlgorithm(algorithm).withLimit(limit).withKind(kind());
     if (memoryRows != null) {
       if (memoryRows < 1) {
         throw misuse("--memory-rows must be at least 1");

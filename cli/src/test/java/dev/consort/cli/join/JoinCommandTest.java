@@ -63,6 +63,39 @@ class JoinCommandTest {
   }
 
   @Test
+  void printsUnmatchedRowsInEveryFormat() throws IOException {
+    Files.writeString(
+        folder.resolve("l.jsonl"), "{\"k\":{\"n\":[1]}}\n{\"k\":{\"n\":[-1]}}\n{\"k\":null}\n");
+    String join = "join l.jsonl n.csv --on k.n[0]=n --left-columns k.n[0] ";
+    assertThat(run(join + "--left --format json").succeeded().lines())
+        .containsExactlyInAnyOrder(
+            "{\"k.n[0]\":1,\"n\":\"1\"}",
+            "{\"k.n[0]\":-1,\"n\":null}",
+            "{\"k.n[0]\":null,\"n\":null}");
+    assertThat(run(join + "--left --format tsv").succeeded().lines())
+        .containsExactlyInAnyOrder("k.n[0]\tn", "1\t1", "-1\t", "\t");
+    assertThat(run(join + "--anti").succeeded().lines())
+        .containsExactlyInAnyOrder("k.n[0]", "-1", "\"\"");
+    assertThat(run(join + "--right --limit 5").succeeded().lines()).hasSize(6);
+    assertThat(run("join l.jsonl n.csv --on k.m=n").failed()).contains("no column named \"k.m\"");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "--left --anti, only one of",
+    "--anti --right-columns n, takes no --right-columns",
+    "--left-columns= --right-columns=, no column to print",
+    "--within 5y, a time such as",
+    "--within 1s, n.csv:2:1",
+    "--left-columns m, no column named \"m\""
+  })
+  void refusesWhatCannotBeJoined(String options, String fault) {
+    Run run = run("join n.csv n.csv --on n " + options);
+    assertThat(run.exit()).isPositive();
+    assertThat(run.err()).contains(fault);
+  }
+
+  @Test
   void readsStandardInputAndStopsAtTheLimit() {
     Run run = Run.withInput("n\n7\n7\n7\n", folder, "join", "-", "n.csv", "--on=n", "--limit=2");
     assertThat(run.succeeded()).isEqualTo("n,right_n\n7,7\n7,7\n");

@@ -2,11 +2,13 @@ package dev.consort.join.files;
 
 import dev.consort.formats.output.OutputFormat;
 import dev.consort.join.Band;
+import dev.consort.join.JoinKind;
 import dev.consort.join.JoinOptions;
 import dev.consort.join.JoinProgress;
 import dev.consort.join.JoinRow;
 import dev.consort.join.ProgressiveJoin;
 import dev.consort.join.Results;
+import dev.consort.join.Side;
 import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -33,6 +35,13 @@ public record FileJoin(JoinInput left, JoinInput right, @Nullable Band band, Joi
   public FileJoin {
     if (left.keys().isEmpty() || left.keys().size() != right.keys().size()) {
       throw new IllegalArgumentException("both sides need the same number of key columns");
+    }
+    if (left.ignoresCase() != right.ignoresCase()) {
+      throw new IllegalArgumentException("both sides must ignore case, or neither");
+    }
+    if (List.of().equals(left.columns())
+        && (List.of().equals(right.columns()) || options.kind() == JoinKind.ANTI)) {
+      throw new IllegalArgumentException("there is no column to print");
     }
   }
 
@@ -84,6 +93,10 @@ public record FileJoin(JoinInput left, JoinInput right, @Nullable Band band, Joi
     private final InputReaders readers;
     private final Printer printer;
     private final Consumer<JoinProgress> observer;
+
+    /** A left row and a right one that hold nothing but nulls. */
+    private List<JoinRow> blanks = List.of();
+
     private boolean started;
 
     Printing(InputReaders readers, Printer printer, Consumer<JoinProgress> observer) {
@@ -101,6 +114,15 @@ public record FileJoin(JoinInput left, JoinInput right, @Nullable Band band, Joi
     }
 
     @Override
+    public void unmatched(Side side, JoinRow row) {
+      if (!started) {
+        startIfPossible();
+      }
+      printer.print(
+          side == Side.LEFT ? row : blanks.get(0), side == Side.LEFT ? blanks.get(1) : row);
+    }
+
+    @Override
     public void checkpoint(JoinProgress progress) {
       if (!started) {
         startIfPossible();
@@ -110,13 +132,19 @@ public record FileJoin(JoinInput left, JoinInput right, @Nullable Band band, Joi
     }
 
     private void startIfPossible() {
-      readers
-          .columns()
-          .ifPresent(
-              columns -> {
-                printer.start(columns);
-                started = true;
-              });
+      List<String> left = readers.columns(Side.LEFT);
+      List<String> right = readers.columns(Side.RIGHT);
+      if (left != null && right != null) {
+        printer.start(columns(left, right));
+        blanks = List.of(blank(left), blank(right));
+        started = true;
+      }
+    }
+
+    private JoinRow blank(List<String> columns) {
+      var nulls = new Payload(printer.endOfCell());
+      columns.forEach(column -> nulls.add(printer.spell(null, false)));
+      return JoinRow.holding(nulls.bytes(), nulls.length());
     }
   }
 }

@@ -5,6 +5,7 @@ import dev.consort.formats.RecordReader;
 import dev.consort.formats.Records;
 import dev.consort.join.Batch;
 import dev.consort.join.Feed;
+import dev.consort.join.JoinKind;
 import dev.consort.join.Side;
 import java.io.FilterInputStream;
 import java.io.IOException;
@@ -13,13 +14,13 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,13 +54,9 @@ final class InputReaders implements Feed, AutoCloseable {
     threads.forEach(Thread::start);
   }
 
-  /** The names of the result's columns, once both inputs have told theirs. */
-  Optional<List<String>> columns() {
-    List<String> left = headers.get(Side.LEFT);
-    List<String> right = headers.get(Side.RIGHT);
-    return left == null || right == null
-        ? Optional.empty()
-        : Optional.of(FileJoin.columns(left, right));
+  /** The names of the columns that one input gives the result, once it has told them. */
+  @Nullable List<String> columns(Side side) {
+    return headers.get(side);
   }
 
   @Override
@@ -120,13 +117,16 @@ final class InputReaders implements Feed, AutoCloseable {
 
     private void read(JoinInput source) {
       var input = new Input(source.input().name(), () -> sendingBeforeReads(source.input().open()));
-      try (RecordReader records = Records.openAll(input, source.options(), Keys.wanted(source))) {
-        var keys = new Keys(side, source, join.band(), records);
-        headers.put(side, records.columns());
+      try (RecordReader records = Records.openAll(input, source.options(), source.required())) {
+        var keys = new Keys(side, join, records);
+        int[] printed = printed(source, records);
+        headers.put(side, IntStream.of(printed).mapToObj(records.columns()::get).toList());
+        // Even an empty batch says that this input has begun, for which unmatched rows may wait.
+        put(new Batch(side));
         var payload = new Payload(printer.endOfCell());
         for (var cells = records.next(); cells != null; cells = records.next()) {
           payload.clear();
-          for (int i = 0; i < cells.length; i++) {
+          for (int i : printed) {
             payload.add(printer.spell(cells[i], records.isLiteral(i)));
           }
           batch.add(keys.of(cells), payload.bytes(), payload.length());
@@ -135,6 +135,15 @@ final class InputReaders implements Feed, AutoCloseable {
           }
         }
       }
+    }
+
+    private int[] printed(JoinInput source, RecordReader records) {
+      if (side == Side.RIGHT && join.options().kind() == JoinKind.ANTI) {
+        return new int[0];
+      }
+      return source.columns() == null
+          ? IntStream.range(0, records.columns().size()).toArray()
+          : source.positions(source.columns(), records);
     }
 
     private InputStream sendingBeforeReads(InputStream bytes) {
@@ -151,11 +160,15 @@ final class InputReaders implements Feed, AutoCloseable {
       if (!batch.isEmpty()) {
         Batch full = batch;
         batch = new Batch(side, Math.min(full.byteSize(), BATCH_BYTES) + SPARE_BYTES);
-        try {
-          queue.put(() -> full);
-        } catch (InterruptedException joinHasEnded) {
-          throw cancelled();
-        }
+        put(full);
+      }
+    }
+
+    private void put(Batch full) {
+      try {
+        queue.put(() -> full);
+      } catch (InterruptedException joinHasEnded) {
+        throw cancelled();
       }
     }
   }

@@ -3,38 +3,38 @@ package dev.consort.join.files;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.consort.formats.FormatException;
-import dev.consort.formats.Header;
 import dev.consort.formats.Printable;
 import dev.consort.formats.RecordReader;
-import dev.consort.formats.WantedColumn;
 import dev.consort.join.Band;
+import dev.consort.join.JoinKind;
 import dev.consort.join.Key;
 import dev.consort.join.Side;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the keys of one input's records. */
 final class Keys {
   private final Side side;
   private final @Nullable Band band;
+  private final JoinKind kind;
+  private final boolean ignoresCase;
   private final RecordReader records;
   private final KeyNumbers numbers;
   private final int[] positions;
   private final Payload leading = new Payload(Payload.END);
 
-  Keys(Side side, JoinInput source, @Nullable Band band, RecordReader records) {
+  Keys(Side side, FileJoin join, RecordReader records) {
+    JoinInput source = side.choose(join.left(), join.right());
     this.side = side;
-    this.band = band;
     this.records = records;
+    band = join.band();
+    kind = join.options().kind();
     numbers = source.numbers();
-    positions = new Header(records.columns(), source.input().name(), 0).positions(wanted(source));
-  }
-
-  /** The key columns. A name spelled just as in the header settles an ambiguity. */
-  static List<WantedColumn> wanted(JoinInput source) {
-    return source.keys().stream().map(WantedColumn::named).toList();
+    ignoresCase = source.ignoresCase();
+    positions = source.positions(source.keys(), records);
   }
 
   /** None if a key column is null. */
@@ -45,7 +45,7 @@ final class Keys {
       return List.of();
     }
     if (band == null && positions.length == 1) {
-      return List.of(Key.of(last.getBytes(UTF_8)));
+      return List.of(Key.of(folded(last).getBytes(UTF_8)));
     }
     leading.clear();
     for (int i = 0; i < positions.length - (band == null ? 0 : 1); i++) {
@@ -53,14 +53,19 @@ final class Keys {
       if (cell == null) {
         return List.of();
       }
-      leading.add(cell);
+      leading.add(folded(cell));
     }
     byte[] equalPart = Arrays.copyOf(leading.bytes(), leading.length());
     if (band == null) {
       return List.of(Key.of(equalPart));
     }
     BigDecimal number = number(last, lastPosition);
-    return number == null ? List.of() : band.keys(side, equalPart, number);
+    return number == null ? List.of() : band.keys(side, equalPart, number, kind);
+  }
+
+  /** Neither mapping alone makes all of ß, ẞ and ss alike. */
+  private String folded(String text) {
+    return ignoresCase ? text.toLowerCase(Locale.ROOT).toUpperCase(Locale.ROOT) : text;
   }
 
   private @Nullable BigDecimal number(String text, int position) {

@@ -19,6 +19,9 @@ final class LinePrinter implements Printer {
   private static final int BLOCK = 1 << 16;
   private static final char SEPARATOR = ',';
 
+  /** A row of one null, which as a blank line would be skipped by whoever reads it. */
+  private static final byte[] LONE_NULL = "\"\"\n".getBytes(UTF_8);
+
   private final FileJoin.Destination destination;
   private final boolean json;
 
@@ -72,9 +75,11 @@ final class LinePrinter implements Printer {
 
   @Override
   public void print(JoinRow left, JoinRow right) {
-    reserve(punctuationLength + size(left) + size(right));
+    reserve(punctuationLength + size(left) + size(right) + LONE_NULL.length);
     if (json) {
       copyPunctuation(copyCells(right, copyCells(left, 0)));
+    } else if (size(left) + size(right) == 1) {
+      copy(LONE_NULL, 0, LONE_NULL.length);
     } else {
       copy(left.bytes(), left.payloadStart(), left.payloadEnd());
       copy(right.bytes(), right.payloadStart(), right.payloadEnd());

@@ -1,6 +1,5 @@
 package dev.consort.server.changes;
 
-import dev.consort.join.Key;
 import dev.consort.algebra.Digests;
 import dev.consort.algebra.errors.Cancellation;
 import dev.consort.algebra.errors.Problem;

@@ -1,12 +1,13 @@
 package dev.consort.server.routing;
 
-import java.security.MessageDigest;
-import org.jspecify.annotations.Nullable;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.consort.algebra.Digests;
 import dev.consort.server.http.Idempotency;
+import java.security.MessageDigest;
 import java.sql.SQLException;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** A sender's name for one message. It commits with that message, along with the answer given. */
 final class IdempotencyKey {

@@ -11,7 +11,6 @@ import dev.consort.broker.message.Message;
 import dev.consort.broker.message.MessageException;
 import dev.consort.broker.message.MessageLimits;
 import dev.consort.broker.message.MessageParser;
-import java.io.ByteArrayInputStream;
 
 /** Queries and messages as they may come over HTTP: in the shared engine, within tight limits. */
 final class Language {

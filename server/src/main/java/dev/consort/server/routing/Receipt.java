@@ -1,9 +1,9 @@
 package dev.consort.server.routing;
 
-import java.util.List;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.consort.broker.Outcome;
 import dev.consort.server.http.Json;
+import java.util.List;
 
 /** The answer to a message, and whether an earlier request had it first. */
 record Receipt(String json, boolean isReplay) {

@@ -1,6 +1,5 @@
 package dev.consort.server.routing;
 
-import java.util.ArrayList;
 import dev.consort.algebra.errors.Cancellation;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.errors.Problem.Category;
@@ -12,6 +11,7 @@ import dev.consort.broker.values.OutputMethod;
 import dev.consort.server.http.Refusal;
 import dev.consort.server.routing.Subscriptions.Stored;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -171,14 +171,20 @@ final class Router implements AutoCloseable {
       characters += outcome.deliveries().stream().mapToLong(Delivery::length).sum();
       entries += outcome.deliveries().size() + (long) outcome.failures().size();
       if (characters > limits.fanOutCharacters() || entries > MOST_RESULTS_AT_ONCE) {
-        String most = entries > MOST_RESULTS_AT_ONCE ? "" + MOST_RESULTS_AT_ONCE : limits.fanOutCharacters() + " characters";
-        throw new Refusal(413, Problem.of(Category.LIMIT, "the message's results add up to more than " + most));
+        String most =
+            entries > MOST_RESULTS_AT_ONCE
+                ? "" + MOST_RESULTS_AT_ONCE
+                : limits.fanOutCharacters() + " characters";
+        throw new Refusal(
+            413, Problem.of(Category.LIMIT, "the message's results add up to more than " + most));
       }
     }
     return outcomes;
   }
 
-  private Receipt enqueue(Sql sql, List<Outcome> outcomes, boolean isFeed, @Nullable IdempotencyKey key) throws SQLException {
+  private Receipt enqueue(
+      Sql sql, List<Outcome> outcomes, boolean isFeed, @Nullable IdempotencyKey key)
+      throws SQLException {
     // A retry may have come while its original was still being matched.
     Optional<Receipt> earlier = replay(sql, key);
     if (earlier.isPresent()) {
@@ -203,10 +209,12 @@ final class Router implements AutoCloseable {
   private void enqueue(Sql sql, long number, Outcome outcome) throws SQLException {
     for (Delivery delivery : outcome.deliveries()) {
       boolean isJson = delivery.method() == OutputMethod.JSON;
-      Queues.append(sql, delivery.subscription(), number, delivery.result(), isJson, limits.queue());
+      Queues.append(
+          sql, delivery.subscription(), number, delivery.result(), isJson, limits.queue());
     }
     for (Outcome.Failure failure : outcome.failures()) {
-      Queues.noteFailure(sql, failure.subscription(), "message " + number + ": " + Language.describe(failure));
+      Queues.noteFailure(
+          sql, failure.subscription(), "message " + number + ": " + Language.describe(failure));
     }
   }
 

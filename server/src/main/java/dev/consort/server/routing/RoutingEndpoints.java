@@ -9,7 +9,6 @@ import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.errors.Problem.Category;
 import dev.consort.broker.Outcome;
 import dev.consort.broker.message.Message;
-import dev.consort.formats.Printable;
 import dev.consort.server.http.Access;
 import dev.consort.server.http.AnswerSpool;
 import dev.consort.server.http.BodyMembers;
@@ -25,14 +24,10 @@ import dev.consort.server.routing.Subscriptions.Stored;
 import io.javalin.http.Context;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
-import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.eclipse.jetty.http.MimeTypes;
 import org.jspecify.annotations.Nullable;
 
 /** {@code /api/broker}: subscriptions, messages, and streams of results. */
@@ -66,7 +61,10 @@ public final class RoutingEndpoints implements Endpoints {
     routes.put(SUBSCRIPTION, Access.WRITE, this::put);
     routes.delete(SUBSCRIPTION, Access.WRITE, this::delete);
     routes.events(SUBSCRIPTION + "/results", Access.READ, this::follow);
-    routes.post("/api/broker/messages", Access.WRITE, context -> publish(context, routes.limits().bodyBytes()));
+    routes.post(
+        "/api/broker/messages",
+        Access.WRITE,
+        context -> publish(context, routes.limits().bodyBytes()));
     routes.post("/api/broker/try", Access.READ, RoutingEndpoints::tryOut);
   }
 
@@ -145,7 +143,9 @@ public final class RoutingEndpoints implements Endpoints {
       }
     }
     String split = context.queryParam("split");
-    byte[] xml = PostedMessages.unzipped(RequestBody.of(context), context.header("Content-Encoding"), mostBytes);
+    byte[] xml =
+        PostedMessages.unzipped(
+            RequestBody.of(context), context.header("Content-Encoding"), mostBytes);
     String name = Idempotency.key(context);
     IdempotencyKey key = name == null ? null : new IdempotencyKey(name, xml, split);
     List<Message> messages = PostedMessages.read(xml, context.header("Content-Type"), split);

@@ -153,8 +153,8 @@ class RoutingTest {
     send("<n>é&#x9b;\r\n</n>".getBytes(UTF_16), "application/x-www-form-urlencoded").ok();
     send("\uFEFF<n>é&#x9b;\n</n>".getBytes(UTF_8), "text/xml;charset=\"UTF-8\"").ok();
     Reply mislabelled = send(latin.getBytes(ISO_8859_1), "text/xml; charset=utf-8");
-assertRefused(mislabelled, 400, "not valid");
-assertThat(mislabelled.body()).contains("read as UTF-8, the charset");
+    assertRefused(mislabelled, 400, "not valid");
+    assertThat(mislabelled.body()).contains("read as UTF-8, the charset");
     assertRefused(send(latin.getBytes(UTF_8), "text/xml; charset=klingon"), 400, "klingon");
     try (Events results = server.results("text")) {
       for (int i = 0; i < 4; i++) {
