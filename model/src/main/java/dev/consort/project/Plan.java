@@ -1,7 +1,7 @@
 package dev.consort.project;
 
 import dev.consort.planner.Estimate;
-import dev.consort.planner.edits.Explanation;
+import dev.consort.planner.edits.EditExplanation;
 import java.util.List;
 
 /**
@@ -31,5 +31,5 @@ public record Plan(long version, List<Entry> entries) {
       String reason,
       Estimate estimate,
       boolean isExact,
-      Explanation explanation) {}
+      EditExplanation explanation) {}
 }

@@ -5,7 +5,7 @@ import dev.consort.algebra.plan.Method;
 import dev.consort.algebra.plan.Step;
 import dev.consort.algebra.plan.Strategy;
 import dev.consort.algebra.plan.Traits;
-import dev.consort.planner.edits.Explanation;
+import dev.consort.planner.edits.EditExplanation;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -50,7 +50,7 @@ final class ChangePlans {
         nullable,
         maintaining,
         maintenance::outcome,
-        Explanation.NONE);
+        EditExplanation.NONE);
   }
 
   StratumPlan rebuild(Estimate estimate, Situation situation) {

@@ -4,7 +4,7 @@ import dev.consort.algebra.Node;
 import dev.consort.algebra.Table;
 import dev.consort.algebra.plan.Method;
 import dev.consort.algebra.plan.Step;
-import dev.consort.planner.edits.Explanation;
+import dev.consort.planner.edits.EditExplanation;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -26,7 +26,7 @@ public record StratumPlan(
     Map<String, List<Boolean>> nullable,
     List<Step> steps,
     Function<ToLongFunction<Table>, String> outcome,
-    Explanation explanation) {
+    EditExplanation explanation) {
   static final StratumPlan NOTHING =
       new StratumPlan(Method.UNCHANGED, "", new Estimate(0, 0, 0), Map.of(), List.of());
 
@@ -36,10 +36,10 @@ public record StratumPlan(
       Estimate estimate,
       Map<String, List<Boolean>> nullable,
       List<Step> steps) {
-    this(method, reason, estimate, nullable, steps, sizes -> "", Explanation.NONE);
+    this(method, reason, estimate, nullable, steps, sizes -> "", EditExplanation.NONE);
   }
 
-  StratumPlan explained(Estimate compared, Explanation found) {
+  StratumPlan explained(Estimate compared, EditExplanation found) {
     return new StratumPlan(method, reason, compared, nullable, steps, outcome, found);
   }
 

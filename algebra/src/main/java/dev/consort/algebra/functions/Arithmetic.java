@@ -34,15 +34,15 @@ final class Arithmetic {
   }
 
   /** An argument that must be a number. A null is an int. */
-  static Expr number(Arguments call, int index) {
+  static Expr number(CallArguments call, int index) {
     return call.get(index).type().isNumber() ? call.get(index) : call.as(index, Type.INT);
   }
 
-  private static Expr signed(Arguments call) {
+  private static Expr signed(CallArguments call) {
     return call.is(0, Type.Kind.INTERVAL) ? call.get(0) : number(call, 0);
   }
 
-  private static Expr binary(Function operator, Arguments call) {
+  private static Expr binary(Function operator, CallArguments call) {
     if (call.values().stream().anyMatch(TimeFunctions::isTemporal)) {
       return TimeFunctions.arithmetic(operator, call);
     }

@@ -34,7 +34,7 @@ final class DateFormats {
     table.add("to_date", 2, 2, DateFormats::parse);
   }
 
-  private static Expr format(Arguments call) {
+  private static Expr format(CallArguments call) {
     Expr moment = call.as(0, Type.TIMESTAMP);
     List<Expr> pieces = new ArrayList<>();
     for (Matcher token = TOKEN.matcher(call.text(1, "format")); token.find(); ) {
@@ -111,7 +111,7 @@ final class DateFormats {
   }
 
   /** Reorders the year, month and day into ISO form, and casts that. What follows is ignored. */
-  private static Expr parse(Arguments call) {
+  private static Expr parse(CallArguments call) {
     String format = call.text(1, "format").toUpperCase(Locale.ROOT);
     List<String> order = new ArrayList<>();
     var pattern = new StringBuilder("^ *");
@@ -144,7 +144,7 @@ final class DateFormats {
         Casts.cast(call("regexp_replace", text, whole, Expr.of(iso)), Type.DATE));
   }
 
-  private static MismatchException unsupported(Arguments call, String field) {
+  private static MismatchException unsupported(CallArguments call, String field) {
     return MismatchException.unsupported(
         "`" + field + "` is not supported in the format of `" + call.name() + "`");
   }

@@ -15,7 +15,7 @@ final class FunctionTable {
 
   /** Builds a call's expression. */
   interface Definition {
-    Expr resolve(Arguments call);
+    Expr resolve(CallArguments call);
   }
 
   private record Entry(int fewest, int most, Definition definition) {}
@@ -48,7 +48,7 @@ final class FunctionTable {
     return Collections.unmodifiableSortedSet(entries.navigableKeySet());
   }
 
-  Expr resolve(Arguments call) {
+  Expr resolve(CallArguments call) {
     Entry entry = entries.get(call.name());
     if (entry == null) {
       throw new MismatchException(Problem.Category.NAME, "unknown function `" + call.name() + "`");

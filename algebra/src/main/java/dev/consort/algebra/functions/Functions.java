@@ -52,7 +52,7 @@ public final class Functions {
       throw MismatchException.unsupported(
           "`" + key + "` is not supported: its result changes while the data does not");
     }
-    return TABLE.resolve(new Arguments(key, arguments));
+    return TABLE.resolve(new CallArguments(key, arguments));
   }
 
   public static Expr call(String name, Expr... arguments) {

@@ -67,7 +67,7 @@ final class Logic {
         });
   }
 
-  private static Expr compare(Function test, Arguments call) {
+  private static Expr compare(Function test, CallArguments call) {
     for (int side = 0; side < 2; side++) {
       Expr other = call.get(1 - side);
       Optional<Expr> constant = asTypeOf(call.get(side), other);
@@ -127,7 +127,7 @@ final class Logic {
         .filter(Expr.Literal.class::isInstance);
   }
 
-  private static Expr in(Arguments call) {
+  private static Expr in(CallArguments call) {
     Expr value = call.get(0);
     List<Expr> tests =
         call.values().stream().skip(1).map(choice -> call("=", value, choice)).toList();
@@ -145,18 +145,18 @@ final class Logic {
         : call("or", tests);
   }
 
-  private static Expr connect(Function connective, Arguments call) {
+  private static Expr connect(Function connective, CallArguments call) {
     Type[] parameters = Collections.nCopies(call.size(), Type.BOOL).toArray(Type[]::new);
     return call.size() == 1 ? call.as(0, Type.BOOL) : call.to(connective, Type.BOOL, parameters);
   }
 
-  private static Expr alike(Function function, Arguments call) {
+  private static Expr alike(Function function, CallArguments call) {
     Type type = Casts.common(call.values());
     return call.to(function, type, Collections.nCopies(call.size(), type).toArray(Type[]::new));
   }
 
-  private static Expr choose(Arguments written) {
-    Arguments call = written.orElse(written.size() | 1, Expr.nullOf(written.get(1).type()));
+  private static Expr choose(CallArguments written) {
+    CallArguments call = written.orElse(written.size() | 1, Expr.nullOf(written.get(1).type()));
     Predicate<Integer> isResult = index -> index % 2 == 1 || index == call.size() - 1;
     List<Integer> indexes = IntStream.range(0, call.size()).boxed().toList();
     Type type = Casts.common(indexes.stream().filter(isResult).map(call::get).toList());

@@ -56,14 +56,14 @@ final class NumberFunctions {
   }
 
   /** As in PostgreSQL, an int becomes a float. */
-  private static Expr whole(Function function, Arguments call) {
+  private static Expr whole(Function function, CallArguments call) {
     Expr value = number(call, 0);
     return value.type().isDecimal()
         ? apply(function, Casts.decimal(Casts.wholeDigits(value.type()) + 1, 0), value)
         : call.to(function, FLOAT, FLOAT);
   }
 
-  private static Expr toPlaces(Function function, Arguments call) {
+  private static Expr toPlaces(Function function, CallArguments call) {
     Expr value = number(call, 0);
     if (call.size() == 1 && !value.type().isDecimal()) {
       return whole(function, call);
@@ -89,7 +89,7 @@ final class NumberFunctions {
         : apply(function, type, exact, Expr.of(places));
   }
 
-  private static Expr wholeQuotient(Arguments call) {
+  private static Expr wholeQuotient(CallArguments call) {
     Expr dividend = Casts.asDecimal(number(call, 0));
     Expr divisor = Casts.asDecimal(number(call, 1));
     if (!dividend.type().isDecimal() || !divisor.type().isDecimal()) {

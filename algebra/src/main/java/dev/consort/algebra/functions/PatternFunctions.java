@@ -38,7 +38,7 @@ final class PatternFunctions {
   }
 
   /** The numbered group of the first match: by default the first group, or else all of it. */
-  static Expr group(Arguments call) {
+  static Expr group(CallArguments call) {
     Regex regex = Regex.of(call.text(1, "pattern"), false);
     long group = call.size() == 3 ? call.integer(2, "group") : Math.min(1, regex.groups());
     if (group < 0 || group > regex.groups()) {
@@ -55,7 +55,7 @@ final class PatternFunctions {
   }
 
   /** The pattern, with a backslash as its escape. */
-  private static Expr like(Arguments call) {
+  private static Expr like(CallArguments call) {
     if (call.size() == 2 && Literals.value(call.get(1)) == null) {
       return call.as(1, TEXT);
     }
@@ -87,7 +87,7 @@ final class PatternFunctions {
     return call("lower", pattern);
   }
 
-  private static Expr matches(Arguments call, boolean ignoreCase) {
+  private static Expr matches(CallArguments call, boolean ignoreCase) {
     Expr pattern = call.as(1, TEXT);
     if (Literals.value(pattern) instanceof String text) {
       pattern = Regex.of(text, ignoreCase).literal();
@@ -97,7 +97,7 @@ final class PatternFunctions {
     return apply(Function.MATCHES, BOOL, call.as(0, TEXT), pattern);
   }
 
-  private static Expr similar(Arguments call) {
+  private static Expr similar(CallArguments call) {
     String regex =
         Pattern.compile("(?s)\\\\.|\\[[^\\]]*\\]|[%_.^$]")
             .matcher(call.text(1, "pattern"))
@@ -112,7 +112,7 @@ final class PatternFunctions {
     return call("~", call.as(0, TEXT), Expr.of("^(?:" + regex + ")$"));
   }
 
-  private static Expr replace(Arguments call) {
+  private static Expr replace(CallArguments call) {
     String flags = flags(call, 3, "[gic]*");
     Regex regex = Regex.of(call.text(1, "pattern"), flags.replace("g", "").endsWith("i"));
     String replacement = call.text(2, "replacement");
@@ -144,7 +144,7 @@ final class PatternFunctions {
         .collect(Collectors.toSet());
   }
 
-  private static String flags(Arguments call, int index, String known) {
+  private static String flags(CallArguments call, int index, String known) {
     String flags = call.orElse(index + 1, NO_FLAGS).text(index, "flags");
     if (!flags.matches(known)) {
       throw MismatchException.unsupported(

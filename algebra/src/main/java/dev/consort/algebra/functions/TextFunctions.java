@@ -74,11 +74,11 @@ final class TextFunctions {
         : apply(Function.CONCAT, TEXT, parts);
   }
 
-  private static Expr substring(Arguments call) {
+  private static Expr substring(CallArguments call) {
     return call.to(Function.SUBSTR, TEXT, TEXT, INT, INT);
   }
 
-  private static Expr append(Arguments call) {
+  private static Expr append(CallArguments call) {
     if (call.values().stream()
         .noneMatch(value -> value.type().equals(TEXT) || Literals.isNull(value))) {
       throw call.mismatch();
@@ -93,7 +93,7 @@ final class TextFunctions {
   }
 
   /** Puts the separator before every value that is not null, then drops the first. */
-  private static Expr separated(Arguments call) {
+  private static Expr separated(CallArguments call) {
     Expr separator = call.as(0, TEXT);
     Expr all =
         join(
@@ -103,7 +103,7 @@ final class TextFunctions {
     return call("substr", all, call("+", call("length", separator), Expr.of(1)));
   }
 
-  private static Expr overlay(Arguments call) {
+  private static Expr overlay(CallArguments call) {
     Expr text = call.as(0, TEXT);
     Expr start = call.as(2, INT);
     Expr count = call.orElse(4, call("length", call.as(1, TEXT))).as(3, INT);

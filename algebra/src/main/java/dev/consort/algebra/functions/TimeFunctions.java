@@ -64,7 +64,7 @@ final class TimeFunctions {
     return Casts.isMoment(value.type()) || value.type().equals(INTERVAL);
   }
 
-  static Expr arithmetic(Function operator, Arguments call) {
+  static Expr arithmetic(Function operator, CallArguments call) {
     boolean commutes = operator == Function.ADD || operator == Function.MULTIPLY;
     int main = commutes && rank(call.get(1)) > rank(call.get(0)) ? 1 : 0;
     int other = 1 - main;
@@ -102,15 +102,15 @@ final class TimeFunctions {
     return (isTemporal(value) ? 1 : 0) + (Casts.isMoment(value.type()) ? 1 : 0);
   }
 
-  private static Expr temporal(Arguments call, int index) {
+  private static Expr temporal(CallArguments call, int index) {
     return isTemporal(call.get(index)) ? call.get(index) : call.as(index, TIMESTAMP);
   }
 
-  private static String unit(Arguments call) {
+  private static String unit(CallArguments call) {
     return call.text(0, "unit").toLowerCase(Locale.ROOT).replaceFirst("s$", "");
   }
 
-  private static Expr extract(Arguments call) {
+  private static Expr extract(CallArguments call) {
     Expr value = temporal(call, 1);
     String unit = unit(call);
     return switch (unit) {
@@ -128,7 +128,7 @@ final class TimeFunctions {
     return call("*", whole, Literals.decimal(BigDecimal.ONE.movePointLeft(places)));
   }
 
-  private static Expr truncate(Arguments call) {
+  private static Expr truncate(CallArguments call) {
     String unit = unit(call);
     if (!TRUNCATIONS.contains(unit)) {
       throw MismatchException.unsupported("`date_trunc` does not support \"" + unit + "\"");
@@ -136,7 +136,7 @@ final class TimeFunctions {
     return apply(Function.DATE_TRUNC, TIMESTAMP, Expr.of(unit), call.as(1, TIMESTAMP));
   }
 
-  private static Expr makeInterval(Arguments call) {
+  private static Expr makeInterval(CallArguments call) {
     return IntStream.range(0, call.size())
         .filter(index -> index == 0 || !call.get(index).equals(Expr.of(0)))
         .mapToObj(

@@ -4,7 +4,7 @@ import dev.consort.algebra.plan.Method;
 import dev.consort.cli.terminal.Colour;
 import dev.consort.formats.Printable;
 import dev.consort.planner.Estimate;
-import dev.consort.planner.edits.Explanation;
+import dev.consort.planner.edits.EditExplanation;
 import dev.consort.project.Plan;
 import dev.consort.project.RelationReport;
 import java.util.ArrayList;
@@ -49,7 +49,7 @@ final class PlanText {
   }
 
   private static List<String> explanation(Plan.Entry entry) {
-    Explanation found = entry.explanation();
+    EditExplanation found = entry.explanation();
     boolean isChosen = entry.outcome().strategy() != Method.RECOMPUTE;
     return Stream.of(
             labelled("edit", found.edits()),

@@ -3,8 +3,8 @@ package dev.consort.engine.spark;
 import dev.consort.algebra.Table;
 import dev.consort.engine.Shelf;
 import dev.consort.engine.spark.cluster.Guard;
-import dev.consort.engine.spark.warehouse.Rows;
-import dev.consort.engine.spark.warehouse.Shape;
+import dev.consort.engine.spark.warehouse.TableRows;
+import dev.consort.engine.spark.warehouse.TableShape;
 import dev.consort.engine.spark.warehouse.Warehouse;
 import java.io.IOException;
 import java.util.List;
@@ -15,7 +15,7 @@ import org.apache.hadoop.fs.FileStatus;
  * A folder of the warehouse per item, with its rows, their shape and its note. The note comes last,
  * so an item needs no lock.
  */
-record FolderShelf(Tables tables, Jobs jobs, Workspace workspace) implements Shelf {
+record FolderShelf(Tables tables, Jobs jobs, ScratchSpace workspace) implements Shelf {
   private static final String ROWS = "/rows";
   private static final String SHAPE = "/shape";
   private static final String NOTE = "/note";
@@ -42,9 +42,10 @@ record FolderShelf(Tables tables, Jobs jobs, Workspace workspace) implements She
   public long borrow(String name, Table table) {
     return Guard.call(
         () -> {
-          Rows rows =
+          TableRows rows =
               warehouse()
-                  .describe(at(name) + ROWS, Shape.parse(warehouse().readText(at(name) + SHAPE)));
+                  .describe(
+                      at(name) + ROWS, TableShape.parse(warehouse().readText(at(name) + SHAPE)));
           tables.put(
               table,
               workspace.isFew(rows)
@@ -57,10 +58,10 @@ record FolderShelf(Tables tables, Jobs jobs, Workspace workspace) implements She
   @Override
   public Item put(Table table, String note) {
     String name = UUID.randomUUID().toString();
-    Rows rows = tables.get(table);
+    TableRows rows = tables.get(table);
     return Guard.call(
         () -> {
-          Rows saved =
+          TableRows saved =
               workspace.isFew(rows)
                   ? warehouse().save(workspace.hold(rows), at(name) + ROWS)
                   : jobs.copy(rows, false, at(name) + ROWS);

@@ -1,9 +1,9 @@
 package dev.consort.engine.spark;
 
 import dev.consort.engine.spark.cluster.Guard;
-import dev.consort.engine.spark.warehouse.ParquetWriter;
-import dev.consort.engine.spark.warehouse.Rows;
-import dev.consort.engine.spark.warehouse.Shape;
+import dev.consort.engine.spark.warehouse.DataFileWriter;
+import dev.consort.engine.spark.warehouse.TableRows;
+import dev.consort.engine.spark.warehouse.TableShape;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -11,29 +11,29 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes rows from outside, holding them while they are few and streaming them to files after. */
 final class Intake implements AutoCloseable {
-  private final Workspace workspace;
-  private final Shape shape;
+  private final ScratchSpace workspace;
+  private final TableShape shape;
   private final List<@Nullable Object[]> held = new ArrayList<>();
   private long characters;
-  private @Nullable ParquetWriter writer;
+  private @Nullable DataFileWriter writer;
 
-  Intake(Workspace workspace, Shape shape) {
+  Intake(ScratchSpace workspace, TableShape shape) {
     this.workspace = workspace;
     this.shape = shape;
   }
 
   void add(@Nullable Object[] row) {
     held.add(Arrays.copyOf(row, shape.width()));
-    characters += Workspace.characters(row);
+    characters += ScratchSpace.characters(row);
     if (held.size() > workspace.heldRows() || characters > workspace.heldBytes()) {
       Guard.run(this::flush);
     }
   }
 
-  Rows finish() {
+  TableRows finish() {
     return writer == null
-        ? Rows.holding(shape, held)
-        : Guard.call(() -> Rows.in(shape, flush().finish()));
+        ? TableRows.holding(shape, held)
+        : Guard.call(() -> TableRows.in(shape, flush().finish()));
   }
 
   @Override
@@ -43,9 +43,9 @@ final class Intake implements AutoCloseable {
     }
   }
 
-  private ParquetWriter flush() {
+  private DataFileWriter flush() {
     if (writer == null) {
-      writer = new ParquetWriter(workspace.warehouse().hadoop(), workspace.newFolder(), shape);
+      writer = new DataFileWriter(workspace.warehouse().hadoop(), workspace.newFolder(), shape);
     }
     held.forEach(writer::add);
     held.clear();

@@ -7,8 +7,8 @@ import dev.consort.engine.spark.cluster.Guard;
 import dev.consort.engine.spark.cluster.Sessions;
 import dev.consort.engine.spark.scalars.SparkScalars;
 import dev.consort.engine.spark.scalars.SparkTypes;
-import dev.consort.engine.spark.warehouse.Rows;
-import dev.consort.engine.spark.warehouse.Shape;
+import dev.consort.engine.spark.warehouse.TableRows;
+import dev.consort.engine.spark.warehouse.TableShape;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,10 +29,10 @@ import org.jspecify.annotations.Nullable;
 final class Jobs {
 
   private final Supplier<Cluster> cluster;
-  private final Workspace workspace;
+  private final ScratchSpace workspace;
   private Consumer<String> trace = statement -> {};
 
-  Jobs(Supplier<Cluster> cluster, Workspace workspace) {
+  Jobs(Supplier<Cluster> cluster, ScratchSpace workspace) {
     this.cluster = cluster;
     this.workspace = workspace;
   }
@@ -46,26 +46,29 @@ final class Jobs {
     trace = listener;
   }
 
-  Rows compute(String sql, Shape shape, Map<String, Rows> inputs) {
+  TableRows compute(String sql, TableShape shape, Map<String, TableRows> inputs) {
     trace.accept(sql);
     String typed = typed(sql, shape);
     if (isSmall(sql, inputs) && workspace.heldRows() > 0) {
       List<@Nullable Object[]> first =
           Frames.first(frame(true, typed, inputs), workspace.heldRows() + 1);
       if (first.size() <= workspace.heldRows()) {
-        return workspace.settle(Rows.holding(shape, first));
+        return workspace.settle(TableRows.holding(shape, first));
       }
     }
     return workspace.settle(write(frame(false, typed, inputs), shape, workspace.newFolder()));
   }
 
   void stream(
-      String sql, Shape shape, Map<String, Rows> inputs, Consumer<@Nullable Object[]> rows) {
+      String sql,
+      TableShape shape,
+      Map<String, TableRows> inputs,
+      Consumer<@Nullable Object[]> rows) {
     Frames.stream(Guard.call(() -> frame(isSmall(sql, inputs), typed(sql, shape), inputs)), rows);
   }
 
   /** The same rows in new files of a folder. */
-  Rows copy(Rows rows, boolean asOneFile, String folder) {
+  TableRows copy(TableRows rows, boolean asOneFile, String folder) {
     Dataset<Row> frame = Frames.of(cluster.get().sessions().of(false), rows);
     return write(asOneFile ? frame.coalesce(1) : frame, rows.shape(), folder);
   }
@@ -73,7 +76,7 @@ final class Jobs {
   /**
    * The held rows of a table, and its files in which a row, {@code a0}, meets a key, {@code a1}.
    */
-  Rows meeting(Rows table, Rows keys, String match) {
+  TableRows meeting(TableRows table, TableRows keys, String match) {
     String sql =
         "SELECT DISTINCT a0.%s FROM %s a0 SEMI JOIN %s a1 ON %s"
             .formatted(Frames.FILE, reference("table"), reference("keys"), match);
@@ -91,7 +94,7 @@ final class Jobs {
         file -> files.contains(file.location().substring(file.location().lastIndexOf('/') + 1)));
   }
 
-  private Rows write(Dataset<Row> frame, Shape shape, String folder) {
+  private TableRows write(Dataset<Row> frame, TableShape shape, String folder) {
     Frames.write(frame, shape, folder);
     return Guard.call(() -> workspace.warehouse().describe(folder, shape));
   }
@@ -100,20 +103,20 @@ final class Jobs {
    * Small queries are interpreted. There Spark's aggregates let the next row overwrite a collated
    * text that they keep, so a query over intervals never counts as small.
    */
-  private boolean isSmall(String sql, Map<String, Rows> inputs) {
+  private boolean isSmall(String sql, Map<String, TableRows> inputs) {
     return !SparkScalars.makesIntervals(sql)
         && inputs.values().stream()
             .allMatch(
                 rows -> workspace.isFew(rows) && !rows.shape().types().contains(Type.INTERVAL));
   }
 
-  private Dataset<Row> frame(boolean fewRows, String sql, Map<String, Rows> inputs) {
+  private Dataset<Row> frame(boolean fewRows, String sql, Map<String, TableRows> inputs) {
     Map<String, LogicalPlan> plans = new HashMap<>();
     inputs.forEach((name, rows) -> plans.put(name, plan(fewRows, rows)));
     return cluster.get().sessions().query(fewRows, sql, plans);
   }
 
-  private LogicalPlan plan(boolean fewRows, Rows rows) {
+  private LogicalPlan plan(boolean fewRows, TableRows rows) {
     Dataset<Row> frame =
         Frames.of(
             cluster.get().sessions().of(fewRows),
@@ -121,7 +124,7 @@ final class Jobs {
     return (fewRows ? frame.coalesce(1) : frame).queryExecution().analyzed();
   }
 
-  private static String typed(String sql, Shape shape) {
+  private static String typed(String sql, TableShape shape) {
     return IntStream.range(0, shape.width())
         .mapToObj(
             column ->

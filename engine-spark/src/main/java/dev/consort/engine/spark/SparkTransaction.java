@@ -13,16 +13,16 @@ import dev.consort.engine.Shelf;
 import dev.consort.engine.Transaction;
 import dev.consort.engine.Workers;
 import dev.consort.engine.spark.cluster.Guard;
-import dev.consort.engine.spark.cluster.Loading;
+import dev.consort.engine.spark.cluster.LoadTask;
 import dev.consort.engine.spark.scalars.SparkScalars;
 import dev.consort.engine.spark.scalars.SparkTypes;
-import dev.consort.engine.spark.warehouse.Manifest;
 import dev.consort.engine.spark.warehouse.Range;
-import dev.consort.engine.spark.warehouse.Rows;
 import dev.consort.engine.spark.warehouse.Run;
-import dev.consort.engine.spark.warehouse.Shape;
+import dev.consort.engine.spark.warehouse.TableRows;
+import dev.consort.engine.spark.warehouse.TableShape;
+import dev.consort.engine.spark.warehouse.VersionManifest;
 import dev.consort.engine.spark.warehouse.Warehouse;
-import dev.consort.engine.sql.Flow;
+import dev.consort.engine.sql.ControlFlow;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -43,12 +43,12 @@ import org.jspecify.annotations.Nullable;
 /** Works on one version's files, and on new ones that nobody else sees until it commits. */
 final class SparkTransaction implements Transaction, Workers {
   private final SparkEngine engine;
-  private final Manifest manifest;
+  private final VersionManifest manifest;
   private final @Nullable Run run;
   private final SortedMap<String, String> entries;
   private final String readersFolder;
   private final Tables tables;
-  private final Workspace workspace;
+  private final ScratchSpace workspace;
   private final Jobs jobs;
   private final Steps steps;
   private Predicate<String> hasPassingChange = node -> false;
@@ -57,7 +57,7 @@ final class SparkTransaction implements Transaction, Workers {
   private int streams;
 
   /** Without a run, it only reads. */
-  SparkTransaction(SparkEngine engine, Manifest manifest, @Nullable Run run) {
+  SparkTransaction(SparkEngine engine, VersionManifest manifest, @Nullable Run run) {
     this.engine = engine;
     this.manifest = manifest;
     this.run = run;
@@ -66,7 +66,7 @@ final class SparkTransaction implements Transaction, Workers {
     readersFolder = Run.readersFolder(warehouse) + "/" + UUID.randomUUID();
     tables = new Tables(engine.versions(), manifest);
     workspace =
-        new Workspace(
+        new ScratchSpace(
             warehouse, () -> run == null ? readersFolder : run.folder(), engine.url().heldRows());
     jobs = new Jobs(engine::cluster, workspace);
     var scalars = new SparkScalars();
@@ -75,7 +75,7 @@ final class SparkTransaction implements Transaction, Workers {
 
   @Override
   public boolean run(List<Step> plan) {
-    return new Flow(tables::count, step -> Guard.run(() -> perform(step))).run(plan);
+    return new ControlFlow(tables::count, step -> Guard.run(() -> perform(step))).run(plan);
   }
 
   private void perform(Step step) throws IOException {
@@ -103,7 +103,7 @@ final class SparkTransaction implements Transaction, Workers {
 
   @Override
   public Loaded load(Table table, List<Type> types, List<Batch> batches) {
-    Shape shape = shapeOf(table, types);
+    TableShape shape = shapeOf(table, types);
     List<DataFile> files = new ArrayList<>();
     List<Integer> left = new ArrayList<>();
     if (batches.stream().mapToLong(Batch::bytes).sum() <= workspace.heldBytes()) {
@@ -113,14 +113,14 @@ final class SparkTransaction implements Transaction, Workers {
           () -> {
             Configuration hadoop = workspace.warehouse().hadoop();
             for (var outcome :
-                Loading.run(engine.cluster(), hadoop, workspace.newFolder(), shape, batches)) {
+                LoadTask.run(engine.cluster(), hadoop, workspace.newFolder(), shape, batches)) {
               files.addAll(outcome.files());
               left.addAll(outcome.left());
             }
-            steps.append(table, Rows.in(shape, files));
+            steps.append(table, TableRows.in(shape, files));
           });
     }
-    Rows loaded = Rows.in(shape, files);
+    TableRows loaded = TableRows.in(shape, files);
     return new Loaded(
         left,
         IntStream.range(0, types.size())
@@ -128,15 +128,15 @@ final class SparkTransaction implements Transaction, Workers {
             .toList());
   }
 
-  private Shape shapeOf(Table table, List<Type> types) {
+  private TableShape shapeOf(Table table, List<Type> types) {
     return table.isScratch() && tables.count(table) == 0
-        ? new Shape(types, false)
+        ? new TableShape(types, false)
         : tables.get(table).shape();
   }
 
   @Override
   public void read(Query query, Consumer<@Nullable Object[]> rows) {
-    Shape shape = Steps.shapeOf(query);
+    TableShape shape = Steps.shapeOf(query);
 
     streams++;
     try {

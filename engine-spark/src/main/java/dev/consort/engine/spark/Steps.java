@@ -11,8 +11,8 @@ import dev.consort.algebra.plan.Query;
 import dev.consort.algebra.plan.Step;
 import dev.consort.engine.spark.cluster.Guard;
 import dev.consort.engine.spark.warehouse.Range;
-import dev.consort.engine.spark.warehouse.Rows;
-import dev.consort.engine.spark.warehouse.Shape;
+import dev.consort.engine.spark.warehouse.TableRows;
+import dev.consort.engine.spark.warehouse.TableShape;
 import dev.consort.engine.sql.Dialect;
 import dev.consort.engine.sql.QuerySql;
 import dev.consort.engine.sql.Select;
@@ -40,12 +40,12 @@ final class Steps {
   private final QuerySql queries;
   private final Tables tables;
   private final Jobs jobs;
-  private final Workspace workspace;
+  private final ScratchSpace workspace;
   private final Map<Table, Measured> measured = new HashMap<>();
 
-  private record Measured(Rows rows, Delta delta) {}
+  private record Measured(TableRows rows, Delta delta) {}
 
-  Steps(Dialect dialect, Tables tables, Jobs jobs, Workspace workspace) {
+  Steps(Dialect dialect, Tables tables, Jobs jobs, ScratchSpace workspace) {
     this.dialect = dialect;
     this.queries = new QuerySql(dialect);
     this.tables = tables;
@@ -59,11 +59,11 @@ final class Steps {
           compute.target(),
           adopted(compute).orElseGet(() -> rowsOf(compute.query(), shapeOf(compute.query()))));
     } else if (step instanceof Step.Append append) {
-      Shape shape =
+      TableShape shape =
           tables
               .find(append.target())
               .filter(rows -> rows.count() > 0)
-              .map(Rows::shape)
+              .map(TableRows::shape)
               .orElse(shapeOf(append.query()));
       append(append.target(), rowsOf(append.query(), shape));
     } else if (step instanceof Step.Remove remove) {
@@ -86,14 +86,14 @@ final class Steps {
   }
 
   void stream(Query query, Consumer<@Nullable Object[]> rows) {
-    var inputs = new Inputs(tables, query);
+    var inputs = new QueryTables(tables, query);
     Select select = Guard.call(() -> queries.select(query, inputs));
     if (!select.isEmpty()) {
       jobs.stream(select.sql(), shapeOf(query), inputs.in(select), rows);
     }
   }
 
-  void append(Table table, Rows more) {
+  void append(Table table, TableRows more) {
     if (table.isScratch() && tables.count(table) == 0) {
       tables.put(table, workspace.settle(more));
     } else if (more.count() > 0) {
@@ -107,7 +107,7 @@ final class Steps {
     if (tables.count(change) == 0) {
       return Delta.NONE;
     }
-    Rows rows = tables.get(change);
+    TableRows rows = tables.get(change);
     return measured
         .compute(
             change,
@@ -118,14 +118,14 @@ final class Steps {
         .delta();
   }
 
-  static Shape shapeOf(Query query) {
-    return new Shape(query.types(), query.hasTally());
+  static TableShape shapeOf(Query query) {
+    return new TableShape(query.types(), query.hasTally());
   }
 
   /**
    * A plain copy of a scratch table takes its files, as long as only one lasting table has them.
    */
-  private Optional<Rows> adopted(Step.Compute compute) {
+  private Optional<TableRows> adopted(Step.Compute compute) {
     if (compute.target().isScratch()
         || !(compute.query() instanceof Query.Sum sum)
         || sum.terms().size() != 1) {
@@ -142,22 +142,22 @@ final class Steps {
         .filter(rows -> rows.shape().equals(shapeOf(sum)) && !tables.keepsFilesOf(rows));
   }
 
-  private Rows rowsOf(Query query, Shape shape) {
-    var inputs = new Inputs(tables, query);
+  private TableRows rowsOf(Query query, TableShape shape) {
+    var inputs = new QueryTables(tables, query);
     Select select = queries.select(query, inputs);
     String sql =
         shape.equals(shapeOf(query)) ? select.sql() : widened(select.sql(), shapeOf(query), shape);
     return select.isEmpty()
-        ? Rows.holding(shape, List.of())
+        ? TableRows.holding(shape, List.of())
         : jobs.compute(sql, shape, inputs.in(select));
   }
 
   /** A file whose weights are all the same need not be read. */
-  private Delta sumWeights(Rows change) {
+  private Delta sumWeights(TableRows change) {
     int tally = change.shape().types().size();
     List<Long> sums = new ArrayList<>();
     List<DataFile> mixed = new ArrayList<>();
-    Rows rows = workspace.settle(change);
+    TableRows rows = workspace.settle(change);
     rows.held().forEach(row -> sums.add((Long) requireNonNull(row[tally])));
     for (DataFile file : rows.files()) {
       Range weights = Range.of(file, rows.shape(), tally);
@@ -172,8 +172,8 @@ final class Steps {
           "SELECT sum(greatest(w, 0)) AS c0, sum(least(w, 0)) AS c1 FROM " + Jobs.reference(KEYS);
       jobs.stream(
           sql,
-          Shape.parse("int int"),
-          Map.of(KEYS, Rows.in(rows.shape(), mixed)),
+          TableShape.parse("int int"),
+          Map.of(KEYS, TableRows.in(rows.shape(), mixed)),
           both -> Stream.of(both).forEach(sum -> sums.add((Long) sum)));
     }
     return new Delta(
@@ -183,7 +183,8 @@ final class Steps {
 
   private void apply(Step.Apply apply) {
     Delta delta = measure(apply.change());
-    Shape bag = tables.find(apply.bag()).map(Rows::shape).orElse(new Shape(apply.types(), false));
+    TableShape bag =
+        tables.find(apply.bag()).map(TableRows::shape).orElse(new TableShape(apply.types(), false));
     if (delta.deleted() > 0) {
       List<Expr> match = new ArrayList<>(apply.match());
       match.add(Expr.test(Function.LESS, Expr.Field.tally(1), Expr.of(0)));
@@ -204,7 +205,7 @@ final class Steps {
   }
 
   /** The copies that remain of the rows that lose some. */
-  private static String spared(Step.Apply apply, Shape bag, String match) {
+  private static String spared(Step.Apply apply, TableShape bag, String match) {
     String numbered =
         "SELECT a0.*, a1.w AS lost, row_number() OVER (PARTITION BY %s ORDER BY a1.w) AS copy FROM %s a0 JOIN %s a1 ON %s"
             .formatted(
@@ -217,14 +218,14 @@ final class Steps {
   }
 
   /** Gives null to the columns of a table that some SQL lacks. */
-  private static String widened(String sql, Shape given, Shape wanted) {
+  private static String widened(String sql, TableShape given, TableShape wanted) {
     return IntStream.range(0, wanted.width())
         .mapToObj(wanted::name)
         .map(name -> given.names().contains(name) ? name : "NULL AS " + name)
         .collect(Collectors.joining(", ", "SELECT ", " FROM (" + sql + ") s"));
   }
 
-  private Rows gained(Rows change, Delta delta, Shape shape) {
+  private TableRows gained(TableRows change, Delta delta, TableShape shape) {
     int tally = change.shape().types().size();
     if (change.files().isEmpty() && delta.inserted() <= workspace.heldRows()) {
       List<@Nullable Object[]> copies = new ArrayList<>();
@@ -235,12 +236,12 @@ final class Steps {
                 (int) Math.max(0, weight),
                 Arrays.copyOf(Arrays.copyOf(row, tally), shape.width())));
       }
-      return Rows.holding(shape, copies);
+      return TableRows.holding(shape, copies);
     }
     String positive = "SELECT * FROM " + Jobs.reference(KEYS) + " WHERE w > 0";
     String copies = queries.copies(Select.columns(tally), positive);
     return jobs.compute(
-        widened(copies, new Shape(change.shape().types(), false), shape),
+        widened(copies, new TableShape(change.shape().types(), false), shape),
         shape,
         Map.of(KEYS, change));
   }
@@ -250,15 +251,16 @@ final class Steps {
     if (tables.count(table) == 0 || tables.count(keyTable) == 0) {
       return;
     }
-    Rows rows = tables.get(table);
-    Rows keys = tables.get(keyTable);
+    TableRows rows = tables.get(table);
+    TableRows keys = tables.get(keyTable);
     String on = dialect.scalars().all(match);
-    Rows affected = Pruning.matching(rows, keys, match);
+    TableRows affected = FilePruning.matching(rows, keys, match);
     if (affected.files().size() > 1 && !workspace.isFew(affected)) {
       affected = jobs.meeting(affected, keys, on);
     }
     if (affected.count() > 0) {
-      Rows left = jobs.compute(kept.apply(on), rows.shape(), Map.of(TARGET, affected, KEYS, keys));
+      TableRows left =
+          jobs.compute(kept.apply(on), rows.shape(), Map.of(TARGET, affected, KEYS, keys));
       if (left.count() < affected.count()) {
         tables.put(table, workspace.settle(rows.filesOutside(affected).plus(left)));
       }

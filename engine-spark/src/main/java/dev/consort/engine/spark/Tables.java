@@ -3,8 +3,8 @@ package dev.consort.engine.spark;
 import dev.consort.algebra.Table;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.engine.spark.cluster.Guard;
-import dev.consort.engine.spark.warehouse.Manifest;
-import dev.consort.engine.spark.warehouse.Rows;
+import dev.consort.engine.spark.warehouse.TableRows;
+import dev.consort.engine.spark.warehouse.VersionManifest;
 import dev.consort.engine.spark.warehouse.Versions;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -19,29 +19,29 @@ import java.util.stream.Collectors;
 /** The tables as one transaction sees them: those of a version, under what it has changed since. */
 final class Tables {
   private final Versions versions;
-  private final Manifest manifest;
+  private final VersionManifest manifest;
 
   /** An empty value stands for a table that was dropped. */
-  private final Map<Table, Optional<Rows>> changed = new LinkedHashMap<>();
+  private final Map<Table, Optional<TableRows>> changed = new LinkedHashMap<>();
 
   /** The declared columns of each relation's table. */
   private final Map<Table, List<String>> shown = new HashMap<>();
 
-  Tables(Versions versions, Manifest manifest) {
+  Tables(Versions versions, VersionManifest manifest) {
     this.versions = versions;
     this.manifest = manifest;
     manifest.tables().forEach((table, stored) -> shown.put(table, stored.columns()));
   }
 
-  Optional<Rows> find(Table table) {
-    Optional<Rows> own = changed.get(table);
+  Optional<TableRows> find(Table table) {
+    Optional<TableRows> own = changed.get(table);
     return own != null
         ? own
         : Optional.ofNullable(manifest.tables().get(table))
             .map(stored -> Guard.call(() -> versions.rows(table, stored)));
   }
 
-  Rows get(Table table) {
+  TableRows get(Table table) {
     return find(table)
         .orElseThrow(
             () ->
@@ -51,10 +51,10 @@ final class Tables {
   }
 
   long count(Table table) {
-    return table.isScratch() ? find(table).map(Rows::count).orElse(0L) : get(table).count();
+    return table.isScratch() ? find(table).map(TableRows::count).orElse(0L) : get(table).count();
   }
 
-  void put(Table table, Rows rows) {
+  void put(Table table, TableRows rows) {
     changed.put(table, Optional.of(rows));
   }
 
@@ -80,14 +80,14 @@ final class Tables {
                 table.isScratch() || (table.isChange() && hasPassingChange.test(table.node())));
   }
 
-  Map<Table, Rows> written() {
-    Map<Table, Rows> written = new LinkedHashMap<>();
+  Map<Table, TableRows> written() {
+    Map<Table, TableRows> written = new LinkedHashMap<>();
     changed.forEach((table, rows) -> rows.ifPresent(present -> written.put(table, present)));
     return written;
   }
 
   /** Whether a lasting table has been given one of these files. */
-  boolean keepsFilesOf(Rows rows) {
+  boolean keepsFilesOf(TableRows rows) {
     Set<String> files = rows.locations().collect(Collectors.toSet());
     return written().entrySet().stream()
         .filter(table -> !table.getKey().isScratch())

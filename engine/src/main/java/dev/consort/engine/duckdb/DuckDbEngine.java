@@ -87,15 +87,15 @@ public final class DuckDbEngine implements Engine {
 
   private Transaction begin(boolean writes) {
     try {
-      if (connection == null && !writable && !Leftovers.isDatabase(file)) {
+      if (connection == null && !writable && !DuckDbLeftovers.isDatabase(file)) {
         return begin(connect(""), false);
       }
       if (connection == null) {
         Files.createDirectories(file.getParent());
-        Leftovers.removeUnfinished(file);
+        DuckDbLeftovers.removeUnfinished(file);
         connection = connect(file.toString());
         if (writable) {
-          Leftovers.removeSpills(file);
+          DuckDbLeftovers.removeSpills(file);
         }
       }
       // A connection of its own takes the transaction's temporary tables with it.

@@ -10,7 +10,7 @@ import dev.consort.algebra.program.Relation;
 import dev.consort.engine.Shelf;
 import dev.consort.engine.Transaction;
 import dev.consort.engine.scalars.PostgresScalars;
-import dev.consort.engine.sql.Flow;
+import dev.consort.engine.sql.ControlFlow;
 import dev.consort.engine.sql.Select;
 import java.util.List;
 import java.util.Map;
@@ -61,7 +61,7 @@ final class PostgresTransaction implements Transaction {
 
   @Override
   public boolean run(List<Step> steps) {
-    return new Flow(this::count, writing::perform).run(steps);
+    return new ControlFlow(this::count, writing::perform).run(steps);
   }
 
   @Override

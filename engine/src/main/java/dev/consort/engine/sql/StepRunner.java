@@ -78,7 +78,7 @@ public final class StepRunner implements Scope {
 
   /** Returns false if a loop's bound ended the plan. */
   boolean run(List<Step> steps) {
-    return new Flow(table -> size(table).orElseThrow(), this::perform).run(steps);
+    return new ControlFlow(table -> size(table).orElseThrow(), this::perform).run(steps);
   }
 
   private void perform(Step step) {

@@ -39,7 +39,7 @@ final class Archive {
   }
 
   /** Opens a part whose content is kept in memory, and so must be of a limited size. */
-  Part openSmall(String name) throws IOException {
+  WorkbookPart openSmall(String name) throws IOException {
     if (entry(name).getSize() > Workbook.MAX_BYTES) {
       throw new Workbook.TooLarge();
     }
@@ -47,7 +47,7 @@ final class Archive {
   }
 
   /** Reading to the part's end checks its checksum. */
-  Part open(String name) throws IOException {
+  WorkbookPart open(String name) throws IOException {
     ZipArchiveEntry entry = entry(name);
     if (entry.getMethod() != ZipEntry.DEFLATED && entry.getMethod() != ZipEntry.STORED) {
       throw new IOException(name + " is compressed in a way that xlsx does not allow");
@@ -59,13 +59,14 @@ final class Archive {
             .setExpectedChecksumValue(entry.getCrc())
             .setCountThreshold(entry.getSize())
             .get();
-    return new Part(name, checked);
+    return new WorkbookPart(name, checked);
   }
 
   /** The links from a part, or from the whole for {@code /}. */
   List<Link> links(String from) throws IOException {
     int name = from.lastIndexOf('/') + 1;
-    Part part = openSmall(from.substring(0, name) + "_rels/" + from.substring(name) + ".rels");
+    WorkbookPart part =
+        openSmall(from.substring(0, name) + "_rels/" + from.substring(name) + ".rels");
     List<Link> links = new ArrayList<>();
     while (part.find("Relationship", 0)) {
       if (part.attribute("TargetMode", "Internal").equals("Internal")) {

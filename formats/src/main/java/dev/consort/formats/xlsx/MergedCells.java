@@ -19,7 +19,7 @@ public final class MergedCells {
   private final Map<Integer, Reach> reachByColumn = new HashMap<>();
 
   /** They are listed after the rows, so this is a pass of its own over the sheet. */
-  MergedCells(Part sheet) throws IOException {
+  MergedCells(WorkbookPart sheet) throws IOException {
     for (int count = 0; sheet.find("mergeCell", 0); count++) {
       if (count == MAX_COUNT) {
         throw sheet.fault("there are more than " + MAX_COUNT + " merged cells");

@@ -11,10 +11,10 @@ public final class SheetRows {
   private static final int MAX_NUMBER_LENGTH = 400;
 
   private final Workbook workbook;
-  private final Part part;
+  private final WorkbookPart part;
   private int number;
 
-  SheetRows(Workbook workbook, Part part) {
+  SheetRows(Workbook workbook, WorkbookPart part) {
     this.workbook = workbook;
     this.part = part;
   }

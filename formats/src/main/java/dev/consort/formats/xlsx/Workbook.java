@@ -97,7 +97,7 @@ public final class Workbook {
     return texts.get(index).isEmpty() ? null : Cell.text(texts.get(index));
   }
 
-  private void readSheets(Part main, Map<String, String> sheetParts) throws IOException {
+  private void readSheets(WorkbookPart main, Map<String, String> sheetParts) throws IOException {
     for (String element = main.next(0); element != null; element = main.next(0)) {
       switch (element) {
         case "workbookPr" -> countsFrom1904 |= main.flag("date1904");
@@ -114,13 +114,13 @@ public final class Workbook {
     }
   }
 
-  private void readTexts(Part part) throws IOException {
+  private void readTexts(WorkbookPart part) throws IOException {
     while (part.find("si", 0)) {
       texts.add(part.richText());
     }
   }
 
-  private void readStyles(Part part) throws IOException {
+  private void readStyles(WorkbookPart part) throws IOException {
     Map<Integer, NumberStyle> custom = new HashMap<>();
     for (String element = part.next(0); element != null; element = part.next(0)) {
       if (element.equals("numFmts")) {
@@ -135,7 +135,7 @@ public final class Workbook {
     }
   }
 
-  private static int formatNumber(Part part) {
+  private static int formatNumber(WorkbookPart part) {
     return Integer.parseInt(part.attribute("numFmtId", "0"));
   }
 }

@@ -3,11 +3,11 @@ package dev.consort.planner.edits;
 import dev.consort.algebra.Node;
 import dev.consort.algebra.groups.Summary;
 import dev.consort.algebra.groups.Upkeep;
-import dev.consort.planner.costs.Joins;
+import dev.consort.planner.costs.JoinCosts;
 import dev.consort.planner.costs.Prices;
 import dev.consort.planner.equivalence.Sum;
-import dev.consort.planner.rewriting.Flow;
 import dev.consort.planner.rewriting.Library;
+import dev.consort.planner.rewriting.SumEstimate;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -18,7 +18,7 @@ final class NodeCosts {
   private final Library library;
   private final boolean keepsShape;
   private final double storedRows;
-  private final Flow definition;
+  private final SumEstimate definition;
   private final double rows;
 
   NodeCosts(Node node, Sum input, Workbench bench) {
@@ -46,7 +46,7 @@ final class NodeCosts {
   }
 
   /** From a sum that equals the node's input. */
-  double building(Flow flow) {
+  double building(SumEstimate flow) {
     return evaluating(flow) + installing();
   }
 
@@ -58,7 +58,7 @@ final class NodeCosts {
     return prices.statements(4) + prices.storing(rows) + (keepsShape ? comparing : 0);
   }
 
-  double evaluating(Flow flow) {
+  double evaluating(SumEstimate flow) {
     if (node instanceof Node.Distinct) {
       return flow.millis() + prices.grouping(flow.rows(), rows);
     }
@@ -76,7 +76,7 @@ final class NodeCosts {
   }
 
   /** From a sum that equals the change of the node's input. */
-  double changing(Flow flow) {
+  double changing(SumEstimate flow) {
     double changed = Math.max(flow.gained(), flow.lost());
     double evaluating = prices.statements(6) + flow.millis();
     if (node instanceof Node.Grouped) {
@@ -95,11 +95,11 @@ final class NodeCosts {
         + passes * prices.searching(storedRows * 3);
   }
 
-  double changedShare(Flow change) {
+  double changedShare(SumEstimate change) {
     return Math.min(1, Math.max(change.gained(), change.lost()) / Math.max(1, definition.gained()));
   }
 
-  private boolean rereads(Flow change) {
+  private boolean rereads(SumEstimate change) {
     return !(node instanceof Node.Aggregate aggregate)
         || holistic(aggregate) > 0
         || (change.lost() > 0 && !Summary.of(aggregate).callsKept(Upkeep.EXTREME).isEmpty());
@@ -122,6 +122,6 @@ final class NodeCosts {
     }
     return Math.min(
         definition.gained(),
-        node.input().stream().mapToDouble(term -> Joins.distinct(term, keys, library)).sum());
+        node.input().stream().mapToDouble(term -> JoinCosts.distinct(term, keys, library)).sum());
   }
 }

@@ -26,7 +26,7 @@ import java.util.stream.Stream;
  * query's nodes in turn.
  */
 public final class Rewriter {
-  private final Definitions definitions;
+  private final ProgramIndex definitions;
   private final ShownNames names;
   private final Situation situation;
   private final Profiles profiles;
@@ -38,13 +38,13 @@ public final class Rewriter {
    * @param recomputeMillis priced in the same way as the adaptation
    */
   public record Finding(
-      Optional<Adaptation> adaptation, double recomputeMillis, Explanation explanation) {}
+      Optional<Adaptation> adaptation, double recomputeMillis, EditExplanation explanation) {}
 
   /** For the strata of a program, which must be brought up to date in their order. */
   public Rewriter(
       List<Stratum> strata, Situation situation, Profiles profiles, Searching searching) {
     this.definitions =
-        new Definitions(
+        new ProgramIndex(
             strata,
             situation.storedStrata().stream()
                 .<Node>flatMap(stratum -> stratum.nodes().stream())
@@ -75,7 +75,7 @@ public final class Rewriter {
     return new Finding(
         proposal.adaptation(),
         proposal.recomputeMillis(),
-        new Explanation(edits, rules, proposal.searches()));
+        new EditExplanation(edits, rules, proposal.searches()));
   }
 
   private Proposal propose(Stratum stratum, Workbench bench) {

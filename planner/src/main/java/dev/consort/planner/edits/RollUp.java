@@ -9,9 +9,9 @@ import dev.consort.algebra.groups.AggregateCall;
 import dev.consort.algebra.groups.AggregateFunction;
 import dev.consort.algebra.groups.Summary;
 import dev.consort.planner.equivalence.Sum;
-import dev.consort.planner.rewriting.Flow;
 import dev.consort.planner.rewriting.Library;
 import dev.consort.planner.rewriting.Overlap;
+import dev.consort.planner.rewriting.SumEstimate;
 import dev.consort.planner.rewriting.View;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -131,7 +131,7 @@ record RollUp(Node.Aggregate node, Workbench bench, NodeCosts costs) {
       return Optional.empty();
     }
     Library library = bench.library();
-    Flow groups = library.flow(library.shapes().sum(List.of(partials)));
+    SumEstimate groups = library.flow(library.shapes().sum(List.of(partials)));
     double millis =
         groups.millis() + bench.prices().grouping(groups.rows(), costs.rows()) + costs.installing();
     List<String> rules = new ArrayList<>(List.of(bench.text().rollingUp(node, partials, given)));

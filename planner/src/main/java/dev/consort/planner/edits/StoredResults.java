@@ -33,7 +33,7 @@ final class StoredResults implements Stock {
   /** Counting the keys of more of the largest input's rows costs as much as it might spare. */
   private static final double LARGEST_SHARE_TO_COUNT = 0.1;
 
-  private final Definitions definitions;
+  private final ProgramIndex definitions;
   private final Situation situation;
   private final Profiles profiles;
   private final int turn;
@@ -42,7 +42,7 @@ final class StoredResults implements Stock {
   private final Map<String, List<View>> views = new HashMap<>();
 
   StoredResults(
-      Definitions definitions,
+      ProgramIndex definitions,
       Situation situation,
       Profiles profiles,
       Stratum stratum,

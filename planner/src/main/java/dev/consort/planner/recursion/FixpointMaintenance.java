@@ -28,7 +28,7 @@ public final class FixpointMaintenance implements Maintenance {
 
   private final Recursion recursion;
   private final boolean closes;
-  private final Optional<Partitions> partitions;
+  private final Optional<PartitionShortcut> partitions;
   private final Strategy strategy;
 
   private FixpointMaintenance(
@@ -39,7 +39,7 @@ public final class FixpointMaintenance implements Maintenance {
       Strategy strategy) {
     this.recursion = new Recursion(members, nullability, situation);
     this.closes = traits.can(Traits.Ability.CLOSURES) && recursion.isPlainClosure();
-    this.partitions = closes ? Partitions.of(recursion) : Optional.empty();
+    this.partitions = closes ? PartitionShortcut.of(recursion) : Optional.empty();
     this.strategy = strategy;
   }
 

@@ -6,7 +6,7 @@ import dev.consort.algebra.Function;
 import dev.consort.algebra.Table;
 import dev.consort.algebra.Term;
 import dev.consort.algebra.Type;
-import dev.consort.planner.costs.Joins;
+import dev.consort.planner.costs.JoinCosts;
 import dev.consort.planner.equivalence.Atoms;
 import dev.consort.planner.equivalence.Conditions;
 import dev.consort.planner.equivalence.Shape;
@@ -143,7 +143,7 @@ record Factor(Library library) implements Opposites.Difference {
         .map(
             removed -> {
               Sum net = library.shapes().sum(List.of(added.get(), removed.times(-1)));
-              Flow flow = library.flow(net);
+              SumEstimate flow = library.flow(net);
               double rows =
                   Math.max(
                       Math.abs(flow.gained() - flow.lost()), EXPECTED_DIFFERENCE * flow.rows());
@@ -169,7 +169,7 @@ record Factor(Library library) implements Opposites.Difference {
     double distinct =
         Math.min(
             rows,
-            Joins.distinct(lookup, IntStream.range(0, match.size()).boxed().toList(), library));
+            JoinCosts.distinct(lookup, IntStream.range(0, match.size()).boxed().toList(), library));
     Table keys = library.helper(partners, distinct);
     Sum beyondOne =
         shapes.sum(

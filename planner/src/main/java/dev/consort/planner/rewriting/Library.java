@@ -4,7 +4,7 @@ import dev.consort.algebra.Atom;
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Table;
 import dev.consort.algebra.Term;
-import dev.consort.planner.costs.Joins;
+import dev.consort.planner.costs.JoinCosts;
 import dev.consort.planner.costs.Prices;
 import dev.consort.planner.costs.Profile;
 import dev.consort.planner.costs.Sizes;
@@ -64,11 +64,11 @@ public final class Library implements Sizes {
   }
 
   public Work work(Shape shape) {
-    return work.computeIfAbsent(shape, unused -> Joins.of(shape, this, prices));
+    return work.computeIfAbsent(shape, unused -> JoinCosts.of(shape, this, prices));
   }
 
   /** What evaluating a sum and its helpers gives and takes. */
-  public Flow flow(Sum sum) {
+  public SumEstimate flow(Sum sum) {
     double gained = 0;
     double lost = 0;
     double millis = 0;
@@ -87,7 +87,7 @@ public final class Library implements Sizes {
         millis += work(shape).millis() + prices.grouping(work(shape).rows(), work(shape).rows());
       }
     }
-    return new Flow(gained, lost, millis, isPlain);
+    return new SumEstimate(gained, lost, millis, isPlain);
   }
 
   public Rewriting rewriting(Sum sum) {

@@ -36,7 +36,7 @@ public final class Search {
 
   private final Library library;
   private final List<Move> moves;
-  private final ToDoubleFunction<Flow> price;
+  private final ToDoubleFunction<SumEstimate> price;
   private final Predicate<Sum> qualifies;
   private final Consumer<Sum> visitor;
   private final Set<Sum> seen = new HashSet<>();
@@ -57,7 +57,7 @@ public final class Search {
    */
   public Search(
       Library library,
-      ToDoubleFunction<Flow> price,
+      ToDoubleFunction<SumEstimate> price,
       Predicate<Sum> qualifies,
       Consumer<Sum> visitor) {
     this.library = library;
@@ -114,8 +114,8 @@ public final class Search {
         .toList();
   }
 
-  private static Flow alone(Work work) {
-    return new Flow(work.rows(), 0, work.millis(), false);
+  private static SumEstimate alone(Work work) {
+    return new SumEstimate(work.rows(), 0, work.millis(), false);
   }
 
   private void admit(List<Sum> sums) {

@@ -22,7 +22,7 @@ import java.util.Optional;
  */
 record CatchUp(Stage.Way way, List<String> changed, List<Boolean> nullable) {
   /** The entry's rows must have been fetched. */
-  static CatchUp run(Entry entry, Catalog catalog, History history) {
+  static CatchUp run(Entry entry, Catalog catalog, PendingChanges history) {
     Node node = entry.node();
     Stratum stratum = new Stratum.Single(node);
     Map<String, Statistics> statistics = new HashMap<>(catalog.state().statistics());

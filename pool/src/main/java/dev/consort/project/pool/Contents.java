@@ -25,7 +25,7 @@ final class Contents {
 
   private final Shelf shelf;
   private final long capacity;
-  private final History history;
+  private final PendingChanges history;
   private final Map<String, Slot<Entry>> entries = new LinkedHashMap<>();
   private final Set<String> shelved = new TreeSet<>();
   private final long clock;
@@ -34,7 +34,7 @@ final class Contents {
   Contents(Catalog catalog, long capacity, Set<String> distrusted) {
     this.shelf = catalog.transaction().shelf();
     this.capacity = capacity;
-    this.history = new History(catalog);
+    this.history = new PendingChanges(catalog);
     List<Slot<Entry>> found = new ArrayList<>();
     for (Shelf.Item item : capacity == 0 ? List.<Shelf.Item>of() : shelf.items()) {
       shelved.add(item.name());
@@ -52,7 +52,7 @@ final class Contents {
         .forEach(slot -> entries.putIfAbsent(slot.note().node().name(), slot));
   }
 
-  History history() {
+  PendingChanges history() {
     return history;
   }
 

@@ -25,7 +25,8 @@ record Branch(List<Atom> atoms, List<Expr> conditions, Map<Field, Expr> values) 
   }
 
   Expr resolve(Expr expression) {
-    return Folding.simplify(expression.substitute(field -> values.getOrDefault(field, field)));
+    return PaddingFolding.simplify(
+        expression.substitute(field -> values.getOrDefault(field, field)));
   }
 
   Branch giving(Map<Field, Expr> replaced) {

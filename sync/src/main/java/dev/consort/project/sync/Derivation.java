@@ -103,9 +103,9 @@ final class Derivation {
     long start = System.nanoTime();
     Method method = runSteps(stratum, plan);
     double millis = (System.nanoTime() - start) / 1e6;
-    Supplier<Outcome> story =
+    Supplier<NodeOutcome> story =
         () ->
-            new Outcome(
+            new NodeOutcome(
                 method,
                 method == plan.method() ? plan.account(transaction::count) : plan.reason(),
                 plan.estimate(),
@@ -146,7 +146,9 @@ final class Derivation {
           .record(
               name,
               plan.method(),
-              () -> new Outcome(plan.method(), plan.reason(), plan.estimate(), plan.explanation()));
+              () ->
+                  new NodeOutcome(
+                      plan.method(), plan.reason(), plan.estimate(), plan.explanation()));
     }
     passOn(stratum);
   }

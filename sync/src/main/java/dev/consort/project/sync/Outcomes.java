@@ -9,7 +9,7 @@ import dev.consort.algebra.program.Relation;
 import dev.consort.planner.Estimate;
 import dev.consort.planner.Situation;
 import dev.consort.planner.Statistics;
-import dev.consort.planner.edits.Explanation;
+import dev.consort.planner.edits.EditExplanation;
 import dev.consort.planner.equivalence.Equivalence;
 import dev.consort.planner.equivalence.Renaming;
 import dev.consort.project.Plan;
@@ -46,7 +46,7 @@ final class Outcomes {
   private double computeMillis;
   private double recomputeMillis;
 
-  private record Done(Method method, Supplier<Outcome> story) {}
+  private record Done(Method method, Supplier<NodeOutcome> story) {}
 
   Outcomes(Program before, ProgramOutline outline, Situation situation, Renaming renaming) {
     this.before = before;
@@ -56,13 +56,13 @@ final class Outcomes {
     this.renaming = renaming;
   }
 
-  void record(String node, Method method, Supplier<Outcome> story) {
+  void record(String node, Method method, Supplier<NodeOutcome> story) {
     byNode.put(node, new Done(method, story));
     hasAdapted |= method == Method.ADAPT;
   }
 
   void recordLoad(String node, String reason) {
-    record(node, Method.LOAD, () -> Outcome.loaded(reason));
+    record(node, Method.LOAD, () -> NodeOutcome.loaded(reason));
   }
 
   /** Adds a stratum's run. One that was rebuilt saved nothing, whatever had been estimated. */
@@ -109,9 +109,9 @@ final class Outcomes {
                         report,
                         Plan.Edit.REMOVED,
                         "no longer defined",
-                        Outcome.UNCHANGED.estimate(),
+                        NodeOutcome.UNCHANGED.estimate(),
                         true,
-                        Explanation.NONE));
+                        EditExplanation.NONE));
     Stream<Plan.Entry> defined =
         IntStream.range(0, parts.relations().size()).mapToObj(position -> entry(position, wasRun));
     return Stream.concat(removed, defined).toList();
@@ -147,18 +147,18 @@ final class Outcomes {
     List<Node> nodes = parts.of(position);
     Node own = nodes.get(0);
     boolean adapts = adapts(nodes);
-    Outcome whole =
+    NodeOutcome whole =
         formerName(own.name())
-            .map(old -> Outcome.of(Method.ADAPT, "renamed from " + old))
-            .orElse(Outcome.UNCHANGED);
+            .map(old -> NodeOutcome.of(Method.ADAPT, "renamed from " + old))
+            .orElse(NodeOutcome.UNCHANGED);
     // The nodes of one cycle share a story, and a key's add nothing to it.
-    Set<Outcome> told =
+    Set<NodeOutcome> told =
         nodes.stream()
             .filter(part -> !part.role().settlesKeys())
             .map(part -> story(part.name()))
             .collect(Collectors.toCollection(HashSet::new));
     for (Node part : nodes) {
-      Outcome outcome = story(part.name());
+      NodeOutcome outcome = story(part.name());
       if (part.role().settlesKeys() && !told.add(outcome)) {
         continue;
       }
@@ -167,7 +167,7 @@ final class Outcomes {
     }
     if (report.strategy() == Method.LOAD) {
       String given = story(NodeRole.Kind.GIVEN.nameIn(own.name())).reason();
-      whole = Outcome.loaded(given.isEmpty() ? whole.reason() : given);
+      whole = NodeOutcome.loaded(given.isEmpty() ? whole.reason() : given);
     }
     // A curated source counts as loaded, but its rows are derived, and so only estimated.
     boolean isExact =
@@ -230,8 +230,8 @@ final class Outcomes {
     return done == null ? Method.UNCHANGED : done.method();
   }
 
-  private Outcome story(String node) {
+  private NodeOutcome story(String node) {
     Done done = byNode.get(node);
-    return done == null ? Outcome.UNCHANGED : done.story().get();
+    return done == null ? NodeOutcome.UNCHANGED : done.story().get();
   }
 }

@@ -5,11 +5,11 @@ import dev.consort.engine.memory.tables.TableSpace;
 
 /** Keeps the rows whose key no living row of an atom has. */
 @SuppressWarnings("ArrayRecordComponent") // It is never compared.
-record AbsenceOperator(int atom, KeyFormulas keys, int[] carried, Operator next)
-    implements Operator {
+record AbsenceOperator(int atom, KeyFormulas keys, int[] carried, PipelineStage next)
+    implements PipelineStage {
 
   @Override
-  public void push(Batch batch) {
+  public void push(RegisterBatch batch) {
     TableSpace space = batch.pass().space();
     for (Pass.Way way : batch.pass().ways()[atom]) {
       HashIndex index = way.lookup().index();

@@ -6,13 +6,13 @@ import java.util.Deque;
 
 /** The batches of one space's thread. A sink may itself run a query, so they are lent in turn. */
 public final class Batches {
-  private final Deque<Batch> idle = new ArrayDeque<>();
+  private final Deque<RegisterBatch> idle = new ArrayDeque<>();
 
-  Batch borrow() {
-    return idle.isEmpty() ? new Batch(new Probes()) : idle.pop();
+  RegisterBatch borrow() {
+    return idle.isEmpty() ? new RegisterBatch(new Probes()) : idle.pop();
   }
 
-  void giveBack(Batch batch) {
+  void giveBack(RegisterBatch batch) {
     batch.end();
     idle.push(batch);
   }

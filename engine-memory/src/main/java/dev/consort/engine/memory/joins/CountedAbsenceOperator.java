@@ -11,14 +11,14 @@ import java.util.Arrays;
  */
 @SuppressWarnings("ArrayRecordComponent") // It is never compared.
 record CountedAbsenceOperator(
-    Operator matching, int[] copied, int position, int[] carried, Operator next)
-    implements Operator {
+    PipelineStage matching, int[] copied, int position, int[] carried, PipelineStage next)
+    implements PipelineStage {
 
   @Override
-  public void push(Batch batch) {
+  public void push(RegisterBatch batch) {
     long[] sums = batch.vector(position);
     Arrays.fill(sums, 0, batch.size, 0);
-    Batch asking = batch.deeper();
+    RegisterBatch asking = batch.deeper();
     asking.begin(
         batch
             .pass()
@@ -36,7 +36,7 @@ record CountedAbsenceOperator(
     for (int at = 0; at < batch.size; at++) {
       positions[at] = at;
     }
-    Arrays.fill(asking.vector(Batch.WEIGHT), 0, batch.size, 1);
+    Arrays.fill(asking.vector(RegisterBatch.WEIGHT), 0, batch.size, 1);
     matching.push(asking);
 
     int kept = 0;

@@ -2,9 +2,10 @@ package dev.consort.engine.memory.joins;
 
 /** Keeps the rows for which a condition is true. */
 @SuppressWarnings("ArrayRecordComponent") // It is never compared.
-record FilterOperator(VectorFormula condition, int[] carried, Operator next) implements Operator {
+record FilterOperator(VectorFormula condition, int[] carried, PipelineStage next)
+    implements PipelineStage {
   @Override
-  public void push(Batch batch) {
+  public void push(RegisterBatch batch) {
     long[] truths = condition.of(batch);
     int kept = 0;
     for (int at = 0; at < batch.size; at++) {

@@ -87,7 +87,7 @@ public final class Join {
     }
     Pipeline pipeline = planned.pipeline();
     Pass pass = new Pass(space, ways(pipeline), new AtomicInteger(), sink, Cancellation.current());
-    Batch batch = batches.borrow();
+    RegisterBatch batch = batches.borrow();
     try {
       if (planned.isWorthSharing(sink)) {
         share(pipeline, pass, batch);
@@ -124,14 +124,14 @@ public final class Join {
     return ways;
   }
 
-  private void push(Pipeline pipeline, Pass pass, Batch batch) {
+  private void push(Pipeline pipeline, Pass pass, RegisterBatch batch) {
     batch.begin(pass);
     batch.size = 1;
-    batch.vector(Batch.WEIGHT)[0] = term.coefficient();
+    batch.vector(RegisterBatch.WEIGHT)[0] = term.coefficient();
     pipeline.first().push(batch);
   }
 
-  private void share(Pipeline pipeline, Pass pass, Batch own) {
+  private void share(Pipeline pipeline, Pass pass, RegisterBatch own) {
     Dictionary dictionary = space.dictionary();
     dictionary.expectThreads(true);
     try {
@@ -139,7 +139,7 @@ public final class Join {
           core -> {
             RowSink.Share share = pass.sink().share();
             try {
-              push(pipeline, pass.into(share), core == 0 ? own : new Batch(new Probes()));
+              push(pipeline, pass.into(share), core == 0 ? own : new RegisterBatch(new Probes()));
               share.finish();
             } finally {
               // After a failure, the others stop at their next part.

@@ -11,7 +11,7 @@ import dev.consort.engine.memory.tables.Lookup;
  */
 @SuppressWarnings("ArrayRecordComponent") // It is never compared.
 record KeyFormulas(VectorFormula[] formulas, boolean[] strict) {
-  long[][] of(Batch batch) {
+  long[][] of(RegisterBatch batch) {
     long[][] keys = new long[formulas.length][];
     for (int key = 0; key < keys.length; key++) {
       keys[key] = formulas[key].of(batch);
@@ -20,7 +20,7 @@ record KeyFormulas(VectorFormula[] formulas, boolean[] strict) {
   }
 
   /** Finds the newest row, dead or alive, that each of a batch's keys matches. */
-  void find(Lookup lookup, long[][] keys, Batch batch, int[] found) {
+  void find(Lookup lookup, long[][] keys, RegisterBatch batch, int[] found) {
     lookup.find(keys, batch.size, found, batch.probes);
     for (int key = 0; key < keys.length; key++) {
       long[] vector = keys[key];

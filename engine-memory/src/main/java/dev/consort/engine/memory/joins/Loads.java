@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("ArrayRecordComponent") // It is never compared.
 record Loads(int[] columns, int[] registers, boolean isBefore) {
   /** Fills a batch, whose weights are already there, for the rows that it lists. */
-  void fill(Batch batch, TableRef table, long @Nullable [] onlyPage, Weighing weighing) {
+  void fill(RegisterBatch batch, TableRef table, long @Nullable [] onlyPage, Weighing weighing) {
     for (int load = 0; load < columns.length; load++) {
       long[] vector = batch.vector(registers[load]);
       if (columns[load] == Join.ROW_NUMBER) {
@@ -31,7 +31,7 @@ record Loads(int[] columns, int[] registers, boolean isBefore) {
       }
     }
     if (weighing != Weighing.ONE) {
-      long[] weights = batch.vector(Batch.WEIGHT);
+      long[] weights = batch.vector(RegisterBatch.WEIGHT);
       tallies(batch, table, onlyPage, weighing, batch.spare);
       for (int at = 0; at < batch.size; at++) {
         weights[at] = Math.multiplyExact(weights[at], batch.spare[at]);
@@ -40,7 +40,7 @@ record Loads(int[] columns, int[] registers, boolean isBefore) {
   }
 
   private static void cells(
-      Batch batch, RowStore store, long @Nullable [] onlyPage, int column, long[] vector) {
+      RegisterBatch batch, RowStore store, long @Nullable [] onlyPage, int column, long[] vector) {
     int[] rows = batch.rows;
     for (int at = 0, size = batch.size; at < size; at++) {
       long[] page = onlyPage != null ? onlyPage : store.page(rows[at]);
@@ -49,7 +49,11 @@ record Loads(int[] columns, int[] registers, boolean isBefore) {
   }
 
   private static void tallies(
-      Batch batch, TableRef table, long @Nullable [] onlyPage, Weighing weighing, long[] vector) {
+      RegisterBatch batch,
+      TableRef table,
+      long @Nullable [] onlyPage,
+      Weighing weighing,
+      long[] vector) {
     cells(batch, table.rows(), onlyPage, table.rows().width(), vector);
     table.restoreTallies(batch.rows, vector, batch.size);
     for (int at = 0; weighing == Weighing.NEGATED_TALLY && at < batch.size; at++) {

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param startsWithScan whether several threads can share its first atom's rows
  */
 @SuppressWarnings("ArrayRecordComponent") // It is never compared.
-record Pipeline(Operator first, @Nullable IndexKey[] keys, boolean startsWithScan) {
+record Pipeline(PipelineStage first, @Nullable IndexKey[] keys, boolean startsWithScan) {
 
   static Pipeline of(
       Term term,
@@ -29,7 +29,7 @@ record Pipeline(Operator first, @Nullable IndexKey[] keys, boolean startsWithSca
       JoinOrder order) {
     Assembly assembly = new Assembly(term, rows, graph);
     List<JoinOrder.Binding> bindings = order.bindings();
-    Operator first = assembly.assemble(bindings, talliesByHead);
+    PipelineStage first = assembly.assemble(bindings, talliesByHead);
     return new Pipeline(
         first, assembly.keys, !bindings.isEmpty() && assembly.scans(bindings.get(0), new BitSet()));
   }
@@ -52,11 +52,11 @@ record Pipeline(Operator first, @Nullable IndexKey[] keys, boolean startsWithSca
       this.keys = new IndexKey[rows.length];
     }
 
-    Operator assemble(List<JoinOrder.Binding> bindings, boolean talliesByHead) {
+    PipelineStage assemble(List<JoinOrder.Binding> bindings, boolean talliesByHead) {
       BitSet bound = new BitSet();
       bound.set(0, bindings.size());
       List<Expr> head = term.head();
-      Operator next =
+      PipelineStage next =
           talliesByHead
               ? new HeadOperator(
                   formulas.compileAll(head.subList(0, head.size() - 1)),
@@ -73,12 +73,12 @@ record Pipeline(Operator first, @Nullable IndexKey[] keys, boolean startsWithSca
       return filter(graph.newTests(null, bound, List.of()), () -> registers.carried(bound), next);
     }
 
-    private static long[] weights(Batch batch) {
-      return batch.vector(Batch.WEIGHT);
+    private static long[] weights(RegisterBatch batch) {
+      return batch.vector(RegisterBatch.WEIGHT);
     }
 
-    private Operator filter(List<Expr> tests, Supplier<int[]> needed, Operator last) {
-      Operator next = last;
+    private PipelineStage filter(List<Expr> tests, Supplier<int[]> needed, PipelineStage last) {
+      PipelineStage next = last;
       for (int test = tests.size() - 1; test >= 0; test--) {
         int[] carried = needed.get();
         next = new FilterOperator(formulas.compile(tests.get(test)), carried, next);
@@ -92,7 +92,7 @@ record Pipeline(Operator first, @Nullable IndexKey[] keys, boolean startsWithSca
           && binding.key().isEmpty();
     }
 
-    private Operator bind(JoinOrder.Binding binding, BitSet bound, Operator next) {
+    private PipelineStage bind(JoinOrder.Binding binding, BitSet bound, PipelineStage next) {
       int atom = binding.atom();
       int[] carried = registers.carried(bound);
       if (term.atoms().get(atom) instanceof Atom.Split split) {
@@ -112,7 +112,7 @@ record Pipeline(Operator first, @Nullable IndexKey[] keys, boolean startsWithSca
           : new ProbeOperator(atom, key(atom, binding.key()), carried, loads(atom), next);
     }
 
-    private Operator exclude(int atom, Atom.Absent absent, BitSet bound, Operator next) {
+    private PipelineStage exclude(int atom, Atom.Absent absent, BitSet bound, PipelineStage next) {
       int[] carried = registers.carried(bound);
       JoinGraph match = new JoinGraph(absent.match());
       BitSet after = (BitSet) bound.clone();
@@ -128,7 +128,7 @@ record Pipeline(Operator first, @Nullable IndexKey[] keys, boolean startsWithSca
           atoms ->
               IntStream.concat(IntStream.of(registers.carried(atoms)), IntStream.of(position))
                   .toArray();
-      Operator matching =
+      PipelineStage matching =
           new HeadOperator(
               new VectorFormula[] {batch -> batch.vector(position)}, Assembly::weights);
       matching = filter(tests, () -> needed.apply(after), matching);

@@ -12,18 +12,18 @@ import dev.consort.engine.memory.tables.TableSpace;
  * @param carried the registers that later operators still need
  */
 @SuppressWarnings("ArrayRecordComponent") // It is never compared.
-record ProbeOperator(int atom, KeyFormulas keys, int[] carried, Loads loads, Operator next)
-    implements Operator {
+record ProbeOperator(int atom, KeyFormulas keys, int[] carried, Loads loads, PipelineStage next)
+    implements PipelineStage {
 
   @Override
-  public void push(Batch in) {
+  public void push(RegisterBatch in) {
     long[][] wanted = keys.of(in);
     for (Pass.Way way : in.pass().ways()[atom]) {
-      Batch out = in.deeper();
+      RegisterBatch out = in.deeper();
       keys.find(way.lookup(), wanted, in, out.cursors);
       int chains = listFound(out, in.size);
       while (chains > 0) {
-        if (out.size + chains > Batch.SIZE) {
+        if (out.size + chains > RegisterBatch.SIZE) {
           flush(in, out, way);
         }
         chains = step(out, chains, way.lookup());
@@ -32,7 +32,7 @@ record ProbeOperator(int atom, KeyFormulas keys, int[] carried, Loads loads, Ope
     }
   }
 
-  private static int listFound(Batch out, int size) {
+  private static int listFound(RegisterBatch out, int size) {
     int count = 0;
     for (int at = 0; at < size; at++) {
       int found = out.cursors[at];
@@ -45,7 +45,7 @@ record ProbeOperator(int atom, KeyFormulas keys, int[] carried, Loads loads, Ope
   }
 
   /** Lists the row that each chain is at, and gives the number of chains that go on. */
-  private static int step(Batch out, int chains, Lookup lookup) {
+  private static int step(RegisterBatch out, int chains, Lookup lookup) {
     HashIndex index = lookup.index();
     index.rows().readDeaths(out.cursors, chains, out.spare);
     index.readNext(out.cursors, chains, out.following);
@@ -73,11 +73,11 @@ record ProbeOperator(int atom, KeyFormulas keys, int[] carried, Loads loads, Ope
     return left;
   }
 
-  private void flush(Batch in, Batch out, Pass.Way way) {
+  private void flush(RegisterBatch in, RegisterBatch out, Pass.Way way) {
     if (out.size > 0) {
       in.pass().cancellation().check();
       for (int register : carried) {
-        Batch.gather(in.vector(register), out.origins, out.size, out.vector(register));
+        RegisterBatch.gather(in.vector(register), out.origins, out.size, out.vector(register));
       }
       loads.fill(out, way.table(), null, way.weighing());
       next.push(out);

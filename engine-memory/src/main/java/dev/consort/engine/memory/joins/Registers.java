@@ -15,7 +15,7 @@ final class Registers {
   private record Cell(int atom, int column) {}
 
   private final Map<Cell, Integer> ofFields = new LinkedHashMap<>();
-  private int count = Batch.WEIGHT + 1;
+  private int count = RegisterBatch.WEIGHT + 1;
 
   int fresh() {
     return count++;
@@ -37,7 +37,7 @@ final class Registers {
   /** The weight, and the fields of some atoms that have been asked for so far. */
   int[] carried(BitSet atoms) {
     return IntStream.concat(
-            IntStream.of(Batch.WEIGHT),
+            IntStream.of(RegisterBatch.WEIGHT),
             ofFields.entrySet().stream()
                 .filter(field -> atoms.get(field.getKey().atom()))
                 .mapToInt(Map.Entry::getValue))

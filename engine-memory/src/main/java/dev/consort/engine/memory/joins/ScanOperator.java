@@ -8,11 +8,11 @@ import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** Starts a pipeline with every row of an atom. Threads that share it take a part at a time. */
-record ScanOperator(AtomRows atom, Loads loads, Operator next) implements Operator {
+record ScanOperator(AtomRows atom, Loads loads, PipelineStage next) implements PipelineStage {
   static final int SMALLEST_PART = 256;
 
   @Override
-  public void push(Batch start) {
+  public void push(RegisterBatch start) {
     int ownParts = partsOf(atom.table());
     TableRef undone = atom.undone();
     int allParts = ownParts + (undone == null ? 0 : partsOf(undone));
@@ -34,24 +34,26 @@ record ScanOperator(AtomRows atom, Loads loads, Operator next) implements Operat
     return table.size() > 8 * LongPages.RECORDS ? LongPages.RECORDS : SMALLEST_PART;
   }
 
-  private void scan(Batch start, TableRef table, int part, Weighing weighing) {
+  private void scan(RegisterBatch start, TableRef table, int part, Weighing weighing) {
     RowStore store = table.rows();
     int first = part * rowsPerPart(table);
     int end = Math.min(table.size(), first + rowsPerPart(table));
     long[] page = store.passingPage(first);
     start.pass().cancellation().check();
-    for (; first < end; first += Batch.SIZE) {
-      Batch out = start.deeper();
-      listLiving(out, store, page, first, Math.min(end, first + Batch.SIZE));
+    for (; first < end; first += RegisterBatch.SIZE) {
+      RegisterBatch out = start.deeper();
+      listLiving(out, store, page, first, Math.min(end, first + RegisterBatch.SIZE));
       if (out.size > 0) {
-        Arrays.fill(out.vector(Batch.WEIGHT), 0, out.size, start.vector(Batch.WEIGHT)[0]);
+        Arrays.fill(
+            out.vector(RegisterBatch.WEIGHT), 0, out.size, start.vector(RegisterBatch.WEIGHT)[0]);
         loads.fill(out, table, page, weighing);
         next.push(out);
       }
     }
   }
 
-  private static void listLiving(Batch out, RowStore store, long[] page, int first, int end) {
+  private static void listLiving(
+      RegisterBatch out, RowStore store, long[] page, int first, int end) {
     long stamp = out.pass().space().stamp();
     int[] rows = out.rows;
     int count = 0;

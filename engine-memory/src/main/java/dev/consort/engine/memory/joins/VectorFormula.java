@@ -3,5 +3,5 @@ package dev.consort.engine.memory.joins;
 /** An expression's codes for all the rows of a batch, in one of the batch's own vectors. */
 @FunctionalInterface
 interface VectorFormula {
-  long[] of(Batch batch);
+  long[] of(RegisterBatch batch);
 }

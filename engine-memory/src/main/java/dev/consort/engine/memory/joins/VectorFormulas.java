@@ -49,7 +49,7 @@ record VectorFormulas(Registers registers) {
         : batch -> coding.keys(codes.of(batch), batch.size, batch.dictionary());
   }
 
-  Scalar<Batch> scalar(Expr expression) {
+  Scalar<RegisterBatch> scalar(Expr expression) {
     return Evaluator.compile(
         expression,
         field -> {
@@ -121,7 +121,7 @@ record VectorFormulas(Registers registers) {
   }
 
   private VectorFormula evaluated(Expr expression) {
-    Scalar<Batch> scalar = scalar(expression);
+    Scalar<RegisterBatch> scalar = scalar(expression);
     Coding coding = new Coding(expression.type());
     int register = registers.fresh();
     return batch -> {
@@ -150,7 +150,7 @@ record VectorFormulas(Registers registers) {
     }
 
     @Override
-    public long[] of(Batch batch) {
+    public long[] of(RegisterBatch batch) {
       Dictionary dictionary = batch.dictionary();
       Known now = known;
       if (now.truncations() != dictionary.truncations()) {

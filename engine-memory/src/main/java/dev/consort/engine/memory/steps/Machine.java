@@ -19,7 +19,7 @@ import dev.consort.engine.memory.rows.Probes;
 import dev.consort.engine.memory.rows.RowStore;
 import dev.consort.engine.memory.tables.TableRef;
 import dev.consort.engine.memory.tables.TableSpace;
-import dev.consort.engine.sql.Flow;
+import dev.consort.engine.sql.ControlFlow;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
@@ -30,7 +30,7 @@ public final class Machine {
   private final TableSpace space;
   private final CompiledCache<Step, Runnable> actions;
   private final CompiledCache<Query, Producer> producers;
-  private final Flow flow;
+  private final ControlFlow flow;
   private @Nullable Consumer<String> trace;
 
   public Machine(TableSpace space) {
@@ -38,7 +38,7 @@ public final class Machine {
     QueryCompiler queries = new QueryCompiler(space, new Batches(), new GroupCompiler());
     this.actions = new CompiledCache<>(step -> StepCompiler.compile(step, queries));
     this.producers = new CompiledCache<>(queries::compile);
-    this.flow = new Flow(table -> space.ref(table).live(), this::perform);
+    this.flow = new ControlFlow(table -> space.ref(table).live(), this::perform);
   }
 
   public TableSpace space() {

@@ -2,8 +2,8 @@ package dev.consort.engine.spark.cluster;
 
 import dev.consort.algebra.Type;
 import dev.consort.engine.spark.scalars.SparkTypes;
-import dev.consort.engine.spark.warehouse.Rows;
-import dev.consort.engine.spark.warehouse.Shape;
+import dev.consort.engine.spark.warehouse.TableRows;
+import dev.consort.engine.spark.warehouse.TableShape;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -37,14 +37,14 @@ public final class Frames {
   private Frames() {}
 
   /** The rows that the driver holds. */
-  public static Dataset<Row> ofHeld(SparkSession session, Rows rows) {
+  public static Dataset<Row> ofHeld(SparkSession session, TableRows rows) {
     List<Row> held = rows.held().stream().map(RowFactory::create).toList();
     return session.createDataFrame(held, schema(rows.shape(), UnaryOperator.identity()));
   }
 
   /** The rows of the files, each followed by {@link #FILE}. */
-  public static Dataset<Row> withFileNames(SparkSession session, Rows rows) {
-    Shape shape = rows.shape();
+  public static Dataset<Row> withFileNames(SparkSession session, TableRows rows) {
+    TableShape shape = rows.shape();
     Stream<String> columns =
         IntStream.range(0, shape.width())
             .mapToObj(
@@ -68,7 +68,7 @@ public final class Frames {
                 .toArray(String[]::new));
   }
 
-  public static Dataset<Row> of(SparkSession session, Rows rows) {
+  public static Dataset<Row> of(SparkSession session, TableRows rows) {
     if (rows.files().isEmpty()) {
       return ofHeld(session, rows);
     }
@@ -77,7 +77,7 @@ public final class Frames {
   }
 
   /** Has the executors write a frame into a new folder, with the numbers that Iceberg reads by. */
-  public static void write(Dataset<Row> frame, Shape shape, String folder) {
+  public static void write(Dataset<Row> frame, TableShape shape, String folder) {
     List<org.apache.spark.sql.Column> columns = new ArrayList<>();
     for (int column = 0; column < shape.width(); column++) {
       Metadata number = new MetadataBuilder().putLong("parquet.field.id", column + 1L).build();
@@ -95,7 +95,7 @@ public final class Frames {
     return values;
   }
 
-  private static StructType schema(Shape shape, UnaryOperator<Type> as) {
+  private static StructType schema(TableShape shape, UnaryOperator<Type> as) {
     var schema = new StructType();
     for (int column = 0; column < shape.width(); column++) {
       schema = schema.add(shape.name(column), SparkTypes.of(as.apply(shape.type(column))));

@@ -1,6 +1,6 @@
 package dev.consort.engine.spark.cluster;
 
-import dev.consort.engine.spark.warehouse.Rows;
+import dev.consort.engine.spark.warehouse.TableRows;
 import java.util.List;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
@@ -16,9 +16,9 @@ import scala.jdk.javaapi.CollectionConverters;
 final class KnownFiles implements FileIndex {
   private static final int COMPRESSION = 3;
 
-  private final Rows rows;
+  private final TableRows rows;
 
-  KnownFiles(Rows rows) {
+  KnownFiles(TableRows rows) {
     this.rows = rows;
   }
 

@@ -2,8 +2,8 @@ package dev.consort.engine.spark.cluster;
 
 import dev.consort.algebra.evaluation.TextOperations;
 import dev.consort.engine.spark.scalars.JavaFunction;
+import dev.consort.engine.spark.warehouse.DataFileWriter;
 import dev.consort.engine.spark.warehouse.LocalFiles;
-import dev.consort.engine.spark.warehouse.ParquetWriter;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -72,7 +72,7 @@ public final class Sessions {
           "spark.sql.autoBroadcastJoinThreshold",
           "32m",
           "spark.sql.files.maxRecordsPerFile",
-          String.valueOf(ParquetWriter.MOST_ROWS),
+          String.valueOf(DataFileWriter.MOST_ROWS),
           "spark.sql.files.maxPartitionBytes",
           "32m",
           "spark.sql.parquet.compression.codec",

@@ -101,7 +101,7 @@ public record IcebergTables(Catalog catalog, String namespace) {
    * @param columns the names under which readers see the first columns, or none to show them all
    * @param condition may make the commit depend on what the table holds
    */
-  long put(String name, Rows rows, List<String> columns, Consumer<OverwriteFiles> condition) {
+  long put(String name, TableRows rows, List<String> columns, Consumer<OverwriteFiles> condition) {
     Schema schema = rows.shape().schema(columns);
     Transaction transaction =
         find(name).map(Table::newTransaction).orElseGet(() -> create(name, schema));

@@ -1,7 +1,7 @@
 package dev.consort.engine.spark.warehouse;
 
-import dev.consort.engine.spark.warehouse.Manifest.Leftover;
-import dev.consort.engine.spark.warehouse.Manifest.Leftover.Kind;
+import dev.consort.engine.spark.warehouse.VersionManifest.Leftover;
+import dev.consort.engine.spark.warehouse.VersionManifest.Leftover.Kind;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -22,12 +22,12 @@ final class Leftovers {
   private final Instant now = Instant.now();
 
   /** Starts from those of a manifest that is about to be replaced, and that manifest itself. */
-  Leftovers(Versions versions, Manifest before) {
+  Leftovers(Versions versions, VersionManifest before) {
     this.versions = versions;
     this.waiting = new ArrayList<>(before.leftovers());
-    if (before.snapshot() != Manifest.NONE) {
-      add(Kind.SNAPSHOT, Manifest.TABLE, before.snapshot());
-      before.files().forEach(file -> add(Kind.FILE, file.location(), Manifest.NONE));
+    if (before.snapshot() != VersionManifest.NONE) {
+      add(Kind.SNAPSHOT, VersionManifest.TABLE, before.snapshot());
+      before.files().forEach(file -> add(Kind.FILE, file.location(), VersionManifest.NONE));
     }
   }
 
@@ -45,7 +45,7 @@ final class Leftovers {
   }
 
   /** Never removes what was added here, which is in use until the commit succeeds. */
-  void removeOlderThan(Duration age, Manifest before) throws IOException {
+  void removeOlderThan(Duration age, VersionManifest before) throws IOException {
     Set<Leftover> due = new LinkedHashSet<>(before.leftovers());
     due.retainAll(new HashSet<>(waiting));
     due.removeIf(left -> left.since().plus(age).isAfter(now));

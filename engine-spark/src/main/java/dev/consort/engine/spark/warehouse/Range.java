@@ -23,13 +23,13 @@ public record Range(
   private static final Comparator<CharSequence> BY_CODE_POINT = Comparators.charSequences();
 
   /** One for each file and each held row. */
-  public static Stream<Range> in(Rows rows, int column) {
+  public static Stream<Range> in(TableRows rows, int column) {
     return Stream.concat(
         rows.files().stream().map(file -> of(file, rows.shape(), column)),
         rows.held().stream().map(row -> of(row[column], rows.shape().type(column))).distinct());
   }
 
-  public static Range of(DataFile file, Shape shape, int column) {
+  public static Range of(DataFile file, TableShape shape, int column) {
     Long nulls = entry(file.nullValueCounts(), column);
     return new Range(
         bound(entry(file.lowerBounds(), column), shape, column),
@@ -63,7 +63,7 @@ public record Range(
     return byField == null ? null : byField.get(column + 1);
   }
 
-  private static @Nullable Object bound(@Nullable ByteBuffer bytes, Shape shape, int column) {
+  private static @Nullable Object bound(@Nullable ByteBuffer bytes, TableShape shape, int column) {
     return bytes == null || !isOrdered(shape.type(column))
         ? null
         : Conversions.fromByteBuffer(shape.stored(column), bytes);

@@ -1,7 +1,7 @@
 package dev.consort.engine.spark.warehouse;
 
 import dev.consort.algebra.Table;
-import dev.consort.engine.spark.warehouse.Manifest.Leftover;
+import dev.consort.engine.spark.warehouse.VersionManifest.Leftover;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -26,12 +26,12 @@ public final class Run implements AutoCloseable {
   private static final Duration LONGEST_READ = Duration.ofDays(7);
 
   /** A table's new rows, all in files, and the columns that it shows if it is a relation's. */
-  public record Update(Rows rows, List<String> columns) {}
+  public record Update(TableRows rows, List<String> columns) {}
 
   private final Versions versions;
   private final Warehouse warehouse;
   private final WriterLock lock;
-  private final Manifest before;
+  private final VersionManifest before;
   private final String id = UUID.randomUUID().toString();
   private boolean hasJournal;
   private boolean isCommitting;
@@ -53,7 +53,7 @@ public final class Run implements AutoCloseable {
     return warehouse.at("readers");
   }
 
-  public Manifest before() {
+  public VersionManifest before() {
     return before;
   }
 
@@ -77,21 +77,27 @@ public final class Run implements AutoCloseable {
       SortedMap<String, String> entries,
       Duration keep)
       throws IOException {
-    List<String> names = updated.keySet().stream().map(Manifest::nameOf).toList();
+    List<String> names = updated.keySet().stream().map(VersionManifest::nameOf).toList();
     Leftovers leftovers = superseded(updated, dropped);
     names.forEach(leftovers::revive);
     leftovers.removeOlderThan(keep, before);
 
     isCommitting = true;
     warehouse.writeText(journal(id), String.join("\n", names));
-    Map<Table, Manifest.Stored> tables = new LinkedHashMap<>(before.tables());
+    Map<Table, VersionManifest.Stored> tables = new LinkedHashMap<>(before.tables());
     tables.keySet().removeAll(dropped);
     updated.forEach(
         (table, update) -> tables.put(table, versions.put(table, update.rows(), update.columns())));
     versions.swap(
         before,
-        new Manifest(
-            Manifest.NONE, List.of(), versions.project(), id, tables, entries, leftovers.all()));
+        new VersionManifest(
+            VersionManifest.NONE,
+            List.of(),
+            versions.project(),
+            id,
+            tables,
+            entries,
+            leftovers.all()));
     try {
       warehouse.delete(journal(id));
     } catch (IOException left) {
@@ -116,27 +122,27 @@ public final class Run implements AutoCloseable {
         updated.values().stream()
             .flatMap(update -> update.rows().locations())
             .collect(Collectors.toSet());
-    for (Map.Entry<Table, Manifest.Stored> old : before.tables().entrySet()) {
+    for (Map.Entry<Table, VersionManifest.Stored> old : before.tables().entrySet()) {
       Table table = old.getKey();
       long snapshot = old.getValue().snapshot();
       if (updated.containsKey(table) || dropped.contains(table)) {
-        leftovers.add(Leftover.Kind.SNAPSHOT, Manifest.nameOf(table), snapshot);
+        leftovers.add(Leftover.Kind.SNAPSHOT, VersionManifest.nameOf(table), snapshot);
         versions
             .rows(table, old.getValue())
             .locations()
             .filter(file -> !inUse.contains(file))
-            .forEach(file -> leftovers.add(Leftover.Kind.FILE, file, Manifest.NONE));
+            .forEach(file -> leftovers.add(Leftover.Kind.FILE, file, VersionManifest.NONE));
       }
       if (dropped.contains(table)) {
-        leftovers.add(Leftover.Kind.TABLE, Manifest.nameOf(table), snapshot);
+        leftovers.add(Leftover.Kind.TABLE, VersionManifest.nameOf(table), snapshot);
       }
     }
     return leftovers;
   }
 
   /** Rolls back the runs that never committed, and returns the version to build on. */
-  private Manifest recover() throws IOException {
-    Manifest manifest = versions.current();
+  private VersionManifest recover() throws IOException {
+    VersionManifest manifest = versions.current();
     for (FileStatus journal : warehouse.list(warehouse.at(JOURNALS))) {
       String run = journal.getPath().getName();
       if (!run.equals(manifest.run())) {
@@ -161,12 +167,12 @@ public final class Run implements AutoCloseable {
   /**
    * Commits the same version again, so that a writer that was only stalled can no longer commit.
    */
-  private Manifest fence(Manifest manifest) throws IOException {
+  private VersionManifest fence(VersionManifest manifest) throws IOException {
     List<Leftover> leftovers = new Leftovers(versions, manifest).all();
     versions.swap(
         manifest,
-        new Manifest(
-            Manifest.NONE,
+        new VersionManifest(
+            VersionManifest.NONE,
             List.of(),
             versions.project(),
             manifest.run(),
@@ -176,10 +182,10 @@ public final class Run implements AutoCloseable {
     return versions.current();
   }
 
-  private void restore(String name, Manifest manifest) {
+  private void restore(String name, VersionManifest manifest) {
     Stream<Long> listed =
         manifest.tables().entrySet().stream()
-            .filter(table -> Manifest.nameOf(table.getKey()).equals(name))
+            .filter(table -> VersionManifest.nameOf(table.getKey()).equals(name))
             .map(table -> table.getValue().snapshot());
     Stream<Long> lingering =
         manifest.leftovers().stream()

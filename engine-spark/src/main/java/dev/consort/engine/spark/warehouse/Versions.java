@@ -22,7 +22,7 @@ public final class Versions {
   private final IcebergTables tables;
   private final String project;
   private final Map<Table, Listing> listings = new ConcurrentHashMap<>();
-  private volatile Manifest last = Manifest.EMPTY;
+  private volatile VersionManifest last = VersionManifest.EMPTY;
 
   public Versions(Warehouse warehouse, IcebergTables tables, String project) {
     this.warehouse = warehouse;
@@ -42,20 +42,20 @@ public final class Versions {
     return project;
   }
 
-  public Manifest current() throws IOException {
-    var table = tables.find(Manifest.TABLE).orElse(null);
+  public VersionManifest current() throws IOException {
+    var table = tables.find(VersionManifest.TABLE).orElse(null);
     if (table == null) {
-      return Manifest.EMPTY;
+      return VersionManifest.EMPTY;
     }
-    Manifest manifest = last;
+    VersionManifest manifest = last;
     var snapshot = table.currentSnapshot();
     if (manifest.snapshot() != snapshot.snapshotId()) {
       List<DataFile> files = IcebergTables.files(table, snapshot);
       List<@Nullable Object[]> rows = new ArrayList<>();
       for (DataFile file : files) {
-        rows.addAll(warehouse.read(file, Manifest.SHAPE));
+        rows.addAll(warehouse.read(file, VersionManifest.SHAPE));
       }
-      manifest = Manifest.decode(snapshot.snapshotId(), files, rows);
+      manifest = VersionManifest.decode(snapshot.snapshotId(), files, rows);
       last = manifest;
     }
     if (!manifest.project().equals(project)) {
@@ -69,39 +69,40 @@ public final class Versions {
     return manifest;
   }
 
-  public Rows rows(Table table, Manifest.Stored stored) throws IOException {
+  public TableRows rows(Table table, VersionManifest.Stored stored) throws IOException {
     Listing listing = listings.get(table);
     if (listing == null || listing.snapshot() != stored.snapshot()) {
       listing =
-          new Listing(stored.snapshot(), tables.files(Manifest.nameOf(table), stored.snapshot()));
+          new Listing(
+              stored.snapshot(), tables.files(VersionManifest.nameOf(table), stored.snapshot()));
       listings.put(table, listing);
     }
-    return Rows.in(stored.shape(), listing.files());
+    return TableRows.in(stored.shape(), listing.files());
   }
 
   /** Commits one table. No version includes that until a manifest names the snapshot. */
-  Manifest.Stored put(Table table, Rows rows, List<String> columns) {
-    long snapshot = tables.put(Manifest.nameOf(table), rows, columns, always -> {});
+  VersionManifest.Stored put(Table table, TableRows rows, List<String> columns) {
+    long snapshot = tables.put(VersionManifest.nameOf(table), rows, columns, always -> {});
     listings.put(table, new Listing(snapshot, rows.files()));
-    return new Manifest.Stored(snapshot, rows.shape(), columns);
+    return new VersionManifest.Stored(snapshot, rows.shape(), columns);
   }
 
   /** Puts one manifest in place of another, unless some other writer has already replaced that. */
-  void swap(Manifest before, Manifest after) throws IOException {
+  void swap(VersionManifest before, VersionManifest after) throws IOException {
     List<DataFile> files;
     try (var writer =
-        new ParquetWriter(warehouse.hadoop(), warehouse.at("manifests"), Manifest.SHAPE)) {
+        new DataFileWriter(warehouse.hadoop(), warehouse.at("manifests"), VersionManifest.SHAPE)) {
       after.encode().forEach(writer::add);
       files = writer.finish();
     }
     try {
       long snapshot =
           tables.put(
-              Manifest.TABLE,
-              Rows.in(Manifest.SHAPE, files),
-              Manifest.COLUMNS,
+              VersionManifest.TABLE,
+              TableRows.in(VersionManifest.SHAPE, files),
+              VersionManifest.COLUMNS,
               overwrite -> {
-                if (before.snapshot() != Manifest.NONE) {
+                if (before.snapshot() != VersionManifest.NONE) {
                   overwrite.validateFromSnapshot(before.snapshot());
                 }
                 overwrite
@@ -109,7 +110,7 @@ public final class Versions {
                     .validateNoConflictingData();
               });
       last =
-          new Manifest(
+          new VersionManifest(
               snapshot,
               files,
               after.project(),

@@ -86,7 +86,7 @@ public final class Warehouse {
   }
 
   /** The Parquet files of a folder that hold any rows, from their footers. */
-  public Rows describe(String folder, Shape shape) throws IOException {
+  public TableRows describe(String folder, TableShape shape) throws IOException {
     List<DataFile> found = new ArrayList<>();
     for (FileStatus file : list(folder)) {
       String location = folder + "/" + file.getPath().getName();
@@ -95,34 +95,34 @@ public final class Warehouse {
             ParquetUtil.fileMetrics(
                 HadoopInputFile.fromStatus(file, hadoop), MetricsConfig.getDefault());
         if (metrics.recordCount() > 0) {
-          found.add(ParquetWriter.describe(location, file.getLen(), metrics));
+          found.add(DataFileWriter.describe(location, file.getLen(), metrics));
         }
       }
     }
-    return Rows.in(shape, found);
+    return TableRows.in(shape, found);
   }
 
   /** The same rows, with the held ones in a new file of a folder. */
-  public Rows save(Rows rows, String folder) {
-    try (var writer = new ParquetWriter(hadoop, folder, rows.shape())) {
+  public TableRows save(TableRows rows, String folder) {
+    try (var writer = new DataFileWriter(hadoop, folder, rows.shape())) {
       rows.held().forEach(writer::add);
       List<DataFile> written = writer.finish();
       if (written.size() == 1) {
         remember(written.get(0), rows.held());
       }
-      return Rows.in(rows.shape(), rows.files()).plus(Rows.in(rows.shape(), written));
+      return TableRows.in(rows.shape(), rows.files()).plus(TableRows.in(rows.shape(), written));
     }
   }
 
   /** The same rows, all in memory. There must be few. */
-  public Rows hold(Rows rows) throws IOException {
+  public TableRows hold(TableRows rows) throws IOException {
     List<@Nullable Object[]> all = new ArrayList<>();
     for (DataFile file : rows.files()) {
       List<@Nullable Object[]> known = remembered.get(file.location());
       all.addAll(known != null ? known : remember(file, read(file, rows.shape())));
     }
     all.addAll(rows.held());
-    return Rows.holding(rows.shape(), all);
+    return TableRows.holding(rows.shape(), all);
   }
 
   private List<@Nullable Object[]> remember(DataFile file, List<@Nullable Object[]> rows) {
@@ -133,7 +133,7 @@ public final class Warehouse {
     return rows;
   }
 
-  List<@Nullable Object[]> read(DataFile file, Shape shape) throws IOException {
+  List<@Nullable Object[]> read(DataFile file, TableShape shape) throws IOException {
     Schema schema = shape.schema(List.of());
     List<@Nullable Object[]> rows = new ArrayList<>();
     try (CloseableIterable<Record> records =

@@ -45,7 +45,7 @@ class IcebergTablesTest {
               .withFileSizeInBytes(1)
               .withRecordCount(1)
               .build();
-      Rows rows = Rows.in(new Shape(List.of(Type.INT), false), List.of(file));
+      TableRows rows = TableRows.in(new TableShape(List.of(Type.INT), false), List.of(file));
       tables.put("old", rows, List.of(), overwrite -> {});
       tables.put("old", rows, List.of(), overwrite -> {});
       long kept = tables.put("new", rows, List.of(), overwrite -> {});

@@ -8,7 +8,7 @@ import dev.consort.algebra.Term;
 import dev.consort.algebra.plan.GroupedQuery;
 import dev.consort.algebra.plan.Query;
 import dev.consort.engine.spark.warehouse.Range;
-import dev.consort.engine.spark.warehouse.Rows;
+import dev.consort.engine.spark.warehouse.TableRows;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -22,7 +22,7 @@ import org.apache.iceberg.DataFile;
  * Finds the files of a table that a query can need. Where it equates a column with one of another
  * table, a file is needed only if its bounds meet that table's, so a small change reads few files.
  */
-final class Pruning {
+final class FilePruning {
   /** Past this many pairs of a file and a range, comparing costs more than it is likely to save. */
   private static final long MOST_PAIRS = 20_000_000;
 
@@ -37,13 +37,13 @@ final class Pruning {
   /** The names that the query defines for itself. */
   private final Set<Table> defined = new HashSet<>();
 
-  Pruning(Tables tables, Query query) {
+  FilePruning(Tables tables, Query query) {
     this.tables = tables;
     visit(query);
   }
 
-  Rows needed(Table table) {
-    Rows rows = tables.get(table);
+  TableRows needed(Table table) {
+    TableRows rows = tables.get(table);
     List<List<Demand>> places = reads.get(table);
     return places == null
         ? rows
@@ -51,7 +51,7 @@ final class Pruning {
   }
 
   /** The part of a table, atom 0, that may match some keys, atom 1. */
-  static Rows matching(Rows table, Rows keys, List<Expr> match) {
+  static TableRows matching(TableRows table, TableRows keys, List<Expr> match) {
     List<Demand> demands = demands(match, 0, key -> Optional.of(ranges(keys, key)));
     return table.keeping(file -> allows(demands, file, table));
   }
@@ -157,11 +157,11 @@ final class Pruning {
     return Optional.of(all);
   }
 
-  private static List<Range> ranges(Rows rows, Expr.Field field) {
+  private static List<Range> ranges(TableRows rows, Expr.Field field) {
     return Range.in(rows, position(field, rows)).toList();
   }
 
-  private static int position(Expr.Field field, Rows rows) {
+  private static int position(Expr.Field field, TableRows rows) {
     return field.column() == Expr.Field.TALLY ? rows.shape().types().size() : field.column();
   }
 
@@ -193,7 +193,7 @@ final class Pruning {
     return demands;
   }
 
-  private static boolean allows(List<Demand> demands, DataFile file, Rows table) {
+  private static boolean allows(List<Demand> demands, DataFile file, TableRows table) {
     return demands.stream()
         .filter(demand -> (long) demand.ranges().size() * table.files().size() <= MOST_PAIRS)
         .allMatch(

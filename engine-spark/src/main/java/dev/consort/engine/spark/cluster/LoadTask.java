@@ -1,8 +1,8 @@
 package dev.consort.engine.spark.cluster;
 
 import dev.consort.engine.Workers;
-import dev.consort.engine.spark.warehouse.ParquetWriter;
-import dev.consort.engine.spark.warehouse.Shape;
+import dev.consort.engine.spark.warehouse.DataFileWriter;
+import dev.consort.engine.spark.warehouse.TableShape;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -14,7 +14,7 @@ import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.util.SerializableConfiguration;
 
 /** A task in which an executor reads some batches and writes them as Parquet files. */
-public record Loading(List<Integer> positions, List<Workers.Batch> batches)
+public record LoadTask(List<Integer> positions, List<Workers.Batch> batches)
     implements Serializable {
   /** Enough for a file that needs no merging, and little to rewrite when one batch changes. */
   private static final long TASK_BYTES = 12 << 20;
@@ -26,34 +26,34 @@ public record Loading(List<Integer> positions, List<Workers.Batch> batches)
       Cluster cluster,
       Configuration hadoop,
       String folder,
-      Shape shape,
+      TableShape shape,
       List<Workers.Batch> batches)
       throws IOException {
     JavaSparkContext context = cluster.withReaders();
-    List<Loading> tasks = divide(batches, context.defaultParallelism());
+    List<LoadTask> tasks = divide(batches, context.defaultParallelism());
     var settings = context.broadcast(new SerializableConfiguration(hadoop));
     String columns = shape.toString();
     try {
       return context
           .parallelize(tasks, tasks.size())
-          .map(task -> task.write(settings.value().value(), folder, Shape.parse(columns)))
+          .map(task -> task.write(settings.value().value(), folder, TableShape.parse(columns)))
           .collect();
     } finally {
       settings.destroy();
     }
   }
 
-  private static List<Loading> divide(List<Workers.Batch> batches, int cores) {
+  private static List<LoadTask> divide(List<Workers.Batch> batches, int cores) {
     long share =
         Math.min(TASK_BYTES, batches.stream().mapToLong(Workers.Batch::bytes).sum() / cores);
-    List<Loading> tasks = new ArrayList<>();
+    List<LoadTask> tasks = new ArrayList<>();
     long bytes = share;
     for (int position = 0; position < batches.size(); position++) {
       if (bytes >= share) {
-        tasks.add(new Loading(new ArrayList<>(), new ArrayList<>()));
+        tasks.add(new LoadTask(new ArrayList<>(), new ArrayList<>()));
         bytes = 0;
       }
-      Loading task = tasks.get(tasks.size() - 1);
+      LoadTask task = tasks.get(tasks.size() - 1);
       task.positions().add(position);
       task.batches().add(batches.get(position));
       bytes += batches.get(position).bytes();
@@ -61,8 +61,8 @@ public record Loading(List<Integer> positions, List<Workers.Batch> batches)
     return tasks;
   }
 
-  private Outcome write(Configuration hadoop, String folder, Shape shape) {
-    try (var writer = new ParquetWriter(hadoop, folder, shape)) {
+  private Outcome write(Configuration hadoop, String folder, TableShape shape) {
+    try (var writer = new DataFileWriter(hadoop, folder, shape)) {
       for (Workers.Batch batch : batches) {
         batch.read(writer::add);
 

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * The changes that lead from entries' stamps to the present ones. The database holds those of its
  * last version, and the shelf those before it that some entry has yet to take in.
  */
-final class History {
+final class PendingChanges {
   /** Past this share of a relation, taking its changes in is no cheaper than starting again. */
   private static final double LARGEST_SHARE = 0.1;
 
@@ -36,7 +36,7 @@ final class History {
   private final Transaction transaction;
   private final Map<Start, Slot<Difference>> changes = new LinkedHashMap<>();
 
-  History(Catalog catalog) {
+  PendingChanges(Catalog catalog) {
     this.catalog = catalog;
     this.transaction = catalog.transaction();
   }

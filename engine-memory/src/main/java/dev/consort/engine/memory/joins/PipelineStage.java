@@ -1,7 +1,7 @@
 package dev.consort.engine.memory.joins;
 
 /** One stage of a pipeline, which hands its rows to the next. It holds no state of a run. */
-interface Operator {
+interface PipelineStage {
   /** It may overwrite the batch. */
-  void push(Batch batch);
+  void push(RegisterBatch batch);
 }

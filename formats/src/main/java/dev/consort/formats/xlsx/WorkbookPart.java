@@ -14,7 +14,7 @@ import javax.xml.stream.XMLStreamReader;
 import org.jspecify.annotations.Nullable;
 
 /** A cursor on one XML file of a workbook. Names go without their namespaces, which vary. */
-final class Part {
+final class WorkbookPart {
   private static final Pattern ESCAPE = Pattern.compile("_x(\\p{XDigit}{4})_");
   private static final XMLInputFactory XML = new WstxInputFactory();
 
@@ -27,7 +27,7 @@ final class Part {
   private final XMLStreamReader xml;
   private int depth;
 
-  Part(String name, InputStream bytes) throws IOException {
+  WorkbookPart(String name, InputStream bytes) throws IOException {
     this.name = name;
     try {
       xml = XML.createXMLStreamReader(bytes);

@@ -16,8 +16,8 @@ import java.util.function.IntPredicate;
  * Folds the nulls and flags that padding puts into expressions. That is what lets a condition
  * discard whole branches, and with them the nodes that only they read.
  */
-final class Folding {
-  private Folding() {}
+final class PaddingFolding {
+  private PaddingFolding() {}
 
   static Expr simplify(Expr expression) {
     return expression.rewrite(part -> part instanceof Call call ? fold(call) : part);
@@ -29,7 +29,7 @@ final class Folding {
       return call;
     }
     if (call.function().nulls() == Function.Nulls.STRICT
-        && arguments.stream().anyMatch(Folding::isNullLiteral)) {
+        && arguments.stream().anyMatch(PaddingFolding::isNullLiteral)) {
       return Expr.nullOf(call.type());
     }
     Expr first = arguments.get(0);

@@ -9,7 +9,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** A call as it was written. */
-record Arguments(String name, List<Expr> values) {
+record CallArguments(String name, List<Expr> values) {
   int size() {
     return values.size();
   }
@@ -31,10 +31,10 @@ record Arguments(String name, List<Expr> values) {
   }
 
   /** The same call, with a last argument added if it has fewer than {@code size}. */
-  Arguments orElse(int size, Expr last) {
+  CallArguments orElse(int size, Expr last) {
     return size() >= size
         ? this
-        : new Arguments(name, Stream.concat(values.stream(), Stream.of(last)).toList());
+        : new CallArguments(name, Stream.concat(values.stream(), Stream.of(last)).toList());
   }
 
   /** Applies a function to all arguments, each converted to its parameter's type. */

@@ -2,29 +2,29 @@ package dev.consort.project.sync;
 
 import dev.consort.algebra.plan.Method;
 import dev.consort.planner.Estimate;
-import dev.consort.planner.edits.Explanation;
+import dev.consort.planner.edits.EditExplanation;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 
 /** What a write did to one node, and why. */
-record Outcome(Method method, String reason, Estimate estimate, Explanation explanation) {
-  static final Outcome UNCHANGED =
-      new Outcome(Method.UNCHANGED, "", new Estimate(0, 0, 0), Explanation.NONE);
+record NodeOutcome(Method method, String reason, Estimate estimate, EditExplanation explanation) {
+  static final NodeOutcome UNCHANGED =
+      new NodeOutcome(Method.UNCHANGED, "", new Estimate(0, 0, 0), EditExplanation.NONE);
 
-  static Outcome loaded(String reason) {
+  static NodeOutcome loaded(String reason) {
     return of(Method.LOAD, reason);
   }
 
-  static Outcome of(Method method, String reason) {
-    return new Outcome(method, reason, UNCHANGED.estimate(), Explanation.NONE);
+  static NodeOutcome of(Method method, String reason) {
+    return new NodeOutcome(method, reason, UNCHANGED.estimate(), EditExplanation.NONE);
   }
 
   /** As part of a whole that is named for another part. */
-  Outcome aside() {
+  NodeOutcome aside() {
     double millis =
         method == Method.RECOMPUTE ? estimate.recomputeMillis() : estimate.incrementalMillis();
-    return new Outcome(
+    return new NodeOutcome(
         Method.UNCHANGED,
         "",
         new Estimate(millis, estimate.recomputeMillis(), estimate.changedShare()),
@@ -32,20 +32,20 @@ record Outcome(Method method, String reason, Estimate estimate, Explanation expl
   }
 
   /** As that of a node which settles a key. Users wrote none of its rules, so none is shown. */
-  Outcome ofKey() {
-    return new Outcome(
+  NodeOutcome ofKey() {
+    return new NodeOutcome(
         method,
         method == Method.UNCHANGED ? "" : "conflicts settled again",
         estimate,
-        Explanation.NONE);
+        EditExplanation.NONE);
   }
 
   /** Both as one, named for the method that does more. */
-  Outcome and(Outcome other) {
+  NodeOutcome and(NodeOutcome other) {
     Set<String> reasons =
         new LinkedHashSet<>(List.of((reason + "; " + other.reason).split("; ", -1)));
     reasons.remove("");
-    return new Outcome(
+    return new NodeOutcome(
         method.compareTo(other.method) >= 0 ? method : other.method,
         String.join("; ", reasons),
         new Estimate(

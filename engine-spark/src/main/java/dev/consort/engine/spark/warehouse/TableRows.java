@@ -9,13 +9,13 @@ import org.apache.iceberg.DataFile;
 import org.jspecify.annotations.Nullable;
 
 /** A table's rows: those of some files, and a few that the driver holds until they are saved. */
-public record Rows(Shape shape, List<DataFile> files, List<@Nullable Object[]> held) {
-  public static Rows in(Shape shape, List<DataFile> files) {
-    return new Rows(shape, files, List.of());
+public record TableRows(TableShape shape, List<DataFile> files, List<@Nullable Object[]> held) {
+  public static TableRows in(TableShape shape, List<DataFile> files) {
+    return new TableRows(shape, files, List.of());
   }
 
-  public static Rows holding(Shape shape, List<@Nullable Object[]> held) {
-    return new Rows(shape, List.of(), held);
+  public static TableRows holding(TableShape shape, List<@Nullable Object[]> held) {
+    return new TableRows(shape, List.of(), held);
   }
 
   public long count() {
@@ -27,20 +27,20 @@ public record Rows(Shape shape, List<DataFile> files, List<@Nullable Object[]> h
     return files.stream().mapToLong(DataFile::fileSizeInBytes).sum();
   }
 
-  public Rows plus(Rows more) {
-    return new Rows(
+  public TableRows plus(TableRows more) {
+    return new TableRows(
         shape,
         Stream.concat(files.stream(), more.files.stream()).toList(),
         Stream.concat(held.stream(), more.held.stream()).toList());
   }
 
   /** The held rows, and those of some of the files. */
-  public Rows keeping(Predicate<DataFile> test) {
-    return new Rows(shape, files.stream().filter(test).toList(), held);
+  public TableRows keeping(Predicate<DataFile> test) {
+    return new TableRows(shape, files.stream().filter(test).toList(), held);
   }
 
   /** The rows of the files that a part of it lacks. */
-  public Rows filesOutside(Rows part) {
+  public TableRows filesOutside(TableRows part) {
     Set<String> taken = part.locations().collect(Collectors.toSet());
     return in(shape, files.stream().filter(file -> !taken.contains(file.location())).toList());
   }

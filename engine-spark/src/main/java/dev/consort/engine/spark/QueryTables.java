@@ -2,7 +2,7 @@ package dev.consort.engine.spark;
 
 import dev.consort.algebra.Table;
 import dev.consort.algebra.plan.Query;
-import dev.consort.engine.spark.warehouse.Rows;
+import dev.consort.engine.spark.warehouse.TableRows;
 import dev.consort.engine.sql.Scope;
 import dev.consort.engine.sql.Select;
 import dev.consort.engine.sql.TableNames;
@@ -11,14 +11,14 @@ import java.util.Map;
 import java.util.Optional;
 
 /** The tables that one query reads, gathered while its SQL is written. */
-final class Inputs implements Scope {
+final class QueryTables implements Scope {
   private final Tables tables;
-  private final Pruning pruning;
-  private final Map<String, Rows> read = new HashMap<>();
+  private final FilePruning pruning;
+  private final Map<String, TableRows> read = new HashMap<>();
 
-  Inputs(Tables tables, Query query) {
+  QueryTables(Tables tables, Query query) {
     this.tables = tables;
-    this.pruning = new Pruning(tables, query);
+    this.pruning = new FilePruning(tables, query);
   }
 
   @Override
@@ -35,11 +35,11 @@ final class Inputs implements Scope {
   /** Spark joins in the order written, so the smallest go first. */
   @Override
   public long rank(Table table) {
-    return tables.find(table).map(Rows::count).orElse(0L);
+    return tables.find(table).map(TableRows::count).orElse(0L);
   }
 
   /** Leaves out the tables of terms that turned out to be empty. */
-  Map<String, Rows> in(Select select) {
+  Map<String, TableRows> in(Select select) {
     read.keySet().removeIf(name -> !select.sql().contains(Jobs.reference(name)));
     return read;
   }

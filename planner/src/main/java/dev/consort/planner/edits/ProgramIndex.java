@@ -11,13 +11,13 @@ import java.util.Set;
 import java.util.TreeSet;
 
 /** An index of a program, and of who reads what in it and in the one that it replaces. */
-final class Definitions {
+final class ProgramIndex {
   private final List<Stratum> strata;
   private final Map<String, Node> nodes = new HashMap<>();
   private final Map<String, Integer> turns = new HashMap<>();
   private final Map<String, Set<String>> readers = new HashMap<>();
 
-  Definitions(List<Stratum> strata, Collection<Node> stored) {
+  ProgramIndex(List<Stratum> strata, Collection<Node> stored) {
     this.strata = strata;
     for (int turn = 0; turn < strata.size(); turn++) {
       for (Node node : strata.get(turn).nodes()) {

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * @param run the write that committed it
  * @param leftovers what only earlier versions use
  */
-public record Manifest(
+public record VersionManifest(
     long snapshot,
     List<DataFile> files,
     String project,
@@ -35,18 +35,18 @@ public record Manifest(
     List<Leftover> leftovers) {
   static final String TABLE = "consort__manifest";
   static final long NONE = -1;
-  static final Manifest EMPTY =
-      new Manifest(NONE, List.of(), "", "", Map.of(), new TreeMap<>(), List.of());
+  static final VersionManifest EMPTY =
+      new VersionManifest(NONE, List.of(), "", "", Map.of(), new TreeMap<>(), List.of());
   static final List<String> COLUMNS =
       List.of("kind", "name", "part", "table_name", "snapshot_id", "detail");
-  static final Shape SHAPE = Shape.parse("text text text text int text");
+  static final TableShape SHAPE = TableShape.parse("text text text text int text");
 
   /**
    * A table as of this version.
    *
    * @param columns a relation's declared columns, or none for a hidden table
    */
-  public record Stored(long snapshot, Shape shape, List<String> columns) {}
+  public record Stored(long snapshot, TableShape shape, List<String> columns) {}
 
   /** What a reader of an earlier version may still need, and when it ceased to be current. */
   record Leftover(Kind kind, String name, long snapshot, Instant since) {
@@ -67,7 +67,8 @@ public record Manifest(
     return "consort__%.40s_%.16s".formatted(readable, Digests.of(node + "\0" + table.part()));
   }
 
-  static Manifest decode(long snapshot, List<DataFile> files, List<@Nullable Object[]> rows) {
+  static VersionManifest decode(
+      long snapshot, List<DataFile> files, List<@Nullable Object[]> rows) {
     Map<Table, Stored> tables = new LinkedHashMap<>();
     SortedMap<String, String> entries = new TreeMap<>();
     List<Leftover> leftovers = new ArrayList<>();
@@ -91,11 +92,11 @@ public record Manifest(
           List<String> parts = List.of(detail.split("\0", -1));
           tables.put(
               new Table(name, part),
-              new Stored(id, Shape.parse(parts.get(0)), parts.subList(1, parts.size())));
+              new Stored(id, TableShape.parse(parts.get(0)), parts.subList(1, parts.size())));
         }
       }
     }
-    return new Manifest(snapshot, files, project, run, tables, entries, leftovers);
+    return new VersionManifest(snapshot, files, project, run, tables, entries, leftovers);
   }
 
   List<@Nullable Object[]> encode() {

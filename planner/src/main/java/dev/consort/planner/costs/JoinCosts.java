@@ -19,7 +19,7 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** Estimates one term, as a database would run it: from the smallest input, joining greedily. */
-public final class Joins {
+public final class JoinCosts {
   private static final double PIECES_PER_TEXT = 3;
 
   /** Even where every key should have a partner, a few are expected to lack one. */
@@ -38,7 +38,7 @@ public final class Joins {
   private double rows = 1;
   private double millis;
 
-  private Joins(Shape shape, Sizes sizes, Prices prices) {
+  private JoinCosts(Shape shape, Sizes sizes, Prices prices) {
     this.term = shape.term();
 
     this.selectivity = new Selectivity(term, sizes);
@@ -46,7 +46,7 @@ public final class Joins {
   }
 
   public static Work of(Shape shape, Sizes sizes, Prices prices) {
-    return new Joins(shape, sizes, prices).estimate();
+    return new JoinCosts(shape, sizes, prices).estimate();
   }
 
   /** At most how many different values these columns of a term's head take together. */

@@ -20,20 +20,20 @@ import org.apache.iceberg.parquet.Parquet;
 import org.jspecify.annotations.Nullable;
 
 /** Streams rows into new files of one folder, in the driver or on an executor. */
-public final class ParquetWriter implements AutoCloseable {
+public final class DataFileWriter implements AutoCloseable {
   /** Changing a row rewrites its file, so no file has more. */
   public static final long MOST_ROWS = 1_000_000;
 
   private final Configuration hadoop;
   private final String folder;
-  private final Shape shape;
+  private final TableShape shape;
   private final GenericRecord record;
   private final List<DataFile> written = new ArrayList<>();
   private @Nullable FileAppender<GenericRecord> appender;
   private String location = "";
   private long rows;
 
-  public ParquetWriter(Configuration hadoop, String folder, Shape shape) {
+  public DataFileWriter(Configuration hadoop, String folder, TableShape shape) {
     this.hadoop = hadoop;
     this.folder = folder;
     this.shape = shape;

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * The rows that are passing one operator: a vector for each register that is in use. Its arrays are
  * made when first needed, and serve one pipeline after another on the same thread.
  */
-final class Batch {
+final class RegisterBatch {
   static final int SIZE = Probes.VECTOR;
 
   /** The register of the rows' weights. */
@@ -31,10 +31,10 @@ final class Batch {
   int at;
 
   private long[] @Nullable [] vectors = new long[16][];
-  private @Nullable Batch deeper;
+  private @Nullable RegisterBatch deeper;
   private @Nullable Pass pass;
 
-  Batch(Probes probes) {
+  RegisterBatch(Probes probes) {
     this.probes = probes;
   }
 
@@ -64,9 +64,9 @@ final class Batch {
   }
 
   /** An empty batch for the next operator to fill. */
-  Batch deeper() {
+  RegisterBatch deeper() {
     if (deeper == null) {
-      deeper = new Batch(probes);
+      deeper = new RegisterBatch(probes);
     }
     deeper.begin(pass);
     return deeper;
@@ -74,7 +74,7 @@ final class Batch {
 
   /** Lets go of the tables that the last pipeline read. */
   void end() {
-    for (Batch each = this; each != null && each.pass != null; each = each.deeper) {
+    for (RegisterBatch each = this; each != null && each.pass != null; each = each.deeper) {
       each.pass = null;
     }
   }

@@ -13,7 +13,7 @@ import java.util.function.ToLongFunction;
  * @param sizes how many rows a scratch table has
  * @param perform runs a step that reads or writes rows
  */
-public record Flow(ToLongFunction<Table> sizes, Consumer<Step> perform) {
+public record ControlFlow(ToLongFunction<Table> sizes, Consumer<Step> perform) {
   /** Returns false if a loop's bound ended the plan. */
   public boolean run(List<Step> steps) {
     for (Step step : steps) {

@@ -10,12 +10,12 @@ import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Types;
 
 /** A table's columns. In its files they are {@code c0}, {@code c1} … {@code w}, numbered from 1. */
-public record Shape(List<Type> types, boolean hasTally) {
+public record TableShape(List<Type> types, boolean hasTally) {
   private static final String TALLIED = " tally";
 
-  public static Shape parse(String text) {
+  public static TableShape parse(String text) {
     String[] types = text.replace(TALLIED, "").split(" ", -1);
-    return new Shape(Stream.of(types).map(Type::parse).toList(), text.endsWith(TALLIED));
+    return new TableShape(Stream.of(types).map(Type::parse).toList(), text.endsWith(TALLIED));
   }
 
   public int width() {

@@ -9,11 +9,11 @@ import java.nio.file.StandardOpenOption;
 import java.util.Objects;
 
 /** What DuckDB leaves behind when it is killed, or finds the disk full, and does not put right. */
-final class Leftovers {
+final class DuckDbLeftovers {
   /** A new database is three headers, written one after another. */
   private static final long HEADER_BYTES = 3 * 4096;
 
-  private Leftovers() {}
+  private DuckDbLeftovers() {}
 
   /** Whether the file's creation was ever finished. DuckDB refuses to open it otherwise. */
   static boolean isDatabase(Path file) throws IOException {

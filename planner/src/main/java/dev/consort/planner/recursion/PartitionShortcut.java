@@ -22,11 +22,11 @@ import java.util.stream.Stream;
  * a change reaches only some partitions. When those are small they are derived again in one query,
  * which passes over the stored rows three times in all instead of three times a wave.
  */
-record Partitions(Recursion recursion, Node.Distinct member, List<Integer> columns) {
+record PartitionShortcut(Recursion recursion, Node.Distinct member, List<Integer> columns) {
   /** Past this share of the rows, waves over the stored rows are cheaper. */
   private static final double LARGEST_SHARE = 0.2;
 
-  static Optional<Partitions> of(Recursion recursion) {
+  static Optional<PartitionShortcut> of(Recursion recursion) {
     Node.Distinct member = recursion.members().get(0);
     List<Integer> columns =
         IntStream.range(0, member.types().size())
@@ -37,7 +37,9 @@ record Partitions(Recursion recursion, Node.Distinct member, List<Integer> colum
             .boxed()
             .toList();
     boolean applies = !columns.isEmpty() && member.input().stream().noneMatch(Term::canFail);
-    return applies ? Optional.of(new Partitions(recursion, member, columns)) : Optional.empty();
+    return applies
+        ? Optional.of(new PartitionShortcut(recursion, member, columns))
+        : Optional.empty();
   }
 
   private static boolean handsOn(Term term, int atom, int column) {

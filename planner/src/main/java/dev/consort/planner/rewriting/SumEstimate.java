@@ -7,7 +7,7 @@ package dev.consort.planner.rewriting;
  * @param lost those of its negative ones
  * @param isPlain whether every row has weight 1, so that none needs netting
  */
-public record Flow(double gained, double lost, double millis, boolean isPlain) {
+public record SumEstimate(double gained, double lost, double millis, boolean isPlain) {
   public double rows() {
     return gained + lost;
   }

@@ -10,11 +10,11 @@ import java.util.stream.Stream;
  * @param rewriting the best plan over stored results, as rules; none if there was no such plan
  * @param searches for each search, how far it went and why it stopped
  */
-public record Explanation(List<String> edits, List<String> rewriting, List<String> searches) {
-  public static final Explanation NONE = new Explanation(List.of(), List.of(), List.of());
+public record EditExplanation(List<String> edits, List<String> rewriting, List<String> searches) {
+  public static final EditExplanation NONE = new EditExplanation(List.of(), List.of(), List.of());
 
-  public Explanation and(Explanation other) {
-    return new Explanation(
+  public EditExplanation and(EditExplanation other) {
+    return new EditExplanation(
         both(edits, other.edits), both(rewriting, other.rewriting), both(searches, other.searches));
   }
 

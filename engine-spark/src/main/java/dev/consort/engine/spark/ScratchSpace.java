@@ -1,7 +1,7 @@
 package dev.consort.engine.spark;
 
 import dev.consort.engine.spark.cluster.Guard;
-import dev.consort.engine.spark.warehouse.Rows;
+import dev.consort.engine.spark.warehouse.TableRows;
 import dev.consort.engine.spark.warehouse.Warehouse;
 import java.io.IOException;
 import java.util.Collection;
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Where one transaction puts the rows that it makes: a few in the driver, and the rest in files.
  */
-final class Workspace {
+final class ScratchSpace {
   /** Bounds a held table's size for each row that it may have. */
   private static final long BYTES_A_ROW = 1000;
 
@@ -30,7 +30,7 @@ final class Workspace {
 
   private int made;
 
-  Workspace(Warehouse warehouse, Callable<String> folder, int heldRows) {
+  ScratchSpace(Warehouse warehouse, Callable<String> folder, int heldRows) {
     this.warehouse = warehouse;
     this.folder = folder;
     this.heldRows = heldRows;
@@ -52,9 +52,9 @@ final class Workspace {
     return made > 0;
   }
 
-  boolean isFew(Rows rows) {
+  boolean isFew(TableRows rows) {
     return rows.count() <= heldRows
-        && rows.bytes() + rows.held().stream().mapToLong(Workspace::characters).sum()
+        && rows.bytes() + rows.held().stream().mapToLong(ScratchSpace::characters).sum()
             <= heldBytes();
   }
 
@@ -73,30 +73,30 @@ final class Workspace {
     return location;
   }
 
-  Rows hold(Rows rows) {
+  TableRows hold(TableRows rows) {
     return rows.files().isEmpty() ? rows : Guard.call(() -> warehouse.hold(rows));
   }
 
-  Rows save(Rows rows) {
+  TableRows save(TableRows rows) {
     return rows.held().isEmpty() ? rows : Guard.call(() -> warehouse.save(rows, newFolder()));
   }
 
   /** The same rows, all held if they are few, and else with at most a few held. */
-  Rows settle(Rows rows) {
+  TableRows settle(TableRows rows) {
     if (isFew(rows)) {
       return hold(rows);
     }
-    return isFew(Rows.holding(rows.shape(), rows.held())) ? rows : save(rows);
+    return isFew(TableRows.holding(rows.shape(), rows.held())) ? rows : save(rows);
   }
 
   /** Deletes the files that it made and no table uses, among them those of tasks that were lost. */
-  void sweep(Collection<Rows> tables) throws IOException {
+  void sweep(Collection<TableRows> tables) throws IOException {
     if (results.isEmpty()) {
       return;
     }
     Map<String, Set<String>> used =
         tables.stream()
-            .flatMap(Rows::locations)
+            .flatMap(TableRows::locations)
             .collect(
                 Collectors.groupingBy(
                     file -> file.substring(0, file.lastIndexOf('/')), Collectors.toSet()));
