@@ -1,5 +1,6 @@
 package dev.consort.cli;
 
+import dev.consort.cli.project.MoveCommand;
 import dev.consort.cli.broker.BrokerCommand;
 import dev.consort.cli.join.JoinCommand;
 import dev.consort.cli.project.ApplyCommand;
@@ -41,6 +42,7 @@ final class Subcommands {
           "delete",
           "apply",
           "export",
+          "move",
           "show",
           "query",
           "cache",
@@ -76,6 +78,7 @@ final class Subcommands {
       case "delete" -> new DeleteCommand();
       case "apply" -> new ApplyCommand();
       case "export" -> new ExportCommand();
+      case "move" -> new MoveCommand();
       case "show" -> new ShowCommand();
       case "query" -> new QueryCommand();
       case "cache" -> new CacheCommand();

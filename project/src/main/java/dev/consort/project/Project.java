@@ -194,6 +194,15 @@ public final class Project implements AutoCloseable {
     return loading.verifySources(differences);
   }
 
+  /**
+   * Copies the project to the database of other settings, which must hold none: its sources' rows,
+   * log, receipts, captures and publication state. The copy is one version further on, and that
+   * version changes no row. This database stays as it is, and this object stays with it.
+   */
+  public Report moveTo(Settings target, WriteOptions options) {
+    return new Moving(folder, settings, store).to(target, options);
+  }
+
   /** The latest committed version, which stays as it is until the snapshot is closed. */
   public Snapshot snapshot() {
     return store.snapshot();

@@ -65,6 +65,22 @@ class GroupCommitTest {
     project.close();
   }
 
+  @Test
+  void aKeyIsStillKnownAfterTheProjectHasMoved() throws IOException {
+    open("");
+    commits.commit(List.of(keyed("a", "+1")));
+    Settings memory = project.settings().with("memory", null);
+    project.moveTo(memory, WriteOptions.DEFAULT);
+    project.close();
+    project = Project.open(folder, memory);
+
+    Submission again = keyed("a", "+1");
+    project.groupCommit().commit(List.of(again));
+
+    assertThat(describe(again)).isEqualTo("REPEATED 2");
+    assertThat(copies()).containsExactly(0, 1, 0, 0);
+  }
+
   @ParameterizedTest
   @EnumSource
   void theOutcomeIsThatOfSomeSerialOrder(Rule rule) throws IOException {

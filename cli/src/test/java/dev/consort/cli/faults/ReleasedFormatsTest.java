@@ -1,5 +1,6 @@
 package dev.consort.cli.faults;
 
+import org.junit.jupiter.api.Test;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -54,6 +55,18 @@ class ReleasedFormatsTest {
     replay(Files.readString(scratch.resolve("session.txt")), carol);
     aLatecomerPullsTheSameRows(carol);
     editsBuildOnTheStoredRows(carol);
+  }
+
+  @Test
+  void movesToAnotherDatabaseAndGoesOnThere() throws Exception {
+    Path carol = restore(FIXTURES.resolve("1/embedded-provenance.zip"));
+    String log = Run.in(carol, "log", "--format", "json").succeeded();
+
+    assertThat(Run.in(carol, "move", "memory").succeeded()).contains("now names the new database");
+
+    assertThat(Run.in(carol, "log", "--format", "json").succeeded()).contains(log);
+    Run.in(carol, "sync").succeeded();
+    replay(Files.readString(scratch.resolve("session.txt")), carol);
   }
 
   private static void replay(String session, Path project) {

@@ -102,6 +102,13 @@ public final class Publisher {
                 .anyMatch(part -> !part.delta().isEmpty() || part.entry().snapshotIn() == number);
   }
 
+  /** The tables that hold the rows last published, with their types. */
+  public static Map<String, List<Type>> copies(Catalog catalog) {
+    Map<String, List<Type>> copies = new TreeMap<>();
+    catalog.published().columns().forEach((source, columns) -> copies.put(Outgoing.copyOf(source), Column.types(columns)));
+    return copies;
+  }
+
   /** What would leave. */
   public Publication publication() {
     List<RelationReport> sources =

@@ -62,7 +62,7 @@ public final class DatabaseSecrets {
         : option;
   }
 
-  static String withoutPasswords(String url) {
+  public static String withoutPasswords(String url) {
     if (!PostgresUrl.isOne(url)) {
       return url;
     }

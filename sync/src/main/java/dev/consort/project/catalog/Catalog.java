@@ -21,9 +21,9 @@ import org.jspecify.annotations.Nullable;
 /** The catalog as one transaction found it, and the entries that it will commit. */
 public final class Catalog {
   private static final String FILES_KEY = "program/files";
-  private static final String VIEWS_KEY = "program/views";
+  static final String VIEWS_KEY = "program/views";
   private static final String PARTS = "parts/";
-  private static final String PROFILES_KEY = "profiles";
+  static final String PROFILES_KEY = "profiles";
   private static final String PULLED = "pulled/";
   private static final String PUBLISHED_KEY = "published";
 

@@ -58,6 +58,11 @@ public record State(
     return nodes.view(NodeState::stamp);
   }
 
+  /** The same version, as one that changed no row. */
+  public State withoutDiff() {
+    return new State(version, mark, previousMark, programDigest, openConflicts, Footprint.NONE, nodes);
+  }
+
   public List<String> changed() {
     return footprint.changed();
   }

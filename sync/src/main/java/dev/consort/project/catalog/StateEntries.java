@@ -22,7 +22,7 @@ final class StateEntries {
   /** Every format has this key, so that no release takes a newer database for an empty one. */
   static final String HEAD = "state/current";
 
-  private static final String NODE = "nodes/";
+  static final String NODE = "nodes/";
 
   private StateEntries() {}
 

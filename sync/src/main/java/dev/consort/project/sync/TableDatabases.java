@@ -1,5 +1,6 @@
 package dev.consort.project.sync;
 
+import java.util.List;
 import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.engine.postgres.PostgresUrl;
@@ -42,6 +43,10 @@ final class TableDatabases {
     if (stored.isEmpty()) {
       return parse(settings.database());
     }
+    if (stored.equals(DatabaseSecrets.withoutPasswords(settings.database()))) {
+      // The project has moved to another schema of the capture's database.
+      return parse(settings.database());
+    }
     String written = DatabaseSecrets.reveal(folder, stored, capture.place());
     return parse(written.equals(stored) ? secrets.getOrDefault(stored, stored) : written);
   }
@@ -78,6 +83,15 @@ final class TableDatabases {
         source.database(),
         Capture.Name.of(settings.schema(), node, reader),
         source.feed().place());
+  }
+
+  /** The same, unless one that a move has handed over has that name. */
+  InstalledCapture newCapture(TableSource source, List<InstalledCapture> known) {
+    InstalledCapture first = newCapture(source);
+    String object = first.name().object();
+    return known.stream().noneMatch(each -> each.name().object().equals(object))
+        ? first
+        : new InstalledCapture(first.source(), first.database(), Capture.Name.of(settings.schema(), first.source(), object), first.place());
   }
 
   /** In the project's database a capture moves with its schema, if that is renamed. */

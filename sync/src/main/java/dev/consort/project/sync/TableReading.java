@@ -100,7 +100,7 @@ public final class TableReading implements AutoCloseable {
   private Capture inspect(TableSource source, SourceTable table, List<InstalledCapture> known) {
     Optional<InstalledCapture> recorded =
         known.stream().filter(each -> each.serves(source)).findFirst();
-    InstalledCapture wanted = recorded.orElseGet(() -> databases.newCapture(source));
+    InstalledCapture wanted = recorded.orElseGet(() -> databases.newCapture(source, known));
     Capture capture = Capture.inspect(table, databases.name(wanted));
     if (recorded.isEmpty() || !capture.isInstalled()) {
       missing.put(source, wanted);

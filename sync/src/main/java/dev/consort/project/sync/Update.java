@@ -136,6 +136,15 @@ public final class Update {
     catalog.commit();
   }
 
+  /** Commits a version whose tables are all new, though their rows are those of the last. */
+  void commitWithoutDiff(String command) {
+    options.progress().accept("committing");
+    retirement.exposeReplacements();
+    catalog.recordVersion(
+        state().withoutDiff(), new Version(state().version(), now(), command, List.of(), outcomes.timing()));
+    catalog.commit();
+  }
+
   void run(List<Step> steps) {
     if (!steps.isEmpty()) {
       transaction().run(steps);

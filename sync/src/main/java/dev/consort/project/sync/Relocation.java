@@ -1,0 +1,117 @@
+package dev.consort.project.sync;
+
+import dev.consort.engine.tables.Capture;
+import dev.consort.project.catalog.Catalog;
+import dev.consort.project.catalog.CatalogCopy;
+import dev.consort.algebra.program.Compilation;
+import dev.consort.project.sources.DatabaseSecrets;
+import dev.consort.algebra.program.Feed;
+import java.util.List;
+import dev.consort.algebra.Node;
+import org.jspecify.annotations.Nullable;
+import dev.consort.algebra.errors.Problem;
+import dev.consort.algebra.plan.Query;
+import dev.consort.project.Report;
+import dev.consort.project.folder.Settings;
+import dev.consort.planner.Statistics;
+import dev.consort.algebra.plan.Step;
+import dev.consort.algebra.Table;
+import dev.consort.algebra.plan.Traits;
+import dev.consort.engine.Transaction;
+import dev.consort.algebra.Type;
+import dev.consort.project.WriteOptions;
+
+/**
+ * Copies a project into another database, as one version that changes no row. The sources' rows
+ * stream from one to the other, and all that follows from them is built there anew. So it reads no
+ * derived table, and no file or URL.
+ */
+public final class Relocation {
+  private final Catalog old;
+  private final Update update;
+  private final Compilation compilation;
+
+  /** Writes the old catalog's records to the target, which must hold no project. */
+  public Relocation(Catalog old, Transaction target, Traits traits, WriteOptions options) {
+    old.requireVersion().refuseNewer();
+    this.old = old;
+    Catalog catalog = CatalogCopy.begin(old, target, traits);
+    options.progress().accept("compiling");
+    this.compilation = Compiler.compile(ProgramText.stored(old));
+    catalog.recordProgram(old.files(), compilation.program());
+    this.update = new Update(catalog, compilation.program(), old.state().programDigest(), options);
+  }
+
+  /** Copies a table that is no node's, such as the rows that were last published. */
+  public void copyTable(String name, List<Type> types) {
+    stream(name, types);
+    update.run(List.of(new Step.Replace(Table.rows(name), Table.fresh(name))));
+  }
+
+  /**
+   * Gives the new database the captures. Those of tables in the old one keep its address, so that
+   * the new one can go on with them or remove them.
+   */
+  public void handOverCaptures(Settings oldSettings) {
+    for (InstalledCapture capture : InstalledCapture.all(old.transaction())) {
+      if (capture.database().isEmpty()) {
+        new InstalledCapture(
+                capture.source(),
+                DatabaseSecrets.withoutPasswords(oldSettings.database()),
+                new Capture.Name(oldSettings.schema(), capture.name().object()),
+                capture.place())
+            .record(update.transaction());
+      }
+    }
+  }
+
+  /** Copies the sources, and derives the rest. */
+  public void build() {
+    for (Node node : update.outline().strata().nodes().values()) {
+      List<List<@Nullable Object>> facts = compilation.facts().get(node.name());
+      if (facts != null) {
+        WrittenFacts.load(update, node.name(), facts);
+      } else if (node instanceof Node.Source) {
+        copySource(node);
+      }
+    }
+    update.sources().store();
+    Derivation.run(update);
+  }
+
+  public Report commit(long elapsedMillis) {
+    update.commitWithoutDiff("move");
+    return update.report(elapsedMillis);
+  }
+
+  private void copySource(Node source) {
+    String name = source.name();
+    Feed feed = old.program().feeds().get(name);
+    Statistics stored = old.state().statistics().get(name);
+    if (feed == null || stored == null || stored.nullable().size() != source.types().size()) {
+      // Only another release's lowering can have stored it otherwise.
+      old.requireCurrent();
+      throw new IllegalStateException("no stored source " + name);
+    }
+    update.options().progress().accept("copying " + source.owner());
+    stream(name, feed instanceof Feed.External ? PartLoader.numbered(source) : source.types());
+    update.sources().replace(source, stored.nullable(), "copied");
+    if (update.situation().rows(name) != stored.rows()) {
+      throw Problem.of(
+              Problem.Category.DATABASE,
+              "`%s` should have %s rows, but the database gave %s".formatted(source.owner(), stored.rows(), update.situation().rows(name)))
+          .exception();
+    }
+    if (old.isOutdated() && feed instanceof Feed.External from && from.kind() == Feed.Kind.FILES) {
+      // That release may have misread a file, so the next sync reads them all again.
+      update.catalog().forgetParts(name);
+    }
+  }
+
+  private void stream(String name, List<Type> types) {
+    update.compute(Table.fresh(name), Query.copies(types, List.of()));
+    update
+        .transaction()
+        .load(Table.fresh(name), types, sink -> old.transaction().read(Query.rowsOf(Table.rows(name), types), sink));
+  }
+}
