@@ -1,6 +1,5 @@
 package dev.consort.cli;
 
-import dev.consort.cli.project.MoveCommand;
 import dev.consort.cli.broker.BrokerCommand;
 import dev.consort.cli.join.JoinCommand;
 import dev.consort.cli.project.ApplyCommand;
@@ -14,6 +13,7 @@ import dev.consort.cli.project.ExportCommand;
 import dev.consort.cli.project.InitCommand;
 import dev.consort.cli.project.InsertCommand;
 import dev.consort.cli.project.LogCommand;
+import dev.consort.cli.project.MoveCommand;
 import dev.consort.cli.project.PeersCommand;
 import dev.consort.cli.project.PlanCommand;
 import dev.consort.cli.project.PublishCommand;

@@ -1,16 +1,17 @@
 package dev.consort.cli;
 
-import org.junit.jupiter.api.BeforeEach;
-import java.util.stream.Collectors;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
-import dev.consort.testing.PostgresCluster;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.consort.testing.PostgresCluster;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class MoveTest {
   private static final String RULES =
@@ -34,7 +35,9 @@ class MoveTest {
     alice = Files.createDirectories(root.resolve("alice/data")).getParent();
     write("consort.toml", "name = 'alice'  # who we are\nexchange = '../exchange'\n");
     write("rules.dl", RULES);
-    write("views.sql", "CREATE VIEW totals AS SELECT id, sum(price) AS total, max(day) AS last FROM note GROUP BY id;");
+    write(
+        "views.sql",
+        "CREATE VIEW totals AS SELECT id, sum(price) AS total, max(day) AS last FROM note GROUP BY id;");
     write("data/a.csv", "a,b\n1,2\n2,3\n");
     write("data/b.csv", "a,b\n3,4\n");
     run("sync");
@@ -46,7 +49,8 @@ class MoveTest {
     run("reject", "edge(2, 3)");
     run("publish");
     Path bob = Files.createDirectory(root.resolve("bob"));
-    Files.writeString(bob.resolve("consort.toml"), "name = 'bob'\nexchange = '../exchange'\ndatabase = 'memory'");
+    Files.writeString(
+        bob.resolve("consort.toml"), "name = 'bob'\nexchange = '../exchange'\ndatabase = 'memory'");
     Files.writeString(bob.resolve("rules.dl"), "peer alice.");
     Run.in(bob, "pull").succeeded();
     Run.in(bob, "move", "embedded").succeeded();
@@ -55,10 +59,13 @@ class MoveTest {
     for (String database : List.of("memory", cluster.url(cluster.createDatabase()), "embedded")) {
       String rows = rows();
       List<String> log = run("log", "--format", "csv").lines().toList();
-      Files.deleteIfExists(alice.resolve(database.equals("embedded") ? ".consort/consort.duckdb" : "none"));
+      Files.deleteIfExists(
+          alice.resolve(database.equals("embedded") ? ".consort/consort.duckdb" : "none"));
 
       run("move", database);
-      write("consort.toml", "name = 'alice'\nexchange = '../exchange'\ndatabase = '" + database + "'");
+      write(
+          "consort.toml",
+          "name = 'alice'\nexchange = '../exchange'\ndatabase = '" + database + "'");
 
       assertThat(rows()).isEqualTo(rows);
       assertThat(run("diff")).isEmpty();
@@ -90,7 +97,8 @@ class MoveTest {
     assertThat(rows()).isEqualTo(rows);
     run("delete", "note(2, _, _, _)");
 
-    assertThat(alice.resolve("consort.toml")).hasContent("database = \"memory\"  # for now\r\nname = 'alice'\r\n");
+    assertThat(alice.resolve("consort.toml"))
+        .hasContent("database = \"memory\"  # for now\r\nname = 'alice'\r\n");
     assertThat(run("show", "note", "--format", "json").lines()).hasSize(2);
     assertThat(run("--db", "embedded", "show", "note", "--format", "json").lines()).hasSize(3);
     assertThat(Run.in(alice, "move", "embedded").failed()).contains("already holds a project");
@@ -104,7 +112,9 @@ class MoveTest {
     String password = url.replaceFirst(".*:(.*)@.*", "$1");
     String settings = Files.readString(alice.resolve("consort.toml"));
 
-    assertThat(run("move", url, "--to-schema", "lab")).contains("CONSORT_DB").doesNotContain(":" + password);
+    assertThat(run("move", url, "--to-schema", "lab"))
+        .contains("CONSORT_DB")
+        .doesNotContain(":" + password);
 
     assertThat(alice.resolve("consort.toml")).hasContent(settings);
     assertThat(run("--db", url, "--schema", "lab", "show", "note")).isEqualTo(run("show", "note"));

@@ -1,18 +1,19 @@
 package dev.consort.project;
 
-import dev.consort.project.catalog.Catalog;
-import java.nio.file.Path;
 import dev.consort.algebra.errors.Problem;
+import dev.consort.project.catalog.Catalog;
 import dev.consort.project.exchange.Publisher;
-import dev.consort.project.sync.Relocation;
 import dev.consort.project.folder.Settings;
+import dev.consort.project.sync.Relocation;
+import java.nio.file.Path;
 import java.util.concurrent.TimeUnit;
 
 /** Copies a project from its database to another. {@link Project#moveTo} describes it. */
 record Moving(Path folder, Settings settings, Store store) {
   Report to(Settings target, WriteOptions options) {
     if (target.namesDatabaseOf(settings)) {
-      throw Problem.of(Problem.Category.SETTINGS, "the project is already in that database").exception();
+      throw Problem.of(Problem.Category.SETTINGS, "the project is already in that database")
+          .exception();
     }
     store.reading(Catalog::requireVersion);
     try (Store.Turn unused = store.takeTurn();
@@ -36,8 +37,12 @@ record Moving(Path folder, Settings settings, Store store) {
 
   /** A server lets other processes write meanwhile, and the copy would lack what they wrote. */
   private void requireUnchanged(Catalog old) {
-    if (!store.reading(now -> now.transaction().entries("")).equals(old.transaction().entries(""))) {
-      throw Problem.of(Problem.Category.BUSY, "another command wrote to the project while it was being copied")
+    if (!store
+        .reading(now -> now.transaction().entries(""))
+        .equals(old.transaction().entries(""))) {
+      throw Problem.of(
+              Problem.Category.BUSY,
+              "another command wrote to the project while it was being copied")
           .withHelp("stop all that writes to it, and move it again")
           .exception();
     }

@@ -198,7 +198,9 @@ public final class Peers {
     for (Pulled each : named.isEmpty() && !isAboutFiles ? news : named) {
       told =
           told.withNote(
-              each.file().path()
+              each.peer()
+                  + "'s publication "
+                  + each.number()
                   + " is new; `consort pull --hold "
                   + each.peer()
                   + "` goes on without it");

@@ -102,6 +102,10 @@ public final class Arrivals {
       return known;
     }
     histories.put(peer, history);
-    return new Pulled(peer, history.latest(), history.digest(history.latest()), history.program());
+    long latest = history.latest();
+    // To fetch a program is to check every manifest back to the one that brought it.
+    return known != null && history.manifest(latest).programIn() <= known.number()
+        ? new Pulled(peer, latest, history.digest(latest), known.programFrom(), known.program())
+        : new Pulled(peer, latest, history.digest(latest), latest, history.program());
   }
 }

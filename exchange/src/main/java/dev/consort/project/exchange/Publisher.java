@@ -105,7 +105,10 @@ public final class Publisher {
   /** The tables that hold the rows last published, with their types. */
   public static Map<String, List<Type>> copies(Catalog catalog) {
     Map<String, List<Type>> copies = new TreeMap<>();
-    catalog.published().columns().forEach((source, columns) -> copies.put(Outgoing.copyOf(source), Column.types(columns)));
+    catalog
+        .published()
+        .columns()
+        .forEach((source, columns) -> copies.put(Outgoing.copyOf(source), Column.types(columns)));
     return copies;
   }
 

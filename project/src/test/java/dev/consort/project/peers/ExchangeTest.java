@@ -8,6 +8,7 @@ import dev.consort.algebra.plan.Method;
 import dev.consort.project.Change;
 import dev.consort.project.Peers;
 import dev.consort.project.RelationReport;
+import dev.consort.project.WriteOptions;
 import dev.consort.testing.PostgresCluster;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -21,9 +22,11 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.LocalDateTime;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -109,6 +112,32 @@ class ExchangeTest {
           .isEqualTo(bob.rows("alice.s"))
           .containsExactly("[2]", "[2]", "[3]");
     }
+  }
+
+  @Test
+  void aPullOfRowsAloneCompilesNothingAndReadsNoEarlierPublication() throws IOException {
+    alice.apply(Change.insert("s", 2)).publish();
+    bob.pull();
+    alice.apply(Change.insert("s", 3)).publish();
+    Files.move(publication(1), root.resolve("away"));
+    List<String> activities = new ArrayList<>();
+    WriteOptions watched = Lab.INCREMENTAL.reportingTo(activities::add);
+
+    assertThat(bob.project().peers().pull(Set.of(), watched).version()).isEqualTo(4);
+
+    assertThat(activities).containsExactly("pulling alice.s", "computing r", "committing");
+    assertThat(bob.rows("r")).containsExactly("[1]", "[2]", "[3]");
+    assertThat(bob.project().peers().list()).containsExactly(new Peers.Status("alice", 3, 3));
+    assertThat(bob.pull().version()).isEqualTo(4);
+  }
+
+  @Test
+  void aPublicationThatChangesNoRowIsStillOneVersion() {
+    alice.apply(Change.insert("s", 2)).publish();
+    alice.apply(Change.delete("s", 2)).publish();
+
+    assertThat(bob.pull().version()).isEqualTo(3);
+    assertThat(bob.project().peers().list()).containsExactly(new Peers.Status("alice", 3, 3));
   }
 
   @Test

@@ -1,19 +1,19 @@
 package dev.consort.project.tables;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.List;
-import java.nio.file.Path;
-import dev.consort.project.Project;
-import dev.consort.project.folder.Settings;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import dev.consort.project.WriteOptions;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.consort.project.Project;
+import dev.consort.project.WriteOptions;
+import dev.consort.project.folder.Settings;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 
 @Timeout(120)
 class MovedCapturesTest {
@@ -75,7 +75,8 @@ class MovedCapturesTest {
                   other.sync();
                 }
               });
-      assertThatThrownBy(() -> shop.project.moveTo(target, racing)).hasMessageContaining("while it was being copied");
+      assertThatThrownBy(() -> shop.project.moveTo(target, racing))
+          .hasMessageContaining("while it was being copied");
     }
 
     move("memory", null);

@@ -1,10 +1,10 @@
 package dev.consort.project.folder;
 
 import dev.consort.algebra.errors.ConsortException;
-import java.nio.file.Files;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -12,8 +12,11 @@ import java.util.regex.Pattern;
 public final class SettingsEdit {
   private SettingsEdit() {}
 
-  /** Returns false, having changed nothing, unless a plain edit of lines gives the wanted settings. */
-  public static boolean trySetDatabase(Path project, String database, String schema) throws IOException {
+  /**
+   * Returns false, having changed nothing, unless a plain edit of lines gives the wanted settings.
+   */
+  public static boolean trySetDatabase(Path project, String database, String schema)
+      throws IOException {
     Path file = project.resolve(Settings.FILE);
     boolean exists = Files.exists(file);
     Settings before = Settings.read(project);
@@ -27,14 +30,18 @@ public final class SettingsEdit {
     } catch (ConsortException notOnOneLine) {
       return false;
     }
-    boolean hasWindowsLines = exists && Files.readString(file, StandardCharsets.ISO_8859_1).contains("\r\n");
-    Draft.replace(exists ? file.toRealPath() : file, hasWindowsLines ? text.replace("\n", "\r\n") : text);
+    boolean hasWindowsLines =
+        exists && Files.readString(file, StandardCharsets.ISO_8859_1).contains("\r\n");
+    Draft.replace(
+        exists ? file.toRealPath() : file, hasWindowsLines ? text.replace("\n", "\r\n") : text);
     return true;
   }
 
   private static String with(String text, String key, String value) {
     String setting = key + " = \"" + value + "\"";
-    Matcher old = Pattern.compile("(?m)^[ \\t]*" + key + "[ \\t]*=[ \\t]*(\"[^\"\\n]*\"|'[^'\\n]*')").matcher(text);
+    Matcher old =
+        Pattern.compile("(?m)^[ \\t]*" + key + "[ \\t]*=[ \\t]*(\"[^\"\\n]*\"|'[^'\\n]*')")
+            .matcher(text);
     return old.find()
         ? old.replaceFirst(Matcher.quoteReplacement(setting))
         : text + (text.isEmpty() || text.endsWith("\n") ? "" : "\n") + setting + "\n";

@@ -31,6 +31,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,6 +49,8 @@ public final class ChangeReader implements AutoCloseable {
   private static final JsonFactory JSON =
       JsonFactory.builder().enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS).build();
   private static final List<String> KEYS = List.of("relation", "weight", "row");
+  private static final List<WantedColumn> WANTED = KEYS.stream().map(WantedColumn::named).toList();
+  private static final ReadOptions LINES = ReadOptions.parse(Map.of("format", "jsonl"));
   private static final int RELATION = 0;
   private static final int WEIGHT = 1;
   private static final int ROW = 2;
@@ -89,10 +92,7 @@ public final class ChangeReader implements AutoCloseable {
 
   private static @Nullable RecordReader open(Input input) {
     try {
-      return Records.open(
-          input,
-          ReadOptions.parse(Map.of("format", "jsonl")),
-          KEYS.stream().map(WantedColumn::named).toList());
+      return Records.open(input, LINES, WANTED);
     } catch (FormatException fault) {
       if (Records.wasEmpty(fault)) {
         return null;
@@ -156,6 +156,10 @@ public final class ChangeReader implements AutoCloseable {
           RELATION, "unknown source " + Printable.excerpt(name), Spelling.didYouMean(name, names));
     }
     List<String> columns = relation.columns().stream().map(Column::name).toList();
+    if (keys.equals(columns)) {
+      // A server reads a request of one line in less time than it takes to match names loosely.
+      return new Layout(relation, keys, IntStream.range(0, keys.size()).boxed().toList());
+    }
     var header = new Header(keys, file, reader.line());
     List<Integer> positions =
         Arrays.stream(header.positions(columns.stream().map(WantedColumn::named).toList()))

@@ -60,7 +60,8 @@ public record State(
 
   /** The same version, as one that changed no row. */
   public State withoutDiff() {
-    return new State(version, mark, previousMark, programDigest, openConflicts, Footprint.NONE, nodes);
+    return new State(
+        version, mark, previousMark, programDigest, openConflicts, Footprint.NONE, nodes);
   }
 
   public List<String> changed() {

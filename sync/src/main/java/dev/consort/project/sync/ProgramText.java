@@ -57,12 +57,15 @@ public record ProgramText(
     return peers.values().stream().collect(Collectors.toMap(Pulled::peer, Pulled::file));
   }
 
+  /** It stays the same through publications that bring only rows, so those need no compiling. */
   public String digest() {
     return Digests.of(
         Relation.nodeOf(projectName)
             + "\0"
             + Compiler.digest(files)
-            + peers.values().stream().map(Pulled::digest).collect(Collectors.joining())
+            + (peers.isEmpty()
+                ? ""
+                : Compiler.digest(peers.values().stream().map(Pulled::file).toList()))
             + (storesProvenance ? "\0stored" : ""));
   }
 }

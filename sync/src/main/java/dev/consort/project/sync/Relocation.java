@@ -1,25 +1,25 @@
 package dev.consort.project.sync;
 
-import dev.consort.engine.tables.Capture;
-import dev.consort.project.catalog.Catalog;
-import dev.consort.project.catalog.CatalogCopy;
-import dev.consort.algebra.program.Compilation;
-import dev.consort.project.sources.DatabaseSecrets;
-import dev.consort.algebra.program.Feed;
-import java.util.List;
 import dev.consort.algebra.Node;
-import org.jspecify.annotations.Nullable;
+import dev.consort.algebra.Table;
+import dev.consort.algebra.Type;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.plan.Query;
-import dev.consort.project.Report;
-import dev.consort.project.folder.Settings;
-import dev.consort.planner.Statistics;
 import dev.consort.algebra.plan.Step;
-import dev.consort.algebra.Table;
 import dev.consort.algebra.plan.Traits;
+import dev.consort.algebra.program.Compilation;
+import dev.consort.algebra.program.Feed;
 import dev.consort.engine.Transaction;
-import dev.consort.algebra.Type;
+import dev.consort.engine.tables.Capture;
+import dev.consort.planner.Statistics;
+import dev.consort.project.Report;
 import dev.consort.project.WriteOptions;
+import dev.consort.project.catalog.Catalog;
+import dev.consort.project.catalog.CatalogCopy;
+import dev.consort.project.folder.Settings;
+import dev.consort.project.sources.DatabaseSecrets;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Copies a project into another database, as one version that changes no row. The sources' rows
@@ -99,7 +99,8 @@ public final class Relocation {
     if (update.situation().rows(name) != stored.rows()) {
       throw Problem.of(
               Problem.Category.DATABASE,
-              "`%s` should have %s rows, but the database gave %s".formatted(source.owner(), stored.rows(), update.situation().rows(name)))
+              "`%s` should have %s rows, but the database gave %s"
+                  .formatted(source.owner(), stored.rows(), update.situation().rows(name)))
           .exception();
     }
     if (old.isOutdated() && feed instanceof Feed.External from && from.kind() == Feed.Kind.FILES) {
@@ -112,6 +113,9 @@ public final class Relocation {
     update.compute(Table.fresh(name), Query.copies(types, List.of()));
     update
         .transaction()
-        .load(Table.fresh(name), types, sink -> old.transaction().read(Query.rowsOf(Table.rows(name), types), sink));
+        .load(
+            Table.fresh(name),
+            types,
+            sink -> old.transaction().read(Query.rowsOf(Table.rows(name), types), sink));
   }
 }

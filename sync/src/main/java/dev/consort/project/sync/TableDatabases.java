@@ -1,6 +1,5 @@
 package dev.consort.project.sync;
 
-import java.util.List;
 import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.engine.postgres.PostgresUrl;
@@ -11,6 +10,7 @@ import dev.consort.project.folder.Settings;
 import dev.consort.project.sources.DatabaseSecrets;
 import dev.consort.project.sources.TableSource;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -91,7 +91,11 @@ final class TableDatabases {
     String object = first.name().object();
     return known.stream().noneMatch(each -> each.name().object().equals(object))
         ? first
-        : new InstalledCapture(first.source(), first.database(), Capture.Name.of(settings.schema(), first.source(), object), first.place());
+        : new InstalledCapture(
+            first.source(),
+            first.database(),
+            Capture.Name.of(settings.schema(), first.source(), object),
+            first.place());
   }
 
   /** In the project's database a capture moves with its schema, if that is renamed. */

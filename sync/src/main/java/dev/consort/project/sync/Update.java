@@ -39,6 +39,7 @@ public final class Update {
   private final Outcomes outcomes;
   private final Retirement retirement;
   private final SourceChanges sources = new SourceChanges(this);
+  private boolean needsVersion;
   private @Nullable State state;
   private @Nullable SparseReports reports;
 
@@ -99,7 +100,7 @@ public final class Update {
   }
 
   public boolean isNewVersion() {
-    return isProgramEdited || changesRows();
+    return isProgramEdited || needsVersion || changesRows();
   }
 
   /** The state that it leads to. Ask for this, and for the reports, only after the last stage. */
@@ -141,8 +142,14 @@ public final class Update {
     options.progress().accept("committing");
     retirement.exposeReplacements();
     catalog.recordVersion(
-        state().withoutDiff(), new Version(state().version(), now(), command, List.of(), outcomes.timing()));
+        state().withoutDiff(),
+        new Version(state().version(), now(), command, List.of(), outcomes.timing()));
     catalog.commit();
+  }
+
+  /** Makes a version even if no row changes, as a peer's new publication does. */
+  void requireNewVersion() {
+    needsVersion = true;
   }
 
   void run(List<Step> steps) {

@@ -35,6 +35,7 @@ public final class Updates {
     catalog.refuseNewer();
     if (!catalog.isOutdated() && text.digest().equals(catalog.state().programDigest())) {
       update = begin(catalog, options);
+      catalog.recordPulled(text.peers());
     } else {
       options.progress().accept("compiling");
       compilation = Compiler.compile(text, catalog);
@@ -80,6 +81,9 @@ public final class Updates {
       Map<String, ? extends PublishedRows> news,
       ToLongFunction<String> numberBefore) {
     Map<Relation, SourceFile> downloaded = ExternalSources.downloaded(update, access);
+    if (!news.isEmpty()) {
+      update.requireNewVersion();
+    }
     List<PeerSources> pulled = PeerSources.load(update, news, numberBefore);
     access.tables().load(update);
     ExternalSources.load(update, access.folder(), downloaded);
