@@ -10,6 +10,7 @@ import dev.consort.cli.project.DecideCommand;
 import dev.consort.cli.project.DeleteCommand;
 import dev.consort.cli.project.DiffCommand;
 import dev.consort.cli.project.ExportCommand;
+import dev.consort.cli.project.ImportCommand;
 import dev.consort.cli.project.InitCommand;
 import dev.consort.cli.project.InsertCommand;
 import dev.consort.cli.project.LogCommand;
@@ -34,6 +35,7 @@ final class Subcommands {
   static final List<String> NAMES =
       List.of(
           "init",
+          "import",
           "check",
           "plan",
           "sync",
@@ -70,6 +72,7 @@ final class Subcommands {
   static Object create(String name) {
     return switch (name) {
       case "init" -> new InitCommand();
+      case "import" -> new ImportCommand();
       case "check" -> new CheckCommand();
       case "plan" -> new PlanCommand();
       case "sync" -> new SyncCommand();

@@ -18,7 +18,7 @@ final class HeaderSearch {
   private final Lines lines;
   private final ReadOptions options;
   private final Selection selection;
-  private final List<Character> separators = new ArrayList<>();
+  private final List<Character> separators;
   private @Nullable Header closest;
   private @Nullable FormatException malformed;
   private int titleLines;
@@ -27,13 +27,18 @@ final class HeaderSearch {
     this.lines = lines;
     this.options = options;
     this.selection = selection;
+    separators = separators(likelySeparator, options);
+  }
+
+  /** The separators to try, the likeliest first. */
+  static List<Character> separators(char likely, ReadOptions options) {
     if (options.separator() != null) {
-      separators.add(options.separator());
-    } else {
-      separators.addAll(USUAL_SEPARATORS);
-      separators.remove((Character) likelySeparator);
-      separators.add(0, likelySeparator);
+      return List.of(options.separator());
     }
+    List<Character> separators = new ArrayList<>(USUAL_SEPARATORS);
+    separators.remove((Character) likely);
+    separators.add(0, likely);
+    return separators;
   }
 
   /** Leaves the lines so that the next one is the first that may be a record. */
@@ -77,7 +82,7 @@ final class HeaderSearch {
     int needed = selection.keepsOthers() ? 2 : selection.wanted().size();
     for (char separator : separators) {
       var candidate = new DelimitedRecord(lines, separator, options);
-      if (trySplit(candidate) == null && candidate.count() >= needed) {
+      if (trySplit(lines, candidate) == null && candidate.count() >= needed) {
         return asFirst(candidate);
       }
     }
@@ -104,7 +109,7 @@ final class HeaderSearch {
   private @Nullable Found headerHere(boolean isRemark) {
     for (char separator : separators) {
       var candidate = new DelimitedRecord(lines, separator, options);
-      FormatException fault = trySplit(candidate);
+      FormatException fault = trySplit(lines, candidate);
       if (fault != null) {
         malformed = titleLines == 0 && !isRemark && malformed == null ? fault : malformed;
       } else if (!candidate.isBlank()) {
@@ -124,11 +129,11 @@ final class HeaderSearch {
   }
 
   private boolean fits(Found header) {
-    return trySplit(header.cells()) == null
+    return trySplit(lines, header.cells()) == null
         && header.cells().count() == header.header().names().size();
   }
 
-  private @Nullable FormatException trySplit(DelimitedRecord candidate) {
+  static @Nullable FormatException trySplit(Lines lines, DelimitedRecord candidate) {
     lines.shrink(0);
     try {
       candidate.split();

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * thread of its own, a few batches ahead.
  */
 final class RdfReader implements RecordReader {
-  private static final List<String> COLUMNS =
+  static final List<String> COLUMNS =
       List.of("subject", "predicate", "object", "datatype", "language");
   private static final int BATCH_SIZE = 512;
 

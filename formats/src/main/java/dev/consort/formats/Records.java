@@ -2,6 +2,7 @@ package dev.consort.formats;
 
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +24,8 @@ public final class Records {
   public static final int MAX_COLUMNS = 1 << 16;
 
   private static final String EMPTY = "the file is empty";
+
+  private static final List<String> JSON_STARTS = List.of("{", "[{", "[[", "[]");
 
   private Records() {}
 
@@ -46,10 +49,42 @@ public final class Records {
       case CSV, TSV, JSONL, JSON -> openText(input, format, options, selection);
       case XLSX -> new XlsxReader(input, options, selection);
       case NTRIPLES, TURTLE, RDFXML -> new RdfReader(input, format, options, selection);
-      case PARQUET, XML ->
-          throw new FormatException(
-              format + " files cannot be read here", input.name(), "use CSV, TSV, JSON or xlsx");
+      case PARQUET, XML -> throw notReadHere(input, format);
     };
+  }
+
+  /** Guesses at the tables in a file that can be opened more than once. */
+  public static List<FileLayout> layouts(Input input, ReadOptions options) {
+    Format format = options.formatOf(input.name()).orElseGet(() -> textFormat(input, options));
+    return switch (format) {
+      case CSV, TSV -> List.of(TableGuess.ofText(input, format, options));
+      case JSON, JSONL -> List.of(JsonGuess.of(input, format, options));
+      case XLSX -> TableGuess.ofWorkbook(input, options);
+      case NTRIPLES, TURTLE, RDFXML ->
+          List.of(new FileLayout(format, "", Map.of(), Map.of(), RdfReader.COLUMNS, List.of()));
+      case PARQUET, XML -> throw notReadHere(input, format);
+    };
+  }
+
+  private static Format textFormat(Input input, ReadOptions options) {
+    DecodedText text = DecodedText.open(input, options.encoding());
+    try {
+      String start = firstMarks(text);
+      if (start.equals("<")) {
+        throw new FormatException(
+            "this looks like XML or a web page",
+            input.name(),
+            "if it is data, name its kind with the option `format`");
+      }
+      return JSON_STARTS.contains(start) ? Format.JSON : Format.CSV;
+    } finally {
+      text.close();
+    }
+  }
+
+  private static FormatException notReadHere(Input input, Format format) {
+    return new FormatException(
+        format + " files cannot be read here", input.name(), "use CSV, TSV, JSON or xlsx");
   }
 
   private static RecordReader openText(
@@ -63,8 +98,9 @@ public final class Records {
       if (start.isEmpty()) {
         throw empty(input.name());
       }
-      boolean looksLikeJson = List.of("{", "[{", "[[", "[]").contains(start);
-      if (format == Format.JSONL || format == Format.JSON || (format == null && looksLikeJson)) {
+      if (format == Format.JSONL
+          || format == Format.JSON
+          || (format == null && JSON_STARTS.contains(start))) {
         boolean byLine = format == Format.JSONL && !start.startsWith("[");
         return JsonReader.open(text, byLine, options, selection);
       }

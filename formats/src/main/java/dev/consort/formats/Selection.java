@@ -93,7 +93,7 @@ record Selection(List<WantedColumn> wanted, boolean keepsOthers) {
     return new Layout(names, IntStream.range(0, names.size()).toArray());
   }
 
-  private static String positionalName(int position) {
+  static String positionalName(int position) {
     return "column" + (position + 1);
   }
 }

@@ -42,7 +42,7 @@ final class XlsxReader implements RecordReader {
       table = findTable(workbook, selection);
       merged = workbook.mergedCells(table.sheet());
     } catch (IOException | IllegalArgumentException damage) {
-      throw unreadable(damage);
+      throw unreadable(file, damage);
     }
     literal = new boolean[table.layout().positions.length];
     row = table.top();
@@ -67,7 +67,7 @@ final class XlsxReader implements RecordReader {
         merged.pass(row);
       } while (row.isBlank());
     } catch (IOException | IllegalArgumentException damage) {
-      throw unreadable(damage);
+      throw unreadable(file, damage);
     }
     SecondHeaders secondHeaders = table.secondHeaders();
     if (secondHeaders != null) {
@@ -143,21 +143,21 @@ final class XlsxReader implements RecordReader {
     return cell.text();
   }
 
-  private byte[] bytes(Input input) {
+  static byte[] bytes(Input input) {
     try (InputStream in = input.open()) {
       byte[] zipped = in.readNBytes(Workbook.MAX_BYTES + 1);
       if (zipped.length == 0) {
-        throw Records.empty(file);
+        throw Records.empty(input.name());
       }
       return zipped;
     } catch (IOException failure) {
-      throw FormatException.unreadable(file, 0, failure);
+      throw FormatException.unreadable(input.name(), 0, failure);
     }
   }
 
   private Table findTable(Workbook workbook, Selection selection) throws IOException {
     Header best = null;
-    for (Workbook.Sheet sheet : candidates(workbook.sheets())) {
+    for (Workbook.Sheet sheet : candidates(file, workbook, options)) {
       SheetRows rows = workbook.rows(sheet);
       int above = 0;
       for (Row top = rows.next();
@@ -184,7 +184,8 @@ final class XlsxReader implements RecordReader {
     throw best == null ? selection.noHeader(file, options) : selection.whyNot(best);
   }
 
-  private List<Workbook.Sheet> candidates(List<Workbook.Sheet> sheets) {
+  static List<Workbook.Sheet> candidates(String file, Workbook workbook, ReadOptions options) {
+    List<Workbook.Sheet> sheets = workbook.sheets();
     String name = options.sheet();
     List<Workbook.Sheet> candidates =
         sheets.stream()
@@ -201,7 +202,7 @@ final class XlsxReader implements RecordReader {
     return candidates;
   }
 
-  private FormatException unreadable(Exception cause) {
+  static FormatException unreadable(String file, Exception cause) {
     var failure =
         cause instanceof Workbook.TooLarge
             ? new FormatException(

@@ -92,7 +92,7 @@ abstract class RowsCommand extends WritingCommand {
   }
 
   /** Readers name their options without knowing where the user would write them. */
-  private static Problem sayHow(Problem problem) {
+  static Problem sayHow(Problem problem) {
     return problem.help().matches(".*(option `|` option|set `).*")
         ? problem.withHelp(problem.help() + " (here: --with OPTION=VALUE)")
         : problem;

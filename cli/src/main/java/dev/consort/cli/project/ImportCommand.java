@@ -1,0 +1,82 @@
+package dev.consort.cli.project;
+
+import dev.consort.algebra.errors.ConsortException;
+import dev.consort.cli.Main;
+import dev.consort.cli.Subcommand;
+import dev.consort.cli.terminal.Progress;
+import dev.consort.formats.Printable;
+import dev.consort.formats.output.OutputFormat;
+import dev.consort.formats.output.RowWriter;
+import dev.consort.project.imports.FileImport;
+import dev.consort.project.imports.ImportReport;
+import dev.consort.project.imports.ImportTarget;
+import dev.consort.project.imports.ImportedFile;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code consort import}. */
+@Command(description = "Declare a source for each data file, with the types of its columns.")
+public final class ImportCommand extends Subcommand {
+  @Parameters(
+      arity = "1..*",
+      paramLabel = "DATA",
+      description = "A file, a glob in quotes, a folder or a URL.")
+  List<String> arguments = new ArrayList<>();
+
+  @Option(
+      names = "--with",
+      paramLabel = "OPTION=VALUE",
+      description = "An option for every source, such as encoding=windows-1252.")
+  Map<String, String> with = new LinkedHashMap<>();
+
+  @Override
+  protected int run() throws IOException {
+    var target = new ImportTarget(folder(), settings());
+    try (var progress = Progress.start(terminal(), "reading")) {
+      var files = new FileImport(target, with, progress::now);
+      for (String argument : arguments) {
+        files.add(argument);
+      }
+    }
+    ImportReport report = target.report();
+    print(report);
+    if (!report.failures().isEmpty()) {
+      terminal().flush();
+      throw new ConsortException(report.failures().stream().map(RowsCommand::sayHow).toList());
+    }
+    return Main.SUCCESS;
+  }
+
+  private void print(ImportReport report) {
+    if (!report.taken().isEmpty()) {
+      try (RowWriter table =
+          terminal()
+              .rows(OutputFormat.TABLE, List.of("source", "from", "columns", "rows", "file"))) {
+        for (ImportReport.Taken taken : report.taken()) {
+          ImportedFile found = taken.relation();
+          String file = taken.path() + " (" + taken.outcome().name().toLowerCase(Locale.ROOT) + ")";
+          table.write(
+              List.of(taken.name(), found.origin(), (long) found.columns(), found.rows(), file));
+        }
+      }
+    }
+    for (ImportReport.Taken taken : report.taken()) {
+      taken
+          .relation()
+          .notes()
+          .forEach(note -> terminal().println(Printable.escape(taken.name() + ": " + note)));
+    }
+    report.skipped().forEach(reason -> terminal().println(Printable.escape("left out " + reason)));
+    if (report.taken().stream()
+        .anyMatch(taken -> taken.outcome() != ImportReport.Outcome.UNCHANGED)) {
+      terminal().println("run `consort sync` to load the rows");
+    }
+  }
+}

@@ -1,0 +1,183 @@
+package dev.consort.project.imports;
+
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+
+import dev.consort.algebra.ExpressionText;
+import dev.consort.algebra.errors.ConsortException;
+import dev.consort.algebra.errors.Place;
+import dev.consort.algebra.errors.Problem;
+import dev.consort.algebra.program.Feed;
+import dev.consort.formats.Download;
+import dev.consort.formats.FileLayout;
+import dev.consort.formats.FormatException;
+import dev.consort.project.folder.Glob;
+import dev.consort.project.folder.InputErrors;
+import dev.consort.project.sources.FileSources;
+import dev.consort.project.sources.SourceFile;
+import dev.consort.project.sources.UndeclaredFile;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** Declares sources for files, globs, folders and URLs. One that fails does not stop the rest. */
+public final class FileImport {
+  private final ImportTarget target;
+  private final Map<String, String> options;
+  private final Consumer<String> progress;
+
+  /** The options are those of a source, and hold for every file. */
+  public FileImport(ImportTarget target, Map<String, String> options, Consumer<String> progress) {
+    var unused = UndeclaredFile.options(options);
+    this.target = target;
+    this.options = options;
+    this.progress = progress;
+  }
+
+  public void add(String argument) throws IOException {
+    if (Download.isUrl(argument)) {
+      declare(argument, stem(Download.withoutSecrets(argument)));
+      return;
+    }
+    if (argument.contains("://")) {
+      String scheme = argument.substring(0, argument.indexOf("://"));
+      fail(
+          Problem.Category.UNSUPPORTED,
+          "a " + scheme + " URL cannot be imported",
+          "name files, folders or http(s) URLs");
+      return;
+    }
+    String location = fromProject(argument);
+    if (!isFolder(location)) {
+      declare(location, stem(location));
+      return;
+    }
+    var found =
+        DataLocations.below(
+            target.project(), location.isEmpty() ? "" : location + "/", Integer.MAX_VALUE);
+    if (found.locations().isEmpty()) {
+      fail(
+          Problem.Category.INPUT,
+          "no file below \"" + argument + "\" has the extension of a format",
+          "name the files themselves");
+    }
+    Map<String, Long> stems =
+        found.locations().stream().collect(groupingBy(this::stem, counting()));
+    for (String inside : found.locations()) {
+      // Files of one name, such as v1/term.tsv and v2/term.tsv, are told apart by their folders.
+      String stem = stem(inside);
+      String folder = inside.replaceFirst("(?:.*/)?([^/]*)/[^/]*$|.*", "$1");
+      declare(
+          inside,
+          stems.getOrDefault(stem, 0L) > 1 && !inside.contains("*") ? folder + " " + stem : stem);
+    }
+    List<String> others = found.others();
+    if (!others.isEmpty()) {
+      target.skip(
+          String.join(", ", others.subList(0, Math.min(others.size(), 5)))
+              + (others.size() > 5 ? " and " + (others.size() - 5) + " more" : "")
+              + ": the extension names no format; to import such a file, name it");
+    }
+  }
+
+  private void declare(String location, String name) throws IOException {
+    String shown = Download.isUrl(location) ? Download.withoutSecrets(location) : location;
+    Optional<String> own = target.ownFileWith("from " + ExpressionText.literal(location));
+    if (own.isPresent()) {
+      target.skip(shown + ": " + own.get() + " already reads it");
+      return;
+    }
+    progress.accept("reading " + shown);
+    List<SourceFile> files = List.of();
+    try {
+      files =
+          FileSources.list(
+              target.project(),
+              new Feed.External(Feed.Kind.FILES, location, List.of(), List.of(), Place.NOWHERE));
+      for (FileLayout layout : UndeclaredFile.layouts(files.get(0).input(), options)) {
+        declare(location, shown, name, files, layout);
+      }
+    } catch (FormatException fault) {
+      target.fail(InputErrors.of(fault).problems());
+    } catch (ConsortException fault) {
+      target.fail(fault.problems());
+    } finally {
+      files.forEach(SourceFile::release);
+    }
+  }
+
+  private void declare(
+      String location, String shown, String name, List<SourceFile> files, FileLayout layout)
+      throws IOException {
+    String origin = layout.sheet().isEmpty() ? shown : shown + ", sheet " + layout.sheet();
+    String identity =
+        location
+            + "\n"
+            + layout.sheet()
+            + "\n"
+            + options.getOrDefault("rows", "")
+            + options.getOrDefault("sheet", "");
+    if (target.skipIfEdited(identity, origin)) {
+      return;
+    }
+    try {
+      SourceDraft source = new SourceSurvey(location, files, layout, options).draft();
+      target.write(
+          new ImportedFile(
+              identity,
+              origin,
+              Identifiers.of(name + " " + layout.sheet(), "data"),
+              "sources/%s.dl",
+              source::text,
+              source.columns().size(),
+              source.rows(),
+              source.allNotes()));
+    } catch (FormatException fault) {
+      target.fail(InputErrors.of(fault).problems());
+    } catch (ConsortException fault) {
+      target.fail(fault.problems());
+    }
+  }
+
+  /** A file's name without its extensions. For a glob, the last name before its wildcards. */
+  private String stem(String location) {
+    int wildcard =
+        Download.isUrl(location) || Files.isRegularFile(target.project().resolve(location))
+            ? -1
+            : Glob.firstWildcard(location);
+    String fixed =
+        wildcard < 0
+            ? location.replaceFirst("(?i)(?<=[^/])\\.[a-z0-9]+(\\.gz)?$", "")
+            : location.substring(0, wildcard).replaceFirst("(?<=^|/)(part-|[\\d_-]+)$", "");
+    String bare = fixed.replaceFirst("/+$", "");
+    return bare.substring(bare.lastIndexOf('/') + 1);
+  }
+
+  /** A path within the project is written from it, so that the project can move. */
+  private String fromProject(String argument) {
+    String root =
+        target.project().toAbsolutePath().normalize().toString().replace(File.separatorChar, '/');
+    String path = argument.replace(File.separatorChar, '/');
+    if ((path + "/").startsWith(root + "/")) {
+      path = "." + path.substring(root.length());
+    }
+    return path.replaceFirst("^(\\./+|\\.$)+", "").replaceFirst("(?<=.)/+$", "");
+  }
+
+  private boolean isFolder(String location) {
+    try {
+      return Files.isDirectory(target.project().resolve(location));
+    } catch (InvalidPathException glob) {
+      return false;
+    }
+  }
+
+  private void fail(Problem.Category category, String message, String help) {
+    target.fail(List.of(Problem.of(category, message).withHelp(help)));
+  }
+}
