@@ -10,7 +10,7 @@ import dev.consort.algebra.plan.Step;
 import dev.consort.algebra.program.Relation;
 import dev.consort.engine.Transaction;
 import dev.consort.engine.memory.rows.Heap;
-import dev.consort.engine.memory.steps.Machine;
+import dev.consort.engine.memory.steps.StepMachine;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.SortedMap;
@@ -20,13 +20,13 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.pcollections.PSortedMap;
 
-/** What reading and writing transactions share. Their steps run in a {@link Machine}. */
+/** What reading and writing transactions share. Their steps run in a {@link StepMachine}. */
 abstract sealed class MemoryTransaction implements Transaction
     permits ReadingTransaction, WritingTransaction {
-  protected final Machine machine;
+  protected final StepMachine machine;
   protected PSortedMap<String, String> entries;
 
-  MemoryTransaction(Machine machine) {
+  MemoryTransaction(StepMachine machine) {
     this.machine = machine;
     this.entries = machine.space().base().entries();
   }

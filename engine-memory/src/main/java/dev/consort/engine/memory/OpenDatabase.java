@@ -5,7 +5,7 @@ import dev.consort.engine.Transaction;
 import dev.consort.engine.memory.disk.DatabaseFiles;
 import dev.consort.engine.memory.disk.DiskProblems;
 import dev.consort.engine.memory.disk.FolderLock;
-import dev.consort.engine.memory.steps.Machine;
+import dev.consort.engine.memory.steps.StepMachine;
 import dev.consort.engine.memory.tables.Committed;
 import dev.consort.engine.memory.tables.TableSpace;
 import dev.consort.engine.memory.tables.TextCollection;
@@ -30,7 +30,7 @@ final class OpenDatabase implements AutoCloseable {
 
   private @Nullable FolderLock lock;
   private volatile Committed latest;
-  private @Nullable Machine writer;
+  private @Nullable StepMachine writer;
 
   /** The size of the dictionary at which to ask again whether its texts are in use. */
   private long textsDueAt;
@@ -92,7 +92,7 @@ final class OpenDatabase implements AutoCloseable {
       ifPossible(this::collectTexts);
     }
     if (writer == null) {
-      writer = new Machine(TableSpace.ofWriter(latest));
+      writer = new StepMachine(TableSpace.ofWriter(latest));
     }
     long oldest = oldestReader();
     files.release(oldest);

@@ -2,7 +2,7 @@ package dev.consort.engine.memory;
 
 import dev.consort.engine.FileShelf;
 import dev.consort.engine.Shelf;
-import dev.consort.engine.memory.steps.Machine;
+import dev.consort.engine.memory.steps.StepMachine;
 import dev.consort.engine.memory.tables.Committed;
 import dev.consort.engine.memory.tables.TableSpace;
 import java.nio.file.Path;
@@ -15,7 +15,7 @@ final class ReadingTransaction extends MemoryTransaction {
   private @Nullable Runnable ending;
 
   ReadingTransaction(Committed version, Path folder, Runnable ending) {
-    super(new Machine(TableSpace.ofReader(version)));
+    super(new StepMachine(TableSpace.ofReader(version)));
     this.folder = folder;
     this.ending = ending;
   }

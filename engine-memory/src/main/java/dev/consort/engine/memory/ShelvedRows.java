@@ -4,8 +4,8 @@ import dev.consort.algebra.Table;
 import dev.consort.engine.FileShelf;
 import dev.consort.engine.memory.disk.BlockFile;
 import dev.consort.engine.memory.disk.BlockFileWriter;
-import dev.consort.engine.memory.rows.Dictionary;
 import dev.consort.engine.memory.rows.RowStore;
+import dev.consort.engine.memory.rows.ValueDictionary;
 import dev.consort.engine.memory.tables.TableSpace;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -20,7 +20,7 @@ record ShelvedRows(TableSpace space) implements FileShelf.RowFiles {
 
   @Override
   public void save(Table table, Path file) throws IOException {
-    Dictionary own = new Dictionary();
+    ValueDictionary own = new ValueDictionary();
     RowStore rows = space.ref(table).copy();
     rows.recode(code -> own.code(space.dictionary().value(code)));
     try (BlockFileWriter out = new BlockFileWriter(file)) {
@@ -35,7 +35,7 @@ record ShelvedRows(TableSpace space) implements FileShelf.RowFiles {
   @Override
   public long load(Path file, Table table) throws IOException {
     try (BlockFile in = BlockFile.open(file)) {
-      Dictionary own = Dictionary.open(in);
+      ValueDictionary own = ValueDictionary.open(in);
       RowStore saved = RowStore.open(in);
       RowStore rows = saved.copy(saved.size(), space.stamp());
       rows.recode(code -> space.dictionary().code(own.value(code)));

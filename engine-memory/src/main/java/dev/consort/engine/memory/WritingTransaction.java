@@ -1,7 +1,7 @@
 package dev.consort.engine.memory;
 
 import dev.consort.engine.Shelf;
-import dev.consort.engine.memory.steps.Machine;
+import dev.consort.engine.memory.steps.StepMachine;
 import dev.consort.engine.memory.tables.Committed;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -13,7 +13,7 @@ final class WritingTransaction extends MemoryTransaction {
   private final Map<String, String> changed = new LinkedHashMap<>();
   private boolean isOver;
 
-  WritingTransaction(Machine machine, OpenDatabase database) {
+  WritingTransaction(StepMachine machine, OpenDatabase database) {
     super(machine);
     this.database = database;
   }

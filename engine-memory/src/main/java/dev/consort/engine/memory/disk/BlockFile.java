@@ -2,7 +2,7 @@ package dev.consort.engine.memory.disk;
 
 import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.errors.Problem;
-import dev.consort.engine.memory.rows.Decoding;
+import dev.consort.engine.memory.rows.ByteReading;
 import dev.consort.engine.memory.rows.Opening;
 import dev.consort.engine.memory.rows.SavedBlocks;
 import java.io.IOException;
@@ -33,7 +33,7 @@ public final class BlockFile implements Opening, AutoCloseable {
   /** Not a channel, which an interrupt of any reader would close for all. */
   private final RandomAccessFile file;
 
-  private @Nullable Decoding contents;
+  private @Nullable ByteReading contents;
 
   BlockFile(Path path, RandomAccessFile file) {
     this.path = path;
@@ -71,7 +71,7 @@ public final class BlockFile implements Opening, AutoCloseable {
     if (position < 0 || length < 0 || position + length + Integer.BYTES != end) {
       throw DiskProblems.damaged(path, end);
     }
-    contents = new Decoding(read(position, length), 0);
+    contents = new ByteReading(read(position, length), 0);
   }
 
   /** It covers the position too, so a block that was written to the wrong place is noticed. */
@@ -86,13 +86,13 @@ public final class BlockFile implements Opening, AutoCloseable {
   }
 
   @Override
-  public Decoding contents() {
+  public ByteReading contents() {
     return Objects.requireNonNull(contents);
   }
 
   @Override
   public SavedBlocks blocks() {
-    Decoding in = contents();
+    ByteReading in = contents();
     long[] starts = new long[in.count() + 1];
     starts[0] = in.number();
     for (int block = 1; block < starts.length; block++) {

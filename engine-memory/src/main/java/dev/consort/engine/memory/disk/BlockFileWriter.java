@@ -1,7 +1,7 @@
 package dev.consort.engine.memory.disk;
 
+import dev.consort.engine.memory.rows.ByteWriting;
 import dev.consort.engine.memory.rows.Cores;
-import dev.consort.engine.memory.rows.Encoder;
 import dev.consort.engine.memory.rows.SavedBlocks;
 import dev.consort.engine.memory.rows.Saving;
 import java.io.IOException;
@@ -23,7 +23,7 @@ public final class BlockFileWriter implements Saving, AutoCloseable {
 
   private final java.io.FileOutputStream file;
   private final java.io.DataOutputStream out;
-  private final Encoder contents = new Encoder();
+  private final ByteWriting contents = new ByteWriting();
   private final List<Saved> saved = new ArrayList<>();
   private long position;
 
@@ -36,7 +36,7 @@ public final class BlockFileWriter implements Saving, AutoCloseable {
   }
 
   @Override
-  public Encoder contents() {
+  public ByteWriting contents() {
     return contents;
   }
 

@@ -1,12 +1,12 @@
 package dev.consort.engine.memory.disk;
 
 import dev.consort.algebra.Table;
-import dev.consort.engine.memory.rows.Decoding;
-import dev.consort.engine.memory.rows.Dictionary;
-import dev.consort.engine.memory.rows.Encoder;
+import dev.consort.engine.memory.rows.ByteReading;
+import dev.consort.engine.memory.rows.ByteWriting;
 import dev.consort.engine.memory.rows.Opening;
 import dev.consort.engine.memory.rows.RowStore;
 import dev.consort.engine.memory.rows.Saving;
+import dev.consort.engine.memory.rows.ValueDictionary;
 import dev.consort.engine.memory.tables.Committed;
 import dev.consort.engine.memory.tables.StoredRows;
 import org.pcollections.PSortedMap;
@@ -20,7 +20,8 @@ import org.pcollections.TreePMap;
  */
 record Checkpoint(Committed version, long salt, long usedTextBytes) {
   void save(Saving out) {
-    Encoder contents = out.contents().number(version.stamp()).number(salt).number(usedTextBytes);
+    ByteWriting contents =
+        out.contents().number(version.stamp()).number(salt).number(usedTextBytes);
     version.dictionary().save(out);
     contents.number(version.tables().size());
     version
@@ -34,11 +35,11 @@ record Checkpoint(Committed version, long salt, long usedTextBytes) {
   }
 
   static Checkpoint open(Opening in) {
-    Decoding contents = in.contents();
+    ByteReading contents = in.contents();
     long stamp = contents.number();
     long salt = contents.number();
     long usedTextBytes = contents.number();
-    Dictionary dictionary = Dictionary.open(in);
+    ValueDictionary dictionary = ValueDictionary.open(in);
     PSortedMap<Table, StoredRows> tables = Committed.noTables();
     for (int count = contents.count(); count > 0; count--) {
       tables = tables.plus(CommitRecord.readTable(contents), StoredRows.of(RowStore.open(in)));

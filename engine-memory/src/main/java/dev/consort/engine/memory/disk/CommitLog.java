@@ -1,7 +1,7 @@
 package dev.consort.engine.memory.disk;
 
-import dev.consort.engine.memory.rows.Decoding;
-import dev.consort.engine.memory.rows.Encoder;
+import dev.consort.engine.memory.rows.ByteReading;
+import dev.consort.engine.memory.rows.ByteWriting;
 import dev.consort.engine.memory.tables.Committed;
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -57,7 +57,7 @@ final class CommitLog implements AutoCloseable {
     Committed version = checkpoint;
     int at = 0;
     for (; isSound(log, at) && stampAt(log, at) == version.stamp() + 1; at += lengthAt(log, at)) {
-      version = CommitRecord.replay(version, new Decoding(log.array(), at + HEADER));
+      version = CommitRecord.replay(version, new ByteReading(log.array(), at + HEADER));
     }
     end = at;
     length = log.limit();
@@ -99,7 +99,7 @@ final class CommitLog implements AutoCloseable {
    *
    * @param record starts with room for the header
    */
-  void append(Encoder record, long stamp) {
+  void append(ByteWriting record, long stamp) {
     int size = record.size();
     ByteBuffer header = ByteBuffer.wrap(record.array());
     header.putInt(Integer.BYTES, size).putLong(2 * Integer.BYTES, stamp);

@@ -1,10 +1,10 @@
 package dev.consort.engine.memory.disk;
 
 import dev.consort.algebra.Table;
-import dev.consort.engine.memory.rows.Decoding;
-import dev.consort.engine.memory.rows.Dictionary;
-import dev.consort.engine.memory.rows.Encoder;
+import dev.consort.engine.memory.rows.ByteReading;
+import dev.consort.engine.memory.rows.ByteWriting;
 import dev.consort.engine.memory.rows.RowStore;
+import dev.consort.engine.memory.rows.ValueDictionary;
 import dev.consort.engine.memory.tables.Committed;
 import dev.consort.engine.memory.tables.StoredRows;
 import dev.consort.engine.memory.tables.TableRef;
@@ -40,7 +40,7 @@ final class CommitRecord {
     return 2 * cells + space.newTextBytes();
   }
 
-  static void write(TableSpace space, Map<String, String> entries, Encoder out) {
+  static void write(TableSpace space, Map<String, String> entries, ByteWriting out) {
     space.dictionary().writeFrom(space.base().texts(), out);
     write(entries, out);
     for (TableRef ref : space.touched()) {
@@ -66,9 +66,9 @@ final class CommitRecord {
   }
 
   /** The version after a commit. It changes the stores of the one before, which nobody may read. */
-  static Committed replay(Committed before, Decoding in) {
+  static Committed replay(Committed before, ByteReading in) {
     long stamp = before.stamp() + 1;
-    Dictionary dictionary = before.dictionary();
+    ValueDictionary dictionary = before.dictionary();
     dictionary.readMore(in);
     PSortedMap<String, String> entries = Committed.with(before.entries(), readEntries(in));
     PSortedMap<Table, StoredRows> tables = before.tables();
@@ -91,22 +91,22 @@ final class CommitRecord {
     return new Committed(stamp, dictionary, dictionary.size(), tables, entries);
   }
 
-  static void write(Table table, Encoder out) {
+  static void write(Table table, ByteWriting out) {
     out.text(table.node()).text(table.part());
   }
 
-  static Table readTable(Decoding in) {
+  static Table readTable(ByteReading in) {
     return new Table(in.text(), in.text());
   }
 
-  static void write(Map<String, String> entries, Encoder out) {
+  static void write(Map<String, String> entries, ByteWriting out) {
     out.number(entries.size());
     for (Map.Entry<String, String> entry : entries.entrySet()) {
       out.text(entry.getKey()).text(entry.getValue());
     }
   }
 
-  static SortedMap<String, String> readEntries(Decoding in) {
+  static SortedMap<String, String> readEntries(ByteReading in) {
     SortedMap<String, String> entries = new TreeMap<>();
     for (int count = in.count(); count > 0; count--) {
       entries.put(in.text(), in.text());

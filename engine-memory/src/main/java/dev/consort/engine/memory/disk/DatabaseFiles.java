@@ -1,6 +1,6 @@
 package dev.consort.engine.memory.disk;
 
-import dev.consort.engine.memory.rows.Encoder;
+import dev.consort.engine.memory.rows.ByteWriting;
 import dev.consort.engine.memory.rows.Heap;
 import dev.consort.engine.memory.tables.Committed;
 import dev.consort.engine.memory.tables.StoredRows;
@@ -38,7 +38,7 @@ public final class DatabaseFiles implements AutoCloseable {
   private static final long SHORT_LOG = 1L << 15;
 
   private final Path folder;
-  private final Encoder record = new Encoder();
+  private final ByteWriting record = new ByteWriting();
 
   /** Earlier checkpoints that old snapshots may read, by the stamp that ended each. */
   private final NavigableMap<Long, BlockFile> superseded = new TreeMap<>();
@@ -94,7 +94,7 @@ public final class DatabaseFiles implements AutoCloseable {
       checkpoint(next);
       return;
     }
-    Encoder out = estimate > LEAST_LOG ? new Encoder() : record;
+    ByteWriting out = estimate > LEAST_LOG ? new ByteWriting() : record;
     out.clear();
     out.extend(CommitLog.HEADER);
     CommitRecord.write(space, entries, out);

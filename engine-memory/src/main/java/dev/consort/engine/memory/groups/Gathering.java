@@ -3,9 +3,9 @@ package dev.consort.engine.memory.groups;
 import dev.consort.engine.memory.joins.RowSink;
 import dev.consort.engine.memory.queries.Producer;
 import dev.consort.engine.memory.rows.Coding;
-import dev.consort.engine.memory.rows.Dictionary;
 import dev.consort.engine.memory.rows.Heap;
 import dev.consort.engine.memory.rows.Probes;
+import dev.consort.engine.memory.rows.ValueDictionary;
 import dev.consort.engine.memory.tables.TableSpace;
 import java.util.ArrayList;
 import java.util.List;
@@ -79,7 +79,7 @@ final class Gathering<G> implements RowSink {
     if (count == Probes.VECTOR) {
       Heap.reserve((long) count * GROUP_BYTES);
     }
-    Dictionary dictionary = space.dictionary();
+    ValueDictionary dictionary = space.dictionary();
     for (int set = 0; set < numbers.length; set++) {
       GroupNumbers numbering = numbers[set];
       if (numbering == null) {

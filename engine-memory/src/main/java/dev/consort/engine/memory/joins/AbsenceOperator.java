@@ -11,7 +11,7 @@ record AbsenceOperator(int atom, KeyFormulas keys, int[] carried, PipelineStage 
   @Override
   public void push(RegisterBatch batch) {
     TableSpace space = batch.pass().space();
-    for (Pass.Way way : batch.pass().ways()[atom]) {
+    for (PipelineRun.Way way : batch.pass().ways()[atom]) {
       HashIndex index = way.lookup().index();
       int[] found = batch.deeper().cursors;
       keys.find(way.lookup(), keys.of(batch), batch, found);

@@ -34,19 +34,20 @@ record AtomRows(TableRef table, Weighing weighing, @Nullable TableRef undone) {
     return table.live() == 0 ? 1 : table.fanout(key);
   }
 
-  Pass.Way[] ways(IndexKey key) {
-    List<Pass.Way> ways = new ArrayList<>(2);
+  PipelineRun.Way[] ways(IndexKey key) {
+    List<PipelineRun.Way> ways = new ArrayList<>(2);
     add(table, weighing, key, ways);
     if (undone != null) {
       add(undone, Weighing.NEGATED_TALLY, key, ways);
     }
-    return ways.toArray(new Pass.Way[0]);
+    return ways.toArray(new PipelineRun.Way[0]);
   }
 
-  private static void add(TableRef table, Weighing weighing, IndexKey key, List<Pass.Way> ways) {
+  private static void add(
+      TableRef table, Weighing weighing, IndexKey key, List<PipelineRun.Way> ways) {
     if (table.live() > 0) {
       for (Lookup lookup : table.lookups(key)) {
-        ways.add(new Pass.Way(table, lookup, weighing));
+        ways.add(new PipelineRun.Way(table, lookup, weighing));
       }
     }
   }

@@ -1,7 +1,7 @@
 package dev.consort.engine.memory.joins;
 
-import dev.consort.engine.memory.rows.Dictionary;
 import dev.consort.engine.memory.rows.HashIndex;
+import dev.consort.engine.memory.rows.ValueDictionary;
 import dev.consort.engine.memory.tables.Lookup;
 
 /**
@@ -25,7 +25,7 @@ record KeyFormulas(VectorFormula[] formulas, boolean[] strict) {
     for (int key = 0; key < keys.length; key++) {
       long[] vector = keys[key];
       for (int at = 0; strict[key] && at < batch.size; at++) {
-        found[at] = vector[at] == Dictionary.NULL ? HashIndex.NONE : found[at];
+        found[at] = vector[at] == ValueDictionary.NULL ? HashIndex.NONE : found[at];
       }
     }
   }

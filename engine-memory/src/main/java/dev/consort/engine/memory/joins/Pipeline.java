@@ -139,7 +139,7 @@ record Pipeline(PipelineStage first, @Nullable IndexKey[] keys, boolean startsWi
           matching, registers.carried(bound), position, carried, next);
     }
 
-    private Loads loads(int atom) {
+    private LoadedCells loads(int atom) {
       return registers.loads(atom, Objects.requireNonNull(rows[atom]).undone() != null);
     }
 

@@ -12,13 +12,14 @@ import dev.consort.engine.memory.tables.TableSpace;
  * @param carried the registers that later operators still need
  */
 @SuppressWarnings("ArrayRecordComponent") // It is never compared.
-record ProbeOperator(int atom, KeyFormulas keys, int[] carried, Loads loads, PipelineStage next)
+record ProbeOperator(
+    int atom, KeyFormulas keys, int[] carried, LoadedCells loads, PipelineStage next)
     implements PipelineStage {
 
   @Override
   public void push(RegisterBatch in) {
     long[][] wanted = keys.of(in);
-    for (Pass.Way way : in.pass().ways()[atom]) {
+    for (PipelineRun.Way way : in.pass().ways()[atom]) {
       RegisterBatch out = in.deeper();
       keys.find(way.lookup(), wanted, in, out.cursors);
       int chains = listFound(out, in.size);
@@ -73,7 +74,7 @@ record ProbeOperator(int atom, KeyFormulas keys, int[] carried, Loads loads, Pip
     return left;
   }
 
-  private void flush(RegisterBatch in, RegisterBatch out, Pass.Way way) {
+  private void flush(RegisterBatch in, RegisterBatch out, PipelineRun.Way way) {
     if (out.size > 0) {
       in.pass().cancellation().check();
       for (int register : carried) {

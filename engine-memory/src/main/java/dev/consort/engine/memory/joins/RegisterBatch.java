@@ -1,7 +1,7 @@
 package dev.consort.engine.memory.joins;
 
-import dev.consort.engine.memory.rows.Dictionary;
 import dev.consort.engine.memory.rows.Probes;
+import dev.consort.engine.memory.rows.ValueDictionary;
 import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +32,7 @@ final class RegisterBatch {
 
   private long[] @Nullable [] vectors = new long[16][];
   private @Nullable RegisterBatch deeper;
-  private @Nullable Pass pass;
+  private @Nullable PipelineRun pass;
 
   RegisterBatch(Probes probes) {
     this.probes = probes;
@@ -50,15 +50,15 @@ final class RegisterBatch {
     return vector;
   }
 
-  Pass pass() {
+  PipelineRun pass() {
     return Objects.requireNonNull(pass);
   }
 
-  Dictionary dictionary() {
+  ValueDictionary dictionary() {
     return pass().space().dictionary();
   }
 
-  void begin(@Nullable Pass begun) {
+  void begin(@Nullable PipelineRun begun) {
     pass = begun;
     size = 0;
   }

@@ -26,9 +26,9 @@ final class Registers {
   }
 
   /** The fields of an atom that have been asked for so far. */
-  Loads loads(int atom, boolean isBefore) {
+  LoadedCells loads(int atom, boolean isBefore) {
     List<Cell> cells = ofFields.keySet().stream().filter(cell -> cell.atom() == atom).toList();
-    return new Loads(
+    return new LoadedCells(
         cells.stream().mapToInt(Cell::column).toArray(),
         cells.stream().mapToInt(cell -> Objects.requireNonNull(ofFields.get(cell))).toArray(),
         isBefore);

@@ -8,7 +8,7 @@ import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** Starts a pipeline with every row of an atom. Threads that share it take a part at a time. */
-record ScanOperator(AtomRows atom, Loads loads, PipelineStage next) implements PipelineStage {
+record ScanOperator(AtomRows atom, LoadedCells loads, PipelineStage next) implements PipelineStage {
   static final int SMALLEST_PART = 256;
 
   @Override

@@ -6,7 +6,7 @@ import dev.consort.algebra.Type;
 import dev.consort.algebra.evaluation.Evaluator;
 import dev.consort.algebra.evaluation.Scalar;
 import dev.consort.engine.memory.rows.Coding;
-import dev.consort.engine.memory.rows.Dictionary;
+import dev.consort.engine.memory.rows.ValueDictionary;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -84,12 +84,12 @@ record VectorFormulas(Registers registers) {
       long[] lefts = left.of(batch);
       long[] rights = right.of(batch);
       long[] results = batch.vector(register);
-      Dictionary dictionary = batch.dictionary();
+      ValueDictionary dictionary = batch.dictionary();
       for (int at = 0; at < batch.size; at++) {
         long one = lefts[at];
         long other = rights[at];
-        if (one == Dictionary.NULL || other == Dictionary.NULL) {
-          results[at] = !matchesNulls ? Dictionary.NULL : one == other ? 1 : 0;
+        if (one == ValueDictionary.NULL || other == ValueDictionary.NULL) {
+          results[at] = !matchesNulls ? ValueDictionary.NULL : one == other ? 1 : 0;
         } else {
           int order =
               ignoresOrder ? Long.compare(one, other) : coding.compare(one, other, dictionary);
@@ -126,7 +126,7 @@ record VectorFormulas(Registers registers) {
     int register = registers.fresh();
     return batch -> {
       long[] results = batch.vector(register);
-      Dictionary dictionary = batch.dictionary();
+      ValueDictionary dictionary = batch.dictionary();
       for (batch.at = 0; batch.at < batch.size; batch.at++) {
         results[batch.at] = coding.encode(scalar.of(batch), dictionary);
       }
@@ -151,7 +151,7 @@ record VectorFormulas(Registers registers) {
 
     @Override
     public long[] of(RegisterBatch batch) {
-      Dictionary dictionary = batch.dictionary();
+      ValueDictionary dictionary = batch.dictionary();
       Known now = known;
       if (now.truncations() != dictionary.truncations()) {
         now = new Known(coding.encode(value, dictionary), dictionary.truncations());

@@ -2,13 +2,13 @@ package dev.consort.engine.memory.queries;
 
 import dev.consort.engine.memory.joins.RowSink;
 import dev.consort.engine.memory.rows.Coding;
-import dev.consort.engine.memory.rows.Dictionary;
 import dev.consort.engine.memory.rows.HashIndex;
 import dev.consort.engine.memory.rows.IndexKey;
 import dev.consort.engine.memory.rows.KeyedRows;
 import dev.consort.engine.memory.rows.Probes;
 import dev.consort.engine.memory.rows.Representatives;
 import dev.consort.engine.memory.rows.RowStore;
+import dev.consort.engine.memory.rows.ValueDictionary;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps each row once, with the sum of its weights or the least of its ranks. */
@@ -26,7 +26,7 @@ public final class Netting implements RowSink {
   private final @Nullable Representatives representatives;
   private boolean mayCancel;
 
-  public Netting(Coding[] codings, boolean ranks, Dictionary dictionary, Probes probes) {
+  public Netting(Coding[] codings, boolean ranks, ValueDictionary dictionary, Probes probes) {
     this(codings.length, ranks, probes, Representatives.of(codings, dictionary));
   }
 

@@ -4,10 +4,10 @@ import dev.consort.algebra.Table;
 import dev.consort.algebra.Term;
 import dev.consort.algebra.plan.GroupedQuery;
 import dev.consort.algebra.plan.Query;
-import dev.consort.engine.memory.joins.Batches;
-import dev.consort.engine.memory.joins.Join;
+import dev.consort.engine.memory.joins.CompiledTerm;
 import dev.consort.engine.memory.joins.Resolver;
 import dev.consort.engine.memory.joins.RowSink;
+import dev.consort.engine.memory.joins.VectorPool;
 import dev.consort.engine.memory.rows.Coding;
 import dev.consort.engine.memory.rows.RowStore;
 import dev.consort.engine.memory.tables.TableRef;
@@ -21,7 +21,7 @@ import java.util.SplittableRandom;
  *
  * @param groups compiles the queries that group rows, whose inputs it hands back to this compiler
  */
-public record QueryCompiler(TableSpace space, Batches batches, Groups groups) {
+public record QueryCompiler(TableSpace space, VectorPool batches, Groups groups) {
   /** The part of a compiler that knows aggregates, windows and cuts. */
   public interface Groups {
     Producer compile(GroupedQuery query, Resolver tables, QueryCompiler queries);
@@ -64,8 +64,8 @@ public record QueryCompiler(TableSpace space, Batches batches, Groups groups) {
     return read.contains(changed) ? sink -> RowBuffer.stream(rows.toStore(width), sink) : rows;
   }
 
-  public Join join(Term term, Resolver tables) {
-    return new Join(term, false, tables, space, batches);
+  public CompiledTerm join(Term term, Resolver tables) {
+    return new CompiledTerm(term, false, tables, space, batches);
   }
 
   private Producer sorted(Query.Sorted sorted, long most, Resolver tables) {

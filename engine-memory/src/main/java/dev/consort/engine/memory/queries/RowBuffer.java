@@ -2,9 +2,9 @@ package dev.consort.engine.memory.queries;
 
 import dev.consort.engine.memory.joins.RowSink;
 import dev.consort.engine.memory.rows.Coding;
-import dev.consort.engine.memory.rows.Dictionary;
 import dev.consort.engine.memory.rows.Probes;
 import dev.consort.engine.memory.rows.RowStore;
+import dev.consort.engine.memory.rows.ValueDictionary;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -43,7 +43,8 @@ public final class RowBuffer {
     end(tally);
   }
 
-  public void add(@Nullable Object[] values, Coding[] codings, Dictionary dictionary, long tally) {
+  public void add(
+      @Nullable Object[] values, Coding[] codings, ValueDictionary dictionary, long tally) {
     for (int column = 0; column < columns.length; column++) {
       columns[column][count] = codings[column].encode(values[column], dictionary);
     }

@@ -4,8 +4,8 @@ import dev.consort.algebra.errors.Cancellation;
 import dev.consort.algebra.groups.SortKey;
 import dev.consort.engine.memory.joins.RowSink;
 import dev.consort.engine.memory.rows.Coding;
-import dev.consort.engine.memory.rows.Dictionary;
 import dev.consort.engine.memory.rows.Heap;
+import dev.consort.engine.memory.rows.ValueDictionary;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** A query's first rows in an order. It holds no more than about twice as many as it gives. */
 @SuppressWarnings("ArrayRecordComponent") // It is never compared.
 record SortedProducer(
-    Producer input, Coding[] codings, List<SortKey> order, long most, Dictionary dictionary)
+    Producer input, Coding[] codings, List<SortKey> order, long most, ValueDictionary dictionary)
     implements Producer {
 
   private static final int ROW_OVERHEAD = 32;
@@ -65,8 +65,8 @@ record SortedProducer(
         if (one == other) {
           continue;
         }
-        if (one == Dictionary.NULL || other == Dictionary.NULL) {
-          return (one == Dictionary.NULL) == key.nullsFirst() ? -1 : 1;
+        if (one == ValueDictionary.NULL || other == ValueDictionary.NULL) {
+          return (one == ValueDictionary.NULL) == key.nullsFirst() ? -1 : 1;
         }
         int sign = codings[key.column()].compare(one, other, dictionary);
         if (sign != 0) {

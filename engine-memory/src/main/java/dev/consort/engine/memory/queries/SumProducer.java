@@ -2,10 +2,10 @@ package dev.consort.engine.memory.queries;
 
 import dev.consort.algebra.Term;
 import dev.consort.algebra.plan.Query;
-import dev.consort.engine.memory.joins.Batches;
-import dev.consort.engine.memory.joins.Join;
+import dev.consort.engine.memory.joins.CompiledTerm;
 import dev.consort.engine.memory.joins.Resolver;
 import dev.consort.engine.memory.joins.RowSink;
+import dev.consort.engine.memory.joins.VectorPool;
 import dev.consort.engine.memory.rows.Coding;
 import dev.consort.engine.memory.rows.RowStore;
 import dev.consort.engine.memory.tables.TableSpace;
@@ -16,20 +16,20 @@ final class SumProducer implements Producer {
   private final int width;
   private final Coding[] codings;
   private final TableSpace space;
-  private final Join[] joins;
+  private final CompiledTerm[] joins;
   private final boolean nets;
 
-  SumProducer(Query.Sum sum, Resolver tables, TableSpace space, Batches batches) {
+  SumProducer(Query.Sum sum, Resolver tables, TableSpace space, VectorPool batches) {
     this.form = sum.form();
     this.width = sum.types().size();
     this.codings = Coding.of(sum.types());
     this.space = space;
     boolean talliesByHead = form == Query.Form.RANKED || form == Query.Form.TALLIED;
-    this.joins = new Join[sum.terms().size()];
+    this.joins = new CompiledTerm[sum.terms().size()];
     boolean weighsOne = true;
     for (int index = 0; index < joins.length; index++) {
       Term term = sum.terms().get(index);
-      joins[index] = new Join(term, talliesByHead, tables, space, batches);
+      joins[index] = new CompiledTerm(term, talliesByHead, tables, space, batches);
       weighsOne &= term.coefficient() == 1 && term.isPositive();
     }
     this.nets =
@@ -57,13 +57,13 @@ final class SumProducer implements Producer {
   }
 
   private void feed(RowSink sink) {
-    for (Join join : joins) {
+    for (CompiledTerm join : joins) {
       join.run(sink);
     }
   }
 
   private RowStore net() {
-    for (Join join : joins) {
+    for (CompiledTerm join : joins) {
       if (!join.isEmpty()) {
         Netting netting =
             new Netting(codings, form == Query.Form.RANKED, space.dictionary(), space.probes());

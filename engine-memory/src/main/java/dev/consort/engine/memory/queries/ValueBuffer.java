@@ -2,15 +2,15 @@ package dev.consort.engine.memory.queries;
 
 import dev.consort.engine.memory.joins.RowSink;
 import dev.consort.engine.memory.rows.Coding;
-import dev.consort.engine.memory.rows.Dictionary;
 import dev.consort.engine.memory.rows.Probes;
+import dev.consort.engine.memory.rows.ValueDictionary;
 import dev.consort.engine.memory.tables.TableSpace;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers rows of values for a sink. Their texts are looked up a vector at a time. */
 public final class ValueBuffer {
   private final Coding[] codings;
-  private final Dictionary dictionary;
+  private final ValueDictionary dictionary;
   private final Probes probes;
   private final RowSink sink;
   private final @Nullable Object[][] values;

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The 64-bit codes of one type's values. A number, date or timestamp is its own code, in the type's
- * order. A text, or a value too wide for that, has the code of its {@link Dictionary} entry.
+ * order. A text, or a value too wide for that, has the code of its {@link ValueDictionary} entry.
  */
 public final class Coding {
   private static final long MICROSECONDS = 1_000_000;
@@ -50,26 +50,26 @@ public final class Coding {
   }
 
   /** A code that a value shares with all that equal it. */
-  public long encodeKey(@Nullable Object value, Dictionary dictionary) {
+  public long encodeKey(@Nullable Object value, ValueDictionary dictionary) {
     return value instanceof Interval span
         ? dictionary.code(String.valueOf(span.length()))
         : encode(value, dictionary);
   }
 
-  public long key(long code, Dictionary dictionary) {
+  public long key(long code, ValueDictionary dictionary) {
     return isOwnKey() ? code : encodeKey(decode(code, dictionary), dictionary);
   }
 
   /** The same for a vector, which is its own answer unless it holds intervals. */
-  public long[] keys(long[] codes, int count, Dictionary dictionary) {
+  public long[] keys(long[] codes, int count, ValueDictionary dictionary) {
     return isOwnKey()
         ? codes
         : Arrays.stream(codes, 0, count).map(code -> key(code, dictionary)).toArray();
   }
 
-  public long encode(@Nullable Object value, Dictionary dictionary) {
+  public long encode(@Nullable Object value, ValueDictionary dictionary) {
     if (value == null) {
-      return Dictionary.NULL;
+      return ValueDictionary.NULL;
     }
     return switch (kind) {
       case TEXT, INTERVAL -> dictionary.code(value);
@@ -84,7 +84,11 @@ public final class Coding {
 
   /** For the thread that the probes belong to. */
   public void encodeAll(
-      @Nullable Object[] values, int count, long[] codes, Dictionary dictionary, Probes probes) {
+      @Nullable Object[] values,
+      int count,
+      long[] codes,
+      ValueDictionary dictionary,
+      Probes probes) {
     if (kind == Type.Kind.TEXT) {
       dictionary.codes(values, count, codes, probes);
       return;
@@ -94,9 +98,9 @@ public final class Coding {
     }
   }
 
-  public @Nullable Object decode(long code, Dictionary dictionary) {
-    if (!Dictionary.isPlain(code)) {
-      return code == Dictionary.NULL ? null : dictionary.value(code);
+  public @Nullable Object decode(long code, ValueDictionary dictionary) {
+    if (!ValueDictionary.isPlain(code)) {
+      return code == ValueDictionary.NULL ? null : dictionary.value(code);
     }
     return switch (kind) {
       case INT -> Long.valueOf(code);
@@ -114,15 +118,15 @@ public final class Coding {
   }
 
   /** For codes that are not null. */
-  public int compare(long left, long right, Dictionary dictionary) {
-    if (left == right || (Dictionary.isPlain(left) && Dictionary.isPlain(right))) {
+  public int compare(long left, long right, ValueDictionary dictionary) {
+    if (left == right || (ValueDictionary.isPlain(left) && ValueDictionary.isPlain(right))) {
       return Long.compare(left, right);
     }
     return order.compare(decode(left, dictionary), decode(right, dictionary));
   }
 
-  private static long plainOrEntry(long code, Object value, Dictionary dictionary) {
-    return Dictionary.isPlain(code) ? code : dictionary.code(value);
+  private static long plainOrEntry(long code, Object value, ValueDictionary dictionary) {
+    return ValueDictionary.isPlain(code) ? code : dictionary.code(value);
   }
 
   /** Turns a float's bits so that they compare as it does, and back. */
@@ -130,13 +134,13 @@ public final class Coding {
     return bits ^ ((bits >> 63) & Long.MAX_VALUE);
   }
 
-  private static long encodeDecimal(BigDecimal number, Dictionary dictionary) {
+  private static long encodeDecimal(BigDecimal number, ValueDictionary dictionary) {
     return number.precision() <= LONG_DIGITS
         ? number.scaleByPowerOfTen(number.scale()).longValue()
         : dictionary.code(number);
   }
 
-  private static long encodeTimestamp(LocalDateTime moment, Dictionary dictionary) {
+  private static long encodeTimestamp(LocalDateTime moment, ValueDictionary dictionary) {
     long seconds = moment.toEpochSecond(ZoneOffset.UTC);
     return Math.abs(seconds) < Long.MAX_VALUE / MICROSECONDS / 2
         ? seconds * MICROSECONDS + moment.getLong(ChronoField.MICRO_OF_SECOND)

@@ -22,7 +22,7 @@ final class EntryFormat {
     return OVERHEAD + (value instanceof String text ? text.length() : OVERHEAD);
   }
 
-  static void write(Object value, Encoder out) {
+  static void write(Object value, ByteWriting out) {
     if (value instanceof String text) {
       out.number(TEXT).text(text);
     } else if (value instanceof Long number) {
@@ -37,7 +37,7 @@ final class EntryFormat {
     }
   }
 
-  static Object read(Decoding in) {
+  static Object read(ByteReading in) {
     int kind = in.count();
     return switch (kind) {
       case TEXT -> in.text();

@@ -14,7 +14,7 @@ import java.util.function.IntFunction;
 public record Fanout(double rowsPerKey, int among) {
   /** Counts the pairs with equal keys in a sample, which is sized to show a fraction of a row. */
   public static Fanout sample(
-      RowStore rows, int size, int live, long stamp, IndexKey key, Dictionary dictionary) {
+      RowStore rows, int size, int live, long stamp, IndexKey key, ValueDictionary dictionary) {
     int wanted = (int) (4 * Math.sqrt(size)) + 32;
     SplittableRandom random = new SplittableRandom(size);
     BitSet chosen = new BitSet(size);

@@ -52,7 +52,7 @@ public final class IndexKey {
   }
 
   /** Gives a function from a row's number to the codes of its key, in an array that it reuses. */
-  IntFunction<long[]> reader(RowStore rows, Dictionary dictionary) {
+  IntFunction<long[]> reader(RowStore rows, ValueDictionary dictionary) {
     long[] codes = new long[columns.length];
     if (!isComputed) {
       return row -> {
@@ -71,7 +71,7 @@ public final class IndexKey {
     };
   }
 
-  private static Scalar<Integer> cell(Expr.Field field, RowStore rows, Dictionary dictionary) {
+  private static Scalar<Integer> cell(Expr.Field field, RowStore rows, ValueDictionary dictionary) {
     Coding coding = new Coding(field.type());
     return row -> coding.decode(rows.cell(row, field.column()), dictionary);
   }

@@ -112,7 +112,7 @@ public final class Indexes {
 
   /** Computed keys are left out, as they would tie the file to the algebra. */
   void save(Saving out) {
-    Encoder contents = out.contents();
+    ByteWriting contents = out.contents();
     List<KeyedRows> plain = Stream.of(all).filter(each -> !each.key().isComputed()).toList();
     contents.number(plain.size());
     for (KeyedRows each : plain) {
@@ -130,7 +130,7 @@ public final class Indexes {
   }
 
   void open(Opening in) {
-    Decoding contents = in.contents();
+    ByteReading contents = in.contents();
     for (int count = contents.count(); count > 0; count--) {
       by(readKey(contents)).index().open(in);
     }
@@ -142,14 +142,14 @@ public final class Indexes {
     unsavedRows = 0;
   }
 
-  private static void write(IndexKey key, Encoder out) {
+  private static void write(IndexKey key, ByteWriting out) {
     out.number(key.columns().length);
     for (int column : key.columns()) {
       out.number(column);
     }
   }
 
-  private static IndexKey readKey(Decoding in) {
+  private static IndexKey readKey(ByteReading in) {
     int[] columns = new int[in.count()];
     for (int key = 0; key < columns.length; key++) {
       columns[key] = in.count();

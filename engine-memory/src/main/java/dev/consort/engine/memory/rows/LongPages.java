@@ -26,7 +26,7 @@ public final class LongPages {
   private volatile int capacity;
   private @Nullable SavedBlocks saved;
 
-  /** Unless it {@code packs}, it is saved as {@link Encoder#sparse} cells. */
+  /** Unless it {@code packs}, it is saved as {@link ByteWriting#sparse} cells. */
   LongPages(int stride, boolean packs) {
     this.stride = stride;
     this.packs = packs;
@@ -124,7 +124,7 @@ public final class LongPages {
   }
 
   private synchronized long[] read(int index) {
-    Decoding block = new Decoding(Objects.requireNonNull(saved).read(index), 0);
+    ByteReading block = new ByteReading(Objects.requireNonNull(saved).read(index), 0);
     long[] page = new long[Math.min(capacity, RECORDS) * stride];
     int count = block.count();
     if (packs) {
@@ -146,7 +146,7 @@ public final class LongPages {
       return Objects.requireNonNull(saved).read(index);
     }
     int count = Math.min(RECORDS, records - (index << SHIFT));
-    Encoder block = new Encoder().number(count);
+    ByteWriting block = new ByteWriting().number(count);
     if (packs) {
       block.records(page, 0, count, stride);
     } else {

@@ -2,7 +2,7 @@ package dev.consort.engine.memory.rows;
 
 /** The other end of a {@link Saving}. */
 public interface Opening {
-  Decoding contents();
+  ByteReading contents();
 
   SavedBlocks blocks();
 }

@@ -10,16 +10,16 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Representatives {
   private final Coding[] codings;
-  private final Dictionary dictionary;
+  private final ValueDictionary dictionary;
   private final Map<Long, Long> byKey = new HashMap<>();
 
-  private Representatives(Coding[] codings, Dictionary dictionary) {
+  private Representatives(Coding[] codings, ValueDictionary dictionary) {
     this.codings = codings;
     this.dictionary = dictionary;
   }
 
   /** Null if no column needs any. */
-  public static @Nullable Representatives of(Coding[] codings, Dictionary dictionary) {
+  public static @Nullable Representatives of(Coding[] codings, ValueDictionary dictionary) {
     for (Coding coding : codings) {
       if (!coding.isOwnKey()) {
         return new Representatives(codings, dictionary);

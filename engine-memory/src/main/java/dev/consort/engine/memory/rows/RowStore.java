@@ -158,7 +158,7 @@ public final class RowStore {
 
   private void put(long[][] columns, int at, long tally, long[] page, int cell) {
     for (int column = 0; column < width; column++) {
-      page[cell + column] = column < columns.length ? columns[column][at] : Dictionary.NULL;
+      page[cell + column] = column < columns.length ? columns[column][at] : ValueDictionary.NULL;
     }
     page[cell + width] = tally;
     page[cell + width + 1] = 0;
@@ -175,7 +175,7 @@ public final class RowStore {
     long[] source = from.page(original);
     int start = from.offset(original);
     for (int column = 0; column < width; column++) {
-      page[cell + column] = column < from.width ? source[start + column] : Dictionary.NULL;
+      page[cell + column] = column < from.width ? source[start + column] : ValueDictionary.NULL;
     }
     page[cell + width] = tally;
     page[cell + width + 1] = 0;
@@ -277,7 +277,8 @@ public final class RowStore {
     for (int row = 0; row < size; row++) {
       long[] page = cells.page(row);
       for (int cell = offset(row); cell < offset(row) + width; cell++) {
-        page[cell] = Dictionary.isEntry(page[cell]) ? code.applyAsLong(page[cell]) : page[cell];
+        page[cell] =
+            ValueDictionary.isEntry(page[cell]) ? code.applyAsLong(page[cell]) : page[cell];
       }
     }
   }
@@ -332,7 +333,7 @@ public final class RowStore {
   }
 
   /** Writes what was done since the last commit, for {@link #readChange}. */
-  public void writeChange(Encoder out) {
+  public void writeChange(ByteWriting out) {
     out.number(deleted == null ? 0 : deleted.size());
     for (int each = 0, last = 0; deleted != null && each < deleted.size(); each++) {
       out.number((long) deleted.get(each) - last);
@@ -352,7 +353,7 @@ public final class RowStore {
     out.number(0);
   }
 
-  public void readChange(Decoding in, long stamp) {
+  public void readChange(ByteReading in, long stamp) {
     for (int count = in.count(), row = 0; count > 0; count--) {
       row += in.count();
       delete(row, stamp);

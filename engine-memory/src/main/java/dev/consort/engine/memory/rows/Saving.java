@@ -7,7 +7,7 @@ import java.util.function.IntFunction;
  * Where a checkpoint's parts go: pages into blocks, and what is known of them into its contents.
  */
 public interface Saving {
-  Encoder contents();
+  ByteWriting contents();
 
   /**
    * Saves an array's pages.

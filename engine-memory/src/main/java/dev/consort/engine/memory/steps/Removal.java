@@ -5,7 +5,7 @@ import dev.consort.algebra.Expr;
 import dev.consort.algebra.Table;
 import dev.consort.algebra.Term;
 import dev.consort.algebra.Type;
-import dev.consort.engine.memory.joins.Join;
+import dev.consort.engine.memory.joins.CompiledTerm;
 import dev.consort.engine.memory.queries.QueryCompiler;
 import dev.consort.engine.memory.rows.IntList;
 import dev.consort.engine.memory.rows.RowStore;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param matches gives the number of each such row, perhaps more than once
  * @param taken where the deleted rows go, if anywhere
  */
-record Removal(TableRef target, Join matches, @Nullable TableRef taken, TableSpace space)
+record Removal(TableRef target, CompiledTerm matches, @Nullable TableRef taken, TableSpace space)
     implements Runnable {
 
   static Removal of(
@@ -30,7 +30,7 @@ record Removal(TableRef target, Join matches, @Nullable TableRef taken, TableSpa
         Term.of(
             List.of(Atom.scan(target), Atom.scan(keys)),
             match,
-            List.of(new Expr.Field(0, Join.ROW_NUMBER, Type.INT)));
+            List.of(new Expr.Field(0, CompiledTerm.ROW_NUMBER, Type.INT)));
     return new Removal(
         space.ref(target),
         queries.join(numbers, space::ref),

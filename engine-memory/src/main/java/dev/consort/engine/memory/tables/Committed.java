@@ -1,8 +1,8 @@
 package dev.consort.engine.memory.tables;
 
 import dev.consort.algebra.Table;
-import dev.consort.engine.memory.rows.Dictionary;
 import dev.consort.engine.memory.rows.RowStore;
+import dev.consort.engine.memory.rows.ValueDictionary;
 import java.util.Map;
 import org.pcollections.PSortedMap;
 import org.pcollections.TreePMap;
@@ -16,13 +16,14 @@ import org.pcollections.TreePMap;
  */
 public record Committed(
     long stamp,
-    Dictionary dictionary,
+    ValueDictionary dictionary,
     int texts,
     PSortedMap<Table, StoredRows> tables,
     PSortedMap<String, String> entries) {
 
   public static Committed empty() {
-    return new Committed(RowStore.NEVER_LIVED, new Dictionary(), 0, noTables(), TreePMap.empty());
+    return new Committed(
+        RowStore.NEVER_LIVED, new ValueDictionary(), 0, noTables(), TreePMap.empty());
   }
 
   public static PSortedMap<Table, StoredRows> noTables() {

@@ -2,13 +2,13 @@ package dev.consort.engine.memory.tables;
 
 import dev.consort.algebra.Table;
 import dev.consort.engine.memory.rows.Clustering;
-import dev.consort.engine.memory.rows.Dictionary;
 import dev.consort.engine.memory.rows.HashIndex;
 import dev.consort.engine.memory.rows.Heap;
 import dev.consort.engine.memory.rows.Indexes;
 import dev.consort.engine.memory.rows.Indexing;
 import dev.consort.engine.memory.rows.Probes;
 import dev.consort.engine.memory.rows.RowStore;
+import dev.consort.engine.memory.rows.ValueDictionary;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -27,7 +27,7 @@ public final class TableSpace implements Indexing {
   private static final Table LOCAL = new Table("", "local");
 
   private final boolean writes;
-  private final Dictionary dictionary;
+  private final ValueDictionary dictionary;
   private final Map<Table, TableRef> refs = new HashMap<>();
   private final List<TableRef> touched = new ArrayList<>();
   private final Set<RowStore> enlisted = new HashSet<>();
@@ -83,7 +83,7 @@ public final class TableSpace implements Indexing {
   }
 
   @Override
-  public Dictionary dictionary() {
+  public ValueDictionary dictionary() {
     return dictionary;
   }
 

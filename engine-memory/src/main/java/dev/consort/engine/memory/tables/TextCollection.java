@@ -1,9 +1,9 @@
 package dev.consort.engine.memory.tables;
 
 import dev.consort.algebra.Table;
-import dev.consort.engine.memory.rows.Dictionary;
 import dev.consort.engine.memory.rows.Heap;
 import dev.consort.engine.memory.rows.RowStore;
+import dev.consort.engine.memory.rows.ValueDictionary;
 import java.util.BitSet;
 import java.util.Map;
 import org.pcollections.PSortedMap;
@@ -35,8 +35,8 @@ public final class TextCollection {
     for (int row = 0; row < store.size(); row++) {
       for (int column = 0; column < store.width() && store.diedAt(row) == 0; column++) {
         long code = store.cell(row, column);
-        if (Dictionary.isEntry(code)) {
-          used.set(Dictionary.entryOf(code));
+        if (ValueDictionary.isEntry(code)) {
+          used.set(ValueDictionary.entryOf(code));
         }
       }
     }
@@ -45,26 +45,27 @@ public final class TextCollection {
 
   /** Whether a good part is unused, and there is room for a second copy of the rows. */
   public boolean isWorthwhile() {
-    Dictionary dictionary = version.dictionary();
+    ValueDictionary dictionary = version.dictionary();
     long bytes = used.stream().mapToLong(dictionary::bytesOf).sum();
     return 3 * bytes < 2 * dictionary.bytes() && Heap.makeRoomFor(cells * Long.BYTES * 3 / 2);
   }
 
   /** The same rows under new codes, as the next version. Their indexes fill when next used. */
   public Committed renumbered() {
-    Dictionary dictionary = new Dictionary();
+    ValueDictionary dictionary = new ValueDictionary();
     int[] entries = new int[version.texts()];
     used.stream()
         .forEach(
             entry ->
                 entries[entry] =
-                    Dictionary.entryOf(
-                        dictionary.code(version.dictionary().value(Dictionary.codeOf(entry)))));
+                    ValueDictionary.entryOf(
+                        dictionary.code(
+                            version.dictionary().value(ValueDictionary.codeOf(entry)))));
     PSortedMap<Table, StoredRows> tables = Committed.noTables();
     for (Map.Entry<Table, StoredRows> table : version.tables().entrySet()) {
       RowStore old = table.getValue().store();
       RowStore store = old.copy(old.size(), version.stamp());
-      store.recode(code -> Dictionary.codeOf(entries[Dictionary.entryOf(code)]));
+      store.recode(code -> ValueDictionary.codeOf(entries[ValueDictionary.entryOf(code)]));
       store.indexes().inherit(old.indexes());
       store.commit();
       tables = tables.plus(table.getKey(), StoredRows.of(store));

@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class CodingTest {
-  private final Dictionary dictionary = new Dictionary();
+  private final ValueDictionary dictionary = new ValueDictionary();
 
   @Test
   void codesGiveTheirValuesBackAndCompareAsTheyDo() {
@@ -54,10 +54,10 @@ class CodingTest {
   private void check(Type type, Object... ascending) {
     Coding coding = new Coding(type);
     long[] codes = Stream.of(ascending).mapToLong(it -> coding.encode(it, dictionary)).toArray();
-    Encoder log = new Encoder();
+    ByteWriting log = new ByteWriting();
     dictionary.writeFrom(0, log);
-    Dictionary replayed = new Dictionary();
-    replayed.readMore(new Decoding(log.toBytes(), 0));
+    ValueDictionary replayed = new ValueDictionary();
+    replayed.readMore(new ByteReading(log.toBytes(), 0));
     for (int one = 0; one < codes.length; one++) {
       assertThat(coding.decode(codes[one], replayed)).isEqualTo(ascending[one]);
       for (int other = 0; other < codes.length; other++) {

@@ -6,17 +6,17 @@ import dev.consort.algebra.plan.Delta;
 import dev.consort.algebra.plan.Query;
 import dev.consort.algebra.plan.Step;
 import dev.consort.engine.memory.groups.GroupCompiler;
-import dev.consort.engine.memory.joins.Batches;
+import dev.consort.engine.memory.joins.VectorPool;
 import dev.consort.engine.memory.queries.Appender;
 import dev.consort.engine.memory.queries.Netting;
 import dev.consort.engine.memory.queries.Producer;
 import dev.consort.engine.memory.queries.QueryCompiler;
 import dev.consort.engine.memory.queries.ValueBuffer;
 import dev.consort.engine.memory.rows.Coding;
-import dev.consort.engine.memory.rows.Dictionary;
 import dev.consort.engine.memory.rows.IntList;
 import dev.consort.engine.memory.rows.Probes;
 import dev.consort.engine.memory.rows.RowStore;
+import dev.consort.engine.memory.rows.ValueDictionary;
 import dev.consort.engine.memory.tables.TableRef;
 import dev.consort.engine.memory.tables.TableSpace;
 import dev.consort.engine.sql.ControlFlow;
@@ -26,16 +26,16 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Runs steps and queries on one space's tables. The writer's lives as long as its space does. */
-public final class Machine {
+public final class StepMachine {
   private final TableSpace space;
   private final CompiledCache<Step, Runnable> actions;
   private final CompiledCache<Query, Producer> producers;
   private final ControlFlow flow;
   private @Nullable Consumer<String> trace;
 
-  public Machine(TableSpace space) {
+  public StepMachine(TableSpace space) {
     this.space = space;
-    QueryCompiler queries = new QueryCompiler(space, new Batches(), new GroupCompiler());
+    QueryCompiler queries = new QueryCompiler(space, new VectorPool(), new GroupCompiler());
     this.actions = new CompiledCache<>(step -> StepCompiler.compile(step, queries));
     this.producers = new CompiledCache<>(queries::compile);
     this.flow = new ControlFlow(table -> space.ref(table).live(), this::perform);
@@ -93,7 +93,7 @@ public final class Machine {
 
   public void read(Query query, Consumer<@Nullable Object[]> rows) {
     Coding[] codings = Coding.of(query.types());
-    Dictionary dictionary = space.dictionary();
+    ValueDictionary dictionary = space.dictionary();
     int width = codings.length + (query.hasTally() ? 1 : 0);
     producers
         .get(query)

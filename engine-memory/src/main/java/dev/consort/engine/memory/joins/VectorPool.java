@@ -5,7 +5,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 
 /** The batches of one space's thread. A sink may itself run a query, so they are lent in turn. */
-public final class Batches {
+public final class VectorPool {
   private final Deque<RegisterBatch> idle = new ArrayDeque<>();
 
   RegisterBatch borrow() {

@@ -9,16 +9,17 @@ import org.jspecify.annotations.Nullable;
 /**
  * The cells that an operator takes from each row that it finds.
  *
- * @param columns a column, {@link Expr.Field#TALLY} or {@link Join#ROW_NUMBER} for each register
+ * @param columns a column, {@link Expr.Field#TALLY} or {@link CompiledTerm#ROW_NUMBER} for each
+ *     register
  * @param isBefore whether the row is read as it was, and so has its weight as its tally
  */
 @SuppressWarnings("ArrayRecordComponent") // It is never compared.
-record Loads(int[] columns, int[] registers, boolean isBefore) {
+record LoadedCells(int[] columns, int[] registers, boolean isBefore) {
   /** Fills a batch, whose weights are already there, for the rows that it lists. */
   void fill(RegisterBatch batch, TableRef table, long @Nullable [] onlyPage, Weighing weighing) {
     for (int load = 0; load < columns.length; load++) {
       long[] vector = batch.vector(registers[load]);
-      if (columns[load] == Join.ROW_NUMBER) {
+      if (columns[load] == CompiledTerm.ROW_NUMBER) {
         for (int at = 0; at < batch.size; at++) {
           vector[at] = batch.rows[at];
         }

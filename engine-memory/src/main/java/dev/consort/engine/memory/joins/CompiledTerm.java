@@ -4,9 +4,9 @@ import dev.consort.algebra.Atom;
 import dev.consort.algebra.Term;
 import dev.consort.algebra.errors.Cancellation;
 import dev.consort.engine.memory.rows.Cores;
-import dev.consort.engine.memory.rows.Dictionary;
 import dev.consort.engine.memory.rows.IndexKey;
 import dev.consort.engine.memory.rows.Probes;
+import dev.consort.engine.memory.rows.ValueDictionary;
 import dev.consort.engine.memory.tables.TableSpace;
 import java.util.HashMap;
 import java.util.List;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * pipeline for each mix of magnitudes that it has met. A small change is thus always where a join
  * starts.
  */
-public final class Join {
+public final class CompiledTerm {
   /** As a field's column: the number of the atom's row in its store. */
   public static final int ROW_NUMBER = -2;
 
@@ -36,15 +36,15 @@ public final class Join {
   private final Term term;
   private final boolean talliesByHead;
   private final TableSpace space;
-  private final Batches batches;
+  private final VectorPool batches;
   private final @Nullable AtomRows[] rows;
   private final Map<Long, Planned> byMagnitudes = new HashMap<>();
   private final Map<List<JoinOrder.Binding>, Pipeline> byOrder = new HashMap<>();
   private @Nullable JoinGraph graph;
 
   /** With {@code talliesByHead}, the head ends in the tally and weights are ignored. */
-  public Join(
-      Term term, boolean talliesByHead, Resolver tables, TableSpace space, Batches batches) {
+  public CompiledTerm(
+      Term term, boolean talliesByHead, Resolver tables, TableSpace space, VectorPool batches) {
     this.term = term;
     this.talliesByHead = talliesByHead;
     this.space = space;
@@ -86,7 +86,8 @@ public final class Join {
       byMagnitudes.put(magnitudes, planned);
     }
     Pipeline pipeline = planned.pipeline();
-    Pass pass = new Pass(space, ways(pipeline), new AtomicInteger(), sink, Cancellation.current());
+    PipelineRun pass =
+        new PipelineRun(space, ways(pipeline), new AtomicInteger(), sink, Cancellation.current());
     RegisterBatch batch = batches.borrow();
     try {
       if (planned.isWorthSharing(sink)) {
@@ -113,8 +114,8 @@ public final class Join {
     return new Planned(pipeline, scanned, scanned == null ? 0 : order.cost() / scanned.count());
   }
 
-  private Pass.Way[][] ways(Pipeline pipeline) {
-    Pass.Way[][] ways = new Pass.Way[rows.length][];
+  private PipelineRun.Way[][] ways(Pipeline pipeline) {
+    PipelineRun.Way[][] ways = new PipelineRun.Way[rows.length][];
     for (int atom = 0; atom < ways.length; atom++) {
       IndexKey key = pipeline.keys()[atom];
       if (key != null) {
@@ -124,15 +125,15 @@ public final class Join {
     return ways;
   }
 
-  private void push(Pipeline pipeline, Pass pass, RegisterBatch batch) {
+  private void push(Pipeline pipeline, PipelineRun pass, RegisterBatch batch) {
     batch.begin(pass);
     batch.size = 1;
     batch.vector(RegisterBatch.WEIGHT)[0] = term.coefficient();
     pipeline.first().push(batch);
   }
 
-  private void share(Pipeline pipeline, Pass pass, RegisterBatch own) {
-    Dictionary dictionary = space.dictionary();
+  private void share(Pipeline pipeline, PipelineRun pass, RegisterBatch own) {
+    ValueDictionary dictionary = space.dictionary();
     dictionary.expectThreads(true);
     try {
       Cores.run(

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * <p>It only grows. A reader {@linkplain #extended extends} the entries of its version with its
  * own, and leaves nothing behind.
  */
-public final class Dictionary {
+public final class ValueDictionary {
   /**
    * The code of null. The dictionary's codes follow it, and all higher ones stand for themselves.
    */
@@ -28,7 +28,7 @@ public final class Dictionary {
   private static final int MOST_PASSING = 64;
   private static final int MOST = 600_000_000;
 
-  private final @Nullable Dictionary shared;
+  private final @Nullable ValueDictionary shared;
   private final int base;
 
   /** The pages last read for which there was no room, the least recent first. */
@@ -44,18 +44,18 @@ public final class Dictionary {
   private int truncations;
   private boolean hasThreads;
 
-  public Dictionary() {
+  public ValueDictionary() {
     this(null, 0);
   }
 
-  private Dictionary(@Nullable Dictionary shared, int base) {
+  private ValueDictionary(@Nullable ValueDictionary shared, int base) {
     this.shared = shared;
     this.base = base;
   }
 
   /** A dictionary of this one's first entries, and of whatever is added to it. */
-  public Dictionary extended(int entries) {
-    return new Dictionary(this, entries);
+  public ValueDictionary extended(int entries) {
+    return new ValueDictionary(this, entries);
   }
 
   /** Whether a code is neither null nor an entry. Plain codes of one type are in its order. */
@@ -234,7 +234,7 @@ public final class Dictionary {
   }
 
   private Object[] read(int index) {
-    Decoding block = new Decoding(Objects.requireNonNull(saved).read(index), 0);
+    ByteReading block = new ByteReading(Objects.requireNonNull(saved).read(index), 0);
     Object[] page = new Object[PAGE];
     for (int entry = 0, count = block.count(); entry < count; entry++) {
       page[entry] = EntryFormat.read(block);
@@ -255,18 +255,18 @@ public final class Dictionary {
   }
 
   /** Writes the entries from one on, for {@link #readMore}. */
-  public void writeFrom(int first, Encoder out) {
+  public void writeFrom(int first, ByteWriting out) {
     write(first, own - first, out);
   }
 
-  private void write(int first, int count, Encoder out) {
+  private void write(int first, int count, ByteWriting out) {
     out.number(count);
     for (int entry = first; entry < first + count; entry++) {
       EntryFormat.write(ownValue(entry), out);
     }
   }
 
-  public void readMore(Decoding in) {
+  public void readMore(ByteReading in) {
     for (int count = in.count(); count > 0; count--) {
       Object value = EntryFormat.read(in);
       add(value, hash(value));
@@ -283,7 +283,7 @@ public final class Dictionary {
     if (pages[index] == null) {
       return Objects.requireNonNull(saved).read(index);
     }
-    Encoder block = new Encoder();
+    ByteWriting block = new ByteWriting();
     write(index << SHIFT, Math.min(PAGE, own - (index << SHIFT)), block);
     return block.toBytes();
   }
@@ -292,8 +292,8 @@ public final class Dictionary {
     saved = blocks;
   }
 
-  public static Dictionary open(Opening in) {
-    Dictionary opened = new Dictionary();
+  public static ValueDictionary open(Opening in) {
+    ValueDictionary opened = new ValueDictionary();
     opened.seed = in.contents().number();
     opened.own = in.contents().count();
     opened.bytes = in.contents().number();

@@ -5,12 +5,12 @@ import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 
-/** Reads what an {@link Encoder} wrote. The bytes' checksum has been checked. */
-public final class Decoding {
+/** Reads what an {@link ByteWriting} wrote. The bytes' checksum has been checked. */
+public final class ByteReading {
   private final byte[] bytes;
   private int at;
 
-  public Decoding(byte[] bytes, int from) {
+  public ByteReading(byte[] bytes, int from) {
     this.bytes = bytes;
     this.at = from;
   }

@@ -5,8 +5,8 @@ import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 
-/** Bytes being written, for a {@link Decoding} to read in the same order. */
-public final class Encoder {
+/** Bytes being written, for a {@link ByteReading} to read in the same order. */
+public final class ByteWriting {
   private byte[] bytes = new byte[512];
   private int size;
 
@@ -36,7 +36,7 @@ public final class Encoder {
   }
 
   /** Seven bits a byte, so that numbers near zero are short. */
-  public Encoder number(long value) {
+  public ByteWriting number(long value) {
     long rest = (value << 1) ^ (value >> 63);
     int at = extend(10);
     for (; (rest & ~0x7FL) != 0; rest >>>= 7) {
@@ -47,13 +47,13 @@ public final class Encoder {
     return this;
   }
 
-  public Encoder bytes(byte[] value) {
+  public ByteWriting bytes(byte[] value) {
     int at = number(value.length).extend(value.length);
     System.arraycopy(value, 0, bytes, at, value.length);
     return this;
   }
 
-  public Encoder text(String value) {
+  public ByteWriting text(String value) {
     return bytes(value.getBytes(StandardCharsets.UTF_8));
   }
 

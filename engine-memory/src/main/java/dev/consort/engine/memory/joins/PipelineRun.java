@@ -13,13 +13,13 @@ import java.util.concurrent.atomic.AtomicInteger;
  * @param parts hands out the parts of the first atom, which several threads may be sharing
  */
 @SuppressWarnings("ArrayRecordComponent") // It is never compared.
-record Pass(
+record PipelineRun(
     TableSpace space, Way[][] ways, AtomicInteger parts, RowSink sink, Cancellation cancellation) {
 
   /** An index, and how its rows count. */
   record Way(TableRef table, Lookup lookup, Weighing weighing) {}
 
-  Pass into(RowSink other) {
-    return new Pass(space, ways, parts, other, cancellation);
+  PipelineRun into(RowSink other) {
+    return new PipelineRun(space, ways, parts, other, cancellation);
   }
 }
