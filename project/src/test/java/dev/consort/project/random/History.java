@@ -55,8 +55,13 @@ final class History {
   }
 
   static void run(long seed, Path folder, String database) {
+    run(seed, folder, database, false);
+  }
+
+  static void run(long seed, Path folder, String database, boolean hasAlternatives) {
     try (CheckedProject project = new CheckedProject(folder, database)) {
       History history = new History(seed, folder, project);
+history.random.hasAlternatives = hasAlternatives;
       try {
         history.unfold();
       } catch (AssertionError | IOException | RuntimeException failure) {
@@ -165,14 +170,20 @@ final class History {
       known = reached.size();
       for (Rule rule : rules) {
         if (before.rules().contains(rule) != after.rules().contains(rule)
-            || rule.body().stream()
-                .anyMatch(
-                    part ->
-                        part instanceof Atom atom && reached.contains(atom.relation().name()))) {
+            || reads(rule.body(), reached)) {
           rule.heads().forEach(head -> reached.add(head.relation().name()));
         }
       }
     }
     return reached;
+  }
+
+  private static boolean reads(List<Model.Premise> body, Set<String> relations) {
+    return body.stream()
+        .anyMatch(
+            part ->
+                part instanceof Model.Either either
+                    ? either.alternatives().stream().anyMatch(each -> reads(each, relations))
+                    : part instanceof Atom atom && relations.contains(atom.relation().name()));
   }
 }

@@ -121,6 +121,21 @@ record Model(List<Relation> relations, List<Rule> rules) {
     }
   }
 
+  record Either(List<List<Premise>> alternatives) implements Premise {
+    @Override
+    public String toString() {
+      return alternatives.stream().map(Model::commas).collect(Collectors.joining("; ", "(", ")"));
+    }
+  }
+
+  /** Binds a variable that has no value yet, and tests anything else. */
+  record Among(Term element, List<Term> values) implements Premise {
+    @Override
+    public String toString() {
+      return element + " in (" + commas(values) + ")";
+    }
+  }
+
   /** Each premise of the body needs only variables of the premises before it. */
   record Rule(String label, List<Variable> unknowns, List<Atom> heads, List<Premise> body) {
     int level() {

@@ -86,7 +86,24 @@ final class NaiveEvaluator {
       return;
     }
     Premise premise = rule.body().get(next);
-    if (premise instanceof Assign assign) {
+    if (premise instanceof Model.Either either) {
+      for (List<Premise> chosen : either.alternatives()) {
+        List<Premise> rest = new ArrayList<>(chosen);
+        rest.addAll(rule.body().subList(next + 1, rule.body().size()));
+        search(new Rule(rule.label(), rule.unknowns(), rule.heads(), rest), 0, binding, doomed);
+      }
+    } else if (premise instanceof Model.Among among) {
+      for (Term listed : among.values()) {
+        if (among.element() instanceof Variable variable && !binding.containsKey(variable.name())) {
+          search(rule, next + 1, with(binding, variable, value(listed, binding)), doomed);
+        } else {
+          Object outcome = value(new Apply("=", among.element(), listed), binding);
+          if (outcome == FAILED || Boolean.TRUE.equals(outcome)) {
+            search(rule, next + 1, binding, doomed || outcome == FAILED);
+          }
+        }
+      }
+    } else if (premise instanceof Assign assign) {
       Object value = value(assign.value(), binding);
       search(rule, next + 1, with(binding, assign.target(), value), doomed || value == FAILED);
     } else if (premise instanceof Split split) {

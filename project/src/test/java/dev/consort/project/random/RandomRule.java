@@ -48,6 +48,9 @@ final class RandomRule {
     for (int extras = random.pick(List.of(0, 0, 1, 1, 2, 3)); extras > 0; extras--) {
       body.add(extra(level));
     }
+    if (random.hasAlternatives) {
+      body.add(random.percent(60) ? either(level, recursive) : among());
+    }
     List<Atom> heads = new ArrayList<>(List.of(head(target, invents)));
     if (random.percent(invents ? 40 : 5)) {
       heads.add(head(relation(other -> other == level), invents));
@@ -99,6 +102,35 @@ final class RandomRule {
         yield new Split(bind(Sort.TEXT), text);
       }
     };
+  }
+
+  /** Each alternative has variables of its own, and they all bind one more. */
+  private Premise either(int level, boolean recursive) {
+    Variable shared = new Variable("V" + variables++);
+    Map<Sort, List<Variable>> before = new EnumMap<>(Sort.class);
+    bound.forEach((sort, known) -> before.put(sort, List.copyOf(known)));
+    List<List<Premise>> alternatives = new ArrayList<>();
+    for (int count = random.between(2, 3); count > 0; count--) {
+      Premise first =
+          switch (random.between(0, 3)) {
+            case 0 -> extra(level);
+            case 1 -> among();
+            default -> positive(relation(other -> other < level || (recursive && other == level)));
+          };
+      alternatives.add(List.of(first, new Assign(shared, simple(random.main))));
+      before.forEach((sort, known) -> bound.put(sort, new ArrayList<>(known)));
+    }
+    bound.get(random.main).add(shared);
+    return new Model.Either(alternatives);
+  }
+
+  private Premise among() {
+    Sort sort = random.main;
+    List<Term> values = new ArrayList<>();
+    for (int count = random.between(1, 3); count > 0; count--) {
+      values.add(random.percent(80) ? constant(sort) : simple(sort));
+    }
+    return new Model.Among(random.percent(40) ? bind(sort) : simple(sort), values);
   }
 
   private Atom negated(Relation relation) {

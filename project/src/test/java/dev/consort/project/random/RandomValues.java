@@ -26,6 +26,9 @@ final class RandomValues {
 
   final Sort other;
 
+  /** Whether rules are to use `;` and lists. */
+  boolean hasAlternatives;
+
   RandomValues(long seed) {
     // Neighbouring seeds begin alike unless they are spread.
     random = new Random(seed * 0x9E3779B97F4A7C15L);

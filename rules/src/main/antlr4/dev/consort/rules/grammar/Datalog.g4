@@ -19,7 +19,7 @@ option : name '=' value=(TEXT | INTEGER | 'true' | 'false') ;
 assertion : 'assert' 'empty' reference ;
 
 distrust : 'distrust' (atom | subject=reference) (kind=('from' | 'via') ground=reference conditions?)? ;
-conditions : 'if' premise (',' premise)* ;
+conditions : 'if' body ;
 decision : verdict=('accept' | 'reject') atom ;
 key : 'key' reference '(' name (',' name)* ')' ;
 preference : 'prefer' name ('>' name)* ;
@@ -27,12 +27,15 @@ preference : 'prefer' name ('>' name)* ;
 share : 'share' rows='rows'? reference ;
 peer : 'peer' name ;
 
-clause : ('[' name ']')? existentials? atom (',' atom)* (':-' premise (',' premise)*)? ;
+clause : ('[' name ']')? existentials? atom (',' atom)* (':-' body)? ;
+body : alternative (';' alternative)* ;
+alternative : premise (',' premise)* ;
 existentials : 'exists' variable (',' variable)* ':' ;
 atom : reference '(' (argument (',' argument)*)? ')' ;
 argument : (name ':')? expression ;
 
-// Whether f(X) reads a relation or calls a function is for the checker to say.
+// Whether f(X) reads a relation or calls a function is for the checker to say, and so is whether
+// brackets hold one value, a list of them, or premises.
 premise : expression ('in' expression)? ;
 
 expression
@@ -40,7 +43,7 @@ expression
     | '_'                                                                  # wildcard
     | atom                                                                 # call
     | variable                                                             # use
-    | '(' expression ')'                                                   # group
+    | '(' body ')'                                                         # group
     | operator='-' expression                                              # prefix
     | expression operator=('*' | '/' | '%') expression                     # infix
     | expression operator=('+' | '-') expression                           # infix

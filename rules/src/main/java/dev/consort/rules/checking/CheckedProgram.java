@@ -59,7 +59,7 @@ public record CheckedProgram(
         if (label != null && taken != null) {
           problems.add(Schema.twice("the label `" + label + "` is used twice", label, taken));
         }
-        RuleChecker.check(clause, schema, problems).ifPresent(rules::add);
+        rules.addAll(RuleChecker.check(clause, schema, problems));
       }
     }
   }

@@ -96,7 +96,7 @@ final class Equations {
     Expr value = expressions.check(target.equals(left) ? right : left);
     if (value == null) {
       scope.abandon(target.name());
-    } else if (value instanceof Expr.Literal) {
+    } else if (value instanceof Expr.Literal && scope.foldsConstants) {
       scope.bind(target.name(), value);
     } else {
       premises.add(new Rule.Assignment(scope.assign(target.name(), value), value));
@@ -117,7 +117,7 @@ final class Equations {
       separator = expressions.check(call.arguments().get(1).value(), Type.TEXT, "a separator");
     } else {
       problems.add(
-          Problem.of(Problem.Category.SYNTAX, "expected `split(text, separator)` after `in`")
+          Problem.of(Problem.Category.SYNTAX, "expected `split(text, separator)`, or a list such as `(1, 2)`, after `in`")
               .at(collection.place()));
     }
     if (text == null || separator == null) {

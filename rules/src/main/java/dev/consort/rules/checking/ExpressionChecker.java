@@ -1,5 +1,7 @@
 package dev.consort.rules.checking;
 
+import java.util.stream.Stream;
+
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.errors.Problem;
@@ -41,6 +43,13 @@ final class ExpressionChecker {
       return Constants.read(expression, problems);
     } else if (expression instanceof Expression.Variable variable) {
       return scope.find(variable);
+    } else if (expression instanceof Expression.Group group) {
+      return refuse(
+          Problem.of(Problem.Category.SYNTAX, "brackets with `,` or `;` in them have no value, and cannot be negated")
+              .at(group.place())
+              .withHelp("put these premises in a relation of their own, and read or negate that"));
+    } else if (expression instanceof Expression.Operation operation && operation.is("in")) {
+      return membership(operation);
     } else if (expression instanceof Expression.Operation operation) {
       return apply(operation.operator(), operation.operands(), operation);
     } else if (expression instanceof Expression.Call call) {
@@ -50,6 +59,15 @@ final class ExpressionChecker {
         Problem.of(Problem.Category.UNSAFE, "`_` has no value")
             .at(expression.place())
             .withHelp("`_` can only be a whole argument of an atom in the body"));
+  }
+
+  private @Nullable Expr membership(Expression.Operation in) {
+    List<Expression> values = Alternatives.listed(in).orElse(null);
+    return values == null
+        ? refuse(
+            Problem.of(Problem.Category.SYNTAX, "inside an expression, `in` needs a list such as `(1, 2)`")
+                .at(in.operands().get(1).place()))
+        : apply(in.operator(), Stream.concat(Stream.of(in.operands().get(0)), values.stream()).toList(), in);
   }
 
   private @Nullable Expr call(Expression.Call call) {

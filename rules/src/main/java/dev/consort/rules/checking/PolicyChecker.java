@@ -71,7 +71,8 @@ public final class PolicyChecker {
 
   private void check(Statement statement) {
     if (statement instanceof Statement.Distrust distrust) {
-      distrust(distrust);
+      Alternatives.of(distrust.conditions(), distrust.rows().place(), problems)
+          .forEach(conditions -> distrust(distrust, conditions));
     } else if (statement instanceof Statement.DistrustPeer distrust
         && isOtherPeer(distrust.peer(), "distrust itself")) {
       shunned
@@ -84,7 +85,7 @@ public final class PolicyChecker {
     }
   }
 
-  private void distrust(Statement.Distrust distrust) {
+  private void distrust(Statement.Distrust distrust, List<Expression> conditions) {
     int before = problems.size();
     Name ground = distrust.ground();
     if (distrust.namesPeer()) {
@@ -105,7 +106,7 @@ public final class PolicyChecker {
           new Expression.Call(
               rows.name(), Collections.nCopies(relation.columns().size(), any), rows.place());
     }
-    List<Expression> body = Stream.concat(Stream.of(rows), distrust.conditions().stream()).toList();
+    List<Expression> body = Stream.concat(Stream.of(rows), conditions.stream()).toList();
     List<Rule.Premise> premises =
         new BodyChecker(scope, new ExpressionChecker(scope, schema, problems), schema, problems)
             .check(body)

@@ -38,15 +38,24 @@ final class RuleChecker {
     expressions = new ExpressionChecker(scope, schema, problems);
   }
 
-  /** The rule, unless it is wrong or uses a name that is. */
-  static Optional<Rule> check(Statement.Clause clause, Schema schema, List<Problem> problems) {
-    return new RuleChecker(clause, schema, problems).check();
+  /** A rule for each alternative that is right, and uses no name that is wrong. */
+  static List<Rule> check(Statement.Clause clause, Schema schema, List<Problem> problems) {
+    List<List<Expression>> bodies = Alternatives.of(clause.body(), clause.place(), problems);
+    List<Rule> rules = new ArrayList<>();
+    for (List<Expression> body : bodies) {
+      RuleChecker checker = new RuleChecker(clause, schema, problems);
+      // Each value of `X in (1, 2)` must get an unknown of its own.
+      checker.scope.foldsConstants = clause.existentials().isEmpty() || body.equals(clause.body());
+      checker.scope.hasAlternatives = bodies.size() > 1;
+      checker.check(body).ifPresent(rules::add);
+    }
+    return rules;
   }
 
-  private Optional<Rule> check() {
+  private Optional<Rule> check(List<Expression> premises) {
     int before = problems.size();
     Optional<List<Rule.Premise>> body =
-        new BodyChecker(scope, expressions, schema, problems).check(clause.body());
+        new BodyChecker(scope, expressions, schema, problems).check(premises);
     declareExistentials();
     List<Rule.Head> heads = new ArrayList<>();
     clause.heads().forEach(head -> head(head).ifPresent(heads::add));

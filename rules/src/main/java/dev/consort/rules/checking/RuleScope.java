@@ -23,6 +23,12 @@ final class RuleScope {
   private final List<Problem> problems;
   private int variables;
 
+/** Whether the body is one of several that a rule stands for. */
+boolean hasAlternatives;
+
+  /** Whether a variable that is assigned a constant just stands for it, and names no unknown. */
+  boolean foldsConstants = true;
+
   RuleScope(List<Problem> problems) {
     this.problems = problems;
   }
@@ -73,7 +79,7 @@ final class RuleScope {
       problems.add(
           Problem.of(
                   Problem.Category.UNSAFE,
-                  "unsafe variable `" + name + "`: nothing in the body binds it")
+                  "unsafe variable `%s`: nothing in %s binds it".formatted(name, hasAlternatives ? "one of the alternatives" : "the body"))
               .at(variable.place())
               .withHelp(meant.isEmpty() ? help : meant));
     }

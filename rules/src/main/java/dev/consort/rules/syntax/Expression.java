@@ -29,6 +29,16 @@ public sealed interface Expression {
     }
   }
 
+  /**
+   * What stands between brackets, or in a body with {@code ;}: alternatives, each a list of premises.
+   * After {@code in} there is one, which lists values.
+   */
+  record Group(List<List<Expression>> alternatives, Place place) implements Expression {
+    public Stream<Expression> parts() {
+      return alternatives.stream().flatMap(List::stream);
+    }
+  }
+
   /** An argument, with the column that it names if it does not go by position. */
   record Argument(@Nullable Name column, Expression value) {}
 
@@ -39,6 +49,9 @@ public sealed interface Expression {
     }
     if (this instanceof Operation operation) {
       return operation.operands().stream().flatMap(Expression::variables);
+    }
+    if (this instanceof Group group) {
+      return group.parts().flatMap(Expression::variables);
     }
     return this instanceof Variable variable ? Stream.of(variable) : Stream.empty();
   }

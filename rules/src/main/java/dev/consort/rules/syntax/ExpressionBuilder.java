@@ -1,5 +1,7 @@
 package dev.consort.rules.syntax;
 
+import dev.consort.rules.grammar.DatalogParser.BodyContext;
+
 import dev.consort.rules.grammar.DatalogParser;
 import dev.consort.rules.grammar.DatalogParser.ArgumentContext;
 import dev.consort.rules.grammar.DatalogParser.AtomContext;
@@ -21,10 +23,35 @@ import org.antlr.v4.runtime.tree.TerminalNode;
 
 /** Turns ANTLR's trees of atoms and premises into records. */
 record ExpressionBuilder(Spans spans) {
-  Expression premise(PremiseContext premise) {
-    return premise.expression().size() == 1
-        ? expression(premise.expression(0), 0)
-        : operation(spans.name(premise.getChild(TerminalNode.class, 0).getSymbol()), premise, 0);
+  /** A rule's premises, or one group of all its alternatives. */
+  List<Expression> body(BodyContext body) {
+    Expression.Group group = group(body, body, 0);
+    return group.alternatives().size() == 1 ? group.alternatives().get(0) : List.of(group);
+  }
+
+  private Expression.Group group(BodyContext body, ParserRuleContext whole, int depth) {
+    return new Expression.Group(
+        body.alternative().stream()
+            .map(each -> each.premise().stream().map(premise -> premise(premise, depth)).toList())
+            .toList(),
+        spans.place(whole));
+  }
+
+  private Expression premise(PremiseContext premise, int depth) {
+    if (premise.expression().size() == 1) {
+      return expression(premise.expression(0), depth);
+    }
+    Expression collection = expression(premise.expression(1), depth + 1);
+    boolean isListOfOne =
+        premise.expression(1) instanceof GroupContext
+            && !(collection instanceof Expression.Group)
+            && !(collection instanceof Expression.Call call && call.name().key().equals("split"));
+    return new Expression.Operation(
+        spans.name(premise.getChild(TerminalNode.class, 0).getSymbol()),
+        List.of(
+            expression(premise.expression(0), depth + 1),
+            isListOfOne ? new Expression.Group(List.of(List.of(collection)), collection.place()) : collection),
+        spans.place(premise));
   }
 
   Expression.Call call(AtomContext atom, int depth) {
@@ -46,8 +73,10 @@ record ExpressionBuilder(Spans spans) {
       return variable(use.variable());
     } else if (expression instanceof CallContext call) {
       return call(call.atom(), depth);
-    } else if (expression instanceof GroupContext group) {
-      return expression(group.expression(), depth + 1);
+    } else if (expression instanceof GroupContext brackets) {
+      Expression.Group group = group(brackets.body(), brackets, depth + 1);
+      List<Expression> parts = group.parts().toList();
+      return parts.size() == 1 ? parts.get(0) : group;
     } else if (expression instanceof InfixContext infix) {
       return operation(spans.name(infix.operator), infix, depth);
     } else if (expression instanceof NullTestContext test) {

@@ -14,6 +14,9 @@ public final class Limits {
   /** Heads and premises of one rule. */
   public static final int PREMISES = 200;
 
+  /** Bodies that one rule stands for, with its alternatives multiplied out. */
+  public static final int ALTERNATIVES = 100;
+
   /** Splits in one rule. Each that can fail doubles the rule's terms. */
   public static final int SPLITS = 8;
 

@@ -65,9 +65,7 @@ public sealed interface Statement {
      * functions.
      */
     public Stream<Name> premiseNames() {
-      return body.stream()
-          .map(
-              premise ->
+      return premises(body.stream()).map(premise ->
                   premise instanceof Expression.Operation not && not.is("!")
                       ? not.operands().get(0)
                       : premise)
@@ -76,6 +74,11 @@ public sealed interface Statement {
                   premise instanceof Expression.Call call
                       ? Stream.of(call.name())
                       : Stream.empty());
+    }
+
+    /** The premises of all alternatives. */
+    static Stream<Expression> premises(Stream<Expression> body) {
+      return body.flatMap(each -> each instanceof Expression.Group group ? premises(group.parts()) : Stream.of(each));
     }
 
     public Place place() {

@@ -67,13 +67,12 @@ final class StatementBuilder {
             ? expressions.call(distrust.atom(), 0)
             : new Expression.Call(
                 spans.name(distrust.subject.start), List.of(), spans.place(distrust.subject));
-    List<PremiseContext> conditions =
-        distrust.conditions() == null ? List.of() : distrust.conditions().premise();
+    
     return new Statement.Distrust(
         rows,
         distrust.kind.getText().equals("from"),
         spans.name(distrust.ground.start),
-        conditions.stream().map(expressions::premise).toList());
+        distrust.conditions() == null ? List.of() : expressions.body(distrust.conditions().body()));
   }
 
   private List<Name> names(List<DatalogParser.NameContext> names) {
@@ -85,8 +84,8 @@ final class StatementBuilder {
     for (AtomContext head : clause.atom()) {
       heads.add(expressions.call(head, 0));
     }
-    List<PremiseContext> body = clause.premise();
-    if (heads.size() + body.size() > Limits.PREMISES) {
+    List<Expression> body = clause.body() == null ? List.of() : expressions.body(clause.body());
+if (heads.size() + Statement.Clause.premises(body.stream()).count() > Limits.PREMISES) {
       throw Limits.exceeded(
               "this rule", Limits.PREMISES, "heads and premises", spans.place(clause.start))
           .exception();
@@ -97,6 +96,6 @@ final class StatementBuilder {
             ? List.of()
             : clause.existentials().variable().stream().map(expressions::variable).toList(),
         heads,
-        body.isEmpty() ? List.of() : body.stream().map(expressions::premise).toList());
+        body);
   }
 }

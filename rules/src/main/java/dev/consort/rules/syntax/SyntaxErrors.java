@@ -74,7 +74,8 @@ final class SyntaxErrors {
     return switch (found) {
       case "'", "“", "”", "‘", "’", "`" -> "put text in straight double quotes";
       case "#", "%" -> "a comment begins with `//`";
-      case ";" -> "end a statement with `.`, and write one rule per alternative";
+      case ";" -> "end a statement with `.`: `;` separates the alternatives of a body";
+case "or", "OR", "|" -> "separate alternatives with `;`";
       case "&", "and", "AND" -> "separate premises with `,`";
       case "=" -> previous.equals("=") ? "compare with a single `=`" : "";
       case ">" -> previous.equals("<") ? "write `!=`" : "";
