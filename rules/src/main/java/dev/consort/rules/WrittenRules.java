@@ -61,6 +61,9 @@ public final class WrittenRules {
       return Subjects.of(Kind.POLICY, distrust.rows().name());
     } else if (statement instanceof Statement.Key key) {
       return Subjects.of(Kind.POLICY, key.relation());
+    } else if (statement instanceof Statement.Preference preference
+        && preference.relation() != null) {
+      return Subjects.of(Kind.POLICY, preference.relation());
     } else if (statement instanceof Statement.Assertion assertion) {
       return Subjects.of(Kind.POLICY, assertion.relation());
     } else if (statement instanceof Statement.Share share) {

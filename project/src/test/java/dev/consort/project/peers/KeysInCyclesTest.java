@@ -99,6 +99,25 @@ class KeysInCyclesTest {
     }
   }
 
+  @Test
+  void aPreferenceForOneRelationHidesTheProjectsAbroadToo() {
+    try (Lab alice = Lab.inMemory(root, "alice", TAXA);
+        Lab bob = Lab.inMemory(root, "bob", COPY.formatted("alice", "taxon"))) {
+      alice.apply(
+          Change.insert("old", "Indri", "Lemuridae"), Change.insert("new", "Indri", "Indriidae"));
+      alice.edit(TAXA + "prefer linnaeus for taxon.");
+      exchange(alice, bob);
+      assertThat(List.of(alice.rows("taxon"), bob.rows("list")))
+          .containsOnly(List.of("[Indri, Lemuridae]", "[Pan, Hominidae]"));
+
+      alice.edit(TAXA + "source private(n: text) by owen. prefer owen for taxon.");
+      assertThat(alice.publish().toString()).doesNotContain("owen");
+      bob.pull();
+      assertThat(List.of(alice.rows("taxon"), bob.rows("list")))
+          .containsOnly(List.of("[Pan, Hominidae]"));
+    }
+  }
+
   private static void exchange(Lab... labs) {
     Stream.of(labs).forEach(Lab::publish);
     Stream.of(labs).forEach(Lab::pull);

@@ -40,6 +40,8 @@ final class NetworkModel implements NaiveKeys.Policy {
   final Set<Row> accepted = new LinkedHashSet<>();
   final Set<Row> rejected = new LinkedHashSet<>();
   final Set<String> keyed = new TreeSet<>();
+
+  /** By peer, and by each relation that has a preference of its own. */
   final Map<String, List<String>> preferred = new TreeMap<>();
 
   /** By peer, as of the last evaluation. */
@@ -155,7 +157,10 @@ final class NetworkModel implements NaiveKeys.Policy {
 
   @Override
   public int rank(String relation, String peer) {
-    int position = preferred.getOrDefault(author(relation), List.of()).indexOf(peer);
+    int position =
+        preferred
+            .getOrDefault(relation, preferred.getOrDefault(author(relation), List.of()))
+            .indexOf(peer);
     return peer.equals(author(relation)) ? 100 : position < 0 ? 0 : 50 - position;
   }
 
@@ -260,8 +265,16 @@ final class NetworkModel implements NaiveKeys.Policy {
     // A peer's name is known only once a source is by it.
     PEERS.forEach(
         other -> lines.add("source by_%s(x: int) by %s.".formatted(other, provider(other))));
-    Optional.ofNullable(preferred.get(peer))
-        .ifPresent(order -> lines.add("prefer " + String.join(" > ", order) + "."));
+    preferred.forEach(
+        (subject, order) -> {
+          if (author(subject).equals(peer)) {
+            lines.add(
+                "prefer "
+                    + String.join(" > ", order)
+                    + (subject.equals(peer) ? "" : " for " + subject)
+                    + ".");
+          }
+        });
     for (Set<Row> decided : List.of(accepted, rejected)) {
       decided.stream()
           .filter(row -> author(row.relation()).equals(peer))

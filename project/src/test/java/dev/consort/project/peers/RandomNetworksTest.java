@@ -58,6 +58,7 @@ class RandomNetworksTest {
       }
       if (hasKeys) {
         PEERS.forEach(this::prefer);
+        prefer("a.p");
         model.rules.add(new Rule("a.back", "a.p", "b.p", null, false));
         model.rules.add(new Rule("b.back", "b.p", "a.p", null, false));
         model.keyed.addAll(List.of("a.p", pick(List.of("a.p", "b.p", "b.p", "c.p"))));
@@ -98,7 +99,7 @@ class RandomNetworksTest {
       String other = pick(PEERS.stream().filter(each -> !each.equals(peer)).toList());
       Row row = new Row(peer + pick(List.of(".s", ".p", ".q")), pair());
       switch (random.nextInt(hasKeys ? 8 : 6)) {
-        case 6 -> prefer(peer);
+        case 6 -> prefer(peer + pick(List.of("", ".p", ".q")));
         case 7 -> model.keyed.add(peer + pick(List.of(".p", ".q")));
         case 0 -> addRule(peer);
         case 1 ->
@@ -126,15 +127,15 @@ class RandomNetworksTest {
       }
     }
 
-    private void prefer(String peer) {
+    private void prefer(String subject) {
       List<String> order =
           new ArrayList<>(
               PEERS.stream()
                   .flatMap(each -> Stream.of(each, NetworkModel.provider(each)))
                   .toList());
-      order.remove(peer);
+      order.remove(NetworkModel.author(subject));
       Collections.shuffle(order, random);
-      model.preferred.put(peer, order.subList(0, 3 + random.nextInt(3)));
+      model.preferred.put(subject, order.subList(0, 3 + random.nextInt(3)));
     }
 
     private void keepOneAcceptancePerKey(String peer) {

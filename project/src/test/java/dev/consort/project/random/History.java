@@ -61,7 +61,7 @@ final class History {
   static void run(long seed, Path folder, String database, boolean hasAlternatives) {
     try (CheckedProject project = new CheckedProject(folder, database)) {
       History history = new History(seed, folder, project);
-history.random.hasAlternatives = hasAlternatives;
+      history.random.hasAlternatives = hasAlternatives;
       try {
         history.unfold();
       } catch (AssertionError | IOException | RuntimeException failure) {

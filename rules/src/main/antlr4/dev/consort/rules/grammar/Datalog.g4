@@ -22,7 +22,8 @@ distrust : 'distrust' (atom | subject=reference) (kind=('from' | 'via') ground=r
 conditions : 'if' body ;
 decision : verdict=('accept' | 'reject') atom ;
 key : 'key' reference '(' name (',' name)* ')' ;
-preference : 'prefer' name ('>' name)* ;
+preference : 'prefer' (ranking ('for' reference)? | 'for' reference) ;
+ranking : name ('>' name)* ;
 
 share : 'share' rows='rows'? reference ;
 peer : 'peer' name ;
@@ -58,7 +59,7 @@ name : variable | 'true' | 'false' | 'null' ;
 variable
     : NAME | 'source' | 'relation' | 'from' | 'table' | 'with' | 'by' | 'at' | 'assert' | 'empty'
     | 'exists' | 'in' | 'is' | 'not' | 'distrust' | 'via' | 'if' | 'accept' | 'reject' | 'key'
-    | 'prefer' | 'share' | 'rows' | 'peer'
+    | 'prefer' | 'for' | 'share' | 'rows' | 'peer'
     ;
 
 SOURCE : 'source' ;

@@ -2,13 +2,12 @@ package dev.consort.rules.checking;
 
 import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.errors.Problem;
-import java.util.List;
-import java.util.Optional;
-import java.util.stream.Stream;
-
 import dev.consort.rules.syntax.Expression;
 import dev.consort.rules.syntax.Limits;
 import dev.consort.rules.syntax.Name;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * Writes a body with alternatives as the plain bodies that it stands for.
@@ -51,7 +50,9 @@ final class Alternatives {
 
   private static List<List<Expression>> inGroup(Expression premise) {
     return premise instanceof Expression.Group group
-        ? few(group.alternatives().stream().flatMap(each -> product(each, Alternatives::inGroup).stream()))
+        ? few(
+            group.alternatives().stream()
+                .flatMap(each -> product(each, Alternatives::inGroup).stream()))
         : List.of(List.of(premise));
   }
 
@@ -67,22 +68,43 @@ final class Alternatives {
     Name equals = new Name("=", premise.place());
     return onlyTests
         ? List.of(List.of(premise))
-        : few(values.stream().map(value -> List.of(new Expression.Operation(equals, List.of(element, value), premise.place()))));
+        : few(
+            values.stream()
+                .map(
+                    value ->
+                        List.of(
+                            new Expression.Operation(
+                                equals, List.of(element, value), premise.place()))));
   }
 
   /** Whether it stands alone in a positive atom. If something else binds it, each `=` is a test. */
   private static boolean isBound(Expression.Variable variable, List<Expression> body) {
     return body.stream()
-        .flatMap(premise -> premise instanceof Expression.Call atom && !Operators.isTest(atom.name().key()) ? atom.arguments().stream() : Stream.empty())
-        .anyMatch(argument -> argument.value() instanceof Expression.Variable other && other.name().equals(variable.name()));
+        .flatMap(
+            premise ->
+                premise instanceof Expression.Call atom && !Operators.isTest(atom.name().key())
+                    ? atom.arguments().stream()
+                    : Stream.empty())
+        .anyMatch(
+            argument ->
+                argument.value() instanceof Expression.Variable other
+                    && other.name().equals(variable.name()));
   }
 
   /** Each way to replace every premise by one of its choices. */
-  private static List<List<Expression>> product(List<Expression> premises, java.util.function.Function<Expression, List<List<Expression>>> choices) {
+  private static List<List<Expression>> product(
+      List<Expression> premises,
+      java.util.function.Function<Expression, List<List<Expression>>> choices) {
     List<List<Expression>> bodies = List.of(List.of());
     for (Expression premise : premises) {
       List<List<Expression>> next = choices.apply(premise);
-      bodies = few(bodies.stream().flatMap(start -> next.stream().map(end -> Stream.concat(start.stream(), end.stream()).toList())));
+      bodies =
+          few(
+              bodies.stream()
+                  .flatMap(
+                      start ->
+                          next.stream()
+                              .map(end -> Stream.concat(start.stream(), end.stream()).toList())));
     }
     return bodies;
   }

@@ -67,7 +67,8 @@ final class BodyChecker {
         && operation.operands().get(0) instanceof Expression.Call call
         && isAtom(call)) {
       align(call, true);
-    } else if (operation.is("=") || (operation.is("in") && Alternatives.listed(operation).isEmpty())) {
+    } else if (operation.is("=")
+        || (operation.is("in") && Alternatives.listed(operation).isEmpty())) {
       equations.add(operation);
     } else {
       tests.add(premise);

@@ -117,7 +117,9 @@ final class Equations {
       separator = expressions.check(call.arguments().get(1).value(), Type.TEXT, "a separator");
     } else {
       problems.add(
-          Problem.of(Problem.Category.SYNTAX, "expected `split(text, separator)`, or a list such as `(1, 2)`, after `in`")
+          Problem.of(
+                  Problem.Category.SYNTAX,
+                  "expected `split(text, separator)`, or a list such as `(1, 2)`, after `in`")
               .at(collection.place()));
     }
     if (text == null || separator == null) {

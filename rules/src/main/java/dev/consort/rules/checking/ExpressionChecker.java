@@ -1,7 +1,5 @@
 package dev.consort.rules.checking;
 
-import java.util.stream.Stream;
-
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.errors.Problem;
@@ -11,6 +9,7 @@ import dev.consort.rules.syntax.Limits;
 import dev.consort.rules.syntax.Name;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Types expressions. Null stands for one with a mistake that has been reported. */
@@ -45,7 +44,9 @@ final class ExpressionChecker {
       return scope.find(variable);
     } else if (expression instanceof Expression.Group group) {
       return refuse(
-          Problem.of(Problem.Category.SYNTAX, "brackets with `,` or `;` in them have no value, and cannot be negated")
+          Problem.of(
+                  Problem.Category.SYNTAX,
+                  "brackets with `,` or `;` in them have no value, and cannot be negated")
               .at(group.place())
               .withHelp("put these premises in a relation of their own, and read or negate that"));
     } else if (expression instanceof Expression.Operation operation && operation.is("in")) {
@@ -65,9 +66,14 @@ final class ExpressionChecker {
     List<Expression> values = Alternatives.listed(in).orElse(null);
     return values == null
         ? refuse(
-            Problem.of(Problem.Category.SYNTAX, "inside an expression, `in` needs a list such as `(1, 2)`")
+            Problem.of(
+                    Problem.Category.SYNTAX,
+                    "inside an expression, `in` needs a list such as `(1, 2)`")
                 .at(in.operands().get(1).place()))
-        : apply(in.operator(), Stream.concat(Stream.of(in.operands().get(0)), values.stream()).toList(), in);
+        : apply(
+            in.operator(),
+            Stream.concat(Stream.of(in.operands().get(0)), values.stream()).toList(),
+            in);
   }
 
   private @Nullable Expr call(Expression.Call call) {

@@ -13,6 +13,7 @@ import java.util.stream.Collectors;
  *
  * @param shunned by author, the peers that it distrusts altogether
  * @param preferred by author
+ * @param preferredFor by relation, where that has a preference of its own
  */
 public record Policies(
     String self,
@@ -22,7 +23,8 @@ public record Policies(
     List<WrittenRow> accepted,
     List<WrittenRow> rejected,
     List<Key> keys,
-    Map<String, List<String>> preferred) {
+    Map<String, List<String>> preferred,
+    Map<String, List<String>> preferredFor) {
 
   /** A peer or a rule: something that a derivation can rest on. */
   public record Ground(boolean isPeer, String name) implements Comparable<Ground> {
@@ -63,6 +65,11 @@ public record Policies(
 
   public Set<String> withAccepts() {
     return accepted.stream().map(row -> row.relation().node()).collect(Collectors.toSet());
+  }
+
+  /** The peers in the order that settles a relation's conflicts. */
+  public List<String> ranking(String node) {
+    return preferredFor.getOrDefault(node, preferred.getOrDefault(authorOf(node), List.of()));
   }
 
   public Set<String> keyed() {

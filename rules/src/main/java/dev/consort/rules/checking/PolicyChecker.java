@@ -18,6 +18,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Checks trust, keys and preferences. */
 public final class PolicyChecker {
@@ -30,6 +31,7 @@ public final class PolicyChecker {
   private final Map<String, Set<String>> shunned = new TreeMap<>();
   private final Set<Policies.Key> keys = new LinkedHashSet<>();
   private final Map<String, List<String>> preferences = new TreeMap<>();
+  private final Map<String, List<String>> preferencesFor = new TreeMap<>();
 
   /** As the author of the statements being checked sees it. */
   private Schema schema;
@@ -62,7 +64,8 @@ public final class PolicyChecker {
         decisions.accepted(),
         decisions.rejected(),
         keys,
-        checker.preferences);
+        checker.preferences,
+        checker.preferencesFor);
   }
 
   private String writer() {
@@ -81,7 +84,7 @@ public final class PolicyChecker {
     } else if (statement instanceof Statement.Key key) {
       key(key);
     } else if (statement instanceof Statement.Preference preference) {
-      prefer(preference.peers());
+      prefer(preference.peers(), preference.relation());
     }
   }
 
@@ -164,16 +167,33 @@ public final class PolicyChecker {
     }
   }
 
-  private void prefer(List<Name> order) {
-    List<String> preferred =
-        preferences.computeIfAbsent(schema.author().peer(), author -> new ArrayList<>());
-    if (!preferred.isEmpty()) {
-      refuse(
-          Problem.Category.NAME,
-          "a project has one `prefer`",
-          order.get(0),
-          "list all the peers in one statement, as in `prefer a > b > c.`");
-      return;
+  private void prefer(List<Name> order, @Nullable Name subject) {
+    List<String> preferred = new ArrayList<>();
+    if (subject == null) {
+      if (preferences.putIfAbsent(schema.author().peer(), preferred) != null) {
+        refuse(
+            Problem.Category.NAME,
+            "a project has one `prefer` without `for`",
+            order.get(0),
+            "list all the peers in one statement, as in `prefer a > b > c.`");
+        return;
+      }
+    } else {
+      Relation relation = schema.resolveOwn(subject, "govern", problems);
+      if (relation != null && relation.kind() != Relation.Kind.RELATION) {
+        refuse(
+            Problem.Category.UNSUPPORTED,
+            "only a relation has conflicts to settle, and `" + subject + "` is not one",
+            subject,
+            "name the relation that has the key");
+      } else if (relation != null
+          && preferencesFor.putIfAbsent(relation.node(), preferred) != null) {
+        refuse(
+            Problem.Category.NAME,
+            "`" + subject + "` has another `prefer`",
+            subject,
+            "list all the peers in one statement, as in `prefer a > b for " + subject + ".`");
+      }
     }
     if (order.size() > MOST_PREFERRED) {
       problems.add(Limits.exceeded("this `prefer`", MOST_PREFERRED, "peers", order.get(0).place()));

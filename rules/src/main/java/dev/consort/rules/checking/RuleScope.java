@@ -23,8 +23,8 @@ final class RuleScope {
   private final List<Problem> problems;
   private int variables;
 
-/** Whether the body is one of several that a rule stands for. */
-boolean hasAlternatives;
+  /** Whether the body is one of several that a rule stands for. */
+  boolean hasAlternatives;
 
   /** Whether a variable that is assigned a constant just stands for it, and names no unknown. */
   boolean foldsConstants = true;
@@ -79,7 +79,8 @@ boolean hasAlternatives;
       problems.add(
           Problem.of(
                   Problem.Category.UNSAFE,
-                  "unsafe variable `%s`: nothing in %s binds it".formatted(name, hasAlternatives ? "one of the alternatives" : "the body"))
+                  "unsafe variable `%s`: nothing in %s binds it"
+                      .formatted(name, hasAlternatives ? "one of the alternatives" : "the body"))
               .at(variable.place())
               .withHelp(meant.isEmpty() ? help : meant));
     }

@@ -2,6 +2,7 @@ package dev.consort.rules.sharing;
 
 import dev.consort.algebra.NodeRole;
 import dev.consort.algebra.errors.Problem;
+import dev.consort.algebra.program.Governance;
 import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.ProgramFile;
 import dev.consort.algebra.program.Relation;
@@ -109,15 +110,30 @@ public final class PublishedProgram {
   /** A source's own rejections and distrusts are applied at home, and those rows never leave. */
   private void addPolicy(Statement statement, String text) {
     if (statement instanceof Statement.Preference preference) {
-      List<String> order =
-          preference.peers().stream().map(Name::key).filter(this::canMatter).toList();
-      if (!order.isEmpty()
-          && program.governance().keys().stream()
-              .anyMatch(key -> isDerivedAbroad(key.relation()))) {
-        lines.add("prefer " + String.join(" > ", order) + ".");
-      }
+      addPreference(preference);
     } else if (isPublished(statement)) {
       lines.add(text);
+    }
+  }
+
+  /**
+   * A relation's own preference leaves even if no peer is left in it, as it hides the project's.
+   */
+  private void addPreference(Statement.Preference preference) {
+    String order =
+        preference.peers().stream()
+            .map(Name::key)
+            .filter(this::canMatter)
+            .collect(Collectors.joining(" > "));
+    Name subject = preference.relation();
+    Stream<String> keyed =
+        program.governance().keys().stream()
+            .map(Governance.Key::relation)
+            .filter(this::isDerivedAbroad);
+    if (subject == null && !order.isEmpty() && keyed.findAny().isPresent()) {
+      lines.add("prefer " + order + ".");
+    } else if (subject != null && keyed.anyMatch(subject.key()::equals)) {
+      lines.add(("prefer " + order).strip() + " for " + subject.key() + ".");
     }
   }
 

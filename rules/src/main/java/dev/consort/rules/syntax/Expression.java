@@ -30,8 +30,8 @@ public sealed interface Expression {
   }
 
   /**
-   * What stands between brackets, or in a body with {@code ;}: alternatives, each a list of premises.
-   * After {@code in} there is one, which lists values.
+   * What stands between brackets, or in a body with {@code ;}: alternatives, each a list of
+   * premises. After {@code in} there is one, which lists values.
    */
   record Group(List<List<Expression>> alternatives, Place place) implements Expression {
     public Stream<Expression> parts() {

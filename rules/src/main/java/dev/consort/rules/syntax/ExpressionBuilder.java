@@ -1,10 +1,9 @@
 package dev.consort.rules.syntax;
 
-import dev.consort.rules.grammar.DatalogParser.BodyContext;
-
 import dev.consort.rules.grammar.DatalogParser;
 import dev.consort.rules.grammar.DatalogParser.ArgumentContext;
 import dev.consort.rules.grammar.DatalogParser.AtomContext;
+import dev.consort.rules.grammar.DatalogParser.BodyContext;
 import dev.consort.rules.grammar.DatalogParser.CallContext;
 import dev.consort.rules.grammar.DatalogParser.ConstantContext;
 import dev.consort.rules.grammar.DatalogParser.ExpressionContext;
@@ -50,7 +49,9 @@ record ExpressionBuilder(Spans spans) {
         spans.name(premise.getChild(TerminalNode.class, 0).getSymbol()),
         List.of(
             expression(premise.expression(0), depth + 1),
-            isListOfOne ? new Expression.Group(List.of(List.of(collection)), collection.place()) : collection),
+            isListOfOne
+                ? new Expression.Group(List.of(List.of(collection)), collection.place())
+                : collection),
         spans.place(premise));
   }
 

@@ -44,8 +44,13 @@ public sealed interface Statement {
   /** {@code key}. */
   record Key(Name relation, List<Name> columns) implements Statement {}
 
-  /** {@code prefer}, the most preferred first. */
-  record Preference(List<Name> peers) implements Statement {}
+  /**
+   * {@code prefer}, the most preferred first.
+   *
+   * @param relation the one that {@code for} names, or null for all that have no preference of
+   *     their own
+   */
+  record Preference(List<Name> peers, @Nullable Name relation) implements Statement {}
 
   /** {@code share}, or {@code share rows}. */
   record Share(Name relation, boolean asRows) implements Statement {}
@@ -65,7 +70,9 @@ public sealed interface Statement {
      * functions.
      */
     public Stream<Name> premiseNames() {
-      return premises(body.stream()).map(premise ->
+      return premises(body.stream())
+          .map(
+              premise ->
                   premise instanceof Expression.Operation not && not.is("!")
                       ? not.operands().get(0)
                       : premise)
@@ -78,7 +85,9 @@ public sealed interface Statement {
 
     /** The premises of all alternatives. */
     static Stream<Expression> premises(Stream<Expression> body) {
-      return body.flatMap(each -> each instanceof Expression.Group group ? premises(group.parts()) : Stream.of(each));
+      return body.flatMap(
+          each ->
+              each instanceof Expression.Group group ? premises(group.parts()) : Stream.of(each));
     }
 
     public Place place() {

@@ -3,7 +3,6 @@ package dev.consort.rules.syntax;
 import dev.consort.rules.grammar.DatalogParser;
 import dev.consort.rules.grammar.DatalogParser.AtomContext;
 import dev.consort.rules.grammar.DatalogParser.ClauseContext;
-import dev.consort.rules.grammar.DatalogParser.PremiseContext;
 import dev.consort.rules.grammar.DatalogParser.StatementContext;
 import java.util.ArrayList;
 import java.util.List;
@@ -45,7 +44,10 @@ final class StatementBuilder {
           spans.name(statement.key().reference().start), names(statement.key().name()));
     }
     if (statement.preference() != null) {
-      return new Statement.Preference(names(statement.preference().name()));
+      DatalogParser.PreferenceContext preference = statement.preference();
+      return new Statement.Preference(
+          preference.ranking() == null ? List.of() : names(preference.ranking().name()),
+          preference.reference() == null ? null : spans.name(preference.reference().start));
     }
     return statement.assertion() != null
         ? new Statement.Assertion(spans.name(statement.assertion().reference().start))
@@ -67,7 +69,7 @@ final class StatementBuilder {
             ? expressions.call(distrust.atom(), 0)
             : new Expression.Call(
                 spans.name(distrust.subject.start), List.of(), spans.place(distrust.subject));
-    
+
     return new Statement.Distrust(
         rows,
         distrust.kind.getText().equals("from"),
@@ -85,7 +87,7 @@ final class StatementBuilder {
       heads.add(expressions.call(head, 0));
     }
     List<Expression> body = clause.body() == null ? List.of() : expressions.body(clause.body());
-if (heads.size() + Statement.Clause.premises(body.stream()).count() > Limits.PREMISES) {
+    if (heads.size() + Statement.Clause.premises(body.stream()).count() > Limits.PREMISES) {
       throw Limits.exceeded(
               "this rule", Limits.PREMISES, "heads and premises", spans.place(clause.start))
           .exception();

@@ -75,7 +75,7 @@ final class SyntaxErrors {
       case "'", "“", "”", "‘", "’", "`" -> "put text in straight double quotes";
       case "#", "%" -> "a comment begins with `//`";
       case ";" -> "end a statement with `.`: `;` separates the alternatives of a body";
-case "or", "OR", "|" -> "separate alternatives with `;`";
+      case "or", "OR", "|" -> "separate alternatives with `;`";
       case "&", "and", "AND" -> "separate premises with `,`";
       case "=" -> previous.equals("=") ? "compare with a single `=`" : "";
       case ">" -> previous.equals("<") ? "write `!=`" : "";

@@ -136,11 +136,7 @@ record Rivalry(Relation relation, List<Integer> columns, Policies policies, Reli
    * Counted down from the top, so that adding a peer at the end of {@code prefer} moves no other.
    */
   private String rank(Ground peer) {
-    int position =
-        policies
-            .preferred()
-            .getOrDefault(policies.authorOf(relation.node()), List.of())
-            .indexOf(peer.name());
+    int position = policies.ranking(relation.node()).indexOf(peer.name());
     if (peer.name().equals(policies.peerOf(relation.node()))) {
       return "999";
     }
