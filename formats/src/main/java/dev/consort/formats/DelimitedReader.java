@@ -1,5 +1,6 @@
 package dev.consort.formats;
 
+import java.nio.CharBuffer;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -22,9 +23,15 @@ final class DelimitedReader implements RecordReader {
   /** How many cells each record has, once the first has been read. */
   private int width;
 
+  /** Whether a record is all of its line's cells, as they are written. */
+  private final boolean mayBePlain;
+
+  private boolean isPlain;
+
   DelimitedReader(Lines lines, char likelySeparator, ReadOptions options, Selection selection) {
     this.lines = lines;
     this.options = options;
+mayBePlain = selection.keepsOthers() && options.nullTexts().isEmpty();
     var search = new HeaderSearch(lines, likelySeparator, options, selection);
     if (options.header()) {
       HeaderSearch.Found found = search.header();
@@ -54,9 +61,35 @@ final class DelimitedReader implements RecordReader {
 
   @Override
   public @Nullable String @Nullable [] next() {
+    return nextRecord() ? record() : null;
+  }
+
+  @Override
+  public @Nullable String @Nullable [] nextSparing(int[] needed) {
+    isPlain = false;
     if (!nextRecord()) {
       return null;
     }
+    if (!mayBePlain || cells.count() != width || width != headerWidth || !cells.isPlainCsv()) {
+      return record();
+    }
+    @Nullable String[] record = new String[width];
+    for (int cell : needed) {
+      record[cell] = cells.text(cell);
+    }
+    if (secondHeaders != null && secondHeaders.suspects(record[0] == null ? cells.text(0) : record[0])) {
+      secondHeaders.check(cells.texts(), lines.line());
+    }
+    isPlain = true;
+    return record;
+  }
+
+  @Override
+  public @Nullable CharBuffer plainLine() {
+    return isPlain ? CharBuffer.wrap(lines.text(), lines.start(), lines.length()) : null;
+  }
+
+  private @Nullable String[] record() {
     if (cells.count() != width || (width > headerWidth && !cells.isBlankFrom(headerWidth))) {
       settleWidth();
     }

@@ -37,6 +37,7 @@ final class DelimitedRecord {
   /** Whether quotes that may be text took in a separator or a line break. */
   private boolean joined;
 
+  private boolean isUnquoted;
   private int width = NONE;
   private final CellSpans spans = new CellSpans();
 
@@ -76,7 +77,8 @@ final class DelimitedRecord {
 
   /** Splits the record that starts on the present line. */
   void split() {
-    if (!skipsSpaces && !hasEscapes && splitPlain()) {
+    isUnquoted = !skipsSpaces && !hasEscapes && splitPlain();
+    if (isUnquoted) {
       return;
     }
     firstLineEnd = lines.length();
@@ -155,6 +157,15 @@ final class DelimitedRecord {
 
   int offset(int cell) {
     return spans.isQuoted(cell) ? spans.start(cell) - 1 : spans.start(cell);
+  }
+
+  /** Whether commas part the cells, and a writer of CSV would put none of them in quotes. */
+  boolean isPlainCsv() {
+    boolean isPlain = isUnquoted && separator == ',' && quote == '"';
+    for (int cell = 0; isPlain && cell < count(); cell++) {
+      isPlain = spans.start(cell) == spans.end(cell) || !Character.isWhitespace(lines.at(spans.start(cell)));
+    }
+    return isPlain;
   }
 
   /** Whether the record holds nothing but separators and spaces. */

@@ -1,5 +1,6 @@
 package dev.consort.formats;
 
+import java.nio.CharBuffer;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -10,6 +11,19 @@ public interface RecordReader extends AutoCloseable {
 
   /** The next record in a new array, with null for an empty cell; or null at the end. */
   @Nullable String @Nullable [] next();
+
+  /**
+   * As {@link #next}, for a caller that copies whole lines where it can. If {@link #plainLine} then
+   * gives one, only the cells at these positions are sure to be filled in.
+   */
+  default @Nullable String @Nullable [] nextSparing(int[] needed) {
+    return next();
+  }
+
+  /** After {@link #nextSparing}: the record as CSV would be written, if the file has it just so. */
+  default @Nullable CharBuffer plainLine() {
+    return null;
+  }
 
   /** An error placed at one cell of the record last read, for a caller that rejects its value. */
   FormatException errorAt(int cell, String problem, @Nullable String help);

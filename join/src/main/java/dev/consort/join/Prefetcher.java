@@ -5,11 +5,14 @@ package dev.consort.join;
  * large join's time; in short loops of independent reads the processor overlaps them.
  */
 final class Prefetcher {
+  /** So many rows at a time, or the first would have left the cache before they are joined. */
+  static final int WINDOW = 128;
+
   private static final int CACHE_LINE = 64;
 
   private final PartitionStore store;
-  private int[] hashes = {};
-  private int[] matches = {};
+  private final int[] hashes = new int[WINDOW];
+  private final int[] matches = new int[WINDOW];
 
   /** Never read: it keeps the compiler from dropping the reads. */
   long sum;
@@ -18,20 +21,18 @@ final class Prefetcher {
     this.store = store;
   }
 
-  void prefetch(Side side, PackedRows arrivals) {
-    if (hashes.length < arrivals.size() / JoinRow.HEADER) {
-      hashes = new int[arrivals.size() / JoinRow.HEADER];
-      matches = new int[hashes.length];
-    }
+  /** Moves a cursor on by up to a window of rows, and says by how many. */
+  int prefetch(Side side, JoinRow ahead) {
     int count = 0;
-    for (JoinRow row = arrivals.cursor(); row.next(); ) {
-      hashes[count++] = row.hash();
+    while (count < WINDOW && ahead.next()) {
+      hashes[count++] = ahead.hash();
     }
     touchSlots(side.other(), count);
     touchMatches(side.other(), count);
     if (!store.hasEnded(side.other())) {
       touchSlots(side, count);
     }
+    return count;
   }
 
   private void touchSlots(Side side, int count) {

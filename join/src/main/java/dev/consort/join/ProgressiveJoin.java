@@ -108,9 +108,13 @@ public final class ProgressiveJoin {
     rightRows += side == Side.RIGHT ? batch.records : 0;
     unmatched.receive(batch);
     policy.observe(side, batch.rows);
-    prefetcher.prefetch(side, batch.rows);
-    for (JoinRow row = batch.rows.cursor(); row.next(); ) {
-      receive(side, row);
+    JoinRow ahead = batch.rows.cursor();
+    JoinRow row = batch.rows.cursor();
+    for (int window = Prefetcher.WINDOW; window == Prefetcher.WINDOW; ) {
+      window = prefetcher.prefetch(side, ahead);
+      for (int i = 0; i < window && row.next(); i++) {
+        receive(side, row);
+      }
     }
     if (batch.last) {
       store.end(side);

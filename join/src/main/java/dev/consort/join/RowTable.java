@@ -15,7 +15,7 @@ final class RowTable {
   /** By open addressing: a key's hash, and one more than the offset of its newest row. */
   private long[] slots = new long[MIN_SLOTS];
 
-  /** Until two keys here have had one hash, rows can be indexed again without reading keys. */
+  /** Until two keys have met here with one hash, rows can be indexed again without reading keys. */
   private boolean hashesCollide;
 
   private int keys;
@@ -58,9 +58,7 @@ final class RowTable {
   }
 
   void add(JoinRow row) {
-    int slot = slotOf(row);
-    hashesCollide |= slot != slotOfHash(row.hash());
-    index(slot, row.hash(), rows.add(row));
+    index(slotOf(row), row.hash(), rows.add(row));
   }
 
   /** Offers every row, oldest first, and closes the gaps of those that were taken. */
@@ -120,6 +118,7 @@ final class RowTable {
         if (found.hasKeyOf(row)) {
           break;
         }
+        hashesCollide = true;
       }
       slot = (slot + 1) & mask;
     }
@@ -139,14 +138,18 @@ final class RowTable {
     long[] old = slots;
     slots = new long[old.length * 2];
     int mask = slots.length - 1;
+    // Half the slots are empty, at random, so they are squeezed out without a branch.
+    int taken = 0;
     for (long entry : old) {
-      if (entry != 0) {
-        int slot = (int) (entry >>> 32) & mask;
-        while (slots[slot] != 0) {
-          slot = (slot + 1) & mask;
-        }
-        slots[slot] = entry;
+      old[taken] = entry;
+      taken += (int) ((entry | -entry) >>> 63);
+    }
+    for (int i = 0; i < taken; i++) {
+      int slot = (int) (old[i] >>> 32) & mask;
+      while (slots[slot] != 0) {
+        slot = (slot + 1) & mask;
       }
+      slots[slot] = old[i];
     }
   }
 }

@@ -1,5 +1,6 @@
 package dev.consort.join.files;
 
+import java.nio.CharBuffer;
 import dev.consort.formats.Input;
 import dev.consort.formats.RecordReader;
 import dev.consort.formats.Records;
@@ -28,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * wait, so none is held back; and the queue is short, so a slow consumer slows the readers.
  */
 final class InputReaders implements Feed, AutoCloseable {
-  private static final int QUEUED_BATCHES = 4;
+  private static final int QUEUED_BATCHES = 8;
   private static final int BATCH_BYTES = 1 << 17;
   private static final int SPARE_BYTES = 1 << 10;
 
@@ -40,11 +41,13 @@ final class InputReaders implements Feed, AutoCloseable {
   private final List<Thread> threads = new ArrayList<>();
   private final FileJoin join;
   private final Printer printer;
+  private final ReadingPace pace;
   private volatile boolean closed;
 
   InputReaders(FileJoin join, Printer printer) {
     this.join = join;
     this.printer = printer;
+    pace = new ReadingPace(join.options().memoryBytes());
     for (Side side : Side.values()) {
       var thread = new Thread(new Reader(side), "join reader " + side);
       // A read of a silent pipe cannot be interrupted, and must not keep the process alive.
@@ -113,6 +116,7 @@ final class InputReaders implements Feed, AutoCloseable {
       } catch (InterruptedException joinHasEnded) {
         Thread.currentThread().interrupt();
       }
+      pace.ended();
     }
 
     private void read(JoinInput source) {
@@ -124,10 +128,17 @@ final class InputReaders implements Feed, AutoCloseable {
         // Even an empty batch says that this input has begun, for which unmatched rows may wait.
         put(new Batch(side));
         var payload = new Payload(printer.endOfCell());
-        for (var cells = records.next(); cells != null; cells = records.next()) {
+        boolean copiesLines = printer.takesPlainLines() && source.columns() == null && printed.length > 0;
+        @Nullable String[] cells;
+        while ((cells = copiesLines ? records.nextSparing(keys.positions()) : records.next()) != null) {
           payload.clear();
-          for (int i : printed) {
-            payload.add(printer.spell(cells[i], records.isLiteral(i)));
+          CharBuffer line = copiesLines ? records.plainLine() : null;
+          if (line != null) {
+            payload.add(line);
+          } else {
+            for (int i : printed) {
+              payload.add(printer.spell(cells[i], records.isLiteral(i)));
+            }
           }
           batch.add(keys.of(cells), payload.bytes(), payload.length());
           if (batch.byteSize() >= BATCH_BYTES) {
@@ -147,13 +158,30 @@ final class InputReaders implements Feed, AutoCloseable {
     }
 
     private InputStream sendingBeforeReads(InputStream bytes) {
+      long size = atHand(bytes);
+      pace.opened(side, size);
       return new FilterInputStream(bytes) {
+        private long unread = size;
+
         @Override
         public int read(byte[] target, int offset, int length) throws IOException {
-          send();
-          return in.read(target, offset, length);
+          if (unread < length) {
+            send();
+          }
+          int count = in.read(target, offset, length);
+          unread -= count;
+          return count;
         }
       };
+    }
+
+    private static long atHand(InputStream bytes) {
+      try {
+        return bytes.available();
+      } catch (IOException unknown) {
+        // A pipe may be unable to say, and a real failure shows on reading.
+        return 0;
+      }
     }
 
     private void send() {
@@ -167,6 +195,7 @@ final class InputReaders implements Feed, AutoCloseable {
     private void put(Batch full) {
       try {
         queue.put(() -> full);
+pace.sent(side);
       } catch (InterruptedException joinHasEnded) {
         throw cancelled();
       }

@@ -37,6 +37,11 @@ final class Keys {
     positions = source.positions(source.keys(), records);
   }
 
+  /** Where the key columns are in a record. */
+  int[] positions() {
+    return positions;
+  }
+
   /** None if a key column is null. */
   List<Key> of(@Nullable String[] cells) {
     int lastPosition = positions[positions.length - 1];

@@ -54,6 +54,11 @@ final class LinePrinter implements Printer {
   }
 
   @Override
+  public boolean takesPlainLines() {
+    return !json && !destination.terminal();
+  }
+
+  @Override
   public void start(List<String> columns) {
     if (json) {
       punctuation = new byte[columns.size() + 1][];

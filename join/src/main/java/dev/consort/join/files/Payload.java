@@ -1,5 +1,6 @@
 package dev.consort.join.files;
 
+import java.nio.CharBuffer;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Arrays;
@@ -37,6 +38,27 @@ final class Payload {
     System.arraycopy(encoded, 0, bytes, length, encoded.length);
     length += encoded.length;
     bytes[length++] = end;
+  }
+
+  /** Adds a text that is backed by an array, without making a string of it if it is ASCII. */
+  void add(CharBuffer text) {
+    int count = text.remaining();
+    if (length + count >= bytes.length) {
+      bytes = Arrays.copyOf(bytes, Math.max(2 * length, length + count + 1));
+    }
+    char[] characters = text.array();
+    byte[] target = bytes;
+    int bits = 0;
+    for (int from = text.position(), to = length, stop = from + count; from < stop; from++, to++) {
+      bits |= characters[from];
+      target[to] = (byte) characters[from];
+    }
+    if (bits > Byte.MAX_VALUE) {
+      add(text.toString());
+    } else {
+      length += count;
+      bytes[length++] = end;
+    }
   }
 
   /** The offset of the byte that ends the text starting at another. */

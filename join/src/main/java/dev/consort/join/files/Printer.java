@@ -21,6 +21,11 @@ interface Printer {
     return Payload.END;
   }
 
+  /** Whether a line of CSV without quotes is already its cells as they are to be stored. */
+  default boolean takesPlainLines() {
+    return false;
+  }
+
   void start(List<String> columns);
 
   /** Prints two {@link Payload}s of spelled cells as one row. */

@@ -1,5 +1,10 @@
 package dev.consort.join.files;
 
+import java.util.stream.Collectors;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import dev.consort.join.JoinProgress;
+import java.util.concurrent.Phaser;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -66,6 +71,49 @@ class FileJoinTest {
       }
       assertThat(join(left, text("c\n1\n", "c"), null, format)).isEqualTo(expected.toString());
     }
+  }
+
+  @Test
+  void aLineThatIsCopiedWholeIsWhatItsCellsWouldGive() {
+    String csv = "a,b,c\n" + "1,plain,\n1,é😀,x\n1, ,\u2003\n1,\"q\",\"x,y\"\n1,5\" nail, padded\n".repeat(9);
+    JoinInput cellByCell = text(csv, "a");
+    cellByCell = new JoinInput(cellByCell.input(), ReadOptions.DEFAULT, List.of("a"), KeyNumbers.PLAIN, false, List.of("a", "b", "c"));
+    assertThat(join(text(csv, "a"), text("d\n1\n", "d"), null, OutputFormat.CSV).lines())
+        .hasSize(46)
+        .containsExactlyInAnyOrderElementsOf(join(cellByCell, text("d\n1\n", "d"), null, OutputFormat.CSV).lines().toList());
+  }
+
+  @Test
+  void theSmallerOfTwoLocalInputsRunsAhead() {
+    String padding = "," + "x".repeat(1000) + "\n";
+    // Neither is read on until both sizes are known, however the threads are scheduled.
+    var bothOpen = new Phaser(2);
+    Function<Integer, JoinInput> rows =
+        count -> {
+          String csv = IntStream.range(0, count).mapToObj(n -> n + padding).collect(Collectors.joining("", "n,x\n", ""));
+          return stream(
+              new ByteArrayInputStream(csv.getBytes(UTF_8)) {
+                private boolean hasWaited;
+
+                @Override
+                public synchronized int read(byte[] target, int offset, int length) {
+                  if (pos > 100_000 && !hasWaited) {
+                    hasWaited = true;
+                    bothOpen.arriveAndAwaitAdvance();
+                  }
+                  return super.read(target, offset, length);
+                }
+              },
+              "n");
+        };
+    var whenSmallerEnded = new AtomicLong(-1);
+    JoinProgress end =
+        new FileJoin(rows.apply(9000), rows.apply(5000), null, JoinOptions.defaults())
+            .run(
+                new FileJoin.Destination(OutputStream.nullOutputStream(), OutputFormat.CSV, false),
+                progress -> whenSmallerEnded.compareAndSet(-1, progress.rightRows() == 5000 ? progress.leftRows() : -1));
+    assertThat(end.results()).isEqualTo(5000);
+    assertThat(whenSmallerEnded.get()).isBetween(0L, 2500L);
   }
 
   @Test
