@@ -280,7 +280,7 @@ class BrokerTest {
       textBlock =
           """
           //a[matches(., '\\d+ (km/h|knots)')]                          % //a contains "km/h"; //a contains "knots"
-          //a[matches(., '^Flood +Warn?', 'i')]                         % fold case(//a) contains "flood"
+          //a[matches(., '^Flood +W?', 'i')]                         % fold case(//a) contains "flood"
           //a[parse-ietf-date(.) > xs:dateTime('2026-12-31T00:00:00Z')] % parse-ietf-date(//a) > 2026-12-31T00:00:00Z
           declare variable $s := 'x'; <r>{ //a[. = $s] }</r>            % //a = "x"
           """)

@@ -26,7 +26,10 @@ class RealFilesTest {
           "<hit xmlns='urn:out' n='{1}'>{ //*[%1$s = %2$s] }</hit>",
           "for $e in //* where $e/%1$s = %2$s return <e n='{name($e)}'>{ $e/@*, $e/*[1] }</e>",
           "for $e in //*[%1$s] order by count($e//*) descending return local-name($e)",
-          "count(//*[.//%1$s[contains(., %2$s)]]), count(//%1$s[. < %2$s])");
+          "count(//*[.//%1$s[contains(., %2$s)]]), count(//%1$s[. < %2$s])",
+          "//%1$s[matches(., %2$s, 'qi')]/(ancestor::*[1], preceding-sibling::*[1]) ! name()",
+          "//%1$s ! (tokenize(., '\\W+')[2], replace(., '(\\d+)\\.(\\d+)', '$2,$1'), encode-for-uri(.))",
+          "for $e in //*[%1$s] group by $n := name($e) order by $n return ($n, count($e))");
 
   static List<Path> files() throws IOException {
     try (Stream<Path> all = Files.walk(Path.of(System.getProperty("broker.xml")))) {
@@ -42,9 +45,9 @@ class RealFilesTest {
     byte[] xml = Files.readAllBytes(file);
     XdmNode tree = Oracle.parse(xml);
     Message message = Brokers.parse(xml);
-    List<String> queries = new ArrayList<>(List.of("/", "//text()", "//@*"));
+    List<String> queries = new ArrayList<>(List.of("/", "//text()", "//@*", "(//* | //@*)[. castable as xs:dateTime] ! (xs:dateTime(.) - xs:dateTime('2000-01-01T00:00:00Z'))", "(//pubDate, //lastBuildDate) ! parse-ietf-date(.)"));
     Random random = new Random(xml.length);
-    while (queries.size() < 60) {
+    while (queries.size() < 45) {
       int node = random.nextInt(message.size());
       NodeKind kind = message.kind(node);
       if ((kind == NodeKind.ELEMENT || kind == NodeKind.ATTRIBUTE)

@@ -79,11 +79,11 @@ record CallPlanner(boolean usesIndex) {
     if (operand != null && matches.isFolded()) {
       operand = operand.through(Builtin.FOLD_CASE);
     }
-    return Planned.value(
-        new Computations.Call(Builtin.MATCHES, QueryPlanner.operators(arguments)),
-        operand != null && usesIndex && !matches.clues().isEmpty()
-            ? operand.containing(matches.clues())
-            : Needs.NOTHING);
+    Needs needs = Needs.NOTHING;
+    for (int i = 0; operand != null && usesIndex && i < matches.clues().size(); i++) {
+      needs = needs.and(operand.containing(matches.clues().get(i)));
+    }
+    return Planned.value(new Computations.Call(Builtin.MATCHES, QueryPlanner.operators(arguments)), needs);
   }
 
   Planned cast(QueryExpr.Cast cast, Planned input) {

@@ -1,5 +1,6 @@
 package dev.consort.broker.regex;
 
+import java.util.Comparator;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -7,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Reads one of XPath's regular expressions and writes RE2's. On the way it finds texts of which a
- * match must hold one, so that {@code \d+ (km/h|knots)} can be filed under those two.
+ * match must hold one, its <em>clues</em>, so that {@code \d+ (km/h|knots)} can be filed under those two.
  */
 public final class RegexTranslation {
   /** The most characters in the translations of one query. A {@code \w} takes about 13,000. */
@@ -17,19 +18,16 @@ public final class RegexTranslation {
   private static final int MOST_REPEATS = 1000;
   private static final int DEEPEST = 50;
   private static final int SHORTEST_CLUE = 2;
+  private static final int MOST_CLUES = 2;
   private static final String ESCAPED = "\\|.?*+(){}-[]^$";
 
   /**
    * A part of the expression.
    *
-   * @param clues any match holds one of these; none if nothing is known
+   * @param clues any match holds one text of each list; the most telling list comes first
    * @param states its size, with repeats written out
    */
-  private record Piece(List<String> clues, long states) {
-    int shortestClue() {
-      return clues.stream().mapToInt(String::length).min().orElse(0);
-    }
-  }
+  private record Piece(List<List<String>> clues, long states) {}
 
   final StringBuilder out = new StringBuilder();
 
@@ -56,9 +54,9 @@ public final class RegexTranslation {
     require(peek() < 0, "a ) closes nothing");
   }
 
-  /** Texts of which any match holds one, folded if case is ignored. None if none is known. */
-  public List<String> clues() {
-    return whole.shortestClue() < SHORTEST_CLUE ? List.of() : whole.clues();
+  /** Any match holds one text of each list. They are folded if case is ignored. */
+  public List<List<String>> clues() {
+    return whole.clues();
   }
 
   public int length() {
@@ -77,33 +75,42 @@ public final class RegexTranslation {
     } while (!has('q') && accept('|'));
     long states = branches.stream().mapToLong(branch -> branch.states() + 3).sum();
     limit(states <= MOST_STATES);
+    if (branches.size() == 1) {
+      return new Piece(branches.get(0).clues(), states);
+    }
     return new Piece(
         branches.stream().anyMatch(branch -> branch.clues().isEmpty())
             ? List.of()
-            : branches.stream().flatMap(branch -> branch.clues().stream()).toList(),
+            : List.of(branches.stream().flatMap(branch -> branch.clues().get(0).stream()).toList()),
         states);
   }
 
   private Piece sequence(int depth) {
-    Piece best = new Piece(List.of(), 0);
+    List<List<String>> clues = new ArrayList<>();
     StringBuilder run = new StringBuilder();
     long states = 0;
     while (peek() >= 0 && (has('q') || (peek() != '|' && peek() != ')'))) {
       Piece atom = atom(depth);
       int[] repeats = has('q') ? null : quantifier();
       if (literal >= 0 && repeats == null) {
-        String clue = run.appendCodePoint(literal).toString();
-        atom = new Piece(List.of(has('i') ? CodePoints.fold(clue) : clue), 1);
+        run.appendCodePoint(literal);
       } else {
-        run.setLength(0);
-      }
-      if ((repeats == null || repeats[0] > 0) && atom.shortestClue() > best.shortestClue()) {
-        best = atom;
+        endRun(run, clues);
+        clues.addAll(repeats == null || repeats[0] > 0 ? atom.clues() : List.of());
       }
       states += repeats == null ? atom.states() : (atom.states() + 1) * Math.max(1, repeats[1]);
       limit(states <= MOST_STATES && out.length() <= LONGEST);
     }
-    return new Piece(best.clues(), states);
+    endRun(run, clues);
+    clues.sort(Comparator.comparingInt(texts -> -texts.stream().mapToInt(String::length).min().orElse(0)));
+    return new Piece(clues.subList(0, Math.min(clues.size(), MOST_CLUES)), states);
+  }
+
+  private void endRun(StringBuilder run, List<List<String>> clues) {
+    if (run.length() >= SHORTEST_CLUE) {
+      clues.add(List.of(has('i') ? CodePoints.fold(run.toString()) : run.toString()));
+    }
+    run.setLength(0);
   }
 
   private Piece atom(int depth) {

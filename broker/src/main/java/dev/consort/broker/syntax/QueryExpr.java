@@ -159,8 +159,8 @@ public sealed interface QueryExpr {
     }
   }
 
-  /** {@code matches}, with texts of which a match must hold one, in folded case if so. */
-  record Matches(Call call, List<QueryExpr> clues, boolean isFolded) implements QueryExpr {
+  /** {@code matches}, with lists of texts from each of which a match must hold one. */
+  record Matches(Call call, List<List<QueryExpr>> clues, boolean isFolded) implements QueryExpr {
     @Override
     public List<QueryExpr> children() {
       return call.children();

@@ -1,6 +1,6 @@
 /**
  * XQuery's values and what is done with them: comparison, arithmetic, functions, construction and
- * serialisation. Uses {@code message}.
+ * serialisation. Uses {@code message} and {@code regex}.
  */
 @NullMarked
 package dev.consort.broker.values;
