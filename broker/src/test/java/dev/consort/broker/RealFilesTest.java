@@ -45,7 +45,14 @@ class RealFilesTest {
     byte[] xml = Files.readAllBytes(file);
     XdmNode tree = Oracle.parse(xml);
     Message message = Brokers.parse(xml);
-    List<String> queries = new ArrayList<>(List.of("/", "//text()", "//@*", "(//* | //@*)[. castable as xs:dateTime] ! (xs:dateTime(.) - xs:dateTime('2000-01-01T00:00:00Z'))", "(//pubDate, //lastBuildDate) ! parse-ietf-date(.)"));
+    List<String> queries =
+        new ArrayList<>(
+            List.of(
+                "/",
+                "//text()",
+                "//@*",
+                "(//* | //@*)[. castable as xs:dateTime] ! (xs:dateTime(.) - xs:dateTime('2000-01-01T00:00:00Z'))",
+                "(//pubDate, //lastBuildDate) ! parse-ietf-date(.)"));
     Random random = new Random(xml.length);
     while (queries.size() < 45) {
       int node = random.nextInt(message.size());

@@ -31,7 +31,7 @@ final class DelimitedReader implements RecordReader {
   DelimitedReader(Lines lines, char likelySeparator, ReadOptions options, Selection selection) {
     this.lines = lines;
     this.options = options;
-mayBePlain = selection.keepsOthers() && options.nullTexts().isEmpty();
+    mayBePlain = selection.keepsOthers() && options.nullTexts().isEmpty();
     var search = new HeaderSearch(lines, likelySeparator, options, selection);
     if (options.header()) {
       HeaderSearch.Found found = search.header();
@@ -77,7 +77,8 @@ mayBePlain = selection.keepsOthers() && options.nullTexts().isEmpty();
     for (int cell : needed) {
       record[cell] = cells.text(cell);
     }
-    if (secondHeaders != null && secondHeaders.suspects(record[0] == null ? cells.text(0) : record[0])) {
+    if (secondHeaders != null
+        && secondHeaders.suspects(record[0] == null ? cells.text(0) : record[0])) {
       secondHeaders.check(cells.texts(), lines.line());
     }
     isPlain = true;

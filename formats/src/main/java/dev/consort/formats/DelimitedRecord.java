@@ -163,7 +163,9 @@ final class DelimitedRecord {
   boolean isPlainCsv() {
     boolean isPlain = isUnquoted && separator == ',' && quote == '"';
     for (int cell = 0; isPlain && cell < count(); cell++) {
-      isPlain = spans.start(cell) == spans.end(cell) || !Character.isWhitespace(lines.at(spans.start(cell)));
+      isPlain =
+          spans.start(cell) == spans.end(cell)
+              || !Character.isWhitespace(lines.at(spans.start(cell)));
     }
     return isPlain;
   }

@@ -83,7 +83,8 @@ record CallPlanner(boolean usesIndex) {
     for (int i = 0; operand != null && usesIndex && i < matches.clues().size(); i++) {
       needs = needs.and(operand.containing(matches.clues().get(i)));
     }
-    return Planned.value(new Computations.Call(Builtin.MATCHES, QueryPlanner.operators(arguments)), needs);
+    return Planned.value(
+        new Computations.Call(Builtin.MATCHES, QueryPlanner.operators(arguments)), needs);
   }
 
   Planned cast(QueryExpr.Cast cast, Planned input) {

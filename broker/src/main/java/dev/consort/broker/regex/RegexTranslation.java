@@ -1,14 +1,15 @@
 package dev.consort.broker.regex;
 
-import java.util.Comparator;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Reads one of XPath's regular expressions and writes RE2's. On the way it finds texts of which a
- * match must hold one, its <em>clues</em>, so that {@code \d+ (km/h|knots)} can be filed under those two.
+ * match must hold one, its <em>clues</em>, so that {@code \d+ (km/h|knots)} can be filed under
+ * those two.
  */
 public final class RegexTranslation {
   /** The most characters in the translations of one query. A {@code \w} takes about 13,000. */
@@ -102,7 +103,8 @@ public final class RegexTranslation {
       limit(states <= MOST_STATES && out.length() <= LONGEST);
     }
     endRun(run, clues);
-    clues.sort(Comparator.comparingInt(texts -> -texts.stream().mapToInt(String::length).min().orElse(0)));
+    clues.sort(
+        Comparator.comparingInt(texts -> -texts.stream().mapToInt(String::length).min().orElse(0)));
     return new Piece(clues.subList(0, Math.min(clues.size(), MOST_CLUES)), states);
   }
 

@@ -92,8 +92,11 @@ final class QueryConstants {
     if (function != Builtin.MATCHES) {
       return call;
     }
-    List<List<QueryExpr>> clues = translation.clues().stream().map(texts -> texts.stream().map(Atomic.Text::new).map(this::add).toList()).toList();
-return new QueryExpr.Matches(call, clues, flags.contains("i"));
+    List<List<QueryExpr>> clues =
+        translation.clues().stream()
+            .map(texts -> texts.stream().map(Atomic.Text::new).map(this::add).toList())
+            .toList();
+    return new QueryExpr.Matches(call, clues, flags.contains("i"));
   }
 
   private RegexTranslation translate(String source, String flags) {

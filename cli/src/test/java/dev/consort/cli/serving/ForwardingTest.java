@@ -3,6 +3,7 @@ package dev.consort.cli.serving;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.consort.cli.Main;
 import dev.consort.cli.Run;
@@ -25,7 +26,11 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The project is open for writing here, so a command that was not forwarded would be refused. */
@@ -74,6 +79,44 @@ class ForwardingTest {
       assertThat(run(folder, input, new ByteArrayOutputStream(), "apply", "-")).isEqualTo(1);
     }
     assertThat(Run.in(folder, "show", "hop", "--json").succeeded()).isEmpty();
+  }
+
+  @Test
+  @Timeout(value = 1, unit = TimeUnit.MINUTES, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+  void aStatementStopsWhenItsCallerIsKilled() throws Exception {
+    Path folder = project("p");
+    Files.writeString(
+        folder.resolve("n.csv"),
+        IntStream.range(0, 1000)
+            .mapToObj(n -> n + "\n")
+            .collect(Collectors.joining("", "n\n", "")));
+    Files.writeString(folder.resolve("n.dl"), "source n(n: int) from \"n.csv\".");
+    Files.writeString(
+        folder.resolve("hours.sql"),
+        "CREATE VIEW hours AS SELECT count(*) AS c FROM n a, n b, n c, n d WHERE a.n + b.n <> c.n * d.n;");
+    var killedWhileComputing =
+        new ByteArrayOutputStream() {
+          @Override
+          public synchronized void write(byte[] bytes, int offset, int length) {
+            if (new String(bytes, offset, length, UTF_8).contains("computing hours")) {
+              throw new IllegalStateException("the caller is killed");
+            }
+          }
+        };
+    try (Project project = Project.open(folder);
+        CommandPort port = open(project)) {
+      var terminal =
+          new Terminal(
+              InputStream.nullInputStream(),
+              OutputStream.nullOutputStream(),
+              killedWhileComputing,
+              folder,
+              Map.of(),
+              Terminal.Streams.NEITHER);
+      assertThatThrownBy(() -> Forwarding.run(terminal, folder, new String[] {"sync"}))
+          .hasMessage("the caller is killed");
+      assertThat(project.apply(Change.insert("hop", "y", "z")).version()).isEqualTo(2);
+    }
   }
 
   @Test

@@ -180,7 +180,7 @@ final class Session implements AutoCloseable {
     return attempt(
         unused -> {
           try (PreparedStatement statement = connection.prepareStatement(sql.toString());
-              var unusedWatch = Cancellation.current().watch(statement::cancel)) {
+              var unusedWatch = Cancellation.current().watch(this::cancel)) {
             for (int piece = 1; piece < pieces.length; piece += 2) {
               statement.setString(piece / 2 + 1, value(pieces[piece]));
             }
@@ -196,6 +196,11 @@ final class Session implements AutoCloseable {
             return answer.read(written, statement.getResultSet());
           }
         });
+  }
+
+  /** A statement's own cancel works only once, and not while its cursor fetches. */
+  private void cancel() throws SQLException {
+    connection.unwrap(PGConnection.class).cancelQuery();
   }
 
   private void report(String sql) {

@@ -1,6 +1,5 @@
 package dev.consort.join.files;
 
-import java.nio.CharBuffer;
 import dev.consort.formats.Input;
 import dev.consort.formats.RecordReader;
 import dev.consort.formats.Records;
@@ -11,6 +10,7 @@ import dev.consort.join.Side;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.CharBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -128,9 +128,11 @@ final class InputReaders implements Feed, AutoCloseable {
         // Even an empty batch says that this input has begun, for which unmatched rows may wait.
         put(new Batch(side));
         var payload = new Payload(printer.endOfCell());
-        boolean copiesLines = printer.takesPlainLines() && source.columns() == null && printed.length > 0;
+        boolean copiesLines =
+            printer.takesPlainLines() && source.columns() == null && printed.length > 0;
         @Nullable String[] cells;
-        while ((cells = copiesLines ? records.nextSparing(keys.positions()) : records.next()) != null) {
+        while ((cells = copiesLines ? records.nextSparing(keys.positions()) : records.next())
+            != null) {
           payload.clear();
           CharBuffer line = copiesLines ? records.plainLine() : null;
           if (line != null) {
@@ -195,7 +197,7 @@ final class InputReaders implements Feed, AutoCloseable {
     private void put(Batch full) {
       try {
         queue.put(() -> full);
-pace.sent(side);
+        pace.sent(side);
       } catch (InterruptedException joinHasEnded) {
         throw cancelled();
       }

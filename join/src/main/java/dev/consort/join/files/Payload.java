@@ -1,8 +1,8 @@
 package dev.consort.join.files;
 
-import java.nio.CharBuffer;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.nio.CharBuffer;
 import java.util.Arrays;
 
 /** Texts packed into bytes: each in UTF-8, and ended by a byte that UTF-8 never uses. */

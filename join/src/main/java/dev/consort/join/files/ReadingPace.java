@@ -1,8 +1,9 @@
 package dev.consort.join.files;
 
+import dev.consort.join.Side;
 import java.util.EnumMap;
 import java.util.Map;
-import dev.consort.join.Side;
+
 /**
  * Lets the smaller of two local files run ahead. Once it has ended, the larger one's rows need not
  * be stored, which is most of a join's work. Both begin together, so the first rows come as soon.
@@ -37,7 +38,8 @@ final class ReadingPace {
     if (count % BATCHES_AHEAD == 0) {
       notifyAll();
     }
-    while (follows(side) && count > FIRST_BATCHES + batches.getOrDefault(side.other(), 0L) / BATCHES_AHEAD) {
+    while (follows(side)
+        && count > FIRST_BATCHES + batches.getOrDefault(side.other(), 0L) / BATCHES_AHEAD) {
       wait();
     }
   }

@@ -1,10 +1,5 @@
 package dev.consort.join.files;
 
-import java.util.stream.Collectors;
-import java.util.function.Function;
-import java.util.stream.IntStream;
-import dev.consort.join.JoinProgress;
-import java.util.concurrent.Phaser;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -19,6 +14,7 @@ import dev.consort.formats.output.RowWriter;
 import dev.consort.formats.output.Values;
 import dev.consort.join.Band;
 import dev.consort.join.JoinOptions;
+import dev.consort.join.JoinProgress;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -32,7 +28,11 @@ import java.nio.channels.Channels;
 import java.nio.channels.Pipe;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Phaser;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -75,12 +75,22 @@ class FileJoinTest {
 
   @Test
   void aLineThatIsCopiedWholeIsWhatItsCellsWouldGive() {
-    String csv = "a,b,c\n" + "1,plain,\n1,é😀,x\n1, ,\u2003\n1,\"q\",\"x,y\"\n1,5\" nail, padded\n".repeat(9);
+    String csv =
+        "a,b,c\n"
+            + "1,plain,\n1,é😀,x\n1, ,\u2003\n1,\"q\",\"x,y\"\n1,5\" nail, padded\n".repeat(9);
     JoinInput cellByCell = text(csv, "a");
-    cellByCell = new JoinInput(cellByCell.input(), ReadOptions.DEFAULT, List.of("a"), KeyNumbers.PLAIN, false, List.of("a", "b", "c"));
+    cellByCell =
+        new JoinInput(
+            cellByCell.input(),
+            ReadOptions.DEFAULT,
+            List.of("a"),
+            KeyNumbers.PLAIN,
+            false,
+            List.of("a", "b", "c"));
     assertThat(join(text(csv, "a"), text("d\n1\n", "d"), null, OutputFormat.CSV).lines())
         .hasSize(46)
-        .containsExactlyInAnyOrderElementsOf(join(cellByCell, text("d\n1\n", "d"), null, OutputFormat.CSV).lines().toList());
+        .containsExactlyInAnyOrderElementsOf(
+            join(cellByCell, text("d\n1\n", "d"), null, OutputFormat.CSV).lines().toList());
   }
 
   @Test
@@ -90,7 +100,10 @@ class FileJoinTest {
     var bothOpen = new Phaser(2);
     Function<Integer, JoinInput> rows =
         count -> {
-          String csv = IntStream.range(0, count).mapToObj(n -> n + padding).collect(Collectors.joining("", "n,x\n", ""));
+          String csv =
+              IntStream.range(0, count)
+                  .mapToObj(n -> n + padding)
+                  .collect(Collectors.joining("", "n,x\n", ""));
           return stream(
               new ByteArrayInputStream(csv.getBytes(UTF_8)) {
                 private boolean hasWaited;
@@ -111,7 +124,9 @@ class FileJoinTest {
         new FileJoin(rows.apply(9000), rows.apply(5000), null, JoinOptions.defaults())
             .run(
                 new FileJoin.Destination(OutputStream.nullOutputStream(), OutputFormat.CSV, false),
-                progress -> whenSmallerEnded.compareAndSet(-1, progress.rightRows() == 5000 ? progress.leftRows() : -1));
+                progress ->
+                    whenSmallerEnded.compareAndSet(
+                        -1, progress.rightRows() == 5000 ? progress.leftRows() : -1));
     assertThat(end.results()).isEqualTo(5000);
     assertThat(whenSmallerEnded.get()).isBetween(0L, 2500L);
   }

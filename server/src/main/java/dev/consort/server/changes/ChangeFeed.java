@@ -60,7 +60,7 @@ final class ChangeFeed implements Project.Listener, AutoCloseable {
       // A report leaves out the relations that an edit removed.
       boolean isWhole = snapshot.version() == report.version() && snapshot.program() == program;
       try {
-        add(snapshot, isWhole ? report.relations() : logged(snapshot));
+        add(snapshot, isWhole ? report.touched() : logged(snapshot));
       } catch (RuntimeException | OutOfMemoryError failure) {
         // The write has succeeded. Subscribers will be told that they have missed it.
         failures.accept(failure);
