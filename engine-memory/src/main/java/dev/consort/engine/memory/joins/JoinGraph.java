@@ -31,7 +31,12 @@ final class JoinGraph {
     }
 
     boolean isKnownFrom(BitSet bound) {
-      return atoms.stream().allMatch(bound::get);
+      for (int atom = atoms.nextSetBit(0); atom >= 0; atom = atoms.nextSetBit(atom + 1)) {
+        if (!bound.get(atom)) {
+          return false;
+        }
+      }
+      return true;
     }
 
     boolean canKey(int atom) {
@@ -125,10 +130,11 @@ final class JoinGraph {
   List<KeyPart> keyParts(int atom, BitSet bound) {
     List<KeyPart> parts = new ArrayList<>();
     for (Equality equality : equalities) {
-      Optional<Operand> wanted = equality.knownFrom(bound);
       for (Operand own : equality.members()) {
-        if (wanted.isPresent() && own.canKey(atom)) {
-          parts.add(new KeyPart(own, wanted.get(), equality.strict()));
+        if (own.canKey(atom)) {
+          equality
+              .knownFrom(bound)
+              .ifPresent(wanted -> parts.add(new KeyPart(own, wanted, equality.strict())));
         }
       }
     }
@@ -148,10 +154,13 @@ final class JoinGraph {
   List<Expr> newTests(@Nullable BitSet before, BitSet after, List<KeyPart> key) {
     List<Expr> found = new ArrayList<>();
     for (Equality equality : equalities) {
-      Operand first = before == null ? null : equality.knownFrom(before).orElse(null);
+      Operand first = null;
       for (Operand member : equality.members()) {
         if (!isNew(member, before, after)) {
           continue;
+        }
+        if (first == null && before != null) {
+          first = equality.knownFrom(before).orElse(null);
         }
         if (first == null) {
           first = member;
@@ -164,6 +173,18 @@ final class JoinGraph {
         .filter(test -> isNew(test, before, after) && !test.expression().canFail())
         .forEach(test -> found.add(test.expression()));
     return found;
+  }
+
+  /** The atoms that share a condition with one. */
+  BitSet neighbours(int atom) {
+    BitSet neighbours = new BitSet();
+    for (Equality equality : equalities) {
+      BitSet together = new BitSet();
+      equality.members().forEach(member -> together.or(member.atoms()));
+      neighbours.or(together.get(atom) ? together : neighbours);
+    }
+    tests.forEach(test -> neighbours.or(test.atoms().get(atom) ? test.atoms() : neighbours));
+    return neighbours;
   }
 
   /** These wait until every other condition has had its say. */

@@ -22,8 +22,8 @@ record JoinOrder(List<Binding> bindings, double cost) {
   /** A scan is looked up by its key, or read whole if it comes first and has none. */
   record Binding(int atom, List<JoinGraph.KeyPart> key) {}
 
-  /** Past so many atoms, only the smallest are tried as the first. */
-  private static final int MOST_STARTS = 8;
+  /** Past so many atoms, only the two smallest are tried as the first. */
+  private static final int MOST_STARTS = 12;
 
   /** Indexing a row, against passing it. */
   private static final double INDEXING = 3;
@@ -43,7 +43,7 @@ record JoinOrder(List<Binding> bindings, double cost) {
             .filter(atom -> atoms.get(atom) instanceof Atom.Scan)
             .boxed()
             .sorted(Comparator.comparingDouble(search::leastCostFrom))
-            .limit(MOST_STARTS)
+            .limit(atoms.size() <= MOST_STARTS ? MOST_STARTS : 2)
             .toList();
     JoinOrder best = search.from(starts.isEmpty() ? -1 : starts.get(0));
     for (int start : starts.subList(Math.min(1, starts.size()), starts.size())) {
@@ -83,26 +83,30 @@ record JoinOrder(List<Binding> bindings, double cost) {
     JoinOrder from(int start) {
       List<Binding> bindings = new ArrayList<>();
       BitSet bound = new BitSet();
+      @Nullable Choice[] choices = new Choice[atoms.size()];
       double passing = 1;
       double cost = 0;
       while (bindings.size() < atoms.size()) {
         Choice next =
             bindings.isEmpty() && start >= 0
                 ? scan(start, constantKey(start), bound)
-                : cheapest(bound, passing);
+                : cheapest(choices, bound, passing);
         bindings.add(next.binding());
         bound.set(next.binding().atom());
+        graph.neighbours(next.binding().atom()).stream().forEach(atom -> choices[atom] = null);
         cost += next.setUp() + passing * (1 + next.found());
         passing *= next.kept();
       }
       return new JoinOrder(bindings, cost);
     }
 
-    private Choice cheapest(BitSet bound, double passing) {
+    /** A choice, once worked out, holds until a neighbour of its atom is bound. */
+    private Choice cheapest(@Nullable Choice[] choices, BitSet bound, double passing) {
       Choice best = null;
       double least = 0;
       for (int atom = bound.nextClearBit(0); atom < atoms.size(); ) {
-        Choice choice = choice(atom, bound);
+        Choice choice = choices[atom] != null ? choices[atom] : choice(atom, bound);
+        choices[atom] = choice;
         double price = choice == null ? 0 : choice.kept() + choice.setUp() / (1 + passing);
         if (choice != null && (best == null || price < least)) {
           best = choice;

@@ -77,13 +77,10 @@ record Pipeline(PipelineStage first, @Nullable IndexKey[] keys, boolean startsWi
       return batch.vector(RegisterBatch.WEIGHT);
     }
 
-    private PipelineStage filter(List<Expr> tests, Supplier<int[]> needed, PipelineStage last) {
-      PipelineStage next = last;
-      for (int test = tests.size() - 1; test >= 0; test--) {
-        int[] carried = needed.get();
-        next = new FilterOperator(formulas.compile(tests.get(test)), carried, next);
-      }
-      return next;
+    private PipelineStage filter(List<Expr> tests, Supplier<int[]> needed, PipelineStage next) {
+      return tests.isEmpty()
+          ? next
+          : new FilterOperator(formulas.compileAll(tests), needed.get(), next);
     }
 
     boolean scans(JoinOrder.Binding binding, BitSet bound) {
