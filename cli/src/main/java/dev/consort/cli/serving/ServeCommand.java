@@ -89,6 +89,8 @@ public final class ServeCommand extends ProjectCommand {
               .println("there is no .dl or .sql file here, so this server only routes messages");
         } else if (project.version() == 0) {
           project.sync(WriteOptions.DEFAULT.reportingTo(progress::now));
+          progress.close();
+          terminal().err().print("note: this is version 1 of a new database\n");
         }
         progress.close();
         try (var server = Server.start(project, options)) {

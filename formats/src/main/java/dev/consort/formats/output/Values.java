@@ -4,6 +4,8 @@ import dev.consort.formats.Printable;
 import java.math.BigDecimal;
 import java.time.LocalDateTime;
 import java.time.format.DateTimeFormatter;
+import java.util.List;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Spells one value, as plain text, as a delimited cell or as JSON. */
@@ -51,7 +53,11 @@ public final class Values {
     if (value == null) {
       json.append("null");
     } else if (value instanceof Unknown unknown) {
-      json.append("{\"unknown\":").append(json(unknown.label())).append('}');
+      json.append(new JsonObject().put("unknown", unknown.label()));
+    } else if (value instanceof JsonObject) {
+      json.append(value);
+    } else if (value instanceof List<?> elements) {
+      json.append(elements.stream().map(Values::json).collect(Collectors.joining(",", "[", "]")));
     } else if (value instanceof JsonLiteral literal) {
       // Valid JSON has tabs only between tokens, and other control characters only in strings.
       json.append(Printable.escape(literal.json().replace('\t', ' ')));

@@ -2,13 +2,13 @@ package dev.consort.project.printing;
 
 import dev.consort.algebra.program.Relation;
 import dev.consort.formats.output.JsonLiteral;
+import dev.consort.formats.output.JsonObject;
+import dev.consort.formats.output.Values;
 import dev.consort.project.Conflict;
 import dev.consort.project.RowPattern;
-import dev.consort.project.sync.Values;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Collectors;
 
 /** Conflicts and stale rejections, as lines for a writer of JSON. */
 public final class ConflictJson {
@@ -19,22 +19,22 @@ public final class ConflictJson {
 
   public static List<Object> line(Conflict conflict) {
     List<String> names = Rows.columns(conflict.relation());
-    String sides =
+    List<JsonObject> sides =
         conflict.sides().stream()
             .map(
                 side ->
-                    "{\"row\":%s,\"outcome\":\"%s\",\"peers\":%s}"
-                        .formatted(
-                            Rows.object(names, side.row()),
-                            outcome(side),
-                            side.peers().stream()
-                                .map(Values::literal)
-                                .collect(Collectors.joining(",", "[", "]"))))
-            .collect(Collectors.joining(",", "[", "]"));
+                    new JsonObject()
+                        .put("row", new JsonLiteral(Rows.object(names, side.row())))
+                        .put("outcome", outcome(side))
+                        .put("peers", side.peers()))
+            .toList();
     String key =
         Rows.object(List.copyOf(conflict.key().keySet()), new ArrayList<>(conflict.key().values()));
     return List.of(
-        conflict.relation().name(), status(conflict), new JsonLiteral(key), new JsonLiteral(sides));
+        conflict.relation().name(),
+        status(conflict),
+        new JsonLiteral(key),
+        new JsonLiteral(Values.json(sides)));
   }
 
   public static List<Object> stale(RowPattern pattern, Relation relation) {

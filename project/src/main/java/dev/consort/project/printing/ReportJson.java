@@ -1,5 +1,6 @@
 package dev.consort.project.printing;
 
+import dev.consort.formats.output.JsonObject;
 import dev.consort.formats.output.Values;
 import dev.consort.project.Plan;
 import dev.consort.project.Publication;
@@ -7,64 +8,68 @@ import dev.consort.project.RelationReport;
 import dev.consort.project.Report;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.Function;
-import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** What was done, or would be, as one line of JSON. */
 public final class ReportJson {
   private ReportJson() {}
 
   public static String of(Report report) {
-    return ("{\"version\":" + report.version())
-        + (",\"elapsed_ms\":" + report.elapsedMillis())
-        + (",\"relations\":" + of(report.relations()))
-        + (report.openConflicts() == 0 ? "" : ",\"open_conflicts\":" + report.openConflicts())
-        + "}";
+    return new JsonObject()
+        .put("version", report.version())
+        .put("elapsed_ms", report.elapsedMillis())
+        .put("relations", objects(report.relations()))
+        .putIf(report.openConflicts() != 0, "open_conflicts", report.openConflicts())
+        .toString();
   }
 
   public static String of(List<RelationReport> relations) {
-    return array(relations, relation -> "{" + members(relation) + "}");
+    return Values.json(objects(relations));
   }
 
   public static String of(Plan plan, List<String> statements) {
-    return ("{\"version\":" + plan.version())
-        + (",\"relations\":" + array(plan.entries(), ReportJson::entry))
-        + (statements.isEmpty() ? "" : ",\"sql\":" + array(statements, Values::json))
-        + "}";
+    return new JsonObject()
+        .put("version", plan.version())
+        .put("relations", plan.entries().stream().map(ReportJson::object).toList())
+        .putIf(!statements.isEmpty(), "sql", statements)
+        .toString();
   }
 
   public static String of(Publication publication) {
-    return ("{\"publication\":" + publication.number())
-        + (",\"new\":" + publication.isNew())
-        + (",\"program\":" + array(publication.program(), Values::json))
-        + (",\"relations\":" + of(publication.sources()) + "}");
+    return new JsonObject()
+        .put("publication", publication.number())
+        .put("new", publication.isNew())
+        .put("program", publication.program())
+        .put("relations", objects(publication.sources()))
+        .toString();
   }
 
-  private static String members(RelationReport relation) {
-    return ("\"name\":" + Values.json(relation.name()))
-        + (",\"strategy\":\"" + relation.strategy() + "\"")
-        + (",\"rows\":" + relation.rows())
-        + (",\"inserted\":" + relation.inserted())
-        + (",\"deleted\":" + relation.deleted());
+  private static List<JsonObject> objects(List<RelationReport> relations) {
+    return relations.stream().map(ReportJson::object).toList();
   }
 
-  private static String entry(Plan.Entry entry) {
-    return ("{" + members(entry.outcome()))
-        + (",\"exact\":" + entry.isExact())
-        + (",\"edit\":\"" + entry.edit().name().toLowerCase(Locale.ROOT) + "\"")
-        + (",\"reason\":" + Values.json(entry.reason()))
-        + (",\"edits\":" + array(entry.explanation().edits(), Values::json))
-        + (",\"rewriting\":" + array(entry.explanation().rewriting(), Values::json))
-        + (",\"searches\":" + array(entry.explanation().searches(), Values::json))
-        + (",\"incremental_ms\":" + rounded(entry.estimate().incrementalMillis()))
-        + (",\"recompute_ms\":" + rounded(entry.estimate().recomputeMillis()) + "}");
+  private static JsonObject object(RelationReport relation) {
+    return new JsonObject()
+        .put("name", relation.name())
+        .put("strategy", relation.strategy())
+        .put("rows", relation.rows())
+        .put("inserted", relation.inserted())
+        .put("deleted", relation.deleted());
   }
 
-  private static String rounded(double millis) {
-    return Double.isFinite(millis) ? Long.toString(Math.round(millis)) : "null";
+  private static JsonObject object(Plan.Entry entry) {
+    return object(entry.outcome())
+        .put("exact", entry.isExact())
+        .put("edit", entry.edit().name().toLowerCase(Locale.ROOT))
+        .put("reason", entry.reason())
+        .put("edits", entry.explanation().edits())
+        .put("rewriting", entry.explanation().rewriting())
+        .put("searches", entry.explanation().searches())
+        .put("incremental_ms", rounded(entry.estimate().incrementalMillis()))
+        .put("recompute_ms", rounded(entry.estimate().recomputeMillis()));
   }
 
-  private static <T> String array(List<T> items, Function<T, String> json) {
-    return items.stream().map(json).collect(Collectors.joining(",", "[", "]"));
+  private static @Nullable Long rounded(double millis) {
+    return Double.isFinite(millis) ? Math.round(millis) : null;
   }
 }

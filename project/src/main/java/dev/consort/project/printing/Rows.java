@@ -3,7 +3,7 @@ package dev.consort.project.printing;
 import dev.consort.algebra.Column;
 import dev.consort.algebra.program.Relation;
 import dev.consort.formats.output.JsonLiteral;
-import dev.consort.formats.output.Values;
+import dev.consort.formats.output.JsonObject;
 import dev.consort.project.Change;
 import dev.consort.project.Unknown;
 import java.util.ArrayList;
@@ -52,11 +52,10 @@ public final class Rows {
   /** Named values as a JSON object. */
   public static String object(List<String> names, List<@Nullable Object> cells) {
     List<@Nullable Object> values = printable(cells);
-    var row = new StringBuilder("{");
+    var row = new JsonObject();
     for (int i = 0; i < values.size(); i++) {
-      row.append(i == 0 ? "" : ",").append(Values.json(names.get(i)));
-      row.append(':').append(Values.json(values.get(i)));
+      row.put(names.get(i), values.get(i));
     }
-    return row.append('}').toString();
+    return row.toString();
   }
 }

@@ -19,9 +19,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Checks, lists and reads the sources that come {@code from} files. */
 public final class FileSources {
-  /** Raised when a fix changes the rows that some file gives, so that every file is read again. */
-  public static final int READING_VERSION = 2;
-
   private FileSources() {}
 
   /** What is wrong with a source's declaration. No file is touched. */

@@ -140,11 +140,7 @@ public final class ExternalSources {
     Stream<String> options =
         feed.options().stream().flatMap(option -> Stream.of(option.name(), option.value()));
     return Digests.of(
-        Stream.of(
-                Stream.of("" + FileSources.READING_VERSION),
-                columns,
-                feed.selectors().stream(),
-                options)
+        Stream.of(columns, feed.selectors().stream(), options)
             .flatMap(texts -> texts)
             .collect(Collectors.joining("\0")));
   }

@@ -1,6 +1,7 @@
 package dev.consort.project.provenance.printing;
 
 import dev.consort.algebra.program.Relation;
+import dev.consort.formats.output.JsonObject;
 import dev.consort.project.provenance.Absence;
 import java.util.List;
 import java.util.function.Consumer;
@@ -32,11 +33,11 @@ public final class AbsenceText {
   }
 
   public static String json(Absence absence) {
-    return "{\"pattern\":%s,\"obstacles\":%s,\"misses\":%s}"
-        .formatted(
-            Words.json(absence.pattern()),
-            json(absence.obstacles()),
-            Words.array(absence.misses().stream().map(AbsenceText::json)));
+    return new JsonObject()
+        .put("pattern", absence.pattern())
+        .put("obstacles", json(absence.obstacles()))
+        .put("misses", absence.misses().stream().map(AbsenceText::json).toList())
+        .toString();
   }
 
   private static String text(Absence.Obstacle obstacle) {
@@ -54,30 +55,31 @@ public final class AbsenceText {
     };
   }
 
-  private static String json(Absence.Miss miss) {
-    return "{\"rule\":%s,\"place\":%s,\"found\":%s,\"lacks\":%s}"
-        .formatted(
-            Words.json(miss.rule().isEmpty() ? null : miss.rule()),
-            Words.place(miss.place()),
-            Words.array(miss.found().stream().map(fact -> "{" + Words.members(fact) + "}")),
-            Words.array(miss.lacks().stream().map(AbsenceText::json)));
+  private static JsonObject json(Absence.Miss miss) {
+    return new JsonObject()
+        .put("rule", miss.rule().isEmpty() ? null : miss.rule())
+        .put("place", Words.place(miss.place()))
+        .put(
+            "found",
+            miss.found().stream().map(fact -> Words.naming(new JsonObject(), fact)).toList())
+        .put("lacks", miss.lacks().stream().map(AbsenceText::json).toList());
   }
 
-  private static String json(Absence.Lack lack) {
-    return "{\"need\":%s,\"text\":%s,\"obstacles\":%s}"
-        .formatted(
-            Words.json(Words.name(lack.need())), Words.json(lack.text()), json(lack.obstacles()));
+  private static JsonObject json(Absence.Lack lack) {
+    return new JsonObject()
+        .put("need", Words.name(lack.need()))
+        .put("text", lack.text())
+        .put("obstacles", json(lack.obstacles()));
   }
 
-  private static String json(List<Absence.Obstacle> obstacles) {
-    return Words.array(
-        obstacles.stream()
-            .map(
-                each ->
-                    "{\"cause\":%s,\"message\":%s,\"place\":%s}"
-                        .formatted(
-                            Words.json(Words.name(each.cause())),
-                            Words.json(each.message()),
-                            Words.place(each.place()))));
+  private static List<JsonObject> json(List<Absence.Obstacle> obstacles) {
+    return obstacles.stream()
+        .map(
+            each ->
+                new JsonObject()
+                    .put("cause", Words.name(each.cause()))
+                    .put("message", each.message())
+                    .put("place", Words.place(each.place())))
+        .toList();
   }
 }

@@ -1,5 +1,6 @@
 package dev.consort.project.provenance.printing;
 
+import dev.consort.formats.output.JsonObject;
 import dev.consort.project.provenance.Explanation;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,12 +16,13 @@ public final class ExplanationGraph {
   /** One object. Its {@code rows} refer to each other by {@code id}, so cycles need no nesting. */
   public static String json(Explanation explanation) {
     List<Explanation.Entry> entries = explanation.entries();
-    return "{\"asked\":%s,\"cut\":%s,\"rows\":%s}"
-        .formatted(
-            Words.array(IntStream.range(0, explanation.asked()).mapToObj(String::valueOf)),
-            explanation.isCut(),
-            Words.array(
-                IntStream.range(0, entries.size()).mapToObj(id -> json(id, entries.get(id)))));
+    return new JsonObject()
+        .put("asked", IntStream.range(0, explanation.asked()).boxed().toList())
+        .put("cut", explanation.isCut())
+        .put(
+            "rows",
+            IntStream.range(0, entries.size()).mapToObj(id -> json(id, entries.get(id))).toList())
+        .toString();
   }
 
   /**
@@ -67,27 +69,23 @@ public final class ExplanationGraph {
     lines.accept("}");
   }
 
-  private static String json(int id, Explanation.Entry entry) {
-    return "{\"id\":%s,%s,\"cut\":%s,\"notes\":%s,\"derivations\":%s}"
-        .formatted(
-            id,
-            Words.members(entry.fact()),
-            entry.isCut(),
-            Words.texts(entry.notes()),
-            Words.array(entry.derivations().stream().map(ExplanationGraph::json)));
+  private static JsonObject json(int id, Explanation.Entry entry) {
+    return Words.naming(new JsonObject().put("id", id), entry.fact())
+        .put("cut", entry.isCut())
+        .put("notes", entry.notes())
+        .put("derivations", entry.derivations().stream().map(ExplanationGraph::json).toList());
   }
 
-  private static String json(Explanation.Derivation derivation) {
-    return "{\"kind\":%s,\"rule\":%s,\"place\":%s,\"peers\":%s,\"copies\":%s,\"premises\":%s,\"absent\":%s,\"notes\":%s}"
-        .formatted(
-            Words.json(Words.name(derivation.kind())),
-            Words.json(derivation.rule().isEmpty() ? null : derivation.rule()),
-            Words.place(derivation.place()),
-            Words.texts(derivation.peers()),
-            derivation.copies(),
-            Words.array(derivation.premises().stream().map(String::valueOf)),
-            Words.texts(derivation.absent()),
-            Words.texts(derivation.notes()));
+  private static JsonObject json(Explanation.Derivation derivation) {
+    return new JsonObject()
+        .put("kind", Words.name(derivation.kind()))
+        .put("rule", derivation.rule().isEmpty() ? null : derivation.rule())
+        .put("place", Words.place(derivation.place()))
+        .put("peers", derivation.peers())
+        .put("copies", derivation.copies())
+        .put("premises", derivation.premises())
+        .put("absent", derivation.absent())
+        .put("notes", derivation.notes());
   }
 
   /** Graphviz reads entities in a label, so an ampersand is escaped too. */

@@ -1,5 +1,6 @@
 package dev.consort.project.provenance.printing;
 
+import dev.consort.formats.output.JsonObject;
 import dev.consort.project.provenance.Formula;
 import dev.consort.project.provenance.semirings.Amount;
 import dev.consort.project.provenance.semirings.Monomial;
@@ -47,30 +48,22 @@ public final class FormulaText {
   }
 
   public static String json(Formula formula, long limit) {
-    String cut = omitted(formula, limit) > 0 ? ",\"omitted\":" + omitted(formula, limit) : "";
+    JsonObject json = new JsonObject();
     if (formula.form() == Formula.Form.EXPANDED) {
-      return "{\"terms\":" + json(formula.equations().get(0).value(), limit) + cut + "}";
+      json.put("terms", json(formula.equations().get(0).value(), limit));
+    } else {
+      List<JsonObject> equations =
+          formula.equations().stream()
+              .limit(limit)
+              .map(each -> json(each.row()).put("terms", json(each.value(), Long.MAX_VALUE)))
+              .toList();
+      json.put("infinite", formula.form() == Formula.Form.INFINITE).put("equations", equations);
     }
-    Stream<String> equations =
-        formula.equations().stream()
-            .limit(limit)
-            .map(
-                each ->
-                    "{"
-                        + members(each.row())
-                        + ",\"terms\":"
-                        + json(each.value(), Long.MAX_VALUE)
-                        + "}");
-    return "{\"infinite\":"
-        + (formula.form() == Formula.Form.INFINITE)
-        + ",\"equations\":"
-        + Words.array(equations)
-        + cut
-        + "}";
+    return json.putIf(omitted(formula, limit) > 0, "omitted", omitted(formula, limit)).toString();
   }
 
   public static String json(Amount amount) {
-    return "{\"value\":" + Words.json(amount.printable()) + "}";
+    return new JsonObject().put("value", amount.printable()).toString();
   }
 
   private static long omitted(Formula formula, long limit) {
@@ -99,29 +92,26 @@ public final class FormulaText {
             });
   }
 
-  private static String json(Polynomial polynomial, long limit) {
-    return Words.array(
-        polynomial.terms().entrySet().stream()
-            .limit(limit)
-            .map(
-                term ->
-                    "{\"coefficient\":"
-                        + term.getValue()
-                        + ",\"factors\":"
-                        + json(term.getKey())
-                        + "}"));
+  private static List<JsonObject> json(Polynomial polynomial, long limit) {
+    return polynomial.terms().entrySet().stream()
+        .limit(limit)
+        .map(
+            term ->
+                new JsonObject()
+                    .put("coefficient", term.getValue())
+                    .put("factors", json(term.getKey())))
+        .toList();
   }
 
-  private static String json(Monomial monomial) {
-    return Words.array(
-        monomial.powers().entrySet().stream()
-            .map(
-                factor ->
-                    "{" + members(factor.getKey()) + ",\"power\":" + factor.getValue() + "}"));
+  private static List<JsonObject> json(Monomial monomial) {
+    return monomial.powers().entrySet().stream()
+        .map(factor -> json(factor.getKey()).put("power", factor.getValue()))
+        .toList();
   }
 
-  private static String members(Variable variable) {
-    return (variable.equation() == 0 ? "" : "\"equation\":" + variable.equation() + ",")
-        + Words.members(variable.fact());
+  private static JsonObject json(Variable variable) {
+    return Words.naming(
+        new JsonObject().putIf(variable.equation() != 0, "equation", variable.equation()),
+        variable.fact());
   }
 }

@@ -1,10 +1,10 @@
 package dev.consort.project.provenance.printing;
 
 import dev.consort.algebra.errors.Place;
+import dev.consort.formats.output.JsonObject;
 import dev.consort.project.Unknown;
 import dev.consort.project.provenance.Explanation;
 import dev.consort.project.provenance.semirings.LeafRow;
-import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -46,31 +46,20 @@ final class Words {
     return constant.name().toLowerCase(Locale.ROOT);
   }
 
-  static String json(@Nullable Object value) {
-    return dev.consort.formats.output.Values.json(
-        value instanceof Unknown unknown
-            ? new dev.consort.formats.output.Unknown(unknown.name())
-            : value);
+  static @Nullable Object printable(@Nullable Object value) {
+    return value instanceof Unknown unknown
+        ? new dev.consort.formats.output.Unknown(unknown.name())
+        : value;
   }
 
-  static String place(Place place) {
-    return json(place.isKnown() ? line(place) : null);
+  static @Nullable String place(Place place) {
+    return place.isKnown() ? line(place) : null;
   }
 
-  /** The members of an object that name a row. */
-  static String members(LeafRow fact) {
-    return "\"relation\":"
-        + json(fact.relation())
-        + ",\"row\":"
-        + array(fact.row().stream().map(Words::json));
-  }
-
-  static String texts(List<String> texts) {
-    return array(texts.stream().map(Words::json));
-  }
-
-  static String array(Stream<String> elements) {
-    return elements.collect(Collectors.joining(",", "[", "]"));
+  /** Adds the members that name a row. */
+  static JsonObject naming(JsonObject json, LeafRow fact) {
+    return json.put("relation", fact.relation())
+        .put("row", fact.row().stream().map(Words::printable).toList());
   }
 
   private static String line(Place place) {
