@@ -15,7 +15,7 @@ import dev.consort.project.sync.Compiler;
 import dev.consort.project.sync.ProgramText;
 import dev.consort.project.sync.SourceAccess;
 import dev.consort.project.sync.Update;
-import dev.consort.project.sync.Updates;
+import dev.consort.project.sync.WriteStages;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -48,12 +48,12 @@ public final class Peers {
    */
   public record Status(String peer, long inUse, long latest) {}
 
-  private final Loading loading;
+  private final SourceCommands loading;
   private final Store store;
   private final Path folder;
   private final Settings settings;
 
-  Peers(Loading loading, Store store, Path folder, Settings settings) {
+  Peers(SourceCommands loading, Store store, Path folder, Settings settings) {
     this.loading = loading;
     this.store = store;
     this.folder = folder;
@@ -142,7 +142,7 @@ public final class Peers {
   }
 
   private Update pulling(
-      Updates updates,
+      WriteStages updates,
       Catalog catalog,
       SourceAccess sources,
       Set<String> held,
@@ -161,7 +161,7 @@ public final class Peers {
                   heldNames);
           try {
             Update update = updates.begin(catalog, text.withPeers(arrivals.pulled()), options);
-            return Updates.pull(update, sources, arrivals.news(), arrivals::numberBefore);
+            return WriteStages.pull(update, sources, arrivals.news(), arrivals::numberBefore);
           } catch (ConsortException refused) {
             throw blamed(refused, arrivals);
           }

@@ -9,7 +9,7 @@ import dev.consort.project.folder.Settings;
 import dev.consort.project.pool.CachedResult;
 import dev.consort.project.sync.KeptChanges;
 import dev.consort.project.sync.Update;
-import dev.consort.project.sync.Updates;
+import dev.consort.project.sync.WriteStages;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.BiConsumer;
@@ -28,7 +28,7 @@ public final class Project implements AutoCloseable {
   private final Path folder;
   private final Settings settings;
   private final Store store;
-  private final Loading loading;
+  private final SourceCommands loading;
 
   /** Hears of each version that this object commits, in order, on the writing thread. */
   @FunctionalInterface
@@ -41,7 +41,7 @@ public final class Project implements AutoCloseable {
     this.folder = folder;
     this.settings = settings;
     this.store = store;
-    this.loading = new Loading(folder, settings, store);
+    this.loading = new SourceCommands(folder, settings, store);
   }
 
   /** Opens a project with the settings of its {@code consort.toml} and the environment. */
@@ -148,7 +148,7 @@ public final class Project implements AutoCloseable {
    * applies them. Other edits of the folder and its data wait for the next sync.
    */
   public Report decide(List<Decision> decisions, WriteOptions options) {
-    return new Deciding(folder, store, settings).decide(decisions, options);
+    return new DecisionCommit(folder, store, settings).decide(decisions, options);
   }
 
   /** What {@link #sync} would do. Sources' changes are counted, and the rest are estimated. */
@@ -176,7 +176,7 @@ public final class Project implements AutoCloseable {
   public boolean verify(BiConsumer<Relation, Change> differences) {
     Function<Catalog, Boolean> compare =
         catalog -> {
-          Update update = Updates.compare(catalog);
+          Update update = WriteStages.compare(catalog);
           new Snapshot(catalog, update.program(), update.state()).diff(differences);
           return !update.changesRows();
         };

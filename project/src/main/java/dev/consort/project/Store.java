@@ -14,7 +14,7 @@ import dev.consort.project.folder.Settings;
 import dev.consort.project.pool.Pool;
 import dev.consort.project.sync.TableSources;
 import dev.consort.project.sync.Update;
-import dev.consort.project.sync.Updates;
+import dev.consort.project.sync.WriteStages;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -32,7 +32,7 @@ final class Store implements AutoCloseable {
   private final CurationFile curation;
   private final Pool pool;
   private final Catalogs catalogs = new Catalogs();
-  private final Updates updates = new Updates();
+  private final WriteStages updates = new WriteStages();
   private final List<Project.Listener> listeners = new CopyOnWriteArrayList<>();
 
   /** Fair, so that a stream of small writes cannot keep a sync waiting. */
@@ -115,7 +115,8 @@ final class Store implements AutoCloseable {
     // Changes are maintained, so rows that another release derived are first built again.
     try (write) {
       write.commit(
-          "upgrade", Updates.decide(updates.beginOrRebuild(write.catalog(), WriteOptions.DEFAULT)));
+          "upgrade",
+          WriteStages.decide(updates.beginOrRebuild(write.catalog(), WriteOptions.DEFAULT)));
     }
     return new OpenWrite(false);
   }
@@ -195,7 +196,7 @@ final class Store implements AutoCloseable {
       return catalog;
     }
 
-    Updates updates() {
+    WriteStages updates() {
       return updates;
     }
 

@@ -53,7 +53,7 @@ final class PathPlanner {
     Operator operator =
         start.isRoot() && from.single()
             ? new Leaves.Scan(end)
-            : new Join(
+            : new StreamJoin(
                 input.operator(),
                 end.below(start),
                 method(start, from.single(), steps),
@@ -65,15 +65,17 @@ final class PathPlanner {
         input.ifAny().and(Needs.anyOf(List.of(Requirement.presence(end)))));
   }
 
-  private Join.Method method(PathState start, boolean single, List<PathStep> steps) {
+  private StreamJoin.Method method(PathState start, boolean single, List<PathStep> steps) {
     boolean fromQuery = planner.uses(Optimization.QUERY_MERGES);
     if (fromQuery && start.hasFixedDepth()) {
-      return Join.Method.MERGE;
+      return StreamJoin.Method.MERGE;
     }
     if (fromQuery && single && steps.stream().skip(1).noneMatch(PathStep::anyDepth)) {
-      return Join.Method.MERGE_BY_DEPTH;
+      return StreamJoin.Method.MERGE_BY_DEPTH;
     }
-    return planner.dtd.rulesOutNesting(start) ? Join.Method.MERGE_BY_DTD : Join.Method.TUPLES;
+    return planner.dtd.rulesOutNesting(start)
+        ? StreamJoin.Method.MERGE_BY_DTD
+        : StreamJoin.Method.TUPLES;
   }
 
   Planned select(

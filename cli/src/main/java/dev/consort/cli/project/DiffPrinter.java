@@ -8,7 +8,7 @@ import dev.consort.formats.Printable;
 import dev.consort.formats.output.OutputFormat;
 import dev.consort.formats.output.RowWriter;
 import dev.consort.project.Change;
-import dev.consort.project.printing.Rows;
+import dev.consort.project.printing.OutputRows;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -30,7 +30,7 @@ final class DiffPrinter implements BiConsumer<Relation, Change>, AutoCloseable {
     this.terminal = terminal;
     this.progress = progress;
     isTable = format == OutputFormat.TABLE;
-    out = isTable ? null : terminal.rows(format, Rows.LINE_COLUMNS);
+    out = isTable ? null : terminal.rows(format, OutputRows.LINE_COLUMNS);
   }
 
   @Override
@@ -39,7 +39,7 @@ final class DiffPrinter implements BiConsumer<Relation, Change>, AutoCloseable {
     if (isTable && !relation.equals(current)) {
       startTable(relation);
     }
-    Objects.requireNonNull(out).write(isTable ? signed(change) : Rows.line(relation, change));
+    Objects.requireNonNull(out).write(isTable ? signed(change) : OutputRows.line(relation, change));
   }
 
   @Override
@@ -58,14 +58,14 @@ final class DiffPrinter implements BiConsumer<Relation, Change>, AutoCloseable {
     current = relation;
     terminal.printlnPainted(
         Colour.BOLD.paint("diff " + Printable.escape(relation.name()), terminal.colours().out()));
-    List<String> columns = new ArrayList<>(Rows.columns(relation));
+    List<String> columns = new ArrayList<>(OutputRows.columns(relation));
     columns.add(0, "change");
     out = terminal.rows(OutputFormat.TABLE, columns);
   }
 
   private static List<@Nullable Object> signed(Change change) {
     long copies = Math.abs(change.weight());
-    List<@Nullable Object> row = new ArrayList<>(Rows.printable(change.row()));
+    List<@Nullable Object> row = new ArrayList<>(OutputRows.printable(change.row()));
     row.add(0, (change.weight() < 0 ? "-" : "+") + (copies == 1 ? "" : copies));
     return row;
   }

@@ -9,7 +9,7 @@ import dev.consort.formats.output.RowWriter;
 import dev.consort.formats.output.Values;
 import dev.consort.project.Change;
 import dev.consort.project.folder.Draft;
-import dev.consort.project.printing.Rows;
+import dev.consort.project.printing.OutputRows;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Writer;
@@ -40,7 +40,7 @@ final class Export implements AutoCloseable {
     Part(Path target) throws IOException {
       draft = new Draft(target);
       file = Files.newBufferedWriter(draft.path());
-      lines = OutputFormat.JSON.open(file, Rows.LINE_COLUMNS);
+      lines = OutputFormat.JSON.open(file, OutputRows.LINE_COLUMNS);
     }
   }
 
@@ -67,7 +67,7 @@ final class Export implements AutoCloseable {
 
   void write(Relation source, Change change) {
     Part part = Objects.requireNonNull(parts.get(source.name()));
-    part.lines.write(Rows.line(source, change));
+    part.lines.write(OutputRows.line(source, change));
     part.rows += change.weight();
   }
 

@@ -9,7 +9,7 @@ import dev.consort.formats.output.OutputFormat;
 import dev.consort.formats.output.RowWriter;
 import dev.consort.project.Project;
 import dev.consort.project.Snapshot;
-import dev.consort.project.printing.Rows;
+import dev.consort.project.printing.OutputRows;
 import dev.consort.project.provenance.semirings.Amount;
 import dev.consort.project.provenance.semirings.Measure;
 import java.util.ArrayList;
@@ -54,8 +54,8 @@ public final class ShowCommand extends ProjectCommand {
         Consumer<List<@Nullable Object>> print =
             row -> {
               progress.close();
-              if (!certain || !Rows.holdsUnknown(row)) {
-                out.write(Rows.printable(row));
+              if (!certain || !OutputRows.holdsUnknown(row)) {
+                out.write(OutputRows.printable(row));
               }
             };
         if (measure == null) {
@@ -74,7 +74,7 @@ public final class ShowCommand extends ProjectCommand {
 
   /** The added column is named after its measure, and never as one of the relation's own. */
   private List<String> columns(Relation relation) {
-    List<String> columns = new ArrayList<>(Rows.columns(relation));
+    List<String> columns = new ArrayList<>(OutputRows.columns(relation));
     if (measure != null) {
       String added = measure.toString();
       while (columns.stream().anyMatch(added::equalsIgnoreCase)) {

@@ -24,7 +24,7 @@ record AggregateSql(Dialect dialect, List<Type> input) {
    * @param window the empty text, or {@code OVER (…)} after a space
    */
   String result(AggregateCall call, String window) {
-    Aggregation rows = Aggregation.of(call, window);
+    AggregateClauses rows = AggregateClauses.of(call, window);
     if (!Total.behind(call, input).isEmpty()) {
       return totals().result(call, total -> totals().of(total, rows));
     }
@@ -38,7 +38,7 @@ record AggregateSql(Dialect dialect, List<Type> input) {
     };
   }
 
-  private String joined(AggregateCall call, Aggregation rows) {
+  private String joined(AggregateCall call, AggregateClauses rows) {
     int text = call.arguments().get(0);
     List<SortKey> order = new ArrayList<>(call.order());
     if (order.stream().noneMatch(key -> key.column() == text)) {
@@ -58,7 +58,7 @@ record AggregateSql(Dialect dialect, List<Type> input) {
                 standard));
   }
 
-  private GroupDialect.Percentile percentile(AggregateCall call, Aggregation rows) {
+  private GroupDialect.Percentile percentile(AggregateCall call, AggregateClauses rows) {
     int argument = call.arguments().get(0);
     return new GroupDialect.Percentile(
         Select.column(argument),

@@ -21,13 +21,13 @@ public final class DuckDbGroups implements GroupDialect {
     if (type.scale() == 0) {
       return "CAST(" + value + " AS HUGEINT)";
     }
-    String factor = Casts.powerOfTen(type.scale());
+    String factor = NumberCasts.powerOfTen(type.scale());
     if (type.precision() + type.scale() <= NARROW_DIGITS) {
       return "CAST(CAST(%s * %s AS BIGINT) AS HUGEINT)".formatted(value, factor);
     }
     return type.scale() <= SMALL_SCALE
         ? "CAST(%s * %s AS HUGEINT)"
-            .formatted(Casts.toExact(value, Casts.widest(type.scale())), factor)
+            .formatted(NumberCasts.toExact(value, NumberCasts.widest(type.scale())), factor)
         : "CAST(replace(CAST(%s AS VARCHAR), '.', '') AS HUGEINT)".formatted(value);
   }
 
@@ -56,7 +56,7 @@ public final class DuckDbGroups implements GroupDialect {
   /** PostgreSQL gives NaN when it interpolates from an infinity, and DuckDB does not always. */
   @Override
   public String continuousPercentile(Percentile percentile) {
-    String plain = percentile.standard("percentile_cont", Casts.toFloat(percentile.value()));
+    String plain = percentile.standard("percentile_cont", NumberCasts.toFloat(percentile.value()));
     if (!percentile.type().equals(Type.FLOAT)) {
       return plain;
     }

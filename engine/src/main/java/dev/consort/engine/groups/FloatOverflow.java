@@ -13,12 +13,12 @@ import java.util.stream.Collectors;
 
 /** Makes an aggregate of finite floats fail where it overflows, as it does in PostgreSQL. */
 record FloatOverflow(Dialect dialect, List<Type> input) {
-  String checked(AggregateCall call, Aggregation rows) {
+  String checked(AggregateCall call, AggregateClauses rows) {
     String result = FloatStatistics.of(dialect.groups(), call, rows);
     if (call.arguments().stream().noneMatch(column -> input.get(column).equals(Type.FLOAT))) {
       return result;
     }
-    Aggregation counted = call.arguments().size() == 1 ? rows : rows.having(call.arguments());
+    AggregateClauses counted = call.arguments().size() == 1 ? rows : rows.having(call.arguments());
     List<String> arguments = new ArrayList<>();
     List<String> steps = new ArrayList<>(List.of(result));
     for (int index = 0; index < call.arguments().size(); index++) {
@@ -28,7 +28,8 @@ record FloatOverflow(Dialect dialect, List<Type> input) {
         steps.addAll(List.of(counted.call("sum", value), counted.call("var_pop", value)));
       }
     }
-    Aggregation everyCopy = new Aggregation(false, counted.conditions(), counted.window());
+    AggregateClauses everyCopy =
+        new AggregateClauses(false, counted.conditions(), counted.window());
     return "CASE WHEN NOT (%s) AND %s THEN %s ELSE %s END"
         .formatted(
             allFinite(steps),

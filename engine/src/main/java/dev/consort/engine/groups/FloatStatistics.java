@@ -23,7 +23,7 @@ final class FloatStatistics {
   }
 
   /** A sum, a mean or a statistic. */
-  static String of(GroupDialect dialect, AggregateCall call, Aggregation rows) {
+  static String of(GroupDialect dialect, AggregateCall call, AggregateClauses rows) {
     return switch (call.function()) {
       case SUM -> rows.call("sum", argument(dialect, call, 0));
       case AVG -> new Variable(argument(dialect, call, 0), rows).mean(dialect);
@@ -32,13 +32,13 @@ final class FloatStatistics {
     };
   }
 
-  private static String ofOne(GroupDialect dialect, AggregateCall call, Aggregation rows) {
+  private static String ofOne(GroupDialect dialect, AggregateCall call, AggregateClauses rows) {
     Variable x = new Variable(argument(dialect, call, 0), rows);
     return spread(call.function(), x.squares(), rows.call("count", x.value()));
   }
 
-  private static String ofTwo(GroupDialect dialect, AggregateCall call, Aggregation all) {
-    Aggregation rows = all.having(call.arguments());
+  private static String ofTwo(GroupDialect dialect, AggregateCall call, AggregateClauses all) {
+    AggregateClauses rows = all.having(call.arguments());
     Variable y = new Variable(argument(dialect, call, 0), rows);
     Variable x = new Variable(argument(dialect, call, 1), rows);
     String count = rows.call("count", "*");
@@ -83,7 +83,7 @@ final class FloatStatistics {
     return dialect.toFloat(Select.column(call.arguments().get(index)));
   }
 
-  private record Variable(String value, Aggregation rows) {
+  private record Variable(String value, AggregateClauses rows) {
     /**
      * PostgreSQL's {@code avg} fails if squares overflow, and its division if the result is too
      * small.

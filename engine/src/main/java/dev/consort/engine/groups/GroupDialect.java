@@ -27,7 +27,7 @@ public interface GroupDialect {
 
   /** A number, or the text of one, as a float. */
   default String toFloat(String value) {
-    return Casts.toFloat(value);
+    return NumberCasts.toFloat(value);
   }
 
   /** An {@code int} or a {@code decimal} in a type that {@code sum} cannot overflow. */
@@ -89,7 +89,7 @@ public interface GroupDialect {
     }
 
     String floatFraction() {
-      return Casts.toFloat("'" + fraction.toPlainString() + "'");
+      return NumberCasts.toFloat("'" + fraction.toPlainString() + "'");
     }
   }
 }

@@ -88,7 +88,7 @@ final class MergeSql {
     String name = name(total);
     changeItems.add(aggregates.totals().ofWeighted(total) + " AS " + name);
     String sum = "coalesce(a1.%s, 0) + a0.%s".formatted(Select.column(summary.column(total)), name);
-    mergedItems.add(Casts.toExact(sum, total.type()) + " AS " + name);
+    mergedItems.add(NumberCasts.toExact(sum, total.type()) + " AS " + name);
     altered.add("a0." + name + " <> 0");
   }
 
@@ -101,7 +101,7 @@ final class MergeSql {
     boolean greatest = call.function() == AggregateFunction.MAX;
     String function = call.function().sqlName();
     String value = aggregates.comparable(call.arguments().get(0));
-    Aggregation rows = Aggregation.of(call, "");
+    AggregateClauses rows = AggregateClauses.of(call, "");
     changeItems.add(rows.where("w > 0").call(function, value) + " AS inserted" + index);
     changeItems.add(rows.where("w < 0").call(function, value) + " AS deleted" + index);
     String inserted = dialect.groups().comparable("a0.inserted" + index, call.type());
@@ -114,7 +114,7 @@ final class MergeSql {
 
   /** The old result stands if there is one, and the change holds no value that the call reads. */
   private String unlessTouched(AggregateCall call, int index, String existed) {
-    String values = Aggregation.plain().filteredBy(call.filter()).count(call.arguments());
+    String values = AggregateClauses.plain().filteredBy(call.filter()).count(call.arguments());
     changeItems.add(values + " > 0 AS touched" + index);
     altered.add("a0.touched" + index);
     stale.add("a0.touched" + index + " OR NOT (" + existed + ")");

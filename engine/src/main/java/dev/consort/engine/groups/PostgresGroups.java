@@ -11,7 +11,7 @@ public final class PostgresGroups implements GroupDialect {
 
   @Override
   public String digits(String value, Type type) {
-    return "trunc(CAST(%s AS NUMERIC) * %s)".formatted(value, Casts.powerOfTen(type.scale()));
+    return "trunc(CAST(%s AS NUMERIC) * %s)".formatted(value, NumberCasts.powerOfTen(type.scale()));
   }
 
   @Override
@@ -27,6 +27,6 @@ public final class PostgresGroups implements GroupDialect {
 
   @Override
   public String continuousPercentile(Percentile percentile) {
-    return percentile.standard("percentile_cont", Casts.toFloat(percentile.value()));
+    return percentile.standard("percentile_cont", NumberCasts.toFloat(percentile.value()));
   }
 }

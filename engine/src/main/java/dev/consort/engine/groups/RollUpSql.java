@@ -46,6 +46,6 @@ record RollUpSql(Dialect dialect, Summary summary) {
 
   private String sum(Total total) {
     String column = Select.column(summary.inputTypes().size() + summary.totals().indexOf(total));
-    return Casts.toExact("coalesce(sum(s." + column + "), 0)", total.type());
+    return NumberCasts.toExact("coalesce(sum(s." + column + "), 0)", total.type());
   }
 }

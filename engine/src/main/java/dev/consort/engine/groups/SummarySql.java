@@ -58,7 +58,7 @@ record SummarySql(Dialect dialect, Summary summary, boolean ofNothing) {
       items.add(mask(summary.grouping().keys()));
     }
     for (Total total : summary.hiddenTotals()) {
-      items.add(aggregates.totals().of(total, Aggregation.plain().filteredBy(total.filter())));
+      items.add(aggregates.totals().of(total, AggregateClauses.plain().filteredBy(total.filter())));
     }
     return items;
   }
@@ -71,7 +71,7 @@ record SummarySql(Dialect dialect, Summary summary, boolean ofNothing) {
     } else if (summary.grouping().hasSeveralSets()) {
       bits = dialect.groups().grouping(qualified(columns));
     }
-    return Casts.toExact(bits, Type.INT);
+    return NumberCasts.toExact(bits, Type.INT);
   }
 
   /**

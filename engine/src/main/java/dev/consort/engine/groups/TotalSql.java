@@ -11,20 +11,20 @@ import java.util.stream.Collectors;
 /** Exact totals, and the results that follow from them. */
 record TotalSql(GroupDialect dialect, List<Type> input) {
   /** A total of rows that each count once. Without values, any total but a count is null. */
-  String of(Total total, Aggregation rows) {
+  String of(Total total, AggregateClauses rows) {
     return total.kind() == Total.Kind.COUNT
         ? rows.count(total.columns())
-        : Casts.toExact(rows.call("sum", addend(total)), total.type());
+        : NumberCasts.toExact(rows.call("sum", addend(total)), total.type());
   }
 
   /** A total of rows that count as often as their weight says, which is never null. */
   String ofWeighted(Total total) {
     String addend = addend(total);
     if (total.kind() == Total.Kind.SUM) {
-      addend = Casts.toExact(addend, total.type());
+      addend = NumberCasts.toExact(addend, total.type());
     }
-    String sum = Aggregation.plain().filteredBy(total.filter()).call("sum", addend + " * w");
-    return Casts.toExact("coalesce(" + sum + ", 0)", total.type());
+    String sum = AggregateClauses.plain().filteredBy(total.filter()).call("sum", addend + " * w");
+    return NumberCasts.toExact("coalesce(" + sum + ", 0)", total.type());
   }
 
   private String addend(Total total) {
@@ -33,7 +33,7 @@ record TotalSql(GroupDialect dialect, List<Type> input) {
     }
     String value = Select.column(total.columns().get(0));
     String digits = dialect.digits(value, input.get(total.columns().get(0)));
-    String narrow = Casts.toExact(digits, Type.INT);
+    String narrow = NumberCasts.toExact(digits, Type.INT);
     String base = String.valueOf(Total.BASE);
     return switch (total.kind()) {
       case COUNT ->
@@ -66,11 +66,11 @@ record TotalSql(GroupDialect dialect, List<Type> input) {
   /** Long division, since DuckDB divides decimals as floats and PostgreSQL picks its own scale. */
   private String average(AggregateCall call, String sum, String count) {
     int scale = scaleOf(call);
-    String digits = dialect.digits(sum, Casts.widest(scale));
-    String shift = Casts.powerOfTen(call.type().scale() - scale);
+    String digits = dialect.digits(sum, NumberCasts.widest(scale));
+    String shift = NumberCasts.powerOfTen(call.type().scale() - scale);
     String whole = dialect.quotient(digits, count);
     String rest = rounded("(%s %% %s * %s)".formatted(digits, count, shift), count);
-    return Casts.withPoint(whole + " * " + shift + " + " + rest, call.type());
+    return NumberCasts.withPoint(whole + " * " + shift + " + " + rest, call.type());
   }
 
   /**
@@ -85,12 +85,12 @@ record TotalSql(GroupDialect dialect, List<Type> input) {
    */
   private String spread(AggregateCall call, Function<Total.Kind, String> total) {
     String count = "nullif(" + total.apply(Total.Kind.COUNT) + ", 0)";
-    String sum = dialect.digits(total.apply(Total.Kind.SUM), Casts.widest(scaleOf(call)));
+    String sum = dialect.digits(total.apply(Total.Kind.SUM), NumberCasts.widest(scaleOf(call)));
     String mean = rounded(sum, count);
     String rest = "(%s - %s * %s)".formatted(sum, count, mean);
     String factor = "(" + sum + " + " + rest + ")";
     Function<Total.Kind, String> squares =
-        kind -> dialect.digits(total.apply(kind), Casts.widest(0));
+        kind -> dialect.digits(total.apply(kind), NumberCasts.widest(0));
     String bracket =
         Total.behind(call, input).contains(Total.of(Total.Kind.SQUARES, call, input))
             ? dialect.toFloat(squares.apply(Total.Kind.SQUARES) + " - " + mean + " * " + factor)

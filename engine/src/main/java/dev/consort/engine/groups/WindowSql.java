@@ -67,7 +67,7 @@ final class WindowSql {
       return aggregates.result(call, framed(window));
     }
     String text = Select.column(call.arguments().get(0));
-    Aggregation rows = Aggregation.of(call, framed(window));
+    AggregateClauses rows = AggregateClauses.of(call, framed(window));
     if (countsRows(window)) {
       return rows.call("string_agg", text, aggregates.separator(call));
     }
@@ -104,7 +104,7 @@ final class WindowSql {
       return countsRows(call) ? applied + framed(call) : picked(call);
     }
     String result = applied + over(fullOrder(call));
-    return function == WindowFunction.NTILE ? Casts.toExact(result, Type.INT) : result;
+    return function == WindowFunction.NTILE ? NumberCasts.toExact(result, Type.INT) : result;
   }
 
   /** A value of a frame of peers, found by its distance from the current row. */

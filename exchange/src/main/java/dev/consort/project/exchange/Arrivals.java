@@ -20,7 +20,7 @@ public final class Arrivals {
 
   private final Map<String, Pulled> before;
   private final Map<String, Pulled> after = new TreeMap<>();
-  private final Map<String, History> histories = new TreeMap<>();
+  private final Map<String, PeerHistory> histories = new TreeMap<>();
 
   /**
    * Fetches the programs. Rows are left in the exchange until they are read.
@@ -47,7 +47,7 @@ public final class Arrivals {
       Pulled pulled =
           held.contains(peer)
               ? before.get(peer)
-              : latest(peer, new History(exchange, peer, workspace));
+              : latest(peer, new PeerHistory(exchange, peer, workspace));
       if (pulled != null) {
         after.put(peer, pulled);
         Rules.peersNamed(List.of(pulled.file())).stream()
@@ -72,7 +72,7 @@ public final class Arrivals {
   }
 
   /** The peers that have published something new. */
-  public Map<String, History> news() {
+  public Map<String, PeerHistory> news() {
     return histories;
   }
 
@@ -82,7 +82,7 @@ public final class Arrivals {
     return pulled == null ? 0 : pulled.number();
   }
 
-  private @Nullable Pulled latest(String peer, History history) {
+  private @Nullable Pulled latest(String peer, PeerHistory history) {
     Pulled known = before.get(peer);
     if (known != null && !history.holds(known.number(), known.digest())) {
       throw Problem.of(

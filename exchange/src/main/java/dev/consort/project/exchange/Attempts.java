@@ -33,7 +33,7 @@ record Attempts(Path file) {
   }
 
   /** Fails unless what follows the last committed publication is this project's own work. */
-  void requireOwn(String self, History history, Published last) {
+  void requireOwn(String self, PeerHistory history, Published last) {
     if (!history.holds(last.number(), last.digest())) {
       throw rival("the exchange no longer holds this project's publication " + last.number());
     }

@@ -53,7 +53,7 @@ public final class Publisher {
   private final Workspace workspace;
   private final Attempts attempts;
   private final String self;
-  private final History history;
+  private final PeerHistory history;
   private final long number;
   private final String program;
   private final boolean isProgramNew;
@@ -74,7 +74,7 @@ public final class Publisher {
     this.workspace = workspace;
     this.attempts = Attempts.of(folder);
     this.self = catalog.program().governance().self();
-    this.history = new History(exchange, self, workspace);
+    this.history = new PeerHistory(exchange, self, workspace);
     this.number = history.latest() + 1;
 
     Published last =

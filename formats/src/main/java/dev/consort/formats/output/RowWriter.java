@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Writes rows of {@code String}, {@code Long}, {@code Double}, {@code BigDecimal}, {@code Boolean},
- * {@code LocalDate}, {@code LocalDateTime}, {@link Unknown}, {@link JsonLiteral} and null. A
+ * {@code LocalDate}, {@code LocalDateTime}, {@link UnknownCell}, {@link JsonLiteral} and null. A
  * failure to write is an {@link java.io.UncheckedIOException}.
  */
 public interface RowWriter extends AutoCloseable {

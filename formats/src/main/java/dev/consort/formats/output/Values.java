@@ -21,7 +21,7 @@ public final class Values {
       return floatText(number);
     } else if (value instanceof LocalDateTime timestamp) {
       return DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(timestamp);
-    } else if (value instanceof Unknown unknown) {
+    } else if (value instanceof UnknownCell unknown) {
       return "unknown(" + json(unknown.label()) + ")";
     } else if (value instanceof JsonLiteral literal) {
       return literal.json();
@@ -52,7 +52,7 @@ public final class Values {
   static void appendJson(StringBuilder json, @Nullable Object value) {
     if (value == null) {
       json.append("null");
-    } else if (value instanceof Unknown unknown) {
+    } else if (value instanceof UnknownCell unknown) {
       json.append(new JsonObject().put("unknown", unknown.label()));
     } else if (value instanceof JsonObject) {
       json.append(value);

@@ -29,7 +29,7 @@ class RowWriterTest {
             Arrays.<Object>asList(new BigDecimal("1E+3"), Double.NaN),
             Arrays.<Object>asList(LocalDate.of(2026, 1, 31), LocalDateTime.of(2026, 1, 31, 12, 0)),
             Arrays.<Object>asList(true, null),
-            Arrays.<Object>asList(new Unknown("m(1)"), "\"\u009b"));
+            Arrays.<Object>asList(new UnknownCell("m(1)"), "\"\u009b"));
     assertThat(write(OutputFormat.JSON, rows))
         .isEqualTo(
             """

@@ -69,7 +69,7 @@ public final class Pool {
           Question.compile(query, catalog.program(), () -> Compiler.sqlFiles(catalog.files()));
       Contents contents = new Contents(catalog, capacity, suspects);
       Profiles profiles = samples.open(catalog);
-      var evaluation = new Evaluation(catalog, contents, query.text(), recycles, profiles);
+      var evaluation = new QueryEvaluation(catalog, contents, query.text(), recycles, profiles);
       try {
         Table rows = evaluation.run(question.nodes());
         samples.remember(catalog, profiles);

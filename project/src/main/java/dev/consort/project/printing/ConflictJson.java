@@ -18,18 +18,19 @@ public final class ConflictJson {
   private ConflictJson() {}
 
   public static List<Object> line(Conflict conflict) {
-    List<String> names = Rows.columns(conflict.relation());
+    List<String> names = OutputRows.columns(conflict.relation());
     List<JsonObject> sides =
         conflict.sides().stream()
             .map(
                 side ->
                     new JsonObject()
-                        .put("row", new JsonLiteral(Rows.object(names, side.row())))
+                        .put("row", new JsonLiteral(OutputRows.object(names, side.row())))
                         .put("outcome", outcome(side))
                         .put("peers", side.peers()))
             .toList();
     String key =
-        Rows.object(List.copyOf(conflict.key().keySet()), new ArrayList<>(conflict.key().values()));
+        OutputRows.object(
+            List.copyOf(conflict.key().keySet()), new ArrayList<>(conflict.key().values()));
     return List.of(
         conflict.relation().name(),
         status(conflict),
@@ -39,11 +40,11 @@ public final class ConflictJson {
 
   public static List<Object> stale(RowPattern pattern, Relation relation) {
     List<String> names =
-        pattern.values().keySet().stream().map(Rows.columns(relation)::get).toList();
+        pattern.values().keySet().stream().map(OutputRows.columns(relation)::get).toList();
     return List.of(
         relation.name(),
         STALE,
-        new JsonLiteral(Rows.object(names, new ArrayList<>(pattern.values().values()))),
+        new JsonLiteral(OutputRows.object(names, new ArrayList<>(pattern.values().values()))),
         new JsonLiteral("[]"));
   }
 

@@ -27,7 +27,7 @@ import dev.consort.project.sync.ProgramText;
 import dev.consort.project.sync.SourceAccess;
 import dev.consort.project.sync.TableSources;
 import dev.consort.project.sync.Update;
-import dev.consort.project.sync.Updates;
+import dev.consort.project.sync.WriteStages;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -147,7 +147,9 @@ public class RandomEditsTest {
       Strategy strategy = random.nextInt(4) == 0 ? Strategy.AUTO : Strategy.INCREMENTAL;
       wrongPlans.clear();
       try (Transaction transaction = engine.read()) {
-        assertThat(attempt(engine, transaction, WriteOptions.of(strategy), Updates::plan).entries())
+        assertThat(
+                attempt(engine, transaction, WriteOptions.of(strategy), WriteStages::plan)
+                    .entries())
             .isNotEmpty();
       }
       try (Transaction transaction = engine.write()) {
@@ -168,7 +170,7 @@ public class RandomEditsTest {
       assertThat(wrongPlans).isEmpty();
       try (Transaction transaction = engine.read()) {
         assertThat(
-                Updates.compare(new Catalogs().open(transaction, engine.traits()))
+                WriteStages.compare(new Catalogs().open(transaction, engine.traits()))
                     .state()
                     .changed())
             .isEmpty();
@@ -178,7 +180,7 @@ public class RandomEditsTest {
     }
 
     private Update syncing(Engine engine, Transaction transaction, WriteOptions options) {
-      return attempt(engine, transaction, options, Updates::sync);
+      return attempt(engine, transaction, options, WriteStages::sync);
     }
 
     private <T> T attempt(
@@ -193,7 +195,7 @@ public class RandomEditsTest {
           .previewing(
               tables ->
                   stages.apply(
-                      new Updates().begin(catalog, text, options),
+                      new WriteStages().begin(catalog, text, options),
                       new SourceAccess(folder, new Downloads(), tables)));
     }
 

@@ -5,8 +5,8 @@ import dev.consort.formats.output.OutputFormat;
 import dev.consort.formats.output.RowWriter;
 import dev.consort.project.RelationReport;
 import dev.consort.project.Snapshot;
+import dev.consort.project.printing.OutputRows;
 import dev.consort.project.printing.ReportJson;
-import dev.consort.project.printing.Rows;
 import dev.consort.server.http.EventId;
 import java.io.IOException;
 import java.io.StringWriter;
@@ -98,11 +98,11 @@ record Diff(
 
   private static String spell(Snapshot snapshot, String name, long room) {
     var lines = new StringWriter();
-    try (RowWriter out = OutputFormat.JSON.open(lines, Rows.LINE_COLUMNS)) {
+    try (RowWriter out = OutputFormat.JSON.open(lines, OutputRows.LINE_COLUMNS)) {
       snapshot.diff(
           name,
           (relation, change) -> {
-            out.write(Rows.line(relation, change));
+            out.write(OutputRows.line(relation, change));
             out.flush();
             if (lines.getBuffer().length() > room) {
               throw new TooLong();

@@ -6,7 +6,7 @@ import dev.consort.project.Snapshot;
 import dev.consort.project.browsing.Pages;
 import dev.consort.project.browsing.Position;
 import dev.consort.project.browsing.Selection;
-import dev.consort.project.printing.Rows;
+import dev.consort.project.printing.OutputRows;
 import dev.consort.server.http.Refusal;
 import io.javalin.http.Context;
 import java.util.List;
@@ -30,7 +30,7 @@ final class RelationRows {
       throw Refusal.badRequest("`after` needs `limit`");
     }
     Pages pages = snapshot.pages(relation.name(), selection);
-    List<String> columns = Rows.columns(relation);
+    List<String> columns = OutputRows.columns(relation);
     if (limit.isEmpty()) {
       JsonLinesAnswer.describe(context, pages.count(), Optional.empty());
       JsonLinesAnswer.send(context, columns, out -> pages.all(printing(out)));
@@ -51,13 +51,13 @@ final class RelationRows {
     String name = Relations.named(context, snapshot).name();
     JsonLinesAnswer.send(
         context,
-        Rows.LINE_COLUMNS,
+        OutputRows.LINE_COLUMNS,
         out ->
             snapshot.diff(
-                name, limit, (relation, change) -> out.write(Rows.line(relation, change))));
+                name, limit, (relation, change) -> out.write(OutputRows.line(relation, change))));
   }
 
   private static Consumer<List<@Nullable Object>> printing(RowWriter out) {
-    return row -> out.write(Rows.printable(row));
+    return row -> out.write(OutputRows.printable(row));
   }
 }

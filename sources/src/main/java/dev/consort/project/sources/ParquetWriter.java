@@ -5,7 +5,7 @@ import dev.consort.algebra.errors.Problem;
 import dev.consort.engine.duckdb.DuckDbEngine;
 import dev.consort.formats.TemporaryFiles;
 import dev.consort.formats.output.RowWriter;
-import dev.consort.formats.output.Unknown;
+import dev.consort.formats.output.UnknownCell;
 import dev.consort.formats.output.Values;
 import java.io.Closeable;
 import java.io.IOException;
@@ -91,7 +91,7 @@ public final class ParquetWriter implements RowWriter {
         }
         if (i >= declared.size()) {
           seen[i] = widened(seen[i], typeOf(value));
-        } else if (value instanceof Unknown) {
+        } else if (value instanceof UnknownCell) {
           throw Problem.of(
                   Problem.Category.INPUT,
                   "column `" + columns.get(i) + "` holds an unknown, which Parquet cannot")

@@ -85,13 +85,13 @@ record Correlation(Rows rows, List<Field> keys, List<Expr> links) {
   }
 
   private Correlation keyedBy(Expr outer, Field key) {
-    List<Branch> branches = new ArrayList<>();
+    List<OpenTerm> branches = new ArrayList<>();
     boolean neverNull = true;
-    for (Branch branch : rows.branches()) {
+    for (OpenTerm branch : rows.branches()) {
       Call equality = equality(branch, outer).orElseThrow();
       Expr inner = otherSide(equality, outer);
       neverNull &= rejectsNull(equality);
-      Branch rest =
+      OpenTerm rest =
           without(branch, List.of(equality))
               .map(it -> it.rewrite(p -> p.equals(outer) ? inner : p));
       Map<Field, Expr> values = new LinkedHashMap<>(rest.values());
@@ -105,7 +105,7 @@ record Correlation(Rows rows, List<Field> keys, List<Expr> links) {
   }
 
   /** A condition that equates an outer expression with one that reads no outer variable. */
-  private static Optional<Call> equality(Branch branch, Expr outer) {
+  private static Optional<Call> equality(OpenTerm branch, Expr outer) {
     return branch.conditions().stream()
         .flatMap(it -> it instanceof Call call ? Stream.of(call) : Stream.of())
         .filter(Logic::isEquality)
@@ -123,9 +123,9 @@ record Correlation(Rows rows, List<Field> keys, List<Expr> links) {
     return equality.arguments().get(equality.arguments().get(0).equals(side) ? 1 : 0);
   }
 
-  private static Branch without(Branch branch, List<Expr> conditions) {
+  private static OpenTerm without(OpenTerm branch, List<Expr> conditions) {
     List<Expr> rest = branch.conditions().stream().filter(it -> !conditions.contains(it)).toList();
-    return new Branch(branch.atoms(), rest, branch.values());
+    return new OpenTerm(branch.atoms(), rest, branch.values());
   }
 
   private static <T> List<T> plus(List<T> list, T last) {

@@ -21,11 +21,11 @@ public record Existence(Rows present, Rows absent) {
       return bare.isExactlyOne() ? new Existence(Rows.UNIT, none) : new Existence(none, Rows.UNIT);
     }
     Rows present = isAtMostOne(bare, context) ? bare : context.distinct(bare);
-    Branch branch = present.branches().get(0);
+    OpenTerm branch = present.branches().get(0);
     if (branch.atoms().isEmpty()) {
       return new Existence(present, Rows.UNIT.where(Logic.unless(Logic.all(branch.conditions()))));
     }
-    Branch absent = Branch.absent((Atom.Read) branch.atoms().get(0), branch.conditions());
+    OpenTerm absent = OpenTerm.absent((Atom.Read) branch.atoms().get(0), branch.conditions());
     return new Existence(present, Rows.of(List.of(), List.of(absent)));
   }
 
@@ -72,7 +72,7 @@ public record Existence(Rows present, Rows absent) {
     if (rows.branches().size() != 1) {
       return rows.branches().isEmpty();
     }
-    Branch branch = rows.branches().get(0);
+    OpenTerm branch = rows.branches().get(0);
     if (branch.atoms().size() != 1) {
       return branch.atoms().isEmpty();
     }
@@ -84,7 +84,7 @@ public record Existence(Rows present, Rows absent) {
             .isPresent();
   }
 
-  private static boolean isFixed(int column, Branch branch) {
+  private static boolean isFixed(int column, OpenTerm branch) {
     return branch.conditions().stream()
         .anyMatch(it -> it instanceof Call call && fixes(call, column));
   }

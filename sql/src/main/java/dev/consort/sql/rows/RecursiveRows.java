@@ -74,13 +74,13 @@ public final class RecursiveRows {
   }
 
   /** The branch also gives the row that it comes from, and takes the outer values from that. */
-  private Branch withParent(
-      Branch branch, List<Field> outer, List<Field> keys, List<Field> parent) {
+  private OpenTerm withParent(
+      OpenTerm branch, List<Field> outer, List<Field> keys, List<Field> parent) {
     List<Expr> read =
         Expr.fields(
             branch.atoms().indexOf(Atom.scan(node)), parent.stream().map(Field::type).toList());
     List<Expr> readKeys = read.subList(columns.size(), read.size());
-    Branch closed =
+    OpenTerm closed =
         branch.map(
             expression ->
                 expression.substitute(

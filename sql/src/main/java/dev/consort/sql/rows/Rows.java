@@ -25,19 +25,19 @@ import java.util.stream.Stream;
  */
 public final class Rows {
   /** One row, of no columns. */
-  public static final Rows UNIT = new Rows(List.of(), List.of(Branch.UNIT), true);
+  public static final Rows UNIT = new Rows(List.of(), List.of(OpenTerm.UNIT), true);
 
   private final Set<Field> variables;
-  private final List<Branch> branches;
+  private final List<OpenTerm> branches;
   private final boolean exactlyOne;
 
-  private Rows(List<Field> variables, List<Branch> branches, boolean exactlyOne) {
+  private Rows(List<Field> variables, List<OpenTerm> branches, boolean exactlyOne) {
     this.variables = new LinkedHashSet<>(variables);
     this.branches = branches;
     this.exactlyOne = exactlyOne;
   }
 
-  static Rows of(List<Field> variables, List<Branch> branches) {
+  static Rows of(List<Field> variables, List<OpenTerm> branches) {
     return new Rows(variables, branches, false);
   }
 
@@ -47,7 +47,7 @@ public final class Rows {
     for (int i = 0; i < columns.size(); i++) {
       values.put(columns.get(i), new Field(0, i, columns.get(i).type()));
     }
-    return of(columns, List.of(new Branch(List.of(Atom.scan(node)), List.of(), values)));
+    return of(columns, List.of(new OpenTerm(List.of(Atom.scan(node)), List.of(), values)));
   }
 
   /** All the rows of each part. The parts have the same variables. */
@@ -76,7 +76,7 @@ public final class Rows {
 
   /** The same rows with only these columns. */
   public Rows select(List<Field> columns, List<? extends Expr> values) {
-    List<Branch> selected =
+    List<OpenTerm> selected =
         branches.stream()
             .map(
                 branch -> {
@@ -128,7 +128,7 @@ public final class Rows {
     return exactlyOne;
   }
 
-  List<Branch> branches() {
+  List<OpenTerm> branches() {
     return branches;
   }
 
@@ -143,6 +143,6 @@ public final class Rows {
   }
 
   Stream<Expr> expressions() {
-    return branches.stream().flatMap(Branch::expressions);
+    return branches.stream().flatMap(OpenTerm::expressions);
   }
 }

@@ -114,7 +114,7 @@ public final class Store {
     // A node needs a column, even where only the number of its rows matters.
     List<? extends Expr> head = columns.isEmpty() ? List.of(Logic.TRUE) : columns;
     List<Term> terms = new ArrayList<>();
-    for (Branch branch : rows.branches()) {
+    for (OpenTerm branch : rows.branches()) {
       List<Expr> values = head.stream().map(branch::resolve).toList();
       Term term = new Term(1, branch.atoms(), branch.conditions(), values, origin);
       if (term.expressions().flatMap(Variables::in).findAny().isPresent()) {

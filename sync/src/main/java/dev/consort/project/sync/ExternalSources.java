@@ -28,7 +28,8 @@ import org.jspecify.annotations.Nullable;
 public final class ExternalSources {
   private ExternalSources() {}
 
-  private record FilePart(SourceFile file, Relation source, Feed.External feed) implements Part {
+  private record FilePart(SourceFile file, Relation source, Feed.External feed)
+      implements SourcePart {
     @Override
     public String name() {
       return file.name();
@@ -113,7 +114,7 @@ public final class ExternalSources {
 
   /** Lists all files, and then loads them. Tables are left to {@link TableReading}. */
   static void load(Update update, Path folder, Map<Relation, SourceFile> downloaded) {
-    record Listed(Relation source, String reading, List<Part> parts) {}
+    record Listed(Relation source, String reading, List<SourcePart> parts) {}
     List<Listed> listed = new ArrayList<>();
     forEach(
         update.program(),
@@ -121,8 +122,8 @@ public final class ExternalSources {
           if (feed.kind() == Feed.Kind.FILES) {
             SourceFile copy = downloaded.get(source);
             List<SourceFile> files = copy == null ? FileSources.list(folder, feed) : List.of(copy);
-            List<Part> parts =
-                files.stream().<Part>map(file -> new FilePart(file, source, feed)).toList();
+            List<SourcePart> parts =
+                files.stream().<SourcePart>map(file -> new FilePart(file, source, feed)).toList();
             listed.add(new Listed(source, reading(source, feed), parts));
           }
         });

@@ -19,7 +19,7 @@ public final class FullReading {
   /** Brings the stored rows in line with what it reads. */
   public static Update refresh(Update update, SourceAccess access) {
     update.sources().readInFull();
-    return Updates.sync(update, access);
+    return WriteStages.sync(update, access);
   }
 
   /** Reports how the stored source rows differ from what it reads, and says if they do not. */

@@ -65,15 +65,15 @@ final class PartLoader {
    *
    * @param reading changes whenever the same parts would give other rows
    */
-  void load(String reading, List<Part> parts) {
+  void load(String reading, List<SourcePart> parts) {
     Optional<LoadedParts> stored = stored(reading);
     Map<String, LoadedParts.Loaded> stale = new LinkedHashMap<>();
     stored.ifPresent(old -> old.parts().forEach(part -> stale.put(part.name(), part)));
     long lastNumber = stale.values().stream().mapToLong(LoadedParts.Loaded::number).max().orElse(0);
 
     List<LoadedParts.Loaded> loaded = new ArrayList<>();
-    Map<Long, Part> unread = new LinkedHashMap<>();
-    for (Part part : parts) {
+    Map<Long, SourcePart> unread = new LinkedHashMap<>();
+    for (SourcePart part : parts) {
       LoadedParts.Loaded old = stale.get(part.name());
       String stamp = part.stampSince(old == null ? "" : old.stamp());
       String digest =
@@ -100,17 +100,19 @@ final class PartLoader {
     }
   }
 
-  private void loadWhole(Map<Long, Part> parts) {
+  private void loadWhole(Map<Long, SourcePart> parts) {
     Table fresh = Table.fresh(source.name());
     update.compute(fresh, Query.copies(numbered, List.of()));
     read(parts, fresh);
     update
         .sources()
         .replace(
-            source, nulls.columns(), "read " + listed(parts.values().stream().map(Part::name)));
+            source,
+            nulls.columns(),
+            "read " + listed(parts.values().stream().map(SourcePart::name)));
   }
 
-  private void loadDifference(Map<Long, Part> unread, Collection<LoadedParts.Loaded> stale) {
+  private void loadDifference(Map<Long, SourcePart> unread, Collection<LoadedParts.Loaded> stale) {
     Transaction transaction = update.transaction();
     Table rows = update.sources().storedRows(source);
     Table staged = new Table(source.name(), "staged");
@@ -135,13 +137,13 @@ final class PartLoader {
     String names =
         listed(
             Stream.concat(
-                unread.values().stream().map(Part::name),
+                unread.values().stream().map(SourcePart::name),
                 stale.stream().map(LoadedParts.Loaded::name)));
     update.sources().addNumbered(source, moved, nulls.columns(), names + " changed");
   }
 
-  private void read(Map<Long, Part> parts, Table target) {
-    Map<Long, Part> left = new LinkedHashMap<>(parts);
+  private void read(Map<Long, SourcePart> parts, Table target) {
+    Map<Long, SourcePart> left = new LinkedHashMap<>(parts);
     update.transaction().workers().ifPresent(workers -> delegate(left, target, workers));
     int width = source.types().size();
     update
@@ -158,7 +160,7 @@ final class PartLoader {
   }
 
   /** Removes the parts that the workers load. */
-  private void delegate(Map<Long, Part> parts, Table target, Workers workers) {
+  private void delegate(Map<Long, SourcePart> parts, Table target, Workers workers) {
     Map<Long, Workers.Batch> batches = new LinkedHashMap<>();
     parts.forEach((number, part) -> part.batch(number).ifPresent(it -> batches.put(number, it)));
     if (batches.isEmpty()) {
@@ -167,7 +169,7 @@ final class PartLoader {
     update
         .options()
         .progress()
-        .accept("reading " + listed(parts.values().stream().map(Part::name)));
+        .accept("reading " + listed(parts.values().stream().map(SourcePart::name)));
     Workers.Loaded loaded = workers.load(target, numbered, List.copyOf(batches.values()));
     nulls.add(loaded.nulls());
     List<Long> numbers = List.copyOf(batches.keySet());

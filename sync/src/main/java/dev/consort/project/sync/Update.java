@@ -36,7 +36,7 @@ public final class Update {
   private final boolean isProgramEdited;
   private final Renaming renaming;
   private final Situation situation;
-  private final Outcomes outcomes;
+  private final NodeOutcomes outcomes;
   private final Retirement retirement;
   private final SourceChanges sources = new SourceChanges(this);
   private boolean needsVersion;
@@ -80,7 +80,7 @@ public final class Update {
                 : outline.strata(),
             renaming.ofKeys(catalog.state().statistics()),
             renaming.ofKeys(catalog.state().paces()));
-    this.outcomes = new Outcomes(catalog.program(), outline, situation, renaming);
+    this.outcomes = new NodeOutcomes(catalog.program(), outline, situation, renaming);
     this.retirement = new Retirement(this);
     // Only the changes of relations are shown afterwards.
     catalog.transaction().discardChangesOf(node -> outline.program().relation(node).isEmpty());
@@ -194,7 +194,7 @@ public final class Update {
     return situation;
   }
 
-  Outcomes outcomes() {
+  NodeOutcomes outcomes() {
     return outcomes;
   }
 

@@ -7,7 +7,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A relation's facts as the one part of a hidden source, so that editing them is a data change. */
-record WrittenFacts(List<List<@Nullable Object>> rows) implements Part {
+record WrittenFacts(List<List<@Nullable Object>> rows) implements SourcePart {
   static void load(Update update, String node, List<List<@Nullable Object>> rows) {
     new PartLoader(update, update.node(node)).load("facts", List.of(new WrittenFacts(rows)));
   }

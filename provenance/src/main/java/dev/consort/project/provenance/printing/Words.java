@@ -48,7 +48,7 @@ final class Words {
 
   static @Nullable Object printable(@Nullable Object value) {
     return value instanceof Unknown unknown
-        ? new dev.consort.formats.output.Unknown(unknown.name())
+        ? new dev.consort.formats.output.UnknownCell(unknown.name())
         : value;
   }
 

@@ -17,7 +17,7 @@ import java.util.List;
  *
  * @param route the states after the bindings' own
  */
-record Join(Operator input, List<PathState> route, Method method, Role role, boolean share)
+record StreamJoin(Operator input, List<PathState> route, Method method, Role role, boolean share)
     implements Operator {
 
   /** How the join runs, and what allows it to. */

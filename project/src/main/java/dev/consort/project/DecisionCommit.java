@@ -6,14 +6,14 @@ import dev.consort.project.curation.CurationFile;
 import dev.consort.project.folder.Settings;
 import dev.consort.project.sync.ProgramText;
 import dev.consort.project.sync.Update;
-import dev.consort.project.sync.Updates;
+import dev.consort.project.sync.WriteStages;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
 
 /** Commits decisions to the database and to {@code curation.dl}, as if to both at once. */
-record Deciding(Path folder, Store store, Settings settings) {
+record DecisionCommit(Path folder, Store store, Settings settings) {
   Report decide(List<Decision> decisions, WriteOptions options) {
     String command =
         decisions.stream()
@@ -35,7 +35,7 @@ record Deciding(Path folder, Store store, Settings settings) {
       ProgramText text =
           ProgramText.stored(catalog).withFiles(curation.decided(catalog, settings, decisions));
       Update update =
-          curation.trying(() -> Updates.decide(write.updates().begin(catalog, text, options)));
+          curation.trying(() -> WriteStages.decide(write.updates().begin(catalog, text, options)));
       curation.promise(text.digest(), update.program(), decisions);
       return new CheckoutGuard(folder, settings)
           .committing(catalog, false, () -> write.commit(command, update));

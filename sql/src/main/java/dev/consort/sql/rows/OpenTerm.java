@@ -16,12 +16,12 @@ import java.util.stream.Stream;
  * A term in the making. It gives values to variables in place of a head, and any variable that its
  * expressions read belongs to an enclosing query.
  */
-record Branch(List<Atom> atoms, List<Expr> conditions, Map<Field, Expr> values) {
-  static final Branch UNIT = new Branch(List.of(), List.of(), Map.of());
+record OpenTerm(List<Atom> atoms, List<Expr> conditions, Map<Field, Expr> values) {
+  static final OpenTerm UNIT = new OpenTerm(List.of(), List.of(), Map.of());
 
-  static Branch absent(Atom.Read read, List<Expr> match) {
+  static OpenTerm absent(Atom.Read read, List<Expr> match) {
     Atom atom = Atom.absent(read.table(), match.stream().map(Expr::attemptedSides).toList());
-    return new Branch(List.of(atom), List.of(), Map.of());
+    return new OpenTerm(List.of(atom), List.of(), Map.of());
   }
 
   Expr resolve(Expr expression) {
@@ -29,12 +29,12 @@ record Branch(List<Atom> atoms, List<Expr> conditions, Map<Field, Expr> values) 
         expression.substitute(field -> values.getOrDefault(field, field)));
   }
 
-  Branch giving(Map<Field, Expr> replaced) {
-    return new Branch(atoms, conditions, replaced);
+  OpenTerm giving(Map<Field, Expr> replaced) {
+    return new OpenTerm(atoms, conditions, replaced);
   }
 
   /** With more conditions, unless they can never hold. */
-  Optional<Branch> where(List<Expr> more) {
+  Optional<OpenTerm> where(List<Expr> more) {
     List<Expr> all =
         Stream.concat(
                 conditions.stream(), more.stream().flatMap(it -> Logic.conjuncts(resolve(it))))
@@ -42,22 +42,24 @@ record Branch(List<Atom> atoms, List<Expr> conditions, Map<Field, Expr> values) 
             .toList();
     return all.stream().anyMatch(Logic::neverHolds)
         ? Optional.empty()
-        : Optional.of(new Branch(atoms, all, values));
+        : Optional.of(new OpenTerm(atoms, all, values));
   }
 
   /** The product with a branch that may read this one's variables. */
-  Optional<Branch> join(Branch other) {
-    Branch right = other.renumbered(atom -> atom + atoms.size()).map(this::resolve);
+  Optional<OpenTerm> join(OpenTerm other) {
+    OpenTerm right = other.renumbered(atom -> atom + atoms.size()).map(this::resolve);
     Map<Field, Expr> both = new LinkedHashMap<>(values);
     both.putAll(right.values);
     List<Atom> all = Stream.concat(atoms.stream(), right.atoms.stream()).toList();
-    return new Branch(all, conditions, both).where(right.conditions).map(Branch::withoutIdleAtoms);
+    return new OpenTerm(all, conditions, both)
+        .where(right.conditions)
+        .map(OpenTerm::withoutIdleAtoms);
   }
 
-  Branch map(UnaryOperator<Expr> map) {
+  OpenTerm map(UnaryOperator<Expr> map) {
     Map<Field, Expr> mapped = new LinkedHashMap<>();
     values.forEach((variable, value) -> mapped.put(variable, map.apply(value)));
-    return new Branch(
+    return new OpenTerm(
         atoms.stream()
             .map(atom -> atom.mapExpressions(it -> map.apply(it).attemptedSides()))
             .toList(),
@@ -74,13 +76,13 @@ record Branch(List<Atom> atoms, List<Expr> conditions, Map<Field, Expr> values) 
   }
 
   /** Drops each absence that nothing can match, as after a join on a padded null. */
-  private Branch withoutIdleAtoms() {
+  private OpenTerm withoutIdleAtoms() {
     for (int i = 0; i < atoms.size(); i++) {
       if (atoms.get(i).expressions().stream().anyMatch(Logic::neverHolds)) {
         int idle = i;
         List<Atom> kept = new ArrayList<>(atoms);
         kept.remove(idle);
-        return new Branch(kept, conditions, values)
+        return new OpenTerm(kept, conditions, values)
             .renumbered(atom -> atom > idle ? atom - 1 : atom)
             .withoutIdleAtoms();
       }
@@ -88,7 +90,7 @@ record Branch(List<Atom> atoms, List<Expr> conditions, Map<Field, Expr> values) 
     return this;
   }
 
-  private Branch renumbered(IntUnaryOperator number) {
+  private OpenTerm renumbered(IntUnaryOperator number) {
     return map(
         expression ->
             expression.substitute(

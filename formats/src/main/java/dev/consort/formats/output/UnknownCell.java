@@ -3,4 +3,4 @@ package dev.consort.formats.output;
 /**
  * A labelled null, written as {@code {"unknown":"…"}} in JSON and {@code unknown("…")} elsewhere.
  */
-public record Unknown(String label) {}
+public record UnknownCell(String label) {}

@@ -4,8 +4,8 @@ import dev.consort.algebra.Type;
 import java.math.BigDecimal;
 
 /** Casts between numbers, in spellings that the engines share. */
-final class Casts {
-  private Casts() {}
+final class NumberCasts {
+  private NumberCasts() {}
 
   static String toFloat(String value) {
     return "CAST(" + value + " AS DOUBLE PRECISION)";

@@ -12,7 +12,7 @@ import dev.consort.project.sync.ProgramText;
 import dev.consort.project.sync.SourceAccess;
 import dev.consort.project.sync.TableSources;
 import dev.consort.project.sync.Update;
-import dev.consort.project.sync.Updates;
+import dev.consort.project.sync.WriteStages;
 import dev.consort.rules.Rules;
 import java.nio.file.Path;
 import java.util.function.BiConsumer;
@@ -20,7 +20,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** The commands that read a project's folder and its sources. {@link Project} describes them. */
-final class Loading {
+final class SourceCommands {
   /** The one such command that keeps the stored program. */
   private static final String REFRESH = "refresh";
 
@@ -33,10 +33,10 @@ final class Loading {
   /** All that one command does between opening the catalog and committing. */
   @FunctionalInterface
   interface Stages {
-    Update run(Updates updates, Catalog catalog, SourceAccess sources);
+    Update run(WriteStages updates, Catalog catalog, SourceAccess sources);
   }
 
-  Loading(Path folder, Settings settings, Store store) {
+  SourceCommands(Path folder, Settings settings, Store store) {
     this.folder = folder;
     this.settings = settings;
     this.store = store;
@@ -61,7 +61,7 @@ final class Loading {
         REFRESH,
         options,
         (updates, catalog, sources) ->
-            Updates.sync(updates.beginOrRebuild(catalog, options), sources));
+            WriteStages.sync(updates.beginOrRebuild(catalog, options), sources));
   }
 
   Report refreshInFull(WriteOptions options) {
@@ -78,7 +78,9 @@ final class Loading {
             store.reading(
                 catalog ->
                     FullReading.compare(
-                        new Updates().begin(catalog, WriteOptions.DEFAULT), sources, differences)));
+                        new WriteStages().begin(catalog, WriteOptions.DEFAULT),
+                        sources,
+                        differences)));
   }
 
   Plan plan(WriteOptions options) {
@@ -144,7 +146,7 @@ final class Loading {
 
   Stages syncing(WriteOptions options) {
     return (updates, catalog, sources) ->
-        Updates.sync(updates.begin(catalog, textToSync(catalog, options), options), sources);
+        WriteStages.sync(updates.begin(catalog, textToSync(catalog, options), options), sources);
   }
 
   private Report commit(String command, Stages stages, SourceAccess sources) {
@@ -159,8 +161,8 @@ final class Loading {
   private Plan estimate(WriteOptions options, SourceAccess sources) {
     return store.reading(
         catalog ->
-            Updates.plan(
-                new Updates().begin(catalog, textToSync(catalog, options), options), sources));
+            WriteStages.plan(
+                new WriteStages().begin(catalog, textToSync(catalog, options), options), sources));
   }
 
   private Update inspect(
@@ -171,7 +173,7 @@ final class Loading {
     Function<Catalog, Update> run =
         catalog -> {
           catalog.transaction().trace(statements);
-          Update update = stages.run(new Updates(), catalog, sources);
+          Update update = stages.run(new WriteStages(), catalog, sources);
           catalog.transaction().trace(statement -> {});
           inspection.accept(update.plan(), new Snapshot(catalog, update.program(), update.state()));
           return update;

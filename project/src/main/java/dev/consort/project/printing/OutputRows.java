@@ -11,8 +11,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A project's rows, as the writers of rows take them. */
-public final class Rows {
-  private Rows() {}
+public final class OutputRows {
+  private OutputRows() {}
 
   public static List<String> columns(Relation relation) {
     return relation.columns().stream().map(Column::name).toList();
@@ -35,7 +35,7 @@ public final class Rows {
     for (Object value : row) {
       values.add(
           value instanceof Unknown unknown
-              ? new dev.consort.formats.output.Unknown(unknown.name())
+              ? new dev.consort.formats.output.UnknownCell(unknown.name())
               : value);
     }
     return values;

@@ -16,7 +16,7 @@ import java.util.function.ToLongFunction;
  * The stages of each command that computes, in order. None of them commits. It keeps what it has
  * worked out about the synced program, so it is for one thread at a time.
  */
-public final class Updates {
+public final class WriteStages {
   private ProgramOutline synced = new ProgramOutline(Program.EMPTY);
 
   /** Begins an update under the program as last synced. */

@@ -12,27 +12,27 @@ import java.util.stream.Stream;
  * @param conditions what a row must meet to count
  * @param window the empty text, or {@code OVER (…)} after a space
  */
-record Aggregation(boolean distinct, List<String> conditions, String window) {
-  static Aggregation of(AggregateCall call, String window) {
-    return new Aggregation(call.distinct(), List.of(), window).filteredBy(call.filter());
+record AggregateClauses(boolean distinct, List<String> conditions, String window) {
+  static AggregateClauses of(AggregateCall call, String window) {
+    return new AggregateClauses(call.distinct(), List.of(), window).filteredBy(call.filter());
   }
 
-  static Aggregation plain() {
-    return new Aggregation(false, List.of(), "");
+  static AggregateClauses plain() {
+    return new AggregateClauses(false, List.of(), "");
   }
 
-  Aggregation filteredBy(int column) {
+  AggregateClauses filteredBy(int column) {
     return column == AggregateCall.UNFILTERED ? this : where(Select.column(column));
   }
 
-  Aggregation where(String condition) {
-    return new Aggregation(
+  AggregateClauses where(String condition) {
+    return new AggregateClauses(
         distinct, Stream.concat(conditions.stream(), Stream.of(condition)).toList(), window);
   }
 
   /** Only the rows in which none of these columns is null. */
-  Aggregation having(List<Integer> columns) {
-    Aggregation narrowed = this;
+  AggregateClauses having(List<Integer> columns) {
+    AggregateClauses narrowed = this;
     for (int column : columns) {
       narrowed = narrowed.where(Select.column(column) + " IS NOT NULL");
     }

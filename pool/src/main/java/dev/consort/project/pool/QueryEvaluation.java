@@ -32,7 +32,7 @@ import java.util.TreeMap;
  * is in the pool is taken from there, and what it reads is never needed. Any other is planned as a
  * new definition would be, with the pool's entries among the stored results.
  */
-final class Evaluation {
+final class QueryEvaluation {
   private static final int MOST_CANDIDATES = 16;
 
   /** A result that took this long is worth keeping however it was obtained. */
@@ -56,7 +56,8 @@ final class Evaluation {
   private boolean hasRecycled;
 
   /** Unless it {@code recycles}, it only adds what it computes to the pool. */
-  Evaluation(Catalog catalog, Contents contents, String sql, boolean recycles, Profiles profiles) {
+  QueryEvaluation(
+      Catalog catalog, Contents contents, String sql, boolean recycles, Profiles profiles) {
     this.catalog = catalog;
     this.transaction = catalog.transaction();
     this.contents = contents;

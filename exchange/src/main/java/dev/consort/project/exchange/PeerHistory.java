@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One peer's publications, each checked against its checksums and against the one after it. */
-public final class History implements PublishedRows {
+public final class PeerHistory implements PublishedRows {
   private static final long MOST_MANIFEST_BYTES = 4 << 20;
   private static final long MOST_PROGRAM_BYTES = 16 << 20;
   private static final long MOST_FILE_BYTES = 64L << 30;
@@ -40,7 +40,7 @@ public final class History implements PublishedRows {
   /** From the latest backwards. */
   private final List<Entry> entries = new ArrayList<>();
 
-  History(Exchange exchange, String peer, Workspace workspace) {
+  PeerHistory(Exchange exchange, String peer, Workspace workspace) {
     this.exchange = exchange;
     this.peer = peer;
     this.workspace = workspace;

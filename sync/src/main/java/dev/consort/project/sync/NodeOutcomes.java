@@ -35,7 +35,7 @@ import java.util.stream.Stream;
  * Tells a write's story by relation. Each answers for the hidden nodes that it is computed from.
  * Reasons are put into words only for a plan, which few writes are asked for.
  */
-final class Outcomes {
+final class NodeOutcomes {
   private final Program before;
   private final ProgramOutline outline;
   private final RelationParts parts;
@@ -48,7 +48,7 @@ final class Outcomes {
 
   private record Done(Method method, Supplier<NodeOutcome> story) {}
 
-  Outcomes(Program before, ProgramOutline outline, Situation situation, Renaming renaming) {
+  NodeOutcomes(Program before, ProgramOutline outline, Situation situation, Renaming renaming) {
     this.before = before;
     this.outline = outline;
     this.parts = outline.parts();

@@ -6,7 +6,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A piece of a source that is read whole when it has changed, such as one file of a glob. */
-interface Part {
+interface SourcePart {
   String name();
 
   /** A cheap text that changes whenever the rows do, or the empty text if there is none. */
