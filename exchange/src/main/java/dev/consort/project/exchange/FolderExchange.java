@@ -1,5 +1,6 @@
 package dev.consort.project.exchange;
 
+import com.google.common.base.Strings;
 import dev.consort.project.folder.Draft;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -11,7 +12,6 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
-import java.util.Locale;
 import java.util.UUID;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -81,6 +81,6 @@ record FolderExchange(Path root) implements Exchange {
   public void close() {}
 
   private Path folder(String peer, long number) {
-    return root.resolve(peer).resolve(String.format(Locale.ROOT, "%06d", number));
+    return root.resolve(peer).resolve(Strings.padStart(Long.toString(number), 6, '0'));
   }
 }
