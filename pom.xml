@@ -35,6 +35,7 @@
     <module>project</module>
     <module>server</module>
     <module>cli</module>
+    <module>archive</module>
     <module>benchmarks</module>
   </modules>
 

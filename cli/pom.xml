@@ -57,11 +57,7 @@
       <resource>
         <directory>src/main/resources</directory>
       </resource>
-      <!-- Compiled on first use, since that takes Spark's jars. -->
-      <resource>
-        <directory>../engine-spark/src/main/java</directory>
-        <targetPath>spark/src</targetPath>
-      </resource>
+      <!-- The list of what the first use of Spark fetches. -->
       <resource>
         <directory>../engine-spark/libraries</directory>
         <includes>
@@ -71,26 +67,6 @@
       </resource>
     </resources>
     <plugins>
-      <plugin>
-        <artifactId>maven-clean-plugin</artifactId>
-        <executions>
-          <!-- A source that has been renamed must not stay behind. -->
-          <execution>
-            <phase>initialize</phase>
-            <goals>
-              <goal>clean</goal>
-            </goals>
-            <configuration>
-              <excludeDefaultDirectories>true</excludeDefaultDirectories>
-              <filesets>
-                <fileset>
-                  <directory>${project.build.outputDirectory}/spark</directory>
-                </fileset>
-              </filesets>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
       </plugin>
@@ -109,27 +85,6 @@
             </manifestEntries>
           </archive>
         </configuration>
-      </plugin>
-      <plugin>
-        <artifactId>maven-assembly-plugin</artifactId>
-        <version>3.8.0</version>
-        <executions>
-          <execution>
-            <phase>package</phase>
-            <goals>
-              <goal>single</goal>
-            </goals>
-            <configuration>
-              <descriptors>
-                <descriptor>src/dist/assembly.xml</descriptor>
-              </descriptors>
-              <finalName>consort-${project.version}</finalName>
-              <appendAssemblyId>false</appendAssemblyId>
-              <attach>false</attach>
-              <recompressZippedFiles>false</recompressZippedFiles>
-            </configuration>
-          </execution>
-        </executions>
       </plugin>
     </plugins>
   </build>

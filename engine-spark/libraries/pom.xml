@@ -9,7 +9,7 @@
   <packaging>pom</packaging>
 
   <properties>
-    <beside.spark>org.apache.iceberg,com.google.re2j,org.eclipse.jdt</beside.spark>
+    <beside.spark>org.apache.iceberg</beside.spark>
   </properties>
 
   <dependencies>
@@ -23,25 +23,12 @@
       <artifactId>iceberg-spark-runtime-4.1_2.13</artifactId>
       <version>1.12.0</version>
     </dependency>
-    <dependency>
-      <groupId>com.google.re2j</groupId>
-      <artifactId>re2j</artifactId>
-      <version>1.8</version>
-    </dependency>
   </dependencies>
 
   <profiles>
     <!-- What the launcher runs on first use. The folder `jars` is enough to start a cluster. -->
     <profile>
       <id>fetch</id>
-      <dependencies>
-        <!-- A JRE has no compiler for the engine's source. -->
-        <dependency>
-          <groupId>org.eclipse.jdt</groupId>
-          <artifactId>ecj</artifactId>
-          <version>3.42.0</version>
-        </dependency>
-      </dependencies>
       <build>
         <plugins>
           <plugin>

@@ -4,6 +4,7 @@ import dev.consort.engine.Engine;
 import dev.consort.engine.EngineProvider;
 import dev.consort.engine.Engines;
 import java.io.IOException;
+import java.net.URI;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Path;
@@ -12,7 +13,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Opens {@code spark://} URLs with an engine and libraries that are fetched on first use. */
+/** Opens {@code spark://} URLs with libraries that are fetched on first use. */
 public final class FetchedSpark implements EngineProvider {
   private static final String PROVIDER = "dev.consort.engine.spark.SparkProvider";
 
@@ -51,13 +52,22 @@ public final class FetchedSpark implements EngineProvider {
       return own;
     }
     List<Path> classPath =
-        new ArrayList<>(SparkHome.of(System.getenv(), System.err::println).classPath());
+        new ArrayList<>(SparkHome.classPath(home(), System.getenv(), System.err::println));
     Optional.ofNullable(System.getenv("HADOOP_CONF_DIR")).map(Path::of).ifPresent(classPath::add);
     List<URL> urls = new ArrayList<>();
     for (Path entry : classPath) {
       urls.add(entry.toUri().toURL());
     }
     return new OwnFirst(urls);
+  }
+
+  /** The launcher names it, since it may run a copy of the jars that lies elsewhere. */
+  private static Path home() {
+    String named = System.getProperty("consort.home");
+    URL jar = FetchedSpark.class.getProtectionDomain().getCodeSource().getLocation();
+    return named != null
+        ? Path.of(named)
+        : Path.of(URI.create(jar.toString())).resolve("../..").normalize();
   }
 
   /**

@@ -1,40 +1,35 @@
 package dev.consort.cli.launch;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.WRITE;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import dev.consort.algebra.Digests;
-import dev.consort.algebra.Type;
 import dev.consort.algebra.errors.Problem;
-import dev.consort.engine.Engine;
 import java.io.File;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.net.URI;
-import java.nio.file.FileSystems;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Map;
-import java.util.SortedMap;
-import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
- * The folder in the user's cache that holds Spark, Iceberg and the Spark engine. Maven fetches the
- * libraries, under the user's own settings. The engine cannot be compiled without them, so Consort
- * carries its source and compiles it here.
+ * The folder in the user's cache that holds Spark and Iceberg. Maven fetches them, under the user's
+ * own settings. The engine that uses them comes compiled in the archive's folder {@code spark}. A
+ * checkout builds it on first use, so that those who never use Spark download none of it.
  */
 public final class SparkHome {
-  private static final String CARRIED = "spark/";
-  private static final String POM = "libraries/pom.xml";
+  private static final String POM = "/spark/libraries/pom.xml";
   private static final int NAME_DIGITS = 12;
 
   private interface Filling {
@@ -43,7 +38,7 @@ public final class SparkHome {
 
   private final Map<String, String> environment;
   private final Consumer<String> progress;
-  private final SortedMap<String, String> carried = carried();
+  private final String pom = carriedPom();
   private final Path folder;
 
   private SparkHome(Map<String, String> environment, Consumer<String> progress) {
@@ -54,7 +49,10 @@ public final class SparkHome {
         cache.isEmpty()
             ? Path.of(environment.getOrDefault("HOME", System.getProperty("user.home")), ".cache")
             : Path.of(cache);
-    folder = caches.toAbsolutePath().resolve("consort/spark-" + digest(carried.get(POM)));
+    folder =
+        caches
+            .toAbsolutePath()
+            .resolve("consort/spark-" + Digests.of(pom).substring(0, NAME_DIGITS));
   }
 
   /** Fetches the libraries, unless they are there. */
@@ -68,90 +66,64 @@ public final class SparkHome {
     return folder;
   }
 
-  /** The engine, which is compiled for each build of Consort, and then the libraries. */
-  List<Path> classPath() {
-    List<Path> consort =
-        Stream.of(Engine.class, Type.class, Nullable.class)
-            .map(SparkHome::origin)
-            .distinct()
-            .toList();
-    String build =
-        consort.stream().map(jar -> jar + " " + jar.toFile().lastModified()).toList().toString();
-    Path engine = folder.resolve("engine-" + digest(carried + build));
-    List<Path> libraries =
-        Stream.of("jars", "extra").flatMap(part -> jars(folder.resolve(part))).toList();
-    create(engine, draft -> compile(draft, consort, libraries));
-    return Stream.concat(Stream.of(engine.resolve("classes")), libraries.stream()).toList();
+  /** The engine of the Consort that is installed in {@code home}, and then the libraries. */
+  static List<Path> classPath(
+      Path home, Map<String, String> environment, Consumer<String> progress) {
+    Path engine = home.resolve("spark");
+    Path checkout = home.resolve("checkout");
+    if (!Files.isDirectory(engine) && !Files.exists(checkout)) {
+      throw problem("this Consort was built without the Spark engine")
+          .withHelp("make the archive with `mvn package -Pspark -DskipTests`")
+          .exception();
+    }
+    SparkHome spark = of(environment, progress);
+    create(engine, draft -> spark.build(Path.of(Files.readString(checkout)), draft));
+    Stream<Path> libraries =
+        Stream.of("jars", "extra").map(spark.folder::resolve).flatMap(SparkHome::jars);
+    return Stream.concat(Stream.of(engine), libraries).toList();
   }
 
   private void fetch(Path draft) throws IOException, InterruptedException {
     progress.accept("Fetching Spark and Iceberg, about 330 MB, into " + folder + " ...");
-    Files.writeString(draft.resolve("pom.xml"), carried.get(POM));
+    Files.writeString(draft.resolve("pom.xml"), pom);
+    String copy =
+        ", or copy %s into %s from a machine that has it"
+            .formatted(folder.getFileName(), folder.getParent());
+    maven(draft, "-Pfetch validate", "cannot fetch Spark", copy);
+  }
+
+  /** Commands take turns, since Maven writes into the checkout. */
+  private void build(Path checkout, Path draft) throws IOException, InterruptedException {
+    progress.accept("Building the Spark engine ...");
+    Path classes = checkout.resolve("engine-spark/target/launcher/classes");
+    try (var turn =
+        FileChannel.open(Files.createDirectories(classes).resolveSibling("lock"), CREATE, WRITE)) {
+      turn.lock();
+      maven(
+          checkout,
+          "-Dquick -Dlauncher -Pspark -pl engine-spark -am compile",
+          "cannot build the Spark engine",
+          "");
+      Files.move(classes, draft, StandardCopyOption.REPLACE_EXISTING);
+    }
+  }
+
+  private void maven(Path directory, String arguments, String failure, String otherwise)
+      throws IOException, InterruptedException {
     String name = File.separatorChar == '\\' ? "mvn.cmd" : "mvn";
-    String help =
-        "or copy "
-            + folder.getFileName()
-            + " into "
-            + folder.getParent()
-            + " from a machine that has it";
     Path maven =
         Stream.of(environment.getOrDefault("PATH", "").split(File.pathSeparator, -1))
-            .map(directory -> Path.of(directory, name))
+            .map(entry -> Path.of(entry, name))
             .filter(path -> path.isAbsolute() && Files.isExecutable(path))
             .findFirst()
             .orElseThrow(
                 () ->
-                    problem("cannot fetch Spark: there is no `mvn` on the PATH")
-                        .withHelp("install Maven, " + help)
+                    problem(failure + ": there is no `mvn` on the PATH")
+                        .withHelp("install Maven" + otherwise)
                         .exception());
-    run(
-        draft,
-        List.of(maven.toString(), "--batch-mode", "--quiet", "-Pfetch", "validate"),
-        problem("cannot fetch Spark: Maven failed")
-            .withHelp("check the network and Maven's settings.xml, " + help));
-  }
-
-  private void compile(Path draft, List<Path> consort, List<Path> libraries)
-      throws IOException, InterruptedException {
-    progress.accept("Compiling the Spark engine ...");
-    for (Map.Entry<String, String> file : carried.entrySet()) {
-      Path target = draft.resolve(file.getKey());
-      Files.createDirectories(target.getParent());
-      Files.writeString(target, file.getValue());
-    }
-    String classPath =
-        Stream.concat(consort.stream(), libraries.stream().map(draft::relativize))
-            .map(Path::toString)
-            .collect(Collectors.joining(File.pathSeparator));
-    Path compiler =
-        libraries.stream()
-            .filter(jar -> jar.getFileName().toString().startsWith("ecj-"))
-            .findFirst()
-            .orElse(folder.resolve("extra/ecj.jar"));
-    run(
-        draft,
-        List.of(
-            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-            "-XX:TieredStopAtLevel=1",
-            "-jar",
-            compiler.toString(),
-            "-17",
-            "-nowarn",
-            "-proc:none",
-            "-encoding",
-            "UTF-8",
-            "-cp",
-            classPath,
-            "-d",
-            "classes",
-            "src"),
-        problem("cannot compile the Spark engine").withHelp("delete " + folder + " and try again"));
-  }
-
-  private void run(Path directory, List<String> command, Problem failure)
-      throws IOException, InterruptedException {
-    var builder =
-        new ProcessBuilder(command).directory(directory.toFile()).redirectErrorStream(true);
+    var builder = new ProcessBuilder(maven.toString(), "--batch-mode", "--quiet");
+    builder.command().addAll(List.of(arguments.split(" ", -1)));
+    builder.directory(directory.toFile()).redirectErrorStream(true);
     builder.environment().putAll(environment);
     builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
     Process process = builder.start();
@@ -160,13 +132,14 @@ public final class SparkHome {
         new String(process.getInputStream().readAllBytes(), UTF_8)
             .replaceAll("\u001b\\[[0-9;]*m", "");
     if (process.waitFor() != 0) {
-      throw failure
+      throw problem(failure + ": Maven failed")
           .withNote(
               output
                   .lines()
                   .filter(line -> line.contains("ERROR"))
                   .findFirst()
                   .orElse(output.strip()))
+          .withHelp("check the network and Maven's settings.xml" + otherwise)
           .exception();
     }
   }
@@ -195,34 +168,17 @@ public final class SparkHome {
     }
   }
 
-  /** The engine's source and its list of libraries, by their paths. */
-  private static SortedMap<String, String> carried() {
-    Path origin = origin(SparkHome.class);
-    SortedMap<String, String> texts = new TreeMap<>();
-    try (var jar = Files.isDirectory(origin) ? null : FileSystems.newFileSystem(origin)) {
-      Path root = jar == null ? origin.resolve(CARRIED) : jar.getPath(CARRIED);
-      try (Stream<Path> files = Files.walk(root)) {
-        for (Path file : files.filter(Files::isRegularFile).toList()) {
-          texts.put(root.relativize(file).toString().replace('\\', '/'), Files.readString(file));
-        }
-      }
+  private static String carriedPom() {
+    try (InputStream in = requireNonNull(SparkHome.class.getResourceAsStream(POM))) {
+      return new String(in.readAllBytes(), UTF_8);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    return texts;
   }
 
   private static Stream<Path> jars(Path directory) {
     String[] names = directory.toFile().list((parent, name) -> name.endsWith(".jar"));
     return names == null ? Stream.of() : Stream.of(names).sorted().map(directory::resolve);
-  }
-
-  private static Path origin(Class<?> type) {
-    return Path.of(URI.create(type.getProtectionDomain().getCodeSource().getLocation().toString()));
-  }
-
-  private static String digest(@Nullable String text) {
-    return Digests.of(requireNonNull(text)).substring(0, NAME_DIGITS);
   }
 
   private static Problem problem(String message) {

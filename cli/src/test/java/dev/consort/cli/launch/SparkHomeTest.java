@@ -50,14 +50,36 @@ class SparkHomeTest {
     assertThat(root.resolve("cache/consort")).isEmptyDirectory();
   }
 
+  @Test
+  void aCheckoutBuildsTheEngineOnce() throws IOException {
+    maven("case $* in *-Pspark*) echo > engine-spark/target/launcher/classes/Engine.class ;; esac");
+    Path home = Files.createDirectory(root.resolve("build"));
+    Files.writeString(home.resolve("checkout"), root.toString());
+
+    for (int use = 0; use < 2; use++) {
+      assertThat(SparkHome.classPath(home, environment(), said::add).get(0).resolve("Engine.class"))
+          .exists();
+    }
+    assertThat(said).map(line -> line.split(" ", -1)[0]).containsExactly("Fetching", "Building");
+  }
+
+  @Test
+  void anArchiveWithoutTheEngineSaysSoAndFetchesNothing() {
+    assertThatThrownBy(() -> SparkHome.classPath(root, environment(), said::add))
+        .hasMessageContainingAll("built without the Spark engine", "-Pspark");
+    assertThat(said).isEmpty();
+  }
+
   private void maven(String script) throws IOException {
     Path file = Files.writeString(root.resolve("mvn"), "#!/bin/sh\n" + script + "\n");
     assertThat(file.toFile().setExecutable(true)).isTrue();
   }
 
   private SparkHome home() {
-    return SparkHome.of(
-        Map.of("PATH", root.toString(), "XDG_CACHE_HOME", root.resolve("cache").toString()),
-        said::add);
+    return SparkHome.of(environment(), said::add);
+  }
+
+  private Map<String, String> environment() {
+    return Map.of("PATH", root.toString(), "XDG_CACHE_HOME", root.resolve("cache").toString());
   }
 }

@@ -6,27 +6,27 @@
   </formats>
   <files>
     <file>
-      <source>src/dist/bin/consort</source>
+      <source>../cli/src/dist/bin/consort</source>
       <outputDirectory>bin</outputDirectory>
       <fileMode>0755</fileMode>
       <lineEnding>unix</lineEnding>
     </file>
     <file>
-      <source>src/dist/bin/prepare</source>
+      <source>../cli/src/dist/bin/prepare</source>
       <outputDirectory>bin</outputDirectory>
       <lineEnding>unix</lineEnding>
     </file>
     <file>
-      <source>src/dist/bin/consort.cmd</source>
+      <source>../cli/src/dist/bin/consort.cmd</source>
       <outputDirectory>bin</outputDirectory>
       <lineEnding>dos</lineEnding>
     </file>
     <file>
-      <source>src/dist/bin/jvm.options</source>
+      <source>../cli/src/dist/bin/jvm.options</source>
       <outputDirectory>bin</outputDirectory>
     </file>
     <file>
-      <source>${project.build.directory}/${project.artifactId}-${project.version}.jar</source>
+      <source>../cli/target/consort-cli-${project.version}.jar</source>
       <outputDirectory>lib</outputDirectory>
       <destName>consort.jar</destName>
     </file>
@@ -47,12 +47,20 @@
         <exclude>examples/consortium/exchange/**</exclude>
       </excludes>
     </fileSet>
+    <!-- Outside lib, since the engine must be loaded together with Spark. -->
+    <fileSet>
+      <directory>${spark.engine}</directory>
+      <outputDirectory>spark</outputDirectory>
+    </fileSet>
   </fileSets>
   <dependencySets>
     <dependencySet>
       <outputDirectory>lib</outputDirectory>
       <useProjectArtifact>false</useProjectArtifact>
       <scope>runtime</scope>
+      <excludes>
+        <exclude>dev.consort:consort-cli</exclude>
+      </excludes>
     </dependencySet>
   </dependencySets>
 </assembly>
