@@ -132,6 +132,18 @@ public enum Function {
     return nulls;
   }
 
+  /**
+   * Whether a database takes this call's result from its machine: from the system's mathematics, or
+   * for a pattern in a column, which may ignore case, from its locale.
+   */
+  public boolean dependsOnPlatform(Expr.Call call) {
+    return switch (this) {
+      case CBRT, EXP, LN, LOG10, POWER, SIN, COS, TAN, ASIN, ACOS, ATAN, ATAN2 -> true;
+      case MATCHES -> !(call.arguments().get(1) instanceof Expr.Literal);
+      default -> false;
+    };
+  }
+
   /** Whether this call can fail on arguments that did not. */
   public boolean canFail(Expr.Call call) {
     return Hazards.canFail(call);

@@ -83,9 +83,9 @@ public interface Transaction extends AutoCloseable {
   void store(Map<String, String> entries);
 
   /**
-   * Names all outside Consort that decides an expression's value here, such as the server's
-   * version. Rows that were derived under another name are built again. It is asked in every
-   * transaction, so it must be quick.
+   * A fingerprint of all outside Consort that decides an expression's value here, such as the last
+   * digit of {@code exp}. Rows that were derived under another are built again. A program that
+   * depends on its platform asks in every transaction, so only the first answer may take time.
    */
   default String platform() {
     return "";

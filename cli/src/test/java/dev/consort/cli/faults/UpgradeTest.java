@@ -143,6 +143,16 @@ class UpgradeTest {
   }
 
   @Test
+  void aProgramThatUsesTheSystemsMathematicsRecordsItsPlatform() throws Exception {
+    Files.writeString(project.resolve("v.sql"), "CREATE VIEW v AS SELECT exp(0) AS y;");
+    run("sync").succeeded();
+    assertThat(csv("v")).isEqualTo("y\n1.0\n");
+    edit("state/platform", "reverse(value)");
+
+    assertThat(run("show v").failed()).contains("on another platform");
+  }
+
+  @Test
   void verifyDoesNotTrustTheStoredLowering() throws Exception {
     syncWithAWrongLowering();
 

@@ -1,5 +1,6 @@
 package dev.consort.engine.duckdb;
 
+
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.program.Relation;
@@ -25,6 +26,9 @@ import org.jspecify.annotations.Nullable;
 final class DuckDbTransaction extends SqlTransaction {
   private static final String CATALOG = DuckDbStorage.SCHEMA + ".catalog";
 
+  /** The system's libraries are loaded once for the process. */
+  private static volatile String platform = "";
+
   private final DuckDbStorage tables;
   private final Shelf shelf;
   private final CommittedState committed;
@@ -48,6 +52,17 @@ final class DuckDbTransaction extends SqlTransaction {
       statements.execute("CREATE TABLE " + CATALOG + " (key VARCHAR, value VARCHAR)");
       hasCatalog = true;
     }
+  }
+
+  @Override
+  public String platform() {
+    if (platform.isEmpty()) {
+      statements.query(
+          new DuckDbScalars().platformQuery(),
+          List.of(Type.TEXT),
+          row -> platform = String.valueOf(row[0]));
+    }
+    return platform;
   }
 
   /** Trying it takes a fraction of the time that listing the tables does. */

@@ -12,6 +12,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -41,8 +42,17 @@ public final class PostgresEngine implements Engine {
         coalesce((SELECT name FROM unnest('{pg_c_utf8,C.utf8,C.UTF-8,en_US.utf8,und-x-icu}'::text[]) name
           WHERE to_regcollation(quote_ident(name)) IS NOT NULL LIMIT 1), 'default')""";
 
-  /** A connection, and what its server and role allow. */
-  record Link(Session session, boolean mayUseTemporaryTables, String letters) {}
+  /**
+   * A connection, and what its server and role allow.
+   *
+   * @param platform the server's {@link Transaction#platform}, or the empty text until it is asked
+   *     for
+   */
+  record Link(
+      Session session,
+      boolean mayUseTemporaryTables,
+      String letters,
+      AtomicReference<String> platform) {}
 
   private final PostgresUrl url;
   private final ProjectSchema schema;
@@ -118,7 +128,11 @@ public final class PostgresEngine implements Engine {
             .exception();
       }
       session.execute("COMMIT");
-      return new Link(session, facts.get(2).equals("t"), TableNames.quote(facts.get(4)));
+      return new Link(
+          session,
+          facts.get(2).equals("t"),
+          TableNames.quote(facts.get(4)),
+          new AtomicReference<>(""));
     } catch (ConsortException failure) {
       session.close();
       throw failure;

@@ -24,6 +24,7 @@ final class PostgresTransaction implements Transaction {
   private final Session session;
   private final ProjectSchema schema;
   private final Runnable release;
+  private final PostgresEngine.Link link;
   private final Entries entries;
   private final BoundTables tables;
   private final Tuning tuning;
@@ -38,6 +39,7 @@ final class PostgresTransaction implements Transaction {
     this.session = link.session();
     this.schema = schema;
     this.release = release;
+    this.link = link;
     var scalars = new PostgresScalars(schema.quoted(), link.letters());
     this.entries = schema.enter(session, writes, scalars);
     if (!entries.exists() && link.mayUseTemporaryTables()) {
@@ -57,6 +59,17 @@ final class PostgresTransaction implements Transaction {
 
   SourceDatabase sourceDatabase() {
     return new SourceDatabase(session, tables);
+  }
+
+  @Override
+  public String platform() {
+    return link.platform().updateAndGet(known -> known.isEmpty() ? askPlatform() : known);
+  }
+
+  private String askPlatform() {
+    return session
+        .column(new PostgresScalars(schema.quoted(), link.letters()).platformQuery())
+        .get(0);
   }
 
   @Override

@@ -51,6 +51,16 @@ public final class PostgresScalars extends ScalarSql {
     return attempts.helper();
   }
 
+  /** It also covers the case of the letters in the blocks to which Unicode still adds. */
+  @Override
+  public String platformQuery() {
+    return """
+        SELECT (%s) || md5(lower(letters%2$s) || upper(letters%2$s))
+        FROM (SELECT string_agg(chr(n), '' ORDER BY n) AS letters FROM (SELECT generate_series(128, 11647)
+          UNION ALL SELECT generate_series(42560, 43967) UNION ALL SELECT generate_series(66560, 68991)) s(n)) s"""
+        .formatted(super.platformQuery(), letters);
+  }
+
   /** What a comparison under which null equals null joins on, and so what an index must hold. */
   public static String withoutNull(String value, Type type) {
     String standIn =

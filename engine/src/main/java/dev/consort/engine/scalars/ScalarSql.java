@@ -39,6 +39,20 @@ public abstract sealed class ScalarSql implements Scalars permits DuckDbScalars,
   /** The most that text functions can count to, on every engine. */
   private static final long LARGEST_POSITION = 1_000_000_000;
 
+  /**
+   * A digest of what the system's mathematical functions give, to the last digit, at many points.
+   */
+  private static final String MATHEMATICS =
+      """
+      SELECT md5(string_agg(concat_ws(',', cbrt(x), exp(x), exp(-u), ln(x), log10(x), power(x, u), sin(x), cos(x),
+        tan(x), asin(u), acos(u), atan(x), atan2(u, x)), ',' ORDER BY x))
+      FROM (SELECT CAST(n AS FLOAT8) / 37 AS x, CAST(n AS FLOAT8) / 1009 AS u FROM generate_series(1, 1000) s(n)) s""";
+
+  /** A query for one text, which changes when the results that depend on the platform do. */
+  public String platformQuery() {
+    return MATHEMATICS;
+  }
+
   @Override
   public final String render(Expr expression) {
     if (expression instanceof Expr.Field field) {

@@ -43,11 +43,11 @@ public final class Catalogs {
     }
     State state = recent.find(head);
     Decoded decoded = latest;
-    String platform = transaction.platform();
     if (state == null
         || !decoded.digest().equals(state.programDigest())
-        || !decoded.platform().equals(platform)) {
-      Catalog.Age age = age(transaction.entries("state/"), platform);
+        || !suits(decoded.platform(), transaction)) {
+      Map<String, String> entries = transaction.entries("state/");
+      Catalog.Age age = age(entries, transaction);
       boolean isKnown = state != null;
       state = state == null ? StateEntries.read(head, transaction) : state;
       if (age != Catalog.Age.CURRENT) {
@@ -61,7 +61,7 @@ public final class Catalogs {
           decoded.digest().equals(state.programDigest())
               ? decoded.program()
               : CacheJson.read(transaction.entry(PROGRAM_KEY), Program.class);
-      decoded = new Decoded(state.programDigest(), platform, program);
+      decoded = new Decoded(state.programDigest(), entries.getOrDefault(PLATFORM_KEY, ""), program);
       latest = decoded;
     }
     return new Catalog(transaction, traits, recent, state, decoded.program(), Catalog.Age.CURRENT);
@@ -74,7 +74,17 @@ public final class Catalogs {
         .exception();
   }
 
-  private static Catalog.Age age(Map<String, String> entries, String platform) {
+  /** A program that depends on no platform records none, and suits all. */
+  private static boolean suits(String platform, Transaction transaction) {
+    return platform.isEmpty() || platform.equals(platformOf(transaction));
+  }
+
+  /** Never empty, not even for an engine that computes alike everywhere. */
+  static String platformOf(Transaction transaction) {
+    return "platform " + transaction.platform();
+  }
+
+  private static Catalog.Age age(Map<String, String> entries, Transaction transaction) {
     String format = entries.get(FORMAT_KEY);
     if ("1".equals(format)) {
       return Catalog.Age.OLDER;
@@ -87,7 +97,7 @@ public final class Catalogs {
     if (lowering != LoweringNumber.CURRENT) {
       return lowering < LoweringNumber.CURRENT ? Catalog.Age.OLDER : Catalog.Age.NEWER;
     }
-    return platform.equals(entries.getOrDefault(PLATFORM_KEY, ""))
+    return suits(entries.getOrDefault(PLATFORM_KEY, ""), transaction)
         ? Catalog.Age.CURRENT
         : Catalog.Age.OTHER_PLATFORM;
   }
