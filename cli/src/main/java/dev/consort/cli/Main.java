@@ -1,6 +1,7 @@
 package dev.consort.cli;
 
 import dev.consort.cli.project.ProjectCommand;
+import dev.consort.cli.project.QueryCommand;
 import dev.consort.cli.serving.Forwarding;
 import dev.consort.cli.serving.ServeCommand;
 import dev.consort.cli.terminal.ErrorReport;
@@ -29,8 +30,12 @@ public final class Main {
     Terminal terminal = Terminal.system();
     int exit = forward(terminal, arguments);
     if (exit == Forwarding.NOT_SERVED) {
-      if (command(arguments) instanceof ProjectCommand) {
+      Object command = command(arguments);
+      if (command instanceof ProjectCommand) {
         WarmUp.begin(FolderArgument.guess(terminal.directory(), arguments));
+      }
+      if (command instanceof QueryCommand) {
+        WarmUp.beginForQuery();
       }
       exit = run(new ConsortCommand(terminal), arguments);
     }

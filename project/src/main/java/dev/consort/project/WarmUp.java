@@ -4,6 +4,7 @@ import dev.consort.engine.duckdb.DuckDbEngine;
 import dev.consort.engine.duckdb.DuckDbStart;
 import dev.consort.engine.postgres.PostgresStart;
 import dev.consort.project.catalog.Catalogs;
+import dev.consort.sql.Question;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
@@ -20,6 +21,11 @@ public final class WarmUp {
       aside(PostgresStart::loadClasses);
     }
     aside(Catalogs::warmUp);
+  }
+
+  /** The same for what compiling a query takes. */
+  public static void beginForQuery() {
+    aside(Question::sample);
   }
 
   private static void aside(Runnable loading) {

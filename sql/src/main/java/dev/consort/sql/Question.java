@@ -5,10 +5,13 @@ import dev.consort.algebra.Expr;
 import dev.consort.algebra.Expr.Field;
 import dev.consort.algebra.Node;
 import dev.consort.algebra.Origin;
+import dev.consort.algebra.Type;
 import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.groups.SortKey;
+import dev.consort.algebra.program.Governance;
 import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.ProgramFile;
+import dev.consort.algebra.program.Relation;
 import dev.consort.sql.binding.Ordering;
 import dev.consort.sql.binding.Output;
 import dev.consort.sql.binding.Queries;
@@ -17,6 +20,7 @@ import dev.consort.sql.rows.Store;
 import dev.consort.sql.syntax.Statements;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 
 /**
@@ -59,6 +63,19 @@ public record Question(List<Column> columns, List<Node> nodes, List<SortKey> ord
           List<Node> nodes = store.finish(output.rows().select(variables, values), variables);
           return new Question(Lowered.columns(output, List.of(), place), nodes, order);
         });
+  }
+
+  /** Compiles an everyday query. The first in a process takes ten times as long as later ones. */
+  public static Question sample() {
+    List<Column> columns = List.of(new Column("k", Type.INT), new Column("n", Type.INT));
+    var table = new Relation("t", Relation.Kind.SOURCE, columns, List.of(), Place.NOWHERE);
+    String text =
+        "SELECT a.k, sum(b.n) AS s, count(*) FROM t a JOIN t b ON a.k = b.k WHERE a.n > 1"
+            + " GROUP BY 1 ORDER BY s DESC LIMIT 1";
+    return compile(
+        new ProgramFile("sample", text),
+        new Program(List.of(), List.of(table), Map.of(), List.of(), Governance.NONE),
+        List::of);
   }
 
   public Node answer() {

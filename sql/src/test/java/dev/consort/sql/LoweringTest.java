@@ -134,6 +134,11 @@ class LoweringTest {
   }
 
   @Test
+  void theQueryThatWarmsAProcessUpCompiles() {
+    assertThat(Question.sample().columns()).map(Column::name).containsExactly("k", "s", "count");
+  }
+
+  @Test
   void namesKeepTheCaseTheyWereQuotedOrDeclaredIn() {
     String view =
         """

@@ -5,6 +5,7 @@ import dev.consort.cli.serving.CommandPort;
 import dev.consort.cli.terminal.Terminal;
 import dev.consort.engine.postgres.PostgresStart;
 import dev.consort.project.Project;
+import dev.consort.project.WarmUp;
 import dev.consort.project.folder.Settings;
 import java.io.IOException;
 import java.io.InputStream;
@@ -77,7 +78,15 @@ public final class Rehearsal {
     run("delete", "hop(origin: \"b\")", "--strategy", "incremental");
     run("reject", "row(id: 2)", "--strategy", "incremental");
     run("why", "alone(\"z\")");
+    WarmUp.beginForQuery();
     run("query", "SELECT count(*) FROM total");
+    run(
+        "query",
+        """
+        WITH big AS (SELECT * FROM total WHERE s > 1 AND name LIKE 'b%' OR n IN (1, 2))
+        SELECT b.name, CASE WHEN sum(s) > 0 THEN round(avg(n), 2)::text END AS mean
+        FROM big b LEFT JOIN hop h ON h.origin = b.name GROUP BY 1 ORDER BY mean DESC LIMIT 5
+        """);
     run("--db", "memory", "sync");
     run("--db", "memory", "insert", "hop(\"b\", \"c\")", "hop(\"c\", \"d\")");
     run("--db", "memory", "delete", "hop(origin: \"b\")");
