@@ -15,17 +15,17 @@ import dev.consort.sql.binding.Queries;
 import dev.consort.sql.rows.Context;
 import dev.consort.sql.rows.Rows;
 import dev.consort.sql.rows.Store;
+import dev.consort.sql.syntax.Nesting;
 import dev.consort.sql.syntax.ViewDefinition;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.Supplier;
 
 /** One view, with its hidden nodes and then its own. */
 record Lowered(Relation relation, List<Node> nodes) {
   static Lowered view(ViewDefinition view, Catalog catalog) {
-    return withinLimits(
+    return Nesting.limited(
         view.place(),
         () -> {
           Store store = new Store(Relation.nodeOf(view.name()), new Origin("", "", view.place()));
@@ -38,21 +38,6 @@ record Lowered(Relation relation, List<Node> nodes) {
               new Relation(view.name(), Relation.Kind.VIEW, columns, List.of(), view.place()),
               store.finish(rows, rows.variables()));
         });
-  }
-
-  /**
-   * Brackets and operators have limits of their own, but a long chain of joins or unions is as
-   * deep.
-   */
-  static <T> T withinLimits(Place place, Supplier<T> lowering) {
-    try {
-      return lowering.get();
-    } catch (StackOverflowError overflow) {
-      throw Problem.of(Category.LIMIT, "the query nests too deeply")
-          .at(place)
-          .withHelp("split it into several views")
-          .exception();
-    }
   }
 
   /** The columns of an output, the first of them under other names. */

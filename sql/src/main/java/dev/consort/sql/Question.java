@@ -17,6 +17,7 @@ import dev.consort.sql.binding.Output;
 import dev.consort.sql.binding.Queries;
 import dev.consort.sql.rows.Context;
 import dev.consort.sql.rows.Store;
+import dev.consort.sql.syntax.Nesting;
 import dev.consort.sql.syntax.Statements;
 import java.util.ArrayList;
 import java.util.List;
@@ -43,7 +44,7 @@ public record Question(List<Column> columns, List<Node> nodes, List<SortKey> ord
   public static Question compile(
       ProgramFile query, Program program, Supplier<List<ProgramFile>> files) {
     Place place = Place.of(query.path());
-    return Lowered.withinLimits(
+    return Nesting.limited(
         place,
         () -> {
           Store store = new Store(NODE, new Origin("", "", place));

@@ -62,6 +62,8 @@ class MistakesTest {
                 "(".repeat(200) + "1" + ")".repeat(200),
                 "nullif(".repeat(40) + "k" + ", 1)".repeat(40),
                 "case ".repeat(40) + "k" + " when 1 then 2 when 2 then 1 end".repeat(40),
+                "not ".repeat(90_000) + "true",
+                "1; create function f() returns bool return " + "not ".repeat(90_000) + "true",
                 "k + ".repeat(1001) + "1",
                 "1, ".repeat(60_000) + "1"))
         .map(sql -> Schema.compile("create view v as select " + sql + " from t").problems().get(0))

@@ -135,7 +135,7 @@ public final class Statements {
     }
     cursor.accept("or", "replace");
     if (cursor.accept("function")) {
-      return FunctionReader.read(cursor);
+      return Nesting.limited(cursor.nearest().place(), () -> FunctionReader.read(cursor));
     } else if (cursor.accept("recursive", "view")) {
       return new ViewDefinition(cursor, true);
     } else if (cursor.accept("view") || cursor.accept("materialized", "view")) {
