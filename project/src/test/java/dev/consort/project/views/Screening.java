@@ -26,7 +26,7 @@ record Screening(List<String> accepted, Map<String, Problem> refused) {
       throws IOException, SQLException {
     List<String> valid = new ArrayList<>(queries);
     var screening = new Screening(new ArrayList<>(), new LinkedHashMap<>());
-    try (Twins twins = new Twins(folder, "", sources, "")) {
+    try (Twins twins = new Twins(folder, "memory", sources, "")) {
       valid.removeIf(query -> !twins.isAnswered(query));
       for (List<Change> batch : history) {
         twins.load(batch, Strategy.AUTO);

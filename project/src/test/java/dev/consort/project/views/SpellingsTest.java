@@ -52,7 +52,7 @@ class SpellingsTest {
 
     String written = views(screening.accepted());
     String views = written + printed(written).replace("public.\"v", "public.\"printed");
-    try (Twins twins = new Twins(folder, "", SmallTables.SOURCES, views)) {
+    try (Twins twins = new Twins(folder, Twins.anyDatabase(), SmallTables.SOURCES, views)) {
       for (List<Change> batch : history) {
         twins.change(batch);
       }
@@ -82,7 +82,7 @@ class SpellingsTest {
         written.append(Files.readString(topic));
       }
     }
-    try (Twins twins = new Twins(folder, "", SmallTables.SOURCES, "")) {
+    try (Twins twins = new Twins(folder, "memory", SmallTables.SOURCES, "")) {
       twins.execute(written.toString());
       Views before = compile(written.toString(), twins);
       Views after = compile(twins.printed(), twins);
@@ -101,7 +101,7 @@ class SpellingsTest {
   }
 
   private String printed(String views) throws IOException, SQLException {
-    try (Twins twins = new Twins(scratch, "", SmallTables.SOURCES, "")) {
+    try (Twins twins = new Twins(scratch, "memory", SmallTables.SOURCES, "")) {
       twins.execute(views);
       return twins.printed();
     }

@@ -66,7 +66,7 @@ class SqlLogicTest {
       String query = screening.accepted().get(i);
       views.append(view("v" + i, script.queries().get(query), query));
     }
-    try (Twins twins = new Twins(folder, "", script.sources(), views.toString())) {
+    try (Twins twins = new Twins(folder, Twins.anyDatabase(), script.sources(), views.toString())) {
       for (List<Change> batch : history) {
         twins.change(batch);
       }

@@ -73,6 +73,18 @@ final class Twins implements AutoCloseable {
     views.forEach(view -> unchanged.add(view.name()));
   }
 
+  /**
+   * For tests of the compiler, the quickest engine. {@code -Dviews.engine} may name {@code
+   * embedded} or {@code postgres} instead.
+   */
+  static String anyDatabase() throws SQLException {
+    return switch (System.getProperty("views.engine", "memory")) {
+      case "embedded" -> "";
+      case "postgres" -> PostgresCluster.shared().url(PostgresCluster.shared().createDatabase());
+      default -> "memory";
+    };
+  }
+
   /** Makes a change on both sides, never by rebuilding, and compares every view. */
   void change(List<Change> changes) throws IOException, SQLException {
     Report report = load(changes, Strategy.INCREMENTAL);

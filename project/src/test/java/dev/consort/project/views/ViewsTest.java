@@ -38,21 +38,15 @@ public class ViewsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "spelling",
-        "joins",
-        "subqueries",
-        "sets",
-        "groups",
-        "windows",
-        "rewrites",
-        "recursion",
-        "statements"
-      })
+  @ValueSource(strings = {"spelling", "joins", "subqueries", "sets", "groups", "windows"})
   void eachConstruct(String topic) throws IOException, SQLException {
+    followTopic(topic, folder, databaseUrl());
+  }
+
+  static void followTopic(String topic, Path folder, String databaseUrl)
+      throws IOException, SQLException {
     String views = Files.readString(Path.of("src/test/resources/views/" + topic + ".sql"));
-    try (Twins twins = new Twins(folder, databaseUrl(), SmallTables.SOURCES, views)) {
+    try (Twins twins = new Twins(folder, databaseUrl, SmallTables.SOURCES, views)) {
       follow(twins, topic.hashCode());
       assertThat(twins.unchangedViews()).allMatch(view -> view.startsWith("constant"));
     }

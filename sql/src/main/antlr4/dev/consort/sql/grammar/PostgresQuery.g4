@@ -79,11 +79,12 @@ fromItem
     : table alias? sample?                                                     # TableItem
     | lateral='lateral'? subquery alias?                                       # QueryItem
     | '(' joined ')' alias?                                                    # JoinItem
-    | 'lateral'? ('rows' 'from' | qualifiedName) brackets ('with' 'ordinality')?
-      ('as' (label brackets? | brackets) | name brackets?)?                    # FunctionItem
+    | 'lateral'? functionName open (argument (',' argument)*)? ')' resultNames # FunctionItem
+    | 'lateral'? ('rows' 'from' | formWord | xmlOrJsonWord) brackets resultNames # ForeignItem
     ;
 table : 'only'? qualifiedName '*'? ;
 alias : ('as' label | name) names? ;
+resultNames : (ordinality='with' 'ordinality')? ('as' (label brackets? | brackets) | name brackets?)? ;
 sample : 'tablesample' qualifiedName brackets ('repeatable' brackets)? ;
 
 // Expressions. The alternatives of `value` go from the tightest to the loosest.
@@ -203,8 +204,8 @@ formWord
     ;
 xmlOrJsonWord
     : 'json_array' | 'json_arrayagg' | 'json_exists' | 'json_object' | 'json_objectagg'
-    | 'json_query' | 'json_serialize' | 'json_value' | 'xmlelement' | 'xmlexists' | 'xmlforest'
-    | 'xmlparse' | 'xmlpi' | 'xmlroot' | 'xmlserialize'
+    | 'json_query' | 'json_serialize' | 'json_table' | 'json_value' | 'xmlelement' | 'xmlexists'
+    | 'xmlforest' | 'xmlparse' | 'xmlpi' | 'xmlroot' | 'xmlserialize' | 'xmltable'
     ;
 
 // A name only after AS or a dot.

@@ -13,7 +13,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Takes apart the arrays that {@code ANY} and {@code ALL} accept: those that are written out. */
+/**
+ * Takes apart the arrays that {@code ANY}, {@code ALL} and {@code unnest} accept: those that are
+ * written out.
+ */
 final class ArrayElements {
   /** A quoted or a bare element, and the comma or brace after it. */
   private static final Pattern ELEMENT =
@@ -34,7 +37,7 @@ final class ArrayElements {
       return read(text.strip(), literal.place())
           .orElseThrow(() -> environment.invalid("expected an array such as '{1,2}'", array));
     }
-    throw environment.unsupported("ANY or ALL of an array that is not written out", array);
+    throw environment.unsupported("an array that is not written out", array);
   }
 
   private static Optional<List<SqlExpression>> read(String text, Place place) {

@@ -32,7 +32,11 @@ record Environment(
   }
 
   Environment inside(Rows rows) {
-    return new Environment(catalog, inlining, withQueries, scope, context.inside(rows));
+    return within(context.inside(rows));
+  }
+
+  Environment within(Context other) {
+    return new Environment(catalog, inlining, withQueries, scope, other);
   }
 
   Environment naming(String name, Function<Identifier, Output> query) {

@@ -44,6 +44,7 @@ final class Expressions {
   private Aggregation aggregation = Aggregation.NONE;
   private @Nullable Windows windows;
   private boolean insideWindow;
+  private @Nullable FunctionCall multiplier;
 
   Expressions(String clause, Environment environment, Rows rows) {
     this.clause = clause;
@@ -222,15 +223,40 @@ final class Expressions {
     return value;
   }
 
+  /** The context of rows that may read this clause's rows, and its subqueries so far. */
+  Context innerContext() {
+    Context context = environment.context().inside(rows);
+    for (Rows earlier : subqueries) {
+      context = context.inside(earlier);
+    }
+    return context;
+  }
+
+  /** A function in the select list that gives rows, which multiply those of the query. */
+  Expr multiplying(FunctionCall call) {
+    if (windows == null || insideWindow || insideFunction || !guards.isEmpty()) {
+      throw environment.invalid(
+          "`" + call.name() + "` gives rows, so it is not allowed here", call);
+    }
+    Rows given = new RowFunctions(this).bind(call);
+    if (multiplier != null) {
+      throw environment.unsupported("a second function that gives rows in one select list", call);
+    }
+    multiplier = call;
+    subqueries.add(given);
+    return given.variables().get(0);
+  }
+
+  Optional<FunctionCall> multiplier() {
+    return Optional.ofNullable(multiplier);
+  }
+
   Expr subquery(SqlQuery query, BiFunction<Rows, Context, Subquery> use) {
     Environment inner =
         environment
             .seeing(
                 environment.scope().restrictedTo(it -> it.fields().noneMatch(aggregation::hides)))
-            .inside(rows);
-    for (Rows earlier : subqueries) {
-      inner = inner.inside(earlier);
-    }
+            .within(innerContext());
     Expr guard =
         Logic.all(guards.stream().map(this::grouped).filter(it -> !readsWindow(it)).toList());
     if (!guard.equals(Logic.TRUE)) {

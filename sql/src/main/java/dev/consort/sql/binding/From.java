@@ -10,6 +10,7 @@ import dev.consort.sql.rows.Rows;
 import dev.consort.sql.tree.FromItem;
 import dev.consort.sql.tree.FromItem.Aliased;
 import dev.consort.sql.tree.FromItem.DerivedTable;
+import dev.consort.sql.tree.FromItem.FunctionRows;
 import dev.consort.sql.tree.FromItem.JoinedItems;
 import dev.consort.sql.tree.FromItem.TableName;
 import dev.consort.sql.tree.Identifier;
@@ -66,6 +67,9 @@ record From(Rows rows, Scope scope) {
       return new From(inner.rows, Scope.ofTable(aliased.alias(), columns));
     } else if (item instanceof TableName table) {
       return of(table(table.name(), environment), table.name(), environment);
+    } else if (item instanceof FunctionRows function) {
+      Environment lateral = environment.seeing(earlier.within(environment.scope()));
+      return of(function(function, lateral), function.name(), environment);
     }
     DerivedTable derived = (DerivedTable) item;
     Environment inner =
@@ -77,6 +81,17 @@ record From(Rows rows, Scope scope) {
   private static From of(Output output, Identifier name, Environment environment) {
     Rows rows = environment.context().inlined(output.exposed(environment.context()));
     return new From(rows, Scope.ofTable(name, Queries.named(rows, output).columns()));
+  }
+
+  private static Output function(FunctionRows function, Environment environment) {
+    Expressions arguments = new Expressions("FROM", environment);
+    Rows given = new RowFunctions(arguments).bind(function.call());
+    List<Named> columns =
+        List.of(
+            new Named(function.name().last(), given.variables().get(0)),
+            new Named("ordinality", given.variables().get(1)));
+    Rows rows = environment.context().product(arguments.attachedTo(Rows.UNIT), given);
+    return new Output(rows, columns.subList(0, function.ordinality() ? 2 : 1), List.of());
   }
 
   private static Output table(Identifier identifier, Environment environment) {

@@ -11,6 +11,7 @@ import dev.consort.algebra.groups.WindowFunction;
 import dev.consort.sql.rewrites.DerivedFunctions;
 import dev.consort.sql.syntax.FunctionDefinition;
 import dev.consort.sql.syntax.FunctionDefinition.FunctionParameter;
+import dev.consort.sql.tree.FromItem.FunctionRows;
 import dev.consort.sql.tree.Identifier;
 import dev.consort.sql.tree.SqlExpression;
 import dev.consort.sql.tree.SqlExpression.FunctionCall;
@@ -34,6 +35,7 @@ public final class Inlining {
 
   public static boolean isBuiltIn(String name) {
     return Functions.names().contains(name)
+        || FunctionRows.FUNCTIONS.contains(name)
         || DerivedFunctions.names().contains(name)
         || AggregateFunction.named(name).isPresent()
         || WindowFunction.named(name).isPresent();

@@ -12,6 +12,7 @@ import dev.consort.sql.rewrites.DerivedFunctions;
 import dev.consort.sql.rewrites.Overlaps;
 import dev.consort.sql.rows.Logic;
 import dev.consort.sql.rows.Subquery;
+import dev.consort.sql.tree.FromItem.FunctionRows;
 import dev.consort.sql.tree.Identifier;
 import dev.consort.sql.tree.SqlExpression;
 import dev.consort.sql.tree.SqlExpression.ArrayOf;
@@ -130,6 +131,9 @@ record Scalars(Expressions expressions) {
     }
     if (WindowFunction.named(name).isPresent()) {
       throw environment().invalid("`" + name + "` needs OVER", call);
+    }
+    if (FunctionRows.FUNCTIONS.contains(name)) {
+      return expressions.multiplying(call);
     }
     if (environment().inlining().defines(call)) {
       return environment().inlining().bind(call, expressions);

@@ -5,6 +5,7 @@ import dev.consort.algebra.errors.Problem.Category;
 import dev.consort.sql.rows.Rows;
 import dev.consort.sql.tree.SortEntry;
 import dev.consort.sql.tree.SqlExpression;
+import dev.consort.sql.tree.SqlExpression.FunctionCall;
 import dev.consort.sql.tree.SqlQuery.SelectEntry;
 import dev.consort.sql.tree.SqlQuery.SelectQuery;
 import java.util.ArrayList;
@@ -76,6 +77,11 @@ final class Select {
         Stream.of(Named.values(columns), entries.stream().map(Ordering::value).toList(), partition)
             .flatMap(List::stream)
             .toList();
+    // PostgreSQL would multiply the rows only after those.
+    if (expressions.multiplier().isPresent() && (!windows.isEmpty() || !partition.isEmpty())) {
+      FunctionCall call = expressions.multiplier().get();
+      throw environment.unsupported("`" + call.name() + "` beside a window or DISTINCT ON", call);
+    }
     rows = windows.over(expressions.attachedTo(rows), needed);
     return distinct(new Output(rows, columns, entries), partition);
   }

@@ -90,6 +90,10 @@ final class Windows {
     return WindowCall.of(name, inputs.addAll(values), constant, order, frame, inputs.types());
   }
 
+  boolean isEmpty() {
+    return results.isEmpty();
+  }
+
   boolean gives(Field variable) {
     return results.containsValue(variable);
   }

@@ -13,6 +13,7 @@ import dev.consort.sql.grammar.PostgresQueryParser.BoundContext;
 import dev.consort.sql.grammar.PostgresQueryParser.CallContext;
 import dev.consort.sql.grammar.PostgresQueryParser.ExtractContext;
 import dev.consort.sql.grammar.PostgresQueryParser.FrameContext;
+import dev.consort.sql.grammar.PostgresQueryParser.FunctionNameContext;
 import dev.consort.sql.grammar.PostgresQueryParser.PositionContext;
 import dev.consort.sql.grammar.PostgresQueryParser.PrimaryContext;
 import dev.consort.sql.grammar.PostgresQueryParser.SubstringContext;
@@ -44,11 +45,10 @@ final class CallBuilder {
     if (call.orderBy().size() > 1) {
       throw first(call.within).error("a call takes ORDER BY or WITHIN GROUP, but not both");
     }
-    Identifier function = qualified(call.functionName());
     return new FunctionCall(
-        function.toString().toLowerCase(Locale.ROOT).replaceFirst("^pg_catalog\\.", ""),
+        name(call.functionName()),
         call.star == null
-            ? call.argument().stream().map(CallBuilder::argument).toList()
+            ? arguments(call.argument())
             : List.of(new AllColumns(new Identifier("*", written(call.star).place()))),
         QueryBuilder.isDistinct(call.quantifier()),
         QueryBuilder.order(call.orderBy(0)),
@@ -56,7 +56,15 @@ final class CallBuilder {
         call.name() != null
             ? new WindowName(identifier(call.name()))
             : call.window() == null ? null : window(call.window()),
-        function.place());
+        qualified(call.functionName()).place());
+  }
+
+  static String name(FunctionNameContext name) {
+    return qualified(name).toString().toLowerCase(Locale.ROOT).replaceFirst("^pg_catalog\\.", "");
+  }
+
+  static List<SqlExpression> arguments(List<ArgumentContext> arguments) {
+    return arguments.stream().map(CallBuilder::argument).toList();
   }
 
   private static SqlExpression argument(ArgumentContext argument) {

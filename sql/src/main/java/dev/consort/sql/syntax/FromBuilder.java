@@ -5,7 +5,9 @@ import static dev.consort.sql.syntax.ParserToken.identifier;
 import static dev.consort.sql.syntax.ParserToken.qualified;
 import static dev.consort.sql.syntax.ParserToken.written;
 
+import dev.consort.algebra.errors.Place;
 import dev.consort.sql.grammar.PostgresQueryParser.AliasContext;
+import dev.consort.sql.grammar.PostgresQueryParser.BracketsContext;
 import dev.consort.sql.grammar.PostgresQueryParser.FromItemContext;
 import dev.consort.sql.grammar.PostgresQueryParser.FunctionItemContext;
 import dev.consort.sql.grammar.PostgresQueryParser.JoinConditionContext;
@@ -13,13 +15,14 @@ import dev.consort.sql.grammar.PostgresQueryParser.JoinContext;
 import dev.consort.sql.grammar.PostgresQueryParser.JoinItemContext;
 import dev.consort.sql.grammar.PostgresQueryParser.JoinedContext;
 import dev.consort.sql.grammar.PostgresQueryParser.NamesContext;
-import dev.consort.sql.grammar.PostgresQueryParser.QualifiedNameContext;
 import dev.consort.sql.grammar.PostgresQueryParser.QueryItemContext;
+import dev.consort.sql.grammar.PostgresQueryParser.ResultNamesContext;
 import dev.consort.sql.grammar.PostgresQueryParser.TableContext;
 import dev.consort.sql.grammar.PostgresQueryParser.TableItemContext;
 import dev.consort.sql.tree.FromItem;
 import dev.consort.sql.tree.FromItem.Aliased;
 import dev.consort.sql.tree.FromItem.DerivedTable;
+import dev.consort.sql.tree.FromItem.FunctionRows;
 import dev.consort.sql.tree.FromItem.JoinCondition;
 import dev.consort.sql.tree.FromItem.JoinKind;
 import dev.consort.sql.tree.FromItem.JoinOn;
@@ -28,8 +31,10 @@ import dev.consort.sql.tree.FromItem.JoinedItems;
 import dev.consort.sql.tree.FromItem.NaturalJoin;
 import dev.consort.sql.tree.FromItem.TableName;
 import dev.consort.sql.tree.Identifier;
+import dev.consort.sql.tree.SqlExpression.FunctionCall;
 import dev.consort.sql.tree.SqlQuery;
 import java.util.List;
+import org.antlr.v4.runtime.ParserRuleContext;
 import org.jspecify.annotations.Nullable;
 
 /** Builds the syntax tree of {@code FROM} clauses from the parser's. */
@@ -74,11 +79,29 @@ final class FromBuilder {
       return aliased(new DerivedTable(query, it.lateral != null), it.alias());
     } else if (item instanceof JoinItemContext it) {
       return aliased(joined(it.joined()), it.alias());
+    } else if (item instanceof FunctionItemContext it) {
+      return function(it);
     }
-    QualifiedNameContext function = ((FunctionItemContext) item).qualifiedName();
-    throw function == null
+    ParserRuleContext name = item.getRuleContext(ParserRuleContext.class, 0);
+    throw name instanceof BracketsContext
         ? first(item).unsupported("ROWS FROM")
-        : first(function).unsupported("the function `" + qualified(function) + "` in FROM");
+        : first(name).unsupported("`" + name.getText() + "` in FROM");
+  }
+
+  private static FromItem function(FunctionItemContext item) {
+    String name = CallBuilder.name(item.functionName());
+    if (!FunctionRows.FUNCTIONS.contains(name)) {
+      throw first(item.functionName()).unsupported("the function `" + name + "` in FROM");
+    }
+    Place place = first(item.functionName()).place();
+    var call = new FunctionCall(name, CallBuilder.arguments(item.argument()), place);
+    ResultNamesContext names = item.resultNames();
+    ParserRuleContext word = names.label() != null ? names.label() : names.name();
+    Identifier alias = word == null ? new Identifier(name, place) : identifier(word);
+    FromItem rows = new FunctionRows(call, alias, names.ordinality != null);
+    return names.brackets() == null
+        ? rows
+        : new Aliased(rows, alias, first(names.brackets()).names());
   }
 
   /** No table inherits from another, so {@code ONLY} says nothing. */

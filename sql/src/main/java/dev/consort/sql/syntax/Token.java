@@ -4,6 +4,8 @@ import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.errors.Problem.Category;
+import dev.consort.sql.tree.Identifier;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
@@ -53,6 +55,18 @@ record Token(Kind kind, String text, Place place, List<Token> inside, Place end)
 
   String upperCase() {
     return text.toUpperCase(Locale.ROOT);
+  }
+
+  /** The names between the commas of a group. */
+  List<Identifier> names() {
+    List<Identifier> names = new ArrayList<>();
+    for (int i = 0; i <= inside.size(); i += 2) {
+      if (!at(inside, i).isWordOrName() || !at(inside, i + 1).is(",", "")) {
+        throw (i < inside.size() ? inside.get(i) : this).error("expected a list of column names");
+      }
+      names.add(new Identifier(inside.get(i).text(), inside.get(i).place()));
+    }
+    return names;
   }
 
   String closer() {

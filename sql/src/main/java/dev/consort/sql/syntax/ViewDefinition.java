@@ -8,7 +8,6 @@ import dev.consort.sql.tree.Identifier;
 import dev.consort.sql.tree.SqlQuery;
 import dev.consort.sql.tree.SqlQuery.QualifiedQuery;
 import dev.consort.sql.tree.SqlQuery.WithQuery;
-import java.util.ArrayList;
 import java.util.List;
 
 /** One {@code CREATE VIEW} statement. Its query is parsed on demand. */
@@ -28,7 +27,7 @@ public final class ViewDefinition implements SqlStatement {
           .at(name.place())
           .exception();
     }
-    columns = cursor.peek().is("(") ? names(cursor.take()) : List.of();
+    columns = cursor.peek().is("(") ? cursor.take().names() : List.of();
     if (cursor.peek().is("with", "using", "tablespace")) {
       throw cursor.peek().unsupported("an option on a view");
     }
@@ -81,17 +80,5 @@ public final class ViewDefinition implements SqlStatement {
       }
     }
     return tokens;
-  }
-
-  private static List<Identifier> names(Token group) {
-    List<Token> inside = group.inside();
-    List<Identifier> names = new ArrayList<>();
-    for (int i = 0; i <= inside.size(); i += 2) {
-      if (!Token.at(inside, i).isWordOrName() || !Token.at(inside, i + 1).is(",", "")) {
-        throw (i < inside.size() ? inside.get(i) : group).error("expected a list of column names");
-      }
-      names.add(new Identifier(inside.get(i).text(), inside.get(i).place()));
-    }
-    return names;
   }
 }

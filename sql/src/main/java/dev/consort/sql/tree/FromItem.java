@@ -10,6 +10,16 @@ public sealed interface FromItem {
 
   record DerivedTable(SqlQuery query, boolean lateral) implements FromItem {}
 
+  /**
+   * A function that gives rows. It sees the items before it, whether or not it says LATERAL.
+   *
+   * @param name of the table, and of its first column
+   */
+  record FunctionRows(SqlExpression.FunctionCall call, Identifier name, boolean ordinality)
+      implements FromItem {
+    public static final List<String> FUNCTIONS = List.of("generate_series", "unnest");
+  }
+
   /** An item under another name, and with other names for its first columns. */
   record Aliased(FromItem item, Identifier alias, List<Identifier> columns) implements FromItem {}
 
