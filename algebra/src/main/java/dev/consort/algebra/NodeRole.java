@@ -22,6 +22,8 @@ public record NodeRole(Kind kind, String owner) {
     FACTS("facts"),
     /** The columns of a relation that a negated atom looks up. */
     LOOKUP("by"),
+    /** The groups of a rule with aggregates in its head. */
+    GROUPS("groups"),
     /** The stored derivations of one rule. */
     DERIVATIONS("rule"),
     /** The source of a relation's accepted rows. */

@@ -3,6 +3,7 @@ package dev.consort.algebra.program;
 import dev.consort.algebra.Atom;
 import dev.consort.algebra.Bracket;
 import dev.consort.algebra.Node;
+import dev.consort.algebra.NodeRole;
 import dev.consort.algebra.Stratum;
 import dev.consort.algebra.Term;
 import dev.consort.algebra.errors.ConsortException;
@@ -158,6 +159,17 @@ public final class Stratifier {
         inside.stream()
             .filter(use -> !(node(use.reader()) instanceof Node.Distinct))
             .min(Comparator.comparing(use -> isHidden(use.reader())));
+    if (byView
+        .filter(use -> node(use.reader()).role().kind() == NodeRole.Kind.GROUPS)
+        .isPresent()) {
+      return byView.map(
+          use ->
+              cycle(
+                      "aggregate in a cycle: `%s` depends on an aggregate of its own rows",
+                      use, members)
+                  .withHelp(
+                      "derive the rows in a recursive relation, and aggregate them in another"));
+    }
     if (byView.isPresent()) {
       return byView.map(
           use ->

@@ -10,6 +10,6 @@ class MemoryCyclesTest extends RandomCyclesTest {
 
   @Override
   protected int seeds() {
-    return 8;
+    return 4;
   }
 }

@@ -27,6 +27,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -55,13 +56,13 @@ final class History {
   }
 
   static void run(long seed, Path folder, String database) {
-    run(seed, folder, database, false);
+    run(seed, folder, database, random -> {});
   }
 
-  static void run(long seed, Path folder, String database, boolean hasAlternatives) {
+  static void run(long seed, Path folder, String database, Consumer<RandomValues> features) {
     try (CheckedProject project = new CheckedProject(folder, database)) {
       History history = new History(seed, folder, project);
-      history.random.hasAlternatives = hasAlternatives;
+      features.accept(history.random);
       try {
         history.unfold();
       } catch (AssertionError | IOException | RuntimeException failure) {

@@ -97,6 +97,13 @@ record Model(List<Relation> relations, List<Rule> rules) {
     }
   }
 
+  record Aggregate(String function, Term operand) implements Term {
+    @Override
+    public String toString() {
+      return function + "(" + operand + ")";
+    }
+  }
+
   /** A part of a body. */
   sealed interface Premise {}
 

@@ -29,6 +29,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The meaning of a program, by nested loops from scratch until nothing is new. */
 final class NaiveEvaluator {
@@ -68,12 +69,56 @@ final class NaiveEvaluator {
     boolean grew = true;
     while (grew && !failed) {
       derived.clear();
-      rules.forEach(rule -> search(rule, 0, Map.of(), false));
+      for (Rule rule : rules) {
+        int first = derived.size();
+        search(rule, 0, Map.of(), false);
+        Atom head = rule.heads().get(0);
+        if (!failed && head.arguments().stream().anyMatch(Model.Aggregate.class::isInstance)) {
+          aggregate(head, derived.subList(first, derived.size()));
+        }
+      }
       grew = false;
       for (Map.Entry<String, List<Object>> row : derived) {
         grew |= rows.get(row.getKey()).add(row.getValue());
       }
     }
+  }
+
+  /** Replaces the rows of a rule's matches, which hold the aggregates' operands, by its groups'. */
+  private static void aggregate(Atom head, List<Map.Entry<String, List<Object>>> matches) {
+    List<Term> arguments = head.arguments();
+    Map<List<Object>, List<List<Object>>> groups = new HashMap<>();
+    for (Map.Entry<String, List<Object>> match : matches) {
+      List<Object> key = new ArrayList<>(match.getValue());
+      for (int column = 0; column < key.size(); column++) {
+        key.set(column, arguments.get(column) instanceof Model.Aggregate ? null : key.get(column));
+      }
+      groups.computeIfAbsent(key, unused -> new ArrayList<>()).add(match.getValue());
+    }
+    matches.clear();
+    groups.forEach(
+        (key, group) -> {
+          List<Object> row = new ArrayList<>(key);
+          for (int column = 0; column < row.size(); column++) {
+            if (arguments.get(column) instanceof Model.Aggregate call) {
+              row.set(column, fold(call.function(), group, column));
+            }
+          }
+          matches.add(Map.entry(head.relation().name(), row));
+        });
+  }
+
+  private static Object fold(String function, List<List<Object>> group, int column) {
+    Stream<Object> values =
+        group.stream()
+            .map(row -> row.get(column))
+            .filter(value -> value != null && !(value instanceof Unknown));
+    return switch (function) {
+      case "count" -> values.count();
+      case "sum" -> values.reduce((left, right) -> (Long) left + (Long) right).orElse(null);
+      case "min" -> values.min(NaiveEvaluator::order).orElse(null);
+      default -> values.max(NaiveEvaluator::order).orElse(null);
+    };
   }
 
   /** A binding is {@code doomed} once something failed for it: an error unless it is ruled out. */
@@ -195,6 +240,9 @@ final class NaiveEvaluator {
   private static Object value(Term term, Map<String, Object> binding) {
     if (term instanceof Constant constant) {
       return constant.value();
+    }
+    if (term instanceof Model.Aggregate call) {
+      return value(call.operand(), binding);
     }
     if (!(term instanceof Apply apply)) {
       return term instanceof Variable variable ? binding.get(variable.name()) : null;

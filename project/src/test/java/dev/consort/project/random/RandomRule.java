@@ -51,6 +51,9 @@ final class RandomRule {
     if (random.hasAlternatives) {
       body.add(random.percent(60) ? either(level, recursive) : among());
     }
+    if (random.hasAggregates && !recursive && !invents) {
+      return new Rule(label, List.of(), List.of(aggregating(target)), body);
+    }
     List<Atom> heads = new ArrayList<>(List.of(head(target, invents)));
     if (random.percent(invents ? 40 : 5)) {
       heads.add(head(relation(other -> other == level), invents));
@@ -154,6 +157,19 @@ final class RandomRule {
       } else {
         arguments.add(random.percent(2) ? new Constant(null) : term(sort));
       }
+    }
+    return new Atom(relation, arguments, false);
+  }
+
+  private Atom aggregating(Relation relation) {
+    List<Term> arguments = new ArrayList<>();
+    for (Sort sort : relation.columns()) {
+      List<String> functions =
+          sort == Sort.INT ? List.of("count", "sum", "min", "max") : List.of("min", "max");
+      arguments.add(
+          sort != Sort.BOOL && random.percent(55)
+              ? new Model.Aggregate(random.pick(functions), term(sort))
+              : term(sort));
     }
     return new Atom(relation, arguments, false);
   }

@@ -29,6 +29,8 @@ final class RandomValues {
   /** Whether rules are to use `;` and lists. */
   boolean hasAlternatives;
 
+  boolean hasAggregates;
+
   RandomValues(long seed) {
     // Neighbouring seeds begin alike unless they are spread.
     random = new Random(seed * 0x9E3779B97F4A7C15L);

@@ -103,8 +103,9 @@ final class ExpressionChecker {
               .withHelp("a rule makes unknowns with `exists`");
       case "count", "sum", "avg", "min", "max" ->
           Problem.of(
-                  Problem.Category.UNSUPPORTED, "rules have no aggregates such as `" + name + "`")
-              .withHelp("aggregate in a SQL view, which rules can read");
+                  Problem.Category.UNSUPPORTED,
+                  "`" + name + "` can only be a whole argument of a head")
+              .withHelp("aggregate in one rule, and use the result in another");
       case "now", "random", "current_date", "current_timestamp" ->
           Problem.of(
               Problem.Category.UNSUPPORTED,

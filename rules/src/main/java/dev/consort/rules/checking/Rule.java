@@ -3,6 +3,7 @@ package dev.consort.rules.checking;
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Origin;
 import dev.consort.algebra.Type;
+import dev.consort.algebra.groups.AggregateFunction;
 import dev.consort.algebra.program.Relation;
 import java.util.List;
 import java.util.Set;
@@ -16,9 +17,20 @@ import java.util.stream.Stream;
  * @param existentials the variables that stand for unknowns, as {@code exists} lists them
  * @param body in which each {@link Assignment} and {@link Split} uses only variables of positive
  *     atoms and of the assignments and splits before it
+ * @param aggregations if there are any, the rule has one head, in which their results stand alone
  */
 public record Rule(
-    Origin origin, List<Expr.Field> existentials, List<Head> heads, List<Premise> body) {
+    Origin origin,
+    List<Expr.Field> existentials,
+    List<Head> heads,
+    List<Premise> body,
+    List<Aggregation> aggregations) {
+  public Rule(Origin origin, List<Expr.Field> existentials, List<Head> heads, List<Premise> body) {
+    this(origin, existentials, heads, body, List.of());
+  }
+
+  /** Binds a variable to a function of all the matches that agree on the rest of the head. */
+  public record Aggregation(Expr.Field result, AggregateFunction function, Expr argument) {}
 
   public static Expr.Field variable(int number, Type type) {
     return new Expr.Field(0, number, type);

@@ -26,6 +26,7 @@ final class RuleChecker {
   private final List<Problem> problems;
   private final RuleScope scope;
   private final ExpressionChecker expressions;
+  private final HeadAggregates aggregates;
 
   /** Each gets its type from the first column that it goes into. */
   private final Map<String, Expr.@Nullable Field> existentials = new LinkedHashMap<>();
@@ -36,6 +37,7 @@ final class RuleChecker {
     this.problems = problems;
     scope = new RuleScope(problems);
     expressions = new ExpressionChecker(scope, schema, problems);
+    aggregates = new HeadAggregates(scope, expressions, problems);
   }
 
   /** A rule for each alternative that is right, and uses no name that is wrong. */
@@ -71,7 +73,8 @@ final class RuleChecker {
                 clause.place()),
             existentials.values().stream().map(Objects::requireNonNull).toList(),
             Collections.unmodifiableList(heads),
-            body.get()));
+            body.get(),
+            List.copyOf(aggregates.found)));
   }
 
   private void declareExistentials() {
@@ -130,6 +133,9 @@ final class RuleChecker {
   }
 
   private @Nullable Expr value(Expression argument, Type type) {
+    if (HeadAggregates.isAggregate(argument)) {
+      return aggregates.check((Expression.Call) argument, clause);
+    }
     if (argument instanceof Expression.Variable variable
         && existentials.containsKey(variable.name())) {
       return existentials.computeIfAbsent(variable.name(), name -> scope.fresh(type));

@@ -51,6 +51,8 @@ final class LoweredBody {
         negate(match, nodes);
       }
     }
+    rule.aggregations()
+        .forEach(each -> values.put(each.result(), Value.plain(Expr.nullOf(each.result().type()))));
     List<Value> identity = rule.existentials().isEmpty() ? List.of() : frontier();
     for (int index = 0; index < rule.existentials().size(); index++) {
       Expr.Field variable = rule.existentials().get(index);
@@ -59,7 +61,7 @@ final class LoweredBody {
     }
   }
 
-  /** The term that derives one head. */
+  /** The term that derives one head, with nulls in place of its aggregates. */
   Term giving(Rule.Head head) {
     Relation relation = unknowns.stored(head.relation());
     List<Value> row = head.values().stream().map(this::value).toList();
@@ -76,6 +78,11 @@ final class LoweredBody {
         .filter(expression -> expression.canFail() && !columns.contains(expression))
         .forEach(expression -> all.add(Expr.test(Function.EVALUATES, expression)));
     return new Term(1, atoms, all, columns, rule.origin());
+  }
+
+  /** What an expression of the rule is in its terms. An unknown is null. */
+  Expr visible(Expr expression) {
+    return value(expression).visible();
   }
 
   private List<Value> frontier() {

@@ -100,7 +100,10 @@ public record Lowering(
       for (Rule.Head head : rule.heads()) {
         terms
             .computeIfAbsent(head.relation().node(), node -> new ArrayList<>())
-            .add(body.giving(head));
+            .add(
+                rule.aggregations().isEmpty()
+                    ? body.giving(head)
+                    : RuleGroups.lower(rule, body, nodes));
       }
     }
     return terms;
@@ -123,7 +126,8 @@ public record Lowering(
             .toList();
   }
 
-  private static String key(Term term) {
+  /** Tells terms apart, wherever they were written. */
+  static String key(Term term) {
     // The text "null" prints as null does, so the places of the nulls are added.
     return term.from(Origin.NONE).toString()
         + term.expressions().flatMap(Expr::parts).map(Fitting::isNull).toList();

@@ -127,7 +127,9 @@ final class Reliance {
     if (withAccepts.contains(node.name()) && !ground.equals(writerOf(node.name()))) {
       return false;
     }
-    if (node instanceof Node.Source || viewNodes.contains(node.name())) {
+    if (node instanceof Node.Source
+        || node instanceof Node.Grouped
+        || viewNodes.contains(node.name())) {
       return mayRest(node, ground);
     }
     return node.input().stream().allMatch(term -> isSettled(node.name(), term, ground));

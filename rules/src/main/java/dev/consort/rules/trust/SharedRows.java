@@ -104,7 +104,9 @@ final class SharedRows {
       Objects.requireNonNull(nodes.get(pending.pop())).input().stream()
           .flatMap(Reliance::scanned)
           .filter(found::add)
-          .filter(withRules::containsKey)
+          .filter(
+              read ->
+                  withRules.containsKey(read) || Objects.requireNonNull(nodes.get(read)).isHidden())
           .forEach(pending::push);
     }
     return asRows.values().stream().filter(rows -> found.contains(rows.node())).toList();

@@ -1,0 +1,73 @@
+package dev.consort.rules.checking;
+
+import dev.consort.algebra.Expr;
+import dev.consort.algebra.Type;
+import dev.consort.algebra.errors.Problem;
+import dev.consort.algebra.groups.AggregateFunction;
+import dev.consort.rules.syntax.Expression;
+import dev.consort.rules.syntax.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Checks the aggregates in one rule's head, and gives each a variable to stand for it. */
+final class HeadAggregates {
+  private static final Set<String> NAMES = Set.of("count", "sum", "avg", "min", "max");
+
+  final List<Rule.Aggregation> found = new ArrayList<>();
+  private final RuleScope scope;
+  private final ExpressionChecker expressions;
+  private final List<Problem> problems;
+
+  HeadAggregates(RuleScope scope, ExpressionChecker expressions, List<Problem> problems) {
+    this.scope = scope;
+    this.expressions = expressions;
+    this.problems = problems;
+  }
+
+  static boolean isAggregate(Expression argument) {
+    return argument instanceof Expression.Call call && NAMES.contains(call.name().key());
+  }
+
+  /** The variable for its result, or null after a mistake. */
+  @Nullable Expr check(Expression.Call call, Statement.Clause clause) {
+    String name = call.name().key();
+    if (clause.heads().size() > 1 || !clause.existentials().isEmpty() || scope.hasAlternatives) {
+      problems.add(
+          Problem.of(
+                  Problem.Category.UNSUPPORTED,
+                  "a rule with `" + name + "` can have one head, no `exists` and no alternatives")
+              .at(call.place())
+              .withHelp("derive the rows in one relation, and aggregate them in another"));
+      return null;
+    }
+    int count = call.arguments().size();
+    if (count > 1
+        || (count == 0 && !name.equals("count"))
+        || call.arguments().stream().anyMatch(each -> each.column() != null)) {
+      problems.add(
+          Problem.of(
+                  Problem.Category.SYNTAX,
+                  "`" + name + "` takes one value, as in `" + name + "(X)`")
+              .at(call.place()));
+      return null;
+    }
+    Expr value = count == 0 ? Expr.of(true) : expressions.check(call.arguments().get(0).value());
+    if (value == null) {
+      return null;
+    }
+    AggregateFunction function = AggregateFunction.named(name).orElseThrow();
+    Optional<Type> type = function.resultType(List.of(value.type()));
+    if (type.isEmpty()) {
+      problems.add(
+          Problem.of(Problem.Category.TYPE, "there is no `" + name + "` of " + value.type())
+              .at(call.place()));
+      return null;
+    }
+    Expr.Field result = scope.fresh(type.get());
+    found.add(new Rule.Aggregation(result, function, value));
+    return result;
+  }
+}
