@@ -186,6 +186,19 @@ class CaptureTest {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {PARTITIONED, ORDERS})
+  void aColumnThatIsNotDeclaredStopsNothing(String table) throws Exception {
+    try (var shop = new Shop(folder, Home.SAME_DATABASE)) {
+      shop.owning(table + "; ALTER TABLE orders ADD due date").declaring(CAPTURED).project.sync();
+      logged(shop, "INSERT INTO orders VALUES (1, 'tea', 'infinity')");
+      shop.sql("ALTER TABLE orders DROP due; INSERT INTO orders VALUES (2, 'jam')");
+      shop.refresh();
+      shop.assertCurrent();
+      logged(shop, "DELETE FROM orders WHERE id = 1");
+    }
+  }
+
   @Test
   void theStatementTriggersOfEarlierReleasesLeaveAPartitionedTable() throws Exception {
     try (var shop = new Shop(folder, Home.SAME_DATABASE)) {
