@@ -91,7 +91,7 @@ public final class Broker {
   }
 
   /** How a subscription is answered, if there is one with this id. */
-  public Optional<Explanation> explain(String id) {
+  public Optional<SubscriptionPlan> explain(String id) {
     return locked(
         lock.readLock(),
         () ->
@@ -100,7 +100,8 @@ public final class Broker {
                     found ->
                         found instanceof Subscription.Shared shared
                             ? shared.explain(plans)
-                            : new Explanation.BySaxon(((Subscription.BySaxon) found).construct)));
+                            : new SubscriptionPlan.BySaxon(
+                                ((Subscription.BySaxon) found).construct)));
   }
 
   /** The number of states in the automaton: one for each distinct path and each of its prefixes. */

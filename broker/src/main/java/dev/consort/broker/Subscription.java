@@ -41,24 +41,24 @@ abstract sealed class Subscription extends Watch {
       this.constants = query.constants();
     }
 
-    Explanation explain(Plans plans) {
+    SubscriptionPlan explain(Plans plans) {
       List<List<Integer>> guards = entry.plan.guards();
-      return new Explanation.Shared(
+      return new SubscriptionPlan.Shared(
           entry.users - 1,
           guards.isEmpty(),
           parts(trigger()),
           guards.stream().filter(guard -> !guard.equals(trigger())).map(this::parts).toList(),
           entry.paths.stream()
-              .map(path -> new Explanation.Part(path.toString(), plans.users(path) - 1))
+              .map(path -> new SubscriptionPlan.Part(path.toString(), plans.users(path) - 1))
               .toList(),
           entry.plan.describe(constants));
     }
 
-    private List<Explanation.Part> parts(List<Integer> guard) {
+    private List<SubscriptionPlan.Part> parts(List<Integer> guard) {
       return guard.stream()
           .map(
               number ->
-                  new Explanation.Part(
+                  new SubscriptionPlan.Part(
                       entry.plan.describeCondition(number, constants),
                       condition(number).users() - 1))
           .toList();

@@ -59,7 +59,8 @@ class BrokerTest {
   void bothEnginesDeliverByOneRule(String query, String expected) throws Exception {
     assertThat(Brokers.answer(Brokers.SHARED, query.formatted(""), BOOK)).isEqualTo(expected);
     Broker broker = Brokers.of(BrokerOptions.DEFAULT, List.of(query.formatted(VIA_SAXON)));
-    assertThat(broker.explain("0")).contains(new Explanation.BySaxon("the operator \"treat as\""));
+    assertThat(broker.explain("0"))
+        .contains(new SubscriptionPlan.BySaxon("the operator \"treat as\""));
     assertThat(Brokers.answers(broker, Brokers.parse(BOOK))).containsExactly(expected);
   }
 
@@ -86,7 +87,7 @@ class BrokerTest {
           """)
   void namesWhatGoesToSaxonOrRefusesIt(String query, String construct) throws Exception {
     Broker broker = Brokers.of(BrokerOptions.DEFAULT, List.of(query));
-    assertThat(broker.explain("0")).contains(new Explanation.BySaxon(construct));
+    assertThat(broker.explain("0")).contains(new SubscriptionPlan.BySaxon(construct));
     assertThat(broker.match(Brokers.parse(BOOK)).deliveries()).hasSize(1);
     assertThat(broker.pathStates()).isZero();
     assertThatThrownBy(() -> new Broker(Brokers.SHARED).subscribe("s", query))
@@ -203,17 +204,19 @@ class BrokerTest {
   void explainsWhatIsSharedAndWhatTheDtdAllows(@TempDir Path folder) throws Exception {
     String query = "for $s in //section where $s/@id = '%s' return <s>{$s/part//figure}</s>";
     List<String> queries = List.of(query.formatted("a"), query.formatted("b"), "//section");
-    var plain = (Explanation.Shared) Brokers.of(Brokers.SHARED, queries).explain("1").orElseThrow();
+    var plain =
+        (SubscriptionPlan.Shared) Brokers.of(Brokers.SHARED, queries).explain("1").orElseThrow();
     assertThat(plain.samePlan()).isEqualTo(1);
-    assertThat(plain.trigger()).containsExactly(new Explanation.Part("//section/@id = \"b\"", 0));
-    assertThat(plain.paths()).contains(new Explanation.Part("//section", 2));
+    assertThat(plain.trigger())
+        .containsExactly(new SubscriptionPlan.Part("//section/@id = \"b\"", 0));
+    assertThat(plain.paths()).contains(new SubscriptionPlan.Part("//section", 2));
     assertThat(plain.plan()).anyMatch(line -> line.endsWith("with duplicate elimination)"));
 
     for (String model : List.of("(figure*)", "(figure|section)*", "ANY")) {
       String declarations = "<!ELEMENT section (part)><!ELEMENT part " + model + ">";
       Dtd dtd = Dtd.read(Files.writeString(folder.resolve("book.dtd"), declarations));
       Broker broker = Brokers.of(Brokers.SHARED.withDtd(dtd), queries);
-      List<String> plan = ((Explanation.Shared) broker.explain("1").orElseThrow()).plan();
+      List<String> plan = ((SubscriptionPlan.Shared) broker.explain("1").orElseThrow()).plan();
       assertThat(plan.stream().anyMatch(line -> line.endsWith("as the DTD allows)")))
           .isEqualTo(model.equals("(figure*)"));
     }
@@ -286,9 +289,10 @@ class BrokerTest {
           """)
   void patternsDatesAndVariablesAreIndexed(String query, String trigger) {
     var explained =
-        (Explanation.Shared) Brokers.of(Brokers.SHARED, List.of(query)).explain("0").orElseThrow();
+        (SubscriptionPlan.Shared)
+            Brokers.of(Brokers.SHARED, List.of(query)).explain("0").orElseThrow();
     assertThat(explained.trigger())
-        .map(Explanation.Part::text)
+        .map(SubscriptionPlan.Part::text)
         .containsExactly(trigger.split("; ", -1));
   }
 }

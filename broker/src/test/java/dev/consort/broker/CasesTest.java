@@ -64,7 +64,7 @@ class CasesTest {
     String expected = new Oracle(each.query()).answer(Oracle.parse(each.message().getBytes(UTF_8)));
     // This declares what is the default, in words that the shared engine does not know.
     BY_SAXON.subscribe("0", "declare boundary-space strip;" + each.query());
-    assertThat(BY_SAXON.explain("0")).containsInstanceOf(Explanation.BySaxon.class);
+    assertThat(BY_SAXON.explain("0")).containsInstanceOf(SubscriptionPlan.BySaxon.class);
     assertThat(Brokers.answers(BY_SAXON, Brokers.parse(each.message()))).containsExactly(expected);
   }
 

@@ -97,7 +97,7 @@ class OutputMethodsTest {
     String spelt = "declare namespace output = '" + OutputMethod.NAMESPACE + "';" + query;
     Broker bySaxon =
         Brokers.of(BrokerOptions.DEFAULT, List.of("declare boundary-space strip;" + query));
-    assertThat(bySaxon.explain("0")).containsInstanceOf(Explanation.BySaxon.class);
+    assertThat(bySaxon.explain("0")).containsInstanceOf(SubscriptionPlan.BySaxon.class);
     return List.of(
         Brokers.answer(Brokers.SHARED, query, FEED),
         Brokers.answer(Brokers.SHARED, spelt, FEED),

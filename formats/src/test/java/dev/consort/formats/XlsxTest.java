@@ -10,7 +10,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.consort.formats.output.OutputFormat;
 import dev.consort.formats.output.RowWriter;
-import dev.consort.formats.output.Values;
+import dev.consort.formats.output.ValueSpelling;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -72,7 +72,7 @@ class XlsxTest {
             LocalDate.of(1758, 1, 1),
             LocalDateTime.of(2026, 1, 31, 12, 0, 1));
     assertThat(rows(open(input("t.xlsx", write(values)), Map.of(), "a")))
-        .isEqualTo(values.stream().map(value -> List.of(Values.text(value))).toList());
+        .isEqualTo(values.stream().map(value -> List.of(ValueSpelling.text(value))).toList());
   }
 
   @Test

@@ -6,7 +6,7 @@ import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.errors.Problem.Category;
 import dev.consort.algebra.errors.Spelling;
 import dev.consort.algebra.program.Relation;
-import dev.consort.sql.binding.Catalog;
+import dev.consort.sql.binding.VisibleRelations;
 import dev.consort.sql.syntax.SqlStatement.CommentOn;
 import dev.consort.sql.syntax.SqlStatement.Subject;
 import dev.consort.sql.tree.Identifier;
@@ -17,7 +17,7 @@ import java.util.Optional;
 final class Comments {
   private Comments() {}
 
-  static void check(CommentOn comment, Catalog catalog) {
+  static void check(CommentOn comment, VisibleRelations catalog) {
     Identifier target = comment.target();
     Optional<String> about = comment.relation().map(Identifier::toString);
     if (about.isEmpty()) {

@@ -8,13 +8,13 @@ import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.errors.Problem.Category;
 import dev.consort.algebra.program.Relation;
-import dev.consort.sql.binding.Catalog;
 import dev.consort.sql.binding.Named;
 import dev.consort.sql.binding.Output;
 import dev.consort.sql.binding.Queries;
+import dev.consort.sql.binding.VisibleRelations;
 import dev.consort.sql.rows.Context;
+import dev.consort.sql.rows.HiddenNodes;
 import dev.consort.sql.rows.Rows;
-import dev.consort.sql.rows.Store;
 import dev.consort.sql.syntax.Nesting;
 import dev.consort.sql.syntax.ViewDefinition;
 import java.util.ArrayList;
@@ -24,11 +24,12 @@ import java.util.TreeSet;
 
 /** One view, with its hidden nodes and then its own. */
 record Lowered(Relation relation, List<Node> nodes) {
-  static Lowered view(ViewDefinition view, Catalog catalog) {
+  static Lowered view(ViewDefinition view, VisibleRelations catalog) {
     return Nesting.limited(
         view.place(),
         () -> {
-          Store store = new Store(Relation.nodeOf(view.name()), new Origin("", "", view.place()));
+          HiddenNodes store =
+              new HiddenNodes(Relation.nodeOf(view.name()), new Origin("", "", view.place()));
           Context context = new Context(store);
           Output output = Queries.bind(view.parse(), catalog, context);
           List<Column> columns = columns(output, view.columns(), view.place());

@@ -5,9 +5,9 @@ import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.ProgramFile;
 import dev.consort.algebra.program.Relation;
-import dev.consort.sql.binding.Catalog;
+import dev.consort.sql.binding.VisibleRelations;
 import dev.consort.sql.syntax.FunctionDefinition;
-import dev.consort.sql.syntax.Statements;
+import dev.consort.sql.syntax.SqlFileReader;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -16,7 +16,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The names of a synced project. Its SQL is read only if a query has a name that needs that. */
-final class QueryCatalog implements Catalog {
+final class QueryCatalog implements VisibleRelations {
   private final Program program;
   private final Supplier<List<ProgramFile>> files;
   private @Nullable SqlNames names;
@@ -47,7 +47,7 @@ final class QueryCatalog implements Catalog {
       // The files have been synced, so they have no problems.
       List<Problem> none = new ArrayList<>();
       files.get().stream()
-          .flatMap(file -> Statements.read(file, none).stream())
+          .flatMap(file -> SqlFileReader.read(file, none).stream())
           .forEach(statement -> read.add(statement, none));
       names = read;
     }

@@ -16,9 +16,9 @@ import dev.consort.sql.binding.Ordering;
 import dev.consort.sql.binding.Output;
 import dev.consort.sql.binding.Queries;
 import dev.consort.sql.rows.Context;
-import dev.consort.sql.rows.Store;
+import dev.consort.sql.rows.HiddenNodes;
 import dev.consort.sql.syntax.Nesting;
-import dev.consort.sql.syntax.Statements;
+import dev.consort.sql.syntax.SqlFileReader;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -47,10 +47,10 @@ public record Question(List<Column> columns, List<Node> nodes, List<SortKey> ord
     return Nesting.limited(
         place,
         () -> {
-          Store store = new Store(NODE, new Origin("", "", place));
+          HiddenNodes store = new HiddenNodes(NODE, new Origin("", "", place));
           Context context = new Context(store);
           Output output =
-              Queries.bind(Statements.query(query), new QueryCatalog(program, files), context);
+              Queries.bind(SqlFileReader.query(query), new QueryCatalog(program, files), context);
           List<Expr> values = new ArrayList<>(output.values());
           List<SortKey> order = new ArrayList<>();
           for (Ordering entry : output.order()) {

@@ -7,10 +7,10 @@ import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.errors.Problem.Category;
 import dev.consort.algebra.program.ProgramFile;
 import dev.consort.algebra.program.Relation;
-import dev.consort.sql.binding.Catalog;
+import dev.consort.sql.binding.VisibleRelations;
 import dev.consort.sql.syntax.FunctionDefinition;
+import dev.consort.sql.syntax.SqlFileReader;
 import dev.consort.sql.syntax.SqlStatement;
-import dev.consort.sql.syntax.Statements;
 import dev.consort.sql.syntax.ViewDefinition;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -25,7 +25,7 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /** Compiles each view after those that it reads, and gathers every view's first problem. */
-final class ViewCompiler implements Catalog {
+final class ViewCompiler implements VisibleRelations {
   private final Map<String, Relation> known = new TreeMap<>();
   private final Map<String, ViewDefinition> definitions = new TreeMap<>();
   private final Map<String, Relation> inputs = new TreeMap<>();
@@ -52,7 +52,7 @@ final class ViewCompiler implements Catalog {
     List<SqlStatement> statements =
         files.stream()
             .sorted(Comparator.comparing(ProgramFile::path))
-            .flatMap(file -> Statements.read(file, problems).stream())
+            .flatMap(file -> SqlFileReader.read(file, problems).stream())
             .toList();
     for (SqlStatement statement : statements) {
       if (statement instanceof ViewDefinition view) {

@@ -4,7 +4,7 @@ import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.errors.Spelling;
 import dev.consort.broker.Broker;
 import dev.consort.broker.BrokerOptions;
-import dev.consort.broker.Explanation;
+import dev.consort.broker.SubscriptionPlan;
 import dev.consort.formats.Printable;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,10 +27,10 @@ final class ExplainCommand extends SubscriptionsCommand {
     Broker broker = load(BrokerOptions.DEFAULT);
     List<String> all = broker.subscriptions();
     for (String id : ids.isEmpty() ? all : ids) {
-      Explanation explanation = broker.explain(id).orElse(null);
-      if (explanation instanceof Explanation.Shared shared) {
+      SubscriptionPlan explanation = broker.explain(id).orElse(null);
+      if (explanation instanceof SubscriptionPlan.Shared shared) {
         show(id, shared);
-      } else if (explanation instanceof Explanation.BySaxon saxon) {
+      } else if (explanation instanceof SubscriptionPlan.BySaxon saxon) {
         print(id + ": run by Saxon on every message, because of " + saxon.construct());
       } else {
         report(
@@ -41,14 +41,16 @@ final class ExplainCommand extends SubscriptionsCommand {
       print("");
     }
     long bySaxon =
-        all.stream().filter(id -> broker.explain(id).get() instanceof Explanation.BySaxon).count();
+        all.stream()
+            .filter(id -> broker.explain(id).get() instanceof SubscriptionPlan.BySaxon)
+            .count();
     print(
         "subscriptions: %d in the shared engine, %d run by Saxon; states in the automaton: %d"
             .formatted(all.size() - bySaxon, bySaxon, broker.pathStates()));
     return exitCode();
   }
 
-  private void show(String id, Explanation.Shared shared) {
+  private void show(String id, SubscriptionPlan.Shared shared) {
     print(id + ": shared engine");
     String never = "no message, since its result is always empty";
     print(
@@ -63,7 +65,7 @@ final class ExplainCommand extends SubscriptionsCommand {
     shared.plan().forEach(line -> print("    " + line));
   }
 
-  private static String anyOf(List<Explanation.Part> conditions) {
+  private static String anyOf(List<SubscriptionPlan.Part> conditions) {
     return conditions.stream()
         .map(condition -> condition.text() + sharing(condition.otherUses()))
         .collect(Collectors.joining(" or "));

@@ -6,7 +6,7 @@ import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.program.Relation;
 import dev.consort.formats.output.OutputFormat;
 import dev.consort.formats.output.RowWriter;
-import dev.consort.formats.output.Values;
+import dev.consort.formats.output.ValueSpelling;
 import dev.consort.project.Change;
 import dev.consort.project.folder.Draft;
 import dev.consort.project.printing.OutputRows;
@@ -106,7 +106,8 @@ final class Export implements AutoCloseable {
   private Path replaceable(String source) throws IOException {
     Path path = base.resolve(target(source));
     if (Files.exists(path) && Files.size(path) > 0) {
-      byte[] opening = ("{\"relation\":" + Values.json(source) + ",\"weight\":").getBytes(UTF_8);
+      byte[] opening =
+          ("{\"relation\":" + ValueSpelling.json(source) + ",\"weight\":").getBytes(UTF_8);
       try (InputStream in = Files.newInputStream(path)) {
         if (!Arrays.equals(in.readNBytes(opening.length), opening)) {
           throw Problem.of(

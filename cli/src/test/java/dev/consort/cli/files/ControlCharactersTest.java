@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.consort.cli.Main;
 import dev.consort.cli.terminal.Terminal;
-import dev.consort.formats.output.Values;
+import dev.consort.formats.output.ValueSpelling;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -34,7 +34,7 @@ class ControlCharactersTest {
 
   @Test
   void commandsOfAProject() throws IOException {
-    String value = Values.json(TEXT);
+    String value = ValueSpelling.json(TEXT);
     write("consort.toml", "name = 'p'\nexchange = 'exchange'");
     write(NAME + ".csv", "a,n\n" + TEXT + ",1\n" + TEXT + ",2\n");
     write(

@@ -37,10 +37,12 @@ final class DelimitedWriter extends TextWriter {
       }
       Object value = row.get(i);
       if (value != null) {
-        String cell = terminal ? Printable.escape(Values.text(value)) : Values.text(value);
-        text.append(quotesAll ? Values.quoted(cell) : Values.delimited(cell, separator));
+        String cell =
+            terminal ? Printable.escape(ValueSpelling.text(value)) : ValueSpelling.text(value);
+        text.append(
+            quotesAll ? ValueSpelling.quoted(cell) : ValueSpelling.delimited(cell, separator));
       } else if (quotesAll) {
-        text.append(Values.quoted(""));
+        text.append(ValueSpelling.quoted(""));
       }
     }
   }

@@ -10,8 +10,8 @@ public final class JsonObject {
   private final StringBuilder members = new StringBuilder();
 
   public JsonObject put(String name, @Nullable Object value) {
-    Values.appendJson(members.append(members.isEmpty() ? "" : ","), name);
-    Values.appendJson(members.append(':'), value);
+    ValueSpelling.appendJson(members.append(members.isEmpty() ? "" : ","), name);
+    ValueSpelling.appendJson(members.append(':'), value);
     return this;
   }
 

@@ -10,7 +10,7 @@ final class JsonWriter extends TextWriter {
 
   JsonWriter(Writer out, List<String> columns) {
     super(out);
-    keys = columns.stream().map(column -> Values.json(column) + ":").toList();
+    keys = columns.stream().map(column -> ValueSpelling.json(column) + ":").toList();
   }
 
   @Override
@@ -20,7 +20,7 @@ final class JsonWriter extends TextWriter {
       if (i > 0) {
         text.append(',');
       }
-      Values.appendJson(text.append(keys.get(i)), row.get(i));
+      ValueSpelling.appendJson(text.append(keys.get(i)), row.get(i));
     }
     text.append('}');
     endLine();

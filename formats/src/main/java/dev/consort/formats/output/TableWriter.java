@@ -88,7 +88,7 @@ final class TableWriter extends TextWriter {
     if (value.equals("null")) {
       return "\"null\"";
     }
-    String text = Printable.escape(Values.text(value));
+    String text = Printable.escape(ValueSpelling.text(value));
     return value instanceof LocalDateTime ? text.replace('T', ' ') : text;
   }
 }

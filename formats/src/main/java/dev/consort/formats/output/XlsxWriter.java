@@ -91,7 +91,7 @@ final class XlsxWriter implements RowWriter {
       sheet.value(rows, column, moment);
       sheet.style(rows, column).format("yyyy-mm-dd hh:mm:ss").set();
     } else {
-      setText(column, Values.text(value));
+      setText(column, ValueSpelling.text(value));
     }
   }
 

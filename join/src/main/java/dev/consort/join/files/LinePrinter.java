@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.consort.formats.Printable;
 import dev.consort.formats.output.JsonLiteral;
 import dev.consort.formats.output.OutputFormat;
-import dev.consort.formats.output.Values;
+import dev.consort.formats.output.ValueSpelling;
 import dev.consort.join.JoinRow;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -40,12 +40,13 @@ final class LinePrinter implements Printer {
   @Override
   public String spell(@Nullable String cell, boolean isLiteral) {
     if (json) {
-      return Values.json(cell != null && isLiteral ? new JsonLiteral(cell) : cell);
+      return ValueSpelling.json(cell != null && isLiteral ? new JsonLiteral(cell) : cell);
     }
     if (cell == null) {
       return "";
     }
-    return Values.delimited(destination.terminal() ? Printable.escape(cell) : cell, SEPARATOR);
+    return ValueSpelling.delimited(
+        destination.terminal() ? Printable.escape(cell) : cell, SEPARATOR);
   }
 
   @Override
@@ -63,7 +64,8 @@ final class LinePrinter implements Printer {
     if (json) {
       punctuation = new byte[columns.size() + 1][];
       for (int i = 0; i < columns.size(); i++) {
-        punctuation[i] = ((i == 0 ? "{" : ",") + Values.json(columns.get(i)) + ":").getBytes(UTF_8);
+        punctuation[i] =
+            ((i == 0 ? "{" : ",") + ValueSpelling.json(columns.get(i)) + ":").getBytes(UTF_8);
       }
       punctuation[columns.size()] = "}\n".getBytes(UTF_8);
       punctuationLength = Arrays.stream(punctuation).mapToInt(bytes -> bytes.length).sum();

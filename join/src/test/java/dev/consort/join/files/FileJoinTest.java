@@ -11,7 +11,7 @@ import dev.consort.formats.ReadOptions;
 import dev.consort.formats.output.JsonLiteral;
 import dev.consort.formats.output.OutputFormat;
 import dev.consort.formats.output.RowWriter;
-import dev.consort.formats.output.Values;
+import dev.consort.formats.output.ValueSpelling;
 import dev.consort.join.Band;
 import dev.consort.join.JoinOptions;
 import dev.consort.join.JoinProgress;
@@ -64,7 +64,7 @@ class FileJoinTest {
   void printsWhatEveryOtherCommandWould(OutputFormat format) {
     // As TSV, the last of these looks like two records unless every cell is quoted.
     for (String cell : List.of("", " ", "a,\"b\"", "=1", "\u001b[2J\u009b", "x\r\ny", "x\t\ny\t")) {
-      var left = text("{\"a\":1,\"b\":" + Values.json(cell) + "}\n", "a");
+      var left = text("{\"a\":1,\"b\":" + ValueSpelling.json(cell) + "}\n", "a");
       var expected = new StringWriter();
       try (RowWriter rows = format.open(expected, List.of("a", "b", "c"))) {
         rows.write(List.of(format == OutputFormat.JSON ? new JsonLiteral("1") : "1", cell, "1"));

@@ -7,7 +7,7 @@ import dev.consort.project.catalog.Catalog;
 import dev.consort.project.catalog.Pulled;
 import dev.consort.project.sync.Compiler;
 import dev.consort.rules.WrittenRules;
-import dev.consort.sql.syntax.Statements;
+import dev.consort.sql.syntax.SqlFileReader;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -25,7 +25,7 @@ public final class Definitions {
     List<ProgramFile> files = catalog.files();
     List<ProgramFile> ruleFiles = Compiler.ruleFiles(files);
     for (ProgramFile file : files) {
-      add(ruleFiles.contains(file) ? WrittenRules.in(file, "") : Statements.asWritten(file));
+      add(ruleFiles.contains(file) ? WrittenRules.in(file, "") : SqlFileReader.asWritten(file));
     }
     for (Pulled pulled : catalog.pulled().values()) {
       add(WrittenRules.in(pulled.file(), pulled.peer()));

@@ -3,7 +3,7 @@ package dev.consort.project.printing;
 import dev.consort.algebra.program.Relation;
 import dev.consort.formats.output.JsonLiteral;
 import dev.consort.formats.output.JsonObject;
-import dev.consort.formats.output.Values;
+import dev.consort.formats.output.ValueSpelling;
 import dev.consort.project.Conflict;
 import dev.consort.project.RowPattern;
 import java.util.ArrayList;
@@ -35,7 +35,7 @@ public final class ConflictJson {
         conflict.relation().name(),
         status(conflict),
         new JsonLiteral(key),
-        new JsonLiteral(Values.json(sides)));
+        new JsonLiteral(ValueSpelling.json(sides)));
   }
 
   public static List<Object> stale(RowPattern pattern, Relation relation) {

@@ -1,7 +1,7 @@
 package dev.consort.project.printing;
 
 import dev.consort.formats.output.JsonObject;
-import dev.consort.formats.output.Values;
+import dev.consort.formats.output.ValueSpelling;
 import dev.consort.project.Plan;
 import dev.consort.project.Publication;
 import dev.consort.project.RelationReport;
@@ -24,7 +24,7 @@ public final class ReportJson {
   }
 
   public static String of(List<RelationReport> relations) {
-    return Values.json(objects(relations));
+    return ValueSpelling.json(objects(relations));
   }
 
   public static String of(Plan plan, List<String> statements) {

@@ -13,7 +13,7 @@ import dev.consort.algebra.program.Governance;
 import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.Relation;
 import dev.consort.formats.Input;
-import dev.consort.formats.output.Values;
+import dev.consort.formats.output.ValueSpelling;
 import dev.consort.project.folder.Settings;
 import dev.consort.project.sources.cells.CellOptions;
 import dev.consort.project.sources.cells.Misfit;
@@ -145,7 +145,7 @@ class MangledFilesTest {
       }
       if (value != null) {
         accepted++;
-        assertThat(new TypedCells(CellOptions.DEFAULT).value(Values.text(value), type, true))
+        assertThat(new TypedCells(CellOptions.DEFAULT).value(ValueSpelling.text(value), type, true))
             .as(cell)
             .isEqualTo(value);
       }

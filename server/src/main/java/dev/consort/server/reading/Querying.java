@@ -3,7 +3,7 @@ package dev.consort.server.reading;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.util.RawValue;
-import dev.consort.formats.output.Values;
+import dev.consort.formats.output.ValueSpelling;
 import dev.consort.project.Answer;
 import dev.consort.project.Project;
 import dev.consort.server.http.Json;
@@ -42,7 +42,7 @@ final class Querying {
     }
     ArrayNode values = rows.addArray();
     for (Object value : row) {
-      String text = Values.json(value);
+      String text = ValueSpelling.json(value);
       characters += text.length();
       values.addRawValue(new RawValue(text));
     }

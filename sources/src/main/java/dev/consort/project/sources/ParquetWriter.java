@@ -6,7 +6,7 @@ import dev.consort.engine.duckdb.DuckDbEngine;
 import dev.consort.formats.TemporaryFiles;
 import dev.consort.formats.output.RowWriter;
 import dev.consort.formats.output.UnknownCell;
-import dev.consort.formats.output.Values;
+import dev.consort.formats.output.ValueSpelling;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -98,7 +98,7 @@ public final class ParquetWriter implements RowWriter {
               .withHelp("`--certain` leaves such rows out")
               .exception();
         }
-        appender.append(Values.text(value));
+        appender.append(ValueSpelling.text(value));
       }
       appender.endRow();
     } catch (SQLException failure) {

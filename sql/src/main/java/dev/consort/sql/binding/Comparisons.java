@@ -5,9 +5,9 @@ import dev.consort.algebra.Type;
 import dev.consort.algebra.errors.Problem.Category;
 import dev.consort.algebra.functions.Functions;
 import dev.consort.sql.rows.Context;
-import dev.consort.sql.rows.Logic;
 import dev.consort.sql.rows.Rows;
 import dev.consort.sql.rows.Subquery;
+import dev.consort.sql.rows.ThreeValuedLogic;
 import dev.consort.sql.tree.Located;
 import dev.consort.sql.tree.SqlExpression;
 import dev.consort.sql.tree.SqlExpression.BracketedQuery;
@@ -55,7 +55,7 @@ record Comparisons(Expressions expressions) {
         expressions.subquery(
             query.query(),
             (rows, context) -> any(comparison, left, wide(rows, left.size(), test), context));
-    return test.all() ? Logic.not(any) : any;
+    return test.all() ? ThreeValuedLogic.not(any) : any;
   }
 
   private static Subquery any(String comparison, List<Expr> left, Rows rows, Context context) {
@@ -79,15 +79,17 @@ record Comparisons(Expressions expressions) {
       List<SqlExpression> operands =
           Stream.concat(Stream.of(test.left()), elements.stream()).toList();
       Expr found = expressions.part(new OperatorCall("in", operands, test.place()));
-      return test.all() ? Logic.not(found) : found;
+      return test.all() ? ThreeValuedLogic.not(found) : found;
     }
     Expr left = expressions.part(test.left());
     List<Expr> tests =
         elements.stream()
-            .map(element -> Scalars.call(test.operator(), List.of(left, expressions.part(element))))
+            .map(
+                element ->
+                    ScalarCalls.call(test.operator(), List.of(left, expressions.part(element))))
             .map(result -> Functions.coerce(result, Type.BOOL))
             .toList();
-    return test.all() ? Logic.all(tests) : Logic.any(tests);
+    return test.all() ? ThreeValuedLogic.all(tests) : ThreeValuedLogic.any(tests);
   }
 
   private Rows wide(Rows rows, int columns, Located place) {

@@ -22,12 +22,12 @@ import java.util.function.Supplier;
  * @param withQueries what {@code WITH} has named, in lower case. Each is told where it is read
  */
 record Environment(
-    Catalog catalog,
+    VisibleRelations catalog,
     Inlining inlining,
     Map<String, Function<Identifier, Output>> withQueries,
-    Scope scope,
+    FromScope scope,
     Context context) {
-  Environment seeing(Scope other) {
+  Environment seeing(FromScope other) {
     return new Environment(catalog, inlining, withQueries, other, context);
   }
 
@@ -46,7 +46,7 @@ record Environment(
   }
 
   /** What a function's body sees: the project, and these names alone. */
-  Environment ofFunction(Scope parameters) {
+  Environment ofFunction(FromScope parameters) {
     return new Environment(catalog, inlining, Map.of(), parameters, context);
   }
 

@@ -7,9 +7,9 @@ import dev.consort.algebra.errors.Problem.Category;
 import dev.consort.algebra.functions.Functions;
 import dev.consort.algebra.functions.Literals;
 import dev.consort.sql.rows.Context;
-import dev.consort.sql.rows.Logic;
 import dev.consort.sql.rows.Rows;
 import dev.consort.sql.rows.Subquery;
+import dev.consort.sql.rows.ThreeValuedLogic;
 import dev.consort.sql.tree.Identifier;
 import dev.consort.sql.tree.SqlExpression;
 import dev.consort.sql.tree.SqlExpression.AllColumns;
@@ -35,7 +35,7 @@ final class Expressions {
 
   private final String clause;
   private final Rows rows;
-  private final Scalars scalars = new Scalars(this);
+  private final ScalarCalls scalars = new ScalarCalls(this);
   private final List<Rows> subqueries = new ArrayList<>();
   private final List<Expr> guards = new ArrayList<>();
   private final Map<Field, Identifier> references = new HashMap<>();
@@ -176,7 +176,7 @@ final class Expressions {
   }
 
   /** A {@link #part} of a function's definition, which sees only these names. */
-  Expr inlined(SqlExpression node, Scope parameters) {
+  Expr inlined(SqlExpression node, FromScope parameters) {
     Environment caller = environment;
     boolean wasInside = insideFunction;
     environment = caller.ofFunction(parameters);
@@ -258,8 +258,9 @@ final class Expressions {
                 environment.scope().restrictedTo(it -> it.fields().noneMatch(aggregation::hides)))
             .within(innerContext());
     Expr guard =
-        Logic.all(guards.stream().map(this::grouped).filter(it -> !readsWindow(it)).toList());
-    if (!guard.equals(Logic.TRUE)) {
+        ThreeValuedLogic.all(
+            guards.stream().map(this::grouped).filter(it -> !readsWindow(it)).toList());
+    if (!guard.equals(ThreeValuedLogic.TRUE)) {
       inner = inner.inside(Rows.UNIT.with(rows.variables(), rows.variables()).where(guard));
     }
     Rows result = Queries.bind(query, inner).exposed(inner.context());

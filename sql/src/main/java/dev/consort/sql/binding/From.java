@@ -5,8 +5,8 @@ import dev.consort.algebra.Expr.Field;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.errors.Spelling;
 import dev.consort.algebra.program.Relation;
-import dev.consort.sql.rows.Logic;
 import dev.consort.sql.rows.Rows;
+import dev.consort.sql.rows.ThreeValuedLogic;
 import dev.consort.sql.tree.FromItem;
 import dev.consort.sql.tree.FromItem.Aliased;
 import dev.consort.sql.tree.FromItem.DerivedTable;
@@ -21,11 +21,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of a {@code FROM} clause, or of part of one, and the names that it offers. */
-record From(Rows rows, Scope scope) {
+record From(Rows rows, FromScope scope) {
   /** A {@code FROM} clause under its {@code WHERE}. */
   static From bind(List<FromItem> from, @Nullable SqlExpression where, Environment outer) {
     List<Rows> factors = new ArrayList<>();
-    Scope scope = Scope.EMPTY;
+    FromScope scope = FromScope.EMPTY;
     Environment environment = outer;
     for (FromItem node : from) {
       From item = item(node, scope, environment);
@@ -40,7 +40,7 @@ record From(Rows rows, Scope scope) {
         conditions.stream()
             .filter(condition -> !outer.mayHaveSubquery(condition))
             .map(expressions::condition)
-            .flatMap(Logic::conjuncts)
+            .flatMap(ThreeValuedLogic::conjuncts)
             .toList();
     // A factor may be stored to keep the product small, so it takes its own conditions first.
     factors.replaceAll(
@@ -58,13 +58,13 @@ record From(Rows rows, Scope scope) {
   }
 
   /** A table, subquery or join. What is {@code LATERAL} in it also sees {@code earlier}. */
-  static From item(FromItem item, Scope earlier, Environment environment) {
+  static From item(FromItem item, FromScope earlier, Environment environment) {
     if (item instanceof JoinedItems join) {
       return Joins.bind(join, earlier, environment);
     } else if (item instanceof Aliased aliased) {
       From inner = item(aliased.item(), earlier, environment);
       List<Named> columns = Named.renamed(inner.scope.columns(), aliased.columns(), environment);
-      return new From(inner.rows, Scope.ofTable(aliased.alias(), columns));
+      return new From(inner.rows, FromScope.ofTable(aliased.alias(), columns));
     } else if (item instanceof TableName table) {
       return of(table(table.name(), environment), table.name(), environment);
     } else if (item instanceof FunctionRows function) {
@@ -80,7 +80,7 @@ record From(Rows rows, Scope scope) {
 
   private static From of(Output output, Identifier name, Environment environment) {
     Rows rows = environment.context().inlined(output.exposed(environment.context()));
-    return new From(rows, Scope.ofTable(name, Queries.named(rows, output).columns()));
+    return new From(rows, FromScope.ofTable(name, Queries.named(rows, output).columns()));
   }
 
   private static Output function(FunctionRows function, Environment environment) {
@@ -95,7 +95,7 @@ record From(Rows rows, Scope scope) {
   }
 
   private static Output table(Identifier identifier, Environment environment) {
-    String name = Scope.tableName(identifier.parts());
+    String name = FromScope.tableName(identifier.parts());
     var named = identifier.isSimple() ? environment.withQueries().get(Relation.nodeOf(name)) : null;
     if (named != null) {
       return named.apply(identifier);

@@ -25,11 +25,11 @@ public final class Inlining {
   /** A function that calls another twice doubles the work at each level. */
   private static final int MOST_CALLS = 10_000;
 
-  private final Catalog catalog;
+  private final VisibleRelations catalog;
   private final List<Identifier> open = new ArrayList<>();
   private int calls;
 
-  Inlining(Catalog catalog) {
+  Inlining(VisibleRelations catalog) {
     this.catalog = catalog;
   }
 
@@ -93,7 +93,7 @@ public final class Inlining {
       // A subquery can read only what has one value in a group.
       Expr value =
           given.get(values.size()).isEmpty()
-              ? expressions.inlined(node, Scope.EMPTY)
+              ? expressions.inlined(node, FromScope.EMPTY)
               : function.body().hasSubquery() ? expressions.compared(node) : expressions.part(node);
       values.add(environment.at(node, () -> passed(value, parameter.type())));
     }
@@ -128,7 +128,7 @@ public final class Inlining {
     Expr value =
         expressions.guarded(
             needed.stream().map(argument -> Functions.call("is not null", argument)).toList(),
-            () -> expressions.inlined(function.body(), Scope.ofTable(own, names)));
+            () -> expressions.inlined(function.body(), FromScope.ofTable(own, names)));
     return expressions
         .environment()
         .at(

@@ -6,8 +6,8 @@ import dev.consort.algebra.errors.Problem.Category;
 import dev.consort.algebra.functions.Functions;
 import dev.consort.sql.rows.Context;
 import dev.consort.sql.rows.Existence;
-import dev.consort.sql.rows.Logic;
 import dev.consort.sql.rows.Rows;
+import dev.consort.sql.rows.ThreeValuedLogic;
 import dev.consort.sql.tree.FromItem.JoinKind;
 import dev.consort.sql.tree.FromItem.JoinOn;
 import dev.consort.sql.tree.FromItem.JoinUsing;
@@ -24,22 +24,22 @@ final class Joins {
   private final From left;
   private final From right;
 
-  private Joins(JoinedItems join, Scope earlier, Environment environment) {
+  private Joins(JoinedItems join, FromScope earlier, Environment environment) {
     this.join = join;
     this.environment = environment;
     type = join.kind();
     left = From.item(join.left(), earlier, environment);
     boolean keepsRight = type == JoinKind.RIGHT || type == JoinKind.FULL;
-    Scope lateral = keepsRight ? earlier : earlier.beside(left.scope(), environment);
+    FromScope lateral = keepsRight ? earlier : earlier.beside(left.scope(), environment);
     right = From.item(join.right(), lateral, environment.inside(left.rows()));
   }
 
-  static From bind(JoinedItems join, Scope earlier, Environment environment) {
+  static From bind(JoinedItems join, FromScope earlier, Environment environment) {
     return new Joins(join, earlier, environment).bind();
   }
 
   private From bind() {
-    Scope both = left.scope().beside(right.scope(), environment);
+    FromScope both = left.scope().beside(right.scope(), environment);
     Expressions on =
         new Expressions(
             "ON",
@@ -63,10 +63,13 @@ final class Joins {
       merged.add(new Named(first.name(), merge(first.value(), second.value())));
     }
     Identifier alias = using.alias();
-    Scope tables =
-        alias == null ? both : both.beside(Scope.ofTable(alias, List.copyOf(merged)), environment);
+    FromScope tables =
+        alias == null
+            ? both
+            : both.beside(FromScope.ofTable(alias, List.copyOf(merged)), environment);
     merged.addAll(rest);
-    return new From(rows(on, Logic.all(equalities)), Scope.of(tables.ranges(), merged));
+    return new From(
+        rows(on, ThreeValuedLogic.all(equalities)), FromScope.of(tables.ranges(), merged));
   }
 
   private JoinUsing sharedNames() {

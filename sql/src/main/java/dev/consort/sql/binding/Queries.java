@@ -23,9 +23,9 @@ import org.jspecify.annotations.Nullable;
 public final class Queries {
   private Queries() {}
 
-  public static Output bind(SqlQuery query, Catalog catalog, Context context) {
+  public static Output bind(SqlQuery query, VisibleRelations catalog, Context context) {
     return bind(
-        query, new Environment(catalog, new Inlining(catalog), Map.of(), Scope.EMPTY, context));
+        query, new Environment(catalog, new Inlining(catalog), Map.of(), FromScope.EMPTY, context));
   }
 
   static Output bind(SqlQuery query, Environment environment) {
@@ -34,7 +34,7 @@ public final class Queries {
 
   private static Output bind(SqlQuery query, List<SortEntry> order, Environment environment) {
     if (query instanceof SelectQuery select) {
-      return Select.bind(select, order, environment);
+      return SelectBinder.bind(select, order, environment);
     }
     Output output =
         query instanceof CombinedQuery combined

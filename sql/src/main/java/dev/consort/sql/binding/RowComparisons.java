@@ -3,7 +3,7 @@ package dev.consort.sql.binding;
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.functions.Functions;
 import dev.consort.sql.rewrites.Overlaps;
-import dev.consort.sql.rows.Logic;
+import dev.consort.sql.rows.ThreeValuedLogic;
 import dev.consort.sql.tree.SqlExpression;
 import dev.consort.sql.tree.SqlExpression.BracketedQuery;
 import dev.consort.sql.tree.SqlExpression.OperatorCall;
@@ -36,9 +36,11 @@ record RowComparisons(Expressions expressions) {
     return switch (operator) {
       case "=", "<>", "<", "<=", ">", ">=", "is distinct from", "is not distinct from" ->
           compare(operator, left, others.get(0));
-      case "in" -> Logic.any(others.stream().map(other -> compare("=", left, other)).toList());
+      case "in" ->
+          ThreeValuedLogic.any(others.stream().map(other -> compare("=", left, other)).toList());
       case "is null", "is not null" ->
-          Logic.all(left.stream().map(member -> Functions.call(operator, member)).toList());
+          ThreeValuedLogic.all(
+              left.stream().map(member -> Functions.call(operator, member)).toList());
       case "between" -> between(left, others.get(0), others.get(1));
       case "between symmetric" ->
           Functions.call(
@@ -73,7 +75,7 @@ record RowComparisons(Expressions expressions) {
   static Expr compare(String operator, List<Expr> left, List<Expr> right) {
     int last = left.size() - 1;
     BiFunction<String, Integer, Expr> pair =
-        (test, i) -> Scalars.call(test, List.of(left.get(i), right.get(i)));
+        (test, i) -> ScalarCalls.call(test, List.of(left.get(i), right.get(i)));
     if (operator.matches("[<>]=?")) {
       Expr rest = pair.apply(operator, last);
       for (int i = last - 1; i >= 0; i--) {
@@ -84,7 +86,8 @@ record RowComparisons(Expressions expressions) {
     }
     String equality = operator.startsWith("is") ? "is not distinct from" : "=";
     Expr equal =
-        Logic.all(IntStream.rangeClosed(0, last).mapToObj(i -> pair.apply(equality, i)).toList());
-    return operator.equals(equality) ? equal : Logic.not(equal);
+        ThreeValuedLogic.all(
+            IntStream.rangeClosed(0, last).mapToObj(i -> pair.apply(equality, i)).toList());
+    return operator.equals(equality) ? equal : ThreeValuedLogic.not(equal);
   }
 }

@@ -15,12 +15,12 @@ import java.util.stream.Stream;
  *
  * @param outer innermost first; each may read those after it
  */
-public record Context(Store store, List<Rows> outer) {
+public record Context(HiddenNodes store, List<Rows> outer) {
   private static final int MOST_BRANCHES = 16;
   private static final int MOST_ATOMS = 32;
   private static final int LARGEST_EXPRESSION = 2000;
 
-  public Context(Store store) {
+  public Context(HiddenNodes store) {
     this(store, List.of());
   }
 

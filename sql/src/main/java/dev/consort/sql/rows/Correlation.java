@@ -96,7 +96,8 @@ record Correlation(Rows rows, List<Field> keys, List<Expr> links) {
               .map(it -> it.rewrite(p -> p.equals(outer) ? inner : p));
       Map<Field, Expr> values = new LinkedHashMap<>(rest.values());
       values.put(key, inner);
-      Expr present = rejectsNull(equality) ? Expr.test(Function.IS_NOT_NULL, inner) : Logic.TRUE;
+      Expr present =
+          rejectsNull(equality) ? Expr.test(Function.IS_NOT_NULL, inner) : ThreeValuedLogic.TRUE;
       rest.giving(values).where(List.of(present)).ifPresent(branches::add);
     }
     Expr link = Expr.test(neverNull ? Function.EQUAL : Function.SAME, key, outer);
@@ -108,7 +109,7 @@ record Correlation(Rows rows, List<Field> keys, List<Expr> links) {
   private static Optional<Call> equality(OpenTerm branch, Expr outer) {
     return branch.conditions().stream()
         .flatMap(it -> it instanceof Call call ? Stream.of(call) : Stream.of())
-        .filter(Logic::isEquality)
+        .filter(ThreeValuedLogic::isEquality)
         .filter(call -> call.arguments().contains(outer))
         .filter(call -> Variables.in(otherSide(call, outer)).findAny().isEmpty())
         .filter(call -> otherSide(call, outer).type().equals(outer.type()))

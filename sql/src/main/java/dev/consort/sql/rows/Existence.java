@@ -23,7 +23,9 @@ public record Existence(Rows present, Rows absent) {
     Rows present = isAtMostOne(bare, context) ? bare : context.distinct(bare);
     OpenTerm branch = present.branches().get(0);
     if (branch.atoms().isEmpty()) {
-      return new Existence(present, Rows.UNIT.where(Logic.unless(Logic.all(branch.conditions()))));
+      return new Existence(
+          present,
+          Rows.UNIT.where(ThreeValuedLogic.unless(ThreeValuedLogic.all(branch.conditions()))));
     }
     OpenTerm absent = OpenTerm.absent((Atom.Read) branch.atoms().get(0), branch.conditions());
     return new Existence(present, Rows.of(List.of(), List.of(absent)));
@@ -46,12 +48,12 @@ public record Existence(Rows present, Rows absent) {
             .filter(condition -> !Variables.areAllOf(condition))
             .flatMap(
                 it ->
-                    it instanceof Call call && Logic.isEquality(call)
+                    it instanceof Call call && ThreeValuedLogic.isEquality(call)
                         ? call.arguments().stream()
                         : Stream.of())
             .filter(side -> Variables.areAllOf(side) && side.canFail())
             .map(key -> Expr.test(Function.EVALUATES, key));
-    Expr outer = Logic.all(Stream.concat(tests, keys).toList());
+    Expr outer = ThreeValuedLogic.all(Stream.concat(tests, keys).toList());
     return outer.canFail()
         ? new Existence(present, absent.where(Expr.test(Function.EVALUATES, outer)))
         : this;
@@ -92,7 +94,7 @@ public record Existence(Rows present, Rows absent) {
   private static boolean fixes(Call condition, int column) {
     List<Expr> inner =
         condition.arguments().stream().filter(it -> !it.fields().allMatch(Variables::is)).toList();
-    return (Logic.isEquality(condition) || condition.function() == Function.IS_NULL)
+    return (ThreeValuedLogic.isEquality(condition) || condition.function() == Function.IS_NULL)
         && inner.size() == 1
         && inner.get(0) instanceof Field field
         && field.column() == column;

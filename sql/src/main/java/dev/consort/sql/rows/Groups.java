@@ -132,7 +132,7 @@ public final class Groups {
     return input.read(node, stored, columns);
   }
 
-  private String add(String kind, Store.Maker maker) {
+  private String add(String kind, HiddenNodes.Maker maker) {
     return context.store().add(kind, input.rows(), stored, maker);
   }
 

@@ -37,10 +37,11 @@ record OpenTerm(List<Atom> atoms, List<Expr> conditions, Map<Field, Expr> values
   Optional<OpenTerm> where(List<Expr> more) {
     List<Expr> all =
         Stream.concat(
-                conditions.stream(), more.stream().flatMap(it -> Logic.conjuncts(resolve(it))))
+                conditions.stream(),
+                more.stream().flatMap(it -> ThreeValuedLogic.conjuncts(resolve(it))))
             .distinct()
             .toList();
-    return all.stream().anyMatch(Logic::neverHolds)
+    return all.stream().anyMatch(ThreeValuedLogic::neverHolds)
         ? Optional.empty()
         : Optional.of(new OpenTerm(atoms, all, values));
   }
@@ -78,7 +79,7 @@ record OpenTerm(List<Atom> atoms, List<Expr> conditions, Map<Field, Expr> values
   /** Drops each absence that nothing can match, as after a join on a padded null. */
   private OpenTerm withoutIdleAtoms() {
     for (int i = 0; i < atoms.size(); i++) {
-      if (atoms.get(i).expressions().stream().anyMatch(Logic::neverHolds)) {
+      if (atoms.get(i).expressions().stream().anyMatch(ThreeValuedLogic::neverHolds)) {
         int idle = i;
         List<Atom> kept = new ArrayList<>(atoms);
         kept.remove(idle);

@@ -1,7 +1,7 @@
 package dev.consort.sql.rows;
 
-import static dev.consort.sql.rows.Logic.FALSE;
-import static dev.consort.sql.rows.Logic.TRUE;
+import static dev.consort.sql.rows.ThreeValuedLogic.FALSE;
+import static dev.consort.sql.rows.ThreeValuedLogic.TRUE;
 
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Expr.Call;
@@ -59,7 +59,7 @@ final class PaddingFolding {
     }
     List<Expr> rest =
         call.arguments().stream().filter(it -> !it.equals(neutral)).distinct().toList();
-    return Logic.balanced(call.function(), rest, neutral);
+    return ThreeValuedLogic.balanced(call.function(), rest, neutral);
   }
 
   private static Expr coalesce(Call call) {
@@ -77,7 +77,7 @@ final class PaddingFolding {
     List<Expr> kept = new ArrayList<>();
     int next = 0;
     for (; next + 1 < arguments.size() && !arguments.get(next).equals(TRUE); next += 2) {
-      if (!Logic.neverHolds(arguments.get(next))) {
+      if (!ThreeValuedLogic.neverHolds(arguments.get(next))) {
         kept.addAll(arguments.subList(next, next + 2));
       }
     }

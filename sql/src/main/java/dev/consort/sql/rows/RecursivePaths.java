@@ -44,8 +44,8 @@ record RecursivePaths(List<Field> row, List<Field> parent, List<Field> shown, Co
         numbered(
             Rows.sum(
                 List.of(
-                    first.with(parent, row).with(isFirst, Logic.TRUE),
-                    next.with(isFirst, Logic.FALSE))),
+                    first.with(parent, row).with(isFirst, ThreeValuedLogic.TRUE),
+                    next.with(isFirst, ThreeValuedLogic.FALSE))),
             number,
             count);
 
@@ -56,7 +56,7 @@ record RecursivePaths(List<Field> row, List<Field> parent, List<Field> shown, Co
     Rows starts = edges.where(isFirst).with(path, extended(Expr.of(""), number, count));
     Rows steps =
         Rows.scan(node, before)
-            .times(edges.where(Logic.not(isFirst)).where(same(parent, before)))
+            .times(edges.where(ThreeValuedLogic.not(isFirst)).where(same(parent, before)))
             .with(path, extended(before.get(row.size()), number, count));
     context.store().addRecursive(node, Rows.sum(List.of(starts, steps)), stored);
     return Rows.scan(node, stored);

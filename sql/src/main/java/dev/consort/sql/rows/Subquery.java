@@ -48,14 +48,15 @@ public record Subquery(Rows rows, Expr value) {
     for (int i = 0; i < left.size(); i++) {
       equalities.add(call("=", rows.variables().get(i), left.get(i)));
     }
-    Expr equal = Logic.all(equalities);
+    Expr equal = ThreeValuedLogic.all(equalities);
     Rows set = Existence.isAtMostOne(rows.where(equal), context) ? rows : context.distinct(rows);
     if (left.size() > 1) {
       return anyWhere(equal, set, context);
     }
     Existence match = Existence.of(set.where(equal), context).raisingFailures();
-    Existence nullInside = Existence.of(set.where(Logic.isNull(rows.variables().get(0))), context);
-    Existence nullOutside = Existence.of(set.where(Logic.isNull(left.get(0))), context);
+    Existence nullInside =
+        Existence.of(set.where(ThreeValuedLogic.isNull(rows.variables().get(0))), context);
+    Existence nullOutside = Existence.of(set.where(ThreeValuedLogic.isNull(left.get(0))), context);
     return test(
         match.present(),
         match.absent().times(nullInside.absent()).times(nullOutside.absent()),
@@ -68,7 +69,7 @@ public record Subquery(Rows rows, Expr value) {
   /** True if some row meets the condition, or else null if it is null for some row. */
   public static Subquery anyWhere(Expr condition, Rows rows, Context context) {
     Existence match = Existence.of(rows.where(condition), context).raisingFailures();
-    Existence doubt = Existence.of(rows.where(Logic.isNull(condition)), context);
+    Existence doubt = Existence.of(rows.where(ThreeValuedLogic.isNull(condition)), context);
     List<Rows> unknown = List.of(match.absent().times(doubt.present()));
     return test(match.present(), match.absent().times(doubt.absent()), unknown, context);
   }
@@ -83,7 +84,8 @@ public record Subquery(Rows rows, Expr value) {
     Rows summary = summarise(rows, context, functions.toArray(String[]::new));
     List<Field> results = summary.variables();
     Expr holds =
-        Logic.any(results.stream().skip(2).map(extreme -> call(operator, left, extreme)).toList());
+        ThreeValuedLogic.any(
+            results.stream().skip(2).map(extreme -> call(operator, left, extreme)).toList());
     Expr doubt = call("and", call("<", results.get(1), results.get(0)), UNKNOWN);
     return new Subquery(
         summary, call("and", call(">", results.get(0), Expr.of(0)), call("or", holds, doubt)));
@@ -94,15 +96,15 @@ public record Subquery(Rows rows, Expr value) {
     if (!rows.hasFailingCondition()) {
       return this;
     }
-    Rows skipped = Rows.UNIT.where(Logic.unless(guard)).withNulls(rows.variables());
+    Rows skipped = Rows.UNIT.where(ThreeValuedLogic.unless(guard)).withNulls(rows.variables());
     return new Subquery(Rows.sum(List.of(rows.where(guard), skipped)).asExactlyOne(), value);
   }
 
   private static Subquery test(Rows yes, Rows no, List<Rows> unknown, Context context) {
     Field result = context.fresh(Type.BOOL);
     List<Rows> cases = new ArrayList<>();
-    cases.add(yes.with(result, Logic.TRUE));
-    cases.add(no.with(result, Logic.FALSE));
+    cases.add(yes.with(result, ThreeValuedLogic.TRUE));
+    cases.add(no.with(result, ThreeValuedLogic.FALSE));
     unknown.forEach(rows -> cases.add(rows.with(result, UNKNOWN)));
     return new Subquery(Rows.sum(cases).asExactlyOne(), result);
   }

@@ -108,7 +108,7 @@ final class FunctionReader {
       if (cursor.take().kind() != Kind.STRING) {
         throw text.error("expected the function's body as a string");
       }
-      body = () -> query(Statements.only(new Lexer(text), text.place()), text);
+      body = () -> query(SqlFileReader.only(new Lexer(text), text.place()), text);
     } else if (cursor.accept("return") || cursor.accept("begin", "atomic", "return")) {
       List<Token> rest = cursor.takeUntil();
       if (rest.isEmpty()) {

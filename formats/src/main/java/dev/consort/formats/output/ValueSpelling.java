@@ -9,8 +9,8 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Spells one value, as plain text, as a delimited cell or as JSON. */
-public final class Values {
-  private Values() {}
+public final class ValueSpelling {
+  private ValueSpelling() {}
 
   public static String text(Object value) {
     if (value instanceof String text) {
@@ -57,7 +57,8 @@ public final class Values {
     } else if (value instanceof JsonObject) {
       json.append(value);
     } else if (value instanceof List<?> elements) {
-      json.append(elements.stream().map(Values::json).collect(Collectors.joining(",", "[", "]")));
+      json.append(
+          elements.stream().map(ValueSpelling::json).collect(Collectors.joining(",", "[", "]")));
     } else if (value instanceof JsonLiteral literal) {
       // Valid JSON has tabs only between tokens, and other control characters only in strings.
       json.append(Printable.escape(literal.json().replace('\t', ' ')));

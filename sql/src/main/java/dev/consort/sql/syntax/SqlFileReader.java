@@ -19,8 +19,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the statements of a file: everything around their queries. */
-public final class Statements {
-  private Statements() {}
+public final class SqlFileReader {
+  private SqlFileReader() {}
 
   /** What a file defines and comments on. What is wrong with the rest joins {@code problems}. */
   public static List<SqlStatement> read(ProgramFile file, List<Problem> problems) {

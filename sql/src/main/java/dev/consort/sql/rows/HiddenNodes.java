@@ -21,7 +21,7 @@ import java.util.Set;
  * The hidden nodes of one view. Each is named after the view and numbered within its kind, so no
  * edit elsewhere renames it, and one that is asked for twice is stored once.
  */
-public final class Store {
+public final class HiddenNodes {
   private static final int MOST_NODES = 1000;
 
   private final String view;
@@ -37,7 +37,7 @@ public final class Store {
     Node make(String name, List<Type> inputTypes, List<Term> input);
   }
 
-  public Store(String view, Origin origin) {
+  public HiddenNodes(String view, Origin origin) {
     this.view = view;
     this.origin = origin;
   }
@@ -112,7 +112,7 @@ public final class Store {
 
   private Node make(String name, Rows rows, List<Field> columns, Maker maker) {
     // A node needs a column, even where only the number of its rows matters.
-    List<? extends Expr> head = columns.isEmpty() ? List.of(Logic.TRUE) : columns;
+    List<? extends Expr> head = columns.isEmpty() ? List.of(ThreeValuedLogic.TRUE) : columns;
     List<Term> terms = new ArrayList<>();
     for (OpenTerm branch : rows.branches()) {
       List<Expr> values = head.stream().map(branch::resolve).toList();

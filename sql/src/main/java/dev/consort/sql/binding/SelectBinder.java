@@ -17,7 +17,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Binds one {@code SELECT}, clause by clause in the order in which SQL evaluates them. */
-final class Select {
+final class SelectBinder {
   /** A few tokens can ask for any number, since {@code *} over a join doubles them. */
   private static final int MOST_COLUMNS = 10_000;
 
@@ -26,7 +26,7 @@ final class Select {
   private final Environment environment;
   private final List<SelectItem> items = new ArrayList<>();
 
-  private Select(SelectQuery select, List<SortEntry> order, Environment environment) {
+  private SelectBinder(SelectQuery select, List<SortEntry> order, Environment environment) {
     this.select = select;
     this.order = order;
     this.environment = environment;
@@ -41,7 +41,7 @@ final class Select {
 
   static Output bind(SelectQuery select, List<SortEntry> order, Environment outer) {
     From from = From.bind(select.from(), select.where(), outer);
-    return new Select(select, order, outer.seeing(from.scope())).bind(from.rows());
+    return new SelectBinder(select, order, outer.seeing(from.scope())).bind(from.rows());
   }
 
   private Output bind(Rows input) {

@@ -8,11 +8,11 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Builds conditions in three-valued logic, and takes them apart. */
-public final class Logic {
+public final class ThreeValuedLogic {
   public static final Expr TRUE = Expr.of(true);
   public static final Expr FALSE = Expr.of(false);
 
-  private Logic() {}
+  private ThreeValuedLogic() {}
 
   public static Expr all(List<Expr> conditions) {
     return balanced(Function.AND, conditions, TRUE);
@@ -65,7 +65,7 @@ public final class Logic {
       return condition.equals(TRUE) ? Stream.empty() : Stream.of(condition);
     }
     return switch (call.function()) {
-      case AND, IS_TRUE -> call.arguments().stream().flatMap(Logic::conjuncts);
+      case AND, IS_TRUE -> call.arguments().stream().flatMap(ThreeValuedLogic::conjuncts);
       case OR -> factored(call);
       default -> Stream.of(condition);
     };
@@ -75,7 +75,7 @@ public final class Logic {
     List<List<Expr>> arms =
         disjuncts(disjunction)
             .map(arm -> conjuncts(arm).toList())
-            .filter(arm -> arm.stream().noneMatch(Logic::neverHolds))
+            .filter(arm -> arm.stream().noneMatch(ThreeValuedLogic::neverHolds))
             .toList();
     if (arms.isEmpty()) {
       return Stream.of(FALSE);
@@ -99,7 +99,7 @@ public final class Logic {
 
   private static Stream<Expr> disjuncts(Expr condition) {
     return condition instanceof Call call && call.function() == Function.OR
-        ? call.arguments().stream().flatMap(Logic::disjuncts)
+        ? call.arguments().stream().flatMap(ThreeValuedLogic::disjuncts)
         : Stream.of(condition);
   }
 }

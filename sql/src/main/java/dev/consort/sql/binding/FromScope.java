@@ -20,42 +20,42 @@ import org.jspecify.annotations.Nullable;
  *     one
  * @param usable false for the columns that grouping has hidden from subqueries
  */
-record Scope(
-    @Nullable Scope outer, List<Range> ranges, List<Named> columns, Predicate<Expr> usable) {
-  static final Scope EMPTY = new Scope(null, List.of(), List.of(), column -> true);
+record FromScope(
+    @Nullable FromScope outer, List<Range> ranges, List<Named> columns, Predicate<Expr> usable) {
+  static final FromScope EMPTY = new FromScope(null, List.of(), List.of(), column -> true);
 
   /** A table or subquery under its name or alias. */
   record Range(String name, List<Named> columns, Located node) {}
 
-  static Scope of(List<Range> ranges, List<Named> columns) {
-    return new Scope(null, ranges, columns, EMPTY.usable);
+  static FromScope of(List<Range> ranges, List<Named> columns) {
+    return new FromScope(null, ranges, columns, EMPTY.usable);
   }
 
-  static Scope ofTable(Identifier name, List<Named> columns) {
+  static FromScope ofTable(Identifier name, List<Named> columns) {
     return of(List.of(new Range(tableName(name.parts()), columns, name)), columns);
   }
 
-  Scope within(Scope enclosing) {
-    return new Scope(enclosing, ranges, columns, usable);
+  FromScope within(FromScope enclosing) {
+    return new FromScope(enclosing, ranges, columns, usable);
   }
 
-  Scope restrictedTo(Predicate<Expr> allowed) {
-    return new Scope(outer, ranges, columns, usable.and(allowed));
+  FromScope restrictedTo(Predicate<Expr> allowed) {
+    return new FromScope(outer, ranges, columns, usable.and(allowed));
   }
 
   /** The same names. Each use of one adds how many queries further out it was found. */
-  Scope noting(Set<Integer> levels, int level) {
+  FromScope noting(Set<Integer> levels, int level) {
     Predicate<Expr> noted =
         column -> {
           levels.add(level);
           return true;
         };
-    Scope enclosing = outer == null ? null : outer.noting(levels, level + 1);
-    return new Scope(enclosing, ranges, columns, usable.and(noted));
+    FromScope enclosing = outer == null ? null : outer.noting(levels, level + 1);
+    return new FromScope(enclosing, ranges, columns, usable.and(noted));
   }
 
   /** The ranges and columns of both. */
-  Scope beside(Scope right, Environment environment) {
+  FromScope beside(FromScope right, Environment environment) {
     for (Range range : right.ranges) {
       if (!range.name.isEmpty() && range(range.name).isPresent()) {
         throw environment
@@ -100,7 +100,7 @@ record Scope(
     if (star.isSimple() && ranges.isEmpty()) {
       throw environment.invalid("`*` needs a FROM clause", star);
     }
-    Scope owner =
+    FromScope owner =
         scopes()
             .filter(scope -> !scope.candidates(star).isEmpty())
             .findFirst()
@@ -129,7 +129,7 @@ record Scope(
         .exception();
   }
 
-  private Stream<Scope> scopes() {
+  private Stream<FromScope> scopes() {
     return outer == null ? Stream.of(this) : Stream.concat(Stream.of(this), outer.scopes());
   }
 

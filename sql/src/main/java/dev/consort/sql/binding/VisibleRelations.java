@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** The sources, relations, views and functions that a query may use. */
-public interface Catalog {
+public interface VisibleRelations {
   /** The one of this name, which is read at this place. */
   Optional<Relation> find(String name, Place reader);
 

@@ -10,8 +10,8 @@ import dev.consort.algebra.groups.AggregateFunction;
 import dev.consort.algebra.groups.WindowFunction;
 import dev.consort.sql.rewrites.DerivedFunctions;
 import dev.consort.sql.rewrites.Overlaps;
-import dev.consort.sql.rows.Logic;
 import dev.consort.sql.rows.Subquery;
+import dev.consort.sql.rows.ThreeValuedLogic;
 import dev.consort.sql.tree.FromItem.FunctionRows;
 import dev.consort.sql.tree.Identifier;
 import dev.consort.sql.tree.SqlExpression;
@@ -37,7 +37,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns each form of expression into a call of the algebra's function table. */
-record Scalars(Expressions expressions) {
+record ScalarCalls(Expressions expressions) {
   private static final int LONGEST_RUN = 100;
   private static final List<String> INTERVAL_PARTS =
       List.of("years", "months", "weeks", "days", "hours", "mins", "secs");
@@ -104,7 +104,7 @@ record Scalars(Expressions expressions) {
       List<Expr> reached = Stream.concat(passed.stream(), Stream.of(condition)).toList();
       conditions.add(condition);
       results.add(expressions.guarded(reached, () -> expressions.part(then)));
-      passed.add(Logic.unless(condition));
+      passed.add(ThreeValuedLogic.unless(condition));
     }
     results.add(expressions.guarded(passed, () -> expressions.part(choice.otherwise())));
     List<Expr> arguments = new ArrayList<>(Casts.adapted(results));
@@ -218,7 +218,8 @@ record Scalars(Expressions expressions) {
     for (SqlExpression operand : operands) {
       Expr condition = expressions.guarded(open, () -> expressions.flag(operand));
       conditions.add(condition);
-      open.add(Logic.unless(name.equals("or") ? condition : Logic.not(condition)));
+      open.add(
+          ThreeValuedLogic.unless(name.equals("or") ? condition : ThreeValuedLogic.not(condition)));
     }
     return Functions.call(name, conditions);
   }

@@ -3,10 +3,10 @@ package dev.consort.broker;
 import java.util.List;
 
 /** How a subscription is answered. */
-public sealed interface Explanation {
+public sealed interface SubscriptionPlan {
 
   /** Saxon runs it on every message, because of the construct named. */
-  record BySaxon(String construct) implements Explanation {}
+  record BySaxon(String construct) implements SubscriptionPlan {}
 
   /**
    * The shared engine answers it.
@@ -24,7 +24,7 @@ public sealed interface Explanation {
       List<List<Part>> guards,
       List<Part> paths,
       List<String> plan)
-      implements Explanation {}
+      implements SubscriptionPlan {}
 
   /** A condition or a path, and how many other uses it has among all subscriptions. */
   record Part(String text, int otherUses) {}
