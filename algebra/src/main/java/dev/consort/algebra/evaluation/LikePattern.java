@@ -7,7 +7,7 @@ import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /**
- * A pattern of {@code LIKE}, cut at each {@code %} into runs of a fixed length. The first run must
+ * A pattern of {@code LIKE}, cut at each {@code %} into stretches of a fixed length. The first must
  * begin the text and the last must end it. Each one between is taken where it first fits, so
  * nothing is ever tried again.
  */
@@ -64,7 +64,7 @@ final class LikePattern implements Predicate<String> {
     }
   }
 
-  private final Stretch[] runs;
+  private final Stretch[] stretches;
 
   LikePattern(String pattern) {
     List<Stretch> found = new ArrayList<>();
@@ -83,16 +83,16 @@ final class LikePattern implements Predicate<String> {
     }
     ValueFailure.DANGLING_ESCAPE.when(escaped);
     found.add(new Stretch(run.build().toArray()));
-    runs = found.toArray(Stretch[]::new);
+    stretches = found.toArray(Stretch[]::new);
   }
 
   @Override
   public boolean test(String text) {
-    int last = runs.length - 1;
-    int at = runs[0].endFrom(text, 0);
+    int last = stretches.length - 1;
+    int at = stretches[0].endFrom(text, 0);
     for (int run = 1; run < last && at != NO_MATCH; run++) {
-      at = runs[run].firstEnd(text, at);
+      at = stretches[run].firstEnd(text, at);
     }
-    return last == 0 ? at == text.length() : at != NO_MATCH && runs[last].ends(text, at);
+    return last == 0 ? at == text.length() : at != NO_MATCH && stretches[last].ends(text, at);
   }
 }

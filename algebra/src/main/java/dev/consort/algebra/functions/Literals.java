@@ -15,11 +15,6 @@ import org.jspecify.annotations.Nullable;
 public final class Literals {
   private Literals() {}
 
-  /** Matches the texts that can be cast to a type, once trimmed and in lower case. */
-  public static String syntax(Type type) {
-    return Domain.of(type).syntax();
-  }
-
   /** A literal's value; null for a null and for any other expression. */
   public static @Nullable Object value(Expr expression) {
     return expression instanceof Expr.Literal literal ? literal.value() : null;

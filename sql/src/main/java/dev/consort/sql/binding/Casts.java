@@ -1,5 +1,7 @@
 package dev.consort.sql.binding;
 
+import dev.consort.algebra.values.Domain;
+
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.errors.Problem;
@@ -70,7 +72,7 @@ final class Casts {
 
   private static Expr toNumeric(Expr value) {
     if (Literals.value(value) instanceof String text
-        && text.strip().toLowerCase(Locale.ROOT).matches(Literals.syntax(ANY_NUMBER))) {
+        && text.strip().toLowerCase(Locale.ROOT).matches(Domain.of(ANY_NUMBER).syntax())) {
       return toNumeric(Functions.number(new BigDecimal(text.strip())));
     }
     Type type = value.type();
