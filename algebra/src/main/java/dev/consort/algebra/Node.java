@@ -23,6 +23,15 @@ public sealed interface Node {
   /** The sum of terms that the node is a function of. It never gives a row a negative weight. */
   List<Term> input();
 
+  /** Whether another machine or server could compute other rows from the same input. */
+  default boolean dependsOnPlatform() {
+    return input().stream()
+        .flatMap(Term::expressions)
+        .flatMap(Expr::parts)
+        .anyMatch(
+            part -> part instanceof Expr.Call call && call.function().dependsOnPlatform(call));
+  }
+
   /** The same node over another input of the same types. */
   default Node withInput(List<Term> input) {
     return copy(name(), role(), input);

@@ -1,10 +1,8 @@
 package dev.consort.algebra.program;
 
-import dev.consort.algebra.Expr;
 import dev.consort.algebra.Node;
 import dev.consort.algebra.NodeRole;
 import dev.consort.algebra.Stratum;
-import dev.consort.algebra.Term;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -50,12 +48,7 @@ public record Program(
 
   /** Whether its rows could come out differently on another machine or server. */
   public boolean dependsOnPlatform() {
-    return nodes().values().stream()
-        .flatMap(node -> node.input().stream())
-        .flatMap(Term::expressions)
-        .flatMap(Expr::parts)
-        .anyMatch(
-            part -> part instanceof Expr.Call call && call.function().dependsOnPlatform(call));
+    return nodes().values().stream().anyMatch(Node::dependsOnPlatform);
   }
 
   /** Every node by name, each after all that it reads. */

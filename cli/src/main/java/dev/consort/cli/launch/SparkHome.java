@@ -73,7 +73,8 @@ public final class SparkHome {
     Path checkout = home.resolve("checkout");
     if (!Files.isDirectory(engine) && !Files.exists(checkout)) {
       throw problem("this Consort was built without the Spark engine")
-          .withHelp("make the archive with `mvn package -Pspark`; in Java, depend on `consort-engine-spark`")
+          .withHelp(
+              "make the archive with `mvn package -Pspark`; in Java, depend on `consort-engine-spark`")
           .exception();
     }
     SparkHome spark = of(environment, progress);

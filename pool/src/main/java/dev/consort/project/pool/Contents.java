@@ -3,6 +3,7 @@ package dev.consort.project.pool;
 import dev.consort.algebra.Table;
 import dev.consort.engine.Shelf;
 import dev.consort.project.catalog.Catalog;
+import dev.consort.project.catalog.Catalogs;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -41,7 +42,8 @@ final class Contents {
       Note note = distrusted.contains(item.name()) ? null : Note.parse(item.note()).orElse(null);
       if (note instanceof Difference change) {
         history.add(change, item);
-      } else if (note instanceof Entry entry) {
+      } else if (note instanceof Entry entry
+          && Catalogs.suits(entry.platform(), catalog.transaction())) {
         found.add(new Slot<>(entry, Table.rows(entry.node().name()), item));
       }
     }

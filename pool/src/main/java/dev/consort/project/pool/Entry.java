@@ -9,12 +9,14 @@ import java.util.Map;
  *
  * @param node named after its definition, and so after those of the query's nodes that it reads
  * @param query the text that it was first computed for
+ * @param platform where it was computed, or the empty text if that makes no difference
  * @param millis what computing it took, and so what each use saves
  * @param lastUse on a clock that each use of the pool moves on by one
  */
 record Entry(
     Node node,
     String query,
+    String platform,
     Map<String, Long> stamps,
     Statistics statistics,
     double millis,
@@ -48,10 +50,10 @@ record Entry(
   }
 
   Entry usedAt(long clock) {
-    return new Entry(node, query, stamps, statistics, millis, uses + 1, clock);
+    return new Entry(node, query, platform, stamps, statistics, millis, uses + 1, clock);
   }
 
   Entry caughtUp(Map<String, Long> newStamps, Statistics newStatistics) {
-    return new Entry(node, query, newStamps, newStatistics, millis, uses, lastUse);
+    return new Entry(node, query, platform, newStamps, newStatistics, millis, uses, lastUse);
   }
 }

@@ -16,6 +16,7 @@ import dev.consort.planner.costs.Profiles;
 import dev.consort.planner.edits.Rewriter;
 import dev.consort.planner.edits.Searching;
 import dev.consort.project.catalog.Catalog;
+import dev.consort.project.catalog.Catalogs;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -251,8 +252,10 @@ final class QueryEvaluation {
     if (!node.types().contains(Type.INTERVAL)
         && contents.hasRoomFor(
             (double) statistics.rows() * node.types().size() * BYTES_PER_VALUE)) {
+      String platform = node.dependsOnPlatform() ? Catalogs.platformOf(catalog.transaction()) : "";
       contents.admit(
-          new Entry(node, sql, stampsOf(node), statistics, millis, uses, contents.clock()));
+          new Entry(
+              node, sql, platform, stampsOf(node), statistics, millis, uses, contents.clock()));
     }
   }
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.consort.algebra.plan.Strategy;
+import dev.consort.project.Answer;
 import dev.consort.project.Change;
 import dev.consort.project.Project;
 import dev.consort.project.Snapshot;
@@ -18,6 +19,8 @@ import org.junit.jupiter.api.io.TempDir;
 /** The server's {@code exp} changes in its last digit, as it could on another machine. */
 class OtherPlatformTest {
   private static final WriteOptions INCREMENTAL = WriteOptions.of(Strategy.INCREMENTAL);
+
+  private static final String QUERY = "SELECT min(exp(x)) FROM t";
 
   @TempDir Path folder;
 
@@ -43,6 +46,17 @@ class OtherPlatformTest {
     }
   }
 
+  @Test
+  void anAnswerKeptOnTheOldPlatformIsForgotten() throws Exception {
+    try (Server server = new Server(folder)) {
+      buildAndMove(server, "sqrt(x)");
+
+      try (Answer answer = server.open().query(QUERY)) {
+        assertThat(answer.rows()).containsExactly(List.of(Math.nextUp(1.0)));
+      }
+    }
+  }
+
   private static void buildAndMove(Server server, String expression) throws IOException {
     server
         .write("main.dl", "source t(x: float).")
@@ -50,6 +64,8 @@ class OtherPlatformTest {
     try (Project project = server.open()) {
       project.sync();
       project.apply(Stream.of(Change.insert("t", 0.0), Change.insert("t", 1.0)), INCREMENTAL);
+      project.query(QUERY).close();
+      assertThat(project.cache()).isNotEmpty();
     }
     server.sql(
         """

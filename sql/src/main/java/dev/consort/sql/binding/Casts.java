@@ -1,7 +1,5 @@
 package dev.consort.sql.binding;
 
-import dev.consort.algebra.values.Domain;
-
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.errors.Problem;
@@ -9,6 +7,7 @@ import dev.consort.algebra.errors.Problem.Category;
 import dev.consort.algebra.functions.Functions;
 import dev.consort.algebra.functions.Literals;
 import dev.consort.algebra.functions.MismatchException;
+import dev.consort.algebra.values.Domain;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;

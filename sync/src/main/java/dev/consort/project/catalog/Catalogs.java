@@ -74,13 +74,15 @@ public final class Catalogs {
         .exception();
   }
 
-  /** A program that depends on no platform records none, and suits all. */
-  private static boolean suits(String platform, Transaction transaction) {
+  /**
+   * Whether rows derived on a platform hold here. Rows that depend on none record the empty text.
+   */
+  public static boolean suits(String platform, Transaction transaction) {
     return platform.isEmpty() || platform.equals(platformOf(transaction));
   }
 
   /** Never empty, not even for an engine that computes alike everywhere. */
-  static String platformOf(Transaction transaction) {
+  public static String platformOf(Transaction transaction) {
     return "platform " + transaction.platform();
   }
 
