@@ -238,12 +238,6 @@ public final class Snapshot implements AutoCloseable {
         .transaction()
         .read(
             limit == Long.MAX_VALUE ? sorted : new Query.Limited(sorted, limit),
-            row -> {
-              long weight = (Long) Objects.requireNonNull(row[row.length - 1]);
-              changes.accept(
-                  relation,
-                  new Change(
-                      relation.name(), weight, Values.visible(relation, row), Place.NOWHERE));
-            });
+            row -> changes.accept(relation, Values.change(relation, row)));
   }
 }

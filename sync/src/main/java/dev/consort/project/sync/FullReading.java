@@ -2,14 +2,12 @@ package dev.consort.project.sync;
 
 import dev.consort.algebra.Node;
 import dev.consort.algebra.Table;
-import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.plan.Query;
 import dev.consort.algebra.program.Feed;
 import dev.consort.algebra.program.Relation;
 import dev.consort.project.Change;
 import dev.consort.project.sources.SourceFile;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.BiConsumer;
 
 /** The commands that read every file, URL and table whole, and trust no fingerprint and no log. */
@@ -51,12 +49,6 @@ public final class FullReading {
         .transaction()
         .read(
             new Query.Sorted(Query.talliedRowsOf(change, source.types())),
-            row -> {
-              long weight = (Long) Objects.requireNonNull(row[row.length - 1]);
-              differences.accept(
-                  relation,
-                  new Change(
-                      relation.name(), weight, Values.visible(relation, row), Place.NOWHERE));
-            });
+            row -> differences.accept(relation, Values.change(relation, row)));
   }
 }

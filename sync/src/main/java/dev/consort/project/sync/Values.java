@@ -6,11 +6,13 @@ import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.program.Relation;
 import dev.consort.algebra.values.Domain;
+import dev.consort.project.Change;
 import dev.consort.project.RowPattern;
 import dev.consort.project.Unknown;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +31,12 @@ public final class Values {
       }
     }
     return Collections.unmodifiableList(Arrays.asList(values));
+  }
+
+  /** The change that a stored row stands for, which ends in its weight. */
+  public static Change change(Relation relation, @Nullable Object[] weighted) {
+    long weight = (Long) Objects.requireNonNull(weighted[weighted.length - 1]);
+    return new Change(relation.name(), weight, visible(relation, weighted), Place.NOWHERE);
   }
 
   /** A row as a rule would write it. */
