@@ -29,10 +29,12 @@ public final class GroupCommit {
   private static final int KEYS_KEPT = 100_000;
 
   private final Store store;
+  private final WriteOptions options;
   private final Receipts receipts = new Receipts(RECEIPTS_KEPT, KEYS_KEPT);
   private final Interference interference = new Interference();
 
-  GroupCommit(Store store) {
+  GroupCommit(Store store, WriteOptions options) {
+    this.options = options;
     this.store = store;
     // The embedded database reopens for its first write, which readers under way would not survive.
     // An outdated one is also built again here, before anyone reads it.
@@ -100,7 +102,7 @@ public final class GroupCommit {
         long start = System.nanoTime();
         Catalog catalog = write.catalog();
         admit(catalog);
-        KeptChanges kept = new KeptChanges(write.updates().begin(catalog, WriteOptions.DEFAULT));
+        KeptChanges kept = new KeptChanges(write.updates().begin(catalog, options));
         members.forEach(member -> member.changes(catalog.program(), kept::add));
         Update update = kept.derive();
         isNewVersion = update.isNewVersion();

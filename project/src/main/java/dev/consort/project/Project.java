@@ -124,7 +124,12 @@ public final class Project implements AutoCloseable {
 
   /** Takes the database for writing, for a process that will apply many callers' changes. */
   public GroupCommit groupCommit() {
-    return new GroupCommit(store);
+    return groupCommit(WriteOptions.DEFAULT);
+  }
+
+  /** As {@link #groupCommit()}, with the options of each write that it makes. */
+  public GroupCommit groupCommit(WriteOptions options) {
+    return new GroupCommit(store, options);
   }
 
   /** Deletes every row that a pattern matches. A pattern that matches none is an error. */

@@ -3,6 +3,7 @@ package dev.consort.project;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.consort.algebra.plan.Strategy;
 import dev.consort.formats.Input;
 import dev.consort.project.folder.Settings;
 import java.io.ByteArrayInputStream;
@@ -69,10 +70,10 @@ class GroupCommitTest {
   void aKeyIsStillKnownAfterTheProjectHasMoved() throws IOException {
     open("");
     commits.commit(List.of(keyed("a", "+1")));
-    Settings memory = project.settings().with("memory", null);
-    project.moveTo(memory, WriteOptions.DEFAULT);
+    Settings other = project.settings().with(database().isEmpty() ? "memory" : "embedded", null);
+    project.moveTo(other, WriteOptions.DEFAULT);
     project.close();
-    project = Project.open(folder, memory);
+    project = Project.open(folder, other);
 
     Submission again = keyed("a", "+1");
     project.groupCommit().commit(List.of(again));
@@ -200,7 +201,7 @@ class GroupCommitTest {
     Files.writeString(folder.resolve("main.dl"), "source n(x: int). " + rules);
     project = Project.open(folder, Settings.DEFAULT.with(database(), null));
     project.sync();
-    commits = project.groupCommit();
+    commits = project.groupCommit(WriteOptions.of(Strategy.INCREMENTAL));
   }
 
   private int[] copies() {

@@ -14,6 +14,7 @@ import dev.consort.project.folder.Settings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
@@ -156,6 +157,33 @@ class MemoryFaultsTest {
         new Child("48m", project, scratch, "insert", "n(1, \"a\")", "n(2, \"b\")", "n(3, \"c\")");
     assertThat(refused.exit()).isOne();
     assertThat(refused.output()).contains("do not fit in memory", "consort move embedded");
+
+    Child moving = new Child("48m", project, scratch, "move", "embedded");
+    assertThat(moving.exit()).as(moving.output()).isZero();
+    String query = "SELECT min(n), count(DISTINCT name) FROM n";
+    assertThat(Run.in(project, "--db", "embedded", "query", query, "--format", "csv").succeeded())
+        .contains("9,400000");
+  }
+
+  @Test
+  void damageToDerivedRowsLosesNothing() throws Exception {
+    configure("source n(n: int). relation pair(a: int, b: int). pair(A, B) :- n(A), n(B).");
+    Run.in(project, "sync").succeeded();
+    Files.write(
+        scratch.resolve("n.csv"),
+        Stream.concat(Stream.of("n"), IntStream.range(0, 300).mapToObj(String::valueOf)).toList());
+    Run.in(project, "insert", "n", scratch.resolve("n.csv").toString()).succeeded();
+    Path checkpoint = project.resolve(".consort/memory/2.checkpoint");
+    byte[] bytes = Files.readAllBytes(checkpoint);
+    // The pairs and their index take all but the ends of the file.
+    Arrays.fill(bytes, bytes.length / 20, bytes.length * 19 / 20, (byte) 0);
+    Files.write(checkpoint, bytes);
+
+    assertThat(Run.in(project, "verify").failed())
+        .contains("2.checkpoint", "consort move embedded");
+    Run.in(project, "move", "embedded").succeeded();
+    assertThat(Run.in(project, "--db", "embedded", "show", "pair", "--json").succeeded())
+        .hasLineCount(90_000);
   }
 
   private void configure(String program) throws IOException {
