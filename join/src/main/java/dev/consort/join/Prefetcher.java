@@ -9,9 +9,11 @@ final class Prefetcher {
   static final int WINDOW = 128;
 
   private static final int CACHE_LINE = 64;
+  private static final int ROWS_PER_KEY = 3;
 
   private final PartitionStore store;
   private final int[] hashes = new int[WINDOW];
+  private final RowTable[] tables = new RowTable[WINDOW];
   private final int[] matches = new int[WINDOW];
 
   /** Never read: it keeps the compiler from dropping the reads. */
@@ -28,7 +30,7 @@ final class Prefetcher {
       hashes[count++] = ahead.hash();
     }
     touchSlots(side.other(), count);
-    touchMatches(side.other(), count);
+    touchMatches(count);
     if (!store.hasEnded(side.other())) {
       touchSlots(side, count);
     }
@@ -38,22 +40,46 @@ final class Prefetcher {
   private void touchSlots(Side side, int count) {
     long read = 0;
     for (int i = 0; i < count; i++) {
-      read += store.partOf(side, hashes[i]).memory.firstSlot(hashes[i]);
+      tables[i] = store.partOf(side, hashes[i]).memory;
+      read += tables[i].firstSlot(hashes[i]);
     }
     sum += read;
   }
 
-  private void touchMatches(Side side, int count) {
+  /** In the tables whose slots were touched last: the newest row of each key, and some older. */
+  private void touchMatches(int count) {
+    int found = 0;
     for (int i = 0; i < count; i++) {
-      matches[i] = store.partOf(side, hashes[i]).memory.likelyMatch(hashes[i]);
+      tables[found] = tables[i];
+      matches[found] = tables[i].likelyMatch(hashes[i]);
+      found += isRow(matches[found]);
     }
+    for (int age = 0; age < ROWS_PER_KEY; age++) {
+      found = touchRows(found);
+    }
+  }
+
+  /** Leaves the next older rows in their place, and says how many there are. */
+  private int touchRows(int count) {
     long read = 0;
     for (int i = 0; i < count; i++) {
-      if (matches[i] != JoinRow.NONE) {
-        byte[] bytes = store.partOf(side, hashes[i]).memory.view().bytes();
-        read += bytes[matches[i]] + bytes[Math.min(matches[i] + CACHE_LINE, bytes.length - 1)];
-      }
+      byte[] bytes = tables[i].view().bytes();
+      read += bytes[matches[i]] + bytes[Math.min(matches[i] + CACHE_LINE, bytes.length - 1)];
     }
     sum += read;
+    int older = 0;
+    for (int i = 0; i < count; i++) {
+      JoinRow row = tables[i].view();
+      row.moveTo(matches[i]);
+      tables[older] = tables[i];
+      matches[older] = row.older();
+      older += isRow(matches[older]);
+    }
+    return older;
+  }
+
+  /** 1 or 0, without a branch, which would be guessed wrong half the time. */
+  private static int isRow(int offset) {
+    return ~offset >>> 31;
   }
 }
