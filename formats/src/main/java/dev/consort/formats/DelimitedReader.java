@@ -1,5 +1,6 @@
 package dev.consort.formats;
 
+import dev.consort.formats.FormatException.Kind;
 import java.nio.CharBuffer;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -149,15 +150,17 @@ final class DelimitedReader implements RecordReader {
     }
     boolean byHeader = width == 0 || width == headerWidth || cells.count() == width;
     int expected = byHeader ? headerWidth : width;
-    throw lines.error(
-        cells.count() > expected ? cells.offset(expected) : lines.length(),
-        "this record has %d %s, but the %s has %d"
-            .formatted(
-                cells.count(),
-                cells.count() == 1 ? "cell" : "cells",
-                byHeader && options.header() ? "header" : "first",
-                expected),
-        raggedHelp(expected));
+    throw lines
+        .error(
+            cells.count() > expected ? cells.offset(expected) : lines.length(),
+            "this record has %d %s, but the %s has %d"
+                .formatted(
+                    cells.count(),
+                    cells.count() == 1 ? "cell" : "cells",
+                    byHeader && options.header() ? "header" : "first",
+                    expected),
+            raggedHelp(expected))
+        .as(lines.startsWith("#") || !cells.isBlankFrom(expected) ? Kind.NEEDS_OPTION : Kind.OTHER);
   }
 
   private String raggedHelp(int expected) {

@@ -1,5 +1,6 @@
 package dev.consort.formats;
 
+import dev.consort.formats.FormatException.Kind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -127,10 +128,12 @@ final class DelimitedRecord {
     lines.shrink(0);
     split(Quoting.EVERYWHERE);
     if (count() != width || !IntStream.range(0, count()).allMatch(spans::isQuoted)) {
-      throw lines.error(
-          open,
-          "this quote is ambiguous: it could open a cell of several lines, or be text",
-          "set the option `quote` to \"\\\"\" if the file quotes cells, or to \"\" if it does not");
+      throw lines
+          .error(
+              open,
+              "this quote is ambiguous: it could open a cell of several lines, or be text",
+              "set the option `quote` to \"\\\"\" if the file quotes cells, or to \"\" if it does not")
+          .as(Kind.NEEDS_OPTION);
     }
   }
 
@@ -270,12 +273,14 @@ final class DelimitedRecord {
       return NONE;
     }
     if (!whole) {
-      throw lines.error(
-          open,
-          close == NONE
-              ? "this quote is never closed"
-              : "this quoted cell has text after its closing quote",
-          "double a quote inside a quoted cell; if the file quotes nothing, set `quote` to \"\"");
+      throw lines
+          .error(
+              open,
+              close == NONE
+                  ? "this quote is never closed"
+                  : "this quoted cell has text after its closing quote",
+              "double a quote inside a quoted cell; if the file quotes nothing, set `quote` to \"\"")
+          .as(Kind.NEEDS_OPTION);
     }
     joined |= quotesMayBeText && (lines.length() > length || separators(open, close) > 0);
     add(open + 1, close, true);

@@ -12,11 +12,23 @@ import org.jspecify.annotations.Nullable;
 public final class FormatException extends RuntimeException {
   private static final long serialVersionUID = 1;
 
+  /** What a caller may need to tell apart, since not every command has the options of a source. */
+  public enum Kind {
+    OTHER,
+    EMPTY,
+    NO_SUCH_COLUMN,
+    /** The bytes are not text in the encoding that was used. */
+    NOT_TEXT,
+    /** The help names an option that would read the file. */
+    NEEDS_OPTION
+  }
+
   private final String problem;
   private final String file;
   private final long line;
   private final int column;
   private final @Nullable String help;
+  private Kind kind = Kind.OTHER;
 
   /** Lines and columns count from 1; 0 means that the fault has none. */
   public FormatException(
@@ -50,6 +62,16 @@ public final class FormatException extends RuntimeException {
     var failure = new FormatException("cannot read " + file + ": " + reason, file, line, 0, null);
     failure.initCause(cause);
     return failure;
+  }
+
+  /** Sets the kind, as the exception is made. */
+  public FormatException as(Kind chosen) {
+    kind = chosen;
+    return this;
+  }
+
+  public Kind kind() {
+    return kind;
   }
 
   /** What is wrong, in lower case, without the place or the help. */

@@ -3,6 +3,7 @@ package dev.consort.formats;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import dev.consort.formats.FormatException.Kind;
 import dev.consort.formats.WantedNames.Fit;
 import java.text.Normalizer;
 import java.util.ArrayList;
@@ -61,7 +62,8 @@ public final class Header {
   }
 
   FormatException missing(WantedColumn column) {
-    return error("no column named " + Printable.excerpt(column.heading()), suggest(column));
+    return error("no column named " + Printable.excerpt(column.heading()), suggest(column))
+        .as(Kind.NO_SUCH_COLUMN);
   }
 
   private FormatException ambiguous(WantedColumn column, List<Integer> candidates) {

@@ -1,5 +1,6 @@
 package dev.consort.formats;
 
+import dev.consort.formats.FormatException.Kind;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -90,12 +91,14 @@ final class HeaderSearch {
     lines.shrink(0);
     likely.split();
     if (!selection.keepsOthers()) {
-      throw lines.error(
-          0,
-          "expected " + needed + " cells, but this record has " + likely.count(),
-          lines.startsWith("#")
-              ? DelimitedReader.COMMENT_HELP
-              : "name the character between cells with the `separator` option");
+      throw lines
+          .error(
+              0,
+              "expected " + needed + " cells, but this record has " + likely.count(),
+              lines.startsWith("#")
+                  ? DelimitedReader.COMMENT_HELP
+                  : "name the character between cells with the `separator` option")
+          .as(Kind.NEEDS_OPTION);
     }
     return asFirst(likely);
   }

@@ -2,6 +2,7 @@ package dev.consort.formats;
 
 import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParser;
+import dev.consort.formats.FormatException.Kind;
 import java.io.IOException;
 import java.io.Reader;
 import org.jspecify.annotations.Nullable;
@@ -34,9 +35,10 @@ final class JsonDocumentText extends Reader implements JsonText {
     int unwanted = kept == null ? window.length() - READ_AHEAD : index(kept);
     if (kept != null && window.length() - unwanted > Records.MAX_RECORD_LENGTH) {
       throw error(
-          kept,
-          "a record is longer than the limit of " + Records.MAX_RECORD_LENGTH + " characters",
-          "if the rows are inside this object, name their key with the option `rows`");
+              kept,
+              "a record is longer than the limit of " + Records.MAX_RECORD_LENGTH + " characters",
+              "if the rows are inside this object, name their key with the option `rows`")
+          .as(Kind.NEEDS_OPTION);
     }
     if (unwanted > READ_AHEAD) {
       window.delete(0, unwanted);
@@ -72,7 +74,7 @@ final class JsonDocumentText extends Reader implements JsonText {
   public FormatException malformed(JsonLocation place, String problem) {
     int zero = window.indexOf("\0");
     return zero >= 0 && zero <= index(place)
-        ? error(place, source.notText(), Format.helpIfNotText(source.file()))
+        ? error(place, source.notText(), Format.helpIfNotText(source.file())).as(Kind.NOT_TEXT)
         : error(place, problem, null);
   }
 

@@ -8,8 +8,7 @@ import org.jspecify.annotations.Nullable;
 /** JSON with one value on each line, so that a bad line spoils no other. */
 final class JsonLinesText implements JsonText {
   private static final String HELP =
-      "each line must be one whole JSON object; if the file is laid out otherwise, set the option"
-          + " `format` to \"json\"";
+      "each line must be one whole JSON object; a file that is laid out otherwise is named .json";
 
   private final Lines lines;
   private @Nullable JsonParser parser;

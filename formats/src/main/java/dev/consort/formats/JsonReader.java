@@ -5,6 +5,7 @@ import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
+import dev.consort.formats.FormatException.Kind;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.util.Arrays;
@@ -305,14 +306,15 @@ final class JsonReader implements RecordReader {
           throw missing;
         }
         throw new FormatException(
-            missing.problem(),
-            file,
-            "%1$s; for rows inside %2$s set the option `rows` to it, and for a field there write `at \"%3$s.%4$s\"`"
-                .formatted(
-                    Objects.requireNonNull(missing.help()),
-                    Printable.excerpt(firstNested),
-                    firstNested,
-                    wanted.get(column).heading()));
+                missing.problem(),
+                file,
+                "%1$s; for rows inside %2$s set the option `rows` to it, and for a field there write `at \"%3$s.%4$s\"`"
+                    .formatted(
+                        Objects.requireNonNull(missing.help()),
+                        Printable.excerpt(firstNested),
+                        firstNested,
+                        wanted.get(column).heading()))
+            .as(Kind.NEEDS_OPTION);
       }
     }
   }

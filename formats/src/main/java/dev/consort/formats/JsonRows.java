@@ -7,6 +7,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
+import dev.consort.formats.FormatException.Kind;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -116,13 +117,14 @@ final class JsonRows {
   private void requireFound() {
     if (!isFound && !path.isEmpty()) {
       throw new FormatException(
-          "there is no array or object at " + Printable.excerpt(path),
-          file,
-          otherKeys.isEmpty()
-              ? "the option `rows` is keys joined by dots, such as \"data.items\""
-              : otherKeys.stream()
-                  .map(Printable::excerpt)
-                  .collect(joining(", ", "the file has ", "")));
+              "there is no array or object at " + Printable.excerpt(path),
+              file,
+              otherKeys.isEmpty()
+                  ? "the option `rows` is keys joined by dots, such as \"data.items\""
+                  : otherKeys.stream()
+                      .map(Printable::excerpt)
+                      .collect(joining(", ", "the file has ", "")))
+          .as(Kind.NEEDS_OPTION);
     }
   }
 }

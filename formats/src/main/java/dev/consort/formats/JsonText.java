@@ -30,7 +30,9 @@ interface JsonText {
 
   default FormatException malformed(JsonProcessingException invalid, JsonLocation reached) {
     String reason =
-        invalid.getOriginalMessage().replaceFirst("(?s)(: | \\(start| \\(for|, from).*", "");
+        invalid
+            .getOriginalMessage()
+            .replaceFirst("(?s)(: enable| \\(start| \\(for| \\(not recog|, from).*", "");
     return malformed(
         invalid.getLocation() == null ? reached : invalid.getLocation(), "invalid JSON: " + reason);
   }

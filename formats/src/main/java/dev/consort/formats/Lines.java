@@ -1,5 +1,6 @@
 package dev.consort.formats;
 
+import dev.consort.formats.FormatException.Kind;
 import java.io.IOException;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -154,7 +155,8 @@ final class Lines implements AutoCloseable {
             return i - start;
           }
           if (character == 0) {
-            throw error(i - start, source.notText(), Format.helpIfNotText(file()));
+            throw error(i - start, source.notText(), Format.helpIfNotText(file()))
+                .as(Kind.NOT_TEXT);
           }
         }
       }

@@ -2,6 +2,7 @@ package dev.consort.formats;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.consort.formats.FormatException.Kind;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
@@ -142,11 +143,12 @@ final class RdfParsing {
 
   private FormatException invalid(String reason) {
     return new FormatException(
-        "cannot read this as " + format + ": " + reason,
-        input.name(),
-        line(),
-        0,
-        hasTriples ? null : "the option `format` may be \"ntriples\", \"turtle\" or \"rdfxml\"");
+            "cannot read this as " + format + ": " + reason,
+            input.name(),
+            line(),
+            0,
+            hasTriples ? null : "the option `format` may be \"ntriples\", \"turtle\" or \"rdfxml\"")
+        .as(hasTriples ? Kind.OTHER : Kind.NEEDS_OPTION);
   }
 
   /** Gives unnamed nodes the same labels on every reading. No written label starts with a dash. */

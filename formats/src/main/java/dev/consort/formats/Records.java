@@ -1,5 +1,6 @@
 package dev.consort.formats;
 
+import dev.consort.formats.FormatException.Kind;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -22,8 +23,6 @@ public final class Records {
 
   /** The most cells in one record. */
   public static final int MAX_COLUMNS = 1 << 16;
-
-  private static final String EMPTY = "the file is empty";
 
   private static final List<String> JSON_STARTS = List.of("{", "[{", "[[", "[]");
 
@@ -72,9 +71,10 @@ public final class Records {
       String start = firstMarks(text);
       if (start.equals("<")) {
         throw new FormatException(
-            "this looks like XML or a web page",
-            input.name(),
-            "if it is data, name its kind with the option `format`");
+                "this looks like XML or a web page",
+                input.name(),
+                "if it is data, name its kind with the option `format`")
+            .as(Kind.NEEDS_OPTION);
       }
       return JSON_STARTS.contains(start) ? Format.JSON : Format.CSV;
     } finally {
@@ -133,13 +133,9 @@ public final class Records {
     return marks;
   }
 
-  /** Whether a file could not be opened only because it holds nothing. */
-  public static boolean wasEmpty(FormatException fault) {
-    return fault.problem().equals(EMPTY);
-  }
-
   static FormatException empty(String file) {
     return new FormatException(
-        EMPTY, file, "for no rows, use a CSV or TSV file with only its header");
+            "the file is empty", file, "for no rows, use a CSV or TSV file with only its header")
+        .as(Kind.EMPTY);
   }
 }

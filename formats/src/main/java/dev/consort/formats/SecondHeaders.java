@@ -1,5 +1,6 @@
 package dev.consort.formats;
 
+import dev.consort.formats.FormatException.Kind;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -45,16 +46,17 @@ final class SecondHeaders {
         || (recordsSeen <= Selection.MAX_TITLE_RECORDS
             && isRival(new Header(record, file, line)))) {
       throw new FormatException(
-          "the header is ambiguous: line %d (%s) and line %d (%s) both name the columns"
-              .formatted(header.line(), excerpt(header.names()), line, excerpt(record)),
-          file,
-          line,
-          0,
-          repeats
-              ? "remove the repeated header; or if it is data, set the option `header` to "
-                  + header.line()
-              : "set the option `header` to %d, or to %d if the lines above it are a title"
-                  .formatted(header.line(), line));
+              "the header is ambiguous: line %d (%s) and line %d (%s) both name the columns"
+                  .formatted(header.line(), excerpt(header.names()), line, excerpt(record)),
+              file,
+              line,
+              0,
+              repeats
+                  ? "remove the repeated header; or if it is data, set the option `header` to "
+                      + header.line()
+                  : "set the option `header` to %d, or to %d if the lines above it are a title"
+                      .formatted(header.line(), line))
+          .as(Kind.NEEDS_OPTION);
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.consort.formats;
 
+import dev.consort.formats.FormatException.Kind;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -42,9 +43,11 @@ record Selection(List<WantedColumn> wanted, boolean keepsOthers) {
   /** Why the closest line is not the header. */
   FormatException whyNot(Header closest) {
     closest.requireAll(wanted);
-    return closest.error(
-        "this line has the columns, but looks like a label and its value",
-        "if it is the header, set the option `header` to " + closest.line());
+    return closest
+        .error(
+            "this line has the columns, but looks like a label and its value",
+            "if it is the header, set the option `header` to " + closest.line())
+        .as(Kind.NEEDS_OPTION);
   }
 
   /** For a file in which no line came close. */

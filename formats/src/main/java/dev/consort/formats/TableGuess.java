@@ -3,6 +3,7 @@ package dev.consort.formats;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 
+import dev.consort.formats.FormatException.Kind;
 import dev.consort.formats.xlsx.Row;
 import dev.consort.formats.xlsx.SheetRows;
 import dev.consort.formats.xlsx.Workbook;
@@ -177,7 +178,8 @@ final class TableGuess {
     }
     if (first > 0) {
       throw new FormatException(
-          "no line looks like a header", file, "name its line with the option `header`");
+              "no line looks like a header", file, "name its line with the option `header`")
+          .as(Kind.NEEDS_OPTION);
     }
     return null;
   }

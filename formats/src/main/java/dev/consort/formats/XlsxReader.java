@@ -2,6 +2,7 @@ package dev.consort.formats;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.consort.formats.FormatException.Kind;
 import dev.consort.formats.xlsx.Cell;
 import dev.consort.formats.xlsx.MergedCells;
 import dev.consort.formats.xlsx.Row;
@@ -115,10 +116,11 @@ final class XlsxReader implements RecordReader {
     }
     if (options.repeatsMerged() == null) {
       throw errorAt(
-          index,
-          "this cell is ambiguous: it is merged with the one above, so it could repeat %s or be empty"
-              .formatted(Printable.excerpt(above.text())),
-          "set the option `merged` to \"repeat\" or \"once\"");
+              index,
+              "this cell is ambiguous: it is merged with the one above, so it could repeat %s or be empty"
+                  .formatted(Printable.excerpt(above.text())),
+              "set the option `merged` to \"repeat\" or \"once\"")
+          .as(Kind.NEEDS_OPTION);
     }
     return options.repeatsMerged() ? above : null;
   }
@@ -136,9 +138,10 @@ final class XlsxReader implements RecordReader {
     if (cell.kind() == Cell.Kind.ERROR) {
       String error = Printable.excerpt(cell.text());
       throw errorAt(
-          index,
-          "this cell holds the error " + error + " in place of a value",
-          "mend it; or if it means that there is no value, set the option `null` to " + error);
+              index,
+              "this cell holds the error " + error + " in place of a value",
+              "mend it; or if it means that there is no value, set the option `null` to " + error)
+          .as(Kind.NEEDS_OPTION);
     }
     return cell.text();
   }
@@ -211,9 +214,10 @@ final class XlsxReader implements RecordReader {
                 file,
                 "save the sheet as CSV")
             : new FormatException(
-                "not a readable xlsx workbook: " + cause.getMessage(),
-                file,
-                "save it as .xlsx without a password, or name its real format with the `format` option");
+                    "not a readable xlsx workbook: " + cause.getMessage(),
+                    file,
+                    "save it as .xlsx without a password, or name its real format with the `format` option")
+                .as(Kind.NEEDS_OPTION);
     failure.initCause(cause);
     return failure;
   }

@@ -45,6 +45,8 @@ class JsonReaderTest {
     assertThat(failure("t.jsonl", "{\"a\":1,\"b\":2}\n{\"a\":")).contains("invalid JSON", ":2:");
     assertThat(failure("t.json", "[{\"a\":1},\n 2]"))
         .contains("expected a JSON object", "t.json:2:2");
+    assertThat(failure("t.jsonl", "{\"a\":1,}")).contains("to start field name", "t.jsonl:1:8");
+    assertThat(failure("t.json", "// x\n[]")).contains("comment").doesNotContain("Feature");
     assertThat(failure("t.jsonl", "{\"a\":1} {}")).contains("more follows", "t.jsonl:1:9");
     assertThat(failure("t.jsonl", "{\"a\":1,\"bb\":2}")).contains("did you mean \"bb\"?");
     assertThat(failure("t.jsonl", "{\"a\":1,\"a\":2}")).contains("ambiguous", "t.jsonl:1");

@@ -59,7 +59,9 @@ final class SubscriptionFiles {
         loadLines(inputs.apply(location));
       } catch (FormatException fault) {
         // The readers' help for a whole file is about rows and columns.
-        boolean isAboutForm = fault.problem().matches("the file is empty|no column named .*");
+        boolean isAboutForm =
+            fault.kind() == FormatException.Kind.EMPTY
+                || fault.kind() == FormatException.Kind.NO_SUCH_COLUMN;
         throw isAboutForm ? new FormatException(fault.problem(), fault.file(), FORM) : fault;
       }
     }

@@ -13,7 +13,7 @@ record SourceNumbers(TypedCells cells) implements KeyNumbers {
       return cells.numeral(cell, isLiteral);
     } catch (Misfit misfit) {
       // Help that names no option is about declared columns, and a join has none.
-      String help = misfit.help().contains("the option") ? misfit.help() : HELP;
+      String help = misfit.needsOption() ? misfit.help() : HELP;
       throw new Unreadable(String.valueOf(misfit.getMessage()), help);
     }
   }

@@ -93,7 +93,7 @@ abstract class RowsCommand extends WritingCommand {
 
   /** Readers name their options without knowing where the user would write them. */
   static Problem sayHow(Problem problem) {
-    return problem.help().matches(".*(option `|` option|set `).*")
+    return problem.code() == Problem.Code.NEEDS_OPTION
         ? problem.withHelp(problem.help() + " (here: --with OPTION=VALUE)")
         : problem;
   }

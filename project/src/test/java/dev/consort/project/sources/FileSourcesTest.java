@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.consort.algebra.Column;
 import dev.consort.algebra.Type;
+import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.program.Feed;
@@ -86,6 +87,25 @@ class FileSourcesTest {
     write("a.csv", "code,id\n" + "x,1\n".repeat(29_998) + "x,1.5\n");
     assertThatThrownBy(() -> rows("a.csv"))
         .hasMessageStartingWith("a.csv:30000:3: \"1.5\" in column `id` is not a whole number");
+  }
+
+  @Test
+  void aProblemThatAnOptionWouldSolveHasItsCode() {
+    Map.of(
+            "id,code\nNA,x\n", Problem.Code.NEEDS_OPTION,
+            "id,code\n\"1,234\",x\n", Problem.Code.NEEDS_OPTION,
+            "id,code\n# remark\n", Problem.Code.NEEDS_OPTION,
+            "id,code\n1,\0\n", Problem.Code.NEEDS_OPTION,
+            "id,code\n1.5,x\n", Problem.Code.GENERAL,
+            "id,the option\n", Problem.Code.GENERAL)
+        .forEach(
+            (text, code) -> {
+              write("a.csv", text);
+              assertThatThrownBy(() -> rows("a.csv"))
+                  .isInstanceOfSatisfying(
+                      ConsortException.class,
+                      fault -> assertThat(fault.problems().get(0).code()).as(text).isEqualTo(code));
+            });
   }
 
   @Test

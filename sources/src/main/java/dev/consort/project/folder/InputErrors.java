@@ -17,7 +17,13 @@ public final class InputErrors {
 
   /** The fault, with so many code points to underline. */
   public static Problem problem(FormatException fault, int length) {
+    Problem.Code code =
+        switch (fault.kind()) {
+          case NOT_TEXT, NEEDS_OPTION -> Problem.Code.NEEDS_OPTION;
+          case OTHER, EMPTY, NO_SUCH_COLUMN -> Problem.Code.GENERAL;
+        };
     return Problem.of(Problem.Category.INPUT, fault.problem())
+        .coded(code)
         .at(new Place(fault.file(), fault.line(), fault.column(), length))
         .withHelp(Objects.requireNonNullElse(fault.help(), ""));
   }

@@ -60,9 +60,9 @@ public final class ProgramFolder {
       return TextFile.read(Input.file(project.resolve(path), path), MAX_FILE_LENGTH);
     } catch (FormatException fault) {
       // The reader's own advice names the `encoding` option, which only sources have.
-      String help =
-          fault.column() > 0 && !fault.problem().contains("limit") ? "save the file as UTF-8" : "";
-      throw new ConsortException(List.of(InputErrors.problem(fault, 1).withHelp(help)), fault);
+      String help = fault.kind() == FormatException.Kind.NOT_TEXT ? "save the file as UTF-8" : "";
+      throw new ConsortException(
+          List.of(InputErrors.problem(fault, 1).coded(Problem.Code.GENERAL).withHelp(help)), fault);
     }
   }
 

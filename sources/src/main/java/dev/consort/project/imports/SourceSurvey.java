@@ -10,6 +10,7 @@ import dev.consort.formats.Download;
 import dev.consort.formats.FileLayout;
 import dev.consort.formats.Format;
 import dev.consort.formats.FormatException;
+import dev.consort.formats.FormatException.Kind;
 import dev.consort.formats.Header;
 import dev.consort.formats.Printable;
 import dev.consort.formats.RecordReader;
@@ -129,11 +130,12 @@ final class SourceSurvey {
     }
     if (headings.isEmpty() || headings.size() > MOST_COLUMNS) {
       throw new FormatException(
-          headings.isEmpty()
-              ? "no columns were found"
-              : "it has more than " + MOST_COLUMNS + " columns",
-          files.get(0).name(),
-          "in JSON or XML, say where the rows are with the option `rows`");
+              headings.isEmpty()
+                  ? "no columns were found"
+                  : "it has more than " + MOST_COLUMNS + " columns",
+              files.get(0).name(),
+              "in JSON or XML, say where the rows are with the option `rows`")
+          .as(Kind.NEEDS_OPTION);
     }
     return headings;
   }

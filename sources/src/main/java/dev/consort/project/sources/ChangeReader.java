@@ -94,7 +94,7 @@ public final class ChangeReader implements AutoCloseable {
     try {
       return Records.open(input, LINES, WANTED);
     } catch (FormatException fault) {
-      if (Records.wasEmpty(fault)) {
+      if (fault.kind() == FormatException.Kind.EMPTY) {
         return null;
       }
       throw withoutOptions(InputErrors.of(fault));
@@ -202,8 +202,9 @@ public final class ChangeReader implements AutoCloseable {
   /** The readers' own advice names options, which only sources and `insert` have. */
   private static ConsortException withoutOptions(ConsortException fault) {
     Problem problem = fault.problems().get(0);
-    return problem.help().contains("option")
-        ? new ConsortException(List.of(problem.withHelp(SPELLINGS)), fault)
+    return problem.code() == Problem.Code.NEEDS_OPTION
+        ? new ConsortException(
+            List.of(problem.coded(Problem.Code.GENERAL).withHelp(SPELLINGS)), fault)
         : fault;
   }
 }

@@ -91,7 +91,13 @@ public final class RowReader implements AutoCloseable {
       RecordReader records, int cell, String text, Column column, Misfit misfit) {
     String message =
         Printable.excerpt(text) + " in column `" + column.name() + "` " + misfit.getMessage();
-    FormatException fault = records.errorAt(cell, message, misfit.help());
+    FormatException fault =
+        records
+            .errorAt(cell, message, misfit.help())
+            .as(
+                misfit.needsOption()
+                    ? FormatException.Kind.NEEDS_OPTION
+                    : FormatException.Kind.OTHER);
     return InputErrors.problem(fault, text.codePointCount(0, text.length())).exception();
   }
 }

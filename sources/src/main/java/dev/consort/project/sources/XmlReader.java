@@ -11,6 +11,7 @@ import dev.consort.broker.split.SplitPath;
 import dev.consort.broker.split.Splitter;
 import dev.consort.formats.FieldNames;
 import dev.consort.formats.FormatException;
+import dev.consort.formats.FormatException.Kind;
 import dev.consort.formats.Input;
 import dev.consort.formats.ReadOptions;
 import dev.consort.formats.RecordReader;
@@ -52,7 +53,8 @@ final class XmlReader implements RecordReader {
     this.options = options.records();
     String path = options.records().rows();
     if (path == null) {
-      throw new FormatException(XmlSources.NO_ROWS, file, XmlSources.ROWS_HELP);
+      throw new FormatException(XmlSources.NO_ROWS, file, XmlSources.ROWS_HELP)
+          .as(Kind.NEEDS_OPTION);
     }
     lines = new int[wanted.size()];
     paths = IntStream.range(0, wanted.size()).map(this::prepare).toArray();

@@ -97,6 +97,7 @@ class TypedCellsTest {
           DATE      | 03/04/2026                   |           | `date_format`
           DATE      | 31/01/26                     |           | `date_format`
           DATE      | 2026-02-30                   |           | no such day
+          DATE      | 46053                        |           | count of days
           DATE      | 0000-01-01                   |           | years
           DATE      | 2026-01-31 12:00             |           | time of day
           DATE      | 2026-01-311                  |           | not a date

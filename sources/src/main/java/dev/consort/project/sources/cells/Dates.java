@@ -48,15 +48,23 @@ final class Dates {
       throw new Misfit("is not " + expected + ": there is no such day or time", "");
     }
     if (moment == null) {
-      String help = TypedCells.nullHelp(text, format == null ? WrittenDates.HELP : "");
-      throw format == null
-          ? new Misfit("is not " + expected, help)
-          : new Misfit("is not " + expected + " as the option `date_format` spells it", help);
+      throw unreadable(text, "is not " + expected, format).unlessMissing(text);
     }
     if (moment.getYear() < 1 || moment.getYear() > 9999) {
       throw new Misfit("is not within the years 1 to 9999", "");
     }
     return moment;
+  }
+
+  private static Misfit unreadable(String text, String reason, @Nullable DateTimeFormatter format) {
+    if (text.matches("\\d{5}([.,]\\d+)?")) {
+      return new Misfit(
+          reason + ": it looks like a spreadsheet's count of days",
+          "give the column a date format in the spreadsheet, and save it again");
+    }
+    return format == null
+        ? Misfit.needingOption(reason, WrittenDates.HELP)
+        : new Misfit(reason + " as the option `date_format` spells it", "");
   }
 
   private static @Nullable LocalDateTime iso(String text) {

@@ -62,8 +62,8 @@ final class Numerals {
     if (plain == null) {
       String rule = mark == null || literal ? "" : " with `decimal` set to \"" + mark + "\"";
       throw new Misfit(
-          "is not " + expected + rule,
-          TypedCells.nullHelp(text, "write the number alone, or declare the column as text"));
+              "is not " + expected + rule, "write the number alone, or declare the column as text")
+          .unlessMissing(text);
     }
     return plain;
   }
@@ -95,7 +95,7 @@ final class Numerals {
 
   private void requireOneMark() {
     if (doubtfulPoint != null && decimalComma != null) {
-      throw new Misfit(
+      throw Misfit.needingOption(
           "leaves the decimal mark in doubt: this file has both %s and %s"
               .formatted(Printable.excerpt(doubtfulPoint), Printable.excerpt(decimalComma)),
           HELP);
@@ -103,7 +103,7 @@ final class Numerals {
   }
 
   private static Misfit ambiguous(String first, String second) {
-    return new Misfit("is ambiguous: it could be " + first + " or " + second, HELP);
+    return Misfit.needingOption("is ambiguous: it could be " + first + " or " + second, HELP);
   }
 
   private static @Nullable String respell(Pattern spelling, String text) {

@@ -55,15 +55,6 @@ public final class TypedCells {
         : numbers.plain(text, literal);
   }
 
-  /** The help for a cell that is not of its type. A short word may stand for a missing value. */
-  static String nullHelp(String text, String otherwise) {
-    return text.length() <= 12 && text.chars().noneMatch(Character::isDigit)
-        ? "if it means that there is no value, set the option `null` to \""
-            + text
-            + "\", or list it in `nulls`"
-        : otherwise;
-  }
-
   private static Boolean toBool(String text) {
     return switch (text.toLowerCase(Locale.ROOT)) {
       case "true", "t", "yes", "y", "on", "1" -> true;

@@ -44,7 +44,7 @@ final class WrittenDates {
     int first = Integer.parseInt(date.group(1));
     int second = Integer.parseInt(date.group(3));
     if (first != second && Math.max(first, second) <= 12 && Math.min(first, second) > 0) {
-      throw new Misfit(
+      throw Misfit.needingOption(
           "is ambiguous: the day or the month could come first",
           "set the option `date_format` to \"dd/MM/yyyy\" or \"MM/dd/yyyy\""
               .replace("/", date.group(2)));
