@@ -95,11 +95,7 @@ final class DelimitedReader implements RecordReader {
     if (cells.count() != width || (width > headerWidth && !cells.isBlankFrom(headerWidth))) {
       settleWidth();
     }
-    int[] positions = layout.positions;
-    @Nullable String[] record = new String[positions.length];
-    for (int i = 0; i < positions.length; i++) {
-      record[i] = positions[i] < width ? cells.text(positions[i]) : null;
-    }
+    @Nullable String[] record = cells.texts(layout.positions);
     if (secondHeaders != null && secondHeaders.suspects(record[0])) {
       secondHeaders.check(cells.texts(), lines.line());
     }

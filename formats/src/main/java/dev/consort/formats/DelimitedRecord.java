@@ -98,24 +98,30 @@ final class DelimitedRecord {
     }
   }
 
-  /** One tight loop for the usual line, which gives up at a quote. */
+  /** The short way for the usual line, which gives up where a cell starts with a quote. */
   private boolean splitPlain() {
     char[] text = lines.text();
     int start = lines.start();
     int length = lines.length();
-    int from = 0;
     spans.clear();
-    for (int i = 0; i < length; i++) {
-      char character = text[start + i];
-      if (character == separator) {
-        add(from, i, false);
-        from = i + 1;
-      } else if (character == quote) {
+    for (int from = 0; from <= length; ) {
+      if (from < length && text[start + from] == quote) {
         return false;
       }
+      int end = indexOf(separator, text, start + from, start + length) - start;
+      add(from, end, false);
+      from = end + 1;
     }
-    add(from, length, false);
     return true;
+  }
+
+  /** The compiler makes this loop faster than one that also looks for quotes and line ends. */
+  private static int indexOf(char wanted, char[] text, int from, int end) {
+    int i = from;
+    while (i < end && text[i] != wanted) {
+      i++;
+    }
+    return i;
   }
 
   /** Settles lines that could be one record or several. Bare quotes do not surround every cell. */
@@ -164,7 +170,12 @@ final class DelimitedRecord {
 
   /** Whether commas part the cells, and a writer of CSV would put none of them in quotes. */
   boolean isPlainCsv() {
-    boolean isPlain = isUnquoted && separator == ',' && quote == '"';
+    int end = lines.start() + lines.length();
+    boolean isPlain =
+        isUnquoted
+            && separator == ','
+            && quote == '"'
+            && indexOf('"', lines.text(), lines.start(), end) == end;
     for (int cell = 0; isPlain && cell < count(); cell++) {
       isPlain =
           spans.start(cell) == spans.end(cell)
@@ -187,6 +198,22 @@ final class DelimitedRecord {
       }
     }
     return true;
+  }
+
+  /** The cells at some positions, with null for one that the record lacks. */
+  @Nullable String[] texts(int[] positions) {
+    @Nullable String[] texts = new String[positions.length];
+    char[] window = lines.text();
+    int line = lines.start();
+    for (int i = 0; i < positions.length; i++) {
+      int cell = positions[i];
+      if (cell < spans.count()) {
+        int start = spans.start(cell);
+        int length = spans.end(cell) - start;
+        texts[i] = isUnquoted && length > 0 ? new String(window, line + start, length) : text(cell);
+      }
+    }
+    return texts;
   }
 
   @Nullable String text(int cell) {
@@ -229,14 +256,8 @@ final class DelimitedRecord {
   }
 
   private int nextSeparator(int from) {
-    char[] text = lines.text();
     int start = lines.start();
-    int end = start + lines.length();
-    int i = start + from;
-    while (i < end && text[i] != separator) {
-      i++;
-    }
-    return i - start;
+    return indexOf(separator, lines.text(), start + from, start + lines.length()) - start;
   }
 
   /** A backslash at the end of a line makes the line break part of the cell. */

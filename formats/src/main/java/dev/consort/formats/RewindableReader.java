@@ -2,14 +2,18 @@ package dev.consort.formats;
 
 import java.io.IOException;
 import java.io.Reader;
+import java.util.Arrays;
 
 /**
  * Lets the start of a text be looked at, and then read again. Unlike the JDK's readers that can, it
  * never waits for more while it has something to give.
  */
 final class RewindableReader extends Reader {
+  private static final int BLOCK = 1 << 16;
+
   private final Reader source;
-  private final StringBuilder start = new StringBuilder();
+  private char[] start = new char[BLOCK];
+  private int filled;
   private int position;
   private boolean isLooking = true;
   private boolean isHeld;
@@ -31,19 +35,24 @@ final class RewindableReader extends Reader {
 
   @Override
   public int read(char[] target, int offset, int length) throws IOException {
-    if (position == start.length()) {
+    if (position == filled) {
       if (!isLooking) {
         return source.read(target, offset, length);
       }
-      var block = new char[1 << 16];
-      int count = isHeld || position > 2 * Records.MAX_RECORD_LENGTH ? -1 : source.read(block);
+      if (isHeld || filled > Records.MAX_RECORD_LENGTH) {
+        return -1;
+      }
+      if (filled + BLOCK > start.length) {
+        start = Arrays.copyOf(start, 2 * start.length);
+      }
+      int count = source.read(start, filled, BLOCK);
       if (count < 0) {
         return -1;
       }
-      start.append(block, 0, count);
+      filled += count;
     }
-    int count = Math.min(length, start.length() - position);
-    start.getChars(position, position + count, target, offset);
+    int count = Math.min(length, filled - position);
+    System.arraycopy(start, position, target, offset, count);
     position += count;
     return count;
   }

@@ -1,5 +1,7 @@
 package dev.consort.cli.launch;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.consort.cli.Main;
 import dev.consort.cli.serving.CommandPort;
 import dev.consort.cli.terminal.Terminal;
@@ -13,6 +15,7 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.zip.GZIPOutputStream;
 
 /** Runs everyday commands once, so that the JVM can list the classes worth archiving. */
 public final class Rehearsal {
@@ -42,10 +45,15 @@ public final class Rehearsal {
         Files.readString(terminal.directory().resolve("main.dl"))
             .replace(" from \"hops.csv\"", ""));
     write("rows.csv", "id,name,day,amount\n1,a,2026-01-31,1.50\n");
+    try (var zipped =
+        new GZIPOutputStream(Files.newOutputStream(terminal.directory().resolve("names.tsv.gz")))) {
+      zipped.write("Full Name\tid\na\t1\nb\t2\n".getBytes(UTF_8));
+    }
     write(
         "more.dl",
         """
         source row(id: int, name: text, day: date, amount: decimal(6,2)) from "rows.csv".
+        source name(full_name: text, n: int at "id") from "names.tsv.gz".
         relation alone(name: text).
         alone(N) :- row(id: I, name: N), I + 1 > 0, !route(N, _).
         alone("z").
