@@ -145,7 +145,7 @@ final class HttpGetter {
       ClassicHttpRequest request, ExecChain.Scope scope, ExecChain chain)
       throws IOException, HttpException {
     HttpHost host = scope.route.getTargetHost();
-    if (isSecure && !scope.route.isSecure()) {
+    if (!Download.isUrl(host.toURI()) || (isSecure && !scope.route.isSecure())) {
       throw new IOException("refused a redirect to " + host);
     }
     isSecure = scope.route.isSecure();

@@ -125,10 +125,17 @@ class DownloadTest {
   @CsvSource({
     "?token=secret, redirects (10)",
     "/{?token=secret, an invalid URL",
-    "ftp://127.0.0.1:1/t?secret, ftp"
+    "ftp://HOST/t?secret, refused a redirect to ftp"
   })
   void aRedirectThatLeadsNowhereShowsNoSecret(String location, String cause) throws IOException {
-    String host = serve(exchange -> reply(exchange, 302, "Location", location));
+    String host =
+        serve(
+            exchange ->
+                reply(
+                    exchange,
+                    302,
+                    "Location",
+                    location.replace("HOST", exchange.getRequestHeaders().getFirst("Host"))));
     assertThat(failure(Input.url("http://" + host + "/t.csv")))
         .contains(cause)
         .doesNotContain("secret");

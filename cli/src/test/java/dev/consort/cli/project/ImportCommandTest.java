@@ -155,12 +155,12 @@ class ImportCommandTest {
           .contains("written in this file")
           .doesNotContain("secret");
       assertThat(declared("events")).isEqualTo("id: int with (rows = \"items\")");
+      assertThat(Run.in(folder, "import", url.replace("http:", "postgresql:")).failed())
+          .contains("a postgresql URL cannot be imported")
+          .doesNotContain("secret");
     } finally {
       server.stop(0);
     }
-    assertThat(Run.in(folder, "import", "postgresql://u:secret@127.0.0.1/d").failed())
-        .contains("a postgresql URL cannot be imported")
-        .doesNotContain("secret");
   }
 
   /** A source's columns and options on one line, without comments. */
