@@ -1,6 +1,7 @@
 /**
- * SQL's operators as rewrites of sums of terms: joins of every kind, subqueries, grouping and set
- * operations. It knows nothing of syntax, and uses only the algebra.
+ * SQL's operators as rewrites of sums of terms: joins of every kind, subqueries, grouping, set
+ * operations and recursion. It knows nothing of syntax, and uses only the algebra and the derived
+ * functions.
  */
 @NullMarked
 package dev.consort.sql.rows;
