@@ -1,5 +1,7 @@
 package dev.consort.benchmarks.peers;
 
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
 import dev.consort.algebra.plan.Strategy;
 import dev.consort.benchmarks.Scratch;
 import dev.consort.project.Project;
@@ -21,7 +23,7 @@ import picocli.CommandLine.Option;
 
 /**
  * The last peer joins, then pulls each change twice from the same state: once as it chooses, once
- * recomputing.
+ * recomputing. {@code CONSORT_DB=memory} runs it on that engine.
  */
 @Command(name = "peers", description = "Joining an exchange, and pulling changes of 1%% and 10%%.")
 public final class PeersSuite implements Callable<Integer> {
@@ -100,10 +102,16 @@ public final class PeersSuite implements Callable<Integer> {
   }
 
   private static String compare(Path reader) throws IOException {
-    Path database = reader.resolve(".consort/consort.duckdb");
-    Path before = Files.copy(database, reader.resolve(".before"));
+    Path database = reader.resolve(".consort");
+    Path before = reader.resolve(".before");
+    try (Stream<Path> files = Files.walk(database)) {
+      for (Path file : files.toList()) {
+        Files.copy(file, before.resolve(database.relativize(file)));
+      }
+    }
     Report rebuilt = pull(reader, Strategy.RECOMPUTE);
-    Files.move(before, database, StandardCopyOption.REPLACE_EXISTING);
+    MoreFiles.deleteRecursively(database, RecursiveDeleteOption.ALLOW_INSECURE);
+ Files.move(before, database);
     Report chosen = pull(reader, Strategy.AUTO);
     if (!sizes(chosen).equals(sizes(rebuilt))) {
       throw new IllegalStateException(chosen + " differs from " + rebuilt);
