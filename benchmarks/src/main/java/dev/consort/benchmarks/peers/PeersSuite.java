@@ -11,7 +11,6 @@ import dev.consort.project.WriteOptions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -111,7 +110,7 @@ public final class PeersSuite implements Callable<Integer> {
     }
     Report rebuilt = pull(reader, Strategy.RECOMPUTE);
     MoreFiles.deleteRecursively(database, RecursiveDeleteOption.ALLOW_INSECURE);
- Files.move(before, database);
+    Files.move(before, database);
     Report chosen = pull(reader, Strategy.AUTO);
     if (!sizes(chosen).equals(sizes(rebuilt))) {
       throw new IllegalStateException(chosen + " differs from " + rebuilt);

@@ -54,6 +54,25 @@ class FeaturesTest {
   }
 
   @Test
+  void aProjectMovesToSparkAndAwayAgain() throws IOException {
+    try (var shop = new Shop(root, "");
+        Project embedded = Project.open(shop.folder, Settings.DEFAULT)) {
+      shop.write("shop.dl", "source n(x: int). relation big(x: int). big(X) :- n(X), X > 1.");
+      embedded.sync();
+      embedded.apply(Change.insert("n", 1), Change.insert("n", 2));
+      embedded.moveTo(shop.project.settings(), WriteOptions.DEFAULT);
+      shop.project.apply(Change.insert("n", 3));
+      Settings memory = Settings.DEFAULT.with("memory", null);
+      shop.project.moveTo(memory, WriteOptions.DEFAULT);
+      try (Project moved = Project.open(shop.folder, memory);
+          Snapshot snapshot = moved.snapshot()) {
+        assertThat(snapshot.rows("big")).containsExactly(List.of(2L), List.of(3L));
+        assertThat(snapshot.log()).hasSize(5);
+      }
+    }
+  }
+
+  @Test
   void groupsWindowsQueriesAndProofsAgreeWithTheEmbeddedDatabase() throws IOException {
     try (var shop = new Shop(root, "");
         Project embedded = Project.open(shop.folder, Settings.DEFAULT)) {
