@@ -1,5 +1,7 @@
 package dev.consort.cli;
 
+import java.util.ArrayList;
+import java.util.TreeMap;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -112,6 +114,26 @@ class ArchitectureTest {
 
     assertThat(packages.vertexSet()).contains("sync dev.consort.project.catalog");
     assertThat(new CycleDetector<>(packages).findCycles()).isEmpty();
+  }
+
+  @Test
+  void noTwoShippedClassesShareAName() throws IOException {
+    Map<String, List<Path>> byName = new TreeMap<>();
+    try (Stream<Path> modules = Files.list(Checkout.ROOT)) {
+      for (Path module : modules.toList()) {
+        Path sources = module.resolve("src/main/java");
+        if (Files.exists(sources) && !module.endsWith("testing") && !module.endsWith("benchmarks")) {
+          try (Stream<Path> files = Files.walk(sources)) {
+            files
+                .filter(file -> file.toString().endsWith(".java") && !file.endsWith("package-info.java"))
+                .forEach(file -> byName.computeIfAbsent(file.getFileName().toString(), name -> new ArrayList<>()).add(file));
+          }
+        }
+      }
+    }
+
+    assertThat(byName).containsKeys("Project.java", "SparkUrl.java");
+    assertThat(byName.values()).filteredOn(files -> files.size() > 1).isEmpty();
   }
 
   @ParameterizedTest

@@ -1,6 +1,6 @@
 package dev.consort.algebra.functions;
 
-import static dev.consort.algebra.functions.Casts.wholeDigits;
+import static dev.consort.algebra.functions.CastFunctions.wholeDigits;
 import static dev.consort.algebra.functions.Functions.apply;
 
 import dev.consort.algebra.Expr;
@@ -48,9 +48,9 @@ final class Arithmetic {
     }
     Expr left = number(call, 0);
     Expr right = number(call, 1);
-    Type type = Casts.common(left.type(), right.type());
+    Type type = CastFunctions.common(left.type(), right.type());
     if (type.isDecimal()) {
-      return decimal(operator, Casts.asDecimal(left), Casts.asDecimal(right));
+      return decimal(operator, CastFunctions.asDecimal(left), CastFunctions.asDecimal(right));
     } else if (operator == Function.MODULO && type.equals(Type.FLOAT)) {
       throw call.mismatch();
     }
@@ -66,13 +66,13 @@ final class Arithmetic {
       case DIVIDE ->
           apply(
               operator,
-              Casts.decimal(wholeDigits(a) + b.scale(), Math.max(QUOTIENT_SCALE, a.scale())),
+              CastFunctions.decimal(wholeDigits(a) + b.scale(), Math.max(QUOTIENT_SCALE, a.scale())),
               left,
               right);
-      case MODULO -> over(operator, Casts.common(a, b), left, right);
+      case MODULO -> over(operator, CastFunctions.common(a, b), left, right);
       default -> {
         int whole = Math.max(wholeDigits(a), wholeDigits(b)) + 1;
-        Type type = Casts.decimal(whole, scale);
+        Type type = CastFunctions.decimal(whole, scale);
         yield whole > wholeDigits(type)
             ? over(operator, type, left, right)
             : apply(operator, type, left, right);
@@ -91,15 +91,15 @@ final class Arithmetic {
     if (whole + scale > Type.MAX_PRECISION && scale > EXACT_PRODUCT_SCALE) {
       scale = Math.max(QUOTIENT_SCALE, Math.max(a.scale(), b.scale()));
     }
-    return apply(Function.MULTIPLY, Casts.decimal(whole, scale), left, right);
+    return apply(Function.MULTIPLY, CastFunctions.decimal(whole, scale), left, right);
   }
 
   private static Expr halfScale(Expr value) {
     int scale = Math.min(value.type().scale(), Type.MAX_PRECISION / 2);
-    return Casts.cast(value, Casts.decimal(wholeDigits(value.type()) + 1, scale));
+    return CastFunctions.cast(value, CastFunctions.decimal(wholeDigits(value.type()) + 1, scale));
   }
 
   private static Expr over(Function operator, Type type, Expr left, Expr right) {
-    return apply(operator, type, Casts.cast(left, type), Casts.cast(right, type));
+    return apply(operator, type, CastFunctions.cast(left, type), CastFunctions.cast(right, type));
   }
 }

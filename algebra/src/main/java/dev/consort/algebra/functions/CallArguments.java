@@ -24,10 +24,10 @@ record CallArguments(String name, List<Expr> values) {
 
   /** An argument, converted as SQL does unasked. */
   Expr as(int index, Type type) {
-    if (!Casts.isImplicit(get(index), type)) {
+    if (!CastFunctions.isImplicit(get(index), type)) {
       throw mismatch();
     }
-    return Casts.cast(get(index), type);
+    return CastFunctions.cast(get(index), type);
   }
 
   /** The same call, with a last argument added if it has fewer than {@code size}. */

@@ -55,7 +55,7 @@ final class DateFormats {
   private static Expr field(String written, boolean padded, Expr moment) {
     BiFunction<Expr, Integer, Expr> digits =
         (number, width) -> {
-          Expr text = Casts.cast(number, Type.TEXT);
+          Expr text = CastFunctions.cast(number, Type.TEXT);
           return padded ? call("lpad", text, Expr.of(width), Expr.of("0")) : text;
         };
     Expr hour = part("hour", moment);
@@ -141,7 +141,7 @@ final class DateFormats {
         "case",
         call("!~", text, whole),
         Functions.apply(Function.FAIL, Type.DATE, misfit),
-        Casts.cast(call("regexp_replace", text, whole, Expr.of(iso)), Type.DATE));
+        CastFunctions.cast(call("regexp_replace", text, whole, Expr.of(iso)), Type.DATE));
   }
 
   private static MismatchException unsupported(CallArguments call, String field) {

@@ -66,12 +66,12 @@ public final class Functions {
 
   /** SQL's {@code CAST}, which rounds. */
   public static Expr cast(Expr value, Type type) {
-    return Casts.cast(value, type);
+    return CastFunctions.cast(value, type);
   }
 
   /** The conversion that SQL makes unasked: int to decimal to float, and date to timestamp. */
   public static Expr coerce(Expr value, Type type) {
-    if (!Casts.isImplicit(value, type)) {
+    if (!CastFunctions.isImplicit(value, type)) {
       throw MismatchException.type("expected " + type + ", but found " + value.type());
     }
     return cast(value, type);
@@ -79,7 +79,7 @@ public final class Functions {
 
   /** Converts between numbers, or between dates and timestamps, and fails rather than round. */
   public static Expr exactCast(Expr value, Type type) {
-    return Casts.exact(value, type);
+    return CastFunctions.exact(value, type);
   }
 
   /** An int or a decimal as a float, which fails unless converting back gives the same number. */
@@ -93,12 +93,12 @@ public final class Functions {
 
   /** The type that values of both convert to, as in the branches of a {@code UNION}. */
   public static Type commonType(Type left, Type right) {
-    return Casts.common(left, right);
+    return CastFunctions.common(left, right);
   }
 
   /** The same for expressions, whose literals adapt. Nulls alone are text. */
   public static Type commonType(List<Expr> values) {
-    return Casts.common(values);
+    return CastFunctions.common(values);
   }
 
   /** A number as SQL types it: an int if it is written whole and fits, or else a decimal. */

@@ -79,13 +79,13 @@ final class Logic {
     }
     Type type;
     try {
-      type = Casts.common(call.values());
+      type = CastFunctions.common(call.values());
     } catch (MismatchException unrelated) {
       throw MismatchException.type(
           "cannot compare " + call.get(0).type() + " with " + call.get(1).type());
     }
     if (type.isDecimal() && !call.values().stream().allMatch(value -> holds(type, value))) {
-      return compareWide(test, Casts.asDecimal(call.get(0)), Casts.asDecimal(call.get(1)));
+      return compareWide(test, CastFunctions.asDecimal(call.get(0)), CastFunctions.asDecimal(call.get(1)));
     }
     return Expr.test(test, call.as(0, type), call.as(1, type));
   }
@@ -104,7 +104,7 @@ final class Logic {
         Type.decimal(Type.MAX_PRECISION, Math.min(left.type().scale(), right.type().scale()));
     return Expr.test(
         Function.AND,
-        Expr.test(test, Casts.cast(left, coarse), Casts.cast(right, coarse)),
+        Expr.test(test, CastFunctions.cast(left, coarse), CastFunctions.cast(right, coarse)),
         test == Function.EQUAL
             ? Expr.test(test, order, Expr.of(0))
             : call("is not true", call("<>", order, Expr.of(0))));
@@ -116,14 +116,14 @@ final class Logic {
     if (Literals.isNull(other)) {
       return Optional.empty();
     } else if (type.equals(Type.DATE) && Literals.value(constant) instanceof LocalDateTime moment) {
-      return Optional.of(Casts.cast(constant, type))
+      return Optional.of(CastFunctions.cast(constant, type))
           .filter(date -> moment.toLocalTime().equals(LocalTime.MIDNIGHT));
     } else if (!type.isDecimal() && !type.equals(Type.INT)) {
       return Optional.empty();
     }
     return Magnitude.constant(constant)
         .filter(number -> number.stripTrailingZeros().scale() <= type.scale())
-        .map(number -> Casts.cast(constant, type))
+        .map(number -> CastFunctions.cast(constant, type))
         .filter(Expr.Literal.class::isInstance);
   }
 
@@ -151,7 +151,7 @@ final class Logic {
   }
 
   private static Expr alike(Function function, CallArguments call) {
-    Type type = Casts.common(call.values());
+    Type type = CastFunctions.common(call.values());
     return call.to(function, type, Collections.nCopies(call.size(), type).toArray(Type[]::new));
   }
 
@@ -159,7 +159,7 @@ final class Logic {
     CallArguments call = written.orElse(written.size() | 1, Expr.nullOf(written.get(1).type()));
     Predicate<Integer> isResult = index -> index % 2 == 1 || index == call.size() - 1;
     List<Integer> indexes = IntStream.range(0, call.size()).boxed().toList();
-    Type type = Casts.common(indexes.stream().filter(isResult).map(call::get).toList());
+    Type type = CastFunctions.common(indexes.stream().filter(isResult).map(call::get).toList());
     return call.to(
         Function.CASE,
         type,

@@ -59,7 +59,7 @@ final class NumberFunctions {
   private static Expr whole(Function function, CallArguments call) {
     Expr value = number(call, 0);
     return value.type().isDecimal()
-        ? apply(function, Casts.decimal(Casts.wholeDigits(value.type()) + 1, 0), value)
+        ? apply(function, CastFunctions.decimal(CastFunctions.wholeDigits(value.type()) + 1, 0), value)
         : call.to(function, FLOAT, FLOAT);
   }
 
@@ -75,23 +75,23 @@ final class NumberFunctions {
     int scale = (int) Math.max(places, 0);
     if (value.type().equals(FLOAT)) {
       // Through a decimal, as `round(x::numeric, n)` goes; floats this large have no such places.
-      Expr exact = Casts.cast(value, Type.decimal(Type.MAX_PRECISION, Math.min(scale + 16, 22)));
+      Expr exact = CastFunctions.cast(value, Type.decimal(Type.MAX_PRECISION, Math.min(scale + 16, 22)));
       return call(
           "case",
           call("<", call("abs", value), Literals.of(1e15)),
-          Casts.cast(call(call.name(), exact, Expr.of(places)), FLOAT),
+          CastFunctions.cast(call(call.name(), exact, Expr.of(places)), FLOAT),
           value);
     }
-    Expr exact = Casts.asDecimal(value);
-    Type type = Casts.decimal(Casts.wholeDigits(exact.type()) + 1, scale);
+    Expr exact = CastFunctions.asDecimal(value);
+    Type type = CastFunctions.decimal(CastFunctions.wholeDigits(exact.type()) + 1, scale);
     return places >= exact.type().scale()
-        ? Casts.cast(exact, type)
+        ? CastFunctions.cast(exact, type)
         : apply(function, type, exact, Expr.of(places));
   }
 
   private static Expr wholeQuotient(CallArguments call) {
-    Expr dividend = Casts.asDecimal(number(call, 0));
-    Expr divisor = Casts.asDecimal(number(call, 1));
+    Expr dividend = CastFunctions.asDecimal(number(call, 0));
+    Expr divisor = CastFunctions.asDecimal(number(call, 1));
     if (!dividend.type().isDecimal() || !divisor.type().isDecimal()) {
       throw call.mismatch();
     }

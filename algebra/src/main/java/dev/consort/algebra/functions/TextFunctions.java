@@ -83,12 +83,12 @@ final class TextFunctions {
         .noneMatch(value -> value.type().equals(TEXT) || Literals.isNull(value))) {
       throw call.mismatch();
     }
-    return join(call.values().stream().map(value -> Casts.cast(value, TEXT)));
+    return join(call.values().stream().map(value -> CastFunctions.cast(value, TEXT)));
   }
 
   /** PostgreSQL prints a bool as one letter, though it casts it to a word. */
   private static Expr printed(Expr value) {
-    Expr text = Casts.cast(value, TEXT);
+    Expr text = CastFunctions.cast(value, TEXT);
     return value.type().equals(BOOL) ? call("left", text, Expr.of(1)) : text;
   }
 

@@ -30,14 +30,14 @@ final class TimeFunctions {
   private TimeFunctions() {}
 
   static void define(FunctionTable table) {
-    table.add("date", 1, 1, call -> Casts.cast(call.get(0), DATE));
-    table.add("timestamp", 1, 1, call -> Casts.cast(call.get(0), TIMESTAMP));
-    table.add("interval", 1, 1, call -> Casts.cast(call.get(0), INTERVAL));
+    table.add("date", 1, 1, call -> CastFunctions.cast(call.get(0), DATE));
+    table.add("timestamp", 1, 1, call -> CastFunctions.cast(call.get(0), TIMESTAMP));
+    table.add("interval", 1, 1, call -> CastFunctions.cast(call.get(0), INTERVAL));
     table.add("make_date", Function.MAKE_DATE, DATE, INT, INT, INT);
     table.add("make_interval", 1, INTERVAL_FIELDS.size(), TimeFunctions::makeInterval);
     table.add("age", Function.AGE, INTERVAL, TIMESTAMP, TIMESTAMP);
     table.add("date_trunc", 2, 2, TimeFunctions::truncate);
-    table.add("date_part", 2, 2, call -> Casts.cast(extract(call), FLOAT));
+    table.add("date_part", 2, 2, call -> CastFunctions.cast(extract(call), FLOAT));
     table.add(
         "extract",
         2,
@@ -61,7 +61,7 @@ final class TimeFunctions {
   }
 
   static boolean isTemporal(Expr value) {
-    return Casts.isMoment(value.type()) || value.type().equals(INTERVAL);
+    return CastFunctions.isMoment(value.type()) || value.type().equals(INTERVAL);
   }
 
   static Expr arithmetic(Function operator, CallArguments call) {
@@ -78,7 +78,7 @@ final class TimeFunctions {
     }
     boolean subtracts = operator == Function.SUBTRACT;
     if (subtracts && !call.is(1, Type.Kind.INT) && !call.is(1, Type.Kind.INTERVAL)) {
-      Type type = Casts.common(call.values());
+      Type type = CastFunctions.common(call.values());
       return call.to(Function.DIFFERENCE, type.equals(DATE) ? INT : INTERVAL, type, type);
     }
     boolean byDays = value.type().equals(DATE) && call.is(other, Type.Kind.INT);
@@ -99,7 +99,7 @@ final class TimeFunctions {
   }
 
   private static int rank(Expr value) {
-    return (isTemporal(value) ? 1 : 0) + (Casts.isMoment(value.type()) ? 1 : 0);
+    return (isTemporal(value) ? 1 : 0) + (CastFunctions.isMoment(value.type()) ? 1 : 0);
   }
 
   private static Expr temporal(CallArguments call, int index) {
@@ -118,9 +118,9 @@ final class TimeFunctions {
       case "millisecond" -> scaled(part("microsecond", value), 3);
       case "epoch" ->
           value.type().equals(DATE)
-              ? Casts.asDecimal(call("/", part(unit, value), Expr.of(1_000_000)))
+              ? CastFunctions.asDecimal(call("/", part(unit, value), Expr.of(1_000_000)))
               : scaled(part(unit, value), 6);
-      default -> Casts.asDecimal(part(unit, value));
+      default -> CastFunctions.asDecimal(part(unit, value));
     };
   }
 

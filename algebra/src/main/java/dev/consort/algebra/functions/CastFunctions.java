@@ -8,10 +8,10 @@ import java.util.List;
 import java.util.Set;
 
 /** Conversions between types, asked and unasked. */
-final class Casts {
+final class CastFunctions {
   private static final int INT_DIGITS = 19;
 
-  private Casts() {}
+  private CastFunctions() {}
 
   static Expr cast(Expr value, Type to) {
     Type from = value.type();
@@ -94,7 +94,7 @@ final class Casts {
     Type common =
         typed.stream()
             .map(value -> anyDecimal ? asDecimal(value).type() : value.type())
-            .reduce(Casts::common)
+            .reduce(CastFunctions::common)
             .orElse(values.stream().allMatch(Literals::isNull) ? nullType(values) : Type.TEXT);
     if (!values.stream().allMatch(value -> isImplicit(value, common))) {
       throw MismatchException.type(Type.TEXT + " and " + common + " have no common type");
