@@ -1,7 +1,5 @@
 package dev.consort.cli;
 
-import java.util.ArrayList;
-import java.util.TreeMap;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -15,12 +13,14 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jgrapht.Graph;
 import org.jgrapht.Graphs;
@@ -122,11 +122,20 @@ class ArchitectureTest {
     try (Stream<Path> modules = Files.list(Checkout.ROOT)) {
       for (Path module : modules.toList()) {
         Path sources = module.resolve("src/main/java");
-        if (Files.exists(sources) && !module.endsWith("testing") && !module.endsWith("benchmarks")) {
+        if (Files.exists(sources)
+            && !module.endsWith("testing")
+            && !module.endsWith("benchmarks")) {
           try (Stream<Path> files = Files.walk(sources)) {
             files
-                .filter(file -> file.toString().endsWith(".java") && !file.endsWith("package-info.java"))
-                .forEach(file -> byName.computeIfAbsent(file.getFileName().toString(), name -> new ArrayList<>()).add(file));
+                .filter(
+                    file ->
+                        file.toString().endsWith(".java") && !file.endsWith("package-info.java"))
+                .forEach(
+                    file ->
+                        byName
+                            .computeIfAbsent(
+                                file.getFileName().toString(), name -> new ArrayList<>())
+                            .add(file));
           }
         }
       }

@@ -13,7 +13,7 @@ final class DelimitedReader implements RecordReader {
   private final Lines lines;
   private final ReadOptions options;
   private final DelimitedRecord cells;
-  private final Selection.Layout layout;
+  private final WantedColumns.Layout layout;
   private final @Nullable SecondHeaders secondHeaders;
 
   /** How many cells the header has, and how many are left without the blank ones at its end. */
@@ -29,7 +29,7 @@ final class DelimitedReader implements RecordReader {
 
   private boolean isPlain;
 
-  DelimitedReader(Lines lines, char likelySeparator, ReadOptions options, Selection selection) {
+  DelimitedReader(Lines lines, char likelySeparator, ReadOptions options, WantedColumns selection) {
     this.lines = lines;
     this.options = options;
     mayBePlain = selection.keepsOthers() && options.nullTexts().isEmpty();

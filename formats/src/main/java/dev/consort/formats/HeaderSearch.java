@@ -18,13 +18,13 @@ final class HeaderSearch {
 
   private final Lines lines;
   private final ReadOptions options;
-  private final Selection selection;
+  private final WantedColumns selection;
   private final List<Character> separators;
   private @Nullable Header closest;
   private @Nullable FormatException malformed;
   private int titleLines;
 
-  HeaderSearch(Lines lines, char likelySeparator, ReadOptions options, Selection selection) {
+  HeaderSearch(Lines lines, char likelySeparator, ReadOptions options, WantedColumns selection) {
     this.lines = lines;
     this.options = options;
     this.selection = selection;
@@ -45,7 +45,7 @@ final class HeaderSearch {
   /** Leaves the lines so that the next one is the first that may be a record. */
   Found header() {
     Found remark = null;
-    int mostTitleLines = options.headerLine() > 0 ? 0 : Selection.MAX_TITLE_RECORDS;
+    int mostTitleLines = options.headerLine() > 0 ? 0 : WantedColumns.MAX_TITLE_RECORDS;
     while (titleLines <= mostTitleLines && lines.next()) {
       if (lines.isBlank() || lines.line() < options.headerLine()) {
         continue;

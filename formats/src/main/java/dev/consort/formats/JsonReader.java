@@ -46,7 +46,8 @@ final class JsonReader implements RecordReader {
   private @Nullable String firstNested;
   private @Nullable FormatException stuck;
 
-  private JsonReader(DecodedText source, boolean byLine, ReadOptions options, Selection selection) {
+  private JsonReader(
+      DecodedText source, boolean byLine, ReadOptions options, WantedColumns selection) {
     this.options = options;
     file = source.file();
     text = byLine ? new JsonLinesText(new Lines(source)) : new JsonDocumentText(source);
@@ -68,7 +69,7 @@ final class JsonReader implements RecordReader {
   }
 
   static JsonReader open(
-      DecodedText source, boolean byLine, ReadOptions options, Selection selection) {
+      DecodedText source, boolean byLine, ReadOptions options, WantedColumns selection) {
     if (!selection.keepsOthers()) {
       return new JsonReader(source, byLine, options, selection);
     }
@@ -85,7 +86,7 @@ final class JsonReader implements RecordReader {
       new Header(names, source.file(), 1).requireAll(columns);
       columns = names.stream().map(name -> new WantedColumn(name, name)).toList();
     }
-    return new JsonReader(again, byLine, options, new Selection(columns, true));
+    return new JsonReader(again, byLine, options, new WantedColumns(columns, true));
   }
 
   private static boolean leadsInto(String path, List<String> keys) {

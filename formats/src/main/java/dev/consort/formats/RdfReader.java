@@ -23,14 +23,14 @@ final class RdfReader implements RecordReader {
 
   private final String file;
   private final ReadOptions options;
-  private final Selection.Layout layout;
+  private final WantedColumns.Layout layout;
   private final BlockingQueue<Batch> batches = new ArrayBlockingQueue<>(4);
   private final Thread parser;
   private Batch batch = new Batch(List.of(), false, null);
   private Iterator<Triple> triples = Collections.emptyIterator();
   private long line;
 
-  RdfReader(Input input, Format format, ReadOptions options, Selection selection) {
+  RdfReader(Input input, Format format, ReadOptions options, WantedColumns selection) {
     this.options = options;
     file = input.name();
     layout = selection.byName(new Header(COLUMNS, file, 0));

@@ -30,16 +30,17 @@ public final class Records {
 
   /** Reads the wanted columns, in the order given. */
   public static RecordReader open(Input input, ReadOptions options, List<WantedColumn> wanted) {
-    return openSelection(input, options, new Selection(wanted, false));
+    return openSelection(input, options, new WantedColumns(wanted, false));
   }
 
   /** Reads every column, in the file's order. The required ones tell the header from a title. */
   public static RecordReader openAll(
       Input input, ReadOptions options, List<WantedColumn> required) {
-    return openSelection(input, options, new Selection(required, true));
+    return openSelection(input, options, new WantedColumns(required, true));
   }
 
-  private static RecordReader openSelection(Input input, ReadOptions options, Selection selection) {
+  private static RecordReader openSelection(
+      Input input, ReadOptions options, WantedColumns selection) {
     Format format = options.formatOf(input.name()).orElse(null);
     if (format == null) {
       return openText(input, null, options, selection);
@@ -88,7 +89,7 @@ public final class Records {
   }
 
   private static RecordReader openText(
-      Input input, @Nullable Format format, ReadOptions options, Selection selection) {
+      Input input, @Nullable Format format, ReadOptions options, WantedColumns selection) {
     DecodedText decoded = DecodedText.open(input, options.encoding());
     try {
       var ahead = new RewindableReader(decoded.characters());

@@ -25,8 +25,8 @@ final class SecondHeaders {
   /** Null where the options leave no doubt. */
   static @Nullable SecondHeaders of(
       Header header,
-      Selection selection,
-      Selection.Layout layout,
+      WantedColumns selection,
+      WantedColumns.Layout layout,
       ReadOptions options,
       String file) {
     return options.headerLine() > 0 || selection.wanted().isEmpty()
@@ -36,14 +36,14 @@ final class SecondHeaders {
 
   /** Whether a record needs {@link #check}, by its first wanted cell. Nearly none does. */
   boolean suspects(@Nullable String firstCell) {
-    return recordsSeen++ < Selection.MAX_TITLE_RECORDS
+    return recordsSeen++ < WantedColumns.MAX_TITLE_RECORDS
         || header.names().get(firstPosition).equals(firstCell);
   }
 
   void check(List<String> record, long line) {
     boolean repeats = header.namedCount() > 1 && record.equals(header.names());
     if (repeats
-        || (recordsSeen <= Selection.MAX_TITLE_RECORDS
+        || (recordsSeen <= WantedColumns.MAX_TITLE_RECORDS
             && isRival(new Header(record, file, line)))) {
       throw new FormatException(
               "the header is ambiguous: line %d (%s) and line %d (%s) both name the columns"

@@ -125,7 +125,8 @@ final class TableGuess {
     if (header == null) {
       options.put("header", "false");
       int width = sample.lines().stream().mapToInt(line -> line.cells().size()).max().orElse(0);
-      List<String> names = IntStream.range(0, width).mapToObj(Selection::positionalName).toList();
+      List<String> names =
+          IntStream.range(0, width).mapToObj(WantedColumns::positionalName).toList();
       return new FileLayout(format, sheet, options, found, names, List.of());
     }
     Map<String, String> settlers = new LinkedHashMap<>(found);
@@ -168,7 +169,7 @@ final class TableGuess {
       return top;
     }
     // Details of an export may be as wide as the table, but an empty line then parts them from it.
-    for (int i = first + 1; i < Math.min(lines.size(), Selection.MAX_TITLE_RECORDS); i++) {
+    for (int i = first + 1; i < Math.min(lines.size(), WantedColumns.MAX_TITLE_RECORDS); i++) {
       Line line = lines.get(i);
       if (line.number() > lines.get(i - 1).number() + 1
           && !line.holdsValues()

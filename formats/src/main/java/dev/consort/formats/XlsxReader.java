@@ -23,7 +23,7 @@ final class XlsxReader implements RecordReader {
       Workbook.Sheet sheet,
       SheetRows rest,
       Row top,
-      Selection.Layout layout,
+      WantedColumns.Layout layout,
       @Nullable SecondHeaders secondHeaders) {}
 
   private final String file;
@@ -34,7 +34,7 @@ final class XlsxReader implements RecordReader {
   private Row row;
   private boolean repeat;
 
-  XlsxReader(Input input, ReadOptions options, Selection selection) {
+  XlsxReader(Input input, ReadOptions options, WantedColumns selection) {
     this.options = options;
     file = input.name();
     byte[] zipped = bytes(input);
@@ -158,13 +158,13 @@ final class XlsxReader implements RecordReader {
     }
   }
 
-  private Table findTable(Workbook workbook, Selection selection) throws IOException {
+  private Table findTable(Workbook workbook, WantedColumns selection) throws IOException {
     Header best = null;
     for (Workbook.Sheet sheet : candidates(file, workbook, options)) {
       SheetRows rows = workbook.rows(sheet);
       int above = 0;
       for (Row top = rows.next();
-          top != null && above <= Selection.MAX_TITLE_RECORDS;
+          top != null && above <= WantedColumns.MAX_TITLE_RECORDS;
           top = rows.next()) {
         if (top.isBlank() || top.number() < options.headerLine()) {
           continue;
@@ -174,7 +174,7 @@ final class XlsxReader implements RecordReader {
         }
         var header = new Header(top.texts(), file, top.number());
         if (selection.isMetBy(header, above++ == 0 ? null : best, options)) {
-          Selection.Layout layout = selection.byName(header);
+          WantedColumns.Layout layout = selection.byName(header);
           return new Table(
               sheet, rows, top, layout, SecondHeaders.of(header, selection, layout, options, file));
         }

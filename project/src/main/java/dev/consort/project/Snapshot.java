@@ -7,9 +7,9 @@ import dev.consort.algebra.Term;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.plan.Query;
-import dev.consort.algebra.program.Feed;
 import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.Relation;
+import dev.consort.algebra.program.SourceFeed;
 import dev.consort.project.browsing.Definitions;
 import dev.consort.project.browsing.Pages;
 import dev.consort.project.browsing.Selection;
@@ -148,7 +148,7 @@ public final class Snapshot implements AutoCloseable {
   /** The changes that would put every kept source's rows into an empty one. */
   public void export(BiConsumer<Relation, Change> changes) {
     for (Relation relation : catalog.requireVersion().program().relations()) {
-      if (program.feed(relation) instanceof Feed.Kept) {
+      if (program.feed(relation) instanceof SourceFeed.Kept) {
         read(
             relation,
             whole(relation, Atom.scan(program.sourceNode(relation)), 1),

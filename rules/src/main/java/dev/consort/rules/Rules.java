@@ -5,12 +5,12 @@ import dev.consort.algebra.Stratum;
 import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.program.Compilation;
-import dev.consort.algebra.program.Feed;
 import dev.consort.algebra.program.Governance;
 import dev.consort.algebra.program.Network;
 import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.ProgramFile;
 import dev.consort.algebra.program.Relation;
+import dev.consort.algebra.program.SourceFeed;
 import dev.consort.algebra.program.Stratifier;
 import dev.consort.rules.checking.CheckedProgram;
 import dev.consort.rules.checking.Schema;
@@ -70,7 +70,7 @@ public final class Rules {
   }
 
   /** Where a declared relation's rows come from, if it is a source. */
-  public @Nullable Feed feed(Relation relation) {
+  public @Nullable SourceFeed feed(Relation relation) {
     return declarations.feeds().get(relation.node());
   }
 

@@ -14,9 +14,9 @@ import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.program.Compilation;
-import dev.consort.algebra.program.Feed;
 import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.Relation;
+import dev.consort.algebra.program.SourceFeed;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -42,14 +42,15 @@ class LoweringTest {
                 source note(gene: int) by bob.
                 """)
             .program();
-    Feed.External sale = (Feed.External) program.feeds().get("sale");
+    SourceFeed.External sale = (SourceFeed.External) program.feeds().get("sale");
     assertThat(sale.location()).isEqualTo("s/*.csv");
     assertThat(sale.selectors()).containsExactly("Sale no", "");
     assertThat(sale.options())
         .map(option -> option.name() + "=" + option.value())
         .containsExactly("null=NA", "header=false");
-    assertThat(((Feed.External) program.feeds().get("orders")).kind()).isEqualTo(Feed.Kind.TABLE);
-    assertThat(program.feeds().get("note")).isEqualTo(new Feed.Kept());
+    assertThat(((SourceFeed.External) program.feeds().get("orders")).kind())
+        .isEqualTo(SourceFeed.Kind.TABLE);
+    assertThat(program.feeds().get("note")).isEqualTo(new SourceFeed.Kept());
   }
 
   @Test

@@ -2,8 +2,8 @@ package dev.consort.sql;
 
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.errors.Problem.Category;
-import dev.consort.algebra.program.Feed;
 import dev.consort.algebra.program.Relation;
+import dev.consort.algebra.program.SourceFeed;
 import dev.consort.sql.binding.Inlining;
 import dev.consort.sql.syntax.FunctionDefinition;
 import dev.consort.sql.syntax.SqlStatement;
@@ -35,11 +35,11 @@ public final class SqlNames {
 
   /** By {@code schema.table}, the node of the one source that follows that table. */
   public static Map<String, String> ofTables(
-      List<Relation> relations, Function<Relation, @Nullable Feed> feeds) {
+      List<Relation> relations, Function<Relation, @Nullable SourceFeed> feeds) {
     Map<String, String> tables = new TreeMap<>();
     for (Relation relation : relations) {
-      if (feeds.apply(relation) instanceof Feed.External feed
-          && feed.kind() == Feed.Kind.TABLE
+      if (feeds.apply(relation) instanceof SourceFeed.External feed
+          && feed.kind() == SourceFeed.Kind.TABLE
           && feed.location().contains(".")) {
         String name = Relation.nodeOf(feed.location().replace("\"", ""));
         tables.merge(name, relation.node(), (one, another) -> "");

@@ -66,7 +66,8 @@ final class Arithmetic {
       case DIVIDE ->
           apply(
               operator,
-              CastFunctions.decimal(wholeDigits(a) + b.scale(), Math.max(QUOTIENT_SCALE, a.scale())),
+              CastFunctions.decimal(
+                  wholeDigits(a) + b.scale(), Math.max(QUOTIENT_SCALE, a.scale())),
               left,
               right);
       case MODULO -> over(operator, CastFunctions.common(a, b), left, right);

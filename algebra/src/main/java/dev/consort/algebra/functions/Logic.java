@@ -85,7 +85,8 @@ final class Logic {
           "cannot compare " + call.get(0).type() + " with " + call.get(1).type());
     }
     if (type.isDecimal() && !call.values().stream().allMatch(value -> holds(type, value))) {
-      return compareWide(test, CastFunctions.asDecimal(call.get(0)), CastFunctions.asDecimal(call.get(1)));
+      return compareWide(
+          test, CastFunctions.asDecimal(call.get(0)), CastFunctions.asDecimal(call.get(1)));
     }
     return Expr.test(test, call.as(0, type), call.as(1, type));
   }

@@ -59,7 +59,8 @@ final class NumberFunctions {
   private static Expr whole(Function function, CallArguments call) {
     Expr value = number(call, 0);
     return value.type().isDecimal()
-        ? apply(function, CastFunctions.decimal(CastFunctions.wholeDigits(value.type()) + 1, 0), value)
+        ? apply(
+            function, CastFunctions.decimal(CastFunctions.wholeDigits(value.type()) + 1, 0), value)
         : call.to(function, FLOAT, FLOAT);
   }
 
@@ -75,7 +76,8 @@ final class NumberFunctions {
     int scale = (int) Math.max(places, 0);
     if (value.type().equals(FLOAT)) {
       // Through a decimal, as `round(x::numeric, n)` goes; floats this large have no such places.
-      Expr exact = CastFunctions.cast(value, Type.decimal(Type.MAX_PRECISION, Math.min(scale + 16, 22)));
+      Expr exact =
+          CastFunctions.cast(value, Type.decimal(Type.MAX_PRECISION, Math.min(scale + 16, 22)));
       return call(
           "case",
           call("<", call("abs", value), Literals.of(1e15)),

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 public record Program(
     List<Stratum> strata,
     List<Relation> relations,
-    Map<String, Feed> feeds,
+    Map<String, SourceFeed> feeds,
     List<Assertion> assertions,
     Governance governance) {
   public static final Program EMPTY =
@@ -42,7 +42,7 @@ public record Program(
   }
 
   /** Where a relation's rows come from, if it is a source. */
-  public @Nullable Feed feed(Relation relation) {
+  public @Nullable SourceFeed feed(Relation relation) {
     return feeds.get(sourceNode(relation));
   }
 

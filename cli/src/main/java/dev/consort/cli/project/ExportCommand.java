@@ -1,8 +1,8 @@
 package dev.consort.cli.project;
 
-import dev.consort.algebra.program.Feed;
 import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.Relation;
+import dev.consort.algebra.program.SourceFeed;
 import dev.consort.cli.Main;
 import dev.consort.cli.terminal.Progress;
 import dev.consort.project.Project;
@@ -30,7 +30,7 @@ public final class ExportCommand extends ProjectCommand {
         var export = new Export(folder(), directory)) {
       Program program = snapshot.program();
       for (Relation source : program.relations()) {
-        if (program.feed(source) instanceof Feed.Kept) {
+        if (program.feed(source) instanceof SourceFeed.Kept) {
           export.include(source);
         }
       }

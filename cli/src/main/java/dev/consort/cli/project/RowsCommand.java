@@ -3,8 +3,8 @@ package dev.consort.cli.project;
 import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.errors.Problem;
-import dev.consort.algebra.program.Feed;
 import dev.consort.algebra.program.Relation;
+import dev.consort.algebra.program.SourceFeed;
 import dev.consort.project.Change;
 import dev.consort.project.Facts;
 import dev.consort.project.Project;
@@ -63,10 +63,11 @@ abstract class RowsCommand extends WritingCommand {
 
   private Report writeFile(Project project, WriteOptions options, ArgumentFile file) {
     Relation source = Facts.keptSource(project.programToChange(), arguments.get(0));
-    List<Feed.Option> reading = new ArrayList<>();
+    List<SourceFeed.Option> reading = new ArrayList<>();
     with.forEach(
         (name, value) ->
-            reading.add(new Feed.Option(name.toLowerCase(Locale.ROOT), value, Place.NOWHERE)));
+            reading.add(
+                new SourceFeed.Option(name.toLowerCase(Locale.ROOT), value, Place.NOWHERE)));
     try {
       return project.apply(
           weight > 0 ? "insert" : "delete",
@@ -83,7 +84,10 @@ abstract class RowsCommand extends WritingCommand {
   }
 
   private void read(
-      ArgumentFile file, Relation source, List<Feed.Option> reading, Consumer<Change> changes) {
+      ArgumentFile file,
+      Relation source,
+      List<SourceFeed.Option> reading,
+      Consumer<Change> changes) {
     try (var rows = RowReader.open(file.input(), source, reading)) {
       for (var row = rows.next(); row != null; row = rows.next()) {
         changes.accept(new Change(source.name(), weight, Arrays.asList(row.clone()), rows.place()));

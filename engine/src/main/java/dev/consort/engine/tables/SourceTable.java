@@ -8,8 +8,8 @@ import dev.consort.algebra.Type;
 import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.errors.Spelling;
-import dev.consort.algebra.program.Feed;
 import dev.consort.algebra.program.Relation;
+import dev.consort.algebra.program.SourceFeed;
 import dev.consort.engine.Transaction;
 import dev.consort.engine.postgres.SourceDatabase;
 import dev.consort.engine.sql.Select;
@@ -47,12 +47,12 @@ public final class SourceTable {
         AND NOT EXISTS (SELECT FROM pg_class WHERE oid = relation AND relfilenode IN (0, present))""";
 
   private final SourceDatabase database;
-  private final Feed.External feed;
+  private final SourceFeed.External feed;
   private final List<ColumnReading> columns = new ArrayList<>();
   private String id = "";
   private String name;
 
-  private SourceTable(SourceDatabase database, Feed.External feed) {
+  private SourceTable(SourceDatabase database, SourceFeed.External feed) {
     this.database = database;
     this.feed = feed;
     this.name = feed.location();
@@ -66,7 +66,7 @@ public final class SourceTable {
   public static SourceTable open(
       SourceDatabase database,
       Relation source,
-      Feed.External feed,
+      SourceFeed.External feed,
       Optional<String> projectSchema) {
     var table = new SourceTable(database, feed);
     table.run(

@@ -2,8 +2,8 @@ package dev.consort.planner.equivalence;
 
 import dev.consort.algebra.Node;
 import dev.consort.algebra.Stratum;
-import dev.consort.algebra.program.Feed;
 import dev.consort.algebra.program.Program;
+import dev.consort.algebra.program.SourceFeed;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -127,7 +127,8 @@ final class Pairing {
 
   /** All that decides which rows a source reads from files. */
   private static Optional<List<?>> files(Program program, String node) {
-    return program.feeds().get(node) instanceof Feed.External feed && feed.kind() == Feed.Kind.FILES
+    return program.feeds().get(node) instanceof SourceFeed.External feed
+            && feed.kind() == SourceFeed.Kind.FILES
         ? program
             .relation(node)
             .map(
@@ -177,8 +178,8 @@ final class Pairing {
   }
 
   private boolean isFacts(String node) {
-    return stored.feeds().get(node) instanceof Feed.Written
-        || edited.feeds().get(node) instanceof Feed.Written;
+    return stored.feeds().get(node) instanceof SourceFeed.Written
+        || edited.feeds().get(node) instanceof SourceFeed.Written;
   }
 
   /** The hidden nodes of the same class and types that this node's relation had. */

@@ -9,10 +9,10 @@ import dev.consort.algebra.Type;
 import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.errors.Problem;
-import dev.consort.algebra.program.Feed;
 import dev.consort.algebra.program.Governance;
 import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.Relation;
+import dev.consort.algebra.program.SourceFeed;
 import dev.consort.formats.Input;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -196,13 +196,13 @@ class FileSourcesTest {
     return FileSources.list(project, feed(location)).stream().map(SourceFile::name).toList();
   }
 
-  private static Feed.External feed(String location, String... options) {
+  private static SourceFeed.External feed(String location, String... options) {
     var place = new Place("a.dl", 3, 5, 1);
-    List<Feed.Option> list = new ArrayList<>();
+    List<SourceFeed.Option> list = new ArrayList<>();
     for (int i = 0; i < options.length; i += 2) {
-      list.add(new Feed.Option(options[i], options[i + 1], place));
+      list.add(new SourceFeed.Option(options[i], options[i + 1], place));
     }
-    return new Feed.External(Feed.Kind.FILES, location, List.of("", ""), list, place);
+    return new SourceFeed.External(SourceFeed.Kind.FILES, location, List.of("", ""), list, place);
   }
 
   private Path write(String name, String text) {

@@ -8,10 +8,10 @@ import dev.consort.algebra.Column;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.errors.Place;
-import dev.consort.algebra.program.Feed;
 import dev.consort.algebra.program.Governance;
 import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.Relation;
+import dev.consort.algebra.program.SourceFeed;
 import dev.consort.formats.Input;
 import dev.consort.formats.output.ValueSpelling;
 import dev.consort.project.folder.Settings;
@@ -77,7 +77,7 @@ class MangledFilesTest {
 
   @Test
   void jsonDocuments() throws IOException {
-    var rows = new Feed.Option("rows", "all", Place.NOWHERE);
+    var rows = new SourceFeed.Option("rows", "all", Place.NOWHERE);
     mangle(
         "a.json",
         "{\"all\":[" + OBJECT + ",\n{\"t\":{\n\"a\":[1]}}]}",
@@ -86,8 +86,8 @@ class MangledFilesTest {
 
   @Test
   void escapesAndComments() throws IOException {
-    var escapes = new Feed.Option("backslash_escapes", "true", Place.NOWHERE);
-    var comment = new Feed.Option("comment", "#", Place.NOWHERE);
+    var escapes = new SourceFeed.Option("backslash_escapes", "true", Place.NOWHERE);
+    var comment = new SourceFeed.Option("comment", "#", Place.NOWHERE);
     String text = "# x\n" + TABLE + "#\n3,a\\,\\\nb,\\N,,,,\"\\\n\"\n";
     mangle("a.csv", text, path -> readRows(path, escapes, comment));
   }
@@ -95,7 +95,7 @@ class MangledFilesTest {
   @Test
   void xml() throws IOException {
     String row = "<r i='1' f='2' m='3' b='no'><t>&amp;</t><d>2026-01-31</d><s/></r>\n";
-    var rows = new Feed.Option("rows", "/all/r", Place.NOWHERE);
+    var rows = new SourceFeed.Option("rows", "/all/r", Place.NOWHERE);
     mangle("a.xml", "<all>\n" + row + row + "</all>", path -> readRows(path, rows));
   }
 
@@ -195,7 +195,7 @@ class MangledFilesTest {
     return bytes.toByteArray();
   }
 
-  private void readRows(Path path, Feed.Option... options) {
+  private void readRows(Path path, SourceFeed.Option... options) {
     try (var rows = RowReader.open(Input.file(path), SOURCE, List.of(options))) {
       for (var row = rows.next(); row != null; row = rows.next()) {
         assertThat(row).hasSameSizeAs(COLUMNS);

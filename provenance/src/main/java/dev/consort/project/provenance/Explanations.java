@@ -2,8 +2,8 @@ package dev.consort.project.provenance;
 
 import dev.consort.algebra.Origin;
 import dev.consort.algebra.errors.Place;
-import dev.consort.algebra.program.Feed;
 import dev.consort.algebra.program.Relation;
+import dev.consort.algebra.program.SourceFeed;
 import dev.consort.project.Unknown;
 import dev.consort.rules.WrittenPlaces;
 import java.util.ArrayList;
@@ -129,7 +129,7 @@ final class Explanations {
     if (kind == Explanation.Kind.SOURCE) {
       peers = roles.peers(relation);
       place =
-          roles.program.feed(relation) instanceof Feed.External feed
+          roles.program.feed(relation) instanceof SourceFeed.External feed
               ? Place.of(feed.location())
               : Place.NOWHERE;
     } else {

@@ -2,8 +2,8 @@ package dev.consort.rules.checking;
 
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.errors.Spelling;
-import dev.consort.algebra.program.Feed;
 import dev.consort.algebra.program.Relation;
+import dev.consort.algebra.program.SourceFeed;
 import dev.consort.rules.syntax.Limits;
 import dev.consort.rules.syntax.Name;
 import dev.consort.rules.syntax.Statement;
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Schema {
   private final Map<String, Relation> relations;
-  private final Map<String, Feed> feeds;
+  private final Map<String, SourceFeed> feeds;
   private final Map<String, Name> names;
   private final Set<String> broken;
   private final Set<String> published;
@@ -40,7 +40,7 @@ public final class Schema {
 
   private Schema(
       Map<String, Relation> relations,
-      Map<String, Feed> feeds,
+      Map<String, SourceFeed> feeds,
       Map<String, Name> names,
       Set<String> broken,
       Set<String> published,
@@ -73,7 +73,7 @@ public final class Schema {
 
   private void declare(Statement.Declaration declaration, Author writer, List<Problem> problems) {
     Name name = declaration.name();
-    Feed feed = declaration.feed();
+    SourceFeed feed = declaration.feed();
     Relation.Kind kind = feed == null ? Relation.Kind.RELATION : Relation.Kind.SOURCE;
     add(
         new Relation(
@@ -84,7 +84,7 @@ public final class Schema {
             name.place()),
         problems);
     if (feed != null) {
-      feeds.put(writer.qualify(name.key()), writer.isHome() ? feed : new Feed.Published());
+      feeds.put(writer.qualify(name.key()), writer.isHome() ? feed : new SourceFeed.Published());
     }
   }
 
@@ -144,7 +144,7 @@ public final class Schema {
     return List.copyOf(relations.values());
   }
 
-  public Map<String, Feed> feeds() {
+  public Map<String, SourceFeed> feeds() {
     return Collections.unmodifiableMap(feeds);
   }
 

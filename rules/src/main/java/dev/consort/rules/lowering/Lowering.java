@@ -7,8 +7,8 @@ import dev.consort.algebra.NodeRole;
 import dev.consort.algebra.Origin;
 import dev.consort.algebra.Term;
 import dev.consort.algebra.errors.Problem;
-import dev.consort.algebra.program.Feed;
 import dev.consort.algebra.program.Relation;
+import dev.consort.algebra.program.SourceFeed;
 import dev.consort.rules.WrittenCell;
 import dev.consort.rules.checking.CheckedProgram;
 import dev.consort.rules.checking.Fitting;
@@ -38,7 +38,7 @@ import org.jspecify.annotations.Nullable;
 public record Lowering(
     List<Relation> relations,
     List<Node> nodes,
-    Map<String, Feed> feeds,
+    Map<String, SourceFeed> feeds,
     Map<String, List<List<@Nullable Object>>> facts,
     Map<Rule, List<Expr>> conditions) {
 
@@ -58,7 +58,7 @@ public record Lowering(
       written.computeIfAbsent(fact.relation().node(), node -> new ArrayList<>()).add(fact);
     }
     List<Relation> relations = program.schema().relations().stream().map(unknowns::stored).toList();
-    Map<String, Feed> feeds = new TreeMap<>(program.schema().feeds());
+    Map<String, SourceFeed> feeds = new TreeMap<>(program.schema().feeds());
     Map<String, List<List<@Nullable Object>>> facts = new TreeMap<>();
     for (Relation relation : relations) {
       String name = relation.node();
@@ -72,7 +72,7 @@ public record Lowering(
           nodes.put(
               source,
               new Node.Source(source, NodeRole.Kind.FACTS.in(name), relation.storedTypes()));
-          feeds.put(source, new Feed.Written());
+          feeds.put(source, new SourceFeed.Written());
           facts.put(source, rows(own, relation));
           input.add(
               Term.copying(Atom.scan(source), relation.storedTypes())

@@ -1,9 +1,9 @@
 package dev.consort.rules.sharing;
 
 import dev.consort.algebra.errors.Problem;
-import dev.consort.algebra.program.Feed;
 import dev.consort.algebra.program.ProgramFile;
 import dev.consort.algebra.program.Relation;
+import dev.consort.algebra.program.SourceFeed;
 import dev.consort.rules.checking.Author;
 import dev.consort.rules.syntax.Name;
 import dev.consort.rules.syntax.Statement;
@@ -83,7 +83,7 @@ public final class Authors {
       return false;
     }
     if (statement instanceof Statement.Declaration declaration
-        && declaration.feed() instanceof Feed.External) {
+        && declaration.feed() instanceof SourceFeed.External) {
       return confined("read a file, a table or a URL", declaration.name());
     }
     if (statement instanceof Statement.Assertion assertion) {

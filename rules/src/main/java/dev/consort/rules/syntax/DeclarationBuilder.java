@@ -1,6 +1,6 @@
 package dev.consort.rules.syntax;
 
-import dev.consort.algebra.program.Feed;
+import dev.consort.algebra.program.SourceFeed;
 import dev.consort.rules.grammar.DatalogParser;
 import dev.consort.rules.grammar.DatalogParser.ColumnContext;
 import dev.consort.rules.grammar.DatalogParser.DeclarationContext;
@@ -28,7 +28,7 @@ record DeclarationBuilder(Spans spans) {
           "a relation's rows come from rules",
           "write `source` in place of `relation`");
     }
-    Feed feed = declaration.location() != null ? external(declaration) : kept(declaration);
+    SourceFeed feed = declaration.location() != null ? external(declaration) : kept(declaration);
     return new Statement.Declaration(name, columns, isSource ? feed : null, peer(declaration));
   }
 
@@ -39,7 +39,7 @@ record DeclarationBuilder(Spans spans) {
         column.type().INTEGER().stream().map(TerminalNode::getText).toList());
   }
 
-  private Feed kept(DeclarationContext declaration) {
+  private SourceFeed kept(DeclarationContext declaration) {
     for (ColumnContext column : declaration.column()) {
       if (column.TEXT() != null) {
         throw spans.misplaced(column, "`at` needs a source with `from`", "remove the `at`");
@@ -51,24 +51,25 @@ record DeclarationBuilder(Spans spans) {
             detail, "`with` needs a source with `from`", "add `from \"FILE\"` first");
       }
     }
-    return new Feed.Kept();
+    return new SourceFeed.Kept();
   }
 
-  private Feed external(DeclarationContext declaration) {
-    Map<String, Feed.Option> options = new LinkedHashMap<>();
+  private SourceFeed external(DeclarationContext declaration) {
+    Map<String, SourceFeed.Option> options = new LinkedHashMap<>();
     for (DetailContext detail : declaration.detail()) {
       for (OptionContext option : detail.option()) {
         Name name = spans.name(option.name().start);
         Token value = option.value;
         String text = value.getType() == DatalogParser.TEXT ? spans.text(value) : value.getText();
-        if (options.put(name.key(), new Feed.Option(name.key(), text, name.place())) != null) {
+        if (options.put(name.key(), new SourceFeed.Option(name.key(), text, name.place()))
+            != null) {
           throw spans.misplaced(option, "the option `" + name + "` is given twice", "remove one");
         }
       }
     }
     Token location = declaration.location().TEXT().getSymbol();
-    return new Feed.External(
-        declaration.location().table != null ? Feed.Kind.TABLE : Feed.Kind.FILES,
+    return new SourceFeed.External(
+        declaration.location().table != null ? SourceFeed.Kind.TABLE : SourceFeed.Kind.FILES,
         spans.text(location),
         declaration.column().stream()
             .map(column -> column.TEXT() == null ? "" : spans.text(column.TEXT().getSymbol()))

@@ -1,7 +1,7 @@
 package dev.consort.rules.syntax;
 
 import dev.consort.algebra.errors.Place;
-import dev.consort.algebra.program.Feed;
+import dev.consort.algebra.program.SourceFeed;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +14,8 @@ public sealed interface Statement {
    * @param feed where a source's rows come from, and null for a relation
    * @param peer whose data a source is, if {@code by} says
    */
-  record Declaration(Name name, List<Column> columns, @Nullable Feed feed, @Nullable Name peer)
+  record Declaration(
+      Name name, List<Column> columns, @Nullable SourceFeed feed, @Nullable Name peer)
       implements Statement {}
 
   /** A column's name, and its type with the numbers in parentheses after it. */

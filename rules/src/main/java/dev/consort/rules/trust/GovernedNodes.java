@@ -9,7 +9,7 @@ import dev.consort.algebra.Table;
 import dev.consort.algebra.Term;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.program.Compilation;
-import dev.consort.algebra.program.Feed;
+import dev.consort.algebra.program.SourceFeed;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class GovernedNodes {
   final Map<String, Node> nodes = new TreeMap<>();
-  final Map<String, Feed> feeds;
+  final Map<String, SourceFeed> feeds;
   final Map<String, List<List<@Nullable Object>>> facts;
 
   GovernedNodes(Compilation compilation) {
@@ -44,7 +44,7 @@ final class GovernedNodes {
   String written(
       String name, NodeRole role, List<Type> types, Stream<List<@Nullable Object>> rows) {
     add(new Node.Source(name, role, types));
-    feeds.put(name, new Feed.Written());
+    feeds.put(name, new SourceFeed.Written());
     facts.put(name, rows.distinct().toList());
     return name;
   }

@@ -4,9 +4,9 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.consort.algebra.Column;
 import dev.consort.algebra.errors.ConsortException;
-import dev.consort.algebra.program.Feed;
 import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.Relation;
+import dev.consort.algebra.program.SourceFeed;
 import dev.consort.algebra.program.WrittenStatement;
 import dev.consort.project.RelationReport;
 import dev.consort.project.Snapshot;
@@ -113,7 +113,7 @@ final class Relations {
               .put("deleted", change == null ? 0 : change.deleted())
               .put("recursive", lineage.isRecursive(relation))
               .put("owner", lineage.owner(relation));
-      if (snapshot.program().feed(relation) instanceof Feed.External feed) {
+      if (snapshot.program().feed(relation) instanceof SourceFeed.External feed) {
         json.put("from", feed.location());
       }
       json.set("columns", Relations.json(relation.columns()));

@@ -1,8 +1,8 @@
 package dev.consort.server.watching;
 
 import dev.consort.algebra.errors.ConsortException;
-import dev.consort.algebra.program.Feed;
 import dev.consort.algebra.program.Program;
+import dev.consort.algebra.program.SourceFeed;
 import dev.consort.formats.Download;
 import dev.consort.project.Project;
 import dev.consort.project.folder.FileTree;
@@ -47,10 +47,10 @@ final class SavedFiles {
     return stamps;
   }
 
-  private static List<String> files(Path folder, Feed feed) {
+  private static List<String> files(Path folder, SourceFeed feed) {
     try {
-      return feed instanceof Feed.External external
-              && external.kind() == Feed.Kind.FILES
+      return feed instanceof SourceFeed.External external
+              && external.kind() == SourceFeed.Kind.FILES
               && !Download.isUrl(external.location())
           ? FileSources.list(folder, external).stream().map(file -> file.name()).toList()
           : List.of();

@@ -7,7 +7,7 @@ import dev.consort.algebra.ExpressionText;
 import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.errors.Problem;
-import dev.consort.algebra.program.Feed;
+import dev.consort.algebra.program.SourceFeed;
 import dev.consort.formats.Download;
 import dev.consort.formats.FileLayout;
 import dev.consort.formats.FormatException;
@@ -98,7 +98,8 @@ public final class FileImport {
       files =
           FileSources.list(
               target.project(),
-              new Feed.External(Feed.Kind.FILES, location, List.of(), List.of(), Place.NOWHERE));
+              new SourceFeed.External(
+                  SourceFeed.Kind.FILES, location, List.of(), List.of(), Place.NOWHERE));
       for (FileLayout layout : UndeclaredFile.layouts(files.get(0).input(), options)) {
         declare(location, shown, name, files, layout);
       }

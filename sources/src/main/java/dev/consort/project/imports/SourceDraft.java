@@ -3,8 +3,8 @@ package dev.consort.project.imports;
 import dev.consort.algebra.Column;
 import dev.consort.algebra.ExpressionText;
 import dev.consort.algebra.errors.Place;
-import dev.consort.algebra.program.Feed;
 import dev.consort.algebra.program.Relation;
+import dev.consort.algebra.program.SourceFeed;
 import dev.consort.formats.Printable;
 import dev.consort.project.sources.UndeclaredFile;
 import java.util.ArrayList;
@@ -31,10 +31,10 @@ record SourceDraft(
     return new Relation("source", Relation.Kind.SOURCE, declared, List.of(), Place.NOWHERE);
   }
 
-  Feed.External feed() {
+  SourceFeed.External feed() {
     List<String> selectors = columns.stream().map(Entry::at).toList();
-    return new Feed.External(
-        Feed.Kind.FILES, location, selectors, UndeclaredFile.options(options), Place.NOWHERE);
+    return new SourceFeed.External(
+        SourceFeed.Kind.FILES, location, selectors, UndeclaredFile.options(options), Place.NOWHERE);
   }
 
   List<String> allNotes() {

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.errors.Place;
-import dev.consort.algebra.program.Feed;
+import dev.consort.algebra.program.SourceFeed;
 import dev.consort.engine.postgres.PostgresUrl;
 import dev.consort.project.folder.ProgramFolder;
 import java.io.IOException;
@@ -56,9 +56,9 @@ public final class DatabaseSecrets {
                 Matcher.quoteReplacement(option.group(1) + withoutPasswords(option.group(2))));
   }
 
-  static Feed.Option hide(Feed.Option option) {
+  static SourceFeed.Option hide(SourceFeed.Option option) {
     return option.name().equals(TableSource.DATABASE)
-        ? new Feed.Option(option.name(), withoutPasswords(option.value()), option.place())
+        ? new SourceFeed.Option(option.name(), withoutPasswords(option.value()), option.place())
         : option;
   }
 

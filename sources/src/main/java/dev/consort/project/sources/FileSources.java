@@ -2,8 +2,8 @@ package dev.consort.project.sources;
 
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.errors.Problem.Category;
-import dev.consort.algebra.program.Feed;
 import dev.consort.algebra.program.Relation;
+import dev.consort.algebra.program.SourceFeed;
 import dev.consort.formats.Download;
 import dev.consort.formats.FormatException;
 import dev.consort.project.folder.FileTree;
@@ -22,7 +22,7 @@ public final class FileSources {
   private FileSources() {}
 
   /** What is wrong with a source's declaration. No file is touched. */
-  public static List<Problem> check(Relation source, Feed.External feed) {
+  public static List<Problem> check(Relation source, SourceFeed.External feed) {
     List<Problem> problems = new ArrayList<>(SourceOptions.check(feed.options()));
     if (problems.isEmpty()) {
       problems.addAll(XmlSources.check(source, feed));
@@ -46,7 +46,7 @@ public final class FileSources {
   }
 
   /** The source's files, in order of name. There is at least one, or else an error. */
-  public static List<SourceFile> list(Path project, Feed.External feed) {
+  public static List<SourceFile> list(Path project, SourceFeed.External feed) {
     String location = feed.location();
     if (Download.isUrl(location)) {
       return List.of(new RemoteFile(UrlSecrets.reveal(project, feed)));
@@ -70,7 +70,10 @@ public final class FileSources {
 
   /** Hands over each row of a file, in an array that is used again for the next. */
   public static void read(
-      SourceFile file, Relation source, Feed.External feed, Consumer<@Nullable Object[]> rows) {
+      SourceFile file,
+      Relation source,
+      SourceFeed.External feed,
+      Consumer<@Nullable Object[]> rows) {
     SourceOptions options = SourceOptions.of(feed.options());
     file.whileUnchanged(
         () -> {
@@ -87,7 +90,7 @@ public final class FileSources {
     new LocalFile(name, path, Instant.now()).whileUnchanged(reader);
   }
 
-  private static List<String> expand(Path project, Feed.External feed) {
+  private static List<String> expand(Path project, SourceFeed.External feed) {
     String location = feed.location();
     Glob.fault(location)
         .ifPresent(
@@ -133,7 +136,7 @@ public final class FileSources {
     }
   }
 
-  private static Problem problem(Feed.External feed, String message) {
+  private static Problem problem(SourceFeed.External feed, String message) {
     return Problem.of(Category.INPUT, message).at(feed.place());
   }
 }

@@ -3,8 +3,8 @@ package dev.consort.project.sources;
 import dev.consort.algebra.Column;
 import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.errors.Place;
-import dev.consort.algebra.program.Feed;
 import dev.consort.algebra.program.Relation;
+import dev.consort.algebra.program.SourceFeed;
 import dev.consort.formats.FormatException;
 import dev.consort.formats.Input;
 import dev.consort.formats.Printable;
@@ -38,7 +38,7 @@ public final class RowReader implements AutoCloseable {
   }
 
   /** Opens a file in any format that a source may have. */
-  public static RowReader open(Input file, Relation source, List<Feed.Option> options) {
+  public static RowReader open(Input file, Relation source, List<SourceFeed.Option> options) {
     return new RowReader(file, source, List.of(), SourceOptions.of(options));
   }
 

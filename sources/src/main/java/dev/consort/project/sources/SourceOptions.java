@@ -3,7 +3,7 @@ package dev.consort.project.sources;
 import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.errors.Spelling;
-import dev.consort.algebra.program.Feed;
+import dev.consort.algebra.program.SourceFeed;
 import dev.consort.formats.ReadOptions;
 import dev.consort.project.sources.cells.CellOptions;
 import java.util.ArrayList;
@@ -17,7 +17,7 @@ record SourceOptions(ReadOptions records, CellOptions cells) {
   private static final List<String> NAMES =
       Stream.of(ReadOptions.NAMES, CellOptions.NAMES).flatMap(List::stream).toList();
 
-  static SourceOptions of(List<Feed.Option> options) {
+  static SourceOptions of(List<SourceFeed.Option> options) {
     List<Problem> problems = new ArrayList<>();
     Map<String, String> values = valid(options, problems);
     if (!problems.isEmpty()) {
@@ -26,16 +26,17 @@ record SourceOptions(ReadOptions records, CellOptions cells) {
     return parse(values);
   }
 
-  static List<Problem> check(List<Feed.Option> options) {
+  static List<Problem> check(List<SourceFeed.Option> options) {
     List<Problem> problems = new ArrayList<>();
     valid(options, problems);
     return problems;
   }
 
   /** Adds the options one by one, so that each fault has the place of the one that caused it. */
-  private static Map<String, String> valid(List<Feed.Option> options, List<Problem> problems) {
+  private static Map<String, String> valid(
+      List<SourceFeed.Option> options, List<Problem> problems) {
     Map<String, String> values = new HashMap<>();
-    for (Feed.Option option : options) {
+    for (SourceFeed.Option option : options) {
       String name = option.name();
       if (!NAMES.contains(name)) {
         String help =
@@ -59,7 +60,7 @@ record SourceOptions(ReadOptions records, CellOptions cells) {
     return new SourceOptions(ReadOptions.parse(values), CellOptions.parse(values));
   }
 
-  private static Problem problem(Feed.Option option, String message) {
+  private static Problem problem(SourceFeed.Option option, String message) {
     return Problem.of(Problem.Category.INPUT, message).at(option.place());
   }
 }

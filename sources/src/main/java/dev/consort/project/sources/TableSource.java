@@ -3,9 +3,9 @@ package dev.consort.project.sources;
 import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.errors.Spelling;
-import dev.consort.algebra.program.Feed;
 import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.Relation;
+import dev.consort.algebra.program.SourceFeed;
 import dev.consort.engine.postgres.PostgresUrl;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -14,14 +14,15 @@ import java.util.Map;
 import java.util.Optional;
 
 /** The declaration of a source that comes {@code from table}. */
-public record TableSource(Relation relation, Feed.External feed) {
+public record TableSource(Relation relation, SourceFeed.External feed) {
   static final String DATABASE = "database";
   private static final String CAPTURE = "capture";
 
   public static List<TableSource> of(Program program) {
     List<TableSource> sources = new ArrayList<>();
     for (Relation relation : program.relations()) {
-      if (program.feed(relation) instanceof Feed.External feed && feed.kind() == Feed.Kind.TABLE) {
+      if (program.feed(relation) instanceof SourceFeed.External feed
+          && feed.kind() == SourceFeed.Kind.TABLE) {
         sources.add(new TableSource(relation, feed));
       }
     }
@@ -38,7 +39,7 @@ public record TableSource(Relation relation, Feed.External feed) {
               .withHelp(
                   "write `from table \"public.orders\" with (database = \"postgresql://…\")`"));
     }
-    for (Feed.Option option : feed.options()) {
+    for (SourceFeed.Option option : feed.options()) {
       fault(option).ifPresent(problem -> problems.add(problem.at(option.place())));
     }
     return problems;
@@ -50,7 +51,7 @@ public record TableSource(Relation relation, Feed.External feed) {
 
   /** Its database's URL without passwords, or the empty text for the project's database. */
   public String database() {
-    return option(DATABASE).map(DatabaseSecrets::hide).map(Feed.Option::value).orElse("");
+    return option(DATABASE).map(DatabaseSecrets::hide).map(SourceFeed.Option::value).orElse("");
   }
 
   /** The same with passwords, whether it was just compiled or comes from the catalog. */
@@ -64,11 +65,11 @@ public record TableSource(Relation relation, Feed.External feed) {
         .orElse("");
   }
 
-  private Optional<Feed.Option> option(String name) {
+  private Optional<SourceFeed.Option> option(String name) {
     return feed.options().stream().filter(option -> option.name().equals(name)).findFirst();
   }
 
-  private static Optional<Problem> fault(Feed.Option option) {
+  private static Optional<Problem> fault(SourceFeed.Option option) {
     if (option.name().equals(DATABASE)) {
       try {
         var unused = new PostgresUrl(option.value(), Map.of());

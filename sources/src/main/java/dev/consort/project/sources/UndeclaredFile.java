@@ -3,7 +3,7 @@ package dev.consort.project.sources;
 import dev.consort.algebra.Column;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.errors.Place;
-import dev.consort.algebra.program.Feed;
+import dev.consort.algebra.program.SourceFeed;
 import dev.consort.formats.FileLayout;
 import dev.consort.formats.Format;
 import dev.consort.formats.Input;
@@ -23,9 +23,9 @@ public final class UndeclaredFile {
   private UndeclaredFile() {}
 
   /** Options as a declaration holds them, once they have proved valid. */
-  public static List<Feed.Option> options(Map<String, String> values) {
-    List<Feed.Option> options = new ArrayList<>();
-    values.forEach((name, value) -> options.add(new Feed.Option(name, value, Place.NOWHERE)));
+  public static List<SourceFeed.Option> options(Map<String, String> values) {
+    List<SourceFeed.Option> options = new ArrayList<>();
+    values.forEach((name, value) -> options.add(new SourceFeed.Option(name, value, Place.NOWHERE)));
     var unused = SourceOptions.of(options);
     return options;
   }

@@ -2,9 +2,9 @@ package dev.consort.project.sources;
 
 import dev.consort.algebra.Digests;
 import dev.consort.algebra.errors.Problem;
-import dev.consort.algebra.program.Feed;
 import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.ProgramFile;
+import dev.consort.algebra.program.SourceFeed;
 import dev.consort.formats.Download;
 import dev.consort.project.folder.ProgramFolder;
 import java.nio.file.Files;
@@ -36,11 +36,11 @@ public final class UrlSecrets {
   }
 
   public static Program hide(Program program) {
-    Map<String, Feed> feeds = new TreeMap<>(program.feeds());
+    Map<String, SourceFeed> feeds = new TreeMap<>(program.feeds());
     feeds.replaceAll(
         (node, feed) ->
-            feed instanceof Feed.External from
-                ? new Feed.External(
+            feed instanceof SourceFeed.External from
+                ? new SourceFeed.External(
                     from.kind(),
                     Download.isUrl(from.location()) ? hide(from.location()) : from.location(),
                     from.selectors(),
@@ -52,7 +52,7 @@ public final class UrlSecrets {
   }
 
   /** The whole URL of a feed, whether it was just compiled or comes from the database. */
-  static String reveal(Path project, Feed.External feed) {
+  static String reveal(Path project, SourceFeed.External feed) {
     String stored = feed.location();
     if (!stored.contains(MARK)) {
       return stored;

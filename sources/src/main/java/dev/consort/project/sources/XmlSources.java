@@ -2,8 +2,8 @@ package dev.consort.project.sources;
 
 import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.errors.Problem;
-import dev.consort.algebra.program.Feed;
 import dev.consort.algebra.program.Relation;
+import dev.consort.algebra.program.SourceFeed;
 import dev.consort.broker.split.ElementCells;
 import dev.consort.broker.split.SplitPath;
 import dev.consort.formats.Format;
@@ -40,13 +40,13 @@ final class XmlSources {
   }
 
   /** What is wrong with a source whose options are each valid. */
-  static List<Problem> check(Relation source, Feed.External feed) {
+  static List<Problem> check(Relation source, SourceFeed.External feed) {
     SourceOptions options = SourceOptions.of(feed.options());
     boolean xml = isXml(feed.location(), options);
     List<Problem> problems = new ArrayList<>();
     Format format = options.records().formatOf(feed.location()).orElse(Format.JSON);
     boolean hasRows = xml || format == Format.JSON || format == Format.JSONL;
-    for (Feed.Option option : feed.options()) {
+    for (SourceFeed.Option option : feed.options()) {
       if (xml && OTHER_FORMATS_OPTIONS.contains(option.name())) {
         problems.add(
             problem("option `" + option.name() + "` does not apply to XML", option.place())

@@ -2,9 +2,9 @@ package dev.consort.project.catalog;
 
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.plan.Traits;
-import dev.consort.algebra.program.Feed;
 import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.ProgramFile;
+import dev.consort.algebra.program.SourceFeed;
 import dev.consort.engine.Transaction;
 import dev.consort.planner.costs.Profile;
 import dev.consort.planner.provenance.StoreDerivations;
@@ -259,9 +259,9 @@ public final class Catalog {
   /**
    * A file may have been misread, and is read again. A table's one part is its capture's record.
    */
-  private void forgetReading(String node, Feed feed) {
+  private void forgetReading(String node, SourceFeed feed) {
     if (parts(node).isPresent()
-        && !(feed instanceof Feed.External from && from.kind() == Feed.Kind.TABLE)) {
+        && !(feed instanceof SourceFeed.External from && from.kind() == SourceFeed.Kind.TABLE)) {
       forgetParts(node);
       Objects.requireNonNull(parts).remove(PARTS + node);
     }

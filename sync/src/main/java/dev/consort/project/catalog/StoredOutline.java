@@ -6,11 +6,11 @@ import dev.consort.algebra.Node;
 import dev.consort.algebra.NodeRole;
 import dev.consort.algebra.Stratum;
 import dev.consort.algebra.Type;
-import dev.consort.algebra.program.Feed;
 import dev.consort.algebra.program.Governance;
 import dev.consort.algebra.program.Network;
 import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.Relation;
+import dev.consort.algebra.program.SourceFeed;
 import dev.consort.engine.Transaction;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -30,7 +30,7 @@ record StoredOutline(
     boolean storesProvenance,
     List<String> peers,
     List<Relation> relations,
-    Map<String, Feed> feeds,
+    Map<String, SourceFeed> feeds,
     Map<String, List<Type>> nodes) {
   static final String KEY = "program/outline";
 
@@ -119,8 +119,8 @@ record StoredOutline(
         Governance.withoutPolicies(project, Map.of(), new Network(peers, List.of())));
   }
 
-  private static Object tree(Feed feed) {
-    if (feed instanceof Feed.External from) {
+  private static Object tree(SourceFeed feed) {
+    if (feed instanceof SourceFeed.External from) {
       List<?> options =
           from.options().stream()
               .map(
@@ -143,19 +143,19 @@ record StoredOutline(
     }
     return object(
         "@",
-        feed instanceof Feed.Kept
+        feed instanceof SourceFeed.Kept
             ? "Kept"
-            : feed instanceof Feed.Written ? "Written" : "Published");
+            : feed instanceof SourceFeed.Written ? "Written" : "Published");
   }
 
-  private static Feed feed(StoredJson json) {
+  private static SourceFeed feed(StoredJson json) {
     return switch (json.text("@")) {
-      case "Kept" -> new Feed.Kept();
-      case "Written" -> new Feed.Written();
-      case "Published" -> new Feed.Published();
+      case "Kept" -> new SourceFeed.Kept();
+      case "Written" -> new SourceFeed.Written();
+      case "Published" -> new SourceFeed.Published();
       default ->
-          new Feed.External(
-              Feed.Kind.valueOf(json.text("kind")),
+          new SourceFeed.External(
+              SourceFeed.Kind.valueOf(json.text("kind")),
               json.text("location"),
               json.get("selectors").list(StoredJson::text),
               json.get("options").list(StoredOutline::option),
@@ -163,8 +163,8 @@ record StoredOutline(
     };
   }
 
-  private static Feed.Option option(StoredJson json) {
-    return new Feed.Option(
+  private static SourceFeed.Option option(StoredJson json) {
+    return new SourceFeed.Option(
         json.text("name"), json.text("value"), StoredForms.place(json.get("place")));
   }
 }

@@ -1,6 +1,6 @@
 package dev.consort.project.sync;
 
-import dev.consort.algebra.program.Feed;
+import dev.consort.algebra.program.SourceFeed;
 import dev.consort.project.catalog.LoadedParts;
 import dev.consort.project.sources.FileSources;
 import dev.consort.project.sources.SourceFile;
@@ -39,7 +39,8 @@ public final class Downloads implements AutoCloseable {
   }
 
   /** The file of a URL, which may be used only after {@link #requireFetched}. */
-  SourceFile request(Path folder, String source, Feed.External feed, Optional<LoadedParts> loaded) {
+  SourceFile request(
+      Path folder, String source, SourceFeed.External feed, Optional<LoadedParts> loaded) {
     return requested.computeIfAbsent(
         new Request(source, feed.location(), loaded.map(old -> old.parts().get(0))),
         request -> {

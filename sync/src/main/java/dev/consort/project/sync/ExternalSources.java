@@ -3,9 +3,9 @@ package dev.consort.project.sync;
 import dev.consort.algebra.Digests;
 import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.errors.Problem;
-import dev.consort.algebra.program.Feed;
 import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.Relation;
+import dev.consort.algebra.program.SourceFeed;
 import dev.consort.engine.Workers;
 import dev.consort.formats.Download;
 import dev.consort.project.catalog.LoadedParts;
@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 public final class ExternalSources {
   private ExternalSources() {}
 
-  private record FilePart(SourceFile file, Relation source, Feed.External feed)
+  private record FilePart(SourceFile file, Relation source, SourceFeed.External feed)
       implements SourcePart {
     @Override
     public String name() {
@@ -68,7 +68,7 @@ public final class ExternalSources {
         program,
         (source, feed) -> {
           List<Problem> problems =
-              feed.kind() == Feed.Kind.FILES
+              feed.kind() == SourceFeed.Kind.FILES
                   ? FileSources.check(source, feed)
                   : new TableSource(source, feed).check();
           if (!problems.isEmpty()) {
@@ -82,7 +82,7 @@ public final class ExternalSources {
     forEach(
         program,
         (source, feed) -> {
-          if (feed.kind() == Feed.Kind.TABLE) {
+          if (feed.kind() == SourceFeed.Kind.TABLE) {
             tables.check(new TableSource(source, feed));
           } else {
             for (SourceFile file : FileSources.list(folder, feed)) {
@@ -102,7 +102,7 @@ public final class ExternalSources {
     forEach(
         update.program(),
         (source, feed) -> {
-          if (feed.kind() == Feed.Kind.FILES && Download.isUrl(feed.location())) {
+          if (feed.kind() == SourceFeed.Kind.FILES && Download.isUrl(feed.location())) {
             Optional<LoadedParts> last = loader(update, source).stored(reading(source, feed));
             files.put(
                 source, access.downloads().request(access.folder(), source.node(), feed, last));
@@ -119,7 +119,7 @@ public final class ExternalSources {
     forEach(
         update.program(),
         (source, feed) -> {
-          if (feed.kind() == Feed.Kind.FILES) {
+          if (feed.kind() == SourceFeed.Kind.FILES) {
             SourceFile copy = downloaded.get(source);
             List<SourceFile> files = copy == null ? FileSources.list(folder, feed) : List.of(copy);
             List<SourcePart> parts =
@@ -134,7 +134,7 @@ public final class ExternalSources {
     return new PartLoader(update, update.node(update.program().sourceNode(source)));
   }
 
-  private static String reading(Relation source, Feed.External feed) {
+  private static String reading(Relation source, SourceFeed.External feed) {
     Stream<String> columns =
         source.columns().stream()
             .flatMap(column -> Stream.of(column.name(), column.type().toString()));
@@ -146,10 +146,10 @@ public final class ExternalSources {
             .collect(Collectors.joining("\0")));
   }
 
-  private static void forEach(Program program, BiConsumer<Relation, Feed.External> action) {
+  private static void forEach(Program program, BiConsumer<Relation, SourceFeed.External> action) {
     List<Problem> problems = new ArrayList<>();
     for (Relation relation : program.relations()) {
-      if (program.feed(relation) instanceof Feed.External feed) {
+      if (program.feed(relation) instanceof SourceFeed.External feed) {
         try {
           action.accept(relation, feed);
         } catch (ConsortException failure) {

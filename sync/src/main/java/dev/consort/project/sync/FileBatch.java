@@ -1,7 +1,7 @@
 package dev.consort.project.sync;
 
-import dev.consort.algebra.program.Feed;
 import dev.consort.algebra.program.Relation;
+import dev.consort.algebra.program.SourceFeed;
 import dev.consort.engine.Workers;
 import dev.consort.project.catalog.CacheJson;
 import dev.consort.project.sources.FileSources;
@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 record FileBatch(
     String name, String path, long bytes, String digest, String source, String feed, long number)
     implements Workers.Batch {
-  static FileBatch of(SourceFile file, Relation source, Feed.External feed, long number) {
+  static FileBatch of(SourceFile file, Relation source, SourceFeed.External feed, long number) {
     return new FileBatch(
         file.name(),
         file.path().toAbsolutePath().toString(),
@@ -35,7 +35,7 @@ record FileBatch(
     FileSources.read(
         file,
         relation,
-        CacheJson.read(feed, Feed.External.class),
+        CacheJson.read(feed, SourceFeed.External.class),
         PartLoader.numbering(relation.columns().size(), number, rows));
   }
 }

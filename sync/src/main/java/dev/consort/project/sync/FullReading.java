@@ -3,8 +3,8 @@ package dev.consort.project.sync;
 import dev.consort.algebra.Node;
 import dev.consort.algebra.Table;
 import dev.consort.algebra.plan.Query;
-import dev.consort.algebra.program.Feed;
 import dev.consort.algebra.program.Relation;
+import dev.consort.algebra.program.SourceFeed;
 import dev.consort.project.Change;
 import dev.consort.project.sources.SourceFile;
 import java.util.Map;
@@ -28,7 +28,7 @@ public final class FullReading {
     access.tables().audit(update);
     ExternalSources.load(update, access.folder(), downloaded);
     for (Relation relation : update.program().relations()) {
-      if (update.program().feed(relation) instanceof Feed.External) {
+      if (update.program().feed(relation) instanceof SourceFeed.External) {
         Node source = update.node(update.program().sourceNode(relation));
         update
             .sources()

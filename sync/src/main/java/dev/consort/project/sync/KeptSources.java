@@ -8,9 +8,9 @@ import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.plan.Query;
-import dev.consort.algebra.program.Feed;
 import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.Relation;
+import dev.consort.algebra.program.SourceFeed;
 import dev.consort.planner.Statistics;
 import java.util.ArrayList;
 import java.util.List;
@@ -164,6 +164,6 @@ final class KeptSources {
   }
 
   private static boolean isKept(Program program, Relation relation) {
-    return program.feed(relation) instanceof Feed.Kept;
+    return program.feed(relation) instanceof SourceFeed.Kept;
   }
 }

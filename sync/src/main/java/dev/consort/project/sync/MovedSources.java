@@ -3,8 +3,8 @@ package dev.consort.project.sync;
 import dev.consort.algebra.Node;
 import dev.consort.algebra.Table;
 import dev.consort.algebra.plan.Query;
-import dev.consort.algebra.program.Feed;
 import dev.consort.algebra.program.Relation;
+import dev.consort.algebra.program.SourceFeed;
 import dev.consort.planner.Situation;
 import dev.consort.project.catalog.Catalog;
 import java.util.List;
@@ -21,7 +21,7 @@ final class MovedSources {
     for (Relation source : update.program().relations()) {
       String from = catalog.program().sourceNode(source);
       String to = update.program().sourceNode(source);
-      if (!from.equals(to) && update.program().feed(source) instanceof Feed.External) {
+      if (!from.equals(to) && update.program().feed(source) instanceof SourceFeed.External) {
         Node node = update.node(to);
         update.compute(Table.fresh(to), Query.rowsOf(Table.rows(from), PartLoader.numbered(node)));
         List<Boolean> nullable = update.situation().storedStatistics(from).orElseThrow().nullable();

@@ -3,9 +3,9 @@ package dev.consort.project.sync;
 import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.errors.Spelling;
-import dev.consort.algebra.program.Feed;
 import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.Relation;
+import dev.consort.algebra.program.SourceFeed;
 
 /** Finds the relations that users name. */
 public final class Names {
@@ -30,8 +30,8 @@ public final class Names {
 
   public static Relation keptSource(Program program, String name, Place place) {
     Relation relation = relation(program, name, place);
-    Feed feed = program.feed(relation);
-    if (feed instanceof Feed.Kept) {
+    SourceFeed feed = program.feed(relation);
+    if (feed instanceof SourceFeed.Kept) {
       return relation;
     }
     String peer = Relation.peerOf(relation.node());

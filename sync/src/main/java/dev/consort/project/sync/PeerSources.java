@@ -6,8 +6,8 @@ import dev.consort.algebra.Type;
 import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.plan.Delta;
 import dev.consort.algebra.plan.Query;
-import dev.consort.algebra.program.Feed;
 import dev.consort.algebra.program.Relation;
+import dev.consort.algebra.program.SourceFeed;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -45,7 +45,7 @@ final class PeerSources {
     for (Relation source : update.program().relations()) {
       String peer = Relation.peerOf(source.node());
       PublishedRows history = news.get(peer);
-      if (history != null && update.program().feed(source) instanceof Feed.Published) {
+      if (history != null && update.program().feed(source) instanceof SourceFeed.Published) {
         update.options().progress().accept("pulling " + source.name());
         var each = new PeerSources(update, source, history);
         if (each.load(numberBefore.applyAsLong(peer), "publication " + history.latest())) {

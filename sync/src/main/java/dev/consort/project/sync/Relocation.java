@@ -8,7 +8,7 @@ import dev.consort.algebra.plan.Query;
 import dev.consort.algebra.plan.Step;
 import dev.consort.algebra.plan.Traits;
 import dev.consort.algebra.program.Compilation;
-import dev.consort.algebra.program.Feed;
+import dev.consort.algebra.program.SourceFeed;
 import dev.consort.engine.Transaction;
 import dev.consort.engine.tables.Capture;
 import dev.consort.planner.Statistics;
@@ -86,7 +86,7 @@ public final class Relocation {
 
   private void copySource(Node source) {
     String name = source.name();
-    Feed feed = old.program().feeds().get(name);
+    SourceFeed feed = old.program().feeds().get(name);
     Statistics stored = old.state().statistics().get(name);
     if (feed == null || stored == null || stored.nullable().size() != source.types().size()) {
       // Only another release's lowering can have stored it otherwise.
@@ -94,7 +94,8 @@ public final class Relocation {
       throw new IllegalStateException("no stored source " + name);
     }
     update.options().progress().accept("copying " + source.owner());
-    stream(name, feed instanceof Feed.External ? PartLoader.numbered(source) : source.types());
+    stream(
+        name, feed instanceof SourceFeed.External ? PartLoader.numbered(source) : source.types());
     update.sources().replace(source, stored.nullable(), "copied");
     if (update.situation().rows(name) != stored.rows()) {
       throw Problem.of(
@@ -103,7 +104,9 @@ public final class Relocation {
                   .formatted(source.owner(), stored.rows(), update.situation().rows(name)))
           .exception();
     }
-    if (old.isOutdated() && feed instanceof Feed.External from && from.kind() == Feed.Kind.FILES) {
+    if (old.isOutdated()
+        && feed instanceof SourceFeed.External from
+        && from.kind() == SourceFeed.Kind.FILES) {
       // That release may have misread a file, so the next sync reads them all again.
       update.catalog().forgetParts(name);
     }

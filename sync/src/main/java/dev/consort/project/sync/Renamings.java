@@ -2,9 +2,9 @@ package dev.consort.project.sync;
 
 import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.errors.Problem;
-import dev.consort.algebra.program.Feed;
 import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.Relation;
+import dev.consort.algebra.program.SourceFeed;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -65,6 +65,6 @@ final class Renamings {
   }
 
   private boolean isKept(Relation relation) {
-    return after.feed(relation) instanceof Feed.Kept;
+    return after.feed(relation) instanceof SourceFeed.Kept;
   }
 }

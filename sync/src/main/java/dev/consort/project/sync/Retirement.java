@@ -3,9 +3,9 @@ package dev.consort.project.sync;
 import dev.consort.algebra.Node;
 import dev.consort.algebra.Table;
 import dev.consort.algebra.plan.Step;
-import dev.consort.algebra.program.Feed;
 import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.Relation;
+import dev.consort.algebra.program.SourceFeed;
 import dev.consort.planner.Situation;
 import dev.consort.project.catalog.State;
 import java.util.ArrayList;
@@ -60,9 +60,9 @@ final class Retirement {
       if (now == null) {
         situation.recordRemoval(old.name());
       }
-      Feed feed = program.feeds().get(old.name());
+      SourceFeed feed = program.feeds().get(old.name());
       if (old instanceof Node.Source
-          && !(feed instanceof Feed.External || feed instanceof Feed.Written)) {
+          && !(feed instanceof SourceFeed.External || feed instanceof SourceFeed.Written)) {
         update.catalog().forgetParts(old.name());
       }
     }

@@ -4,15 +4,15 @@ import dev.consort.algebra.errors.Place;
 import java.util.List;
 
 /** Where a source node's rows come from. */
-public sealed interface Feed {
+public sealed interface SourceFeed {
   /** From users' changes. The database holds the only copy. */
-  record Kept() implements Feed {}
+  record Kept() implements SourceFeed {}
 
   /** From a peer's publications. */
-  record Published() implements Feed {}
+  record Published() implements SourceFeed {}
 
   /** From the facts written in the program. */
-  record Written() implements Feed {}
+  record Written() implements SourceFeed {}
 
   /**
    * From outside the project's state: {@code from "…"} or {@code from table "…"}.
@@ -23,7 +23,7 @@ public sealed interface Feed {
    */
   record External(
       Kind kind, String location, List<String> selectors, List<Option> options, Place place)
-      implements Feed {}
+      implements SourceFeed {}
 
   /** What an external location names. */
   enum Kind {

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param keepsOthers whether records hold all of the file's columns, in the file's order
  */
-record Selection(List<WantedColumn> wanted, boolean keepsOthers) {
+record WantedColumns(List<WantedColumn> wanted, boolean keepsOthers) {
   /** How many records may stand above the header, as a title or notes. */
   static final int MAX_TITLE_RECORDS = 20;
 
@@ -84,7 +84,7 @@ record Selection(List<WantedColumn> wanted, boolean keepsOthers) {
   Layout byPosition(int width) {
     return inOrder(
         keepsOthers
-            ? IntStream.range(0, width).mapToObj(Selection::positionalName).toList()
+            ? IntStream.range(0, width).mapToObj(WantedColumns::positionalName).toList()
             : wantedNames());
   }
 
