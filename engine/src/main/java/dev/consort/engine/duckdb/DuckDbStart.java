@@ -1,10 +1,12 @@
 package dev.consort.engine.duckdb;
 
+
+
 /** Shortens the first connection of a process that runs one command and ends. */
 public final class DuckDbStart {
   private DuckDbStart() {}
 
-  /** Loading the driver starts Java's flight recorder, which takes as long as the library does. */
+  /** Loading the driver may start Java's flight recorder, which takes as long as the library. */
   public static void loadDriver() {
     load("org.duckdb.DuckDBDriver");
   }
