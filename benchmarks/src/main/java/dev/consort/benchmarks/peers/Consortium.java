@@ -28,17 +28,24 @@ final class Consortium {
     this.peers = peers;
     this.text = text;
     for (int peer = 0; peer < peers; peer++) {
-      Files.createDirectories(folder(peer));
-      Files.writeString(
-          folder(peer).resolve("consort.toml"),
-          "name = 'p" + peer + "'\nexchange = '../exchange'\n");
-      Files.writeString(
-          folder(peer).resolve("rules.dl"),
-          program(peer, peer > 0 ? peer - 1 : cyclic ? peers - 1 : -1));
+      write(folder(peer), peer, peer > 0 ? peer - 1 : cyclic ? peers - 1 : -1);
       try (Project project = Project.open(folder(peer))) {
         project.sync();
       }
     }
+  }
+
+  /** Opens one more project, which maps the last peer and publishes nothing. */
+  Project follower(String name) throws IOException {
+    write(root.resolve(name), peers, peers - 1);
+    return Project.open(root.resolve(name));
+  }
+
+  private void write(Path folder, int peer, int mapped) throws IOException {
+    Files.createDirectories(folder);
+    Files.writeString(
+        folder.resolve("consort.toml"), "name = 'p" + peer + "'\nexchange = '../exchange'\n");
+    Files.writeString(folder.resolve("rules.dl"), program(peer, mapped));
   }
 
   Path folder(int peer) {

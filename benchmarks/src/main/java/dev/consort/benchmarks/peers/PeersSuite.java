@@ -3,7 +3,9 @@ package dev.consort.benchmarks.peers;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import dev.consort.algebra.plan.Strategy;
+import dev.consort.benchmarks.RatioTable;
 import dev.consort.benchmarks.Scratch;
+import dev.consort.benchmarks.Timing;
 import dev.consort.project.Project;
 import dev.consort.project.RelationReport;
 import dev.consort.project.Report;
@@ -43,6 +45,11 @@ public final class PeersSuite implements Callable<Integer> {
       description = "Any of ${COMPLETION-CANDIDATES} (default: all).")
   List<Kind> kinds = List.of(Kind.values());
 
+  @Option(names = "--open", description = "Time 1%% pulls into projects that stay open, instead.")
+  boolean staysOpen;
+
+  private static final int OPEN_ROUNDS = 30;
+
   enum Kind {
     INTEGERS,
     TEXT,
@@ -52,6 +59,18 @@ public final class PeersSuite implements Callable<Integer> {
 
   @Override
   public Integer call() throws Exception {
+    if (staysOpen) {
+      RatioTable table = new RatioTable("A 1% pull into an open project");
+      for (Kind kind : kinds) {
+        for (int peers : sizes) {
+          try (Scratch scratch = Scratch.empty()) {
+            measureOpen(scratch.path(), kind, peers, table);
+          }
+        }
+      }
+      table.print();
+      return 0;
+    }
     System.out.println(
         "| rows | peers | rows derived | join | +1% | -1% | +10% | -10% | database | exchange | +1% published |");
     System.out.println("|" + "---|".repeat(11));
@@ -65,9 +84,39 @@ public final class PeersSuite implements Callable<Integer> {
     return 0;
   }
 
+  private Consortium consortium(Path root, Kind kind, int peers) throws IOException {
+    return new Consortium(root, peers, kind.name().startsWith("TEXT"), kind.name().endsWith("CYCLIC"));
+  }
+
+  /** The same entries come and go in turn, and the first half of the rounds only warms up. */
+  private void measureOpen(Path root, Kind kind, int peers, RatioTable table) throws Exception {
+    Consortium consortium = consortium(root, kind, peers);
+    long each = entries / peers;
+    consortium.publish(0, each, 1);
+    double[] chosen = new double[OPEN_ROUNDS];
+    double[] rebuilt = new double[OPEN_ROUNDS];
+    try (Project auto = consortium.follower("auto");
+        Project recompute = consortium.follower("recompute")) {
+      for (int round = -OPEN_ROUNDS; round < OPEN_ROUNDS; round++) {
+        consortium.publish(each, each + each / 100, round % 2 == 0 ? 1 : -1);
+        chosen[Math.max(0, round)] = pullMillis(auto, Strategy.AUTO);
+        rebuilt[Math.max(0, round)] = pullMillis(recompute, Strategy.RECOMPUTE);
+      }
+      if (!auto.verify((relation, change) -> {})) {
+        throw new IllegalStateException("`verify` disagrees");
+      }
+    }
+    String work = kind.name().toLowerCase(Locale.ROOT) + ", " + peers + " peers";
+    table.add(work, Timing.median(chosen), "`recompute`", Timing.median(rebuilt), "");
+  }
+
+  private static double pullMillis(Project project, Strategy strategy) throws Exception {
+    return Timing.millis(() -> project.peers().pull(Set.of(), WriteOptions.of(strategy)));
+  }
+
   private String measure(Path root, Kind kind, int peers) throws Exception {
     Consortium consortium =
-        new Consortium(root, peers, kind.name().startsWith("TEXT"), kind.name().endsWith("CYCLIC"));
+        consortium(root, kind, peers);
     long each = entries / peers;
     consortium.publish(0, each, 1);
     long firstBytes = bytes(root.resolve("exchange"));

@@ -1,5 +1,7 @@
 package dev.consort.project.exchange;
 
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.errors.Spelling;
 import dev.consort.algebra.program.ProgramFile;
@@ -18,6 +20,14 @@ import org.jspecify.annotations.Nullable;
 public final class Arrivals {
   private static final int MOST_PEERS = 500;
 
+  /** Programs seldom change between pulls, and parsing them costs more than a small pull's rows. */
+  private static final Cache<List<ProgramFile>, List<String>> PEERS_NAMED =
+      CacheBuilder.newBuilder()
+          .maximumWeight(1 << 22)
+          .<List<ProgramFile>, List<String>>weigher(
+              (files, peers) -> 100 + files.stream().mapToInt(file -> file.text().length()).sum())
+          .build();
+
   private final Map<String, Pulled> before;
   private final Map<String, Pulled> after = new TreeMap<>();
   private final Map<String, PeerHistory> histories = new TreeMap<>();
@@ -34,7 +44,7 @@ public final class Arrivals {
       Map<String, Pulled> before,
       Set<String> held) {
     this.before = before;
-    Set<String> reached = new TreeSet<>(Rules.peersNamed(ruleFiles));
+    Set<String> reached = new TreeSet<>(peersNamed(ruleFiles));
     Deque<String> pending = new ArrayDeque<>(reached);
     while (!pending.isEmpty()) {
       if (reached.size() > MOST_PEERS) {
@@ -50,7 +60,7 @@ public final class Arrivals {
               : latest(peer, new PeerHistory(exchange, peer, workspace));
       if (pulled != null) {
         after.put(peer, pulled);
-        Rules.peersNamed(List.of(pulled.file())).stream()
+        peersNamed(List.of(pulled.file())).stream()
             .filter(reached::add)
             .forEach(pending::add);
       }
@@ -64,6 +74,10 @@ public final class Arrivals {
             .exception();
       }
     }
+  }
+
+  private static List<String> peersNamed(List<ProgramFile> files) {
+    return PEERS_NAMED.asMap().computeIfAbsent(files, Rules::peersNamed);
   }
 
   /** What the project will have pulled, by peer. */
