@@ -85,7 +85,8 @@ public final class PeersSuite implements Callable<Integer> {
   }
 
   private Consortium consortium(Path root, Kind kind, int peers) throws IOException {
-    return new Consortium(root, peers, kind.name().startsWith("TEXT"), kind.name().endsWith("CYCLIC"));
+    return new Consortium(
+        root, peers, kind.name().startsWith("TEXT"), kind.name().endsWith("CYCLIC"));
   }
 
   /** The same entries come and go in turn, and the first half of the rounds only warms up. */
@@ -115,8 +116,7 @@ public final class PeersSuite implements Callable<Integer> {
   }
 
   private String measure(Path root, Kind kind, int peers) throws Exception {
-    Consortium consortium =
-        consortium(root, kind, peers);
+    Consortium consortium = consortium(root, kind, peers);
     long each = entries / peers;
     consortium.publish(0, each, 1);
     long firstBytes = bytes(root.resolve("exchange"));

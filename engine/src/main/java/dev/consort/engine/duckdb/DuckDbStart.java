@@ -1,7 +1,5 @@
 package dev.consort.engine.duckdb;
 
-
-
 /** Shortens the first connection of a process that runs one command and ends. */
 public final class DuckDbStart {
   private DuckDbStart() {}

@@ -1,6 +1,5 @@
 package dev.consort.engine.duckdb;
 
-
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.program.Relation;

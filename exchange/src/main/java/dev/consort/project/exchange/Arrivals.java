@@ -60,9 +60,7 @@ public final class Arrivals {
               : latest(peer, new PeerHistory(exchange, peer, workspace));
       if (pulled != null) {
         after.put(peer, pulled);
-        peersNamed(List.of(pulled.file())).stream()
-            .filter(reached::add)
-            .forEach(pending::add);
+        peersNamed(List.of(pulled.file())).stream().filter(reached::add).forEach(pending::add);
       }
     }
     for (String peer : held) {
