@@ -15,6 +15,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
 import java.util.TimeZone;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import java.util.regex.Pattern;
 import org.postgresql.Driver;
 import org.postgresql.jdbcurlresolver.PgPassParser;
@@ -41,6 +43,19 @@ final class PostgresConnector {
 
   /** As the server says it in any language, and as PgBouncer does. */
   private static final Pattern ZONE_REFUSED = Pattern.compile("TimeZone|invalid server parameter");
+
+  /**
+   * The driver logs a certificate for another host to the console, and then throws for it too. This
+   * is a field because a logger that nothing holds forgets its level.
+   */
+  private static final Logger HOST_NAME_LOG =
+      Logger.getLogger("org.postgresql.ssl.PGjdbcHostnameVerifier");
+
+  static {
+    if (HOST_NAME_LOG.getLevel() == null) {
+      HOST_NAME_LOG.setLevel(Level.OFF);
+    }
+  }
 
   private final String database;
   private final Properties common;

@@ -7,6 +7,7 @@ import dev.consort.engine.Engines;
 import dev.consort.engine.Transaction;
 import dev.consort.testing.PostgresCluster;
 import dev.consort.testing.Programs;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.net.InetAddress;
@@ -21,6 +22,9 @@ import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
 import java.util.TimeZone;
+import java.util.logging.Logger;
+import java.util.logging.SimpleFormatter;
+import java.util.logging.StreamHandler;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -87,6 +91,23 @@ class ConnectionsTest {
     assertThat(ask(at(primary) + "/?sslrootcert=" + certificate("other"), USES_TLS)).isEqualTo("f");
     assertRefused(
         at(standby) + "/?sslmode=verify-full&sslrootcert=" + certificate("server"), "hostname");
+  }
+
+  @Test
+  void aCertificateForAnotherHostIsRefusedWithoutTheDriversLog() {
+    var logged = new ByteArrayOutputStream();
+    var console = new StreamHandler(logged, new SimpleFormatter());
+    Logger driver = Logger.getLogger("org.postgresql");
+    driver.addHandler(console);
+    try {
+      assertRefused(
+          at(standby) + "/?sslmode=verify-full&sslrootcert=" + certificate("server"),
+          "hostname 127.0.0.1");
+    } finally {
+      driver.removeHandler(console);
+      console.close();
+    }
+    assertThat(logged.toString(StandardCharsets.UTF_8)).isEmpty();
   }
 
   @Test
