@@ -71,6 +71,29 @@ class FolderTest {
   }
 
   @Test
+  void aBrokenLinkIsRefusedUnlessHiddenOrExcluded(@TempDir Path elsewhere) throws IOException {
+    Path target = Files.createDirectory(elsewhere.resolve("rules"));
+    Files.writeString(target.resolve("r.dl"), "");
+    write("a/main.dl", "");
+    Files.createSymbolicLink(project.resolve("a/rules.d"), target);
+    Files.createSymbolicLink(project.resolve(".#main.dl"), elsewhere.resolve("editor's lock"));
+    assertThat(ProgramFolder.read(project, Settings.DEFAULT))
+        .map(ProgramFile::path)
+        .containsExactly("a/main.dl", "a/rules.d/r.dl");
+
+    Files.move(target, elsewhere.resolve("moved"));
+    assertThatThrownBy(() -> ProgramFolder.read(project, Settings.DEFAULT))
+        .hasMessageContainingAll("\"a/rules.d\" leads nowhere", "`exclude`");
+
+    for (String pattern : List.of("a/rules.d", "a/rules.d/**")) {
+      write(Settings.FILE, "exclude = ['" + pattern + "']");
+      assertThat(ProgramFolder.read(project, Settings.read(project)))
+          .map(ProgramFile::path)
+          .containsExactly("a/main.dl");
+    }
+  }
+
+  @Test
   void decodesProgramsAsEditorsSaveThem() throws IOException {
     Files.writeString(project.resolve("a.dl"), "é\r\n\r\nb", UTF_16);
     assertThat(ProgramFolder.read(project, Settings.DEFAULT))

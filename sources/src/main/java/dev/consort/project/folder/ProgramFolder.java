@@ -24,6 +24,10 @@ public final class ProgramFolder {
     List<ProgramFile> files = new ArrayList<>();
     List<Problem> problems = new ArrayList<>();
     for (String path : paths(project, settings)) {
+      if (isBrokenLink(project.resolve(path))) {
+        problems.add(brokenLink(path));
+        continue;
+      }
       try {
         files.add(new ProgramFile(path, text(project, path)));
       } catch (ConsortException unreadable) {
@@ -36,7 +40,7 @@ public final class ProgramFolder {
     return List.copyOf(files);
   }
 
-  /** The paths of the files that {@link #read} reads. */
+  /** The paths of the files that {@link #read} reads, and of the broken links that it refuses. */
   public static List<String> paths(Path project, Settings settings) {
     if (!Files.isDirectory(project)) {
       throw Problem.of(Problem.Category.INPUT, "there is no folder " + project).exception();
@@ -50,7 +54,7 @@ public final class ProgramFolder {
       }
     }
     return FileTree.list(project, Integer.MAX_VALUE, path -> matches(excluded, path)).stream()
-        .filter(ProgramFolder::isProgram)
+        .filter(path -> isProgram(path) || isBrokenLink(project.resolve(path)))
         .toList();
   }
 
@@ -64,6 +68,20 @@ public final class ProgramFolder {
       throw new ConsortException(
           List.of(InputErrors.problem(fault, 1).coded(Problem.Code.GENERAL).withHelp(help)), fault);
     }
+  }
+
+  /** Nothing tells whether such a link led to a folder, so its name does not excuse it. */
+  private static boolean isBrokenLink(Path entry) {
+    return Files.isSymbolicLink(entry) && !Files.exists(entry);
+  }
+
+  private static Problem brokenLink(String path) {
+    return Problem.of(
+            Problem.Category.INPUT,
+            "the link \"" + path + "\" leads nowhere, and may have held part of the program")
+        .withHelp(
+            "bring back what it links to, remove the link, or add it to `exclude` in "
+                + Settings.FILE);
   }
 
   private static boolean isProgram(String path) {
