@@ -6,8 +6,6 @@ import dev.consort.engine.Transaction;
 import dev.consort.engine.memory.tables.Committed;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -26,9 +24,6 @@ final class MemoryEngine implements Engine {
   private final Path folder;
   private @Nullable OpenDatabase database;
 
-  /** What was open for reading before the first write, since its snapshots may still be in use. */
-  private final List<OpenDatabase> earlier = new ArrayList<>();
-
   private boolean expectsWrite;
 
   MemoryEngine(Path folder) {
@@ -46,13 +41,10 @@ final class MemoryEngine implements Engine {
   }
 
   @Override
-  public Transaction read() {
-    synchronized (this) {
-      if (database == null && !Files.isDirectory(folder)) {
-        return new ReadingTransaction(Committed.empty(), folder, () -> {});
-      }
-    }
-    return open(false).read();
+  public synchronized Transaction read() {
+    return database == null && !Files.isDirectory(folder)
+        ? new ReadingTransaction(Committed.empty(), folder, () -> {})
+        : open(false).read();
   }
 
   @Override
@@ -61,10 +53,9 @@ final class MemoryEngine implements Engine {
   }
 
   private synchronized OpenDatabase open(boolean toWrite) {
-    boolean writes = toWrite || expectsWrite;
-    if (database != null && writes && !database.writes()) {
-      database.unlock();
-      earlier.add(database);
+    boolean writes = toWrite || expectsWrite || (database != null && database.writes());
+    if (database != null && (database.isAbandoned() || writes != database.writes())) {
+      database.retire();
       database = null;
     }
     if (database == null) {
@@ -75,8 +66,6 @@ final class MemoryEngine implements Engine {
 
   @Override
   public synchronized void close() {
-    earlier.forEach(OpenDatabase::close);
-    earlier.clear();
     if (database != null) {
       database.close();
       database = null;

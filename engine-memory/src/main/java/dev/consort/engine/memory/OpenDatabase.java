@@ -30,6 +30,8 @@ final class OpenDatabase implements AutoCloseable {
 
   private @Nullable FolderLock lock;
   private volatile Committed latest;
+  private volatile boolean isAbandoned;
+  private boolean isRetired;
   private @Nullable StepMachine writer;
 
   /** The size of the dictionary at which to ask again whether its texts are in use. */
@@ -66,6 +68,15 @@ final class OpenDatabase implements AutoCloseable {
     }
   }
 
+  /** Gives up on rows that could not be rolled back. The files still hold the last version. */
+  void abandon() {
+    isAbandoned = true;
+  }
+
+  boolean isAbandoned() {
+    return isAbandoned;
+  }
+
   boolean writes() {
     return writes;
   }
@@ -78,6 +89,7 @@ final class OpenDatabase implements AutoCloseable {
 
   private synchronized void endRead(long stamp) {
     readers.computeIfPresent(stamp, (unused, count) -> count == 1 ? null : count - 1);
+    closeFilesIfUnused();
   }
 
   private synchronized long oldestReader() {
@@ -139,15 +151,27 @@ final class OpenDatabase implements AutoCloseable {
     }
   }
 
-  /** Lets another claim the folder. Open snapshots go on reading the files that they have open. */
-  void unlock() {
+  /** Lets another claim the folder. Its open snapshots go on, and the last one closes its files. */
+  synchronized void retire() {
+    unlock();
+    isRetired = true;
+    closeFilesIfUnused();
+  }
+
+  private void closeFilesIfUnused() {
+    if (isRetired && readers.isEmpty()) {
+      files.close();
+    }
+  }
+
+  private void unlock() {
     DatabaseFiles.closeQuietly(lock);
     lock = null;
   }
 
   @Override
   public void close() {
-    if (writes && !isWriting.getAndSet(true) && files.isSlowToOpen(latest)) {
+    if (writes && !isAbandoned && !isWriting.getAndSet(true) && files.isSlowToOpen(latest)) {
       ifPossible(() -> files.checkpoint(latest));
     }
     files.close();

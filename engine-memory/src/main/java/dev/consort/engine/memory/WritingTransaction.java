@@ -1,5 +1,6 @@
 package dev.consort.engine.memory;
 
+import dev.consort.algebra.errors.ConsortException;
 import dev.consort.engine.Shelf;
 import dev.consort.engine.memory.steps.StepMachine;
 import dev.consort.engine.memory.tables.Committed;
@@ -43,7 +44,11 @@ final class WritingTransaction extends MemoryTransaction {
   @Override
   public void close() {
     if (!isOver) {
-      machine.space().rollBack();
+      try {
+        machine.space().rollBack();
+      } catch (ConsortException | OutOfMemoryError noRoom) {
+        database.abandon();
+      }
       end();
     }
   }

@@ -117,6 +117,15 @@ class DamagedFilesTest {
   }
 
   @Test
+  void aMissingCheckpointIsNoticedThoughItsLogIsEmpty() throws IOException {
+    Path checkpoint = ledger.file(".checkpoint");
+    Files.write(log, new byte[0]);
+    Files.delete(checkpoint);
+
+    assertThatThrownBy(ledger.project::sync).hasMessageContaining(checkpoint + ": a file");
+  }
+
+  @Test
   void aCheckpointThatWasNeverFinishedIsIgnoredAndRemoved() throws IOException {
     Path draft = Files.writeString(log.resolveSibling("2.part"), "half");
     Path nextLog = Files.createFile(log.resolveSibling("2.log"));

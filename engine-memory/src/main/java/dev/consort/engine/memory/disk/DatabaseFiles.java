@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Stream;
@@ -55,12 +56,15 @@ public final class DatabaseFiles implements AutoCloseable {
 
   /** Gives the latest version. Its rows are read as they are needed. */
   public Committed open() throws IOException {
-    List<String> names = names();
+    List<String> names = names().orElseThrow(() -> new IOException("its folder cannot be listed"));
     for (String name : names) {
       generation = Math.max(generation, name.endsWith(CHECKPOINT) ? generationOf(name) : 0);
     }
     for (String name : names) {
-      if (name.endsWith(LOG) && generationOf(name) > generation && sizeOf(name) > 0) {
+      // Only a checkpoint that was being written leaves a log without one, and that is empty.
+      if (name.endsWith(LOG)
+          && generationOf(name) > generation
+          && (sizeOf(name) > 0 || (generation == 0 && !names.contains("1" + UNFINISHED)))) {
         throw DiskProblems.missing(file(generationOf(name), CHECKPOINT));
       }
     }
@@ -152,8 +156,9 @@ public final class DatabaseFiles implements AutoCloseable {
 
   /** Only for the writer. Checkpoints go first, so that none is ever left without its log. */
   public void removeOtherGenerations() {
-    for (String ending : List.of(CHECKPOINT, UNFINISHED, LOG)) {
-      for (String name : names()) {
+    List<String> names = names().orElse(List.of());
+    for (String ending : List.of(CHECKPOINT, LOG, UNFINISHED)) {
+      for (String name : names) {
         if (name.endsWith(ending) && generationOf(name) != generation) {
           // One that stays, as an open file does on Windows, is tried again next time.
           folder.resolve(name).toFile().delete();
@@ -181,12 +186,9 @@ public final class DatabaseFiles implements AutoCloseable {
     }
   }
 
-  private List<String> names() {
-    String[] names = folder.toFile().list();
-    if (names == null) {
-      throw DiskProblems.failed("read", folder, new IOException("its folder cannot be listed"));
-    }
-    return Stream.of(names).filter(name -> name.matches("[0-9]{1,18}[.][a-z]+")).toList();
+  private Optional<List<String>> names() {
+    return Optional.ofNullable(folder.toFile().list())
+        .map(all -> Stream.of(all).filter(name -> name.matches("[0-9]{1,18}[.][a-z]+")).toList());
   }
 
   private long sizeOf(String name) throws IOException {

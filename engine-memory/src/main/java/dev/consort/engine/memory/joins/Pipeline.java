@@ -118,7 +118,9 @@ record Pipeline(PipelineStage first, @Nullable IndexKey[] keys, boolean startsWi
       List<Expr> outerTests = match.newTests(null, bound, List.of());
       List<Expr> tests = match.newTests(bound, after, key);
       if (tests.isEmpty() && outerTests.isEmpty() && absent.reading() != Atom.Reading.BEFORE) {
-        return new AbsenceOperator(atom, key(atom, key), carried, next);
+        // The rows that one index lets through are looked up in the next, so their keys stay too.
+        KeyFormulas wanted = key(atom, key);
+        return new AbsenceOperator(atom, wanted, registers.carried(bound), next);
       }
       int position = registers.fresh();
       java.util.function.Function<BitSet, int[]> needed =

@@ -77,7 +77,7 @@ final class SumProducer implements Producer {
   private void copies(RowStore netted, RowSink sink) {
     RowBuffer out = new RowBuffer(width, sink);
     for (int row = 0; row < netted.size(); row++) {
-      for (long copy = netted.tally(row); copy > 0; copy--) {
+      for (long copy = netted.diedAt(row) == 0 ? netted.tally(row) : 0; copy > 0; copy--) {
         out.add(netted.page(row), netted.offset(row), 1);
       }
     }

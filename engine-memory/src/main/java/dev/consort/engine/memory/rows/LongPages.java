@@ -59,8 +59,9 @@ public final class LongPages {
 
   private void grow(int records) {
     if (capacity == 0 && records <= RECORDS) {
-      capacity = Math.max(FEWEST, records);
-      publish(new long[][] {allocate(capacity)});
+      int first = Math.max(FEWEST, records);
+      publish(new long[][] {allocate(first)});
+      capacity = first;
     } else {
       enlarge(records);
     }
