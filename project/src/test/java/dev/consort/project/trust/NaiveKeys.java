@@ -1,5 +1,7 @@
 package dev.consort.project.trust;
 
+import java.util.stream.Collectors;
+
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
@@ -35,6 +37,8 @@ public final class NaiveKeys {
 
   private final Policy policy;
   private final WellFounded program = new WellFounded();
+  
+  /** Each without the rules that it rests on, which no key asks about. */
   private final Set<Claim> claims = new HashSet<>();
 
   public NaiveKeys(Policy policy) {
@@ -43,10 +47,11 @@ public final class NaiveKeys {
 
   /** One derivation, as if no row lost, with those of its premises that are in the cycle. */
   public void derive(Claim claim, List<Claim> premises) {
-    claims.add(claim);
-    program.add(
-        claim,
-        premises.stream().flatMap(each -> Stream.of(each, standing(each))).toList(),
+    Claim byPeers = new Claim(claim.relation(), claim.pair(), claim.grounds().stream().filter(policy::isPeer).collect(Collectors.toSet()));
+    claims.add(byPeers);
+    program.add(byPeers, List.of(tree(claim)), List.of());
+    program.add(tree(claim),
+        premises.stream().flatMap(each -> Stream.of(tree(each), standing(each))).toList(),
         List.of());
   }
 
@@ -74,12 +79,12 @@ public final class NaiveKeys {
 
   /** Whether readers outside the cycle see it. */
   public boolean isPresent(Claim claim) {
-    return program.isTrue(claim) && program.isTrue(new Says("present", 0, claim.row()));
+    return program.isTrue(tree(claim)) && program.isTrue(new Says("present", 0, claim.row()));
   }
 
   /** Whether the cycle's rules may use it. */
   public boolean isPremise(Claim claim) {
-    return program.isTrue(claim) && program.isTrue(standing(claim));
+    return program.isTrue(tree(claim)) && program.isTrue(standing(claim));
   }
 
   /** The keys that several rows may claim, and none is known to win. */
@@ -120,14 +125,16 @@ public final class NaiveKeys {
   }
 
   private int[] ranks(Claim claim) {
-    return claim.grounds().stream()
-        .filter(policy::isPeer)
-        .mapToInt(peer -> policy.rank(claim.relation(), peer))
+    return claim.grounds().stream().mapToInt(peer -> policy.rank(claim.relation(), peer))
         .sorted()
         .toArray();
   }
 
-  private static Object standing(Claim claim) {
+  private static Object tree(Claim claim) {
+return new Says("derived", 0, claim);
+}
+
+private static Object standing(Claim claim) {
     return new Says("standing", 0, claim.row());
   }
 

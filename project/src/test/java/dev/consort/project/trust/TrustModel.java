@@ -185,10 +185,13 @@ final class TrustModel implements NaiveKeys.Policy {
   }
 
   private boolean fire(Rule rule) {
+    // Each label that is kept can double the sets of grounds, and only a distrust asks for one.
+    boolean isAsked = distrusts.stream().anyMatch(each -> each.ground().equals(rule.label()));
+    Set<String> written = isAsked ? Set.of(SELF, rule.label()) : Set.of(SELF);
     boolean grew = false;
     for (Map.Entry<Pair, Set<String>> first : listed(rule.first())) {
       Pair row = first.getKey();
-      Set<String> grounds = union(first.getValue(), Set.of(SELF, rule.label()));
+      Set<String> grounds = union(first.getValue(), written);
       Predicate<Pair> follows = next -> row.y() != null && row.y().equals(next.x());
       Trees from = premise(rule.first(), first);
       switch (rule.shape()) {
@@ -219,7 +222,10 @@ final class TrustModel implements NaiveKeys.Policy {
 
   /** Takes back the trees of a level that keys keep out, and all that was inferred from them. */
   private void settle(List<String> names) {
-    NaiveKeys keys = new NaiveKeys(this);
+    if (Collections.disjoint(names, keyed)) {
+return;
+}
+NaiveKeys keys = new NaiveKeys(this);
     Predicate<Trees> isInside = trees -> names.contains(trees.row().relation());
     for (String name : names) {
       acceptedIn(name)

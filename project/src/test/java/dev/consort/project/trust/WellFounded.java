@@ -1,5 +1,8 @@
 package dev.consort.project.trust;
 
+import java.util.HashMap;
+import java.util.Map;
+
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -12,14 +15,16 @@ import java.util.stream.Collectors;
  * the alternating fixpoint that it checks.
  */
 final class WellFounded {
-  private record Clause(Object head, List<?> positive, List<?> negative) {}
+  private record Clause(int head, List<Integer> positive, List<Integer> negative) {}
+
+  private final Map<Object, Integer> numbers = new HashMap<>();
 
   private final List<Clause> clauses = new ArrayList<>();
-  private final Set<Object> holding = new HashSet<>();
-  private Set<Object> notFalse;
+  private final Set<Integer> holding = new HashSet<>();
+  private Set<Integer> notFalse;
 
   void add(Object head, List<?> positive, List<?> negative) {
-    clauses.add(new Clause(head, positive, negative));
+    clauses.add(new Clause(number(head), positive.stream().map(this::number).toList(), negative.stream().map(this::number).toList()));
   }
 
   void solve() {
@@ -36,20 +41,23 @@ final class WellFounded {
   }
 
   boolean isTrue(Object atom) {
-    return holding.contains(atom);
+    return holding.contains(number(atom));
   }
 
   boolean isFalse(Object atom) {
-    return !notFalse.contains(atom);
+    return !notFalse.contains(number(atom));
   }
 
-  private Set<Object> founded() {
-    Set<Object> founded = new HashSet<>();
+  private int number(Object atom) {
+    return numbers.computeIfAbsent(atom, unused -> numbers.size());
+  }
+
+  private Set<Integer> founded() {
+    Set<Integer> founded = new HashSet<>();
     for (boolean grew = true; grew; ) {
       grew = false;
       for (Clause clause : clauses) {
-        grew |=
-            founded.containsAll(clause.positive())
+        grew |= !founded.contains(clause.head()) && founded.containsAll(clause.positive())
                 && clause.negative().stream().noneMatch(holding::contains)
                 && founded.add(clause.head());
       }
