@@ -13,6 +13,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
@@ -30,6 +31,7 @@ final class Pairing {
   private final Program stored;
   private final Program edited;
   private final Map<String, Node> storedNodes;
+  private final Map<String, Node> editedNodes;
   private final Map<String, String> partners = new LinkedHashMap<>();
   private final Map<String, Node> unclaimed;
   private final Set<String> settledByName = new HashSet<>();
@@ -43,11 +45,12 @@ final class Pairing {
     this.stored = stored;
     this.edited = edited;
     this.storedNodes = stored.nodes();
+    this.editedNodes = edited.nodes();
     this.unclaimed = new LinkedHashMap<>(storedNodes);
   }
 
   Map<String, String> storedByEdited() {
-    Collection<Node> nodes = edited.nodes().values();
+    Collection<Node> nodes = editedNodes.values();
     for (Node node : nodes) {
       if (unclaimed.containsKey(node.name()) && (!node.isHidden() || node instanceof Node.Source)) {
         claim(node.name(), node.name());
@@ -122,7 +125,18 @@ final class Pairing {
     Form form = form(node, stratum, name -> partners.getOrDefault(name, name + UNPAIRED));
     return storedByForm.getOrDefault(form, List.of()).stream()
         .filter(unclaimed::containsKey)
+        .filter(old -> old.equals(node.name()) || !staysInItsCycle(old))
         .min(Comparator.comparing(old -> !old.equals(node.name())));
+  }
+
+  /**
+   * The verdicts of two keys can be defined alike but for their cycles, which a form leaves out.
+   */
+  private boolean staysInItsCycle(String old) {
+    Node now = editedNodes.get(old);
+    return now != null
+        && now.role().settlesKeys()
+        && now.meaning().equals(Objects.requireNonNull(storedNodes.get(old)).meaning());
   }
 
   /** All that decides which rows a source reads from files. */

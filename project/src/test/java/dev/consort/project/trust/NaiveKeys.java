@@ -1,12 +1,11 @@
 package dev.consort.project.trust;
 
-import java.util.stream.Collectors;
-
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -37,7 +36,7 @@ public final class NaiveKeys {
 
   private final Policy policy;
   private final WellFounded program = new WellFounded();
-  
+
   /** Each without the rules that it rests on, which no key asks about. */
   private final Set<Claim> claims = new HashSet<>();
 
@@ -47,10 +46,15 @@ public final class NaiveKeys {
 
   /** One derivation, as if no row lost, with those of its premises that are in the cycle. */
   public void derive(Claim claim, List<Claim> premises) {
-    Claim byPeers = new Claim(claim.relation(), claim.pair(), claim.grounds().stream().filter(policy::isPeer).collect(Collectors.toSet()));
+    Claim byPeers =
+        new Claim(
+            claim.relation(),
+            claim.pair(),
+            claim.grounds().stream().filter(policy::isPeer).collect(Collectors.toSet()));
     claims.add(byPeers);
     program.add(byPeers, List.of(tree(claim)), List.of());
-    program.add(tree(claim),
+    program.add(
+        tree(claim),
         premises.stream().flatMap(each -> Stream.of(tree(each), standing(each))).toList(),
         List.of());
   }
@@ -125,16 +129,17 @@ public final class NaiveKeys {
   }
 
   private int[] ranks(Claim claim) {
-    return claim.grounds().stream().mapToInt(peer -> policy.rank(claim.relation(), peer))
+    return claim.grounds().stream()
+        .mapToInt(peer -> policy.rank(claim.relation(), peer))
         .sorted()
         .toArray();
   }
 
   private static Object tree(Claim claim) {
-return new Says("derived", 0, claim);
-}
+    return new Says("derived", 0, claim);
+  }
 
-private static Object standing(Claim claim) {
+  private static Object standing(Claim claim) {
     return new Says("standing", 0, claim.row());
   }
 

@@ -223,9 +223,9 @@ final class TrustModel implements NaiveKeys.Policy {
   /** Takes back the trees of a level that keys keep out, and all that was inferred from them. */
   private void settle(List<String> names) {
     if (Collections.disjoint(names, keyed)) {
-return;
-}
-NaiveKeys keys = new NaiveKeys(this);
+      return;
+    }
+    NaiveKeys keys = new NaiveKeys(this);
     Predicate<Trees> isInside = trees -> names.contains(trees.row().relation());
     for (String name : names) {
       acceptedIn(name)

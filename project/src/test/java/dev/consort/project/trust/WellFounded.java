@@ -1,11 +1,10 @@
 package dev.consort.project.trust;
 
-import java.util.HashMap;
-import java.util.Map;
-
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -24,7 +23,11 @@ final class WellFounded {
   private Set<Integer> notFalse;
 
   void add(Object head, List<?> positive, List<?> negative) {
-    clauses.add(new Clause(number(head), positive.stream().map(this::number).toList(), negative.stream().map(this::number).toList()));
+    clauses.add(
+        new Clause(
+            number(head),
+            positive.stream().map(this::number).toList(),
+            negative.stream().map(this::number).toList()));
   }
 
   void solve() {
@@ -57,7 +60,9 @@ final class WellFounded {
     for (boolean grew = true; grew; ) {
       grew = false;
       for (Clause clause : clauses) {
-        grew |= !founded.contains(clause.head()) && founded.containsAll(clause.positive())
+        grew |=
+            !founded.contains(clause.head())
+                && founded.containsAll(clause.positive())
                 && clause.negative().stream().noneMatch(holding::contains)
                 && founded.add(clause.head());
       }
