@@ -1,6 +1,5 @@
 package dev.consort.engine.memory;
 
-import dev.consort.algebra.errors.ConsortException;
 import dev.consort.engine.Transaction;
 import dev.consort.engine.memory.disk.DatabaseFiles;
 import dev.consort.engine.memory.disk.DiskProblems;
@@ -101,7 +100,7 @@ final class OpenDatabase implements AutoCloseable {
       throw DiskProblems.busy(folder);
     }
     if (latest.dictionary().bytes() >= textsDueAt) {
-      ifPossible(this::collectTexts);
+      DatabaseFiles.ifPossible(this::collectTexts);
     }
     if (writer == null) {
       writer = new StepMachine(TableSpace.ofWriter(latest));
@@ -142,15 +141,6 @@ final class OpenDatabase implements AutoCloseable {
     }
   }
 
-  /** Upkeep that fails, as on a full disk, leaves all as it was and is tried another time. */
-  private static void ifPossible(Runnable upkeep) {
-    try {
-      upkeep.run();
-    } catch (ConsortException | OutOfMemoryError postponed) {
-      return;
-    }
-  }
-
   /** Lets another claim the folder. Its open snapshots go on, and the last one closes its files. */
   synchronized void retire() {
     unlock();
@@ -172,7 +162,7 @@ final class OpenDatabase implements AutoCloseable {
   @Override
   public void close() {
     if (writes && !isAbandoned && !isWriting.getAndSet(true) && files.isSlowToOpen(latest)) {
-      ifPossible(() -> files.checkpoint(latest));
+      DatabaseFiles.ifPossible(() -> files.checkpoint(latest));
     }
     files.close();
     unlock();

@@ -1,6 +1,8 @@
 package dev.consort.engine.memory.disk;
 
+import dev.consort.algebra.errors.ConsortException;
 import dev.consort.engine.memory.rows.ByteWriting;
+import dev.consort.engine.memory.rows.Cores;
 import dev.consort.engine.memory.rows.Heap;
 import dev.consort.engine.memory.tables.Committed;
 import dev.consort.engine.memory.tables.StoredRows;
@@ -95,14 +97,27 @@ public final class DatabaseFiles implements AutoCloseable {
     long estimate = CommitRecord.estimate(space);
     if (log == null || log.size() + 2 * estimate > most) {
       usedTextBytes = space.base().texts() == 0 ? next.dictionary().bytes() : usedTextBytes;
+      space.catchUpIndexes();
       checkpoint(next);
       return;
     }
     ByteWriting out = estimate > LEAST_LOG ? new ByteWriting() : record;
+    if (!space.hasIndexesBehind()) {
+      append(log, out, space, entries);
+      return;
+    }
+    CommitLog open = log;
+    List<Runnable> both =
+        List.of(() -> append(open, out, space, entries), () -> ifPossible(space::catchUpIndexes));
+    Cores.each(both.size(), part -> both.get(part).run());
+  }
+
+  private static void append(
+      CommitLog log, ByteWriting out, TableSpace space, Map<String, String> entries) {
     out.clear();
     out.extend(CommitLog.HEADER);
     CommitRecord.write(space, entries, out);
-    log.append(out, next.stamp());
+    log.append(out, space.stamp());
   }
 
   /** Whether a checkpoint now would spare the next process more than a few milliseconds. */
@@ -201,6 +216,15 @@ public final class DatabaseFiles implements AutoCloseable {
 
   private Path file(long number, String ending) {
     return folder.resolve(number + ending);
+  }
+
+  /** Upkeep that fails, as on a full disk, leaves all as it was and is tried another time. */
+  public static void ifPossible(Runnable upkeep) {
+    try {
+      upkeep.run();
+    } catch (ConsortException | OutOfMemoryError postponed) {
+      return;
+    }
   }
 
   /** All that was written is on disk already, so a failure to close loses nothing. */

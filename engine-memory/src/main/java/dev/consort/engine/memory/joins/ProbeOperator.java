@@ -2,12 +2,11 @@ package dev.consort.engine.memory.joins;
 
 import dev.consort.engine.memory.rows.HashIndex;
 import dev.consort.engine.memory.rows.RowStore;
-import dev.consort.engine.memory.tables.Lookup;
 import dev.consort.engine.memory.tables.TableSpace;
 
 /**
- * Joins each row with the rows of an atom that have its key. It takes one step along every chain in
- * turn, since the steps of one chain would each wait for memory.
+ * Joins each row with the rows of an atom that have its key. Where a chain jumps, it turns to the
+ * next chain, since the jumps of one would each wait for memory.
  *
  * @param carried the registers that later operators still need
  */
@@ -24,10 +23,7 @@ record ProbeOperator(
       keys.find(way.lookup(), wanted, in, out.cursors);
       int chains = listFound(out, in.size);
       while (chains > 0) {
-        if (out.size + chains > RegisterBatch.SIZE) {
-          flush(in, out, way);
-        }
-        chains = step(out, chains, way.lookup());
+        chains = step(in, out, chains, way);
       }
       flush(in, out, way);
     }
@@ -45,33 +41,49 @@ record ProbeOperator(
     return count;
   }
 
-  /** Lists the row that each chain is at, and gives the number of chains that go on. */
-  private static int step(RegisterBatch out, int chains, Lookup lookup) {
-    HashIndex index = lookup.index();
+  /** Lists the rows that each chain has side by side, and gives the number of chains that go on. */
+  private int step(RegisterBatch in, RegisterBatch out, int chains, PipelineRun.Way way) {
+    HashIndex index = way.lookup().index();
     index.rows().readDeaths(out.cursors, chains, out.spare);
     index.readNext(out.cursors, chains, out.following);
-    TableSpace space = out.pass().space();
-    long stamp = space.stamp();
-    int size = out.size;
     int left = 0;
     for (int chain = 0; chain < chains; chain++) {
-      int row = out.cursors[chain];
-      int origin = out.waiting[chain];
-      int following = out.following[chain];
-      int previous = row;
-      if (RowStore.isAlive(out.spare[chain], stamp)) {
-        out.rows[size] = row;
-        out.origins[size++] = origin;
-      } else if (space.writes()) {
-        previous = index.passDead(out.previous[chain], row, space.horizon());
+      if (out.size == RegisterBatch.SIZE) {
+        flush(in, out, way);
       }
+      int following = listRun(out, chain, index);
       out.cursors[left] = following;
-      out.waiting[left] = origin;
-      out.previous[left] = previous;
+      out.waiting[left] = out.waiting[chain];
+      out.previous[left] = out.previous[chain];
       left += following != HashIndex.NONE ? 1 : 0;
     }
-    out.size = size;
     return left;
+  }
+
+  /** Follows a chain while its rows are neighbours and the batch has room. Gives its next row. */
+  private static int listRun(RegisterBatch out, int chain, HashIndex index) {
+    TableSpace space = out.pass().space();
+    RowStore store = index.rows();
+    long stamp = space.stamp();
+    int origin = out.waiting[chain];
+    int previous = out.previous[chain];
+    int size = out.size;
+    int following = out.following[chain];
+    for (int row = out.cursors[chain]; ; following = index.next(--row)) {
+      if (RowStore.isAlive(store.diedAt(row), stamp)) {
+        out.rows[size] = row;
+        out.origins[size++] = origin;
+        previous = row;
+      } else if (space.writes()) {
+        previous = index.passDead(previous, row, space.horizon());
+      }
+      if (following != row - 1 || row == 0 || size == RegisterBatch.SIZE) {
+        break;
+      }
+    }
+    out.size = size;
+    out.previous[chain] = previous;
+    return following;
   }
 
   private void flush(RegisterBatch in, RegisterBatch out, PipelineRun.Way way) {

@@ -13,6 +13,8 @@ public final class Indexes {
   /** No index is left further behind, so that no write pays for many earlier ones. */
   private static final int LONGEST_LAG = 256;
 
+  private static final int FAR_BEHIND = 2048;
+
   private static final KeyedRows[] NONE = {};
 
   private final RowStore rows;
@@ -74,14 +76,19 @@ public final class Indexes {
     return deadRowsPassed;
   }
 
-  /** Before a commit: drops the indexes that nothing uses, and keeps the others near the rows. */
-  public void tidy(Indexing indexing) {
+  /**
+   * Before a commit: drops the indexes that nothing uses, and keeps the others near the rows. A
+   * plain index that is far behind is left in {@code behind}, to catch up while the log is written.
+   */
+  public void tidy(Indexing indexing, List<HashIndex> behind) {
     for (KeyedRows each : all) {
       if (rows.size() - each.index().indexed() <= LONGEST_LAG) {
         continue;
       }
       if (each.isIdle() && each.index().indexed() <= rows.committedSize()) {
         all = Arrays.stream(all).filter(other -> other != each).toArray(KeyedRows[]::new);
+      } else if (!each.key().isComputed() && rows.size() - each.index().indexed() > FAR_BEHIND) {
+        behind.add(each.index());
       } else {
         each.catchUp(rows.size(), indexing);
       }

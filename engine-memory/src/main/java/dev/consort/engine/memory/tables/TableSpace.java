@@ -33,6 +33,7 @@ public final class TableSpace implements Indexing {
   private final Set<RowStore> enlisted = new HashSet<>();
   private final List<Runnable> undoings = new ArrayList<>();
   private Predicate<String> discarded = node -> false;
+  private final List<HashIndex> behind = new ArrayList<>();
   private Committed base;
   private long stamp;
   private long horizon;
@@ -190,9 +191,19 @@ public final class TableSpace implements Indexing {
       }
       Indexes indexes = ref.rows().indexesSoFar();
       if (indexes != null) {
-        indexes.tidy(this);
+        indexes.tidy(this, behind);
       }
     }
+  }
+
+  /** Whether {@link #tidy} has left indexes far behind. */
+  public boolean hasIndexesBehind() {
+    return !behind.isEmpty();
+  }
+
+  /** It changes nothing that a record of the log holds, so another thread may be writing that. */
+  public void catchUpIndexes() {
+    behind.forEach(index -> index.catchUp(index.rows().size(), horizon, probes()));
   }
 
   /** The version that committing would give. */
@@ -240,6 +251,7 @@ public final class TableSpace implements Indexing {
   private void forget() {
     touched.clear();
     enlisted.clear();
+    behind.clear();
     undoings.clear();
   }
 }
