@@ -9,7 +9,7 @@ import java.util.stream.IntStream;
 /** Consort's times beside their baselines', printed as Markdown for the pages under docs. */
 public final class RatioTable {
   private static final List<String> HEADER =
-      List.of("work", "Consort", "baseline", "its time", "Consort is", "target");
+      List.of("work", "Consort", "baseline", "its time", "Consort is");
 
   private final String title;
   private final List<List<String>> rows = new ArrayList<>(List.of(HEADER));
@@ -18,14 +18,12 @@ public final class RatioTable {
     this.title = title;
   }
 
-  /** The target is free text, and may be empty. */
-  public RatioTable add(
-      String work, double millis, String baseline, double baselineMillis, String target) {
+  public RatioTable add(String work, double millis, String baseline, double baselineMillis) {
     String ratio =
         millis <= baselineMillis
             ? format("%.2f× faster", baselineMillis / millis)
             : format("%.2f× slower", millis / baselineMillis);
-    rows.add(List.of(work, time(millis), baseline, time(baselineMillis), ratio, target));
+    rows.add(List.of(work, time(millis), baseline, time(baselineMillis), ratio));
     return this;
   }
 

@@ -49,7 +49,7 @@ final class ReadingSuite implements Callable<Integer> {
         throw new IllegalStateException(rows + " rows, but DuckDB read " + baselineRows);
       }
       new RatioTable("Reading files")
-          .add(rows + " lines, warm", medians[0], "DuckDB's read_csv", medians[1], "150 ms")
+          .add(rows + " lines, warm", medians[0], "DuckDB's read_csv", medians[1])
           .print();
     }
     return 0;

@@ -30,8 +30,8 @@ final class StartSuite implements Callable<Integer> {
               () -> Checkout.run(packed));
       String work = "`sync`, nothing changed";
       new RatioTable("Starting")
-          .add(work, medians[0], "bare JVM, library unpacked", medians[1], "at most 1.5× slower")
-          .add(work, medians[0], "bare JVM, DuckDB's jar as shipped", medians[2], "")
+          .add(work, medians[0], "bare JVM, library unpacked", medians[1])
+          .add(work, medians[0], "bare JVM, DuckDB's jar as shipped", medians[2])
           .print();
     }
     return 0;

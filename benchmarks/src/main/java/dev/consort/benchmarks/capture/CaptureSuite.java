@@ -116,13 +116,13 @@ public final class CaptureSuite implements Callable<Integer> {
         few.requireCurrent();
         many.requireCurrent();
         double captured = Timing.median(times[1]);
-        table.add(home, captured, "a tenth of the rows", Timing.median(times[0]), "about the same");
+        table.add(home, captured, "a tenth of the rows", Timing.median(times[0]));
 
         Files.writeString(
             many.folder().path().resolve("sources.dl"),
             large.declaration(isEmbedded ? "with (database = \"" + url + "\")" : ""));
         many.project().sync();
-        table.add(home, captured, "no capture", many.refreshMillis(), "");
+        table.add(home, captured, "no capture", many.refreshMillis());
         many.requireCurrent();
       }
     }
@@ -162,12 +162,7 @@ public final class CaptureSuite implements Callable<Integer> {
         times[0][Math.max(run, 0)] = Timing.millis(write.to(captured));
         times[1][Math.max(run, 0)] = Timing.millis(write.to(plain));
       }
-      table.add(
-          work + suffix,
-          Timing.median(times[0]),
-          "no capture",
-          Timing.median(times[1]),
-          "under 2×");
+      table.add(work + suffix, Timing.median(times[0]), "no capture", Timing.median(times[1]));
     }
   }
 }

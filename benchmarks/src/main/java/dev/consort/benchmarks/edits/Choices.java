@@ -77,8 +77,7 @@ final class Choices {
               work,
               times[0],
               times[1] < times[2] ? "`incremental`" : "`recompute`",
-              Math.min(times[1], times[2]),
-              "within 1.2×");
+              Math.min(times[1], times[2]));
         }
         site.requireVerified();
       }

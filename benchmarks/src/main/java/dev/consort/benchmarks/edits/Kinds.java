@@ -71,8 +71,7 @@ final class Kinds {
     }
     medians.sort(Comparator.comparingDouble(times -> times[1] / times[0]));
     double[] middle = medians.get((medians.size() - 1) / 2);
-    return table.add(
-        "the median edit", middle[0], "`recompute`", middle[1], fresh ? "3× faster" : "5× faster");
+    return table.add("the median edit", middle[0], "`recompute`", middle[1]);
   }
 
   private static List<Edit> ofSales() {
@@ -179,7 +178,7 @@ final class Kinds {
   private void add(String work, double[][] rivals) {
     double[] times = {Timing.median(rivals[0]), Timing.median(rivals[1])};
     medians.add(times);
-    table.add(work, times[0], "`recompute`", times[1], "");
+    table.add(work, times[0], "`recompute`", times[1]);
   }
 
   private static void loadSales(Site site, int rows) throws Exception {

@@ -24,13 +24,12 @@ final class ManyRules {
         site.write("rules.dl", text(relations).replace("C = 500,", "C = 500, A < 7,"));
         Timing.Work plan = () -> site.project().plan(WriteOptions.DEFAULT);
         String work = relations == 1 ? "one relation" : relations + " relations";
-        table.add(work + ", first plan", Timing.millis(plan), "the limit", LIMIT_MILLIS, "faster");
+        table.add(work + ", first plan", Timing.millis(plan), "the limit", LIMIT_MILLIS);
         table.add(
             work + ", later plans",
             Timing.medianMillis(runs, () -> {}, plan),
             "the limit",
-            LIMIT_MILLIS,
-            "faster");
+            LIMIT_MILLIS);
       }
     }
     return table;

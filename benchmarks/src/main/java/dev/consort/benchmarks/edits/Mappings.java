@@ -114,8 +114,7 @@ final class Mappings {
               provenance ? "all edited, provenance stored" : "all edited",
               Timing.median(times[0]),
               "`recompute`",
-              Timing.median(times[1]),
-              provenance ? "5× faster" : "2× faster");
+              Timing.median(times[1]));
     }
   }
 

@@ -47,14 +47,9 @@ final class LocalFiles {
           throw new IllegalStateException("the two results differ in size");
         }
         table
-            .add(size + ", first row", times[3], "DuckDB", times[4], "10× faster")
-            .add(
-                size + ", last row",
-                times[0],
-                "DuckDB",
-                times[2],
-                itemsPerOrder == 1 ? "within 1.3×" : "")
-            .add(size + ", last row, 100,000 in memory", times[1], "DuckDB", times[2], "");
+            .add(size + ", first row", times[3], "DuckDB", times[4])
+            .add(size + ", last row", times[0], "DuckDB", times[2])
+            .add(size + ", last row, 100,000 in memory", times[1], "DuckDB", times[2]);
       }
     }
     table.print();

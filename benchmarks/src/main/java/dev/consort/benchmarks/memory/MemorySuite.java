@@ -28,7 +28,8 @@ public final class MemorySuite implements Callable<Integer> {
     CHANGES,
     BUILD,
     FRESH,
-    SCALE
+    SCALE,
+    GROWTH
   }
 
   private static final String PEER = "Differential Dataflow";
@@ -55,6 +56,7 @@ public final class MemorySuite implements Callable<Integer> {
           case BUILD -> build(genes);
           case FRESH -> freshInsert(genes);
           case SCALE -> scale(genes);
+          case GROWTH -> TextChurn.watch(10_000_000, MemorySuite::liveHeap);
         }
       }
     }
@@ -99,8 +101,8 @@ public final class MemorySuite implements Callable<Integer> {
     if (!own.annotated().equals(other.annotated())) {
       throw new IllegalStateException("the peer's rows differ under " + churn.name());
     }
-    table.add(churn.name() + ", median", own.median(), PEER, other.median(), "");
-    table.add(churn.name() + ", mean", own.mean(), PEER, other.mean(), "");
+    table.add(churn.name() + ", median", own.median(), PEER, other.median());
+    table.add(churn.name() + ", mean", own.mean(), PEER, other.mean());
   }
 
   private static long liveHeap() {
@@ -142,11 +144,10 @@ public final class MemorySuite implements Callable<Integer> {
       System.out.printf("First build, fresh process: %.0f ms%n%n", fresh);
       RatioTable table = new RatioTable("First build of the gene example");
       if (peer != null) {
-        table.add(
-            "warm", warm, PEER, new DataflowPeer(peer, genes.plainFiles()).buildMillis(runs), "");
+        table.add("warm", warm, PEER, new DataflowPeer(peer, genes.plainFiles()).buildMillis(runs));
       }
       if (souffle != null) {
-        table.add("fresh process", fresh, "Soufflé", GeneBuilds.souffle(souffle, folder, runs), "");
+        table.add("fresh process", fresh, "Soufflé", GeneBuilds.souffle(souffle, folder, runs));
       }
       table.print();
     }
@@ -164,7 +165,7 @@ public final class MemorySuite implements Callable<Integer> {
               inserting(memory.path(), "memory", genes),
               inserting(embedded.path(), "embedded", genes));
       new RatioTable("One row as a fresh process")
-          .add("`insert`", times[0], "the embedded database", times[1], "")
+          .add("`insert`", times[0], "the embedded database", times[1])
           .print();
     }
   }
@@ -193,8 +194,8 @@ public final class MemorySuite implements Callable<Integer> {
       List<Churn.Writes> writes = oneAnnotation(genes).run(genes, plain, crowded, tenfold);
       double alone = writes.get(0).median();
       new RatioTable("One annotation in a larger project")
-          .add("beside 1,000 unrelated relations", writes.get(1).median(), "the example", alone, "")
-          .add("over ten times the data", writes.get(2).median(), "the example", alone, "")
+          .add("beside 1,000 unrelated relations", writes.get(1).median(), "the example", alone)
+          .add("over ten times the data", writes.get(2).median(), "the example", alone)
           .print();
     }
   }

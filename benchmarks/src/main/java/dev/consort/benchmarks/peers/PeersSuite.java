@@ -108,7 +108,7 @@ public final class PeersSuite implements Callable<Integer> {
       }
     }
     String work = kind.name().toLowerCase(Locale.ROOT) + ", " + peers + " peers";
-    table.add(work, Timing.median(chosen), "`recompute`", Timing.median(rebuilt), "");
+    table.add(work, Timing.median(chosen), "`recompute`", Timing.median(rebuilt));
   }
 
   private static double pullMillis(Project project, Strategy strategy) throws Exception {

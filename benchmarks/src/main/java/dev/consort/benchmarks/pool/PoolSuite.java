@@ -76,10 +76,9 @@ public final class PoolSuite implements Callable<Integer> {
               engine + ": queries and changes",
               pooled.queries() + pooled.writes(),
               "no pool",
-              plain.queries() + plain.writes(),
-              "5×")
-          .add(engine + ": the queries", pooled.queries(), "no pool", plain.queries(), "")
-          .add(engine + ": the changes", pooled.writes(), "no pool", plain.writes(), "");
+              plain.queries() + plain.writes())
+          .add(engine + ": the queries", pooled.queries(), "no pool", plain.queries())
+          .add(engine + ": the changes", pooled.writes(), "no pool", plain.writes());
     }
   }
 

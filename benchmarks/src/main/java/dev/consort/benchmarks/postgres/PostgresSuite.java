@@ -76,16 +76,16 @@ public final class PostgresSuite implements Callable<Integer> {
     for (boolean inserts : List.of(true, false)) {
       double[] one = time(inserts, 1, 1_000, 201, consort, plain);
       if (hasPeer) {
-        table.add(work("1 row", inserts), one[0], "pg_ivm", one[1], "within 5×");
+        table.add(work("1 row", inserts), one[0], "pg_ivm", one[1]);
       } else {
-        table.add(work("1 row", inserts), one[0], "REFRESH", refresh, "");
+        table.add(work("1 row", inserts), one[0], "REFRESH", refresh);
       }
     }
     int percent = (int) (rows / 100);
     double[] more = time(true, percent, 2, 5, consort, plain);
-    table.add(work("1%", true), more[0], "REFRESH", refresh, "ahead");
+    table.add(work("1%", true), more[0], "REFRESH", refresh);
     if (hasPeer) {
-      table.add(work("1%", true), more[0], "pg_ivm", more[1], "ahead");
+      table.add(work("1%", true), more[0], "pg_ivm", more[1]);
     }
 
     // pg_ivm recomputes a lost maximum by a scan per group, so it gets only so long.
@@ -95,19 +95,18 @@ public final class PostgresSuite implements Callable<Integer> {
       plain.delete(sales(false, deleted - percent, percent));
     }
     double[] fewer = time(false, percent, 1, 5, consort, plain);
-    table.add(work("1%", false), fewer[0], "REFRESH", refresh, "ahead");
+    table.add(work("1%", false), fewer[0], "REFRESH", refresh);
     if (hasPeer) {
       String peer = peerKeepsUp ? "pg_ivm" : "pg_ivm, stopped unfinished";
-      table.add(
-          work("1%", false), fewer[0], peer, peerKeepsUp ? fewer[1] : patience * 1e3, "ahead");
+      table.add(work("1%", false), fewer[0], peer, peerKeepsUp ? fewer[1] : patience * 1e3);
     }
 
     for (boolean inserts : List.of(true, false)) {
       String work = work("100 rows", inserts);
-      table.add(work, time(inserts, 100, 10, 21, consort, plain)[0], "REFRESH", refresh, "10×");
+      table.add(work, time(inserts, 100, 10, 21, consort, plain)[0], "REFRESH", refresh);
       if (!warmOnly) {
         double fresh = time(inserts, 100, 1, 5, consort.freshProcess(), plain)[0];
-        table.add(work + ", fresh process", fresh, "REFRESH", refresh, "3×");
+        table.add(work + ", fresh process", fresh, "REFRESH", refresh);
       }
     }
     String difference =

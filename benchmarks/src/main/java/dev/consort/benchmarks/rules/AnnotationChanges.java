@@ -71,8 +71,7 @@ final class AnnotationChanges {
         work,
         maintaining,
         "recompute",
-        Timing.medianMillis(runs, this::edit, () -> sync.run(Strategy.RECOMPUTE)),
-        "3× faster");
+        Timing.medianMillis(runs, this::edit, () -> sync.run(Strategy.RECOMPUTE)));
   }
 
   private void edit() throws IOException {

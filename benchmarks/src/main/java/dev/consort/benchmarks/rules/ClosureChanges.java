@@ -42,7 +42,6 @@ final class ClosureChanges {
         compare(
             table,
             "warm",
-            "50× faster",
             graph,
             runs,
             (edges, weight, strategy) -> apply(project, edges, weight, strategy));
@@ -51,7 +50,6 @@ final class ClosureChanges {
       compare(
           table,
           "fresh process",
-          "10× faster",
           graph,
           runs,
           (edges, weight, strategy) -> {
@@ -74,9 +72,9 @@ final class ClosureChanges {
 
   static RatioTable againstRederiving(long rows, int runs) throws Exception {
     RatioTable table = new RatioTable("Deleting ten edges, warm");
-    rederive(table, Graph.ontologies(rows), runs, "never slower");
-    rederive(table, Graph.communities(rows), runs, "3× faster");
-    rederive(table, Graph.tangle(rows / 5), Math.min(runs, 3), "3× faster");
+    rederive(table, Graph.ontologies(rows), runs);
+    rederive(table, Graph.communities(rows), runs);
+    rederive(table, Graph.tangle(rows / 5), Math.min(runs, 3));
     return table;
   }
 
@@ -84,8 +82,7 @@ final class ClosureChanges {
     void write(List<Graph.Edge> edges, long weight, Strategy strategy) throws Exception;
   }
 
-  private static void compare(
-      RatioTable table, String how, String target, Graph graph, int runs, Writer writer)
+  private static void compare(RatioTable table, String how, Graph graph, int runs, Writer writer)
       throws Exception {
     double[] deleting = new double[runs];
     double[] adding = new double[runs];
@@ -99,18 +96,15 @@ final class ClosureChanges {
         "deleted, " + how,
         Timing.median(deleting),
         "recompute",
-        Timing.millis(() -> writer.write(edges, -1, Strategy.RECOMPUTE)),
-        target);
+        Timing.millis(() -> writer.write(edges, -1, Strategy.RECOMPUTE)));
     table.add(
         "added, " + how,
         Timing.median(adding),
         "recompute",
-        Timing.millis(() -> writer.write(edges, 1, Strategy.RECOMPUTE)),
-        target);
+        Timing.millis(() -> writer.write(edges, 1, Strategy.RECOMPUTE)));
   }
 
-  private static void rederive(RatioTable table, Graph graph, int runs, String target)
-      throws Exception {
+  private static void rederive(RatioTable table, Graph graph, int runs) throws Exception {
     try (Scratch scratch = Scratch.empty()) {
       long rows = build(scratch.path(), graph);
       try (DeleteAndRederive plain = new DeleteAndRederive(scratch.path());
@@ -127,7 +121,7 @@ final class ClosureChanges {
           GeneBuilds.require(snapshot.count("path"), plain.rows());
         }
         String work = String.format(Locale.ROOT, "%s, %,d rows", graph.name(), rows);
-        table.add(work, Timing.median(ours), "delete-and-rederive", Timing.median(theirs), target);
+        table.add(work, Timing.median(ours), "delete-and-rederive", Timing.median(theirs));
       }
     }
   }

@@ -75,16 +75,12 @@ public final class GeneBuilds {
               });
       RatioTable table =
           new RatioTable("First build of the gene example")
-              .add("warm", warm[0], "hand-written SQL", warm[1], "at most 1.5× slower")
-              .add("fresh process", fresh[0], "hand-written SQL", fresh[1], "at most 1.5× slower");
+              .add("warm", warm[0], "hand-written SQL", warm[1])
+              .add("fresh process", fresh[0], "hand-written SQL", fresh[1]);
       return souffle == null
           ? table
           : table.add(
-              "fresh process",
-              fresh[0],
-              "Soufflé's interpreter",
-              souffle(souffle, project, runs),
-              "");
+              "fresh process", fresh[0], "Soufflé's interpreter", souffle(souffle, project, runs));
     }
   }
 
@@ -94,7 +90,7 @@ public final class GeneBuilds {
     Checkout.consort(Checkout.ROOT, "--version");
     double once = inLittleMemory(1);
     return new RatioTable("First build in a 256 MB heap, with DuckDB limited to 400 MB")
-        .add("ten times the data", inLittleMemory(10), "the gene example", once, "finishes");
+        .add("ten times the data", inLittleMemory(10), "the gene example", once);
   }
 
   private static double inLittleMemory(int copies) throws Exception {

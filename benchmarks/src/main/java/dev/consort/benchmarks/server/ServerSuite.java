@@ -41,6 +41,9 @@ public final class ServerSuite implements Callable<Integer> {
   @Option(names = "--edits", description = "How many changes to time (default: 1000).")
   int edits = 1000;
 
+  @Option(names = "--rows", description = "How many rows the 32 writers send (default: 3200).")
+  int rows = 3200;
+
   @Option(names = "--changes", description = "How many to watch growth over (default: 100000).")
   int changes = 100_000;
 
@@ -56,18 +59,18 @@ public final class ServerSuite implements Callable<Integer> {
       try (RunningServer server = new RunningServer(folder)) {
         if (parts.contains(Part.LATENCY)) {
           double[] sorted = latencies(server, genes);
-          table.add("change to subscriber, median", sorted[edits / 2], "rebuild", rebuild, "30×");
-          table.add("99th percentile", sorted[edits * 99 / 100], "rebuild", rebuild, "");
-          table.add("slowest", sorted[edits - 1], "rebuild", rebuild, "");
+          table.add("change to subscriber, median", sorted[edits / 2], "rebuild", rebuild);
+          table.add("99th percentile", sorted[edits * 99 / 100], "rebuild", rebuild);
+          table.add("slowest", sorted[edits - 1], "rebuild", rebuild);
         }
         if (parts.contains(Part.WRITERS)) {
-          write(server, genes, WRITERS, 640);
-          double one = write(server, genes, 1, 200) * 1000 / 200;
-          double many = write(server, genes, WRITERS, 3200) * 1000 / 3200;
-          table.add("1,000 rows from 32 writers", many, "one writer", one, "10×");
+          write(server, genes, WRITERS, rows / 2);
+          double one = write(server, genes, 1, rows / 16) * 16_000 / rows;
+          double many = write(server, genes, WRITERS, rows) * 1000 / rows;
+          table.add("1,000 rows from 32 writers", many, "one writer", one);
         }
         if (parts.contains(Part.COMMAND)) {
-          table.add("`consort insert`", commandMillis(folder), "no server", alone, "");
+          table.add("`consort insert`", commandMillis(folder), "no server", alone);
         }
         if (!parts.equals(Set.of(Part.LEVEL))) {
           table.print();

@@ -92,18 +92,12 @@ public final class TrustSuite implements Callable<Integer> {
                   }
                 });
       }
-      table.add(
-          "`why` a row of `" + name + "`, median",
-          Timing.median(times),
-          "a build",
-          rebuild,
-          "10× faster");
+      table.add("`why` a row of `" + name + "`, median", Timing.median(times), "a build", rebuild);
       table.add(
           "the slowest of " + ROWS_ASKED,
           Arrays.stream(times).max().orElseThrow(),
           "a build",
-          rebuild,
-          "");
+          rebuild);
     }
   }
 
@@ -124,9 +118,8 @@ public final class TrustSuite implements Callable<Integer> {
             runs,
             () -> reject(genes, facts.next(), Strategy.AUTO),
             () -> reject(genes, facts.next(), Strategy.RECOMPUTE));
-    table.add(
-        "the first rejection in `" + name + "`", first, "`recompute`", later[1], "10× faster");
-    table.add("a later one", later[0], "`recompute`", later[1], "10× faster");
+    table.add("the first rejection in `" + name + "`", first, "`recompute`", later[1]);
+    table.add("a later one", later[0], "`recompute`", later[1]);
   }
 
   private static void reject(Project genes, String fact, Strategy strategy) {
@@ -138,8 +131,7 @@ public final class TrustSuite implements Callable<Integer> {
 
   private void policies() throws Exception {
     double[] builds = Timing.mediansInTurn(0, runs, () -> build(""), () -> build(POLICIES));
-    table.add(
-        "a build with three `distrust`s", builds[1], "with none", builds[0], "at most 2× slower");
+    table.add("a build with three `distrust`s", builds[1], "with none", builds[0]);
   }
 
   private static void build(String policies) throws IOException {

@@ -50,8 +50,8 @@ public final class MemoryTpchSuite implements Callable<Integer> {
         double one = oneOrderMillis(project, orders);
         Samples.requireVerified(project);
         new RatioTable("TPC-H in memory")
-            .add("0.1% of the orders", batch, "the plain queries in DuckDB", plain, "")
-            .add("one order", one, "the plain queries in DuckDB", plain, "")
+            .add("0.1% of the orders", batch, "the plain queries in DuckDB", plain)
+            .add("one order", one, "the plain queries in DuckDB", plain)
             .print();
       }
     }

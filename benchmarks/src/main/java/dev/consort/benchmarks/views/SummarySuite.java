@@ -51,15 +51,15 @@ public final class SummarySuite implements Callable<Integer> {
     fresh(folder, sales);
 
     RatioTable table = new RatioTable("A summary table");
-    compare(table, "insert a day", "10×");
-    compare(table, "delete a day", "10×");
-    compare(table, "delete a month", "25×");
-    compare(table, "insert a day, fresh process", "10×");
-    compare(table, "delete a day, fresh process", "10×");
+    compare(table, "insert a day");
+    compare(table, "delete a day");
+    compare(table, "delete a month");
+    compare(table, "insert a day, fresh process");
+    compare(table, "delete a day, fresh process");
     if (hasPlainQuery(folder)) {
       double recompute = samples.median("insert a day", Strategy.RECOMPUTE);
       double plain = samples.plainMedian("summary");
-      table.add("insert a day by `recompute`", recompute, "the plain query", plain, "within 1.5×");
+      table.add("insert a day by `recompute`", recompute, "the plain query", plain);
     }
     table.print();
   }
@@ -69,9 +69,9 @@ public final class SummarySuite implements Callable<Integer> {
     return Settings.load(folder).namesDatabaseOf(Settings.DEFAULT);
   }
 
-  private void compare(RatioTable table, String work, String target) {
+  private void compare(RatioTable table, String work) {
     double baseline = samples.median(work, Strategy.RECOMPUTE);
-    table.add(work, samples.median(work, Strategy.AUTO), "`recompute`", baseline, target);
+    table.add(work, samples.median(work, Strategy.AUTO), "`recompute`", baseline);
   }
 
   private void warm(Path folder, Sales sales) throws Exception {

@@ -75,32 +75,24 @@ public final class TpchSuite implements Callable<Integer> {
     RatioTable recomputed = new RatioTable("TPC-H, recomputed");
     for (int query : reached()) {
       double recompute = time(query, Strategy.RECOMPUTE);
-      maintained.add("q" + query, time(query, Strategy.AUTO), "`recompute`", recompute, "");
-      recomputed.add(
-          "q" + query, recompute, "the plain query", samples.plainMedian("q" + query), "");
+      maintained.add("q" + query, time(query, Strategy.AUTO), "`recompute`", recompute);
+      recomputed.add("q" + query, recompute, "the plain query", samples.plainMedian("q" + query));
     }
     double recompute = mean(query -> time(query, Strategy.RECOMPUTE));
     maintained
-        .add(
-            "geometric mean",
-            mean(query -> time(query, Strategy.AUTO)),
-            "`recompute`",
-            recompute,
-            "5×")
+        .add("geometric mean", mean(query -> time(query, Strategy.AUTO)), "`recompute`", recompute)
         .add(
             WRITE,
             samples.median(WRITE, Strategy.AUTO),
             "`recompute`",
-            samples.median(WRITE, Strategy.RECOMPUTE),
-            "")
+            samples.median(WRITE, Strategy.RECOMPUTE))
         .print();
     recomputed
         .add(
             "geometric mean",
             recompute,
             "the plain query",
-            mean(query -> samples.plainMedian("q" + query)),
-            "within 1.5×")
+            mean(query -> samples.plainMedian("q" + query)))
         .print();
   }
 

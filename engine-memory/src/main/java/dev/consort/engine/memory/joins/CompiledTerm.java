@@ -40,6 +40,7 @@ public final class CompiledTerm {
   private final @Nullable AtomRows[] rows;
   private final Map<Long, Planned> byMagnitudes = new HashMap<>();
   private final Map<List<JoinOrder.Binding>, Pipeline> byOrder = new HashMap<>();
+  private final @Nullable FewRowsCopy copy;
   private @Nullable JoinGraph graph;
 
   /** With {@code talliesByHead}, the head ends in the tally and weights are ignored. */
@@ -49,6 +50,7 @@ public final class CompiledTerm {
     this.talliesByHead = talliesByHead;
     this.space = space;
     this.batches = batches;
+    this.copy = FewRowsCopy.of(term, talliesByHead, tables);
     this.rows = new AtomRows[term.atoms().size()];
     for (int atom = 0; atom < rows.length; atom++) {
       if (term.atoms().get(atom) instanceof Atom.Read read) {
@@ -79,6 +81,10 @@ public final class CompiledTerm {
         }
         magnitudes = 31 * magnitudes + (Long.SIZE - Long.numberOfLeadingZeros(count)) / 3;
       }
+    }
+    if (copy != null && copy.applies()) {
+      copy.run(term.coefficient(), space.stamp(), sink);
+      return;
     }
     Planned planned = byMagnitudes.get(magnitudes);
     if (planned == null) {

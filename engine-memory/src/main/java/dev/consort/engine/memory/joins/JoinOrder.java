@@ -31,6 +31,8 @@ record JoinOrder(List<Binding> bindings, double cost) {
   /** A key that finds so few rows is not worth a wider index. */
   private static final double FEW = 8;
 
+  private static final int LARGE = 1 << 16;
+  private static final double SMALL_PART = 0.005;
   private static final double EQUAL_SHARE = 0.2;
   private static final double TEST_SHARE = 0.6;
 
@@ -71,13 +73,24 @@ record JoinOrder(List<Binding> bindings, double cost) {
       return constantKey(atom).isEmpty() ? (double) rowsOf(atom).count() : 1;
     }
 
-    /** A first atom is looked up by its constants only where an index does that already. */
+    /**
+     * A first atom is looked up by its constants where an index does that already, or where a write
+     * asks one large table for a small part, as a deletion by pattern does.
+     */
     private List<JoinGraph.KeyPart> constantKey(int atom) {
       List<JoinGraph.KeyPart> key = graph.keyParts(atom, new BitSet());
       TableRef table = rowsOf(atom).table();
-      return !key.isEmpty() && table.live() > 0 && table.hasIndex(JoinGraph.keyOf(key))
-          ? key
-          : List.of();
+      if (key.isEmpty() || table.live() == 0) {
+        return List.of();
+      }
+      IndexKey index = JoinGraph.keyOf(key);
+      boolean isWorthAnIndex =
+          atoms.size() == 1
+              && table.isKeptByWriter()
+              && !index.isComputed()
+              && table.live() > LARGE
+              && table.fanout(index) < table.live() * SMALL_PART;
+      return isWorthAnIndex || table.hasIndex(index) ? key : List.of();
     }
 
     JoinOrder from(int start) {

@@ -16,6 +16,8 @@ import org.jspecify.annotations.Nullable;
  * much of this work lasts. So the helpers stay awake for a moment after each job, and give way
  * meanwhile to any other thread.
  */
+@SuppressWarnings(
+    "ThreadPriorityCheck") // Yielding only spares other threads; nothing relies on it.
 public final class Cores {
   private static final long AWAKE_NANOS = 15_000_000;
 

@@ -105,6 +105,11 @@ public final class TableRef {
     }
   }
 
+  /** Whether it holds committed rows, whose indexes later writes will find too. */
+  public boolean isKeptByWriter() {
+    return origin != null && space.writes();
+  }
+
   public @Nullable Table origin() {
     return origin;
   }
