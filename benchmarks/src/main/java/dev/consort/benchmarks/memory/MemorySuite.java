@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.Callable;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -105,7 +106,12 @@ public final class MemorySuite implements Callable<Integer> {
     table.add(churn.name() + ", mean", own.mean(), PEER, other.mean());
   }
 
+  /** The serial collector leaves some garbage in place, except in every fourth full collection. */
   private static long liveHeap() {
+    return LongStream.range(0, 4).map(each -> heapAfterCollecting()).min().orElseThrow();
+  }
+
+  private static long heapAfterCollecting() {
     System.gc();
     return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
   }

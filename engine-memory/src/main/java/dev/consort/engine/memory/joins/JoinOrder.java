@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * An order in which to bind a term's atoms, chosen from the sizes that their tables have now.
  *
- * @param cost about how many rows it passes
+ * @param cost about how many rows it passes, each at its price
  */
 record JoinOrder(List<Binding> bindings, double cost) {
   /** A scan is looked up by its key, or read whole if it comes first and has none. */
@@ -25,8 +25,11 @@ record JoinOrder(List<Binding> bindings, double cost) {
   /** Past so many atoms, only the two smallest are tried as the first. */
   private static final int MOST_STARTS = 12;
 
-  /** Indexing a row, against passing it. */
-  private static final double INDEXING = 3;
+  /** The prices of a row, where 1 is that of finding it in a table that fits the cache. */
+  private static final double SCANNING = 0.5;
+
+  private static final double FETCHING = 6;
+  private static final double INDEXING = 6;
 
   /** A key that finds so few rows is not worth a wider index. */
   private static final double FEW = 8;
@@ -70,7 +73,7 @@ record JoinOrder(List<Binding> bindings, double cost) {
     }
 
     double leastCostFrom(int atom) {
-      return constantKey(atom).isEmpty() ? (double) rowsOf(atom).count() : 1;
+      return constantKey(atom).isEmpty() ? SCANNING * (double) rowsOf(atom).count() : 1;
     }
 
     /**
@@ -93,6 +96,14 @@ record JoinOrder(List<Binding> bindings, double cost) {
       return isWorthAnIndex || table.hasIndex(index) ? key : List.of();
     }
 
+    private double priceOfRow(Binding binding, boolean isFirst) {
+      AtomRows read = rows[binding.atom()];
+      if (read == null) {
+        return 1;
+      }
+      return isFirst && binding.key().isEmpty() ? SCANNING : read.count() > LARGE ? FETCHING : 1;
+    }
+
     JoinOrder from(int start) {
       List<Binding> bindings = new ArrayList<>();
       BitSet bound = new BitSet();
@@ -107,7 +118,9 @@ record JoinOrder(List<Binding> bindings, double cost) {
         bindings.add(next.binding());
         bound.set(next.binding().atom());
         graph.neighbours(next.binding().atom()).stream().forEach(atom -> choices[atom] = null);
-        cost += next.setUp() + passing * (1 + next.found());
+        cost +=
+            next.setUp()
+                + passing * (1 + next.found()) * priceOfRow(next.binding(), bindings.size() == 1);
         passing *= next.kept();
       }
       return new JoinOrder(bindings, cost);
