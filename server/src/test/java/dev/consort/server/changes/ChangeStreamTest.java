@@ -33,8 +33,10 @@ class ChangeStreamTest {
 
   @TempDir Path folder;
 
-  @Test
-  void theDiffsAddUpToTheRowsAcrossEditsOfTheProgram() throws IOException {
+  @ParameterizedTest
+  @ValueSource(strings = {"embedded", "memory"})
+  void theDiffsAddUpToTheRowsAcrossEditsOfTheProgram(String database) throws IOException {
+    Files.writeString(folder.resolve("consort.toml"), "database = '" + database + "'");
     try (var served = new Served(folder, Notes.FILES);
         Events events = served.reader().events(CHANGES)) {
       Client client = served.client();
