@@ -15,6 +15,7 @@ import java.util.function.Consumer;
  * @param searching how edited definitions are rewritten
  * @param rename the new names of kept sources whose rows a sync is to carry over, by their old ones
  * @param overwrite whether a sync is to replace a program that another checkout has synced
+ * @param author who the log, and any decision, is to say made the write
  */
 public record WriteOptions(
     Strategy strategy,
@@ -22,7 +23,8 @@ public record WriteOptions(
     Consumer<String> progress,
     Searching searching,
     Map<String, String> rename,
-    boolean overwrite) {
+    boolean overwrite,
+    String author) {
   public static final WriteOptions DEFAULT =
       new WriteOptions(Strategy.AUTO, Set.of(), activity -> {}, Searching.DEFAULT);
 
@@ -40,27 +42,44 @@ public record WriteOptions(
     this(strategy, drop, progress, searching, rename, false);
   }
 
+  public WriteOptions(
+      Strategy strategy,
+      Set<String> drop,
+      Consumer<String> progress,
+      Searching searching,
+      Map<String, String> rename,
+      boolean overwrite) {
+    this(strategy, drop, progress, searching, rename, overwrite, Author.local());
+  }
+
   public static WriteOptions of(Strategy strategy) {
     return new WriteOptions(strategy, Set.of(), DEFAULT.progress(), Searching.DEFAULT);
   }
 
   public WriteOptions dropping(Collection<String> sources) {
-    return new WriteOptions(strategy, Set.copyOf(sources), progress, searching, rename, overwrite);
+    return new WriteOptions(
+        strategy, Set.copyOf(sources), progress, searching, rename, overwrite, author);
   }
 
   public WriteOptions renaming(Map<String, String> sources) {
-    return new WriteOptions(strategy, drop, progress, searching, Map.copyOf(sources), overwrite);
+    return new WriteOptions(
+        strategy, drop, progress, searching, Map.copyOf(sources), overwrite, author);
   }
 
   public WriteOptions overwriting(boolean insists) {
-    return new WriteOptions(strategy, drop, progress, searching, rename, insists);
+    return new WriteOptions(strategy, drop, progress, searching, rename, insists, author);
   }
 
   public WriteOptions reportingTo(Consumer<String> listener) {
-    return new WriteOptions(strategy, drop, listener, searching, rename, overwrite);
+    return new WriteOptions(strategy, drop, listener, searching, rename, overwrite, author);
   }
 
   public WriteOptions searchingBy(Searching way) {
-    return new WriteOptions(strategy, drop, progress, way, rename, overwrite);
+    return new WriteOptions(strategy, drop, progress, way, rename, overwrite, author);
+  }
+
+  public WriteOptions by(String name) {
+    return new WriteOptions(
+        strategy, drop, progress, searching, rename, overwrite, Author.checked(name));
   }
 }

@@ -2,11 +2,13 @@ package dev.consort.cli.project;
 
 import dev.consort.cli.Main;
 import dev.consort.cli.terminal.Progress;
+import dev.consort.project.Author;
 import dev.consort.project.Project;
 import dev.consort.project.Report;
 import dev.consort.project.WriteOptions;
 import dev.consort.project.printing.ReportJson;
 import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -17,14 +19,26 @@ public abstract class WritingCommand extends ProjectCommand {
   @Option(names = "--json", description = "Print what was done as one JSON object.")
   boolean json;
 
+  @Option(
+      names = "--author",
+      paramLabel = "NAME",
+      description = "Who the log is to name. Default: CONSORT_AUTHOR, or your user name.")
+  @Nullable String author;
+
   protected abstract Report write(Project project, WriteOptions options) throws IOException;
 
   /** Adds to what is said of a write, on standard error. */
   protected void remark(Report report) {}
 
+  protected final WriteOptions options(Progress progress) {
+    return strategy
+        .options(progress)
+        .by(author == null ? Author.in(terminal().environment()) : author);
+  }
+
   @Override
   protected int run(Project project, Progress progress) throws IOException {
-    Report report = write(project, strategy.options(progress));
+    Report report = write(project, options(progress));
     progress.close();
     if (json) {
       terminal().println(ReportJson.of(report));

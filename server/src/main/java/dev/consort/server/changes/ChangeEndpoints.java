@@ -8,8 +8,10 @@ import dev.consort.formats.Input;
 import dev.consort.project.Project;
 import dev.consort.project.Snapshot;
 import dev.consort.project.Submission;
+import dev.consort.project.WriteOptions;
 import dev.consort.project.printing.ReportJson;
 import dev.consort.server.http.Access;
+import dev.consort.server.http.BodyMembers;
 import dev.consort.server.http.Endpoints;
 import dev.consort.server.http.EventStream;
 import dev.consort.server.http.Idempotency;
@@ -40,7 +42,7 @@ public final class ChangeEndpoints implements Endpoints {
 
   public ChangeEndpoints(Project project, Consumer<Throwable> failures) {
     this.project = project;
-    var commits = project.groupCommit();
+    var commits = project.groupCommit(WriteOptions.DEFAULT.by(BodyMembers.ANY_CLIENT));
     this.feed = new ChangeFeed(project, failures);
     this.queue = new ChangeQueue(commits);
   }

@@ -15,6 +15,9 @@ import java.util.Optional;
 
 /** The members of a JSON object, as a command's options. One that is misspelt is refused. */
 public final class BodyMembers {
+  /** The author of a request that names none. */
+  public static final String ANY_CLIENT = "api";
+
   private final JsonNode object;
 
   public BodyMembers(JsonNode object, String... known) {
@@ -41,7 +44,13 @@ public final class BodyMembers {
     return WriteOptions.of(
             object.has("strategy") ? choice("strategy", Strategy.values()) : Strategy.AUTO)
         .dropping(texts("drop"))
-        .renaming(textsByName("rename"));
+        .renaming(textsByName("rename"))
+        .by(author());
+  }
+
+  /** Who the request says that it comes from. A token names nobody. */
+  public String author() {
+    return optionalText("author").orElse(ANY_CLIENT);
   }
 
   public boolean has(String name) {

@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param webhookHosts where the server may send webhooks, each a {@code host} or a {@code
  *     host:port}
  * @param exchangeReaders the roles that may read what this project publishes in PostgreSQL
+ * @param history how much of the past is kept
  */
 public record Settings(
     String name,
@@ -30,10 +31,35 @@ public record Settings(
     long cacheSize,
     String exchange,
     List<String> webhookHosts,
-    List<String> exchangeReaders) {
+    List<String> exchangeReaders,
+    HistoryLimits history) {
   public static final String FILE = "consort.toml";
   public static final Settings DEFAULT =
       new Settings("local", "", "consort", List.of(), false, 256_000_000, "");
+
+  /** Settings that keep the usual history. */
+  public Settings(
+      String name,
+      String database,
+      String schema,
+      List<String> exclude,
+      boolean storesProvenance,
+      long cacheSize,
+      String exchange,
+      List<String> webhookHosts,
+      List<String> exchangeReaders) {
+    this(
+        name,
+        database,
+        schema,
+        exclude,
+        storesProvenance,
+        cacheSize,
+        exchange,
+        webhookHosts,
+        exchangeReaders,
+        HistoryLimits.DEFAULT);
+  }
 
   /** Settings that name no readers of the exchange. */
   public Settings(
@@ -97,7 +123,8 @@ public record Settings(
         cacheSize,
         exchange,
         webhookHosts,
-        exchangeReaders);
+        exchangeReaders,
+        history);
   }
 
   public Settings storingProvenance(boolean stores) {
@@ -110,7 +137,8 @@ public record Settings(
         cacheSize,
         exchange,
         webhookHosts,
-        exchangeReaders);
+        exchangeReaders,
+        history);
   }
 
   public Settings withCacheSize(long bytes) {
@@ -123,7 +151,22 @@ public record Settings(
         bytes,
         exchange,
         webhookHosts,
-        exchangeReaders);
+        exchangeReaders,
+        history);
+  }
+
+  public Settings withHistory(HistoryLimits limits) {
+    return new Settings(
+        name,
+        database,
+        schema,
+        exclude,
+        storesProvenance,
+        cacheSize,
+        exchange,
+        webhookHosts,
+        exchangeReaders,
+        limits);
   }
 
   private boolean isEmbedded() {

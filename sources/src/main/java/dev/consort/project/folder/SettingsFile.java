@@ -5,14 +5,18 @@ import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.errors.Problem.Category;
 import dev.consort.algebra.errors.Spelling;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.tomlj.Toml;
 import org.tomlj.TomlArray;
 import org.tomlj.TomlParseResult;
 import org.tomlj.TomlPosition;
+import org.tomlj.TomlTable;
 
 /** Reads {@code consort.toml}. No other class names the TOML library, so it loads only here. */
 final class SettingsFile {
@@ -26,6 +30,7 @@ final class SettingsFile {
           "provenance",
           "exclude",
           "cache_size",
+          "history",
           "webhook_hosts");
   private static final String HOST = "([\\w.-]+|\\[[\\p{XDigit}:.]+])(:\\d{1,5})?";
 
@@ -71,7 +76,8 @@ final class SettingsFile {
             cacheSize(),
             text("exchange", ""),
             webhookHosts(),
-            exchangeReaders());
+            exchangeReaders(),
+            history());
     if (!problems.isEmpty()) {
       throw new ConsortException(problems);
     }
@@ -149,6 +155,32 @@ final class SettingsFile {
               .withHelp("write it as `cache_size = \"500MB\"`, or as 0 to keep nothing"));
     }
     return bytes.orElse(Settings.DEFAULT.cacheSize());
+  }
+
+  private HistoryLimits history() {
+    Object value = toml.get("history");
+    if (value == null || value instanceof Boolean) {
+      return Boolean.FALSE.equals(value) ? HistoryLimits.NONE : HistoryLimits.DEFAULT;
+    }
+    if (value instanceof TomlTable table && Set.of("age", "size").containsAll(table.keySet())) {
+      Object age = table.get("age");
+      Object size = table.get("size");
+      Optional<Duration> duration =
+          age == null
+              ? Optional.of(HistoryLimits.DEFAULT.age())
+              : HistoryLimits.parseAge(age.toString());
+      OptionalLong bytes =
+          size == null
+              ? OptionalLong.of(HistoryLimits.DEFAULT.bytes())
+              : ByteSize.parse(size.toString());
+      if (duration.isPresent() && bytes.isPresent()) {
+        return new HistoryLimits(duration.get(), bytes.getAsLong());
+      }
+    }
+    problems.add(
+        problem("history", "`history` must be `false`, or a table of an `age` and a `size`")
+            .withHelp("write it as `history = { age = \"90 days\", size = \"500MB\" }`"));
+    return HistoryLimits.DEFAULT;
   }
 
   private String text(String key, String fallback) {
