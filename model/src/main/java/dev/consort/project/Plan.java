@@ -8,8 +8,10 @@ import java.util.List;
  * What a sync would do.
  *
  * @param entries every source, relation and view, those to be removed first
+ * @param digest names the edits and the changes of files that it found, for a sync that is to do
+ *     these and no others
  */
-public record Plan(long version, List<Entry> entries) {
+public record Plan(long version, List<Entry> entries, String digest) {
   /** What has happened to a relation's own definition. */
   public enum Edit {
     NONE,

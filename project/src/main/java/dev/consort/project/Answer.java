@@ -28,6 +28,16 @@ public final class Answer implements AutoCloseable {
     return result.stages();
   }
 
+  /** The version that it is of. */
+  public long version() {
+    return result.state().version();
+  }
+
+  /** As {@link Snapshot#mark}. */
+  public long mark() {
+    return result.state().mark();
+  }
+
   public List<Column> columns() {
     return result.question().columns();
   }

@@ -83,6 +83,11 @@ public final class Project implements AutoCloseable {
     return loading.sync(options);
   }
 
+  /** A sync that is refused unless its plan still has this {@link Plan#digest}. */
+  public Report syncAsPlanned(String digest, WriteOptions options) {
+    return loading.syncAsPlanned(digest, options);
+  }
+
   /** Reloads the sources, under the program as last synced. */
   public Report refresh(WriteOptions options) {
     return loading.refresh(options);

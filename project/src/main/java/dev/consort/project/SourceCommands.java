@@ -1,5 +1,6 @@
 package dev.consort.project;
 
+import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.Relation;
 import dev.consort.project.catalog.Catalog;
@@ -54,6 +55,23 @@ final class SourceCommands {
 
   Report sync(WriteOptions options) {
     return load("sync", options, syncing(options));
+  }
+
+  Report syncAsPlanned(String digest, WriteOptions options) {
+    return load(
+        "sync",
+        options,
+        (updates, catalog, sources) -> {
+          Update update = syncing(options).run(updates, catalog, sources);
+          if (!update.planDigest().equals(digest)) {
+            throw Problem.of(
+                    Problem.Category.DATA_LOSS, "the plan has changed, so nothing was synced")
+                .coded(Problem.Code.PLAN_CHANGED)
+                .withHelp("read the new plan, and sync again")
+                .exception();
+          }
+          return update;
+        });
   }
 
   Report refresh(WriteOptions options) {

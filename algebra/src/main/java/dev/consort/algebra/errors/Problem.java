@@ -52,6 +52,7 @@ public record Problem(
     SYNC_DUE,
     NEWER_DATABASE,
     OTHER_CHECKOUT,
+    PLAN_CHANGED,
     BAD_PUBLICATION
   }
 

@@ -31,7 +31,7 @@ import picocli.CommandLine.Option;
     description = {
       "Keep the project warm, behind an HTTP API and a web page.",
       "The other commands go through it while it runs. Its tokens are CONSORT_TOKEN and"
-          + " CONSORT_READ_TOKEN, or fresh ones that it prints."
+          + " CONSORT_READ_TOKEN, or its own, which it keeps and prints."
     })
 public final class ServeCommand extends ProjectCommand {
   private static final String FULL = "CONSORT_TOKEN";
@@ -61,14 +61,18 @@ public final class ServeCommand extends ProjectCommand {
       description = "A name that clients call the server, besides localhost.")
   List<String> hostNames = new ArrayList<>();
 
+  @Option(
+      names = "--new-tokens",
+      description = "Replace the tokens that it made earlier, which then stop working.")
+  boolean renewsTokens;
+
   @Override
   protected int run(Project project, Progress progress) throws IOException {
     if (port < 0 || port > 65_535) {
       throw misuse("--port takes a number from 0 to 65535");
     }
     Duration period = every == null ? null : period(every);
-    var options =
-        new ServerOptions(address, port, hostNames, tokens(), ServerLimits.DEFAULT, this::report);
+    checkGivenTokens();
     if (watch || period != null) {
       requireProgram();
     }
@@ -93,6 +97,10 @@ public final class ServeCommand extends ProjectCommand {
           terminal().err().print("note: this is version 1 of a new database\n");
         }
         progress.close();
+        // Only now, so that a second server that is refused renews nothing.
+        var options =
+            new ServerOptions(
+                address, port, hostNames, tokens(), ServerLimits.DEFAULT, this::report);
         try (var server = Server.start(project, options)) {
           commands.open();
           watcher.start(watch, period);
@@ -118,25 +126,40 @@ public final class ServeCommand extends ProjectCommand {
     throw misuse("--every takes a time such as 500ms, 30s, 5m or 1h");
   }
 
-  private Tokens tokens() {
-    String full = token(FULL);
-    String readOnly = token(READ_ONLY);
+  private void checkGivenTokens() {
+    for (String variable : List.of(FULL, READ_ONLY)) {
+      if (!given(variable).matches("[!-~]*")) {
+        throw Problem.of(
+                Problem.Category.SETTINGS,
+                variable + " may hold only ASCII letters, digits and signs")
+            .exception();
+      }
+    }
+    if (!given(FULL).isEmpty()) {
+      requireDistinct(given(FULL), given(READ_ONLY));
+    }
+  }
+
+  private Tokens tokens() throws IOException {
+    String full = given(FULL);
+    String readOnly = given(READ_ONLY);
+    if (full.isEmpty() || readOnly.isEmpty() || renewsTokens) {
+      Tokens own =
+          renewsTokens
+              ? KeptTokens.renew(folder())
+              : KeptTokens.load(folder(), note -> terminal().err().println("note: " + note));
+      full = full.isEmpty() ? own.full() : full;
+      readOnly = readOnly.isEmpty() ? own.readOnly() : readOnly;
+    }
+    requireDistinct(full, readOnly);
+    return new Tokens(full, readOnly);
+  }
+
+  private static void requireDistinct(String full, String readOnly) {
     if (full.equals(readOnly)) {
       throw Problem.of(Problem.Category.SETTINGS, READ_ONLY + " must differ from " + FULL)
           .exception();
     }
-    return new Tokens(full, readOnly);
-  }
-
-  private String token(String variable) {
-    String given = given(variable);
-    if (!given.matches("[!-~]*")) {
-      throw Problem.of(
-              Problem.Category.SETTINGS,
-              variable + " may hold only ASCII letters, digits and signs")
-          .exception();
-    }
-    return given.isEmpty() ? Tokens.fresh() : given;
   }
 
   private String given(String variable) {

@@ -6,7 +6,6 @@ import java.nio.channels.FileLock;
 import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -42,10 +41,7 @@ record ServerAddress(int port, String knock, String answer) {
   }
 
   void save(Path project) throws IOException {
-    // A temporary file is its owner's alone from the start.
-    Path draft = Files.createTempFile(file(project).getParent(), "server", ".draft");
-    Files.writeString(draft, port + "\n" + knock + "\n" + answer + "\n");
-    Files.move(draft, file(project), StandardCopyOption.ATOMIC_MOVE);
+    OwnersFile.write(file(project), port + "\n" + knock + "\n" + answer + "\n");
   }
 
   private static boolean isLocked(Path project) throws IOException {

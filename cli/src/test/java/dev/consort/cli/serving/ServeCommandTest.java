@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.consort.cli.Main;
 import dev.consort.cli.Run;
 import dev.consort.cli.Starter;
+import dev.consort.server.http.Tokens;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.net.HttpURLConnection;
@@ -41,6 +42,7 @@ class ServeCommandTest {
       assertThat(Files.getPosixFilePermissions(file))
           .isEqualTo(PosixFilePermissions.fromString("rw-------"));
       assertThat(file).content().doesNotContain(token);
+      assertThat(KeptTokens.file(folder)).content().contains(token).doesNotContain("chosen");
 
       Path loaded = temporary.resolve("classes.txt");
       ProcessBuilder insert = consort("insert", "hop", "/dev/stdin");
@@ -60,7 +62,9 @@ class ServeCommandTest {
           .contains("version 3: route +1 -0");
       assertThat(Run.in(folder, "show", "route", "--format", "csv").succeeded())
           .isEqualTo("origin,target\na,b\nc,d\n");
-      assertThat(Run.in(folder, "serve", "--port", "0").failed()).contains("already has a server");
+      assertThat(Run.in(folder, "serve", "--port", "0", "--new-tokens").failed())
+          .contains("already has a server");
+      assertThat(KeptTokens.file(folder)).content().contains(token);
 
       server.toHandle().destroy();
       assertThat(server.waitFor()).isZero();
@@ -74,11 +78,15 @@ class ServeCommandTest {
 
   @Test
   void routesInAFolderWithNoProgram() throws Exception {
-    ProcessBuilder command = consort("serve", "--port", "0");
+    Files.createDirectory(folder.resolve(".consort"));
+    Tokens old = KeptTokens.renew(folder);
+    ProcessBuilder command = consort("serve", "--port", "0", "--new-tokens");
     command.environment().put("CONSORT_TOKEN", "chosen");
     Process server = command.start();
     try {
       URI address = URI.create(server.inputReader(UTF_8).readLine().replace("serving on ", ""));
+      assertThat(status(address, old.readOnly())).isEqualTo(401);
+      assertThat(status(address, KeptTokens.load(folder, note -> {}).readOnly())).isEqualTo(200);
       var request =
           (HttpURLConnection)
               address.resolve("api/broker/messages").toURL().openConnection(Proxy.NO_PROXY);
@@ -99,6 +107,26 @@ class ServeCommandTest {
     } finally {
       server.destroyForcibly().waitFor();
     }
+  }
+
+  @Test
+  void tokensAreKeptWhileTheyAreWholeAndSecret() throws IOException {
+    Files.createDirectory(folder.resolve(".consort"));
+    Path file = KeptTokens.file(folder);
+    List<String> notes = new ArrayList<>();
+    Tokens first = KeptTokens.load(folder, notes::add);
+    assertThat(KeptTokens.load(folder, notes::add)).isEqualTo(first);
+
+    Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rw-r--r--"));
+    assertThat(KeptTokens.load(folder, notes::add)).isNotEqualTo(first);
+    assertThat(Files.getPosixFilePermissions(file))
+        .isEqualTo(PosixFilePermissions.fromString("rw-------"));
+    Files.writeString(file, "a\nb\n");
+    assertThat(KeptTokens.load(folder, notes::add).full()).hasSize(48);
+    assertThat(notes)
+        .containsExactly(
+            "the tokens are new, since .consort/tokens was open to others",
+            "the tokens are new, since .consort/tokens was damaged");
   }
 
   @Test

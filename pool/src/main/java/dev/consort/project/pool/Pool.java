@@ -75,7 +75,12 @@ public final class Pool {
         samples.remember(catalog, profiles);
         result =
             new Result(
-                question, transaction, rows, evaluation.stages(), () -> close(catalog, contents));
+                question,
+                catalog.state(),
+                transaction,
+                rows,
+                evaluation.stages(),
+                () -> close(catalog, contents));
       } catch (ConsortException failure) {
         if (!evaluation.hasRecycled()) {
           throw failure;

@@ -1,15 +1,11 @@
 package dev.consort.project.browsing;
 
-import dev.consort.algebra.Atom;
-import dev.consort.algebra.Column;
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Function;
 import dev.consort.algebra.Term;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.errors.Problem;
-import dev.consort.algebra.errors.Spelling;
-import dev.consort.algebra.functions.Functions;
 import dev.consort.algebra.groups.SortKey;
 import dev.consort.algebra.plan.Query;
 import dev.consort.algebra.program.Relation;
@@ -21,14 +17,11 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Some of a relation's rows, a page at a time. The database searches, sorts and cuts them. */
 public final class Pages {
-  private static final int MOST_WORDS = 20;
-  private static final Pattern SPACE = Pattern.compile("(?U)\\s+");
   private static final String ANY_NAME = "row";
 
   private final Transaction transaction;
@@ -49,12 +42,9 @@ public final class Pages {
     this.transaction = transaction;
     this.relation = relation;
     this.size = size;
-    Term all = Term.copying(Atom.scan(relation.node()), relation.storedTypes());
-    List<Expr> hidden = all.head().subList(relation.columns().size(), all.head().size());
-    this.selected =
-        all.where(searching(all.head(), selection.search()))
-            .where(selection.isCertain() ? hidden.stream().map(Pages::isNull).toList() : List.of());
-    this.order = selection.sort().isEmpty() ? List.of() : List.of(sortKey(selection.sort()));
+    SelectedRows wanted = new SelectedRows(relation, selection);
+    this.selected = wanted.term();
+    this.order = wanted.order();
   }
 
   /** The rows of all pages together. */
@@ -64,7 +54,7 @@ public final class Pages {
 
   /** Streams every row. */
   public void all(Consumer<List<@Nullable Object>> rows) {
-    read(sorted(selected), rows);
+    read(sorted(selected, order), rows);
   }
 
   /** Up to {@code limit} rows, from the start or from where another page ended. */
@@ -77,14 +67,46 @@ public final class Pages {
       for (long copy = 0; copy < Math.min(left, limit + 1L); copy++) {
         rows.add(Values.visible(relation, last.toArray()));
       }
-      rest = selected.where(following(last));
+      rest = selected.where(following(last, order));
     }
     if (rows.size() <= limit) {
-      read(new Query.Limited(sorted(rest), limit + 1L - rows.size()), rows::add);
+      read(new Query.Limited(sorted(rest, order), limit + 1L - rows.size()), rows::add);
     }
     return rows.size() <= limit
         ? new Page(rows, Optional.empty())
         : new Page(rows.subList(0, limit), Optional.of(end(rows.subList(0, limit), after)));
+  }
+
+  /** How many rows there are up to a position. */
+  public long countUpTo(Position position) {
+    List<@Nullable Object> last = stored(position);
+    return count(selected.where(following(last, reversed())))
+        + Math.min(position.copies(), count(selected.where(equalling(last))));
+  }
+
+  /** The position so many rows before another. It is empty if that is the start, or before it. */
+  public Optional<Position> back(Position from, int distance) {
+    List<@Nullable Object> last = stored(from);
+    long copies = Math.min(from.copies(), count(selected.where(equalling(last))));
+    if (copies > distance) {
+      return Optional.of(new Position(from.row(), copies - distance));
+    }
+    long wanted = distance - copies + 1;
+    List<List<@Nullable Object>> rows = new ArrayList<>();
+    Term earlier = selected.where(following(last, reversed()));
+    read(new Query.Limited(sorted(earlier, reversed()), wanted), rows::add);
+    if (rows.size() < wanted) {
+      return Optional.empty();
+    }
+    Position reached = end(rows, Optional.empty());
+    long all = count(selected.where(equalling(stored(reached))));
+    return Optional.of(new Position(reached.row(), all - reached.copies() + 1));
+  }
+
+  private List<SortKey> reversed() {
+    return order.stream()
+        .map(key -> new SortKey(key.column(), !key.descending(), !key.nullsFirst()))
+        .toList();
   }
 
   private Position end(List<List<@Nullable Object>> rows, Optional<Position> start) {
@@ -115,79 +137,36 @@ public final class Pages {
   }
 
   /** The first column that differs decides. */
-  private Expr following(List<@Nullable Object> row) {
+  private Expr following(List<@Nullable Object> row, List<SortKey> keys) {
     List<Expr> cases = new ArrayList<>();
-    for (SortKey key : SortKey.total(order, row.size())) {
+    for (SortKey key : keys) {
       Expr field = selected.head().get(key.column());
       Object value = row.get(key.column());
       cases.add(Expr.test(Function.NOT, Expr.test(Function.IS_TRUE, same(key.column(), row))));
-      cases.add(
-          value == null
-              ? Expr.of(false)
-              : Expr.test(
-                  Function.OR,
-                  isNull(field),
-                  Expr.test(
-                      key.descending() ? Function.LESS : Function.GREATER,
-                      field,
-                      new Expr.Literal(value, field.type()))));
+      cases.add(value == null ? Expr.of(key.nullsFirst()) : beyond(field, value, key));
     }
     cases.add(Expr.of(false));
     return new Expr.Call(Function.CASE, cases, Type.BOOL);
+  }
+
+  private static Expr beyond(Expr field, Object value, SortKey key) {
+    Function comparison = key.descending() ? Function.LESS : Function.GREATER;
+    Expr isBeyond = Expr.test(comparison, field, new Expr.Literal(value, field.type()));
+    return key.nullsFirst()
+        ? isBeyond
+        : Expr.test(Function.OR, SelectedRows.isNull(field), isBeyond);
   }
 
   private Expr same(int column, List<@Nullable Object> row) {
     Expr field = selected.head().get(column);
     Object value = row.get(column);
     return value == null
-        ? isNull(field)
+        ? SelectedRows.isNull(field)
         : Expr.test(Function.EQUAL, field, new Expr.Literal(value, field.type()));
   }
 
-  private static Expr isNull(Expr field) {
-    return Expr.test(Function.IS_NULL, field);
-  }
-
-  private static List<Expr> searching(List<Expr> fields, String search) {
-    List<String> words = SPACE.splitAsStream(search).filter(word -> !word.isEmpty()).toList();
-    if (words.size() > MOST_WORDS) {
-      throw Problem.of(Problem.Category.LIMIT, "a search has at most " + MOST_WORDS + " words")
-          .exception();
-    }
-    if (search.indexOf(0) >= 0) {
-      throw Problem.of(Problem.Category.INPUT, "a search cannot hold the character U+0000")
-          .exception();
-    }
-    return words.stream()
-        .map(word -> Functions.call("or", fields.stream().map(it -> holds(it, word)).toList()))
-        .toList();
-  }
-
-  private static Expr holds(Expr field, String word) {
-    Expr text = Functions.call("lower", Functions.cast(field, Type.TEXT));
-    Expr found = Functions.call("strpos", text, Functions.call("lower", Expr.of(word)));
-    return Expr.test(Function.GREATER, found, Expr.of(0));
-  }
-
-  /** Nulls come last in both directions. */
-  private SortKey sortKey(String sort) {
-    List<String> names = relation.columns().stream().map(Column::name).toList();
-    for (int column = 0; column < names.size(); column++) {
-      if (sort.equalsIgnoreCase(names.get(column))) {
-        return SortKey.ascending(column);
-      }
-      if (sort.equalsIgnoreCase("-" + names.get(column))) {
-        return new SortKey(column, true, false);
-      }
-    }
-    throw Problem.of(
-            Problem.Category.INPUT, "`" + relation.name() + "` has no column `" + sort + "`")
-        .withHelp(Spelling.didYouMean(sort, names, "it has " + String.join(", ", names)))
-        .exception();
-  }
-
-  private Query sorted(Term term) {
-    return new Query.Sorted(Query.copies(term.types(), List.of(term)), order);
+  private static Query sorted(Term term, List<SortKey> keys) {
+    return new Query.Sorted(Query.copies(term.types(), List.of(term)), keys);
   }
 
   private void read(Query query, Consumer<List<@Nullable Object>> rows) {

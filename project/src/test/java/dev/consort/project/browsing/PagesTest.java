@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.consort.algebra.errors.Cancellation;
+import dev.consort.formats.output.ValueSpelling;
 import dev.consort.project.Change;
 import dev.consort.project.Project;
 import dev.consort.project.Snapshot;
@@ -19,6 +20,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Random;
 import java.util.stream.LongStream;
@@ -56,6 +58,7 @@ class PagesTest {
         source mixed(t: text, i: int, f: float, d: decimal(30,2), b: bool, day: date, moment: timestamp).
         source counted(n: int).
         source many(n: int).
+        source size(f: float).
         source animal(name: text, legs: int).
         relation coloured(name: text, colour: text).
         coloured("Crow", "black").
@@ -153,6 +156,67 @@ class PagesTest {
       assertThat(pageThrough(snapshot.pages("coloured", new Selection("", true, "")), 5))
           .containsExactly(Arrays.asList("Crow", "black"));
     }
+  }
+
+  @Test
+  void positionsCountTheRowsBeforeThemAndLeadBack() {
+    try (Snapshot snapshot = project.snapshot()) {
+      for (String sort : List.of("", "-f")) {
+        Pages pages = snapshot.pages("mixed", new Selection("", false, sort));
+        List<List<Object>> all = pageThrough(pages, 50);
+        for (int end = 1; end < all.size(); end += 3) {
+          Position position = pages.page(Optional.empty(), end).next().orElseThrow();
+          assertThat(pages.countUpTo(position)).isEqualTo(end);
+          int start = Math.max(0, end - 4);
+          assertThat(pages.page(pages.back(position, 4), 4).rows())
+              .isEqualTo(all.subList(start, start + 4));
+        }
+      }
+    }
+  }
+
+  @Test
+  void aFilterKeepsTheRowsWithAValueAsItIsShown() {
+    try (Snapshot snapshot = project.snapshot()) {
+      List<List<Object>> all = snapshot.rows("mixed");
+      for (int index = 0; index < COLUMNS.size(); index++) {
+        int column = index;
+        for (Object value : all.stream().map(row -> row.get(column)).distinct().toList()) {
+          String shown = value == null ? null : ValueSpelling.text(value);
+          assertThat(filtered(snapshot, "mixed", COLUMNS.get(column), shown))
+              .isEqualTo(
+                  all.stream().filter(row -> Objects.equals(row.get(column), value)).toList());
+        }
+      }
+      assertThat(filtered(snapshot, "mixed", "d", "-0.1")).isNotEmpty();
+      assertThat(filtered(snapshot, "mixed", "d", "-0.101")).isEmpty();
+      assertThat(filtered(snapshot, "coloured", "colour", null)).as("unknowns").isEmpty();
+      assertThatThrownBy(() -> filtered(snapshot, "animal", "legs", "two"))
+          .hasMessageContaining("does not fit column `legs`, which is int");
+    }
+  }
+
+  @Test
+  void aFloatIsFoundAsItIsShown() {
+    List<Double> floats = List.of(-12.0, 0.00002, 12.0, 12.5, 120.0, 1e300);
+    project.apply(floats.stream().map(it -> Change.insert("size", it)).toArray(Change[]::new));
+    try (Snapshot snapshot = project.snapshot()) {
+      for (String word : List.of("12.0", "-12.0", "0.00002", "12.", "1.0E300")) {
+        assertThat(pageThrough(snapshot.pages("size", new Selection(word, false, "")), 9))
+            .map(row -> row.get(0))
+            .isEqualTo(
+                floats.stream().filter(it -> ValueSpelling.text(it).contains(word)).toList());
+      }
+    }
+  }
+
+  private static List<List<Object>> filtered(
+      Snapshot snapshot, String name, String column, String value) {
+    var filters = List.of(new Selection.Filter(column, value));
+    return snapshot
+        .pages(name, new Selection("", false, "", filters))
+        .page(Optional.empty(), 99)
+        .rows();
   }
 
   @Test

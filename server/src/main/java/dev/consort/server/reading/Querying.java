@@ -3,12 +3,15 @@ package dev.consort.server.reading;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.util.RawValue;
+import dev.consort.algebra.Column;
 import dev.consort.formats.output.ValueSpelling;
 import dev.consort.project.Answer;
 import dev.consort.project.Project;
+import dev.consort.server.http.EventId;
 import dev.consort.server.http.Json;
 import io.javalin.http.Context;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The first rows of an SQL query's answer. Each is an array, since columns may share a name. */
@@ -26,11 +29,19 @@ final class Querying {
   }
 
   static void answer(Context context, Project project) {
-    Parameters asked = new Parameters(context, "sql", "limit");
+    Parameters asked = new Parameters(context, "sql", "limit", "format", "spreadsheet");
+    Optional<TableAnswer> file = TableAnswer.of(asked);
     Querying first = new Querying(asked.number("limit", JsonLinesAnswer.MOST).orElse(USUAL_LIMIT));
     try (Answer answer = project.query(asked.required("sql"))) {
+      context.header("Consort-Version", new EventId(answer.version(), answer.mark()).toString());
+      if (file.isPresent()) {
+        List<String> names = answer.columns().stream().map(Column::name).toList();
+        file.get().send(context, names, lines -> answer.rows(lines::accept));
+        return;
+      }
       answer.rows(first.limit + 1, first::add);
       first.json.set("columns", Relations.json(answer.columns()));
+      first.json.put("version", answer.version());
     }
     Json.send(context, first.json);
   }

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What a project's relations are, and where they come from. */
 final class Relations {
-  private static final int MOST_STATEMENTS = 500;
+  private static final long USUAL_STATEMENTS = 500;
 
   private record Parsed(Program program, Definitions definitions) {}
 
@@ -53,11 +53,18 @@ final class Relations {
   }
 
   void one(Context context, Snapshot snapshot) {
+    Parameters asked = new Parameters(context, "limit", "after", "search");
     Relation relation = named(context, snapshot);
     ObjectNode answer = new Describer(snapshot).json(relation);
-    List<WrittenStatement> statements = definitions(snapshot).of(relation);
+    SearchWords search = new SearchWords(asked.text("search").orElse(""));
+    List<WrittenStatement> statements =
+        definitions(snapshot).of(relation).stream()
+            .filter(each -> search.areIn(each.text()))
+            .toList();
+    long skipped = asked.number("after", Long.MAX_VALUE).orElse(0L);
+    long limit = asked.number("limit", JsonLinesAnswer.MOST).orElse(USUAL_STATEMENTS);
     ArrayNode listed = answer.putArray("definition");
-    for (WrittenStatement each : statements.stream().limit(MOST_STATEMENTS).toList()) {
+    for (WrittenStatement each : statements.stream().skip(skipped).limit(limit).toList()) {
       listed
           .addObject()
           .put("kind", word(each.kind()))

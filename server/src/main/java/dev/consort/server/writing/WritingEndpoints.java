@@ -6,6 +6,7 @@ import dev.consort.algebra.errors.Problem;
 import dev.consort.project.Decision;
 import dev.consort.project.Peers;
 import dev.consort.project.Peers.PublishOption;
+import dev.consort.project.Plan;
 import dev.consort.project.Project;
 import dev.consort.project.printing.ReportJson;
 import dev.consort.server.http.Access;
@@ -53,7 +54,11 @@ public final class WritingEndpoints implements Endpoints {
     context.queryParams("drop").forEach(query.putArray("drop")::add);
     BodyMembers arguments = new BodyMembers(query, "strategy", "drop");
     try {
-      return ReportJson.of(project.get().plan(arguments.options()), List.of());
+      Plan plan = project.get().plan(arguments.options());
+      if (RequestGuard.granted(context) == Access.WRITE) {
+        context.header("Consort-Plan", plan.digest());
+      }
+      return ReportJson.of(plan, List.of());
     } catch (ConsortException failure) {
       if (RequestGuard.granted(context) == Access.WRITE) {
         throw failure;
@@ -73,8 +78,11 @@ public final class WritingEndpoints implements Endpoints {
   }
 
   private String sync(Context context) {
+    BodyMembers arguments = BodyMembers.of(context, "strategy", "drop", "rename", "plan");
     return ReportJson.of(
-        project.get().sync(BodyMembers.of(context, "strategy", "drop", "rename").options()));
+        arguments.has("plan")
+            ? project.get().syncAsPlanned(arguments.text("plan"), arguments.options())
+            : project.get().sync(arguments.options()));
   }
 
   private String refresh(Context context) {

@@ -25,6 +25,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class ReadingTest {
   private static final String LONG_TEXT = "x".repeat(9000);
+  private static final String MANY = "SELECT 1 FROM edge a, edge b, edge c, edge d, edge e, edge f";
   private static final String RULES =
       """
       source edge(a: text, b: text, length: decimal(4,2)) from "edge.csv" by bob.
@@ -142,6 +143,50 @@ class ReadingTest {
   }
 
   @Test
+  void aPageSaysWhereItIsAndLeadsBack() {
+    String rows = "/api/relations/edge/rows?limit=1";
+    Reply first = reader.get(rows);
+    Reply second = reader.get(rows + "&after=" + header(first, "Consort-Next"));
+    Reply third = reader.get(rows + "&after=" + header(second, "Consort-Next"));
+    assertThat(header(third, "Consort-Offset")).isEqualTo("2");
+    Reply back = reader.get(rows + "&before=" + header(third, "Consort-Previous"));
+    assertThat(back.body()).isEqualTo(second.body());
+    Reply start = reader.get(rows + "&before=" + header(back, "Consort-Previous"));
+    assertThat(start.body()).isEqualTo(first.body());
+    assertThat(start.headers().firstValue("Consort-Previous")).isEmpty();
+  }
+
+  @Test
+  void filesHoldAllRowsThatPassTheFilters() {
+    assertThat(body("/api/relations/edge/rows?format=csv&is.b=c&sort=-length"))
+        .isEqualTo("a,b,length\na,c,4.00\nb,c,1.00\nb,c,1.00\n");
+    assertThat(body("/api/relations/edge/rows?format=tsv&null.b")).isEqualTo("a\tb\tlength\n");
+    Reply whole = reader.get("/api/query?format=csv&sql=" + encoded(MANY)).ok();
+    assertThat(whole.body().lines()).hasSize(1 + 4096);
+    assertThat(header(whole, "Consort-Version")).startsWith(served.project().version() + "-");
+    String tooLong = encoded("SELECT text || text || text || text FROM essay");
+    assertThat(reader.get("/api/query?format=xlsx&sql=" + tooLong).error())
+        .isEqualTo("a cell holds at most 32767 characters");
+  }
+
+  @Test
+  void aSpreadsheetIsGivenNoFormula() {
+    String sql = "SELECT '=1+1' AS \"@a\", '-' AS b, '-2.5' AS c, -3 AS d, ' +x' AS e, null AS f";
+    String query = "/api/query?format=csv&sql=" + encoded(sql);
+    assertThat(body(query)).isEqualTo("@a,b,c,d,e,f\n=1+1,-,-2.5,-3, +x,\n");
+    Reply guarded = reader.get(query + "&spreadsheet");
+    assertThat(guarded.body()).isEqualTo("\ufeff'@a,b,c,d,e,f\n'=1+1,-,-2.5,-3,' +x,\n");
+    assertThat(header(guarded, "Consort-Guarded")).isEqualTo("3");
+  }
+
+  @Test
+  void statementsAreSearchedAndPaged() {
+    JsonNode found = reader.get("/api/relations/path?search=EDGE+:-&after=1&limit=5").json();
+    assertThat(found.findValuesAsText("place")).containsExactly("main.dl:6");
+    assertThat(found.get("omitted").asInt()).isEqualTo(1);
+  }
+
+  @Test
   void queriesAreCutAtTheirLimit() {
     String sql = "SELECT length, length FROM edge ORDER BY 1 DESC";
     assertThat(reader.post("/api/query", "{\"sql\":\"" + sql + "\",\"limit\":2}").body())
@@ -200,6 +245,9 @@ class ReadingTest {
           relations/edge/rows?limit=1&after=7      | 400 | `after` must be the `Consort-Next` header
           relations/edge/rows?limit=1&after=1.KDEp | 400 | the position does not fit the columns of `edge`
           relations/edge/rows?limit=1&after=1.~0   | 410 | too old
+          relations/edge/rows?is.c=1               | 400 | unknown parameter `is.c`
+          relations/edge/rows?is.length=x          | 400 | does not fit column `length`
+          relations/edge/rows?format=csv&limit=1   | 400 | `format` takes no `limit`
           query?sql=DELETE+FROM+edge               | 400 | a query only reads
           why                                      | 400 | `fact` is missing
           why?fact=note(_)&as=price                | 400 | `as` must be one of polynomial
@@ -218,6 +266,10 @@ class ReadingTest {
     assertThat(stranger.get("/page/PageEndpoints.class").status()).isEqualTo(404);
     assertThat(stranger.get("/page/missing.js").status()).isEqualTo(404);
     assertThat(stranger.get("/api/relations").status()).isEqualTo(401);
+  }
+
+  private static String header(Reply reply, String name) {
+    return reply.ok().headers().firstValue(name).orElseThrow();
   }
 
   private static String body(String path) {

@@ -59,6 +59,39 @@ class WritingEndpointsTest {
   }
 
   @Test
+  void aSyncDoesThePlanThatWasReadOrNothing() {
+    String program = SOURCE + " source k(x: int). reject n(9).";
+    var files = Map.of("a.dl", program, "n.csv", "x\n1\n", "consort.toml", "database = 'memory'");
+    try (var served = new Served(folder, files)) {
+      Client client = served.client();
+      for (var edit :
+          List.of(
+              Map.entry("v.sql", "CREATE VIEW v AS SELECT x FROM n;"),
+              Map.entry("n.csv", "x\n1\n2\n"),
+              Map.entry("v.sql", ""))) {
+        String planned = asPlanned(client);
+        long version = served.project().version();
+        served.write(edit.getKey(), edit.getValue());
+        Client.Reply refusal = client.post("/api/sync", planned);
+        assertThat(refusal.status()).isEqualTo(409);
+        assertThat(refusal.json().at("/problems/0/code").asText()).isEqualTo("plan_changed");
+        assertThat(served.project().version()).isEqualTo(version);
+
+        planned = asPlanned(client);
+        served.project().apply(Change.insert("k", version));
+        assertThat(client.post("/api/sync", planned).ok().json().get("version").asLong())
+            .isEqualTo(version + 2);
+      }
+      assertThat(rows(client, "n")).containsExactly("1", "2");
+    }
+  }
+
+  private static String asPlanned(Client client) {
+    String digest = client.get("/api/plan").headers().firstValue("Consort-Plan").orElseThrow();
+    return "{\"plan\": \"" + digest + "\"}";
+  }
+
+  @Test
   void keptRowsAreMovedOrDroppedOnlyOnRequest() {
     try (var served = new Served(folder, Map.of("a.dl", "source n(x: int)."))) {
       Client client = served.client();

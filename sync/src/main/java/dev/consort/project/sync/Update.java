@@ -117,7 +117,12 @@ public final class Update {
 
   /** What was done, and why. Ask before the transaction ends. */
   public Plan plan() {
-    return new Plan(state().version(), outcomes.entries(true));
+    return new Plan(state().version(), outcomes.entries(true), planDigest());
+  }
+
+  /** As {@link Plan#digest}. Ask once the sources have been read. */
+  public String planDigest() {
+    return PlanDigest.of(this, programDigest);
   }
 
   public void commit(String command) {
