@@ -29,6 +29,13 @@ public record Conflict(
    * One of the rows.
    *
    * @param peers all that some derivation of it rests on
+   * @param claimedBy those whose own rows it comes from, without those who only passed it on
+   * @param decision what accepted it, if this project did
    */
-  public record Side(List<@Nullable Object> row, Standing standing, List<String> peers) {}
+  public record Side(
+      List<@Nullable Object> row,
+      Standing standing,
+      List<String> peers,
+      List<String> claimedBy,
+      @Nullable RecordedDecision decision) {}
 }

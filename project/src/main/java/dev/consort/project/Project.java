@@ -154,11 +154,17 @@ public final class Project implements AutoCloseable {
   }
 
   /**
-   * Records decisions in {@code curation.dl}, each in place of any earlier one on its row, and
-   * applies them. Other edits of the folder and its data wait for the next sync.
+   * Records decisions in {@code curation.dl}, each in place of any earlier one on its row or of an
+   * accepted rival, and applies them. Other edits of the folder and its data wait for the next
+   * sync.
    */
   public Report decide(List<Decision> decisions, WriteOptions options) {
-    return new DecisionCommit(folder, store, settings).decide(decisions, options);
+    return curator().decide(Curator.command(decisions), decisions, options);
+  }
+
+  /** Decisions with a fuller report, and their previews. */
+  public Curator curator() {
+    return new Curator(folder, store, settings, decision -> true);
   }
 
   /** What {@link #sync} would do. Sources' changes are counted, and the rest are estimated. */

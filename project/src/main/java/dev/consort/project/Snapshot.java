@@ -15,8 +15,8 @@ import dev.consort.project.browsing.Pages;
 import dev.consort.project.browsing.Selection;
 import dev.consort.project.catalog.Catalog;
 import dev.consort.project.catalog.State;
-import dev.consort.project.curation.Conflicts;
 import dev.consort.project.curation.StaleRejections;
+import dev.consort.project.provenance.CurationReview;
 import dev.consort.project.provenance.Provenance;
 import dev.consort.project.sync.Names;
 import dev.consort.project.sync.Values;
@@ -27,6 +27,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -160,7 +161,29 @@ public final class Snapshot implements AutoCloseable {
 
   /** The conflicts of every key, settled and open, in order of relation and key. */
   public void conflicts(Consumer<Conflict> conflicts) {
-    Conflicts.read(program, catalog.requireSynced().transaction(), conflicts);
+    conflicts(conflict -> true, 0, Long.MAX_VALUE, conflicts);
+  }
+
+  /**
+   * A page of the wanted conflicts.
+   *
+   * @param wanted sees sides that name neither claimants nor decisions, which are found for the
+   *     page alone
+   * @return how many are wanted in all
+   */
+  public long conflicts(
+      Predicate<Conflict> wanted, long skip, long limit, Consumer<Conflict> conflicts) {
+    return review().conflicts(wanted, skip, limit, conflicts);
+  }
+
+  /** This project's acceptances and rejections, in order of file and line. */
+  public List<RecordedDecision> decisions() {
+    return review().decisions();
+  }
+
+  /** The acceptances that no source supports, and the rejections that match nothing. */
+  public void staleDecisions(Consumer<RecordedDecision> decisions) {
+    review().stale(relation -> true).forEach(decisions);
   }
 
   /** How many of this project's own conflicts wait for a decision. */
@@ -173,7 +196,8 @@ public final class Snapshot implements AutoCloseable {
 
   /** The rejections that no longer match anything. */
   public void staleRejections(Consumer<RowPattern> patterns) {
-    StaleRejections.read(program, catalog.requireSynced().transaction(), patterns);
+    StaleRejections.read(
+        program, relation -> true, catalog.requireSynced().transaction(), patterns);
   }
 
   /** Says why this version's rows are there, and why others are not. */
@@ -194,6 +218,10 @@ public final class Snapshot implements AutoCloseable {
   @Override
   public void close() {
     catalog.transaction().close();
+  }
+
+  CurationReview review() {
+    return new CurationReview(catalog.requireSynced(), program, state.statistics());
   }
 
   private void readRetired(Relation old, long limit, BiConsumer<Relation, Change> changes) {

@@ -4,6 +4,7 @@ import static dev.consort.project.Folder.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.consort.algebra.program.Attribution;
 import dev.consort.project.curation.CurationFile;
 import dev.consort.project.folder.Settings;
 import dev.consort.project.sync.ProgramText;
@@ -102,13 +103,20 @@ class DecisionsTest {
 
   @Test
   void theNextCommandFinishesADecisionThatWasCutOffAfterItsCommit() throws IOException {
-    project.decide(Decision.reject("guide(\"Pan\", \"tan\")"));
+    Decision decision =
+        new Decision(
+            Decision.Verdict.REJECT,
+            "guide(\"Pan\", \"tan\")",
+            new Attribution("Ada", "2026-01-31", "faded"));
+    project.decide(decision);
     String decided = curation();
-    leaveJournal(Decision.reject("guide(\"Pan\", \"tan\")"));
+    leaveJournal(decision);
     Files.delete(path.resolve("curation.dl"));
-
     assertThat(project.sync().version()).isEqualTo(3);
     assertThat(curation()).isEqualTo(decided);
+    try (Snapshot snapshot = project.snapshot()) {
+      assertThat(snapshot.decisions()).map(RecordedDecision::again).containsExactly(decision);
+    }
   }
 
   @Test
@@ -161,8 +169,10 @@ class DecisionsTest {
     new CurationFile(path).promise(digest, project.program(), List.of(decision));
   }
 
+  /** Without authors and times. */
   private String curation() throws IOException {
-    return Files.readString(path.resolve("curation.dl"));
+    return Files.readString(path.resolve("curation.dl"))
+        .replaceAll(" by \"[^\"]*\" at \"[^\"]*\"", "");
   }
 
   private List<String> conflicts() {

@@ -49,11 +49,6 @@ public final class CurationText {
     LINE_END.matcher(text).results().forEach(end -> lineStarts.add(end.end()));
   }
 
-  /** Whether a decision here is about exactly this row or pattern. */
-  public boolean decides(ParsedRow row) {
-    return decisions.stream().anyMatch(decision -> row.equals(subject(decision, row.relation())));
-  }
-
   /**
    * The text with one statement per row, in the place of the first earlier decision on that row or
    * else at the end. An empty statement only removes the earlier ones.
@@ -118,7 +113,7 @@ public final class CurationText {
     return text.offsetByCodePoints(lineStarts.get((int) place.line() - 1), place.column() - 1);
   }
 
-  private static @Nullable ParsedRow subject(Statement.Decision decision, Relation relation) {
+  static @Nullable ParsedRow subject(Statement.Decision decision, Relation relation) {
     return decision.row().name().key().equals(relation.node())
         ? WrittenCells.of(decision.row(), relation, true, new ArrayList<>())
             .map(cells -> new ParsedRow(relation, cells))

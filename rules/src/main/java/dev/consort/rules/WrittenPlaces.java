@@ -4,7 +4,6 @@ import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.program.ProgramFile;
 import dev.consort.algebra.program.Relation;
 import dev.consort.rules.checking.WrittenCells;
-import dev.consort.rules.syntax.Expression;
 import dev.consort.rules.syntax.Statement;
 import dev.consort.rules.syntax.StatementReader;
 import java.util.ArrayList;
@@ -18,21 +17,12 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Finds where facts, decisions and policies are written. The lowered program holds the first two as
- * data, without places.
+ * Finds where facts and policies are written. The lowered program holds facts as data, without
+ * places.
  */
 public final class WrittenPlaces {
-  /** What a statement says of a row. */
-  public enum Saying {
-    FACT,
-    ACCEPT,
-    REJECT
-  }
-
-  private record Subject(Saying saying, String relation) {}
-
   private final List<Statement> statements = new ArrayList<>();
-  private final Map<Subject, Map<List<WrittenCell>, Place>> rows = new HashMap<>();
+  private final Map<String, Map<List<WrittenCell>, Place>> facts = new HashMap<>();
 
   public WrittenPlaces(List<ProgramFile> files) {
     files.stream()
@@ -40,10 +30,10 @@ public final class WrittenPlaces {
         .forEach(file -> StatementReader.read(file, statements, new ArrayList<>()));
   }
 
-  /** The first statement that says this of exactly these cells. */
-  public Place ofRow(Saying saying, Relation relation, List<WrittenCell> cells) {
-    return rows.computeIfAbsent(
-            new Subject(saying, relation.node()), unused -> index(saying, relation))
+  /** The first fact with exactly these cells. */
+  public Place ofFact(Relation relation, List<WrittenCell> cells) {
+    return facts
+        .computeIfAbsent(relation.node(), unused -> factsOf(relation))
         .getOrDefault(cells, Place.NOWHERE);
   }
 
@@ -72,17 +62,11 @@ public final class WrittenPlaces {
         .orElse(Place.NOWHERE);
   }
 
-  private Map<List<WrittenCell>, Place> index(Saying saying, Relation relation) {
-    Stream<Expression.Call> atoms =
-        saying == Saying.FACT
-            ? all(Statement.Clause.class)
-                .filter(clause -> clause.body().isEmpty() && clause.existentials().isEmpty())
-                .flatMap(clause -> clause.heads().stream())
-            : all(Statement.Decision.class)
-                .filter(decision -> decision.accepts() == (saying == Saying.ACCEPT))
-                .map(Statement.Decision::row);
+  private Map<List<WrittenCell>, Place> factsOf(Relation relation) {
     Map<List<WrittenCell>, Place> places = new HashMap<>();
-    atoms
+    all(Statement.Clause.class)
+        .filter(clause -> clause.body().isEmpty() && clause.existentials().isEmpty())
+        .flatMap(clause -> clause.heads().stream())
         .filter(atom -> atom.name().key().equals(relation.node()))
         .forEach(
             atom ->

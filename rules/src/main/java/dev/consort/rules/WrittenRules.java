@@ -1,5 +1,6 @@
 package dev.consort.rules;
 
+import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.program.ProgramFile;
 import dev.consort.algebra.program.Relation;
 import dev.consort.algebra.program.WrittenStatement;
@@ -34,6 +35,9 @@ public final class WrittenRules {
         file,
         (statement, text) -> {
           Subjects subjects = subjects(statement);
+          if (subjects.names().isEmpty()) {
+            written.add(new WrittenStatement("", subjects.kind(), Place.of(file.path()), text));
+          }
           subjects.names().stream()
               .map(
                   name ->

@@ -39,13 +39,19 @@ public record Governance(
   /**
    * The nodes that settle one key. Rows have their relation's stored columns.
    *
+   * @param candidates the rows that may take part, with marks
    * @param contested the rows whose key may be in conflict, once per set of peers that derive them:
    *     each followed by those peers with commas, then a score that is empty if it yields
    * @param lost the rows that the key keeps out
    * @param open the keys whose best rows tie, or are undecided
    */
   public record Key(
-      String relation, List<Integer> columns, String contested, String lost, String open) {
+      String relation,
+      List<Integer> columns,
+      String candidates,
+      String contested,
+      String lost,
+      String open) {
     /** Above every score that ranks can make. */
     public static final String ACCEPTED_SCORE = "~";
 

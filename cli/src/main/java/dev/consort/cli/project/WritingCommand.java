@@ -27,6 +27,10 @@ public abstract class WritingCommand extends ProjectCommand {
 
   protected abstract Report write(Project project, WriteOptions options) throws IOException;
 
+  protected String json(Report report) {
+    return ReportJson.of(report);
+  }
+
   /** Adds to what is said of a write, on standard error. */
   protected void remark(Report report) {}
 
@@ -41,7 +45,7 @@ public abstract class WritingCommand extends ProjectCommand {
     Report report = write(project, options(progress));
     progress.close();
     if (json) {
-      terminal().println(ReportJson.of(report));
+      terminal().println(json(report));
       if (Reports.isFirst(report)) {
         terminal().err().print("note: this is version 1 of a new database\n");
       }

@@ -119,7 +119,10 @@ record Site(Path root, Engine engine, String database, Write write) implements A
     }
     for (String file : List.of("main.dl", "curation.dl", "saved/link.jsonl", "saved/note.jsonl")) {
       if (Files.exists(project().resolve(file))) {
-        state.put(file, Files.readString(project().resolve(file)));
+        state.put(
+            file,
+            Files.readString(project().resolve(file))
+                .replaceAll(" at \"[-\\d:T]+Z\"", " at a time"));
       }
     }
     if (write == Write.PUBLISH) {

@@ -45,7 +45,7 @@ class CheckoutsTest {
           .as(command)
           .contains(
               "another checkout",
-              "would remove curation.dl:1: reject seen(\"yeti\").",
+              "would remove curation.dl:1: reject seen(\"yeti\") by ",
               "would remove main.dl:4: relation added",
               "--overwrite");
     }
@@ -98,7 +98,7 @@ class CheckoutsTest {
     Run.in(first, "reject", "seen(\"yeti\")").succeeded();
 
     assertThat(Run.in(checkout("without", PROGRAM + ADDED), "sync").failed())
-        .contains("lack a decision", rejection);
+        .contains("lack a decision", "reject seen(\"yeti\") by ");
     Path with = checkout("with", PROGRAM + ADDED);
     Files.writeString(with.resolve("curation.dl"), rejection);
     Run.in(with, "sync").succeeded();

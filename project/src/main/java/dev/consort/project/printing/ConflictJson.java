@@ -5,14 +5,18 @@ import dev.consort.formats.output.JsonLiteral;
 import dev.consort.formats.output.JsonObject;
 import dev.consort.formats.output.ValueSpelling;
 import dev.consort.project.Conflict;
+import dev.consort.project.RecordedDecision;
 import dev.consort.project.RowPattern;
+import dev.consort.project.provenance.printing.DecisionJson;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
-/** Conflicts and stale rejections, as lines for a writer of JSON. */
+/** Conflicts and stale decisions, as lines for a writer of JSON. */
 public final class ConflictJson {
-  public static final List<String> COLUMNS = List.of("relation", "status", "key", "sides");
+  public static final List<String> COLUMNS =
+      List.of("relation", "status", "key", "sides", "decision");
   public static final String STALE = "stale";
 
   private ConflictJson() {}
@@ -26,7 +30,10 @@ public final class ConflictJson {
                     new JsonObject()
                         .put("row", new JsonLiteral(OutputRows.object(names, side.row())))
                         .put("outcome", outcome(side))
-                        .put("peers", side.peers()))
+                        .put("peers", side.peers())
+                        .put("claimed_by", side.claimedBy())
+                        .putIf(
+                            side.decision() != null, "decision", DecisionJson.of(side.decision())))
             .toList();
     String key =
         OutputRows.object(
@@ -35,17 +42,20 @@ public final class ConflictJson {
         conflict.relation().name(),
         status(conflict),
         new JsonLiteral(key),
-        new JsonLiteral(ValueSpelling.json(sides)));
+        new JsonLiteral(ValueSpelling.json(sides)),
+        json(conflict.sides().get(0).decision()));
   }
 
-  public static List<Object> stale(RowPattern pattern, Relation relation) {
+  public static List<Object> stale(RecordedDecision decision, Relation relation) {
+    RowPattern pattern = decision.pattern();
     List<String> names =
         pattern.values().keySet().stream().map(OutputRows.columns(relation)::get).toList();
     return List.of(
         relation.name(),
         STALE,
         new JsonLiteral(OutputRows.object(names, new ArrayList<>(pattern.values().values()))),
-        new JsonLiteral("[]"));
+        new JsonLiteral("[]"),
+        json(decision));
   }
 
   public static String status(Conflict conflict) {
@@ -54,5 +64,9 @@ public final class ConflictJson {
 
   public static String outcome(Conflict.Side side) {
     return side.standing().name().toLowerCase(Locale.ROOT);
+  }
+
+  private static JsonLiteral json(@Nullable RecordedDecision decision) {
+    return new JsonLiteral(ValueSpelling.json(DecisionJson.of(decision)));
   }
 }

@@ -2,10 +2,14 @@ package dev.consort.project.printing;
 
 import dev.consort.formats.output.JsonObject;
 import dev.consort.formats.output.ValueSpelling;
+import dev.consort.project.DecisionReport;
 import dev.consort.project.Plan;
 import dev.consort.project.Publication;
 import dev.consort.project.RelationReport;
 import dev.consort.project.Report;
+import dev.consort.project.Snapshot;
+import dev.consort.project.provenance.printing.DecisionJson;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -15,12 +19,33 @@ public final class ReportJson {
   private ReportJson() {}
 
   public static String of(Report report) {
-    return new JsonObject()
-        .put("version", report.version())
-        .put("elapsed_ms", report.elapsedMillis())
-        .put("relations", objects(report.relations()))
-        .putIf(report.openConflicts() != 0, "open_conflicts", report.openConflicts())
-        .toString();
+    return object(report).toString();
+  }
+
+  /** A preview adds the rows that would change to this. */
+  public static JsonObject of(DecisionReport decided) {
+    return object(decided.report())
+        .putIf(!decided.withdrawn().isEmpty(), "withdrawn", DecisionJson.all(decided.withdrawn()))
+        .putIf(!decided.stale().isEmpty(), "stale", DecisionJson.all(decided.stale()));
+  }
+
+  /** With up to so many of each relation's changed rows, as {@code diff} gives them. */
+  public static String of(DecisionReport preview, Snapshot snapshot, long limit) {
+    List<JsonObject> changes = new ArrayList<>();
+    for (RelationReport changed : preview.report().touched()) {
+      snapshot.diff(
+          changed.name(),
+          limit,
+          (relation, change) -> {
+            List<Object> line = OutputRows.line(relation, change);
+            changes.add(
+                new JsonObject()
+                    .put("relation", line.get(0))
+                    .put("weight", line.get(1))
+                    .put("row", line.get(2)));
+          });
+    }
+    return of(preview).put("changes", changes).toString();
   }
 
   public static String of(List<RelationReport> relations) {
@@ -42,6 +67,14 @@ public final class ReportJson {
         .put("program", publication.program())
         .put("relations", objects(publication.sources()))
         .toString();
+  }
+
+  private static JsonObject object(Report report) {
+    return new JsonObject()
+        .put("version", report.version())
+        .put("elapsed_ms", report.elapsedMillis())
+        .put("relations", objects(report.relations()))
+        .putIf(report.openConflicts() != 0, "open_conflicts", report.openConflicts());
   }
 
   private static List<JsonObject> objects(List<RelationReport> relations) {

@@ -302,7 +302,7 @@ public class ProvenanceTest {
           .isEqualTo(
               """
               there is no r(1, 11)
-              r.dl:6: r(1, 11) loses its key to r(1, 10) (alice, local)
+              r.dl:6: r(1, 11) loses its key to r(1, 10) (alice)
               rule ra, r.dl:3
                 lacks  a(1, 11)
               rule rb, r.dl:4, would give it
@@ -310,7 +310,7 @@ public class ProvenanceTest {
               rule rc, r.dl:5
                 cannot give these values
               """);
-      assertThat(it.why("r(1, 10)")).contains("wins its key over r(1, 11) (bob, local)");
+      assertThat(it.why("r(1, 10)")).contains("wins its key over r(1, 11) (bob)");
       assertThat(it.whyNot("r(2, _)")).contains("r.dl:7: r(2, 20) is distrusted from bob");
       assertThat(it.whyNot("r(3, 30)")).contains("r.dl:9: r(3, _) is rejected");
       assertThat(it.whyNot("r(4, 0)"))

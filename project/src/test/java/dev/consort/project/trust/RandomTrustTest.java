@@ -164,7 +164,7 @@ public class RandomTrustTest {
     }
 
     private void decide() {
-      String relation = pick(List.of("p", "q", "r", pick(SOURCES), pick(SOURCES)));
+      String relation = pick(List.of("p", "q", "r", TrustModel.VIEW, pick(SOURCES), pick(SOURCES)));
       Row row = new Row(relation, pair());
       Rejection rejection = new Rejection(relation, row.pair(), random.nextBoolean());
       Decision decision;

@@ -150,6 +150,9 @@ final class TrustModel implements NaiveKeys.Policy {
         infer("input " + index, VIEW, tree.getKey(), grounds, premise(input, tree));
       }
     }
+    acceptedIn(VIEW)
+        .forEach(
+            row -> treesOf(VIEW).computeIfAbsent(row, unused -> new HashSet<>()).add(Set.of(SELF)));
     shown.put(VIEW, List.copyOf(treesOf(VIEW).keySet()));
   }
 

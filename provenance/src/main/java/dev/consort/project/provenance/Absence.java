@@ -2,7 +2,9 @@ package dev.consort.project.provenance;
 
 import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.program.Relation;
+import dev.consort.project.RecordedDecision;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Why no row matches a fact or a pattern.
@@ -19,8 +21,17 @@ public record Absence(
     CONFLICT
   }
 
-  /** A statement that keeps a row out, and a sentence that says how. */
-  public record Obstacle(Cause cause, String message, Place place) {}
+  /**
+   * A statement that keeps a row out, and a sentence that says how.
+   *
+   * @param decision the rejection, or the acceptance of a rival
+   */
+  public record Obstacle(
+      Cause cause, String message, Place place, @Nullable RecordedDecision decision) {
+    Obstacle(Cause cause, String message, Place place) {
+      this(cause, message, place, null);
+    }
+  }
 
   /**
    * The most of one rule's body that can be met at once.

@@ -13,14 +13,11 @@ import dev.consort.planner.Matching;
 import dev.consort.project.provenance.semirings.Amount;
 import dev.consort.project.provenance.semirings.Measure;
 import dev.consort.project.sync.Values;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -128,12 +125,7 @@ final class Annotation {
   }
 
   private void compute(String root) {
-    Set<String> needed = new TreeSet<>(Set.of(root));
-    for (Deque<String> pending = new ArrayDeque<>(needed); !pending.isEmpty(); ) {
-      ProofTerm.of(roles.node(pending.remove()), roles)
-          .forEach(
-              branch -> branch.scans().values().stream().filter(needed::add).forEach(pending::add));
-    }
+    Set<String> needed = roles.premisesOf(root);
     List<String> relations =
         needed.stream().map(node -> roles.relation(node).node()).distinct().toList();
     relations.forEach(relation -> weights.check(relation, reader));

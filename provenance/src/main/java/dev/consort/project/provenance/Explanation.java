@@ -1,8 +1,10 @@
 package dev.consort.project.provenance;
 
 import dev.consort.algebra.errors.Place;
+import dev.consort.project.RecordedDecision;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Rows, and how each follows from others. In a proof each has one derivation and there is no cycle.
@@ -58,6 +60,7 @@ public record Explanation(int asked, List<Entry> entries, boolean isCut) {
    * @param premises positions among the entries
    * @param absent the patterns that it needs no row to match
    * @param notes the unknowns that it makes, and a view's aggregates, windows and limits
+   * @param decision for an accepted row, who accepted it, when and why
    */
   public record Derivation(
       Kind kind,
@@ -67,10 +70,11 @@ public record Explanation(int asked, List<Entry> entries, boolean isCut) {
       long copies,
       List<Integer> premises,
       List<String> absent,
-      List<String> notes) {
+      List<String> notes,
+      @Nullable RecordedDecision decision) {
     private Derivation below(long end) {
       List<Integer> kept = premises.stream().filter(premise -> premise < end).toList();
-      return new Derivation(kind, rule, place, peers, copies, kept, absent, notes);
+      return new Derivation(kind, rule, place, peers, copies, kept, absent, notes, decision);
     }
   }
 }

@@ -4,8 +4,9 @@ import dev.consort.algebra.Origin;
 import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.program.Relation;
 import dev.consort.algebra.program.SourceFeed;
+import dev.consort.project.Decision;
+import dev.consort.project.RecordedDecision;
 import dev.consort.project.Unknown;
-import dev.consort.rules.WrittenPlaces;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -119,30 +120,33 @@ final class Explanations {
             .distinct()
             .toList(),
         List.copyOf(unfolding.absent),
-        notes);
+        notes,
+        null);
   }
 
   private Explanation.Derivation given(Vertex leaf, Relation relation) {
     Explanation.Kind kind = roles.leafKind(leaf.node);
     List<String> peers = List.of(roles.owner(relation));
     Place place;
+    RecordedDecision decision = null;
     if (kind == Explanation.Kind.SOURCE) {
       peers = roles.peers(relation);
       place =
           roles.program.feed(relation) instanceof SourceFeed.External feed
               ? Place.of(feed.location())
               : Place.NOWHERE;
+    } else if (kind == Explanation.Kind.FACT) {
+      place = reader.places().ofFact(relation, Pattern.of(relation, leaf.row).cells());
     } else {
-      var saying =
-          kind == Explanation.Kind.FACT ? WrittenPlaces.Saying.FACT : WrittenPlaces.Saying.ACCEPT;
-      place = reader.places().ofRow(saying, relation, Pattern.of(relation, leaf.row).cells());
+      decision = reader.decision(Decision.Verdict.ACCEPT, Pattern.of(relation, leaf.row));
+      place = decision.place();
     }
     if (!Relation.peerOf(relation.node()).isEmpty()) {
       // A peer's relation is declared in the publication that is in use.
       place = Place.of(relation.place().file());
     }
     return new Explanation.Derivation(
-        kind, "", place, peers, leaf.copies, List.of(), List.of(), List.of());
+        kind, "", place, peers, leaf.copies, List.of(), List.of(), List.of(), decision);
   }
 
   /** An unknown that no premise holds is the rule's own. */

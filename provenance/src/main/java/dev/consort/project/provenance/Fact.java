@@ -4,6 +4,7 @@ import dev.consort.algebra.values.Domain;
 import dev.consort.project.Unknown;
 import dev.consort.project.provenance.semirings.LeafRow;
 import dev.consort.project.sync.Values;
+import dev.consort.rules.syntax.Name;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
@@ -27,7 +28,9 @@ public record Fact(String relation, List<@Nullable Object> row) implements LeafR
   /** As a rule would write it. */
   @Override
   public String toString() {
-    return row.stream().map(Values::literal).collect(Collectors.joining(", ", relation + "(", ")"));
+    return row.stream()
+        .map(Values::literal)
+        .collect(Collectors.joining(", ", Name.spelling(relation) + "(", ")"));
   }
 
   private static int compare(@Nullable Object left, @Nullable Object right) {

@@ -3,14 +3,14 @@ package dev.consort.project.provenance;
 import dev.consort.algebra.Atom;
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Term;
-import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.program.Governance;
 import dev.consort.algebra.program.Relation;
 import dev.consort.planner.DeferFailures;
 import dev.consort.project.Conflict;
+import dev.consort.project.Decision;
+import dev.consort.project.RecordedDecision;
 import dev.consort.project.curation.Conflicts;
 import dev.consort.project.sync.Values;
-import dev.consort.rules.WrittenPlaces;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -114,11 +114,12 @@ final class Obstacles {
               IntStream.range(0, columns.size())
                   .forEach(index -> values.put(columns.get(index), row.get(index)));
               Pattern rejected = new Pattern(pattern.relation(), values);
-              Place place =
-                  reader
-                      .places()
-                      .ofRow(WrittenPlaces.Saying.REJECT, pattern.relation(), rejected.cells());
-              return new Absence.Obstacle(Absence.Cause.REJECTED, rejected + " is rejected", place);
+              RecordedDecision decision = reader.decision(Decision.Verdict.REJECT, rejected);
+              return new Absence.Obstacle(
+                  Absence.Cause.REJECTED,
+                  rejected + " is " + decision.story(),
+                  decision.place(),
+                  decision);
             });
   }
 
@@ -143,7 +144,8 @@ final class Obstacles {
                             new Absence.Obstacle(
                                 Absence.Cause.CONFLICT,
                                 defeat(conflict, roles.fact(relation.node(), row)),
-                                reader.places().ofKey(relation, conflict.key().keySet()))));
+                                reader.places().ofKey(relation, conflict.key().keySet()),
+                                conflict.sides().get(0).decision())));
   }
 
   private Optional<Conflict> conflict(Governance.Key key, Pattern row) {
@@ -151,7 +153,9 @@ final class Obstacles {
     List<Expr> sameKey =
         row.on(relation.withHidden(key.columns()))
             .conditions(Expr.fields(0, relation.storedTypes()));
-    return Conflicts.where(relation, key, sameKey, reader.transaction).stream().findFirst();
+    return new Claimants(reader)
+        .named(key, Conflicts.where(relation, key, sameKey, reader.transaction)).stream()
+            .findFirst();
   }
 
   private static String defeat(Conflict conflict, Fact loser) {
@@ -184,13 +188,17 @@ final class Obstacles {
   private static String listed(Conflict conflict, List<Conflict.Side> sides) {
     return sides.stream()
             .limit(MOST)
-            .map(
-                side ->
-                    Values.fact(conflict.relation(), side.row())
-                        + (side.standing() == Conflict.Standing.ACCEPTED
-                            ? " (accepted)"
-                            : " (" + String.join(", ", side.peers()) + ")"))
+            .map(side -> Values.fact(conflict.relation(), side.row()) + " (" + backing(side) + ")")
             .collect(Collectors.joining(" and "))
         + (sides.size() > MOST ? " and " + (sides.size() - MOST) + " more" : "");
+  }
+
+  private static String backing(Conflict.Side side) {
+    if (side.decision() != null) {
+      return side.decision().story();
+    }
+    return side.standing() == Conflict.Standing.ACCEPTED
+        ? "accepted"
+        : String.join(", ", side.claimedBy());
   }
 }

@@ -9,6 +9,7 @@ import dev.consort.project.Unknown;
 import dev.consort.project.sync.Values;
 import dev.consort.rules.ParsedRow;
 import dev.consort.rules.WrittenCell;
+import dev.consort.rules.syntax.Name;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -76,7 +77,7 @@ record Pattern(Relation relation, Map<Integer, @Nullable Object> values) {
   public String toString() {
     return cells().stream()
         .map(Pattern::text)
-        .collect(Collectors.joining(", ", relation.name() + "(", ")"));
+        .collect(Collectors.joining(", ", Name.spelling(relation.name()) + "(", ")"));
   }
 
   private WrittenCell cell(int column) {

@@ -5,13 +5,18 @@ import dev.consort.algebra.Expr;
 import dev.consort.algebra.Node;
 import dev.consort.algebra.Term;
 import dev.consort.algebra.Type;
+import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.functions.Functions;
 import dev.consort.algebra.plan.Query;
 import dev.consort.algebra.program.Program;
 import dev.consort.engine.Transaction;
 import dev.consort.planner.Matching;
 import dev.consort.planner.Statistics;
+import dev.consort.project.Decision;
+import dev.consort.project.RecordedDecision;
 import dev.consort.project.catalog.Catalog;
+import dev.consort.project.curation.RecordedDecisions;
+import dev.consort.rules.ParsedRow;
 import dev.consort.rules.WrittenPlaces;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -27,6 +32,7 @@ final class Reader {
   private final Catalog catalog;
   private final Map<String, Statistics> statistics;
   private @Nullable WrittenPlaces places;
+  private @Nullable RecordedDecisions decisions;
 
   Reader(Catalog catalog, Program program, Map<String, Statistics> statistics) {
     this.catalog = catalog;
@@ -62,6 +68,22 @@ final class Reader {
       places = new WrittenPlaces(catalog.files());
     }
     return places;
+  }
+
+  RecordedDecisions decisions() {
+    if (decisions == null) {
+      decisions = new RecordedDecisions(catalog.filesToCommit(), roles.program);
+    }
+    return decisions;
+  }
+
+  /** The record of the decision that is in force on exactly this row or pattern. */
+  RecordedDecision decision(Decision.Verdict verdict, Pattern row) {
+    return decisions()
+        .of(
+            verdict,
+            row.relation(),
+            RecordedDecisions.pattern(new ParsedRow(row.relation(), row.cells()), Place.NOWHERE));
   }
 
   /** A value that Java can hold: an interval, which only hidden nodes have, goes as its text. */

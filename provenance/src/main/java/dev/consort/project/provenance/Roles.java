@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -108,6 +109,17 @@ final class Roles {
     return holdsRows(node) || node(node) instanceof Node.Source
         ? Stream.of(relation(node).name())
         : node(node).reads().stream().flatMap(this::namesBehind).distinct();
+  }
+
+  /** A node, and those whose rows its derivations can use, directly or not. */
+  Set<String> premisesOf(String node) {
+    Set<String> seen = new TreeSet<>(Set.of(node));
+    for (Deque<String> pending = new ArrayDeque<>(seen); !pending.isEmpty(); ) {
+      ProofTerm.of(node(pending.remove()), this)
+          .forEach(
+              branch -> branch.scans().values().stream().filter(seen::add).forEach(pending::add));
+    }
+    return seen;
   }
 
   /** The relations that a node is computed from, directly or not. */

@@ -20,6 +20,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.SortedMap;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -89,7 +91,22 @@ final class Walk {
    * others' rows gather into larger sets. Says whether that was within the limits.
    */
   boolean expandFirstOf(Set<String> nodes) {
-    Node node = roles.node(readersFirst.stream().filter(nodes::contains).findFirst().orElseThrow());
+    return expand(
+        roles.node(readersFirst.stream().filter(nodes::contains).findFirst().orElseThrow()));
+  }
+
+  /** Reads as much of the graph as lies in some nodes, or as the limits allow. */
+  void expandWithin(Predicate<String> nodes) {
+    Set<String> open;
+    do {
+      open = unexpanded.keySet().stream().filter(nodes).collect(Collectors.toSet());
+    } while (!open.isEmpty() && expandFirstOf(open));
+  }
+
+  /**
+   * Finds the ways to the waiting rows of a node, by these terms, which need not be the program's.
+   */
+  boolean expand(Node node) {
     List<Vertex> wanted = Objects.requireNonNull(unexpanded.remove(node.name()));
     wanted.forEach(vertex -> vertex.isExpanded = true);
     if (node instanceof Node.Source) {

@@ -7,7 +7,9 @@ statement
     ;
 
 // A fact or a pattern on the command line.
-pattern : atom '.'? EOF ;
+pattern : row '.'? EOF ;
+// A view's name can be any text.
+row : (reference | TEXT) '(' (argument (',' argument)*)? ')' ;
 
 declaration : kind=('source' | 'relation') name '(' column (',' column)* ')' location? detail* ;
 column : name ':' type ('at' TEXT)? ;
@@ -20,7 +22,12 @@ assertion : 'assert' 'empty' reference ;
 
 distrust : 'distrust' (atom | subject=reference) (kind=('from' | 'via') ground=reference conditions?)? ;
 conditions : 'if' body ;
-decision : verdict=('accept' | 'reject') atom ;
+decision : verdict=('accept' | 'reject') row attribution? ;
+attribution
+    : 'by' author=TEXT ('at' time=TEXT)? ('because' reason=TEXT)?
+    | 'at' time=TEXT ('because' reason=TEXT)?
+    | 'because' reason=TEXT
+    ;
 key : 'key' reference '(' name (',' name)* ')' ;
 preference : 'prefer' (ranking ('for' reference)? | 'for' reference) ;
 ranking : name ('>' name)* ;
@@ -59,7 +66,7 @@ name : variable | 'true' | 'false' | 'null' ;
 variable
     : NAME | 'source' | 'relation' | 'from' | 'table' | 'with' | 'by' | 'at' | 'assert' | 'empty'
     | 'exists' | 'in' | 'is' | 'not' | 'distrust' | 'via' | 'if' | 'accept' | 'reject' | 'key'
-    | 'prefer' | 'for' | 'share' | 'rows' | 'peer'
+    | 'prefer' | 'for' | 'share' | 'rows' | 'peer' | 'because'
     ;
 
 SOURCE : 'source' ;

@@ -39,25 +39,16 @@ public record Decisions(List<WrittenRow> accepted, List<WrittenRow> rejected) {
   /** What a decision is about. Only a rejection may have wildcards. */
   private static Optional<WrittenRow> row(
       Statement.Decision decision, Relation relation, List<Problem> problems) {
-    if (relation.kind() == Relation.Kind.VIEW) {
-      problems.add(
-          Problem.of(
-                  Problem.Category.UNSUPPORTED,
-                  "`"
-                      + relation.name()
-                      + "` is a view: decisions are about the rows of sources and relations")
-              .at(decision.row().name().place())
-              .withHelp("decide on the rows that the view reads"));
-      return Optional.empty();
-    }
     Optional<List<WrittenCell>> cells =
         WrittenCells.of(decision.row(), relation, !decision.accepts(), problems);
-    if (relation.kind() == Relation.Kind.SOURCE
+    if (relation.kind() != Relation.Kind.RELATION
         && cells.stream().flatMap(List::stream).anyMatch(WrittenCell.Unknown.class::isInstance)) {
       problems.add(
           Problem.of(
                   Problem.Category.TYPE,
-                  "the source `" + relation.name() + "` cannot hold an unknown")
+                  (relation.kind() == Relation.Kind.VIEW ? "the view `" : "the source `")
+                      + relation.name()
+                      + "` cannot hold an unknown")
               .at(decision.row().place()));
       return Optional.empty();
     }

@@ -56,13 +56,25 @@ record ExpressionBuilder(Spans spans) {
   }
 
   Expression.Call call(AtomContext atom, int depth) {
-    List<ArgumentContext> written = atom.argument();
+    return new Expression.Call(
+        spans.name(atom.start), arguments(atom.argument(), depth), spans.place(atom));
+  }
+
+  Expression.Call row(DatalogParser.RowContext row) {
+    Name name =
+        row.TEXT() == null
+            ? spans.name(row.start)
+            : new Name(spans.text(row.start), spans.place(row.start));
+    return new Expression.Call(name, arguments(row.argument(), 0), spans.place(row));
+  }
+
+  private List<Expression.Argument> arguments(List<ArgumentContext> written, int depth) {
     List<Expression.Argument> arguments = new ArrayList<>(written.size());
     for (ArgumentContext argument : written) {
       Name column = argument.getChildCount() > 1 ? spans.name(argument.start) : null;
       arguments.add(new Expression.Argument(column, expression(argument.expression(), depth + 1)));
     }
-    return new Expression.Call(spans.name(atom.start), arguments, spans.place(atom));
+    return arguments;
   }
 
   private Expression expression(ExpressionContext expression, int depth) {

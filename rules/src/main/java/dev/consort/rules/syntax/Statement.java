@@ -1,6 +1,7 @@
 package dev.consort.rules.syntax;
 
 import dev.consort.algebra.errors.Place;
+import dev.consort.algebra.program.Attribution;
 import dev.consort.algebra.program.SourceFeed;
 import java.util.List;
 import java.util.stream.Stream;
@@ -39,7 +40,8 @@ public sealed interface Statement {
   record DistrustPeer(Name peer) implements Statement {}
 
   /** An acceptance or a rejection, with the places of its first word and its full stop. */
-  record Decision(boolean accepts, Expression.Call row, Place start, Place stop)
+  record Decision(
+      boolean accepts, Expression.Call row, Attribution attribution, Place start, Place stop)
       implements Statement {}
 
   /** {@code key}. */

@@ -1,11 +1,15 @@
 package dev.consort.rules.syntax;
 
+import dev.consort.algebra.errors.Problem;
+import dev.consort.algebra.program.Attribution;
 import dev.consort.rules.grammar.DatalogParser;
 import dev.consort.rules.grammar.DatalogParser.AtomContext;
 import dev.consort.rules.grammar.DatalogParser.ClauseContext;
 import dev.consort.rules.grammar.DatalogParser.StatementContext;
 import java.util.ArrayList;
 import java.util.List;
+import org.antlr.v4.runtime.Token;
+import org.jspecify.annotations.Nullable;
 
 /** Turns ANTLR's tree of one statement into records, and refuses what the grammar lets pass. */
 final class StatementBuilder {
@@ -25,7 +29,8 @@ final class StatementBuilder {
       boolean accepts = statement.decision().verdict.getText().equals("accept");
       return new Statement.Decision(
           accepts,
-          expressions.call(statement.decision().atom(), 0),
+          expressions.row(statement.decision().row()),
+          attribution(statement.decision().attribution()),
           spans.place(statement.start),
           spans.place(statement.stop));
     }
@@ -52,6 +57,23 @@ final class StatementBuilder {
     return statement.assertion() != null
         ? new Statement.Assertion(spans.name(statement.assertion().reference().start))
         : new DeclarationBuilder(spans).declaration(statement.declaration());
+  }
+
+  private Attribution attribution(DatalogParser.@Nullable AttributionContext written) {
+    if (written == null) {
+      return Attribution.NONE;
+    }
+    if (written.time != null && !Attribution.isTime(text(written.time))) {
+      throw Problem.of(Problem.Category.SYNTAX, written.time.getText() + " is not a time")
+          .at(spans.place(written.time))
+          .withHelp("write a day, as \"2026-01-31\", or a moment, as \"2026-01-31T09:30:00Z\"")
+          .exception();
+    }
+    return new Attribution(text(written.author), text(written.time), text(written.reason));
+  }
+
+  private String text(@Nullable Token quoted) {
+    return quoted == null ? "" : spans.text(quoted);
   }
 
   private Statement distrust(DatalogParser.DistrustContext distrust) {

@@ -50,7 +50,10 @@ public final class StatementReader {
     return new StatementReader(file).readAll(statements, problems);
   }
 
-  /** Gives each statement of a file that has no mistakes, with its text less any comments. */
+  /**
+   * Gives each statement of a file that has no mistakes, with its text less comments and
+   * attribution.
+   */
   public static void readWithText(ProgramFile file, BiConsumer<Statement, String> statements) {
     StatementReader reader = new StatementReader(file);
     reader.listener = (statement, tree) -> statements.accept(statement, text(tree));
@@ -72,7 +75,7 @@ public final class StatementReader {
   public static Expression.Call readAtom(String text) {
     StatementReader reader = new StatementReader(new ProgramFile("", text));
     try {
-      return new ExpressionBuilder(reader.spans).call(reader.parser.pattern().atom(), 0);
+      return new ExpressionBuilder(reader.spans).row(reader.parser.pattern().row());
     } catch (ParseCancellationException stopped) {
       throw reader.unexpected(mistake(stopped)).exception();
     }
@@ -121,7 +124,9 @@ public final class StatementReader {
     StringBuilder text = new StringBuilder();
     int next = -1;
     for (ParseTree node : Trees.getDescendants(tree)) {
-      if (node instanceof TerminalNode leaf) {
+      if (node.getParent() instanceof DatalogParser.AttributionContext attribution) {
+        next = attribution.stop.getStopIndex() + 1;
+      } else if (node instanceof TerminalNode leaf) {
         text.append(next < 0 || leaf.getSymbol().getStartIndex() == next ? "" : " ")
             .append(leaf.getText());
         next = leaf.getSymbol().getStopIndex() + 1;

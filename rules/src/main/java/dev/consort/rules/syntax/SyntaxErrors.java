@@ -15,7 +15,8 @@ import org.antlr.v4.runtime.misc.IntervalSet;
 final class SyntaxErrors {
   private static final List<String> OPENING_WORDS =
       List.of("source", "relation", "assert", "exists");
-  private static final Set<String> INNER_WORDS = Set.of("is", "in", "from", "with", "at", "by");
+  private static final Set<String> INNER_WORDS =
+      Set.of("is", "in", "from", "with", "at", "by", "because");
   private static final int LONGEST_QUOTED = 40;
 
   private SyntaxErrors() {}

@@ -111,7 +111,9 @@ final class KeyContest {
             "lost",
             outside(rowsOf(contested), row, leading),
             within(rowsOf(leading), keyOfRow, open));
-    return new Governance.Key(relation.node(), rivalry.columns(), contested, lost, open);
+    String candidates = rivals.reads().findFirst().orElseThrow().table().node();
+    return new Governance.Key(
+        relation.node(), rivalry.columns(), candidates, contested, lost, open);
   }
 
   String set(String part, Term... terms) {

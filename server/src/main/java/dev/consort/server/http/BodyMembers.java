@@ -62,6 +62,15 @@ public final class BodyMembers {
     return object.path(name).asBoolean();
   }
 
+  public int count(String name, int most) {
+    JsonNode number = object.path(name);
+    require(
+        number.isInt() && number.asInt() >= 0 && number.asInt() <= most,
+        name,
+        "a whole number from 0 to " + most);
+    return number.asInt();
+  }
+
   public String text(String name) {
     require(object.path(name).isTextual(), name, "a text");
     return object.get(name).asText();

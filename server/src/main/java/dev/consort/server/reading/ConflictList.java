@@ -1,5 +1,6 @@
 package dev.consort.server.reading;
 
+import dev.consort.project.RecordedDecision;
 import dev.consort.project.Snapshot;
 import dev.consort.project.printing.ConflictJson;
 import dev.consort.server.http.Refusal;
@@ -11,54 +12,59 @@ import java.util.function.Consumer;
 
 /** What {@code conflicts} prints as JSON, whole or a page at a time. */
 final class ConflictList {
-  private final List<List<Object>> page = new ArrayList<>();
-  private long total;
 
-  private ConflictList() {}
+  private final Snapshot snapshot;
+  private final Optional<String> status;
+  private final List<RecordedDecision> stale = new ArrayList<>();
+
+  private ConflictList(Snapshot snapshot, Optional<String> status) {
+    this.snapshot = snapshot;
+    this.status = status;
+    if (status.map(ConflictJson.STALE::equals).orElse(true)) {
+      snapshot.staleDecisions(stale::add);
+    }
+  }
 
   static void send(Context context, Snapshot snapshot) {
     Parameters asked = new Parameters(context, "status", "limit", "after");
     Optional<String> status = asked.oneOf("status", List.of("open", "settled", "stale"));
     Optional<Long> limit = asked.number("limit", JsonLinesAnswer.MOST);
     long skipped = asked.number("after", Long.MAX_VALUE).orElse(0L);
-    ConflictList list = new ConflictList();
-    read(
-        snapshot,
-        status,
-        line -> {
-          if (list.total++ >= skipped && list.page.size() < limit.orElse(0L)) {
-            list.page.add(line);
-          }
-        });
+    if (limit.isEmpty() && skipped > 0) {
+      throw Refusal.badRequest("`after` needs `limit`");
+    }
+    ConflictList list = new ConflictList(snapshot, status);
+    List<List<Object>> page = new ArrayList<>();
+    long total = list.read(skipped, limit.orElse(0L), page::add);
     if (limit.isEmpty()) {
-      if (skipped > 0) {
-        throw Refusal.badRequest("`after` needs `limit`");
-      }
       // They may be too many to hold, so they are read again now that they are counted.
-      JsonLinesAnswer.describe(context, list.total, Optional.empty());
-      JsonLinesAnswer.send(
-          context, ConflictJson.COLUMNS, out -> read(snapshot, status, out::write));
+      JsonLinesAnswer.describe(context, total, Optional.empty());
+      JsonLinesAnswer.send(context, ConflictJson.COLUMNS, out -> list.read(0, total, out::write));
       return;
     }
-    Optional<Long> next = Optional.of(skipped + list.page.size()).filter(end -> end < list.total);
-    JsonLinesAnswer.describe(context, list.total, next.map(String::valueOf));
-    JsonLinesAnswer.send(context, ConflictJson.COLUMNS, out -> list.page.forEach(out::write));
+    Optional<Long> next = Optional.of(skipped + page.size()).filter(end -> end < total);
+    JsonLinesAnswer.describe(context, total, next.map(String::valueOf));
+    JsonLinesAnswer.send(context, ConflictJson.COLUMNS, out -> page.forEach(out::write));
   }
 
-  private static void read(
-      Snapshot snapshot, Optional<String> status, Consumer<List<Object>> lines) {
-    if (!status.equals(Optional.of("stale"))) {
-      snapshot.conflicts(
-          conflict -> {
-            if (status.map(ConflictJson.status(conflict)::equals).orElse(true)) {
-              lines.accept(ConflictJson.line(conflict));
-            }
-          });
-    }
-    if (status.map("stale"::equals).orElse(true)) {
-      snapshot.staleRejections(
-          pattern ->
-              lines.accept(ConflictJson.stale(pattern, snapshot.relation(pattern.relation()))));
-    }
+  /** Gives some lines, and says how many there are in all. */
+  private long read(long skip, long limit, Consumer<List<Object>> lines) {
+    long conflicts =
+        status.equals(Optional.of(ConflictJson.STALE))
+            ? 0
+            : snapshot.conflicts(
+                conflict -> status.map(ConflictJson.status(conflict)::equals).orElse(true),
+                skip,
+                limit,
+                conflict -> lines.accept(ConflictJson.line(conflict)));
+    long given = Math.min(limit, Math.max(0, conflicts - skip));
+    stale.stream()
+        .skip(Math.max(0, skip - conflicts))
+        .limit(limit - given)
+        .forEach(
+            each ->
+                lines.accept(
+                    ConflictJson.stale(each, snapshot.relation(each.pattern().relation()))));
+    return conflicts + stale.size();
   }
 }

@@ -3,7 +3,6 @@ package dev.consort.server.writing;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.errors.Problem;
-import dev.consort.project.Decision;
 import dev.consort.project.Peers;
 import dev.consort.project.Peers.PublishOption;
 import dev.consort.project.Plan;
@@ -13,7 +12,6 @@ import dev.consort.server.http.Access;
 import dev.consort.server.http.BodyMembers;
 import dev.consort.server.http.Endpoints;
 import dev.consort.server.http.Json;
-import dev.consort.server.http.Refusal;
 import dev.consort.server.http.RequestGuard;
 import dev.consort.server.http.Routes;
 import io.javalin.http.Context;
@@ -39,7 +37,7 @@ public final class WritingEndpoints implements Endpoints {
     routes.get("/api/plan", Access.READ, context -> Json.send(context, plan(context)));
     post(routes, "/api/sync", this::sync);
     post(routes, "/api/refresh", this::refresh);
-    post(routes, "/api/decisions", this::decide);
+    post(routes, "/api/decisions", context -> Deciding.answer(context, project.get()));
     post(routes, "/api/publish", this::publish);
     post(routes, "/api/pull", this::pull);
   }
@@ -87,22 +85,6 @@ public final class WritingEndpoints implements Endpoints {
 
   private String refresh(Context context) {
     return ReportJson.of(project.get().refresh(BodyMembers.of(context, "strategy").options()));
-  }
-
-  private String decide(Context context) {
-    BodyMembers arguments = BodyMembers.of(context, "decisions", "strategy");
-    List<Decision> decisions =
-        arguments.list("decisions").stream()
-            .map(item -> new BodyMembers(item, "verdict", "row"))
-            .map(
-                item ->
-                    new Decision(
-                        item.choice("verdict", Decision.Verdict.values()), item.text("row")))
-            .toList();
-    if (decisions.isEmpty()) {
-      throw Refusal.badRequest("`decisions` must list at least one decision");
-    }
-    return ReportJson.of(project.get().decide(decisions, arguments.options()));
   }
 
   private String publish(Context context) {

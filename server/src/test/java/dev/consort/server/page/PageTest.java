@@ -97,6 +97,7 @@ class PageTest {
       tab.button("Accept guide(\"Saguinus midas\", \"golden\")").click();
       assertThat(tab.page.locator("main")).containsText("No open conflicts");
       assertThat(Files.readAllLines(folder.resolve("curation.dl")))
+          .map(line -> line.replaceAll(" by \".*\"", ""))
           .containsSubsequence(
               "reject bob_saw(\"Mandrillus sphinx\", \"blue\").",
               "accept guide(\"Saguinus midas\", \"golden\").");

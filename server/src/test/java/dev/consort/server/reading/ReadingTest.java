@@ -227,7 +227,9 @@ class ReadingTest {
         .isEqualTo(List.of("tied", "tied"));
     assertThat(body("/api/conflicts?status=stale"))
         .isEqualTo(
-            "{\"relation\":\"path\",\"status\":\"stale\",\"key\":{\"a\":\"z\"},\"sides\":[]}\n");
+            "{\"relation\":\"path\",\"status\":\"stale\",\"key\":{\"a\":\"z\"},\"sides\":[],"
+                + "\"decision\":{\"verdict\":\"reject\",\"row\":\"path(\\\"z\\\", _)\",\"author\":null,"
+                + "\"time\":null,\"reason\":null,\"place\":\"main.dl:11\",\"withdrawable\":false}}\n");
   }
 
   @ParameterizedTest

@@ -42,7 +42,7 @@ class WritingEndpointsTest {
       String rejection = "{\"decisions\": [{\"verdict\": \"reject\", \"row\": \"m(1)\"}]}";
       client.post("/api/decisions", rejection).ok();
       assertThat(rows(client, "m")).containsExactly("2");
-      assertThat(folder.resolve("curation.dl")).content().contains("reject m(1).");
+      assertThat(folder.resolve("curation.dl")).content().contains("reject m(1) by \"api\" at ");
 
       served.write("bad.dl", "m(X) :- nn(X).");
       assertThat(client.post("/api/sync", "").json().at("/problems/0/file").asText())

@@ -57,7 +57,10 @@ public final class SqlFileReader {
             : statement instanceof ViewDefinition);
   }
 
-  /** The views of a file that has no mistakes, and its comments on relations, as written. */
+  /**
+   * The views and functions of a file that has no mistakes, and its comments on relations, as
+   * written.
+   */
   public static List<WrittenStatement> asWritten(ProgramFile file) {
     List<WrittenStatement> written = new ArrayList<>();
     for (Lexer lexer = new Lexer(file); lexer.hasMore(); ) {
@@ -70,6 +73,14 @@ public final class SqlFileReader {
               : statement instanceof ViewDefinition view
                   ? Optional.of(view.target())
                   : Optional.empty();
+      if (statement instanceof FunctionDefinition function) {
+        written.add(
+            new WrittenStatement(
+                "",
+                WrittenStatement.Kind.DECLARATION,
+                function.target().place(),
+                text.toString().strip()));
+      }
       relation.ifPresent(
           name ->
               written.add(

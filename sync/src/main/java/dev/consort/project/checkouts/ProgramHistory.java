@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -22,6 +23,8 @@ import java.util.stream.Stream;
 record ProgramHistory(List<String> superseded, Map<String, Boolean> decided) {
   private static final String KEY = "program/history";
   private static final int MOST_PROGRAMS = 1000;
+  private static final Pattern ATTRIBUTION =
+      Pattern.compile("\\)(?: (?:by|at|because) \"(?:\\\\.|[^\"\\\\])*+\")++\\.$");
 
   /** Where nothing is remembered, any decision in the file that commands write may be theirs. */
   static ProgramHistory of(Catalog catalog) {
@@ -67,12 +70,13 @@ record ProgramHistory(List<String> superseded, Map<String, Boolean> decided) {
         KEY, StoredJson.write(StoredJson.object("superseded", digests, "decided", standing)));
   }
 
-  /** A command writes each decision on a line of its own. */
+  /** A command writes each decision on a line of its own. Who made it does not matter here. */
   private static Set<String> decisions(List<ProgramFile> files) {
     return Compiler.ruleFiles(files).stream()
         .flatMap(file -> file.text().lines())
         .map(String::strip)
         .filter(line -> line.startsWith("accept ") || line.startsWith("reject "))
+        .map(line -> ATTRIBUTION.matcher(line).replaceFirst(")."))
         .collect(Collectors.toSet());
   }
 }

@@ -6,7 +6,6 @@ import dev.consort.algebra.Term;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.plan.Query;
 import dev.consort.algebra.program.Governance;
-import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.Relation;
 import dev.consort.engine.Transaction;
 import dev.consort.project.Conflict;
@@ -25,7 +24,10 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads one key's conflicts, in order of key, from the nodes that settle it. */
+/**
+ * Reads one key's conflicts, in order of key, from the nodes that settle it. Who claimed each side,
+ * and who accepted it, are left for provenance to add.
+ */
 public final class Conflicts {
   private record Claim(Set<String> peers, SortedSet<String> scores) {}
 
@@ -41,11 +43,12 @@ public final class Conflicts {
     this.conflicts = conflicts;
   }
 
-  public static void read(Program program, Transaction transaction, Consumer<Conflict> conflicts) {
-    for (Governance.Key key : program.governance().keys()) {
-      new Conflicts(program.relation(key.relation()).orElseThrow(), key, conflicts)
-          .read(transaction, List.of());
-    }
+  public static void read(
+      Relation relation,
+      Governance.Key key,
+      Transaction transaction,
+      Consumer<Conflict> conflicts) {
+    new Conflicts(relation, key, conflicts).read(transaction, List.of());
   }
 
   /** The conflicts of one key whose rows, as atom 0, meet some conditions on that key. */
@@ -105,7 +108,9 @@ public final class Conflicts {
                   new Conflict.Side(
                       row,
                       standing(claim.scores().last(), best, isOpen),
-                      List.copyOf(claim.peers()))));
+                      List.copyOf(claim.peers()),
+                      List.of(),
+                      null)));
       sides.sort(Comparator.comparing(Conflict.Side::standing));
       conflicts.accept(new Conflict(relation, current, isOpen, sides));
     }

@@ -3,10 +3,11 @@ package dev.consort.project.curation;
 import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.errors.Problem;
+import dev.consort.algebra.program.Attribution;
 import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.ProgramFile;
 import dev.consort.project.Decision;
-import dev.consort.project.Unknown;
+import dev.consort.project.RecordedDecision;
 import dev.consort.project.catalog.Catalog;
 import dev.consort.project.catalog.StoredJson;
 import dev.consort.project.folder.Draft;
@@ -16,7 +17,6 @@ import dev.consort.project.folder.Settings;
 import dev.consort.project.sync.Values;
 import dev.consort.rules.CurationText;
 import dev.consort.rules.ParsedRow;
-import dev.consort.rules.WrittenCell;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.FileLock;
@@ -25,15 +25,15 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
 
 /**
  * Keeps {@code curation.dl} in step with the database. A file and a database cannot commit
@@ -42,26 +42,44 @@ import java.util.stream.Collectors;
  * killed, by the next.
  */
 public final class CurationFile {
-  public static final String NAME = "curation.dl";
+  public static final String NAME = RecordedDecision.FILE;
 
   private record Journal(String programDigest, List<Decision> decisions) {
     String json() {
-      List<?> written =
-          decisions.stream()
-              .map(each -> StoredJson.object("verdict", each.verdict().name(), "row", each.row()))
-              .toList();
       return StoredJson.write(
-          StoredJson.object("programDigest", programDigest, "decisions", written));
+          StoredJson.object(
+              "programDigest",
+              programDigest,
+              "decisions",
+              decisions.stream().map(Journal::object).toList()));
     }
 
     static Journal of(StoredJson json) {
-      return new Journal(
-          json.text("programDigest"),
-          json.get("decisions")
-              .list(
-                  each ->
-                      new Decision(
-                          Decision.Verdict.valueOf(each.text("verdict")), each.text("row"))));
+      return new Journal(json.text("programDigest"), json.get("decisions").list(Journal::decision));
+    }
+
+    private static Map<String, Object> object(Decision decision) {
+      Attribution by = decision.attribution();
+      return StoredJson.object(
+          "verdict",
+          decision.verdict().name(),
+          "row",
+          decision.row(),
+          "author",
+          by.author(),
+          "time",
+          by.time(),
+          "reason",
+          by.reason());
+    }
+
+    private static Decision decision(StoredJson json) {
+      return new Decision(
+          Decision.Verdict.valueOf(json.text("verdict")),
+          json.text("row"),
+          json.has("author")
+              ? new Attribution(json.text("author"), json.text("time"), json.text("reason"))
+              : Attribution.NONE);
     }
   }
 
@@ -75,8 +93,9 @@ public final class CurationFile {
     this.lock = journal.resolveSibling("curation.lock");
   }
 
-  /** The files as last synced, with these decisions and no other edit. */
-  public List<ProgramFile> decided(Catalog catalog, Settings settings, List<Decision> decisions) {
+  /** What these decisions do to those that were last synced, and to those in the file on disk. */
+  public CurationEdit edit(
+      Catalog catalog, Settings settings, List<Decision> decisions, Attribution ofWrite) {
     if (settings.exclude().stream().anyMatch(pattern -> new Glob(pattern).matches(NAME))) {
       throw Problem.of(
               Problem.Category.SETTINGS,
@@ -84,39 +103,69 @@ public final class CurationFile {
           .at(Place.of(Settings.FILE))
           .exception();
     }
+    List<ProgramFile> files = new ArrayList<>(catalog.requireVersion().files());
+    ProgramFile onDisk = new ProgramFile(NAME, textOnDisk());
+    if (!files.contains(onDisk)) {
+      files.add(0, onDisk);
+    }
+    return new CurationEdit(
+        decisions, ofWrite, new RecordedDecisions(files, catalog.program()), catalog.program());
+  }
+
+  /** The files as last synced, with this edit and no other. */
+  public List<ProgramFile> decided(Catalog catalog, CurationEdit edit) {
     Map<String, ProgramFile> files = new TreeMap<>();
-    catalog.requireVersion().files().forEach(file -> files.put(file.path(), file));
+    catalog.files().forEach(file -> files.put(file.path(), file));
     String synced = files.containsKey(NAME) ? files.get(NAME).text() : "";
-    CurationText before = new CurationText(new ProgramFile(NAME, synced));
-    CurationText onDisk = onDisk();
-    Map<ParsedRow, String> statements = statements(decisions, catalog.program());
-    statements.forEach(
-        (row, statement) -> {
-          if (statement.isEmpty() && !before.decides(row) && !onDisk.decides(row)) {
-            throw Problem.of(Problem.Category.INPUT, NAME + " has no decision on " + spelling(row))
-                .withHelp(
-                    "write the row as it was decided, wildcards included; a decision in another file is removed there")
-                .exception();
-          }
-        });
-    String edited = before.with(statements);
+    String edited =
+        new CurationText(new ProgramFile(NAME, synced))
+            .with(statements(edit.decisions(), catalog.program()));
     if (!edited.equals(synced)) {
       files.put(NAME, new ProgramFile(NAME, edited));
     }
     return List.copyOf(files.values());
   }
 
-  /** Applies decisions. If they are refused, the error points at no line that was never written. */
-  public <T> T trying(Supplier<T> decisions) {
+  /**
+   * Applies the decisions in these files. If they are refused, the error quotes each line that was
+   * never written, in place of pointing at it.
+   */
+  public <T> T trying(List<ProgramFile> files, Supplier<T> decisions) {
     try {
       return decisions.get();
     } catch (ConsortException refused) {
-      long lines = textOnDisk().lines().count();
-      UnaryOperator<Place> written =
-          place -> place.file().equals(NAME) && place.line() > lines ? Place.NOWHERE : place;
+      List<String> tried =
+          files.stream()
+              .filter(file -> file.path().equals(NAME))
+              .flatMap(file -> file.text().lines())
+              .toList();
+      List<String> written = textOnDisk().lines().toList();
       throw new ConsortException(
-          refused.problems().stream().map(problem -> problem.mapPlaces(written)).toList(), refused);
+          refused.problems().stream().map(problem -> quoting(problem, tried, written)).toList(),
+          refused);
     }
+  }
+
+  private static Problem quoting(Problem problem, List<String> tried, List<String> written) {
+    Set<String> unwritten = new LinkedHashSet<>();
+    Problem told =
+        problem.mapPlaces(
+            place -> {
+              if (!place.file().equals(NAME) || place.line() < 1 || place.line() > tried.size()) {
+                return place;
+              }
+              String text = tried.get((int) place.line() - 1);
+              int line = written.indexOf(text) + 1;
+              if (line == 0) {
+                unwritten.add(text);
+                return Place.NOWHERE;
+              }
+              return new Place(NAME, line, place.column(), place.length());
+            });
+    for (String text : unwritten) {
+      told = told.withNote("in " + text);
+    }
+    return told;
   }
 
   /** To be called just before the database commits the program with this digest. */
@@ -219,27 +268,17 @@ public final class CurationFile {
           decision.verdict() == Decision.Verdict.ACCEPT
               ? ParsedRow.fact(decision.row(), program.relations())
               : ParsedRow.pattern(decision.row(), program.relations());
-      String verb = decision.verdict().name().toLowerCase(Locale.ROOT);
       statements.put(
           row,
-          decision.verdict() == Decision.Verdict.FORGET ? "" : verb + " " + spelling(row) + ".");
+          decision.verdict() == Decision.Verdict.FORGET
+              ? ""
+              : decision.verdict().word()
+                  + " "
+                  + Values.pattern(row.relation(), RecordedDecisions.pattern(row, Place.NOWHERE))
+                  + decision.attribution().written()
+                  + ".");
     }
     return statements;
-  }
-
-  private static String spelling(ParsedRow row) {
-    return row.cells().stream()
-        .map(CurationFile::spelling)
-        .collect(Collectors.joining(", ", row.relation().name() + "(", ")"));
-  }
-
-  private static String spelling(WrittenCell cell) {
-    if (cell instanceof WrittenCell.Value value) {
-      return Values.literal(value.value());
-    }
-    return cell instanceof WrittenCell.Unknown unknown
-        ? Values.literal(new Unknown(unknown.name()))
-        : "_";
   }
 
   private static ConsortException failure(Path file, IOException cause) {

@@ -25,6 +25,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -32,7 +33,12 @@ import org.jspecify.annotations.Nullable;
 public final class StaleRejections {
   private StaleRejections() {}
 
-  public static void read(Program program, Transaction transaction, Consumer<RowPattern> stale) {
+  /** Those of the wanted relations. */
+  public static void read(
+      Program program,
+      Predicate<Relation> wanted,
+      Transaction transaction,
+      Consumer<RowPattern> stale) {
     Map<String, Node> nodes = program.nodes();
     Set<String> sources =
         program.governance().rejections().stream()
@@ -40,6 +46,9 @@ public final class StaleRejections {
             .collect(Collectors.toSet());
     for (Governance.Rejections rejections : program.governance().rejections()) {
       Relation relation = program.relation(rejections.relation()).orElseThrow();
+      if (!wanted.test(relation)) {
+        continue;
+      }
       List<Type> types = Objects.requireNonNull(nodes.get(rejections.node())).types();
       Node rows =
           Objects.requireNonNull(

@@ -10,7 +10,6 @@ import dev.consort.rules.Rules;
 import dev.consort.sql.SqlNames;
 import dev.consort.sql.Views;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
@@ -58,15 +57,11 @@ public final class Compiler {
   }
 
   public static List<ProgramFile> ruleFiles(List<ProgramFile> files) {
-    return files.stream().filter(file -> !isSql(file)).toList();
+    return files.stream().filter(file -> !file.isSql()).toList();
   }
 
   public static List<ProgramFile> sqlFiles(List<ProgramFile> files) {
-    return files.stream().filter(Compiler::isSql).toList();
-  }
-
-  private static boolean isSql(ProgramFile file) {
-    return file.path().toLowerCase(Locale.ROOT).endsWith(".sql");
+    return files.stream().filter(ProgramFile::isSql).toList();
   }
 
   public static String digest(List<ProgramFile> files) {

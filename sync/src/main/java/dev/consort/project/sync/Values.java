@@ -9,6 +9,8 @@ import dev.consort.algebra.values.Domain;
 import dev.consort.project.Change;
 import dev.consort.project.RowPattern;
 import dev.consort.project.Unknown;
+import dev.consort.rules.syntax.Name;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -33,6 +35,18 @@ public final class Values {
     return Collections.unmodifiableList(Arrays.asList(values));
   }
 
+  /** The reverse of {@link #visible}. */
+  public static List<@Nullable Object> stored(Relation relation, List<@Nullable Object> visible) {
+    List<@Nullable Object> row = new ArrayList<>();
+    visible.forEach(value -> row.add(value instanceof Unknown ? null : value));
+    relation
+        .unknowns()
+        .forEach(
+            column ->
+                row.add(visible.get(column) instanceof Unknown unknown ? unknown.name() : null));
+    return row;
+  }
+
   /** The change that a stored row stands for, which ends in its weight. */
   public static Change change(Relation relation, @Nullable Object[] weighted) {
     long weight = (Long) Objects.requireNonNull(weighted[weighted.length - 1]);
@@ -43,7 +57,7 @@ public final class Values {
   public static String fact(Relation relation, List<@Nullable Object> row) {
     return row.stream()
         .map(Values::literal)
-        .collect(Collectors.joining(", ", relation.name() + "(", ")"));
+        .collect(Collectors.joining(", ", Name.spelling(relation.name()) + "(", ")"));
   }
 
   /** A pattern as a rule would write it. */
@@ -52,7 +66,7 @@ public final class Values {
         .mapToObj(
             column ->
                 pattern.values().containsKey(column) ? literal(pattern.values().get(column)) : "_")
-        .collect(Collectors.joining(", ", relation.name() + "(", ")"));
+        .collect(Collectors.joining(", ", Name.spelling(relation.name()) + "(", ")"));
   }
 
   /** A value as a rule would write it, with no character that could drive a terminal. */

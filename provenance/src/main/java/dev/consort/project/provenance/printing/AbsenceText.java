@@ -79,7 +79,8 @@ public final class AbsenceText {
                 new JsonObject()
                     .put("cause", Words.name(each.cause()))
                     .put("message", each.message())
-                    .put("place", Words.place(each.place())))
+                    .put("place", Words.place(each.place()))
+                    .putIf(each.decision() != null, "decision", DecisionJson.of(each.decision())))
         .toList();
   }
 }

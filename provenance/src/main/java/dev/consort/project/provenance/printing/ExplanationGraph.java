@@ -85,7 +85,8 @@ public final class ExplanationGraph {
         .put("copies", derivation.copies())
         .put("premises", derivation.premises())
         .put("absent", derivation.absent())
-        .put("notes", derivation.notes());
+        .put("notes", derivation.notes())
+        .putIf(derivation.decision() != null, "decision", DecisionJson.of(derivation.decision()));
   }
 
   /** Graphviz reads entities in a label, so an ampersand is escaped too. */

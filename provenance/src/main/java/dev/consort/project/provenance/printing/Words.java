@@ -2,6 +2,7 @@ package dev.consort.project.provenance.printing;
 
 import dev.consort.algebra.errors.Place;
 import dev.consort.formats.output.JsonObject;
+import dev.consort.project.RecordedDecision;
 import dev.consort.project.Unknown;
 import dev.consort.project.provenance.Explanation;
 import dev.consort.project.provenance.semirings.LeafRow;
@@ -24,7 +25,7 @@ final class Words {
                   + peers
                   + (derivation.copies() > 1 ? ", " + derivation.copies() + " copies" : "");
           case FACT -> "fact";
-          case ACCEPTED -> "accepted by " + peers;
+          case ACCEPTED -> accepted(derivation.decision(), peers);
           case RULE -> rule(derivation.rule());
           case VIEW -> "view";
         };
@@ -64,5 +65,13 @@ final class Words {
 
   private static String line(Place place) {
     return place.file() + (place.line() > 0 ? ":" + place.line() : "");
+  }
+
+  /** A decision that names no author is its project's. */
+  private static String accepted(@Nullable RecordedDecision decision, String project) {
+    String story = decision == null ? "accepted" : decision.story();
+    return decision == null || decision.attribution().author().isEmpty()
+        ? "accepted by " + project + story.substring("accepted".length())
+        : story;
   }
 }
