@@ -1,5 +1,6 @@
 package dev.consort.engine;
 
+import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.plan.Traits;
 
 /** A database that holds one project. Its failures are {@link ConsortException}s. */
@@ -15,6 +16,16 @@ public interface Engine extends AutoCloseable {
    * computes are its own, and hide stored ones of the same name. It may run beside a writer.
    */
   Transaction read();
+
+  /** As {@link #read}, for a reader that will add rows to stored tables and remove some. */
+  default Transaction draft() {
+    return read();
+  }
+
+  /**
+   * Rewrites its files, so that they hold no row that has been deleted. No write may be under way.
+   */
+  void scrub();
 
   /** Says that a write will follow the next reads, for an engine that must be opened for it. */
   default void expectWrite() {}

@@ -9,15 +9,29 @@ import org.jspecify.annotations.Nullable;
  * @param time when it was committed, in ISO form and UTC
  * @param relations those whose rows changed
  * @param timing null in a version that was written before timings were logged
+ * @param author who made it, or the empty text if it was written before authors were logged
  */
 public record Version(
     long number,
     String time,
     String command,
     List<RelationReport> relations,
-    @Nullable Timing timing) {
+    @Nullable Timing timing,
+    String author) {
+  /** The command of a version that erased the past. */
+  public static final String PURGE = "purge";
+
   public Version(long number, String time, String command, List<RelationReport> relations) {
     this(number, time, command, relations, null);
+  }
+
+  public Version(
+      long number,
+      String time,
+      String command,
+      List<RelationReport> relations,
+      @Nullable Timing timing) {
+    this(number, time, command, relations, timing, "");
   }
 
   /**

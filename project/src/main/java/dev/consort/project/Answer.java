@@ -17,6 +17,7 @@ public final class Answer implements AutoCloseable {
   public static final String FILE = "<query>";
 
   private final Result result;
+  private List<String> caveats = List.of();
   private boolean isClosed;
 
   Answer(Result result) {
@@ -36,6 +37,16 @@ public final class Answer implements AutoCloseable {
   /** As {@link Snapshot#mark}. */
   public long mark() {
     return result.state().mark();
+  }
+
+  /** As {@link Snapshot#caveats}. */
+  public List<String> caveats() {
+    return caveats;
+  }
+
+  Answer with(List<String> reasons) {
+    caveats = List.copyOf(reasons);
+    return this;
   }
 
   public List<Column> columns() {

@@ -4,6 +4,7 @@ import dev.consort.algebra.errors.Problem;
 import dev.consort.project.catalog.Catalog;
 import dev.consort.project.exchange.Publisher;
 import dev.consort.project.folder.Settings;
+import dev.consort.project.history.HistoryTables;
 import dev.consort.project.sync.Relocation;
 import java.nio.file.Path;
 import java.util.concurrent.TimeUnit;
@@ -29,6 +30,7 @@ record Moving(Path folder, Settings settings, Store store) {
           Relocation move = new Relocation(old, empty.transaction(), empty.traits(), options);
           move.handOverCaptures(settings);
           Publisher.copies(old).forEach(move::copyTable);
+          HistoryTables.all(old).forEach(move::copyTable);
           move.build();
           requireUnchanged(old);
           return move.commit(TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start));

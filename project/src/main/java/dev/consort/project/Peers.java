@@ -3,15 +3,18 @@ package dev.consort.project;
 import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.errors.Problem;
+import dev.consort.algebra.errors.Spelling;
 import dev.consort.algebra.program.Relation;
 import dev.consort.project.catalog.Catalog;
 import dev.consort.project.catalog.Pulled;
 import dev.consort.project.exchange.Arrivals;
 import dev.consort.project.exchange.Exchange;
+import dev.consort.project.exchange.HeldPeers;
 import dev.consort.project.exchange.Publisher;
 import dev.consort.project.exchange.Workspace;
 import dev.consort.project.folder.Settings;
 import dev.consort.project.sync.Compiler;
+import dev.consort.project.sync.PastVersion;
 import dev.consort.project.sync.ProgramText;
 import dev.consort.project.sync.SourceAccess;
 import dev.consort.project.sync.Update;
@@ -23,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
@@ -45,8 +49,45 @@ public final class Peers {
    *
    * @param inUse the publication last pulled, or 0
    * @param latest the last in the exchange, or 0
+   * @param isHeld whether pulls leave it as it is, since one was undone
    */
-  public record Status(String peer, long inUse, long latest) {}
+  public record Status(String peer, long inUse, long latest, boolean isHeld) {
+    public Status(String peer, long inUse, long latest) {
+      this(peer, inUse, latest, false);
+    }
+  }
+
+  /**
+   * What a pull is to do about some peers, in place of taking their latest publications.
+   *
+   * @param held to leave as they are, this once
+   * @param chosen the publications to take, earlier or later than those in use
+   * @param released to hold no longer, after an undone pull
+   */
+  public record Choice(Set<String> held, Map<String, Long> chosen, Set<String> released) {
+    public Choice {
+      held = nodes(held);
+      released = nodes(released);
+      Map<String, Long> byNode = new TreeMap<>();
+      chosen.forEach(
+          (peer, number) -> {
+            if (number < 0) {
+              throw Problem.of(Problem.Category.INPUT, peer + " has no publication " + number)
+                  .exception();
+            }
+            byNode.put(Relation.nodeOf(peer), number);
+          });
+      chosen = byNode;
+    }
+
+    public static Choice holding(Set<String> peers) {
+      return new Choice(peers, Map.of(), Set.of());
+    }
+
+    private static Set<String> nodes(Set<String> peers) {
+      return peers.stream().map(Relation::nodeOf).collect(Collectors.toCollection(TreeSet::new));
+    }
+  }
 
   private final SourceCommands loading;
   private final Store store;
@@ -92,17 +133,26 @@ public final class Peers {
    * @param held the peers to leave as they are
    */
   public Report pull(Set<String> held, WriteOptions options) {
+    return pull(Choice.holding(held), options);
+  }
+
+  public Report pull(Choice choice, WriteOptions options) {
     return loading.load(
         "pull",
         options,
-        (updates, catalog, sources) -> pulling(updates, catalog, sources, held, options));
+        (updates, catalog, sources) -> pulling(updates, catalog, sources, choice, options));
   }
 
   /** Runs {@link #pull} and undoes it, as {@link Project#rehearse} does. */
   public void rehearsePull(
       Set<String> held, WriteOptions options, BiConsumer<Plan, Snapshot> inspection) {
+    rehearsePull(Choice.holding(held), options, inspection);
+  }
+
+  public void rehearsePull(
+      Choice choice, WriteOptions options, BiConsumer<Plan, Snapshot> inspection) {
     loading.rehearse(
-        (updates, catalog, sources) -> pulling(updates, catalog, sources, held, options),
+        (updates, catalog, sources) -> pulling(updates, catalog, sources, choice, options),
         statement -> {},
         inspection);
   }
@@ -113,6 +163,7 @@ public final class Peers {
         catalog -> {
           Map<String, Pulled> pulled = catalog.requireSynced().pulled();
           List<String> peers = catalog.program().governance().network().peers();
+          Set<String> held = HeldPeers.of(catalog);
           if (peers.isEmpty()) {
             return List.of();
           }
@@ -126,7 +177,8 @@ public final class Peers {
                                   Optional.ofNullable(pulled.get(peer))
                                       .map(Pulled::number)
                                       .orElse(0L),
-                                  exchange.latest(peer)))
+                                  exchange.latest(peer),
+                                  held.contains(peer)))
                       .toList());
         });
   }
@@ -141,15 +193,70 @@ public final class Peers {
                 .toList());
   }
 
+  /** The peers that pulls leave as they are, since one was undone. */
+  public Set<String> held() {
+    return store.reading(HeldPeers::of);
+  }
+
+  /**
+   * Takes in {@code PEER=N} and the publications that it was derived from, and gives the caveats.
+   */
+  List<String> seeAsPublished(String at, PastVersion past) {
+    String[] parts = at.split("=", 2);
+    String peer = Relation.nodeOf(parts[0].strip());
+    Catalog catalog = past.catalog();
+    List<String> read = catalog.program().governance().network().peers();
+    if (!parts[1].strip().matches("0*[1-9]\\d{0,17}")) {
+      throw Problem.of(Problem.Category.INPUT, "`" + at + "` names no publication")
+          .withHelp("write a peer and a number from 1, as in museum=3")
+          .exception();
+    }
+    if (!read.contains(peer)) {
+      throw Problem.of(Problem.Category.NAME, "this project does not read the peer `" + peer + "`")
+          .withHelp(Spelling.didYouMean(peer, read))
+          .exception();
+    }
+    long number = Long.parseLong(parts[1].strip());
+    return withExchange(
+        (exchange, workspace) -> {
+          Optional<Map<String, Long>> inputs =
+              Arrivals.derivedFrom(exchange, workspace, peer, number);
+          Map<String, Long> chosen = new TreeMap<>(inputs.orElse(Map.of()));
+          if (inputs.isPresent()) {
+            Arrivals.peersReadBy(exchange, workspace, peer, number, inputs.get())
+                .forEach(unpulled -> chosen.putIfAbsent(unpulled, 0L));
+          }
+          chosen.put(peer, number);
+          Arrivals arrivals =
+              new Arrivals(
+                  exchange,
+                  workspace,
+                  Compiler.ruleFiles(catalog.files()),
+                  catalog.pulled(),
+                  Set.copyOf(read),
+                  chosen);
+          past.takeIn(arrivals.pulled(), arrivals.news(), arrivals::numberBefore);
+          return inputs.isPresent()
+              ? List.of()
+              : List.of(
+                  peer
+                      + "'s publication "
+                      + number
+                      + " does not record what it was derived from, so it is read over the publications in use");
+        });
+  }
+
   private Update pulling(
       WriteStages updates,
       Catalog catalog,
       SourceAccess sources,
-      Set<String> held,
+      Choice choice,
       WriteOptions options) {
     ProgramText text = loading.textToSync(catalog, options);
-    Set<String> heldNames =
-        held.stream().map(Relation::nodeOf).collect(Collectors.toCollection(TreeSet::new));
+    Set<String> held = new TreeSet<>(HeldPeers.of(catalog));
+    held.removeAll(choice.released());
+    held.addAll(choice.held());
+    choice.released().forEach(peer -> HeldPeers.release(catalog, peer));
     return withExchange(
         (exchange, workspace) -> {
           Arrivals arrivals =
@@ -158,7 +265,11 @@ public final class Peers {
                   workspace,
                   Compiler.ruleFiles(text.files()),
                   catalog.pulled(),
-                  heldNames);
+                  held,
+                  choice.chosen());
+          arrivals.requireRead(choice.held(), "hold");
+          arrivals.requireRead(choice.chosen().keySet(), "pull");
+          arrivals.requireRead(choice.released(), "release");
           try {
             Update update = updates.begin(catalog, text.withPeers(arrivals.pulled()), options);
             return WriteStages.pull(update, sources, arrivals.news(), arrivals::numberBefore);

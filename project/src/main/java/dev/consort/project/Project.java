@@ -58,6 +58,7 @@ public final class Project implements AutoCloseable {
    * were. To close either object closes both.
    */
   public Project withSettings(Settings edited) {
+    store.keepHistory(edited.history());
     return new Project(folder, edited, store);
   }
 
@@ -260,6 +261,11 @@ public final class Project implements AutoCloseable {
   /** Publishing and pulling. */
   public Peers peers() {
     return new Peers(loading, store, folder, settings);
+  }
+
+  /** Earlier versions: reading, comparing, naming and undoing them. */
+  public ProjectHistory history() {
+    return new ProjectHistory(store, peers(), WriteOptions.DEFAULT);
   }
 
   public void listen(Listener listener) {

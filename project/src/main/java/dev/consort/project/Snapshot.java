@@ -28,6 +28,7 @@ import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +40,16 @@ public final class Snapshot implements AutoCloseable {
   private final Catalog catalog;
   private final Program program;
   private final State state;
+
+  private @Nullable Hindsight hindsight;
+
+  /** What only an earlier version has. Its diff is derived when it is asked for. */
+  record Hindsight(List<String> caveats, Supplier<Comparison> diff) {}
+
+  Snapshot(Catalog earlier, Hindsight hindsight) {
+    this(earlier, earlier.program(), earlier.state());
+    this.hindsight = hindsight;
+  }
 
   Snapshot(Catalog catalog, Program program, State state) {
     this.catalog = catalog;
@@ -62,6 +73,11 @@ public final class Snapshot implements AutoCloseable {
   /** The {@link #mark} of the version before. */
   public long previousMark() {
     return state.previousMark();
+  }
+
+  /** For an earlier version, why its rows may differ from those that were served at the time. */
+  public List<String> caveats() {
+    return hindsight == null ? List.of() : hindsight.caveats();
   }
 
   public Program program() {
@@ -117,6 +133,12 @@ public final class Snapshot implements AutoCloseable {
    * whose columns it changed loses them under the old columns and gains them under the new.
    */
   public void diff(BiConsumer<Relation, Change> changes) {
+    if (hindsight != null) {
+      try (Comparison comparison = hindsight.diff().get()) {
+        comparison.diff(changes);
+      }
+      return;
+    }
     catalog.requireCurrent();
     State.Footprint footprint = state.footprint();
     footprint.retired().forEach(old -> readRetired(old, Long.MAX_VALUE, changes));
@@ -134,6 +156,12 @@ public final class Snapshot implements AutoCloseable {
 
   /** The first of those, up to {@code limit} under its old columns and as many under its new. */
   public void diff(String name, long limit, BiConsumer<Relation, Change> changes) {
+    if (hindsight != null) {
+      try (Comparison comparison = hindsight.diff().get()) {
+        comparison.diff(name, limit, changes);
+      }
+      return;
+    }
     boolean wasRetired = false;
     for (Relation old : state.footprint().retired()) {
       if (old.node().equals(Relation.nodeOf(name))) {

@@ -10,8 +10,11 @@ import dev.consort.project.catalog.Catalog;
 import dev.consort.project.catalog.Catalogs;
 import dev.consort.project.catalog.State;
 import dev.consort.project.curation.CurationFile;
+import dev.consort.project.folder.HistoryLimits;
 import dev.consort.project.folder.Settings;
+import dev.consort.project.history.PassingTransaction;
 import dev.consort.project.pool.Pool;
+import dev.consort.project.sync.PastVersion;
 import dev.consort.project.sync.TableSources;
 import dev.consort.project.sync.Update;
 import dev.consort.project.sync.WriteStages;
@@ -41,6 +44,8 @@ final class Store implements AutoCloseable {
   /** The mark of a version after which the curation journal is known to hold nothing, or 0. */
   private long settledMark;
 
+  private volatile HistoryLimits history;
+
   /** The right to write, until it is closed. One thread may take it several times. */
   interface Turn extends AutoCloseable {
     @Override
@@ -49,6 +54,7 @@ final class Store implements AutoCloseable {
 
   Store(Path folder, Settings settings) {
     this.folder = folder;
+    this.history = settings.history();
     this.curation = new CurationFile(folder);
     this.pool = new Pool(settings.cacheSize(), () -> open(Catalog::requireSynced));
     this.engine =
@@ -82,6 +88,27 @@ final class Store implements AutoCloseable {
 
   Snapshot snapshot() {
     return open(catalog -> new Snapshot(catalog, catalog.program(), catalog.state()));
+  }
+
+  /** Has the later writes keep this much history. */
+  void keepHistory(HistoryLimits limits) {
+    history = limits;
+  }
+
+  /** The latest version, in a transaction that can go back from it. */
+  PastVersion past(WriteOptions options) {
+    Transaction transaction = new PassingTransaction(engine.draft());
+    try {
+      return new PastVersion(catalog(transaction), options);
+    } catch (RuntimeException failure) {
+      transaction.close();
+      throw failure;
+    }
+  }
+
+  /** Rids the database's files of deleted rows. The caller has the turn. */
+  void scrub() {
+    engine.scrub();
   }
 
   <T> T reading(Function<Catalog, T> work) {
@@ -180,6 +207,7 @@ final class Store implements AutoCloseable {
         transaction = engine.write();
         start = System.nanoTime();
         catalog = catalogs.open(transaction, engine.traits());
+        catalog.keepHistory(history);
         boolean isSettled = settledMark != 0 && settledMark == catalog.state().mark();
         settledMark = 0;
         if (readsFolder || !isSettled) {

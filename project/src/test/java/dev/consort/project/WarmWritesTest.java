@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.consort.project.folder.Settings;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -61,14 +62,19 @@ class WarmWritesTest {
   }
 
   @Test
-  void aSmallWriteReadsOneEntryAndStoresOnlyWhatChanged() {
+  void aSmallWriteReadsTwoEntriesAndStoresOnlyWhatChanged() {
     WatchedEngine.CALLS.clear();
     Report report = project.apply(edge(1));
 
-    assertThat(arguments("entry", "entries")).containsExactly("state/current");
+    assertThat(arguments("entry", "entries")).containsExactly("state/current", "state/history");
     Map<?, ?> stored = (Map<?, ?>) arguments("store").get(0);
-    assertThat(stored.keySet()).hasToString("[log/3, nodes/edge, nodes/path, state/current]");
-    assertThat(stored.toString()).hasSizeLessThan(600);
+    assertThat(stored.keySet())
+        .hasToString(
+            "[history/link/3, log/3, nodes/edge, nodes/path, state/current, state/history]");
+    Map<?, ?> state = new HashMap<>(stored);
+    assertThat(state.remove("history/link/3") + " " + state.remove("state/history"))
+        .hasSizeLessThan(200);
+    assertThat(state.toString()).hasSizeLessThan(600);
     assertThat(report.touched()).map(RelationReport::name).containsExactly("edge", "path", "loop");
     assertThat(report.relations()).hasSize(24);
   }

@@ -53,6 +53,7 @@ public record Problem(
     NEWER_DATABASE,
     OTHER_CHECKOUT,
     PLAN_CHANGED,
+    VERSION_GONE,
     BAD_PUBLICATION
   }
 

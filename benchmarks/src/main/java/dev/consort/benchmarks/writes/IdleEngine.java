@@ -40,6 +40,11 @@ public final class IdleEngine implements EngineProvider {
     Transaction transaction = new IdleTransaction();
     return new Engine() {
       @Override
+      public void scrub() {
+        throw new UnsupportedOperationException("it stores nothing");
+      }
+
+      @Override
       public Traits traits() {
         return TRAITS;
       }

@@ -52,6 +52,11 @@ final class MemoryEngine implements Engine {
     expectsWrite = true;
   }
 
+  @Override
+  public void scrub() {
+    open(true).scrub();
+  }
+
   private synchronized OpenDatabase open(boolean toWrite) {
     boolean writes = toWrite || expectsWrite || (database != null && database.writes());
     if (database != null && (database.isAbandoned() || writes != database.writes())) {

@@ -133,12 +133,28 @@ final class OpenDatabase implements AutoCloseable {
     textsDueAt = 0;
     TextCollection collection = new TextCollection(latest);
     if (collection.isWorthwhile()) {
-      Committed renumbered = collection.renumbered();
-      files.noteUsedText(renumbered.dictionary().bytes());
-      files.checkpoint(renumbered);
-      latest = renumbered;
-      writer = null;
+      renumber(collection);
     }
+  }
+
+  /** Leaves the files with the living rows alone, and the texts that those use. */
+  void scrub() {
+    if (isWriting.getAndSet(true)) {
+      throw DiskProblems.busy(folder);
+    }
+    try {
+      MemoryTransaction.guarded(() -> renumber(new TextCollection(latest)));
+    } finally {
+      endWrite();
+    }
+  }
+
+  private void renumber(TextCollection collection) {
+    Committed renumbered = collection.renumbered();
+    files.noteUsedText(renumbered.dictionary().bytes());
+    files.checkpoint(renumbered);
+    latest = renumbered;
+    writer = null;
   }
 
   /** Lets another claim the folder. Its open snapshots go on, and the last one closes its files. */

@@ -66,6 +66,15 @@ final class SparkEngine implements Engine {
     return Guard.call(() -> new SparkTransaction(this, versions.current(), null));
   }
 
+  /** Its files never change, and those of earlier versions must outlast their readers. */
+  @Override
+  public void scrub() {
+    throw Problem.of(
+            Problem.Category.UNSUPPORTED,
+            "on Spark, the files of earlier versions are removed only by a write after the time in `keep`")
+        .exception();
+  }
+
   SparkUrl url() {
     return url;
   }

@@ -12,10 +12,15 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Properties;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import org.duckdb.DuckDBConnection;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +30,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class DuckDbEngine implements Engine {
 
+  private static final long READERS_WAIT_MILLIS = 10_000;
   private static final Set<String> OPTIONS = Set.of("memory_limit", "threads");
 
   /** DuckDB's own lock keeps out other processes, but not this one. */
@@ -34,6 +40,7 @@ public final class DuckDbEngine implements Engine {
   private final Properties options;
   private final CommittedState state = new CommittedState();
   private final Sorting sorting = new Sorting();
+  private final List<Connection> transactions = new ArrayList<>();
   private @Nullable DuckDBConnection connection;
   private boolean writable;
   private boolean expectsWrite;
@@ -75,6 +82,41 @@ public final class DuckDbEngine implements Engine {
     expectsWrite = true;
   }
 
+  @Override
+  public synchronized void scrub() {
+    write().close();
+    try {
+      for (long waited = 0; !forgetEndedTransactions(); waited += 10) {
+        if (waited >= READERS_WAIT_MILLIS) {
+          throw Problem.of(Problem.Category.BUSY, "a reader still has an earlier version open")
+              .exception();
+        }
+        // It keeps the monitor, so that no other transaction begins.
+        LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(10));
+      }
+      Connection used = Objects.requireNonNull(connection);
+      connection = null;
+      DuckDbRewriting.rewrite(used, file);
+    } catch (SQLException e) {
+      throw new ConsortException(List.of(DuckDbProblems.explain(e, file)), e);
+    } catch (IOException e) {
+      throw new ConsortException(
+          List.of(Problem.of(Problem.Category.DATABASE, "cannot rewrite " + file + ": " + e)), e);
+    }
+    // A server must not be without the file's lock.
+    write().close();
+  }
+
+  /** Says whether none is left. */
+  private boolean forgetEndedTransactions() throws SQLException {
+    for (Iterator<Connection> each = transactions.iterator(); each.hasNext(); ) {
+      if (each.next().isClosed()) {
+        each.remove();
+      }
+    }
+    return transactions.isEmpty();
+  }
+
   private void claim() {
     if (!writable) {
       close();
@@ -99,7 +141,10 @@ public final class DuckDbEngine implements Engine {
         }
       }
       // A connection of its own takes the transaction's temporary tables with it.
-      return begin(connection.duplicate(), writes);
+      Connection own = connection.duplicate();
+      forgetEndedTransactions();
+      transactions.add(own);
+      return begin(own, writes);
     } catch (SQLException e) {
       close();
       throw new ConsortException(List.of(DuckDbProblems.explain(e, file)), e);

@@ -6,8 +6,10 @@ import dev.consort.engine.sql.Select;
 import dev.consort.engine.sql.Statements;
 import dev.consort.engine.sql.Storage;
 import dev.consort.engine.sql.TableNames;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
@@ -27,6 +29,9 @@ final class DuckDbStorage implements Storage {
 
   /** The lasting tables that a reader has hidden behind its own. */
   private final Set<Table> hidden = new HashSet<>();
+
+  /** The lasting tables that a reader has changed. */
+  private final Map<Table, DuckDbOverlay> overlays = new HashMap<>();
 
   private Predicate<String> hasPassingChange = node -> false;
 
@@ -48,11 +53,39 @@ final class DuckDbStorage implements Storage {
   private void claim(Table table) {
     if (!writes) {
       hidden.add(table);
+      overlays.remove(table);
     }
   }
 
   @Override
   public String reference(Table table) {
+    DuckDbOverlay overlay = overlays.get(table);
+    return overlay == null ? name(table) : overlay.rows();
+  }
+
+  @Override
+  public String writable(Table table) {
+    return isOthers(table) ? overlay(table).own() : name(table);
+  }
+
+  @Override
+  public void willDelete(Table table, Table keys, String match) {
+    if (isOthers(table)) {
+      overlay(table).adopt(reference(keys), match, statements);
+    }
+  }
+
+  /** Whether it is a stored table, and this a reader. */
+  private boolean isOthers(Table table) {
+    return !writes && !isTemporary(table);
+  }
+
+  private DuckDbOverlay overlay(Table table) {
+    return overlays.computeIfAbsent(
+        table, unused -> DuckDbOverlay.over(table, name(table), statements));
+  }
+
+  private String name(Table table) {
     return (isTemporary(table) ? "temp.main." : SCHEMA + ".")
         + TableNames.quote(TableNames.of(table));
   }
@@ -74,7 +107,7 @@ final class DuckDbStorage implements Storage {
   public void searched(Table set, int columns, long keys, long nanos) {
     String name = reference(set);
     LongSupplier size = () -> statements.integers("SELECT count(*) FROM " + name, 1)[0];
-    if (!isTemporary(set) && sorting.isDue(set, keys, nanos, size)) {
+    if (writes && !isTemporary(set) && sorting.isDue(set, keys, nanos, size)) {
       statements.execute(
           "CREATE OR REPLACE TABLE %1$s AS SELECT * FROM %1$s ORDER BY %2$s"
               .formatted(name, Select.columns(columns)));
@@ -83,6 +116,11 @@ final class DuckDbStorage implements Storage {
 
   @Override
   public void replace(Table target, Table source) {
+    if (isOthers(source)) {
+      fill(target, new Select("SELECT * FROM " + reference(source), List.of(), false, false));
+      drop(source);
+      return;
+    }
     drop(target);
     statements.execute(
         "ALTER TABLE "

@@ -143,14 +143,19 @@ final class BoundTables implements Scope {
     return real;
   }
 
+  void dropObsolete() {
+    for (String key : obsolete) {
+      var table = ServerTable.decode(schema.quoted(), entries.get(key).orElseThrow());
+      session.enqueue("DROP TABLE IF EXISTS " + table.reference());
+      entries.put(key, "");
+    }
+    obsolete.clear();
+  }
+
   /** Records in the catalog what outlives the transaction. */
   void beforeCommit(Tuning tuning) {
     if (!obsolete.isEmpty() && !schema.hasReaders(session)) {
-      for (String key : obsolete) {
-        var table = ServerTable.decode(schema.quoted(), entries.get(key).orElseThrow());
-        session.enqueue("DROP TABLE IF EXISTS " + table.reference());
-        entries.put(key, "");
-      }
+      dropObsolete();
     }
     bound.forEach(
         (table, rows) -> {

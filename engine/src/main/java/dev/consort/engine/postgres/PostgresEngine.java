@@ -80,13 +80,27 @@ public final class PostgresEngine implements Engine {
   }
 
   @Override
+  public void scrub() {
+    try (Session session = connect().session()) {
+      var vacuuming = new Vacuuming(session, schema);
+      vacuuming.awaitOlderTransactions();
+      try (PostgresTransaction transaction = begin(true)) {
+        transaction.dropObsoleteTables();
+        transaction.commit();
+      }
+      vacuuming.awaitOlderTransactions();
+      vacuuming.rewriteTables();
+    }
+  }
+
+  @Override
   public synchronized void close() {
     isClosed = true;
     idle.forEach(link -> link.session().close());
     idle.clear();
   }
 
-  private Transaction begin(boolean writes) {
+  private PostgresTransaction begin(boolean writes) {
     while (true) {
       Link used = takeIdle();
       Link link = used != null ? used : connect();

@@ -57,6 +57,11 @@ final class PostgresTransaction implements Transaction {
         new PublicViews(session, schema, new StaleReaderGuard(session, schema, entries, scalars));
   }
 
+  /** For a caller who knows that no reader has an earlier version. */
+  void dropObsoleteTables() {
+    tables.dropObsolete();
+  }
+
   SourceDatabase sourceDatabase() {
     return new SourceDatabase(session, tables);
   }

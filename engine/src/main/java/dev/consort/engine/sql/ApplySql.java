@@ -11,7 +11,8 @@ import dev.consort.algebra.plan.Step;
 record ApplySql(Step.Apply apply, String match, Storage storage) {
   /** Deletes as many copies of each row as the change says, or all if there are fewer. */
   String deletion(Delta delta) {
-    String bag = storage.reference(apply.bag());
+    storage.willDelete(apply.bag(), apply.change(), match);
+    String bag = storage.writable(apply.bag());
     String id = storage.rowIdentifier();
     String pairs =
         "FROM %s a0, %s a1 WHERE a1.w < 0 AND %s"

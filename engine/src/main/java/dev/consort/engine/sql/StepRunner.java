@@ -171,7 +171,7 @@ public final class StepRunner implements Scope {
           target,
           statements.execute(
               "INSERT INTO %s (%s) %s"
-                  .formatted(storage.reference(target), rows.columns(), rows.sql())));
+                  .formatted(storage.writable(target), rows.columns(), rows.sql())));
     }
   }
 
@@ -197,9 +197,10 @@ public final class StepRunner implements Scope {
   }
 
   private String deletion(Table target, Table keys, List<Expr> match) {
+    String condition = dialect.scalars().all(match);
+    storage.willDelete(target, keys, condition);
     return "DELETE FROM %s AS a0 USING %s a1 WHERE %s"
-        .formatted(
-            storage.reference(target), storage.reference(keys), dialect.scalars().all(match));
+        .formatted(storage.writable(target), storage.reference(keys), condition);
   }
 
   /** Gives the number of copies that it deleted, as {@code Transaction.tryApply} does. */

@@ -11,6 +11,16 @@ public interface Storage {
   /** The table's name in SQL. */
   String reference(Table table);
 
+  /** The name in SQL under which rows are added to a table, and removed from it. */
+  default String writable(Table table) {
+    return reference(table);
+  }
+
+  /**
+   * Hears that rows will be deleted which, as {@code a0}, match some row of the keys as {@code a1}.
+   */
+  default void willDelete(Table table, Table keys, String match) {}
+
   /** The pseudo-column that tells copies of one row apart within a statement. */
   String rowIdentifier();
 

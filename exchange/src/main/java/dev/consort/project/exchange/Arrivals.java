@@ -8,12 +8,15 @@ import dev.consort.algebra.program.ProgramFile;
 import dev.consort.project.catalog.Pulled;
 import dev.consort.rules.Rules;
 import java.util.ArrayDeque;
+import java.util.Collection;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** The latest publication of each peer that a project reads, and of each that those read. */
@@ -29,6 +32,7 @@ public final class Arrivals {
           .build();
 
   private final Map<String, Pulled> before;
+  private final Set<String> reached = new TreeSet<>();
   private final Map<String, Pulled> after = new TreeMap<>();
   private final Map<String, PeerHistory> histories = new TreeMap<>();
 
@@ -36,15 +40,17 @@ public final class Arrivals {
    * Fetches the programs. Rows are left in the exchange until they are read.
    *
    * @param held the peers to leave as they were
+   * @param chosen the publications to take in place of the latest, by peer. With 0 none is in use
    */
   public Arrivals(
       Exchange exchange,
       Workspace workspace,
       List<ProgramFile> ruleFiles,
       Map<String, Pulled> before,
-      Set<String> held) {
+      Set<String> held,
+      Map<String, Long> chosen) {
     this.before = before;
-    Set<String> reached = new TreeSet<>(peersNamed(ruleFiles));
+    reached.addAll(peersNamed(ruleFiles));
     Deque<String> pending = new ArrayDeque<>(reached);
     while (!pending.isEmpty()) {
       if (reached.size() > MOST_PEERS) {
@@ -55,23 +61,76 @@ public final class Arrivals {
       }
       String peer = pending.remove();
       Pulled pulled =
-          held.contains(peer)
+          held.contains(peer) && !chosen.containsKey(peer)
               ? before.get(peer)
-              : latest(peer, new PeerHistory(exchange, peer, workspace));
+              : arriving(peer, new PeerHistory(exchange, peer, workspace), chosen.get(peer));
       if (pulled != null) {
         after.put(peer, pulled);
         peersNamed(List.of(pulled.file())).stream().filter(reached::add).forEach(pending::add);
       }
     }
-    for (String peer : held) {
+  }
+
+  /** Refuses a user's word on a peer that was not reached, as a misspelt one is not. */
+  public void requireRead(Collection<String> peers, String verb) {
+    for (String peer : peers) {
       if (!reached.contains(peer)) {
         throw Problem.of(
                 Problem.Category.NAME,
-                "cannot hold `" + peer + "`: this project does not read that peer")
+                "cannot " + verb + " `" + peer + "`: this project does not read that peer")
             .withHelp(Spelling.didYouMean(peer, reached))
             .exception();
       }
     }
+  }
+
+  /**
+   * The publications that one was derived from, by peer, unless its release did not record them.
+   */
+  public static Optional<Map<String, Long>> derivedFrom(
+      Exchange exchange, Workspace workspace, String peer, long number) {
+    PeerHistory history = new PeerHistory(exchange, peer, workspace).upTo(number);
+    List<Manifest.Input> inputs = history.manifest(number).derivedFrom();
+    if (inputs == null) {
+      return Optional.empty();
+    }
+    if (inputs.size() > MOST_PEERS) {
+      throw history.damaged(number, "it names more than " + MOST_PEERS + " peers");
+    }
+    Map<String, Long> numbers = new TreeMap<>();
+    for (Manifest.Input input : inputs) {
+      // The name becomes part of a path, and anyone may have written it.
+      if (!input.peer().matches("[\\p{L}_][\\p{L}\\p{N}_]*") || input.number() < 1) {
+        throw history.damaged(number, "its manifest names a publication that cannot exist");
+      }
+      PeerHistory theirs = new PeerHistory(exchange, input.peer(), workspace);
+      if (input.number() > theirs.latest()
+          || !theirs.upTo(input.number()).digest(input.number()).equals(input.manifest())) {
+        throw history.damaged(
+            number,
+            "it was derived from "
+                + input.peer()
+                + "'s publication "
+                + input.number()
+                + ", which is missing or has been replaced");
+      }
+      numbers.put(input.peer(), input.number());
+    }
+    return Optional.of(numbers);
+  }
+
+  /** The peers that a publication and its inputs name. Its author may not have pulled them all. */
+  public static Set<String> peersReadBy(
+      Exchange exchange, Workspace workspace, String peer, long number, Map<String, Long> inputs) {
+    Set<String> named = new TreeSet<>();
+    BiConsumer<String, Long> adding =
+        (author, its) -> {
+          String program = new PeerHistory(exchange, author, workspace).upTo(its).program();
+          named.addAll(peersNamed(List.of(new Pulled(author, its, "", its, program).file())));
+        };
+    inputs.forEach(adding);
+    adding.accept(peer, number);
+    return named;
   }
 
   private static List<String> peersNamed(List<ProgramFile> files) {
@@ -94,9 +153,9 @@ public final class Arrivals {
     return pulled == null ? 0 : pulled.number();
   }
 
-  private @Nullable Pulled latest(String peer, PeerHistory history) {
+  private @Nullable Pulled arriving(String peer, PeerHistory whole, @Nullable Long chosen) {
     Pulled known = before.get(peer);
-    if (known != null && !history.holds(known.number(), known.digest())) {
+    if (known != null && !whole.holds(known.number(), known.digest())) {
       throw Problem.of(
               Problem.Category.INPUT,
               peer
@@ -110,13 +169,19 @@ public final class Arrivals {
                   + "`")
           .exception();
     }
+    PeerHistory history = chosen == null ? whole : whole.upTo(chosen);
     if (history.latest() == numberBefore(peer)) {
       return known;
+    }
+    if (history.latest() == 0) {
+      return null;
     }
     histories.put(peer, history);
     long latest = history.latest();
     // To fetch a program is to check every manifest back to the one that brought it.
-    return known != null && history.manifest(latest).programIn() <= known.number()
+    return known != null
+            && latest > known.number()
+            && history.manifest(latest).programIn() <= known.number()
         ? new Pulled(peer, latest, history.digest(latest), known.programFrom(), known.program())
         : new Pulled(peer, latest, history.digest(latest), latest, history.program());
   }

@@ -11,7 +11,9 @@ import java.security.DigestInputStream;
 import java.security.MessageDigest;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What one publication holds, and where to find whatever it does not repeat.
@@ -19,6 +21,8 @@ import java.util.Optional;
  * @param previous the SHA-256 of the manifest before, or the empty text
  * @param attempt a random text by which a publisher that was cut off knows its own work
  * @param programIn the publication that holds the program
+ * @param derivedFrom the publications that its author had pulled, or null if its release did not
+ *     say
  */
 record Manifest(
     int format,
@@ -29,7 +33,8 @@ record Manifest(
     String time,
     long programIn,
     List<Source> sources,
-    List<File> files) {
+    List<File> files,
+    @Nullable List<Input> derivedFrom) {
   static final int FORMAT = 1;
   static final String NAME = "manifest.json";
   static final String CHECKSUM = "manifest.sha256";
@@ -55,7 +60,9 @@ record Manifest(
             "sources",
             sources.stream().map(Source::tree).toList(),
             "files",
-            files.stream().map(File::tree).toList()));
+            files.stream().map(File::tree).toList(),
+            "derivedFrom",
+            Objects.requireNonNull(derivedFrom).stream().map(Input::tree).toList()));
   }
 
   static Manifest of(StoredJson json) {
@@ -68,7 +75,19 @@ record Manifest(
         json.text("time"),
         json.number("programIn"),
         json.get("sources").list(Source::of),
-        json.get("files").list(File::read));
+        json.get("files").list(File::read),
+        json.has("derivedFrom") ? json.get("derivedFrom").list(Input::of) : null);
+  }
+
+  /** A publication that its author had in use, with the SHA-256 of its manifest. */
+  record Input(String peer, long number, String manifest) {
+    private Object tree() {
+      return StoredJson.object("peer", peer, "number", number, "manifest", manifest);
+    }
+
+    private static Input of(StoredJson json) {
+      return new Input(json.text("peer"), json.number("number"), json.text("manifest"));
+    }
   }
 
   /**

@@ -41,10 +41,29 @@ public final class PeerHistory implements PublishedRows {
   private final List<Entry> entries = new ArrayList<>();
 
   PeerHistory(Exchange exchange, String peer, Workspace workspace) {
+    this(exchange, peer, workspace, exchange.latest(peer));
+  }
+
+  private PeerHistory(Exchange exchange, String peer, Workspace workspace, long latest) {
     this.exchange = exchange;
     this.peer = peer;
     this.workspace = workspace;
-    this.latest = exchange.latest(peer);
+    this.latest = latest;
+  }
+
+  /** The same history as it was when a publication was the last, or before the first for 0. */
+  PeerHistory upTo(long number) {
+    if (number > latest) {
+      throw Problem.of(
+              Problem.Category.INPUT,
+              peer
+                  + " has no publication "
+                  + number
+                  + ": "
+                  + (latest == 0 ? "the exchange holds none" : "the latest is " + latest))
+          .exception();
+    }
+    return new PeerHistory(exchange, peer, workspace, number);
   }
 
   @Override
@@ -84,7 +103,7 @@ public final class PeerHistory implements PublishedRows {
   /** Whether the changes since a publication lead from a source's rows then to its rows now. */
   @Override
   public boolean continues(String source, long from) {
-    return source(source).since() <= from;
+    return source(source).since() <= from && from <= latest;
   }
 
   /** Gives a source's changes after a publication. Each row ends in its weight. */

@@ -172,7 +172,10 @@ public final class Publisher {
               Instant.now().truncatedTo(ChronoUnit.SECONDS).toString(),
               isProgramNew ? number : history.manifest(number - 1).programIn(),
               parts.stream().map(Part::entry).toList(),
-              files);
+              files,
+              catalog.pulled().values().stream()
+                  .map(each -> new Manifest.Input(each.peer(), each.number(), each.digest()))
+                  .toList());
       String text = manifest.json();
       List<Path> paths =
           new ArrayList<>(

@@ -65,6 +65,9 @@ final class History {
       features.accept(history.random);
       try {
         history.unfold();
+        if (project.isQuick() || seed == 1) {
+          project.verifyPast();
+        }
       } catch (AssertionError | IOException | RuntimeException failure) {
         throw new AssertionError(
             "seed " + seed + ": " + failure.getMessage() + "\n" + history.script, failure);

@@ -3,13 +3,17 @@ package dev.consort.project.scripts;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.consort.algebra.errors.ConsortException;
+import dev.consort.algebra.plan.Strategy;
 import dev.consort.algebra.program.Relation;
 import dev.consort.project.Project;
+import dev.consort.project.ProjectHistory;
 import dev.consort.project.RelationReport;
 import dev.consort.project.Report;
 import dev.consort.project.Snapshot;
+import dev.consort.project.WriteOptions;
 import dev.consort.project.folder.Settings;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -22,6 +26,7 @@ import java.util.function.Function;
 public final class CheckedProject implements AutoCloseable {
   private final Path folder;
   private final Settings settings;
+  private final List<Contents> versions = new ArrayList<>();
   private Project project;
   private Contents contents = new Contents(0, Map.of(), Map.of());
   private List<Relation> relations = List.of();
@@ -53,6 +58,7 @@ public final class CheckedProject implements AutoCloseable {
     }
     assertThat(contents.version()).isEqualTo(before.version() + 1);
     diff = contents.diff();
+    versions.add(contents);
     List<Relation> earlier = relations;
     relations = project.program().relations();
     Map<String, List<String>> expected = Contents.between(before.rows(), contents.rows());
@@ -84,6 +90,36 @@ public final class CheckedProject implements AutoCloseable {
     StringBuilder needed = new StringBuilder();
     boolean agrees = project.verify((relation, change) -> needed.append(change).append('\n'));
     assertThat(agrees).as("a rebuild differs by\n" + needed).isTrue();
+  }
+
+  /** Asserts that every version, derived again from the latest, is what it was. */
+  public void verifyPast() {
+    ProjectHistory history = project.history().reading(WriteOptions.of(Strategy.INCREMENTAL));
+    for (Contents then : versions) {
+      try (Snapshot snapshot = history.at(then.version())) {
+        assertThat(Contents.rowsOf(snapshot))
+            .as("at version " + then.version())
+            .isEqualTo(then.rows());
+        assertThat(snapshot.caveats()).isEmpty();
+      }
+    }
+    if (!versions.isEmpty()) {
+      history.eachChange(
+          0,
+          versions.size(),
+          step -> {
+            Contents then = versions.get((int) step.to().version() - 1);
+            assertThat(Contents.netted(Contents.lines(step::diff)))
+                .as("diff of version " + then.version())
+                .isEqualTo(Contents.netted(then.diff()));
+          });
+    }
+    assertThat(Contents.of(project)).as("after reading the past").isEqualTo(contents);
+  }
+
+  /** Whether a test has time to verify its past. {@code -Dpast=true} has all do so. */
+  public boolean isQuick() {
+    return settings.database().equals("memory") || Boolean.getBoolean("past");
   }
 
   public Snapshot snapshot() {

@@ -95,6 +95,9 @@ public final class ScriptRunner {
               failure);
         }
       }
+      if (project.isQuick()) {
+        project.verifyPast();
+      }
     }
   }
 

@@ -9,6 +9,7 @@ import dev.consort.engine.Transaction;
 import dev.consort.planner.costs.Profile;
 import dev.consort.planner.provenance.StoreDerivations;
 import dev.consort.project.Version;
+import dev.consort.project.folder.HistoryLimits;
 import dev.consort.project.sources.UrlSecrets;
 import dev.consort.sql.Views;
 import java.util.List;
@@ -35,6 +36,9 @@ public final class Catalog {
     NEWER
   }
 
+  /** What derived a version's rows: a lowering number, and a platform if they depend on one. */
+  public record Builder(String lowering, String platform) {}
+
   private record LoweredViews(String digest, Views views) {}
 
   private record Profiled(Map<String, Map<String, Profile>> byNode) {}
@@ -50,6 +54,8 @@ public final class Catalog {
   private @Nullable List<ProgramFile> editedFiles;
   private @Nullable Map<String, String> parts;
   private @Nullable Map<String, Pulled> pulled;
+  private @Nullable Map<String, Pulled> editedPulled;
+  private @Nullable HistoryLimits historyLimits;
 
   Catalog(
       Transaction transaction,
@@ -179,7 +185,17 @@ public final class Catalog {
     return pulled;
   }
 
+  /** The publications that will be in use after this transaction. */
+  public Map<String, Pulled> pulledToCommit() {
+    return editedPulled == null ? pulled() : editedPulled;
+  }
+
+  public boolean changesPulled() {
+    return editedPulled != null && !editedPulled.equals(pulled());
+  }
+
   public void recordPulled(Map<String, Pulled> now) {
+    editedPulled = now;
     pulled().keySet().stream()
         .filter(peer -> !now.containsKey(peer))
         .forEach(peer -> pending.put(PULLED + peer, ""));
@@ -198,14 +214,21 @@ public final class Catalog {
   }
 
   public List<Version> log() {
-    return state.isFormatOne() ? FormatOne.log(transaction) : LogRing.all(transaction);
+    List<Version> all = state.isFormatOne() ? FormatOne.log(transaction) : LogRing.all(transaction);
+    return all.stream().takeWhile(entry -> entry.number() <= state.version()).toList();
   }
 
   /** The log's last entry, without reading the others. */
   public Optional<Version> latest() {
     return state.mark() == 0
         ? log().stream().reduce((earlier, later) -> later)
-        : Optional.of(LogRing.get(state.version(), transaction));
+        : logged(state.version());
+  }
+
+  /** A version's entry, if the log still has it. */
+  public Optional<Version> logged(long version) {
+    return Optional.of(LogRing.get(version, transaction))
+        .filter(entry -> entry.number() == version);
   }
 
   public void recordParts(String node, LoadedParts loaded) {
@@ -280,6 +303,39 @@ public final class Catalog {
     }
     LogRing.write(entry, pending);
     recent.add(StateEntries.write(state, next, pending), next);
+  }
+
+  public Builder builder() {
+    return new Builder(
+        transaction.entry(Catalogs.LOWERING_KEY), transaction.entry(Catalogs.PLATFORM_KEY));
+  }
+
+  public Builder builderToCommit() {
+    Builder stored = builder();
+    return new Builder(
+        pending.getOrDefault(Catalogs.LOWERING_KEY, stored.lowering()),
+        pending.getOrDefault(Catalogs.PLATFORM_KEY, stored.platform()));
+  }
+
+  /** Has the version that this transaction commits keep the way back. */
+  public void keepHistory(HistoryLimits limits) {
+    historyLimits = limits;
+  }
+
+  /** None in a transaction that only rehearses or reads. */
+  public Optional<HistoryLimits> historyLimits() {
+    return Optional.ofNullable(historyLimits);
+  }
+
+  /** Removes the entries that may hold values of rows which are gone. */
+  public void forgetEarlierValues() {
+    pending.put(PROFILES_KEY, "");
+  }
+
+  /** The catalog of a version that is derived in this transaction, and is never committed. */
+  public Catalog passing(State derived, Program itsProgram) {
+    transaction.store(pending);
+    return new Catalog(transaction, traits, new RecentStates(), derived, itsProgram, age);
   }
 
   /** Sets an entry whose key is its caller's own. The empty text removes it. */

@@ -14,7 +14,7 @@ import java.util.Map;
  * endless small changes. Every version writes one, so it is terse:
  *
  * <pre>
- * log/7   [7, time, command, [[relation, strategy, rows, inserted, deleted], ...], [timing]]
+ * log/7   [7, time, command, [[relation, strategy, rows, inserted, deleted], ...], [timing], author]
  * </pre>
  */
 final class LogRing {
@@ -54,7 +54,13 @@ final class LogRing {
     entries.put(
         key(version.number()),
         StoredJson.write(
-            List.of(version.number(), version.time(), version.command(), relations, millis)));
+            List.of(
+                version.number(),
+                version.time(),
+                version.command(),
+                relations,
+                millis,
+                version.author())));
   }
 
   private static Version version(StoredJson json) {
@@ -65,7 +71,8 @@ final class LogRing {
         fields.get(1).text(),
         fields.get(2).text(),
         fields.get(3).list(LogRing::report),
-        millis.isEmpty() ? null : new Version.Timing(millis.get(0), millis.get(1)));
+        millis.isEmpty() ? null : new Version.Timing(millis.get(0), millis.get(1)),
+        fields.size() > 5 ? fields.get(5).text() : "");
   }
 
   private static RelationReport report(StoredJson json) {

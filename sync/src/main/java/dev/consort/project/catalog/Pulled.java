@@ -14,7 +14,7 @@ public record Pulled(String peer, long number, String digest, long programFrom, 
     return new ProgramFile(peer + "'s publication " + programFrom, program);
   }
 
-  String json() {
+  public String json() {
     return StoredJson.write(
         StoredJson.object(
             "peer",
@@ -29,7 +29,7 @@ public record Pulled(String peer, long number, String digest, long programFrom, 
             program));
   }
 
-  static Pulled of(StoredJson json) {
+  public static Pulled of(StoredJson json) {
     return new Pulled(
         json.text("peer"),
         json.number("number"),

@@ -64,6 +64,12 @@ public record State(
         version, mark, previousMark, programDigest, openConflicts, Footprint.NONE, nodes);
   }
 
+  /** The same rows, as those of another version. */
+  public State numbered(long otherVersion, long otherMark, long otherPreviousMark) {
+    return new State(
+        otherVersion, otherMark, otherPreviousMark, programDigest, openConflicts, footprint, nodes);
+  }
+
   public List<String> changed() {
     return footprint.changed();
   }

@@ -20,7 +20,7 @@ import java.util.stream.Stream;
  * @param superseded the digests of the programs that it once had, newest first
  * @param decided the decisions that commands have made (true) or withdrawn (false), as written
  */
-record ProgramHistory(List<String> superseded, Map<String, Boolean> decided) {
+public record ProgramHistory(List<String> superseded, Map<String, Boolean> decided) {
   private static final String KEY = "program/history";
   private static final int MOST_PROGRAMS = 1000;
   private static final Pattern ATTRIBUTION =
@@ -42,6 +42,16 @@ record ProgramHistory(List<String> superseded, Map<String, Boolean> decided) {
             new ProgramHistory(
                 json.get("superseded").list(StoredJson::text),
                 json.get("decided").map(StoredJson::flag)));
+  }
+
+  /** For a purge, since a decision spells out its row. */
+  public static void forgetWithdrawnDecisions(Catalog catalog) {
+    if (!catalog.transaction().entry(KEY).isEmpty()) {
+      ProgramHistory known = of(catalog);
+      Map<String, Boolean> standing = new TreeMap<>(known.decided());
+      standing.values().removeIf(isMade -> !isMade);
+      new ProgramHistory(known.superseded(), standing).record(catalog);
+    }
   }
 
   boolean agreesWithDecisionsIn(List<ProgramFile> files) {
@@ -66,8 +76,12 @@ record ProgramHistory(List<String> superseded, Map<String, Boolean> decided) {
             .distinct()
             .limit(MOST_PROGRAMS)
             .toList();
+    new ProgramHistory(digests, standing).record(catalog);
+  }
+
+  private void record(Catalog catalog) {
     catalog.recordEntry(
-        KEY, StoredJson.write(StoredJson.object("superseded", digests, "decided", standing)));
+        KEY, StoredJson.write(StoredJson.object("superseded", superseded, "decided", decided)));
   }
 
   /** A command writes each decision on a line of its own. Who made it does not matter here. */

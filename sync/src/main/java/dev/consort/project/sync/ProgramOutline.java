@@ -9,6 +9,7 @@ import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.Relation;
 import dev.consort.planner.Matching;
 import dev.consort.planner.Strata;
+import dev.consort.project.history.ProgramContext;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -30,6 +31,7 @@ final class ProgramOutline {
   private final Map<Shape, Step.Apply> applications = new HashMap<>();
   private final Map<String, List<Step>> drops = new HashMap<>();
   private @Nullable RelationParts parts;
+  private @Nullable Map<String, String> sourceKeys;
 
   /** A kept source, and the node that takes in its rows. */
   record KeptTable(Relation relation, Node node) {}
@@ -64,6 +66,16 @@ final class ProgramOutline {
       parts = new RelationParts(program, strata);
     }
     return parts;
+  }
+
+  /** The key under which history keeps each source node's changes. */
+  Map<String, String> sourceKeys() {
+    if (sourceKeys == null) {
+      Map<String, String> keys = new HashMap<>();
+      ProgramContext.sources(program).forEach((key, node) -> keys.put(node, key));
+      sourceKeys = keys;
+    }
+    return sourceKeys;
   }
 
   boolean isAssertedEmpty(String node) {

@@ -7,6 +7,7 @@ import dev.consort.project.catalog.Catalog;
 import dev.consort.project.catalog.Pulled;
 import dev.consort.project.folder.ProgramFolder;
 import dev.consort.project.folder.Settings;
+import dev.consort.project.history.ProgramContext;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -36,6 +37,12 @@ public record ProgramText(
         catalog.files(),
         catalog.storesProvenance(),
         catalog.pulled());
+  }
+
+  /** What an earlier version was built from. */
+  public static ProgramText of(ProgramContext context) {
+    return new ProgramText(
+        context.projectName(), context.files(), context.storesProvenance(), context.pulled());
   }
 
   public ProgramText withFiles(List<ProgramFile> edited) {

@@ -80,7 +80,7 @@ public final class Relocation {
   }
 
   public Report commit(long elapsedMillis) {
-    update.commitWithoutDiff("move");
+    update.commitWithoutDiff("move", old);
     return update.report(elapsedMillis);
   }
 

@@ -70,6 +70,7 @@ final class Retirement {
 
   void moveTables() {
     if (update.isProgramEdited()) {
+      update.recording().beforeEdit();
       differing(before, update.program()).forEach(update.transaction()::conceal);
       update.run(moves);
     }

@@ -13,9 +13,11 @@ import dev.consort.planner.Matching;
 import dev.consort.planner.Rebuild;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * The one way in which sources take in rows, wherever those come from. Loading only finds and
@@ -26,6 +28,7 @@ final class SourceChanges {
   private final Update update;
   private final List<Step> storing = new ArrayList<>();
   private final Map<String, Table> found = new HashMap<>();
+  private final Set<String> replaced = new HashSet<>();
   private boolean readsInFull;
 
   SourceChanges(Update update) {
@@ -62,7 +65,13 @@ final class SourceChanges {
       update.situation().recordCreation(source.name(), update.transaction().count(fresh), nulls);
       update.outcomes().recordLoad(source.name(), reason);
     }
+    replaced.add(source.name());
     storing.add(Rebuild.install(source));
+  }
+
+  /** Whether a source's fresh table holds all its rows, until they are stored. */
+  boolean isReplaced(String source) {
+    return replaced.contains(source);
   }
 
   /** A table's rows minus the source's, in the first columns of both. */

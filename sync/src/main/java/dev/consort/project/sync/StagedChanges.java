@@ -79,6 +79,7 @@ final class StagedChanges {
       update.compute(change, new WeightedLines(staged(), types).sum(Query.Form.NET));
     }
     Delta delta = update.sources().record(node, change, nulls.columns(), "");
+    update.recording().knows(node, batch);
     Step.Apply apply = update.sources().applying(node);
     Table removed = new Table(node.name(), "removed");
     OptionalLong found = transaction.tryApply(apply, removed);

@@ -39,6 +39,7 @@ public final class Update {
   private final NodeOutcomes outcomes;
   private final Retirement retirement;
   private final SourceChanges sources = new SourceChanges(this);
+  private final Recording recording = new Recording(this);
   private boolean needsVersion;
   private @Nullable State state;
   private @Nullable SparseReports reports;
@@ -129,31 +130,28 @@ public final class Update {
     options.progress().accept("committing");
     if (isNewVersion()) {
       retirement.dropLastDiff();
-      List<RelationReport> changed = new ArrayList<>();
       if (isProgramEdited) {
         retirement.exposeReplacements();
-        changed.addAll(outcomes.removed());
       }
-      changed.addAll(reports().touched());
-      changed.removeIf(relation -> relation.inserted() + relation.deleted() == 0);
-      catalog.recordVersion(
-          state(), new Version(state().version(), now(), command, changed, outcomes.timing()));
+      Second now = now();
+      recording.commit(now.number());
+      catalog.recordVersion(state(), logEntry(now, command, changedRelations()));
     }
     catalog.commit();
   }
 
   /** Commits a version whose tables are all new, though their rows are those of the last. */
-  void commitWithoutDiff(String command) {
+  void commitWithoutDiff(String command, Catalog original) {
     options.progress().accept("committing");
     retirement.exposeReplacements();
-    catalog.recordVersion(
-        state().withoutDiff(),
-        new Version(state().version(), now(), command, List.of(), outcomes.timing()));
+    Second now = now();
+    recording.commitCopy(original, now.number());
+    catalog.recordVersion(state().withoutDiff(), logEntry(now, command, List.of()));
     catalog.commit();
   }
 
   /** Makes a version even if no row changes, as a peer's new publication does. */
-  void requireNewVersion() {
+  public void requireNewVersion() {
     needsVersion = true;
   }
 
@@ -191,6 +189,10 @@ public final class Update {
     return retirement;
   }
 
+  Recording recording() {
+    return recording;
+  }
+
   SourceChanges sources() {
     return sources;
   }
@@ -211,6 +213,20 @@ public final class Update {
     return isProgramEdited;
   }
 
+  /** The relations whose rows it changes, those that it removes first. */
+  List<RelationReport> changedRelations() {
+    List<RelationReport> changed =
+        new ArrayList<>(isProgramEdited ? outcomes.removed() : List.of());
+    changed.addAll(reports().touched());
+    changed.removeIf(relation -> relation.inserted() + relation.deleted() == 0);
+    return changed;
+  }
+
+  private Version logEntry(Second now, String command, List<RelationReport> changed) {
+    return new Version(
+        state().version(), now.text(), command, changed, outcomes.timing(), options.author());
+  }
+
   private SparseReports reports() {
     if (reports == null) {
       reports = outcomes.reports(state().statistics());
@@ -218,13 +234,13 @@ public final class Update {
     return reports;
   }
 
-  private static String now() {
+  private static Second now() {
     long number = System.currentTimeMillis() / 1000;
     Second second = latestSecond;
     if (second.number() != number) {
       second = new Second(number, Instant.ofEpochSecond(number).toString());
       latestSecond = second;
     }
-    return second.text();
+    return second;
   }
 }

@@ -95,6 +95,20 @@ public final class WriteStages {
     return update;
   }
 
+  /** Takes in peers' publications, and reads none of this project's own sources. */
+  public static Update takeIn(
+      Update update,
+      Map<String, ? extends PublishedRows> news,
+      ToLongFunction<String> numberBefore) {
+    update.requireNewVersion();
+    List<PeerSources> pulled = PeerSources.load(update, news, numberBefore);
+    update.retirement().moveTables();
+    update.sources().store();
+    pulled.forEach(PeerSources::check);
+    Derivation.run(update);
+    return update;
+  }
+
   /** What {@link #sync} would do. It reads the sources, and alters no stored table. */
   public static Plan plan(Update update, SourceAccess access) {
     Map<Relation, SourceFile> downloaded = ExternalSources.downloaded(update, access);

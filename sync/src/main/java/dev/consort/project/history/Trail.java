@@ -1,0 +1,130 @@
+package dev.consort.project.history;
+
+import dev.consort.algebra.Atom;
+import dev.consort.algebra.Expr;
+import dev.consort.algebra.Table;
+import dev.consort.algebra.Term;
+import dev.consort.algebra.Type;
+import dev.consort.algebra.plan.Query;
+import dev.consort.algebra.plan.Step;
+import dev.consort.engine.Transaction;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What became of one source over several links. Its change is gathered in the database. */
+public final class Trail {
+  private static final int MOST_HELD = 20_000;
+
+  private final Transaction transaction;
+  private final String source;
+  private final List<Type> types;
+  private final List<@Nullable Object[]> held = new ArrayList<>();
+  private final List<Piece> pieces = new ArrayList<>();
+  private final List<Boolean> nullable;
+  private String heir;
+  private long heldBytes;
+  private boolean hasStaged;
+
+  Trail(Transaction transaction, String source, List<Type> types) {
+    this.transaction = transaction;
+    this.source = source;
+    this.heir = source;
+    this.types = types;
+    this.nullable = new ArrayList<>(Collections.nCopies(types.size(), false));
+  }
+
+  /** Its key in the earliest version. */
+  public String source() {
+    return source;
+  }
+
+  /** Its key in the latest version, or the empty text. */
+  public String heir() {
+    return heir;
+  }
+
+  public List<Type> types() {
+    return types;
+  }
+
+  /** Per column, whether the change may hold a null. */
+  public List<Boolean> nullable() {
+    return List.copyOf(nullable);
+  }
+
+  /** Computes a scratch table of the netted change. */
+  public Table change() {
+    return sum(pieces);
+  }
+
+  void add(SourceDelta delta) {
+    heir = delta.heir();
+    pieces.addAll(delta.pieces());
+    held.addAll(delta.rows());
+    heldBytes += SourceDelta.bytes(delta.rows(), types.size());
+    for (int column = 0; column < types.size(); column++) {
+      boolean holdsNull = nullable.get(column);
+      for (Piece piece : delta.pieces()) {
+        holdsNull |= piece.nullable().get(column);
+      }
+      for (@Nullable Object[] row : delta.rows()) {
+        holdsNull |= row[column] == null;
+      }
+      nullable.set(column, holdsNull);
+    }
+    if (held.size() >= MOST_HELD || heldBytes >= MOST_HELD * 200L) {
+      stage();
+    }
+  }
+
+  List<Piece> pieces() {
+    return pieces;
+  }
+
+  /** The rows that came in links, if those are still at hand and few enough for one link. */
+  Optional<List<@Nullable Object[]>> fewRows() {
+    return !hasStaged && SourceDelta.fitInLink(held, types.size())
+        ? Optional.of(held)
+        : Optional.empty();
+  }
+
+  /** Computes a scratch table of the sum of some pieces and of the rows that came in links. */
+  Table sum(List<Piece> chosen) {
+    stage();
+    List<Term> terms = new ArrayList<>();
+    terms.add(
+        Term.copying(Atom.scan(scratch("lines")), types)
+            .giving(new Expr.Field(0, types.size(), Type.INT)));
+    if (!chosen.isEmpty()) {
+      terms.add(new HistoryTables(transaction).rowsOf(chosen));
+    }
+    Table weighted = scratch("weighted");
+    Query netted = Query.net(types, List.of(Term.copying(Atom.weighted(weighted), types)));
+    transaction.run(
+        List.of(
+            new Step.Compute(
+                scratch("sum"), new Query.With(weighted, Query.tallied(types, terms), netted))));
+    return scratch("sum");
+  }
+
+  private void stage() {
+    if (!hasStaged) {
+      transaction.run(List.of(new Step.Drop(scratch("lines"))));
+    }
+    hasStaged = true;
+    transaction.load(
+        scratch("lines"),
+        Stream.concat(types.stream(), Stream.of(Type.INT)).toList(),
+        sink -> held.forEach(row -> sink.accept(row)));
+    held.clear();
+    heldBytes = 0;
+  }
+
+  private Table scratch(String part) {
+    return new Table(source + LinkLog.TABLE, part);
+  }
+}
