@@ -2,16 +2,19 @@ package dev.consort.server.reading;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.util.RawValue;
 import dev.consort.algebra.Column;
 import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.Relation;
 import dev.consort.algebra.program.SourceFeed;
 import dev.consort.algebra.program.WrittenStatement;
+import dev.consort.formats.output.ValueSpelling;
 import dev.consort.project.RelationReport;
 import dev.consort.project.Snapshot;
 import dev.consort.project.browsing.Definitions;
 import dev.consort.project.browsing.Lineage;
+import dev.consort.project.provenance.printing.DecisionJson;
 import dev.consort.server.http.Json;
 import dev.consort.server.http.Refusal;
 import dev.consort.server.http.RequestGuard;
@@ -57,19 +60,23 @@ final class Relations {
     Relation relation = named(context, snapshot);
     ObjectNode answer = new Describer(snapshot).json(relation);
     SearchWords search = new SearchWords(asked.text("search").orElse(""));
+    Definitions definitions = definitions(snapshot);
     List<WrittenStatement> statements =
-        definitions(snapshot).of(relation).stream()
-            .filter(each -> search.areIn(each.text()))
-            .toList();
+        definitions.of(relation).stream().filter(each -> search.areIn(each.text())).toList();
     long skipped = asked.number("after", Long.MAX_VALUE).orElse(0L);
     long limit = asked.number("limit", JsonLinesAnswer.MOST).orElse(USUAL_STATEMENTS);
     ArrayNode listed = answer.putArray("definition");
     for (WrittenStatement each : statements.stream().skip(skipped).limit(limit).toList()) {
-      listed
-          .addObject()
-          .put("kind", word(each.kind()))
-          .put("place", each.place().file() + ":" + each.place().line())
-          .put("text", each.text());
+      ObjectNode json =
+          listed
+              .addObject()
+              .put("kind", word(each.kind()))
+              .put("place", each.place().file() + ":" + each.place().line())
+              .put("text", each.text());
+      definitions
+          .decisionOf(each)
+          .map(decision -> new RawValue(ValueSpelling.json(DecisionJson.of(decision))))
+          .ifPresent(decision -> json.putRawValue("decision", decision));
     }
     Json.send(context, answer.put("omitted", statements.size() - listed.size()));
   }

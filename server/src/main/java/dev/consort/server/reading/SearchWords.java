@@ -11,7 +11,16 @@ final class SearchWords {
   private final List<String> words;
 
   SearchWords(String search) {
-    words = SPACE.splitAsStream(search.toLowerCase(Locale.ROOT)).distinct().toList();
+    words =
+        SPACE
+            .splitAsStream(search.toLowerCase(Locale.ROOT))
+            .filter(word -> !word.isEmpty())
+            .distinct()
+            .toList();
+  }
+
+  boolean isEmpty() {
+    return words.isEmpty();
   }
 
   boolean areIn(String text) {

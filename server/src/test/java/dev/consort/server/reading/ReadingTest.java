@@ -232,6 +232,22 @@ class ReadingTest {
                 + "\"time\":null,\"reason\":null,\"place\":\"main.dl:11\",\"withdrawable\":false}}\n");
   }
 
+  @Test
+  void conflictsAreNarrowedByRelationAndByValue() {
+    assertThat(body("/api/conflicts?relation=PATH")).isEqualTo(body("/api/conflicts?status=stale"));
+    assertThat(body("/api/conflicts?relation=next&search=A+c"))
+        .isEqualTo(body("/api/conflicts?status=open"));
+    assertThat(body("/api/conflicts?search=z&format=csv").lines().skip(1))
+        .containsExactly("stale,rejected,\"path(\"\"z\"\", _)\",\"\",,,,");
+    assertThat(
+            reader
+                .get("/api/relations/path?search=reject")
+                .json()
+                .at("/definition/0/decision/row")
+                .asText())
+        .isEqualTo("path(\"z\", _)");
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
