@@ -22,6 +22,7 @@ import dev.consort.cli.project.PullCommand;
 import dev.consort.cli.project.QueryCommand;
 import dev.consort.cli.project.RefreshCommand;
 import dev.consort.cli.project.ShowCommand;
+import dev.consort.cli.project.StatusCommand;
 import dev.consort.cli.project.SyncCommand;
 import dev.consort.cli.project.VerifyCommand;
 import dev.consort.cli.project.WhyCommand;
@@ -50,6 +51,7 @@ final class Subcommands {
           "cache",
           "log",
           "diff",
+          "status",
           "verify",
           "broker",
           "accept",
@@ -87,6 +89,7 @@ final class Subcommands {
       case "cache" -> new CacheCommand();
       case "log" -> new LogCommand();
       case "diff" -> new DiffCommand();
+      case "status" -> new StatusCommand();
       case "verify" -> new VerifyCommand();
       case "broker" -> new BrokerCommand();
       case "accept" -> new DecideCommand.Accept();

@@ -71,6 +71,11 @@ public interface Transaction extends AutoCloseable {
 
   void conceal(Relation relation);
 
+  /** Lets SQL clients read an entry of the catalog, if the engine can and the name is free. */
+  default void exposeEntry(EntryView view) {}
+
+  default void concealEntry(EntryView view) {}
+
   /** The catalog's entries whose keys start so. A database never written to has none. */
   SortedMap<String, String> entries(String prefix);
 

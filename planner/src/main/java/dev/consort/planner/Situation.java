@@ -33,6 +33,7 @@ public final class Situation {
   private final Map<String, Pace> learntPaces = new HashMap<>();
   private final Map<String, List<Term>> inputChanges = new HashMap<>();
   private final Map<String, Touch> touched = new LinkedHashMap<>();
+  private Set<String> stalled = Set.of();
   private Strata stored;
   private Map<String, Statistics> storedStatistics;
 
@@ -203,6 +204,18 @@ public final class Situation {
     storedStatistics = new HashMap<>(storedStatistics);
     storedStatistics.put(copy.name(), copied);
     touched.put(copy.name(), new Touch(copied, Delta.NONE, false));
+  }
+
+  /**
+   * Names the stored nodes whose rows do not follow from their inputs, so that no rewriting uses
+   * them.
+   */
+  public void recordStalled(Set<String> nodes) {
+    stalled = nodes;
+  }
+
+  public boolean wasStalled(String node) {
+    return stalled.contains(node);
   }
 
   public void recordRemoval(String node) {

@@ -27,7 +27,7 @@ public record StratumPlan(
     List<Step> steps,
     Function<ToLongFunction<Table>, String> outcome,
     EditExplanation explanation) {
-  static final StratumPlan NOTHING =
+  public static final StratumPlan NOTHING =
       new StratumPlan(Method.UNCHANGED, "", new Estimate(0, 0, 0), Map.of(), List.of());
 
   public StratumPlan(

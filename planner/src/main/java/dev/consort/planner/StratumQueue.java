@@ -3,6 +3,7 @@ package dev.consort.planner;
 import dev.consort.algebra.Node;
 import java.util.Comparator;
 import java.util.NavigableSet;
+import java.util.Objects;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +25,11 @@ public final class StratumQueue {
         waiting.add(outline);
       }
     }
+  }
+
+  /** Adds the stratum that holds a node. */
+  public void add(String node) {
+    waiting.add(Objects.requireNonNull(strata.holding(node), node));
   }
 
   public void addReadersOf(String node) {

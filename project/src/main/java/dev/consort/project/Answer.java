@@ -49,6 +49,11 @@ public final class Answer implements AutoCloseable {
     return this;
   }
 
+  /** The stalled results that it read, and the stalled sources that it rests on. */
+  public List<Status.Stalled> stalled() {
+    return result.stalled();
+  }
+
   public List<Column> columns() {
     return result.question().columns();
   }

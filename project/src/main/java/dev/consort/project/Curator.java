@@ -75,7 +75,7 @@ public final class Curator {
       List<Decision> decisions,
       WriteOptions options,
       BiFunction<DecisionReport, Snapshot, T> inspection) {
-    return store.replanning(
+    return store.attempting(
         () -> {
           try (Store.OpenWrite write = store.begin()) {
             Trial trial = attempt(write, decisions, options);
@@ -104,7 +104,7 @@ public final class Curator {
     record Committed(Report report, CurationEdit edit) {}
     try (Store.Turn unused = store.takeTurn()) {
       Committed done =
-          store.replanning(
+          store.attempting(
               () -> {
                 try (Store.OpenWrite write = store.begin()) {
                   Trial trial = attempt(write, decisions, options);

@@ -82,7 +82,7 @@ public final class GroupCommit {
 
     private Report write() {
       try (Store.Turn unused = store.takeTurn()) {
-        Report report = store.replanning(this::commitGroup);
+        Report report = store.attempting(this::commitGroup);
         if (!isNewVersion && !keys.isEmpty()) {
           // A write that changes no row is undone, so its receipt needs a transaction of its own.
           store.writing(

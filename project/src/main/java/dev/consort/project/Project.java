@@ -7,6 +7,7 @@ import dev.consort.algebra.program.Relation;
 import dev.consort.project.catalog.Catalog;
 import dev.consort.project.folder.Settings;
 import dev.consort.project.pool.CachedResult;
+import dev.consort.project.status.StatusReader;
 import dev.consort.project.sync.KeptChanges;
 import dev.consort.project.sync.Update;
 import dev.consort.project.sync.WriteStages;
@@ -125,7 +126,7 @@ public final class Project implements AutoCloseable {
    * more in a way that can spill to disk.
    */
   public Report apply(String command, Supplier<Stream<Change>> changes, WriteOptions options) {
-    return store.replanning(() -> apply(command, changes.get(), options));
+    return store.attempting(() -> apply(command, changes.get(), options));
   }
 
   /** Takes the database for writing, for a process that will apply many callers' changes. */
@@ -140,7 +141,7 @@ public final class Project implements AutoCloseable {
 
   /** Deletes every row that a pattern matches. A pattern that matches none is an error. */
   public Report delete(List<RowPattern> patterns, WriteOptions options) {
-    return store.replanning(
+    return store.attempting(
         () -> {
           try (Store.OpenWrite write = store.beginChange()) {
             KeptChanges kept = new KeptChanges(write.updates().begin(write.catalog(), options));
@@ -256,6 +257,21 @@ public final class Project implements AutoCloseable {
   public Program programToChange() {
     store.expectWrite();
     return program();
+  }
+
+  /** When each source was last read, and what is stalled. */
+  public Status status() {
+    return store.reading(catalog -> StatusReader.status(catalog, store.freshness()));
+  }
+
+  /** The saved files that a sync would take in: those of the program, and those of its sources. */
+  public List<String> waitingFiles() {
+    return store.reading(catalog -> store.waitingFiles().in(folder, settings, catalog));
+  }
+
+  /** The writes of a server, which stall what fails and go on with the rest. */
+  public Following following() {
+    return new Following(loading, store);
   }
 
   /** Publishing and pulling. */

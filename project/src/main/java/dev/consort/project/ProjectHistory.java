@@ -7,6 +7,7 @@ import dev.consort.project.history.HistoryStore;
 import dev.consort.project.history.Tags;
 import dev.consort.project.history.Timeline;
 import dev.consort.project.pool.Pool;
+import dev.consort.project.status.Freshness;
 import dev.consort.project.sync.PastVersion;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -88,7 +89,8 @@ public final class ProjectHistory {
                       caveats.clear();
                       caveats.addAll(goTo(at, past));
                       return past.catalog();
-                    }));
+                    }),
+            new Freshness(false));
     return new Answer(none.answer(new ProgramFile(Answer.FILE, sql))).with(caveats);
   }
 

@@ -18,6 +18,7 @@ import dev.consort.project.catalog.State;
 import dev.consort.project.curation.StaleRejections;
 import dev.consort.project.provenance.CurationReview;
 import dev.consort.project.provenance.Provenance;
+import dev.consort.project.status.StatusReader;
 import dev.consort.project.sync.Names;
 import dev.consort.project.sync.Values;
 import java.util.ArrayList;
@@ -231,6 +232,18 @@ public final class Snapshot implements AutoCloseable {
   /** Says why this version's rows are there, and why others are not. */
   public Provenance provenance() {
     return new Provenance(catalog.requireSynced(), program, state.statistics());
+  }
+
+  /** The sources and results whose rows are those of an earlier version, because of a fault. */
+  public List<Status.Stalled> stalled() {
+    return StatusReader.stalled(program, state);
+  }
+
+  /**
+   * Those of them that make one relation's rows old: itself, and the sources that it is made from.
+   */
+  public List<Status.Stalled> stalledUnder(String name) {
+    return StatusReader.stalledUnder(List.of(relation(name).node()), program, state);
   }
 
   /** The latest versions, oldest first. */

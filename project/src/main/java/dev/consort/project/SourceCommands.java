@@ -1,11 +1,13 @@
 package dev.consort.project;
 
+import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.Relation;
 import dev.consort.project.catalog.Catalog;
 import dev.consort.project.checkouts.CheckoutGuard;
 import dev.consort.project.folder.Settings;
+import dev.consort.project.status.Leeway;
 import dev.consort.project.sync.Compiler;
 import dev.consort.project.sync.ExternalSources;
 import dev.consort.project.sync.FullReading;
@@ -19,6 +21,7 @@ import java.nio.file.Path;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 
 /** The commands that read a project's folder and its sources. {@link Project} describes them. */
 final class SourceCommands {
@@ -75,11 +78,40 @@ final class SourceCommands {
   }
 
   Report refresh(WriteOptions options) {
-    return load(
-        REFRESH,
-        options,
-        (updates, catalog, sources) ->
-            WriteStages.sync(updates.beginOrRebuild(catalog, options), sources));
+    return load(REFRESH, options, refreshing(options));
+  }
+
+  static Stages refreshing(WriteOptions options) {
+    return (updates, catalog, sources) ->
+        WriteStages.sync(updates.beginOrRebuild(catalog, options), sources);
+  }
+
+  /** A refresh of some sources that stalls what fails, as {@link Following} describes. */
+  Report follow(Predicate<Relation> sources, WriteOptions options, Stages stages) {
+    return follow(REFRESH, sources, options, stages);
+  }
+
+  Report followFolder(WriteOptions options) {
+    return follow("sync", source -> true, options, syncing(options));
+  }
+
+  private Report follow(
+      String command, Predicate<Relation> sources, WriteOptions options, Stages stages) {
+    Leeway leeway = store.leeway(Leeway.Kind.STALLING, sources);
+    try {
+      return load(command, options, stages, new Retries(store, leeway));
+    } catch (ConsortException failure) {
+      try {
+        store.writing(
+            later -> {
+              leeway.holdBack(later, failure.problems());
+              return later;
+            });
+      } catch (ConsortException unreachable) {
+        failure.addSuppressed(unreachable);
+      }
+      throw failure;
+    }
   }
 
   Report refreshInFull(WriteOptions options) {
@@ -122,11 +154,19 @@ final class SourceCommands {
    * A write that reads the sources. It starts again if a URL or a table has to be prepared first.
    */
   Report load(String command, WriteOptions options, Stages stages) {
-    try (Retries retries = new Retries(store)) {
+    return load(command, options, stages, new Retries(store));
+  }
+
+  private Report load(String command, WriteOptions options, Stages stages, Retries retries) {
+    try (retries) {
       while (true) {
-        try (Store.Turn unused = store.takeTurn()) {
-          return tables.writing(
-              options, reading -> commit(command, stages, retries.access(folder, reading)));
+        try {
+          return store.attempt(
+              retries.leeway(),
+              () ->
+                  tables.writing(
+                      options,
+                      reading -> commit(command, stages, retries.access(folder, reading))));
         } catch (RuntimeException failure) {
           retries.mendOrThrow(failure);
         }
@@ -138,10 +178,13 @@ final class SourceCommands {
   Update rehearse(
       Stages stages, Consumer<String> statements, BiConsumer<Plan, Snapshot> inspection) {
     try (Retries retries = new Retries(store)) {
+      Stages allowed =
+          (updates, catalog, sources) ->
+              stages.run(updates.allowing(retries.leeway()), catalog, sources);
       while (true) {
         try (Store.Turn unused = store.takeTurn()) {
           return tables.previewing(
-              reading -> inspect(stages, retries.access(folder, reading), statements, inspection));
+              reading -> inspect(allowed, retries.access(folder, reading), statements, inspection));
         } catch (RuntimeException failure) {
           retries.mendOrThrow(failure);
         }

@@ -3,6 +3,7 @@ package dev.consort.project;
 import dev.consort.algebra.errors.Cancellation;
 import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.plan.Traits;
+import dev.consort.algebra.program.Relation;
 import dev.consort.engine.Engine;
 import dev.consort.engine.Engines;
 import dev.consort.engine.Transaction;
@@ -14,9 +15,13 @@ import dev.consort.project.folder.HistoryLimits;
 import dev.consort.project.folder.Settings;
 import dev.consort.project.history.PassingTransaction;
 import dev.consort.project.pool.Pool;
+import dev.consort.project.provenance.SourceRows;
+import dev.consort.project.status.Freshness;
+import dev.consort.project.status.Leeway;
 import dev.consort.project.sync.PastVersion;
 import dev.consort.project.sync.TableSources;
 import dev.consort.project.sync.Update;
+import dev.consort.project.sync.WaitingFiles;
 import dev.consort.project.sync.WriteStages;
 import java.nio.file.Path;
 import java.util.List;
@@ -25,6 +30,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +42,8 @@ final class Store implements AutoCloseable {
   private final Pool pool;
   private final Catalogs catalogs = new Catalogs();
   private final WriteStages updates = new WriteStages();
+  private final Freshness freshness;
+  private final WaitingFiles waitingFiles = new WaitingFiles();
   private final List<Project.Listener> listeners = new CopyOnWriteArrayList<>();
 
   /** Fair, so that a stream of small writes cannot keep a sync waiting. */
@@ -45,6 +53,9 @@ final class Store implements AutoCloseable {
   private long settledMark;
 
   private volatile HistoryLimits history;
+
+  /** That of the write which has the turn, if it has one of its own. */
+  private @Nullable Leeway lent;
 
   /** The right to write, until it is closed. One thread may take it several times. */
   interface Turn extends AutoCloseable {
@@ -56,7 +67,8 @@ final class Store implements AutoCloseable {
     this.folder = folder;
     this.history = settings.history();
     this.curation = new CurationFile(folder);
-    this.pool = new Pool(settings.cacheSize(), () -> open(Catalog::requireSynced));
+    this.freshness = new Freshness(!settings.isInProcess());
+    this.pool = new Pool(settings.cacheSize(), () -> open(Catalog::requireSynced), freshness);
     this.engine =
         Engines.open(
             new Engines.Address(
@@ -68,6 +80,14 @@ final class Store implements AutoCloseable {
 
   CurationFile curation() {
     return curation;
+  }
+
+  Freshness freshness() {
+    return freshness;
+  }
+
+  WaitingFiles waitingFiles() {
+    return waitingFiles;
   }
 
   Pool pool() {
@@ -143,7 +163,8 @@ final class Store implements AutoCloseable {
     try (write) {
       write.commit(
           "upgrade",
-          WriteStages.decide(updates.beginOrRebuild(write.catalog(), WriteOptions.DEFAULT)));
+          WriteStages.decide(
+              write.updates().beginOrRebuild(write.catalog(), WriteOptions.DEFAULT)));
     }
     return new OpenWrite(false);
   }
@@ -156,6 +177,38 @@ final class Store implements AutoCloseable {
 
   Traits traits() {
     return engine.traits();
+  }
+
+  /** For a write that can be attempted again, and reads these sources if any. */
+  Leeway leeway(Leeway.Kind kind, Predicate<Relation> sources) {
+    return new Leeway(kind, freshness, SourceRows::behind, sources);
+  }
+
+  /** Takes the turn for one attempt. The writes that it begins have this leeway. */
+  <T> T attempt(Leeway leeway, Supplier<T> work) {
+    try (Turn unused = takeTurn()) {
+      Leeway outer = lent;
+      lent = leeway;
+      try {
+        return work.get();
+      } finally {
+        lent = outer;
+      }
+    }
+  }
+
+  /** Attempts a write that reads no source, for as long as another attempt can do better. */
+  <T> T attempting(Supplier<T> work) {
+    Leeway leeway = leeway(Leeway.Kind.KEEPING, source -> false);
+    while (true) {
+      try {
+        return replanning(() -> attempt(leeway, work));
+      } catch (ConsortException failure) {
+        if (!leeway.mends()) {
+          throw failure;
+        }
+      }
+    }
   }
 
   /** Tries once more if the failure has made the engine ask for other plans. */
@@ -225,7 +278,7 @@ final class Store implements AutoCloseable {
     }
 
     WriteStages updates() {
-      return updates;
+      return updates.allowing(lent == null ? new Leeway(Leeway.Kind.KEEPING, freshness) : lent);
     }
 
     /** Commits, and tells the pool and the listeners if that made a version. */

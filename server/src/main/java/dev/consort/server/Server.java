@@ -10,6 +10,7 @@ import dev.consort.server.http.Routes;
 import dev.consort.server.page.PageEndpoints;
 import dev.consort.server.reading.ReadingEndpoints;
 import dev.consort.server.routing.RoutingEndpoints;
+import dev.consort.server.status.StatusEndpoints;
 import dev.consort.server.writing.WritingEndpoints;
 import java.net.URI;
 import java.util.ArrayList;
@@ -26,7 +27,7 @@ public final class Server implements AutoCloseable {
     try {
       add(new ChangeEndpoints(project, options.failures()));
       add(new WritingEndpoints(new EditedSettings(project)));
-      add(new StatusEndpoints(project));
+      add(new StatusEndpoints(project, new EditedSettings(project)));
       add(new ReadingEndpoints(project));
       add(new PageEndpoints());
       add(new RoutingEndpoints(project.folder(), project.settings().webhookHosts()));

@@ -54,6 +54,7 @@ public record Problem(
     OTHER_CHECKOUT,
     PLAN_CHANGED,
     VERSION_GONE,
+    STALLED,
     BAD_PUBLICATION
   }
 

@@ -69,6 +69,11 @@ public final class PullCommand extends WritingCommand {
   }
 
   @Override
+  protected boolean readsSources() {
+    return true;
+  }
+
+  @Override
   protected Report write(Project project, WriteOptions options) {
     return project.peers().pull(Set.copyOf(held), options);
   }

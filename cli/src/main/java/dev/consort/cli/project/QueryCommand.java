@@ -41,6 +41,7 @@ public final class QueryCommand extends ProjectCommand {
       try (RowWriter out = terminal().rows(format.or(OutputFormat.TABLE), columns, types)) {
         answer.rows(out::write);
       }
+      StatusNotes.warn(answer.stalled(), terminal());
     }
     return Main.SUCCESS;
   }

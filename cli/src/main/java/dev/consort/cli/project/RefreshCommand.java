@@ -15,6 +15,11 @@ public final class RefreshCommand extends WritingCommand {
   boolean full;
 
   @Override
+  protected boolean readsSources() {
+    return true;
+  }
+
+  @Override
   protected Report write(Project project, WriteOptions options) {
     return full ? project.refreshInFull(options) : project.refresh(options);
   }

@@ -68,6 +68,7 @@ public final class ShowCommand extends ProjectCommand {
         }
         progress.close();
       }
+      StatusNotes.warn(snapshot.stalledUnder(name), terminal());
     }
     return Main.SUCCESS;
   }

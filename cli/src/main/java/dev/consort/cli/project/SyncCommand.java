@@ -19,6 +19,11 @@ public final class SyncCommand extends WritingCommand {
   private List<String> unpulled = List.of();
 
   @Override
+  protected boolean readsSources() {
+    return true;
+  }
+
+  @Override
   protected Report write(Project project, WriteOptions options) {
     requireProgram();
     Report report = project.sync(keptRows.addTo(options));

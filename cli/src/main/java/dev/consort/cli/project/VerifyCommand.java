@@ -55,6 +55,7 @@ public final class VerifyCommand extends ProjectCommand {
                   + (sources ? "their sources and " : "")
                   + "a fresh build");
     }
+    StatusNotes.warn(project.status().stalled(), terminal());
     return Main.SUCCESS;
   }
 }

@@ -34,6 +34,11 @@ public abstract class WritingCommand extends ProjectCommand {
   /** Adds to what is said of a write, on standard error. */
   protected void remark(Report report) {}
 
+  /** Whether to say how reading the sources went. */
+  protected boolean readsSources() {
+    return false;
+  }
+
   protected final WriteOptions options(Progress progress) {
     return strategy
         .options(progress)
@@ -51,6 +56,10 @@ public abstract class WritingCommand extends ProjectCommand {
       }
     } else {
       Reports.print(report, terminal());
+    }
+    StatusNotes.warn(project.following().health().now().stalled(), terminal());
+    if (readsSources()) {
+      StatusNotes.remark(project, terminal());
     }
     remark(report);
     return Main.SUCCESS;

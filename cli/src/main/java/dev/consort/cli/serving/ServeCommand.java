@@ -6,6 +6,7 @@ import dev.consort.cli.Main;
 import dev.consort.cli.project.ProjectCommand;
 import dev.consort.cli.project.Reports;
 import dev.consort.cli.terminal.Progress;
+import dev.consort.formats.Printable;
 import dev.consort.project.Project;
 import dev.consort.project.Report;
 import dev.consort.project.WriteOptions;
@@ -15,6 +16,7 @@ import dev.consort.server.Server;
 import dev.consort.server.ServerOptions;
 import dev.consort.server.http.ServerLimits;
 import dev.consort.server.http.Tokens;
+import dev.consort.server.watching.StallLog;
 import dev.consort.server.watching.Watcher;
 import java.io.IOException;
 import java.net.URI;
@@ -83,6 +85,7 @@ public final class ServeCommand extends ProjectCommand {
       try (project;
           var commands = new CommandPort(project);
           var watcher = new Watcher(new EditedSettings(project), this::report, this::report)) {
+        project.following().health().listen(new StallLog(this::report));
         if (watch) {
           progress.close();
           watcher.sync();
@@ -181,6 +184,13 @@ public final class ServeCommand extends ProjectCommand {
 
   private synchronized void report(Report report) {
     terminal().err().println(Reports.summary(report));
+  }
+
+  private synchronized void report(String line, List<Problem> problems) {
+    terminal().err().println(Printable.escape(line));
+    if (!problems.isEmpty()) {
+      report(new ConsortException(problems));
+    }
   }
 
   private synchronized void report(Throwable failure) {

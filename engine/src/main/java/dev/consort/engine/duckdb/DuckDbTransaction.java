@@ -3,6 +3,7 @@ package dev.consort.engine.duckdb;
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.program.Relation;
+import dev.consort.engine.EntryView;
 import dev.consort.engine.FileShelf;
 import dev.consort.engine.Shelf;
 import dev.consort.engine.scalars.DuckDbScalars;
@@ -94,6 +95,17 @@ final class DuckDbTransaction extends SqlTransaction {
   @Override
   public void conceal(Relation relation) {
     statements.execute("DROP VIEW IF EXISTS main." + TableNames.quote(relation.name()));
+  }
+
+  @Override
+  public void exposeEntry(EntryView view) {
+    String name = TableNames.quote(view.shape().name());
+    statements.execute("CREATE VIEW IF NOT EXISTS main." + name + " AS " + view.query(CATALOG));
+  }
+
+  @Override
+  public void concealEntry(EntryView view) {
+    conceal(view.shape());
   }
 
   @Override

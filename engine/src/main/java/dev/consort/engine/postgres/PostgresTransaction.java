@@ -7,6 +7,7 @@ import dev.consort.algebra.plan.Delta;
 import dev.consort.algebra.plan.Query;
 import dev.consort.algebra.plan.Step;
 import dev.consort.algebra.program.Relation;
+import dev.consort.engine.EntryView;
 import dev.consort.engine.Shelf;
 import dev.consort.engine.Transaction;
 import dev.consort.engine.scalars.PostgresScalars;
@@ -120,6 +121,16 @@ final class PostgresTransaction implements Transaction {
   @Override
   public void conceal(Relation relation) {
     views.conceal(relation);
+  }
+
+  @Override
+  public void exposeEntry(EntryView view) {
+    views.expose(view);
+  }
+
+  @Override
+  public void concealEntry(EntryView view) {
+    views.conceal(view);
   }
 
   @Override

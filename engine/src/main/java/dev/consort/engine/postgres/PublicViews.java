@@ -4,6 +4,7 @@ import dev.consort.algebra.Column;
 import dev.consort.algebra.Table;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.program.Relation;
+import dev.consort.engine.EntryView;
 import dev.consort.engine.sql.Select;
 import dev.consort.engine.sql.TableNames;
 import java.util.HashSet;
@@ -93,6 +94,20 @@ final class PublicViews {
     }
   }
 
+  void expose(EntryView view) {
+    if (describe(name(view.shape())).isEmpty()) {
+      session.defer("CREATE VIEW " + name(view.shape()) + " AS " + view.query(schema.catalog()));
+    }
+  }
+
+  void conceal(EntryView view) {
+    Set<String> names = Set.of(name(view.shape()));
+    if (readerOf(schema.catalog(), names).isPresent()) {
+      requireUnused(view.shape(), "replace");
+      session.defer("DROP VIEW " + name(view.shape()));
+    }
+  }
+
   void beforeCommit() {
     concealed.values().forEach(this::remove);
   }
@@ -122,12 +137,15 @@ final class PublicViews {
 
   /** The one of these views that shows a relation's stored rows. */
   private Optional<String> viewOf(Relation relation, Set<String> views) {
+    return readerOf(rows(relation), views);
+  }
+
+  private Optional<String> readerOf(String table, Set<String> views) {
     if (views.isEmpty()) {
       return Optional.empty();
     }
     String query =
-        READERS_OF_TABLE.formatted(
-            HeldRows.array(views, "TEXT"), Session.parameter(rows(relation)));
+        READERS_OF_TABLE.formatted(HeldRows.array(views, "TEXT"), Session.parameter(table));
     return session.column(query).stream().findFirst();
   }
 

@@ -17,6 +17,7 @@ import dev.consort.project.Publication;
 import dev.consort.project.RelationReport;
 import dev.consort.project.catalog.Catalog;
 import dev.consort.project.catalog.Published;
+import dev.consort.project.status.StallProblems;
 import dev.consort.project.sync.Compiler;
 import dev.consort.rules.sharing.PublishedProgram;
 import java.io.IOException;
@@ -92,6 +93,8 @@ public final class Publisher {
     program = PublishedProgram.of(Compiler.ruleFiles(catalog.files()), catalog.program());
     isProgramNew = !follows || number == 1 || !program.equals(history.program());
     for (Outgoing source : Outgoing.of(catalog.program())) {
+      StallProblems.requireCurrent(
+          catalog, source.name(), "`" + source.relation().name() + "` cannot be published");
       boolean continues =
           follows && source.relation().columns().equals(last.columns().get(source.name()));
       parts.add(part(source, continues, addsSnapshot));

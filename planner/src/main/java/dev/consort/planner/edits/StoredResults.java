@@ -66,7 +66,7 @@ final class StoredResults implements Stock {
   List<Held> held(String name) {
     List<Held> held = new ArrayList<>();
     boolean isDone = definitions.turnOf(name) < turn;
-    if (isDone) {
+    if (isDone && !situation.wasStalled(name)) {
       held.add(new Held(definitions.node(name), Table.rows(name), true, definitions.stratum(name)));
     }
     if (!isDone || isRetired(name)) {
@@ -88,7 +88,7 @@ final class StoredResults implements Stock {
   Optional<Held> former(String name) {
     return situation
         .stored(name)
-        .filter(old -> !(old instanceof Node.Source))
+        .filter(old -> !(old instanceof Node.Source) && !situation.wasStalled(name))
         .map(
             old ->
                 new Held(

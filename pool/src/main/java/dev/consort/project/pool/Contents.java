@@ -6,6 +6,7 @@ import dev.consort.project.catalog.Catalog;
 import dev.consort.project.catalog.Catalogs;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -29,12 +30,14 @@ final class Contents {
   private final PendingChanges history;
   private final Map<String, Slot<Entry>> entries = new LinkedHashMap<>();
   private final Set<String> shelved = new TreeSet<>();
+  private final Set<String> stalled;
   private final long clock;
 
   /** Items of the names in {@code distrusted} are left out, and so will be removed. */
   Contents(Catalog catalog, long capacity, Set<String> distrusted) {
     this.shelf = catalog.transaction().shelf();
     this.capacity = capacity;
+    this.stalled = catalog.state().stalls().nodes().keySet();
     this.history = new PendingChanges(catalog);
     List<Slot<Entry>> found = new ArrayList<>();
     for (Shelf.Item item : capacity == 0 ? List.<Shelf.Item>of() : shelf.items()) {
@@ -43,7 +46,8 @@ final class Contents {
       if (note instanceof Difference change) {
         history.add(change, item);
       } else if (note instanceof Entry entry
-          && Catalogs.suits(entry.platform(), catalog.transaction())) {
+          && Catalogs.suits(entry.platform(), catalog.transaction())
+          && !readsStalled(entry)) {
         found.add(new Slot<>(entry, Table.rows(entry.node().name()), item));
       }
     }
@@ -86,7 +90,9 @@ final class Contents {
 
   /** Takes in rows that the transaction holds under the entry's name, in place of any older. */
   void admit(Entry entry) {
-    entries.put(entry.node().name(), new Slot<>(entry, Table.rows(entry.node().name())));
+    if (!readsStalled(entry)) {
+      entries.put(entry.node().name(), new Slot<>(entry, Table.rows(entry.node().name())));
+    }
   }
 
   void drop(Entry entry) {
@@ -121,6 +127,10 @@ final class Contents {
     shelved.removeAll(names(needed()));
     shelved.forEach(shelf::remove);
     shelf.commit();
+  }
+
+  private boolean readsStalled(Entry entry) {
+    return !Collections.disjoint(entry.stamps().keySet(), stalled);
   }
 
   /** An entry that could never fit goes first, rather than after all the others. */

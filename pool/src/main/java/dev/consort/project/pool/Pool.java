@@ -7,9 +7,11 @@ import dev.consort.algebra.program.ProgramFile;
 import dev.consort.engine.Shelf;
 import dev.consort.engine.Transaction;
 import dev.consort.planner.costs.Profiles;
+import dev.consort.project.Status;
 import dev.consort.project.catalog.Catalog;
 import dev.consort.project.catalog.State;
-import dev.consort.project.sync.Compiler;
+import dev.consort.project.status.Freshness;
+import dev.consort.project.status.StatusReader;
 import dev.consort.sql.Question;
 import java.util.Collections;
 import java.util.HashSet;
@@ -40,6 +42,7 @@ public final class Pool {
   private final long capacity;
   private final Samples samples = new Samples();
   private final Supplier<Catalog> reading;
+  private final Freshness freshness;
   private volatile @Nullable Watched watched;
   private volatile @Nullable State unsaved;
   private volatile long versionSettled;
@@ -49,7 +52,8 @@ public final class Pool {
    *
    * @param reading begins a transaction that reads a synced project
    */
-  public Pool(long capacity, Supplier<Catalog> reading) {
+  public Pool(long capacity, Supplier<Catalog> reading, Freshness freshness) {
+    this.freshness = freshness;
     this.capacity = capacity;
     this.reading = reading;
   }
@@ -65,8 +69,7 @@ public final class Pool {
     Transaction transaction = catalog.transaction();
     Result result = null;
     try {
-      Question question =
-          Question.compile(query, catalog.program(), () -> Compiler.sqlFiles(catalog.files()));
+      Question question = StatusQuestions.compile(query, catalog, freshness);
       Contents contents = new Contents(catalog, capacity, suspects);
       Profiles profiles = samples.open(catalog);
       var evaluation = new QueryEvaluation(catalog, contents, query.text(), recycles, profiles);
@@ -77,6 +80,7 @@ public final class Pool {
             new Result(
                 question,
                 catalog.state(),
+                stalledUnder(question, catalog),
                 transaction,
                 rows,
                 evaluation.stages(),
@@ -93,6 +97,15 @@ public final class Pool {
         transaction.close();
       }
     }
+  }
+
+  private static List<Status.Stalled> stalledUnder(Question question, Catalog catalog) {
+    List<String> read =
+        question.nodes().stream()
+            .flatMap(node -> node.reads().stream())
+            .filter(name -> catalog.program().relation(name).isPresent())
+            .toList();
+    return StatusReader.stalledUnder(read, catalog.program(), catalog.state());
   }
 
   private void close(Catalog catalog, Contents contents) {

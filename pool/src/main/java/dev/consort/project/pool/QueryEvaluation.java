@@ -145,7 +145,9 @@ final class QueryEvaluation {
 
   /** What is known so far, for one plan to add to. */
   private Situation fresh() {
-    return new Situation(catalog.program().strata(), situation.allStatistics(), Map.of());
+    var fresh = new Situation(catalog.program().strata(), situation.allStatistics(), Map.of());
+    fresh.recordStalled(catalog.state().stalls().nodes().keySet());
+    return fresh;
   }
 
   private StratumPlan plan(Node node, List<Entry> candidates) {

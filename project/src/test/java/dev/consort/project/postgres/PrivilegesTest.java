@@ -46,7 +46,7 @@ class PrivilegesTest {
     sql("ALTER DEFAULT PRIVILEGES FOR ROLE @owner GRANT ALL ON TABLES TO @reader");
     sql("ALTER DEFAULT PRIVILEGES FOR ROLE @owner GRANT SELECT ON TABLES TO PUBLIC");
     define(VIEW + " WHERE id < 0");
-    assertThat(reachable()).containsExactly("sale", "v");
+    assertThat(reachable()).containsExactly("consort_status", "sale", "v");
     project.apply(
         LongStream.range(0, 400).mapToObj(id -> Change.insert("sale", id, "x")),
         WriteOptions.DEFAULT);
@@ -54,20 +54,20 @@ class PrivilegesTest {
       assertThat(answer.rows()).hasSize(1);
     }
     assertThat(project.cache()).isNotEmpty();
-    assertThat(reachable()).containsExactly("sale", "v");
+    assertThat(reachable()).containsExactly("consort_status", "sale", "v");
 
     sql("REVOKE ALL ON consort.v FROM @reader, PUBLIC");
     for (String edit : List.of("SELECT note, id FROM sale", "SELECT note, id, 1 AS n FROM sale")) {
       define(edit);
-      assertThat(reachable()).as(edit).containsExactly("sale");
+      assertThat(reachable()).as(edit).containsExactly("consort_status", "sale");
     }
     server.write("v.sql", "");
     project.sync();
     define(VIEW);
-    assertThat(reachable()).containsExactly("sale");
+    assertThat(reachable()).containsExactly("consort_status", "sale");
     server.write("v.sql", "CREATE VIEW renamed AS " + VIEW + ";");
     project.sync();
-    assertThat(reachable()).containsExactly("sale");
+    assertThat(reachable()).containsExactly("consort_status", "sale");
   }
 
   @Test
@@ -91,7 +91,7 @@ class PrivilegesTest {
     sql("SET ROLE @reader; GRANT SELECT ON consort.\"v$rows\" TO PUBLIC; RESET ROLE");
     sql("REVOKE SELECT ON consort.v FROM @reader");
     project.sync();
-    assertThat(reachable()).containsExactly("sale", "theirs");
+    assertThat(reachable()).containsExactly("consort_status", "sale", "theirs");
   }
 
   @Test
@@ -140,7 +140,7 @@ class PrivilegesTest {
     server.cluster.run("pg_dump", "--file=dump", server.url());
     define(VIEW);
     assertThat(settings()).isEqualTo(settings);
-    assertThat(views()).containsExactly("sale", "v");
+    assertThat(views()).containsExactly("consort_status", "sale", "v");
   }
 
   @Test
@@ -149,7 +149,7 @@ class PrivilegesTest {
     define("SELECT note FROM sale");
     server.write("v.sql", "");
     project.sync();
-    assertThat(views()).containsExactly("sale");
+    assertThat(views()).containsExactly("consort_status", "sale");
   }
 
   @Test

@@ -139,6 +139,7 @@ public final class Provenance {
       List<String> weights,
       BiConsumer<List<@Nullable Object>, Amount> rows) {
     Relation relation = Names.relation(roles.program, name, Place.NOWHERE);
+    reader.requireCurrent(relation.node());
     Annotation.of(reader, new Weights(measure, weights, roles), relation.node())
         .read(new Pattern(relation, Map.of()), rows);
   }

@@ -16,6 +16,7 @@ import dev.consort.project.Decision;
 import dev.consort.project.RecordedDecision;
 import dev.consort.project.catalog.Catalog;
 import dev.consort.project.curation.RecordedDecisions;
+import dev.consort.project.status.StallProblems;
 import dev.consort.rules.ParsedRow;
 import dev.consort.rules.WrittenPlaces;
 import java.util.ArrayList;
@@ -52,8 +53,15 @@ final class Reader {
 
   /** Up to so many of a node's rows that match, in their relation's stored columns. */
   List<List<@Nullable Object>> matching(String node, Pattern pattern, int most) {
+    requireCurrent(node);
     return first(
         pattern.matching(Term.copying(Atom.scan(node), pattern.relation().storedTypes())), most);
+  }
+
+  /** A stalled relation's rows do not follow from those that it now reads. */
+  void requireCurrent(String node) {
+    StallProblems.requireCurrent(
+        catalog, node, "the rows of `" + roles.relation(node).name() + "` cannot be explained");
   }
 
   /** Equates rows of a node, by plain equality in the columns that never hold a null. */

@@ -20,6 +20,7 @@ import dev.consort.server.http.Metrics;
 import dev.consort.server.http.Refusal;
 import dev.consort.server.http.RequestBody;
 import dev.consort.server.http.Routes;
+import dev.consort.server.status.HealthEvents;
 import io.javalin.http.Context;
 import java.io.ByteArrayInputStream;
 import java.util.HexFormat;
@@ -113,19 +114,28 @@ public final class ChangeEndpoints implements Endpoints {
   }
 
   private void subscribe(Context context, EventStream stream) {
-    String rows = Objects.requireNonNullElse(context.queryParam("rows"), "true");
-    if (!List.of("true", "false").contains(rows)) {
-      throw Refusal.badRequest("`rows` must be true or false");
-    }
+    boolean wantsStatus = flag(context, "status", false);
     Set<String> nodes = nodes(context.queryParams("relation"));
-    var subscriber = new Subscriber(stream, feed.recent(), nodes, rows.equals("true"));
+    var subscriber = new Subscriber(stream, feed.recent(), nodes, flag(context, "rows", true));
     context.header("Consort-Version", subscriber.position().toString());
     feed.subscribers().add(stream);
     try {
-      subscriber.follow();
+      if (wantsStatus) {
+        HealthEvents.beside(project.following().health(), stream, subscriber::follow);
+      } else {
+        subscriber.follow();
+      }
     } finally {
       feed.subscribers().remove(stream);
     }
+  }
+
+  private static boolean flag(Context context, String name, boolean otherwise) {
+    String value = Objects.requireNonNullElse(context.queryParam(name), String.valueOf(otherwise));
+    if (!List.of("true", "false").contains(value)) {
+      throw Refusal.badRequest("`" + name + "` must be true or false");
+    }
+    return value.equals("true");
   }
 
   /** One at a time, so that subscribers who come back together share a connection. */

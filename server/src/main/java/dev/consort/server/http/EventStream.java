@@ -29,6 +29,7 @@ public final class EventStream {
   private final Semaphore woken = new Semaphore(0);
   private volatile boolean isOpen = true;
   private boolean hasBegun;
+  private Runnable beforeWait = () -> {};
 
   /** Feeds a stream, which ends when this returns. */
   @FunctionalInterface
@@ -81,8 +82,14 @@ public final class EventStream {
     write("id: " + id + "\n\n", false);
   }
 
+  /** Lets a second producer send its events, on the stream's thread. */
+  public void beforeEachWait(Runnable sending) {
+    beforeWait = sending;
+  }
+
   /** Waits for {@link #wake}, and returns false instead once the stream has ended. */
   public boolean await() {
+    beforeWait.run();
     write("", true);
     try {
       while (isOpen && !woken.tryAcquire(HEARTBEAT_SECONDS, TimeUnit.SECONDS)) {

@@ -59,8 +59,13 @@ public final class Metrics {
     return String.join("", families.values().stream().map(Supplier::get).toList());
   }
 
+  /** The lines that come before a metric's samples. */
+  public static String heading(String name, String help, String type) {
+    return "# HELP " + name + " " + help + "\n# TYPE " + name + " " + type + "\n";
+  }
+
   private void add(String name, String help, String type, Supplier<String> samples) {
-    String heading = "# HELP " + name + " " + help + "\n# TYPE " + name + " " + type + "\n";
+    String heading = heading(name, help, type);
     families.put(name, () -> heading + samples.get());
   }
 }

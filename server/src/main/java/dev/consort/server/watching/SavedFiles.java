@@ -3,12 +3,12 @@ package dev.consort.server.watching;
 import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.SourceFeed;
-import dev.consort.formats.Download;
 import dev.consort.project.Project;
 import dev.consort.project.folder.FileTree;
 import dev.consort.project.folder.ProgramFolder;
 import dev.consort.project.folder.Settings;
 import dev.consort.project.sources.FileSources;
+import dev.consort.project.sync.WaitingFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -49,9 +49,7 @@ final class SavedFiles {
 
   private static List<String> files(Path folder, SourceFeed feed) {
     try {
-      return feed instanceof SourceFeed.External external
-              && external.kind() == SourceFeed.Kind.FILES
-              && !Download.isUrl(external.location())
+      return feed instanceof SourceFeed.External external && WaitingFiles.isLocal(external)
           ? FileSources.list(folder, external).stream().map(file -> file.name()).toList()
           : List.of();
     } catch (ConsortException missing) {

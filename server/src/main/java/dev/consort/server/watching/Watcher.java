@@ -2,15 +2,19 @@ package dev.consort.server.watching;
 
 import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.errors.Problem;
-import dev.consort.algebra.plan.Method;
 import dev.consort.algebra.program.Program;
 import dev.consort.project.Project;
 import dev.consort.project.Report;
 import dev.consort.project.Snapshot;
+import dev.consort.project.Status;
 import dev.consort.project.WriteOptions;
+import dev.consort.project.status.HealthWatch;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -18,9 +22,13 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Syncs and refreshes by itself. After a failure the last good program goes on serving. */
+/**
+ * Syncs and refreshes by itself, and tries again whatever is stalled. After a failure the last good
+ * program goes on serving.
+ */
 public final class Watcher implements AutoCloseable {
   private static final long LEAST_PAUSE = TimeUnit.MILLISECONDS.toNanos(100);
 
@@ -28,6 +36,7 @@ public final class Watcher implements AutoCloseable {
   private static final int PAUSE_PER_LOOK = 20;
 
   private static final long RETRY_PAUSE = TimeUnit.SECONDS.toNanos(2);
+  private static final long CATCH_UP_PAUSE = TimeUnit.SECONDS.toNanos(1);
   private static final Set<Problem.Category> PASSING =
       Set.of(Problem.Category.DATABASE, Problem.Category.BUSY);
 
@@ -37,10 +46,14 @@ public final class Watcher implements AutoCloseable {
   private final CountDownLatch closed = new CountDownLatch(1);
   private final Map<String, String> lastFailures = new HashMap<>();
   private CompletableFuture<?> running = CompletableFuture.completedFuture(null);
+  private final HealthWatch health;
   private Project current;
   private volatile Program program;
   private Map<String, String> synced = Map.of();
   private Map<String, String> seen = Map.of();
+
+  /** What was stalled when the last sync began. Once that changes, one that failed may succeed. */
+  private Set<String> stalledAtSync = Set.of();
 
   /** When the last sync failed, if that was the database's fault and no file's. */
   private OptionalLong outage = OptionalLong.empty();
@@ -51,7 +64,8 @@ public final class Watcher implements AutoCloseable {
    * @param project gives the project under its settings as they now are
    * @param versions is told of each write that changes something, and of the first success after a
    *     failure
-   * @param failures is told of each failure, unless it is the same as the last
+   * @param failures is told of each failure, unless it is the same as the last or the cause of a
+   *     stall
    */
   public Watcher(
       Supplier<Project> project, Consumer<Report> versions, Consumer<Throwable> failures) {
@@ -59,6 +73,7 @@ public final class Watcher implements AutoCloseable {
     this.versions = versions;
     this.failures = failures;
     current = project.get();
+    health = current.following().health();
     try (Snapshot snapshot = current.snapshot()) {
       program = snapshot.program();
     }
@@ -71,11 +86,9 @@ public final class Watcher implements AutoCloseable {
   }
 
   public void start(boolean watchesFiles, @Nullable Duration refreshEvery) {
-    if (watchesFiles || refreshEvery != null) {
-      running =
-          CompletableFuture.runAsync(
-              () -> run(watchesFiles, refreshEvery), work -> new Thread(work, "watcher").start());
-    }
+    running =
+        CompletableFuture.runAsync(
+            () -> run(watchesFiles, refreshEvery), work -> new Thread(work, "watcher").start());
   }
 
   /** Waits for a write that is under way. */
@@ -87,18 +100,27 @@ public final class Watcher implements AutoCloseable {
 
   private void run(boolean watchesFiles, @Nullable Duration refreshEvery) {
     long refreshed = System.nanoTime();
+    long caughtUp = refreshed - CATCH_UP_PAUSE;
     long pause = LEAST_PAUSE;
     try {
       while (!closed.await(pause, TimeUnit.NANOSECONDS)) {
         if (watchesFiles) {
+          Instant lookedAt = Instant.now();
           long start = System.nanoTime();
           Map<String, String> now = stamps();
           pause = Math.max(LEAST_PAUSE, PAUSE_PER_LOOK * (System.nanoTime() - start));
           syncIfSaved(now);
+          if (now.equals(synced) && !lastFailures.containsKey("sync")) {
+            current.following().confirmFiles(program, lookedAt);
+          }
         }
         if (refreshEvery != null && System.nanoTime() - refreshed >= refreshEvery.toNanos()) {
           refresh();
           refreshed = System.nanoTime();
+        }
+        if (System.nanoTime() - caughtUp >= CATCH_UP_PAUSE) {
+          attempt("catch-up", () -> current.following().catchUp(WriteOptions.DEFAULT));
+          caughtUp = System.nanoTime();
         }
       }
     } catch (InterruptedException stopped) {
@@ -110,6 +132,7 @@ public final class Watcher implements AutoCloseable {
   private void syncIfSaved(Map<String, String> now) {
     boolean isRetryDue =
         outage.isPresent() && System.nanoTime() - outage.getAsLong() >= RETRY_PAUSE;
+    isRetryDue |= lastFailures.containsKey("sync") && !stalledNames().equals(stalledAtSync);
     if (now.equals(seen) && (isRetryDue || !now.equals(synced))) {
       syncAt(now);
     }
@@ -123,17 +146,26 @@ public final class Watcher implements AutoCloseable {
 
   private void syncAt(Map<String, String> stamps) {
     synced = stamps;
-    if (!attempt("sync", this::syncNotingOutage) && !program.relations().isEmpty()) {
+    stalledAtSync = stalledNames();
+    if (!attempt("sync", () -> Optional.of(syncNotingFailure()))
+        && !program.relations().isEmpty()) {
       refresh();
     }
   }
 
-  private Report syncNotingOutage() {
+  private Set<String> stalledNames() {
+    return health.now().stalled().stream().map(Status.Stalled::name).collect(Collectors.toSet());
+  }
+
+  private Report syncNotingFailure() {
     outage = OptionalLong.empty();
     try {
       current = project.get();
-      return current.sync();
+      Report report = current.following().sync(WriteOptions.DEFAULT);
+      health.recordFileFailure(List.of());
+      return report;
     } catch (ConsortException failure) {
+      health.recordFileFailure(failure.problems());
       if (PASSING.contains(failure.problems().get(0).category())) {
         outage = OptionalLong.of(System.nanoTime());
       }
@@ -142,25 +174,30 @@ public final class Watcher implements AutoCloseable {
   }
 
   private void refresh() {
-    attempt("refresh", () -> current.refresh(WriteOptions.DEFAULT));
+    attempt(
+        "refresh",
+        () -> Optional.of(current.following().refresh(source -> true, WriteOptions.DEFAULT)));
   }
 
-  private boolean attempt(String command, Supplier<Report> write) {
+  private boolean attempt(String command, Supplier<Optional<Report>> write) {
     try {
-      Report report = write.get();
+      Optional<Report> report = write.get();
       boolean hasRecovered = lastFailures.remove(command) != null;
-      if (hasRecovered
-          || report.relations().stream().anyMatch(each -> each.strategy() != Method.UNCHANGED)) {
-        versions.accept(report);
-      }
+      report.filter(done -> hasRecovered || !done.touched().isEmpty()).ifPresent(versions);
       return true;
     } catch (RuntimeException | StackOverflowError | OutOfMemoryError failure) {
       String text = failure instanceof ConsortException ? failure.getMessage() : failure.toString();
-      if (!lastFailures.containsValue(text)) {
+      if (!lastFailures.containsValue(text) && !isCauseOfAStall(failure)) {
         failures.accept(failure);
       }
       lastFailures.put(command, text);
       return false;
     }
+  }
+
+  private boolean isCauseOfAStall(Throwable failure) {
+    return failure instanceof ConsortException refused
+        && health.now().stalled().stream()
+            .anyMatch(each -> each.cause().equals(refused.problems()));
   }
 }

@@ -101,6 +101,10 @@ class WatcherTest {
   }
 
   private Watcher watcher(Project project) {
+    project
+        .following()
+        .health()
+        .listen(new StallLog((line, problems) -> problems.forEach(problem -> heard.add(line))));
     return watcher(new EditedSettings(project));
   }
 

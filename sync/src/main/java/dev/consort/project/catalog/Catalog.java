@@ -338,6 +338,12 @@ public final class Catalog {
     return new Catalog(transaction, traits, new RecentStates(), derived, itsProgram, age);
   }
 
+  /** Changes what is stalled, within the same version. */
+  public void recordStalls(Stalls stalls) {
+    State next = state.withStalls(stalls);
+    recent.add(StateEntries.write(state, next, pending), next);
+  }
+
   /** Sets an entry whose key is its caller's own. The empty text removes it. */
   public void recordEntry(String key, String value) {
     pending.put(key, value);

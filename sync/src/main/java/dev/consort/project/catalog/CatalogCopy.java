@@ -40,7 +40,8 @@ public final class CatalogCopy {
             "",
             0,
             State.Footprint.NONE,
-            State.INITIAL.nodes());
+            State.INITIAL.nodes(),
+            Stalls.NONE);
     return new Catalog(
         target, traits, new RecentStates(), empty, Program.EMPTY, Catalog.Age.CURRENT);
   }

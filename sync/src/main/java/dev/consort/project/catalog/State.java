@@ -22,8 +22,10 @@ public record State(
     String programDigest,
     long openConflicts,
     Footprint footprint,
-    NodeStates nodes) {
-  static final State INITIAL = new State(0, 0, 0, "", 0, Footprint.NONE, NodeStates.of(Map.of()));
+    NodeStates nodes,
+    Stalls stalls) {
+  static final State INITIAL =
+      new State(0, 0, 0, "", 0, Footprint.NONE, NodeStates.of(Map.of()), Stalls.NONE);
 
   /**
    * Where a version's diff is.
@@ -61,13 +63,25 @@ public record State(
   /** The same version, as one that changed no row. */
   public State withoutDiff() {
     return new State(
-        version, mark, previousMark, programDigest, openConflicts, Footprint.NONE, nodes);
+        version, mark, previousMark, programDigest, openConflicts, Footprint.NONE, nodes, stalls);
+  }
+
+  public State withStalls(Stalls other) {
+    return new State(
+        version, mark, previousMark, programDigest, openConflicts, footprint, nodes, other);
   }
 
   /** The same rows, as those of another version. */
   public State numbered(long otherVersion, long otherMark, long otherPreviousMark) {
     return new State(
-        otherVersion, otherMark, otherPreviousMark, programDigest, openConflicts, footprint, nodes);
+        otherVersion,
+        otherMark,
+        otherPreviousMark,
+        programDigest,
+        openConflicts,
+        footprint,
+        nodes,
+        new Stalls(Map.of(), stalls.nodes()));
   }
 
   public List<String> changed() {

@@ -40,18 +40,21 @@ final class StateEntries {
     State.Footprint footprint = next.footprint();
     List<Object> retired = new ArrayList<>();
     footprint.retired().forEach(relation -> retired.add(StoredForms.of(relation)));
-    String head =
-        StoredJson.write(
-            StoredJson.object(
-                "version", next.version(),
-                "mark", next.mark(),
-                "previousMark", next.previousMark(),
-                "programDigest", next.programDigest(),
-                "openConflicts", next.openConflicts(),
-                "changed", footprint.changed(),
-                "created", footprint.created(),
-                "retired", retired,
-                "renamed", footprint.renamed()));
+    Map<String, Object> fields =
+        StoredJson.object(
+            "version", next.version(),
+            "mark", next.mark(),
+            "previousMark", next.previousMark(),
+            "programDigest", next.programDigest(),
+            "openConflicts", next.openConflicts(),
+            "changed", footprint.changed(),
+            "created", footprint.created(),
+            "retired", retired,
+            "renamed", footprint.renamed());
+    if (!next.stalls().isEmpty()) {
+      fields.put("stalls", next.stalls().tree());
+    }
+    String head = StoredJson.write(fields);
     entries.put(HEAD, head);
     return head;
   }
@@ -66,7 +69,7 @@ final class StateEntries {
             head.get("retired").list(StoredForms::relation),
             head.get("renamed").map(StoredJson::text));
     if (!head.has("mark")) {
-      return new State(version, 0, 0, digest, 0, footprint, FormatOne.nodes(head));
+      return new State(version, 0, 0, digest, 0, footprint, FormatOne.nodes(head), Stalls.NONE);
     }
     Map<String, NodeState> nodes = new LinkedHashMap<>();
     entries.forEach((key, text) -> nodes.put(key.substring(NODE.length()), node(text)));
@@ -77,7 +80,8 @@ final class StateEntries {
         digest,
         head.number("openConflicts"),
         footprint,
-        NodeStates.of(nodes));
+        NodeStates.of(nodes),
+        head.has("stalls") ? Stalls.of(head.get("stalls")) : Stalls.NONE);
   }
 
   private static String text(NodeState state) {

@@ -34,12 +34,14 @@ final class Derivation {
   private final Optional<Sampling> sampling;
   private final Planner planner;
   private final StratumQueue queue;
+  private final StalledStrata stalled;
 
   /** {@code places} says where the planner can sample a table, if anywhere. */
   private Derivation(Update update, Function<Table, Optional<Table>> places) {
     this.update = update;
     this.situation = update.situation();
     this.transaction = update.transaction();
+    this.stalled = update.stalled();
     this.sampling =
         update.isProgramEdited()
                 && !update.catalog().isOutdated()
@@ -63,6 +65,7 @@ final class Derivation {
       queue.addAll();
     } else {
       situation.touched().forEach(queue::addReadersOf);
+      stalled.due().forEach(queue::add);
     }
   }
 
@@ -70,8 +73,9 @@ final class Derivation {
   static void run(Update update) {
     var derivation = new Derivation(update, Optional::of);
     for (var next = derivation.queue.next(); next != null; next = derivation.queue.next()) {
-      derivation.perform(next, derivation.planner.plan(next.stratum()));
+      derivation.perform(next, derivation.plan(next.stratum()));
     }
+    derivation.stalled.requireAssertionsChecked();
     update.retirement().clearHidden();
     derivation.sampling.ifPresent(Sampling::save);
     Assertions.check(update);
@@ -81,17 +85,41 @@ final class Derivation {
   static void estimate(Update update) {
     var derivation = new Derivation(update, table -> beforeAnyStep(update, table));
     for (var next = derivation.queue.next(); next != null; next = derivation.queue.next()) {
-      derivation.foresee(next.stratum(), derivation.planner.plan(next.stratum()));
+      derivation.foresee(next.stratum(), derivation.plan(next.stratum()));
     }
   }
 
-  /** Builds every stratum anew, and records how its stored rows differ. */
+  /** Builds every stratum that is not stalled anew, and records how its stored rows differ. */
   static void compare(Update update) {
     var derivation = new Derivation(update, Optional::of);
     derivation.queue.addAll();
     for (var next = derivation.queue.next(); next != null; next = derivation.queue.next()) {
-      derivation.perform(next, derivation.planner.compare(next.stratum()));
+      if (!derivation.stalled.held().containsKey(next.stratum().nodes().get(0).name())) {
+        derivation.perform(next, derivation.planner.compare(next.stratum()));
+      }
     }
+  }
+
+  private StratumPlan plan(Stratum stratum) {
+    if (stalled.isAllWell()) {
+      return planner.plan(stratum);
+    }
+    StalledStrata.Verdict verdict = stalled.judge(stratum);
+    stratum.names().stream().filter(stalled::hasTurned).forEach(queue::addReadersOf);
+    if (verdict == StalledStrata.Verdict.HOLD) {
+      return StratumPlan.NOTHING;
+    }
+    ConsortException suspicion = stalled.suspicionOf(stratum);
+    if (suspicion != null) {
+      update
+          .options()
+          .progress()
+          .accept("finding the rows on which " + stratum.shownNames() + " fails");
+      throw stalled.failed(stratum, FailingRows.explain(update, planner, stratum, suspicion));
+    }
+    return verdict == StalledStrata.Verdict.REBUILD
+        ? planner.rebuild(stratum, "it was stalled")
+        : planner.plan(stratum);
   }
 
   private void perform(StratumOutline outline, StratumPlan plan) {
@@ -175,8 +203,9 @@ final class Derivation {
     try {
       return transaction.run(plan.steps()) ? plan.method() : Method.RECOMPUTE;
     } catch (ConsortException failure) {
-      throw new ConsortException(
-          failure.problems().stream().map(problem -> located(problem, stratum)).toList(), failure);
+      List<Problem> problems =
+          failure.problems().stream().map(problem -> located(problem, stratum)).toList();
+      throw stalled.failed(stratum, new ConsortException(problems, failure));
     }
   }
 

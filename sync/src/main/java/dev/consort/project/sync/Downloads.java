@@ -1,5 +1,7 @@
 package dev.consort.project.sync;
 
+import dev.consort.algebra.errors.Cancellation;
+import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.program.SourceFeed;
 import dev.consort.project.catalog.LoadedParts;
 import dev.consort.project.sources.FileSources;
@@ -28,12 +30,15 @@ public final class Downloads implements AutoCloseable {
   /** Each with the stamp that it last had, which makes its request conditional. */
   private final Map<SourceFile, String> unfetched = new LinkedHashMap<>();
 
+  /** The next attempt is given these, since only it can tell whose they are. */
+  private final Map<SourceFile, ConsortException> failures = new HashMap<>();
+
   /** Fetches the files if an attempt ended for want of them, and says whether it did. */
   public boolean fetchAfter(RuntimeException failure) {
     if (!(failure instanceof Needed)) {
       return false;
     }
-    unfetched.forEach(SourceFile::stampSince);
+    unfetched.forEach(this::fetch);
     unfetched.clear();
     return true;
   }
@@ -41,19 +46,25 @@ public final class Downloads implements AutoCloseable {
   /** The file of a URL, which may be used only after {@link #requireFetched}. */
   SourceFile request(
       Path folder, String source, SourceFeed.External feed, Optional<LoadedParts> loaded) {
-    return requested.computeIfAbsent(
-        new Request(source, feed.location(), loaded.map(old -> old.parts().get(0))),
-        request -> {
-          SourceFile file = FileSources.list(folder, feed).get(0);
-          unfetched.put(
-              file,
-              request
-                  .last()
-                  .filter(old -> old.name().equals(file.name()))
-                  .map(LoadedParts.Loaded::stamp)
-                  .orElse(""));
-          return file;
-        });
+    SourceFile known =
+        requested.computeIfAbsent(
+            new Request(source, feed.location(), loaded.map(old -> old.parts().get(0))),
+            request -> {
+              SourceFile file = FileSources.list(folder, feed).get(0);
+              unfetched.put(
+                  file,
+                  request
+                      .last()
+                      .filter(old -> old.name().equals(file.name()))
+                      .map(LoadedParts.Loaded::stamp)
+                      .orElse(""));
+              return file;
+            });
+    ConsortException failure = failures.get(known);
+    if (failure != null) {
+      throw failure;
+    }
+    return known;
   }
 
   void requireFetched() {
@@ -65,5 +76,14 @@ public final class Downloads implements AutoCloseable {
   @Override
   public void close() {
     requested.values().forEach(SourceFile::release);
+  }
+
+  private void fetch(SourceFile file, String stamp) {
+    try {
+      file.stampSince(stamp);
+    } catch (ConsortException failure) {
+      Cancellation.current().check();
+      failures.put(file, failure);
+    }
   }
 }

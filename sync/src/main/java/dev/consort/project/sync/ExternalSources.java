@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -99,13 +100,17 @@ public final class ExternalSources {
   /** Ends the attempt unless every URL has been fetched. Gives their files, by source. */
   static Map<Relation, SourceFile> downloaded(Update update, SourceAccess access) {
     Map<Relation, SourceFile> files = new HashMap<>();
+    SourceReadings readings = update.readings();
     forEach(
         update.program(),
         (source, feed) -> {
-          if (feed.kind() == SourceFeed.Kind.FILES && Download.isUrl(feed.location())) {
+          if (feed.kind() == SourceFeed.Kind.FILES
+              && Download.isUrl(feed.location())
+              && readings.wants(source)) {
             Optional<LoadedParts> last = loader(update, source).stored(reading(source, feed));
-            files.put(
-                source, access.downloads().request(access.folder(), source.node(), feed, last));
+            Supplier<SourceFile> request =
+                () -> access.downloads().request(access.folder(), source.node(), feed, last);
+            files.put(source, readings.blaming(source, request));
           }
         });
     access.downloads().requireFetched();
@@ -116,18 +121,26 @@ public final class ExternalSources {
   static void load(Update update, Path folder, Map<Relation, SourceFile> downloaded) {
     record Listed(Relation source, String reading, List<SourcePart> parts) {}
     List<Listed> listed = new ArrayList<>();
+    SourceReadings readings = update.readings();
     forEach(
         update.program(),
         (source, feed) -> {
-          if (feed.kind() == SourceFeed.Kind.FILES) {
+          if (feed.kind() == SourceFeed.Kind.FILES && readings.wants(source)) {
             SourceFile copy = downloaded.get(source);
-            List<SourceFile> files = copy == null ? FileSources.list(folder, feed) : List.of(copy);
+            List<SourceFile> files =
+                copy == null
+                    ? readings.blaming(source, () -> FileSources.list(folder, feed))
+                    : List.of(copy);
             List<SourcePart> parts =
                 files.stream().<SourcePart>map(file -> new FilePart(file, source, feed)).toList();
             listed.add(new Listed(source, reading(source, feed), parts));
           }
         });
-    listed.forEach(each -> loader(update, each.source()).load(each.reading(), each.parts()));
+    for (Listed each : listed) {
+      readings.blaming(
+          each.source(), () -> loader(update, each.source()).load(each.reading(), each.parts()));
+      readings.read(each.source());
+    }
   }
 
   private static PartLoader loader(Update update, Relation source) {

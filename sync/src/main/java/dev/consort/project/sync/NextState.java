@@ -3,6 +3,7 @@ package dev.consort.project.sync;
 import dev.consort.planner.Situation;
 import dev.consort.project.catalog.NodeState;
 import dev.consort.project.catalog.NodeStates;
+import dev.consort.project.catalog.Stalls;
 import dev.consort.project.catalog.Stamp;
 import dev.consort.project.catalog.State;
 import java.util.ArrayList;
@@ -53,9 +54,17 @@ final class NextState {
     Retirement retirement = update.retirement();
     var footprint =
         new State.Footprint(changed, created, retirement.relations(), retirement.renamed());
+    Stalls stalls = StatusKeeping.stallsAfter(update);
     return update.isNewVersion()
         ? new State(
-            last.version() + 1, mark, last.mark(), programDigest, openConflicts, footprint, nodes)
+            last.version() + 1,
+            mark,
+            last.mark(),
+            programDigest,
+            openConflicts,
+            footprint,
+            nodes,
+            stalls)
         : new State(
             last.version(),
             last.mark(),
@@ -63,7 +72,8 @@ final class NextState {
             programDigest,
             openConflicts,
             footprint,
-            nodes);
+            nodes,
+            stalls);
   }
 
   private NodeState visit(String node, boolean isRenamed) {

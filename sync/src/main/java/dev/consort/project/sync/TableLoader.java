@@ -23,6 +23,7 @@ final class TableLoader {
   private static final String READING = "table";
 
   private final Update update;
+  private final Relation relation;
   private final SourceTable table;
   private final Node source;
   private final List<Type> numbered;
@@ -31,6 +32,7 @@ final class TableLoader {
 
   TableLoader(Update update, Relation relation, SourceTable table) {
     this.update = update;
+    this.relation = relation;
     this.table = table;
     this.source = update.node(update.program().sourceNode(relation));
     this.numbered = PartLoader.numbered(source);
@@ -58,6 +60,10 @@ final class TableLoader {
     Optional<String> doubt = doubt(capture, log);
     if (doubt.isPresent() || update.sources().readsInFull()) {
       readAll(doubt.orElse(""));
+      doubt
+          .filter(why -> last.isPresent() || capture.ownersStatement().isPresent())
+          .ifPresent(
+              why -> update.readings().comparedInFull(relation, why.substring(", ".length())));
     } else if (log.isEmpty()) {
       return () -> {};
     } else {

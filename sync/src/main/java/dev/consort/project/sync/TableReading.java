@@ -1,6 +1,7 @@
 package dev.consort.project.sync;
 
 import dev.consort.algebra.errors.ConsortException;
+import dev.consort.algebra.program.Relation;
 import dev.consort.engine.postgres.SourceDatabase;
 import dev.consort.engine.tables.Capture;
 import dev.consort.engine.tables.SourceTable;
@@ -45,13 +46,12 @@ public final class TableReading implements AutoCloseable {
     List<InstalledCapture> known = InstalledCapture.all(update.transaction());
     List<Runnable> loads = new ArrayList<>();
     for (TableSource source : TableSource.of(update.program())) {
-      SourceTable table = databases.open(database(source, update), source);
-      var loader = new TableLoader(update, source.relation(), table);
-      if (source.isCaptured()) {
-        Capture capture = inspect(source, table, known);
-        loads.add(() -> readCaptured.accept(loader, capture));
-      } else {
-        loads.add(loader::load);
+      Relation relation = source.relation();
+      if (update.readings().wants(relation)) {
+        Runnable load =
+            update.readings().blaming(relation, () -> hold(source, update, known, readCaptured));
+        loads.add(() -> update.readings().blaming(relation, load));
+        loads.add(() -> update.readings().read(relation));
       }
     }
     if (commits) {
@@ -62,6 +62,21 @@ public final class TableReading implements AutoCloseable {
       }
     }
     loads.forEach(Runnable::run);
+  }
+
+  /** Opens a table, and gives what reads it. */
+  private Runnable hold(
+      TableSource source,
+      Update update,
+      List<InstalledCapture> known,
+      BiConsumer<TableLoader, Capture> readCaptured) {
+    SourceTable table = databases.open(database(source, update), source);
+    var loader = new TableLoader(update, source.relation(), table);
+    if (!source.isCaptured()) {
+      return loader::load;
+    }
+    Capture capture = inspect(source, table, known);
+    return () -> readCaptured.accept(loader, capture);
   }
 
   /**

@@ -17,6 +17,8 @@ import dev.consort.project.Version;
 import dev.consort.project.WriteOptions;
 import dev.consort.project.catalog.Catalog;
 import dev.consort.project.catalog.State;
+import dev.consort.project.status.Leeway;
+import dev.consort.project.status.StatusView;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -40,6 +42,9 @@ public final class Update {
   private final Retirement retirement;
   private final SourceChanges sources = new SourceChanges(this);
   private final Recording recording = new Recording(this);
+  private @Nullable Leeway leeway;
+  private @Nullable StalledStrata stalled;
+  private @Nullable SourceReadings readings;
   private boolean needsVersion;
   private @Nullable State state;
   private @Nullable SparseReports reports;
@@ -131,28 +136,57 @@ public final class Update {
     if (isNewVersion()) {
       retirement.dropLastDiff();
       if (isProgramEdited) {
-        retirement.exposeReplacements();
+        exposeReplacements();
       }
       Second now = now();
       recording.commit(now.number());
       catalog.recordVersion(state(), logEntry(now, command, changedRelations()));
     }
-    catalog.commit();
+    StatusKeeping.commit(this);
   }
 
   /** Commits a version whose tables are all new, though their rows are those of the last. */
   void commitWithoutDiff(String command, Catalog original) {
     options.progress().accept("committing");
-    retirement.exposeReplacements();
+    exposeReplacements();
     Second now = now();
     recording.commitCopy(original, now.number());
     catalog.recordVersion(state().withoutDiff(), logEntry(now, command, List.of()));
-    catalog.commit();
+    StatusKeeping.commit(this);
   }
 
   /** Makes a version even if no row changes, as a peer's new publication does. */
   public void requireNewVersion() {
     needsVersion = true;
+  }
+
+  /** Says what it may leave stalled, before any stage. Without this it may leave nothing. */
+  Update allowing(Leeway given) {
+    leeway = given;
+    given.beginAttempt(
+        catalog.state(), (later, cause) -> StatusKeeping.holdBack(this, later, cause));
+    return this;
+  }
+
+  Leeway leeway() {
+    if (leeway == null) {
+      leeway = Leeway.none();
+    }
+    return leeway;
+  }
+
+  StalledStrata stalled() {
+    if (stalled == null) {
+      stalled = new StalledStrata(this);
+    }
+    return stalled;
+  }
+
+  SourceReadings readings() {
+    if (readings == null) {
+      readings = new SourceReadings(this);
+    }
+    return readings;
   }
 
   void run(List<Step> steps) {
@@ -225,6 +259,12 @@ public final class Update {
   private Version logEntry(Second now, String command, List<RelationReport> changed) {
     return new Version(
         state().version(), now.text(), command, changed, outcomes.timing(), options.author());
+  }
+
+  private void exposeReplacements() {
+    StatusView.makeWay(transaction(), catalog.program(), program());
+    retirement.exposeReplacements();
+    StatusView.expose(transaction(), program());
   }
 
   private SparseReports reports() {

@@ -7,7 +7,10 @@ import dev.consort.algebra.program.Relation;
 import dev.consort.project.Plan;
 import dev.consort.project.WriteOptions;
 import dev.consort.project.catalog.Catalog;
+import dev.consort.project.catalog.Stalls;
 import dev.consort.project.sources.SourceFile;
+import dev.consort.project.status.Freshness;
+import dev.consort.project.status.Leeway;
 import java.util.List;
 import java.util.Map;
 import java.util.function.ToLongFunction;
@@ -19,13 +22,26 @@ import java.util.function.ToLongFunction;
 public final class WriteStages {
   private ProgramOutline synced = new ProgramOutline(Program.EMPTY);
 
+  private Leeway leeway = Leeway.none();
+
+  /** Says what the updates that are begun from now on may leave stalled. */
+  public WriteStages allowing(Leeway given) {
+    leeway = given;
+    return this;
+  }
+
+  /** Whether a server should try again something that is stalled, or store the status. */
+  public static boolean isCatchUpDue(Program program, Stalls stalls, Freshness freshness) {
+    return StatusKeeping.isCatchUpDue(program, stalls, freshness);
+  }
+
   /** Begins an update under the program as last synced. */
   @SuppressWarnings("ReferenceEquality") // A program is decoded once, and is costly to compare.
   public Update begin(Catalog catalog, WriteOptions options) {
     if (synced.program() != catalog.requireSynced().program()) {
       synced = new ProgramOutline(catalog.program());
     }
-    return new Update(catalog, synced, options);
+    return new Update(catalog, synced, options).allowing(leeway);
   }
 
   /** Begins an update to the program of this text, with the rows that are already at hand. */
@@ -42,7 +58,7 @@ public final class WriteStages {
       catalog.recordProgram(text.files(), compilation.program());
       ProgramText inUse = text.keeping(compilation.program().governance().network().peers());
       catalog.recordPulled(inUse.peers());
-      update = new Update(catalog, compilation.program(), inUse.digest(), options);
+      update = new Update(catalog, compilation.program(), inUse.digest(), options).allowing(leeway);
     }
     KeptSources kept = new KeptSources(update, options.drop());
     kept.refuseLosses();

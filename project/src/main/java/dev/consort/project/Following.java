@@ -1,0 +1,87 @@
+package dev.consort.project;
+
+import dev.consort.algebra.errors.ConsortException;
+import dev.consort.algebra.program.Program;
+import dev.consort.algebra.program.Relation;
+import dev.consort.project.catalog.Catalog;
+import dev.consort.project.status.Freshness;
+import dev.consort.project.status.HealthWatch;
+import dev.consort.project.sync.WaitingFiles;
+import dev.consort.project.sync.WriteStages;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/**
+ * The writes that a server makes by itself. Where a command would fail for one source or one
+ * definition, these leave it stalled and go on with the rest. A failed assertion still holds back
+ * the whole version, and is thrown. {@link Project#status} tells of both.
+ */
+public final class Following {
+  private final SourceCommands loading;
+  private final Store store;
+
+  Following(SourceCommands loading, Store store) {
+    this.loading = loading;
+    this.store = store;
+  }
+
+  /** A refresh of some of the sources. */
+  public Report refresh(Predicate<Relation> sources, WriteOptions options) {
+    return loading.follow(sources, options, SourceCommands.refreshing(options));
+  }
+
+  /** A sync. If the program was edited it starts no stall, and fails instead. */
+  public Report sync(WriteOptions options) {
+    return loading.followFolder(options);
+  }
+
+  /**
+   * Tries again whatever is stalled and due for a try, and stores when the sources were last read.
+   * If there is nothing to do, it costs one small read.
+   */
+  public Optional<Report> catchUp(WriteOptions options) {
+    if (!look()) {
+      return Optional.empty();
+    }
+    Set<String> stalled = health().stalls().sources().keySet();
+    return Optional.of(refresh(source -> stalled.contains(source.node()), options));
+  }
+
+  /**
+   * Brings the {@link #health} in line with the database, which another process may have written,
+   * and says whether there is any catching up to do.
+   */
+  public boolean look() {
+    try {
+      Catalog seen = store.reading(catalog -> catalog);
+      health().recordOutage(List.of());
+      if (!seen.state().stalls().equals(health().stalls())) {
+        try (Store.Turn unused = store.takeTurn()) {
+          seen = store.reading(catalog -> catalog);
+          health().observe(seen.program(), seen.state());
+        }
+      }
+      return WriteStages.isCatchUpDue(seen.program(), seen.state().stalls(), store.freshness());
+    } catch (ConsortException failure) {
+      health().recordOutage(failure.problems());
+      throw failure;
+    }
+  }
+
+  /** Notes that the files of a program's sources were still as last read, at some time. */
+  public void confirmFiles(Program program, Instant asOf) {
+    Freshness freshness = store.freshness();
+    program.relations().stream()
+        .filter(
+            source -> WaitingFiles.isLocal(program.feed(source)) && !freshness.isStalled(source))
+        .forEach(source -> freshness.confirm(source, asOf));
+  }
+
+  /** What is wrong now, as this process knows without asking the database. */
+  public HealthWatch health() {
+    return store.freshness().health();
+  }
+}
