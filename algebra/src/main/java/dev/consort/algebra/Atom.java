@@ -1,5 +1,6 @@
 package dev.consort.algebra;
 
+import dev.consort.algebra.functions.Functions;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
@@ -43,10 +44,60 @@ public sealed interface Atom {
   }
 
   /**
-   * One row per piece of a text, in column 0; none for a null. The expressions read only earlier
-   * atoms, and cannot fail.
+   * An atom that computes its rows, which have one column. It has none if an operand is null. The
+   * operands read only earlier atoms, and cannot fail.
    */
-  record Split(Expr text, Expr separator) implements Atom {}
+  sealed interface Generator extends Atom {
+    Type type();
+
+    /** What rules call it. */
+    String function();
+  }
+
+  /** One row per piece of a text. */
+  record Split(Expr text, Expr separator) implements Generator {
+    @Override
+    public Type type() {
+      return Type.TEXT;
+    }
+
+    @Override
+    public String function() {
+      return "split";
+    }
+  }
+
+  /** One row per int from {@code start} up to but not including {@code stop}; none if too many. */
+  record Range(Expr start, Expr stop) implements Generator {
+    public static final long MOST_ROWS = 20_000_000;
+
+    @Override
+    public Type type() {
+      return Type.INT;
+    }
+
+    @Override
+    public String function() {
+      return "range";
+    }
+
+    public Expr isTooLong() {
+      // As decimals, no two ints are too far apart to subtract.
+      Type wide = Type.decimal(19, 0);
+      Expr length = Functions.call("-", Functions.cast(stop, wide), Functions.cast(start, wide));
+      return Functions.call(">", length, Expr.of(MOST_ROWS));
+    }
+
+    /** Where an engine stops counting, or null if there are no rows. */
+    public Expr end() {
+      Expr hasRows =
+          Expr.test(
+              Function.AND,
+              Expr.test(Function.LESS, start, stop),
+              Expr.test(Function.NOT, isTooLong()));
+      return new Expr.Call(Function.CASE, List.of(hasRows, stop, Expr.nullOf(Type.INT)), Type.INT);
+    }
+  }
 
   static Scan scan(String node) {
     return scan(Table.rows(node));
@@ -68,12 +119,18 @@ public sealed interface Atom {
     if (this instanceof Split split) {
       return List.of(split.text(), split.separator());
     }
+    if (this instanceof Range range) {
+      return List.of(range.start(), range.stop());
+    }
     return this instanceof Absent absent ? absent.match() : List.of();
   }
 
   default Atom mapExpressions(UnaryOperator<Expr> map) {
     if (this instanceof Split split) {
       return new Split(map.apply(split.text()), map.apply(split.separator()));
+    }
+    if (this instanceof Range range) {
+      return new Range(map.apply(range.start()), map.apply(range.stop()));
     }
     if (this instanceof Absent absent) {
       return new Absent(

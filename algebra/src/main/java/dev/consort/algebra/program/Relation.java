@@ -37,6 +37,16 @@ public record Relation(
     return nodeOf(name);
   }
 
+  /** Whether it was declared with no columns, and so has only {@link Column#HOLDS}. */
+  public boolean isProposition() {
+    return kind != Kind.VIEW && columns.size() == 1 && columns.get(0).equals(Column.HOLDS);
+  }
+
+  /** Those of a row's values that a fact spells. */
+  public <T> List<T> spelt(List<T> row) {
+    return isProposition() ? List.of() : row;
+  }
+
   /** The positions of some visible columns, then of the hidden ones that go with them. */
   public List<Integer> withHidden(List<Integer> visible) {
     Stream<Integer> hidden =

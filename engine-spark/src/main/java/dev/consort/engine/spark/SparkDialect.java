@@ -19,7 +19,12 @@ record SparkDialect(SparkScalars scalars) implements Dialect {
   }
 
   @Override
-  public String pieces(String text, String separator) {
+  public String integers(String start, String end) {
+ return "LATERAL explode(sequence(" + start + ", (" + end + ") - 1))";
+}
+
+@Override
+public String pieces(String text, String separator) {
     return "LATERAL explode(" + Sessions.PIECES + "(" + text + ", " + separator + "))";
   }
 

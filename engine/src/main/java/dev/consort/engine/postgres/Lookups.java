@@ -119,7 +119,7 @@ final class Lookups {
           probes);
       open.remove((Integer) next);
       bound.add(next);
-      bindSplits(term, bound);
+      bindGenerators(term, bound);
     }
     for (int atom = 0; atom < term.atoms().size(); atom++) {
       if (term.atoms().get(atom) instanceof Atom.Absent absent) {
@@ -129,9 +129,9 @@ final class Lookups {
     return probes;
   }
 
-  private static void bindSplits(Term term, Set<Integer> bound) {
+  private static void bindGenerators(Term term, Set<Integer> bound) {
     for (int atom = 0; atom < term.atoms().size(); atom++) {
-      if (term.atoms().get(atom) instanceof Atom.Split split && isKnown(split.text(), bound)) {
+      if (term.atoms().get(atom) instanceof Atom.Generator generator && generator.expressions().stream().allMatch(operand -> isKnown(operand, bound))) {
         bound.add(atom);
       }
     }

@@ -97,8 +97,8 @@ final class TermSql {
   }
 
   /**
-   * The scans and splits. A split is joined to just the atoms that it reads, as a database would
-   * otherwise split once per row of their product with everything else.
+   * The scans and generators. A generator is joined to just the atoms that it reads, as a database
+   * would otherwise run it once per row of their product with everything else.
    */
   private String joined() {
     List<Set<Integer>> groups = new ArrayList<>();
@@ -135,6 +135,9 @@ final class TermSql {
   private String item(int atom) {
     if (term.atoms().get(atom) instanceof Atom.Split split) {
       return dialect.pieces(render(split.text()), render(split.separator())) + " a" + atom + "(c0)";
+    }
+    if (term.atoms().get(atom) instanceof Atom.Range range) {
+      return dialect.integers(render(range.start()), render(range.end())) + " a" + atom + "(c0)";
     }
     return relation((Atom.Read) term.atoms().get(atom), atom).orElseThrow() + " a" + atom;
   }

@@ -69,7 +69,7 @@ public final class JoinCosts {
     for (int atom = 0; atom < term.atoms().size(); atom++) {
       if (term.atoms().get(atom) instanceof Atom.Absent absent) {
         exclude(absent, atom);
-      } else if (term.atoms().get(atom) instanceof Atom.Split) {
+      } else if (term.atoms().get(atom) instanceof Atom.Generator) {
         rows *= PIECES_PER_TEXT;
         millis += prices.computing(rows * 0.3);
       }

@@ -119,11 +119,9 @@ record RuleText(ToIntFunction<Table> widths, ShownNames names) {
           parts.add(
               read(read, index)
                   + (match.isEmpty() ? "" : " where (" + String.join(", ", match) + ")"));
-        } else {
-          parts.add(
-              text.of(new Expr.Field(index, 0, Type.TEXT))
-                  + " in split"
-                  + list(atom.expressions()));
+        } else if (atom instanceof Atom.Generator generator) {
+          String value = text.of(new Expr.Field(index, 0, generator.type()));
+          parts.add(value + " in " + generator.function() + list(atom.expressions()));
         }
       }
       parts.addAll(conditions(term.conditions()));

@@ -44,7 +44,7 @@ final class Labelling {
     List<Atom> atoms = new ArrayList<>();
     for (Atom written : term.atoms()) {
       Atom atom =
-          written instanceof Atom.Split ? written : written.mapExpressions(conditions::rewrite);
+          written instanceof Atom.Generator ? written : written.mapExpressions(conditions::rewrite);
       atoms.add(
           atom instanceof Atom.Absent absent
               ? new Atom.Absent(
@@ -102,10 +102,10 @@ final class Labelling {
         .toList();
   }
 
-  /** Scans, then each split after what it reads, then absences. */
+  /** Scans, then each generator after what it reads, then absences. */
   private int depth(int index) {
     Atom atom = term.atoms().get(index);
-    if (atom instanceof Atom.Split) {
+    if (atom instanceof Atom.Generator) {
       return 1
           + atom.expressions().stream()
               .flatMap(Expr::fields)

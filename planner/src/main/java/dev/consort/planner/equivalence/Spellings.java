@@ -75,7 +75,7 @@ public final class Spellings {
             + read.table().part()
             + '\0'
             + read.reading()
-        : "split";
+        : ((Atom.Generator) atom).function();
   }
 
   private static void appendAll(List<Expr> exprs, StringBuilder text) {

@@ -138,6 +138,6 @@ public final class StoreDerivations {
     if (atom instanceof Atom.Scan scan) {
       return Objects.requireNonNull(defined.get(scan.table().node())).types();
     }
-    return atom instanceof Atom.Split ? List.of(Type.TEXT) : List.of();
+    return atom instanceof Atom.Generator generator ? List.of(generator.type()) : List.of();
   }
 }

@@ -113,8 +113,7 @@ record Recursion(List<Node.Distinct> members, Nullability nullability, Situation
         .anyMatch(
             field ->
                 inside(term).contains(field.atom())
-                    || (term.atoms().get(field.atom()) instanceof Atom.Split split
-                        && follows(split.text(), term)));
+                    || (term.atoms().get(field.atom()) instanceof Atom.Generator generator && generator.expressions().stream().anyMatch(operand -> follows(operand, term))));
   }
 
   /** Whether a {@link Query.Closure} can compute it. */

@@ -51,7 +51,7 @@ record Embedding(List<Integer> places, Term placed) {
       this.conditions = target.conditions();
       this.places = new int[pattern.atoms().size()];
       Arrays.fill(places, -1);
-      Stream.of(Atom.Scan.class, Atom.Split.class, Atom.Absent.class)
+      Stream.of(Atom.Scan.class, Atom.Generator.class, Atom.Absent.class)
           .forEach(kind -> order.addAll(Atoms.where(pattern, kind::isInstance)));
     }
 
@@ -102,7 +102,7 @@ record Embedding(List<Integer> places, Term placed) {
           own.expressions().stream().map(this::moved).map(conditions::rewrite).toList();
       List<Expr> theirs =
           atoms.get(places[atom]).expressions().stream().map(conditions::rewrite).toList();
-      return own instanceof Atom.Split
+      return own instanceof Atom.Generator
           ? mine.equals(theirs)
           : Set.copyOf(mine).equals(Set.copyOf(theirs));
     }

@@ -128,6 +128,13 @@ record Model(List<Relation> relations, List<Rule> rules) {
     }
   }
 
+  record Range(Variable target, Term start, Term stop) implements Premise {
+    @Override
+    public String toString() {
+      return target + " in range(" + start + ", " + stop + ")";
+    }
+  }
+
   record Either(List<List<Premise>> alternatives) implements Premise {
     @Override
     public String toString() {

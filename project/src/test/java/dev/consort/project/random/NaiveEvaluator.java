@@ -160,6 +160,16 @@ final class NaiveEvaluator {
           search(rule, next + 1, with(binding, split.target(), piece), doomed);
         }
       }
+    } else if (premise instanceof Model.Range range) {
+      Object start = value(range.start(), binding);
+      Object stop = value(range.stop(), binding);
+      if (start == FAILED || stop == FAILED) {
+        search(rule, next + 1, with(binding, range.target(), FAILED), true);
+      } else if (start instanceof Long first && stop instanceof Long past) {
+        for (long each = first; each < past; each++) {
+          search(rule, next + 1, with(binding, range.target(), each), doomed);
+        }
+      }
     } else if (premise instanceof Apply test) {
       Object outcome = value(test, binding);
       if (outcome == FAILED || Boolean.TRUE.equals(outcome)) {

@@ -18,7 +18,14 @@ class RandomRewritesTest {
   }
 
   @TestFactory
-  Stream<DynamicTest> aggregatesInHeads(@TempDir Path scratch) {
+  Stream<DynamicTest> ranges(@TempDir Path scratch) {
+    return Seeds.tests(
+        4,
+        scratch,
+        (seed, folder) -> History.run(seed, folder, "memory", random -> random.hasRanges = true));
+  }
+
+  @TestFactory Stream<DynamicTest> aggregatesInHeads(@TempDir Path scratch) {
     return Seeds.tests(
         4,
         scratch,

@@ -48,6 +48,11 @@ final class RandomRule {
     for (int extras = random.pick(List.of(0, 0, 1, 1, 2, 3)); extras > 0; extras--) {
       body.add(extra(level));
     }
+    if (random.hasRanges) {
+      Term start = smallNumber();
+      Term stop = random.percent(50) ? smallNumber() : number(3);
+      body.add(new Model.Range(bind(Sort.INT), start, stop));
+    }
     if (random.hasAlternatives) {
       body.add(random.percent(60) ? either(level, recursive) : among());
     }

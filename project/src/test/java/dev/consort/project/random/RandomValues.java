@@ -28,6 +28,7 @@ final class RandomValues {
 
   /** Whether rules are to use `;` and lists. */
   boolean hasAlternatives;
+ boolean hasRanges;
 
   boolean hasAggregates;
 

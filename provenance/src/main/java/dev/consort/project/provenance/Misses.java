@@ -173,10 +173,10 @@ final class Misses {
     if (atom.expressions().stream().flatMap(Expr::fields).anyMatch(field -> field.atom() != part)) {
       return Optional.empty();
     }
-    if (atom instanceof Atom.Split split) {
+    if (atom instanceof Atom.Generator generator) {
       String piece = TEXT.of(bound.apply(body.fields(part).get(0)));
       return Optional.of(
-          lack(Absence.Need.CONDITION, piece + " in split" + TEXT.list(split.expressions())));
+          lack(Absence.Need.CONDITION, piece + " in " + generator.function() + TEXT.list(generator.expressions())));
     }
     NegatedPattern negation = NegatedPattern.of((Atom.Absent) atom, part, roles);
     List<Integer> columns = List.copyOf(negation.arguments().keySet());

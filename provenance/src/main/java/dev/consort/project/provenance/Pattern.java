@@ -75,7 +75,7 @@ record Pattern(Relation relation, Map<Integer, @Nullable Object> values) {
 
   @Override
   public String toString() {
-    return cells().stream()
+    return relation.spelt(cells()).stream()
         .map(Pattern::text)
         .collect(Collectors.joining(", ", Name.spelling(relation.name()) + "(", ")"));
   }

@@ -68,13 +68,12 @@ record ProofTerm(Term term, SortedMap<Integer, Expr> decided, SortedMap<Integer,
     return IntStream.range(0, width).boxed().toList();
   }
 
-  /** What tells one binding from another: every column of each scan, then each split's piece. */
+  /** What tells one binding from another: every column of each scan, then each generated value. */
   List<Expr> binding(Roles roles) {
     List<Expr> fields = new ArrayList<>();
     scans().forEach((atom, node) -> fields.addAll(Expr.fields(atom, roles.node(node).types())));
     for (int atom = 0; atom < term.atoms().size(); atom++) {
-      if (term.atoms().get(atom) instanceof Atom.Split) {
-        fields.add(new Expr.Field(atom, 0, Type.TEXT));
+      if (term.atoms().get(atom) instanceof Atom.Generator generator) { fields.add(new Expr.Field(atom, 0, generator.type()));
       }
     }
     return fields;

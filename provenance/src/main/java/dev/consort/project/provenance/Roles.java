@@ -101,7 +101,7 @@ final class Roles {
   /** A stored row of a node that holds a relation's rows, with or without marks. */
   Fact fact(String node, List<@Nullable Object> stored) {
     Relation relation = relation(node);
-    return new Fact(relation.name(), Values.visible(relation, stored.toArray()));
+    return new Fact(relation.name(), relation.spelt(Values.visible(relation, stored.toArray())));
   }
 
   /** The relations that a hidden node is computed from, or the one that a node holds. */

@@ -73,13 +73,12 @@ final class TermParts {
     return atoms.size() + tests.size();
   }
 
-  /** The columns of a scan, the piece of a split, and nothing for an absence. */
+  /** The columns of a scan, the value of a generator, and nothing for an absence. */
   List<Expr> fields(int atom) {
     if (atoms.get(atom) instanceof Atom.Scan scan) {
       return Expr.fields(atom, roles.node(scan.table().node()).types());
     }
-    return atoms.get(atom) instanceof Atom.Split
-        ? Expr.fields(atom, List.of(Type.TEXT))
+    return atoms.get(atom) instanceof Atom.Generator generator ? Expr.fields(atom, List.of(generator.type()))
         : List.of();
   }
 
@@ -102,7 +101,7 @@ final class TermParts {
         new Remainder(
             new BitSet(), new ArrayList<>(), new ArrayList<>(), new LinkedHashMap<>(constants));
     for (Class<? extends Atom> kind :
-        List.<Class<? extends Atom>>of(Atom.Scan.class, Atom.Split.class, Atom.Absent.class)) {
+        List.<Class<? extends Atom>>of(Atom.Scan.class, Atom.Generator.class, Atom.Absent.class)) {
       IntStream.range(0, atoms.size())
           .filter(atom -> !left.get(atom) && kind.isInstance(atoms.get(atom)))
           .forEach(atom -> add(atom, rest));

@@ -11,7 +11,7 @@ pattern : row '.'? EOF ;
 // A view's name can be any text.
 row : (reference | TEXT) '(' (argument (',' argument)*)? ')' ;
 
-declaration : kind=('source' | 'relation') name '(' column (',' column)* ')' location? detail* ;
+declaration : kind=('source' | 'relation') name '(' (column (',' column)*)? ')' location? detail* ;
 column : name ':' type ('at' TEXT)? ;
 type : name ('(' INTEGER (',' INTEGER)? ')')? ;
 location : 'from' table='table'? TEXT ;

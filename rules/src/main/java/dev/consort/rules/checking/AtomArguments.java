@@ -24,6 +24,9 @@ final class AtomArguments {
    */
   static Optional<List<Expression>> align(
       Expression.Call atom, Relation relation, boolean partial, List<Problem> problems) {
+    if (relation.isProposition()) {
+      return ofProposition(atom, relation, problems);
+    }
     int before = problems.size();
     List<Column> columns = relation.columns();
     Expression absent = new Expression.Wildcard(atom.name().place());
@@ -62,6 +65,18 @@ final class AtomArguments {
       problems.add(incomplete(atom, relation, given));
     }
     return problems.size() > before ? Optional.empty() : Optional.of(aligned);
+  }
+
+  private static Optional<List<Expression>> ofProposition(
+      Expression.Call atom, Relation relation, List<Problem> problems) {
+    if (atom.arguments().isEmpty()) {
+      return Optional.of(List.of(new Expression.Constant(true, atom.place())));
+    }
+    problems.add(
+        Problem.of(Problem.Category.ARITY, "`" + relation.name() + "` has no columns")
+            .at(atom.place())
+            .withHelp("write `" + relation.name() + "()`"));
+    return Optional.empty();
   }
 
   static int find(Name name, Relation relation, List<Problem> problems) {

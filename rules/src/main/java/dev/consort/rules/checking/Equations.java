@@ -1,12 +1,14 @@
 package dev.consort.rules.checking;
 
+import dev.consort.algebra.Atom;
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.errors.Problem;
+import dev.consort.algebra.functions.Functions;
 import dev.consort.algebra.functions.MismatchException;
-import dev.consort.rules.syntax.Expression;
 import dev.consort.rules.syntax.Expression.Operation;
 import dev.consort.rules.syntax.Expression.Variable;
+import dev.consort.rules.syntax.Expression;
 import dev.consort.rules.syntax.Limits;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -26,7 +28,7 @@ final class Equations {
   private final ExpressionChecker expressions;
   private final List<Problem> problems;
   private final List<Rule.Premise> premises;
-  private int splits;
+  private int generators;
 
   Equations(
       RuleScope scope,
@@ -47,7 +49,7 @@ final class Equations {
       Optional<Operation> ready = pending.stream().filter(this::isReady).findFirst();
       if (ready.isPresent()) {
         pending.remove(ready.get());
-        right &= ready.get().is("=") ? equate(ready.get()) : split(ready.get());
+        right &= ready.get().is("=") ? equate(ready.get()) : generate(ready.get());
       } else {
         scope.find(culprit(pending));
         right = false;
@@ -104,38 +106,63 @@ final class Equations {
     return value != null;
   }
 
-  private boolean split(Operation membership) {
+  private boolean generate(Operation membership) {
     Expression element = membership.operands().get(0);
     Expression collection = membership.operands().get(1);
-    Expr text = null;
-    Expr separator = null;
-    if (collection instanceof Expression.Call call
-        && call.name().key().equals("split")
-        && call.arguments().size() == 2
-        && call.arguments().stream().allMatch(argument -> argument.column() == null)) {
-      text = expressions.check(call.arguments().get(0).value(), Type.TEXT, "what is split");
-      separator = expressions.check(call.arguments().get(1).value(), Type.TEXT, "a separator");
-    } else {
-      problems.add(
-          Problem.of(
-                  Problem.Category.SYNTAX,
-                  "expected `split(text, separator)`, or a list such as `(1, 2)`, after `in`")
-              .at(collection.place()));
-    }
-    if (text == null || separator == null) {
+    Atom.Generator values = generator(collection);
+    if (values == null) {
       unsettled(element).forEach(variable -> scope.abandon(variable.name()));
       return false;
     }
-    if (++splits == Limits.SPLITS + 1) {
-      problems.add(Limits.exceeded("this rule", Limits.SPLITS, "splits", collection.place()));
-    }
-    Expr.Field piece = scope.fresh(Type.TEXT);
-    premises.add(new Rule.Split(piece, text, separator));
     if (element instanceof Variable target && !scope.isSettled(target)) {
-      scope.bind(target.name(), piece);
+      scope.bind(target.name(), each(values, collection));
       return true;
     }
-    return compare(expressions.check(element), piece, membership);
+    Expr tested = expressions.check(element);
+    if (values instanceof Atom.Range range && tested != null && tested.type().equals(Type.INT)) {
+      premises.add(new Rule.Test(Functions.call(">=", tested, range.start())));
+      premises.add(new Rule.Test(Functions.call("<", tested, range.stop())));
+      return true;
+    }
+    return compare(tested, each(values, collection), membership);
+  }
+
+  private Expr.Field each(Atom.Generator values, Expression collection) {
+    if (++generators == Limits.GENERATORS + 1) {
+      problems.add(
+          Limits.exceeded("this rule", Limits.GENERATORS, "splits and ranges", collection.place()));
+    }
+    if (values instanceof Atom.Range range && range.isTooLong().equals(Expr.of(true))) {
+      problems.add(Problem.of(Problem.Category.LIMIT, Limits.RANGE_TOO_LONG).at(collection.place()));
+    }
+    Expr.Field variable = scope.fresh(values.type());
+    premises.add(new Rule.Each(variable, values));
+    return variable;
+  }
+
+  private Atom.@Nullable Generator generator(Expression collection) {
+    if (collection instanceof Expression.Call call
+        && call.arguments().size() == 2
+        && call.arguments().stream().allMatch(argument -> argument.column() == null)) {
+      Expression first = call.arguments().get(0).value();
+      Expression second = call.arguments().get(1).value();
+      if (call.name().key().equals("split")) {
+        Expr text = expressions.check(first, Type.TEXT, "what is split");
+        Expr separator = expressions.check(second, Type.TEXT, "a separator");
+        return text == null || separator == null ? null : new Atom.Split(text, separator);
+      }
+      if (call.name().key().equals("range")) {
+        Expr start = expressions.check(first, Type.INT, "the start of a range");
+        Expr stop = expressions.check(second, Type.INT, "the end of a range");
+        return start == null || stop == null ? null : new Atom.Range(start, stop);
+      }
+    }
+    problems.add(
+        Problem.of(
+                Problem.Category.SYNTAX,
+                "expected `range(start, stop)`, `split(text, separator)` or a list such as `(1, 2)` after `in`")
+            .at(collection.place()));
+    return null;
   }
 
   private boolean compare(@Nullable Expr left, @Nullable Expr right, Operation equation) {

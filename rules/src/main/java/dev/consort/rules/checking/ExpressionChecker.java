@@ -98,6 +98,7 @@ final class ExpressionChecker {
     }
     return switch (name.key()) {
       case "split" -> unknown.withHelp("write `Piece in split(Text, \",\")` as a premise");
+      case "range" -> unknown.withHelp("write `N in range(0, 10)` as a premise");
       case "unknown" ->
           Problem.of(Problem.Category.SYNTAX, "`unknown(\"…\")` can only be an argument of a fact")
               .withHelp("a rule makes unknowns with `exists`");

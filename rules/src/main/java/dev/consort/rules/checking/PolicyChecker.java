@@ -102,7 +102,7 @@ public final class PolicyChecker {
     }
     RuleScope scope = new RuleScope(problems);
     Expression.Call rows = distrust.rows();
-    if (rows.arguments().isEmpty()) {
+    if (rows.arguments().isEmpty() && !relation.isProposition()) {
       Expression.Argument any =
           new Expression.Argument(null, new Expression.Wildcard(rows.place()));
       rows =
@@ -126,10 +126,10 @@ public final class PolicyChecker {
             List.of(new Rule.Head(relation, nulls)),
             premises);
     if (matching.premises(Rule.Match.class).count() > 1
-        || matching.premises(Rule.Split.class).findAny().isPresent()) {
+        || matching.premises(Rule.Each.class).findAny().isPresent()) {
       refuse(
           Problem.Category.UNSUPPORTED,
-          "the condition of a `distrust` cannot read relations or split texts",
+          "the condition of a `distrust` cannot read relations, split texts or count through a range",
           distrust.rows().name(),
           "test only the row's own values, or put the condition into the rule");
       return;

@@ -1,5 +1,6 @@
 package dev.consort.rules.checking;
 
+import dev.consort.algebra.Atom;
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Origin;
 import dev.consort.algebra.Type;
@@ -15,8 +16,8 @@ import java.util.stream.Stream;
  * numbers in place of names: each is an {@link Expr.Field} made by {@link #variable}.
  *
  * @param existentials the variables that stand for unknowns, as {@code exists} lists them
- * @param body in which each {@link Assignment} and {@link Split} uses only variables of positive
- *     atoms and of the assignments and splits before it
+ * @param body in which each {@link Assignment} and {@link Each} uses only variables of positive
+ *     atoms and of those before it
  * @param aggregations if there are any, the rule has one head, in which their results stand alone
  */
 public record Rule(
@@ -66,11 +67,11 @@ public record Rule(
     }
   }
 
-  /** Binds a variable to each piece of a text. */
-  public record Split(Expr.Field variable, Expr text, Expr separator) implements Premise {
+  /** Binds a variable to each piece of a text, or each int of a range. The operands may fail. */
+  public record Each(Expr.Field variable, Atom.Generator values) implements Premise {
     @Override
     public Stream<Expr> operands() {
-      return Stream.of(text, separator);
+      return values.expressions().stream();
     }
   }
 

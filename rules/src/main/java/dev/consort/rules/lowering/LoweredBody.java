@@ -117,12 +117,9 @@ final class LoweredBody {
       Value value = value(assignment.value());
       values.put(assignment.variable(), value);
       evaluated.add(value.visible());
-    } else if (premise instanceof Rule.Split split) {
-      values.put(split.variable(), Value.plain(new Expr.Field(atoms.size(), 0, Type.TEXT)));
-      atoms.add(
-          new Atom.Split(
-              value(split.text()).visible().attempted(),
-              value(split.separator()).visible().attempted()));
+    } else if (premise instanceof Rule.Each each) {
+      values.put(each.variable(), Value.plain(new Expr.Field(atoms.size(), 0, each.values().type())));
+      atoms.add(each.values().mapExpressions(operand -> visible(operand).attempted()));
     }
   }
 

@@ -93,7 +93,7 @@ public record Lowering(
   private static Map<String, List<Term>> terms(
       List<Rule> written, UnknownColumns unknowns, Map<String, Node> nodes) {
     List<Rule> rules = new ArrayList<>(written);
-    written.forEach(rule -> rules.addAll(SplitGuards.of(rule)));
+    written.forEach(rule -> rules.addAll(GeneratorGuards.of(rule)));
     Map<String, List<Term>> terms = new HashMap<>();
     for (Rule rule : rules) {
       LoweredBody body = new LoweredBody(rule, unknowns, nodes);

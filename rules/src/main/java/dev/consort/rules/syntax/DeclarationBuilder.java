@@ -1,11 +1,12 @@
 package dev.consort.rules.syntax;
 
+import dev.consort.algebra.Column;
 import dev.consort.algebra.program.SourceFeed;
-import dev.consort.rules.grammar.DatalogParser;
 import dev.consort.rules.grammar.DatalogParser.ColumnContext;
 import dev.consort.rules.grammar.DatalogParser.DeclarationContext;
 import dev.consort.rules.grammar.DatalogParser.DetailContext;
 import dev.consort.rules.grammar.DatalogParser.OptionContext;
+import dev.consort.rules.grammar.DatalogParser;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,7 +21,10 @@ record DeclarationBuilder(Spans spans) {
     if (declaration.column().size() > Limits.COLUMNS) {
       throw Limits.exceeded("`" + name + "`", Limits.COLUMNS, "columns", name.place()).exception();
     }
-    List<Statement.Column> columns = declaration.column().stream().map(this::column).toList();
+    List<Statement.Column> columns =
+        declaration.column().isEmpty()
+            ? List.of(holds(declaration, name))
+            : declaration.column().stream().map(this::column).toList();
     boolean isSource = declaration.kind.getType() == DatalogParser.SOURCE;
     if (!isSource && (declaration.location() != null || !declaration.detail().isEmpty())) {
       throw spans.misplaced(
@@ -30,6 +34,15 @@ record DeclarationBuilder(Spans spans) {
     }
     SourceFeed feed = declaration.location() != null ? external(declaration) : kept(declaration);
     return new Statement.Declaration(name, columns, isSource ? feed : null, peer(declaration));
+  }
+
+  private Statement.Column holds(DeclarationContext declaration, Name name) {
+    if (declaration.location() != null) {
+      throw spans.misplaced(
+          declaration.location(), "a source with `from` needs columns", "list them in the brackets");
+    }
+    return new Statement.Column(
+        new Name(Column.HOLDS.name(), name.place()), new Name("bool", name.place()), List.of());
   }
 
   private Statement.Column column(ColumnContext column) {

@@ -1,6 +1,5 @@
 package dev.consort.rules.syntax;
 
-import dev.consort.rules.grammar.DatalogParser;
 import dev.consort.rules.grammar.DatalogParser.ArgumentContext;
 import dev.consort.rules.grammar.DatalogParser.AtomContext;
 import dev.consort.rules.grammar.DatalogParser.BodyContext;
@@ -14,8 +13,10 @@ import dev.consort.rules.grammar.DatalogParser.PrefixContext;
 import dev.consort.rules.grammar.DatalogParser.PremiseContext;
 import dev.consort.rules.grammar.DatalogParser.UseContext;
 import dev.consort.rules.grammar.DatalogParser.VariableContext;
+import dev.consort.rules.grammar.DatalogParser;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.tree.TerminalNode;
@@ -44,7 +45,7 @@ record ExpressionBuilder(Spans spans) {
     boolean isListOfOne =
         premise.expression(1) instanceof GroupContext
             && !(collection instanceof Expression.Group)
-            && !(collection instanceof Expression.Call call && call.name().key().equals("split"));
+            && !(collection instanceof Expression.Call call && Set.of("split", "range").contains(call.name().key()));
     return new Expression.Operation(
         spans.name(premise.getChild(TerminalNode.class, 0).getSymbol()),
         List.of(

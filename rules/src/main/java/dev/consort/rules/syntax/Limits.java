@@ -1,7 +1,9 @@
 package dev.consort.rules.syntax;
 
+import dev.consort.algebra.Atom;
 import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.errors.Problem;
+import java.util.Locale;
 
 /** How large a program's parts may be. Each keeps time, memory or the stack in bounds. */
 public final class Limits {
@@ -17,8 +19,11 @@ public final class Limits {
   /** Bodies that one rule stands for, with its alternatives multiplied out. */
   public static final int ALTERNATIVES = 100;
 
-  /** Splits in one rule. Each that can fail doubles the rule's terms. */
-  public static final int SPLITS = 8;
+  /** Splits and ranges in one rule. Each that can fail doubles the rule's terms. */
+  public static final int GENERATORS = 8;
+
+  public static final String RANGE_TOO_LONG =
+      String.format(Locale.ROOT, "a range has more than %,d values", Atom.Range.MOST_ROWS);
 
   /** Levels of one expression, with assigned variables written out. */
   public static final int DEPTH = 100;

@@ -55,15 +55,14 @@ public final class Values {
 
   /** A row as a rule would write it. */
   public static String fact(Relation relation, List<@Nullable Object> row) {
-    return row.stream()
+    return relation.spelt(row).stream()
         .map(Values::literal)
         .collect(Collectors.joining(", ", Name.spelling(relation.name()) + "(", ")"));
   }
 
   /** A pattern as a rule would write it. */
   public static String pattern(Relation relation, RowPattern pattern) {
-    return IntStream.range(0, relation.columns().size())
-        .mapToObj(
+    return IntStream.range(0, relation.spelt(relation.columns()).size()) .mapToObj(
             column ->
                 pattern.values().containsKey(column) ? literal(pattern.values().get(column)) : "_")
         .collect(Collectors.joining(", ", Name.spelling(relation.name()) + "(", ")"));
@@ -79,9 +78,14 @@ public final class Values {
   /** The value in its column's Java class, or an error if it does not fit exactly. */
   static @Nullable Object fit(
       @Nullable Object value, Relation relation, int position, Place place) {
-    if (value == null) {
-      return null;
+    if (relation.isProposition() && !Boolean.TRUE.equals(value)) {
+      throw Problem.of(
+              Problem.Category.INPUT,
+              "`" + relation.name() + "` has no columns, so its row is given as `true`, not as " + literal(value))
+          .at(place)
+          .exception();
     }
+    if (value == null) { return null; }
     Column column = relation.columns().get(position);
     if (value instanceof String text && text.indexOf(0) >= 0) {
       throw Problem.of(

@@ -151,7 +151,7 @@ record JoinOrder(List<Binding> bindings, double cost) {
           atoms.get(atom).expressions().stream()
               .flatMap(Expr::fields)
               .allMatch(field -> field.atom() == atom || bound.get(field.atom()));
-      double kept = atoms.get(atom) instanceof Atom.Split ? 2 : TEST_SHARE;
+      double kept = atoms.get(atom) instanceof Atom.Generator ? 2 : TEST_SHARE;
       return isReady ? new Choice(new Binding(atom, List.of()), 1, kept, 0) : null;
     }
 

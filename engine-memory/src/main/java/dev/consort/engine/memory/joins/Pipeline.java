@@ -92,14 +92,9 @@ record Pipeline(PipelineStage first, @Nullable IndexKey[] keys, boolean startsWi
     private PipelineStage bind(JoinOrder.Binding binding, BitSet bound, PipelineStage next) {
       int atom = binding.atom();
       int[] carried = registers.carried(bound);
-      if (term.atoms().get(atom) instanceof Atom.Split split) {
-        int piece = registers.of(new Expr.Field(atom, 0, Type.TEXT));
-        return new SplitOperator(
-            formulas.scalar(split.text()),
-            formulas.scalar(split.separator()),
-            carried,
-            piece,
-            next);
+      if (term.atoms().get(atom) instanceof Atom.Generator generator) {
+        int value = registers.of(new Expr.Field(atom, 0, generator.type()));
+        return GeneratorOperator.of(generator, formulas, carried, value, next);
       }
       if (term.atoms().get(atom) instanceof Atom.Absent absent) {
         return exclude(atom, absent, bound, next);
