@@ -3,10 +3,12 @@ package dev.consort.algebra;
 import dev.consort.algebra.groups.AggregateCall;
 import dev.consort.algebra.groups.Cut;
 import dev.consort.algebra.groups.Grouping;
+import dev.consort.algebra.groups.SortKey;
 import dev.consort.algebra.groups.WindowCall;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A stored result, of at least one column. Sources, relations and views are nodes under their names
@@ -48,8 +50,8 @@ public sealed interface Node {
   private Node copy(String name, NodeRole role, List<Term> input) {
     if (this instanceof Bag) {
       return new Bag(name, role, types(), input);
-    } else if (this instanceof Distinct) {
-      return new Distinct(name, role, types(), input);
+    } else if (this instanceof Distinct old) {
+      return new Distinct(name, role, types(), input, old.best());
     } else if (this instanceof Aggregate old) {
       return new Aggregate(name, role, old.inputTypes(), input, old.grouping(), old.calls());
     } else if (this instanceof Window old) {
@@ -63,6 +65,11 @@ public sealed interface Node {
   /** The same node over other tables. */
   default Node mapTables(UnaryOperator<Table> map) {
     return withInput(input().stream().map(term -> term.mapTables(map)).toList());
+  }
+
+  /** Whether it keeps only the least or the greatest value of a column, inside a recursion. */
+  default boolean keepsBest() {
+    return this instanceof Distinct set && set.best() != null;
   }
 
   /** Whether users never named it. */
@@ -120,10 +127,17 @@ public sealed interface Node {
 
   /**
    * Each row of its input once. Its tally counts the row's derivations or, in a fixpoint, ranks it.
+   *
+   * @param best if present, the node is in a fixpoint. Of the rows that agree on the other columns
+   *     it keeps the first in this order, and it keeps no row that is null there
    */
-  record Distinct(String name, NodeRole role, List<Type> types, List<Term> input) implements Node {
+  record Distinct(String name, NodeRole role, List<Type> types, List<Term> input, @Nullable SortKey best) implements Node {
     public Distinct {
       requireTypes(name, types, input);
+    }
+
+    public Distinct(String name, NodeRole role, List<Type> types, List<Term> input) {
+      this(name, role, types, input, null);
     }
 
     public Distinct(String name, List<Type> types, List<Term> input) {
@@ -132,7 +146,7 @@ public sealed interface Node {
 
     @Override
     public Distinct withInput(List<Term> input) {
-      return new Distinct(name, role, types, input);
+      return new Distinct(name, role, types, input, best);
     }
   }
 

@@ -37,6 +37,10 @@ public sealed interface Stratum {
     return nodes().stream().map(Node::name).toList();
   }
 
+  default boolean keepsBest() {
+    return nodes().stream().anyMatch(Node::keepsBest);
+  }
+
   /** The relations that it computes, as users know them. */
   default String shownNames() {
     return String.join(", ", nodes().stream().map(Node::owner).distinct().toList());

@@ -130,6 +130,15 @@ public record Term(
     return expressions().anyMatch(Expr::canFail);
   }
 
+  /** The same, but a choice of rows on which an expression fails gives nothing, and no error. */
+  public Term withoutFailures() {
+    List<Expr> succeeds =
+        head.stream().filter(Expr::canFail).map(value -> Expr.test(Function.EVALUATES, value)).toList();
+    return withHead(head.stream().map(Expr::attempted).toList())
+        .where(succeeds)
+        .mapExpressions(Expr::attemptedSides);
+  }
+
   /** Whether no choice of rows can have a negative weight. */
   public boolean isPositive() {
     return coefficient > 0

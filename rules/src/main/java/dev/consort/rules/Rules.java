@@ -15,6 +15,7 @@ import dev.consort.algebra.program.Stratifier;
 import dev.consort.rules.checking.CheckedProgram;
 import dev.consort.rules.checking.Schema;
 import dev.consort.rules.lowering.Lowering;
+import dev.consort.rules.lowering.Monotony;
 import dev.consort.rules.sharing.Authors;
 import dev.consort.rules.sharing.Shares;
 import dev.consort.rules.syntax.Limits;
@@ -123,8 +124,11 @@ public final class Rules {
             Governance.withoutPolicies(
                 checked.policies().self(), checked.policies().providers(), network));
     Set<String> ofViews = viewNodes.stream().map(Node::name).collect(Collectors.toSet());
-    return Govern.apply(
-        new Compilation(plain, lowered.facts()), ofViews, checked.policies(), lowered.conditions());
+    Monotony.refusePolicies(plain, checked.policies());
+    Compilation governed =
+        Govern.apply(new Compilation(plain, lowered.facts()), ofViews, checked.policies(), lowered.conditions());
+    Monotony.check(governed.program());
+    return governed;
   }
 
   /** Whether a view only misses a name whose declaration has a problem of its own. */

@@ -111,7 +111,7 @@ public final class Stratifier {
     while (order.hasNext()) {
       String first = order.next();
       List<String> group = groups.getOrDefault(first, List.of());
-      if (group.size() == 1 && !uses.containsEdge(first, first)) {
+      if (group.size() == 1 && !uses.containsEdge(first, first) && !node(first).keepsBest()) {
         strata.add(new Stratum.Single(node(first)));
       } else {
         alternation(group)
@@ -168,7 +168,7 @@ public final class Stratifier {
                       "aggregate in a cycle: `%s` depends on an aggregate of its own rows",
                       use, members)
                   .withHelp(
-                      "derive the rows in a recursive relation, and aggregate them in another"));
+                      "only one `min` or `max` can be recursive: derive the rows first, and aggregate them in another relation"));
     }
     if (byView.isPresent()) {
       return byView.map(

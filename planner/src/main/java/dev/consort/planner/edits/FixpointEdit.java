@@ -89,7 +89,7 @@ final class FixpointEdit {
     Map<String, Held> formers = new TreeMap<>();
     for (Node member : known) {
       Optional<Held> old = stored.former(member.name()).filter(Held::canStartRecursion);
-      if (old.isEmpty() || !bench.situation().keepsShape(member)) {
+      if (old.isEmpty() || !old.get().node().function().equals(member.function())) {
         return Optional.empty();
       }
       formers.put(member.name(), old.get());
@@ -128,7 +128,7 @@ final class FixpointEdit {
 
   /** The member's rows are matched by plain equality where its own rules can give no null. */
   private boolean fits(Held held, Node member) {
-    return held.node().types().equals(member.types())
+    return held.node().named(member.name()).function().equals(member.function())
         && IntStream.range(0, member.types().size())
             .allMatch(
                 column ->

@@ -58,6 +58,9 @@ public final class FixpointMaintenance implements Maintenance {
 
   @Override
   public List<Step> build() {
+    if (recursion.keepsBest()) {
+      return new Improvement(recursion).build();
+    }
     if (closes) {
       Node member = recursion.members().get(0);
       Query rows = recursion.closure(recursion.ranked(recursion.baseTerms(member)));
@@ -70,7 +73,7 @@ public final class FixpointMaintenance implements Maintenance {
           new Step.Compute(Table.fresh(member.name()), Query.tallied(member.types(), List.of())));
     }
     steps.addAll(
-        new Growth(recursion, Table::fresh, false)
+        new Growth(recursion, Table::fresh, false, false)
             .steps(member -> recursion.ranked(recursion.baseTerms(member)), null));
     return steps;
   }
@@ -88,26 +91,27 @@ public final class FixpointMaintenance implements Maintenance {
    */
   public List<Step> adapt(Map<String, List<Term>> gained, Map<String, List<Term>> lost) {
     OutsideChanges outside = new OutsideChanges(recursion.situation(), gained, lost);
+    if (recursion.keepsBest()) {
+      return new Improvement(recursion).maintain(outside);
+    }
     List<Step> inWaves = inWaves(outside);
     return partitions.map(shortcut -> shortcut.steps(outside, inWaves)).orElse(inWaves);
   }
 
   @Override
   public Effort effort(Situation now) {
+    if (recursion.keepsBest()) {
+      // Most rows are improved on several times before they settle.
+      return new Effort(50, 14, 10, 8);
+    }
     return partitions.isPresent() ? new Effort(8, 4, 3, 8) : new Effort(40, 12, 3, 8);
   }
 
   private List<Step> inWaves(OutsideChanges outside) {
-    Retraction retraction = new Retraction(recursion);
-    List<Step> steps = new ArrayList<>(retraction.steps(outside, patience(member -> List.of())));
-    for (Node member : recursion.members()) {
-      Table dead = new Table(member.name(), Retraction.DEAD);
-      steps.add(
-          new Step.Remove(
-              Table.rows(member.name()), dead, recursion.matching(member).between(0, 1)));
-    }
+    Retraction retraction = new Retraction(recursion, Retraction.DEAD);
+    List<Step> steps = new ArrayList<>(retraction.steps(outside::lost, patience(member -> List.of())));
     steps.addAll(
-        new Growth(recursion, Table::rows, true)
+        new Growth(recursion, Table::rows, true, false)
             .steps(
                 member ->
                     Stream.concat(

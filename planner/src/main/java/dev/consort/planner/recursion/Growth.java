@@ -19,8 +19,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param store where a member's rows are
  * @param remembers whether the added rows are also collected in {@link #ADDED}
+ * @param knowsBest whether the best rows are known already, and only their ranks are sought
  */
-record Growth(Recursion recursion, Function<String, Table> store, boolean remembers) {
+record Growth(Recursion recursion, Function<String, Table> store, boolean remembers, boolean knowsBest) {
   static final String ADDED = "added";
   private static final String FRONTIER = "frontier";
 
@@ -29,27 +30,33 @@ record Growth(Recursion recursion, Function<String, Table> store, boolean rememb
     Runaway runaway = new Runaway(recursion);
     List<Step> steps = new ArrayList<>();
     List<Step> round = new ArrayList<>();
-    for (Node member : recursion.members()) {
+    for (Node.Distinct member : recursion.members()) {
       steps.addAll(turn(member, seeds.apply(member), runaway));
       round.addAll(turn(member, List.of(), runaway));
     }
-    round.addAll(runaway.refuseEndlessCycles(remembers ? name -> new Table(name, ADDED) : store));
+    if (!recursion.keepsBest()) {
+      round.addAll(runaway.refuseEndlessCycles(remembers ? name -> new Table(name, ADDED) : store));
+    } else if (!knowsBest) {
+      round.addAll(runaway.refuseEndlessImprovement(store));
+    }
     steps.add(
         new Step.Loop(
             recursion.tables(FRONTIER), round, runaway.isPossible() ? runaway.bound() : patience));
     return steps;
   }
 
-  private List<Step> turn(Node member, List<Term> seeds, Runaway runaway) {
+  private List<Step> turn(Node.Distinct member, List<Term> seeds, Runaway runaway) {
     Table rows = store.apply(member.name());
     Table frontier = new Table(member.name(), FRONTIER);
-    Matching matching = recursion.matching(member);
-
-    List<Term> stored =
+    BestRows best = BestRows.of(member, recursion).orElse(null);
+ List<Term> stored =
         member.input().stream().map(term -> recursion.reading(term, store)).toList();
     List<Term> terms = new ArrayList<>(seeds);
     terms.addAll(recursion.ranked(recursion.using(stored, FRONTIER)));
     terms = DeferFailures.inConditions(terms);
+    if (best != null) {
+      terms = terms.stream().map(term -> knowsBest ? best.known(term) : best.unbeaten(term, rows)).toList();
+    }
 
     List<Step> steps = new ArrayList<>();
     if (runaway.isPossible()) {
@@ -58,19 +65,24 @@ record Growth(Recursion recursion, Function<String, Table> store, boolean rememb
       terms = Query.talliedRowsOf(checked, member.types()).terms();
     }
     Table derived = new Table(member.name(), "derived");
-    Term unseen = matching.outside(matching.rowsOf(derived), rows).giving(Expr.Field.tally(0));
+    
+    Query admitted = best != null && !knowsBest ? best.firstOfEachKey(derived) : unseen(member, derived);
     steps.add(
-        new Step.Compute(
-            frontier,
-            new Query.With(
-                derived,
-                Query.ranked(member.types(), terms),
-                Query.tallied(member.types(), List.of(unseen)))));
+        new Step.Compute(frontier, new Query.With(derived, Query.ranked(member.types(), terms), admitted)));
+    if (best != null && !knowsBest) {
+      steps.addAll(best.supersede(rows, frontier, remembers));
+    }
     Query added = Query.talliedRowsOf(frontier, member.types());
     steps.add(new Step.Append(rows, added));
     if (remembers) {
       steps.add(new Step.Append(new Table(member.name(), ADDED), added));
     }
     return steps;
+  }
+
+  private Query unseen(Node member, Table derived) {
+    Matching matching = recursion.matching(member);
+    Term unseen = matching.outside(matching.rowsOf(derived), store.apply(member.name()));
+    return Query.tallied(member.types(), List.of(unseen.giving(Expr.Field.tally(0))));
   }
 }

@@ -23,6 +23,10 @@ record Recursion(List<Node.Distinct> members, Nullability nullability, Situation
     return nullability.matching(member);
   }
 
+  boolean keepsBest() {
+    return members.stream().anyMatch(Node::keepsBest);
+  }
+
   /** The atoms that read members. */
   List<Integer> inside(Term term) {
     return IntStream.range(0, term.atoms().size())
@@ -118,8 +122,7 @@ record Recursion(List<Node.Distinct> members, Nullability nullability, Situation
 
   /** Whether a {@link Query.Closure} can compute it. */
   boolean isPlainClosure() {
-    return members.size() == 1
-        && inventingTerms().isEmpty()
+    return members.size() == 1 && !keepsBest() && inventingTerms().isEmpty()
         && recursiveTerms(members.get(0)).stream()
             .allMatch(term -> inside(term).size() == 1 && !term.canFail());
   }

@@ -15,7 +15,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the rows that have lost every witness, in waves, and leaves the stored rows alone.
+ * Finds the rows that have lost every witness, in waves, and then removes them.
  *
  * <ol>
  *   <li>A row is a suspect if it lost a derivation that could have been its witness.
@@ -24,20 +24,29 @@ import org.jspecify.annotations.Nullable;
  * </ol>
  *
  * A dead row may still have a derivation from rows of higher rank. {@link #revivals} finds those.
+ *
+ * @param dead the name of each member's scratch table of the rows that die
  */
-record Retraction(Recursion recursion) {
+record Retraction(Recursion recursion, String dead) {
   static final String DEAD = "dead";
   private static final String DYING = "dying";
 
-  /** Fills each member's {@link #DEAD} table. */
-  List<Step> steps(OutsideChanges outside, Step.@Nullable Bound patience) {
+  /** Starts from each member's lost derivations. */
+  List<Step> steps(java.util.function.Function<Node, List<Term>> lost, Step.@Nullable Bound patience) {
     List<Step> steps = new ArrayList<>();
     List<Step> wave = new ArrayList<>();
     for (Node member : recursion.members()) {
-      steps.addAll(turn(member, outside.lost(member)));
+      steps.addAll(turn(member, lost.apply(member)));
       wave.addAll(turn(member, List.of()));
     }
     steps.add(new Step.Loop(recursion.tables(DYING), wave, patience));
+    for (Node member : recursion.members()) {
+      steps.add(
+          new Step.Remove(
+              Table.rows(member.name()),
+              new Table(member.name(), dead),
+              recursion.matching(member).between(0, 1)));
+    }
     return steps;
   }
 
@@ -46,7 +55,7 @@ record Retraction(Recursion recursion) {
     return unfailing(member).stream()
         .map(
             term ->
-                deriving(member, term, new Table(member.name(), DEAD)).giving(recursion.rank(term)))
+                deriving(member, term, new Table(member.name(), dead)).giving(recursion.rank(term)))
         .toList();
   }
 
@@ -59,7 +68,7 @@ record Retraction(Recursion recursion) {
         new Step.Compute(suspects, suspects(member, lost)),
         new Step.Compute(dying, withoutWitness(member, suspects)),
         new Step.Append(
-            new Table(member.name(), DEAD), Query.talliedRowsOf(dying, member.types())));
+            new Table(member.name(), dead), Query.talliedRowsOf(dying, member.types())));
   }
 
   private Query suspects(Node member, List<Term> lost) {
@@ -70,7 +79,7 @@ record Retraction(Recursion recursion) {
             .within(matching.rowsOf(Table.rows(member.name())), heads)
             .where(Expr.test(Function.GREATER_OR_EQUAL, Expr.Field.tally(0), Expr.Field.tally(1)));
     Term alive =
-        matching.outside(outranking, new Table(member.name(), DEAD)).giving(Expr.Field.tally(0));
+        matching.outside(outranking, new Table(member.name(), dead)).giving(Expr.Field.tally(0));
     return new Query.With(
         heads,
         Query.ranked(member.types(), recursion.ranked(lost)),
@@ -99,7 +108,7 @@ record Retraction(Recursion recursion) {
       witness =
           witness
               .where(Expr.test(Function.LESS, Expr.Field.tally(atom), suspectRank))
-              .joining(Atom.absent(new Table(used.name(), DEAD), isDead));
+              .joining(Atom.absent(new Table(used.name(), dead), isDead));
     }
     return witness;
   }

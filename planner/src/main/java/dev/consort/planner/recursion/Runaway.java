@@ -16,6 +16,7 @@ import dev.consort.algebra.plan.Step;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.LongFunction;
 
 /** The limits on a recursion that invents values. One that only copies values ends by itself. */
 record Runaway(Recursion recursion) {
@@ -63,15 +64,50 @@ record Runaway(Recursion recursion) {
         isPossible()
             ? new EndlessCycles(recursion).search(reached, fail("a cycle of its rows never ends"))
             : List.of();
-    if (search.isEmpty()) {
+    return search.isEmpty() ? List.of() : nowAndThen(round -> search);
+  }
+
+  /**
+   * The same under {@code min} and {@code max}. Each round lengthens a chain of improvements. Once
+   * that has more links than there are rows, some row has improved on itself, and will again.
+   */
+  List<Step> refuseEndlessImprovement(java.util.function.Function<String, Table> store) {
+    List<Term> others =
+        recursion.members().stream()
+            .filter(member -> !member.keepsBest())
+            .flatMap(member -> member.input().stream())
+            .toList();
+    boolean othersChain =
+        others.stream()
+            .anyMatch(
+                term ->
+                    recursion.inside(term).stream()
+                        .anyMatch(atom -> !recursion.memberAt(term, atom).keepsBest()));
+    if (!isPossible() || othersChain) {
       return List.of();
     }
+    List<Term> rows =
+        recursion.members().stream()
+            .filter(Node::keepsBest)
+            .map(member -> Term.of(List.of(Atom.scan(store.apply(member.name()))), List.of(), FLAG))
+            .toList();
+    Table counted = new Table(recursion.members().get(0).name(), "counted");
+    long roundsPerLink = others.isEmpty() ? 1 : 2;
+    List<Step> refusal = fail("a cycle of its rows improves a value each time round");
+    return nowAndThen(
+        round ->
+            List.of(
+                new Step.Compute(counted, new Query.Limited(Query.copies(FLAGS, rows), round)),
+                new Step.Choose(counted, round / roundsPerLink - 2, refusal, List.of())));
+  }
+
+  private List<Step> nowAndThen(LongFunction<List<Step>> search) {
     Table rounds = new Table(recursion.members().get(0).name(), "rounds");
     List<Step> steps = new ArrayList<>();
     steps.add(
         new Step.Append(rounds, Query.copies(FLAGS, List.of(Term.of(List.of(), List.of(), FLAG)))));
     for (long round : SEARCHES) {
-      Step unlessPast = new Step.Choose(rounds, round, search, List.of());
+      Step unlessPast = new Step.Choose(rounds, round, search.apply(round), List.of());
       steps.add(new Step.Choose(rounds, round - 1, List.of(), List.of(unlessPast)));
     }
     return steps;
@@ -143,7 +179,10 @@ record Runaway(Recursion recursion) {
     Problem problem =
         Problem.of(Problem.Category.LIMIT, rule + " keeps inventing values: " + cause)
             .at(first.place())
-            .withHelp("add a condition that bounds the computed value, such as `N < 100`");
+            .withHelp(
+                recursion.keepsBest()
+                    ? "look for a cycle whose sum is negative under `min`, or positive under `max`"
+                    : "add a condition that bounds the computed value, such as `N < 100`");
     for (Origin other : origins.subList(1, origins.size())) {
       problem =
           problem.withNote(

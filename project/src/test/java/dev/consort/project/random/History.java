@@ -1,8 +1,5 @@
 package dev.consort.project.random;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
 import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.errors.Problem;
@@ -31,6 +28,8 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 /**
  * One random program under random changes and edits, compared with the naive evaluator after each.
@@ -40,18 +39,18 @@ final class History {
   private static final int STEPS = 12;
 
   private final RandomValues random;
-  private final RandomPrograms programs;
+  private final ProgramMaker programs;
   private final Path folder;
   private final CheckedProject project;
   private final StringBuilder script = new StringBuilder();
   private Map<String, List<List<Object>>> sources = new TreeMap<>();
   private Model model;
 
-  private History(long seed, Path folder, CheckedProject project) {
+  private History(long seed, Path folder, CheckedProject project, Function<RandomValues, ProgramMaker> maker) {
     this.folder = folder;
     this.project = project;
     random = new RandomValues(seed);
-    programs = new RandomPrograms(random);
+    programs = maker.apply(random);
     programs.sources().forEach(source -> sources.put(source.name(), List.of()));
   }
 
@@ -60,9 +59,15 @@ final class History {
   }
 
   static void run(long seed, Path folder, String database, Consumer<RandomValues> features) {
+    ofPrograms(seed, folder, database, random -> {
+      features.accept(random);
+      return new RandomPrograms(random);
+    });
+  }
+
+  static void ofPrograms(long seed, Path folder, String database, Function<RandomValues, ProgramMaker> maker) {
     try (CheckedProject project = new CheckedProject(folder, database)) {
-      History history = new History(seed, folder, project);
-      features.accept(history.random);
+      History history = new History(seed, folder, project, maker);
       try {
         history.unfold();
         if (project.isQuick() || seed == 1) {
@@ -174,20 +179,11 @@ final class History {
       known = reached.size();
       for (Rule rule : rules) {
         if (before.rules().contains(rule) != after.rules().contains(rule)
-            || reads(rule.body(), reached)) {
+            || Model.reads(rule.body(), reached)) {
           rule.heads().forEach(head -> reached.add(head.relation().name()));
         }
       }
     }
     return reached;
-  }
-
-  private static boolean reads(List<Model.Premise> body, Set<String> relations) {
-    return body.stream()
-        .anyMatch(
-            part ->
-                part instanceof Model.Either either
-                    ? either.alternatives().stream().anyMatch(each -> reads(each, relations))
-                    : part instanceof Atom atom && relations.contains(atom.relation().name()));
   }
 }

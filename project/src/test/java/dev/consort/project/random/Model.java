@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -169,7 +170,16 @@ record Model(List<Relation> relations, List<Rule> rules) {
     }
   }
 
-  /** A value as a fact spells it. */
+  static boolean reads(List<Premise> body, Set<String> relations) {
+    return body.stream()
+        .anyMatch(
+            part ->
+                part instanceof Either either
+                    ? either.alternatives().stream().anyMatch(each -> reads(each, relations))
+                    : part instanceof Atom atom && relations.contains(atom.relation().name()));
+  }
+
+/** A value as a fact spells it. */
   static String spell(Object value) {
     if (value instanceof Unknown unknown) {
       return "unknown(" + spell(unknown.name()) + ")";

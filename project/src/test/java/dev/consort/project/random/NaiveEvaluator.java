@@ -23,10 +23,13 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -51,7 +54,15 @@ final class NaiveEvaluator {
     model.rules().stream()
         .collect(Collectors.groupingBy(Rule::level, TreeMap::new, Collectors.toList()))
         .values()
-        .forEach(evaluator::saturate);
+        .forEach(
+            rules -> {
+              Map<String, Atom> best = recursiveExtremes(rules);
+              if (best.isEmpty()) {
+                evaluator.saturate(rules);
+              } else {
+                evaluator.settle(rules, best);
+              }
+            });
     Map<String, List<String>> facts = new TreeMap<>();
     for (Relation relation : model.relations()) {
       facts.put(
@@ -68,18 +79,70 @@ final class NaiveEvaluator {
   private void saturate(List<Rule> rules) {
     boolean grew = true;
     while (grew && !failed) {
-      derived.clear();
-      for (Rule rule : rules) {
-        int first = derived.size();
-        search(rule, 0, Map.of(), false);
-        Atom head = rule.heads().get(0);
-        if (!failed && head.arguments().stream().anyMatch(Model.Aggregate.class::isInstance)) {
-          aggregate(head, derived.subList(first, derived.size()));
-        }
-      }
+      applyOnce(rules);
       grew = false;
       for (Map.Entry<String, List<Object>> row : derived) {
         grew |= rows.get(row.getKey()).add(row.getValue());
+      }
+    }
+  }
+
+  private void applyOnce(List<Rule> rules) {
+    derived.clear();
+    for (Rule rule : rules) {
+      int first = derived.size();
+      search(rule, 0, Map.of(), false);
+      List<Map.Entry<String, List<Object>>> matches = derived.subList(first, derived.size());
+      matches.removeIf(match -> match.getValue().contains(FAILED));
+      if (aggregates(rule)) {
+        aggregate(rule.heads().get(0), matches);
+      }
+    }
+  }
+
+  private static boolean aggregates(Rule rule) {
+    return rule.heads().get(0).arguments().stream().anyMatch(Model.Aggregate.class::isInstance);
+  }
+
+  /** By relation, the head of a rule that aggregates what depends on that head. */
+  private static Map<String, Atom> recursiveExtremes(List<Rule> rules) {
+    Map<String, Atom> heads = new HashMap<>();
+    for (Rule rule : rules.stream().filter(NaiveEvaluator::aggregates).toList()) {
+      Atom head = rule.heads().get(0);
+      Set<String> after = new HashSet<>(Set.of(head.relation().name()));
+      for (int round = 0; round < rules.size(); round++) {
+        rules.stream()
+            .filter(other -> Model.reads(other.body(), after))
+            .forEach(other -> after.add(other.heads().get(0).relation().name()));
+      }
+      if (Model.reads(rule.body(), after)) {
+        heads.put(head.relation().name(), head);
+      }
+    }
+    return heads;
+  }
+
+  /**
+   * Replaces all of a level's rows by the best that the rules make of them, until that changes
+   * nothing. Only what fails in the last round counts.
+   */
+  private void settle(List<Rule> rules, Map<String, Atom> best) {
+    boolean failedBelow = failed;
+    for (boolean moved = true; moved; ) {
+      failed = failedBelow;
+      applyOnce(rules);
+      moved = false;
+      for (String name : rules.stream().map(rule -> rule.heads().get(0).relation().name()).toList()) {
+        List<Map.Entry<String, List<Object>>> own = new ArrayList<>(derived);
+        own.removeIf(row -> !row.getKey().equals(name));
+        Atom head = best.get(name);
+        if (head != null) {
+          aggregate(head, own);
+          int last = head.arguments().size() - 1;
+          own.removeIf(row -> row.getValue().get(last) == null);
+        }
+        Set<List<Object>> next = own.stream().map(Map.Entry::getValue).collect(Collectors.toSet());
+        moved |= !next.equals(rows.put(name, next));
       }
     }
   }
@@ -270,6 +333,11 @@ final class NaiveEvaluator {
         case "is null" -> operands[0] == null;
         case "is not null" -> operands[0] != null;
         case "coalesce" -> operands[0] == null ? operands[1] : operands[0];
+        case "least", "greatest" ->
+            Arrays.stream(operands)
+                .filter(Objects::nonNull)
+                .reduce((left, right) -> compute(apply.function(), left, right))
+                .orElse(null);
         default ->
             Arrays.asList(operands).contains(null)
                 ? null
@@ -304,6 +372,8 @@ final class NaiveEvaluator {
       case "to_float" -> ((Long) first).doubleValue();
       case "to_timestamp" -> LocalDateTime.ofEpochSecond((Long) first, 0, ZoneOffset.UTC);
       case "day" -> ((Temporal) first).getLong(ChronoField.DAY_OF_MONTH);
+      case "least" -> order(first, last) < 0 ? first : last;
+      case "greatest" -> order(first, last) < 0 ? last : first;
       case "=" -> first.equals(last);
       case "!=" -> !first.equals(last);
       case "<" -> order(first, last) < 0;

@@ -1,7 +1,5 @@
 package dev.consort.project.random;
 
-import static dev.consort.project.random.Model.Sort.TEXT;
-
 import dev.consort.project.Unknown;
 import dev.consort.project.random.Model.Atom;
 import dev.consort.project.random.Model.Constant;
@@ -13,9 +11,10 @@ import dev.consort.project.random.Model.Term;
 import dev.consort.project.random.Model.Variable;
 import java.util.ArrayList;
 import java.util.List;
+import static dev.consort.project.random.Model.Sort.TEXT;
 
 /** Makes and edits programs: random rules, and the classic recursions, which go deeper. */
-final class RandomPrograms {
+final class RandomPrograms implements ProgramMaker {
 
   /** A head, then its body: p is the head's relation, q is on its level, and e is below. */
   private static final List<String> CLASSICS =
@@ -56,7 +55,7 @@ final class RandomPrograms {
     }
   }
 
-  List<Relation> sources() {
+  @Override public List<Relation> sources() {
     return relations.stream().filter(relation -> relation.level() == 0).toList();
   }
 
@@ -64,7 +63,7 @@ final class RandomPrograms {
     return relations.stream().filter(relation -> relation.level() > 0).toList();
   }
 
-  Model program() {
+  @Override public Model program() {
     List<Rule> rules = new ArrayList<>();
     for (Relation relation : derived()) {
       rules.add(
@@ -78,8 +77,7 @@ final class RandomPrograms {
     return new Model(relations, rules);
   }
 
-  /** Adds a rule or a fact, removes one, or both. */
-  Model edit(Model model) {
+  @Override public Model edit(Model model) {
     List<Rule> rules = new ArrayList<>(model.rules());
     boolean removes = !rules.isEmpty() && random.percent(45);
     if (removes) {

@@ -66,9 +66,8 @@ final class CycleAnnotation {
     List<Type> types = valued(node).types();
     List<Term> first = new ArrayList<>();
     List<Term> later = new ArrayList<>();
-    for (ProofTerm branch : ProofTerm.of(node, reader.roles)) {
-      Term term =
-          Annotation.overValues(branch.term(), branch).giving(annotation.value(node, branch));
+    for (ProofTerm branch : branches(node)) {
+      Term term = Annotation.overValues(branch.term(), branch).giving(annotation.value(node, branch));
       if (inside(branch).isEmpty()) {
         first.add(term);
       }
@@ -102,7 +101,7 @@ final class CycleAnnotation {
     List<Type> types = valued(node).giving(Expr.of(0)).types();
     List<Term> first = new ArrayList<>();
     List<Term> later = new ArrayList<>();
-    for (ProofTerm branch : ProofTerm.of(node, reader.roles)) {
+    for (ProofTerm branch : branches(node)) {
       first.add(
           annotation.oncePerBinding(
               overDistinctRows(branch).giving(arithmetic.number(0)).giving(Expr.of(1)),
@@ -156,6 +155,18 @@ final class CycleAnnotation {
             Query.copies(
                 summed.types(),
                 List.of(rows.where(isUnfinished).giving(Expr.nullOf(arithmetic.type()))))));
+  }
+
+  /** Under {@code min} or {@code max}, most bindings give rows that are not kept. */
+  private List<ProofTerm> branches(Node node) {
+    Table kept = Table.rows(node.name());
+    return ProofTerm.of(node, reader.roles).stream()
+        .map(
+            branch ->
+                node.keepsBest()
+                    ? new ProofTerm(reader.sameRows(node).within(branch.term(), kept), branch.decided(), branch.scans())
+                    : branch)
+        .toList();
   }
 
   /** The fixpoint's stored rows are distinct, and so are the values of all below it. */

@@ -150,7 +150,9 @@ final class Misses {
 
   /** Where a grouped node has its input, what is missing is the result. */
   private static void blameResult(Attempt attempt, Node node, List<Absence.Lack> ofInput) {
-    if (ofInput.isEmpty() && node instanceof Node.Grouped) {
+    if (ofInput.isEmpty() && node.keepsBest()) {
+      attempt.lacks().add(lack(Absence.Need.RESULT, "only the best value of its group is kept"));
+    } else if (ofInput.isEmpty() && node instanceof Node.Grouped) {
       attempt
           .lacks()
           .add(

@@ -34,13 +34,10 @@ final class HeadAggregates {
   /** The variable for its result, or null after a mistake. */
   @Nullable Expr check(Expression.Call call, Statement.Clause clause) {
     String name = call.name().key();
-    if (clause.heads().size() > 1 || !clause.existentials().isEmpty() || scope.hasAlternatives) {
-      problems.add(
-          Problem.of(
-                  Problem.Category.UNSUPPORTED,
-                  "a rule with `" + name + "` can have one head, no `exists` and no alternatives")
-              .at(call.place())
-              .withHelp("derive the rows in one relation, and aggregate them in another"));
+    // Only lowering knows whether a rule is recursive, and so may have alternatives.
+    boolean mayRecur = name.equals("min") || name.equals("max");
+    if (clause.heads().size() > 1 || !clause.existentials().isEmpty() || (scope.hasAlternatives && !mayRecur)) {
+      problems.add(Rule.Aggregation.notAlone(name, call.place()));
       return null;
     }
     int count = call.arguments().size();

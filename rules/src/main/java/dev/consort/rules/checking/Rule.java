@@ -4,6 +4,8 @@ import dev.consort.algebra.Atom;
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Origin;
 import dev.consort.algebra.Type;
+import dev.consort.algebra.errors.Place;
+import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.groups.AggregateFunction;
 import dev.consort.algebra.program.Relation;
 import java.util.List;
@@ -31,7 +33,16 @@ public record Rule(
   }
 
   /** Binds a variable to a function of all the matches that agree on the rest of the head. */
-  public record Aggregation(Expr.Field result, AggregateFunction function, Expr argument) {}
+  public record Aggregation(Expr.Field result, AggregateFunction function, Expr argument) {
+    /** Refuses a rule that stands for several, whose groups would be apart. */
+    public static Problem notAlone(String function, Place place) {
+      return Problem.of(
+              Problem.Category.UNSUPPORTED,
+              "a rule with `" + function + "` can have one head, no `exists` and no alternatives")
+          .at(place)
+          .withHelp("derive the rows in one relation, and aggregate them in another");
+    }
+  }
 
   public static Expr.Field variable(int number, Type type) {
     return new Expr.Field(0, number, type);

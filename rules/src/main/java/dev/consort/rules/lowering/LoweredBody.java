@@ -80,6 +80,13 @@ final class LoweredBody {
     return new Term(1, atoms, all, columns, rule.origin());
   }
 
+  /** The term that gives each match's own value in place of the head's one aggregate. */
+  Term givingEachMatch(Rule.Head head) {
+    Rule.Aggregation only = rule.aggregations().get(0);
+    values.put(only.result(), Value.plain(visible(only.argument())));
+    return giving(head);
+  }
+
   /** What an expression of the rule is in its terms. An unknown is null. */
   Expr visible(Expr expression) {
     return value(expression).visible();

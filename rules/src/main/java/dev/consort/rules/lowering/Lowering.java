@@ -52,7 +52,8 @@ public record Lowering(
             .toList();
     UnknownColumns unknowns = new UnknownColumns(program.rules(), rows);
     Map<String, Node> nodes = new TreeMap<>();
-    Map<String, List<Term>> terms = terms(program.rules(), unknowns, nodes);
+    BestColumns best = new BestColumns(program.rules(), policies.self(), problems);
+    Map<String, List<Term>> terms = terms(program.rules(), best, unknowns, nodes);
     Map<String, List<WrittenRow>> written = new HashMap<>();
     for (WrittenRow fact : program.facts()) {
       written.computeIfAbsent(fact.relation().node(), node -> new ArrayList<>()).add(fact);
@@ -78,7 +79,7 @@ public record Lowering(
               Term.copying(Atom.scan(source), relation.storedTypes())
                   .from(new Origin("", Relation.peerOf(name), own.get(0).place())));
         }
-        nodes.put(name, new Node.Distinct(name, relation.storedTypes(), inCanonicalOrder(input)));
+        nodes.put(name, new Node.Distinct(name, NodeRole.NAMED, relation.storedTypes(), inCanonicalOrder(input), best.of(name)));
       }
     }
     Map<Rule, List<Expr>> conditions = new HashMap<>();
@@ -91,7 +92,7 @@ public record Lowering(
   }
 
   private static Map<String, List<Term>> terms(
-      List<Rule> written, UnknownColumns unknowns, Map<String, Node> nodes) {
+      List<Rule> written, BestColumns best, UnknownColumns unknowns, Map<String, Node> nodes) {
     List<Rule> rules = new ArrayList<>(written);
     written.forEach(rule -> rules.addAll(GeneratorGuards.of(rule)));
     Map<String, List<Term>> terms = new HashMap<>();
@@ -103,7 +104,7 @@ public record Lowering(
             .add(
                 rule.aggregations().isEmpty()
                     ? body.giving(head)
-                    : RuleGroups.lower(rule, body, nodes));
+                    : best.isOfferedBy(rule) ? body.givingEachMatch(head) : RuleGroups.lower(rule, body, nodes));
       }
     }
     return terms;
