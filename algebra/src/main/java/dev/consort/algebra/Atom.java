@@ -85,7 +85,9 @@ public sealed interface Atom {
       // As decimals, no two ints are too far apart to subtract.
       Type wide = Type.decimal(19, 0);
       Expr length = Functions.call("-", Functions.cast(stop, wide), Functions.cast(start, wide));
-      return Functions.call(">", length, Expr.of(MOST_ROWS));
+      return length instanceof Expr.Literal known && known.value() instanceof Number number
+          ? Expr.of(number.doubleValue() > MOST_ROWS)
+          : Functions.call(">", length, Expr.of(MOST_ROWS));
     }
 
     /** Where an engine stops counting, or null if there are no rows. */

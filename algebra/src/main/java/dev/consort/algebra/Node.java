@@ -131,7 +131,9 @@ public sealed interface Node {
    * @param best if present, the node is in a fixpoint. Of the rows that agree on the other columns
    *     it keeps the first in this order, and it keeps no row that is null there
    */
-  record Distinct(String name, NodeRole role, List<Type> types, List<Term> input, @Nullable SortKey best) implements Node {
+  record Distinct(
+      String name, NodeRole role, List<Type> types, List<Term> input, @Nullable SortKey best)
+      implements Node {
     public Distinct {
       requireTypes(name, types, input);
     }

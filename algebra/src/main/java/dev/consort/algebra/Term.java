@@ -133,7 +133,10 @@ public record Term(
   /** The same, but a choice of rows on which an expression fails gives nothing, and no error. */
   public Term withoutFailures() {
     List<Expr> succeeds =
-        head.stream().filter(Expr::canFail).map(value -> Expr.test(Function.EVALUATES, value)).toList();
+        head.stream()
+            .filter(Expr::canFail)
+            .map(value -> Expr.test(Function.EVALUATES, value))
+            .toList();
     return withHead(head.stream().map(Expr::attempted).toList())
         .where(succeeds)
         .mapExpressions(Expr::attemptedSides);

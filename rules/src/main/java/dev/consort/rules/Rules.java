@@ -126,7 +126,11 @@ public final class Rules {
     Set<String> ofViews = viewNodes.stream().map(Node::name).collect(Collectors.toSet());
     Monotony.refusePolicies(plain, checked.policies());
     Compilation governed =
-        Govern.apply(new Compilation(plain, lowered.facts()), ofViews, checked.policies(), lowered.conditions());
+        Govern.apply(
+            new Compilation(plain, lowered.facts()),
+            ofViews,
+            checked.policies(),
+            lowered.conditions());
     Monotony.check(governed.program());
     return governed;
   }

@@ -20,11 +20,11 @@ record SparkDialect(SparkScalars scalars) implements Dialect {
 
   @Override
   public String integers(String start, String end) {
- return "LATERAL explode(sequence(" + start + ", (" + end + ") - 1))";
-}
+    return "LATERAL explode(sequence(" + start + ", (" + end + ") - 1))";
+  }
 
-@Override
-public String pieces(String text, String separator) {
+  @Override
+  public String pieces(String text, String separator) {
     return "LATERAL explode(" + Sessions.PIECES + "(" + text + ", " + separator + "))";
   }
 

@@ -28,11 +28,11 @@ final class DuckDbDialect implements Dialect {
 
   @Override
   public String integers(String start, String end) {
- return "unnest(range(" + start + ", " + end + "))";
-}
+    return "unnest(range(" + start + ", " + end + "))";
+  }
 
-@Override
-public String pieces(String text, String separator) {
+  @Override
+  public String pieces(String text, String separator) {
     // Alone, string_split ignores a null separator and cuts at an empty one between all letters.
     return "unnest(CASE WHEN %2$s <> '' THEN string_split(%1$s, %2$s) WHEN %2$s = '' AND %1$s IS NOT NULL THEN [%1$s] END)"
         .formatted(text, separator);

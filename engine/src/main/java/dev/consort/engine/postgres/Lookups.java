@@ -131,7 +131,8 @@ final class Lookups {
 
   private static void bindGenerators(Term term, Set<Integer> bound) {
     for (int atom = 0; atom < term.atoms().size(); atom++) {
-      if (term.atoms().get(atom) instanceof Atom.Generator generator && generator.expressions().stream().allMatch(operand -> isKnown(operand, bound))) {
+      if (term.atoms().get(atom) instanceof Atom.Generator generator
+          && generator.expressions().stream().allMatch(operand -> isKnown(operand, bound))) {
         bound.add(atom);
       }
     }

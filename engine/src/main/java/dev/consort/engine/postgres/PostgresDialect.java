@@ -20,11 +20,11 @@ record PostgresDialect(PostgresScalars scalars) implements Dialect {
 
   @Override
   public String integers(String start, String end) {
- return "generate_series(" + start + ", (" + end + ") - 1)";
-}
+    return "generate_series(" + start + ", (" + end + ") - 1)";
+  }
 
-@Override
-public String pieces(String text, String separator) {
+  @Override
+  public String pieces(String text, String separator) {
     // Alone, string_to_array gives no piece of an empty text, and letters for a null separator.
     return "unnest(CASE WHEN %2$s IS NULL THEN NULL WHEN %1$s = '' THEN ARRAY[%1$s] ELSE string_to_array(%1$s, %2$s) END)"
         .formatted(text, separator);

@@ -16,7 +16,9 @@ public interface Dialect {
   /** A {@code FROM} item with one row per piece of a text, and none if either argument is null. */
   String pieces(String text, String separator);
 
-  /** A {@code FROM} item with the ints from {@code start} to before a greater or null {@code end}. */
+  /**
+   * A {@code FROM} item with the ints from {@code start} to before a greater or null {@code end}.
+   */
   String integers(String start, String end);
 
   /** Follows a table's alias, to read about so many in a hundred of its blocks, repeatably. */

@@ -7,7 +7,6 @@ import dev.consort.algebra.Function;
 import dev.consort.algebra.Node;
 import dev.consort.algebra.Table;
 import dev.consort.algebra.Term;
-import dev.consort.algebra.Type;
 import dev.consort.algebra.groups.AggregateCall;
 import dev.consort.planner.equivalence.Conditions;
 import dev.consort.planner.equivalence.Spellings;

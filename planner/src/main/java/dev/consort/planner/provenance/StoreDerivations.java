@@ -38,7 +38,8 @@ import java.util.stream.Stream;
  * for what it is. The search folds it like any view, and in a recursion a row's support is looked
  * up in it, since it is now the only rule that derives the row. A rule that only copies columns of
  * one table needs none: that table lists its derivations. Nor does a cycle through a key get any,
- * as it keeps no ranks to look up, or one with {@code min} or {@code max}, where few derivations count.
+ * as it keeps no ranks to look up, or one with {@code min} or {@code max}, where few derivations
+ * count.
  */
 public final class StoreDerivations {
 
@@ -75,7 +76,8 @@ public final class StoreDerivations {
       if (stratum.keepsBest()) {
         continue;
       }
-      for (Node node : stratum.nodes()) { if (relations.contains(node.name())) {
+      for (Node node : stratum.nodes()) {
+        if (relations.contains(node.name())) {
           List<Term> rules =
               node.input().stream()
                   .map(rule -> rewrite.overTable(node, rule, stratum.names()))

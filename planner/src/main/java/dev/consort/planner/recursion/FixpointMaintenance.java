@@ -109,7 +109,8 @@ public final class FixpointMaintenance implements Maintenance {
 
   private List<Step> inWaves(OutsideChanges outside) {
     Retraction retraction = new Retraction(recursion, Retraction.DEAD);
-    List<Step> steps = new ArrayList<>(retraction.steps(outside::lost, patience(member -> List.of())));
+    List<Step> steps =
+        new ArrayList<>(retraction.steps(outside::lost, patience(member -> List.of())));
     steps.addAll(
         new Growth(recursion, Table::rows, true, false)
             .steps(

@@ -21,7 +21,8 @@ import org.jspecify.annotations.Nullable;
  * @param remembers whether the added rows are also collected in {@link #ADDED}
  * @param knowsBest whether the best rows are known already, and only their ranks are sought
  */
-record Growth(Recursion recursion, Function<String, Table> store, boolean remembers, boolean knowsBest) {
+record Growth(
+    Recursion recursion, Function<String, Table> store, boolean remembers, boolean knowsBest) {
   static final String ADDED = "added";
   private static final String FRONTIER = "frontier";
 
@@ -49,13 +50,16 @@ record Growth(Recursion recursion, Function<String, Table> store, boolean rememb
     Table rows = store.apply(member.name());
     Table frontier = new Table(member.name(), FRONTIER);
     BestRows best = BestRows.of(member, recursion).orElse(null);
- List<Term> stored =
+    List<Term> stored =
         member.input().stream().map(term -> recursion.reading(term, store)).toList();
     List<Term> terms = new ArrayList<>(seeds);
     terms.addAll(recursion.ranked(recursion.using(stored, FRONTIER)));
     terms = DeferFailures.inConditions(terms);
     if (best != null) {
-      terms = terms.stream().map(term -> knowsBest ? best.known(term) : best.unbeaten(term, rows)).toList();
+      terms =
+          terms.stream()
+              .map(term -> knowsBest ? best.known(term) : best.unbeaten(term, rows))
+              .toList();
     }
 
     List<Step> steps = new ArrayList<>();
@@ -65,10 +69,12 @@ record Growth(Recursion recursion, Function<String, Table> store, boolean rememb
       terms = Query.talliedRowsOf(checked, member.types()).terms();
     }
     Table derived = new Table(member.name(), "derived");
-    
-    Query admitted = best != null && !knowsBest ? best.firstOfEachKey(derived) : unseen(member, derived);
+
+    Query admitted =
+        best != null && !knowsBest ? best.firstOfEachKey(derived) : unseen(member, derived);
     steps.add(
-        new Step.Compute(frontier, new Query.With(derived, Query.ranked(member.types(), terms), admitted)));
+        new Step.Compute(
+            frontier, new Query.With(derived, Query.ranked(member.types(), terms), admitted)));
     if (best != null && !knowsBest) {
       steps.addAll(best.supersede(rows, frontier, remembers));
     }

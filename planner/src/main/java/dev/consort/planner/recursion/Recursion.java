@@ -117,12 +117,16 @@ record Recursion(List<Node.Distinct> members, Nullability nullability, Situation
         .anyMatch(
             field ->
                 inside(term).contains(field.atom())
-                    || (term.atoms().get(field.atom()) instanceof Atom.Generator generator && generator.expressions().stream().anyMatch(operand -> follows(operand, term))));
+                    || (term.atoms().get(field.atom()) instanceof Atom.Generator generator
+                        && generator.expressions().stream()
+                            .anyMatch(operand -> follows(operand, term))));
   }
 
   /** Whether a {@link Query.Closure} can compute it. */
   boolean isPlainClosure() {
-    return members.size() == 1 && !keepsBest() && inventingTerms().isEmpty()
+    return members.size() == 1
+        && !keepsBest()
+        && inventingTerms().isEmpty()
         && recursiveTerms(members.get(0)).stream()
             .allMatch(term -> inside(term).size() == 1 && !term.canFail());
   }

@@ -32,7 +32,8 @@ record Retraction(Recursion recursion, String dead) {
   private static final String DYING = "dying";
 
   /** Starts from each member's lost derivations. */
-  List<Step> steps(java.util.function.Function<Node, List<Term>> lost, Step.@Nullable Bound patience) {
+  List<Step> steps(
+      java.util.function.Function<Node, List<Term>> lost, Step.@Nullable Bound patience) {
     List<Step> steps = new ArrayList<>();
     List<Step> wave = new ArrayList<>();
     for (Node member : recursion.members()) {

@@ -1,13 +1,13 @@
 package dev.consort.project.provenance;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.consort.project.provenance.semirings.Measure;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.Map;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Proofs and measures under {@code min} use only the rows that are kept. */
 class ShortestPathProofsTest {
@@ -44,8 +44,8 @@ class ShortestPathProofsTest {
               far("c", 5)  rule onward, r.dl:6
               ├─ far("b", 2)  rule onward, r.dl:6
               │  ├─ far("a", 0)  fact, r.dl:5
-              │  └─ road("a", "b", 2)  source
-              └─ road("b", "c", 3)  source
+              │  └─ road("a", "b", 2)  source of local
+              └─ road("b", "c", 3)  source of local
               """);
       assertThat(project.annotated("far", Measure.COUNT).values())
           .containsExactly("1", "1", "1", "2");

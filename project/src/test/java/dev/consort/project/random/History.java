@@ -1,5 +1,8 @@
 package dev.consort.project.random;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.errors.Problem;
@@ -10,7 +13,6 @@ import dev.consort.project.Project;
 import dev.consort.project.RelationReport;
 import dev.consort.project.Report;
 import dev.consort.project.WriteOptions;
-import dev.consort.project.random.Model.Atom;
 import dev.consort.project.random.Model.Relation;
 import dev.consort.project.random.Model.Rule;
 import dev.consort.project.scripts.CheckedProject;
@@ -28,8 +30,6 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 /**
  * One random program under random changes and edits, compared with the naive evaluator after each.
@@ -46,7 +46,8 @@ final class History {
   private Map<String, List<List<Object>>> sources = new TreeMap<>();
   private Model model;
 
-  private History(long seed, Path folder, CheckedProject project, Function<RandomValues, ProgramMaker> maker) {
+  private History(
+      long seed, Path folder, CheckedProject project, Function<RandomValues, ProgramMaker> maker) {
     this.folder = folder;
     this.project = project;
     random = new RandomValues(seed);
@@ -59,13 +60,18 @@ final class History {
   }
 
   static void run(long seed, Path folder, String database, Consumer<RandomValues> features) {
-    ofPrograms(seed, folder, database, random -> {
-      features.accept(random);
-      return new RandomPrograms(random);
-    });
+    ofPrograms(
+        seed,
+        folder,
+        database,
+        random -> {
+          features.accept(random);
+          return new RandomPrograms(random);
+        });
   }
 
-  static void ofPrograms(long seed, Path folder, String database, Function<RandomValues, ProgramMaker> maker) {
+  static void ofPrograms(
+      long seed, Path folder, String database, Function<RandomValues, ProgramMaker> maker) {
     try (CheckedProject project = new CheckedProject(folder, database)) {
       History history = new History(seed, folder, project, maker);
       try {

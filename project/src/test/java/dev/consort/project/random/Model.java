@@ -179,7 +179,7 @@ record Model(List<Relation> relations, List<Rule> rules) {
                     : part instanceof Atom atom && relations.contains(atom.relation().name()));
   }
 
-/** A value as a fact spells it. */
+  /** A value as a fact spells it. */
   static String spell(Object value) {
     if (value instanceof Unknown unknown) {
       return "unknown(" + spell(unknown.name()) + ")";

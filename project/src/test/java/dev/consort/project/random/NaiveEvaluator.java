@@ -132,7 +132,8 @@ final class NaiveEvaluator {
       failed = failedBelow;
       applyOnce(rules);
       moved = false;
-      for (String name : rules.stream().map(rule -> rule.heads().get(0).relation().name()).toList()) {
+      for (String name :
+          rules.stream().map(rule -> rule.heads().get(0).relation().name()).toList()) {
         List<Map.Entry<String, List<Object>>> own = new ArrayList<>(derived);
         own.removeIf(row -> !row.getKey().equals(name));
         Atom head = best.get(name);
@@ -142,7 +143,7 @@ final class NaiveEvaluator {
           own.removeIf(row -> row.getValue().get(last) == null);
         }
         Set<List<Object>> next = own.stream().map(Map.Entry::getValue).collect(Collectors.toSet());
-        moved |= !next.equals(rows.put(name, next));
+        moved |= !next.equals(new HashSet<>(rows.put(name, next)));
       }
     }
   }

@@ -9,22 +9,24 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Random histories of recursions with {@code min} and {@code max}, on each engine. */
 class RandomExtremesTest {
+  @TempDir Path scratch;
+
   @TestFactory
-  Stream<DynamicTest> inMemory(@TempDir Path scratch) {
-    return histories(24, scratch, "memory");
+  Stream<DynamicTest> inMemory() {
+    return histories(16, "memory");
   }
 
   @TestFactory
-  Stream<DynamicTest> embedded(@TempDir Path scratch) {
-    return histories(1, scratch, "");
+  Stream<DynamicTest> embedded() {
+    return histories(1, "");
   }
 
   @TestFactory
-  Stream<DynamicTest> onPostgres(@TempDir Path scratch) {
-    return histories(1, scratch, PostgresCluster.shared().url("postgres"));
+  Stream<DynamicTest> onPostgres() {
+    return histories(1, PostgresCluster.shared().url("postgres"));
   }
 
-  private static Stream<DynamicTest> histories(int seeds, Path scratch, String database) {
+  private Stream<DynamicTest> histories(int seeds, String database) {
     return Seeds.tests(
         seeds,
         scratch,

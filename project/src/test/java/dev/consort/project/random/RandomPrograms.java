@@ -1,5 +1,7 @@
 package dev.consort.project.random;
 
+import static dev.consort.project.random.Model.Sort.TEXT;
+
 import dev.consort.project.Unknown;
 import dev.consort.project.random.Model.Atom;
 import dev.consort.project.random.Model.Constant;
@@ -11,7 +13,6 @@ import dev.consort.project.random.Model.Term;
 import dev.consort.project.random.Model.Variable;
 import java.util.ArrayList;
 import java.util.List;
-import static dev.consort.project.random.Model.Sort.TEXT;
 
 /** Makes and edits programs: random rules, and the classic recursions, which go deeper. */
 final class RandomPrograms implements ProgramMaker {
@@ -55,7 +56,8 @@ final class RandomPrograms implements ProgramMaker {
     }
   }
 
-  @Override public List<Relation> sources() {
+  @Override
+  public List<Relation> sources() {
     return relations.stream().filter(relation -> relation.level() == 0).toList();
   }
 
@@ -63,7 +65,8 @@ final class RandomPrograms implements ProgramMaker {
     return relations.stream().filter(relation -> relation.level() > 0).toList();
   }
 
-  @Override public Model program() {
+  @Override
+  public Model program() {
     List<Rule> rules = new ArrayList<>();
     for (Relation relation : derived()) {
       rules.add(
@@ -77,7 +80,8 @@ final class RandomPrograms implements ProgramMaker {
     return new Model(relations, rules);
   }
 
-  @Override public Model edit(Model model) {
+  @Override
+  public Model edit(Model model) {
     List<Rule> rules = new ArrayList<>(model.rules());
     boolean removes = !rules.isEmpty() && random.percent(45);
     if (removes) {

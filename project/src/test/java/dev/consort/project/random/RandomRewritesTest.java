@@ -25,7 +25,8 @@ class RandomRewritesTest {
         (seed, folder) -> History.run(seed, folder, "memory", random -> random.hasRanges = true));
   }
 
-  @TestFactory Stream<DynamicTest> aggregatesInHeads(@TempDir Path scratch) {
+  @TestFactory
+  Stream<DynamicTest> aggregatesInHeads(@TempDir Path scratch) {
     return Seeds.tests(
         4,
         scratch,

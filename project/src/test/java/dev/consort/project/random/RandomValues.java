@@ -28,7 +28,8 @@ final class RandomValues {
 
   /** Whether rules are to use `;` and lists. */
   boolean hasAlternatives;
- boolean hasRanges;
+
+  boolean hasRanges;
 
   boolean hasAggregates;
 

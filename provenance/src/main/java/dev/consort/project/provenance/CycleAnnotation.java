@@ -67,7 +67,8 @@ final class CycleAnnotation {
     List<Term> first = new ArrayList<>();
     List<Term> later = new ArrayList<>();
     for (ProofTerm branch : branches(node)) {
-      Term term = Annotation.overValues(branch.term(), branch).giving(annotation.value(node, branch));
+      Term term =
+          Annotation.overValues(branch.term(), branch).giving(annotation.value(node, branch));
       if (inside(branch).isEmpty()) {
         first.add(term);
       }
@@ -164,7 +165,10 @@ final class CycleAnnotation {
         .map(
             branch ->
                 node.keepsBest()
-                    ? new ProofTerm(reader.sameRows(node).within(branch.term(), kept), branch.decided(), branch.scans())
+                    ? new ProofTerm(
+                        reader.sameRows(node).within(branch.term(), kept),
+                        branch.decided(),
+                        branch.scans())
                     : branch)
         .toList();
   }

@@ -178,7 +178,9 @@ final class Misses {
     if (atom instanceof Atom.Generator generator) {
       String piece = TEXT.of(bound.apply(body.fields(part).get(0)));
       return Optional.of(
-          lack(Absence.Need.CONDITION, piece + " in " + generator.function() + TEXT.list(generator.expressions())));
+          lack(
+              Absence.Need.CONDITION,
+              piece + " in " + generator.function() + TEXT.list(generator.expressions())));
     }
     NegatedPattern negation = NegatedPattern.of((Atom.Absent) atom, part, roles);
     List<Integer> columns = List.copyOf(negation.arguments().keySet());

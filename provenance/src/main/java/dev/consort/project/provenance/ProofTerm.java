@@ -6,7 +6,6 @@ import dev.consort.algebra.Function;
 import dev.consort.algebra.Node;
 import dev.consort.algebra.NodeRole;
 import dev.consort.algebra.Term;
-import dev.consort.algebra.Type;
 import dev.consort.planner.DeferFailures;
 import java.util.ArrayList;
 import java.util.List;
@@ -73,7 +72,8 @@ record ProofTerm(Term term, SortedMap<Integer, Expr> decided, SortedMap<Integer,
     List<Expr> fields = new ArrayList<>();
     scans().forEach((atom, node) -> fields.addAll(Expr.fields(atom, roles.node(node).types())));
     for (int atom = 0; atom < term.atoms().size(); atom++) {
-      if (term.atoms().get(atom) instanceof Atom.Generator generator) { fields.add(new Expr.Field(atom, 0, generator.type()));
+      if (term.atoms().get(atom) instanceof Atom.Generator generator) {
+        fields.add(new Expr.Field(atom, 0, generator.type()));
       }
     }
     return fields;

@@ -78,7 +78,8 @@ final class TermParts {
     if (atoms.get(atom) instanceof Atom.Scan scan) {
       return Expr.fields(atom, roles.node(scan.table().node()).types());
     }
-    return atoms.get(atom) instanceof Atom.Generator generator ? Expr.fields(atom, List.of(generator.type()))
+    return atoms.get(atom) instanceof Atom.Generator generator
+        ? Expr.fields(atom, List.of(generator.type()))
         : List.of();
   }
 

@@ -6,9 +6,9 @@ import dev.consort.algebra.Type;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.functions.Functions;
 import dev.consort.algebra.functions.MismatchException;
+import dev.consort.rules.syntax.Expression;
 import dev.consort.rules.syntax.Expression.Operation;
 import dev.consort.rules.syntax.Expression.Variable;
-import dev.consort.rules.syntax.Expression;
 import dev.consort.rules.syntax.Limits;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -133,7 +133,9 @@ final class Equations {
           Limits.exceeded("this rule", Limits.GENERATORS, "splits and ranges", collection.place()));
     }
     if (values instanceof Atom.Range range && range.isTooLong().equals(Expr.of(true))) {
-      problems.add(Problem.of(Problem.Category.LIMIT, Limits.RANGE_TOO_LONG).at(collection.place()));
+      problems.add(
+          Problem.of(Problem.Category.LIMIT, "this range " + Limits.TOO_LONG_A_RANGE)
+              .at(collection.place()));
     }
     Expr.Field variable = scope.fresh(values.type());
     premises.add(new Rule.Each(variable, values));

@@ -36,7 +36,9 @@ final class HeadAggregates {
     String name = call.name().key();
     // Only lowering knows whether a rule is recursive, and so may have alternatives.
     boolean mayRecur = name.equals("min") || name.equals("max");
-    if (clause.heads().size() > 1 || !clause.existentials().isEmpty() || (scope.hasAlternatives && !mayRecur)) {
+    if (clause.heads().size() > 1
+        || !clause.existentials().isEmpty()
+        || (scope.hasAlternatives && !mayRecur)) {
       problems.add(Rule.Aggregation.notAlone(name, call.place()));
       return null;
     }

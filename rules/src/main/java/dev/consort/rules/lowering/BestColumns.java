@@ -27,9 +27,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class BestColumns {
   private final Map<String, Rule> deciding = new HashMap<>();
- private final Set<Rule> recursive = new HashSet<>();
+  private final Set<Rule> recursive = new HashSet<>();
 
- BestColumns(List<Rule> rules, String self, List<Problem> problems) {
+  BestColumns(List<Rule> rules, String self, List<Problem> problems) {
     if (rules.stream().allMatch(rule -> rule.aggregations().isEmpty())) {
       return;
     }
@@ -39,7 +39,7 @@ final class BestColumns {
       if (orderOf(rule) != null && read(rule).anyMatch(cycle::contains)) {
         Rule first = deciding.putIfAbsent(target(rule), rule);
         recursive.add(rule);
- if (first != null && !Objects.equals(orderOf(first), orderOf(rule))) {
+        if (first != null && !Objects.equals(orderOf(first), orderOf(rule))) {
           problems.add(disagreement(rule, first));
         }
       }

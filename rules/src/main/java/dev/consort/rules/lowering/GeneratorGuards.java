@@ -76,7 +76,16 @@ final class GeneratorGuards {
         || range.isTooLong() instanceof Expr.Literal) {
       return premise.operands();
     }
-    Expr failure = Functions.fail(Limits.RANGE_TOO_LONG, Type.BOOL);
+    Expr message =
+        Stream.of(
+                Expr.of("range("),
+                Functions.cast(range.start(), Type.TEXT),
+                Expr.of(", "),
+                Functions.cast(range.stop(), Type.TEXT),
+                Expr.of(") " + Limits.TOO_LONG_A_RANGE))
+            .reduce((left, right) -> Functions.call("||", left, right))
+            .orElseThrow();
+    Expr failure = new Expr.Call(Function.FAIL, List.of(message), Type.BOOL);
     Expr limit =
         new Expr.Call(Function.CASE, List.of(range.isTooLong(), failure, Expr.of(true)), Type.BOOL);
     return Stream.concat(premise.operands(), Stream.of(limit));

@@ -125,7 +125,8 @@ final class LoweredBody {
       values.put(assignment.variable(), value);
       evaluated.add(value.visible());
     } else if (premise instanceof Rule.Each each) {
-      values.put(each.variable(), Value.plain(new Expr.Field(atoms.size(), 0, each.values().type())));
+      values.put(
+          each.variable(), Value.plain(new Expr.Field(atoms.size(), 0, each.values().type())));
       atoms.add(each.values().mapExpressions(operand -> visible(operand).attempted()));
     }
   }

@@ -79,7 +79,14 @@ public record Lowering(
               Term.copying(Atom.scan(source), relation.storedTypes())
                   .from(new Origin("", Relation.peerOf(name), own.get(0).place())));
         }
-        nodes.put(name, new Node.Distinct(name, NodeRole.NAMED, relation.storedTypes(), inCanonicalOrder(input), best.of(name)));
+        nodes.put(
+            name,
+            new Node.Distinct(
+                name,
+                NodeRole.NAMED,
+                relation.storedTypes(),
+                inCanonicalOrder(input),
+                best.of(name)));
       }
     }
     Map<Rule, List<Expr>> conditions = new HashMap<>();
@@ -104,7 +111,9 @@ public record Lowering(
             .add(
                 rule.aggregations().isEmpty()
                     ? body.giving(head)
-                    : best.isOfferedBy(rule) ? body.givingEachMatch(head) : RuleGroups.lower(rule, body, nodes));
+                    : best.isOfferedBy(rule)
+                        ? body.givingEachMatch(head)
+                        : RuleGroups.lower(rule, body, nodes));
       }
     }
     return terms;

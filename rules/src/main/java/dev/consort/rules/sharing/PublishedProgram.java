@@ -60,7 +60,8 @@ public final class PublishedProgram {
   private String declaration(String name) {
     Relation relation = program.relation(name).orElseThrow();
     String columns =
-        relation.spelt(relation.columns()).stream() .map(column -> identifier(column.name(), relation) + ": " + column.type())
+        relation.spelt(relation.columns()).stream()
+            .map(column -> identifier(column.name(), relation) + ": " + column.type())
             .collect(Collectors.joining(", "));
     String provider = isDefinedAbroad(name) ? program.governance().providers().get(name) : null;
     if (provider != null) {

@@ -2,11 +2,11 @@ package dev.consort.rules.syntax;
 
 import dev.consort.algebra.Column;
 import dev.consort.algebra.program.SourceFeed;
+import dev.consort.rules.grammar.DatalogParser;
 import dev.consort.rules.grammar.DatalogParser.ColumnContext;
 import dev.consort.rules.grammar.DatalogParser.DeclarationContext;
 import dev.consort.rules.grammar.DatalogParser.DetailContext;
 import dev.consort.rules.grammar.DatalogParser.OptionContext;
-import dev.consort.rules.grammar.DatalogParser;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -39,7 +39,9 @@ record DeclarationBuilder(Spans spans) {
   private Statement.Column holds(DeclarationContext declaration, Name name) {
     if (declaration.location() != null) {
       throw spans.misplaced(
-          declaration.location(), "a source with `from` needs columns", "list them in the brackets");
+          declaration.location(),
+          "a source with `from` needs columns",
+          "list them in the brackets");
     }
     return new Statement.Column(
         new Name(Column.HOLDS.name(), name.place()), new Name("bool", name.place()), List.of());

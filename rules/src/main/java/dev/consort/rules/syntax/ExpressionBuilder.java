@@ -1,5 +1,6 @@
 package dev.consort.rules.syntax;
 
+import dev.consort.rules.grammar.DatalogParser;
 import dev.consort.rules.grammar.DatalogParser.ArgumentContext;
 import dev.consort.rules.grammar.DatalogParser.AtomContext;
 import dev.consort.rules.grammar.DatalogParser.BodyContext;
@@ -13,7 +14,6 @@ import dev.consort.rules.grammar.DatalogParser.PrefixContext;
 import dev.consort.rules.grammar.DatalogParser.PremiseContext;
 import dev.consort.rules.grammar.DatalogParser.UseContext;
 import dev.consort.rules.grammar.DatalogParser.VariableContext;
-import dev.consort.rules.grammar.DatalogParser;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -45,7 +45,8 @@ record ExpressionBuilder(Spans spans) {
     boolean isListOfOne =
         premise.expression(1) instanceof GroupContext
             && !(collection instanceof Expression.Group)
-            && !(collection instanceof Expression.Call call && Set.of("split", "range").contains(call.name().key()));
+            && !(collection instanceof Expression.Call call
+                && Set.of("split", "range").contains(call.name().key()));
     return new Expression.Operation(
         spans.name(premise.getChild(TerminalNode.class, 0).getSymbol()),
         List.of(

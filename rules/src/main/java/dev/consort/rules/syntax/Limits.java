@@ -22,8 +22,8 @@ public final class Limits {
   /** Splits and ranges in one rule. Each that can fail doubles the rule's terms. */
   public static final int GENERATORS = 8;
 
-  public static final String RANGE_TOO_LONG =
-      String.format(Locale.ROOT, "a range has more than %,d values", Atom.Range.MOST_ROWS);
+  public static final String TOO_LONG_A_RANGE =
+      String.format(Locale.ROOT, "has more than %,d values", Atom.Range.MOST_ROWS);
 
   /** Levels of one expression, with assigned variables written out. */
   public static final int DEPTH = 100;

@@ -4,8 +4,8 @@ import dev.consort.algebra.Atom;
 import dev.consort.algebra.Node;
 import dev.consort.algebra.Stratum;
 import dev.consort.algebra.Term;
-import dev.consort.rules.checking.Policies.Ground;
 import dev.consort.rules.checking.Policies;
+import dev.consort.rules.checking.Policies.Ground;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -128,7 +128,8 @@ final class Reliance {
       return false;
     }
     if (node instanceof Node.Source
-        || node instanceof Node.Grouped || node.keepsBest()
+        || node instanceof Node.Grouped
+        || node.keepsBest()
         || viewNodes.contains(node.name())) {
       return mayRest(node, ground);
     }

@@ -62,7 +62,8 @@ public final class Values {
 
   /** A pattern as a rule would write it. */
   public static String pattern(Relation relation, RowPattern pattern) {
-    return IntStream.range(0, relation.spelt(relation.columns()).size()) .mapToObj(
+    return IntStream.range(0, relation.spelt(relation.columns()).size())
+        .mapToObj(
             column ->
                 pattern.values().containsKey(column) ? literal(pattern.values().get(column)) : "_")
         .collect(Collectors.joining(", ", Name.spelling(relation.name()) + "(", ")"));
@@ -81,11 +82,16 @@ public final class Values {
     if (relation.isProposition() && !Boolean.TRUE.equals(value)) {
       throw Problem.of(
               Problem.Category.INPUT,
-              "`" + relation.name() + "` has no columns, so its row is given as `true`, not as " + literal(value))
+              "`"
+                  + relation.name()
+                  + "` has no columns, so its row is given as `true`, not as "
+                  + literal(value))
           .at(place)
           .exception();
     }
-    if (value == null) { return null; }
+    if (value == null) {
+      return null;
+    }
     Column column = relation.columns().get(position);
     if (value instanceof String text && text.indexOf(0) >= 0) {
       throw Problem.of(

@@ -3,7 +3,6 @@ package dev.consort.engine.memory.joins;
 import dev.consort.algebra.Atom;
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Term;
-import dev.consort.algebra.Type;
 import dev.consort.engine.memory.rows.IndexKey;
 import java.util.BitSet;
 import java.util.List;
