@@ -34,6 +34,7 @@
     <module>exchange</module>
     <module>project</module>
     <module>server</module>
+    <module>wire</module>
     <module>cli</module>
     <module>archive</module>
     <module>benchmarks</module>
@@ -135,6 +136,11 @@
       <dependency>
         <groupId>dev.consort</groupId>
         <artifactId>consort-server</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.consort</groupId>
+        <artifactId>consort-wire</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -24,6 +24,10 @@
     </dependency>
     <dependency>
       <groupId>dev.consort</groupId>
+      <artifactId>consort-wire</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.consort</groupId>
       <artifactId>consort-broker</artifactId>
     </dependency>
     <dependency>

@@ -10,6 +10,7 @@ import dev.consort.benchmarks.peers.PeersSuite;
 import dev.consort.benchmarks.pool.PoolSuite;
 import dev.consort.benchmarks.postgres.PostgresSuite;
 import dev.consort.benchmarks.rules.RulesSuite;
+import dev.consort.benchmarks.server.LookupsSuite;
 import dev.consort.benchmarks.server.ServerSuite;
 import dev.consort.benchmarks.spark.SparkSuite;
 import dev.consort.benchmarks.trust.TrustSuite;
@@ -48,6 +49,7 @@ import picocli.CommandLine.ScopeType;
       PeersSuite.class,
       PageSuite.class,
       ServerSuite.class,
+      LookupsSuite.class,
       SparkSuite.class,
     })
 public final class Benchmarks implements Callable<Integer> {

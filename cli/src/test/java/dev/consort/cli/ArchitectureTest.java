@@ -58,7 +58,8 @@ class ArchitectureTest {
           "exchange: sync",
           "project: provenance pool exchange",
           "server: project",
-          "cli: server join");
+          "wire: project",
+          "cli: server wire join");
 
   /** What the API's modules cannot hide from those above them, which must not use it. */
   private static final Map<String, Set<String>> MAY_NOT_USE =
@@ -148,9 +149,11 @@ class ArchitectureTest {
   @ParameterizedTest
   @CsvSource({
     "org.antlr, rules sql.grammar sql.syntax",
-    "java.sql, engine project.sources project.exchange server.routing",
+    "java.sql, engine project.sources project.exchange server.routing wire.catalogs",
     "org.sqlite, server.routing",
-    "org.duckdb, engine project.sources",
+    "org.duckdb, engine project.sources wire.catalogs",
+    "org.bouncycastle, server.http",
+    "com.ongres, wire.protocol",
     "org.postgresql, engine project.sources",
     "org.tomlj, project.folder",
     "net.sf.saxon, broker.saxon",

@@ -47,6 +47,19 @@ public interface Transaction extends AutoCloseable {
     return OptionalLong.empty();
   }
 
+  /**
+   * Gives the first columns of the stored rows that have some values, where a null matches a null.
+   * An engine that has no quicker way than a query gives none, and returns false.
+   */
+  default boolean tryFind(
+      Table table,
+      List<Type> types,
+      List<Integer> columns,
+      @Nullable Object[] values,
+      Consumer<@Nullable Object[]> rows) {
+    return false;
+  }
+
   /** The processes that can load rows in this one's place, if the engine has any. */
   default Optional<Workers> workers() {
     return Optional.empty();

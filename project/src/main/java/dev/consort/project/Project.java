@@ -234,6 +234,11 @@ public final class Project implements AutoCloseable {
     return new Answer(store.pool().answer(new ProgramFile(Answer.FILE, sql)));
   }
 
+  /** For Consort's own SQL port. */
+  public Transactions transactions() {
+    return new Transactions(store);
+  }
+
   /** The results that earlier queries left for later ones. */
   public List<CachedResult> cache() {
     return store.pool().list();

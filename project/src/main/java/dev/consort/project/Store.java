@@ -169,6 +169,11 @@ final class Store implements AutoCloseable {
     return new OpenWrite(false);
   }
 
+  /** Begins a transaction that reads only stored rows, and leaves it open. */
+  Catalog beginReading() {
+    return open(catalog -> catalog);
+  }
+
   /** Keeps this process's other writers out. */
   Turn takeTurn() {
     turn.lock();

@@ -35,6 +35,7 @@ public final class Server implements AutoCloseable {
           new Listener(
               options.address(),
               options.port(),
+              options.tls(),
               routes,
               new RequestGuard(options.tokens(), options.hostNames()));
     } catch (RuntimeException failure) {

@@ -4,6 +4,8 @@ import dev.consort.server.http.ServerLimits;
 import dev.consort.server.http.Tokens;
 import java.util.List;
 import java.util.function.Consumer;
+import javax.net.ssl.SSLContext;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How a server listens.
@@ -12,6 +14,7 @@ import java.util.function.Consumer;
  * @param port 0 for any that is free
  * @param hostNames what clients may call the server, besides {@code localhost} and an IP address
  * @param failures is told of what goes wrong that no client is to blame for
+ * @param tls if there is any, every client must use it
  */
 public record ServerOptions(
     String address,
@@ -19,8 +22,20 @@ public record ServerOptions(
     List<String> hostNames,
     Tokens tokens,
     ServerLimits limits,
-    Consumer<Throwable> failures) {
+    Consumer<Throwable> failures,
+    @Nullable SSLContext tls) {
   public static final String LOOPBACK = "127.0.0.1";
+
+  /** Without TLS. */
+  public ServerOptions(
+      String address,
+      int port,
+      List<String> hostNames,
+      Tokens tokens,
+      ServerLimits limits,
+      Consumer<Throwable> failures) {
+    this(address, port, hostNames, tokens, limits, failures, null);
+  }
 
   /** On a free port of the loopback interface, with failures printed to standard error. */
   public static ServerOptions of(Tokens tokens) {
@@ -29,10 +44,10 @@ public record ServerOptions(
   }
 
   public ServerOptions withPort(int other) {
-    return new ServerOptions(address, other, hostNames, tokens, limits, failures);
+    return new ServerOptions(address, other, hostNames, tokens, limits, failures, tls);
   }
 
   public ServerOptions withLimits(ServerLimits other) {
-    return new ServerOptions(address, port, hostNames, tokens, other, failures);
+    return new ServerOptions(address, port, hostNames, tokens, other, failures, tls);
   }
 }

@@ -1,6 +1,8 @@
 package dev.consort.testing;
 
 import java.io.File;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Objects;
@@ -19,6 +21,20 @@ public final class Programs {
         .filter(Files::isExecutable)
         .findFirst()
         .orElseThrow(() -> missing(names[0] + " is not on the PATH: " + advice));
+  }
+
+  /** What a command prints, such as one that loads a library. If it fails, see {@link #missing}. */
+  public static String requireSuccess(String advice, String... command) {
+    try {
+      Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
+      String printed = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+      if (process.onExit().join().exitValue() == 0) {
+        return printed.strip();
+      }
+    } catch (IOException notInstalled) {
+      // That is as good as failing.
+    }
+    throw missing("`" + String.join(" ", command) + "` failed: " + advice);
   }
 
   /** Skips the calling test, visibly, or fails it if {@code CI} is true. */

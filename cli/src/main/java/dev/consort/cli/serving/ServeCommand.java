@@ -18,14 +18,17 @@ import dev.consort.server.http.ServerLimits;
 import dev.consort.server.http.Tokens;
 import dev.consort.server.watching.StallLog;
 import dev.consort.server.watching.Watcher;
+import dev.consort.wire.SqlPort;
 import java.io.IOException;
 import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** {@code consort serve}. */
@@ -68,6 +71,8 @@ public final class ServeCommand extends ProjectCommand {
       description = "Replace the tokens that it made earlier, which then stop working.")
   boolean renewsTokens;
 
+  @Mixin PortOptions ports = new PortOptions();
+
   @Override
   protected int run(Project project, Progress progress) throws IOException {
     if (port < 0 || port > 65_535) {
@@ -75,6 +80,13 @@ public final class ServeCommand extends ProjectCommand {
     }
     Duration period = every == null ? null : period(every);
     checkGivenTokens();
+    ports
+        .misuse()
+        .ifPresent(
+            message -> {
+              throw misuse(message);
+            });
+    SSLContext tls = ports.tls(terminal().directory()::resolve);
     if (watch || period != null) {
       requireProgram();
     }
@@ -103,11 +115,12 @@ public final class ServeCommand extends ProjectCommand {
         // Only now, so that a second server that is refused renews nothing.
         var options =
             new ServerOptions(
-                address, port, hostNames, tokens(), ServerLimits.DEFAULT, this::report);
-        try (var server = Server.start(project, options)) {
+                address, port, hostNames, tokens(), ServerLimits.DEFAULT, this::report, tls);
+        try (var server = Server.start(project, options);
+            SqlPort sql = ports.open(project, options)) {
           commands.open();
           watcher.start(watch, period);
-          termination.await(() -> announce(server.address(), options.tokens()));
+          termination.await(() -> announce(server.address(), sql, options.tokens()));
         }
       }
       hasFailed = false;
@@ -170,8 +183,12 @@ public final class ServeCommand extends ProjectCommand {
   }
 
   /** A token that the user chose is never printed, since this may be a log. */
-  private void announce(URI page, Tokens tokens) {
+  private void announce(URI page, @Nullable SqlPort sql, Tokens tokens) {
     terminal().println("serving on " + page);
+    if (sql != null) {
+      terminal()
+          .println("sql: postgresql://consort@" + page.getHost() + ":" + sql.port() + "/consort");
+    }
     if (given(FULL).isEmpty()) {
       terminal().println("token: " + tokens.full());
       terminal().println("page: " + page + "#token=" + tokens.full());

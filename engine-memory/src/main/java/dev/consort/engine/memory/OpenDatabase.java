@@ -1,9 +1,11 @@
 package dev.consort.engine.memory;
 
+import dev.consort.algebra.Table;
 import dev.consort.engine.Transaction;
 import dev.consort.engine.memory.disk.DatabaseFiles;
 import dev.consort.engine.memory.disk.DiskProblems;
 import dev.consort.engine.memory.disk.FolderLock;
+import dev.consort.engine.memory.rows.IndexKey;
 import dev.consort.engine.memory.steps.StepMachine;
 import dev.consort.engine.memory.tables.Committed;
 import dev.consort.engine.memory.tables.TableSpace;
@@ -23,6 +25,7 @@ final class OpenDatabase implements AutoCloseable {
   private final DatabaseFiles files;
   private final boolean writes;
   private final AtomicBoolean isWriting = new AtomicBoolean();
+  private final WantedIndexes wanted = new WantedIndexes();
 
   /** How many snapshots are open at each stamp. */
   private final NavigableMap<Long, Integer> readers = new TreeMap<>();
@@ -83,7 +86,24 @@ final class OpenDatabase implements AutoCloseable {
   synchronized Transaction read() {
     long stamp = latest.stamp();
     readers.merge(stamp, 1, Integer::sum);
-    return new ReadingTransaction(latest, folder, () -> endRead(stamp));
+    return new ReadingTransaction(latest, folder, () -> endRead(stamp), this::index);
+  }
+
+  /** Builds an index for readers now or, if a write is under way, at its end. */
+  private void index(Table table, IndexKey key) {
+    synchronized (wanted) {
+      wanted.add(table, key);
+      if (!isWriting.get()) {
+        wanted.build(latest, this::oldestReader);
+      }
+    }
+  }
+
+  /** Waits for an index that a reader is building. */
+  private boolean tryStartWriting() {
+    synchronized (wanted) {
+      return !isWriting.getAndSet(true);
+    }
   }
 
   private synchronized void endRead(long stamp) {
@@ -96,7 +116,7 @@ final class OpenDatabase implements AutoCloseable {
   }
 
   Transaction write() {
-    if (isWriting.getAndSet(true)) {
+    if (!tryStartWriting()) {
       throw DiskProblems.busy(folder);
     }
     if (latest.dictionary().bytes() >= textsDueAt) {
@@ -121,7 +141,10 @@ final class OpenDatabase implements AutoCloseable {
   }
 
   void endWrite() {
-    isWriting.set(false);
+    synchronized (wanted) {
+      wanted.build(latest, this::oldestReader);
+      isWriting.set(false);
+    }
   }
 
   private void collectTexts() {
@@ -177,7 +200,7 @@ final class OpenDatabase implements AutoCloseable {
 
   @Override
   public void close() {
-    if (writes && !isAbandoned && !isWriting.getAndSet(true) && files.isSlowToOpen(latest)) {
+    if (writes && !isAbandoned && tryStartWriting() && files.isSlowToOpen(latest)) {
       DatabaseFiles.ifPossible(() -> files.checkpoint(latest));
     }
     files.close();

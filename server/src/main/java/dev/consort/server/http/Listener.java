@@ -14,8 +14,17 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.LongAdder;
+import javax.net.ssl.SSLContext;
+import org.eclipse.jetty.server.Connector;
+import org.eclipse.jetty.server.HttpConfiguration;
+import org.eclipse.jetty.server.HttpConnectionFactory;
+import org.eclipse.jetty.server.SecureRequestCustomizer;
+import org.eclipse.jetty.server.Server;
+import org.eclipse.jetty.server.ServerConnector;
 import org.eclipse.jetty.server.handler.GracefulHandler;
+import org.eclipse.jetty.util.ssl.SslContextFactory;
 import org.eclipse.jetty.util.thread.QueuedThreadPool;
+import org.jspecify.annotations.Nullable;
 
 /** The routes behind their guard, on a port. */
 public final class Listener implements AutoCloseable {
@@ -35,13 +44,26 @@ public final class Listener implements AutoCloseable {
   private final URI address;
 
   public Listener(String host, int port, Routes routes, RequestGuard guard) {
+    this(host, port, null, routes, guard);
+  }
+
+  /** With TLS, it takes no other connections. */
+  public Listener(
+      String host, int port, @Nullable SSLContext tls, Routes routes, RequestGuard guard) {
     this.routes = routes;
     this.guard = guard;
     admission = new Admission(routes.limits(), departures);
     errors = new Errors(routes.failures());
     requests = routes.metrics().counter("consort_requests_total", "HTTP requests received.");
     refusals = routes.metrics().counter("consort_request_errors_total", "Those that failed.");
-    javalin = Javalin.create(this::configure);
+    javalin =
+        Javalin.create(
+            config -> {
+              configure(config);
+              if (tls != null) {
+                config.jetty.addConnector((server, http) -> secure(server, http, tls, host, port));
+              }
+            });
     try {
       javalin.start(host, port);
     } catch (JavalinException failure) {
@@ -49,7 +71,8 @@ public final class Listener implements AutoCloseable {
       throw cannotListen(host + ":" + port, failure).exception();
     }
     String name = host.contains(":") ? "[" + host + "]" : host;
-    address = URI.create("http://" + name + ":" + javalin.port() + "/");
+    address =
+        URI.create((tls == null ? "http://" : "https://") + name + ":" + javalin.port() + "/");
   }
 
   public URI address() {
@@ -92,6 +115,19 @@ public final class Listener implements AutoCloseable {
     }
     config.routes.exception(Exception.class, this::fail);
     config.routes.exception(HttpResponseException.class, this::fail);
+  }
+
+  /** Javalin opens no plain port beside a connector that it is given. */
+  private static Connector secure(
+      Server server, HttpConfiguration http, SSLContext tls, String host, int port) {
+    var keys = new SslContextFactory.Server();
+    keys.setSslContext(tls);
+    // The guard decides which names the server answers to.
+    http.addCustomizer(new SecureRequestCustomizer(false));
+    var connector = new ServerConnector(server, keys, new HttpConnectionFactory(http));
+    connector.setHost(host);
+    connector.setPort(port);
+    return connector;
   }
 
   private void run(Route route, Context context) throws Exception {

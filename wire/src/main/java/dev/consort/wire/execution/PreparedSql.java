@@ -1,0 +1,198 @@
+package dev.consort.wire.execution;
+
+import dev.consort.algebra.Column;
+import dev.consort.algebra.program.Program;
+import dev.consort.wire.errors.SqlFailure;
+import dev.consort.wire.errors.SqlState;
+import dev.consort.wire.statements.ClientStatement;
+import dev.consort.wire.statements.Lexeme;
+import dev.consort.wire.statements.StatementReader;
+import dev.consort.wire.transactions.ScanPlan;
+import dev.consort.wire.types.BinaryForms;
+import dev.consort.wire.types.PgType;
+import dev.consort.wire.types.ResultColumn;
+import dev.consort.wire.types.RowTexts;
+import dev.consort.wire.types.Utf8;
+import dev.consort.wire.types.WireType;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A parsed statement, with what has been worked out for it under the latest program it has met. */
+public final class PreparedSql {
+  private static final int UNKNOWN_OID = 705;
+
+  private final ClientQueries queries;
+  private final String text;
+  private final ClientStatement statement;
+  private final Set<Integer> arrays;
+  private final @Nullable WireType[] types;
+  private boolean areTypesSettled;
+  private @Nullable Program program;
+  private @Nullable OpenLookup lookup;
+  private @Nullable List<ResultColumn> described;
+  private int runs;
+
+  /** A lookup that serves for any values. */
+  private record OpenLookup(ScanPlan plan, List<ResultColumn> columns, RowTexts texts) {}
+
+  /** The text is all that the client sent. An OID of 0 leaves a parameter's type open. */
+  public PreparedSql(ClientQueries queries, String text, List<Lexeme> lexemes, List<Integer> oids) {
+    this.queries = queries;
+    this.text = text;
+    this.statement = StatementReader.read(lexemes);
+    this.arrays = ParameterTypes.arrays(lexemes);
+    int used =
+        lexemes.stream()
+            .flatMap(Lexeme::parts)
+            .filter(lexeme -> lexeme.kind() == Lexeme.Kind.PARAMETER)
+            .mapToInt(lexeme -> lexeme.parameter() + 1)
+            .max()
+            .orElse(0);
+    types = new WireType[Math.max(used, oids.size())];
+    for (int at = 0; at < oids.size(); at++) {
+      int oid = oids.get(at);
+      if (oid != 0 && oid != UNKNOWN_OID) {
+        types[at] =
+            WireType.ofOid(oid)
+                .orElseThrow(
+                    () -> SqlState.NOT_SUPPORTED.saying("type " + oid + " is not supported"));
+      }
+    }
+    areTypesSettled = !Arrays.asList(types).contains(null);
+  }
+
+  public String text() {
+    return text;
+  }
+
+  public ClientStatement statement() {
+    return statement;
+  }
+
+  public int parameterCount() {
+    return types.length;
+  }
+
+  /** What the client is told. */
+  public WireType parameterType(int parameter) {
+    settleTypes();
+    return Objects.requireNonNullElseGet(
+        types[parameter], () -> new WireType(PgType.TEXT, arrays.contains(parameter), -1));
+  }
+
+  public Argument argument(int parameter, @Nullable ByteBuffer value, boolean isBinary) {
+    WireType type = parameterType(parameter);
+    return new Argument(
+        types[parameter],
+        value == null
+            ? null
+            : isBinary ? BinaryForms.read(type, value) : type.accept(Utf8.decode(value)));
+  }
+
+  /** Values with which to find out the columns. */
+  public List<Argument> blankArguments() {
+    settleTypes();
+    return IntStream.range(0, types.length)
+        .mapToObj(at -> new Argument(types[at], arrays.contains(at) ? "{}" : null))
+        .toList();
+  }
+
+  /** For a query, or for the one that this statement holds. */
+  public Work query(List<Lexeme> query, List<Argument> arguments) {
+    boolean isNewProgram = meetProgram();
+    // Most statements run once, and would gain nothing from a plan that is kept.
+    if (++runs == 2) {
+      lookup = openLookup(query);
+    }
+    OpenLookup open = lookup;
+    Work work = open == null ? queries.work(query, arguments) : work(open, query, arguments);
+    return checked(work, isNewProgram);
+  }
+
+  public Work write(ClientStatement.Write write, List<Argument> arguments) {
+    return checked(WritePlan.of(write, queries).work(arguments), meetProgram());
+  }
+
+  @SuppressWarnings("ReferenceEquality") // A program is decoded once, and is costly to compare.
+  private boolean meetProgram() {
+    Program latest = queries.transaction().program();
+    if (latest == program) {
+      return false;
+    }
+    program = latest;
+    lookup = null;
+    runs = 0;
+    return true;
+  }
+
+  /** Drivers keep a statement's columns, and prepare it again when they get this error. */
+  private Work checked(Work work, boolean isNewProgram) {
+    if (isNewProgram && described != null && !described.equals(work.columns())) {
+      program = null;
+      throw SqlState.NOT_SUPPORTED.saying(SqlFailure.STALE_STATEMENT);
+    }
+    described = work.columns();
+    return work;
+  }
+
+  private void settleTypes() {
+    if (areTypesSettled) {
+      return;
+    }
+    var inference = new ParameterTypes(queries, types);
+    List<Lexeme> query =
+        statement instanceof ClientStatement.Ask ask
+            ? ask.query()
+            : statement instanceof ClientStatement.Declare cursor ? cursor.query() : List.of();
+    if (statement instanceof ClientStatement.Write write) {
+      WritePlan.of(write, queries).infer(inference);
+    } else if (!query.isEmpty() && !queries.readsCatalogs(query)) {
+      inference.infer(new QuerySnippet(query, List.of()));
+    }
+    areTypesSettled = true;
+  }
+
+  /** A decimal's type follows from its value, so no one plan serves for all. */
+  private @Nullable OpenLookup openLookup(List<Lexeme> query) {
+    if (Stream.of(types)
+            .anyMatch(type -> type == null || type.isArray() || type.base() == PgType.NUMERIC)
+        || queries.readsCatalogs(query)
+        || queries.callsSessionFunction(query)) {
+      return null;
+    }
+    try {
+      CompiledQuery compiled =
+          queries.compile(
+              new QuerySnippet(query, List.of()),
+              at -> Placeholders.sql(at, parameterType(at).base()));
+      List<Column> columns = compiled.columns();
+      return ScanPlan.of(compiled.question(), compiled.program(), Placeholders::toField)
+          .filter(ScanPlan::isLookup)
+          .map(plan -> new OpenLookup(plan, ResultColumn.of(columns), new RowTexts(columns)))
+          .filter(open -> described == null || open.columns().equals(described))
+          .orElse(null);
+    } catch (SqlFailure needsConstants) {
+      return null;
+    }
+  }
+
+  private Work work(OpenLookup open, List<Lexeme> query, List<Argument> arguments) {
+    return Work.selecting(
+        open.columns(),
+        (isAlone, rows) -> {
+          @Nullable String[] values = new String[arguments.size()];
+          Arrays.setAll(values, at -> arguments.get(at).text());
+          Consumer<@Nullable Object[]> printed = row -> rows.accept(open.texts().of(row));
+          if (!open.plan().tryRun(queries.transaction(), values, List.of(), printed)) {
+            queries.work(query, arguments).runner().run(isAlone, rows);
+          }
+        });
+  }
+}
