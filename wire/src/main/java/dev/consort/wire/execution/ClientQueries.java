@@ -69,18 +69,18 @@ public final class ClientQueries {
     return !called.isEmpty();
   }
 
-  Work work(List<Lexeme> query, List<Argument> arguments) {
+  ReadyStatement work(List<Lexeme> query, List<Argument> arguments) {
     if (readsCatalogs(query)) {
       CatalogQuery asked =
           catalogs.prepare(
               transaction.catalog(),
               query,
               lexemes -> write(lexemes, index -> arguments.get(index).sql(), functions));
-      return Work.selecting(asked.columns(), (isAlone, rows) -> asked.run(rows));
+      return ReadyStatement.selecting(asked.columns(), (isAlone, rows) -> asked.run(rows));
     }
     CompiledQuery compiled = compile(new QuerySnippet(query, List.of()), arguments);
     RowTexts texts = new RowTexts(compiled.columns());
-    return Work.selecting(
+    return ReadyStatement.selecting(
         ResultColumn.of(compiled.columns()),
         (isAlone, rows) -> {
           if (isAlone) {

@@ -16,12 +16,12 @@ import org.jspecify.annotations.Nullable;
 
 /** {@code COPY}, whose rows travel in messages of their own. */
 public record Copying(ClientTransaction transaction, ClientInput input, ServerOutput output) {
-  public Work in(ClientStatement.CopyIn copy) {
-    return Work.doing(() -> "COPY " + receive(copy));
+  public ReadyStatement in(ClientStatement.CopyIn copy) {
+    return ReadyStatement.doing(() -> "COPY " + receive(copy));
   }
 
-  public Work out(Work query, CopyOptions options) {
-    return new Work(
+  public ReadyStatement out(ReadyStatement query, CopyOptions options) {
+    return new ReadyStatement(
         List.of(),
         (isAlone, unused) -> {
           var writer = new CopyWriter(output, query.columns(), options);

@@ -5,8 +5,8 @@ import dev.consort.algebra.program.Program;
 import dev.consort.wire.errors.SqlFailure;
 import dev.consort.wire.errors.SqlState;
 import dev.consort.wire.statements.ClientStatement;
+import dev.consort.wire.statements.ClientStatementReader;
 import dev.consort.wire.statements.Lexeme;
-import dev.consort.wire.statements.StatementReader;
 import dev.consort.wire.transactions.ScanPlan;
 import dev.consort.wire.types.BinaryForms;
 import dev.consort.wire.types.PgType;
@@ -46,7 +46,7 @@ public final class PreparedSql {
   public PreparedSql(ClientQueries queries, String text, List<Lexeme> lexemes, List<Integer> oids) {
     this.queries = queries;
     this.text = text;
-    this.statement = StatementReader.read(lexemes);
+    this.statement = ClientStatementReader.read(lexemes);
     this.arrays = ParameterTypes.arrays(lexemes);
     int used =
         lexemes.stream()
@@ -105,18 +105,19 @@ public final class PreparedSql {
   }
 
   /** For a query, or for the one that this statement holds. */
-  public Work query(List<Lexeme> query, List<Argument> arguments) {
+  public ReadyStatement query(List<Lexeme> query, List<Argument> arguments) {
     boolean isNewProgram = meetProgram();
     // Most statements run once, and would gain nothing from a plan that is kept.
     if (++runs == 2) {
       lookup = openLookup(query);
     }
     OpenLookup open = lookup;
-    Work work = open == null ? queries.work(query, arguments) : work(open, query, arguments);
+    ReadyStatement work =
+        open == null ? queries.work(query, arguments) : work(open, query, arguments);
     return checked(work, isNewProgram);
   }
 
-  public Work write(ClientStatement.Write write, List<Argument> arguments) {
+  public ReadyStatement write(ClientStatement.Write write, List<Argument> arguments) {
     return checked(WritePlan.of(write, queries).work(arguments), meetProgram());
   }
 
@@ -133,7 +134,7 @@ public final class PreparedSql {
   }
 
   /** Drivers keep a statement's columns, and prepare it again when they get this error. */
-  private Work checked(Work work, boolean isNewProgram) {
+  private ReadyStatement checked(ReadyStatement work, boolean isNewProgram) {
     if (isNewProgram && described != null && !described.equals(work.columns())) {
       program = null;
       throw SqlState.NOT_SUPPORTED.saying(SqlFailure.STALE_STATEMENT);
@@ -183,8 +184,8 @@ public final class PreparedSql {
     }
   }
 
-  private Work work(OpenLookup open, List<Lexeme> query, List<Argument> arguments) {
-    return Work.selecting(
+  private ReadyStatement work(OpenLookup open, List<Lexeme> query, List<Argument> arguments) {
+    return ReadyStatement.selecting(
         open.columns(),
         (isAlone, rows) -> {
           @Nullable String[] values = new String[arguments.size()];

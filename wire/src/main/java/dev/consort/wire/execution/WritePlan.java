@@ -54,14 +54,14 @@ abstract sealed class WritePlan permits InsertPlan, ModifyPlan {
     }
   }
 
-  final Work work(List<Argument> arguments) {
+  final ReadyStatement work(List<Argument> arguments) {
     if (returning == null) {
-      return Work.doing(() -> verb() + " " + change(arguments).size());
+      return ReadyStatement.doing(() -> verb() + " " + change(arguments).size());
     }
     Relation changed = returning.extra().get(0);
     CompiledQuery query = queries.compile(returning, arguments);
     RowTexts texts = new RowTexts(query.columns());
-    return new Work(
+    return new ReadyStatement(
         ResultColumn.of(query.columns()),
         (isAlone, rows) -> {
           var given = new GivenRows(changed, change(arguments));

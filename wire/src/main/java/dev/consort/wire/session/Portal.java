@@ -2,7 +2,7 @@ package dev.consort.wire.session;
 
 import dev.consort.algebra.errors.Cancellation;
 import dev.consort.wire.execution.PreparedSql;
-import dev.consort.wire.execution.Work;
+import dev.consort.wire.execution.ReadyStatement;
 import dev.consort.wire.protocol.ClientMessage.Formats;
 import dev.consort.wire.types.ResultColumn;
 import java.util.List;
@@ -15,13 +15,13 @@ import org.jspecify.annotations.Nullable;
 final class Portal implements AutoCloseable {
   private final PreparedSql statement;
   private final Formats formats;
-  private final Supplier<Work> compiler;
-  private Work work;
+  private final Supplier<ReadyStatement> compiler;
+  private ReadyStatement work;
   private @Nullable RowSpool rows;
   private @Nullable String tag;
   private boolean isHeld;
 
-  Portal(PreparedSql statement, Formats formats, Supplier<Work> compiler) {
+  Portal(PreparedSql statement, Formats formats, Supplier<ReadyStatement> compiler) {
     this.statement = statement;
     this.formats = formats;
     this.compiler = compiler;

@@ -4,7 +4,7 @@ import dev.consort.wire.errors.SqlState;
 import dev.consort.wire.execution.Argument;
 import dev.consort.wire.execution.Copying;
 import dev.consort.wire.execution.PreparedSql;
-import dev.consort.wire.execution.Work;
+import dev.consort.wire.execution.ReadyStatement;
 import dev.consort.wire.protocol.ClientMessage.Formats;
 import dev.consort.wire.statements.ClientStatement;
 import dev.consort.wire.types.ResultColumn;
@@ -20,7 +20,7 @@ record StatementWork(
     NamedObjects named,
     Copying copying,
     boolean mayWrite) {
-  Work of(PreparedSql prepared, List<Argument> arguments) {
+  ReadyStatement of(PreparedSql prepared, List<Argument> arguments) {
     ClientStatement statement = prepared.statement();
     block.admit(statement);
     if (statement instanceof ClientStatement.Ask ask) {
@@ -34,13 +34,13 @@ record StatementWork(
     } else if (statement instanceof ClientStatement.CopyOut copy) {
       return copying.out(prepared.query(copy.query(), arguments), copy.options());
     } else if (statement instanceof ClientStatement.Declare cursor) {
-      return Work.doing(() -> declare(cursor, prepared, arguments));
+      return ReadyStatement.doing(() -> declare(cursor, prepared, arguments));
     } else if (statement instanceof ClientStatement.Fetch fetch) {
       return fetch(fetch);
     } else if (statement instanceof ClientStatement.Show show) {
       return show(show.name());
     }
-    return Work.doing(() -> steer(statement));
+    return ReadyStatement.doing(() -> steer(statement));
   }
 
   private String steer(ClientStatement statement) {
@@ -70,8 +70,8 @@ record StatementWork(
   }
 
   /** Every statement that changes rows passes through here. */
-  private Work writing(Work work) {
-    return new Work(
+  private ReadyStatement writing(ReadyStatement work) {
+    return new ReadyStatement(
         work.columns(),
         (isAlone, rows) -> {
           if (!mayWrite) {
@@ -83,8 +83,8 @@ record StatementWork(
         });
   }
 
-  private static Work truncate(PreparedSql prepared, ClientStatement.Truncate truncate) {
-    return Work.doing(
+  private static ReadyStatement truncate(PreparedSql prepared, ClientStatement.Truncate truncate) {
+    return ReadyStatement.doing(
         () -> {
           for (ClientStatement.Modify deletion : truncate.deletions()) {
             prepared.write(deletion, List.of()).runner().run(false, row -> {});
@@ -108,12 +108,12 @@ record StatementWork(
     return "DECLARE CURSOR";
   }
 
-  private Work fetch(ClientStatement.Fetch fetch) {
+  private ReadyStatement fetch(ClientStatement.Fetch fetch) {
     Portal cursor = named.portal(fetch.name());
     LongSupplier move = () -> started(cursor).fetch(fetch.count(), row -> {});
     return fetch.onlyMoves()
-        ? Work.doing(() -> "MOVE " + move.getAsLong())
-        : new Work(
+        ? ReadyStatement.doing(() -> "MOVE " + move.getAsLong())
+        : new ReadyStatement(
             cursor.columns(),
             (isAlone, rows) -> "FETCH " + started(cursor).fetch(fetch.count(), rows));
   }
@@ -125,9 +125,9 @@ record StatementWork(
     return cursor;
   }
 
-  private Work show(String name) {
+  private ReadyStatement show(String name) {
     boolean isAll = name.equals(ClientStatement.ALL);
-    return new Work(
+    return new ReadyStatement(
         (isAll ? Stream.of("name", "setting") : Stream.of(name))
             .map(column -> new ResultColumn(column, WireType.TEXT))
             .toList(),

@@ -14,12 +14,12 @@ record WriteReader(LexemeCursor words) {
   ClientStatement insert() {
     words.expect("into");
     Target target = target(false);
-    boolean isQuery = StatementReader.isQuery(Lexeme.at(words.peek().inside(), 0));
+    boolean isQuery = ClientStatementReader.isQuery(Lexeme.at(words.peek().inside(), 0));
     List<Lexeme> columns = isQuery ? List.of() : words.names();
     List<Lexeme> query = List.of();
     List<List<List<Lexeme>>> rows = List.of(List.of());
     if (!words.accept("default", "values")) {
-      if (!StatementReader.isQuery(words.peek())) {
+      if (!ClientStatementReader.isQuery(words.peek())) {
         throw words.expected("VALUES or a query");
       }
       query = words.until("on", RETURNING);

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param columns none if it gives no rows
  */
-public record Work(List<ResultColumn> columns, Runner runner) {
+public record ReadyStatement(List<ResultColumn> columns, Runner runner) {
   /** Does the work. */
   public interface Runner {
     /**
@@ -24,14 +24,14 @@ public record Work(List<ResultColumn> columns, Runner runner) {
   }
 
   /** Work that gives no rows. */
-  public static Work doing(Supplier<String> action) {
-    return new Work(List.of(), (isAlone, rows) -> action.get());
+  public static ReadyStatement doing(Supplier<String> action) {
+    return new ReadyStatement(List.of(), (isAlone, rows) -> action.get());
   }
 
   /** Work that only gives rows, which it counts. */
-  public static Work selecting(
+  public static ReadyStatement selecting(
       List<ResultColumn> columns, BiConsumer<Boolean, Consumer<@Nullable String[]>> producer) {
-    return new Work(
+    return new ReadyStatement(
         columns,
         (isAlone, rows) -> {
           long[] count = {0};

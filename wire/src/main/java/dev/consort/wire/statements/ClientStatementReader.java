@@ -10,7 +10,7 @@ import java.util.StringJoiner;
 import java.util.stream.Collectors;
 
 /** Tells what a statement is, and reads those that steer a session. */
-public final class StatementReader {
+public final class ClientStatementReader {
   private static final Set<String> DEFINING = Set.of("create", "alter", "drop", "comment");
   private static final Set<String> LACKING =
       Set.of(
@@ -21,7 +21,7 @@ public final class StatementReader {
 
   private final LexemeCursor words;
 
-  private StatementReader(List<Lexeme> lexemes) {
+  private ClientStatementReader(List<Lexeme> lexemes) {
     words = new LexemeCursor(lexemes);
   }
 
@@ -31,7 +31,7 @@ public final class StatementReader {
     } else if (isQuery(lexemes.get(0))) {
       return new ClientStatement.Ask(lexemes);
     }
-    StatementReader reader = new StatementReader(lexemes);
+    ClientStatementReader reader = new ClientStatementReader(lexemes);
     ClientStatement statement = reader.statement();
     reader.words.requireEnd();
     return statement;
