@@ -24,6 +24,7 @@ import dev.consort.cli.project.RefreshCommand;
 import dev.consort.cli.project.ShowCommand;
 import dev.consort.cli.project.StatusCommand;
 import dev.consort.cli.project.SyncCommand;
+import dev.consort.cli.project.UninstallCommand;
 import dev.consort.cli.project.VerifyCommand;
 import dev.consort.cli.project.WhyCommand;
 import dev.consort.cli.project.WhyNotCommand;
@@ -46,6 +47,7 @@ final class Subcommands {
           "apply",
           "export",
           "move",
+          "uninstall",
           "show",
           "query",
           "cache",
@@ -84,6 +86,7 @@ final class Subcommands {
       case "apply" -> new ApplyCommand();
       case "export" -> new ExportCommand();
       case "move" -> new MoveCommand();
+      case "uninstall" -> new UninstallCommand();
       case "show" -> new ShowCommand();
       case "query" -> new QueryCommand();
       case "cache" -> new CacheCommand();

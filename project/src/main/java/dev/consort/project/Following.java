@@ -12,6 +12,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 
 /**
@@ -31,6 +32,16 @@ public final class Following {
   /** A refresh of some of the sources. */
   public Report refresh(Predicate<Relation> sources, WriteOptions options) {
     return loading.follow(sources, options, SourceCommands.refreshing(options));
+  }
+
+  /**
+   * Begins to apply the changes of captured tables as they commit. A project has one such follower
+   * at a time, which must be closed before it.
+   *
+   * @param failures is told of what goes wrong and is not the cause of a stall
+   */
+  public TableFollower tables(WriteOptions options, Consumer<Throwable> failures) {
+    return new TableFollower(loading, store, options, failures);
   }
 
   /** A sync. If the program was edited it starts no stall, and fails instead. */

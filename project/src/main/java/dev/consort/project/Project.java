@@ -221,6 +221,16 @@ public final class Project implements AutoCloseable {
     return new Moving(folder, settings, store).to(target, options);
   }
 
+  /**
+   * Removes the triggers, logs, slots and publications that the project has put beside its sources'
+   * tables. Its own rows stay, and a later sync or refresh installs all that again.
+   *
+   * @param removed is told of each thing that was there
+   */
+  public void uninstall(Consumer<String> removed) {
+    loading.uninstall(removed);
+  }
+
   /** The latest committed version, which stays as it is until the snapshot is closed. */
   public Snapshot snapshot() {
     return store.snapshot();
@@ -266,7 +276,11 @@ public final class Project implements AutoCloseable {
 
   /** When each source was last read, and what is stalled. */
   public Status status() {
-    return store.reading(catalog -> StatusReader.status(catalog, store.freshness()));
+    return store.reading(
+        catalog -> {
+          loading.measureSlots(catalog);
+          return StatusReader.status(catalog, store.freshness());
+        });
   }
 
   /** The saved files that a sync would take in: those of the program, and those of its sources. */

@@ -137,11 +137,28 @@ final class SourceCommands {
     return preview(sources -> estimate(options, sources));
   }
 
+  void uninstall(Consumer<String> removed) {
+    try (Store.Turn unused = store.takeTurn()) {
+      boolean isSynced = store.reading(catalog -> catalog.state().version() > 0);
+      tables.uninstall(
+          isSynced ? Program.EMPTY : Compiler.compile(store.reading(this::text)).program(),
+          removed);
+    }
+  }
+
+  /** Asks the databases what their slots hold, unless a follower keeps that up to date. */
+  void measureSlots(Catalog catalog) {
+    if (store.followed().isEmpty()) {
+      tables.heldWal(catalog).forEach(store.freshness()::holdsWal);
+    }
+  }
+
   /** Reads the sources, and writes nothing. */
   private <T> T preview(Function<SourceAccess, T> work) {
     try (Retries retries = new Retries(store)) {
       while (true) {
-        try {
+        // A follower's stream has one reader at a time.
+        try (Store.Turn unused = store.followed().isEmpty() ? null : store.takeTurn()) {
           return tables.previewing(reading -> work.apply(retries.access(folder, reading)));
         } catch (RuntimeException failure) {
           retries.mendOrThrow(failure);

@@ -18,6 +18,7 @@ import dev.consort.project.pool.Pool;
 import dev.consort.project.provenance.SourceRows;
 import dev.consort.project.status.Freshness;
 import dev.consort.project.status.Leeway;
+import dev.consort.project.sync.FollowedDatabases;
 import dev.consort.project.sync.PastVersion;
 import dev.consort.project.sync.TableSources;
 import dev.consort.project.sync.Update;
@@ -42,6 +43,7 @@ final class Store implements AutoCloseable {
   private final Pool pool;
   private final Catalogs catalogs = new Catalogs();
   private final WriteStages updates = new WriteStages();
+  private final FollowedDatabases followed = new FollowedDatabases();
   private final Freshness freshness;
   private final WaitingFiles waitingFiles = new WaitingFiles();
   private final List<Project.Listener> listeners = new CopyOnWriteArrayList<>();
@@ -99,7 +101,11 @@ final class Store implements AutoCloseable {
   }
 
   TableSources tables(Settings settings) {
-    return new TableSources(folder, settings, engine, catalogs);
+    return new TableSources(folder, settings, engine, catalogs, followed);
+  }
+
+  FollowedDatabases followed() {
+    return followed;
   }
 
   void expectWrite() {

@@ -29,11 +29,19 @@ import org.jspecify.annotations.Nullable;
 public final class PostgresCluster implements AutoCloseable {
   public static final String SUPERUSER = "postgres";
 
+  /** The settings under which tables can be followed by replication. */
+  public static final List<String> LOGICAL =
+      List.of("wal_level=logical", "max_slot_wal_keep_size=10GB");
+
   /** PostgreSQL refuses to run as root, so root runs it as this account. */
   private static final String ACCOUNT = "nobody";
 
+  private static final List<String> NOT_DURABLE =
+      List.of("fsync=off", "synchronous_commit=off", "full_page_writes=off");
+
   private static final boolean IS_ROOT = System.getProperty("user.name").equals("root");
   private static @Nullable PostgresCluster shared;
+  private static @Nullable PostgresCluster logical;
 
   private final Path programs;
   private final Path folder;
@@ -81,9 +89,17 @@ public final class PostgresCluster implements AutoCloseable {
    */
   public static synchronized PostgresCluster shared() {
     if (shared == null) {
-      shared = start(List.of("fsync=off", "synchronous_commit=off", "full_page_writes=off"));
+      shared = start(NOT_DURABLE);
     }
     return shared;
+  }
+
+  /** A second such server, for replication. Its users may restart it, and must drop their slots. */
+  public static synchronized PostgresCluster logical() {
+    if (logical == null) {
+      logical = start(Stream.concat(Stream.of("fsync=off"), LOGICAL.stream()).toList());
+    }
+    return logical;
   }
 
   /** A server of the caller's own, with these lines of {@code postgresql.conf}. */
@@ -98,6 +114,12 @@ public final class PostgresCluster implements AutoCloseable {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  /** Stops it, cleanly or as if by a crash, and starts it again. */
+  public void restart(boolean crashes) throws IOException {
+    String mode = "--mode=" + (crashes ? "immediate" : "fast");
+    run("pg_ctl", "restart", "--pgdata=data", "--log=server.log", "--wait", mode);
   }
 
   /** Creates an empty database, and gives its name. */

@@ -51,7 +51,7 @@ public final class ServeCommand extends ProjectCommand {
   @Option(
       names = "--every",
       paramLabel = "TIME",
-      description = "Refresh the sources this often, as in 30s, 5m or 1h.")
+      description = "Refresh all sources this often, as in 30s, 5m or 1h.")
   @Nullable String every;
 
   @Option(
@@ -117,7 +117,8 @@ public final class ServeCommand extends ProjectCommand {
             new ServerOptions(
                 address, port, hostNames, tokens(), ServerLimits.DEFAULT, this::report, tls);
         try (var server = Server.start(project, options);
-            SqlPort sql = ports.open(project, options)) {
+            SqlPort sql = ports.open(project, options);
+            var unusedFollower = project.following().tables(WriteOptions.DEFAULT, this::report)) {
           commands.open();
           watcher.start(watch, period);
           termination.await(() -> announce(server.address(), sql, options.tokens()));

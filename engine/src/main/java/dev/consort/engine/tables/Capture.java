@@ -31,10 +31,18 @@ public final class Capture {
       WHERE n.oid = to_regnamespace(%1$s)""";
 
   /** Renaming an enum's value, or altering a composite type, changes the text of stored rows. */
-  private static final String USERS_TYPES =
+  static final String USERS_TYPES =
       """
       , (SELECT sum(xmin::text::bigint) FROM pg_enum), (SELECT sum(a.xmin::text::bigint)
         FROM pg_class c JOIN pg_attribute a ON attrelid = c.oid WHERE relkind = 'c')""";
+
+  private static final String SCHEMA_COMMENT = "Made by Consort for the logs of captured tables";
+
+  private static final String EMPTY_SCHEMA =
+      """
+      SELECT 1 FROM pg_namespace n
+      WHERE oid = to_regnamespace(%s) AND obj_description(oid, 'pg_namespace') = %s AND NOT EXISTS (
+        SELECT FROM pg_depend WHERE refclassid = n.tableoid AND refobjid = n.oid AND deptype = 'n')""";
 
   /**
    * What a capture's function and log are both called. Its triggers' names start the same.
@@ -106,7 +114,7 @@ public final class Capture {
                 .exception();
           }
           var capture = new Capture(table, name, Family.of(table));
-          capture.family.requireTables();
+          capture.family.requireTables("triggers");
           if (!capture.isInstalled()) {
             capture.family.requireTriggerPrivilege();
           }
@@ -118,6 +126,31 @@ public final class Capture {
   public static void remove(SourceDatabase database, Name name) {
     database.defer("DROP FUNCTION IF EXISTS " + name.qualified() + "() CASCADE");
     database.defer("DROP TABLE IF EXISTS " + name.qualified());
+  }
+
+  /** Drops a schema that was made for captures, once nothing is left in it. */
+  public static boolean removeSchema(SourceDatabase database, Name name) {
+    String schema = SourceDatabase.schema(name.schema());
+    boolean isLeftOver =
+        !database
+            .rows(EMPTY_SCHEMA.formatted(parameter(schema), parameter(SCHEMA_COMMENT)))
+            .isEmpty();
+    if (isLeftOver) {
+      database.defer("DROP SCHEMA " + schema);
+    }
+    return isLeftOver;
+  }
+
+  /** Whether its function or its log is there. */
+  public static boolean exists(SourceDatabase database, Name name) {
+    String either = "SELECT to_regclass(%s) IS NOT NULL OR to_regproc(%1$s) IS NOT NULL";
+    return database.rows(either.formatted(parameter(name.qualified()))).get(0).get(0).equals("t");
+  }
+
+  /** Has a watch notice both what is logged and what could keep a change from the log. */
+  public void addTo(TableWatch.Subjects watched) {
+    watched.add(table, family);
+    watched.addLog(name.qualified());
   }
 
   /** Whether all is in place that this role can put there. */
@@ -149,7 +182,9 @@ public final class Capture {
     SourceDatabase database = table.database();
     String object = name.qualified();
     if (!hasSchema) {
-      database.defer("CREATE SCHEMA " + SourceDatabase.schema(name.schema()));
+      String schema = SourceDatabase.schema(name.schema());
+      database.defer("CREATE SCHEMA " + schema);
+      database.defer("COMMENT ON SCHEMA " + schema + " IS '" + SCHEMA_COMMENT + "'");
     }
     if (triggers.hasStrays()) {
       remove(database, name);

@@ -64,8 +64,9 @@ public final class ChangeLog {
             .formatted(
                 table.each(column -> column.comparable(column.alias())),
                 name,
-                table.each(column -> String.valueOf(column.position() + 1)));
-    return table.copy(netted, changes, List.of("w"), project, target);
+                table.each(column -> String.valueOf(table.columns().indexOf(column) + 1)));
+    return table.copy(
+        netted, changes, List.of(String.valueOf(SourceTable.PART), "w"), project, target);
   }
 
   /** Takes effect when the table's database commits. */

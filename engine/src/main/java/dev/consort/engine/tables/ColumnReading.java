@@ -47,6 +47,17 @@ record ColumnReading(int position, TableColumn from, Type type, Conversion conve
         .replace("@", alias());
   }
 
+  /** As {@link #converted}, but a misfit is null. */
+  String convertedOrNull() {
+    return "CASE WHEN %s THEN CAST(%s AS %s) END AS @"
+        .formatted(conversion.fits(), conversion.value(), SQL.type(type))
+        .replace("@", alias());
+  }
+
+  static String nullOf(Type type) {
+    return "CAST(NULL AS " + SQL.type(type) + ")";
+  }
+
   /** The misfit in this column that a server's error is about, if it is about one. */
   Optional<Problem> misfit(String error, String table) {
     return Pattern.compile(marker() + "([^#]{0,80})")

@@ -94,17 +94,26 @@ record Family(String rootId, String treeId, int serverVersion, List<Member> memb
     return members.stream().map(Member::id).collect(Collectors.joining(",", "'{", "}'::oid[]"));
   }
 
+  /** The members that hold rows. */
+  List<Member> leaves() {
+    return members.stream().filter(member -> !member.isPartitioned()).toList();
+  }
+
   boolean isOwned() {
     return members.stream().allMatch(Member::isOwned);
   }
 
-  void requireTables() {
+  /** Refuses views and foreign tables, on behalf of one kind of capture. */
+  void requireTables(String capture) {
     for (Member member : members) {
       if (!member.isPartitioned() && !member.kind().equals("r")) {
         throw Problem.of(
                 Problem.Category.UNSUPPORTED,
-                "triggers cannot capture %s, which is a %s"
-                    .formatted(member.name(), member.kind().equals("f") ? "foreign table" : "view"))
+                "%s cannot capture %s, which is a %s"
+                    .formatted(
+                        capture,
+                        member.name(),
+                        member.kind().equals("f") ? "foreign table" : "view"))
             .withHelp("leave `capture` out, and it is compared with its last copy")
             .exception();
       }

@@ -23,7 +23,7 @@ import java.util.stream.Collectors;
 
 /** The table or view that a source names, as one snapshot sees it. Every fault has its place. */
 public final class SourceTable {
-  /** A table is a source's only part, and every row that is loaded from it ends in this number. */
+  /** A table is a source's only part. Its rows end in this number, unless in a {@link RowKey}'s. */
   public static final long PART = 1;
 
   private static final String READABLE = "relkind IN ('r', 'p', 'v', 'm', 'f')";
@@ -48,11 +48,24 @@ public final class SourceTable {
 
   private final SourceDatabase database;
   private final SourceFeed.External feed;
+  private final List<Column> declared;
+  private final UnreadColumns unread;
+
+  /** Those of the declared columns that the table still has. */
   private final List<ColumnReading> columns = new ArrayList<>();
+
+  private final List<String> notes = new ArrayList<>();
+  private String numbering = String.valueOf(PART);
   private String id = "";
   private String name;
 
-  private SourceTable(SourceDatabase database, SourceFeed.External feed) {
+  private SourceTable(
+      SourceDatabase database,
+      SourceFeed.External feed,
+      List<Column> declared,
+      UnreadColumns unread) {
+    this.declared = declared;
+    this.unread = unread;
     this.database = database;
     this.feed = feed;
     this.name = feed.location();
@@ -67,12 +80,13 @@ public final class SourceTable {
       SourceDatabase database,
       Relation source,
       SourceFeed.External feed,
-      Optional<String> projectSchema) {
-    var table = new SourceTable(database, feed);
+      Optional<String> projectSchema,
+      UnreadColumns unread) {
+    var table = new SourceTable(database, feed, source.columns(), unread);
     table.run(
         () -> {
           table.find(projectSchema.map(SourceDatabase::schema).orElse(""));
-          table.match(source.columns());
+          table.match();
           table.hold();
         });
     return table;
@@ -83,26 +97,30 @@ public final class SourceTable {
     return name;
   }
 
+  /** Says which unread columns are given as null, wholly or in part. */
+  public List<String> notes() {
+    return notes;
+  }
+
   /** Fails if some value does not fit. */
   public void check() {
     String counts = each(column -> "count(" + column.alias() + ")");
-    run(() -> database.rows("SELECT " + counts + " FROM (" + converted("", whole()) + ") s"));
+    run(() -> database.rows("SELECT " + counts + " FROM (" + converted("", whole("")) + ") s"));
   }
 
-  /** Loads every row, followed by {@link #PART}. Returns which columns hold a null. */
+  /** Loads every row, followed by its number. Returns which columns hold a null. */
   public List<Boolean> copy(Transaction project, Table target) {
     if (!database.rows(REWRITTEN).isEmpty()) {
       throw new StaleSnapshot(name);
     }
-    return copy(whole(), Long.MAX_VALUE, List.of(), project, target);
+    String numbered = whole(", CAST(" + numbering + " AS bigint) AS number");
+    return copy(numbered, Long.MAX_VALUE, List.of("number"), project, target);
   }
 
-  /** Loads a query of comparable values, followed by {@link #PART} and more integer columns. */
+  /** Loads a query of comparable values, followed by some integers. */
   List<Boolean> copy(
-      String query, long most, List<String> more, Transaction project, Table target) {
-    List<Type> types = new ArrayList<>(columns.stream().map(ColumnReading::type).toList());
-    List<String> integers = new ArrayList<>(List.of(String.valueOf(PART)));
-    integers.addAll(more);
+      String query, long most, List<String> integers, Transaction project, Table target) {
+    List<Type> types = new ArrayList<>(Column.types(declared));
     var after = new StringBuilder();
     for (String integer : integers) {
       after.append(", ").append(integer).append(" AS ").append(Select.column(types.size()));
@@ -110,7 +128,20 @@ public final class SourceTable {
     }
     return call(() ->
             database.copy(converted(after.toString(), query), most, types, project, target))
-        .subList(0, columns.size());
+        .subList(0, declared.size());
+  }
+
+  /** Has each row end in the value of an expression over the table. */
+  void numberBy(String expression) {
+    numbering = expression;
+  }
+
+  int width() {
+    return declared.size();
+  }
+
+  public UnreadColumns unread() {
+    return unread;
   }
 
   SourceDatabase database() {
@@ -143,22 +174,18 @@ public final class SourceTable {
     try {
       return work.get();
     } catch (ConsortException failure) {
-      Problem problem = failure.problems().get(0);
-      if (failure.getCause() instanceof SQLException error) {
-        problem = explain(error, problem);
-      }
-      throw problem.at(feed.place()).exception();
+      List<Problem> problems =
+          failure.getCause() instanceof SQLException error
+              ? List.of(explain(error, failure.problems().get(0)))
+              : failure.problems();
+      throw new ConsortException(problems.stream().map(each -> each.at(feed.place())).toList());
     }
   }
 
   private Problem explain(SQLException error, Problem problem) {
     String message = String.valueOf(error.getMessage());
     return switch (String.valueOf(error.getSQLState())) {
-      case "22P02" ->
-          columns.stream()
-              .flatMap(column -> column.misfit(message, name).stream())
-              .findFirst()
-              .orElse(problem);
+      case "22P02" -> misfit(message).orElse(problem);
       case "42501" ->
           problem.withHelp(
               message.contains("row-level security")
@@ -167,6 +194,18 @@ public final class SourceTable {
       case "40001" -> throw new StaleSnapshot(name);
       default -> problem;
     };
+  }
+
+  private Optional<Problem> misfit(String message) {
+    for (ColumnReading column : columns) {
+      Optional<Problem> misfit = column.misfit(message, name);
+      if (misfit.isPresent() && unread.positions().contains(column.position())) {
+        throw new UnreadColumns.MisfitFound(column.position());
+      } else if (misfit.isPresent()) {
+        return misfit;
+      }
+    }
+    return Optional.empty();
   }
 
   private void find(String projectSchema) {
@@ -198,30 +237,53 @@ public final class SourceTable {
         .toList();
   }
 
-  private void match(List<Column> declared) {
+  private void match() {
     List<TableColumn> all = TableColumn.of(database, id);
     for (int position = 0; position < declared.size(); position++) {
       String selector = feed.selectors().get(position);
       Column column = declared.get(position);
-      TableColumn from =
-          TableColumn.named(selector.isEmpty() ? column.name() : selector, all, name);
-      columns.add(ColumnReading.of(position, from, column, name));
+      String asNull = "; since nothing reads `%s`, it is null".formatted(column.name());
+      try {
+        TableColumn from =
+            TableColumn.named(selector.isEmpty() ? column.name() : selector, all, name);
+        columns.add(ColumnReading.of(position, from, column, name));
+        if (unread.misfitting().contains(position)) {
+          notes.add(
+              "%s has held values that do not fit %s%s for those"
+                  .formatted(name, column.type(), asNull));
+        }
+      } catch (ConsortException gone) {
+        boolean isLastChance = columns.isEmpty() && position == declared.size() - 1;
+        if (!unread.positions().contains(position) || isLastChance) {
+          throw gone;
+        }
+        notes.add(gone.problems().get(0).message() + asNull);
+      }
     }
   }
 
   /** Reading no rows takes the same locks and privileges as reading all. */
   private void hold() {
     String query = "SELECT CAST(to_regclass(%s) AS oid), count(*) FROM (%s LIMIT 0) s";
-    if (!database.rows(query.formatted(parameter(name), whole())).get(0).get(0).equals(id)) {
+    if (!database.rows(query.formatted(parameter(name), whole(""))).get(0).get(0).equals(id)) {
       throw new StaleSnapshot(name);
     }
   }
 
-  private String whole() {
-    return "SELECT " + each(column -> column.comparable(column.from().quoted())) + " FROM " + name;
+  private String whole(String after) {
+    String values = each(column -> column.comparable(column.from().quoted()));
+    return "SELECT " + values + after + " FROM " + name;
   }
 
   private String converted(String after, String comparables) {
-    return "SELECT " + each(ColumnReading::converted) + after + " FROM (" + comparables + ") s";
+    List<String> values = new ArrayList<>();
+    for (Column column : declared) {
+      values.add(ColumnReading.nullOf(column.type()) + " AS " + Select.column(values.size()));
+    }
+    for (ColumnReading column : columns) {
+      boolean isLenient = unread.misfitting().contains(column.position());
+      values.set(column.position(), isLenient ? column.convertedOrNull() : column.converted());
+    }
+    return "SELECT " + String.join(", ", values) + after + " FROM (" + comparables + ") s";
   }
 }

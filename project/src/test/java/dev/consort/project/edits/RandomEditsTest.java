@@ -23,6 +23,7 @@ import dev.consort.project.catalog.Catalogs;
 import dev.consort.project.folder.Settings;
 import dev.consort.project.random.Seeds;
 import dev.consort.project.sync.Downloads;
+import dev.consort.project.sync.FollowedDatabases;
 import dev.consort.project.sync.ProgramText;
 import dev.consort.project.sync.SourceAccess;
 import dev.consort.project.sync.TableSources;
@@ -191,7 +192,7 @@ public class RandomEditsTest {
       Settings settings = Settings.DEFAULT.storingProvenance(storesProvenance);
       Catalog catalog = new Catalogs().open(transaction, engine.traits());
       ProgramText text = ProgramText.read(folder, settings);
-      return new TableSources(folder, settings, engine, new Catalogs())
+      return new TableSources(folder, settings, engine, new Catalogs(), new FollowedDatabases())
           .previewing(
               tables ->
                   stages.apply(

@@ -26,7 +26,7 @@ import org.postgresql.PGConnection;
 
 /** Every way to write reaches the project, through the log wherever it can. */
 class CaptureTest {
-  private static final String PARTITIONED =
+  static final String PARTITIONED =
       """
       CREATE TABLE orders (id int, item text) PARTITION BY RANGE (id);
       CREATE TABLE low (item text, gone int, id int); ALTER TABLE low DROP gone;

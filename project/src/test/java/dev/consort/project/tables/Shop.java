@@ -6,6 +6,7 @@ import dev.consort.algebra.plan.Strategy;
 import dev.consort.project.Project;
 import dev.consort.project.Report;
 import dev.consort.project.Snapshot;
+import dev.consort.project.Status;
 import dev.consort.project.WriteOptions;
 import dev.consort.project.folder.Settings;
 import dev.consort.testing.PostgresCluster;
@@ -18,11 +19,14 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 
 /** An application's database with a table of orders, and a project that reads it as `role`. */
 final class Shop implements AutoCloseable {
   static final String PASSWORD = "s3cret'word";
   static final String CAPTURED = "capture = \"triggers\"";
+  static final String REPLICATED = "capture = \"replication\"";
   static final String ORDERS = "CREATE TABLE orders (id int PRIMARY KEY, item text)";
 
   /** Where the project keeps its state. */
@@ -33,18 +37,33 @@ final class Shop implements AutoCloseable {
     MEMORY
   }
 
-  final PostgresCluster cluster = PostgresCluster.shared();
-  final String database = cluster.createDatabase();
-  final String role = database + "_reader";
-  final String owner = database + "_app";
+  final PostgresCluster cluster;
+  final String database;
+  final String role;
+  final String owner;
   final Path folder;
   private final Home home;
   private final List<AutoCloseable> opened = new ArrayList<>();
-  private final Connection admin;
+  private Connection admin;
   private final Settings settings;
   Project project;
 
+  /** On a server that allows replication, with a role that may use it. */
+  static Shop logical(Path folder, Home home) throws SQLException {
+    var shop = new Shop(folder, home, PostgresCluster.logical());
+    shop.sql("ALTER ROLE " + shop.role + " REPLICATION");
+    return shop;
+  }
+
   Shop(Path folder, Home home) throws SQLException {
+    this(folder, home, PostgresCluster.shared());
+  }
+
+  Shop(Path folder, Home home, PostgresCluster cluster) throws SQLException {
+    this.cluster = cluster;
+    database = cluster.createDatabase();
+    role = database + "_reader";
+    owner = database + "_app";
     this.folder = folder;
     this.home = home;
     admin = connect();
@@ -149,6 +168,61 @@ final class Shop implements AutoCloseable {
     return sql("SELECT oid::regclass FROM pg_class WHERE relname LIKE 'consort$%'").get(0);
   }
 
+  /** The names of the database's slots and publications. */
+  List<String> replicationObjects() {
+    return sql(
+        """
+        SELECT 'slot ' || slot_name FROM pg_replication_slots WHERE database = current_database()
+        UNION ALL SELECT 'publication ' || pubname FROM pg_publication ORDER BY 1""");
+  }
+
+  List<String> published() {
+    return sql("SELECT tablename FROM pg_publication_tables ORDER BY 1");
+  }
+
+  /** One column of the database's one slot. */
+  String slot(String column) {
+    return sql("SELECT "
+            + column
+            + " FROM pg_replication_slots WHERE database = current_database()")
+        .get(0);
+  }
+
+  void dropSlots() {
+    String slots = " FROM pg_replication_slots WHERE database = current_database()";
+    eventually(() -> assertThat(sql("SELECT 1" + slots + " AND active")).isEmpty());
+    sql("SELECT pg_drop_replication_slot(slot_name)" + slots);
+  }
+
+  /** What the status says of a source. */
+  Status.Source status(String source) {
+    return project.status().sources().stream()
+        .filter(each -> each.name().equals(source))
+        .findFirst()
+        .orElseThrow();
+  }
+
+  /** Waits until an assertion holds. */
+  static void eventually(Runnable assertion) {
+    long deadline = System.nanoTime() + TimeUnit.MINUTES.toNanos(1);
+    while (true) {
+      try {
+        assertion.run();
+        return;
+      } catch (AssertionError notYet) {
+        if (System.nanoTime() > deadline) {
+          throw notYet;
+        }
+        LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(15));
+      }
+    }
+  }
+
+  /** After the server has been restarted. */
+  void reconnect() throws SQLException {
+    admin = connect();
+  }
+
   /** Another connection as the superuser. */
   Connection connect() throws SQLException {
     Connection connection = cluster.connect(database);
@@ -185,6 +259,8 @@ final class Shop implements AutoCloseable {
 
   @Override
   public void close() throws Exception {
+    sql("RESET ROLE");
+    dropSlots();
     for (AutoCloseable each : opened) {
       each.close();
     }

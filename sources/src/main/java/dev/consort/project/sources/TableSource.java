@@ -9,14 +9,20 @@ import dev.consort.algebra.program.SourceFeed;
 import dev.consort.engine.postgres.PostgresUrl;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
 /** The declaration of a source that comes {@code from table}. */
 public record TableSource(Relation relation, SourceFeed.External feed) {
   static final String DATABASE = "database";
+  public static final String SLOT = "slot";
+  public static final String PUBLICATION = "publication";
   private static final String CAPTURE = "capture";
+  private static final String TRIGGERS = "triggers";
+  private static final String REPLICATION = "replication";
 
   public static List<TableSource> of(Program program) {
     List<TableSource> sources = new ArrayList<>();
@@ -27,6 +33,20 @@ public record TableSource(Relation relation, SourceFeed.External feed) {
       }
     }
     return sources;
+  }
+
+  /** By their {@link #database}, in the order of their declarations. */
+  public static Map<String, List<TableSource>> byDatabase(Program program) {
+    return of(program).stream()
+        .collect(
+            Collectors.groupingBy(TableSource::database, LinkedHashMap::new, Collectors.toList()));
+  }
+
+  /** The sources of one {@link #database} that share a slot. */
+  public static List<TableSource> replicatedIn(Program program, String database) {
+    return of(program).stream()
+        .filter(each -> each.isReplicated() && each.database().equals(database))
+        .toList();
   }
 
   /** What is wrong with the declaration. No database is touched. */
@@ -45,8 +65,17 @@ public record TableSource(Relation relation, SourceFeed.External feed) {
     return problems;
   }
 
+  /** Whether its changes can be found without reading all of it. */
   public boolean isCaptured() {
     return option(CAPTURE).isPresent();
+  }
+
+  public boolean hasTriggers() {
+    return isCaptured() && !isReplicated();
+  }
+
+  public boolean isReplicated() {
+    return option(CAPTURE).filter(option -> option.value().equals(REPLICATION)).isPresent();
   }
 
   /** Its database's URL without passwords, or the empty text for the project's database. */
@@ -65,11 +94,11 @@ public record TableSource(Relation relation, SourceFeed.External feed) {
         .orElse("");
   }
 
-  private Optional<SourceFeed.Option> option(String name) {
+  public Optional<SourceFeed.Option> option(String name) {
     return feed.options().stream().filter(option -> option.name().equals(name)).findFirst();
   }
 
-  private static Optional<Problem> fault(SourceFeed.Option option) {
+  private Optional<Problem> fault(SourceFeed.Option option) {
     if (option.name().equals(DATABASE)) {
       try {
         var unused = new PostgresUrl(option.value(), Map.of());
@@ -80,16 +109,34 @@ public record TableSource(Relation relation, SourceFeed.External feed) {
     }
     if (option.name().equals(CAPTURE)) {
       return Optional.of(
-              Problem.of(Problem.Category.INPUT, "option `capture` must be \"triggers\"")
+              Problem.of(
+                      Problem.Category.INPUT,
+                      "option `capture` must be \"triggers\" or \"replication\"")
                   .withHelp("without the option, the table is compared with its last copy"))
-          .filter(unused -> !option.value().equals("triggers"));
+          .filter(unused -> !List.of(TRIGGERS, REPLICATION).contains(option.value()));
+    }
+    if (option.name().equals(SLOT) || option.name().equals(PUBLICATION)) {
+      return faultOfName(option)
+          .map(
+              fault ->
+                  Problem.of(Problem.Category.INPUT, "option `" + option.name() + "` " + fault));
     }
     return Optional.of(
         Problem.of(Problem.Category.INPUT, "unknown option `" + option.name() + "`")
             .withHelp(
                 Spelling.didYouMean(
                     option.name(),
-                    List.of(DATABASE, CAPTURE),
-                    "a table's options are database and capture")));
+                    List.of(DATABASE, CAPTURE, SLOT, PUBLICATION),
+                    "a table's options are database, capture, slot and publication")));
+  }
+
+  private Optional<String> faultOfName(SourceFeed.Option option) {
+    if (!isReplicated()) {
+      return Optional.of("is only for `capture = \"replication\"`");
+    }
+    return option.name().equals(SLOT)
+        ? Optional.of("takes up to 63 lower-case letters, digits and underscores")
+            .filter(unused -> !option.value().matches("[a-z0-9_]{1,63}"))
+        : Optional.of("names no publication").filter(unused -> option.value().isBlank());
   }
 }

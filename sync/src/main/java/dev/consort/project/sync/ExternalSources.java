@@ -84,7 +84,7 @@ public final class ExternalSources {
         program,
         (source, feed) -> {
           if (feed.kind() == SourceFeed.Kind.TABLE) {
-            tables.check(new TableSource(source, feed));
+            tables.check(new TableSource(source, feed), program);
           } else {
             for (SourceFile file : FileSources.list(folder, feed)) {
               try {

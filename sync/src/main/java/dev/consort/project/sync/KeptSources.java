@@ -33,7 +33,7 @@ final class KeptSources {
     this.renamings = new Renamings(before, program, update.options().rename());
     this.dropped =
         drop.stream()
-            .filter(name -> !InstalledCapture.exists(update.transaction(), name))
+            .filter(name -> !Installed.exists(update.transaction(), name))
             .sorted()
             .map(name -> Names.keptSource(before, name, Place.NOWHERE).node())
             .collect(Collectors.toSet());

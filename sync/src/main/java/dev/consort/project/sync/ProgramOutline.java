@@ -10,6 +10,7 @@ import dev.consort.algebra.program.Relation;
 import dev.consort.planner.Matching;
 import dev.consort.planner.Strata;
 import dev.consort.project.history.ProgramContext;
+import dev.consort.project.sources.TableSource;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -32,6 +33,7 @@ final class ProgramOutline {
   private final Map<String, List<Step>> drops = new HashMap<>();
   private @Nullable RelationParts parts;
   private @Nullable Map<String, String> sourceKeys;
+  private @Nullable Map<String, List<TableSource>> tables;
 
   /** A kept source, and the node that takes in its rows. */
   record KeptTable(Relation relation, Node node) {}
@@ -76,6 +78,13 @@ final class ProgramOutline {
       sourceKeys = keys;
     }
     return sourceKeys;
+  }
+
+  Map<String, List<TableSource>> tablesByDatabase() {
+    if (tables == null) {
+      tables = TableSource.byDatabase(program);
+    }
+    return tables;
   }
 
   boolean isAssertedEmpty(String node) {

@@ -63,6 +63,12 @@ public final class Relocation {
             .record(update.transaction());
       }
     }
+    for (InstalledSlot slot : InstalledSlot.all(old.transaction())) {
+      if (slot.database().isEmpty()) {
+        slot.in(DatabaseSecrets.withoutPasswords(oldSettings.database()))
+            .record(update.transaction());
+      }
+    }
   }
 
   /** Copies the sources, and derives the rest. */

@@ -1,11 +1,14 @@
 package dev.consort.project.sync;
 
+import dev.consort.algebra.Digests;
 import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.engine.postgres.PostgresUrl;
 import dev.consort.engine.postgres.SourceDatabase;
 import dev.consort.engine.tables.Capture;
+import dev.consort.engine.tables.Replication;
 import dev.consort.engine.tables.SourceTable;
+import dev.consort.engine.tables.UnreadColumns;
 import dev.consort.project.folder.Settings;
 import dev.consort.project.sources.DatabaseSecrets;
 import dev.consort.project.sources.TableSource;
@@ -38,7 +41,7 @@ final class TableDatabases {
     return parse(whole);
   }
 
-  PostgresUrl url(InstalledCapture capture) {
+  PostgresUrl url(Installed capture) {
     String stored = capture.database();
     if (stored.isEmpty()) {
       return parse(settings.database());
@@ -59,23 +62,18 @@ final class TableDatabases {
     }
   }
 
-  SourceTable open(SourceDatabase database, TableSource source) {
+  SourceTable open(SourceDatabase database, TableSource source, UnreadColumns unread) {
     return SourceTable.open(
         database,
         source.relation(),
         source.feed(),
-        Optional.of(settings.schema()).filter(unused -> source.database().isEmpty()));
+        Optional.of(settings.schema()).filter(unused -> source.database().isEmpty()),
+        unread);
   }
 
   /** A capture for a source that has none, under a name that no other project would choose. */
   InstalledCapture newCapture(TableSource source) {
-    String project = "";
-    if (!source.database().isEmpty()) {
-      project =
-          PostgresUrl.isOne(settings.database())
-              ? parse(settings.database()).toString()
-              : folder.toAbsolutePath().normalize().toString();
-    }
+    String project = source.database().isEmpty() ? "" : project();
     String node = source.relation().node();
     String reader = String.join("\0", settings.schema(), project, source.database());
     return new InstalledCapture(
@@ -98,6 +96,29 @@ final class TableDatabases {
             first.place());
   }
 
+  /** The slot and publication for one database's replicated sources, if they have none yet. */
+  InstalledSlot newSlot(List<TableSource> sources) {
+    TableSource first = sources.get(0);
+    Optional<String> slot = InstalledSlot.named(sources, TableSource.SLOT);
+    Optional<String> publication = InstalledSlot.named(sources, TableSource.PUBLICATION);
+    String reader =
+        String.join(
+            "\0",
+            settings.schema(),
+            project(),
+            first.database(),
+            slot.orElse(""),
+            publication.orElse(""));
+    String own = "consort_" + Digests.of(reader).substring(0, 12);
+    return new InstalledSlot(
+        own,
+        first.relation().node(),
+        first.database(),
+        new Replication.Names(
+            slot.orElse(own), slot.isEmpty(), publication.orElse(own), publication.isEmpty()),
+        first.feed().place());
+  }
+
   /** In the project's database a capture moves with its schema, if that is renamed. */
   Capture.Name name(InstalledCapture capture) {
     return capture.database().isEmpty()
@@ -116,6 +137,12 @@ final class TableDatabases {
           .withHelp("add `with (database = \"postgresql://…\")`, or set `database` in consort.toml")
           .exception();
     }
+  }
+
+  private String project() {
+    return PostgresUrl.isOne(settings.database())
+        ? parse(settings.database()).toString()
+        : folder.toAbsolutePath().normalize().toString();
   }
 
   private static PostgresUrl parse(String url) {

@@ -1,82 +1,77 @@
 package dev.consort.project.sync;
 
 import dev.consort.algebra.errors.ConsortException;
-import dev.consort.algebra.program.Relation;
 import dev.consort.engine.postgres.SourceDatabase;
-import dev.consort.engine.tables.Capture;
-import dev.consort.engine.tables.SourceTable;
 import dev.consort.project.sources.TableSource;
+import dev.consort.project.status.Leeway;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.function.BiConsumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
-/** One attempt of a command at its table sources. Those of one database share a snapshot. */
+/** One attempt of a command at its table sources. */
 public final class TableReading implements AutoCloseable {
-  /** Triggers must be committed before the snapshot that they continue from, so it starts over. */
-  static final class TriggersNeeded extends RuntimeException {
-    private static final long serialVersionUID = 1;
-  }
-
   private final TableDatabases databases;
+  private final FollowedDatabases followed;
+  private final TableLessons lessons;
   private final boolean commits;
-  private final Map<String, SourceDatabase> opened = new LinkedHashMap<>();
-  private final Map<TableSource, InstalledCapture> missing = new LinkedHashMap<>();
-  private final List<InstalledCapture> unused = new ArrayList<>();
-  private final List<Runnable> consumptions = new ArrayList<>();
+  private final List<DatabaseReading> readings = new ArrayList<>();
+  private final List<Installed> unused = new ArrayList<>();
+  private Vigil.@Nullable Sighting sighting;
 
-  TableReading(TableDatabases databases, boolean commits) {
+  TableReading(
+      TableDatabases databases, FollowedDatabases followed, TableLessons lessons, boolean commits) {
     this.databases = databases;
+    this.followed = followed;
+    this.lessons = lessons;
     this.commits = commits;
   }
 
-  void load(Update update) {
-    read(update, (loader, capture) -> consumptions.add(loader.load(capture)));
+  /** Lets it take only what a follower has seen arrive, and spare itself a snapshot. */
+  public void settleFor(Vigil.Sighting arrived) {
+    sighting = arrived;
   }
 
-  /** Like {@link #load}, but a captured table's change is only what its log has missed. */
+  void load(Update update) {
+    read(update, commits ? DatabaseReading.Purpose.COMMIT : DatabaseReading.Purpose.PREVIEW);
+  }
+
+  /** Like {@link #load}, but a captured table's change is only what its capture has missed. */
   void audit(Update update) {
-    read(update, TableLoader::audit);
+    read(update, DatabaseReading.Purpose.AUDIT);
   }
 
   /** Every table is held before any is read, so that few can be truncated after the snapshot. */
-  private void read(Update update, BiConsumer<TableLoader, Capture> readCaptured) {
-    List<InstalledCapture> known = InstalledCapture.all(update.transaction());
-    List<Runnable> loads = new ArrayList<>();
-    for (TableSource source : TableSource.of(update.program())) {
-      Relation relation = source.relation();
-      if (update.readings().wants(relation)) {
-        Runnable load =
-            update.readings().blaming(relation, () -> hold(source, update, known, readCaptured));
-        loads.add(() -> update.readings().blaming(relation, load));
-        loads.add(() -> update.readings().read(relation));
-      }
+  private void read(Update update, DatabaseReading.Purpose purpose) {
+    List<DatabaseReading> held = new ArrayList<>();
+    wanted(update)
+        .forEach(
+            (database, sources) -> {
+              var reading =
+                  new DatabaseReading(
+                      update, databases, lessons, followed.linkTo(database), sources, purpose);
+              readings.add(reading);
+              reading.blaming(
+                  () -> {
+                    if (sighting == null || !reading.loadArrived(sighting)) {
+                      reading.hold();
+                      held.add(reading);
+                    }
+                  });
+            });
+    if (commits && (update.isProgramEdited() || update.leeway().kind() != Leeway.Kind.STALLING)) {
+      Installed.all(update.transaction()).stream()
+          .filter(each -> each.isUnusedBy(update.program()))
+          .forEach(unused::add);
+      unused.forEach(each -> requireRemovable(each, update));
     }
-    if (commits) {
-      known.stream().filter(each -> each.isUnusedBy(update.program())).forEach(unused::add);
-      unused.forEach(capture -> requireRemovable(capture, update));
-      if (!missing.isEmpty()) {
-        throw new TriggersNeeded();
-      }
+    if (commits && !needs().isEmpty()) {
+      // What is installed must be committed before the snapshot that it continues from.
+      throw new TableLessons.StartOver();
     }
-    loads.forEach(Runnable::run);
-  }
-
-  /** Opens a table, and gives what reads it. */
-  private Runnable hold(
-      TableSource source,
-      Update update,
-      List<InstalledCapture> known,
-      BiConsumer<TableLoader, Capture> readCaptured) {
-    SourceTable table = databases.open(database(source, update), source);
-    var loader = new TableLoader(update, source.relation(), table);
-    if (!source.isCaptured()) {
-      return loader::load;
-    }
-    Capture capture = inspect(source, table, known);
-    return () -> readCaptured.accept(loader, capture);
+    held.forEach(reading -> reading.blaming(reading::load));
   }
 
   /**
@@ -84,59 +79,72 @@ public final class TableReading implements AutoCloseable {
    * while the next writer still waits; should the project then fail, its marks will not match.
    */
   void consume() {
-    if (commits && !consumptions.isEmpty()) {
-      consumptions.forEach(Runnable::run);
-      opened.values().forEach(SourceDatabase::commit);
+    if (commits) {
+      readings.forEach(reading -> reading.blaming(reading::consume));
     }
   }
 
-  /** The captures to install before the next attempt. */
-  Map<TableSource, InstalledCapture> missing() {
-    return missing;
+  /** Lets the slots move on, once the project has committed. */
+  void confirm() {
+    readings.forEach(DatabaseReading::confirm);
   }
 
-  boolean leavesUnusedCaptures() {
+  /** What to install before the next attempt. */
+  List<Installer.Need> needs() {
+    List<Installer.Need> needs = new ArrayList<>();
+    readings.forEach(reading -> needs.addAll(reading.needs()));
+    return needs;
+  }
+
+  boolean leavesUnused() {
     return !unused.isEmpty();
   }
 
   @Override
   public void close() {
-    opened.values().forEach(SourceDatabase::close);
+    readings.forEach(DatabaseReading::close);
   }
 
-  private SourceDatabase database(TableSource source, Update update) {
-    if (!source.database().isEmpty()) {
-      return opened.computeIfAbsent(source.database(), url -> databases.connect(source));
-    }
-    databases.requireServer(source);
-    return opened.computeIfAbsent("", own -> SourceDatabase.within(update.transaction()));
+  /** By database. Its captured tables are read together, so that no transaction is split. */
+  private static Map<String, List<TableSource>> wanted(Update update) {
+    Predicate<TableSource> isAsked = source -> update.readings().wants(source.relation());
+    Map<String, List<TableSource>> wanted = new LinkedHashMap<>();
+    update
+        .outline()
+        .tablesByDatabase()
+        .forEach(
+            (database, all) -> {
+              boolean withCaptured = all.stream().anyMatch(isAsked.and(TableSource::isCaptured));
+              List<TableSource> sources =
+                  all.stream()
+                      .filter(source -> source.isCaptured() ? withCaptured : isAsked.test(source))
+                      .toList();
+              if (!sources.isEmpty()) {
+                wanted.put(database, sources);
+              }
+            });
+    return wanted;
   }
 
-  private Capture inspect(TableSource source, SourceTable table, List<InstalledCapture> known) {
-    Optional<InstalledCapture> recorded =
-        known.stream().filter(each -> each.serves(source)).findFirst();
-    InstalledCapture wanted = recorded.orElseGet(() -> databases.newCapture(source, known));
-    Capture capture = Capture.inspect(table, databases.name(wanted));
-    if (recorded.isEmpty() || !capture.isInstalled()) {
-      missing.put(source, wanted);
-    }
-    return capture;
-  }
-
-  private void requireRemovable(InstalledCapture capture, Update update) {
-    if (update.options().drop().stream().anyMatch(capture::isOf)) {
+  private void requireRemovable(Installed installed, Update update) {
+    if (update.options().drop().stream().anyMatch(installed::isOf)) {
       return;
     }
     try {
-      SourceDatabase.reading(databases.url(capture)).close();
+      SourceDatabase.reading(databases.url(installed)).close();
     } catch (ConsortException failure) {
       throw failure
           .problems()
           .get(0)
-          .withNote("the triggers of the former source `" + capture.source() + "` must be removed")
+          .withNote(
+              "the "
+                  + installed.kind()
+                  + " of the former source `"
+                  + installed.source()
+                  + "` must be removed")
           .withHelp(
               "passwords are not stored, so give it in PGPASSWORD; or, if that database is gone, run `consort sync --drop "
-                  + capture.source()
+                  + installed.source()
                   + "`")
           .exception();
     }

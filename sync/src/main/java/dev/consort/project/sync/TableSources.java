@@ -3,86 +3,143 @@ package dev.consort.project.sync;
 import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.program.Program;
+import dev.consort.algebra.program.Relation;
 import dev.consort.engine.Engine;
 import dev.consort.engine.Transaction;
 import dev.consort.engine.postgres.SourceDatabase;
+import dev.consort.engine.replication.ReplicationSlot;
+import dev.consort.engine.replication.SideSession;
 import dev.consort.engine.tables.Capture;
+import dev.consort.engine.tables.ReplicatedTable;
+import dev.consort.engine.tables.Replication;
 import dev.consort.engine.tables.SourceTable;
 import dev.consort.engine.tables.StaleSnapshot;
+import dev.consort.engine.tables.UnreadColumns;
 import dev.consort.project.WriteOptions;
+import dev.consort.project.catalog.Catalog;
 import dev.consort.project.catalog.Catalogs;
 import dev.consort.project.folder.Settings;
 import dev.consort.project.sources.TableSource;
 import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Function;
 
-/**
- * Runs the commands that read table sources. Triggers come and go in brief transactions before and
- * after the command's own, so the application's writes never wait for a load.
- */
+/** Runs the commands that read table sources, again and again until all is in place for them. */
 public final class TableSources {
   private static final int MOST_ATTEMPTS = 6;
 
   private final TableDatabases databases;
+  private final FollowedDatabases followed;
   private final Engine engine;
   private final Catalogs catalogs;
 
-  public TableSources(Path folder, Settings settings, Engine engine, Catalogs catalogs) {
+  public TableSources(
+      Path folder,
+      Settings settings,
+      Engine engine,
+      Catalogs catalogs,
+      FollowedDatabases followed) {
     this.databases = new TableDatabases(folder, settings);
+    this.followed = followed;
     this.engine = engine;
     this.catalogs = catalogs;
   }
 
   /** Runs a command that commits nothing. It installs and consumes nothing either. */
   public <T> T previewing(Function<TableReading, T> command) {
+    var lessons = new TableLessons();
     for (int attempt = 1; ; attempt++) {
-      try (var reading = new TableReading(databases, false)) {
+      try (var reading = new TableReading(databases, followed, lessons, false)) {
         return command.apply(reading);
-      } catch (StaleSnapshot stale) {
-        requireAttemptLeft(attempt, String.valueOf(stale.getMessage()));
+      } catch (StaleSnapshot | TableLessons.StartOver stale) {
+        requireAttemptLeft(attempt, stale);
+      } catch (UnreadColumns.MisfitFound learnt) {
+        attempt--;
       }
     }
   }
 
-  /** Runs a command that commits. If it fails, the triggers made for it alone are removed. */
+  /** Runs a command that commits. If it fails, what was installed for it alone is removed. */
   public <T> T writing(WriteOptions options, Function<TableReading, T> command) {
-    boolean hasInstalled = false;
+    var lessons = new TableLessons();
+    Installer installer = null;
     for (int attempt = 1; ; attempt++) {
-      var reading = new TableReading(databases, true);
+      var reading = new TableReading(databases, followed, lessons, true);
       T result;
       try {
         try (reading) {
           result = command.apply(reading);
-        } catch (StaleSnapshot stale) {
-          requireAttemptLeft(attempt, String.valueOf(stale.getMessage()));
+          reading.confirm();
+        } catch (UnreadColumns.MisfitFound learnt) {
+          attempt--;
           continue;
-        } catch (TableReading.TriggersNeeded needed) {
-          requireAttemptLeft(attempt, "a captured table or its triggers keep being altered");
-          options.progress().accept("installing triggers");
-          hasInstalled = true;
-          install(reading.missing());
+        } catch (StaleSnapshot | TableLessons.StartOver stale) {
+          requireAttemptLeft(attempt, stale);
+          if (!reading.needs().isEmpty()) {
+            installer = installer == null ? newInstaller() : installer;
+            installer.install(reading.needs(), lessons, options.progress());
+          }
           continue;
         }
       } catch (RuntimeException failure) {
-        if (hasInstalled) {
-          undoInstalls(failure);
+        if (installer != null) {
+          undo(installer, failure);
         }
         throw failure;
       }
-      if (reading.leavesUnusedCaptures()) {
+      if (reading.leavesUnused()) {
         removeAfterCommit(options.drop());
       }
       return result;
     }
   }
 
+  /**
+   * Removes all that the catalog has a note of, and all that a program would have installed under
+   * the same names. It goes on past a database that cannot be reached, and then fails.
+   *
+   * @param removed is told of each thing that was there
+   */
+  public void uninstall(Program declared, Consumer<String> removed) {
+    if (!followed.isEmpty()) {
+      throw Problem.of(
+              Problem.Category.BUSY,
+              "this server follows the tables, and would install it all again")
+          .withHelp("stop the server first")
+          .exception();
+    }
+    new Uninstaller(databases, newInstaller(), engine).run(declared, removed);
+  }
+
+  /** Asks the databases how much log they keep for each replicated source. Some may not answer. */
+  public Map<Relation, Long> heldWal(Catalog catalog) {
+    Map<Relation, Long> held = new HashMap<>();
+    for (InstalledSlot slot : InstalledSlot.all(catalog.transaction())) {
+      try (var side = new SideSession(databases.url(slot))) {
+        long bytes =
+            new ReplicationSlot(side, slot.names().slot())
+                .state()
+                .map(ReplicationSlot.SlotState::heldBytes)
+                .orElse(0L);
+        slot.sourcesIn(catalog.program()).forEach(source -> held.put(source.relation(), bytes));
+      } catch (ConsortException unreachable) {
+        // The status then gives what was last known.
+      }
+    }
+    return held;
+  }
+
   /** Reads a whole table, and keeps nothing. */
-  void check(TableSource source) {
+  void check(TableSource source, Program program) {
     try (SourceDatabase database = databases.connect(source)) {
-      SourceTable table = databases.open(database, source);
-      if (source.isCaptured()) {
+      SourceTable table = databases.open(database, source, UnreadColumns.NONE);
+      if (source.isReplicated()) {
+        checkReplication(table, source, program);
+      } else if (source.hasTriggers()) {
         Capture.inspect(table, databases.newCapture(source).name());
       }
       table.check();
@@ -91,37 +148,25 @@ public final class TableSources {
     }
   }
 
-  private void install(Map<TableSource, InstalledCapture> missing) {
-    try (Transaction transaction = engine.write()) {
-      missing.values().forEach(capture -> capture.record(transaction));
-      transaction.commit();
-    }
-    // This transaction only keeps other writers of the project from doing the same.
-    try (Transaction transaction = engine.write()) {
-      if (InstalledCapture.all(transaction).containsAll(missing.values())) {
-        missing.forEach(this::install);
-      }
-    }
-  }
-
-  private void install(TableSource source, InstalledCapture wanted) {
-    try {
-      SourceDatabase.altering(
-          databases.url(source),
-          database -> {
-            var capture = Capture.inspect(databases.open(database, source), databases.name(wanted));
-            if (!capture.isInstalled()) {
-              capture.install();
-            }
-          });
-    } catch (StaleSnapshot replacedMeanwhile) {
-      // The next attempt finds the triggers missing, and comes back.
+  private void checkReplication(SourceTable table, TableSource source, Program program) {
+    Replication.Names names =
+        databases.newSlot(TableSource.replicatedIn(program, source.database())).names();
+    try (var side = new SideSession(databases.url(source))) {
+      var unused =
+          Replication.inspect(
+              names,
+              List.of(ReplicatedTable.inspect(table)),
+              new ReplicationSlot(side, names.slot()).state());
     }
   }
 
-  private void undoInstalls(RuntimeException cause) {
+  private Installer newInstaller() {
+    return new Installer(databases, followed, engine);
+  }
+
+  private void undo(Installer installer, RuntimeException cause) {
     try {
-      removeUnused(Set.of());
+      installer.withdrawAdded(removeUnused(Set.of()));
     } catch (ConsortException leftForTheNextSync) {
       cause.addSuppressed(leftForTheNextSync);
     }
@@ -129,34 +174,36 @@ public final class TableSources {
 
   private void removeAfterCommit(Set<String> abandoned) {
     try {
-      removeUnused(abandoned);
+      Program unused = removeUnused(abandoned);
     } catch (ConsortException failure) {
       throw failure
           .problems()
           .get(0)
-          .withNote("all else is committed, but a former source's triggers are not removed yet")
+          .withNote(
+              "all else is committed, but a former source's triggers or slot are not removed yet")
           .withHelp("run `consort sync` again")
           .exception();
     }
   }
 
-  private void removeUnused(Set<String> abandoned) {
+  /** Gives the stored program, by which it went. */
+  private Program removeUnused(Set<String> abandoned) {
     try (Transaction transaction = engine.write()) {
       Program program = catalogs.open(transaction, engine.traits()).program();
-      for (InstalledCapture capture : InstalledCapture.all(transaction)) {
-        if (capture.isUnusedBy(program)) {
-          remove(capture, abandoned.stream().anyMatch(capture::isOf));
-          capture.forget(transaction);
+      for (Installed installed : Installed.all(transaction)) {
+        if (installed.isUnusedBy(program)) {
+          remove(installed, abandoned.stream().anyMatch(installed::isOf));
+          installed.forget(transaction);
         }
       }
       transaction.commit();
+      return program;
     }
   }
 
-  private void remove(InstalledCapture capture, boolean mayAbandon) {
+  private void remove(Installed installed, boolean mayAbandon) {
     try {
-      SourceDatabase.altering(
-          databases.url(capture), database -> Capture.remove(database, databases.name(capture)));
+      List<String> unused = newInstaller().remove(installed);
     } catch (ConsortException failure) {
       if (!mayAbandon) {
         throw failure;
@@ -164,9 +211,11 @@ public final class TableSources {
     }
   }
 
-  private static void requireAttemptLeft(int attempt, String cause) {
+  private static void requireAttemptLeft(int attempt, RuntimeException cause) {
     if (attempt == MOST_ATTEMPTS) {
-      throw Problem.of(Problem.Category.BUSY, cause).withHelp("try again").exception();
+      throw Problem.of(Problem.Category.BUSY, String.valueOf(cause.getMessage()))
+          .withHelp("try again")
+          .exception();
     }
   }
 }

@@ -243,6 +243,10 @@ public final class Update {
     return options;
   }
 
+  String programDigest() {
+    return programDigest;
+  }
+
   boolean isProgramEdited() {
     return isProgramEdited;
   }

@@ -1,0 +1,234 @@
+package dev.consort.project.sync;
+
+import dev.consort.algebra.Atom;
+import dev.consort.algebra.Expr;
+import dev.consort.algebra.Function;
+import dev.consort.algebra.Node;
+import dev.consort.algebra.Table;
+import dev.consort.algebra.Term;
+import dev.consort.algebra.Type;
+import dev.consort.algebra.plan.Query;
+import dev.consort.algebra.plan.Step;
+import dev.consort.algebra.program.Relation;
+import dev.consort.engine.Transaction;
+import dev.consort.engine.replication.StreamMessage;
+import dev.consort.engine.tables.ReplicatedTable;
+import dev.consort.engine.tables.RowEdit;
+import dev.consort.engine.tables.StreamDoubt;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns one table's streamed edits into a change of its source.
+ *
+ * <p>The stream gives only the key of a row that is replaced. So edits are gathered, the rows with
+ * their keys' numbers are fetched, and the edits are then played on those in order. That happens in
+ * batches, whose results wait in the project's database, so a transaction may be of any size.
+ */
+final class StreamedRows {
+  private static final int BATCH_EDITS = 50_000;
+  private static final long BATCH_BYTES = 8 << 20;
+
+  private final Update update;
+  private final ReplicatedTable table;
+  private final Node source;
+  private final int width;
+  private final List<Type> numbered;
+  private final Table streamed;
+  private final NullsSeen nulls;
+  private final List<RowEdit> edits = new ArrayList<>();
+
+  /** Numbered rows, each followed by its weight. */
+  private final List<@Nullable Object[]> lines = new ArrayList<>();
+
+  private long editBytes;
+  private boolean hasStaged;
+  private Optional<String> doubt;
+
+  StreamedRows(Update update, Relation relation, ReplicatedTable table, Optional<String> doubt) {
+    this.update = update;
+    this.table = table;
+    this.source = update.node(update.program().sourceNode(relation));
+    this.width = source.types().size();
+    this.numbered = PartLoader.numbered(source);
+    this.streamed = new Table(source.name(), "streamed");
+    this.nulls = new NullsSeen(width);
+    this.doubt = doubt;
+  }
+
+  /** Takes any message of the stream, and ignores those about other tables. */
+  void accept(StreamMessage message) {
+    if (doubt.isPresent()) {
+      return;
+    }
+    try {
+      if (message instanceof StreamMessage.RowChange change
+          && table.includes(change.table().id())) {
+        edits.add(table.read(change));
+        editBytes += change.bytes();
+        if (edits.size() == BATCH_EDITS || editBytes > BATCH_BYTES) {
+          play();
+          stage();
+        }
+      } else if (message instanceof StreamMessage.Truncation truncation
+          && truncation.tables().stream().anyMatch(table::includes)) {
+        throw new StreamDoubt("it was truncated");
+      }
+    } catch (StreamDoubt found) {
+      giveUp(found);
+    }
+  }
+
+  /** Ends the edits. Says why the table must be compared in full instead, if it must. */
+  Optional<String> finish() {
+    try {
+      play();
+    } catch (StreamDoubt found) {
+      giveUp(found);
+    }
+    return doubt;
+  }
+
+  /** Makes the edits the source's change. */
+  void load() {
+    if (hasStaged || !lines.isEmpty()) {
+      update
+          .sources()
+          .addNumbered(source, change(), nulls.columns(), "read the stream of " + table.name());
+    }
+  }
+
+  /** The netted change of the numbered rows. */
+  Query change() {
+    stage();
+    return new WeightedLines(streamed, numbered).sum(Query.Form.NET);
+  }
+
+  /** Leaves nothing behind for another reading in the same transaction. */
+  void discard() {
+    edits.clear();
+    lines.clear();
+    if (hasStaged) {
+      update.run(List.of(new Step.Drop(streamed)));
+      hasStaged = false;
+    }
+  }
+
+  private void giveUp(StreamDoubt found) {
+    doubt = Optional.of("since " + found.getMessage());
+    discard();
+  }
+
+  private void play() {
+    Map<Object, List<@Nullable Object[]>> present = fetchReplaced();
+    for (RowEdit edit : edits) {
+      @Nullable Object[] before = edit.before();
+      if (before != null) {
+        before = edit.isBeforeWhole() ? before : takeOnly(present.get(before[width]));
+        addLine(before, -1);
+      }
+      @Nullable Object[] after = edit.after();
+      if (after != null) {
+        fillUnchanged(after, before);
+        nulls.look(after);
+        addLine(after, 1);
+        List<@Nullable Object[]> withSameNumber = present.get(after[width]);
+        if (withSameNumber != null) {
+          withSameNumber.add(after);
+        }
+      }
+    }
+    edits.clear();
+    editBytes = 0;
+  }
+
+  private static @Nullable Object[] takeOnly(@Nullable List<@Nullable Object[]> rows) {
+    if (rows == null || rows.size() != 1) {
+      throw new StreamDoubt("a change did not match exactly one row of the last copy");
+    }
+    return rows.remove(0);
+  }
+
+  @SuppressWarnings("ReferenceEquality")
+  private void fillUnchanged(@Nullable Object[] row, @Nullable Object @Nullable [] before) {
+    for (int column = 0; column < width; column++) {
+      if (row[column] == RowEdit.UNCHANGED) {
+        if (before == null || before[column] == RowEdit.UNCHANGED) {
+          throw new StreamDoubt("a change came without one of its values");
+        }
+        row[column] = before[column];
+      }
+    }
+  }
+
+  private void addLine(@Nullable Object[] row, long weight) {
+    @Nullable Object[] line = Arrays.copyOf(row, width + 2);
+    line[width + 1] = weight;
+    lines.add(line);
+  }
+
+  /** By number, the rows that the gathered edits may replace, as earlier batches have left them. */
+  private Map<Object, List<@Nullable Object[]>> fetchReplaced() {
+    Map<Object, List<@Nullable Object[]>> present = new HashMap<>();
+    for (RowEdit edit : edits) {
+      @Nullable Object[] before = edit.before();
+      if (before != null && !edit.isBeforeWhole()) {
+        present.computeIfAbsent(
+            Objects.requireNonNull(before[width]), unused -> new ArrayList<>(1));
+      }
+    }
+    if (present.isEmpty()) {
+      return present;
+    }
+    Table wanted = new Table(source.name(), "wanted");
+    Transaction transaction = update.transaction();
+    transaction.load(
+        wanted,
+        List.of(Type.INT),
+        sink -> present.keySet().forEach(number -> sink.accept(new Object[] {number})));
+    transaction.read(
+        rowsNumberedIn(wanted),
+        row -> {
+          for (long copy = (Long) Objects.requireNonNull(row[width + 1]); copy > 0; copy--) {
+            Objects.requireNonNull(present.get(row[width])).add(row.clone());
+          }
+        });
+    update.run(List.of(new Step.Drop(wanted)));
+    return present;
+  }
+
+  private Term numberedIn(Table wanted, Table rows) {
+    Expr isWanted =
+        Expr.test(
+            Function.EQUAL, new Expr.Field(0, width, Type.INT), new Expr.Field(1, 0, Type.INT));
+    return Term.copying(Atom.scan(rows), numbered).joining(Atom.scan(wanted)).where(isWanted);
+  }
+
+  private Query rowsNumberedIn(Table wanted) {
+    Term stored = numberedIn(wanted, update.sources().storedRows(source));
+    if (!hasStaged) {
+      return Query.net(numbered, List.of(stored));
+    }
+    Table earlier = new Table(source.name(), "earlier");
+    return new Query.With(
+        earlier,
+        Query.tallied(
+            numbered,
+            List.of(numberedIn(wanted, streamed).giving(new Expr.Field(0, width + 1, Type.INT)))),
+        Query.net(numbered, List.of(stored, Term.copying(Atom.weighted(earlier), numbered))));
+  }
+
+  private void stage() {
+    List<Type> types = Stream.concat(numbered.stream(), Stream.of(Type.INT)).toList();
+    update.transaction().load(streamed, types, lines::forEach);
+    lines.clear();
+    hasStaged = true;
+  }
+}
