@@ -1,5 +1,6 @@
 package dev.consort.project;
 
+import dev.consort.engine.Engines;
 import dev.consort.engine.duckdb.DuckDbEngine;
 import dev.consort.engine.duckdb.DuckDbStart;
 import dev.consort.engine.postgres.PostgresStart;
@@ -14,10 +15,11 @@ public final class WarmUp {
 
   /** Returns at once. */
   public static void begin(Path folder) {
-    if (Files.exists(DuckDbEngine.file(folder.resolve(".consort")))) {
+    Path state = folder.resolve(".consort");
+if (Files.exists(DuckDbEngine.file(state))) {
       aside(DuckDbStart::loadDriver);
       aside(DuckDbStart::loadLibrary);
-    } else if (!Files.exists(folder.resolve(".consort/memory"))) {
+    } else if (!Files.exists(Engines.memoryFolder(state))) {
       aside(PostgresStart::loadClasses);
     }
     aside(Catalogs::warmUp);

@@ -9,7 +9,7 @@ import dev.consort.engine.Engines;
 public final class MemoryProvider implements EngineProvider {
   @Override
   public String scheme() {
-    return "memory";
+    return Engines.MEMORY;
   }
 
   @Override
@@ -19,6 +19,6 @@ public final class MemoryProvider implements EngineProvider {
           .withHelp("write `database = \"memory\"`; `CONSORT_JAVA_OPTS=-Xmx8g` sets its memory")
           .exception();
     }
-    return new MemoryEngine(address.folder().resolve("memory").toAbsolutePath().normalize());
+    return new MemoryEngine(Engines.memoryFolder(address.folder()).toAbsolutePath().normalize());
   }
 }

@@ -1,5 +1,6 @@
 package dev.consort.project.folder;
 
+import dev.consort.engine.Engines;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
@@ -175,7 +176,7 @@ public record Settings(
 
   /** Whether only one process at a time can have its database open for writing. */
   public boolean isInProcess() {
-    return isEmbedded() || database.equals("memory");
+    return Engines.isInProcess(database);
   }
 
   /** Whether a project under either settings has its state in the same place. */

@@ -3,6 +3,7 @@ package dev.consort.engine.memory.disk;
 import dev.consort.algebra.Table;
 import dev.consort.engine.memory.rows.ByteReading;
 import dev.consort.engine.memory.rows.ByteWriting;
+import dev.consort.engine.memory.rows.LoggedRows;
 import dev.consort.engine.memory.rows.RowStore;
 import dev.consort.engine.memory.rows.ValueDictionary;
 import dev.consort.engine.memory.tables.Committed;
@@ -35,7 +36,7 @@ final class CommitRecord {
     long cells = 0;
     for (TableRef ref : space.touched()) {
       RowStore store = ref.store();
-      cells += ref.lasts() && store != null ? store.changedCells() : 0;
+      cells += ref.lasts() && store != null ? LoggedRows.cells(store) : 0;
     }
     return 2 * cells + space.newTextBytes();
   }
@@ -60,7 +61,7 @@ final class CommitRecord {
       } else {
         write(origin, out.number(MOVED));
       }
-      store.writeChange(out);
+      LoggedRows.write(store, out);
     }
     out.number(0);
   }
@@ -84,7 +85,7 @@ final class CommitRecord {
               ? new RowStore(in.count())
               : Objects.requireNonNull(before.tables().get(kind == SAME ? table : readTable(in)))
                   .store();
-      store.readChange(in, stamp);
+      LoggedRows.replay(store, in, stamp);
       store.commit();
       tables = tables.plus(table, StoredRows.of(store));
     }

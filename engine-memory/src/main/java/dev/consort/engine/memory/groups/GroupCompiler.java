@@ -63,11 +63,8 @@ public final class GroupCompiler implements QueryCompiler.Groups {
     Coding[] codings = Coding.of(query.types());
     return sink -> {
       RowBuffer out = new RowBuffer(codings.length, sink);
-      for (List<@Nullable Object[]> rows :
-          Gathering.partitions(input, partition, inputCodings, space)) {
-        function.apply(rows).forEach(row -> out.add(row, codings, space.dictionary(), 1));
-      }
-      out.flush();
+      GroupResults.send(Gathering.partitions(input, partition, inputCodings, space), function, row -> out.add(row, codings, space.dictionary(), 1));
+out.flush();
     };
   }
 

@@ -6,6 +6,7 @@ import dev.consort.engine.memory.rows.IndexKey;
 import dev.consort.engine.memory.rows.Probes;
 import dev.consort.engine.memory.rows.Representatives;
 import dev.consort.engine.memory.rows.RowStore;
+import dev.consort.engine.memory.rows.ValueDictionary;
 import dev.consort.engine.memory.tables.TableSpace;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +20,7 @@ final class GroupNumbers {
   private final @Nullable Representatives representatives;
 
   /** Groups by some columns of rows that have these codings. */
-  GroupNumbers(List<Integer> by, Coding[] codings, TableSpace space) {
+  GroupNumbers(List<Integer> by, Coding[] codings, ValueDictionary dictionary, Probes probes) {
     this.columns = new int[by.size()];
     Coding[] own = new Coding[by.size()];
     for (int key = 0; key < own.length; key++) {
@@ -28,8 +29,8 @@ final class GroupNumbers {
     }
     this.keys = new RowStore(columns.length);
     this.index = keys.indexes().by(IndexKey.ofFirst(columns.length)).index();
-    this.probes = space.probes();
-    this.representatives = Representatives.of(own, space.dictionary());
+    this.probes = probes;
+    this.representatives = Representatives.of(own, dictionary);
   }
 
   /** Each row's group, in an array that the next lookup overwrites. */

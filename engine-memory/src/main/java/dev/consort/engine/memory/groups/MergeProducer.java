@@ -58,18 +58,9 @@ final class MergeProducer implements Producer, Gathering.Groups<MergeEvaluator.G
 
   @Override
   public void run(RowSink sink) {
-    Gathering<MergeEvaluator.GroupChange> gathering =
-        new Gathering<>(sets, inputCodings, space, this);
-    input.run(gathering);
-    List<MergeEvaluator.GroupChange> altered = new ArrayList<>();
-    for (int set = 0; set < sets.size(); set++) {
-      for (MergeEvaluator.GroupChange group : gathering.groups(set)) {
-        if (group.alters()) {
-          altered.add(group);
-        }
-      }
-    }
-    RowBuffer out = new RowBuffer(codings.length, sink);
+    List<MergeEvaluator.GroupChange> altered = Gathering.groups(input, sets, inputCodings, space, this);
+altered.removeIf(group -> !group.alters());
+RowBuffer out = new RowBuffer(codings.length, sink);
     for (int first = 0; first < altered.size(); first += Probes.VECTOR) {
       List<MergeEvaluator.GroupChange> some =
           altered.subList(first, Math.min(altered.size(), first + Probes.VECTOR));

@@ -145,12 +145,11 @@ final class OrderedProducer implements Producer {
   }
 
   private List<Group> reread() {
-    Gathering<Group> gathering =
-        new Gathering<>(
+    return Gathering.groups(input,
             List.of(orders.keys()),
             inputCodings,
             space,
-            new Gathering.Groups<>() {
+            new Gathering.Groups<Group>() {
               @Override
               public Group start(int set, @Nullable Object[] member) {
                 return new Group(keyOf(member), orders.empty());
@@ -161,14 +160,9 @@ final class OrderedProducer implements Producer {
                 orders.change(group.orders(), row, 1);
               }
             });
-    input.run(gathering);
-    List<Group> groups = gathering.groups(0);
-    return groups.isEmpty() && orders.keys().isEmpty()
-        ? List.of(new Group(List.of(), orders.empty()))
-        : groups;
-  }
+    }
 
-  private List<@Nullable Object> keyOf(@Nullable Object[] row) {
+private List<@Nullable Object> keyOf(@Nullable Object[] row) {
     List<@Nullable Object> key = new ArrayList<>(orders.keys().size());
     orders.keys().forEach(column -> key.add(row[column]));
     return key;

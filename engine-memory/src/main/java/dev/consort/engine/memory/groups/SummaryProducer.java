@@ -8,6 +8,7 @@ import dev.consort.engine.memory.queries.Producer;
 import dev.consort.engine.memory.queries.RowBuffer;
 import dev.consort.engine.memory.rows.Coding;
 import dev.consort.engine.memory.tables.TableSpace;
+import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -46,17 +47,8 @@ final class SummaryProducer implements Producer, Gathering.Groups<SummaryEvaluat
 
   @Override
   public void run(RowSink sink) {
-    Gathering<SummaryEvaluator.OpenGroup> gathering =
-        new Gathering<>(sets, inputCodings, space, this);
-    input.run(gathering);
     RowBuffer out = new RowBuffer(codings.length, sink);
-    for (int set = 0; set < sets.size(); set++) {
-      List<SummaryEvaluator.OpenGroup> groups = gathering.groups(set);
-      if (groups.isEmpty() && sets.get(set).isEmpty()) {
-        groups.add(start(set, new Object[inputCodings.length]));
-      }
-      groups.forEach(group -> out.add(group.row(), codings, space.dictionary(), 1));
-    }
-    out.flush();
+GroupResults.send(Gathering.groups(input, sets, inputCodings, space, this), group -> Collections.singletonList(group.row()), row -> out.add(row, codings, space.dictionary(), 1));
+out.flush();
   }
 }

@@ -27,7 +27,7 @@ public record Fanout(double rowsPerKey, int among) {
     for (int row = chosen.nextSetBit(0); row >= 0; row = chosen.nextSetBit(row + 1)) {
       if (RowStore.isAlive(rows.diedAt(row), stamp)) {
         for (long code : keys.apply(row)) {
-          hashes[count] = HashIndex.mix(hashes[count], code);
+          hashes[count] = Hashing.mix(hashes[count], code);
         }
         count++;
       }

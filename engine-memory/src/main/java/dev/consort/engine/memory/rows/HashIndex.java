@@ -14,13 +14,12 @@ import java.util.function.LongBinaryOperator;
 public final class HashIndex {
   public static final int NONE = HashSlots.NONE;
 
-  private static final long ODD = 0x9E3779B97F4A7C15L;
+  
 
   private final RowStore rows;
-  private final RowStore keys;
-  private final int[] columns;
+  private final RowKeys keys;
   private final LongPages links = new LongPages(1, true);
-  private long seed = ThreadLocalRandom.current().nextLong();
+  
   private HashSlots slots = HashSlots.empty();
   private int indexed;
 
@@ -30,18 +29,8 @@ public final class HashIndex {
    */
   public HashIndex(RowStore rows, RowStore keys, int[] columns, int first) {
     this.rows = rows;
-    this.keys = keys;
-    this.columns = columns;
+    this.keys = new RowKeys(keys, columns);
     this.indexed = first;
-  }
-
-  static long mix(long hash, long cell) {
-    long mixed = (hash ^ cell) * ODD;
-    return mixed ^ (mixed >>> 31);
-  }
-
-  static int finish(long hash) {
-    return (int) ((hash * ODD) >>> Integer.SIZE);
   }
 
   public RowStore rows() {
@@ -49,7 +38,7 @@ public final class HashIndex {
   }
 
   int[] columns() {
-    return columns;
+    return keys.columns();
   }
 
   /** The rows before this one are in it. */
@@ -98,13 +87,13 @@ public final class HashIndex {
 
   /** Finds the newest row of each key in some vectors, dead or alive. */
   public void find(long[][] wanted, int count, int[] found, Probes probes) {
-    long[] hashes = hash(wanted, count, probes);
+    long[] hashes = keys.hash(wanted, count, probes);
     HashSlots table = slots;
     table.guess(count, found, probes);
-    fetchRows(table, found, count, probes);
+    if (table.isLarge()) { keys.fetch(found, count, probes); }
     for (int at = 0; at < count; at++) {
-      if (found[at] != NONE && !hasKey(found[at], wanted, at)) {
-        found[at] = HashSlots.numberIn(table.get(placeOf(table, wanted, at, (int) hashes[at])));
+      if (found[at] != NONE && !keys.isKeyOf(found[at], wanted, at)) {
+        found[at] = HashSlots.numberIn(table.get(keys.placeOf(table, wanted, at, (int) hashes[at])));
       }
     }
   }
@@ -120,55 +109,13 @@ public final class HashIndex {
     }
   }
 
-  private long[] hash(long[][] wanted, int count, Probes probes) {
-    long[] hashes = probes.hashes;
-    for (int at = 0; at < count; at++) {
-      long hash = seed;
-      for (int key = 0; key < columns.length; key++) {
-        hash = mix(hash, wanted[key][at]);
-      }
-      hashes[at] = finish(hash);
-    }
-    return hashes;
-  }
-
-  /** Reads both ends of some rows, only so that the processor fetches many at once. */
-  private void fetchRows(HashSlots table, int[] guesses, int count, Probes probes) {
-    int last = keys.stride() - 1;
-    for (int at = 0; table.isLarge() && at < count; at++) {
-      int row = Math.max(0, guesses[at]);
-      long[] page = keys.page(row);
-      probes.slots[at] = page[keys.offset(row)] + page[keys.offset(row) + last];
-    }
-  }
-
-  private int placeOf(HashSlots table, long[][] wanted, int at, int hash) {
-    for (int place = table.home(hash); ; place = table.after(place)) {
-      long slot = table.get(place);
-      if (slot == 0
-          || (HashSlots.hashIn(slot) == hash && hasKey(HashSlots.numberIn(slot), wanted, at))) {
-        return place;
-      }
-    }
-  }
-
-  private boolean hasKey(int row, long[][] wanted, int at) {
-    long[] page = keys.page(row);
-    int start = keys.offset(row);
-    long difference = 0;
-    for (int key = 0; key < columns.length; key++) {
-      difference |= page[start + columns[key]] ^ wanted[key][at];
-    }
-    return difference == 0;
-  }
-
   /**
    * Takes in the rows before {@code limit}.
    *
    * @param horizon no reader is left that could see a row which died by this stamp
    */
   public void catchUp(int limit, long horizon, Probes probes) {
-    if (indexed == 0 && limit >= BulkInsertion.FEWEST && columns.length == keys.width()) {
+    if (indexed == 0 && limit >= BulkInsertion.FEWEST && keys.areWholeRows()) {
       insertInBulk(
           HashSlots.empty().withRoomFor(limit),
           limit,
@@ -182,11 +129,11 @@ public final class HashIndex {
       int count = Math.min(Probes.VECTOR, limit - indexed);
       HashSlots table = slots.withRoomFor(count);
       for (int at = 0; at < count; at++) {
-        probes.hashes[at] = hashOf(indexed + at);
+        probes.hashes[at] = keys.hashOf(indexed + at);
       }
       if (table.isLarge()) {
         table.guess(count, probes.rows, probes);
-        fetchRows(table, probes.rows, count, probes);
+        keys.fetch(probes.rows, count, probes);
       }
       synchronized (this) {
         slots = table;
@@ -234,12 +181,12 @@ public final class HashIndex {
 
           @Override
           public int hash(int row) {
-            return hashOf(row);
+            return keys.hashOf(row);
           }
 
           @Override
           public boolean areEqual(int one, int other) {
-            return haveSameKey(one, other);
+            return keys.areEqual(one, other);
           }
 
           @Override
@@ -255,7 +202,7 @@ public final class HashIndex {
   }
 
   private void add(HashSlots table, int row, int hash) {
-    int place = placeOf(table, row, hash);
+    int place = keys.placeOf(table, row, hash);
     int head = HashSlots.numberIn(table.get(place));
     if (head == NONE) {
       table.add(place, hash, row);
@@ -264,49 +211,20 @@ public final class HashIndex {
     }
   }
 
-  private int hashOf(int row) {
-    long[] page = keys.page(row);
-    int start = keys.offset(row);
-    long hash = seed;
-    for (int column : columns) {
-      hash = mix(hash, page[start + column]);
-    }
-    return finish(hash);
-  }
-
-  private int placeOf(HashSlots table, int row, int hash) {
-    for (int place = table.home(hash); ; place = table.after(place)) {
-      long slot = table.get(place);
-      if (slot == 0
-          || (HashSlots.hashIn(slot) == hash && haveSameKey(HashSlots.numberIn(slot), row))) {
-        return place;
-      }
-    }
-  }
-
-  private boolean haveSameKey(int one, int other) {
-    for (int column : columns) {
-      if (keys.cell(one, column) != keys.cell(other, column)) {
-        return false;
-      }
-    }
-    return true;
-  }
-
   /**
    * Gives the row of each key in some vectors, first appending one with the tally {@code blank}
    * where there is none. The store must be one that no other thread sees, keyed by all its columns.
    */
   public int[] findOrAppend(long[][] wanted, int count, long blank, Probes probes) {
     int[] found = probes.rows;
-    long[] hashes = hash(wanted, count, probes);
+    long[] hashes = keys.hash(wanted, count, probes);
     HashSlots table = slots.withRoomFor(count);
     slots = table;
     if (table.isLarge()) {
       table.fetch(count, probes);
     }
     for (int at = 0; at < count; at++) {
-      int place = placeOf(table, wanted, at, (int) hashes[at]);
+      int place = keys.placeOf(table, wanted, at, (int) hashes[at]);
       int row = HashSlots.numberIn(table.get(place));
       if (row == NONE) {
         row = rows.append(wanted, at, blank);
@@ -324,8 +242,8 @@ public final class HashIndex {
   synchronized void truncate(int limit) {
     for (; indexed > limit; indexed--) {
       int row = indexed - 1;
-      int hash = hashOf(row);
-      int place = placeOf(slots, row, hash);
+      int hash = keys.hashOf(row);
+      int place = keys.placeOf(slots, row, hash);
       int next = next(row);
       if (HashSlots.numberIn(slots.get(place)) == row) {
         if (next == NONE) {
@@ -348,13 +266,13 @@ public final class HashIndex {
   }
 
   void save(Saving out) {
-    out.contents().number(seed).number(indexed);
+    out.contents().number(keys.seed()).number(indexed);
     slots.save(out);
     links.save(out, links.capacity());
   }
 
   void open(Opening in) {
-    seed = in.contents().number();
+    keys.restoreSeed(in.contents().number());
     indexed = in.contents().count();
     slots = HashSlots.open(in);
     links.open(in);

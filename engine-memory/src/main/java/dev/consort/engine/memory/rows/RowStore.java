@@ -25,6 +25,7 @@ public final class RowStore {
   private static final int MOST_ROWS = 600_000_000;
 
   private static final int FEW_DEAD = 256;
+private static final IntList NO_ROWS = new IntList();
 
   private final int width;
   private final int stride;
@@ -249,7 +250,9 @@ public final class RowStore {
     live -= rows;
   }
 
-  private List<Recounts> uncommittedRecounts() {
+  IntList uncommittedDeletions() { return deleted == null ? NO_ROWS : deleted; }
+
+List<Recounts> uncommittedRecounts() {
     return committedRecounts == null ? List.of() : committedRecounts.later();
   }
 
@@ -319,56 +322,6 @@ public final class RowStore {
     size = committedSize;
     live = committedLive;
     cells.shrink(size);
-  }
-
-  /** How many cells {@link #writeChange} has to write. */
-  public long changedCells() {
-    long recounted = 0;
-    for (Recounts record : uncommittedRecounts()) {
-      recounted += 2L * record.rows.length;
-    }
-    return recounted
-        + (long) (size - committedSize) * stride
-        + (deleted == null ? 0 : deleted.size());
-  }
-
-  /** Writes what was done since the last commit, for {@link #readChange}. */
-  public void writeChange(ByteWriting out) {
-    out.number(deleted == null ? 0 : deleted.size());
-    for (int each = 0, last = 0; deleted != null && each < deleted.size(); each++) {
-      out.number((long) deleted.get(each) - last);
-      last = deleted.get(each);
-    }
-    out.number(size - committedSize).number(live);
-    for (int row = committedSize; row < size; row = (row | LongPages.MASK) + 1) {
-      int count = Math.min(size, (row | LongPages.MASK) + 1) - row;
-      out.records(cells.page(row), row & LongPages.MASK, count, stride);
-    }
-    for (Recounts record : uncommittedRecounts()) {
-      out.number(record.rows.length);
-      for (int at = 0; at < record.rows.length; at++) {
-        out.number(record.rows[at]).number(record.after[at]);
-      }
-    }
-    out.number(0);
-  }
-
-  public void readChange(ByteReading in, long stamp) {
-    for (int count = in.count(), row = 0; count > 0; count--) {
-      row += in.count();
-      delete(row, stamp);
-    }
-    int first = extend(in.count());
-    live = in.count();
-    for (int row = first; row < size; row = (row | LongPages.MASK) + 1) {
-      int count = Math.min(size, (row | LongPages.MASK) + 1) - row;
-      in.records(cells.page(row), row & LongPages.MASK, count, stride);
-    }
-    for (int count = in.count(); count > 0; count = in.count()) {
-      for (int left = count; left > 0; left--) {
-        setTally(in.count(), in.number());
-      }
-    }
   }
 
   public void save(Saving out) {

@@ -169,7 +169,7 @@ public final class ValueDictionary {
   /** Seeded, since texts with the same {@code hashCode} are easy to make by the million. */
   private int hash(Object value) {
     if (value instanceof BigDecimal number) {
-      return HashIndex.finish(HashIndex.mix(seed, number.unscaledValue().longValue()));
+      return Hashing.finish(Hashing.mix(seed, number.unscaledValue().longValue()));
     }
     String text = value.toString();
     long hash = seed;
@@ -177,13 +177,13 @@ public final class ValueDictionary {
     for (; at + 3 < text.length(); at += 4) {
       long pair = text.charAt(at) | (long) text.charAt(at + 1) << 16;
       long next = text.charAt(at + 2) | (long) text.charAt(at + 3) << 16;
-      hash = HashIndex.mix(hash, pair | next << 32);
+      hash = Hashing.mix(hash, pair | next << 32);
     }
     long rest = 1;
     for (; at < text.length(); at++) {
       rest = rest << 16 | text.charAt(at);
     }
-    return HashIndex.finish(HashIndex.mix(hash, rest));
+    return Hashing.finish(Hashing.mix(hash, rest));
   }
 
   private synchronized int add(Object value, int hash) {
