@@ -34,7 +34,13 @@ final class NodeEdit {
   /** The whole input is not searched for unless that could save so much. */
   private static final double WORTH_SEARCHING_MILLIS = 25;
 
-  private final Node node;
+  /**
+   * Building from other results must promise to be this much quicker than building as written.
+   * Estimates of joins are rough, and a database may order the rewritten ones far worse.
+   */
+  private static final double DOUBT = 1.5;
+
+private final Node node;
   private final Workbench bench;
   private final Searching searching;
   private final Library library;
@@ -118,9 +124,7 @@ final class NodeEdit {
         .map(
             best -> {
               Rewriting rewriting = library.rewriting(best.sum());
-              return new Adaptation(
-                  best.millis(),
-                  1,
+              return new Adaptation( costs.installing() + DOUBT * (best.millis() - costs.installing()), 1,
                   bench.text().of(Table.rows(node.name()), rewriting),
                   () ->
                       library.flow(best.sum()).isPlain() && rewriting.helpers().isEmpty()

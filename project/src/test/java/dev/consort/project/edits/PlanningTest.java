@@ -1,7 +1,5 @@
 package dev.consort.project.edits;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import dev.consort.algebra.plan.Method;
 import dev.consort.algebra.plan.Strategy;
 import dev.consort.planner.edits.Searching;
@@ -23,6 +21,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import static org.assertj.core.api.Assertions.assertThat;
 
 /** What edits cost in statements, on tables large enough to be sampled. */
 class PlanningTest {
@@ -76,7 +75,20 @@ class PlanningTest {
   }
 
   @Test
-  void aRenameOnlyRenamesTables() throws IOException {
+  void buildingFromAnotherResultIsCheaperOnlyWhereItSavesMuch() throws IOException {
+    String old = "relation q(id: int, shop: int). q(I, S) :- sale(I, S), S < %d.";
+    String added = " relation r(shop: int). r(S) :- sale(I, S), S < %d, I > 7.";
+    for (int shops : List.of(90, 2)) {
+      define(old.formatted(shops));
+      project.sync();
+      define(old.formatted(shops) + added.formatted(shops));
+      var estimate = planned().estimate();
+assertThat(estimate.incrementalMillis()).isFinite();
+assertThat(estimate.incrementalMillis() < estimate.recomputeMillis()).as("%s shops: %s", shops, estimate).isEqualTo(shops == 2);
+    }
+  }
+
+@Test void aRenameOnlyRenamesTables() throws IOException {
     Files.writeString(
         folder.resolve("rules.dl"),
         (SOURCES + "relation q(id: int). q(J) :- 90 > T, sale(J, T).").replace("sale(", "sold("));
