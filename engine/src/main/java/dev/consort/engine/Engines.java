@@ -10,9 +10,9 @@ import java.util.ServiceLoader;
 /** Opens the engine that a project's {@code database} setting names. */
 public final class Engines {
   /** The setting that names the engine in memory. */
-public static final String MEMORY = "memory";
+  public static final String MEMORY = "memory";
 
-private Engines() {}
+  private Engines() {}
 
   /**
    * Where a project's state is.
@@ -29,12 +29,16 @@ private Engines() {}
   }
 
   /** Whether the state lies in the project's own folder, where one process writes at a time. */
-public static boolean isInProcess(String database) { return isEmbedded(database) || database.equals(MEMORY); }
+  public static boolean isInProcess(String database) {
+    return isEmbedded(database) || database.equals(MEMORY);
+  }
 
-/** Where the engine in memory keeps its files, given an {@link Address#folder}. */
-public static Path memoryFolder(Path folder) { return folder.resolve(MEMORY); }
+  /** Where the engine in memory keeps its files, given an {@link Address#folder}. */
+  public static Path memoryFolder(Path folder) {
+    return folder.resolve(MEMORY);
+  }
 
-public static Engine open(Address address) {
+  public static Engine open(Address address) {
     String database = address.database();
     if (isEmbedded(database)) {
       return new DuckDbEngine(address);

@@ -16,7 +16,7 @@ public final class WarmUp {
   /** Returns at once. */
   public static void begin(Path folder) {
     Path state = folder.resolve(".consort");
-if (Files.exists(DuckDbEngine.file(state))) {
+    if (Files.exists(DuckDbEngine.file(state))) {
       aside(DuckDbStart::loadDriver);
       aside(DuckDbStart::loadLibrary);
     } else if (!Files.exists(Engines.memoryFolder(state))) {

@@ -40,7 +40,7 @@ final class NodeEdit {
    */
   private static final double DOUBT = 1.5;
 
-private final Node node;
+  private final Node node;
   private final Workbench bench;
   private final Searching searching;
   private final Library library;
@@ -124,7 +124,9 @@ private final Node node;
         .map(
             best -> {
               Rewriting rewriting = library.rewriting(best.sum());
-              return new Adaptation( costs.installing() + DOUBT * (best.millis() - costs.installing()), 1,
+              return new Adaptation(
+                  costs.installing() + DOUBT * (best.millis() - costs.installing()),
+                  1,
                   bench.text().of(Table.rows(node.name()), rewriting),
                   () ->
                       library.flow(best.sum()).isPlain() && rewriting.helpers().isEmpty()

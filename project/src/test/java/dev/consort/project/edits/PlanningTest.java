@@ -1,5 +1,7 @@
 package dev.consort.project.edits;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.consort.algebra.plan.Method;
 import dev.consort.algebra.plan.Strategy;
 import dev.consort.planner.edits.Searching;
@@ -21,7 +23,6 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** What edits cost in statements, on tables large enough to be sampled. */
 class PlanningTest {
@@ -83,12 +84,15 @@ class PlanningTest {
       project.sync();
       define(old.formatted(shops) + added.formatted(shops));
       var estimate = planned().estimate();
-assertThat(estimate.incrementalMillis()).isFinite();
-assertThat(estimate.incrementalMillis() < estimate.recomputeMillis()).as("%s shops: %s", shops, estimate).isEqualTo(shops == 2);
+      assertThat(estimate.incrementalMillis()).isFinite();
+      assertThat(estimate.incrementalMillis() < estimate.recomputeMillis())
+          .as("%s shops: %s", shops, estimate)
+          .isEqualTo(shops == 2);
     }
   }
 
-@Test void aRenameOnlyRenamesTables() throws IOException {
+  @Test
+  void aRenameOnlyRenamesTables() throws IOException {
     Files.writeString(
         folder.resolve("rules.dl"),
         (SOURCES + "relation q(id: int). q(J) :- 90 > T, sale(J, T).").replace("sale(", "sold("));

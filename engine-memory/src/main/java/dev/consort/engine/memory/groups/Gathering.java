@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Gathers rows into the groups of some grouping sets. Where several threads feed it, each set's
- * groups are spread over a few tables by their keys, so that the threads seldom wait for each other.
+ * groups are spread over a few tables by their keys, so that the threads seldom wait for each
+ * other.
  */
 final class Gathering<G> implements RowSink {
   /** What is kept for each group. Several threads may call it, each for other groups. */
@@ -47,7 +48,11 @@ final class Gathering<G> implements RowSink {
 
   /** The groups of all the sets, set after set. The empty set has its group even with no rows. */
   static <G> List<G> groups(
-      Producer input, List<List<Integer>> sets, Coding[] codings, TableSpace space, Groups<G> kind) {
+      Producer input,
+      List<List<Integer>> sets,
+      Coding[] codings,
+      TableSpace space,
+      Groups<G> kind) {
     Gathering<G> gathering = new Gathering<>(sets, codings, space, kind);
     input.run(gathering);
     List<G> groups = new ArrayList<>();
@@ -66,7 +71,11 @@ final class Gathering<G> implements RowSink {
   /** The rows of each partition, a copy at a time. */
   static List<List<@Nullable Object[]>> partitions(
       Producer input, List<Integer> by, Coding[] codings, TableSpace space) {
-    return groups(input, List.of(by), codings, space,
+    return groups(
+        input,
+        List.of(by),
+        codings,
+        space,
         new Groups<List<@Nullable Object[]>>() {
           @Override
           public List<@Nullable Object[]> start(int set, @Nullable Object[] member) {
@@ -124,7 +133,10 @@ final class Gathering<G> implements RowSink {
   /** One thread's rows, which wait until they fill a vector for their table. */
   private final class Spreading implements Share {
     private final List<RowBuffer> waiting =
-        tables.stream().flatMap(List::stream).map(table -> new RowBuffer(codings.length, table)).toList();
+        tables.stream()
+            .flatMap(List::stream)
+            .map(table -> new RowBuffer(codings.length, table))
+            .toList();
 
     @Override
     public void accept(long[][] columns, long[] weights, int count) {

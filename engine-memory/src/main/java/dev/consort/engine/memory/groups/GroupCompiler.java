@@ -63,8 +63,11 @@ public final class GroupCompiler implements QueryCompiler.Groups {
     Coding[] codings = Coding.of(query.types());
     return sink -> {
       RowBuffer out = new RowBuffer(codings.length, sink);
-      GroupResults.send(Gathering.partitions(input, partition, inputCodings, space), function, row -> out.add(row, codings, space.dictionary(), 1));
-out.flush();
+      GroupResults.send(
+          Gathering.partitions(input, partition, inputCodings, space),
+          function,
+          row -> out.add(row, codings, space.dictionary(), 1));
+      out.flush();
     };
   }
 

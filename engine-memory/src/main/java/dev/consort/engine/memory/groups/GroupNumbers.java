@@ -7,7 +7,6 @@ import dev.consort.engine.memory.rows.Probes;
 import dev.consort.engine.memory.rows.Representatives;
 import dev.consort.engine.memory.rows.RowStore;
 import dev.consort.engine.memory.rows.ValueDictionary;
-import dev.consort.engine.memory.tables.TableSpace;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -26,7 +26,8 @@ final class GroupResults {
     }
     for (int first = 0; first < groups.size(); first += PART * PARTS_AT_ONCE) {
       List<G> some = groups.subList(first, Math.min(groups.size(), first + PART * PARTS_AT_ONCE));
-      List<List<@Nullable Object[]>> results = new ArrayList<>(Collections.nCopies(some.size(), List.of()));
+      List<List<@Nullable Object[]>> results =
+          new ArrayList<>(Collections.nCopies(some.size(), List.of()));
       Cores.each(
           (some.size() + PART - 1) / PART,
           part -> {

@@ -22,7 +22,12 @@ final class GroupTable<G> implements RowSink {
   private final List<G> groups = new ArrayList<>();
   private final @Nullable Object[] row;
 
-  GroupTable(int set, GroupNumbers numbers, Coding[] codings, ValueDictionary dictionary, Gathering.Groups<G> kind) {
+  GroupTable(
+      int set,
+      GroupNumbers numbers,
+      Coding[] codings,
+      ValueDictionary dictionary,
+      Gathering.Groups<G> kind) {
     this.set = set;
     this.numbers = numbers;
     this.codings = codings;

@@ -14,7 +14,6 @@ import dev.consort.engine.memory.rows.Probes;
 import dev.consort.engine.memory.tables.Lookup;
 import dev.consort.engine.memory.tables.TableRef;
 import dev.consort.engine.memory.tables.TableSpace;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -58,9 +57,10 @@ final class MergeProducer implements Producer, Gathering.Groups<MergeEvaluator.G
 
   @Override
   public void run(RowSink sink) {
-    List<MergeEvaluator.GroupChange> altered = Gathering.groups(input, sets, inputCodings, space, this);
-altered.removeIf(group -> !group.alters());
-RowBuffer out = new RowBuffer(codings.length, sink);
+    List<MergeEvaluator.GroupChange> altered =
+        Gathering.groups(input, sets, inputCodings, space, this);
+    altered.removeIf(group -> !group.alters());
+    RowBuffer out = new RowBuffer(codings.length, sink);
     for (int first = 0; first < altered.size(); first += Probes.VECTOR) {
       List<MergeEvaluator.GroupChange> some =
           altered.subList(first, Math.min(altered.size(), first + Probes.VECTOR));

@@ -145,24 +145,25 @@ final class OrderedProducer implements Producer {
   }
 
   private List<Group> reread() {
-    return Gathering.groups(input,
-            List.of(orders.keys()),
-            inputCodings,
-            space,
-            new Gathering.Groups<Group>() {
-              @Override
-              public Group start(int set, @Nullable Object[] member) {
-                return new Group(keyOf(member), orders.empty());
-              }
+    return Gathering.groups(
+        input,
+        List.of(orders.keys()),
+        inputCodings,
+        space,
+        new Gathering.Groups<Group>() {
+          @Override
+          public Group start(int set, @Nullable Object[] member) {
+            return new Group(keyOf(member), orders.empty());
+          }
 
-              @Override
-              public void add(Group group, @Nullable Object[] row, long weight) {
-                orders.change(group.orders(), row, 1);
-              }
-            });
-    }
+          @Override
+          public void add(Group group, @Nullable Object[] row, long weight) {
+            orders.change(group.orders(), row, 1);
+          }
+        });
+  }
 
-private List<@Nullable Object> keyOf(@Nullable Object[] row) {
+  private List<@Nullable Object> keyOf(@Nullable Object[] row) {
     List<@Nullable Object> key = new ArrayList<>(orders.keys().size());
     orders.keys().forEach(column -> key.add(row[column]));
     return key;

@@ -48,7 +48,10 @@ final class SummaryProducer implements Producer, Gathering.Groups<SummaryEvaluat
   @Override
   public void run(RowSink sink) {
     RowBuffer out = new RowBuffer(codings.length, sink);
-GroupResults.send(Gathering.groups(input, sets, inputCodings, space, this), group -> Collections.singletonList(group.row()), row -> out.add(row, codings, space.dictionary(), 1));
-out.flush();
+    GroupResults.send(
+        Gathering.groups(input, sets, inputCodings, space, this),
+        group -> Collections.singletonList(group.row()),
+        row -> out.add(row, codings, space.dictionary(), 1));
+    out.flush();
   }
 }

@@ -44,9 +44,15 @@ public final class RowBuffer {
   }
 
   /** Adds one row of some vectors. */
-public void add(long[][] vectors, int at, long tally) { for (int column = 0; column < columns.length; column++) { columns[column][count] = vectors[column][at]; } end(tally); }
+  public void add(long[][] vectors, int at, long tally) {
+    for (int column = 0; column < columns.length; column++) {
+      columns[column][count] = vectors[column][at];
+    }
+    end(tally);
+  }
 
-public void add( @Nullable Object[] values, Coding[] codings, ValueDictionary dictionary, long tally) {
+  public void add(
+      @Nullable Object[] values, Coding[] codings, ValueDictionary dictionary, long tally) {
     for (int column = 0; column < columns.length; column++) {
       columns[column][count] = codings[column].encode(values[column], dictionary);
     }

@@ -1,6 +1,5 @@
 package dev.consort.engine.memory.rows;
 
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.IntBinaryOperator;
 import java.util.function.LongBinaryOperator;
 
@@ -14,12 +13,10 @@ import java.util.function.LongBinaryOperator;
 public final class HashIndex {
   public static final int NONE = HashSlots.NONE;
 
-  
-
   private final RowStore rows;
   private final RowKeys keys;
   private final LongPages links = new LongPages(1, true);
-  
+
   private HashSlots slots = HashSlots.empty();
   private int indexed;
 
@@ -90,10 +87,13 @@ public final class HashIndex {
     long[] hashes = keys.hash(wanted, count, probes);
     HashSlots table = slots;
     table.guess(count, found, probes);
-    if (table.isLarge()) { keys.fetch(found, count, probes); }
+    if (table.isLarge()) {
+      keys.fetch(found, count, probes);
+    }
     for (int at = 0; at < count; at++) {
       if (found[at] != NONE && !keys.isKeyOf(found[at], wanted, at)) {
-        found[at] = HashSlots.numberIn(table.get(keys.placeOf(table, wanted, at, (int) hashes[at])));
+        found[at] =
+            HashSlots.numberIn(table.get(keys.placeOf(table, wanted, at, (int) hashes[at])));
       }
     }
   }

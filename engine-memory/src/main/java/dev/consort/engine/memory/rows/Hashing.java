@@ -1,7 +1,5 @@
 package dev.consort.engine.memory.rows;
 
-
-
 /** The hash of rows and texts. Saved indexes depend on it. */
 public final class Hashing {
   private static final long ODD = 0x9E3779B97F4A7C15L;

@@ -1,7 +1,5 @@
 package dev.consort.engine.memory.rows;
 
-
-
 /**
  * What a write did to one store, as the log holds it:
  *

@@ -88,7 +88,8 @@ final class RowKeys {
   int placeOf(HashSlots table, int row, int hash) {
     for (int place = table.home(hash); ; place = table.after(place)) {
       long slot = table.get(place);
-      if (slot == 0 || (HashSlots.hashIn(slot) == hash && areEqual(HashSlots.numberIn(slot), row))) {
+      if (slot == 0
+          || (HashSlots.hashIn(slot) == hash && areEqual(HashSlots.numberIn(slot), row))) {
         return place;
       }
     }

@@ -25,7 +25,7 @@ public final class RowStore {
   private static final int MOST_ROWS = 600_000_000;
 
   private static final int FEW_DEAD = 256;
-private static final IntList NO_ROWS = new IntList();
+  private static final IntList NO_ROWS = new IntList();
 
   private final int width;
   private final int stride;
@@ -250,9 +250,11 @@ private static final IntList NO_ROWS = new IntList();
     live -= rows;
   }
 
-  IntList uncommittedDeletions() { return deleted == null ? NO_ROWS : deleted; }
+  IntList uncommittedDeletions() {
+    return deleted == null ? NO_ROWS : deleted;
+  }
 
-List<Recounts> uncommittedRecounts() {
+  List<Recounts> uncommittedRecounts() {
     return committedRecounts == null ? List.of() : committedRecounts.later();
   }
 
