@@ -3,6 +3,7 @@ package dev.consort.cli;
 import dev.consort.cli.broker.BrokerCommand;
 import dev.consort.cli.join.JoinCommand;
 import dev.consort.cli.project.ApplyCommand;
+import dev.consort.cli.project.BackupCommand;
 import dev.consort.cli.project.CacheCommand;
 import dev.consort.cli.project.CheckCommand;
 import dev.consort.cli.project.ConflictsCommand;
@@ -21,6 +22,7 @@ import dev.consort.cli.project.PublishCommand;
 import dev.consort.cli.project.PullCommand;
 import dev.consort.cli.project.QueryCommand;
 import dev.consort.cli.project.RefreshCommand;
+import dev.consort.cli.project.RestoreCommand;
 import dev.consort.cli.project.ShowCommand;
 import dev.consort.cli.project.StatusCommand;
 import dev.consort.cli.project.SyncCommand;
@@ -48,6 +50,8 @@ final class Subcommands {
           "export",
           "move",
           "uninstall",
+          "backup",
+          "restore",
           "show",
           "query",
           "cache",
@@ -87,6 +91,8 @@ final class Subcommands {
       case "export" -> new ExportCommand();
       case "move" -> new MoveCommand();
       case "uninstall" -> new UninstallCommand();
+      case "backup" -> new BackupCommand();
+      case "restore" -> new RestoreCommand();
       case "show" -> new ShowCommand();
       case "query" -> new QueryCommand();
       case "cache" -> new CacheCommand();

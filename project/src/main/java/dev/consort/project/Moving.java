@@ -1,13 +1,17 @@
 package dev.consort.project;
 
+import dev.consort.algebra.Type;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.project.catalog.Catalog;
+import dev.consort.project.catalog.StoredTables;
 import dev.consort.project.exchange.Publisher;
 import dev.consort.project.folder.Settings;
 import dev.consort.project.history.HistoryTables;
 import dev.consort.project.sync.Relocation;
 import java.nio.file.Path;
-import java.util.concurrent.TimeUnit;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 
 /** Copies a project from its database to another. {@link Project#moveTo} describes it. */
 record Moving(Path folder, Settings settings, Store store) {
@@ -23,17 +27,23 @@ record Moving(Path folder, Settings settings, Store store) {
     }
   }
 
+  /** The tables that are no node's, and that a move or a backup must take along. */
+  static Map<String, List<Type>> otherTables(Catalog catalog) {
+    Map<String, List<Type>> tables = new TreeMap<>(Publisher.copies(catalog));
+    tables.putAll(HistoryTables.all(catalog));
+    return tables;
+  }
+
   private Report copy(Catalog old, Store other, WriteOptions options) {
-    long start = System.nanoTime();
+
     return other.writing(
         empty -> {
-          Relocation move = new Relocation(old, empty.transaction(), empty.traits(), options);
+          Relocation move = new Relocation(old, StoredTables.of(old), empty, options);
           move.handOverCaptures(settings);
-          Publisher.copies(old).forEach(move::copyTable);
-          HistoryTables.all(old).forEach(move::copyTable);
+          otherTables(old).forEach(move::copyTable);
           move.build();
           requireUnchanged(old);
-          return move.commit(TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start));
+          return move.commit("move");
         });
   }
 

@@ -288,6 +288,11 @@ public final class Project implements AutoCloseable {
     return store.reading(catalog -> store.waitingFiles().in(folder, settings, catalog));
   }
 
+  /** Saving the project as one file, and bringing it back. */
+  public Backups backups() {
+    return new Backups(folder, settings, store);
+  }
+
   /** The writes of a server, which stall what fails and go on with the rest. */
   public Following following() {
     return new Following(loading, store);

@@ -6,6 +6,7 @@ import dev.consort.project.catalog.Catalog;
 import dev.consort.project.checkouts.ProgramHistory;
 import dev.consort.project.history.HistoryStore;
 import dev.consort.project.history.Tags;
+import dev.consort.project.status.StallProblems;
 import dev.consort.project.sync.Update;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -40,6 +41,14 @@ record Purging(Store store) {
   private Report forget(boolean dropsTags, WriteOptions options) {
     try (Store.OpenWrite write = store.beginChange()) {
       Catalog catalog = write.catalog();
+      // A stalled result holds what was derived from rows that may be gone.
+      catalog
+          .state()
+          .stalls()
+          .nodes()
+          .keySet()
+          .forEach(
+              node -> StallProblems.requireCurrent(catalog, node, "the past cannot be purged"));
       List<Tag> earlier =
           Tags.all(catalog.transaction()).stream()
               .filter(tag -> tag.version() < catalog.state().version())

@@ -125,7 +125,7 @@ final class Store implements AutoCloseable {
   PastVersion past(WriteOptions options) {
     Transaction transaction = new PassingTransaction(engine.draft());
     try {
-      return new PastVersion(catalog(transaction), options);
+      return new PastVersion(catalog(transaction), options, () -> past(options));
     } catch (RuntimeException failure) {
       transaction.close();
       throw failure;

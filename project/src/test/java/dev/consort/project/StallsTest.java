@@ -197,8 +197,10 @@ class StallsTest {
   }
 
   @Test
-  void aStalledRelationIsNotPublished() {
+  void aStalledRelationIsNeitherPublishedNorLeftBehindByAPurge() {
     stall("share rows price.");
+    assertThatThrownBy(() -> project.history().purge(false, INCREMENTAL))
+        .hasMessageContaining("cannot be purged");
     assertThatThrownBy(() -> project.peers().publish())
         .hasMessageContaining("`price` cannot be published");
     project.apply(Change.insert("void", 2L));

@@ -95,6 +95,8 @@ final class PublicViews {
   }
 
   void expose(EntryView view) {
+    // A relation that had the name gives it up now, and not when the transaction commits.
+    Optional.ofNullable(concealed.remove(name(view.shape()))).ifPresent(this::remove);
     if (describe(name(view.shape())).isEmpty()) {
       session.defer("CREATE VIEW " + name(view.shape()) + " AS " + view.query(schema.catalog()));
     }

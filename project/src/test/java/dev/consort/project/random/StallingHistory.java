@@ -14,6 +14,7 @@ import dev.consort.project.Report;
 import dev.consort.project.Snapshot;
 import dev.consort.project.Status;
 import dev.consort.project.WriteOptions;
+import dev.consort.project.backup.BackupFile;
 import dev.consort.project.folder.Settings;
 import dev.consort.project.random.Model.Atom;
 import dev.consort.project.random.Model.Relation;
@@ -56,17 +57,20 @@ final class StallingHistory {
     WENT_ON_BESIDE_A_STALL,
     EDITED_BESIDE_A_STALL,
     CAUGHT_UP,
-    CAUGHT_UP_AFTER_A_RESTART
+    CAUGHT_UP_AFTER_A_RESTART,
+    RESTORED_WITH_A_STALL,
+    WENT_BACK_TO_A_STALL
   }
 
   private final RandomValues random;
   private final RandomPrograms programs;
   private final Path folder;
-  private final Settings settings;
+  private Settings settings;
   private final Set<Event> events;
   private final StringBuilder story = new StringBuilder();
   private final Map<Long, Moment> moments = new HashMap<>();
   private final Map<String, List<List<Object>>> saved = new TreeMap<>();
+  private final Map<Long, Map<String, List<List<Object>>>> served = new TreeMap<>();
   private final Set<String> broken = new TreeSet<>();
   private final Set<String> stalledAtRestart = new HashSet<>();
   private Map<String, List<List<Object>>> stored = new TreeMap<>();
@@ -92,12 +96,14 @@ final class StallingHistory {
       for (int step = 0; step < STEPS; step++) {
         switch (random.between(0, 11)) {
           case 0 -> restart();
+          case 6 -> restoreFromABackup();
           case 1, 2 -> edit();
           case 3, 4, 5 -> write();
           default -> saveAndFollow();
         }
       }
       assertThat(project.verify((relation, change) -> {})).isTrue();
+      checkThePast();
     } catch (AssertionError | RuntimeException failure) {
       throw new AssertionError(failure.getMessage() + "\n" + story, failure);
     } finally {
@@ -148,6 +154,39 @@ final class StallingHistory {
     project = Project.open(folder, settings);
     stalledAtRestart.addAll(stalled);
     project.following().catchUp(INCREMENTAL).ifPresent(this::check);
+  }
+
+  private void restoreFromABackup() throws IOException {
+    story.append("> back up and restore\n");
+    Path file = folder.resolve("backup.zip");
+    project.backups().save(file, Map.of(), INCREMENTAL);
+    project.close();
+    Files.move(folder.resolve(".consort"), folder.resolve(".lost" + story.length()));
+    settings = settings.with(null, settings.schema() + "r");
+    project = Project.open(folder, settings);
+    saveProgram(model);
+    try (BackupFile backup = BackupFile.open(file)) {
+      check(project.backups().restore(backup, INCREMENTAL).version());
+    }
+    note(!stalled.isEmpty(), Event.RESTORED_WITH_A_STALL);
+  }
+
+  /** Each earlier version must have the rows that it was served with, stalled or not. */
+  private void checkThePast() {
+    served.forEach(
+        (version, rows) -> {
+          if (random.percent(30)) {
+            try (Snapshot past = project.history().reading(INCREMENTAL).at(version)) {
+              assertThat(rowsOf(past)).as("version " + version).isEqualTo(rows);
+              note(!past.stalled().isEmpty(), Event.WENT_BACK_TO_A_STALL);
+            }
+          }
+        });
+  }
+
+  private Map<String, List<List<Object>>> rowsOf(Snapshot snapshot) {
+    return model.relations().stream()
+        .collect(Collectors.toMap(Relation::name, each -> snapshot.rows(each.name())));
   }
 
   private void saveAndFollow() throws IOException {
@@ -201,7 +240,8 @@ final class StallingHistory {
   private void edit() throws IOException {
     Model edited = programs.edit(model);
     saveProgram(edited);
-    attempt(new Moment(edited, stored), () -> project.following().sync(INCREMENTAL));
+    attempt(
+        new Moment(edited, stored), () -> project.following().sync(INCREMENTAL.overwriting(true)));
     note(model.equals(edited) && !stalled.isEmpty(), Event.EDITED_BESIDE_A_STALL);
   }
 
@@ -231,16 +271,21 @@ final class StallingHistory {
   }
 
   private void check(Report report) {
-    moments.put(report.version(), new Moment(model, new TreeMap<>(stored)));
+    check(report.version());
+  }
+
+  private void check(long version) {
+    moments.put(version, new Moment(model, new TreeMap<>(stored)));
     Map<String, Status.Stalled> stalls = new TreeMap<>();
     project.status().stalled().forEach(each -> stalls.put(each.name(), each));
     story
         .append("version ")
-        .append(report.version())
+        .append(version)
         .append(", stalled ")
         .append(stalls.keySet())
         .append('\n');
     try (Snapshot snapshot = project.snapshot()) {
+      served.put(version, rowsOf(snapshot));
       for (Relation relation : model.relations()) {
         check(relation, stalls.get(relation.name()), snapshot);
       }

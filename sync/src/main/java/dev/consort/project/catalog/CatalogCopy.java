@@ -8,14 +8,20 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** Begins the catalog of a project that moves to another database. */
+/** Begins the catalog of a project that moves to another database, or comes from a backup. */
 public final class CatalogCopy {
-  /** What describes the old database's tables or is only a cache, and what its engine keeps. */
+  /** What an engine keeps for itself, and caches that are made again when they are wanted. */
   private static final List<String> LEFT_BEHIND =
-      List.of(
-          "engine/", StateEntries.HEAD, StateEntries.NODE, Catalog.PROFILES_KEY, Catalog.VIEWS_KEY);
+      List.of("engine/", Catalog.PROFILES_KEY, Catalog.VIEWS_KEY);
 
   private CatalogCopy() {}
+
+  /** The entries that a copy is made from. */
+  public static Map<String, String> worthSaving(Catalog catalog) {
+    Map<String, String> entries = new TreeMap<>(catalog.transaction().entries(""));
+    entries.keySet().removeIf(key -> LEFT_BEHIND.stream().anyMatch(key::startsWith));
+    return entries;
+  }
 
   /**
    * Gives a catalog that has the old one's version, log and records, but no program and no tables.
@@ -23,13 +29,16 @@ public final class CatalogCopy {
    */
   public static Catalog begin(Catalog old, Transaction target, Traits traits) {
     if (!target.entry(StateEntries.HEAD).isEmpty()) {
-      throw Problem.of(Problem.Category.DATABASE, "the database to move to already holds a project")
+      throw Problem.of(Problem.Category.DATABASE, "that database already holds a project")
           .withHelp(
-              "a move overwrites nothing: name another database or schema, or remove that project first")
+              "nothing is overwritten: name another database or schema, or remove that project first")
           .exception();
     }
-    Map<String, String> entries = new TreeMap<>(old.transaction().entries(""));
-    entries.keySet().removeIf(key -> LEFT_BEHIND.stream().anyMatch(key::startsWith));
+    Map<String, String> entries = worthSaving(old);
+    // These describe the old database's tables.
+    entries
+        .keySet()
+        .removeIf(key -> key.equals(StateEntries.HEAD) || key.startsWith(StateEntries.NODE));
     target.store(entries);
     State last = old.state();
     State empty =
@@ -41,7 +50,7 @@ public final class CatalogCopy {
             0,
             State.Footprint.NONE,
             State.INITIAL.nodes(),
-            Stalls.NONE);
+            new Stalls(last.stalls().sources(), Map.of()));
     return new Catalog(
         target, traits, new RecentStates(), empty, Program.EMPTY, Catalog.Age.CURRENT);
   }

@@ -57,7 +57,7 @@ public final class Leeway {
   private @Nullable Runnable lesson;
   private final Instant begunAt = Instant.now();
   private @Nullable BiConsumer<Catalog, List<Problem>> holdingBack;
-  private long start;
+  private final long start = System.nanoTime();
   private long mark;
   private boolean hasBeenOvertaken;
 
@@ -116,7 +116,6 @@ public final class Leeway {
     mark = from.mark();
     holdingBack = holdsBack;
     lesson = null;
-    start = System.nanoTime();
   }
 
   /** Whether another write has committed between two attempts. */
@@ -131,7 +130,7 @@ public final class Leeway {
     }
   }
 
-  /** Charges this attempt's time to what has made it fail. */
+  /** Charges the time of the attempts so far to what has made them fail. */
   public void spend(String subject) {
     freshness.patience().failed(subject, start);
     if (kind == Kind.STALLING) {

@@ -1,5 +1,6 @@
 package dev.consort.project.sync;
 
+import dev.consort.algebra.Type;
 import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.errors.Place;
 import dev.consort.project.RelationReport;
@@ -8,16 +9,23 @@ import dev.consort.project.catalog.Catalog;
 import dev.consort.project.catalog.Catalogs;
 import dev.consort.project.catalog.LoweringNumber;
 import dev.consort.project.catalog.Pulled;
+import dev.consort.project.catalog.Stall;
 import dev.consort.project.catalog.State;
+import dev.consort.project.catalog.StoredTables;
 import dev.consort.project.history.Moment;
 import dev.consort.project.history.PassingTransaction;
 import dev.consort.project.history.ProgramContext;
 import dev.consort.project.history.Timeline;
 import dev.consort.project.history.Trails;
+import dev.consort.project.status.PastStalls;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One version, derived in a transaction that is never committed. It starts as the latest, and can
@@ -27,13 +35,21 @@ public final class PastVersion implements AutoCloseable {
   private final PassingTransaction transaction;
   private final Timeline timeline;
   private final WriteOptions options;
+  private final PastStalls stalls;
+  private final Supplier<PastVersion> another;
   private Catalog catalog;
   private ProgramContext context;
   private Trails trails;
   private List<RelationReport> changed = List.of();
 
-  /** The catalog's transaction must be a {@link PassingTransaction}. */
-  public PastVersion(Catalog latest, WriteOptions options) {
+  /**
+   * The catalog's transaction must be a {@link PassingTransaction}.
+   *
+   * @param another opens one more, from which a result that was stalled takes its rows
+   */
+  public PastVersion(Catalog latest, WriteOptions options, Supplier<PastVersion> another) {
+    this.stalls = new PastStalls(latest);
+    this.another = another;
     this.transaction = (PassingTransaction) latest.requireSynced().transaction();
     this.timeline = new Timeline(latest);
     this.options = options;
@@ -86,7 +102,13 @@ public final class PastVersion implements AutoCloseable {
             ? new Timeline.Way(new Moment(0, 0, 0), context.withoutText(), new Trails(transaction))
             : timeline.back(version, version(), context);
     try {
-      Update update = Rewinding.run(catalog, ProgramText.of(way.context()), way.trails(), options);
+      Map<String, Stall> stalled = stalls.at(version);
+      StoredTables theirRows =
+          (node, types, sink) ->
+              readAsOf(Objects.requireNonNull(stalled.get(node)), node, types, sink);
+      Update update =
+          Rewinding.run(
+              catalog, ProgramText.of(way.context()), way.trails(), stalled, theirRows, options);
       long previousMark = version > timeline.oldest() ? timeline.moment(version - 1).mark() : 0;
       arrive(update, update.state().numbered(version, way.arrival().mark(), previousMark));
     } catch (ConsortException failure) {
@@ -139,6 +161,16 @@ public final class PastVersion implements AutoCloseable {
   @Override
   public void close() {
     transaction.close();
+  }
+
+  /** A stalled result had the rows of the last version in which it was up to date. */
+  private void readAsOf(
+      Stall stall, String node, List<Type> types, Consumer<@Nullable Object[]> sink) {
+    try (PastVersion stated = another.get()) {
+      stated.goBackTo(stated.timeline().require(stall.version()));
+      Names.relation(stated.catalog().program(), node, Place.NOWHERE);
+      StoredTables.of(stated.catalog()).read(node, types, sink);
+    }
   }
 
   private void arrive(Update update, State state) {

@@ -6,40 +6,63 @@ import dev.consort.algebra.Type;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.plan.Query;
 import dev.consort.algebra.plan.Step;
-import dev.consort.algebra.plan.Traits;
 import dev.consort.algebra.program.Compilation;
+import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.SourceFeed;
-import dev.consort.engine.Transaction;
+import dev.consort.engine.postgres.PostgresUrl;
 import dev.consort.engine.tables.Capture;
 import dev.consort.planner.Statistics;
 import dev.consort.project.Report;
 import dev.consort.project.WriteOptions;
 import dev.consort.project.catalog.Catalog;
 import dev.consort.project.catalog.CatalogCopy;
+import dev.consort.project.catalog.StoredTables;
 import dev.consort.project.folder.Settings;
 import dev.consort.project.sources.DatabaseSecrets;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Copies a project into another database, as one version that changes no row. The sources' rows
  * stream from one to the other, and all that follows from them is built there anew. So it reads no
- * derived table, and no file or URL.
+ * file or URL, and no derived table that is not stalled.
  */
 public final class Relocation {
   private final Catalog old;
+  private final StoredTables tables;
+  private final long start = System.nanoTime();
   private final Update update;
   private final Compilation compilation;
 
   /** Writes the old catalog's records to the target, which must hold no project. */
-  public Relocation(Catalog old, Transaction target, Traits traits, WriteOptions options) {
+  public Relocation(Catalog old, StoredTables tables, Catalog target, WriteOptions options) {
     old.requireVersion().refuseNewer();
     this.old = old;
-    Catalog catalog = CatalogCopy.begin(old, target, traits);
+    this.tables = tables;
+    Catalog catalog = CatalogCopy.begin(old, target.transaction(), target.traits());
     options.progress().accept("compiling");
     this.compilation = Compiler.compile(ProgramText.stored(old));
     catalog.recordProgram(old.files(), compilation.program());
     this.update = new Update(catalog, compilation.program(), old.state().programDigest(), options);
+  }
+
+  /** The nodes' tables that {@link #build} will read of a catalog's version, with their types. */
+  public static Map<String, List<Type>> tablesOf(Catalog catalog) {
+    Program program = catalog.program();
+    Map<String, List<Type>> tables = new TreeMap<>();
+    for (Node node : program.nodes().values()) {
+      SourceFeed feed = program.feeds().get(node.name());
+      if (feed != null && !(feed instanceof SourceFeed.Written)) {
+        tables.put(node.name(), storedTypes(node, feed));
+      }
+    }
+    InheritedStalls.of(catalog)
+        .keySet()
+        .forEach(node -> tables.put(node, program.relation(node).orElseThrow().storedTypes()));
+    return tables;
   }
 
   /** Copies a table that is no node's, such as the rows that were last published. */
@@ -71,6 +94,18 @@ public final class Relocation {
     }
   }
 
+  /**
+   * Leaves out what was installed beside tables of the project's own database. The triggers' logs
+   * were in the schema that a backup stands in for, so the next sync makes them anew. A slot is
+   * outside it, and is used again if the project is still in PostgreSQL.
+   */
+  public void forgetOwnCaptures(Settings target) {
+    Installed.all(old.transaction()).stream()
+        .filter(each -> each.database().isEmpty())
+        .filter(each -> each instanceof InstalledCapture || !PostgresUrl.isOne(target.database()))
+        .forEach(each -> each.forget(update.transaction()));
+  }
+
   /** Copies the sources, and derives the rest. */
   public void build() {
     for (Node node : update.outline().strata().nodes().values()) {
@@ -81,13 +116,14 @@ public final class Relocation {
         copySource(node);
       }
     }
+    InheritedStalls.load(update, InheritedStalls.of(old), tables);
     update.sources().store();
     Derivation.run(update);
   }
 
-  public Report commit(long elapsedMillis) {
-    update.commitWithoutDiff("move", old);
-    return update.report(elapsedMillis);
+  public Report commit(String command) {
+    update.commitWithoutDiff(command, old);
+    return update.report(TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start));
   }
 
   private void copySource(Node source) {
@@ -100,8 +136,7 @@ public final class Relocation {
       throw new IllegalStateException("no stored source " + name);
     }
     update.options().progress().accept("copying " + source.owner());
-    stream(
-        name, feed instanceof SourceFeed.External ? PartLoader.numbered(source) : source.types());
+    stream(name, storedTypes(source, feed));
     update.sources().replace(source, stored.nullable(), "copied");
     if (update.situation().rows(name) != stored.rows()) {
       throw Problem.of(
@@ -118,13 +153,12 @@ public final class Relocation {
     }
   }
 
+  private static List<Type> storedTypes(Node source, SourceFeed feed) {
+    return feed instanceof SourceFeed.External ? PartLoader.numbered(source) : source.types();
+  }
+
   private void stream(String name, List<Type> types) {
     update.compute(Table.fresh(name), Query.copies(types, List.of()));
-    update
-        .transaction()
-        .load(
-            Table.fresh(name),
-            types,
-            sink -> old.transaction().read(Query.rowsOf(Table.rows(name), types), sink));
+    update.transaction().load(Table.fresh(name), types, sink -> tables.read(name, types, sink));
   }
 }

@@ -12,6 +12,8 @@ import dev.consort.algebra.program.Program;
 import dev.consort.planner.Statistics;
 import dev.consort.project.WriteOptions;
 import dev.consort.project.catalog.Catalog;
+import dev.consort.project.catalog.Stall;
+import dev.consort.project.catalog.StoredTables;
 import dev.consort.project.history.ProgramContext;
 import dev.consort.project.history.Trail;
 import dev.consort.project.history.Trails;
@@ -38,8 +40,18 @@ public final class Rewinding {
     this.trails = trails;
   }
 
-  /** Takes back the changes that the trails hold. It reads no file, URL or table. */
-  public static Update run(Catalog catalog, ProgramText text, Trails trails, WriteOptions options) {
+  /**
+   * Takes back the changes that the trails hold. It reads no file, URL or table.
+   *
+   * @param stalled the relations that were stalled then, whose rows {@code theirRows} gives
+   */
+  public static Update run(
+      Catalog catalog,
+      ProgramText text,
+      Trails trails,
+      Map<String, Stall> stalled,
+      StoredTables theirRows,
+      WriteOptions options) {
     Compilation compilation = new Compilation(catalog.requireSynced().program(), Map.of());
     String digest = catalog.state().programDigest();
     ProgramText inUse = text;
@@ -58,6 +70,7 @@ public final class Rewinding {
       update.retirement().plan();
     }
     compilation.facts().forEach((node, rows) -> WrittenFacts.load(update, node, rows));
+    InheritedStalls.load(update, stalled, theirRows);
     update.retirement().moveTables();
     update.sources().store();
     Derivation.run(update);

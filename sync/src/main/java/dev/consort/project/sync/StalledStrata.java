@@ -1,5 +1,6 @@
 package dev.consort.project.sync;
 
+import com.google.common.collect.Sets;
 import dev.consort.algebra.Node;
 import dev.consort.algebra.Stratum;
 import dev.consort.algebra.Term;
@@ -41,6 +42,7 @@ final class StalledStrata {
   private final Leeway leeway;
   private final Map<String, Stall> before;
   private final Map<String, Stall> held;
+  private Set<String> inherited = Set.of();
   private @Nullable Stall beginning;
   private @Nullable Set<String> guarding;
 
@@ -61,6 +63,13 @@ final class StalledStrata {
     return held;
   }
 
+  /** Holds nodes that have been given the rows of another database, or of an earlier version. */
+  void inherit(Map<String, Stall> stalls) {
+    inherited = stalls.keySet();
+    held.putAll(stalls);
+    situation.recordStalled(Sets.union(before.keySet(), inherited));
+  }
+
   /** The failed nodes that are to have a turn even if no change reaches them. */
   List<String> due() {
     if (held.isEmpty() || leeway.kind() == Leeway.Kind.KEEPING) {
@@ -76,10 +85,13 @@ final class StalledStrata {
 
   /** Whether nothing was stalled and nothing has failed, so that no stratum needs to be judged. */
   boolean isAllWell() {
-    return before.isEmpty() && !leeway.hasLearnt();
+    return before.isEmpty() && inherited.isEmpty() && !leeway.hasLearnt();
   }
 
   Verdict judge(Stratum stratum) {
+    if (inherited.contains(subject(stratum))) {
+      return Verdict.HOLD;
+    }
     List<String> inputs = stratum.reads();
     Stall old =
         stratum.names().stream().map(held::get).filter(Objects::nonNull).findFirst().orElse(null);
@@ -127,7 +139,7 @@ final class StalledStrata {
 
   /** Refuses an edit that asserts something of rows which are not up to date. */
   void requireAssertionsChecked() {
-    if (held.isEmpty() || !update.isProgramEdited()) {
+    if (held.isEmpty() || !inherited.isEmpty() || !update.isProgramEdited()) {
       return;
     }
     Set<String> asserted = new HashSet<>();

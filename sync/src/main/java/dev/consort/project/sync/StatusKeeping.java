@@ -8,6 +8,7 @@ import dev.consort.project.catalog.State;
 import dev.consort.project.status.Freshness;
 import dev.consort.project.status.LastRead;
 import dev.consort.project.status.Leeway;
+import dev.consort.project.status.PastStalls;
 import dev.consort.project.status.Patience;
 import dev.consort.project.status.StatusView;
 import java.util.HashMap;
@@ -21,7 +22,7 @@ final class StatusKeeping {
   /** The same object as before, if the write has changed none of it. */
   static Stalls stallsAfter(Update update) {
     Stalls last = update.catalog().state().stalls();
-    if (last.isEmpty() && !update.leeway().hasLearnt()) {
+    if (last.sources().isEmpty() && update.stalled().isAllWell()) {
       return last;
     }
     var next = new Stalls(update.readings().stalled(), Map.copyOf(update.stalled().held()));
@@ -37,6 +38,8 @@ final class StatusKeeping {
     boolean hasTurned = !stalls.equals(catalog.state().stalls());
     if (hasTurned && !update.isNewVersion()) {
       catalog.recordStalls(stalls);
+    } else if (hasTurned) {
+      PastStalls.recordEnded(catalog, update.state());
     }
     boolean saves =
         hasTurned
