@@ -1,5 +1,7 @@
 package dev.consort.algebra;
 
+
+
 /**
  * What a node is to users: a relation that they named, or a hidden part of one. It never affects
  * which rows the node holds.
@@ -45,7 +47,13 @@ public record NodeRole(Kind kind, String owner) {
     /** A step in settling a key's conflicts. */
     KEY("key"),
     /** The candidates that no rival beats, which are those that the rules of their cycle read. */
-    STANDING("standing");
+    STANDING("standing"),
+/** A step in finding which of a key's candidates merge. */
+MERGEABLE("mergeable"),
+/** Rows that are put together from several of a key's candidates. */
+MERGED("merged"),
+/** The rows that keys leave and those that they merge, each with marks of what it rests on. */
+PRESENT("present");
 
     private final String word;
 
@@ -66,12 +74,14 @@ public record NodeRole(Kind kind, String owner) {
 
   /** Whether the node is only there to settle conflicts. */
   public boolean settlesKeys() {
-    return kind == Kind.KEY || kind == Kind.STANDING;
-  }
+    return kind == Kind.KEY || kind == Kind.MERGED || onlySelects(); }
+
+/** Whether a term joins it only to pick among the rows of its other atoms. */
+public boolean onlySelects() { return kind == Kind.STANDING || kind == Kind.MERGEABLE; }
 
   /** Whether the node is kept for those who read its owner, and is no step towards the owner. */
   public boolean servesReaders() {
-    return kind == Kind.LOOKUP || isWhatTrustLeaves();
+    return kind == Kind.LOOKUP || kind == Kind.PRESENT || isWhatTrustLeaves();
   }
 
   /** Whether the node is read in its owner's place, because a whole peer is distrusted. */

@@ -245,8 +245,9 @@ final class TrustModel implements NaiveKeys.Policy {
     keys.solve();
     openConflicts += keys.openConflicts(names::contains);
     Predicate<Trees> isOut = isInside.and(trees -> !keys.isPresent(claim(trees)));
-    inferences.removeIf(
-        each -> isOut.test(each.result()) || each.premises().stream().anyMatch(isOut));
+    // The rules of a cycle also use the rows that merge into others.
+Predicate<Trees> isUnused = isInside.and(trees -> !keys.isPremise(claim(trees)));
+inferences.removeIf(each -> isUnused.test(each.result()) || each.premises().stream().anyMatch(isUnused));
     for (String name : names) {
       treesOf(name)
           .forEach(

@@ -18,8 +18,9 @@ public record Absence(
   public enum Cause {
     REJECTED,
     DISTRUSTED,
-    CONFLICT
-  }
+    CONFLICT,
+/** It gives way to a row that says all that it says, and more. */
+MERGED }
 
   /**
    * A statement that keeps a row out, and a sentence that says how.

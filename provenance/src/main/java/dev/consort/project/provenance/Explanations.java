@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Turns the rows of a {@link Walk} into an {@link Explanation}. */
 final class Explanations {
@@ -105,11 +106,11 @@ final class Explanations {
     if (unfolding.leaf != null) {
       return given(unfolding.leaf, relation);
     }
-    Origin origin = unfolding.origin;
-    List<String> notes = new ArrayList<>(unfolding.operations);
+    Origin origin = unfolding.isMerge ? new Origin("", "", new Merges(reader).place(relation)) : unfolding.origin;
+Explanation.Kind ordinary = relation.kind() == Relation.Kind.VIEW ? Explanation.Kind.VIEW : Explanation.Kind.RULE;
+List<String> notes = new ArrayList<>(unfolding.operations);
     notes.addAll(unknownsMade(row, unfolding));
-    return new Explanation.Derivation(
-        relation.kind() == Relation.Kind.VIEW ? Explanation.Kind.VIEW : Explanation.Kind.RULE,
+    return new Explanation.Derivation(unfolding.isMerge ? Explanation.Kind.MERGE : ordinary,
         origin.rule(),
         origin.place().isKnown() ? origin.place() : relation.place(),
         List.of(origin.peer().isEmpty() ? roles.owner(relation) : origin.peer()),
@@ -169,7 +170,8 @@ final class Explanations {
         || keyedRows++ >= MOST_KEYED_ROWS) {
       return List.of();
     }
-    return new Obstacles(reader).contests(Pattern.of(relation, row.row), fact(row));
+    Pattern pattern = Pattern.of(relation, row.row);
+return Stream.concat(new Obstacles(reader).contests(pattern, fact(row)).stream(), new Merges(reader).notes(pattern)).toList();
   }
 
   private Fact fact(Vertex vertex) {

@@ -45,7 +45,7 @@ final class Obstacles {
             governance.bars().stream()
                 .filter(bar -> bar.relation().equals(node))
                 .flatMap(bar -> barred(bar, pattern)),
-            keys(pattern).flatMap(key -> lost(key, pattern)))
+            keys(pattern).flatMap(key -> lost(key, pattern)), new Merges(reader).obstacles(pattern))
         .flatMap(kind -> kind)
         .distinct()
         .toList();
@@ -153,9 +153,9 @@ final class Obstacles {
     List<Expr> sameKey =
         row.on(relation.withHidden(key.columns()))
             .conditions(Expr.fields(0, relation.storedTypes()));
-    return new Claimants(reader)
-        .named(key, Conflicts.where(relation, key, sameKey, reader.transaction)).stream()
-            .findFirst();
+    List<@Nullable Object> visible = Values.visible(relation, row.values().values().toArray());
+List<Conflict> own = Conflicts.where(relation, key, sameKey, reader.transaction).stream().filter(conflict -> conflict.sides().stream().anyMatch(side -> side.row().equals(visible))).toList();
+return new Claimants(reader).named(key, own).stream().findFirst();
   }
 
   private static String defeat(Conflict conflict, Fact loser) {

@@ -21,8 +21,8 @@ import java.util.stream.Stream;
  * window it is the group's keys, and the row needs all of its bindings together.
  *
  * @param term which reads every failure as null, since it is run in other orders than the plan's
- * @param scans the node that each scan reads, by the atom's position. Those that only say whether a
- *     row is standing are left out
+ * @param scans the node that each scan reads, by the atom's position. Those that only pick among
+ *     the rows of others are left out
  */
 record ProofTerm(Term term, SortedMap<Integer, Expr> decided, SortedMap<Integer, String> scans) {
   static boolean needsAllBindings(Node node) {
@@ -86,7 +86,7 @@ record ProofTerm(Term term, SortedMap<Integer, Expr> decided, SortedMap<Integer,
     SortedMap<Integer, String> scans = new TreeMap<>();
     for (int atom = 0; atom < term.atoms().size(); atom++) {
       if (term.atoms().get(atom) instanceof Atom.Scan scan
-          && roles.kind(scan.table().node()) != NodeRole.Kind.STANDING) {
+          && !roles.node(scan.table().node()).role().onlySelects()) {
         scans.put(atom, scan.table().node());
       }
     }

@@ -23,7 +23,7 @@ import java.util.function.Predicate;
 /**
  * Finds the accepted rows of one relation that no source supports: every derivation of such a row
  * needs the acceptance itself. That includes a row which peers have only copied back. A derivation
- * that a policy bars does count, since overruling a policy is one use of an acceptance.
+ * that a policy bars does count, since overruling a policy is one use of an acceptance. So do candidates that would merge into the row.
  */
 final class StaleAcceptances {
   /** Past this, the rows that are left unread count as supported. */
@@ -32,6 +32,7 @@ final class StaleAcceptances {
   private final Roles roles;
   private final Relation relation;
   private final Walk walk;
+private final Merges merges;
 
   /** The relation's accepted rows, here and as this project has published them. */
   private final Set<String> acceptances;
@@ -39,6 +40,7 @@ final class StaleAcceptances {
   StaleAcceptances(Reader reader, Relation relation) {
     this.roles = reader.roles;
     this.relation = relation;
+this.merges = new Merges(reader);
     this.walk = new Walk(reader, new Walk.Limits(MOST_BINDINGS, MOST_BINDINGS, null));
     String published = roles.program.governance().self() + "." + relation.node();
     this.acceptances =
@@ -77,7 +79,8 @@ final class StaleAcceptances {
                         unaided,
                         leaf -> acceptances.contains(leaf.node) && isSameRow(leaf, root))
                     .contains(root));
-    return List.copyOf(roots.keySet());
+    roots.values().removeIf(root -> merges.wouldGive(Pattern.of(relation, root.row)));
+return List.copyOf(roots.keySet());
   }
 
   /** The relation's node, with the terms that it would have if nothing were barred. */

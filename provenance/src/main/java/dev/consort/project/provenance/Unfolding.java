@@ -1,6 +1,7 @@
 package dev.consort.project.provenance;
 
 import dev.consort.algebra.Node;
+import dev.consort.algebra.NodeRole;
 import dev.consort.algebra.Origin;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -20,6 +21,9 @@ final class Unfolding {
   final Set<String> operations = new TreeSet<>();
   Origin origin = Origin.NONE;
   boolean isCut;
+
+/** Whether its premises are the parts of a merged row. */
+boolean isMerge;
 
   /**
    * The row itself as a source, a fact or an acceptance holds it, if that is all there is to it.
@@ -80,7 +84,8 @@ final class Unfolding {
     if (way.origin().place().isKnown()) {
       origin = way.origin();
     }
-    if (node instanceof Node.Source) {
+    isMerge |= node.role().kind() == NodeRole.Kind.MERGED;
+if (node instanceof Node.Source) {
       leaf = vertex;
     } else if (node instanceof Node.Aggregate) {
       operations.add("aggregates a group");

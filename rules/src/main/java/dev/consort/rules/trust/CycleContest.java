@@ -1,11 +1,5 @@
 package dev.consort.rules.trust;
 
-import static dev.consort.rules.trust.Certainty.CERTAIN;
-import static dev.consort.rules.trust.Certainty.CONCEIVABLE;
-import static dev.consort.rules.trust.Certainty.POSSIBLE;
-import static dev.consort.rules.trust.GovernedNodes.outside;
-import static dev.consort.rules.trust.GovernedNodes.within;
-
 import dev.consort.algebra.Atom;
 import dev.consort.algebra.Bracket;
 import dev.consort.algebra.Expr;
@@ -20,6 +14,12 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import static dev.consort.rules.trust.Certainty.CERTAIN;
+import static dev.consort.rules.trust.Certainty.CONCEIVABLE;
+import static dev.consort.rules.trust.Certainty.POSSIBLE;
+import static dev.consort.rules.trust.GovernedNodes.outside;
+import static dev.consort.rules.trust.GovernedNodes.within;
 
 /**
  * Settles one key on a cycle, where who wins decides what the candidates are. With {@code D} and
@@ -28,13 +28,14 @@ import java.util.stream.Stream;
  * <pre>
  * yielding(R)   :- candidate(R, _), candidate(F, _), F is fuller than R.
  * beaten(R, D)  :- disputed(R, D), candidate(G, E), G is a rival of R and not fuller,
- *                  !yielding(G), score(E) &gt;= score(D).
+ *                  !yielding(G), score(E) &gt;= score(D), clashing(R).
+ * clashing(R)   :- disputed(R, _), candidate(G, _) with its key, G clashes with R or clashing(G).
  * standing(R)   :- candidate(R, D), !beaten(R, D).
  * </pre>
  *
  * The cycle's rules read only the candidates that are standing. All of this is written twice, once
  * for what is possible and once for what is certain, and each negates the other. Afterwards a
- * {@link KeyContest} over the possible rows says how each fared.
+ * {@link KeyContest} over the possible rows says how each fared. Candidates that do not clash all stand, and merge only for readers outside the cycle.
  */
 final class CycleContest {
   private final Rivalry rivalry;
@@ -45,19 +46,32 @@ final class CycleContest {
   private final Optional<Term> accepted;
   private final List<Expr> row;
   private final Term disputed;
+private final Merging merging;
+private @Nullable KeyFold fold;
 
-  CycleContest(Rivalry rivalry, Curation curation, Marking marking, GovernedNodes definitions) {
+  CycleContest(Rivalry rivalry, Curation curation, Merging merging, Marking marking, GovernedNodes definitions) {
+this.merging = merging;
     this.rivalry = rivalry;
     this.relation = rivalry.relation();
     this.marking = marking;
     this.definitions = definitions;
-    this.contest = new KeyContest(rivalry, curation, definitions);
+    this.contest = new KeyContest(rivalry, curation, merging, definitions);
     this.accepted = curation.accepted();
     this.row = rivalry.row(0);
     this.disputed = marked(rivalry.name("disputed"));
   }
 
-  Governance.Key define() {
+  /** Lets candidates merge. Without this, any two rivals clash. */
+void offerMerges() {
+  if (!rivalry.others().isEmpty()) {
+    fold = new KeyFold(rivalry, contest, marking, definitions);
+    fold.findBlanks(disputed);
+    fold.define(outside(inDispute(CERTAIN), row, name("clashing", POSSIBLE)), 1);
+    merging.add(fold);
+  }
+}
+
+Governance.Key define() {
     // A row that is copied back has several sets of marks, and is no rival of itself.
     contest.countClaims(contest.set("claimed", contest.rowsOf(candidates(CONCEIVABLE))));
     contest.set("disputed", contest.claimedTwice(marked(candidates(CONCEIVABLE))));
@@ -65,7 +79,7 @@ final class CycleContest {
     defineVerdicts(CERTAIN);
 
     String winning = contest.set("winning", winning(CERTAIN));
-    Term unsure = outside(winning(POSSIBLE), row, winning);
+    Term unsure = merging.unmerged(outside(winning(POSSIBLE), row, winning));
     String undecided =
         contest.set(
             "undecided",
@@ -83,11 +97,10 @@ final class CycleContest {
   }
 
   List<String> verdicts(Certainty certainty) {
-    return List.of(
-        name(rivalry.canYield() ? "yielding" : "foremost", certainty), name("beaten", certainty));
-  }
+    return Stream.of(rivalry.canYield() ? "yielding" : "foremost", "clashing", "beaten").filter(part -> fold != null || !part.equals("clashing")).map(part -> name(part, certainty)).toList();
+}
 
-  /** A term whose atom 0 reads marked candidates, where no rival beats that derivation. */
+/** A term whose atom 0 reads marked candidates, where no rival beats that derivation. */
   Term unbeaten(Term term, Certainty certainty) {
     return outside(term, disputed.head(), name("beaten", certainty.negated()));
   }
@@ -112,9 +125,16 @@ final class CycleContest {
     definitions.set(
         name("beaten", certainty),
         rivalry.role(),
-        Stream.concat(Stream.of(contest.unlessAccepted(outranked)), overruled)
-            .toArray(Term[]::new));
-  }
+        Stream.concat(whereRowsClash(contest.unlessAccepted(outranked), certainty), overruled).toArray(Term[]::new)); }
+
+/** Pairs of rivals, where the first cannot merge with its key's candidates. Only keys with a blank need the search for a third. */
+private Stream<Term> whereRowsClash(Term pairs, Certainty certainty) {
+  if (fold == null) { return Stream.of(pairs); }
+  String clashing = name("clashing", certainty);
+  Term others = fold.patchy(disputed.joining(Atom.scan(candidates(certainty))).where(rivalry.sameKey(0, 1))).withHead(row);
+  definitions.set(clashing, rivalry.role(), others.where(rivalry.clash(0, 1)), within(others, rivalry.row(1), clashing));
+  return Stream.of(pairs.where(rivalry.clash(0, 1)), within(pairs, row, clashing));
+}
 
   /**
    * Of any two candidates with the same key and marks, one is another row than the one that is

@@ -32,14 +32,16 @@ final class CycleVersions {
     this.definitions = definitions;
   }
 
-  /** Every key of a relation comes before the relation. */
-  Governance.Key addKey(Rivalry rivalry, Curation curation) {
-    CycleContest contest = new CycleContest(rivalry, curation, marking, definitions);
-    contests.computeIfAbsent(rivalry.relation().node(), unused -> new ArrayList<>()).add(contest);
-    return contest.define();
-  }
+  /** Adds all the keys of one relation, which come before the relation. Under several, nothing merges. */
+List<Governance.Key> addKeys(List<Rivalry> keys, Curation curation, Merging merging) {
+  List<CycleContest> added = keys.stream().map(key -> new CycleContest(key, curation, merging, marking, definitions)).toList();
+  contests.put(keys.get(0).relation().node(), added);
+  if (added.size() == 1) { added.get(0).offerMerges(); }
+  merging.define();
+  return added.stream().map(CycleContest::define).toList();
+}
 
-  /**
+/**
    * Adds all of a relation's nodes but its certain candidates, which are defined as on no cycle.
    */
   void addRelation(
@@ -102,7 +104,8 @@ final class CycleVersions {
     return new Bracket.Side(candidates, verdicts);
   }
 
-  private void addOnDemand(Node node) {
+  /** Adds a node that stays only if another reads it. */
+void addOnDemand(Node node) {
     definitions.add(node);
     onDemand.add(node.name());
   }

@@ -1,14 +1,12 @@
 package dev.consort.rules.trust;
 
-import static dev.consort.rules.trust.GovernedNodes.outside;
-import static dev.consort.rules.trust.GovernedNodes.within;
-
 import dev.consort.algebra.Atom;
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Function;
 import dev.consort.algebra.Node;
 import dev.consort.algebra.NodeRole;
 import dev.consort.algebra.Origin;
+import dev.consort.algebra.Table;
 import dev.consort.algebra.Term;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.groups.AggregateCall;
@@ -20,27 +18,31 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import static dev.consort.rules.trust.GovernedNodes.outside;
+import static dev.consort.rules.trust.GovernedNodes.within;
 
 /**
- * Settles one key among given candidates. Only keys that are claimed more than once take part.
+ * Settles one key among given candidates. Only keys that are claimed more than once, and whose rows do not merge, take part.
  *
  * <pre>
  * claims     how many candidates have each key
  * contested  those candidates, each with the score of a derivation
  * leading    the rows that have their key's best score
  * open       the keys that several rows lead, or an undecided one
- * lost       the contested rows that do not lead, or lead an open key
+ * lost       the contested rows that do not lead, or lead an open key; and those that merge into another
  * </pre>
  */
 final class KeyContest {
   private final Rivalry rivalry;
   private final Relation relation;
   private final GovernedNodes definitions;
-  private final Optional<Term> accepted;
+  private final Merging merging;
+private final Optional<Term> accepted;
   private final List<Expr> row;
   private final List<Expr> keyOfRow;
 
-  KeyContest(Rivalry rivalry, Curation curation, GovernedNodes definitions) {
+  KeyContest(Rivalry rivalry, Curation curation, Merging merging, GovernedNodes definitions) {
+this.merging = merging;
     this.rivalry = rivalry;
     this.relation = rivalry.relation();
     this.definitions = definitions;
@@ -49,7 +51,18 @@ final class KeyContest {
     this.keyOfRow = rivalry.keyOf(0);
   }
 
-  /** Adds the nodes for a key on no cycle, whose candidates do not depend on who wins. */
+  /** Lets the candidates of a key on no cycle merge. */
+void offerMerges(Marking marking) {
+  if (!rivalry.others().isEmpty()) {
+    Term candidates = rowsOf(Marking.derived(relation.node()));
+    KeyFold fold = new KeyFold(rivalry, this, marking, definitions);
+    fold.findBlanks(claimedTwice(candidates));
+    fold.define(candidates, 2);
+    merging.add(fold);
+  }
+}
+
+/** Adds the nodes for a key on no cycle, whose candidates do not depend on who wins. */
   Governance.Key define() {
     String candidates = Marking.derived(relation.node());
     countClaims(candidates);
@@ -79,15 +92,21 @@ final class KeyContest {
         : rows;
   }
 
-  /**
-   * Adds the nodes from {@code contested} on.
+  /** The same, where no row with its key was accepted. At most one can be. */
+Term unlessKeyIsAccepted(Term rows) {
+  Table acceptances = Table.rows(NodeRole.Kind.ACCEPTED.nameIn(relation.node()));
+  return accepted.isPresent() ? rows.joining(Atom.absent(acceptances, rivalry.sameKey(0, rows.atoms().size()))) : rows;
+}
+
+/**
+ * Adds the nodes from {@code contested} on.
    *
    * @param rivals gives the candidates that take part, read with their marks as atom 0
    * @param yielding the set of those that yield to a fuller one
    * @param undecided the set of those that may win and may not
    */
   Governance.Key settle(Term rivals, Optional<String> yielding, Optional<String> undecided) {
-    String contested = contested(rivals, yielding, undecided);
+    String contested = contested(merging.unmerged(rivals), yielding, undecided);
     Expr score = new Expr.Field(0, row.size() + 1, Type.TEXT);
     String best = summary("best", rowsOf(contested).withHead(keyOfRow).giving(score), "max");
     String leading =
@@ -106,14 +125,12 @@ final class KeyContest {
                     undecided.stream().map(this::rowsOf))
                 .map(term -> term.withHead(keyOfRow))
                 .toArray(Term[]::new));
-    String lost =
-        set(
-            "lost",
-            outside(rowsOf(contested), row, leading),
-            within(rowsOf(leading), keyOfRow, open));
-    String candidates = rivals.reads().findFirst().orElseThrow().table().node();
+    List<Term> losers = new ArrayList<>(List.of(outside(rowsOf(contested), row, leading), within(rowsOf(leading), keyOfRow, open)));
+merging.absorbed(rivalry).ifPresent(losers::add);
+String lost = set("lost", losers.toArray(Term[]::new));
+String candidates = rivals.reads().findFirst().orElseThrow().table().node();
     return new Governance.Key(
-        relation.node(), rivalry.columns(), candidates, contested, lost, open);
+        relation.node(), rivalry.columns(), candidates, contested, lost, open, merging.merges(rivalry));
   }
 
   String set(String part, Term... terms) {

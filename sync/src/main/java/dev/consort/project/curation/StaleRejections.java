@@ -27,6 +27,7 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the rejections that keep nothing out: no derivation from present rows matches them. */
@@ -54,9 +55,8 @@ public final class StaleRejections {
           Objects.requireNonNull(
               nodes.getOrDefault(
                   NodeRole.Kind.DERIVED.nameIn(relation.node()), nodes.get(relation.node())));
-      List<Term> barred =
-          rows.input().stream()
-              .flatMap(term -> barredBy(term, rejections.node(), types, sources).stream())
+      Node merged = nodes.get(NodeRole.Kind.MERGED.nameIn(relation.node()));
+List<Term> barred = Stream.concat(rows.input().stream(), merged == null ? Stream.empty() : merged.input().stream()).flatMap(term -> barredBy(term, rejections.node(), types, sources).stream())
               .toList();
 
       Table matched = new Table(rejections.node(), "matched");
