@@ -1,7 +1,5 @@
 package dev.consort.algebra;
 
-
-
 /**
  * What a node is to users: a relation that they named, or a hidden part of one. It never affects
  * which rows the node holds.
@@ -48,12 +46,12 @@ public record NodeRole(Kind kind, String owner) {
     KEY("key"),
     /** The candidates that no rival beats, which are those that the rules of their cycle read. */
     STANDING("standing"),
-/** A step in finding which of a key's candidates merge. */
-MERGEABLE("mergeable"),
-/** Rows that are put together from several of a key's candidates. */
-MERGED("merged"),
-/** The rows that keys leave and those that they merge, each with marks of what it rests on. */
-PRESENT("present");
+    /** A step in finding which of a key's candidates merge. */
+    MERGEABLE("mergeable"),
+    /** Rows that are put together from several of a key's candidates. */
+    MERGED("merged"),
+    /** The rows that keys leave and those that they merge, each with marks of what it rests on. */
+    PRESENT("present");
 
     private final String word;
 
@@ -74,10 +72,13 @@ PRESENT("present");
 
   /** Whether the node is only there to settle conflicts. */
   public boolean settlesKeys() {
-    return kind == Kind.KEY || kind == Kind.MERGED || onlySelects(); }
+    return kind == Kind.KEY || kind == Kind.MERGED || onlySelects();
+  }
 
-/** Whether a term joins it only to pick among the rows of its other atoms. */
-public boolean onlySelects() { return kind == Kind.STANDING || kind == Kind.MERGEABLE; }
+  /** Whether a term joins it only to pick among the rows of its other atoms. */
+  public boolean onlySelects() {
+    return kind == Kind.STANDING || kind == Kind.MERGEABLE;
+  }
 
   /** Whether the node is kept for those who read its owner, and is no step towards the owner. */
   public boolean servesReaders() {

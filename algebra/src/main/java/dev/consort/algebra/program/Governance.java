@@ -44,14 +44,17 @@ public record Governance(
    *     each followed by those peers with commas, then a score that is empty if it yields
    * @param lost the rows that the key keeps out
    * @param open the keys whose best rows tie, or are undecided
- * @param merges per key whose candidates merge, the row that they give; the empty text if none can
+   * @param merges per key whose candidates merge, the row that they give; the empty text if none
+   *     can
    */
   public record Key(
       String relation,
       List<Integer> columns,
       String candidates,
       String contested,
-      String lost, String open, String merges) {
+      String lost,
+      String open,
+      String merges) {
     /** Above every score that ranks can make. */
     public static final String ACCEPTED_SCORE = "~";
 

@@ -1,5 +1,7 @@
 package dev.consort.project.peers;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.consort.project.Change;
 import dev.consort.project.Conflict;
 import dev.consort.project.Snapshot;
@@ -9,7 +11,6 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Peers who copy each other's rows into relations with keys. */
 class KeysInCyclesTest {
@@ -35,30 +36,31 @@ class KeysInCyclesTest {
 
   @TempDir Path root;
 
-@Test
-void peersWhoEachKnowAPartAllGetTheWholeRow() {
-  String rules = """
+  @Test
+  void peersWhoEachKnowAPartAllGetTheWholeRow() {
+    String rules =
+        """
       peer %s. share seen. share t.
       source seen(name: text, family: text, grams: int).
       relation t(name: text, family: text, grams: int).
       t(N, F, G) :- seen(N, F, G); %<s.t(N, F, G).
       key t(name).
       """;
-  try (Lab ann = Lab.inMemory(root, "ann", rules.formatted("ben")); Lab ben = Lab.inMemory(root, "ben", rules.formatted("ann"))) {
-    ann.apply(Change.insert("seen", "Indri", "Indriidae", null)).publish();
-    ben.apply(Change.insert("seen", "Indri", null, 9000L)).publish();
-    for (Lab lab : List.of(ann, ben)) {
-      assertThat(lab.pull().openConflicts()).isZero();
-      assertThat(lab.rows("t")).containsExactly("[Indri, Indriidae, 9000]");
+    try (Lab ann = Lab.inMemory(root, "ann", rules.formatted("ben"));
+        Lab ben = Lab.inMemory(root, "ben", rules.formatted("ann"))) {
+      ann.apply(Change.insert("seen", "Indri", "Indriidae", null)).publish();
+      ben.apply(Change.insert("seen", "Indri", null, 9000L)).publish();
+      for (Lab lab : List.of(ann, ben)) {
+        assertThat(lab.pull().openConflicts()).isZero();
+        assertThat(lab.rows("t")).containsExactly("[Indri, Indriidae, 9000]");
+      }
+      assertThat(ann.rows("ben.t")).isEqualTo(ben.rows("t"));
+
+      ben.apply(Change.delete("seen", "Indri", null, 9000L)).publish();
+      ann.pull();
+      assertThat(ann.rows("t")).containsExactly("[Indri, Indriidae, null]");
     }
-    assertThat(ann.rows("ben.t")).isEqualTo(ben.rows("t"));
-
-    ben.apply(Change.delete("seen", "Indri", null, 9000L)).publish();
-    ann.pull();
-    assertThat(ann.rows("t")).containsExactly("[Indri, Indriidae, null]");
   }
-}
-
 
   @Test
   void copyingRowsBackUndoesNoDecisionOrPreference() {

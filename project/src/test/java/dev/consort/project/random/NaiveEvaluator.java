@@ -43,6 +43,9 @@ final class NaiveEvaluator {
   private final List<Map.Entry<String, List<Object>>> derived = new ArrayList<>();
   private boolean failed;
 
+  /** The variables that the rule being evaluated leaves out of its unknowns' names. */
+  private Set<String> constants = Set.of();
+
   private NaiveEvaluator() {}
 
   /** Each relation's rows as sorted facts, or nothing if an expression fails where it counts. */
@@ -91,6 +94,7 @@ final class NaiveEvaluator {
     derived.clear();
     for (Rule rule : rules) {
       int first = derived.size();
+      constants = ConstantVariables.of(rule);
       search(rule, 0, Map.of(), false);
       List<Map.Entry<String, List<Object>>> matches = derived.subList(first, derived.size());
       matches.removeIf(match -> match.getValue().contains(FAILED));
@@ -279,7 +283,7 @@ final class NaiveEvaluator {
           rule.heads().stream()
               .flatMap(head -> head.arguments().stream())
               .flatMap(Term::variables)
-              .filter(body::containsKey)
+              .filter(name -> body.containsKey(name) && !constants.contains(name))
               .distinct()
               .map(name -> inName(body.get(name)))
               .collect(Collectors.joining(","));

@@ -15,8 +15,8 @@ import java.util.stream.Stream;
 
 /**
  * One relation of four columns that three peers fill in part, evaluated by the definitions: the
- * candidates of a key merge if they can, and are ranked if they cannot. A cell is null, a number, or
- * the text of an unknown.
+ * candidates of a key merge if they can, and are ranked if they cannot. A cell is null, a number,
+ * or the text of an unknown.
  */
 final class MergeModel {
   static final List<String> PEERS = List.of("a", "b", "c");
@@ -45,9 +45,9 @@ final class MergeModel {
   final Map<List<Object>, Set<List<Object>>> made = new HashMap<>();
 
   /** How many source rows give each candidate. */
-final Map<List<Object>, Long> copies = new HashMap<>();
+  final Map<List<Object>, Long> copies = new HashMap<>();
 
-long conflicts;
+  long conflicts;
   long openConflicts;
 
   String program() {
@@ -58,27 +58,40 @@ long conflicts;
     }
     lines.add("source g" + columns + " by c. [guess] exists Y: r(K, X, Y, Z) :- g(K, X, _, Z).");
     lines.add("relation r" + columns + ". relation wary" + columns + ".");
-    lines.add("wary(K, X, Y, Z) :- r(K, X, Y, Z). distrust wary from b. distrust wary(_, X, _, _) from c if X = 1.");
+    lines.add(
+        "wary(K, X, Y, Z) :- r(K, X, Y, Z). distrust wary from b. distrust wary(_, X, _, _) from c if X = 1.");
     if (isOnCycle) {
-      lines.add("relation back" + columns + ". back(K, X, Y, Z) :- r(K, X, Y, Z). r(K, X, Y, Z) :- back(K, X, Y, Z).");
+      lines.add(
+          "relation back"
+              + columns
+              + ". back(K, X, Y, Z) :- r(K, X, Y, Z). r(K, X, Y, Z) :- back(K, X, Y, Z).");
     }
-    keys.forEach(key -> lines.add(key.stream().map(COLUMNS::get).collect(Collectors.joining(", ", "key r(", ")."))));
+    keys.forEach(
+        key ->
+            lines.add(
+                key.stream().map(COLUMNS::get).collect(Collectors.joining(", ", "key r(", ")."))));
     lines.add("prefer " + String.join(" > ", preferred) + " for r.");
     return String.join("\n", lines);
   }
 
   void evaluate() {
-    candidates.clear(); copies.clear();
+    candidates.clear();
+    copies.clear();
     for (Given each : data) {
       List<Object> row = new ArrayList<>(each.row());
       boolean isGuess = each.source().equals(GUESSES);
       if (isGuess) {
         row.set(2, "unknown(\"guess.1(%s,%s,%s)\")".formatted(row.get(0), row.get(1), row.get(3)));
       }
-      if (!rejected.contains(row)) { copies.merge(row, 1L, Long::sum); candidates.computeIfAbsent(row, unused -> new HashSet<>()).add(Set.of(isGuess ? "c" : each.source()));
+      if (!rejected.contains(row)) {
+        copies.merge(row, 1L, Long::sum);
+        candidates
+            .computeIfAbsent(row, unused -> new HashSet<>())
+            .add(Set.of(isGuess ? "c" : each.source()));
       }
     }
-    accepted.forEach(row -> candidates.computeIfAbsent(row, unused -> new HashSet<>()).add(Set.of()));
+    accepted.forEach(
+        row -> candidates.computeIfAbsent(row, unused -> new HashSet<>()).add(Set.of()));
 
     Map<Set<List<Object>>, List<Object>> merges = merges();
     Set<List<Object>> unmerged = new HashSet<>(candidates.keySet());
@@ -89,19 +102,33 @@ long conflicts;
     openConflicts = 0;
     keys.forEach(key -> groups(unmerged, key).forEach(group -> settle(group, key)));
     made.clear();
-    merges.forEach((parts, row) -> {
-      if (!parts.contains(row)) { made.put(row, parts); }
-      if (!rejected.contains(row)) { present.put(row, parts.contains(row) ? candidates.get(row) : oneDerivationOfEach(parts)); }
-    });
+    merges.forEach(
+        (parts, row) -> {
+          if (!parts.contains(row)) {
+            made.put(row, parts);
+          }
+          if (!rejected.contains(row)) {
+            present.put(
+                row, parts.contains(row) ? candidates.get(row) : oneDerivationOfEach(parts));
+          }
+        });
   }
 
   /** The rows of {@code wary}. */
   Stream<List<Object>> trusted() {
-    return present.keySet().stream().filter(row -> present.get(row).stream().anyMatch(peers -> !peers.contains("b") && !(peers.contains("c") && Long.valueOf(1).equals(row.get(1)))));
+    return present.keySet().stream()
+        .filter(
+            row ->
+                present.get(row).stream()
+                    .anyMatch(
+                        peers ->
+                            !peers.contains("b")
+                                && !(peers.contains("c") && Long.valueOf(1).equals(row.get(1)))));
   }
 
   boolean share(List<Object> one, List<Object> other, List<Integer> key) {
-    return key.stream().allMatch(column -> one.get(column) != null && one.get(column).equals(other.get(column)));
+    return key.stream()
+        .allMatch(column -> one.get(column) != null && one.get(column).equals(other.get(column)));
   }
 
   private Map<Set<List<Object>>, List<Object>> merges() {
@@ -114,9 +141,16 @@ long conflicts;
         }
       }
     }
-    List<List<Object>> others = Stream.concat(candidates.keySet().stream(), proposals.stream().map(Proposal::row)).toList();
+    List<List<Object>> others =
+        Stream.concat(candidates.keySet().stream(), proposals.stream().map(Proposal::row)).toList();
     return proposals.stream()
-        .filter(each -> others.stream().noneMatch(other -> !share(each.row(), other, each.key()) && keys.stream().anyMatch(key -> share(each.row(), other, key))))
+        .filter(
+            each ->
+                others.stream()
+                    .noneMatch(
+                        other ->
+                            !share(each.row(), other, each.key())
+                                && keys.stream().anyMatch(key -> share(each.row(), other, key))))
         .collect(Collectors.toMap(Proposal::parts, Proposal::row, (one, same) -> one));
   }
 
@@ -126,9 +160,15 @@ long conflicts;
       Set<Object> values = new HashSet<>();
       TreeSet<String> unknowns = new TreeSet<>();
       for (List<Object> part : parts) {
-        if (part.get(column) instanceof String unknown) { unknowns.add(unknown); } else if (part.get(column) != null) { values.add(part.get(column)); }
+        if (part.get(column) instanceof String unknown) {
+          unknowns.add(unknown);
+        } else if (part.get(column) != null) {
+          values.add(part.get(column));
+        }
       }
-      if (values.size() > 1) { return Optional.empty(); }
+      if (values.size() > 1) {
+        return Optional.empty();
+      }
       row.add(values.isEmpty() ? unknowns.pollFirst() : values.iterator().next());
     }
     return Optional.of(row);
@@ -137,7 +177,16 @@ long conflicts;
   private Set<Set<String>> oneDerivationOfEach(Set<List<Object>> parts) {
     Set<Set<String>> chosen = Set.of(Set.of());
     for (List<Object> part : parts) {
-      chosen = chosen.stream().flatMap(left -> candidates.get(part).stream().map(right -> Stream.concat(left.stream(), right.stream()).collect(Collectors.toSet()))).collect(Collectors.toSet());
+      chosen =
+          chosen.stream()
+              .flatMap(
+                  left ->
+                      candidates.get(part).stream()
+                          .map(
+                              right ->
+                                  Stream.concat(left.stream(), right.stream())
+                                      .collect(Collectors.toSet())))
+              .collect(Collectors.toSet());
     }
     return chosen;
   }
@@ -146,7 +195,17 @@ long conflicts;
     Map<List<Object>, Integer> scores = new HashMap<>();
     for (List<Object> row : group) {
       boolean yields = group.stream().anyMatch(other -> isFuller(other, row) && !key.contains(2));
-      scores.put(row, accepted.contains(row) ? 100 : yields ? -1 : candidates.get(row).stream().flatMap(Set::stream).mapToInt(this::rank).max().orElseThrow());
+      scores.put(
+          row,
+          accepted.contains(row)
+              ? 100
+              : yields
+                  ? -1
+                  : candidates.get(row).stream()
+                      .flatMap(Set::stream)
+                      .mapToInt(this::rank)
+                      .max()
+                      .orElseThrow());
     }
     int best = Collections.max(scores.values());
     boolean isOpen = Collections.frequency(scores.values(), best) > 1;
@@ -156,13 +215,23 @@ long conflicts;
   }
 
   private static boolean isFuller(List<Object> fuller, List<Object> row) {
-    return row.get(2) instanceof String && fuller.get(2) instanceof Long && Stream.of(0, 1, 3).allMatch(column -> Objects.equals(row.get(column), fuller.get(column)));
+    return row.get(2) instanceof String
+        && fuller.get(2) instanceof Long
+        && Stream.of(0, 1, 3)
+            .allMatch(column -> Objects.equals(row.get(column), fuller.get(column)));
   }
 
-  private int rank(String peer) { return preferred.contains(peer) ? 50 - preferred.indexOf(peer) : 0; }
+  private int rank(String peer) {
+    return preferred.contains(peer) ? 50 - preferred.indexOf(peer) : 0;
+  }
 
   /** Of two rows or more. */
   private Set<Set<List<Object>>> groups(Set<List<Object>> rows, List<Integer> key) {
-    return rows.stream().map(row -> rows.stream().filter(other -> share(row, other, key)).collect(Collectors.toSet())).filter(group -> group.size() > 1).collect(Collectors.toSet());
+    return rows.stream()
+        .map(
+            row ->
+                rows.stream().filter(other -> share(row, other, key)).collect(Collectors.toSet()))
+        .filter(group -> group.size() > 1)
+        .collect(Collectors.toSet());
   }
 }

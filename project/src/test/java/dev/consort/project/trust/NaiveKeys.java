@@ -33,7 +33,9 @@ public final class NaiveKeys {
 
     boolean isPeer(String ground);
 
-default String nameOf(long unknown) { return "m%d.1(%d)".formatted(-unknown / 100, -unknown % 100); }
+    default String nameOf(long unknown) {
+      return "m%d.1(%d)".formatted(-unknown / 100, -unknown % 100);
+    }
   }
 
   private record Says(String what, int key, Object about) {}
@@ -66,16 +68,16 @@ default String nameOf(long unknown) { return "m%d.1(%d)".formatted(-unknown / 10
   public void solve() {
     for (Claim claim : claims) {
       List<Integer> keys = policy.keys(claim.relation());
-keys.forEach(key -> findClashes(claim, key));
-program.add(standing(claim), List.of(claim), keys.stream().map(key -> beaten(key, claim)).toList());
+      keys.forEach(key -> findClashes(claim, key));
+      program.add(
+          standing(claim), List.of(claim), keys.stream().map(key -> beaten(key, claim)).toList());
       program.add(
           new Says("present", 0, claim.row()),
           List.of(standing(claim)),
           keys.stream().map(key -> yields(key, claim)).toList());
       for (int key : keys) {
         program.add(
-            wins(key, claim), List.of(claim),
-            List.of(beaten(key, claim), yields(key, claim)));
+            wins(key, claim), List.of(claim), List.of(beaten(key, claim), yields(key, claim)));
         rivals(claim, key)
             .filter(rival -> !policy.isAccepted(claim))
             .forEach(rival -> oppose(claim, rival, key));
@@ -87,8 +89,13 @@ program.add(standing(claim), List.of(claim), keys.stream().map(key -> beaten(key
   /** Whether readers outside the cycle see it. */
   public boolean isPresent(Claim claim) {
     List<Integer> keys = policy.keys(claim.relation());
-return program.isTrue(tree(claim)) && program.isTrue(new Says("present", 0, claim.row()))
- && keys.stream().allMatch(key -> merged(claim, key).map(claim.pair()::equals).orElse(!isUndecided(claim, key))); }
+    return program.isTrue(tree(claim))
+        && program.isTrue(new Says("present", 0, claim.row()))
+        && keys.stream()
+            .allMatch(
+                key ->
+                    merged(claim, key).map(claim.pair()::equals).orElse(!isUndecided(claim, key)));
+  }
 
   /** Whether the cycle's rules may use it. */
   public boolean isPremise(Claim claim) {
@@ -101,9 +108,15 @@ return program.isTrue(tree(claim)) && program.isTrue(new Says("present", 0, clai
     for (Claim claim : claims) {
       for (int key : policy.keys(claim.relation())) {
         List<Claim> possible = rivals(claim, key).filter(rival -> !program.isFalse(rival)).toList();
-        boolean hasWinner = Stream.concat(Stream.of(claim), possible.stream()).anyMatch(each -> program.isTrue(wins(key, each)));
-if (relations.test(claim.relation()) && !program.isFalse(claim) && !possible.isEmpty() && merged(claim, key).isEmpty() && (!hasWinner || isUndecided(claim, key))) {
-open.add(List.of(claim.relation(), key, claim.pair().get(key)));
+        boolean hasWinner =
+            Stream.concat(Stream.of(claim), possible.stream())
+                .anyMatch(each -> program.isTrue(wins(key, each)));
+        if (relations.test(claim.relation())
+            && !program.isFalse(claim)
+            && !possible.isEmpty()
+            && merged(claim, key).isEmpty()
+            && (!hasWinner || isUndecided(claim, key))) {
+          open.add(List.of(claim.relation(), key, claim.pair().get(key)));
         }
       }
     }
@@ -117,50 +130,84 @@ open.add(List.of(claim.relation(), key, claim.pair().get(key)));
       program.add(yields(key, claim), List.of(rival), List.of());
     } else if (policy.isAccepted(rival) || Arrays.compare(ranks(rival), ranks(claim)) >= 0) {
       boolean needsClash = canMerge(claim) && !policy.isAccepted(rival);
-program.add(beaten(key, claim), needsClash ? List.of(rival, clashing(key, claim)) : List.of(rival), List.of(yields(key, rival))); } }
-
-/** A row clashes with its key's candidates if they, with it, hold two values. */
-private void findClashes(Claim claim, int key) {
-  for (Claim rival : rivals(claim, key).toList()) {
-    Long own = claim.pair().get(1 - key);
-    Long other = rival.pair().get(1 - key);
-    program.add(clashing(key, claim), isValue(own) && isValue(other) ? List.of(rival) : List.of(rival, clashing(key, rival)), List.of());
+      program.add(
+          beaten(key, claim),
+          needsClash ? List.of(rival, clashing(key, claim)) : List.of(rival),
+          List.of(yields(key, rival)));
+    }
   }
-}
 
-/** Of pairs, the merged row is the one that says most: a value, or else the unknown with the least name, or else a null. */
-private Optional<List<Long>> merged(Claim claim, int key) {
-  List<Claim> parts = sameKey(claim, key).filter(program::isTrue).toList();
-  if (!canMerge(claim) || parts.stream().anyMatch(part -> policy.isAccepted(part) || !program.isFalse(clashing(key, part)))) {
-    return Optional.empty();
+  /** A row clashes with its key's candidates if they, with it, hold two values. */
+  private void findClashes(Claim claim, int key) {
+    for (Claim rival : rivals(claim, key).toList()) {
+      Long own = claim.pair().get(1 - key);
+      Long other = rival.pair().get(1 - key);
+      program.add(
+          clashing(key, claim),
+          isValue(own) && isValue(other) ? List.of(rival) : List.of(rival, clashing(key, rival)),
+          List.of());
+    }
   }
-  return parts.stream().map(Claim::pair).min(Comparator.comparing((List<Long> pair) -> pair.get(1 - key),
-     Comparator.nullsLast(Comparator.comparing((Long cell) -> isValue(cell) ? "" : policy.nameOf(cell)))));
-}
 
-/** Whether some row with this one's key may win over a rival, and may not. */
-private boolean isUndecided(Claim claim, int key) {
-  List<Claim> possible = sameKey(claim, key).filter(each -> !program.isFalse(each)).toList();
-  return possible.stream().map(Claim::pair).distinct().count() > 1 && possible.stream().anyMatch(each -> !program.isTrue(wins(key, each)) && !program.isFalse(wins(key, each)));
-}
+  /**
+   * Of pairs, the merged row is the one that says most: a value, or else the unknown with the least
+   * name, or else a null.
+   */
+  private Optional<List<Long>> merged(Claim claim, int key) {
+    List<Claim> parts = sameKey(claim, key).filter(program::isTrue).toList();
+    if (!canMerge(claim)
+        || parts.stream()
+            .anyMatch(part -> policy.isAccepted(part) || !program.isFalse(clashing(key, part)))) {
+      return Optional.empty();
+    }
+    return parts.stream()
+        .map(Claim::pair)
+        .min(
+            Comparator.comparing(
+                (List<Long> pair) -> pair.get(1 - key),
+                Comparator.nullsLast(
+                    Comparator.comparing(
+                        (Long cell) -> isValue(cell) ? "" : policy.nameOf(cell)))));
+  }
 
-/** The models give several keys only to relations on cycles, where those never merge. */
-private boolean canMerge(Claim claim) { return policy.keys(claim.relation()).size() == 1; }
+  /** Whether some row with this one's key may win over a rival, and may not. */
+  private boolean isUndecided(Claim claim, int key) {
+    List<Claim> possible = sameKey(claim, key).filter(each -> !program.isFalse(each)).toList();
+    return possible.stream().map(Claim::pair).distinct().count() > 1
+        && possible.stream()
+            .anyMatch(
+                each -> !program.isTrue(wins(key, each)) && !program.isFalse(wins(key, each)));
+  }
 
-private static boolean isValue(Long cell) { return cell != null && cell >= 0; }
+  /** The models give several keys only to relations on cycles, where those never merge. */
+  private boolean canMerge(Claim claim) {
+    return policy.keys(claim.relation()).size() == 1;
+  }
 
-private static Object wins(int key, Claim claim) { return new Says("wins", key, claim.row()); }
+  private static boolean isValue(Long cell) {
+    return cell != null && cell >= 0;
+  }
 
-private static Object clashing(int key, Claim claim) { return new Says("clashing", key, claim.row()); }
+  private static Object wins(int key, Claim claim) {
+    return new Says("wins", key, claim.row());
+  }
 
-  private Stream<Claim> rivals(Claim claim, int key) { return sameKey(claim, key).filter(other -> !other.pair().equals(claim.pair())); }
+  private static Object clashing(int key, Claim claim) {
+    return new Says("clashing", key, claim.row());
+  }
 
-private Stream<Claim> sameKey(Claim claim, int key) {
- Long value = claim.pair().get(key);
- return claims.stream().filter(other -> other.relation().equals(claim.relation())).filter(other -> value != null && value.equals(other.pair().get(key)));
-}
+  private Stream<Claim> rivals(Claim claim, int key) {
+    return sameKey(claim, key).filter(other -> !other.pair().equals(claim.pair()));
+  }
 
-private int[] ranks(Claim claim) {
+  private Stream<Claim> sameKey(Claim claim, int key) {
+    Long value = claim.pair().get(key);
+    return claims.stream()
+        .filter(other -> other.relation().equals(claim.relation()))
+        .filter(other -> value != null && value.equals(other.pair().get(key)));
+  }
+
+  private int[] ranks(Claim claim) {
     return claim.grounds().stream()
         .mapToInt(peer -> policy.rank(claim.relation(), peer))
         .sorted()

@@ -1,5 +1,8 @@
 package dev.consort.project.trust;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.consort.project.Snapshot;
 import dev.consort.project.provenance.Absence;
 import dev.consort.project.provenance.Explanation;
@@ -21,8 +24,6 @@ import java.util.Random;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 /** Holds what a snapshot says of some of its rows to the model's {@link NaiveTrees}. */
 final class ProvenanceCheck {
@@ -72,9 +73,13 @@ final class ProvenanceCheck {
         .containsExactlyInAnyOrderElementsOf(trees.behind(row).keySet());
     Stream.of(proof, graph)
         .flatMap(each -> each.entries().stream())
-.forEach(entry -> assertThat(snapshot.rows(entry.fact().relation()).contains(entry.fact().row())).as(about(row) + entry)
-   .isEqualTo(entry.notes().stream().noneMatch(note -> note.startsWith("is absent"))));
-Stream.of(proof, graph)
+        .forEach(
+            entry ->
+                assertThat(snapshot.rows(entry.fact().relation()).contains(entry.fact().row()))
+                    .as(about(row) + entry)
+                    .isEqualTo(
+                        entry.notes().stream().noneMatch(note -> note.startsWith("is absent"))));
+    Stream.of(proof, graph)
         .forEach(each -> each.entries().forEach(entry -> checkRules(each, entry)));
   }
 

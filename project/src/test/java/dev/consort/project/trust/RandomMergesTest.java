@@ -1,5 +1,7 @@
 package dev.consort.project.trust;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.plan.Method;
 import dev.consort.algebra.plan.Strategy;
@@ -34,17 +36,25 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Random rows with blanks under one key or two, against {@link MergeModel} after every write. */
 public class RandomMergesTest {
   private static final WriteOptions INCREMENTAL = WriteOptions.of(Strategy.INCREMENTAL);
-  private static final List<List<List<Integer>>> KEYS = List.of(
-      List.of(List.of(0)), List.of(List.of(0)), List.of(List.of(0), List.of(1)), List.of(List.of(0), List.of(1, 3)), List.of(List.of(0), List.of(2)));
+  private static final List<List<List<Integer>>> KEYS =
+      List.of(
+          List.of(List.of(0)),
+          List.of(List.of(0)),
+          List.of(List.of(0), List.of(1)),
+          List.of(List.of(0), List.of(1, 3)),
+          List.of(List.of(0), List.of(2)));
 
-  protected String database() { return ""; }
+  protected String database() {
+    return "";
+  }
 
-  protected int seeds() { return 1; }
+  protected int seeds() {
+    return 1;
+  }
 
   @TestFactory
   Stream<DynamicTest> agreeWithTheDefinitions(@TempDir Path scratch) {
@@ -94,15 +104,22 @@ public class RandomMergesTest {
       List<Change> changes = new ArrayList<>();
       for (int index = 0; index < size; index++) {
         boolean deletes = size < 5 && random.nextBoolean();
-        MergeModel.Given row = deletes ? model.data.remove(random.nextInt(model.data.size())) : invent();
-        if (!deletes) { model.data.add(row); }
+        MergeModel.Given row =
+            deletes ? model.data.remove(random.nextInt(model.data.size())) : invent();
+        if (!deletes) {
+          model.data.add(row);
+        }
         changes.add(new Change(row.source(), deletes ? -1 : 1, row.row(), Place.NOWHERE));
       }
       Report report = write(changes.toString(), each -> each.apply(changes.stream(), INCREMENTAL));
-      assertThat(report.relations()).extracting(RelationReport::strategy).doesNotContain(Method.RECOMPUTE, Method.ADAPT);
+      assertThat(report.relations())
+          .extracting(RelationReport::strategy)
+          .doesNotContain(Method.RECOMPUTE, Method.ADAPT);
     }
 
-    /** Most values follow from the key, so that most groups agree. Some rows come from two peers. */
+    /**
+     * Most values follow from the key, so that most groups agree. Some rows come from two peers.
+     */
     private MergeModel.Given invent() {
       String source = pick(List.of("a", "a", "b", "c", MergeModel.GUESSES));
       if (!model.data.isEmpty() && random.nextInt(5) == 0) {
@@ -119,31 +136,51 @@ public class RandomMergesTest {
 
     /** Mostly on a merged row. */
     private void decide() {
-      Set<List<Object>> rows = model.made.isEmpty() || random.nextInt(4) == 0 ? model.candidates.keySet() : model.made.keySet();
-      List<Object> row = pick(rows.stream().sorted(Comparator.comparing(Object::toString)).toList());
+      Set<List<Object>> rows =
+          model.made.isEmpty() || random.nextInt(4) == 0
+              ? model.candidates.keySet()
+              : model.made.keySet();
+      List<Object> row =
+          pick(rows.stream().sorted(Comparator.comparing(Object::toString)).toList());
       boolean accepts = random.nextInt(3) == 0;
       model.rejected.removeIf(row::equals);
-      model.accepted.removeIf(other -> other.equals(row) || (accepts && model.keys.stream().anyMatch(key -> model.share(row, other, key))));
+      model.accepted.removeIf(
+          other ->
+              other.equals(row)
+                  || (accepts
+                      && model.keys.stream().anyMatch(key -> model.share(row, other, key))));
       (accepts ? model.accepted : model.rejected).add(row);
-      Decision decision = accepts ? Decision.accept(fact("r", row)) : Decision.reject(fact("r", row));
-      write(decision.toString(), each -> {
-        DecisionReport decided = each.curator().decide(List.of(decision), INCREMENTAL);
-        assertThat(decided.stale()).as(this::story).isEmpty();
-        return decided.report();
-      });
+      Decision decision =
+          accepts ? Decision.accept(fact("r", row)) : Decision.reject(fact("r", row));
+      write(
+          decision.toString(),
+          each -> {
+            DecisionReport decided = each.curator().decide(List.of(decision), INCREMENTAL);
+            assertThat(decided.stale()).as(this::story).isEmpty();
+            return decided.report();
+          });
     }
 
     private Report write(String what, Function<Project, Report> write) {
       story.add(what);
       Report report = project.write(write);
       model.evaluate();
-      assertThat(project.rows("r")).as(this::story).containsExactlyInAnyOrderElementsOf(facts("r", model.present.keySet().stream()));
-      assertThat(project.rows("wary")).as(this::story).containsExactlyInAnyOrderElementsOf(facts("wary", model.trusted()));
+      assertThat(project.rows("r"))
+          .as(this::story)
+          .containsExactlyInAnyOrderElementsOf(facts("r", model.present.keySet().stream()));
+      assertThat(project.rows("wary"))
+          .as(this::story)
+          .containsExactlyInAnyOrderElementsOf(facts("wary", model.trusted()));
       assertThat(report.openConflicts()).as(this::story).isEqualTo(model.openConflicts);
       if (story.size() % 4 == 2) {
         try (Snapshot snapshot = project.snapshot()) {
-          assertThat(snapshot.conflicts(conflict -> true, 0, 0, conflict -> {})).as(this::story).isEqualTo(model.conflicts);
-          model.made.keySet().stream().sorted(Comparator.comparing(Object::toString)).limit(2).forEach(row -> checkExplanations(snapshot.provenance(), row));
+          assertThat(snapshot.conflicts(conflict -> true, 0, 0, conflict -> {}))
+              .as(this::story)
+              .isEqualTo(model.conflicts);
+          model.made.keySet().stream()
+              .sorted(Comparator.comparing(Object::toString))
+              .limit(2)
+              .forEach(row -> checkExplanations(snapshot.provenance(), row));
         }
       }
       return report;
@@ -152,32 +189,63 @@ public class RandomMergesTest {
     private void checkExplanations(Provenance provenance, List<Object> row) {
       Set<List<Object>> parts = model.made.get(row);
       for (String part : facts("r", parts.stream())) {
-        assertThat(provenance.whyNot(part).obstacles()).as(this::story).anyMatch(each -> each.cause() == Absence.Cause.MERGED);
+        assertThat(provenance.whyNot(part).obstacles())
+            .as(this::story)
+            .anyMatch(each -> each.cause() == Absence.Cause.MERGED);
       }
       if (model.rejected.contains(row)) {
-        assertThat(provenance.whyNot(fact("r", row)).obstacles()).anyMatch(each -> each.cause() == Absence.Cause.REJECTED);
+        assertThat(provenance.whyNot(fact("r", row)).obstacles())
+            .anyMatch(each -> each.cause() == Absence.Cause.REJECTED);
         return;
       }
       Explanation proof = provenance.why(fact("r", row));
       Explanation.Derivation merge = proof.entries().get(0).derivations().get(0);
       assertThat(merge.kind()).as(this::story).isEqualTo(Explanation.Kind.MERGE);
-      assertThat(merge.premises()).map(premise -> proof.entries().get(premise).fact().row().stream().map(Values::literal).collect(Collectors.joining(", ", "r(", ")")))
-          .as(this::story).containsExactlyInAnyOrderElementsOf(facts("r", parts.stream()));
-      Amount trees = model.isOnCycle ? Amount.INFINITE : Amount.of(parts.stream().mapToLong(part -> model.copies.get(part)).reduce(1, Math::multiplyExact));
-      assertThat(provenance.measure(fact("r", row), Measure.COUNT, List.of())).as(this::story).isEqualTo(trees);
+      assertThat(merge.premises())
+          .map(
+              premise ->
+                  proof.entries().get(premise).fact().row().stream()
+                      .map(Values::literal)
+                      .collect(Collectors.joining(", ", "r(", ")")))
+          .as(this::story)
+          .containsExactlyInAnyOrderElementsOf(facts("r", parts.stream()));
+      Amount trees =
+          model.isOnCycle
+              ? Amount.INFINITE
+              : Amount.of(
+                  parts.stream()
+                      .mapToLong(part -> model.copies.get(part))
+                      .reduce(1, Math::multiplyExact));
+      assertThat(provenance.measure(fact("r", row), Measure.COUNT, List.of()))
+          .as(this::story)
+          .isEqualTo(trees);
       List<Amount> annotated = new ArrayList<>();
-      provenance.annotate("r", Measure.COUNT, List.of(), (values, count) -> {
-        if (values.equals(proof.entries().get(0).fact().row())) { annotated.add(count); }
-      });
+      provenance.annotate(
+          "r",
+          Measure.COUNT,
+          List.of(),
+          (values, count) -> {
+            if (values.equals(proof.entries().get(0).fact().row())) {
+              annotated.add(count);
+            }
+          });
       assertThat(annotated).as(this::story).containsExactly(trees);
     }
 
-    private static List<String> facts(String name, Stream<List<Object>> rows) { return rows.map(row -> fact(name, row)).toList(); }
+    private static List<String> facts(String name, Stream<List<Object>> rows) {
+      return rows.map(row -> fact(name, row)).toList();
+    }
 
-    private static String fact(String name, List<Object> row) { return row.stream().map(String::valueOf).collect(Collectors.joining(", ", name + "(", ")")); }
+    private static String fact(String name, List<Object> row) {
+      return row.stream().map(String::valueOf).collect(Collectors.joining(", ", name + "(", ")"));
+    }
 
-    private String story() { return String.join("\n\n", story); }
+    private String story() {
+      return String.join("\n\n", story);
+    }
 
-    private <T> T pick(List<T> choices) { return choices.get(random.nextInt(choices.size())); }
+    private <T> T pick(List<T> choices) {
+      return choices.get(random.nextInt(choices.size()));
+    }
   }
 }

@@ -246,8 +246,9 @@ final class TrustModel implements NaiveKeys.Policy {
     openConflicts += keys.openConflicts(names::contains);
     Predicate<Trees> isOut = isInside.and(trees -> !keys.isPresent(claim(trees)));
     // The rules of a cycle also use the rows that merge into others.
-Predicate<Trees> isUnused = isInside.and(trees -> !keys.isPremise(claim(trees)));
-inferences.removeIf(each -> isUnused.test(each.result()) || each.premises().stream().anyMatch(isUnused));
+    Predicate<Trees> isUnused = isInside.and(trees -> !keys.isPremise(claim(trees)));
+    inferences.removeIf(
+        each -> isUnused.test(each.result()) || each.premises().stream().anyMatch(isUnused));
     for (String name : names) {
       treesOf(name)
           .forEach(

@@ -19,8 +19,9 @@ public record Absence(
     REJECTED,
     DISTRUSTED,
     CONFLICT,
-/** It gives way to a row that says all that it says, and more. */
-MERGED }
+    /** It gives way to a row that says all that it says, and more. */
+    MERGED
+  }
 
   /**
    * A statement that keeps a row out, and a sentence that says how.

@@ -46,9 +46,11 @@ public record Explanation(int asked, List<Entry> entries, boolean isCut) {
     SOURCE,
     FACT,
     ACCEPTED,
-    RULE, VIEW,
-/** Its premises share a key, and each knows a part of it. */
-MERGE }
+    RULE,
+    VIEW,
+    /** Its premises share a key, and each knows a part of it. */
+    MERGE
+  }
 
   /**
    * One way in which a row arises.

@@ -106,11 +106,16 @@ final class Explanations {
     if (unfolding.leaf != null) {
       return given(unfolding.leaf, relation);
     }
-    Origin origin = unfolding.isMerge ? new Origin("", "", new Merges(reader).place(relation)) : unfolding.origin;
-Explanation.Kind ordinary = relation.kind() == Relation.Kind.VIEW ? Explanation.Kind.VIEW : Explanation.Kind.RULE;
-List<String> notes = new ArrayList<>(unfolding.operations);
+    Origin origin =
+        unfolding.isMerge
+            ? new Origin("", "", new Merges(reader).place(relation))
+            : unfolding.origin;
+    Explanation.Kind ordinary =
+        relation.kind() == Relation.Kind.VIEW ? Explanation.Kind.VIEW : Explanation.Kind.RULE;
+    List<String> notes = new ArrayList<>(unfolding.operations);
     notes.addAll(unknownsMade(row, unfolding));
-    return new Explanation.Derivation(unfolding.isMerge ? Explanation.Kind.MERGE : ordinary,
+    return new Explanation.Derivation(
+        unfolding.isMerge ? Explanation.Kind.MERGE : ordinary,
         origin.rule(),
         origin.place().isKnown() ? origin.place() : relation.place(),
         List.of(origin.peer().isEmpty() ? roles.owner(relation) : origin.peer()),
@@ -171,7 +176,10 @@ List<String> notes = new ArrayList<>(unfolding.operations);
       return List.of();
     }
     Pattern pattern = Pattern.of(relation, row.row);
-return Stream.concat(new Obstacles(reader).contests(pattern, fact(row)).stream(), new Merges(reader).notes(pattern)).toList();
+    return Stream.concat(
+            new Obstacles(reader).contests(pattern, fact(row)).stream(),
+            new Merges(reader).notes(pattern))
+        .toList();
   }
 
   private Fact fact(Vertex vertex) {

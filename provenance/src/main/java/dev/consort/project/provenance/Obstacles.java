@@ -45,7 +45,8 @@ final class Obstacles {
             governance.bars().stream()
                 .filter(bar -> bar.relation().equals(node))
                 .flatMap(bar -> barred(bar, pattern)),
-            keys(pattern).flatMap(key -> lost(key, pattern)), new Merges(reader).obstacles(pattern))
+            keys(pattern).flatMap(key -> lost(key, pattern)),
+            new Merges(reader).obstacles(pattern))
         .flatMap(kind -> kind)
         .distinct()
         .toList();
@@ -154,8 +155,12 @@ final class Obstacles {
         row.on(relation.withHidden(key.columns()))
             .conditions(Expr.fields(0, relation.storedTypes()));
     List<@Nullable Object> visible = Values.visible(relation, row.values().values().toArray());
-List<Conflict> own = Conflicts.where(relation, key, sameKey, reader.transaction).stream().filter(conflict -> conflict.sides().stream().anyMatch(side -> side.row().equals(visible))).toList();
-return new Claimants(reader).named(key, own).stream().findFirst();
+    List<Conflict> own =
+        Conflicts.where(relation, key, sameKey, reader.transaction).stream()
+            .filter(
+                conflict -> conflict.sides().stream().anyMatch(side -> side.row().equals(visible)))
+            .toList();
+    return new Claimants(reader).named(key, own).stream().findFirst();
   }
 
   private static String defeat(Conflict conflict, Fact loser) {

@@ -46,14 +46,16 @@ final class Roles {
   /** Whether a node's rows are rows of its relation, as a proof shows them. */
   boolean holdsRows(String node) {
     return kind(node) == NodeRole.Kind.NAMED
-        || kind(node) == NodeRole.Kind.DERIVED || kind(node) == NodeRole.Kind.PRESENT
+        || kind(node) == NodeRole.Kind.DERIVED
+        || kind(node) == NodeRole.Kind.PRESENT
         || node(node).role().isWhatTrustLeaves();
   }
 
   /** Whether the row that one node reads of another is a step of a proof, and not plumbing. */
   boolean isPremise(String reader, String read) {
     boolean isSameRow =
-        kind(reader) == NodeRole.Kind.FILTERED || kind(reader) == NodeRole.Kind.PRESENT
+        kind(reader) == NodeRole.Kind.FILTERED
+            || kind(reader) == NodeRole.Kind.PRESENT
             || node(read).role().equals(NodeRole.Kind.DERIVED.in(reader));
     return holdsRows(read) && !isSameRow;
   }
@@ -62,7 +64,8 @@ final class Roles {
   boolean isNegation(Atom.Absent absent) {
     NodeRole.Kind kind = kind(absent.table().node());
     return kind != NodeRole.Kind.REJECTED
-        && kind != NodeRole.Kind.KEY && kind != NodeRole.Kind.MERGEABLE
+        && kind != NodeRole.Kind.KEY
+        && kind != NodeRole.Kind.MERGEABLE
         && kind != NodeRole.Kind.CONFIRMED;
   }
 

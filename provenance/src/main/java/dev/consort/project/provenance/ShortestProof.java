@@ -165,7 +165,8 @@ final class ShortestProof {
   private long leastSize(Node node, Term term) {
     return term.reads()
         .filter(Atom.Scan.class::isInstance)
-        .map(read -> read.table().node()).filter(read -> !roles.node(read).role().onlySelects())
+        .map(read -> read.table().node())
+        .filter(read -> !roles.node(read).role().onlySelects())
         .mapToLong(
             read ->
                 leastSizes.getOrDefault(read, HUGE) + (roles.isPremise(node.name(), read) ? 1 : 0))

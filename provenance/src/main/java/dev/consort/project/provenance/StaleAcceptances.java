@@ -23,7 +23,8 @@ import java.util.function.Predicate;
 /**
  * Finds the accepted rows of one relation that no source supports: every derivation of such a row
  * needs the acceptance itself. That includes a row which peers have only copied back. A derivation
- * that a policy bars does count, since overruling a policy is one use of an acceptance. So do candidates that would merge into the row.
+ * that a policy bars does count, since overruling a policy is one use of an acceptance. So do
+ * candidates that would merge into the row.
  */
 final class StaleAcceptances {
   /** Past this, the rows that are left unread count as supported. */
@@ -32,7 +33,7 @@ final class StaleAcceptances {
   private final Roles roles;
   private final Relation relation;
   private final Walk walk;
-private final Merges merges;
+  private final Merges merges;
 
   /** The relation's accepted rows, here and as this project has published them. */
   private final Set<String> acceptances;
@@ -40,7 +41,7 @@ private final Merges merges;
   StaleAcceptances(Reader reader, Relation relation) {
     this.roles = reader.roles;
     this.relation = relation;
-this.merges = new Merges(reader);
+    this.merges = new Merges(reader);
     this.walk = new Walk(reader, new Walk.Limits(MOST_BINDINGS, MOST_BINDINGS, null));
     String published = roles.program.governance().self() + "." + relation.node();
     this.acceptances =
@@ -80,7 +81,7 @@ this.merges = new Merges(reader);
                         leaf -> acceptances.contains(leaf.node) && isSameRow(leaf, root))
                     .contains(root));
     roots.values().removeIf(root -> merges.wouldGive(Pattern.of(relation, root.row)));
-return List.copyOf(roots.keySet());
+    return List.copyOf(roots.keySet());
   }
 
   /** The relation's node, with the terms that it would have if nothing were barred. */

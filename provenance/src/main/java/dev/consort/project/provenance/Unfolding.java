@@ -22,8 +22,8 @@ final class Unfolding {
   Origin origin = Origin.NONE;
   boolean isCut;
 
-/** Whether its premises are the parts of a merged row. */
-boolean isMerge;
+  /** Whether its premises are the parts of a merged row. */
+  boolean isMerge;
 
   /**
    * The row itself as a source, a fact or an acceptance holds it, if that is all there is to it.
@@ -85,7 +85,7 @@ boolean isMerge;
       origin = way.origin();
     }
     isMerge |= node.role().kind() == NodeRole.Kind.MERGED;
-if (node instanceof Node.Source) {
+    if (node instanceof Node.Source) {
       leaf = vertex;
     } else if (node instanceof Node.Aggregate) {
       operations.add("aggregates a group");

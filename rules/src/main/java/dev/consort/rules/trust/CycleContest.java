@@ -1,5 +1,11 @@
 package dev.consort.rules.trust;
 
+import static dev.consort.rules.trust.Certainty.CERTAIN;
+import static dev.consort.rules.trust.Certainty.CONCEIVABLE;
+import static dev.consort.rules.trust.Certainty.POSSIBLE;
+import static dev.consort.rules.trust.GovernedNodes.outside;
+import static dev.consort.rules.trust.GovernedNodes.within;
+
 import dev.consort.algebra.Atom;
 import dev.consort.algebra.Bracket;
 import dev.consort.algebra.Expr;
@@ -15,11 +21,6 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import static dev.consort.rules.trust.Certainty.CERTAIN;
-import static dev.consort.rules.trust.Certainty.CONCEIVABLE;
-import static dev.consort.rules.trust.Certainty.POSSIBLE;
-import static dev.consort.rules.trust.GovernedNodes.outside;
-import static dev.consort.rules.trust.GovernedNodes.within;
 
 /**
  * Settles one key on a cycle, where who wins decides what the candidates are. With {@code D} and
@@ -35,7 +36,8 @@ import static dev.consort.rules.trust.GovernedNodes.within;
  *
  * The cycle's rules read only the candidates that are standing. All of this is written twice, once
  * for what is possible and once for what is certain, and each negates the other. Afterwards a
- * {@link KeyContest} over the possible rows says how each fared. Candidates that do not clash all stand, and merge only for readers outside the cycle.
+ * {@link KeyContest} over the possible rows says how each fared. Candidates that do not clash all
+ * stand, and merge only for readers outside the cycle.
  */
 final class CycleContest {
   private final Rivalry rivalry;
@@ -46,11 +48,16 @@ final class CycleContest {
   private final Optional<Term> accepted;
   private final List<Expr> row;
   private final Term disputed;
-private final Merging merging;
-private @Nullable KeyFold fold;
+  private final Merging merging;
+  private @Nullable KeyFold fold;
 
-  CycleContest(Rivalry rivalry, Curation curation, Merging merging, Marking marking, GovernedNodes definitions) {
-this.merging = merging;
+  CycleContest(
+      Rivalry rivalry,
+      Curation curation,
+      Merging merging,
+      Marking marking,
+      GovernedNodes definitions) {
+    this.merging = merging;
     this.rivalry = rivalry;
     this.relation = rivalry.relation();
     this.marking = marking;
@@ -62,16 +69,16 @@ this.merging = merging;
   }
 
   /** Lets candidates merge. Without this, any two rivals clash. */
-void offerMerges() {
-  if (!rivalry.others().isEmpty()) {
-    fold = new KeyFold(rivalry, contest, marking, definitions);
-    fold.findBlanks(disputed);
-    fold.define(outside(inDispute(CERTAIN), row, name("clashing", POSSIBLE)), 1);
-    merging.add(fold);
+  void offerMerges() {
+    if (!rivalry.others().isEmpty()) {
+      fold = new KeyFold(rivalry, contest, marking, definitions);
+      fold.findBlanks(disputed);
+      fold.define(outside(inDispute(CERTAIN), row, name("clashing", POSSIBLE)), 1);
+      merging.add(fold);
+    }
   }
-}
 
-Governance.Key define() {
+  Governance.Key define() {
     // A row that is copied back has several sets of marks, and is no rival of itself.
     contest.countClaims(contest.set("claimed", contest.rowsOf(candidates(CONCEIVABLE))));
     contest.set("disputed", contest.claimedTwice(marked(candidates(CONCEIVABLE))));
@@ -97,10 +104,13 @@ Governance.Key define() {
   }
 
   List<String> verdicts(Certainty certainty) {
-    return Stream.of(rivalry.canYield() ? "yielding" : "foremost", "clashing", "beaten").filter(part -> fold != null || !part.equals("clashing")).map(part -> name(part, certainty)).toList();
-}
+    return Stream.of(rivalry.canYield() ? "yielding" : "foremost", "clashing", "beaten")
+        .filter(part -> fold != null || !part.equals("clashing"))
+        .map(part -> name(part, certainty))
+        .toList();
+  }
 
-/** A term whose atom 0 reads marked candidates, where no rival beats that derivation. */
+  /** A term whose atom 0 reads marked candidates, where no rival beats that derivation. */
   Term unbeaten(Term term, Certainty certainty) {
     return outside(term, disputed.head(), name("beaten", certainty.negated()));
   }
@@ -125,16 +135,29 @@ Governance.Key define() {
     definitions.set(
         name("beaten", certainty),
         rivalry.role(),
-        Stream.concat(whereRowsClash(contest.unlessAccepted(outranked), certainty), overruled).toArray(Term[]::new)); }
+        Stream.concat(whereRowsClash(contest.unlessAccepted(outranked), certainty), overruled)
+            .toArray(Term[]::new));
+  }
 
-/** Pairs of rivals, where the first cannot merge with its key's candidates. Only keys with a blank need the search for a third. */
-private Stream<Term> whereRowsClash(Term pairs, Certainty certainty) {
-  if (fold == null) { return Stream.of(pairs); }
-  String clashing = name("clashing", certainty);
-  Term others = fold.patchy(disputed.joining(Atom.scan(candidates(certainty))).where(rivalry.sameKey(0, 1))).withHead(row);
-  definitions.set(clashing, rivalry.role(), others.where(rivalry.clash(0, 1)), within(others, rivalry.row(1), clashing));
-  return Stream.of(pairs.where(rivalry.clash(0, 1)), within(pairs, row, clashing));
-}
+  /**
+   * Pairs of rivals, where the first cannot merge with its key's candidates. Only keys with a blank
+   * need the search for a third.
+   */
+  private Stream<Term> whereRowsClash(Term pairs, Certainty certainty) {
+    if (fold == null) {
+      return Stream.of(pairs);
+    }
+    String clashing = name("clashing", certainty);
+    Term others =
+        fold.patchy(disputed.joining(Atom.scan(candidates(certainty))).where(rivalry.sameKey(0, 1)))
+            .withHead(row);
+    definitions.set(
+        clashing,
+        rivalry.role(),
+        others.where(rivalry.clash(0, 1)),
+        within(others, rivalry.row(1), clashing));
+    return Stream.of(pairs.where(rivalry.clash(0, 1)), within(pairs, row, clashing));
+  }
 
   /**
    * Of any two candidates with the same key and marks, one is another row than the one that is

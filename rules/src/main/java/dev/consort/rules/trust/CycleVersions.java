@@ -32,16 +32,24 @@ final class CycleVersions {
     this.definitions = definitions;
   }
 
-  /** Adds all the keys of one relation, which come before the relation. Under several, nothing merges. */
-List<Governance.Key> addKeys(List<Rivalry> keys, Curation curation, Merging merging) {
-  List<CycleContest> added = keys.stream().map(key -> new CycleContest(key, curation, merging, marking, definitions)).toList();
-  contests.put(keys.get(0).relation().node(), added);
-  if (added.size() == 1) { added.get(0).offerMerges(); }
-  merging.define();
-  return added.stream().map(CycleContest::define).toList();
-}
+  /**
+   * Adds all the keys of one relation, which come before the relation. Under several, nothing
+   * merges.
+   */
+  List<Governance.Key> addKeys(List<Rivalry> keys, Curation curation, Merging merging) {
+    List<CycleContest> added =
+        keys.stream()
+            .map(key -> new CycleContest(key, curation, merging, marking, definitions))
+            .toList();
+    contests.put(keys.get(0).relation().node(), added);
+    if (added.size() == 1) {
+      added.get(0).offerMerges();
+    }
+    merging.define();
+    return added.stream().map(CycleContest::define).toList();
+  }
 
-/**
+  /**
    * Adds all of a relation's nodes but its certain candidates, which are defined as on no cycle.
    */
   void addRelation(
@@ -105,7 +113,7 @@ List<Governance.Key> addKeys(List<Rivalry> keys, Curation curation, Merging merg
   }
 
   /** Adds a node that stays only if another reads it. */
-void addOnDemand(Node node) {
+  void addOnDemand(Node node) {
     definitions.add(node);
     onDemand.add(node.name());
   }

@@ -12,8 +12,8 @@ import dev.consort.algebra.program.Governance;
 import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.Relation;
 import dev.consort.algebra.program.Stratifier;
-import dev.consort.rules.checking.Policies.Ground;
 import dev.consort.rules.checking.Policies;
+import dev.consort.rules.checking.Policies.Ground;
 import dev.consort.rules.checking.Rule;
 import dev.consort.rules.checking.WrittenRow;
 import dev.consort.rules.syntax.Limits;
@@ -61,7 +61,7 @@ public final class Govern {
   private final Map<String, Relation> relations = new TreeMap<>();
   private final Map<String, Curation> curations = new TreeMap<>();
   private final List<Governance.Key> keys = new ArrayList<>();
-private final Map<String, String> merged = new TreeMap<>();
+  private final Map<String, String> merged = new TreeMap<>();
 
   private Govern(
       Compilation plain,
@@ -124,9 +124,14 @@ private final Map<String, String> merged = new TreeMap<>();
   }
 
   private Compilation rewrite() {
-    policies.keys().stream().map(key -> new Rivalry(relation(key.relation().node()), key.columns(), policies, reliance))
- .collect(Collectors.groupingBy(key -> key.relation().node(), LinkedHashMap::new, Collectors.toList())).values().forEach(this::addKeys);
-for (Stratum stratum : strata) {
+    policies.keys().stream()
+        .map(key -> new Rivalry(relation(key.relation().node()), key.columns(), policies, reliance))
+        .collect(
+            Collectors.groupingBy(
+                key -> key.relation().node(), LinkedHashMap::new, Collectors.toList()))
+        .values()
+        .forEach(this::addKeys);
+    for (Stratum stratum : strata) {
       for (Node node : stratum.nodes()) {
         Relation relation = relations.get(node.name());
         if (relation != null && relation.kind() == Relation.Kind.RELATION) {
@@ -159,21 +164,24 @@ for (Stratum stratum : strata) {
   }
 
   /** The keys of one relation. */
-private void addKeys(List<Rivalry> own) {
-  Relation relation = own.get(0).relation();
-  Merging merging = new Merging(own, curation(relation), definitions);
-  if (cycles.contains(relation.node())) {
-    keys.addAll(versions.addKeys(own, curation(relation), merging));
-  } else {
-    List<KeyContest> contests = own.stream().map(key -> new KeyContest(key, curation(relation), merging, definitions)).toList();
-    contests.forEach(contest -> contest.offerMerges(marking));
-    merging.define();
-    contests.forEach(contest -> keys.add(contest.define()));
+  private void addKeys(List<Rivalry> own) {
+    Relation relation = own.get(0).relation();
+    Merging merging = new Merging(own, curation(relation), definitions);
+    if (cycles.contains(relation.node())) {
+      keys.addAll(versions.addKeys(own, curation(relation), merging));
+    } else {
+      List<KeyContest> contests =
+          own.stream()
+              .map(key -> new KeyContest(key, curation(relation), merging, definitions))
+              .toList();
+      contests.forEach(contest -> contest.offerMerges(marking));
+      merging.define();
+      contests.forEach(contest -> keys.add(contest.define()));
+    }
+    merging.newRows().ifPresent(node -> merged.put(relation.node(), node));
   }
-  merging.newRows().ifPresent(node -> merged.put(relation.node(), node));
-}
 
-private Map<String, List<Term>> rewritten() {
+  private Map<String, List<Term>> rewritten() {
     Map<String, List<Term>> written = new TreeMap<>();
     program.nodes().values().stream()
         .filter(
@@ -209,14 +217,19 @@ private Map<String, List<Term>> rewritten() {
     NodeRole role = node.isHidden() ? node.role() : NodeRole.Kind.DERIVED.in(node.name());
     definitions.add(new Node.Distinct(derived, role, marking.markedTypes(relation), terms));
     definitions.add(node.withInput(marking.present(relation, node.types())));
-if (merged.containsKey(node.name())) {
-  NodeRole.Kind kind = NodeRole.Kind.PRESENT;
-  List<Type> types = marking.markedTypes(relation);
-  versions.addOnDemand(new Node.Distinct(kind.nameIn(node.name()), kind.in(node.name()), types, marking.present(relation, types)));
-}
-}
+    if (merged.containsKey(node.name())) {
+      NodeRole.Kind kind = NodeRole.Kind.PRESENT;
+      List<Type> types = marking.markedTypes(relation);
+      versions.addOnDemand(
+          new Node.Distinct(
+              kind.nameIn(node.name()),
+              kind.in(node.name()),
+              types,
+              marking.present(relation, types)));
+    }
+  }
 
-/** A relation's terms under its policies, and the one that gives its accepted rows. */
+  /** A relation's terms under its policies, and the one that gives its accepted rows. */
   private List<Term> rules(Node node, List<String> cycle, Certainty certainty, Barring by) {
     String name = node.name();
     Relation relation = relation(name);

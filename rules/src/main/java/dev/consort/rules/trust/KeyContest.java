@@ -1,5 +1,8 @@
 package dev.consort.rules.trust;
 
+import static dev.consort.rules.trust.GovernedNodes.outside;
+import static dev.consort.rules.trust.GovernedNodes.within;
+
 import dev.consort.algebra.Atom;
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Function;
@@ -18,11 +21,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import static dev.consort.rules.trust.GovernedNodes.outside;
-import static dev.consort.rules.trust.GovernedNodes.within;
 
 /**
- * Settles one key among given candidates. Only keys that are claimed more than once, and whose rows do not merge, take part.
+ * Settles one key among given candidates. Only keys that are claimed more than once, and whose rows
+ * do not merge, take part.
  *
  * <pre>
  * claims     how many candidates have each key
@@ -37,12 +39,12 @@ final class KeyContest {
   private final Relation relation;
   private final GovernedNodes definitions;
   private final Merging merging;
-private final Optional<Term> accepted;
+  private final Optional<Term> accepted;
   private final List<Expr> row;
   private final List<Expr> keyOfRow;
 
   KeyContest(Rivalry rivalry, Curation curation, Merging merging, GovernedNodes definitions) {
-this.merging = merging;
+    this.merging = merging;
     this.rivalry = rivalry;
     this.relation = rivalry.relation();
     this.definitions = definitions;
@@ -52,17 +54,17 @@ this.merging = merging;
   }
 
   /** Lets the candidates of a key on no cycle merge. */
-void offerMerges(Marking marking) {
-  if (!rivalry.others().isEmpty()) {
-    Term candidates = rowsOf(Marking.derived(relation.node()));
-    KeyFold fold = new KeyFold(rivalry, this, marking, definitions);
-    fold.findBlanks(claimedTwice(candidates));
-    fold.define(candidates, 2);
-    merging.add(fold);
+  void offerMerges(Marking marking) {
+    if (!rivalry.others().isEmpty()) {
+      Term candidates = rowsOf(Marking.derived(relation.node()));
+      KeyFold fold = new KeyFold(rivalry, this, marking, definitions);
+      fold.findBlanks(claimedTwice(candidates));
+      fold.define(candidates, 2);
+      merging.add(fold);
+    }
   }
-}
 
-/** Adds the nodes for a key on no cycle, whose candidates do not depend on who wins. */
+  /** Adds the nodes for a key on no cycle, whose candidates do not depend on who wins. */
   Governance.Key define() {
     String candidates = Marking.derived(relation.node());
     countClaims(candidates);
@@ -93,13 +95,15 @@ void offerMerges(Marking marking) {
   }
 
   /** The same, where no row with its key was accepted. At most one can be. */
-Term unlessKeyIsAccepted(Term rows) {
-  Table acceptances = Table.rows(NodeRole.Kind.ACCEPTED.nameIn(relation.node()));
-  return accepted.isPresent() ? rows.joining(Atom.absent(acceptances, rivalry.sameKey(0, rows.atoms().size()))) : rows;
-}
+  Term unlessKeyIsAccepted(Term rows) {
+    Table acceptances = Table.rows(NodeRole.Kind.ACCEPTED.nameIn(relation.node()));
+    return accepted.isPresent()
+        ? rows.joining(Atom.absent(acceptances, rivalry.sameKey(0, rows.atoms().size())))
+        : rows;
+  }
 
-/**
- * Adds the nodes from {@code contested} on.
+  /**
+   * Adds the nodes from {@code contested} on.
    *
    * @param rivals gives the candidates that take part, read with their marks as atom 0
    * @param yielding the set of those that yield to a fuller one
@@ -125,12 +129,21 @@ Term unlessKeyIsAccepted(Term rows) {
                     undecided.stream().map(this::rowsOf))
                 .map(term -> term.withHead(keyOfRow))
                 .toArray(Term[]::new));
-    List<Term> losers = new ArrayList<>(List.of(outside(rowsOf(contested), row, leading), within(rowsOf(leading), keyOfRow, open)));
-merging.absorbed(rivalry).ifPresent(losers::add);
-String lost = set("lost", losers.toArray(Term[]::new));
-String candidates = rivals.reads().findFirst().orElseThrow().table().node();
+    List<Term> losers =
+        new ArrayList<>(
+            List.of(
+                outside(rowsOf(contested), row, leading), within(rowsOf(leading), keyOfRow, open)));
+    merging.absorbed(rivalry).ifPresent(losers::add);
+    String lost = set("lost", losers.toArray(Term[]::new));
+    String candidates = rivals.reads().findFirst().orElseThrow().table().node();
     return new Governance.Key(
-        relation.node(), rivalry.columns(), candidates, contested, lost, open, merging.merges(rivalry));
+        relation.node(),
+        rivalry.columns(),
+        candidates,
+        contested,
+        lost,
+        open,
+        merging.merges(rivalry));
   }
 
   String set(String part, Term... terms) {

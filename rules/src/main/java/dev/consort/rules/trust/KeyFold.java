@@ -1,5 +1,7 @@
 package dev.consort.rules.trust;
 
+import static dev.consort.rules.trust.GovernedNodes.within;
+
 import dev.consort.algebra.Atom;
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Function;
@@ -14,12 +16,12 @@ import dev.consort.algebra.groups.WindowCall;
 import dev.consort.algebra.program.Relation;
 import java.util.ArrayList;
 import java.util.List;
-import static dev.consort.rules.trust.GovernedNodes.within;
 
 /**
  * Puts together the candidates that share a value of one key. They are numbered as the leaves of a
  * binary tree, and each inner node joins its two children unless they clash. So the root exists
- * just if no column holds two values, and each of its derivations uses one derivation of every part.
+ * just if no column holds two values, and each of its derivations uses one derivation of every
+ * part.
  *
  * <pre>
  * patchy(K)           :- candidate(R), R has the key K and a blank, K is claimed twice.
@@ -46,15 +48,21 @@ final class KeyFold {
     this.marked = marking.markedTypes(relation);
   }
 
-  Rivalry rivalry() { return rivalry; }
+  Rivalry rivalry() {
+    return rivalry;
+  }
 
-  /** Adds the keys at which some of these rows have a blank. Distinct rows without one always clash. */
+  /**
+   * Adds the keys at which some of these rows have a blank. Distinct rows without one always clash.
+   */
   void findBlanks(Term rivals) {
     contest.set("patchy", rivals.where(rivalry.hasBlank(0)).withHead(rivalry.keyOf(0)));
   }
 
   /** A term whose atom 0 reads rows of the relation, where {@link #findBlanks} found their key. */
-  Term patchy(Term rows) { return within(rows, rivalry.keyOf(0), rivalry.name("patchy")); }
+  Term patchy(Term rows) {
+    return within(rows, rivalry.keyOf(0), rivalry.name("patchy"));
+  }
 
   /**
    * Adds the tree.
@@ -65,24 +73,49 @@ final class KeyFold {
   void define(Term eligible, int fewest) {
     List<Type> types = relation.storedTypes();
     NodeRole guide = NodeRole.Kind.MERGEABLE.in(relation.node());
-    definitions.set(pieces(), guide, contest.unlessKeyIsAccepted(patchy(eligible)).withHead(rivalry.row(0)));
+    definitions.set(
+        pieces(), guide, contest.unlessKeyIsAccepted(patchy(eligible)).withHead(rivalry.row(0)));
     String numbered = rivalry.name("numbered");
-    definitions.add(new Node.Window(numbered, guide, types, List.of(contest.rowsOf(pieces())), rivalry.key(),
-        List.of(WindowCall.of("row_number", List.of(), 1, List.of(), Frame.DEFAULT, types),
-            WindowCall.of(AggregateCall.of("count", List.of(), types), List.of(), Frame.DEFAULT, types))));
+    definitions.add(
+        new Node.Window(
+            numbered,
+            guide,
+            types,
+            List.of(contest.rowsOf(pieces())),
+            rivalry.key(),
+            List.of(
+                WindowCall.of("row_number", List.of(), 1, List.of(), Frame.DEFAULT, types),
+                WindowCall.of(
+                    AggregateCall.of("count", List.of(), types),
+                    List.of(),
+                    Frame.DEFAULT,
+                    types))));
 
     Expr count = new Expr.Field(1, types.size() + 1, Type.INT);
-    Expr leaf = Functions.call("+", count, Functions.call("-", new Expr.Field(1, types.size(), Type.INT), Expr.of(1)));
-    Term leaves = within(Term.copying(Atom.scan(Marking.derived(relation.node())), marked), rivalry.row(0), numbered)
-        .where(Expr.test(Function.GREATER_OR_EQUAL, count, Expr.of(fewest)));
-    definitions.set(fold(), NodeRole.Kind.MERGED.in(relation.node()), at(leaves, leaf), at(joined(), parent(0)));
+    Expr leaf =
+        Functions.call(
+            "+", count, Functions.call("-", new Expr.Field(1, types.size(), Type.INT), Expr.of(1)));
+    Term leaves =
+        within(
+                Term.copying(Atom.scan(Marking.derived(relation.node())), marked),
+                rivalry.row(0),
+                numbered)
+            .where(Expr.test(Function.GREATER_OR_EQUAL, count, Expr.of(fewest)));
+    definitions.set(
+        fold(),
+        NodeRole.Kind.MERGED.in(relation.node()),
+        at(leaves, leaf),
+        at(joined(), parent(0)));
   }
 
-  String pieces() { return rivalry.name("pieces"); }
+  String pieces() {
+    return rivalry.name("pieces");
+  }
 
   /** The rows that whole groups give, with their marks, as atom 0. */
   Term roots() {
-    return Term.copying(Atom.scan(fold()), marked).where(Expr.test(Function.EQUAL, parent(0), Expr.of(0)));
+    return Term.copying(Atom.scan(fold()), marked)
+        .where(Expr.test(Function.EQUAL, parent(0), Expr.of(0)));
   }
 
   private Term joined() {
@@ -94,26 +127,44 @@ final class KeyFold {
       head.set(column, value);
       for (int hidden : relation.withHidden(List.of(column)).stream().skip(1).toList()) {
         Expr leastName = call(Function.LEAST, left.get(hidden), right.get(hidden));
-        head.set(hidden, new Expr.Call(Function.CASE, List.of(Expr.test(Function.IS_NULL, value), leastName, Expr.nullOf(Type.TEXT)), Type.TEXT));
+        head.set(
+            hidden,
+            new Expr.Call(
+                Function.CASE,
+                List.of(Expr.test(Function.IS_NULL, value), leastName, Expr.nullOf(Type.TEXT)),
+                Type.TEXT));
       }
     }
     for (int mark = relation.storedTypes().size(); mark < marked.size(); mark++) {
       head.set(mark, Expr.test(Function.OR, left.get(mark), right.get(mark)));
     }
     return Term.of(List.of(Atom.scan(fold()), Atom.scan(fold())), rivalry.sameKey(0, 1), head)
-        .where(List.of(Expr.test(Function.EQUAL, parent(0), parent(1)), Expr.test(Function.EQUAL, side(0), Expr.of(0)),
-            Expr.test(Function.EQUAL, side(1), Expr.of(1)), Expr.test(Function.NOT, rivalry.clash(0, 1))));
+        .where(
+            List.of(
+                Expr.test(Function.EQUAL, parent(0), parent(1)),
+                Expr.test(Function.EQUAL, side(0), Expr.of(0)),
+                Expr.test(Function.EQUAL, side(1), Expr.of(1)),
+                Expr.test(Function.NOT, rivalry.clash(0, 1))));
   }
 
   private static Term at(Term rows, Expr place) {
-    return rows.giving(Functions.call("/", place, Expr.of(2)).attempted()).giving(Functions.call("%", place, Expr.of(2)).attempted());
+    return rows.giving(Functions.call("/", place, Expr.of(2)).attempted())
+        .giving(Functions.call("%", place, Expr.of(2)).attempted());
   }
 
-  private Expr parent(int atom) { return new Expr.Field(atom, marked.size(), Type.INT); }
+  private Expr parent(int atom) {
+    return new Expr.Field(atom, marked.size(), Type.INT);
+  }
 
-  private Expr side(int atom) { return new Expr.Field(atom, marked.size() + 1, Type.INT); }
+  private Expr side(int atom) {
+    return new Expr.Field(atom, marked.size() + 1, Type.INT);
+  }
 
-  private String fold() { return rivalry.name("fold"); }
+  private String fold() {
+    return rivalry.name("fold");
+  }
 
-  private static Expr call(Function function, Expr left, Expr right) { return new Expr.Call(function, List.of(left, right), left.type()); }
+  private static Expr call(Function function, Expr left, Expr right) {
+    return new Expr.Call(function, List.of(left, right), left.type());
+  }
 }

@@ -27,7 +27,8 @@ record Marking(
     Map<String, Relation> relations,
     KeyedCycles cycles,
     Set<String> keyed,
-    List<Governance.Key> keys, Map<String, String> merged) {
+    List<Governance.Key> keys,
+    Map<String, String> merged) {
   static String derived(String node) {
     return NodeRole.Kind.DERIVED.nameIn(node);
   }
@@ -91,7 +92,11 @@ record Marking(
         } else if (cycle.contains(node) && hasDerived(node)) {
           moved = moved.withAtom(atom, Atom.scan(derived(node)));
         } else if (!Collections.disjoint(questions, reliance.marks(node))) {
-          moved = merged.containsKey(node) ? moved.withAtom(atom, Atom.scan(NodeRole.Kind.PRESENT.nameIn(node))) : withoutLost(moved.withAtom(atom, Atom.scan(derived(node))), atom, relation(node));
+          moved =
+              merged.containsKey(node)
+                  ? moved.withAtom(atom, Atom.scan(NodeRole.Kind.PRESENT.nameIn(node)))
+                  : withoutLost(
+                      moved.withAtom(atom, Atom.scan(derived(node))), atom, relation(node));
         }
       }
     }
@@ -99,13 +104,14 @@ record Marking(
   }
 
   /** The first columns of a relation's rows once its keys are settled. */
-List<Term> present(Relation relation, List<Type> types) {
-  Term winning = withoutLost(Term.copying(Atom.scan(derived(relation.node())), types), 0, relation);
-  String made = merged.get(relation.node());
-  return made == null ? List.of(winning) : List.of(winning, Term.copying(Atom.scan(made), types));
-}
+  List<Term> present(Relation relation, List<Type> types) {
+    Term winning =
+        withoutLost(Term.copying(Atom.scan(derived(relation.node())), types), 0, relation);
+    String made = merged.get(relation.node());
+    return made == null ? List.of(winning) : List.of(winning, Term.copying(Atom.scan(made), types));
+  }
 
-private Term withoutLost(Term term, int atom, Relation relation) {
+  private Term withoutLost(Term term, int atom, Relation relation) {
     Term winning = term;
     for (Governance.Key key : keys) {
       if (key.relation().equals(relation.node())) {

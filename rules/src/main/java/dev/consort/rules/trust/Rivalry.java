@@ -6,8 +6,8 @@ import dev.consort.algebra.NodeRole;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.functions.Functions;
 import dev.consort.algebra.program.Relation;
-import dev.consort.rules.checking.Policies.Ground;
 import dev.consort.rules.checking.Policies;
+import dev.consort.rules.checking.Policies.Ground;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -59,25 +59,38 @@ record Rivalry(Relation relation, List<Integer> columns, Policies policies, Reli
   }
 
   /** The visible columns outside the key. */
-List<Integer> others() {
-  return IntStream.range(0, relation.columns().size()).filter(column -> !columns.contains(column)).boxed().toList();
-}
+  List<Integer> others() {
+    return IntStream.range(0, relation.columns().size())
+        .filter(column -> !columns.contains(column))
+        .boxed()
+        .toList();
+  }
 
-/** Whether a row has a null or an unknown outside its key. */
-Expr hasBlank(int atom) {
-  return GovernedNodes.any(GovernedNodes.pick(row(atom), others()).stream().map(value -> Expr.test(Function.IS_NULL, value)).toList());
-}
+  /** Whether a row has a null or an unknown outside its key. */
+  Expr hasBlank(int atom) {
+    return GovernedNodes.any(
+        GovernedNodes.pick(row(atom), others()).stream()
+            .map(value -> Expr.test(Function.IS_NULL, value))
+            .toList());
+  }
 
-/** Whether two rows have different values in some column outside the key. */
-Expr clash(int one, int other) {
-  List<Expr> left = row(one);
-  List<Expr> right = row(other);
-  return Expr.test(Function.IS_TRUE, GovernedNodes.any(others().stream().map(column -> Expr.test(Function.NOT_EQUAL, left.get(column), right.get(column))).toList()));
-}
+  /** Whether two rows have different values in some column outside the key. */
+  Expr clash(int one, int other) {
+    List<Expr> left = row(one);
+    List<Expr> right = row(other);
+    return Expr.test(
+        Function.IS_TRUE,
+        GovernedNodes.any(
+            others().stream()
+                .map(column -> Expr.test(Function.NOT_EQUAL, left.get(column), right.get(column)))
+                .toList()));
+  }
 
-List<Expr> sameKey(int one, int other) { return GovernedNodes.same(keyOf(one), keyOf(other)); }
+  List<Expr> sameKey(int one, int other) {
+    return GovernedNodes.same(keyOf(one), keyOf(other));
+  }
 
-/** Whether a column outside the key can hold an unknown. */
+  /** Whether a column outside the key can hold an unknown. */
   boolean canYield() {
     return !columns.containsAll(relation.unknowns());
   }

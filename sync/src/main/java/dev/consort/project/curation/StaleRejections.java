@@ -56,7 +56,10 @@ public final class StaleRejections {
               nodes.getOrDefault(
                   NodeRole.Kind.DERIVED.nameIn(relation.node()), nodes.get(relation.node())));
       Node merged = nodes.get(NodeRole.Kind.MERGED.nameIn(relation.node()));
-List<Term> barred = Stream.concat(rows.input().stream(), merged == null ? Stream.empty() : merged.input().stream()).flatMap(term -> barredBy(term, rejections.node(), types, sources).stream())
+      List<Term> barred =
+          Stream.concat(
+                  rows.input().stream(), merged == null ? Stream.empty() : merged.input().stream())
+              .flatMap(term -> barredBy(term, rejections.node(), types, sources).stream())
               .toList();
 
       Table matched = new Table(rejections.node(), "matched");

@@ -28,7 +28,7 @@ final class Words {
           case ACCEPTED -> accepted(derivation.decision(), peers);
           case RULE -> rule(derivation.rule());
           case VIEW -> "view";
-case MERGE -> "merged by its key";
+          case MERGE -> "merged by its key";
         };
     return Stream.concat(
             Stream.of(what + at(", ", derivation.place())), derivation.notes().stream())
