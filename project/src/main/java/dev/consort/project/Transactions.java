@@ -1,10 +1,13 @@
 package dev.consort.project;
 
 import dev.consort.project.catalog.Catalog;
+import dev.consort.project.status.StatusView;
 import dev.consort.project.sync.KeptChanges;
+import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What it takes to run transactions of several statements on a project, as the SQL port does. It is
@@ -22,7 +25,10 @@ public final class Transactions {
     return store.beginReading();
   }
 
-  /** Runs work while this process's other writers wait. */
+  /** The rows of the view {@code consort_status} at a version. */
+public List<@Nullable Object[]> status(Catalog catalog) { return StatusView.rows(catalog, store.freshness()); }
+
+/** Runs work while this process's other writers wait. */
   public void alone(Runnable work) {
     try (Store.Turn unused = store.takeTurn()) {
       work.run();
@@ -36,7 +42,7 @@ public final class Transactions {
    */
   public void commit(String author, Consumer<Catalog> check, Supplier<Stream<Change>> changes) {
     WriteOptions options = WriteOptions.DEFAULT.by(author);
-    store.replanning(
+    store.attempting(
         () -> {
           try (Store.OpenWrite write = store.beginChange()) {
             check.accept(write.catalog());

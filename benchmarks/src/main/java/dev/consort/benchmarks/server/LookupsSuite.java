@@ -49,10 +49,10 @@ public final class LookupsSuite implements Callable<Integer> {
       String pick = "\\set id random(1, " + rows + ")\n";
       Files.writeString(
           postgres.folder().resolve("read"),
-          pick + "SELECT name, balance FROM account WHERE id = :id");
+          pick + "SELECT name, balance FROM account WHERE id = :id;\n");
       Files.writeString(
           postgres.folder().resolve("write"),
-          pick + "UPDATE account SET balance = balance + 1 WHERE id = :id");
+          pick + "UPDATE account SET balance = balance + 1 WHERE id = :id;\n");
       try (Connection connection = postgres.connect("postgres");
           Statement statement = connection.createStatement()) {
         statement.execute(

@@ -5,6 +5,7 @@ import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.Relation;
 import dev.consort.project.Project;
 import dev.consort.project.catalog.Catalog;
+import dev.consort.project.status.StatusView;
 import dev.consort.project.sync.Compiler;
 import dev.consort.sql.Question;
 import dev.consort.wire.catalogs.CatalogQuery;
@@ -13,6 +14,7 @@ import dev.consort.wire.catalogs.SystemCatalogs;
 import dev.consort.wire.statements.Lexeme;
 import dev.consort.wire.statements.QueryText;
 import dev.consort.wire.transactions.ClientTransaction;
+import dev.consort.wire.transactions.GivenRows;
 import dev.consort.wire.types.ResultColumn;
 import dev.consort.wire.types.RowTexts;
 import java.util.HashSet;
@@ -78,15 +80,16 @@ public final class ClientQueries {
               lexemes -> write(lexemes, index -> arguments.get(index).sql(), functions));
       return ReadyStatement.selecting(asked.columns(), (isAlone, rows) -> asked.run(rows));
     }
-    CompiledQuery compiled = compile(new QuerySnippet(query, List.of()), arguments);
+    List<GivenRows> given = readsStatus(query) ? List.of(transaction.status()) : List.of();
+CompiledQuery compiled = compile(new QuerySnippet(query, given.stream().map(GivenRows::relation).toList()), arguments);
     RowTexts texts = new RowTexts(compiled.columns());
     return ReadyStatement.selecting(
         ResultColumn.of(compiled.columns()),
         (isAlone, rows) -> {
-          if (isAlone) {
+          if (isAlone && given.isEmpty()) {
             compiled.runAlone(project, transaction, row -> rows.accept(texts.of(row)));
           } else {
-            compiled.run(transaction, List.of(), row -> rows.accept(texts.of(row)));
+            compiled.run(transaction, given, row -> rows.accept(texts.of(row)));
           }
         });
   }
@@ -109,7 +112,11 @@ public final class ClientQueries {
     }
   }
 
-  private static Program with(List<Relation> extra, Program program) {
+  private boolean readsStatus(List<Lexeme> query) {
+return query.stream().flatMap(Lexeme::parts).anyMatch(part -> part.isName() && part.text().equals(StatusView.RELATION.name())) && !StatusView.isHiddenBy(transaction.program());
+}
+
+private static Program with(List<Relation> extra, Program program) {
     if (extra.isEmpty()) {
       return program;
     }

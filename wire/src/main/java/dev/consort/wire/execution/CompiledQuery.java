@@ -42,7 +42,8 @@ record CompiledQuery(Question question, QueryText text, Program program) {
     if (tryScan(client, List.of(), rows)) {
       return;
     }
-    client.end();
+    client.willRead(question);
+client.end();
     located(
         () -> {
           try (Answer answer = project.query(text.file().text())) {

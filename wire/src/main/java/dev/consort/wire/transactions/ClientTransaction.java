@@ -5,9 +5,13 @@ import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.Relation;
 import dev.consort.engine.Transaction;
 import dev.consort.project.Change;
+import dev.consort.project.Status;
 import dev.consort.project.Transactions;
 import dev.consort.project.catalog.Catalog;
 import dev.consort.project.catalog.State;
+import dev.consort.project.status.StatusReader;
+import dev.consort.project.status.StatusView;
+import dev.consort.sql.Question;
 import dev.consort.wire.errors.SqlFailure;
 import dev.consort.wire.errors.SqlState;
 import java.util.ArrayList;
@@ -43,6 +47,8 @@ public final class ClientTransaction {
 
   private final Transactions database;
   private final String author;
+private final Consumer<SqlFailure> warnings;
+private final Set<String> stallsTold = new HashSet<>();
   private final Map<String, PendingRows> pending = new LinkedHashMap<>();
   private final List<Runnable> undoings = new ArrayList<>();
   private final Set<String> nodesRead = new HashSet<>();
@@ -50,8 +56,9 @@ public final class ClientTransaction {
   private boolean hasSavepoint;
   private long bytes;
 
-  /** The log names the author for its commits. */
-  public ClientTransaction(Transactions database, String author) {
+  /** The log names the author for its commits. It warns once of each stalled relation that it reads. */
+  public ClientTransaction(Transactions database, String author, Consumer<SqlFailure> warnings) {
+this.warnings = warnings;
     this.author = author;
     this.database = database;
   }
@@ -121,7 +128,19 @@ public final class ClientTransaction {
     }
   }
 
-  /** A mark for {@link #rollBackTo}. */
+  /** Notes the stored nodes that a query reads, and gives their names. */
+public Set<String> willRead(Question question) {
+  Set<String> read = new HashSet<>();
+  question.nodes().forEach(node -> read.addAll(node.reads()));
+  read.removeIf(node -> !catalog().state().stamps().containsKey(node));
+  read.forEach(this::reading);
+  return read;
+}
+
+/** The view {@code consort_status}, as of this transaction's version. */
+public GivenRows status() { return new GivenRows(StatusView.RELATION, database.status(catalog())); }
+
+/** A mark for {@link #rollBackTo}. */
   public int savepoint() {
     hasSavepoint = true;
     return undoings.size();
@@ -165,7 +184,7 @@ public final class ClientTransaction {
   public void end() {
     pending.clear();
     undoings.clear();
-    nodesRead.clear();
+    nodesRead.clear(); stallsTold.clear();
     hasSavepoint = false;
     if (bytes > 0) {
       HELD_BYTES.addAndGet(-bytes);
@@ -176,7 +195,11 @@ public final class ClientTransaction {
 
   /** The engine's transaction, for reading a node's stored rows. */
   Transaction reading(String node) {
-    nodesRead.add(node);
+    if (nodesRead.add(node)) {
+for (Status.Stalled each : StatusReader.stalledUnder(List.of(node), program(), catalog().state())) {
+if (stallsTold.add(each.name())) {
+warnings.accept(SqlState.WARNING.saying("`%s` is stalled at version %s: %s".formatted(each.name(), each.version(), each.reason())));
+}}}
     return catalog().transaction();
   }
 

@@ -60,9 +60,7 @@ public final class NodeEvaluation {
       List<Type> types = each.relation().storedTypes();
       store(each.relation().node(), types, List.of(loaded(types, each.rows()::forEach)));
     }
-    Set<String> read = new HashSet<>();
-    question.nodes().forEach(node -> read.addAll(node.reads()));
-    read.stream().filter(catalog.state().stamps()::containsKey).forEach(client::reading);
+    Set<String> read = client.willRead(question);
     if (!client.pending().isEmpty()) {
       under(read).forEach(this::takeInChanges);
     }
