@@ -26,9 +26,11 @@ public final class Transactions {
   }
 
   /** The rows of the view {@code consort_status} at a version. */
-public List<@Nullable Object[]> status(Catalog catalog) { return StatusView.rows(catalog, store.freshness()); }
+  public List<@Nullable Object[]> status(Catalog catalog) {
+    return StatusView.rows(catalog, store.freshness());
+  }
 
-/** Runs work while this process's other writers wait. */
+  /** Runs work while this process's other writers wait. */
   public void alone(Runnable work) {
     try (Store.Turn unused = store.takeTurn()) {
       work.run();

@@ -1,5 +1,10 @@
 package dev.consort.wire;
 
+import static dev.consort.wire.OpenPort.outcome;
+import static dev.consort.wire.OpenPort.rows;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.consort.project.WriteOptions;
 import java.math.BigDecimal;
 import java.net.InetAddress;
@@ -26,10 +31,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.postgresql.PGConnection;
 import org.postgresql.util.PSQLException;
 import org.postgresql.util.ServerErrorMessage;
-import static dev.consort.wire.OpenPort.outcome;
-import static dev.consort.wire.OpenPort.rows;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 class JdbcTest {
   private static final String ENDLESS =
@@ -166,21 +167,22 @@ class JdbcTest {
   }
 
   @Test
-void warnsOfRowsThatAreStalled() throws Exception {
-  Path file = Files.writeString(folder.resolve("rate.csv"), "n\n1\n");
-  port.sync("rate.dl", "source rate(n: int) from \"rate.csv\".");
-  Files.writeString(file, "n\nmany\n");
-  port.project().following().refresh(source -> true, WriteOptions.DEFAULT);
-  for (String sql : List.of("SELECT n FROM rate WHERE n = 1", "SELECT max(n) FROM rate")) {
-    Statement query = client.createStatement();
-    assertThat(rows(query.executeQuery(sql))).hasToString("[[1]]");
-    assertThat(query.getWarnings().getMessage()).startsWith("`rate` is stalled at version 2");
+  void warnsOfRowsThatAreStalled() throws Exception {
+    Path file = Files.writeString(folder.resolve("rate.csv"), "n\n1\n");
+    port.sync("rate.dl", "source rate(n: int) from \"rate.csv\".");
+    Files.writeString(file, "n\nmany\n");
+    port.project().following().refresh(source -> true, WriteOptions.DEFAULT);
+    for (String sql : List.of("SELECT n FROM rate WHERE n = 1", "SELECT max(n) FROM rate")) {
+      Statement query = client.createStatement();
+      assertThat(rows(query.executeQuery(sql))).hasToString("[[1]]");
+      assertThat(query.getWarnings().getMessage()).startsWith("`rate` is stalled at version 2");
+    }
+    assertThat(outcome(client, "SELECT state FROM consort_status WHERE name = ?", "rate"))
+        .isEqualTo("[[stalled]]");
   }
-  assertThat(outcome(client, "SELECT state FROM consort_status WHERE name = ?", "rate")).isEqualTo("[[stalled]]");
-}
 
-@Test
-void anErrorHasItsPlaceInTheClientsText() throws Exception {
+  @Test
+  void anErrorHasItsPlaceInTheClientsText() throws Exception {
     PreparedStatement query =
         client.prepareStatement("UPDATE item\r\n SET name = ? || '😀\n' WHERE nmae = ''");
     query.setString(1, "a long value\nof two lines");

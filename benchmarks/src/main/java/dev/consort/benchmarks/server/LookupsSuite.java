@@ -16,6 +16,7 @@ import java.sql.Connection;
 import java.sql.Statement;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.regex.Matcher;
@@ -126,7 +127,9 @@ public final class LookupsSuite implements Callable<Integer> {
             "--client=" + clients,
             "--time=" + time);
     command.command().addAll(List.of(more));
-    command.environment().put("PGPASSWORD", postgres.password());
+    command
+        .environment()
+        .putAll(Map.of("PGPASSWORD", postgres.password(), "PGDATABASE", "postgres"));
     return command.redirectErrorStream(true).start();
   }
 

@@ -7,7 +7,7 @@ import java.util.regex.Pattern;
 /** The SQLSTATEs that the port gives. */
 public enum SqlState {
   WARNING("01000"),
-PROTOCOL_VIOLATION("08P01"),
+  PROTOCOL_VIOLATION("08P01"),
   NOT_SUPPORTED("0A000"),
   CARDINALITY("21000"),
   BAD_DATA("22000"),

@@ -81,7 +81,9 @@ public final class ClientQueries {
       return ReadyStatement.selecting(asked.columns(), (isAlone, rows) -> asked.run(rows));
     }
     List<GivenRows> given = readsStatus(query) ? List.of(transaction.status()) : List.of();
-CompiledQuery compiled = compile(new QuerySnippet(query, given.stream().map(GivenRows::relation).toList()), arguments);
+    CompiledQuery compiled =
+        compile(
+            new QuerySnippet(query, given.stream().map(GivenRows::relation).toList()), arguments);
     RowTexts texts = new RowTexts(compiled.columns());
     return ReadyStatement.selecting(
         ResultColumn.of(compiled.columns()),
@@ -113,10 +115,13 @@ CompiledQuery compiled = compile(new QuerySnippet(query, given.stream().map(Give
   }
 
   private boolean readsStatus(List<Lexeme> query) {
-return query.stream().flatMap(Lexeme::parts).anyMatch(part -> part.isName() && part.text().equals(StatusView.RELATION.name())) && !StatusView.isHiddenBy(transaction.program());
-}
+    return query.stream()
+            .flatMap(Lexeme::parts)
+            .anyMatch(part -> part.isName() && part.text().equals(StatusView.RELATION.name()))
+        && !StatusView.isHiddenBy(transaction.program());
+  }
 
-private static Program with(List<Relation> extra, Program program) {
+  private static Program with(List<Relation> extra, Program program) {
     if (extra.isEmpty()) {
       return program;
     }

@@ -43,7 +43,7 @@ record CompiledQuery(Question question, QueryText text, Program program) {
       return;
     }
     client.willRead(question);
-client.end();
+    client.end();
     located(
         () -> {
           try (Answer answer = project.query(text.file().text())) {

@@ -47,8 +47,8 @@ public final class ClientTransaction {
 
   private final Transactions database;
   private final String author;
-private final Consumer<SqlFailure> warnings;
-private final Set<String> stallsTold = new HashSet<>();
+  private final Consumer<SqlFailure> warnings;
+  private final Set<String> stallsTold = new HashSet<>();
   private final Map<String, PendingRows> pending = new LinkedHashMap<>();
   private final List<Runnable> undoings = new ArrayList<>();
   private final Set<String> nodesRead = new HashSet<>();
@@ -56,9 +56,11 @@ private final Set<String> stallsTold = new HashSet<>();
   private boolean hasSavepoint;
   private long bytes;
 
-  /** The log names the author for its commits. It warns once of each stalled relation that it reads. */
+  /**
+   * The log names the author for its commits. It warns once of each stalled relation that it reads.
+   */
   public ClientTransaction(Transactions database, String author, Consumer<SqlFailure> warnings) {
-this.warnings = warnings;
+    this.warnings = warnings;
     this.author = author;
     this.database = database;
   }
@@ -129,18 +131,20 @@ this.warnings = warnings;
   }
 
   /** Notes the stored nodes that a query reads, and gives their names. */
-public Set<String> willRead(Question question) {
-  Set<String> read = new HashSet<>();
-  question.nodes().forEach(node -> read.addAll(node.reads()));
-  read.removeIf(node -> !catalog().state().stamps().containsKey(node));
-  read.forEach(this::reading);
-  return read;
-}
+  public Set<String> willRead(Question question) {
+    Set<String> read = new HashSet<>();
+    question.nodes().forEach(node -> read.addAll(node.reads()));
+    read.removeIf(node -> !catalog().state().stamps().containsKey(node));
+    read.forEach(this::reading);
+    return read;
+  }
 
-/** The view {@code consort_status}, as of this transaction's version. */
-public GivenRows status() { return new GivenRows(StatusView.RELATION, database.status(catalog())); }
+  /** The view {@code consort_status}, as of this transaction's version. */
+  public GivenRows status() {
+    return new GivenRows(StatusView.RELATION, database.status(catalog()));
+  }
 
-/** A mark for {@link #rollBackTo}. */
+  /** A mark for {@link #rollBackTo}. */
   public int savepoint() {
     hasSavepoint = true;
     return undoings.size();
@@ -184,7 +188,8 @@ public GivenRows status() { return new GivenRows(StatusView.RELATION, database.s
   public void end() {
     pending.clear();
     undoings.clear();
-    nodesRead.clear(); stallsTold.clear();
+    nodesRead.clear();
+    stallsTold.clear();
     hasSavepoint = false;
     if (bytes > 0) {
       HELD_BYTES.addAndGet(-bytes);
@@ -196,10 +201,16 @@ public GivenRows status() { return new GivenRows(StatusView.RELATION, database.s
   /** The engine's transaction, for reading a node's stored rows. */
   Transaction reading(String node) {
     if (nodesRead.add(node)) {
-for (Status.Stalled each : StatusReader.stalledUnder(List.of(node), program(), catalog().state())) {
-if (stallsTold.add(each.name())) {
-warnings.accept(SqlState.WARNING.saying("`%s` is stalled at version %s: %s".formatted(each.name(), each.version(), each.reason())));
-}}}
+      for (Status.Stalled each :
+          StatusReader.stalledUnder(List.of(node), program(), catalog().state())) {
+        if (stallsTold.add(each.name())) {
+          warnings.accept(
+              SqlState.WARNING.saying(
+                  "`%s` is stalled at version %s: %s"
+                      .formatted(each.name(), each.version(), each.reason())));
+        }
+      }
+    }
     return catalog().transaction();
   }
 
