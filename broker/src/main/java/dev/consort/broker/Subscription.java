@@ -3,11 +3,13 @@ package dev.consort.broker;
 import dev.consort.broker.index.Condition;
 import dev.consort.broker.index.SubscriptionIndex;
 import dev.consort.broker.index.Watch;
+import dev.consort.broker.paths.PathState;
 import dev.consort.broker.saxon.SaxonQuery;
 import dev.consort.broker.syntax.ParsedQuery;
 import dev.consort.broker.values.Atomic;
 import dev.consort.broker.values.OutputMethod;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A query as the broker holds it. */
 abstract sealed class Subscription extends Watch {
@@ -39,6 +41,11 @@ abstract sealed class Subscription extends Watch {
           entry.plan.guards());
       this.entry = entry;
       this.constants = query.constants();
+    }
+
+    @Override
+    protected @Nullable PathState holderOf(int one, int other) {
+      return entry.plan.holderOf(one, other);
     }
 
     SubscriptionPlan explain(Plans plans) {

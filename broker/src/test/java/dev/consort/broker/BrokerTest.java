@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.consort.broker.message.MessageException;
 import dev.consort.broker.paths.Dtd;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -168,6 +169,42 @@ class BrokerTest {
     assertThat(outcome.failures())
         .extracting(failure -> queries.get(Integer.parseInt(failure.subscription())))
         .containsExactly(queries.get(1), queries.get(21), queries.get(1502));
+  }
+
+  @Test
+  void findsTheIntervalsThatSomeItemOfAFeedMeets() throws Exception {
+    List<String> forms =
+        List.of(
+            "/r/i[n >= %d and n < %d]",
+            "//n[. > %d and . <= %d]",
+            "for $i in //i where $i//n >= %d and $i//n <= %d return $i",
+            "/r/i[n[1] >= %d and n[2] <= %d]",
+            "let $n := /r/i/n return $n >= %d and $n <= %d",
+            "for $a in //i, $b in //i where $a/n >= %d and $b/n <= %d return 1");
+    Random random = new Random(1);
+    List<String> queries = new ArrayList<>();
+    for (int i = 0; i < 120; i++) {
+      int lower = random.nextInt(60);
+      queries.add(forms.get(i % forms.size()).formatted(lower, lower + random.nextInt(12) - 2));
+    }
+    Broker broker = Brokers.of(Brokers.SHARED, queries);
+    List<Oracle> oracles = queries.stream().map(Oracle::new).toList();
+    for (int round = 0; round < 30; round++) {
+      StringBuilder xml = new StringBuilder("<r>");
+      for (int item = 0; item < 5; item++) {
+        xml.append("<i>");
+        random
+            .ints(round % 2 == 0 ? 1 : random.nextInt(3), 0, 70)
+            .forEach(n -> xml.append("<n>" + n + "</n>"));
+        xml.append("</i>");
+      }
+      byte[] bytes = xml.append("</r>").toString().getBytes(StandardCharsets.UTF_8);
+      List<String> expected = new ArrayList<>();
+      for (Oracle oracle : oracles) {
+        expected.add(oracle.answer(Oracle.parse(bytes)));
+      }
+      assertThat(Brokers.answers(broker, Brokers.parse(bytes))).as("%s", xml).isEqualTo(expected);
+    }
   }
 
   @Test

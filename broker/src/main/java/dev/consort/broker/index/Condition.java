@@ -1,9 +1,5 @@
 package dev.consort.broker.index;
 
-import java.util.LinkedHashSet;
-import java.util.Set;
-import org.jspecify.annotations.Nullable;
-
 /**
  * "Some node of this path compares so with this constant", held once for all the subscriptions that
  * ask it. It may hold where the query's own test does not, and never the reverse.
@@ -23,10 +19,7 @@ public final class Condition {
   final Object key;
 
   /** The subscriptions that are looked at when this holds. */
-  final Set<Watch> triggers = new LinkedHashSet<>(2);
-
-  /** The one member of {@link #triggers}, as is usual, reached with fewer cache misses. */
-  @Nullable Watch soleTrigger;
+  final Watches triggers = new Watches();
 
   int users;
 

@@ -9,6 +9,7 @@ import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The conditions that one message meets, and the subscriptions that those wake. */
@@ -60,15 +61,13 @@ public final class Hits {
     if (nodes == null) {
       nodes = new NodeBuffer();
       met.put(condition, nodes);
-      wake(condition.soleTrigger == null ? condition.triggers : List.of(condition.soleTrigger));
+      wake(condition.triggers);
     }
     return nodes;
   }
 
-  void wake(Collection<Watch> watches) {
-    for (Watch watch : watches) {
-      woken.add(watch);
-    }
+  void wake(Watches watches) {
+    watches.addTo(woken);
   }
 
   /** Notes that some nodes which meet an index's conditions are not listed. */
@@ -81,10 +80,9 @@ public final class Hits {
   }
 
   /** Lets all of an index's conditions hold, so that the queries run and meet their errors. */
-  void doubt(ProbeIndex index, Collection<Condition> triggering) {
+  void doubt(ProbeIndex index, Stream<Condition> conditions) {
     doubted.add(index);
-    triggering.forEach(condition -> wake(condition.triggers));
-    index.intervals.wake(Double.NEGATIVE_INFINITY, Double.POSITIVE_INFINITY, this);
+    conditions.forEach(condition -> wake(condition.triggers));
   }
 
   private boolean passes(Watch watch) {

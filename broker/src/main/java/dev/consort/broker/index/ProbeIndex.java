@@ -2,38 +2,45 @@ package dev.consort.broker.index;
 
 import dev.consort.broker.message.Message;
 import dev.consort.broker.message.NodeKind;
+import dev.consort.broker.paths.PathState;
 import dev.consort.broker.paths.PathStreams;
 import dev.consort.broker.values.Atomic;
 import dev.consort.broker.values.Comparison;
 import dev.consort.broker.values.NodeSlice;
 import dev.consort.broker.values.SchemaCasts;
 import dev.consort.broker.values.SchemaNumbers;
+import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
-import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The constants of one probe: hashed for equality and substrings, and sorted for ranges. */
 final class ProbeIndex {
   final Probe probe;
-  final Intervals intervals = new Intervals();
+
   int users;
 
   private final Map<Object, Condition> equal = new HashMap<>();
   private final NavigableMap<Object, Condition> atLeast = new TreeMap<>(ProbeIndex::compare);
   private final NavigableMap<Object, Condition> atMost = new TreeMap<>(ProbeIndex::compare);
+  private final Intervals intervals = new Intervals();
+
+  /** The intervals whose two bounds must be met inside one node, by the path of that node. */
+  private final Map<PathState, Intervals> intervalsByHolder = new LinkedHashMap<>();
+
   private final Substrings substrings = new Substrings();
   private HashFilter filter = new HashFilter(0);
 
-  /** Those that trigger a subscription. The other ranges are only checked, and never listed. */
-  private final Set<Condition> triggering = new LinkedHashSet<>();
-
+  /** The ranges that trigger a subscription. The others are only checked, and never listed. */
   private final NavigableMap<Object, Condition> triggeringAtLeast =
       new TreeMap<>(ProbeIndex::compare);
+
   private final NavigableMap<Object, Condition> triggeringAtMost =
       new TreeMap<>(ProbeIndex::compare);
 
@@ -64,7 +71,14 @@ final class ProbeIndex {
     }
   }
 
+  Intervals intervalsWithin(@Nullable PathState holder) {
+    return holder == null
+        ? intervals
+        : intervalsByHolder.computeIfAbsent(holder, path -> new Intervals());
+  }
+
   void release(Condition condition) {
+    intervalsByHolder.values().removeIf(Intervals::isEmpty);
     users--;
     if (--condition.users == 0) {
       conditions(condition.relation).remove(condition.key);
@@ -73,17 +87,9 @@ final class ProbeIndex {
 
   /** Takes note that a condition has gained or lost subscriptions to trigger. */
   void refile(Condition condition) {
-    boolean triggers = !condition.triggers.isEmpty();
-    condition.soleTrigger =
-        condition.triggers.size() == 1 ? condition.triggers.iterator().next() : null;
-    if (triggers) {
-      triggering.add(condition);
-    } else {
-      triggering.remove(condition);
-    }
     if (condition.relation != Condition.Relation.EQUAL) {
       (condition.relation == Condition.Relation.AT_LEAST ? triggeringAtLeast : triggeringAtMost)
-          .compute(condition.key, (key, old) -> triggers ? condition : null);
+          .compute(condition.key, (key, old) -> condition.triggers.isEmpty() ? null : condition);
     }
   }
 
@@ -100,15 +106,21 @@ final class ProbeIndex {
             probeSubstrings(message, nodes, hits);
             yield true;
           }
-          case TEXT, NUMBER, MOMENT -> probeValues(message, nodes, hits);
+          case TEXT, NUMBER, MOMENT -> probeValues(message, nodes, streams, hits);
         };
-    if (!readable || hasSeveralPerNode(message, nodes, streams)) {
-      hits.doubt(this, triggering);
+    if (!readable || hasSeveralPer(probe.onePer(), message, nodes, streams)) {
+      intervals.wake(Intervals.EVERYTHING, hits);
+      intervalsByHolder.values().forEach(held -> held.wake(Intervals.EVERYTHING, hits));
+      hits.doubt(
+          this,
+          Stream.of(equal, triggeringAtLeast, triggeringAtMost)
+              .flatMap(all -> all.values().stream()));
     }
   }
 
   /** False if a value that has to be a number or a moment is not. */
-  private boolean probeValues(Message message, NodeSlice nodes, Hits hits) {
+  private boolean probeValues(Message message, NodeSlice nodes, PathStreams streams, Hits hits) {
+    List<Double> numbers = intervalsByHolder.isEmpty() ? null : new ArrayList<>();
     boolean ranges = !atLeast.isEmpty() || !atMost.isEmpty();
     Object least = null;
     Object greatest = null;
@@ -123,6 +135,9 @@ final class ProbeIndex {
           continue;
         }
         key = number + 0.0;
+        if (numbers != null) {
+          numbers.add(number + 0.0);
+        }
       }
       Condition condition = filter.mayHold(key.hashCode()) ? equal.get(key) : null;
       if (condition != null) {
@@ -136,7 +151,15 @@ final class ProbeIndex {
     if (least != null && greatest != null) {
       hits.span(this, least, greatest);
       if (least instanceof Double from && greatest instanceof Double to) {
-        intervals.wake(from, to, hits);
+        var span = new Intervals.Interval(from, to);
+        intervals.wake(span, hits);
+        for (Map.Entry<PathState, Intervals> held : intervalsByHolder.entrySet()) {
+          if (hasSeveralPer(held.getKey(), message, nodes, streams)) {
+            held.getValue().wake(span, hits);
+          } else {
+            held.getValue().wakeAround(Objects.requireNonNull(numbers), hits);
+          }
+        }
       }
       triggeringAtLeast.headMap(greatest, true).values().forEach(met -> hits.wake(met.triggers));
       triggeringAtMost.tailMap(least, true).values().forEach(met -> hits.wake(met.triggers));
@@ -166,11 +189,12 @@ final class ProbeIndex {
     }
   }
 
-  private boolean hasSeveralPerNode(Message message, NodeSlice nodes, PathStreams streams) {
-    if (probe.onePer() == null || nodes.size() < 2) {
+  private static boolean hasSeveralPer(
+      @Nullable PathState holder, Message message, NodeSlice nodes, PathStreams streams) {
+    if (holder == null || nodes.size() < 2) {
       return false;
     }
-    NodeSlice holders = streams.of(probe.onePer());
+    NodeSlice holders = streams.of(holder);
     for (int i = 0; i < holders.size(); i++) {
       if (nodes.between(holders.id(i) + 1, message.end(holders.id(i))).size() > 1) {
         return true;

@@ -1,5 +1,6 @@
 package dev.consort.broker.index;
 
+import dev.consort.broker.paths.PathState;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -17,10 +18,19 @@ public abstract class Watch {
   /** Set if the trigger is a lower bound, filed together with an upper one. */
   Intervals.@Nullable Interval interval;
 
+  @Nullable Intervals intervals;
+
   protected Watch(long order, List<Condition> conditions, List<List<Integer>> guards) {
     this.order = order;
     this.conditions = conditions.toArray(new Condition[0]);
     this.guards = guards;
+  }
+
+  /**
+   * The path of the one node inside which two of its conditions must both hold, if there is one.
+   */
+  protected @Nullable PathState holderOf(int one, int other) {
+    return null;
   }
 
   public final Condition condition(int number) {

@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Fills the arrays of one {@link Message}, in document order. */
 final class MessageBuilder {
-  private static final int CHARACTERS_PER_NODE = 16;
+  private static final int CHARACTERS_PER_NODE = 12;
   private static final int FEWEST_NODES = 64;
   private static final int SMALL = 1 << 14;
 
@@ -38,7 +38,7 @@ final class MessageBuilder {
     lines = new int[capacity];
     scopes = new Namespaces[capacity];
     values = new String[capacity];
-    text = new char[4 * capacity];
+    text = new char[3 * capacity];
     open = add(NodeKind.DOCUMENT, NodeName.NONE);
     depth = 0;
     scopes[open] = Namespaces.NONE;

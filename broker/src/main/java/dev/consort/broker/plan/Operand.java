@@ -68,7 +68,12 @@ record Operand(PathState path, ItemShape shape, Needs needs, @Nullable Builtin f
           };
       alternatives.add(
           new Requirement(
-              probe, relation, constant.index(), shape.origin(), comparison.spelling(general)));
+              probe,
+              relation,
+              constant.index(),
+              shape.origin(),
+              holder(),
+              comparison.spelling(general)));
     }
     return needs.and(Needs.anyOf(List.copyOf(alternatives)));
   }
@@ -85,7 +90,12 @@ record Operand(PathState path, ItemShape shape, Needs needs, @Nullable Builtin f
       }
       alternatives.add(
           new Requirement(
-              probe, Condition.Relation.EQUAL, constant.index(), shape.origin(), "contains"));
+              probe,
+              Condition.Relation.EQUAL,
+              constant.index(),
+              shape.origin(),
+              holder(),
+              "contains"));
     }
     return needs.and(Needs.anyOf(List.copyOf(alternatives)));
   }
@@ -108,6 +118,10 @@ record Operand(PathState path, ItemShape shape, Needs needs, @Nullable Builtin f
       return Builtin.TO_DATE;
     }
     return function == Builtin.PARSE_IETF_DATE ? function : Builtin.TO_DATE_TIME;
+  }
+
+  private @Nullable PathState holder() {
+    return shape.single() ? path : shape.allUnder();
   }
 
   private boolean isText() {

@@ -6,6 +6,7 @@ import dev.consort.broker.paths.PathState;
 import dev.consort.broker.values.Atomic;
 import dev.consort.broker.values.Item;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** How to answer every query that has one body, whatever its constants. Immutable. */
 public final class QueryPlan {
@@ -47,6 +48,11 @@ public final class QueryPlan {
                 index.acquire(
                     r.probe(), r.relation(), r.constant() < 0 ? null : constants.get(r.constant())))
         .toList();
+  }
+
+  /** The path of the one node inside which two conditions must both hold, if there is one. */
+  public @Nullable PathState holderOf(int one, int other) {
+    return requirements.get(one).holderWith(requirements.get(other));
   }
 
   public List<List<Integer>> guards() {

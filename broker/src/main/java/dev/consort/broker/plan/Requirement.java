@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param constant -1 if the probe asks for presence alone
  * @param origin the query tests only nodes inside this binding
+ * @param holder the path of that binding, if the nodes are reached from it alone
  * @param spelling the test as the query has it, for {@code explain}
  */
 record Requirement(
@@ -19,10 +20,16 @@ record Requirement(
     Condition.Relation relation,
     int constant,
     @Nullable Binding origin,
+    @Nullable PathState holder,
     String spelling) {
 
   static Requirement presence(PathState path) {
-    return new Requirement(Probe.presence(path), Condition.Relation.EQUAL, -1, null, "");
+    return new Requirement(Probe.presence(path), Condition.Relation.EQUAL, -1, null, null, "");
+  }
+
+  /** The path of the one node inside which the query tests both this and another, if it does. */
+  @Nullable PathState holderWith(Requirement other) {
+    return origin != null && origin == other.origin && holder == other.holder ? holder : null;
   }
 
   /** Whether the index lists the nodes that meet this. */

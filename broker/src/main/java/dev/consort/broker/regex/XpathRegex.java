@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
 public final class XpathRegex {
   private record Compiled(Pattern pattern, List<Integer> groups, boolean matchesEmpty) {}
 
+  private static final int SHORT_TEXT = 1000;
+
   private final String source;
   private final String flags;
   private volatile @Nullable SoftReference<Compiled> compiled;
@@ -25,7 +27,7 @@ public final class XpathRegex {
 
   /** The meter is told the work that each character read may take. It may throw to stop. */
   public boolean isFoundIn(String text, LongConsumer meter) {
-    Matcher matcher = matcher(text, meter);
+    Matcher matcher = text.length() <= SHORT_TEXT ? prepaid(text, meter) : matcher(text, meter);
     if (!matcher.find()) {
       return false;
     }
@@ -36,7 +38,18 @@ public final class XpathRegex {
 
   public Matcher matcher(String text, LongConsumer meter) {
     Pattern pattern = compiled().pattern();
-    return pattern.matcher(new Metered(text, 1 + pattern.programSize() / 2, meter));
+    return pattern.matcher(new Metered(text, costOf(pattern), meter));
+  }
+
+  /** For one search. The library reads a plain string faster, and can skip to a literal in it. */
+  private Matcher prepaid(String text, LongConsumer meter) {
+    Pattern pattern = compiled().pattern();
+    meter.accept((long) text.length() * costOf(pattern));
+    return pattern.matcher(text);
+  }
+
+  private static int costOf(Pattern pattern) {
+    return 1 + pattern.programSize() / 2;
   }
 
   /** For each group of the expression, from 0, its number in a {@link #matcher}. */

@@ -12,23 +12,26 @@ final class NodeWriter {
   private final Message message;
   private final int top;
   private final Declarations declarations;
-  private final StringBuilder out = new StringBuilder(256);
+  private final StringBuilder out;
   private final List<Namespaces> scopes = new ArrayList<>();
   private int undeclaredUntil;
 
-  private NodeWriter(Message message, int top, Namespaces outer, Declarations declarations) {
+  private NodeWriter(
+      Message message, int top, Namespaces outer, Declarations declarations, StringBuilder out) {
+    this.out = out;
     this.declarations = declarations;
     this.message = message;
     this.top = top;
     scopes.add(outer);
   }
 
-  /** The node as XML, for a place where {@code outer} has already been declared. */
-  static String write(Message message, int node, Namespaces outer, Declarations declarations) {
-    return new NodeWriter(message, node, outer, declarations).write();
+  /** Appends the node as XML, for a place where {@code outer} has already been declared. */
+  static void write(
+      Message message, int node, Namespaces outer, Declarations declarations, StringBuilder out) {
+    new NodeWriter(message, node, outer, declarations, out).write();
   }
 
-  private String write() {
+  private void write() {
     int outside = Math.max(0, message.parent(top));
     int open = outside;
     int node = top;
@@ -61,7 +64,6 @@ final class NodeWriter {
         scopes.remove(scopes.size() - 1);
       }
     }
-    return out.toString();
   }
 
   private Namespaces startTag(int element, int firstChild) {

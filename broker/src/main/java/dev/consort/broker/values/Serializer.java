@@ -111,7 +111,10 @@ public final class Serializer {
     Copy key = new Copy(node, scope);
     String xml = copies.get(key);
     if (xml == null) {
-      xml = NodeWriter.write(message, node, scope, declarations);
+      int start = out.length();
+      NodeWriter.write(message, node, scope, declarations, out);
+      xml = out.substring(start);
+      out.setLength(start);
       if (share && keptCharacters < MOST_KEPT_CHARACTERS) {
         copies.put(key, xml);
         keptCharacters += xml.length() + SHORTEST_SHARED_PIECE;
