@@ -3,6 +3,7 @@ package dev.consort.benchmarks;
 import dev.consort.benchmarks.broker.BrokerSuite;
 import dev.consort.benchmarks.capture.CaptureSuite;
 import dev.consort.benchmarks.edits.EditsSuite;
+import dev.consort.benchmarks.history.HistorySuite;
 import dev.consort.benchmarks.join.JoinSuite;
 import dev.consort.benchmarks.memory.MemorySuite;
 import dev.consort.benchmarks.page.PageSuite;
@@ -47,6 +48,7 @@ import picocli.CommandLine.ScopeType;
       CaptureSuite.class,
       EditsSuite.class,
       PeersSuite.class,
+      HistorySuite.class,
       PageSuite.class,
       ServerSuite.class,
       LookupsSuite.class,

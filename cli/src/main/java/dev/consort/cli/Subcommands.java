@@ -11,6 +11,7 @@ import dev.consort.cli.project.DecideCommand;
 import dev.consort.cli.project.DeleteCommand;
 import dev.consort.cli.project.DiffCommand;
 import dev.consort.cli.project.ExportCommand;
+import dev.consort.cli.project.HistoryCommand;
 import dev.consort.cli.project.ImportCommand;
 import dev.consort.cli.project.InitCommand;
 import dev.consort.cli.project.InsertCommand;
@@ -26,6 +27,8 @@ import dev.consort.cli.project.RestoreCommand;
 import dev.consort.cli.project.ShowCommand;
 import dev.consort.cli.project.StatusCommand;
 import dev.consort.cli.project.SyncCommand;
+import dev.consort.cli.project.TagCommand;
+import dev.consort.cli.project.UndoCommand;
 import dev.consort.cli.project.UninstallCommand;
 import dev.consort.cli.project.VerifyCommand;
 import dev.consort.cli.project.WhyCommand;
@@ -57,6 +60,9 @@ final class Subcommands {
           "cache",
           "log",
           "diff",
+          "tag",
+          "undo",
+          "history",
           "status",
           "verify",
           "broker",
@@ -99,6 +105,9 @@ final class Subcommands {
       case "log" -> new LogCommand();
       case "diff" -> new DiffCommand();
       case "status" -> new StatusCommand();
+      case "tag" -> new TagCommand();
+      case "undo" -> new UndoCommand();
+      case "history" -> new HistoryCommand();
       case "verify" -> new VerifyCommand();
       case "broker" -> new BrokerCommand();
       case "accept" -> new DecideCommand.Accept();

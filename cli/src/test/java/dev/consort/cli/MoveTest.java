@@ -56,12 +56,17 @@ class MoveTest {
     Run.in(bob, "move", "embedded").succeeded();
     PostgresCluster cluster = PostgresCluster.shared();
     int id = 10;
+    String firstEdges = run("show", "edge", "--at", "1");
     for (String database : List.of("memory", cluster.url(cluster.createDatabase()), "embedded")) {
       String rows = rows();
-      List<String> log = run("log", "--format", "csv").lines().toList();
+
       Files.deleteIfExists(
           alice.resolve(database.equals("embedded") ? ".consort/consort.duckdb" : "none"));
 
+      String tag = "before-" + id;
+      run("tag", tag);
+      String notes = run("show", "note");
+      List<String> log = run("log", "--format", "csv").lines().toList();
       run("move", database);
       write(
           "consort.toml",
@@ -78,6 +83,8 @@ class MoveTest {
       run("sync", "--strategy", "incremental");
       assertThat(run("diff", "edge").lines()).hasSize(2);
       run("insert", "note(" + id + ", \"new\", 1, null)", "--strategy", "incremental");
+      assertThat(run("show", "note", "--at", tag)).isEqualTo(notes);
+      assertThat(run("show", "edge", "--at", "1")).isEqualTo(firstEdges);
       run("verify");
       run("publish");
       Run.in(bob, "pull").succeeded();

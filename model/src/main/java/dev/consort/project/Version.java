@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
  * @param relations those whose rows changed
  * @param timing null in a version that was written before timings were logged
  * @param author who made it, or the empty text if it was written before authors were logged
+ * @param revision the decisions and publications that it took in, and the definitions that it
+ *     edited
  */
 public record Version(
     long number,
@@ -17,7 +19,8 @@ public record Version(
     String command,
     List<RelationReport> relations,
     @Nullable Timing timing,
-    String author) {
+    String author,
+    Revision revision) {
   /** The command of a version that erased the past. */
   public static final String PURGE = "purge";
 
@@ -31,7 +34,7 @@ public record Version(
       String command,
       List<RelationReport> relations,
       @Nullable Timing timing) {
-    this(number, time, command, relations, timing, "");
+    this(number, time, command, relations, timing, "", Revision.NONE);
   }
 
   /**

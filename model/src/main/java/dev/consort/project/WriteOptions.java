@@ -49,7 +49,7 @@ public record WriteOptions(
       Searching searching,
       Map<String, String> rename,
       boolean overwrite) {
-    this(strategy, drop, progress, searching, rename, overwrite, Author.local());
+    this(strategy, drop, progress, searching, rename, overwrite, Authorship.local());
   }
 
   public static WriteOptions of(Strategy strategy) {
@@ -80,6 +80,6 @@ public record WriteOptions(
 
   public WriteOptions by(String name) {
     return new WriteOptions(
-        strategy, drop, progress, searching, rename, overwrite, Author.checked(name));
+        strategy, drop, progress, searching, rename, overwrite, Authorship.checked(name));
   }
 }

@@ -305,7 +305,7 @@ public final class Project implements AutoCloseable {
 
   /** Earlier versions: reading, comparing, naming and undoing them. */
   public ProjectHistory history() {
-    return new ProjectHistory(store, peers(), WriteOptions.DEFAULT);
+    return new ProjectHistory(store, curator(), peers(), WriteOptions.DEFAULT);
   }
 
   public void listen(Listener listener) {

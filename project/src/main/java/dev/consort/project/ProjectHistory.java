@@ -4,6 +4,7 @@ import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.program.ProgramFile;
 import dev.consort.project.catalog.Catalog;
 import dev.consort.project.history.HistoryStore;
+import dev.consort.project.history.Revisions;
 import dev.consort.project.history.Tags;
 import dev.consort.project.history.Timeline;
 import dev.consort.project.pool.Pool;
@@ -13,7 +14,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.function.ToLongFunction;
 
 /**
  * A project's earlier versions. Wherever a method takes {@code at}, that is a version's number, a
@@ -31,19 +31,24 @@ public final class ProjectHistory {
    */
   public record Extent(long oldest, long latest, long bytes) {}
 
+  /** Names the latest version, wherever one is asked for. */
+  public static final String LATEST = Timeline.LATEST;
+
   private final Store store;
+  private final Curator curator;
   private final Peers peers;
   private final WriteOptions reading;
 
-  ProjectHistory(Store store, Peers peers, WriteOptions reading) {
+  ProjectHistory(Store store, Curator curator, Peers peers, WriteOptions reading) {
     this.store = store;
+    this.curator = curator;
     this.peers = peers;
     this.reading = reading;
   }
 
   /** The same history, read with another strategy or another listener of its progress. */
   public ProjectHistory reading(WriteOptions options) {
-    return new ProjectHistory(store, peers, options);
+    return new ProjectHistory(store, curator, peers, options);
   }
 
   public Extent extent() {
@@ -73,7 +78,9 @@ public final class ProjectHistory {
           List<String> caveats = goTo(at, past);
           long version = past.version();
           Catalog catalog = past.catalog();
-          return new Snapshot(catalog, new Snapshot.Hindsight(caveats, () -> changesOf(version)));
+          return new Snapshot(
+              catalog,
+              new Snapshot.Hindsight(caveats, at.contains("=") ? null : () -> changesOf(version)));
         });
   }
 
@@ -95,18 +102,18 @@ public final class ProjectHistory {
   }
 
   /** What one version changed. It needs the version before, unless it is the first. */
-  public Comparison changesOf(long version) {
+  public VersionComparison changesOf(long version) {
     return between(String.valueOf(version - 1), String.valueOf(version));
   }
 
   /** What leads from one version to another, earlier or later. Version 0 is the empty project. */
-  public Comparison between(String from, String to) {
+  public VersionComparison between(String from, String to) {
     return opening(
         past -> {
-          long start = from.strip().equals("0") ? 0 : past.timeline().find(from);
+          long start = past.timeline().findOrEmpty(from);
           long end = past.timeline().find(to);
           past.goBackTo(Math.max(start, end));
-          return Comparison.stepBack(past, Math.min(start, end), start > end);
+          return VersionComparison.stepBack(past, Math.min(start, end), start > end);
         });
   }
 
@@ -114,12 +121,13 @@ public final class ProjectHistory {
    * Gives the changes of each version after one and up to another, the latest first. It costs one
    * step back for each. A comparison is valid only during its call, and is not to be closed.
    */
-  public void eachChange(long after, long upTo, Consumer<Comparison> changes) {
+  public void eachChange(long after, long upTo, Consumer<VersionComparison> changes) {
     try (PastVersion past = store.past(reading)) {
       past.goBackTo(past.timeline().require(upTo));
       for (long version = upTo - 1; version >= after; version--) {
         changes.accept(
-            Comparison.stepBack(past, version == 0 ? 0 : past.timeline().require(version), false));
+            VersionComparison.stepBack(
+                past, version == 0 ? 0 : past.timeline().require(version), false));
       }
     }
   }
@@ -137,6 +145,47 @@ public final class ProjectHistory {
         });
   }
 
+  /** How the texts and publications of two versions differ. It derives no row. */
+  public Revision revision(String from, String to) {
+    return store.reading(
+        catalog -> {
+          var timeline = new Timeline(catalog.requireVersion());
+          return Revisions.between(
+              timeline.context(timeline.findOrEmpty(from)), timeline.context(timeline.find(to)));
+        });
+  }
+
+  /** When a version was made, in ISO form and UTC. */
+  public String time(String at) {
+    return store.reading(
+        catalog -> {
+          var timeline = new Timeline(catalog.requireVersion());
+          return timeline.moment(timeline.find(at)).time();
+        });
+  }
+
+  /**
+   * When the rows of a pattern came and went, and why: the latest events, oldest first. It costs
+   * one step back for each version that changed their relation.
+   */
+  public List<RowEvent> of(String fact, int most) {
+    return store.replanning(() -> new RowHistory(() -> store.past(reading), fact).events(most));
+  }
+
+  /**
+   * Makes a new version that takes back what one did to kept rows, to decisions or by a pull, and
+   * leaves later versions' work as it is. The peers of an undone pull are held. What came from a
+   * file is named in the report or, if that is all, in the error.
+   */
+  public UndoReport undo(String at, WriteOptions options) {
+    return new Undoing(store, curator, options, true).undo(at);
+  }
+
+  /** What {@link #undo} would do. */
+  public UndoReport previewUndo(String at, WriteOptions options) {
+    return new Undoing(store, curator, options, false).undo(at);
+  }
+
   /** In order of their versions. */
   public List<Tag> tags() {
     return store.reading(catalog -> Tags.all(catalog.transaction()));
@@ -144,12 +193,36 @@ public final class ProjectHistory {
 
   /** Names the latest version, and keeps it. */
   public Tag tag(String name, WriteOptions options) {
-    return tag(name, timeline -> timeline.latest(), options);
+    return tag(name, LATEST, options);
   }
 
   /** Names a version, and keeps it. A name that another version has is refused. */
   public Tag tag(String name, String at, WriteOptions options) {
-    return tag(name, timeline -> timeline.find(at), options);
+
+    Tags.checkName(name);
+    return changing(
+        catalog -> {
+          var timeline = new Timeline(catalog);
+          long version = timeline.find(at);
+          for (Tag known : Tags.all(catalog.transaction())) {
+            if (known.name().equals(name) && known.version() == version) {
+              return known;
+            } else if (known.name().equals(name)) {
+              throw Problem.of(
+                      Problem.Category.DATA_LOSS,
+                      "the tag `" + name + "` already names version " + known.version())
+                  .withHelp(
+                      "choose another name, or remove it first with `consort tag --delete "
+                          + name
+                          + "`")
+                  .exception();
+            }
+          }
+          String now = Instant.ofEpochSecond(Instant.now().getEpochSecond()).toString();
+          Tag tag = new Tag(name, version, options.author(), now);
+          new HistoryStore(catalog).tag(tag, timeline.context(version));
+          return tag;
+        });
   }
 
   /** Removes a tag. Its version goes too, if nothing else keeps it. */
@@ -170,33 +243,6 @@ public final class ProjectHistory {
    */
   public Report purge(boolean dropsTags, WriteOptions options) {
     return new Purging(store).purge(dropsTags, options);
-  }
-
-  private Tag tag(String name, ToLongFunction<Timeline> finding, WriteOptions options) {
-    Tags.checkName(name);
-    return changing(
-        catalog -> {
-          var timeline = new Timeline(catalog);
-          long version = finding.applyAsLong(timeline);
-          for (Tag known : Tags.all(catalog.transaction())) {
-            if (known.name().equals(name) && known.version() == version) {
-              return known;
-            } else if (known.name().equals(name)) {
-              throw Problem.of(
-                      Problem.Category.DATA_LOSS,
-                      "the tag `" + name + "` already names version " + known.version())
-                  .withHelp(
-                      "choose another name, or remove it first with `consort tag --delete "
-                          + name
-                          + "`")
-                  .exception();
-            }
-          }
-          String now = Instant.ofEpochSecond(Instant.now().getEpochSecond()).toString();
-          Tag tag = new Tag(name, version, options.author(), now);
-          new HistoryStore(catalog).tag(tag, timeline.context(version));
-          return tag;
-        });
   }
 
   private <T> T changing(java.util.function.Function<Catalog, T> work) {

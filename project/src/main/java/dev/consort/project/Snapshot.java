@@ -16,6 +16,9 @@ import dev.consort.project.browsing.Selection;
 import dev.consort.project.catalog.Catalog;
 import dev.consort.project.catalog.State;
 import dev.consort.project.curation.StaleRejections;
+import dev.consort.project.history.ProgramContext;
+import dev.consort.project.history.Revisions;
+import dev.consort.project.history.Timeline;
 import dev.consort.project.provenance.CurationReview;
 import dev.consort.project.provenance.Provenance;
 import dev.consort.project.status.StatusReader;
@@ -44,8 +47,11 @@ public final class Snapshot implements AutoCloseable {
 
   private @Nullable Hindsight hindsight;
 
-  /** What only an earlier version has. Its diff is derived when it is asked for. */
-  record Hindsight(List<String> caveats, Supplier<Comparison> diff) {}
+  /**
+   * What only an earlier version has. Its diff is derived when it is asked for. A peer's
+   * publication has none, and shows how it differs from the latest version.
+   */
+  record Hindsight(List<String> caveats, @Nullable Supplier<VersionComparison> diff) {}
 
   Snapshot(Catalog earlier, Hindsight hindsight) {
     this(earlier, earlier.program(), earlier.state());
@@ -134,8 +140,8 @@ public final class Snapshot implements AutoCloseable {
    * whose columns it changed loses them under the old columns and gains them under the new.
    */
   public void diff(BiConsumer<Relation, Change> changes) {
-    if (hindsight != null) {
-      try (Comparison comparison = hindsight.diff().get()) {
+    if (hindsight != null && hindsight.diff() != null) {
+      try (VersionComparison comparison = hindsight.diff().get()) {
         comparison.diff(changes);
       }
       return;
@@ -157,8 +163,8 @@ public final class Snapshot implements AutoCloseable {
 
   /** The first of those, up to {@code limit} under its old columns and as many under its new. */
   public void diff(String name, long limit, BiConsumer<Relation, Change> changes) {
-    if (hindsight != null) {
-      try (Comparison comparison = hindsight.diff().get()) {
+    if (hindsight != null && hindsight.diff() != null) {
+      try (VersionComparison comparison = hindsight.diff().get()) {
         comparison.diff(name, limit, changes);
       }
       return;
@@ -244,6 +250,31 @@ public final class Snapshot implements AutoCloseable {
    */
   public List<Status.Stalled> stalledUnder(String name) {
     return StatusReader.stalledUnder(List.of(relation(name).node()), program, state);
+  }
+
+  /** The files and publications that this version's program was compiled from. */
+  public ProgramContext context() {
+    return ProgramContext.of(catalog);
+  }
+
+  /**
+   * The statements and publications that this version changed. If the history lacks the version
+   * before, it is the log's, whose definitions have no text.
+   */
+  public Revision revision() {
+    Revision logged = latest().map(Version::revision).orElse(Revision.NONE);
+    if (logged.definitions().isEmpty()) {
+      return logged;
+    }
+    if (hindsight != null && hindsight.diff() != null) {
+      try (VersionComparison comparison = hindsight.diff().get()) {
+        return comparison.revision();
+      }
+    }
+    var timeline = new Timeline(catalog);
+    return version() > 1 && version() <= timeline.oldest()
+        ? logged
+        : Revisions.between(timeline.context(version() - 1), context());
   }
 
   /** The latest versions, oldest first. */

@@ -11,6 +11,7 @@ import dev.consort.server.page.PageEndpoints;
 import dev.consort.server.reading.ReadingEndpoints;
 import dev.consort.server.routing.RoutingEndpoints;
 import dev.consort.server.status.StatusEndpoints;
+import dev.consort.server.writing.HistoryEndpoints;
 import dev.consort.server.writing.WritingEndpoints;
 import java.net.URI;
 import java.util.ArrayList;
@@ -27,6 +28,7 @@ public final class Server implements AutoCloseable {
     try {
       add(new ChangeEndpoints(project, options.failures()));
       add(new WritingEndpoints(new EditedSettings(project)));
+      add(new HistoryEndpoints(new EditedSettings(project)));
       add(new StatusEndpoints(project, new EditedSettings(project)));
       add(new ReadingEndpoints(project));
       add(new PageEndpoints());

@@ -26,13 +26,15 @@ public final class ConflictsCommand extends ProjectCommand {
   @Option(names = "--open", description = "Only the conflicts that wait for a decision here.")
   boolean onlyOpen;
 
+  @Mixin AtOption at = new AtOption();
+
   @Override
   protected int run(Project project, Progress progress) {
     OutputFormat chosen = format.or(OutputFormat.TABLE);
     boolean asJson = chosen == OutputFormat.JSON;
     // Fails, before any header is printed, if the project has never been synced.
     project.program();
-    try (Snapshot snapshot = project.snapshot()) {
+    try (Snapshot snapshot = at.snapshot(project, terminal(), progress)) {
       progress.close();
       try (RowWriter out =
           terminal().rows(chosen, asJson ? ConflictJson.COLUMNS : ConflictLine.columns(chosen))) {

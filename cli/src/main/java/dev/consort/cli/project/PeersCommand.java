@@ -23,7 +23,9 @@ public final class PeersCommand extends ProjectCommand {
     progress.close();
     try (RowWriter out =
         terminal()
-            .rows(format.or(OutputFormat.TABLE), List.of("peer", "in_use", "latest", "waiting"))) {
+            .rows(
+                format.or(OutputFormat.TABLE),
+                List.of("peer", "in_use", "latest", "waiting", "held"))) {
       peers.forEach(
           peer ->
               out.write(
@@ -31,7 +33,8 @@ public final class PeersCommand extends ProjectCommand {
                       peer.peer(),
                       peer.inUse(),
                       peer.latest(),
-                      Math.max(0, peer.latest() - peer.inUse()))));
+                      Math.max(0, peer.latest() - peer.inUse()),
+                      peer.isHeld())));
     }
     return Main.SUCCESS;
   }

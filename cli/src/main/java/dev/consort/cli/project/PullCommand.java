@@ -2,13 +2,16 @@ package dev.consort.cli.project;
 
 import dev.consort.cli.Main;
 import dev.consort.cli.terminal.Progress;
+import dev.consort.project.Peers;
 import dev.consort.project.Project;
 import dev.consort.project.Report;
 import dev.consort.project.WriteOptions;
 import dev.consort.project.printing.ReportJson;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -27,6 +30,20 @@ public final class PullCommand extends WritingCommand {
       description = "Leave this peer as it was last pulled.")
   List<String> held = new ArrayList<>();
 
+  @Option(
+      names = "--at",
+      paramLabel = "PEER=N",
+      split = ",",
+      description = "Pull this publication of a peer, earlier or later, and not the latest.")
+  Map<String, Long> chosen = new LinkedHashMap<>();
+
+  @Option(
+      names = "--release",
+      paramLabel = "PEER",
+      split = ",",
+      description = "Stop holding a peer whose pull was undone.")
+  List<String> released = new ArrayList<>();
+
   @Option(names = "--dry-run", description = "Show what would change, and change nothing.")
   boolean dryRun;
 
@@ -41,7 +58,7 @@ public final class PullCommand extends WritingCommand {
     project
         .peers()
         .rehearsePull(
-            Set.copyOf(held),
+            choice(),
             strategy.options(progress),
             (plan, snapshot) -> {
               progress.close();
@@ -56,8 +73,21 @@ public final class PullCommand extends WritingCommand {
   /** A misspelt peer or exchange looks just like a peer who has yet to publish. */
   private void warnOfSilentPeers(Project project) {
     terminal().flush();
+    Set<String> standing = project.peers().held();
+    standing.forEach(
+        peer ->
+            terminal()
+                .err()
+                .print(
+                    "note: "
+                        + peer
+                        + " is held, since a pull was undone; `--release "
+                        + peer
+                        + "` ends that\n"));
     for (String peer : project.peers().unpulled()) {
-      if (held.stream().noneMatch(peer::equalsIgnoreCase)) {
+      if (!standing.contains(peer)
+          && !choice().held().contains(peer)
+          && !choice().chosen().containsKey(peer)) {
         terminal()
             .err()
             .print(
@@ -75,6 +105,10 @@ public final class PullCommand extends WritingCommand {
 
   @Override
   protected Report write(Project project, WriteOptions options) {
-    return project.peers().pull(Set.copyOf(held), options);
+    return project.peers().pull(choice(), options);
+  }
+
+  private Peers.Choice choice() {
+    return new Peers.Choice(Set.copyOf(held), chosen, Set.copyOf(released));
   }
 }

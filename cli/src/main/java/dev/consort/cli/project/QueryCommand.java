@@ -26,11 +26,13 @@ public final class QueryCommand extends ProjectCommand {
 
   @Mixin FormatOption format = new FormatOption();
 
+  @Mixin AtOption at = new AtOption();
+
   @Override
   protected int run(Project project, Progress progress) {
     errors().quote(Answer.FILE, sql);
     progress.now("answering");
-    try (Answer answer = project.query(sql)) {
+    try (Answer answer = at.query(sql, project, terminal(), progress)) {
       progress.close();
       if (explain) {
         explain(answer.stages());

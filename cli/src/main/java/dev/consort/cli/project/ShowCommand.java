@@ -40,12 +40,14 @@ public final class ShowCommand extends ProjectCommand {
 
   @Mixin FormatOption format = new FormatOption();
 
+  @Mixin AtOption at = new AtOption();
+
   @Override
   protected int run(Project project, Progress progress) {
     if (measure == null && !weights.columns.isEmpty()) {
       throw misuse("--weight needs --annotate");
     }
-    try (Snapshot snapshot = project.snapshot()) {
+    try (Snapshot snapshot = at.snapshot(project, terminal(), progress)) {
       Relation relation = snapshot.relation(name);
       progress.now((measure == null ? "sorting " : "annotating ") + relation.name());
       List<Type> types = relation.columns().stream().map(Column::type).toList();

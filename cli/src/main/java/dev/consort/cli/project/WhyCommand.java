@@ -70,6 +70,8 @@ public final class WhyCommand extends ProjectCommand {
           "Cut off after N lines, terms or rows of a graph. Default: 1000, and none for JSON.")
   @Nullable Long limit;
 
+  @Mixin AtOption at = new AtOption();
+
   @Override
   protected int run(Project project, Progress progress) {
     style = json ? Style.JSON : style;
@@ -82,7 +84,7 @@ public final class WhyCommand extends ProjectCommand {
           progress.close();
           terminal().println(line);
         };
-    try (Snapshot snapshot = project.snapshot()) {
+    try (Snapshot snapshot = at.snapshot(project, terminal(), progress)) {
       progress.now("following derivations");
       Provenance provenance = snapshot.provenance();
       if (semiring instanceof Measure measure) {

@@ -7,6 +7,7 @@ import dev.consort.project.Snapshot;
 import dev.consort.project.provenance.Absence;
 import dev.consort.project.provenance.printing.AbsenceText;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -29,9 +30,11 @@ public final class WhyNotCommand extends ProjectCommand {
   @Option(names = "--json", description = "The same as --format json.")
   boolean json;
 
+  @Mixin AtOption at = new AtOption();
+
   @Override
   protected int run(Project project, Progress progress) {
-    try (Snapshot snapshot = project.snapshot()) {
+    try (Snapshot snapshot = at.snapshot(project, terminal(), progress)) {
       Absence absence = snapshot.provenance().whyNot(fact);
       progress.close();
       if (json || style == Style.JSON) {

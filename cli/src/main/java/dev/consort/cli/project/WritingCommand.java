@@ -2,13 +2,11 @@ package dev.consort.cli.project;
 
 import dev.consort.cli.Main;
 import dev.consort.cli.terminal.Progress;
-import dev.consort.project.Author;
 import dev.consort.project.Project;
 import dev.consort.project.Report;
 import dev.consort.project.WriteOptions;
 import dev.consort.project.printing.ReportJson;
 import java.io.IOException;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -19,11 +17,7 @@ public abstract class WritingCommand extends ProjectCommand {
   @Option(names = "--json", description = "Print what was done as one JSON object.")
   boolean json;
 
-  @Option(
-      names = "--author",
-      paramLabel = "NAME",
-      description = "Who the log is to name. Default: CONSORT_AUTHOR, or your user name.")
-  @Nullable String author;
+  @Mixin AuthorOption author = new AuthorOption();
 
   protected abstract Report write(Project project, WriteOptions options) throws IOException;
 
@@ -40,9 +34,7 @@ public abstract class WritingCommand extends ProjectCommand {
   }
 
   protected final WriteOptions options(Progress progress) {
-    return strategy
-        .options(progress)
-        .by(author == null ? Author.in(terminal().environment()) : author);
+    return author.sign(strategy.options(progress), terminal());
   }
 
   @Override

@@ -51,6 +51,11 @@ class ReleasedFormatsTest {
         .as("one version builds the rows again")
         .contains(log)
         .hasLineCount((int) log.lines().count() + 1);
+    Run upgraded = Run.in(carol, "diff", "--from", String.valueOf(log.lines().count()));
+    assertThat(upgraded.succeeded()).isEmpty();
+    assertThat(upgraded.err()).contains("was built by another release");
+    assertThat(Run.in(carol, "diff", "--from", "1").failed())
+        .contains("the oldest is version " + log.lines().count());
 
     replay(Files.readString(scratch.resolve("session.txt")), carol);
     aLatecomerPullsTheSameRows(carol);

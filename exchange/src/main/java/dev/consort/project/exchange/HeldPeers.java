@@ -13,7 +13,9 @@ public final class HeldPeers {
   private HeldPeers() {}
 
   public static Set<String> of(Catalog catalog) {
-    return new TreeSet<>(catalog.transaction().entries(KEY).values());
+    Set<String> held = new TreeSet<>(catalog.transaction().entries(KEY).values());
+    held.retainAll(catalog.program().governance().network().peers());
+    return held;
   }
 
   public static void hold(Catalog catalog, String peer) {

@@ -69,7 +69,7 @@ public final class ReportJson {
         .toString();
   }
 
-  private static JsonObject object(Report report) {
+  static JsonObject object(Report report) {
     return new JsonObject()
         .put("version", report.version())
         .put("elapsed_ms", report.elapsedMillis())

@@ -116,7 +116,8 @@ public final class ChangeEndpoints implements Endpoints {
   private void subscribe(Context context, EventStream stream) {
     boolean wantsStatus = flag(context, "status", false);
     Set<String> nodes = nodes(context.queryParams("relation"));
-    var subscriber = new Subscriber(stream, feed.recent(), nodes, flag(context, "rows", true));
+    var subscriber =
+        new Subscriber(stream, feed.recent(), feed.earlier(), nodes, flag(context, "rows", true));
     context.header("Consort-Version", subscriber.position().toString());
     feed.subscribers().add(stream);
     try {

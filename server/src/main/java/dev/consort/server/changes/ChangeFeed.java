@@ -27,6 +27,7 @@ final class ChangeFeed implements Project.Listener, AutoCloseable {
   private final RecentDiffs recent = new RecentDiffs(KEPT_BYTES);
   private final Set<EventStream> subscribers = ConcurrentHashMap.newKeySet();
   private final ScheduledExecutorService poller = Executors.newSingleThreadScheduledExecutor();
+  private final Object historyTurn = new Object();
   private Program program = Program.EMPTY;
   private boolean isClosed;
 
@@ -46,6 +47,11 @@ final class ChangeFeed implements Project.Listener, AutoCloseable {
   RecentDiffs recent() {
     poll();
     return recent;
+  }
+
+  /** For one subscriber. */
+  EarlierDiffs earlier() {
+    return new EarlierDiffs(project.history(), historyTurn);
   }
 
   /** The streams to wake for each new version. */
@@ -95,7 +101,10 @@ final class ChangeFeed implements Project.Listener, AutoCloseable {
   }
 
   private void add(Snapshot snapshot, List<RelationReport> relations) {
-    recent.add(Diff.read(snapshot, relations));
+    boolean isPurge =
+        relations.isEmpty()
+            && snapshot.latest().filter(entry -> entry.command().equals(Version.PURGE)).isPresent();
+    recent.add(Diff.read(snapshot, relations), isPurge);
     program = snapshot.program();
     subscribers.forEach(EventStream::wake);
   }

@@ -1,10 +1,14 @@
 package dev.consort.server.changes;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import dev.consort.algebra.program.Relation;
 import dev.consort.formats.output.OutputFormat;
 import dev.consort.formats.output.RowWriter;
+import dev.consort.project.Change;
 import dev.consort.project.RelationReport;
 import dev.consort.project.Snapshot;
+import dev.consort.project.Version;
+import dev.consort.project.VersionComparison;
 import dev.consort.project.printing.OutputRows;
 import dev.consort.project.printing.ReportJson;
 import dev.consort.server.http.EventId;
@@ -14,6 +18,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 
 /**
@@ -33,8 +38,37 @@ record Diff(
     private static final long serialVersionUID = 1;
   }
 
-  /** Reads the smallest changes first, and never starts on one that is known not to fit. */
+  /** Gives one relation's changes. */
+  @FunctionalInterface
+  private interface Changes {
+    void of(String name, BiConsumer<Relation, Change> changes);
+  }
+
   static Diff read(Snapshot snapshot, List<RelationReport> reports) {
+    return read(
+        EventId.of(snapshot),
+        new EventId(snapshot.version() - 1, snapshot.previousMark()),
+        reports,
+        snapshot::diff);
+  }
+
+  /**
+   * Of an earlier version. Rows that may differ from those that were served are left out, so that
+   * the client reads anew.
+   */
+  static Diff read(VersionComparison step) {
+    var id = new EventId(step.to().version(), step.to().mark());
+    var previous = new EventId(step.from().version(), step.from().mark());
+    List<RelationReport> reports = step.entry().map(Version::relations).orElseGet(step::relations);
+    if (!step.caveats().isEmpty()) {
+      return new Diff(id, previous, reports, Map.of());
+    }
+    return read(id, previous, reports, (name, changes) -> step.diff(name, Long.MAX_VALUE, changes));
+  }
+
+  /** Reads the smallest changes first, and never starts on one that is known not to fit. */
+  private static Diff read(
+      EventId id, EventId previous, List<RelationReport> reports, Changes source) {
     List<RelationReport> changed = reports.stream().filter(each -> size(each) > 0).toList();
     Map<String, String> changes = new HashMap<>();
     long rows = 0;
@@ -46,18 +80,14 @@ record Diff(
         break;
       }
       try {
-        String json = spell(snapshot, relation.name(), room);
+        String json = spell(source, relation.name(), room);
         changes.put(relation.name(), json);
         room -= json.length();
       } catch (TooLong tooLong) {
         break;
       }
     }
-    return new Diff(
-        EventId.of(snapshot),
-        new EventId(snapshot.version() - 1, snapshot.previousMark()),
-        changed,
-        changes);
+    return new Diff(id, previous, changed, changes);
   }
 
   long bytes() {
@@ -96,10 +126,10 @@ record Diff(
     json.writeEndObject();
   }
 
-  private static String spell(Snapshot snapshot, String name, long room) {
+  private static String spell(Changes source, String name, long room) {
     var lines = new StringWriter();
     try (RowWriter out = OutputFormat.JSON.open(lines, OutputRows.LINE_COLUMNS)) {
-      snapshot.diff(
+      source.of(
           name,
           (relation, change) -> {
             out.write(OutputRows.line(relation, change));

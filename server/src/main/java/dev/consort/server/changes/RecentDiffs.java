@@ -16,8 +16,8 @@ final class RecentDiffs {
   }
 
   /** Makes a version the latest. If it does not follow the last one, all others are forgotten. */
-  synchronized void add(Diff diff) {
-    if (!diff.previous().equals(latest())) {
+  synchronized void add(Diff diff, boolean forgetsOthers) {
+    if (!diff.previous().equals(latest()) || forgetsOthers) {
       diffs.clear();
       bytes = 0;
     }

@@ -14,14 +14,21 @@ import java.util.Set;
 final class Subscriber {
   private final EventStream stream;
   private final RecentDiffs recent;
+  private final EarlierDiffs earlier;
   private final Set<String> nodes;
   private final boolean wantsRows;
   private EventId position;
 
   /** With no nodes, it follows every relation. */
-  Subscriber(EventStream stream, RecentDiffs recent, Set<String> nodes, boolean wantsRows) {
+  Subscriber(
+      EventStream stream,
+      RecentDiffs recent,
+      EarlierDiffs earlier,
+      Set<String> nodes,
+      boolean wantsRows) {
     this.stream = stream;
     this.recent = recent;
+    this.earlier = earlier;
     this.nodes = nodes;
     this.wantsRows = wantsRows;
     String last = stream.lastEventId();
@@ -49,9 +56,7 @@ final class Subscriber {
   }
 
   private void catchUp() {
-    for (Optional<Diff> next = recent.after(position);
-        next.isPresent() && stream.isOpen();
-        next = recent.after(position)) {
+    for (Optional<Diff> next = next(); next.isPresent() && stream.isOpen(); next = next()) {
       Diff diff = next.get().only(name -> nodes.isEmpty() || nodes.contains(Relation.nodeOf(name)));
       position = diff.id();
       String id = position.toString();
@@ -65,8 +70,16 @@ final class Subscriber {
     }
   }
 
+  private Optional<Diff> next() {
+    return recent.after(position).or(() -> earlier.after(position, recent.latest().number()));
+  }
+
   private boolean isLost() {
-    return !recent.holds(position);
+    return !recent.holds(position) && !earlier.continueFrom(position);
+  }
+
+  private long earliestPosition() {
+    return Math.min(recent.earliestPosition(), earlier.earliestPosition());
   }
 
   private Problem lost() {
@@ -74,10 +87,10 @@ final class Subscriber {
     String message;
     if (version > recent.latest().number()) {
       message = "there is no version " + version + ": the latest is " + recent.latest().number();
-    } else if (version < recent.earliestPosition()) {
+    } else if (version < earliestPosition()) {
       message =
           "version %d is too old to resume from: the oldest that is not is %d"
-              .formatted(version, recent.earliestPosition());
+              .formatted(version, earliestPosition());
     } else {
       message = position + " is not the id of this database's version " + version;
     }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.errors.Spelling;
 import dev.consort.algebra.plan.Strategy;
+import dev.consort.project.ProjectHistory;
 import dev.consort.project.WriteOptions;
 import io.javalin.http.Context;
 import java.util.Arrays;
@@ -78,6 +79,30 @@ public final class BodyMembers {
 
   public Optional<String> optionalText(String name) {
     return object.hasNonNull(name) ? Optional.of(text(name)) : Optional.empty();
+  }
+
+  /** A version's number, or a text that names one. Without the member, it is the latest. */
+  public String version(String name) {
+    JsonNode value = object.path(name);
+    require(
+        !has(name) || value.isTextual() || value.isIntegralNumber(),
+        name,
+        "a version's number, a tag or a time");
+    return has(name) ? value.asText() : ProjectHistory.LATEST;
+  }
+
+  public Map<String, Long> numbersByName(String name) {
+    JsonNode members = object.path(name);
+    require(
+        (!object.has(name) || members.isObject())
+            && members
+                .valueStream()
+                .allMatch(each -> each.isIntegralNumber() && each.canConvertToLong()),
+        name,
+        "an object of whole numbers");
+    Map<String, Long> numbers = new LinkedHashMap<>();
+    members.forEachEntry((key, number) -> numbers.put(key, number.asLong()));
+    return numbers;
   }
 
   public List<String> texts(String name) {

@@ -53,7 +53,7 @@ public final class Errors {
     if (failure instanceof Refusal refusal) {
       send(context, refusal.status(), List.of(refusal.problem()));
     } else if (failure instanceof ConsortException refused) {
-      send(context, status(refused.problems().get(0).category()), refused.problems());
+      send(context, status(refused.problems().get(0)), refused.problems());
     } else if (failure instanceof HttpResponseException http) {
       answer(refusal(http, context), context);
     } else if (isClientGone(failure)) {
@@ -83,8 +83,11 @@ public final class Errors {
     return false;
   }
 
-  private static int status(Category category) {
-    return switch (category) {
+  private static int status(Problem problem) {
+    if (problem.code() == Problem.Code.VERSION_GONE) {
+      return 410;
+    }
+    return switch (problem.category()) {
       case ASSERTION, EVALUATION, DATA_LOSS -> 409;
       case BUSY, DATABASE -> 503;
       default -> 400;

@@ -7,6 +7,7 @@ import dev.consort.server.http.Json;
 import dev.consort.server.http.Refusal;
 import io.javalin.http.Context;
 import io.javalin.http.HandlerType;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,16 +16,17 @@ import java.util.stream.Stream;
 
 /** What a request asks: in its address, and for a POST in the members of its body too. */
 final class Parameters {
+  private static final String AT = "at";
+
   private final Map<String, List<String>> given;
 
   /** Refuses any that is not known, as a misspelt one would quietly give another answer. */
   Parameters(Context context, String... known) {
-    given = new LinkedHashMap<>(context.queryParamMap());
-    given.remove(""); // What a stray & leaves.
-    if (context.method().equals(HandlerType.POST)) {
-      Json.body(context).forEachEntry((name, value) -> given.put(name, texts(name, value)));
+    this(context);
+    List<String> names = new ArrayList<>(List.of(known));
+    if (context.attribute(AT) != null) {
+      names.add(AT);
     }
-    List<String> names = List.of(known);
     for (String name : given.keySet()) {
       if (!names.contains(name)) {
         String takes = "it takes " + (names.isEmpty() ? "none" : String.join(", ", names));
@@ -33,6 +35,20 @@ final class Parameters {
             .exception();
       }
     }
+  }
+
+  private Parameters(Context context) {
+    given = new LinkedHashMap<>(context.queryParamMap());
+    given.remove(""); // What a stray & leaves.
+    if (context.method().equals(HandlerType.POST)) {
+      Json.body(context).forEachEntry((name, value) -> given.put(name, texts(name, value)));
+    }
+  }
+
+  /** The earlier version that a request asks for. Its handler then knows the parameter too. */
+  static Optional<String> at(Context context) {
+    context.attribute(AT, true);
+    return new Parameters(context).text(AT);
   }
 
   List<String> all(String name) {

@@ -29,11 +29,15 @@ final class Querying {
   }
 
   static void answer(Context context, Project project) {
+    Optional<String> at = Parameters.at(context);
     Parameters asked = new Parameters(context, "sql", "limit", "format", "spreadsheet");
     Optional<TableAnswer> file = TableAnswer.of(asked);
     Querying first = new Querying(asked.number("limit", JsonLinesAnswer.MOST).orElse(USUAL_LIMIT));
-    try (Answer answer = project.query(asked.required("sql"))) {
-      context.header("Consort-Version", new EventId(answer.version(), answer.mark()).toString());
+    String sql = asked.required("sql");
+    try (Answer answer =
+        at.isPresent() ? project.history().query(at.get(), sql) : project.query(sql)) {
+      ReadingEndpoints.describe(
+          context, new EventId(answer.version(), answer.mark()), answer.caveats());
       if (file.isPresent()) {
         List<String> names = answer.columns().stream().map(Column::name).toList();
         file.get().send(context, names, lines -> answer.rows(lines::accept));

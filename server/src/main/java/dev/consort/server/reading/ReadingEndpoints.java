@@ -10,6 +10,7 @@ import dev.consort.server.http.Routes;
 import io.javalin.http.Context;
 import io.javalin.http.Handler;
 import java.time.Duration;
+import java.util.List;
 import java.util.function.BiConsumer;
 
 /** Lists the endpoints that only read. */
@@ -29,12 +30,26 @@ public final class ReadingEndpoints implements Endpoints {
     routes.describe("reading");
     Relations relations = new Relations();
     RelationRows rows = new RelationRows();
+    Comparing comparing = new Comparing(project);
+    VersionHistory history = new VersionHistory(project.history());
     routes.get("/api/relations", Access.READ, reading(Relations::all));
     routes.get("/api/relations/{name}", Access.READ, reading(relations::one));
     routes.get("/api/relations/{name}/rows", Access.READ, reading(rows::rows));
-    routes.get("/api/relations/{name}/diff", Access.READ, reading(RelationRows::diff));
+    routes.get(
+        "/api/relations/{name}/diff",
+        Access.READ,
+        context -> {
+          if (context.queryParam("from") == null && context.queryParam("to") == null) {
+            latest(RelationRows::diff).handle(context);
+          } else {
+            comparing.rows(context);
+          }
+        });
+    routes.get("/api/diff", Access.READ, comparing::summary);
+    routes.get("/api/fact-history", Access.READ, limited(comparing::events));
     routes.get("/api/conflicts", Access.READ, reading(ConflictList::send));
-    routes.get("/api/history", Access.READ, reading(VersionHistory::send));
+    routes.get("/api/history", Access.READ, latest(history::send));
+    routes.get("/api/history/{version}", Access.READ, latest(history::one));
     routes.events("/api/versions", Access.READ, versions);
     question(routes, "/api/why", reading(Explaining::why));
     question(routes, "/api/why-not", reading(Explaining::whyNot));
@@ -48,24 +63,47 @@ public final class ReadingEndpoints implements Endpoints {
 
   /** A question may be too long for an address, and too hard to wait for. */
   private static void question(Routes routes, String path, Answering answering) {
-    Handler limited =
-        context ->
-            Cancellation.within(
-                TIME_LIMIT,
-                () -> {
-                  answering.handle(context);
-                  return true;
-                });
-    routes.get(path, Access.READ, limited);
-    routes.post(path, Access.READ, limited);
+    routes.get(path, Access.READ, limited(answering));
+    routes.post(path, Access.READ, limited(answering));
   }
 
+  private static Handler limited(Answering answering) {
+    return context ->
+        Cancellation.within(
+            TIME_LIMIT,
+            () -> {
+              answering.handle(context);
+              return true;
+            });
+  }
+
+  /** Says which version an answer is of, and why it may differ from what was served then. */
+  static void describe(Context context, EventId version, List<String> caveats) {
+    context.header("Consort-Version", version.toString());
+    if (!caveats.isEmpty()) {
+      context.header("Consort-Caveat", String.join("; ", caveats).replaceAll("[^ -~]", "?"));
+    }
+  }
+
+  /** Answers from the latest version, or from the one that `at` names. */
   private Answering reading(BiConsumer<Context, Snapshot> answer) {
-    return context -> {
-      try (Snapshot snapshot = project.snapshot()) {
-        answer.accept(context.header("Consort-Version", EventId.of(snapshot).toString()), snapshot);
-      }
-    };
+    return context ->
+        answer(
+            context,
+            Parameters.at(context).map(at -> project.history().at(at)).orElseGet(project::snapshot),
+            answer);
+  }
+
+  private Answering latest(BiConsumer<Context, Snapshot> answer) {
+    return context -> answer(context, project.snapshot(), answer);
+  }
+
+  private static void answer(
+      Context context, Snapshot snapshot, BiConsumer<Context, Snapshot> answer) {
+    try (snapshot) {
+      describe(context, EventId.of(snapshot), snapshot.caveats());
+      answer.accept(context, snapshot);
+    }
   }
 
   /** A handler that throws nothing checked. */

@@ -76,7 +76,7 @@ public final class WritingEndpoints implements Endpoints {
   }
 
   private String sync(Context context) {
-    BodyMembers arguments = BodyMembers.of(context, "strategy", "drop", "rename", "plan");
+    BodyMembers arguments = BodyMembers.of(context, "strategy", "drop", "rename", "plan", "author");
     return ReportJson.of(
         arguments.has("plan")
             ? project.get().syncAsPlanned(arguments.text("plan"), arguments.options())
@@ -84,7 +84,8 @@ public final class WritingEndpoints implements Endpoints {
   }
 
   private String refresh(Context context) {
-    return ReportJson.of(project.get().refresh(BodyMembers.of(context, "strategy").options()));
+    return ReportJson.of(
+        project.get().refresh(BodyMembers.of(context, "strategy", "author").options()));
   }
 
   private String publish(Context context) {
@@ -101,8 +102,12 @@ public final class WritingEndpoints implements Endpoints {
   }
 
   private String pull(Context context) {
-    BodyMembers arguments = BodyMembers.of(context, "hold", "strategy");
-    return ReportJson.of(
-        project.get().peers().pull(Set.copyOf(arguments.texts("hold")), arguments.options()));
+    BodyMembers arguments = BodyMembers.of(context, "hold", "at", "release", "strategy", "author");
+    var choice =
+        new Peers.Choice(
+            Set.copyOf(arguments.texts("hold")),
+            arguments.numbersByName("at"),
+            Set.copyOf(arguments.texts("release")));
+    return ReportJson.of(project.get().peers().pull(choice, arguments.options()));
   }
 }

@@ -19,6 +19,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -70,7 +71,8 @@ class ChangeStreamTest {
   }
 
   @Test
-  void aClientResumesOrIsToldThatItIsTooLate() throws IOException {
+  void withoutHistoryAClientResumesOrIsToldThatItIsTooLate() throws IOException {
+    Files.writeString(folder.resolve("consort.toml"), "history = false");
     try (var served = new Served(folder, Notes.FILES)) {
       Map<Integer, String> ids = new HashMap<>();
       for (int number = 2; number <= 4; number++) {
@@ -152,6 +154,37 @@ class ChangeStreamTest {
   }
 
   @Test
+  void afterARestartAClientGetsTheSameEventsFromTheHistory() throws IOException {
+    Files.writeString(folder.resolve("consort.toml"), "database = 'memory'");
+    try (var served = new Served(folder, Notes.FILES)) {
+      List<Event> sent = new ArrayList<>();
+      try (Events events = served.reader().events(CHANGES, LAST, "0")) {
+        sent.add(events.next());
+        for (int number = 0; number < 60; number++) {
+          if (number == 30) {
+            served.write("main.dl", Notes.RULES.replace("2 = 0", "3 = 0"));
+            served.project().sync();
+          } else {
+            served
+                .client()
+                .post(CHANGES, line(2, number) + (number % 4 == 1 ? line(-1, number - 1) : ""))
+                .ok();
+          }
+          sent.add(events.next());
+        }
+      }
+      served.restart();
+      try (Events all = served.reader().events(CHANGES, LAST, "0");
+          Events late = served.reader().events(CHANGES, LAST, sent.get(50).id())) {
+        sent.forEach(event -> assertThat(all.next()).isEqualTo(event));
+        assertThat(late.next()).isEqualTo(sent.get(51));
+        served.client().post(CHANGES, line(1, 99)).ok();
+        assertThat(all.next().number()).isEqualTo(62);
+      }
+    }
+  }
+
+  @Test
   void aHugeDiffIsAnnouncedWithoutItsRows() throws IOException {
     try (var served = new Served(folder, Notes.FILES);
         Events all = served.reader().events(CHANGES);
@@ -170,6 +203,7 @@ class ChangeStreamTest {
 
   @Test
   void aClientThatDoesNotReadHoldsUpNobodyAndIsToldWhenItHasFallenBehind() throws IOException {
+    Files.writeString(folder.resolve("consort.toml"), "history = false");
     try (var served = new Served(folder, Notes.FILES);
         Events slow = served.reader().events(CHANGES)) {
       String remark = "x".repeat(Diff.MOST_BYTES - 1000);

@@ -329,6 +329,7 @@ public final class Catalog {
 
   /** Removes the entries that may hold values of rows which are gone. */
   public void forgetEarlierValues() {
+    LogRing.forgetDecisions(transaction, pending);
     pending.put(PROFILES_KEY, "");
   }
 

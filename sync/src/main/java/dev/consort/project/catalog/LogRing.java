@@ -2,7 +2,10 @@ package dev.consort.project.catalog;
 
 import dev.consort.algebra.plan.Method;
 import dev.consort.engine.Transaction;
+import dev.consort.project.DefinitionEdit;
+import dev.consort.project.Plan;
 import dev.consort.project.RelationReport;
+import dev.consort.project.Revision;
 import dev.consort.project.Version;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -14,7 +17,7 @@ import java.util.Map;
  * endless small changes. Every version writes one, so it is terse:
  *
  * <pre>
- * log/7   [7, time, command, [[relation, strategy, rows, inserted, deleted], ...], [timing], author]
+ * log/7   [7, time, command, [[relation, strategy, rows, inserted, deleted], ...], [timing], author, any revision]
  * </pre>
  */
 final class LogRing {
@@ -51,16 +54,19 @@ final class LogRing {
     Version.Timing timing = version.timing();
     List<Long> millis =
         timing == null ? List.of() : List.of(timing.computeMillis(), timing.recomputeMillis());
-    entries.put(
-        key(version.number()),
-        StoredJson.write(
+    List<Object> fields =
+        new ArrayList<>(
             List.of(
                 version.number(),
                 version.time(),
                 version.command(),
                 relations,
                 millis,
-                version.author())));
+                version.author()));
+    if (!version.revision().isEmpty()) {
+      fields.add(tree(version.revision()));
+    }
+    entries.put(key(version.number()), StoredJson.write(fields));
   }
 
   private static Version version(StoredJson json) {
@@ -72,7 +78,8 @@ final class LogRing {
         fields.get(2).text(),
         fields.get(3).list(LogRing::report),
         millis.isEmpty() ? null : new Version.Timing(millis.get(0), millis.get(1)),
-        fields.size() > 5 ? fields.get(5).text() : "");
+        fields.size() > 5 ? fields.get(5).text() : "",
+        fields.size() > 6 ? revision(fields.get(6)) : Revision.NONE);
   }
 
   private static RelationReport report(StoredJson json) {
@@ -83,6 +90,75 @@ final class LogRing {
         fields.get(2).number(),
         fields.get(3).number(),
         fields.get(4).number());
+  }
+
+  /** Adds the entries that leave the log without decisions, which spell out their rows. */
+  static void forgetDecisions(Transaction transaction, Map<String, String> entries) {
+    for (Version entry : all(transaction)) {
+      Revision revision = entry.revision();
+      if (!revision.decisions().isEmpty()) {
+        Revision left = new Revision(revision.definitions(), List.of(), revision.publications());
+        write(
+            new Version(
+                entry.number(),
+                entry.time(),
+                entry.command(),
+                entry.relations(),
+                entry.timing(),
+                entry.author(),
+                left),
+            entries);
+      }
+    }
+  }
+
+  private static Object tree(Revision revision) {
+    return StoredJson.object(
+        "definitions",
+            revision.definitions().stream()
+                .map(each -> StoredJson.object("name", each.name(), "edit", each.edit().name()))
+                .toList(),
+        "decisions",
+            revision.decisions().stream()
+                .map(
+                    each ->
+                        StoredJson.object(
+                            "relation",
+                            each.relation(),
+                            "added",
+                            each.isAdded(),
+                            "text",
+                            each.text()))
+                .toList(),
+        "publications",
+            revision.publications().stream()
+                .map(
+                    each ->
+                        StoredJson.object(
+                            "peer", each.peer(), "before", each.before(), "after", each.after()))
+                .toList());
+  }
+
+  private static Revision revision(StoredJson json) {
+    return new Revision(
+        json.get("definitions")
+            .list(
+                each ->
+                    new DefinitionEdit(
+                        each.text("name"),
+                        Plan.Edit.valueOf(each.text("edit")),
+                        List.of(),
+                        List.of())),
+        json.get("decisions")
+            .list(
+                each ->
+                    new Revision.Decided(
+                        each.text("relation"), each.get("added").flag(), each.text("text"))),
+        json.get("publications")
+            .list(
+                each ->
+                    new Revision.Taken(
+                        each.text("peer"), each.number("before"), each.number("after"))));
   }
 
   private static String key(long number) {

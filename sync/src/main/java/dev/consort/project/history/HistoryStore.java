@@ -108,14 +108,9 @@ public final class HistoryStore {
       List<TextPatch> patches,
       HistoryLimits limits) {
     // Versions are found by their times, so a clock that is set back must not disorder them.
-    Moment to = new Moment(next.version(), next.mark(), Math.max(second, head.latestSecond));
+    Moment to = Moment.of(next, Math.max(second, head.latestSecond));
     if (head.latest > 0) {
-      Link link =
-          new Link(
-              new Moment(head.latest, catalog.state().mark(), head.latestSecond),
-              to,
-              deltas,
-              patches);
+      Link link = new Link(Moment.of(catalog.state(), head.latestSecond), to, deltas, patches);
       add(link, limits);
     } else {
       head = HistoryHead.startingAt(to.version(), to.second());

@@ -9,7 +9,7 @@ import java.util.List;
  * a tagged version the next that is still kept. Every write stores one, so it is terse:
  *
  * <pre>
- * [from, its mark, its second, to, its mark, its second, [deltas], [patches]]
+ * [[from, mark, second, is stalled], [to, ...], [deltas], [patches]]
  * </pre>
  *
  * @param deltas of the sources that did not simply go on unchanged
@@ -21,16 +21,7 @@ public record Link(Moment from, Moment to, List<SourceDelta> deltas, List<TextPa
     deltas.forEach(delta -> sources.add(delta.tree()));
     List<Object> texts = new ArrayList<>(patches.size());
     patches.forEach(patch -> texts.add(patch.tree()));
-    return StoredJson.write(
-        List.of(
-            from.version(),
-            from.mark(),
-            from.second(),
-            to.version(),
-            to.mark(),
-            to.second(),
-            sources,
-            texts));
+    return StoredJson.write(List.of(tree(from), tree(to), sources, texts));
   }
 
   static Link parse(String text) {
@@ -39,10 +30,10 @@ public record Link(Moment from, Moment to, List<SourceDelta> deltas, List<TextPa
         json -> {
           List<StoredJson> fields = json.list(field -> field);
           return new Link(
-              moment(fields, 0),
-              moment(fields, 3),
-              fields.get(6).list(SourceDelta::of),
-              fields.get(7).list(TextPatch::of));
+              moment(fields.get(0)),
+              moment(fields.get(1)),
+              fields.get(2).list(SourceDelta::of),
+              fields.get(3).list(TextPatch::of));
         });
   }
 
@@ -61,8 +52,12 @@ public record Link(Moment from, Moment to, List<SourceDelta> deltas, List<TextPa
     return bytes;
   }
 
-  private static Moment moment(List<StoredJson> fields, int at) {
-    return new Moment(
-        fields.get(at).number(), fields.get(at + 1).number(), fields.get(at + 2).number());
+  private static Object tree(Moment moment) {
+    return List.of(moment.version(), moment.mark(), moment.second(), moment.isStalled() ? 1 : 0);
+  }
+
+  private static Moment moment(StoredJson json) {
+    List<Long> numbers = json.list(StoredJson::number);
+    return new Moment(numbers.get(0), numbers.get(1), numbers.get(2), numbers.get(3) == 1);
   }
 }

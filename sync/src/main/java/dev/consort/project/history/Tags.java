@@ -61,10 +61,10 @@ public final class Tags {
 
   /** Refuses a name that could be read as a number or a time. */
   public static void checkName(String name) {
-    if (!NAME.matcher(name).matches()) {
+    if (!NAME.matcher(name).matches() || name.equals(Timeline.LATEST)) {
       throw Problem.of(Problem.Category.INPUT, "`" + name + "` cannot be a tag")
           .withHelp(
-              "use up to 100 letters, digits, `_`, `.` and `-`, and no plain number or date, as in `release-2`")
+              "use up to 100 letters, digits, `_`, `.` and `-`, as in `release-2`; a number, a date and `latest` already name versions")
           .exception();
     }
   }

@@ -20,6 +20,9 @@ import java.util.stream.Collectors;
 
 /** Reads the history of a catalog's version: which versions are there, and the way back to each. */
 public final class Timeline {
+  /** Names the latest version. */
+  public static final String LATEST = "latest";
+
   private static final Pattern NUMBER = Pattern.compile("\\d{1,18}");
   private static final Pattern DATED = Pattern.compile("\\d{4}-\\d\\d-\\d\\d([T ].*)?");
 
@@ -60,6 +63,9 @@ public final class Timeline {
   /** The version that a number, a tag or a time names. It is an error if that cannot be read. */
   public long find(String at) {
     String text = at.strip();
+    if (text.equals(LATEST)) {
+      return require(head.latest);
+    }
     if (DATED.matcher(text).matches()) {
       return latestAt(text);
     }
@@ -67,6 +73,11 @@ public final class Timeline {
         NUMBER.matcher(text).matches()
             ? Long.parseLong(text)
             : Tags.named(transaction, text).version());
+  }
+
+  /** As {@link #find}, for one end of a comparison, which may be the empty version 0. */
+  public long findOrEmpty(String at) {
+    return at.strip().equals("0") ? 0 : find(at);
   }
 
   /** The same number, or an error if that version cannot be read. */
@@ -85,7 +96,7 @@ public final class Timeline {
 
   /** One of the versions that can be read. */
   public Moment moment(long version) {
-    Moment[] found = {new Moment(head.latest, catalog.state().mark(), head.latestSecond)};
+    Moment[] found = {Moment.of(catalog.state(), head.latestSecond)};
     walk(version, Math.min(version + 1, head.latest), link -> found[0] = link.from());
     return found[0];
   }
@@ -111,8 +122,18 @@ public final class Timeline {
         trails);
   }
 
-  /** The text of a version that can be read. */
+  /** What happened to the sources from one version to a later one. */
+  public Trails trails(long version, long later) {
+    Trails trails = new Trails(transaction);
+    walk(version, later, trails::add);
+    return trails;
+  }
+
+  /** The text of a version that can be read, or of the empty version 0. */
   public ProgramContext context(long version) {
+    if (version == 0) {
+      return ProgramContext.of(catalog).withoutText();
+    }
     List<TextPatch> patches = new ArrayList<>();
     walk(Math.max(version, head.oldest), head.latest, link -> patches.addAll(link.patches()));
     return context(version, ProgramContext.of(catalog), patches);

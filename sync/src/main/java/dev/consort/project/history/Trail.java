@@ -9,9 +9,12 @@ import dev.consort.algebra.plan.Query;
 import dev.consort.algebra.plan.Step;
 import dev.consort.engine.Transaction;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +31,7 @@ public final class Trail {
   private String heir;
   private long heldBytes;
   private boolean hasStaged;
+  private boolean hasRows;
 
   Trail(Transaction transaction, String source, List<Type> types) {
     this.transaction = transaction;
@@ -61,7 +65,23 @@ public final class Trail {
     return sum(pieces);
   }
 
+  /** Streams the netted change in order: each row, and its weight. */
+  public void read(BiConsumer<List<@Nullable Object>, Long> rows) {
+    transaction.read(
+        new Query.Sorted(Query.talliedRowsOf(change(), types)),
+        row ->
+            rows.accept(
+                Arrays.asList(Arrays.copyOf(row, types.size())),
+                (Long) Objects.requireNonNull(row[types.size()])));
+  }
+
+  /** Whether no link had a row for it. */
+  public boolean isEmpty() {
+    return !hasRows;
+  }
+
   void add(SourceDelta delta) {
+    hasRows |= !delta.rows().isEmpty() || !delta.pieces().isEmpty();
     heir = delta.heir();
     pieces.addAll(delta.pieces());
     held.addAll(delta.rows());

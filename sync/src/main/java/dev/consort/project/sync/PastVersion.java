@@ -39,7 +39,8 @@ public final class PastVersion implements AutoCloseable {
   private final Supplier<PastVersion> another;
   private Catalog catalog;
   private ProgramContext context;
-  private Trails trails;
+
+  private boolean wasStalled;
   private List<RelationReport> changed = List.of();
 
   /**
@@ -55,7 +56,6 @@ public final class PastVersion implements AutoCloseable {
     this.options = options;
     this.catalog = latest;
     this.context = ProgramContext.of(latest);
-    this.trails = new Trails(transaction);
   }
 
   public Timeline timeline() {
@@ -76,11 +76,6 @@ public final class PastVersion implements AutoCloseable {
     return changed;
   }
 
-  /** What had happened to the sources, which the last step took back. */
-  public Trails trails() {
-    return trails;
-  }
-
   public long version() {
     return catalog.state().version();
   }
@@ -99,7 +94,8 @@ public final class PastVersion implements AutoCloseable {
     transaction.clearScratch();
     Timeline.Way way =
         version == 0
-            ? new Timeline.Way(new Moment(0, 0, 0), context.withoutText(), new Trails(transaction))
+            ? new Timeline.Way(
+                new Moment(0, 0, 0, false), context.withoutText(), new Trails(transaction))
             : timeline.back(version, version(), context);
     try {
       Map<String, Stall> stalled = stalls.at(version);
@@ -120,7 +116,7 @@ public final class PastVersion implements AutoCloseable {
           failure);
     }
     context = way.context();
-    trails = way.trails();
+    wasStalled = way.arrival().isStalled();
   }
 
   /** Takes on other publications of some peers, and keeps this version's number. */
@@ -154,6 +150,12 @@ public final class PastVersion implements AutoCloseable {
           "version "
               + version()
               + " was built on another platform, so what depends on that, such as the last digits of a float, can differ");
+    }
+    if (wasStalled) {
+      caveats.add(
+          "some results were stalled in version "
+              + version()
+              + ", and were served with the rows of an earlier one");
     }
     return caveats;
   }

@@ -7,11 +7,14 @@ import dev.consort.algebra.Term;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.plan.Query;
 import dev.consort.algebra.program.Program;
+import dev.consort.algebra.program.Relation;
 import dev.consort.planner.Statistics;
+import dev.consort.project.Revision;
 import dev.consort.project.catalog.Catalog;
 import dev.consort.project.folder.HistoryLimits;
 import dev.consort.project.history.HistoryStore;
 import dev.consort.project.history.ProgramContext;
+import dev.consort.project.history.Revisions;
 import dev.consort.project.history.SourceDelta;
 import dev.consort.project.history.TextPatch;
 import java.time.Duration;
@@ -67,7 +70,14 @@ final class Recording {
             });
     Map<String, String> unclaimed = ProgramContext.sources(update.program());
     continued.forEach(each -> unclaimed.remove(each.heir()));
-    left.forEach((source, old) -> keepLeft(source, old, unclaimed.get(source)));
+    Map<String, String> renamed = new HashMap<>();
+    update
+        .options()
+        .rename()
+        .forEach((old, now) -> renamed.put(Relation.nodeOf(old), Relation.nodeOf(now)));
+    left.forEach(
+        (source, old) ->
+            keepLeft(source, old, unclaimed.remove(renamed.getOrDefault(source, source))));
   }
 
   /** Links the update's version with the one before. */
@@ -86,8 +96,7 @@ final class Recording {
     }
     continued.forEach(this::keepChange);
     Catalog catalog = update.catalog();
-    boolean isTextNew =
-        catalog.state().version() > 0 && (update.isProgramEdited() || catalog.changesPulled());
+    boolean isTextNew = catalog.state().version() > 0 && changesText();
     store()
         .add(
             update.state(),
@@ -101,6 +110,15 @@ final class Recording {
   void commitCopy(Catalog original, long second) {
     var unlimited = new HistoryLimits(Duration.ofSeconds(second), Long.MAX_VALUE);
     store().add(update.state(), second, List.of(), patchesTo(original), unlimited);
+  }
+
+  /** For the log, which says this whatever history is kept. */
+  Revision revision() {
+    return changesText() ? Revisions.toCommit(update.catalog(), update.program()) : Revision.NONE;
+  }
+
+  private boolean changesText() {
+    return update.isProgramEdited() || update.catalog().changesPulled();
   }
 
   private List<TextPatch> patchesTo(Catalog earlier) {
@@ -144,7 +162,7 @@ final class Recording {
         && update.node(successor).types().equals(types)) {
       terms.add(Term.copying(Atom.scan(Table.fresh(successor)), types));
       statistics = statistics.admitting(update.situation().statistics(successor).nullable());
-      heir = source;
+      heir = Objects.requireNonNull(update.outline().sourceKeys().get(successor));
     }
     Table change = new Table(old.name(), "lost");
     update.compute(change, Query.net(types, terms));

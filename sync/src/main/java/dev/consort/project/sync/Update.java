@@ -12,6 +12,7 @@ import dev.consort.planner.equivalence.Renaming;
 import dev.consort.project.Plan;
 import dev.consort.project.RelationReport;
 import dev.consort.project.Report;
+import dev.consort.project.Revision;
 import dev.consort.project.SparseReports;
 import dev.consort.project.Version;
 import dev.consort.project.WriteOptions;
@@ -140,7 +141,8 @@ public final class Update {
       }
       Second now = now();
       recording.commit(now.number());
-      catalog.recordVersion(state(), logEntry(now, command, changedRelations()));
+      catalog.recordVersion(
+          state(), logEntry(now, command, changedRelations(), recording.revision()));
     }
     StatusKeeping.commit(this);
   }
@@ -151,7 +153,7 @@ public final class Update {
     exposeReplacements();
     Second now = now();
     recording.commitCopy(original, now.number());
-    catalog.recordVersion(state().withoutDiff(), logEntry(now, command, List.of()));
+    catalog.recordVersion(state().withoutDiff(), logEntry(now, command, List.of(), Revision.NONE));
     StatusKeeping.commit(this);
   }
 
@@ -260,9 +262,16 @@ public final class Update {
     return changed;
   }
 
-  private Version logEntry(Second now, String command, List<RelationReport> changed) {
+  private Version logEntry(
+      Second now, String command, List<RelationReport> changed, Revision revision) {
     return new Version(
-        state().version(), now.text(), command, changed, outcomes.timing(), options.author());
+        state().version(),
+        now.text(),
+        command,
+        changed,
+        outcomes.timing(),
+        options.author(),
+        revision);
   }
 
   private void exposeReplacements() {

@@ -3,17 +3,20 @@ package dev.consort.project;
 import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.Relation;
 import dev.consort.planner.Statistics;
+import dev.consort.project.catalog.Catalog;
 import dev.consort.project.catalog.State;
 import dev.consort.project.history.ProgramContext;
+import dev.consort.project.history.Revisions;
 import dev.consort.project.sync.PastVersion;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
 
 /** What leads from one version to another, for reading from one thread. */
-public final class Comparison implements AutoCloseable {
+public final class VersionComparison implements AutoCloseable {
   /**
    * One of the two versions.
    *
@@ -33,6 +36,7 @@ public final class Comparison implements AutoCloseable {
     }
   }
 
+  private final Catalog catalog;
   private final Side from;
   private final Side to;
   private final List<RelationReport> changed;
@@ -41,21 +45,23 @@ public final class Comparison implements AutoCloseable {
   /** Its diff leads from the later version to the earlier. */
   private final Snapshot earlier;
 
-  private Comparison(Side later, PastVersion past, boolean isBackwards, Set<String> caveats) {
+  private VersionComparison(
+      Side later, PastVersion past, boolean isBackwards, Set<String> caveats) {
     this.from = isBackwards ? later : Side.of(past);
     this.to = isBackwards ? Side.of(past) : later;
     this.changed = past.changed();
+    this.catalog = past.catalog();
     this.caveats = caveats;
     this.earlier = new Snapshot(past.catalog(), past.catalog().program(), past.catalog().state());
   }
 
   /** Takes a version further back, and compares it with what it was. */
-  static Comparison stepBack(PastVersion past, long version, boolean isBackwards) {
+  static VersionComparison stepBack(PastVersion past, long version, boolean isBackwards) {
     Side later = Side.of(past);
     Set<String> caveats = new LinkedHashSet<>(past.caveats());
     past.goBackTo(version);
     caveats.addAll(past.caveats());
-    return new Comparison(later, past, isBackwards, caveats);
+    return new VersionComparison(later, past, isBackwards, caveats);
   }
 
   public End from() {
@@ -69,6 +75,21 @@ public final class Comparison implements AutoCloseable {
   /** As {@link Snapshot#caveats}, for both versions. */
   public List<String> caveats() {
     return List.copyOf(caveats);
+  }
+
+  /** The statements and publications that differ. */
+  public Revision revision() {
+    return Revisions.between(from.context(), to.context());
+  }
+
+  /** The log's entry for {@link #to}, if it still has one. */
+  public Optional<Version> entry() {
+    return catalog.logged(to.end().version());
+  }
+
+  /** Whether either version has a source, relation or view of this name. */
+  public boolean has(String name) {
+    return from.program().relation(name).isPresent() || to.program().relation(name).isPresent();
   }
 
   /** The relations whose rows differ. Their strategy is that of the comparing. */

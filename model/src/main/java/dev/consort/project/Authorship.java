@@ -4,10 +4,10 @@ import dev.consort.algebra.errors.Problem;
 import java.util.Map;
 
 /** Who makes a version or a decision. It is a name that the writer gives, and proves nothing. */
-public final class Author {
+public final class Authorship {
   private static final int LONGEST = 200;
 
-  private Author() {}
+  private Authorship() {}
 
   /** {@code CONSORT_AUTHOR}, or else the system's name for this process's user. */
   public static String local() {

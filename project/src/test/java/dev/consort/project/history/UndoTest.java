@@ -1,0 +1,261 @@
+package dev.consort.project.history;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.consort.algebra.errors.ConsortException;
+import dev.consort.project.Change;
+import dev.consort.project.Decision;
+import dev.consort.project.Project;
+import dev.consort.project.ProjectHistory;
+import dev.consort.project.RevisionText;
+import dev.consort.project.RowEvent;
+import dev.consort.project.Snapshot;
+import dev.consort.project.Version;
+import dev.consort.project.WriteOptions;
+import dev.consort.project.folder.HistoryLimits;
+import dev.consort.project.folder.Settings;
+import dev.consort.project.scripts.Contents;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Undo, the log, and the names of versions. */
+class UndoTest {
+  private static final String RULES =
+      """
+      source listed(s: text, f: text) from "listed.csv".
+      source extinct(s: text).
+      relation living(s: text, f: text).
+      living(S, F) :-
+        listed(S, F),
+        !extinct(S).
+      """;
+  private static final WriteOptions ADA = WriteOptions.DEFAULT.by("ada");
+
+  @TempDir Path folder;
+  private Project project;
+  private ProjectHistory history;
+
+  @BeforeEach
+  void open() throws IOException {
+    Files.writeString(folder.resolve("main.dl"), RULES);
+    Files.writeString(folder.resolve("listed.csv"), "s,f\nwolf,dog\ndodo,bird\n");
+    project = Project.open(folder, Settings.DEFAULT.with("memory", null));
+    project.sync(ADA);
+    history = project.history();
+  }
+
+  @AfterEach
+  void close() {
+    project.close();
+  }
+
+  @Test
+  void keptRowsAreTakenBackOnceAndLaterWorkStays() throws IOException {
+    project.apply(Change.insert("extinct", "dodo"), Change.insert("extinct", "moa"));
+    project.apply(Change.delete("extinct", "moa"), Change.insert("extinct", "auk"));
+    assertThatThrownBy(() -> history.undo("2", ADA))
+        .hasMessageContaining("extinct(\"moa\")")
+        .hasMessageContaining("a later one has deleted it");
+    Files.writeString(folder.resolve("main.dl"), RULES.replace("extinct", "gone"));
+    project.sync(ADA.renaming(Map.of("extinct", "gone")));
+    project.apply(Change.insert("gone", "wolf"));
+
+    assertThat(history.previewUndo("3", ADA).report().relation("gone").inserted()).isOne();
+    assertThat(project.version()).isEqualTo(5);
+    assertThat(history.undo("3", ADA).report().version()).isEqualTo(6);
+
+    assertThat(rows("gone")).containsExactly("gone(\"dodo\")", "gone(\"moa\")", "gone(\"wolf\")");
+    assertThatThrownBy(() -> history.undo("3", ADA))
+        .hasMessageContaining("version 6 has already undone version 3");
+    history.undo("latest", ADA);
+    assertThat(rows("gone")).containsExactly("gone(\"auk\")", "gone(\"dodo\")", "gone(\"wolf\")");
+    assertThat(history.undo("3", ADA).report().version()).isEqualTo(8);
+  }
+
+  @Test
+  void aDecisionComesBackWithItsAuthorTimeAndReason() throws IOException {
+    project.decide(List.of(Decision.reject("living(\"dodo\", \"bird\")").because("1662")), ADA);
+    String rejected = Files.readString(folder.resolve("curation.dl"));
+    project.decide(
+        List.of(
+            Decision.accept("living(\"dodo\", \"bird\")"),
+            Decision.accept("living(\"yeti\", \"ape\")")),
+        ADA.by("ben"));
+    assertThatThrownBy(() -> history.undo("2", ADA))
+        .hasMessageContaining("has changed since version 2");
+
+    history.undo("3", ADA.by("cy"));
+
+    assertThat(folder.resolve("curation.dl")).hasContent(rejected);
+    assertThat(rows("living")).containsExactly("living(\"wolf\", \"dog\")");
+    history.undo("2", ADA);
+    assertThat(rows("living")).hasSize(2);
+    assertThat(log())
+        .map(
+            entry ->
+                entry.author() + " " + entry.command() + " " + entry.revision().decisions().size())
+        .containsExactly(
+            "ada sync 0", "ada reject 1", "ben accept 3", "cy undo 3 3", "ada undo 2 1");
+  }
+
+  @Test
+  void whatCameFromFilesIsNamed() throws IOException {
+    assertThatThrownBy(() -> history.undo("1", ADA)).hasMessageContaining("version 1 is the first");
+    project.apply(Change.insert("extinct", "dodo"));
+    Files.writeString(folder.resolve("main.dl"), RULES.lines().findFirst().orElseThrow());
+    project.sync(ADA.dropping(List.of("extinct")));
+    assertThatThrownBy(() -> history.undo("3", ADA))
+        .hasMessageContaining("restore main.dl as of version 2")
+        .hasMessageContaining("show extinct --at 2");
+    assertThatThrownBy(() -> history.undo("2", ADA))
+        .hasMessageContaining("`extinct` has been removed");
+    Files.writeString(folder.resolve("listed.csv"), "s,f\nwolf,dog\n");
+    Files.writeString(folder.resolve("curation.dl"), "reject listed(\"wolf\", _).\n");
+    project.sync();
+
+    assertThat(history.undo("4", ADA).restore()).containsExactly("listed.csv");
+    assertThat(rows("listed")).containsExactly("listed(\"wolf\", \"dog\")");
+  }
+
+  @Test
+  void theLogNamesTheDefinitionsThatAComparisonOfWholeFilesFinds() throws IOException {
+    String extra = "relation one(n: int).\none(1).\n";
+    for (String text :
+        List.of(
+            RULES + extra,
+            extra
+                + RULES.replace("  !extinct(S).", "  // Not the dead.\n  !extinct(S), S != \"\"."),
+            extra
+                + RULES.replace("  !extinct(S).", "  // Not the dead.\n  !extinct(S), S != \"x\"."),
+            "/* a.\n*/" + extra.replace("(1)", "(2)") + RULES,
+            RULES)) {
+      Files.writeString(folder.resolve("main.dl"), text);
+      project.sync();
+    }
+    List<String> expected =
+        List.of(
+            "added extinct, listed, living",
+            "added one",
+            "edited living",
+            "edited living",
+            "edited living, one",
+            "removed one");
+    assertThat(log()).map(entry -> RevisionText.of(entry.revision(), false)).isEqualTo(expected);
+    assertThat(log())
+        .map(
+            entry ->
+                RevisionText.of(
+                    history.revision("" + (entry.number() - 1), "" + entry.number()), false))
+        .isEqualTo(expected);
+    assertThat(history.revision("1", "2").definitions().get(0).added())
+        .containsExactly("relation one(n: int).", "one(1).");
+  }
+
+  @Test
+  void aRowsEventsNameTheSourceRowsDecisionsAndEditsThatDidIt() throws IOException {
+    project.apply(Change.insert("extinct", "dodo"), Change.insert("extinct", "moa"));
+    project.apply(Change.insert("extinct", "wolf"));
+    project.apply(Change.delete("extinct", "dodo"));
+    Files.writeString(folder.resolve("listed.csv"), "s,f\ndodo,pigeon\nemu,bird\n");
+    project.sync();
+    project.decide(Decision.reject("living(\"dodo\", _)"), Decision.reject("living(\"emu\", _)"));
+    history.undo("latest", ADA);
+    Files.writeString(folder.resolve("main.dl"), RULES.replace("living", "alive"));
+    project.sync();
+
+    List<RowEvent> events = history.of("living(\"dodo\", _)", 20);
+
+    assertThat(events)
+        .map(
+            event ->
+                event.version().number()
+                    + " "
+                    + event.weight()
+                    + (event.isCertain() ? " " : " probably ")
+                    + String.join("; ", event.causes()).replaceAll(" by .*", ""))
+        .containsExactly(
+            "1 1 + listed(\"dodo\", \"bird\")",
+            "2 -1 probably + extinct(\"dodo\")",
+            "4 1 - extinct(\"dodo\")",
+            "5 -1 - listed(\"dodo\", \"bird\")",
+            "5 1 + listed(\"dodo\", \"pigeon\")",
+            "6 -1 probably reject living(\"dodo\", _)",
+            "7 1 probably withdrew reject living(\"dodo\", _)",
+            "8 -1 removed living");
+    assertThat(history.of("living(\"dodo\", _)", 2)).isEqualTo(events.subList(6, 8));
+    assertThatThrownBy(() -> history.of("alvie(_, _)", 2))
+        .hasMessageContaining("did you mean `alive`");
+  }
+
+  @Test
+  void versionsAreFoundByTimeAndExpireWithAge() throws InterruptedException {
+    Instant first = Instant.parse(history.time("1"));
+    history.tag("start", ADA);
+    project.apply(Change.insert("extinct", "dodo"));
+    Instant second = Instant.parse(history.time("2"));
+    Thread.sleep(Math.max(0, Duration.between(Instant.now(), second.plusMillis(1010)).toMillis()));
+    project.apply(Change.insert("extinct", "moa"));
+
+    assertThat(history.version(second.toString())).isEqualTo(2);
+    assertThat(history.version(second.atOffset(ZoneOffset.ofHours(5)).toString())).isEqualTo(2);
+    assertThat(history.version(history.time("3").substring(0, 10))).isEqualTo(3);
+    assertThatThrownBy(() -> history.at(first.minusSeconds(1).toString()))
+        .hasMessageContaining("there was no version at");
+
+    project
+        .withSettings(project.settings().withHistory(new HistoryLimits(Duration.ZERO, 1_000_000)))
+        .apply(Change.insert("extinct", "auk"));
+
+    assertThat(history.extent().oldest()).isGreaterThan(1);
+    try (Snapshot start = history.at("start")) {
+      assertThat(start.rows("extinct")).isEmpty();
+    }
+    history.untag("start");
+    assertThatThrownBy(() -> history.at(1)).hasMessageContaining("version 1 is no longer kept");
+  }
+
+  @ParameterizedTest
+  @org.junit.jupiter.params.provider.CsvSource({
+    "0, there is no version 0",
+    "2, they go from 1 to 1",
+    "frist, did you mean `first`",
+    "2026-02-30, is not a time",
+    "'', there is no tag",
+    "bob=1, does not read the peer"
+  })
+  void aWrongNameOfAVersionIsExplained(String at, String message) {
+    history.tag("first", ADA);
+    assertThatThrownBy(() -> history.at(at))
+        .isInstanceOf(ConsortException.class)
+        .hasMessageContaining(message);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"7", "2026-01-31", "latest", "a=1", "a b", "../a", ""})
+  void aTagCannotLookLikeAnotherName(String name) {
+    assertThatThrownBy(() -> history.tag(name, ADA)).hasMessageContaining("cannot be a tag");
+  }
+
+  private List<String> rows(String name) {
+    return Contents.of(project).rows().get(name);
+  }
+
+  private List<Version> log() {
+    try (Snapshot snapshot = project.snapshot()) {
+      return snapshot.log();
+    }
+  }
+}
