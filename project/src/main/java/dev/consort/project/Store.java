@@ -175,9 +175,15 @@ final class Store implements AutoCloseable {
     return new OpenWrite(false);
   }
 
-  /** Begins a transaction that reads only stored rows, and leaves it open. */
+  /** Begins a transaction that reads only stored rows, and so need not look at the folder. */
   Catalog beginReading() {
-    return open(catalog -> catalog);
+    Transaction transaction = engine.read();
+    try {
+      return catalogs.open(transaction, engine.traits());
+    } catch (RuntimeException failure) {
+      transaction.close();
+      throw failure;
+    }
   }
 
   /** Keeps this process's other writers out. */

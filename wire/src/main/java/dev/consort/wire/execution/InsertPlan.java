@@ -196,7 +196,12 @@ final class InsertPlan extends WritePlan {
               new GivenRows(query.extra().get(0), existing),
               new GivenRows(query.extra().get(1), List.copyOf(excluded)));
       changed.addAll(
-          existing.isEmpty() ? List.of() : update(conflict.assignments(), compiled, given));
+          existing.isEmpty()
+              ? List.of()
+              : update(
+                  conflict.assignments(),
+                  compiled.columns(),
+                  compiled.rows(queries.transaction(), given)));
     }
     inserted.forEach(row -> queries.transaction().insert(target.relation(), row));
     changed.addAll(inserted);

@@ -1,7 +1,9 @@
 package dev.consort.wire.execution;
 
+import dev.consort.algebra.Column;
 import dev.consort.wire.statements.ClientStatement;
 import dev.consort.wire.statements.Lexeme;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -9,11 +11,13 @@ import org.jspecify.annotations.Nullable;
 final class ModifyPlan extends WritePlan {
   private final ClientStatement.Modify statement;
   private final QuerySnippet query;
+  private final RepeatedQuery repeated;
 
   ModifyPlan(ClientStatement.Modify statement, ClientQueries queries) {
     super(statement, queries);
     this.statement = statement;
     this.query = new QuerySnippet(select(), target.hiddenTable());
+    this.repeated = new RepeatedQuery(queries, query);
   }
 
   @Override
@@ -29,11 +33,19 @@ final class ModifyPlan extends WritePlan {
 
   @Override
   List<@Nullable Object[]> change(List<Argument> arguments) {
-    CompiledQuery compiled = queries.compile(query, arguments);
-    if (!isDeletion()) {
-      return update(statement.assignments(), compiled, List.of());
+    RepeatedQuery.OpenLookup lookup = repeated.lookup(arguments);
+    List<@Nullable Object[]> rows = new ArrayList<>();
+    if (lookup != null && lookup.tryRun(queries.transaction(), arguments, rows::add)) {
+      return change(lookup.columns(), rows);
     }
-    List<@Nullable Object[]> rows = compiled.rows(queries.transaction(), List.of());
+    CompiledQuery compiled = queries.compile(query, arguments);
+    return change(compiled.columns(), compiled.rows(queries.transaction(), List.of()));
+  }
+
+  private List<@Nullable Object[]> change(List<Column> columns, List<@Nullable Object[]> rows) {
+    if (!isDeletion()) {
+      return update(statement.assignments(), columns, rows);
+    }
     queries.transaction().delete(target.relation(), rows);
     return rows;
   }

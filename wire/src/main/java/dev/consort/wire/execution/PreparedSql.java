@@ -1,27 +1,21 @@
 package dev.consort.wire.execution;
 
-import dev.consort.algebra.Column;
 import dev.consort.algebra.program.Program;
 import dev.consort.wire.errors.SqlFailure;
 import dev.consort.wire.errors.SqlState;
 import dev.consort.wire.statements.ClientStatement;
 import dev.consort.wire.statements.ClientStatementReader;
 import dev.consort.wire.statements.Lexeme;
-import dev.consort.wire.transactions.ScanPlan;
 import dev.consort.wire.types.BinaryForms;
 import dev.consort.wire.types.PgType;
 import dev.consort.wire.types.ResultColumn;
-import dev.consort.wire.types.RowTexts;
 import dev.consort.wire.types.Utf8;
 import dev.consort.wire.types.WireType;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A parsed statement, with what has been worked out for it under the latest program it has met. */
@@ -35,12 +29,9 @@ public final class PreparedSql {
   private final @Nullable WireType[] types;
   private boolean areTypesSettled;
   private @Nullable Program program;
-  private @Nullable OpenLookup lookup;
+  private @Nullable RepeatedQuery repeated;
+  private @Nullable WritePlan plan;
   private @Nullable List<ResultColumn> described;
-  private int runs;
-
-  /** A lookup that serves for any values. */
-  private record OpenLookup(ScanPlan plan, List<ResultColumn> columns, RowTexts texts) {}
 
   /** The text is all that the client sent. An OID of 0 leaves a parameter's type open. */
   public PreparedSql(ClientQueries queries, String text, List<Lexeme> lexemes, List<Integer> oids) {
@@ -83,8 +74,8 @@ public final class PreparedSql {
   /** What the client is told. */
   public WireType parameterType(int parameter) {
     settleTypes();
-    return Objects.requireNonNullElseGet(
-        types[parameter], () -> new WireType(PgType.TEXT, arrays.contains(parameter), -1));
+    WireType known = types[parameter];
+    return known != null ? known : new WireType(PgType.TEXT, arrays.contains(parameter), -1);
   }
 
   public Argument argument(int parameter, @Nullable ByteBuffer value, boolean isBinary) {
@@ -107,18 +98,22 @@ public final class PreparedSql {
   /** For a query, or for the one that this statement holds. */
   public ReadyStatement query(List<Lexeme> query, List<Argument> arguments) {
     boolean isNewProgram = meetProgram();
-    // Most statements run once, and would gain nothing from a plan that is kept.
-    if (++runs == 2) {
-      lookup = openLookup(query);
+    if (repeated == null) {
+      repeated = new RepeatedQuery(queries, new QuerySnippet(query, List.of()));
     }
-    OpenLookup open = lookup;
+    RepeatedQuery.OpenLookup open = repeated.lookup(arguments);
     ReadyStatement work =
-        open == null ? queries.work(query, arguments) : work(open, query, arguments);
+        open == null ? queries.work(query, arguments) : ready(open, query, arguments);
     return checked(work, isNewProgram);
   }
 
   public ReadyStatement write(ClientStatement.Write write, List<Argument> arguments) {
-    return checked(WritePlan.of(write, queries).work(arguments), meetProgram());
+    boolean isNewProgram = meetProgram();
+    // One TRUNCATE may stand for several deletions.
+    if (plan == null || !(statement instanceof ClientStatement.Write)) {
+      plan = WritePlan.of(write, queries);
+    }
+    return checked(plan.work(arguments), isNewProgram);
   }
 
   @SuppressWarnings("ReferenceEquality") // A program is decoded once, and is costly to compare.
@@ -128,8 +123,8 @@ public final class PreparedSql {
       return false;
     }
     program = latest;
-    lookup = null;
-    runs = 0;
+    repeated = null;
+    plan = null;
     return true;
   }
 
@@ -160,38 +155,13 @@ public final class PreparedSql {
     areTypesSettled = true;
   }
 
-  /** A decimal's type follows from its value, so no one plan serves for all. */
-  private @Nullable OpenLookup openLookup(List<Lexeme> query) {
-    if (Stream.of(types)
-            .anyMatch(type -> type == null || type.isArray() || type.base() == PgType.NUMERIC)
-        || queries.readsCatalogs(query)
-        || queries.callsSessionFunction(query)) {
-      return null;
-    }
-    try {
-      CompiledQuery compiled =
-          queries.compile(
-              new QuerySnippet(query, List.of()),
-              at -> Placeholders.sql(at, parameterType(at).base()));
-      List<Column> columns = compiled.columns();
-      return ScanPlan.of(compiled.question(), compiled.program(), Placeholders::toField)
-          .filter(ScanPlan::isLookup)
-          .map(plan -> new OpenLookup(plan, ResultColumn.of(columns), new RowTexts(columns)))
-          .filter(open -> described == null || open.columns().equals(described))
-          .orElse(null);
-    } catch (SqlFailure needsConstants) {
-      return null;
-    }
-  }
-
-  private ReadyStatement work(OpenLookup open, List<Lexeme> query, List<Argument> arguments) {
+  private ReadyStatement ready(
+      RepeatedQuery.OpenLookup open, List<Lexeme> query, List<Argument> arguments) {
     return ReadyStatement.selecting(
-        open.columns(),
+        open.described(),
         (isAlone, rows) -> {
-          @Nullable String[] values = new String[arguments.size()];
-          Arrays.setAll(values, at -> arguments.get(at).text());
-          Consumer<@Nullable Object[]> printed = row -> rows.accept(open.texts().of(row));
-          if (!open.plan().tryRun(queries.transaction(), values, List.of(), printed)) {
+          if (!open.tryRun(
+              queries.transaction(), arguments, row -> rows.accept(open.texts().of(row)))) {
             queries.work(query, arguments).runner().run(isAlone, rows);
           }
         });

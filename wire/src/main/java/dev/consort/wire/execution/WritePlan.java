@@ -1,5 +1,6 @@
 package dev.consort.wire.execution;
 
+import dev.consort.algebra.Column;
 import dev.consort.algebra.program.Relation;
 import dev.consort.wire.statements.ClientStatement;
 import dev.consort.wire.statements.Lexeme;
@@ -72,9 +73,11 @@ abstract sealed class WritePlan permits InsertPlan, ModifyPlan {
 
   /** Replaces rows, each given with its assignments' values after it, and gives the new ones. */
   protected final List<@Nullable Object[]> update(
-      List<ClientStatement.Assignment> assignments, CompiledQuery query, List<GivenRows> given) {
-    UnaryOperator<@Nullable Object[]> updating = target.updating(assignments, query.columns());
-    List<@Nullable Object[]> found = query.rows(queries.transaction(), given);
+      List<ClientStatement.Assignment> assignments,
+      List<Column> columns,
+      List<@Nullable Object[]> found) {
+    UnaryOperator<@Nullable Object[]> updating = target.updating(assignments, columns);
+
     List<@Nullable Object[]> rows = found.stream().map(updating).toList();
     int width = target.columns().size();
     found.replaceAll(both -> Arrays.copyOf(both, width));

@@ -43,7 +43,11 @@ public final class ScanPlan {
   private final List<Expr> conditions;
   private final List<Integer> keyColumns = new ArrayList<>();
   private final List<Scalar<Binding>> key = new ArrayList<>();
-  private final List<Scalar<Binding>> tests;
+  private final List<Scalar<Binding>> tests = new ArrayList<>();
+
+  /** Those that hold of any row that was found by the key. */
+  private final List<Scalar<Binding>> keyTests = new ArrayList<>();
+
   private final List<Scalar<Binding>> head;
   private final RowOrder order;
   private final boolean isOrdered;
@@ -54,16 +58,18 @@ public final class ScanPlan {
   private ScanPlan(Term term, @Nullable StoredTable table, List<SortKey> order) {
     this.table = table;
     this.conditions = term.conditions().stream().flatMap(ScanPlan::conjuncts).toList();
-    this.tests = conditions.stream().map(ScanPlan::compile).toList();
+
     this.head = term.head().stream().map(ScanPlan::compile).toList();
     this.order = RowOrder.total(order, term.types());
     this.isOrdered = !order.isEmpty();
     Map<Integer, Expr> fixed = new TreeMap<>();
     for (Expr condition : conditions) {
-      if (condition instanceof Expr.Call call && call.function() == Function.EQUAL) {
-        addKey(call.arguments().get(0), call.arguments().get(1), fixed);
-        addKey(call.arguments().get(1), call.arguments().get(0), fixed);
-      }
+      boolean isEnsured =
+          condition instanceof Expr.Call call
+              && call.function() == Function.EQUAL
+              && (addKey(call.arguments().get(0), call.arguments().get(1), fixed)
+                  || addKey(call.arguments().get(1), call.arguments().get(0), fixed));
+      (isEnsured ? keyTests : tests).add(compile(condition));
     }
     keyColumns.addAll(fixed.keySet());
     fixed.values().forEach(value -> key.add(compile(value)));
@@ -125,7 +131,9 @@ public final class ScanPlan {
     if (table == null) {
       candidates.accept(new Object[0]);
     } else if (inHand.isPresent()) {
-      inHand.get().rows().forEach(candidates);
+      inHand.get().rows().stream()
+          .filter(row -> hasKey(new Binding(row, parameters)))
+          .forEach(candidates);
     } else if (!tryRead(table, client, parameters, candidates) || found.size() > most) {
       return false;
     }
@@ -166,6 +174,10 @@ public final class ScanPlan {
     return !client.pending().isEmpty() && !client.program().feeds().containsKey(stored.node());
   }
 
+  private boolean hasKey(Binding row) {
+    return keyTests.stream().allMatch(test -> Boolean.TRUE.equals(test.of(row)));
+  }
+
   /** A condition that fails is an error only if no other rules the row out. */
   private void offer(Binding row, List<@Nullable Object[]> found) {
     ConsortException failure = null;
@@ -192,17 +204,19 @@ public final class ScanPlan {
     return values;
   }
 
-  /** The key only has to find all rows that could match, since each is tested again. */
-  private static void addKey(Expr own, Expr wanted, Map<Integer, Expr> fixed) {
+  /**
+   * Gives whether the key then ensures the equality. A value that it rounds only narrows the
+   * search.
+   */
+  private static boolean addKey(Expr own, Expr wanted, Map<Integer, Expr> fixed) {
     if (own instanceof Expr.Field column
         && column.atom() != PARAMETERS
         && wanted.fields().allMatch(field -> field.atom() == PARAMETERS)) {
-      fixed.putIfAbsent(
-          column.column(),
-          wanted.type().equals(column.type())
-              ? wanted
-              : Functions.cast(wanted, column.type()).attempted());
+      boolean isExact = wanted.type().equals(column.type());
+      Expr value = isExact ? wanted : Functions.cast(wanted, column.type()).attempted();
+      return fixed.putIfAbsent(column.column(), value) == null && isExact;
     }
+    return false;
   }
 
   private static boolean dependsOnPlatform(Expr part) {

@@ -11,6 +11,9 @@ public final class Utf8 {
 
   /** Fails, as PostgreSQL does, for bad bytes and for NUL. */
   public static String decode(ByteBuffer bytes) {
+    if (!bytes.hasRemaining()) {
+      return "";
+    }
     try {
       String text = StandardCharsets.UTF_8.newDecoder().decode(bytes).toString();
       if (text.indexOf(0) < 0) {

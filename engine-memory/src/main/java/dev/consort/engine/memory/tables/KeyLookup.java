@@ -9,6 +9,7 @@ import dev.consort.engine.memory.rows.Indexes;
 import dev.consort.engine.memory.rows.KeyedRows;
 import dev.consort.engine.memory.rows.Probes;
 import dev.consort.engine.memory.rows.RowStore;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +29,8 @@ public final class KeyLookup {
   public KeyLookup(TableSpace space, Table table, List<Integer> columns) {
     this.space = space;
     this.table = space.ref(table);
-    this.columns = columns.stream().mapToInt(Integer::intValue).toArray();
+    this.columns = new int[columns.size()];
+    Arrays.setAll(this.columns, columns::get);
     this.key = IndexKey.ofColumns(this.columns);
   }
 
