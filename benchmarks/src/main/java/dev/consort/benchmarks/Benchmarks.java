@@ -5,10 +5,12 @@ import dev.consort.benchmarks.capture.CaptureSuite;
 import dev.consort.benchmarks.edits.EditsSuite;
 import dev.consort.benchmarks.history.HistorySuite;
 import dev.consort.benchmarks.join.JoinSuite;
+import dev.consort.benchmarks.live.LiveSuite;
 import dev.consort.benchmarks.memory.MemorySuite;
 import dev.consort.benchmarks.page.PageSuite;
 import dev.consort.benchmarks.peers.PeersSuite;
 import dev.consort.benchmarks.pool.PoolSuite;
+import dev.consort.benchmarks.postgres.CapturedDeletionSuite;
 import dev.consort.benchmarks.postgres.PostgresSuite;
 import dev.consort.benchmarks.rules.RulesSuite;
 import dev.consort.benchmarks.server.LookupsSuite;
@@ -20,10 +22,10 @@ import dev.consort.benchmarks.views.SummarySuite;
 import dev.consort.benchmarks.views.TpchSuite;
 import dev.consort.benchmarks.writes.WritesSuite;
 import java.util.concurrent.Callable;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ScopeType;
+import picocli.CommandLine;
 
 /** The list of suites. Each is a picocli command that also runs without any option. */
 @Command(
@@ -46,6 +48,8 @@ import picocli.CommandLine.ScopeType;
       TrustSuite.class,
       PostgresSuite.class,
       CaptureSuite.class,
+      CapturedDeletionSuite.class,
+      LiveSuite.class,
       EditsSuite.class,
       PeersSuite.class,
       HistorySuite.class,

@@ -18,12 +18,12 @@ import picocli.CommandLine.Option;
 /** All rivals share one durable server, get the same changes in turn, and must end up equal. */
 @Command(name = "postgres", description = "Views inside PostgreSQL, beside REFRESH and pg_ivm.")
 public final class PostgresSuite implements Callable<Integer> {
-  private static final List<String> SETTINGS =
+  static final List<String> SETTINGS =
       List.of("shared_buffers=2GB", "work_mem=64MB", "max_wal_size=16GB", "checkpoint_timeout=1h");
   private static final String CANCELLED = "57014";
 
   /** Any step that is coprime to the number of sales visits each of them once. */
-  private static final long STRIDE = 1_000_003;
+  static final long STRIDE = 1_000_003;
 
   @Option(names = "--rows", description = "Sales (default: ${DEFAULT-VALUE}).")
   long rows = 2_000_000;

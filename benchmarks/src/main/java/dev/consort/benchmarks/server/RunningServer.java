@@ -1,7 +1,5 @@
 package dev.consort.benchmarks.server;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.consort.benchmarks.Checkout;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -14,15 +12,16 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Objects;
 import java.util.UUID;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** {@code ./consort serve} in a process of its own, and a client that takes little of the CPU. */
-final class RunningServer implements AutoCloseable {
+public final class RunningServer implements AutoCloseable {
   private final String token = UUID.randomUUID().toString();
   private final Path folder;
   private final Process process;
   private final URI changes;
 
-  RunningServer(Path folder) throws IOException {
+  public RunningServer(Path folder) throws IOException {
     this.folder = folder;
     System.setProperty("http.maxConnections", "64");
     var command =
@@ -40,7 +39,7 @@ final class RunningServer implements AutoCloseable {
 
   /** Returns once the changes are durable. */
   void post(String lines) throws IOException {
-    HttpURLConnection request = request();
+    HttpURLConnection request = request("");
     request.setDoOutput(true);
     request.getOutputStream().write(lines.getBytes(UTF_8));
     try (InputStream answer = request.getInputStream()) {
@@ -49,7 +48,12 @@ final class RunningServer implements AutoCloseable {
   }
 
   BufferedReader subscribe() throws IOException {
-    return new BufferedReader(new InputStreamReader(request().getInputStream(), UTF_8));
+    return subscribe("");
+  }
+
+  /** With a query string, or the empty text. */
+  public BufferedReader subscribe(String query) throws IOException {
+    return new BufferedReader(new InputStreamReader(request(query).getInputStream(), UTF_8));
   }
 
   /** As Linux counts it, DuckDB's memory included. */
@@ -70,8 +74,8 @@ final class RunningServer implements AutoCloseable {
     process.onExit().join();
   }
 
-  private HttpURLConnection request() throws IOException {
-    var request = (HttpURLConnection) changes.toURL().openConnection(Proxy.NO_PROXY);
+  private HttpURLConnection request(String query) throws IOException {
+    var request = (HttpURLConnection) URI.create(changes + query).toURL().openConnection(Proxy.NO_PROXY);
     request.setRequestProperty("Authorization", "Bearer " + token);
     return request;
   }
