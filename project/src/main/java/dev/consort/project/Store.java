@@ -156,6 +156,11 @@ final class Store implements AutoCloseable {
     return new OpenWrite(true);
   }
 
+  /** The same for a write that does not read the folder's program, and may be one of a stream. */
+  OpenWrite beginUnderStoredProgram() {
+    return new OpenWrite(false);
+  }
+
   /**
    * The same for a change of kept rows. The curation journal can matter only after a version that
    * this object did not write, so a stream of changes never looks for it.

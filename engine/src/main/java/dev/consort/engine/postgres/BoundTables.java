@@ -161,7 +161,8 @@ final class BoundTables implements Scope {
         (table, rows) -> {
           boolean lasts = !table.isScratch() && rows.filter(scratch::owns).isEmpty();
           ServerTable real = lasts && rows.orElse(null) instanceof ServerTable it ? it : null;
-          if (real != null && table.isRows()) {
+          // A name that starts so is no node's, and its rows are not looked for by their values.
+          if (real != null && table.isRows() && !table.node().startsWith("#")) {
             tuning.settle(real);
           }
           if (!table.isScratch()) {

@@ -18,6 +18,17 @@ public record StreamPosition(long next, String snapshot, long snapshotEnd) {
     return new StreamPosition(next, "", 0);
   }
 
+  /** Reads what {@link #text} gives. */
+  public static StreamPosition parse(String text) {
+    String[] parts = text.split(" ", -1);
+    return new StreamPosition(Long.parseLong(parts[0]), parts[2], Long.parseLong(parts[1]));
+  }
+
+  /** The form in which it is stored. */
+  public String text() {
+    return next + " " + snapshotEnd + " " + snapshot;
+  }
+
   /** Also holds all that a snapshot sees, which is later than any that it held before. */
   public StreamPosition with(SeenTransactions seen, long end) {
     return new StreamPosition(next, seen.toString(), end);

@@ -22,13 +22,15 @@ public final class ChangeLog {
   private static final String SUMMARY =
       """
       SELECT count(*) FILTER (WHERE w <> 0),
-        CASE WHEN count(*) FILTER (WHERE w = 0 OR origin <> ALL (%s)) = 1 THEN max(mark) END
+        CASE WHEN count(*) FILTER (WHERE w = 0 OR origin <> ALL (%s)) = 1 THEN max(mark) END,
+        min(w) < 0 AND max(w) > 0
       FROM %s""";
 
   private final SourceTable table;
   private final String name;
   private final long changes;
   private final String mark;
+  private final boolean mayCancel;
 
   ChangeLog(SourceTable table, Family family, String name) {
     this.table = table;
@@ -36,6 +38,7 @@ public final class ChangeLog {
     List<String> summary = table.database().rows(SUMMARY.formatted(family.ids(), name)).get(0);
     this.changes = Long.parseLong(summary.get(0));
     this.mark = summary.get(1);
+    this.mayCancel = summary.get(2).equals("t");
   }
 
   /** Small and frequent vacuums keep a queue's dead rows from slowing its readers. */
@@ -59,14 +62,13 @@ public final class ChangeLog {
    * @return which columns hold a null
    */
   public List<Boolean> copy(Transaction project, Table target) {
-    String netted =
-        "SELECT %s, sum(w) AS w FROM %s WHERE w <> 0 GROUP BY %s HAVING sum(w) <> 0"
-            .formatted(
-                table.each(column -> column.comparable(column.alias())),
-                name,
-                table.each(column -> String.valueOf(table.columns().indexOf(column) + 1)));
-    return table.copy(
-        netted, changes, List.of(String.valueOf(SourceTable.PART), "w"), project, target);
+    String values = table.each(column -> column.comparable(column.alias()));
+    String groups = table.each(column -> String.valueOf(table.columns().indexOf(column) + 1));
+    String entries =
+        mayCancel
+            ? "SELECT %s, sum(w) AS w FROM %s WHERE w <> 0 GROUP BY %s HAVING sum(w) <> 0".formatted(values, name, groups)
+            : "SELECT %s, w FROM %s WHERE w <> 0".formatted(values, name);
+    return table.copy(entries, changes, List.of(String.valueOf(SourceTable.PART), "w"), project, target);
   }
 
   /** Takes effect when the table's database commits. */

@@ -78,29 +78,14 @@ record InstalledSlot(
 
   /** What the stored rows hold, if that was recorded under the same lineage. */
   Optional<StreamPosition> position(Transaction transaction, String lineage) {
-    String json = transaction.entry(POSITION_KEY + id);
-    if (json.isEmpty()) {
-      return Optional.empty();
-    }
-    return StoredJson.read(
-        json,
-        stored ->
-            Optional.of(
-                    new StreamPosition(
-                        stored.number("next"),
-                        stored.text("snapshot"),
-                        stored.number("snapshotEnd")))
-                .filter(unused -> stored.text("lineage").equals(lineage)));
+    String entry = transaction.entry(POSITION_KEY + id);
+    return entry.startsWith(lineage + " ")
+        ? Optional.of(StreamPosition.parse(entry.substring(lineage.length() + 1)))
+        : Optional.empty();
   }
 
   void recordPosition(Catalog catalog, String lineage, StreamPosition position) {
-    Object json =
-        StoredJson.object(
-            "lineage", lineage,
-            "next", position.next(),
-            "snapshot", position.snapshot(),
-            "snapshotEnd", position.snapshotEnd());
-    catalog.recordEntry(POSITION_KEY + id, StoredJson.write(json));
+    catalog.recordEntry(POSITION_KEY + id, lineage + " " + position.text());
   }
 
   @Override

@@ -12,12 +12,14 @@ import dev.consort.algebra.plan.Step;
 import dev.consort.planner.Matching;
 import dev.consort.planner.Rebuild;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The one way in which sources take in rows, wherever those come from. Loading only finds and
@@ -97,22 +99,58 @@ final class SourceChanges {
    * one part to another is no change to what reads the source.
    */
   void addNumbered(Node source, Query numbered, List<Boolean> nulls, String reason) {
-    String name = source.name();
-    Table moved = new Table(name, "moved");
-    Table netted = new Table(name, "netted");
-    update.compute(moved, numbered);
+    Table netted = new Table(source.name(), "netted");
+    update.compute(moved(source), numbered);
     update.compute(
         netted,
-        Query.net(source.types(), List.of(Term.copying(Atom.weighted(moved), source.types()))));
+        Query.net(source.types(), List.of(Term.copying(Atom.weighted(moved(source)), source.types()))));
+    addMoved(source, netted, nulls, reason);
+  }
+
+  /** The same where all rows have one number, so that nothing more can cancel without it. */
+  void addToOnePart(Node source, Query numbered, List<Boolean> nulls, String reason) {
+    update.compute(moved(source), numbered);
+    addMoved(source, moved(source), nulls, reason);
+  }
+
+  /**
+   * The same for a few rows at hand, each followed by its number and its weight. It does nothing,
+   * and returns false, if the engine would have to load them first.
+   */
+  boolean tryAddNumbered(Node source, List<@Nullable Object[]> lines, List<Boolean> nulls, String reason) {
+    if (!update.transaction().tryWriteChange(moved(source), PartLoader.numbered(source), lines)) {
+      return false;
+    }
+    int width = source.types().size();
+    List<@Nullable Object[]> unnumbered = new ArrayList<>(lines.size());
+    for (@Nullable Object[] line : lines) {
+      @Nullable Object[] row = Arrays.copyOf(line, width + 1);
+      row[width] = line[width + 1];
+      unnumbered.add(row);
+    }
+    Table netted = new Table(source.name(), "netted");
+    boolean unused = update.transaction().tryWriteChange(netted, source.types(), unnumbered);
+    addMoved(source, netted, nulls, reason);
+    update.recording().knows(source, unnumbered);
+    return true;
+  }
+
+  private void addMoved(Node source, Table netted, List<Boolean> nulls, String reason) {
+    String name = source.name();
     if (!record(source, netted, nulls, reason).isEmpty()) {
       // Otherwise this may be no new version, and the change table still holds the last one's diff.
       storing.add(
           new Step.Compute(Table.change(name), Query.talliedRowsOf(netted, source.types())));
     }
+    List<Type> numbered = PartLoader.numbered(source);
     List<Boolean> nullable = new ArrayList<>(update.situation().statistics(name).nullable());
     nullable.add(false);
-    List<Expr> sameRow = new Matching(numbered.types(), nullable).between(0, 1);
-    storing.add(new Step.Apply(Table.rows(name), moved, numbered.types(), sameRow));
+    List<Expr> sameRow = new Matching(numbered, nullable).between(0, 1);
+    storing.add(new Step.Apply(Table.rows(name), moved(source), numbered, sameRow));
+  }
+
+  private static Table moved(Node source) {
+    return new Table(source.name(), "moved");
   }
 
   /** Measures a netted change of a source, for the strata and the reports that follow. */

@@ -98,10 +98,9 @@ final class StreamedRows {
 
   /** Makes the edits the source's change. */
   void load() {
-    if (hasStaged || !lines.isEmpty()) {
-      update
-          .sources()
-          .addNumbered(source, change(), nulls.columns(), "read the stream of " + table.name());
+    String reason = "read the stream of " + table.name();
+    if (hasStaged || !(lines.isEmpty() || update.sources().tryAddNumbered(source, lines, nulls.columns(), reason))) {
+      update.sources().addNumbered(source, change(), nulls.columns(), reason);
     }
   }
 

@@ -106,7 +106,7 @@ final class TableLoader {
     } else {
       List<Boolean> nulls = copying(() -> log.copy(update.transaction(), staged));
       Query change = new WeightedLines(staged, numbered).sum(Query.Form.NET);
-      update.sources().addNumbered(source, change, nulls, "read the log of " + table.name());
+      update.sources().addToOnePart(source, change, nulls, "read the log of " + table.name());
     }
     String mark = UUID.randomUUID().toString();
     record(mark, capture.version());
