@@ -22,10 +22,10 @@ import dev.consort.benchmarks.views.SummarySuite;
 import dev.consort.benchmarks.views.TpchSuite;
 import dev.consort.benchmarks.writes.WritesSuite;
 import java.util.concurrent.Callable;
+import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ScopeType;
-import picocli.CommandLine;
 
 /** The list of suites. Each is a picocli command that also runs without any option. */
 @Command(

@@ -228,7 +228,8 @@ final class SourceCommands {
   }
 
   private Report commit(String command, Stages stages, SourceAccess sources) {
-    try (Store.OpenWrite write = command.equals(REFRESH) ? store.beginUnderStoredProgram() : store.begin()) {
+    try (Store.OpenWrite write =
+        command.equals(REFRESH) ? store.beginUnderStoredProgram() : store.begin()) {
       Update update = stages.run(write.updates(), write.catalog(), sources);
       return command.equals(REFRESH)
           ? write.commit(command, update)

@@ -43,7 +43,11 @@ final class CommitProbe {
   record Samples(double rate, List<Sample> all) {
     double percentile(double from, double to, int percent) {
       double[] times =
-          all.stream().filter(each -> each.share() >= from && each.share() < to).mapToDouble(Sample::millis).sorted().toArray();
+          all.stream()
+              .filter(each -> each.share() >= from && each.share() < to)
+              .mapToDouble(Sample::millis)
+              .sorted()
+              .toArray();
       return times.length == 0 ? Double.NaN : times[(times.length - 1) * percent / 100];
     }
 

@@ -31,7 +31,9 @@ final class Pgbench implements AutoCloseable {
   record Load(int clients, int rate) {
     @Override
     public String toString() {
-      return rate > 0 ? rate + " transactions a second" : clients + (clients == 1 ? " client" : " clients") + " at full rate";
+      return rate > 0
+          ? rate + " transactions a second"
+          : clients + (clients == 1 ? " client" : " clients") + " at full rate";
     }
   }
 
@@ -44,7 +46,10 @@ final class Pgbench implements AutoCloseable {
     execute(PROBED);
     // As a file it takes the scale as given, and does not count the probed branch.
     String builtIn = cluster.run("pgbench", "--show-script=tpcb-like");
-    script = Files.writeString(cluster.folder().resolve(database + ".sql"), builtIn.replace(":scale", String.valueOf(scale)));
+    script =
+        Files.writeString(
+            cluster.folder().resolve(database + ".sql"),
+            builtIn.replace(":scale", String.valueOf(scale)));
   }
 
   String url() {
@@ -55,7 +60,12 @@ final class Pgbench implements AutoCloseable {
   double run(Load load, int seconds) throws IOException {
     List<String> arguments =
         new ArrayList<>(
-            List.of("--no-vacuum", "--protocol=prepared", "--file=" + script, "--client=" + load.clients(), "--time=" + seconds));
+            List.of(
+                "--no-vacuum",
+                "--protocol=prepared",
+                "--file=" + script,
+                "--client=" + load.clients(),
+                "--time=" + seconds));
     if (load.rate() > 0) {
       arguments.add("--rate=" + load.rate());
     }
@@ -68,7 +78,9 @@ final class Pgbench implements AutoCloseable {
     return Double.parseDouble(rate.group(1));
   }
 
-  /** Sets the probed account's balance, and gives the {@link System#nanoTime} of asking to commit. */
+  /**
+   * Sets the probed account's balance, and gives the {@link System#nanoTime} of asking to commit.
+   */
   long commitBalance(long balance) throws SQLException {
     connection.setAutoCommit(false);
     execute("UPDATE pgbench_accounts SET abalance = " + balance + " WHERE aid = 0");

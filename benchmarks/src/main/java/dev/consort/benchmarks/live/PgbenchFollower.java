@@ -19,7 +19,6 @@ interface PgbenchFollower extends AutoCloseable {
 
   CommitProbe probe();
 
-
   /** PostgreSQL's own {@code pg_recvlogical}, printing the same messages into a pipe. */
   static PgbenchFollower bare(PostgresCluster cluster, Pgbench database) throws Exception {
     database.execute("CREATE PUBLICATION bare FOR TABLE pgbench_accounts, pgbench_branches");
@@ -27,11 +26,19 @@ interface PgbenchFollower extends AutoCloseable {
     Process client =
         cluster
             .command(
-                "pg_recvlogical", "--dbname=" + database.url(), "--slot=bare", "--start", "--no-loop", "--file=-",
-                "--option=proto_version=1", "--option=publication_names=bare")
+                "pg_recvlogical",
+                "--dbname=" + database.url(),
+                "--slot=bare",
+                "--start",
+                "--no-loop",
+                "--file=-",
+                "--option=proto_version=1",
+                "--option=publication_names=bare")
             .redirectError(ProcessBuilder.Redirect.DISCARD)
             .start();
-    var probe = new CommitProbe(database, new InputStreamReader(client.getInputStream(), StandardCharsets.ISO_8859_1));
+    var probe =
+        new CommitProbe(
+            database, new InputStreamReader(client.getInputStream(), StandardCharsets.ISO_8859_1));
     return new PgbenchFollower() {
       @Override
       public CommitProbe probe() {
@@ -41,16 +48,19 @@ interface PgbenchFollower extends AutoCloseable {
       @Override
       public void close() throws SQLException {
         client.destroyForcibly().onExit().join();
-        database.execute("SELECT pg_terminate_backend(active_pid, 5000) FROM pg_replication_slots WHERE slot_name = 'bare'");
+        database.execute(
+            "SELECT pg_terminate_backend(active_pid, 5000) FROM pg_replication_slots WHERE slot_name = 'bare'");
         database.execute("SELECT pg_drop_replication_slot('bare'); DROP PUBLICATION bare");
       }
     };
   }
 
   /** {@code consort serve} with a subscriber. Closing it checks its view against the query. */
-  static PgbenchFollower consort(Pgbench database, String engine, String capture) throws IOException {
+  static PgbenchFollower consort(Pgbench database, String engine, String capture)
+      throws IOException {
     Scratch folder = Scratch.empty();
-    String options = "with (capture = \"%s\", database = \"%s\")".formatted(capture, database.url());
+    String options =
+        "with (capture = \"%s\", database = \"%s\")".formatted(capture, database.url());
     Files.writeString(folder.path().resolve(Settings.FILE), "database = \"" + engine + "\"\n");
     Files.writeString(
         folder.path().resolve("sources.dl"),

@@ -20,8 +20,12 @@ import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-/** The application deletes scattered rows. Only the refresh that follows is timed, on both sides. */
-@Command(name = "captured-deletion", description = "1%% of a captured table deleted under max, beside REFRESH.")
+/**
+ * The application deletes scattered rows. Only the refresh that follows is timed, on both sides.
+ */
+@Command(
+    name = "captured-deletion",
+    description = "1%% of a captured table deleted under max, beside REFRESH.")
 public final class CapturedDeletionSuite implements Callable<Integer> {
   private static final List<String> SETTINGS =
       Stream.concat(PostgresSuite.SETTINGS.stream(), PostgresCluster.LOGICAL.stream()).toList();
@@ -51,9 +55,13 @@ public final class CapturedDeletionSuite implements Callable<Integer> {
       try (var cluster = PostgresCluster.start(SETTINGS);
           Connection connection = cluster.connect("postgres");
           var folder = Scratch.empty()) {
-        Files.writeString(folder.path().resolve(Settings.FILE), "database = \"" + cluster.url("postgres") + "\"\n");
+        Files.writeString(
+            folder.path().resolve(Settings.FILE),
+            "database = \"" + cluster.url("postgres") + "\"\n");
         Files.writeString(folder.path().resolve("sources.dl"), SOURCES.formatted(capture));
-        Files.writeString(folder.path().resolve("view.sql"), "CREATE VIEW result AS " + Sales.View.GROUPS.query + ";\n");
+        Files.writeString(
+            folder.path().resolve("view.sql"),
+            "CREATE VIEW result AS " + Sales.View.GROUPS.query + ";\n");
         measure(capture, new PlainTables(connection, rows), folder.path(), table);
       }
     }
@@ -61,10 +69,12 @@ public final class CapturedDeletionSuite implements Callable<Integer> {
     return 0;
   }
 
-  private void measure(String capture, PlainTables plain, Path folder, RatioTable table) throws Exception {
+  private void measure(String capture, PlainTables plain, Path folder, RatioTable table)
+      throws Exception {
     try (Project project = Project.open(folder, Settings.read(folder))) {
       project.sync();
-      plain.execute("CREATE MATERIALIZED VIEW refreshed AS " + Sales.View.GROUPS.query + " WITH NO DATA");
+      plain.execute(
+          "CREATE MATERIALIZED VIEW refreshed AS " + Sales.View.GROUPS.query + " WITH NO DATA");
       plain.execute("VACUUM ANALYZE");
       double[] warm = race(plain, 2, () -> project.refresh(WriteOptions.DEFAULT));
       table.add(capture + ", warm", warm[0], "REFRESH", warm[1]);
@@ -81,13 +91,20 @@ public final class CapturedDeletionSuite implements Callable<Integer> {
   /** The medians of Consort and of {@code REFRESH}, which follow the same deletions. */
   private double[] race(PlainTables plain, int warmUps, Timing.Work refresh) throws Exception {
     double[] medians =
-        Timing.mediansInTurn(warmUps, runs, () -> plain.delete(nextPercent()), refresh, () -> plain.execute("REFRESH MATERIALIZED VIEW refreshed"));
+        Timing.mediansInTurn(
+            warmUps,
+            runs,
+            () -> plain.delete(nextPercent()),
+            refresh,
+            () -> plain.execute("REFRESH MATERIALIZED VIEW refreshed"));
     return Arrays.copyOfRange(medians, 1, 3);
   }
 
   private List<Object[]> nextPercent() {
     long first = deleted;
     deleted += rows / 100;
-    return LongStream.range(first, deleted).mapToObj(number -> Sales.sale(number * PostgresSuite.STRIDE % rows)).toList();
+    return LongStream.range(first, deleted)
+        .mapToObj(number -> Sales.sale(number * PostgresSuite.STRIDE % rows))
+        .toList();
   }
 }

@@ -1,5 +1,7 @@
 package dev.consort.benchmarks.server;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.consort.benchmarks.Checkout;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -12,7 +14,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Objects;
 import java.util.UUID;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** {@code ./consort serve} in a process of its own, and a client that takes little of the CPU. */
 public final class RunningServer implements AutoCloseable {
@@ -75,7 +76,8 @@ public final class RunningServer implements AutoCloseable {
   }
 
   private HttpURLConnection request(String query) throws IOException {
-    var request = (HttpURLConnection) URI.create(changes + query).toURL().openConnection(Proxy.NO_PROXY);
+    var request =
+        (HttpURLConnection) URI.create(changes + query).toURL().openConnection(Proxy.NO_PROXY);
     request.setRequestProperty("Authorization", "Bearer " + token);
     return request;
   }

@@ -122,8 +122,8 @@ public final class StepRunner implements Scope {
       List<Term> terms = rows.stream().map(row -> constant(row, tallied)).toList();
       compute(change, select(Query.tallied(types, terms)));
     } else {
-      compute(change, queries.nothing(types, true));
-      load(change, tallied, rows::forEach);
+      sizes.put(change, storage.fill(change, queries.nothing(types, true)));
+      grow(change, storage.load(change, tallied, rows::forEach));
     }
     long inserted = 0;
     long deleted = 0;

@@ -66,9 +66,11 @@ public final class ChangeLog {
     String groups = table.each(column -> String.valueOf(table.columns().indexOf(column) + 1));
     String entries =
         mayCancel
-            ? "SELECT %s, sum(w) AS w FROM %s WHERE w <> 0 GROUP BY %s HAVING sum(w) <> 0".formatted(values, name, groups)
+            ? "SELECT %s, sum(w) AS w FROM %s WHERE w <> 0 GROUP BY %s HAVING sum(w) <> 0"
+                .formatted(values, name, groups)
             : "SELECT %s, w FROM %s WHERE w <> 0".formatted(values, name);
-    return table.copy(entries, changes, List.of(String.valueOf(SourceTable.PART), "w"), project, target);
+    return table.copy(
+        entries, changes, List.of(String.valueOf(SourceTable.PART), "w"), project, target);
   }
 
   /** Takes effect when the table's database commits. */

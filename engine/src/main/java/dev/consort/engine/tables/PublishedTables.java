@@ -42,7 +42,8 @@ final class PublishedTables {
       WHERE pubname = %s AND pg_has_role(pubowner, 'USAGE') AND EXISTS (
         SELECT FROM pg_class c
         WHERE c.oid = ANY (t.oid || ARRAY(SELECT relid::oid FROM pg_partition_tree(t.oid)))
-          AND c.relkind = 'r' AND c.relreplident <> 'f' AND NOT EXISTS (SELECT FROM pg_index i WHERE %s))""";
+          AND c.relkind = 'r'
+          AND CASE c.relreplident WHEN 'f' THEN %s ELSE NOT EXISTS (SELECT FROM pg_index i WHERE %s) END)""";
 
   private static final int LISTS_SCHEMAS = 150_000;
 
@@ -137,7 +138,9 @@ final class PublishedTables {
   /** The names of those whose updates fail because they are listed and have lost their identity. */
   static List<String> endangered(SourceDatabase database, String name) {
     return database
-        .rows(ENDANGERED.formatted(parameter(name), ReplicatedTable.IS_IDENTITY))
+        .rows(
+            ENDANGERED.formatted(
+                parameter(name), ReplicatedTable.HAS_VIRTUAL_COLUMN, ReplicatedTable.IS_IDENTITY))
         .stream()
         .map(row -> row.get(0))
         .toList();

@@ -26,12 +26,18 @@ public final class ReplicatedTable {
       i.indrelid = c.oid AND indisvalid AND indimmediate
         AND CASE relreplident WHEN 'd' THEN indisprimary WHEN 'i' THEN indisreplident END""";
 
+  /**
+   * Whether the table {@code c} has one. If its identity is {@code FULL}, it must not be published.
+   */
+  static final String HAS_VIRTUAL_COLUMN =
+      "EXISTS (SELECT FROM pg_attribute v WHERE v.attrelid = c.oid AND v.attgenerated = 'v' AND NOT v.attisdropped)";
+
   /** One row per column of each member's key, or one for a member without. */
   private static final String KEYS =
       """
       SELECT c.oid, relfilenode, relpersistence = 'p', relreplident = 'f', attname,
         atttypid IN (20, 21, 23), attgenerated <> '', a.xmin, indisprimary, atttypid >= 16384,
-        EXISTS (SELECT FROM pg_attribute v WHERE v.attrelid = c.oid AND v.attgenerated = 'v' AND NOT v.attisdropped)
+        %s, %s AND EXISTS (SELECT FROM pg_attribute m WHERE m.attrelid = c.oid AND m.atthasmissing)
       FROM pg_class c LEFT JOIN pg_index i ON %s
         LEFT JOIN pg_attribute a ON attrelid = c.oid AND attnum = ANY ((indkey::int2[])[:indnkeyatts - 1])
       WHERE c.oid = ANY (%s) ORDER BY c.oid, attnum""";
@@ -83,6 +89,10 @@ public final class ReplicatedTable {
     boolean isBesideVirtualColumn() {
       return row.get(10).equals("t");
     }
+
+    boolean isBesideOmittedDefault() {
+      return row.get(11).equals("t");
+    }
   }
 
   private ReplicatedTable(SourceTable table) {
@@ -91,7 +101,10 @@ public final class ReplicatedTable {
     family.requireTables("replication");
     requireColumnsSent();
     Map<String, List<KeyPart>> parts = new TreeMap<>();
-    for (List<String> row : table.database().rows(KEYS.formatted(IS_IDENTITY, family.ids()))) {
+    for (List<String> row :
+        table
+            .database()
+            .rows(KEYS.formatted(HAS_VIRTUAL_COLUMN, omitsDefaults(), IS_IDENTITY, family.ids()))) {
       parts.computeIfAbsent(row.get(0), unused -> new ArrayList<>()).add(new KeyPart(row));
     }
     List<String> rootColumns =
@@ -204,6 +217,12 @@ public final class ReplicatedTable {
               + leaf.name()
               + " REPLICA IDENTITY DEFAULT`, or use");
     }
+    if (first.isOfWholeRow() && first.isBesideOmittedDefault()) {
+      throw refusal(
+          leaf.name()
+              + ", since this release of PostgreSQL sends null for the default of an added column",
+          "update PostgreSQL, or run `VACUUM FULL " + leaf.name() + "`, or use");
+    }
     String toWholeRows = "run `ALTER TABLE " + leaf.name() + " REPLICA IDENTITY FULL`, or use";
     if (!first.isOfWholeRow() && first.column().isEmpty()) {
       throw refusal(
@@ -228,6 +247,14 @@ public final class ReplicatedTable {
         key.stream().map(KeyPart::column).sorted().toList(),
         key.size() == 1 && first.isInteger(),
         family.members().size() > 1);
+  }
+
+  /**
+   * Before 15.6 and 16.2, an old row that is sent whole lacks the columns added since its write.
+   */
+  private boolean omitsDefaults() {
+    int release = family.serverVersion();
+    return (release >= 150_000 && release < 150_006) || (release >= 160_000 && release < 160_002);
   }
 
   private void requireColumnsSent() {

@@ -191,7 +191,7 @@ public final class Replication {
       problems.add(
           problem(
               "no slot is made while `max_slot_wal_keep_size` is unlimited, since it could fill the server's disk",
-              "as a superuser, with a size that the disk can spare, run: ALTER SYSTEM SET max_slot_wal_keep_size = '10GB', and then SELECT pg_reload_conf()"));
+              "as a superuser, with a size that the disk can spare, run: ALTER SYSTEM SET max_slot_wal_keep_size = '10GB'; SELECT pg_reload_conf()"));
     }
   }
 

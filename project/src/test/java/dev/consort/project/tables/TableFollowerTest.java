@@ -59,7 +59,9 @@ class TableFollowerTest {
             shop,
             "ALTER TABLE orders DETACH PARTITION high",
             "INSERT INTO orders VALUES (2, 'rye')",
-            "TRUNCATE low");
+            "TRUNCATE low",
+            "INSERT INTO low VALUES ('oat', 3)");
+        assertThat(shop.status("orders").comparedInFull()).contains("truncated");
       }
     }
   }

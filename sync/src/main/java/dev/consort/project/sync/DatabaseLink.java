@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class DatabaseLink implements AutoCloseable {
   private final boolean isFollowed;
+  private final RecentComparisons comparisons = new RecentComparisons();
   private @Nullable SideSession side;
   private @Nullable SlotStream stream;
   private String lineage = "";
@@ -32,7 +33,11 @@ public final class DatabaseLink implements AutoCloseable {
     return isFollowed;
   }
 
-  void keep(@Nullable Vigil next) {
+  RecentComparisons comparisons() {
+    return comparisons;
+  }
+
+  void keep(Vigil next) {
     vigil = next;
   }
 

@@ -7,6 +7,7 @@ import dev.consort.engine.tables.Capture;
 import dev.consort.engine.tables.Replication;
 import dev.consort.engine.tables.TableWatch;
 import dev.consort.project.sources.TableSource;
+import dev.consort.project.status.Leeway;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -136,6 +137,9 @@ final class DatabaseReading implements AutoCloseable {
 
   /** Empties the logs of triggers. Another database commits that at once. */
   void consume() {
+    if (update.leeway().kind() == Leeway.Kind.STALLING) {
+      link.comparisons().remind(update.readings(), sources);
+    }
     if (!consumptions.isEmpty()) {
       consumptions.forEach(Runnable::run);
       Objects.requireNonNull(database).commit();
@@ -147,7 +151,10 @@ final class DatabaseReading implements AutoCloseable {
     if (stream != null) {
       stream.confirm();
     }
-    if (vigil != null) {
+    if (replicated != null && replicated.isPublishedAnew()) {
+      // Older servers may go on leaving a table out of a session that saw it being published.
+      link.closeStream();
+    } else if (vigil != null) {
       link.keep(vigil);
     }
   }

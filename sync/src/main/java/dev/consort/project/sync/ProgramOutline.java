@@ -31,6 +31,7 @@ final class ProgramOutline {
   private final Map<String, KeptTable> keptTables = new HashMap<>();
   private final Map<Shape, Step.Apply> applications = new HashMap<>();
   private final Map<String, List<Step>> drops = new HashMap<>();
+  private final Map<String, NumberedSteps> numberedSteps = new HashMap<>();
   private @Nullable RelationParts parts;
   private @Nullable Map<String, String> sourceKeys;
   private @Nullable Map<String, List<TableSource>> tables;
@@ -117,6 +118,10 @@ final class ProgramOutline {
                 Table.change(source.name()),
                 source.types(),
                 new Matching(source.types(), nullable).between(0, 1)));
+  }
+
+  NumberedSteps numberedSteps(Node source) {
+    return numberedSteps.computeIfAbsent(source.name(), unused -> new NumberedSteps(source));
   }
 
   List<Step> droppingChange(String node) {

@@ -27,6 +27,7 @@ final class ReplicatedReading {
   private final Replication replication;
   private final Optional<StreamPosition> stored;
   private final Optional<StreamPosition> start;
+  private final boolean isCovered;
   private @Nullable OpenStream opened;
 
   /** Fails if the tables cannot be followed. */
@@ -51,7 +52,7 @@ final class ReplicatedReading {
         from -> state.filter(it -> it.continuesFrom(from)).isPresent();
     this.stored = installed.position(update.transaction(), replication.lineage()).filter(continues);
     List<String> coverages = replication.coverages();
-    boolean isCovered =
+    this.isCovered =
         IntStream.range(0, tables.size())
             .allMatch(index -> loaders.get(index).hasStamp(coverages.get(index)));
     this.start =
@@ -74,6 +75,10 @@ final class ReplicatedReading {
   /** Whether the stream will tell of all that this snapshot does not see. */
   boolean isReady() {
     return start.isPresent() && replication.isPublished();
+  }
+
+  boolean isPublishedAnew() {
+    return !isCovered;
   }
 
   Optional<OpenStream> opened() {

@@ -1,7 +1,6 @@
 package dev.consort.project.sync;
 
 import dev.consort.algebra.Atom;
-import dev.consort.algebra.Expr;
 import dev.consort.algebra.Node;
 import dev.consort.algebra.Table;
 import dev.consort.algebra.Term;
@@ -9,7 +8,6 @@ import dev.consort.algebra.Type;
 import dev.consort.algebra.plan.Delta;
 import dev.consort.algebra.plan.Query;
 import dev.consort.algebra.plan.Step;
-import dev.consort.planner.Matching;
 import dev.consort.planner.Rebuild;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -103,7 +101,8 @@ final class SourceChanges {
     update.compute(moved(source), numbered);
     update.compute(
         netted,
-        Query.net(source.types(), List.of(Term.copying(Atom.weighted(moved(source)), source.types()))));
+        Query.net(
+            source.types(), List.of(Term.copying(Atom.weighted(moved(source)), source.types()))));
     addMoved(source, netted, nulls, reason);
   }
 
@@ -117,8 +116,10 @@ final class SourceChanges {
    * The same for a few rows at hand, each followed by its number and its weight. It does nothing,
    * and returns false, if the engine would have to load them first.
    */
-  boolean tryAddNumbered(Node source, List<@Nullable Object[]> lines, List<Boolean> nulls, String reason) {
-    if (!update.transaction().tryWriteChange(moved(source), PartLoader.numbered(source), lines)) {
+  boolean tryAddNumbered(
+      Node source, List<@Nullable Object[]> lines, List<Boolean> nulls, String reason) {
+    List<Type> numbered = update.outline().numberedSteps(source).types();
+    if (!update.transaction().tryWriteChange(moved(source), numbered, lines)) {
       return false;
     }
     int width = source.types().size();
@@ -136,21 +137,16 @@ final class SourceChanges {
   }
 
   private void addMoved(Node source, Table netted, List<Boolean> nulls, String reason) {
-    String name = source.name();
+    NumberedSteps steps = update.outline().numberedSteps(source);
     if (!record(source, netted, nulls, reason).isEmpty()) {
       // Otherwise this may be no new version, and the change table still holds the last one's diff.
-      storing.add(
-          new Step.Compute(Table.change(name), Query.talliedRowsOf(netted, source.types())));
+      storing.add(steps.keeping(netted));
     }
-    List<Type> numbered = PartLoader.numbered(source);
-    List<Boolean> nullable = new ArrayList<>(update.situation().statistics(name).nullable());
-    nullable.add(false);
-    List<Expr> sameRow = new Matching(numbered, nullable).between(0, 1);
-    storing.add(new Step.Apply(Table.rows(name), moved(source), numbered, sameRow));
+    storing.add(steps.applying(update.situation().statistics(source.name()).nullable()));
   }
 
-  private static Table moved(Node source) {
-    return new Table(source.name(), "moved");
+  private Table moved(Node source) {
+    return update.outline().numberedSteps(source).moved();
   }
 
   /** Measures a netted change of a source, for the strata and the reports that follow. */

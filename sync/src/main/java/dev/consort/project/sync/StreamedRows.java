@@ -2,7 +2,6 @@ package dev.consort.project.sync;
 
 import dev.consort.algebra.Atom;
 import dev.consort.algebra.Expr;
-import dev.consort.algebra.Function;
 import dev.consort.algebra.Node;
 import dev.consort.algebra.Table;
 import dev.consort.algebra.Term;
@@ -22,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -36,10 +36,14 @@ final class StreamedRows {
   private static final int BATCH_EDITS = 50_000;
   private static final long BATCH_BYTES = 8 << 20;
 
+  /** A short edit may replace a row with long values, so the rows fetched have their own limit. */
+  private static final long MOST_FETCHED_CHARACTERS = 32 << 20;
+
   private final Update update;
   private final ReplicatedTable table;
   private final Node source;
   private final int width;
+  private final NumberedSteps steps;
   private final List<Type> numbered;
   private final Table streamed;
   private final NullsSeen nulls;
@@ -57,7 +61,8 @@ final class StreamedRows {
     this.table = table;
     this.source = update.node(update.program().sourceNode(relation));
     this.width = source.types().size();
-    this.numbered = PartLoader.numbered(source);
+    this.steps = update.outline().numberedSteps(source);
+    this.numbered = steps.types();
     this.streamed = new Table(source.name(), "streamed");
     this.nulls = new NullsSeen(width);
     this.doubt = doubt;
@@ -99,7 +104,9 @@ final class StreamedRows {
   /** Makes the edits the source's change. */
   void load() {
     String reason = "read the stream of " + table.name();
-    if (hasStaged || !(lines.isEmpty() || update.sources().tryAddNumbered(source, lines, nulls.columns(), reason))) {
+    if (hasStaged
+        || !(lines.isEmpty()
+            || update.sources().tryAddNumbered(source, lines, nulls.columns(), reason))) {
       update.sources().addNumbered(source, change(), nulls.columns(), reason);
     }
   }
@@ -126,6 +133,9 @@ final class StreamedRows {
   }
 
   private void play() {
+    if (edits.isEmpty()) {
+      return;
+    }
     Map<Object, List<@Nullable Object[]>> present = fetchReplaced();
     for (RowEdit edit : edits) {
       @Nullable Object[] before = edit.before();
@@ -186,42 +196,51 @@ final class StreamedRows {
     if (present.isEmpty()) {
       return present;
     }
-    Table wanted = new Table(source.name(), "wanted");
+
     Transaction transaction = update.transaction();
     transaction.load(
-        wanted,
+        steps.wanted(),
         List.of(Type.INT),
         sink -> present.keySet().forEach(number -> sink.accept(new Object[] {number})));
+    var characters = new AtomicLong();
     transaction.read(
-        rowsNumberedIn(wanted),
+        wantedRows(),
         row -> {
+          if (characters.addAndGet(length(row)) > MOST_FETCHED_CHARACTERS) {
+            return;
+          }
           for (long copy = (Long) Objects.requireNonNull(row[width + 1]); copy > 0; copy--) {
             Objects.requireNonNull(present.get(row[width])).add(row.clone());
           }
         });
-    update.run(List.of(new Step.Drop(wanted)));
+    update.run(steps.droppingWanted());
+    if (characters.get() > MOST_FETCHED_CHARACTERS) {
+      throw new StreamDoubt("the rows that it replaced are too large to hold");
+    }
     return present;
   }
 
-  private Term numberedIn(Table wanted, Table rows) {
-    Expr isWanted =
-        Expr.test(
-            Function.EQUAL, new Expr.Field(0, width, Type.INT), new Expr.Field(1, 0, Type.INT));
-    return Term.copying(Atom.scan(rows), numbered).joining(Atom.scan(wanted)).where(isWanted);
+  private static long length(@Nullable Object[] row) {
+    long length = 0;
+    for (Object value : row) {
+      length += value == null || value instanceof Number ? 0 : value.toString().length();
+    }
+    return length;
   }
 
-  private Query rowsNumberedIn(Table wanted) {
-    Term stored = numberedIn(wanted, update.sources().storedRows(source));
+  private Query wantedRows() {
+    Table stored = update.sources().storedRows(source);
     if (!hasStaged) {
-      return Query.net(numbered, List.of(stored));
+      return steps.finding(stored);
     }
     Table earlier = new Table(source.name(), "earlier");
+    Term weighted = steps.wantedOf(streamed).giving(new Expr.Field(0, width + 1, Type.INT));
     return new Query.With(
         earlier,
-        Query.tallied(
+        Query.tallied(numbered, List.of(weighted)),
+        Query.net(
             numbered,
-            List.of(numberedIn(wanted, streamed).giving(new Expr.Field(0, width + 1, Type.INT)))),
-        Query.net(numbered, List.of(stored, Term.copying(Atom.weighted(earlier), numbered))));
+            List.of(steps.wantedOf(stored), Term.copying(Atom.weighted(earlier), numbered))));
   }
 
   private void stage() {
