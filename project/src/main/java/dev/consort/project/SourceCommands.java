@@ -1,6 +1,5 @@
 package dev.consort.project;
 
-import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.Relation;
@@ -8,6 +7,7 @@ import dev.consort.project.catalog.Catalog;
 import dev.consort.project.checkouts.CheckoutGuard;
 import dev.consort.project.folder.Settings;
 import dev.consort.project.status.Leeway;
+import dev.consort.project.status.StallProblems;
 import dev.consort.project.sync.Compiler;
 import dev.consort.project.sync.ExternalSources;
 import dev.consort.project.sync.FullReading;
@@ -100,14 +100,14 @@ final class SourceCommands {
     Leeway leeway = store.leeway(Leeway.Kind.STALLING, sources);
     try {
       return load(command, options, stages, new Retries(store, leeway));
-    } catch (ConsortException failure) {
+    } catch (RuntimeException | StackOverflowError | OutOfMemoryError failure) {
       try {
         store.writing(
             later -> {
-              leeway.holdBack(later, failure.problems());
+              leeway.holdBack(later, StallProblems.of(failure));
               return later;
             });
-      } catch (ConsortException unreachable) {
+      } catch (RuntimeException unreachable) {
         failure.addSuppressed(unreachable);
       }
       throw failure;

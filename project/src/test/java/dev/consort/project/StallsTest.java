@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -147,6 +148,28 @@ class StallsTest {
   }
 
   @Test
+  void aFailureThatNobodyForesawIsNotSilent() {
+    sync("");
+    sales("2,3");
+    WriteOptions failing =
+        INCREMENTAL.reportingTo(
+            activity -> {
+              if (activity.equals("committing")) {
+                throw new OutOfMemoryError();
+              }
+            });
+    assertThatThrownBy(
+            () -> project.following().refresh(source -> source.name().equals("sale"), failing))
+        .isInstanceOf(OutOfMemoryError.class);
+    assertThat(project.status().stalled())
+        .extracting(Status.Stalled::reason)
+        .containsExactly("out of memory");
+    project.following().catchUp(INCREMENTAL);
+    assertThat(stalled()).isEmpty();
+    assertThat(Folder.rows(project, "price")).containsExactly("[2, 20]");
+  }
+
+  @Test
   void aNewAssertionWaitsForItsRelation() {
     stall("");
     folder.rules(RULES + "assert empty over.");
@@ -170,29 +193,31 @@ class StallsTest {
 
   @Test
   void noEditAndNoQueryIsRewrittenOverAStalledResult() {
-    String join = "SELECT a.id, b.id AS other FROM sale a JOIN sale b ON a.items = b.items";
+    String pairs =
+        "SELECT a.id, b.id AS other FROM sale a JOIN sale b ON a.items = b.items AND a.id + b.id = 21";
     String views =
-        "CREATE VIEW bad AS SELECT j.*, 1 / (id - 7) AS x FROM (%s) j;\n".formatted(join);
-    String same =
-        "SELECT a.id, b.id AS other FROM sale a JOIN sale b ON a.items = b.items WHERE a.id <> 7";
+        "CREATE VIEW bad AS SELECT p.*, 1 / (id - 7) AS x FROM (%s) p;\n".formatted(pairs);
+    String many =
+        IntStream.range(10, 1000).mapToObj(id -> id + ",1").collect(Collectors.joining("\n"));
     folder.write("views.sql", views);
-    sales(IntStream.range(10, 300).mapToObj(id -> id + ",1").toArray(String[]::new));
+    sales(many);
     sync("");
-    try (Answer answer = project.query(same)) {
-      assertThat(answer.stages().get(0).reads()).as("while all is well").contains("bad");
+    try (Answer answer = project.query(pairs)) {
+      assertThat(answer.stages().get(0).reads()).as("while all is well").containsExactly("bad");
     }
     project.clearCache();
-    sales("7,1", "8,1");
+    sales(many, "7,1");
     follow();
     assertThat(stalled()).containsExactly("bad@1");
 
-    assertThat(query(same)).containsExactly("[8, 7]", "[8, 8]");
-    folder.write("views.sql", views + "CREATE VIEW good AS " + same);
+    List<String> fresh = List.of("[7, 14]", "[10, 11]", "[11, 10]", "[14, 7]");
+    assertThat(query(pairs)).isEqualTo(fresh);
+    folder.write("views.sql", views + "CREATE VIEW good AS " + pairs);
     project.following().sync(INCREMENTAL);
-    assertThat(Folder.rows(project, "good")).containsExactly("[8, 7]", "[8, 8]");
+    assertThat(Folder.rows(project, "good")).isEqualTo(fresh);
 
     project.clearCache();
-    assertThat(query("SELECT count(*), max(id) FROM bad")).containsExactly("[84100, 299]");
+    assertThat(query("SELECT count(*), max(id) FROM bad")).containsExactly("[2, 11]");
     assertThat(project.cache()).isEmpty();
   }
 

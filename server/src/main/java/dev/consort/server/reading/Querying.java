@@ -38,6 +38,7 @@ final class Querying {
         at.isPresent() ? project.history().query(at.get(), sql) : project.query(sql)) {
       ReadingEndpoints.describe(
           context, new EventId(answer.version(), answer.mark()), answer.caveats());
+      ReadingEndpoints.warn(context, answer.stalled());
       if (file.isPresent()) {
         List<String> names = answer.columns().stream().map(Column::name).toList();
         file.get().send(context, names, lines -> answer.rows(lines::accept));

@@ -3,6 +3,7 @@ package dev.consort.server.reading;
 import dev.consort.algebra.errors.Cancellation;
 import dev.consort.project.Project;
 import dev.consort.project.Snapshot;
+import dev.consort.project.Status;
 import dev.consort.server.http.Access;
 import dev.consort.server.http.Endpoints;
 import dev.consort.server.http.EventId;
@@ -34,7 +35,14 @@ public final class ReadingEndpoints implements Endpoints {
     VersionHistory history = new VersionHistory(project.history());
     routes.get("/api/relations", Access.READ, reading(Relations::all));
     routes.get("/api/relations/{name}", Access.READ, reading(relations::one));
-    routes.get("/api/relations/{name}/rows", Access.READ, reading(rows::rows));
+    routes.get(
+        "/api/relations/{name}/rows",
+        Access.READ,
+        reading(
+            (context, snapshot) -> {
+              warn(context, snapshot.stalledUnder(Relations.named(context, snapshot).name()));
+              rows.rows(context, snapshot);
+            }));
     routes.get(
         "/api/relations/{name}/diff",
         Access.READ,
@@ -83,6 +91,14 @@ public final class ReadingEndpoints implements Endpoints {
     if (!caveats.isEmpty()) {
       context.header("Consort-Caveat", String.join("; ", caveats).replaceAll("[^ -~]", "?"));
     }
+  }
+
+  /** Gives the oldest version at which something behind an answer is stalled, if anything is. */
+  static void warn(Context context, List<Status.Stalled> stalled) {
+    stalled.stream()
+        .mapToLong(Status.Stalled::version)
+        .min()
+        .ifPresent(oldest -> context.header("Consort-Stalled", Long.toString(oldest)));
   }
 
   /** Answers from the latest version, or from the one that `at` names. */

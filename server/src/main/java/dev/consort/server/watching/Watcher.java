@@ -9,13 +9,13 @@ import dev.consort.project.Snapshot;
 import dev.consort.project.Status;
 import dev.consort.project.WriteOptions;
 import dev.consort.project.status.HealthWatch;
+import dev.consort.project.status.StallProblems;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
@@ -35,10 +35,7 @@ public final class Watcher implements AutoCloseable {
   /** Looking at a large folder takes no more than about this fraction of a core. */
   private static final int PAUSE_PER_LOOK = 20;
 
-  private static final long RETRY_PAUSE = TimeUnit.SECONDS.toNanos(2);
   private static final long CATCH_UP_PAUSE = TimeUnit.SECONDS.toNanos(1);
-  private static final Set<Problem.Category> PASSING =
-      Set.of(Problem.Category.DATABASE, Problem.Category.BUSY);
 
   private final Supplier<Project> project;
   private final Consumer<Report> versions;
@@ -49,14 +46,11 @@ public final class Watcher implements AutoCloseable {
   private final HealthWatch health;
   private Project current;
   private volatile Program program;
+  private volatile long version;
   private Map<String, String> synced = Map.of();
   private Map<String, String> seen = Map.of();
 
-  /** What was stalled when the last sync began. Once that changes, one that failed may succeed. */
-  private Set<String> stalledAtSync = Set.of();
-
-  /** When the last sync failed, if that was the database's fault and no file's. */
-  private OptionalLong outage = OptionalLong.empty();
+  private @Nullable FailedSync failedSync;
 
   /**
    * Does nothing until it is started.
@@ -75,9 +69,9 @@ public final class Watcher implements AutoCloseable {
     current = project.get();
     health = current.following().health();
     try (Snapshot snapshot = current.snapshot()) {
-      program = snapshot.program();
+      see(snapshot);
     }
-    current.listen((report, snapshot) -> program = snapshot.program());
+    current.listen((report, snapshot) -> see(snapshot));
   }
 
   /** Syncs now, before it is started. */
@@ -98,6 +92,11 @@ public final class Watcher implements AutoCloseable {
     running.join();
   }
 
+  private void see(Snapshot latest) {
+    program = latest.program();
+    version = latest.version();
+  }
+
   private void run(boolean watchesFiles, @Nullable Duration refreshEvery) {
     long refreshed = System.nanoTime();
     long caughtUp = refreshed - CATCH_UP_PAUSE;
@@ -110,7 +109,7 @@ public final class Watcher implements AutoCloseable {
           Map<String, String> now = stamps();
           pause = Math.max(LEAST_PAUSE, PAUSE_PER_LOOK * (System.nanoTime() - start));
           syncIfSaved(now);
-          if (now.equals(synced) && !lastFailures.containsKey("sync")) {
+          if (now.equals(synced) && failedSync == null) {
             current.following().confirmFiles(program, lookedAt);
           }
         }
@@ -130,25 +129,24 @@ public final class Watcher implements AutoCloseable {
 
   /** A file that is still being written is left until it has stayed the same for one pause. */
   private void syncIfSaved(Map<String, String> now) {
-    boolean isRetryDue =
-        outage.isPresent() && System.nanoTime() - outage.getAsLong() >= RETRY_PAUSE;
-    isRetryDue |= lastFailures.containsKey("sync") && !stalledNames().equals(stalledAtSync);
-    if (now.equals(seen) && (isRetryDue || !now.equals(synced))) {
+    if (now.equals(seen) && !now.equals(synced)) {
       syncAt(now);
+    } else if (now.equals(seen)
+        && failedSync != null
+        && failedSync.isWorthRetrying(version, stalledNames())) {
+      trySync();
     }
     seen = now;
   }
 
   /** A program that failed may be waiting for a file that the last good one never read. */
   private Map<String, String> stamps() {
-    return SavedFiles.stamps(current, program, lastFailures.containsKey("sync"));
+    return SavedFiles.stamps(current, program, failedSync != null);
   }
 
   private void syncAt(Map<String, String> stamps) {
     synced = stamps;
-    stalledAtSync = stalledNames();
-    if (!attempt("sync", () -> Optional.of(syncNotingFailure()))
-        && !program.relations().isEmpty()) {
+    if (!trySync() && !program.relations().isEmpty()) {
       refresh();
     }
   }
@@ -157,18 +155,24 @@ public final class Watcher implements AutoCloseable {
     return health.now().stalled().stream().map(Status.Stalled::name).collect(Collectors.toSet());
   }
 
+  private boolean trySync() {
+    return attempt("sync", () -> Optional.of(syncNotingFailure()));
+  }
+
   private Report syncNotingFailure() {
-    outage = OptionalLong.empty();
+    long start = System.nanoTime();
+    long before = version;
+    Set<String> stalled = stalledNames();
+    failedSync = null;
     try {
       current = project.get();
       Report report = current.following().sync(WriteOptions.DEFAULT);
       health.recordFileFailure(List.of());
       return report;
-    } catch (ConsortException failure) {
-      health.recordFileFailure(failure.problems());
-      if (PASSING.contains(failure.problems().get(0).category())) {
-        outage = OptionalLong.of(System.nanoTime());
-      }
+    } catch (RuntimeException | StackOverflowError | OutOfMemoryError failure) {
+      List<Problem> cause = StallProblems.of(failure);
+      failedSync = FailedSync.of(cause, before, stalled, start);
+      health.recordFileFailure(cause);
       throw failure;
     }
   }

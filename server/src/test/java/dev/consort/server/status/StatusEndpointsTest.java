@@ -3,6 +3,7 @@ package dev.consort.server.status;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.consort.project.Change;
 import dev.consort.project.WriteOptions;
 import dev.consort.server.Client;
 import dev.consort.server.EditedSettings;
@@ -54,6 +55,17 @@ class StatusEndpointsTest {
       assertThat(status.at("/stalled/0/problems/0/notes/0/message").asText())
           .isEqualTo("from sale(2, 0)");
       assertThat(status.at("/sources/0/lag_seconds").isNumber()).isTrue();
+      assertThat(Stream.of("relations/price/rows", "query?sql=TABLE+price", "relations/sale/rows"))
+          .map(
+              path ->
+                  served
+                      .reader()
+                      .get("/api/" + path)
+                      .ok()
+                      .headers()
+                      .firstValue("Consort-Stalled")
+                      .orElse("none"))
+          .containsExactly("1", "1", "none");
       assertThat(served.client().withToken(null).get("/api/status").status()).isEqualTo(401);
       assertThat(served.reader().get("/api/metrics").ok().body())
           .contains(
@@ -110,6 +122,24 @@ class StatusEndpointsTest {
         assertThat(health(served)).startsWith("200");
       }
       assertThat(served.reader().get("/api/relations/cheap/rows").body()).isEqualTo("{\"id\":1}\n");
+    }
+  }
+
+  @Test
+  void aSaveThatOnlyACommandCanSyncStopsFailingOnceThatHasRun() throws Exception {
+    try (Served served =
+            new Served(
+                folder,
+                Map.of("consort.toml", "database = 'memory'", "a.dl", "source n(x: int)."));
+        Watcher watcher = watcher(served);
+        Events events = served.reader().events("/api/changes?status=true")) {
+      assertThat(nextStatus(events)).isEqualTo("ok");
+      served.project().apply(Change.insert("n", 1L));
+      save("a.dl", "source m(y: text).");
+      watcher.start(true, null);
+      assertThat(nextStatus(events)).isEqualTo("stalled");
+      served.client().post("/api/sync", "{\"drop\": [\"n\"]}").ok();
+      assertThat(nextStatus(events)).isEqualTo("ok");
     }
   }
 

@@ -12,9 +12,22 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 
-/** The error of work that needs a stalled result. */
+/** The causes of stalls, and the error of work that needs a stalled result. */
 public final class StallProblems {
   private StallProblems() {}
+
+  /** What to give as the cause of a stall, even for a failure that nobody foresaw. */
+  public static List<Problem> of(Throwable failure) {
+    if (failure instanceof ConsortException known) {
+      return known.problems();
+    }
+    return List.of(
+        failure instanceof OutOfMemoryError
+            ? Problem.of(Problem.Category.LIMIT, "out of memory")
+                .withHelp("give Java more, as in CONSORT_JAVA_OPTS=-Xmx4g")
+            : Problem.of(Problem.Category.UNSUPPORTED, "internal error: " + failure)
+                .withHelp("the server's log has the details"));
+  }
 
   /** Fails unless a node of the catalog's program is up to date. */
   public static void requireCurrent(Catalog catalog, String node, String what) {
