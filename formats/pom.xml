@@ -15,6 +15,10 @@
 
   <dependencies>
     <dependency>
+      <groupId>dev.consort</groupId>
+      <artifactId>consort-algebra</artifactId>
+    </dependency>
+    <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-core</artifactId>
     </dependency>

@@ -65,7 +65,9 @@ public record ExpressionText(java.util.function.Function<Expr.Field, String> fie
     Function function = call.function();
     List<Expr> arguments = call.arguments();
     String text;
-    if (function == Function.ATTEMPT || function == Function.CAST) {
+    if (function == Function.ATTEMPT
+        || function == Function.CAST
+        || function == Function.CANONICAL) {
       return spell(arguments.get(0), isOperand);
     } else if (OPERATORS.containsKey(function)) {
       text =

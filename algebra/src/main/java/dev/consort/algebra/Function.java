@@ -1,5 +1,7 @@
 package dev.consort.algebra;
 
+import java.util.stream.Stream;
+
 /**
  * The scalar functions that engines evaluate. Each means what it means in PostgreSQL. What users
  * write resolves to these through {@code Functions}, which also gives the arguments their types.
@@ -9,6 +11,10 @@ public enum Function {
   AND(Nulls.MAYBE),
   OR(Nulls.MAYBE),
   NOT(Nulls.STRICT),
+
+  /**
+   * Values that print differently are unequal here. SQL's equality compares {@link #CANONICAL}s.
+   */
   EQUAL(Nulls.STRICT),
   NOT_EQUAL(Nulls.STRICT),
   LESS(Nulls.STRICT),
@@ -111,7 +117,82 @@ public enum Function {
   /** A literal unit, and a timestamp. */
   DATE_TRUNC(Nulls.STRICT),
   /** A literal unit, and a date, timestamp or interval. An int: the epoch is in microseconds. */
-  DATE_PART(Nulls.STRICT);
+  DATE_PART(Nulls.STRICT),
+
+  /** A timestamp as the instant that it is in the zone of some name, or the other way round. */
+  AT_ZONE(Nulls.STRICT),
+
+  /** The one value that stands for all that SQL counts as equal to this one. */
+  CANONICAL(Nulls.STRICT),
+
+  /** The text that a value is stored as, if its type {@link Type#isStoredAsText}. */
+  STORED_TEXT(Nulls.STRICT),
+
+  /** The value of the call's type that has this exact text. The caller vouches for the text. */
+  RESTORE(Nulls.STRICT),
+
+  /**
+   * By a literal from 0 to 3: a numeric's whole part, its first 19 places, its next 19, and its
+   * scale. The sums of the first three, and the greatest of the last, give a sum of numerics.
+   */
+  NUMERIC_PART(Nulls.STRICT),
+  NUMERIC_OF_PARTS(Nulls.STRICT),
+
+  ARRAY_OF(Nulls.NEVER),
+  ARRAY_GET(Nulls.MAYBE),
+  ARRAY_SLICE(Nulls.STRICT),
+  CARDINALITY(Nulls.STRICT),
+  ARRAY_CONCAT(Nulls.MAYBE),
+  ARRAY_POSITION(Nulls.MAYBE),
+  ARRAY_REMOVE(Nulls.MAYBE),
+  ARRAY_CONTAINS(Nulls.STRICT),
+  ARRAY_OVERLAPS(Nulls.STRICT),
+
+  /** An array, and as a literal whether it is to descend. Nulls are the greatest. */
+  ARRAY_SORT(Nulls.STRICT),
+
+  /** The first of the most frequent elements that are not null. */
+  ARRAY_MODE(Nulls.MAYBE),
+  ARRAY_TO_STRING(Nulls.STRICT),
+  STRING_TO_ARRAY(Nulls.MAYBE),
+
+  /** A text, and a literal pattern that cannot match the empty text. */
+  REGEXP_SPLIT(Nulls.STRICT),
+
+  /**
+   * A text with a line for each position in some arrays, for an {@link Atom.Split} to make rows of.
+   * A line has the position and then each array's element as its exact text, with tabs between.
+   * There {@code \0} is null, and {@code \t}, {@code \n} and {@code \b} stand for a tab, a line
+   * feed and a backslash. For no lines it is null.
+   */
+  ARRAY_LINES(Nulls.MAYBE),
+
+  /** A value as {@code json}. Like {@link #CAST}, it takes an array element by element. */
+  TO_JSON(Nulls.STRICT),
+  JSON_TYPE(Nulls.STRICT),
+
+  /** The member of a key, or the element at a position from 0. */
+  JSON_GET(Nulls.MAYBE),
+  JSON_PATH(Nulls.MAYBE),
+
+  /** A string without its quotes, null for a null, and anything else as it prints. */
+  JSON_TEXT(Nulls.MAYBE),
+
+  /** An object's keys as an array, or null. */
+  JSON_KEYS(Nulls.MAYBE),
+
+  /** An object's or an array's values as an array, or null. */
+  JSON_VALUES(Nulls.MAYBE),
+  JSON_CONTAINS(Nulls.STRICT),
+  JSON_HAS_ANY(Nulls.STRICT),
+  JSON_HAS_ALL(Nulls.STRICT),
+  JSON_CONCAT(Nulls.STRICT),
+
+  /** Like the next two, it leaves anything but an object or an array as it is. */
+  JSON_DELETE(Nulls.STRICT),
+  JSON_DELETE_PATH(Nulls.STRICT),
+  JSON_SET(Nulls.STRICT),
+  JSON_STRIP_NULLS(Nulls.STRICT);
 
   /** When a function's result is null. */
   public enum Nulls {
@@ -133,13 +214,20 @@ public enum Function {
   }
 
   /**
-   * Whether a database takes this call's result from its machine: from the system's mathematics, or
-   * for a pattern in a column, which may ignore case, from its locale.
+   * Whether a database takes this call's result from its machine: from the system's mathematics,
+   * from its rules of time zones, or for a pattern in a column, which may ignore case, from its
+   * locale.
    */
   public boolean dependsOnPlatform(Expr.Call call) {
     return switch (this) {
       case CBRT, EXP, LN, LOG10, POWER, SIN, COS, TAN, ASIN, ACOS, ATAN, ATAN2 -> true;
       case MATCHES -> !(call.arguments().get(1) instanceof Expr.Literal);
+      case AT_ZONE -> !call.arguments().get(1).equals(Expr.of(Type.UTC));
+      case CAST, TO_JSON ->
+          Stream.of(call.type(), call.arguments().get(0).type())
+              .map(Type::element)
+              .anyMatch(
+                  type -> type.kind() == Type.Kind.TIMESTAMPTZ && !type.name().equals(Type.UTC));
       default -> false;
     };
   }

@@ -2,6 +2,7 @@ package dev.consort.algebra;
 
 import java.math.BigDecimal;
 import java.util.List;
+import java.util.UUID;
 import java.util.function.DoublePredicate;
 
 /** Tells from types and constants whether a call can fail on arguments that did not. */
@@ -21,18 +22,20 @@ final class Hazards {
     Expr first = arguments.get(0);
     Expr last = arguments.get(arguments.size() - 1);
     return switch (call.function()) {
-      case CAST -> castCanFail(call, first.type().kind());
+      case CAST -> castCanFail(call, first.type());
       case ADD, SUBTRACT, MULTIPLY, DIVIDE, NEGATE, ABS, ROUND, FLOOR, CEIL ->
           switch (call.type().kind()) {
             case INT, DECIMAL -> exactCanFail(call, last);
             case FLOAT -> floatCanFail(call.function(), first, last);
-            case TEXT, BOOL, DATE, TIMESTAMP, INTERVAL -> true;
+            default -> true;
           };
-      case MODULO -> !isConstant(last, divisor -> divisor != 0);
+      case MODULO -> call.type().equals(Type.NUMERIC) || !isConstant(last, divisor -> divisor != 0);
+      case TRUNC -> call.type().equals(Type.NUMERIC);
+      case NUMERIC_OF_PARTS, JSON_DELETE_PATH, JSON_SET -> true;
       case SUBSTR -> arguments.size() == 3 && !isConstant(last, length -> length >= 0);
       case SPLIT_PART -> !isConstant(last, position -> position != 0);
       case LPAD, RPAD -> !isConstant(arguments.get(1), length -> length <= 1e6);
-      case LIKE, MATCHES -> !(last instanceof Expr.Literal);
+      case LIKE, MATCHES, AT_ZONE -> !(last instanceof Expr.Literal);
       case SHIFT -> days(last) > SAFE_DAYS;
       case FAIL, SQRT, EXP, LN, LOG10, POWER, SIN, COS, TAN, ASIN, ACOS, REPEAT, CHR, MAKE_DATE ->
           true;
@@ -61,7 +64,6 @@ final class Hazards {
           IN,
           COMPARE,
           SIGN,
-          TRUNC,
           CBRT,
           ATAN,
           ATAN2,
@@ -88,16 +90,68 @@ final class Hazards {
           INTERVAL,
           DIFFERENCE,
           AGE,
-          DATE_TRUNC ->
+          DATE_TRUNC,
+          CANONICAL,
+          STORED_TEXT,
+          RESTORE,
+          NUMERIC_PART,
+          ARRAY_OF,
+          ARRAY_GET,
+          ARRAY_SLICE,
+          CARDINALITY,
+          ARRAY_CONCAT,
+          ARRAY_POSITION,
+          ARRAY_REMOVE,
+          ARRAY_CONTAINS,
+          ARRAY_OVERLAPS,
+          ARRAY_SORT,
+          ARRAY_MODE,
+          ARRAY_TO_STRING,
+          STRING_TO_ARRAY,
+          REGEXP_SPLIT,
+          ARRAY_LINES,
+          TO_JSON,
+          JSON_TYPE,
+          JSON_GET,
+          JSON_PATH,
+          JSON_TEXT,
+          JSON_KEYS,
+          JSON_VALUES,
+          JSON_CONTAINS,
+          JSON_HAS_ANY,
+          JSON_HAS_ALL,
+          JSON_CONCAT,
+          JSON_DELETE,
+          JSON_STRIP_NULLS ->
           false;
     };
   }
 
-  private static boolean castCanFail(Expr.Call call, Type.Kind from) {
+  private static boolean castCanFail(Expr.Call call, Type from) {
     return switch (call.type().kind()) {
       case TEXT -> false;
       case INT, DECIMAL -> !Magnitude.fits(call);
-      case FLOAT, BOOL, DATE, TIMESTAMP, INTERVAL -> from == Type.Kind.TEXT;
+      case REAL -> from.equals(Type.TEXT) || from.equals(Type.FLOAT);
+      case NUMERIC -> !from.equals(Type.INT) && !from.isDecimal();
+      case ARRAY ->
+          !from.isArray()
+              || new Expr.Call(
+                      Function.CAST, Expr.fields(0, List.of(from.element())), call.type().element())
+                  .canFail();
+      case FLOAT,
+          BOOL,
+          DATE,
+          TIMESTAMP,
+          INTERVAL,
+          TIMESTAMPTZ,
+          TIME,
+          UUID,
+          BYTEA,
+          ENUM,
+          JSON,
+          JSONB,
+          FOREIGN ->
+          from.equals(Type.TEXT);
     };
   }
 

@@ -26,7 +26,9 @@ public final class Magnitude {
   /** The value of an {@code int} or decimal literal. */
   public static Optional<BigDecimal> constant(Expr expression) {
     Object value = expression instanceof Expr.Literal literal ? literal.value() : null;
-    if (value instanceof Long number) {
+    if (expression.type().equals(Type.NUMERIC)) {
+      return Optional.empty();
+    } else if (value instanceof Long number) {
       return Optional.of(BigDecimal.valueOf(number));
     }
     return value instanceof BigDecimal number ? Optional.of(number) : Optional.empty();
@@ -61,7 +63,7 @@ public final class Magnitude {
               switch (first.type().kind()) {
                 case INT, DECIMAL -> of(first);
                 case BOOL -> BigDecimal.ONE;
-                case TEXT, FLOAT, DATE, TIMESTAMP, INTERVAL -> null;
+                default -> null;
               };
           case CASE ->
               IntStream.range(0, arguments.size() / 2)
@@ -71,7 +73,8 @@ public final class Magnitude {
               arguments.stream().map(Magnitude::of).reduce(BigDecimal.ZERO, BigDecimal::max);
           case FAIL -> BigDecimal.ZERO;
           case SIGN, COMPARE -> BigDecimal.ONE;
-          case LENGTH, OCTET_LENGTH, STRPOS, ASCII, DIFFERENCE -> LARGEST_COUNT;
+          case LENGTH, OCTET_LENGTH, STRPOS, ASCII, DIFFERENCE, CARDINALITY, ARRAY_POSITION ->
+              LARGEST_COUNT;
           case DATE_PART ->
               first.equals(Expr.of("epoch")) || last.type().equals(Type.INTERVAL)
                   ? null

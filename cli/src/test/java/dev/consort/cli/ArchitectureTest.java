@@ -47,7 +47,7 @@ class ArchitectureTest {
           "planner: algebra",
           "engine: algebra",
           "engine-memory: engine",
-          "formats:",
+          "formats: algebra",
           "broker: formats",
           "join: formats",
           "model: planner formats",

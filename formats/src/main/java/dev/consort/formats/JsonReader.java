@@ -152,6 +152,11 @@ final class JsonReader implements RecordReader {
   }
 
   @Override
+  public boolean isJson() {
+    return true;
+  }
+
+  @Override
   public boolean isLiteral(int cell) {
     return literal[cell];
   }

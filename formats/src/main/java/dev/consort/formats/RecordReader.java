@@ -41,4 +41,9 @@ public interface RecordReader extends AutoCloseable {
 
   @Override
   void close();
+
+  /** Whether the file is JSON, so that a cell which is not literal was a string there. */
+  default boolean isJson() {
+    return false;
+  }
 }

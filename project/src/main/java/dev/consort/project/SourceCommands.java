@@ -14,6 +14,7 @@ import dev.consort.project.sync.FullReading;
 import dev.consort.project.sync.ProgramText;
 import dev.consort.project.sync.SourceAccess;
 import dev.consort.project.sync.TableSources;
+import dev.consort.project.sync.UndeclaredColumns;
 import dev.consort.project.sync.Update;
 import dev.consort.project.sync.WriteStages;
 import dev.consort.rules.Rules;
@@ -51,7 +52,12 @@ final class SourceCommands {
   Program check() {
     ProgramText own = ProgramText.read(folder, settings);
     boolean readsPeers = !Rules.peersNamed(Compiler.ruleFiles(own.files())).isEmpty();
-    Program program = Compiler.compile(readsPeers ? store.reading(this::text) : own).program();
+    Program program =
+        Compiler.compile(
+                readsPeers
+                    ? store.reading(this::text)
+                    : UndeclaredColumns.in(own, folder, settings))
+            .program();
     ExternalSources.check(folder, tables, program);
     return program;
   }
@@ -219,7 +225,8 @@ final class SourceCommands {
   }
 
   private ProgramText text(Catalog catalog) {
-    return ProgramText.read(folder, settings).withPeers(catalog.pulled());
+    return UndeclaredColumns.in(ProgramText.read(folder, settings), folder, settings)
+        .withPeers(catalog.pulled());
   }
 
   Stages syncing(WriteOptions options) {

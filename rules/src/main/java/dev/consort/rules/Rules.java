@@ -1,7 +1,9 @@
 package dev.consort.rules;
 
+import dev.consort.algebra.Column;
 import dev.consort.algebra.Node;
 import dev.consort.algebra.Stratum;
+import dev.consort.algebra.TypeNames;
 import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.program.Compilation;
@@ -12,6 +14,7 @@ import dev.consort.algebra.program.ProgramFile;
 import dev.consort.algebra.program.Relation;
 import dev.consort.algebra.program.SourceFeed;
 import dev.consort.algebra.program.Stratifier;
+import dev.consort.rules.checking.Author;
 import dev.consort.rules.checking.CheckedProgram;
 import dev.consort.rules.checking.Schema;
 import dev.consort.rules.lowering.Lowering;
@@ -19,6 +22,7 @@ import dev.consort.rules.lowering.Monotony;
 import dev.consort.rules.sharing.Authors;
 import dev.consort.rules.sharing.Shares;
 import dev.consort.rules.syntax.Limits;
+import dev.consort.rules.syntax.Statement;
 import dev.consort.rules.trust.Govern;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -32,7 +36,7 @@ import org.jspecify.annotations.Nullable;
  * Compiles a project's rule files, in two steps because rules and views read each other.
  *
  * <pre>
- * Rules rules = Rules.parse(files, "carol", publications);
+ * Rules rules = Rules.parse(files, "carol", publications, types, tables);
  * … compile the views against rules.declared() …
  * Compilation compilation = rules.compile(views, viewNodes, viewProblems);
  * </pre>
@@ -43,20 +47,55 @@ public final class Rules {
   private final Authors authors;
   private final Schema declarations;
 
-  private Rules(List<ProgramFile> files, String self, Map<String, ProgramFile> publications) {
+  private Rules(
+      List<ProgramFile> files,
+      String self,
+      Map<String, ProgramFile> publications,
+      TypeNames types,
+      Map<String, List<Column>> tables) {
     this.self = self;
     authors = new Authors(self, files, publications, earlyProblems);
-    declarations = Schema.declare(authors.all(), earlyProblems);
+    declarations = Schema.declare(authors.all(), types, tables, earlyProblems);
   }
 
   /**
    * Reads {@code .dl} files. It never throws: {@link #compile} reports what is wrong.
    *
    * @param publications by peer, the programs that have been pulled
+   * @param tables by node, the columns of the sources {@link #withoutColumns}
    */
   public static Rules parse(
+      List<ProgramFile> files,
+      String projectName,
+      Map<String, ProgramFile> publications,
+      TypeNames types,
+      Map<String, List<Column>> tables) {
+    return new Rules(files, projectName, publications, types, tables);
+  }
+
+  /** The same, for a project with no types and no tables of its own. */
+  public static Rules parse(
       List<ProgramFile> files, String projectName, Map<String, ProgramFile> publications) {
-    return new Rules(files, projectName, publications);
+    return parse(files, projectName, publications, TypeNames.DEFAULT, Map.of());
+  }
+
+  /** The sources in some files that take their columns from their tables. */
+  public static Map<Relation, SourceFeed.External> withoutColumns(List<ProgramFile> files) {
+    Map<Relation, SourceFeed.External> sources = new LinkedHashMap<>();
+    Author own = new Authors("", files, Map.of(), new ArrayList<>()).all().get(0);
+    for (Statement.Declaration each : own.only(Statement.Declaration.class).toList()) {
+      if (each.columns().isEmpty() && each.feed() instanceof SourceFeed.External table) {
+        sources.put(
+            new Relation(
+                each.name().text(),
+                Relation.Kind.SOURCE,
+                List.of(),
+                List.of(),
+                each.name().place()),
+            table);
+      }
+    }
+    return sources;
   }
 
   /** The peers that some files declare. */

@@ -187,13 +187,13 @@ class LoweringTest {
     Place place = new Place("v.sql", 1, 1, 1);
     Relation broken = new Relation("v", Relation.Kind.VIEW, List.of(), List.of(), place);
     Problem followOn = Problem.unknownRelation("s").at(place);
-    Rules rules = Programs.parse("source s(a: integer). relation r(a: int). r(A) :- v(A).");
+    Rules rules = Programs.parse("source s(a: whole). relation r(a: int). r(A) :- v(A).");
     assertThatThrownBy(() -> rules.compile(List.of(broken), List.of(), List.of(followOn)))
         .isInstanceOfSatisfying(
             ConsortException.class,
             refused ->
                 assertThat(refused.problems())
                     .map(Problem::message)
-                    .containsExactly("unknown type `integer`"));
+                    .containsExactly("unknown type `whole`"));
   }
 }

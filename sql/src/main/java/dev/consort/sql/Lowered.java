@@ -3,7 +3,6 @@ package dev.consort.sql;
 import dev.consort.algebra.Column;
 import dev.consort.algebra.Node;
 import dev.consort.algebra.Origin;
-import dev.consort.algebra.Type;
 import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.errors.Problem.Category;
@@ -31,8 +30,8 @@ record Lowered(Relation relation, List<Node> nodes) {
           HiddenNodes store =
               new HiddenNodes(Relation.nodeOf(view.name()), new Origin("", "", view.place()));
           Context context = new Context(store);
-          Output output = Queries.bind(view.parse(), catalog, context);
-          List<Column> columns = columns(output, view.columns(), view.place());
+          Output output = Queries.bind(view.parse(), catalog, context).padded(context);
+          List<Column> columns = columns(output, view.columns(), view.place(), context);
           requireDistinctNames(columns, view);
           Rows rows = output.exposed(context);
           return new Lowered(
@@ -42,7 +41,7 @@ record Lowered(Relation relation, List<Node> nodes) {
   }
 
   /** The columns of an output, the first of them under other names. */
-  static List<Column> columns(Output output, List<String> names, Place place) {
+  static List<Column> columns(Output output, List<String> names, Place place, Context context) {
     if (names.size() > output.columns().size()) {
       String message = "there are more names than the query has columns";
       throw Problem.of(Category.ARITY, message).at(place).exception();
@@ -50,15 +49,7 @@ record Lowered(Relation relation, List<Node> nodes) {
     List<Column> columns = new ArrayList<>();
     for (Named column : output.columns()) {
       String name = columns.size() < names.size() ? names.get(columns.size()) : column.name();
-      if (column.value().type().equals(Type.INTERVAL)) {
-        throw Problem.of(
-                Category.UNSUPPORTED,
-                "the column `" + name + "` is an interval, which is not supported")
-            .at(place)
-            .withHelp("take a number from it, as with `extract(epoch FROM …)`, or cast it to text")
-            .exception();
-      }
-      columns.add(new Column(name, column.value().type()));
+      columns.add(context.declared().column(name, column.value()));
     }
     return columns;
   }

@@ -1,10 +1,12 @@
 package dev.consort.sql;
 
+import dev.consort.algebra.TypeNames;
 import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.ProgramFile;
 import dev.consort.algebra.program.Relation;
+import dev.consort.algebra.program.TypeSettings;
 import dev.consort.sql.binding.VisibleRelations;
 import dev.consort.sql.syntax.FunctionDefinition;
 import dev.consort.sql.syntax.SqlFileReader;
@@ -19,9 +21,13 @@ import org.jspecify.annotations.Nullable;
 final class QueryCatalog implements VisibleRelations {
   private final Program program;
   private final Supplier<List<ProgramFile>> files;
+  private final Supplier<TypeSettings> settings;
   private @Nullable SqlNames names;
+  private @Nullable TypeNames types;
 
-  QueryCatalog(Program program, Supplier<List<ProgramFile>> files) {
+  QueryCatalog(
+      Program program, Supplier<List<ProgramFile>> files, Supplier<TypeSettings> settings) {
+    this.settings = settings;
     this.program = program;
     this.files = files;
   }
@@ -39,6 +45,19 @@ final class QueryCatalog implements VisibleRelations {
   @Override
   public List<FunctionDefinition> functions(String name) {
     return sqlNames().functions(name);
+  }
+
+  @Override
+  public TypeNames types() {
+    if (types == null) {
+      types =
+          settings
+              .get()
+              .names()
+              .with(SqlNames.enums(files.get()))
+              .with(Relation.ownTypes(program.relations()));
+    }
+    return types;
   }
 
   private SqlNames sqlNames() {

@@ -12,6 +12,7 @@ import dev.consort.algebra.program.Governance;
 import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.ProgramFile;
 import dev.consort.algebra.program.Relation;
+import dev.consort.algebra.program.TypeSettings;
 import dev.consort.sql.binding.Ordering;
 import dev.consort.sql.binding.Output;
 import dev.consort.sql.binding.Queries;
@@ -38,11 +39,14 @@ public record Question(List<Column> columns, List<Node> nodes, List<SortKey> ord
   /**
    * Compiles a query that may read a program's relations, and nothing else.
    *
-   * @param files the program's {@code .sql} files, for their functions and schemas
+   * @param files the program's {@code .sql} files, for their functions, types and schemas
    * @throws dev.consort.algebra.errors.ConsortException if it is wrong
    */
   public static Question compile(
-      ProgramFile query, Program program, Supplier<List<ProgramFile>> files) {
+      ProgramFile query,
+      Program program,
+      Supplier<List<ProgramFile>> files,
+      Supplier<TypeSettings> settings) {
     Place place = Place.of(query.path());
     return Nesting.limited(
         place,
@@ -50,19 +54,23 @@ public record Question(List<Column> columns, List<Node> nodes, List<SortKey> ord
           HiddenNodes store = new HiddenNodes(NODE, new Origin("", "", place));
           Context context = new Context(store);
           Output output =
-              Queries.bind(SqlFileReader.query(query), new QueryCatalog(program, files), context);
+              Queries.bind(
+                      SqlFileReader.query(query),
+                      new QueryCatalog(program, files, settings),
+                      context)
+                  .padded(context);
           List<Expr> values = new ArrayList<>(output.values());
           List<SortKey> order = new ArrayList<>();
           for (Ordering entry : output.order()) {
-            if (!values.contains(entry.value())) {
-              values.add(entry.value());
+            if (!values.contains(entry.key())) {
+              values.add(entry.key());
             }
             order.add(
-                new SortKey(values.indexOf(entry.value()), entry.descending(), entry.nullsFirst()));
+                new SortKey(values.indexOf(entry.key()), entry.descending(), entry.nullsFirst()));
           }
           List<Field> variables = context.variables().freshFor(values);
           List<Node> nodes = store.finish(output.rows().select(variables, values), variables);
-          return new Question(Lowered.columns(output, List.of(), place), nodes, order);
+          return new Question(Lowered.columns(output, List.of(), place, context), nodes, order);
         });
   }
 
@@ -76,7 +84,8 @@ public record Question(List<Column> columns, List<Node> nodes, List<SortKey> ord
     return compile(
         new ProgramFile("sample", text),
         new Program(List.of(), List.of(table), Map.of(), List.of(), Governance.NONE),
-        List::of);
+        List::of,
+        () -> TypeSettings.DEFAULT);
   }
 
   public Node answer() {

@@ -1,23 +1,32 @@
 package dev.consort.sql;
 
+import dev.consort.algebra.Type;
+import dev.consort.algebra.TypeNames;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.errors.Problem.Category;
+import dev.consort.algebra.program.ProgramFile;
 import dev.consort.algebra.program.Relation;
 import dev.consort.algebra.program.SourceFeed;
 import dev.consort.sql.binding.Inlining;
+import dev.consort.sql.syntax.EnumDefinition;
 import dev.consort.sql.syntax.FunctionDefinition;
+import dev.consort.sql.syntax.SqlFileReader;
 import dev.consort.sql.syntax.SqlStatement;
 import dev.consort.sql.syntax.ViewDefinition;
 import dev.consort.sql.tree.Identifier;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +35,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SqlNames {
   private final Map<String, String> nodes;
+  private final Set<String> enums = new HashSet<>();
   private final Map<String, List<FunctionDefinition>> functions = new HashMap<>();
 
   /** It starts from the result of {@link #ofTables}. */
@@ -49,6 +59,18 @@ public final class SqlNames {
     return tables;
   }
 
+  /** The enums that some files define. */
+  public static Stream<Type> enums(List<ProgramFile> files) {
+    // Compiling the files reports their problems.
+    List<Problem> ignored = new ArrayList<>();
+    return files.stream()
+        .filter(file -> file.text().toLowerCase(Locale.ROOT).contains("enum"))
+        .flatMap(file -> SqlFileReader.read(file, ignored).stream())
+        .flatMap(
+            statement ->
+                statement instanceof EnumDefinition it ? Stream.of(it.type()) : Stream.empty());
+  }
+
   /** The node that a name stands for, if it is not a relation's own. */
   Optional<String> node(String name) {
     return Optional.ofNullable(nodes.get(Relation.nodeOf(name)));
@@ -65,6 +87,11 @@ public final class SqlNames {
     String last = Relation.nodeOf(name.last());
     if (statement instanceof ViewDefinition && !name.isSimple()) {
       nodes.put(whole, last);
+    } else if (statement instanceof EnumDefinition) {
+      if (TypeNames.DEFAULT.column("", last).isPresent() || !enums.add(last)) {
+        problems.add(
+            Problem.of(Category.NAME, "there is already a type `" + last + "`").at(name.place()));
+      }
     } else if (statement instanceof FunctionDefinition function) {
       clash(function, last).ifPresent(problem -> problems.add(problem.at(name.place())));
       for (String key : new TreeSet<>(List.of(whole, last))) {

@@ -1,12 +1,14 @@
 package dev.consort.sql;
 
 import dev.consort.algebra.Node;
+import dev.consort.algebra.TypeNames;
 import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.errors.Problem.Category;
 import dev.consort.algebra.program.ProgramFile;
 import dev.consort.algebra.program.Relation;
+import dev.consort.sql.binding.MeaningChange;
 import dev.consort.sql.binding.VisibleRelations;
 import dev.consort.sql.syntax.FunctionDefinition;
 import dev.consort.sql.syntax.SqlFileReader;
@@ -15,6 +17,7 @@ import dev.consort.sql.syntax.ViewDefinition;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -30,6 +33,8 @@ final class ViewCompiler implements VisibleRelations {
   private final Map<String, ViewDefinition> definitions = new TreeMap<>();
   private final Map<String, Relation> inputs = new TreeMap<>();
   private final SqlNames sqlNames;
+  private final TypeNames types;
+  private final Set<Problem> changes = new LinkedHashSet<>();
   private final Set<String> failed = new TreeSet<>();
   private final List<Relation> relations = new ArrayList<>();
   private final List<Node> nodes = new ArrayList<>();
@@ -43,7 +48,8 @@ final class ViewCompiler implements VisibleRelations {
     private static final long serialVersionUID = 1;
   }
 
-  ViewCompiler(List<Relation> declared, Map<String, String> tables) {
+  ViewCompiler(List<Relation> declared, Map<String, String> tables, TypeNames types) {
+    this.types = types;
     sqlNames = new SqlNames(tables);
     declared.forEach(relation -> known.put(relation.node(), relation));
   }
@@ -78,7 +84,8 @@ final class ViewCompiler implements VisibleRelations {
       }
     }
     problems.sort(Comparator.comparing(Problem::place));
-    return new Views(relations, nodes, problems, List.copyOf(inputs.values()));
+    return new Views(
+        relations, nodes, problems, List.copyOf(inputs.values()), List.copyOf(changes));
   }
 
   private void define(ViewDefinition view) {
@@ -155,5 +162,15 @@ final class ViewCompiler implements VisibleRelations {
   @Override
   public Collection<String> names() {
     return Stream.concat(known.keySet().stream(), definitions.keySet().stream()).toList();
+  }
+
+  @Override
+  public TypeNames types() {
+    return types;
+  }
+
+  @Override
+  public void noteChange(MeaningChange change, Place place) {
+    changes.add(change.in(waiting.get(waiting.size() - 1), place));
   }
 }

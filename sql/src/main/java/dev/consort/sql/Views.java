@@ -2,6 +2,7 @@ package dev.consort.sql;
 
 import dev.consort.algebra.Column;
 import dev.consort.algebra.Node;
+import dev.consort.algebra.TypeNames;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.program.ProgramFile;
 import dev.consort.algebra.program.Relation;
@@ -15,9 +16,14 @@ import java.util.Map;
  * @param relations every view. One that did not compile, or reads one that did not, has no columns
  * @param nodes their bags and hidden nodes, each after all that it reads
  * @param inputs the declared relations that they name
+ * @param changes what they say that an earlier release typed otherwise
  */
 public record Views(
-    List<Relation> relations, List<Node> nodes, List<Problem> problems, List<Relation> inputs) {
+    List<Relation> relations,
+    List<Node> nodes,
+    List<Problem> problems,
+    List<Relation> inputs,
+    List<Problem> changes) {
   /**
    * Compiles {@code .sql} files, whose views may read each other in any order.
    *
@@ -25,8 +31,11 @@ public record Views(
    * @param tables from {@link SqlNames#ofTables}
    */
   public static Views compile(
-      List<ProgramFile> files, List<Relation> declared, Map<String, String> tables) {
-    return new ViewCompiler(declared, tables).compile(files);
+      List<ProgramFile> files,
+      List<Relation> declared,
+      Map<String, String> tables,
+      TypeNames types) {
+    return new ViewCompiler(declared, tables, types).compile(files);
   }
 
   /** Whether the same files would lower the same way over these declarations. It parses nothing. */

@@ -4,11 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.consort.algebra.Column;
 import dev.consort.algebra.Type;
+import dev.consort.algebra.TypeNames;
 import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.program.Governance;
 import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.ProgramFile;
 import dev.consort.algebra.program.Relation;
+import dev.consort.algebra.program.TypeSettings;
 import java.util.List;
 import java.util.Map;
 
@@ -23,12 +25,14 @@ final class Schema {
   private Schema() {}
 
   static Views compile(String text) {
-    return Views.compile(List.of(new ProgramFile("views.sql", text)), SOURCES, Map.of());
+    return Views.compile(
+        List.of(new ProgramFile("views.sql", text)), SOURCES, Map.of(), TypeNames.DEFAULT);
   }
 
   static Question ask(String query) {
     var program = new Program(List.of(), SOURCES, Map.of(), List.of(), Governance.NONE);
-    return Question.compile(new ProgramFile("query", query), program, List::of);
+    return Question.compile(
+        new ProgramFile("query", query), program, List::of, () -> TypeSettings.DEFAULT);
   }
 
   static Views valid(String text) {

@@ -18,7 +18,8 @@ final class ArithmeticOperations {
       case DECIMAL -> ofDecimals(call);
       case FLOAT -> ofFloats(call);
       case INTERVAL -> ofIntervals(call);
-      case TEXT, BOOL, DATE, TIMESTAMP -> throw undefined(call);
+      case NUMERIC -> NumericOperations.of(call);
+      default -> throw undefined(call);
     };
   }
 

@@ -1,9 +1,11 @@
 package dev.consort.algebra.evaluation;
 
 import dev.consort.algebra.Expr;
+import dev.consort.algebra.Function;
 import dev.consort.algebra.Type;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -72,6 +74,18 @@ record CompiledCall<R>(Expr.Call call, List<Scalar<R>> arguments) {
       Object first = left.of(row);
       Object second = right.of(row);
       return first == null || second == null ? null : operation.apply((A) first, (B) second);
+    };
+  }
+
+  /** As {@link #binary}, for a function that has a use for a null as its second argument. */
+  @SuppressWarnings("unchecked")
+  <A, B> Scalar<R> withOptional(BiFunction<A, @Nullable B, @Nullable Object> operation) {
+    Scalar<R> left = argument(0);
+    Scalar<R> right = argument(1);
+    return row -> {
+      Object first = left.of(row);
+      Object second = right.of(row);
+      return first == null ? null : operation.apply((A) first, (B) second);
     };
   }
 

@@ -2,7 +2,9 @@ package dev.consort.algebra.evaluation;
 
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Type;
+import dev.consort.algebra.values.ArrayValue;
 import dev.consort.algebra.values.Domain;
+import dev.consort.algebra.values.JsonDocument;
 import dev.consort.algebra.values.ValueFailure;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -31,7 +33,7 @@ public final class Evaluator {
       return fields.apply(field);
     } else if (expression instanceof Expr.Literal literal) {
       Object value =
-          literal.value() instanceof BigDecimal number
+          literal.value() instanceof BigDecimal number && literal.type().isDecimal()
               ? number.setScale(literal.type().scale(), RoundingMode.HALF_UP)
               : literal.value();
       return row -> value;
@@ -151,6 +153,53 @@ public final class Evaluator {
       case MAKE_DATE -> call.ternary(TimeOperations::date);
       case DATE_TRUNC -> TimeOperations.truncate(call);
       case DATE_PART -> TimeOperations.part(call);
+      case AT_ZONE -> TimeOperations.atZone(call);
+      case CANONICAL -> call.unary(Domain.of(call.type())::canonical);
+      case STORED_TEXT -> call.unary(Domain.of(call.type(0))::exactText);
+      case RESTORE -> call.unary(Domain.of(call.type())::restore);
+      case NUMERIC_PART -> call.binary(NumericOperations::part);
+      case NUMERIC_OF_PARTS -> NumericOperations.ofParts(call);
+      case ARRAY_OF -> ArrayOperations.of(call);
+      case ARRAY_GET -> call.binary(ArrayOperations::element);
+      case ARRAY_SLICE -> call.ternary(ArrayOperations::slice);
+      case CARDINALITY -> call.unary((ArrayValue array) -> (long) array.size());
+      case ARRAY_CONCAT -> ArrayOperations.concat(call);
+      case ARRAY_POSITION -> call.withOptional(ArrayOperations::position);
+      case ARRAY_REMOVE -> call.withOptional(ArrayOperations::without);
+      case ARRAY_CONTAINS -> call.binary(ArrayOperations::contains);
+      case ARRAY_OVERLAPS -> call.binary(ArrayOperations::overlap);
+      case ARRAY_SORT -> call.binary(ArrayOperations::sorted);
+      case ARRAY_MODE -> call.unary(ArrayOperations::mostFrequent);
+      case ARRAY_TO_STRING -> ArrayOperations.joined(call);
+      case STRING_TO_ARRAY -> call.withOptional(ArrayOperations::split);
+      case REGEXP_SPLIT -> PatternOperations.split(call);
+      case ARRAY_LINES -> ArrayOperations.lines(call);
+      case TO_JSON ->
+          call.unary(
+              CastOperations.onElements(
+                  JsonOperations.writer(call.type(0).element()), call.type()));
+      case JSON_TYPE -> call.unary(JsonDocument::kind);
+      case JSON_GET -> JsonOperations.get(call);
+      case JSON_PATH -> call.binary(JsonOperations::at);
+      case JSON_TEXT -> call.unary(JsonOperations::text);
+      case JSON_KEYS -> call.unary(JsonOperations::keys);
+      case JSON_VALUES ->
+          call.unary((JsonDocument json) -> JsonOperations.values(json, call.type()));
+      case JSON_CONTAINS -> call.binary(JsonOperations::contains);
+      case JSON_HAS_ANY ->
+          call.binary(
+              (JsonDocument json, ArrayValue keys) -> JsonOperations.hasKeys(json, keys, false));
+      case JSON_HAS_ALL ->
+          call.binary(
+              (JsonDocument json, ArrayValue keys) -> JsonOperations.hasKeys(json, keys, true));
+      case JSON_CONCAT -> call.binary(JsonOperations::concat);
+      case JSON_DELETE -> call.binary(JsonOperations::without);
+      case JSON_DELETE_PATH ->
+          call.binary(
+              (JsonDocument json, ArrayValue path) ->
+                  JsonOperations.edited(json, path, null, false));
+      case JSON_SET -> JsonOperations.set(call);
+      case JSON_STRIP_NULLS -> call.unary(JsonOperations::withoutNulls);
     };
   }
 }

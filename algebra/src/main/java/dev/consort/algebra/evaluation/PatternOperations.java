@@ -2,7 +2,10 @@ package dev.consort.algebra.evaluation;
 
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
+import dev.consort.algebra.values.ArrayValue;
 import dev.consort.algebra.values.ValueFailure;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
@@ -67,6 +70,20 @@ final class PatternOperations {
         (String text) -> {
           Matcher match = pattern.matcher(text);
           return LinearRegex.find(match) ? match.group(group) : null;
+        });
+  }
+
+  static <R> Scalar<R> split(CompiledCall<R> call) {
+    var pattern = new LinearRegex(PortableRegex.of(call.constant(1, String.class)));
+    return call.unary(
+        (String text) -> {
+          List<String> pieces = new ArrayList<>();
+          int end = 0;
+          for (Matcher match = pattern.matcher(text); LinearRegex.find(match); end = match.end()) {
+            pieces.add(text.substring(end, match.start()));
+          }
+          pieces.add(text.substring(end));
+          return new ArrayValue(call.type(), pieces);
         });
   }
 

@@ -8,14 +8,18 @@ import static dev.consort.algebra.values.TimestampDomain.microseconds;
 import dev.consort.algebra.Function;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.values.DateDomain;
+import dev.consort.algebra.values.InstantDomain;
 import dev.consort.algebra.values.Interval;
 import dev.consort.algebra.values.TimestampDomain;
 import dev.consort.algebra.values.ValueFailure;
+import dev.consort.algebra.values.Zones;
 import java.time.DateTimeException;
 import java.time.DayOfWeek;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
 import java.time.YearMonth;
+import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
 import java.time.temporal.IsoFields;
 import java.util.function.ToLongFunction;
@@ -54,6 +58,20 @@ final class TimeOperations {
           ValueFailure.DATE_RANGE.when(isChecked && !DateDomain.isOrdinary(end.getYear()));
           return end;
         });
+  }
+
+  static <R> Scalar<R> atZone(CompiledCall<R> call) {
+    ZoneId constant = call.literal(1) instanceof String name ? Zones.named(name) : null;
+    java.util.function.Function<String, ZoneId> zones =
+        name -> constant == null ? Zones.named(name) : constant;
+    if (call.type().equals(Type.TIMESTAMP)) {
+      return call.binary(
+          (OffsetDateTime instant, String zone) ->
+              LocalDateTime.ofInstant(instant.toInstant(), zones.apply(zone)));
+    }
+    InstantDomain result = InstantDomain.of(call.type());
+    return call.binary(
+        (LocalDateTime local, String zone) -> result.at(Zones.instant(local, zones.apply(zone))));
   }
 
   static long daysBetween(LocalDate later, LocalDate earlier) {

@@ -6,6 +6,7 @@ import static dev.consort.algebra.functions.Functions.apply;
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Function;
 import dev.consort.algebra.Type;
+import java.util.List;
 
 /** The operators {@code + - * / %}, and the types of their results. */
 final class Arithmetic {
@@ -30,7 +31,15 @@ final class Arithmetic {
   }
 
   static Expr negate(Expr value) {
-    return apply(Function.NEGATE, value.type(), value);
+    return ofSameType(Function.NEGATE, value);
+  }
+
+  /** A function that keeps its argument's type. A real is computed as a float. */
+  static Expr ofSameType(Function function, Expr value) {
+    return value.type().equals(Type.REAL)
+        ? CastFunctions.cast(
+            apply(function, Type.FLOAT, CastFunctions.cast(value, Type.FLOAT)), Type.REAL)
+        : apply(function, value.type(), value);
   }
 
   /** An argument that must be a number. A null is an int. */
@@ -43,16 +52,22 @@ final class Arithmetic {
   }
 
   private static Expr binary(Function operator, CallArguments call) {
-    if (call.values().stream().anyMatch(TimeFunctions::isTemporal)) {
+    if (operator == Function.SUBTRACT && call.is(0, Type.Kind.JSONB)) {
+      return JsonFunctions.without(call);
+    } else if (call.values().stream().anyMatch(TimeFunctions::isTemporal)) {
       return TimeFunctions.arithmetic(operator, call);
     }
     Expr left = number(call, 0);
     Expr right = number(call, 1);
-    Type type = CastFunctions.common(left.type(), right.type());
+    Type type =
+        CastFunctions.ofOperands(
+            CastFunctions.common(left.type(), right.type()), List.of(left, right));
     if (type.isDecimal()) {
       return decimal(operator, CastFunctions.asDecimal(left), CastFunctions.asDecimal(right));
-    } else if (operator == Function.MODULO && type.equals(Type.FLOAT)) {
+    } else if (operator == Function.MODULO && (type.equals(Type.FLOAT) || type.equals(Type.REAL))) {
       throw call.mismatch();
+    } else if (type.equals(Type.REAL)) {
+      return CastFunctions.cast(over(operator, Type.FLOAT, left, right), type);
     }
     return over(operator, type, left, right);
   }

@@ -31,11 +31,14 @@ final class DateFormats {
 
   static void define(FunctionTable table) {
     table.add("to_char", 2, 2, DateFormats::format);
-    table.add("to_date", 2, 2, DateFormats::parse);
+    table.add("to_date", 2, 2, call -> parse(call, Type.DATE));
   }
 
   private static Expr format(CallArguments call) {
-    Expr moment = call.as(0, Type.TIMESTAMP);
+    Expr moment =
+        call.is(0, Type.Kind.TIMESTAMPTZ) || call.is(0, Type.Kind.TIME)
+            ? TimeFunctions.onTheClock(call.get(0))
+            : call.as(0, Type.TIMESTAMP);
     List<Expr> pieces = new ArrayList<>();
     for (Matcher token = TOKEN.matcher(call.text(1, "format")); token.find(); ) {
       if (token.group(4) != null) {
@@ -110,38 +113,48 @@ final class DateFormats {
     return call("case", branches);
   }
 
-  /** Reorders the year, month and day into ISO form, and casts that. What follows is ignored. */
-  private static Expr parse(CallArguments call) {
+  /** Reorders the fields into ISO form, and casts that. What follows is ignored. */
+  static Expr parse(CallArguments call, Type type) {
+    String fields = type.equals(Type.DATE) ? "YYYY|MM|DD" : "YYYY|MM|DD|HH24|MI|SS";
     String format = call.text(1, "format").toUpperCase(Locale.ROOT);
     List<String> order = new ArrayList<>();
     var pattern = new StringBuilder("^ *");
-    String width = format.matches("[YMD]+") ? "{2})" : "{1,2})";
-    for (Matcher token = Pattern.compile("YYYY|MM|DD|[A-Z]+|.").matcher(format); token.find(); ) {
+    String width = format.matches("[A-Z24]+") ? "{2})" : "{1,2})";
+    for (Matcher token = Pattern.compile(fields + "|\"T\"|[A-Z]+|.").matcher(format);
+        token.find(); ) {
       String field = token.group();
-      if (field.matches("YYYY|MM|DD") && !order.contains(field)) {
+      if (field.matches(fields) && !order.contains(field)) {
         order.add(field);
         pattern.append("([0-9]").append(field.equals("YYYY") ? "{4})" : width);
       } else if (field.matches("[-/. ]")) {
         pattern.append("[-/. ]");
+      } else if (field.matches(":|\"T\"") && !type.equals(Type.DATE)) {
+        pattern.append(field.replace("\"", ""));
       } else {
         throw unsupported(call, field);
       }
     }
     if (!order.contains("YYYY")) {
-      throw MismatchException.type("the format of `to_date` needs YYYY");
+      throw MismatchException.type("the format of `" + call.name() + "` needs YYYY");
     }
     String iso =
         Stream.of("YYYY", "MM", "DD")
             .map(field -> order.contains(field) ? "\\" + (order.indexOf(field) + 1) : "01")
             .collect(Collectors.joining("-"));
+    if (!type.equals(Type.DATE)) {
+      iso +=
+          Stream.of("HH24", "MI", "SS")
+              .map(field -> order.contains(field) ? "\\" + (order.indexOf(field) + 1) : "00")
+              .collect(Collectors.joining(":", " ", ""));
+    }
     Expr text = call.as(0, Type.TEXT);
     Expr whole = Expr.of(pattern + "(?:[^0-9].*)?$");
     Expr misfit = call("||", text, Expr.of(" does not have the format " + format));
     return call(
         "case",
         call("!~", text, whole),
-        Functions.apply(Function.FAIL, Type.DATE, misfit),
-        CastFunctions.cast(call("regexp_replace", text, whole, Expr.of(iso)), Type.DATE));
+        Functions.apply(Function.FAIL, type, misfit),
+        CastFunctions.cast(call("regexp_replace", text, whole, Expr.of(iso)), type));
   }
 
   private static MismatchException unsupported(CallArguments call, String field) {

@@ -6,6 +6,7 @@ import dev.consort.algebra.Type;
 import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.evaluation.Evaluator;
 import dev.consort.algebra.values.DateDomain;
+import java.time.LocalTime;
 import java.time.temporal.ChronoField;
 import java.time.temporal.Temporal;
 import java.util.EnumSet;
@@ -26,7 +27,9 @@ final class Folding {
           Function.SUBTRACT,
           Function.MULTIPLY,
           Function.DIVIDE,
-          Function.SHIFT);
+          Function.SHIFT,
+          Function.AT_ZONE,
+          Function.ARRAY_OF);
 
   private Folding() {}
 
@@ -53,6 +56,7 @@ final class Folding {
 
   private static boolean isWritable(Object value) {
     return !(value instanceof Temporal moment)
+        || value instanceof LocalTime
         || DateDomain.isOrdinary(moment.get(ChronoField.YEAR));
   }
 }

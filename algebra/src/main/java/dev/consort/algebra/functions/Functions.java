@@ -1,5 +1,7 @@
 package dev.consort.algebra.functions;
 
+import dev.consort.algebra.Column;
+import dev.consort.algebra.DeclaredType;
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Function;
 import dev.consort.algebra.Type;
@@ -13,10 +15,10 @@ import java.util.SortedSet;
  * Resolves what users write to typed expressions. Every method throws {@link MismatchException}
  * where the request has no meaning.
  *
- * <p>A null literal takes whatever type is needed, and a text literal may stand for a date, a
- * timestamp or an interval. Operators go by their SQL spelling in lower case, with their operands
- * in written order: {@code "not like"}, {@code "is distinct from"}, {@code "between"}, {@code
- * "in"}. {@code "case"} takes pairs of a condition and a result, then perhaps a last result.
+ * <p>A null literal takes whatever type is needed, and a text literal may stand for anything but a
+ * number or a bool. Operators go by their SQL spelling in lower case, with their operands in
+ * written order: {@code "not like"}, {@code "is distinct from"}, {@code "between"}, {@code "in"}.
+ * {@code "case"} takes pairs of a condition and a result, then perhaps a last result.
  */
 public final class Functions {
   private static final Set<String> UNREPEATABLE =
@@ -38,6 +40,10 @@ public final class Functions {
     PatternFunctions.define(TABLE);
     TimeFunctions.define(TABLE);
     DateFormats.define(TABLE);
+    ZoneFunctions.define(TABLE);
+    ArrayFunctions.define(TABLE);
+    JsonFunctions.define(TABLE);
+    BytesFunctions.define(TABLE);
     TABLE.add("to_text", 1, 1, call -> cast(call.get(0), Type.TEXT));
     TABLE.add("to_int", 1, 1, call -> cast(call.get(0), Type.INT));
     TABLE.add("to_float", 1, 1, call -> cast(call.get(0), Type.FLOAT));
@@ -106,6 +112,67 @@ public final class Functions {
     return value.scale() <= 0 && value.toBigInteger().bitLength() < Long.SIZE
         ? Expr.of(value.longValueExact())
         : Literals.decimal(value);
+  }
+
+  /** Whether values of two types can be compared, and converted to each other. */
+  public static boolean areKin(Type left, Type right) {
+    return left.equals(right) || CastFunctions.areKin(left, right);
+  }
+
+  /** What to group, join or sort by, so that values which SQL counts as equal go together. */
+  public static Expr key(Expr value) {
+    Logic.requireEquality(value.type());
+    boolean isKey =
+        !value.type().hasVariants()
+            || Literals.isNull(value)
+            || (value instanceof Expr.Call call && call.function() == Function.CANONICAL);
+    return isKey ? value : apply(Function.CANONICAL, value.type(), value);
+  }
+
+  /**
+   * A value of a column's type, other than an array, which fails if it is past a declared limit.
+   */
+  public static Expr limited(Expr value, Column column) {
+    DeclaredType declared = column.declared();
+    if (declared == null
+        || column.type().isArray()
+        || (declared.length() == 0 && declared.largestInt() == Long.MAX_VALUE)) {
+      return value;
+    }
+    Expr length = Expr.of(declared.length());
+    boolean isInt = value.type().equals(Type.INT);
+    Expr misfits =
+        isInt
+            ? call(
+                "not between",
+                value,
+                Expr.of(-declared.largestInt() - 1),
+                Expr.of(declared.largestInt()))
+            : call(">", call("length", call("rtrim", value)), length);
+    Expr message =
+        call("||", cast(value, Type.TEXT), Expr.of(" does not fit " + column.typeName()));
+    return call(
+        "case",
+        misfits,
+        apply(Function.FAIL, value.type(), message),
+        isInt
+            ? value
+            : call(declared.form() == DeclaredType.Form.CHAR ? "rpad" : "left", value, length));
+  }
+
+  /** See {@link Function#STORED_TEXT}. */
+  public static Expr storedText(Expr value) {
+    return apply(Function.STORED_TEXT, Type.TEXT, value);
+  }
+
+  /** See {@link Function#RESTORE}. */
+  public static Expr restored(Expr text, Type type) {
+    return type.equals(Type.TEXT) ? text : apply(Function.RESTORE, type, text);
+  }
+
+  /** The same value. A bare null would go on to take whatever type is wanted of it. */
+  public static Expr typed(Expr value) {
+    return Literals.isNull(value) ? call("coalesce", value) : value;
   }
 
   /** An expression that fails with this message wherever it is evaluated. */

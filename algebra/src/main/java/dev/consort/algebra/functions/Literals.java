@@ -24,6 +24,16 @@ public final class Literals {
     return expression instanceof Expr.Literal literal && literal.value() == null;
   }
 
+  /** Whether it is a text in quotes, which can stand for a value of most other types. */
+  public static boolean isQuoted(Expr expression) {
+    return value(expression) != null && expression.type().equals(Type.TEXT);
+  }
+
+  /** Whether it is quoted, or a null that nothing has given a type. */
+  public static boolean isUntyped(Expr expression) {
+    return expression instanceof Expr.Literal && expression.type().equals(Type.TEXT);
+  }
+
   static Expr of(double value) {
     return new Expr.Literal(value + 0.0, Type.FLOAT);
   }
@@ -60,7 +70,9 @@ public final class Literals {
     try {
       return of(Domain.of(type).parse(written), type);
     } catch (ConsortException invalid) {
-      throw MismatchException.type("\"" + written + "\" is not a valid " + type);
+      String labels =
+          type.labels().isEmpty() ? "" : ", which is one of " + String.join(", ", type.labels());
+      throw MismatchException.type("\"" + written + "\" is not a valid " + type + labels);
     }
   }
 }

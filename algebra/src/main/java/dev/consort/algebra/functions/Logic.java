@@ -77,9 +77,10 @@ final class Logic {
             : Expr.test(test, other, constant.get());
       }
     }
+    call.values().forEach(value -> requireEquality(value.type()));
     Type type;
     try {
-      type = CastFunctions.common(call.values());
+      type = CastFunctions.ofOperands(CastFunctions.common(call.values()), call.values());
     } catch (MismatchException unrelated) {
       throw MismatchException.type(
           "cannot compare " + call.get(0).type() + " with " + call.get(1).type());
@@ -88,7 +89,16 @@ final class Logic {
       return compareWide(
           test, CastFunctions.asDecimal(call.get(0)), CastFunctions.asDecimal(call.get(1)));
     }
-    return Expr.test(test, call.as(0, type), call.as(1, type));
+    return Expr.test(test, Functions.key(call.as(0, type)), Functions.key(call.as(1, type)));
+  }
+
+  static void requireEquality(Type type) {
+    if (!type.hasEquality()) {
+      String other =
+          (type.element().equals(Type.JSON) ? "jsonb" : "text") + (type.isArray() ? "[]" : "");
+      throw MismatchException.type(
+          "values of " + type + " cannot be compared, grouped or sorted: cast them to " + other);
+    }
   }
 
   private static boolean holds(Type type, Expr value) {
@@ -153,6 +163,9 @@ final class Logic {
 
   private static Expr alike(Function function, CallArguments call) {
     Type type = CastFunctions.common(call.values());
+    if (function != Function.COALESCE && !(type.hasEquality() && type.hasExtremes())) {
+      throw call.mismatch();
+    }
     return call.to(function, type, Collections.nCopies(call.size(), type).toArray(Type[]::new));
   }
 

@@ -10,6 +10,7 @@ import dev.consort.algebra.Function;
 import dev.consort.algebra.Type;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 
 /** Rounding, powers, logarithms and angles. */
 final class NumberFunctions {
@@ -18,7 +19,7 @@ final class NumberFunctions {
   private NumberFunctions() {}
 
   static void define(FunctionTable table) {
-    table.add("abs", 1, 1, call -> apply(Function.ABS, number(call, 0).type(), number(call, 0)));
+    table.add("abs", 1, 1, call -> Arithmetic.ofSameType(Function.ABS, number(call, 0)));
     table.add("sign", 1, 1, call -> whole(Function.SIGN, call));
     table.add("floor", 1, 1, call -> whole(Function.FLOOR, call));
     table.add("ceil, ceiling", 1, 1, call -> whole(Function.CEIL, call));
@@ -58,6 +59,9 @@ final class NumberFunctions {
   /** As in PostgreSQL, an int becomes a float. */
   private static Expr whole(Function function, CallArguments call) {
     Expr value = number(call, 0);
+    if (value.type().equals(Type.NUMERIC)) {
+      return apply(function, Type.NUMERIC, value);
+    }
     return value.type().isDecimal()
         ? apply(
             function, CastFunctions.decimal(CastFunctions.wholeDigits(value.type()) + 1, 0), value)
@@ -74,7 +78,14 @@ final class NumberFunctions {
       throw MismatchException.type("`" + call.name() + "` takes fewer than 38 places");
     }
     int scale = (int) Math.max(places, 0);
-    if (value.type().equals(FLOAT)) {
+    if (value.type().equals(Type.NUMERIC)) {
+      // The places are fixed now, so the result is a decimal, which engines compute with directly.
+      return CastFunctions.cast(
+          apply(function, Type.NUMERIC, value, Expr.of(places)),
+          Type.decimal(Type.MAX_PRECISION, scale));
+    } else if (value.type().equals(Type.REAL)) {
+      return call(call.name(), CastFunctions.cast(value, FLOAT), Expr.of(places));
+    } else if (value.type().equals(FLOAT)) {
       // Through a decimal, as `round(x::numeric, n)` goes; floats this large have no such places.
       Expr exact =
           CastFunctions.cast(value, Type.decimal(Type.MAX_PRECISION, Math.min(scale + 16, 22)));
@@ -94,7 +105,8 @@ final class NumberFunctions {
   private static Expr wholeQuotient(CallArguments call) {
     Expr dividend = CastFunctions.asDecimal(number(call, 0));
     Expr divisor = CastFunctions.asDecimal(number(call, 1));
-    if (!dividend.type().isDecimal() || !divisor.type().isDecimal()) {
+    if (Stream.of(dividend, divisor)
+        .anyMatch(side -> !side.type().isDecimal() && !side.type().equals(Type.NUMERIC))) {
       throw call.mismatch();
     }
     return call("trunc", call("/", call("-", dividend, call("%", dividend, divisor)), divisor));

@@ -8,9 +8,11 @@ import static dev.consort.algebra.functions.Functions.call;
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Function;
 import dev.consort.algebra.evaluation.Letters;
+import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** {@code LIKE} and regular expressions. */
 final class PatternFunctions {
@@ -35,6 +37,34 @@ final class PatternFunctions {
     table.addNegation("!~*", "~*");
     table.addNegation("not similar to", "similar to");
     table.add("regexp_replace", 3, 4, PatternFunctions::replace);
+    table.add("regexp_match", 2, 3, PatternFunctions::groups);
+    table.add("regexp_split_to_array", 2, 3, PatternFunctions::split);
+  }
+
+  /** The groups of the first match as an array, or all of it if the pattern has no group. */
+  private static Expr groups(CallArguments call) {
+    Regex regex = Regex.of(call.text(1, "pattern"), flags(call, 2, "[ic]*").endsWith("i"));
+    Expr text = call.as(0, TEXT);
+    List<Expr> groups =
+        IntStream.rangeClosed(Math.min(1, regex.groups()), regex.groups())
+            .mapToObj(
+                group ->
+                    group(
+                        new CallArguments(
+                            call.name(), List.of(text, regex.literal(), Expr.of(group)))))
+            .toList();
+    return call("case", call("~", text, regex.literal()), ArrayFunctions.of(groups));
+  }
+
+  private static Expr split(CallArguments call) {
+    String pattern = call.text(1, "pattern");
+    Regex regex = Regex.of(pattern, flags(call, 2, "[ic]*").endsWith("i"));
+    if (pattern.isEmpty() || regex.canMatchNothing()) {
+      throw MismatchException.unsupported(
+          "splitting at a pattern that can match the empty text is not supported");
+    }
+    regex.requireOneReading(Set.of());
+    return apply(Function.REGEXP_SPLIT, ArrayFunctions.TEXTS, call.as(0, TEXT), regex.literal());
   }
 
   /** The numbered group of the first match: by default the first group, or else all of it. */

@@ -21,8 +21,8 @@ final class TextFunctions {
   private TextFunctions() {}
 
   static void define(FunctionTable table) {
-    table.add("length, char_length, character_length", Function.LENGTH, INT, TEXT);
-    table.add("octet_length", Function.OCTET_LENGTH, INT, TEXT);
+    table.add("length, char_length, character_length", 1, 1, call -> length(Function.LENGTH, call));
+    table.add("octet_length", 1, 1, call -> length(Function.OCTET_LENGTH, call));
     table.add("lower", Function.LOWER, TEXT, TEXT);
     table.add("upper", Function.UPPER, TEXT, TEXT);
     table.add("initcap", Function.INITCAP, TEXT, TEXT);
@@ -78,7 +78,27 @@ final class TextFunctions {
     return call.to(Function.SUBSTR, TEXT, TEXT, INT, INT);
   }
 
+  private static Expr length(Function function, CallArguments call) {
+    return call.is(0, Type.Kind.BYTEA)
+        ? BytesFunctions.length(call.get(0))
+        : call.to(function, INT, TEXT);
+  }
+
+  /** Whether one side has a type, and the other has it too or can take it. */
+  private static boolean areBoth(Type type, CallArguments call) {
+    return call.values().stream().anyMatch(value -> value.type().equals(type))
+        && call.values().stream()
+            .allMatch(value -> value.type().equals(type) || Literals.isUntyped(value));
+  }
+
   private static Expr append(CallArguments call) {
+    if (call.values().stream().anyMatch(value -> value.type().isArray())) {
+      return ArrayFunctions.append(call);
+    } else if (areBoth(Type.JSONB, call)) {
+      return call.to(Function.JSON_CONCAT, Type.JSONB, Type.JSONB, Type.JSONB);
+    } else if (areBoth(Type.BYTEA, call)) {
+      return BytesFunctions.concat(call.as(0, Type.BYTEA), call.as(1, Type.BYTEA));
+    }
     if (call.values().stream()
         .noneMatch(value -> value.type().equals(TEXT) || Literals.isNull(value))) {
       throw call.mismatch();

@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.IntStream;
 
-/** Functions and operators of dates, timestamps and intervals. There are no time zones. */
+/** Functions and operators of dates, times, timestamps and intervals. */
 final class TimeFunctions {
   private static final List<String> INTERVAL_PARTS =
       List.of("year", "month", "day", "hour", "minute", "microsecond", "epoch");
@@ -35,8 +35,9 @@ final class TimeFunctions {
     table.add("interval", 1, 1, call -> CastFunctions.cast(call.get(0), INTERVAL));
     table.add("make_date", Function.MAKE_DATE, DATE, INT, INT, INT);
     table.add("make_interval", 1, INTERVAL_FIELDS.size(), TimeFunctions::makeInterval);
-    table.add("age", Function.AGE, INTERVAL, TIMESTAMP, TIMESTAMP);
-    table.add("date_trunc", 2, 2, TimeFunctions::truncate);
+    table.add("age", 2, 2, TimeFunctions::age);
+    table.add("justify_interval", Function.CANONICAL, INTERVAL, INTERVAL);
+    table.add("date_trunc", 2, 3, TimeFunctions::truncate);
     table.add("date_part", 2, 2, call -> CastFunctions.cast(extract(call), FLOAT));
     table.add(
         "extract",
@@ -47,21 +48,54 @@ final class TimeFunctions {
                 ? extract(call)
                 : PatternFunctions.group(call));
     for (String unit : List.of("year", "quarter", "month", "day", "hour", "minute")) {
-      table.add(unit, 1, 1, call -> part(unit, temporal(call, 0)));
+      table.add(unit, 1, 1, call -> part(unit, onTheClock(temporal(call, 0))));
     }
     table.add(
         "to_timestamp",
         1,
-        1,
+        2,
         call ->
-            call(
-                "+",
-                Literals.parse("1970-01-01", TIMESTAMP),
-                call("*", Literals.parse("1 second", INTERVAL), call.as(0, FLOAT))));
+            call.size() == 2
+                ? DateFormats.parse(call, TIMESTAMP)
+                : call(
+                    "+",
+                    Literals.parse("1970-01-01", TIMESTAMP),
+                    times("second", call.as(0, FLOAT))));
   }
 
   static boolean isTemporal(Expr value) {
-    return CastFunctions.isMoment(value.type()) || value.type().equals(INTERVAL);
+    return CastFunctions.isMoment(value.type())
+        || value.type().equals(INTERVAL)
+        || value.type().equals(Type.TIME);
+  }
+
+  /** An instant as a timestamp in its zone, and a time as one on the first day of 1970. */
+  static Expr onTheClock(Expr value) {
+    return value.type().equals(Type.TIME)
+        ? apply(Function.CAST, TIMESTAMP, value)
+        : ZoneFunctions.local(value);
+  }
+
+  /** So many of a unit, as an interval. */
+  static Expr times(String unit, Expr count) {
+    return call("*", Literals.parse("1 " + unit, INTERVAL), count);
+  }
+
+  /** An interval's years and months, in months. */
+  static Expr months(Expr span) {
+    return call("+", call("*", part("year", span), Expr.of(12)), part("month", span));
+  }
+
+  private static Expr age(CallArguments call) {
+    Type type =
+        call.values().stream().anyMatch(ZoneFunctions::isInstant)
+            ? CastFunctions.common(call.values())
+            : TIMESTAMP;
+    return apply(
+        Function.AGE,
+        INTERVAL,
+        ZoneFunctions.local(call.as(0, type)),
+        ZoneFunctions.local(call.as(1, type)));
   }
 
   static Expr arithmetic(Function operator, CallArguments call) {
@@ -77,9 +111,24 @@ final class TimeFunctions {
       return call.to(operator, INTERVAL, INTERVAL, INTERVAL);
     }
     boolean subtracts = operator == Function.SUBTRACT;
+    if (value.type().equals(Type.TIME)) {
+      return subtracts && !call.is(1, Type.Kind.INTERVAL)
+          ? call("-", onTheClock(value), onTheClock(call.as(1, Type.TIME)))
+          : CastFunctions.cast(
+              call(call.name(), onTheClock(value), call.as(other, INTERVAL)), Type.TIME);
+    } else if (call.is(other, Type.Kind.TIME)) {
+      return call(call.name(), value, CastFunctions.cast(call.get(other), INTERVAL));
+    }
     if (subtracts && !call.is(1, Type.Kind.INT) && !call.is(1, Type.Kind.INTERVAL)) {
       Type type = CastFunctions.common(call.values());
-      return call.to(Function.DIFFERENCE, type.equals(DATE) ? INT : INTERVAL, type, type);
+      return apply(
+          Function.DIFFERENCE,
+          type.equals(DATE) ? INT : INTERVAL,
+          ZoneFunctions.utc(call.as(0, type)),
+          ZoneFunctions.utc(call.as(1, type)));
+    } else if (ZoneFunctions.isInstant(value)) {
+      Expr span = call.as(other, INTERVAL);
+      return ZoneFunctions.shifted(value, subtracts ? Arithmetic.negate(span) : span);
     }
     boolean byDays = value.type().equals(DATE) && call.is(other, Type.Kind.INT);
     Type type = byDays ? DATE : TIMESTAMP;
@@ -99,7 +148,9 @@ final class TimeFunctions {
   }
 
   private static int rank(Expr value) {
-    return (isTemporal(value) ? 1 : 0) + (CastFunctions.isMoment(value.type()) ? 1 : 0);
+    return CastFunctions.isMoment(value.type())
+        ? 3
+        : value.type().equals(Type.TIME) ? 2 : isTemporal(value) ? 1 : 0;
   }
 
   private static Expr temporal(CallArguments call, int index) {
@@ -111,8 +162,12 @@ final class TimeFunctions {
   }
 
   private static Expr extract(CallArguments call) {
-    Expr value = temporal(call, 1);
     String unit = unit(call);
+    if (call.is(1, Type.Kind.TIME) && !unit.matches("hour|minute|.*second|epoch")) {
+      throw MismatchException.type("a time has no " + unit);
+    }
+    Expr value =
+        onTheClock(unit.equals("epoch") ? ZoneFunctions.utc(temporal(call, 1)) : temporal(call, 1));
     return switch (unit) {
       case "second" -> scaled(part("microsecond", value), 6);
       case "millisecond" -> scaled(part("microsecond", value), 3);
@@ -132,6 +187,10 @@ final class TimeFunctions {
     String unit = unit(call);
     if (!TRUNCATIONS.contains(unit)) {
       throw MismatchException.unsupported("`date_trunc` does not support \"" + unit + "\"");
+    } else if (ZoneFunctions.isInstant(call.get(1))) {
+      return ZoneFunctions.truncated(unit, call);
+    } else if (call.size() == 3) {
+      throw call.mismatch();
     }
     return apply(Function.DATE_TRUNC, TIMESTAMP, Expr.of(unit), call.as(1, TIMESTAMP));
   }

@@ -84,14 +84,14 @@ public enum AggregateFunction {
   public Optional<Type> resultType(List<Type> arguments) {
     int count = arguments.size();
     Type first = count == 0 ? Type.INT : arguments.get(0);
-    boolean numbers = arguments.stream().allMatch(Type::isNumber);
+    boolean numbers = arguments.stream().allMatch(type -> type.isNumber() && type.isBasic());
     return switch (this) {
       case COUNT -> when(count <= 1, Type.INT);
       case GROUPING -> when(count >= 1 && count <= Grouping.MAX_KEYS, Type.INT);
       case SUM -> when(count == 1 && numbers, sumOf(first));
       case AVG -> when(count == 1 && numbers, averageOf(first));
-      case MIN, MAX -> when(count == 1 && !first.equals(Type.BOOL), first);
-      case PERCENTILE_DISC -> when(count == 1, first);
+      case MIN, MAX -> when(count == 1 && !first.equals(Type.BOOL) && first.hasExtremes(), first);
+      case PERCENTILE_DISC -> when(count == 1 && first.hasExtremes(), first);
       case STDDEV_POP, STDDEV_SAMP, VAR_POP, VAR_SAMP, PERCENTILE_CONT ->
           when(count == 1 && numbers, Type.FLOAT);
       case REGR_COUNT -> when(count == 2 && numbers, Type.INT);

@@ -33,6 +33,13 @@ public record Relation(
     return node.substring(0, Math.max(0, node.indexOf('.')));
   }
 
+  /** The types of the columns of some relations, but for those of peers. */
+  public static Stream<Type> ownTypes(List<Relation> relations) {
+    return relations.stream()
+        .filter(relation -> peerOf(relation.node()).isEmpty())
+        .flatMap(relation -> Column.types(relation.columns()).stream());
+  }
+
   public String node() {
     return nodeOf(name);
   }

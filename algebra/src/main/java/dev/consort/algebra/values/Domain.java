@@ -1,13 +1,17 @@
 package dev.consort.algebra.values;
 
 import dev.consort.algebra.Type;
+import dev.consort.algebra.errors.ConsortException;
 import java.util.Comparator;
+import java.util.UUID;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The values of one type. No method takes null.
  *
- * <p>They compare in PostgreSQL's order, and two are equal in SQL exactly when they compare as 0.
+ * <p>They compare in PostgreSQL's order, and then by their texts. So only values that print alike
+ * compare as 0, and two are equal in SQL when their {@link #canonical} forms do.
  */
 public interface Domain extends Comparator<Object> {
   static Domain of(Type type) {
@@ -20,12 +24,33 @@ public interface Domain extends Comparator<Object> {
       case DATE -> DateDomain.INSTANCE;
       case TIMESTAMP -> TimestampDomain.INSTANCE;
       case INTERVAL -> IntervalDomain.INSTANCE;
+      case REAL -> RealDomain.INSTANCE;
+      case NUMERIC -> NumericDomain.INSTANCE;
+      case TIMESTAMPTZ -> InstantDomain.of(type);
+      case TIME -> TimeDomain.INSTANCE;
+      case UUID -> UuidDomain.INSTANCE;
+      case BYTEA -> BytesDomain.INSTANCE;
+      case ENUM, FOREIGN -> new LabelDomain(type);
+      case JSON -> JsonDomain.AS_WRITTEN;
+      case JSONB -> JsonDomain.NORMAL;
+      case ARRAY -> new ArrayDomain(type, of(type.element()));
     };
   }
 
   /** A domain of a value's Java class, or null if no type has that class. */
   static @Nullable Domain ofValue(Object value) {
-    return DomainsByClass.ALL.get(value.getClass());
+    return value instanceof ArrayValue array
+        ? of(array.type())
+        : DomainsByClass.ALL.get(value.getClass());
+  }
+
+  /** What some reading gives, or null if it fails. */
+  static @Nullable Object orNull(Supplier<Object> reading) {
+    try {
+      return reading.get();
+    } catch (ConsortException invalid) {
+      return null;
+    }
   }
 
   Class<?> javaClass();
@@ -39,7 +64,7 @@ public interface Domain extends Comparator<Object> {
   /**
    * The value that a cast from this text gives.
    *
-   * @throws dev.consort.algebra.errors.ConsortException if there is none
+   * @throws ConsortException if there is none
    */
   Object parse(String text);
 
@@ -52,7 +77,19 @@ public interface Domain extends Comparator<Object> {
   }
 
   /** A value as a rule would write it, with no character that could drive a terminal. */
-  String literal(Object value);
+  default String literal(Object value) {
+    return TextDomain.INSTANCE.literal(print(value));
+  }
+
+  /** The value of an {@link #exactText}, which need not be checked again. */
+  default Object restore(String exactText) {
+    return parse(exactText);
+  }
+
+  /** The one value that stands for all that equal this one in SQL. */
+  default Object canonical(Object value) {
+    return value;
+  }
 
   /** A value's place on a line, from which the planner estimates ranges, or NaN if it has none. */
   default double position(Object value) {
@@ -60,5 +97,7 @@ public interface Domain extends Comparator<Object> {
   }
 
   /** Matches the texts that {@link #parse} considers, once trimmed and in lower case. */
-  String syntax();
+  default String syntax() {
+    return ".*";
+  }
 }

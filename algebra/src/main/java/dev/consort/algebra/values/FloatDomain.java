@@ -22,7 +22,11 @@ public enum FloatDomain implements Domain {
 
   @Override
   public Double parse(String text) {
-    String written = FORM.read(text, Type.FLOAT).group();
+    return read(text, Type.FLOAT);
+  }
+
+  static double read(String text, Type type) {
+    String written = FORM.read(text, type).group();
     if (written.contains("n")) {
       double infinity =
           written.startsWith("-") ? Double.NEGATIVE_INFINITY : Double.POSITIVE_INFINITY;
@@ -37,12 +41,13 @@ public enum FloatDomain implements Domain {
   @Override
   public String print(Object value) {
     double number = (Double) value;
-    if (!Double.isFinite(number)) {
-      return Double.toString(number);
-    }
-    BigDecimal digits = shortest(number);
+    return Double.isFinite(number) ? print(shortest(number), DIGITS) : Double.toString(number);
+  }
+
+  /** Some digits, with an exponent if there would be more than so many before the point. */
+  static String print(BigDecimal digits, int mostWhole) {
     int exponent = digits.precision() - digits.scale() - 1;
-    return exponent >= -4 && exponent < DIGITS
+    return exponent >= -4 && exponent < mostWhole
         ? digits.toPlainString()
         : digits.scaleByPowerOfTen(-exponent).toPlainString()
             + String.format(Locale.ROOT, "e%+03d", exponent);

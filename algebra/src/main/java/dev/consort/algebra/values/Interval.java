@@ -1,6 +1,6 @@
 package dev.consort.algebra.values;
 
-import java.time.Duration;
+import java.math.BigInteger;
 import java.time.LocalDateTime;
 import java.time.temporal.ChronoUnit;
 import java.util.Optional;
@@ -8,10 +8,10 @@ import java.util.function.DoubleUnaryOperator;
 
 /**
  * A span of time in PostgreSQL's three parts. As records, {@code 1 month} and {@code 30 days}
- * differ, since they shift a date differently. SQL compares only their {@link #length}. Arithmetic
- * fails with {@link ValueFailure#DATE_RANGE} where a part overflows.
+ * differ, since they shift a date differently. SQL compares only their lengths. Arithmetic fails
+ * with {@link ValueFailure#DATE_RANGE} where a part overflows.
  */
-public record Interval(int months, int days, long microseconds) {
+public record Interval(int months, int days, long microseconds) implements java.io.Serializable {
   public static final long SECOND = 1_000_000;
   public static final long MINUTE = 60 * SECOND;
   public static final long HOUR = 60 * MINUTE;
@@ -41,10 +41,25 @@ public record Interval(int months, int days, long microseconds) {
   }
 
   /** With a month as 30 days, and a day as 24 hours. */
-  public Duration length() {
-    return Duration.ofSeconds(
-        ((long) months * DAYS_A_MONTH + days) * SECONDS_A_DAY + microseconds / SECOND,
-        microseconds % SECOND * 1000);
+  public BigInteger lengthInMicroseconds() {
+    return BigInteger.valueOf((long) months * DAYS_A_MONTH + days)
+        .multiply(BigInteger.valueOf(DAY))
+        .add(BigInteger.valueOf(microseconds));
+  }
+
+  /** The same length in as many months, and then days, as it holds. */
+  public Interval justified() {
+    BigInteger[] wholeDays = lengthInMicroseconds().divideAndRemainder(BigInteger.valueOf(DAY));
+    long allDays = wholeDays[0].longValue();
+    long allMonths = allDays / DAYS_A_MONTH;
+    ValueFailure.DATE_RANGE.when(allMonths != (int) allMonths);
+    return new Interval((int) allMonths, (int) (allDays % DAYS_A_MONTH), wholeDays[1].longValue());
+  }
+
+  /** As PostgreSQL prints it. */
+  @Override
+  public String toString() {
+    return IntervalDomain.INSTANCE.print(this);
   }
 
   public Interval plus(Interval other) {

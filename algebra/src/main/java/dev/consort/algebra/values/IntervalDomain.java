@@ -13,6 +13,8 @@ import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,10 +30,25 @@ public enum IntervalDomain implements Domain {
   private static final Pattern NEXT_PART = Pattern.compile("\\G" + PART);
   private static final String AGO = " ago";
 
+  /** The form of ISO 8601, such as {@code P1Y2M3DT4H}, with a group for each of its units. */
+  private static final Pattern ISO =
+      Pattern.compile(
+          "p(?:#y)?(?:#m)?(?:#w)?(?:#d)?(?:t(?:#h)?(?:#m)?(?:#s)?)?"
+              .replace("#", "(-?[0-9]+(?:[.][0-9]+)?)"));
+
+  private static final List<String> ISO_UNITS = List.of("y", "mon", "w", "d", "h", "min", "s");
+
+  /** Reading digits takes quadratic time. */
+  private static final int LONGEST = 256;
+
   /** Reads text such as {@code 1 year -2 days 03:00}. */
   @Override
   public Interval parse(String text) {
     String written = WrittenForm.trimmed(text);
+    if (written.length() > LONGEST) {
+      throw WrittenForm.invalid(text, Type.INTERVAL);
+    }
+    written = inWords(written);
     boolean ago = written.endsWith(AGO);
     String parts = ago ? written.substring(0, written.length() - AGO.length()) : written;
     Interval sum = Interval.ZERO;
@@ -54,6 +71,16 @@ public enum IntervalDomain implements Domain {
       throw WrittenForm.invalid(text, Type.INTERVAL);
     }
     return ago ? sum.negated() : sum;
+  }
+
+  private static String inWords(String written) {
+    Matcher iso = ISO.matcher(written);
+    return iso.matches()
+        ? IntStream.range(0, ISO_UNITS.size())
+            .filter(unit -> iso.group(unit + 1) != null)
+            .mapToObj(unit -> iso.group(unit + 1) + ISO_UNITS.get(unit))
+            .collect(Collectors.joining(" "))
+        : written;
   }
 
   private static Interval time(Matcher part) {
@@ -131,7 +158,7 @@ public enum IntervalDomain implements Domain {
 
   @Override
   public String syntax() {
-    return "(" + PART + ")+(" + AGO + ")?";
+    return "(" + PART + ")+(" + AGO + ")?|" + ISO.pattern();
   }
 
   @Override
@@ -144,19 +171,22 @@ public enum IntervalDomain implements Domain {
     return Interval.ZERO;
   }
 
-  /** No column that users write to holds an interval. */
   @Override
   public @Nullable Object admit(Object value) {
-    return null;
+    return value instanceof Interval ? value : null;
   }
 
   @Override
-  public String literal(Object value) {
-    return "interval(\"" + print(value) + "\")";
+  public Object canonical(Object value) {
+    return ((Interval) value).justified();
   }
 
   @Override
   public int compare(Object left, Object right) {
-    return ((Interval) left).length().compareTo(((Interval) right).length());
+    int sign =
+        ((Interval) left)
+            .lengthInMicroseconds()
+            .compareTo(((Interval) right).lengthInMicroseconds());
+    return sign != 0 || left.equals(right) ? sign : print(left).compareTo(print(right));
   }
 }

@@ -19,11 +19,6 @@ public enum TextDomain implements Domain {
   }
 
   @Override
-  public String syntax() {
-    return ".*";
-  }
-
-  @Override
   public Class<?> javaClass() {
     return String.class;
   }

@@ -7,7 +7,6 @@ import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoField;
-import java.util.Objects;
 import java.util.function.IntUnaryOperator;
 import java.util.regex.Matcher;
 import org.jspecify.annotations.Nullable;
@@ -16,10 +15,11 @@ import org.jspecify.annotations.Nullable;
 public enum TimestampDomain implements Domain {
   INSTANCE;
 
-  private static final WrittenForm FORM =
-      WrittenForm.of(
-          "([0-9]{4})-([0-9]{1,2})-([0-9]{1,2})"
-              + "(?:[ t]([01]?[0-9]|2[0-3]):([0-5][0-9])(?::([0-5][0-9])(?:[.]([0-9]{1,6}))?)?)?");
+  static final String DAY = "([0-9]{4})-([0-9]{1,2})-([0-9]{1,2})";
+  static final String CLOCK =
+      "([01]?[0-9]|2[0-3]):([0-5][0-9])(?::([0-5][0-9])(?:[.]([0-9]{1,6}))?)?";
+
+  private static final WrittenForm FORM = WrittenForm.of(DAY + "(?:[ t]" + CLOCK + ")?");
 
   /** The microseconds since 1970 began. */
   public static long microseconds(LocalDateTime moment) {
@@ -27,19 +27,25 @@ public enum TimestampDomain implements Domain {
         + moment.get(ChronoField.MICRO_OF_SECOND);
   }
 
+  /** The moment that lies so many microseconds after 1970 began. */
+  public static LocalDateTime ofMicroseconds(long microseconds) {
+    return LocalDateTime.ofEpochSecond(
+        Math.floorDiv(microseconds, Interval.SECOND),
+        (int) Math.floorMod(microseconds, Interval.SECOND) * 1000,
+        ZoneOffset.UTC);
+  }
+
   static LocalDateTime read(String text, Type type) {
-    Matcher parts = FORM.read(text, type);
-    IntUnaryOperator part =
-        group -> parts.group(group) == null ? 0 : Integer.parseInt(parts.group(group));
-    String fraction = Objects.requireNonNullElse(parts.group(7), "");
+    return of(FORM.read(text, type));
+  }
+
+  /** The moment in a match of {@link #DAY} and then {@link #CLOCK}. */
+  static LocalDateTime of(Matcher parts) {
+    IntUnaryOperator part = group -> Integer.parseInt(parts.group(group));
     ValueFailure.DATE_RANGE.when(!DateDomain.isOrdinary(part.applyAsInt(1)));
     try {
       return LocalDate.of(part.applyAsInt(1), part.applyAsInt(2), part.applyAsInt(3))
-          .atTime(
-              part.applyAsInt(4),
-              part.applyAsInt(5),
-              part.applyAsInt(6),
-              Integer.parseInt(fraction + "0".repeat(9 - fraction.length())));
+          .atTime(TimeDomain.of(parts, 4));
     } catch (DateTimeException noSuchDay) {
       throw ValueFailure.DATE_RANGE.exception();
     }

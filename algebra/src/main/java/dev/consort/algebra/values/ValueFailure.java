@@ -21,7 +21,12 @@ public enum ValueFailure {
   FIELD_ZERO("field position must not be zero"),
   NO_CHARACTER("no character has that code"),
   DANGLING_ESCAPE("a LIKE pattern must not end with its escape character"),
-  INVALID_PATTERN("invalid regular expression");
+  INVALID_PATTERN("invalid regular expression"),
+  INVALID_TEXT("a text is not a valid value of its type"),
+  UNKNOWN_ZONE("time zone not recognized"),
+  INVALID_JSON("invalid input syntax for type json"),
+  JSON_PATH("an element of a path is null, or is no position in its array"),
+  MALFORMED_ARRAY("malformed array literal");
 
   /** A function that would make a text of more characters fails with {@link #TOO_LONG}. */
   public static final int LONGEST_TEXT = 100_000_000;

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.UUID;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -25,15 +26,37 @@ class DomainsTest {
       case BOOL -> "false|true";
       case DATE -> "0001-01-01|1970-01-01|9999-12-31";
       case TIMESTAMP -> "1970-01-01 00:00:00|1970-01-01 00:00:00.000001|2024-02-29 23:59:59.5";
-      case INTERVAL -> "-1 days +01:00:00|00:00:00|25:00:00|1 mon|31 days|1 year";
+      case INTERVAL -> "-1 days +01:00:00|00:00:00|25:00:00|1 mon|30 days|31 days|1 year";
+      case REAL -> "-Infinity|0|1e-45|0.1|123456|1.234567e+06|3.4028235e+38|NaN";
+      case NUMERIC -> "-10|-9.50|0|0.00|1|1.0|1.05|10";
+      case TIMESTAMPTZ ->
+          "1800-01-01 00:00:00+00:53:28|1970-01-01 01:00:00+01|2024-10-27 02:30:00.5+02|2024-10-27 02:00:00+01";
+      case TIME -> "00:00:00|09:05:00.25|23:59:59.999999";
+      case UUID ->
+          "00000000-0000-0000-0000-000000000000|7fffffff-0000-0000-8000-000000000000|80000000-0000-0000-0000-000000000000";
+      case BYTEA -> "\\x|\\x00|\\x00ff|\\x80";
+      case ENUM -> "sad|(so, so)|happy";
+      case JSON -> "1e2|[ ]|null";
+      case JSONB -> "[]|null|\"\"|\"a\"|-10|-2.5|-2|9|10|false|true|[2]|[1, 1]|{}|{\"a\": 1}";
+      case ARRAY -> "{}|{-1}|{1.00,2}|{1.0,3}|{1,NULL}|{2}|{10}|{NULL}";
+      case FOREIGN -> "|10.0.0.1|9.0.0.1";
     };
   }
 
   @ParameterizedTest
   @EnumSource(Type.Kind.class)
   void valuesAreReadPrintedAndOrdered(Type.Kind kind) {
-    Type type = kind == Type.Kind.DECIMAL ? Type.decimal(5, 2) : new Type(kind, 0, 0);
-    Domain domain = Domain.of(Type.parse(type.toString()));
+    Type type =
+        switch (kind) {
+          case DECIMAL -> Type.decimal(5, 2);
+          case TIMESTAMPTZ -> Type.timestamptz("Europe/Berlin");
+          case ENUM -> Type.enumOf("my mood[]", List.of("sad", "(so, so)", "happy"));
+          case FOREIGN -> Type.foreign("inet");
+          case ARRAY -> Type.NUMERIC.array();
+          default -> new Type(kind, 0, 0);
+        };
+    assertThat(Type.parse(type.encoded())).isEqualTo(type);
+    Domain domain = Domain.of(type);
     List<String> texts = List.of(ascending(kind).split("\\|", -1));
     List<Object> values = texts.stream().map(domain::parse).toList();
 
@@ -42,6 +65,9 @@ class DomainsTest {
     assertThat(values)
         .map(value -> domain.parse(Domain.ofValue(value).exactText(value)))
         .isEqualTo(values);
+    assertThat(values).map(value -> domain.restore(domain.exactText(value))).isEqualTo(values);
+    assertThat(values.stream().map(value -> OrderKeys.withText(value, type)).toList())
+        .isSortedAccordingTo(TextDomain.INSTANCE);
     Set<Object> sorted = new TreeSet<>(domain);
     sorted.addAll(values);
     assertThat(sorted).containsExactlyElementsOf(values);

@@ -143,7 +143,7 @@ final class SparkTransaction implements Transaction, Workers {
       steps.stream(
           query,
           row -> {
-            Arrays.setAll(row, column -> SparkTypes.shown(row[column], shape.type(column)));
+            Arrays.setAll(row, column -> SparkTypes.read(row[column], shape.type(column)));
             rows.accept(row);
           });
     } finally {

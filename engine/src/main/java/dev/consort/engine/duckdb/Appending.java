@@ -3,13 +3,18 @@ package dev.consort.engine.duckdb;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.errors.Cancellation;
 import dev.consort.algebra.errors.ConsortException;
+import dev.consort.algebra.values.Domain;
+import dev.consort.algebra.values.InstantDomain;
+import dev.consort.algebra.values.JsonDocument;
 import dev.consort.engine.sql.Statements;
 import java.math.BigDecimal;
 import java.sql.SQLException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
@@ -60,7 +65,10 @@ final class Appending implements AutoCloseable {
     batch.add(row.clone());
     count++;
     for (Object value : row) {
-      characters += value instanceof String text ? text.length() : 0;
+      characters +=
+          value instanceof String text
+              ? text.length()
+              : value instanceof JsonDocument json ? json.text().length() : 0;
     }
     if (batch.size() == BATCH_ROWS || characters > BATCH_CHARACTERS) {
       handOver();
@@ -140,7 +148,12 @@ final class Appending implements AutoCloseable {
         case BOOL -> appender.append(((Boolean) value).booleanValue());
         case DATE -> appender.append((LocalDate) value);
         case TIMESTAMP -> appender.append((LocalDateTime) value);
-        case INTERVAL -> throw new IllegalArgumentException("no source has an interval column");
+        case REAL -> appender.append(((Float) value).floatValue());
+        case TIMESTAMPTZ -> appender.append(InstantDomain.inUtc(value));
+        case TIME -> appender.append((LocalTime) value);
+        case UUID -> appender.append((java.util.UUID) value);
+        case INTERVAL, NUMERIC, BYTEA, ENUM, JSON, JSONB, ARRAY, FOREIGN ->
+            appender.append(Domain.of(type).exactText(value));
       }
     }
     appender.endRow();

@@ -18,7 +18,7 @@ final class DuckDbDialect implements Dialect {
 
   @Override
   public GroupDialect groups() {
-    return new DuckDbGroups();
+    return new DuckDbGroups(scalars);
   }
 
   @Override
@@ -50,6 +50,6 @@ final class DuckDbDialect implements Dialect {
 
   @Override
   public String ascending(String column, Type type) {
-    return column + " NULLS LAST";
+    return scalars.ordered(column, type) + " NULLS LAST";
   }
 }

@@ -6,6 +6,7 @@ import dev.consort.algebra.plan.Traits;
 import dev.consort.engine.Engine;
 import dev.consort.engine.Engines;
 import dev.consort.engine.Transaction;
+import dev.consort.engine.scalars.DuckDbJavaCalls;
 import dev.consort.engine.sql.Statements;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -175,8 +176,11 @@ public final class DuckDbEngine implements Engine {
     Properties properties = new Properties();
     properties.putAll(options);
     // Not through the driver, for which a semicolon in the path would start options.
-    return DuckDBConnection.newConnection(
-        "jdbc:duckdb:" + path, !writable && !path.isEmpty(), null, properties);
+    DuckDBConnection opened =
+        DuckDBConnection.newConnection(
+            "jdbc:duckdb:" + path, !writable && !path.isEmpty(), null, properties);
+    DuckDbJavaCalls.register(opened);
+    return opened;
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.consort.engine.duckdb;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.errors.Problem;
+import dev.consort.algebra.values.Domain;
 import dev.consort.engine.scalars.DuckDbScalars;
 import dev.consort.engine.sql.Statements;
 import java.nio.file.Path;
@@ -14,6 +15,7 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
+import java.util.UUID;
 import java.util.function.Consumer;
 import org.duckdb.DuckDBConnection;
 import org.jspecify.annotations.Nullable;
@@ -36,14 +38,31 @@ public final class ParquetInput {
         Statement statement = connection.createStatement();
         ResultSet results = statement.executeQuery(select)) {
       requireTypes(results.getMetaData(), types);
+      List<Type> stored =
+          types.stream().map(type -> type.isStoredAsText() ? Type.TEXT : type).toList();
       while (results.next()) {
-        rows.accept(Statements.row(results, types));
+        rows.accept(checked(Statements.row(results, stored), types));
       }
     } catch (SQLException e) {
       // Some failures leave a DuckDB unusable.
       discard(e);
       throw new ConsortException(List.of(DuckDbProblems.ofFile(e)), e);
     }
+  }
+
+  /** Another has written the file, so the texts of its other types are read with care. */
+  private static @Nullable Object[] checked(@Nullable Object[] row, List<Type> types) {
+    for (int column = 0; column < row.length; column++) {
+      Type type = types.get(column);
+      if (row[column] instanceof String text && type.kind() != Type.Kind.TEXT) {
+        row[column] = Domain.orNull(() -> Domain.of(type).parse(text));
+        if (row[column] == null) {
+          throw Problem.of(Problem.Category.INPUT, "it holds a value that is not a valid " + type)
+              .exception();
+        }
+      }
+    }
+    return row;
   }
 
   private static void requireTypes(ResultSetMetaData columns, List<Type> types)
@@ -60,9 +79,12 @@ public final class ParquetInput {
 
   private static String nameOf(Type type) {
     return switch (type.kind()) {
-      case TEXT -> "VARCHAR";
+      case TEXT, INTERVAL, NUMERIC, BYTEA, ENUM, JSON, JSONB, ARRAY, FOREIGN -> "VARCHAR";
+      case REAL -> "FLOAT";
+
       case FLOAT -> "DOUBLE";
-      case INT, DECIMAL, BOOL, DATE, TIMESTAMP, INTERVAL -> new DuckDbScalars().type(type);
+      case INT, DECIMAL, BOOL, DATE, TIMESTAMP, TIMESTAMPTZ, TIME, UUID ->
+          new DuckDbScalars().type(type);
     };
   }
 

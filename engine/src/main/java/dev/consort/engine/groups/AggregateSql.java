@@ -30,9 +30,11 @@ record AggregateSql(Dialect dialect, List<Type> input) {
     }
     int argument = call.arguments().get(0);
     return switch (call.function()) {
-      case MIN, MAX -> rows.call(call.function().sqlName(), comparable(argument));
+      case MIN, MAX ->
+          fromComparable(rows.call(call.function().sqlName(), comparable(argument)), call);
       case STRING_AGG, XMLAGG -> joined(call, rows);
-      case PERCENTILE_DISC -> dialect.groups().discretePercentile(percentile(call, rows));
+      case PERCENTILE_DISC ->
+          fromComparable(dialect.groups().discretePercentile(percentile(call, rows)), call);
       case PERCENTILE_CONT -> dialect.groups().continuousPercentile(percentile(call, rows));
       default -> new FloatOverflow(dialect, input).checked(call, rows);
     };
@@ -61,7 +63,7 @@ record AggregateSql(Dialect dialect, List<Type> input) {
   private GroupDialect.Percentile percentile(AggregateCall call, AggregateClauses rows) {
     int argument = call.arguments().get(0);
     return new GroupDialect.Percentile(
-        Select.column(argument),
+        comparable(argument),
         input.get(argument),
         new BigDecimal(call.constant()),
         !call.order().isEmpty(),
@@ -70,6 +72,10 @@ record AggregateSql(Dialect dialect, List<Type> input) {
 
   String separator(AggregateCall call) {
     return dialect.scalars().render(Expr.of(call.constant()));
+  }
+
+  String fromComparable(String key, AggregateCall call) {
+    return dialect.groups().fromComparable(key, call.type());
   }
 
   String comparable(int column) {

@@ -1,10 +1,11 @@
 package dev.consort.engine.groups;
 
 import dev.consort.algebra.Type;
+import dev.consort.engine.scalars.Scalars;
 import java.math.BigDecimal;
 
 /** DuckDB's answers. */
-public final class DuckDbGroups implements GroupDialect {
+public record DuckDbGroups(Scalars scalars) implements GroupDialect {
   /** The digits of the widest decimal that DuckDB keeps, and multiplies, in 64 bits. */
   private static final int NARROW_DIGITS = 18;
 
@@ -13,7 +14,12 @@ public final class DuckDbGroups implements GroupDialect {
 
   @Override
   public String comparable(String value, Type type) {
-    return value;
+    return scalars.ordered(value, type);
+  }
+
+  @Override
+  public String fromComparable(String key, Type type) {
+    return scalars.fromOrdered(key, type);
   }
 
   @Override

@@ -9,8 +9,13 @@ import java.util.Optional;
 
 /** The questions about grouped queries on which SQL engines differ. */
 public interface GroupDialect {
-  /** The value, comparing by code point if it is text. */
+  /** The value in a form that sorts as its type's {@code Domain} says. */
   String comparable(String value, Type type);
+
+  /** The value that {@link #comparable} was given, if its type {@link Type#hasExtremes}. */
+  default String fromComparable(String key, Type type) {
+    return key;
+  }
 
   /** One entry of an {@code ORDER BY}, over a column of this type. */
   default String sortKey(SortKey key, Type type) {

@@ -104,12 +104,12 @@ final class MergeSql {
     AggregateClauses rows = AggregateClauses.of(call, "");
     changeItems.add(rows.where("w > 0").call(function, value) + " AS inserted" + index);
     changeItems.add(rows.where("w < 0").call(function, value) + " AS deleted" + index);
-    String inserted = dialect.groups().comparable("a0.inserted" + index, call.type());
-    String best = "%s(%s, %s)".formatted(greatest ? "greatest" : "least", before, inserted);
+    String old = dialect.groups().comparable(before, call.type());
+    String best = "%s(%s, a0.inserted%d)".formatted(greatest ? "greatest" : "least", old, index);
     mergedItems.add(best + " AS best" + index);
     altered.add("a0.inserted%1$d IS NOT NULL OR a0.deleted%1$d IS NOT NULL".formatted(index));
     stale.add("a0.deleted" + index + (greatest ? " >= " : " <= ") + best);
-    return "best" + index;
+    return aggregates.fromComparable("best" + index, call);
   }
 
   /** The old result stands if there is one, and the change holds no value that the call reads. */

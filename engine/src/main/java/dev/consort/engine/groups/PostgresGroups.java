@@ -1,12 +1,23 @@
 package dev.consort.engine.groups;
 
 import dev.consort.algebra.Type;
+import dev.consort.engine.scalars.Scalars;
 
 /** PostgreSQL's answers. */
-public final class PostgresGroups implements GroupDialect {
+public record PostgresGroups(Scalars scalars) implements GroupDialect {
   @Override
   public String comparable(String value, Type type) {
-    return type.equals(Type.TEXT) ? value + " COLLATE \"C\"" : value;
+    if (type.needsOrderKey()) {
+      return scalars.ordered(value, type);
+    }
+    // It has no least or greatest uuid.
+    String text = type.equals(Type.UUID) ? "CAST(" + value + " AS TEXT)" : value;
+    return type.isStoredAsText() || type.equals(Type.UUID) ? text + " COLLATE \"C\"" : value;
+  }
+
+  @Override
+  public String fromComparable(String key, Type type) {
+    return type.equals(Type.UUID) ? "CAST(" + key + " AS UUID)" : scalars.fromOrdered(key, type);
   }
 
   @Override
@@ -21,8 +32,7 @@ public final class PostgresGroups implements GroupDialect {
 
   @Override
   public String discretePercentile(Percentile percentile) {
-    return percentile.standard(
-        "percentile_disc", comparable(percentile.value(), percentile.type()));
+    return percentile.standard("percentile_disc", percentile.value());
   }
 
   @Override

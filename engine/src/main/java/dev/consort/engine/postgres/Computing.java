@@ -131,7 +131,7 @@ record Computing(Session session, BoundTables tables, Tuning tuning, PostgresDia
     String columns =
         shape.each(
             column ->
-                shape.type(column).equals(Type.TEXT)
+                shape.type(column).isStoredAsText()
                     ? "left(" + shape.name(column) + ", " + HeldRows.LONG_TEXT + ")"
                     : "CAST("
                         + shape.name(column)

@@ -1,5 +1,6 @@
 package dev.consort.engine.postgres;
 
+import dev.consort.algebra.Type;
 import dev.consort.algebra.errors.Cancellation;
 import dev.consort.algebra.values.Domain;
 import dev.consort.engine.scalars.PostgresScalars;
@@ -35,10 +36,13 @@ final class CopyText implements AutoCloseable {
       Object value = row[column];
       if (value instanceof Long number) {
         lines.append(number.longValue());
-      } else if (value instanceof String text) {
-        escape(lines, PostgresScalars.storable(text));
+      } else if (value == null) {
+        lines.append(NULL);
       } else {
-        lines.append(value == null ? NULL : text(value));
+        escape(
+            lines,
+            PostgresScalars.storable(
+                value instanceof String text ? text : String.valueOf(text(value))));
       }
       lines.append(column + 1 < row.length ? '\t' : '\n');
     }

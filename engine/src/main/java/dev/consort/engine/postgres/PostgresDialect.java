@@ -10,7 +10,7 @@ import dev.consort.engine.sql.Dialect;
 record PostgresDialect(PostgresScalars scalars) implements Dialect {
   @Override
   public GroupDialect groups() {
-    return new PostgresGroups();
+    return new PostgresGroups(scalars);
   }
 
   @Override
@@ -37,6 +37,7 @@ record PostgresDialect(PostgresScalars scalars) implements Dialect {
 
   @Override
   public String ascending(String column, Type type) {
-    return RowShape.collated(column, type) + " NULLS LAST";
+    return (type.needsOrderKey() ? scalars.ordered(column, type) : RowShape.collated(column, type))
+        + " NULLS LAST";
   }
 }

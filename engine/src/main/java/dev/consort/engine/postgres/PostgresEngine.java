@@ -32,7 +32,7 @@ public final class PostgresEngine implements Engine {
       SET jit = off; SET plan_cache_mode = force_generic_plan; SET random_page_cost = 1.1;
       SET default_transaction_isolation = 'repeatable read'; SET client_min_messages = error;
       SET IntervalStyle = postgres; SET extra_float_digits = 1; SET TimeZone = 'UTC';
-      SET standard_conforming_strings = on;
+      SET standard_conforming_strings = on; SET bytea_output = hex;
       DO $$ BEGIN
         PERFORM set_config('temp_buffers', '128MB', false) WHERE pg_size_bytes(current_setting('temp_buffers')) < 2^27;
       EXCEPTION WHEN invalid_parameter_value THEN NULL; END $$;

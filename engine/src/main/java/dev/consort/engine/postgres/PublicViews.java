@@ -2,6 +2,7 @@ package dev.consort.engine.postgres;
 
 import dev.consort.algebra.Column;
 import dev.consort.algebra.Table;
+import dev.consort.algebra.Type;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.program.Relation;
 import dev.consort.engine.EntryView;
@@ -13,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
@@ -45,6 +47,14 @@ final class PublicViews {
       SELECT format('CAST(NULL AS %%s)%%s AS %%I', format_type(atttypid, atttypmod),
         ' COLLATE ' || nullif(attcollation, 0)::regcollation, attname)
       FROM pg_attribute WHERE attrelid = to_regclass(%s) ORDER BY attnum""";
+
+  /** The type that the database has under a name, if it has all of some labels. */
+  private static final String OWN_TYPE =
+      """
+      SELECT format_type(t.oid, -1) FROM pg_type t JOIN pg_namespace n ON n.oid = typnamespace, CAST(%s AS text) wanted
+      WHERE (wanted IN (nspname || '.' || typname, quote_ident(nspname) || '.' || quote_ident(typname))
+          OR nspname IN ('public', 'pg_catalog') AND wanted IN (typname, quote_ident(typname)))
+        AND %s <@ ARRAY(SELECT CAST(enumlabel AS text) FROM pg_enum WHERE enumtypid = t.oid)""";
 
   private final Session session;
   private final ProjectSchema schema;
@@ -192,6 +202,7 @@ final class PublicViews {
 
   private static boolean looksTheSame(Column old, Column now) {
     return old.type().equals(now.type())
+        && old.postgresName().equals(now.postgresName())
         && ProjectSchema.folded(old.name()).equals(ProjectSchema.folded(now.name()));
   }
 
@@ -202,9 +213,31 @@ final class PublicViews {
             name(relation),
             String.join(", ", columns(relation)),
             options,
-            Select.columns(relation.columns().size()),
+            IntStream.range(0, relation.columns().size())
+                .mapToObj(index -> shown(index, relation.columns().get(index)))
+                .collect(Collectors.joining(", ")),
             rows(relation),
             guard.condition(relation.name()));
+  }
+
+  /**
+   * A stored column in its own type. An enum or foreign type that the database lacks stays text.
+   */
+  private String shown(int index, Column column) {
+    String stored = Select.column(index);
+    Type element = column.type().element();
+    String type = column.postgresName();
+    if (element.kind() == Type.Kind.ENUM || element.kind() == Type.Kind.FOREIGN) {
+      List<String> own =
+          session.column(
+              OWN_TYPE.formatted(
+                  Session.parameter(element.name()), HeldRows.array(element.labels(), "TEXT")));
+      type = (own.isEmpty() ? "text" : own.get(0)) + (column.type().isArray() ? "[]" : "");
+    }
+    boolean isAsStored =
+        type.matches("text|bigint")
+            || (column.declared() == null && !column.type().isStoredAsText());
+    return isAsStored ? stored : "CAST(%1$s AS %2$s) AS %1$s".formatted(stored, type);
   }
 
   private ViewSettings settings(String view) {

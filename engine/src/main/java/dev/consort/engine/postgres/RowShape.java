@@ -24,7 +24,7 @@ record RowShape(List<Type> types, boolean hasTally) {
   }
 
   static String collated(String value, Type type) {
-    return type.equals(Type.TEXT) ? value + " COLLATE \"C\"" : value;
+    return type.isStoredAsText() ? value + " COLLATE \"C\"" : value;
   }
 
   /** The number of columns, with the tally. */
@@ -72,6 +72,6 @@ record RowShape(List<Type> types, boolean hasTally) {
   @Override
   public String toString() {
     return (hasTally ? TALLIED : "")
-        + types.stream().map(Type::toString).collect(Collectors.joining(" "));
+        + types.stream().map(Type::encoded).collect(Collectors.joining(" "));
   }
 }

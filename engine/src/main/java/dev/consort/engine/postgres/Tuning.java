@@ -1,6 +1,5 @@
 package dev.consort.engine.postgres;
 
-import dev.consort.algebra.Type;
 import dev.consort.engine.scalars.PostgresScalars;
 import dev.consort.engine.sql.Select;
 import dev.consort.engine.sql.TableNames;
@@ -208,7 +207,7 @@ record Tuning(Session session, Entries entries, Predicate<ServerTable> mayAlter)
 
   private Set<Index.Key> wide(ServerTable table, List<Index.Key> keys, String rows) {
     List<Index.Key> texts =
-        keys.stream().filter(key -> table.shape().type(key.column()).equals(Type.TEXT)).toList();
+        keys.stream().filter(key -> table.shape().type(key.column()).isStoredAsText()).toList();
     if (texts.isEmpty()) {
       return Set.of();
     }

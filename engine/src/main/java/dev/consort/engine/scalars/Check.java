@@ -9,6 +9,7 @@ import dev.consort.algebra.values.Domain;
 import dev.consort.algebra.values.ValueFailure;
 import java.math.BigDecimal;
 import java.util.List;
+import java.util.Set;
 
 /** A call fails with {@code message} where {@code condition} holds. Both are templates. */
 record Check(String condition, String message) {
@@ -24,12 +25,13 @@ record Check(String condition, String message) {
     Type type = call.type();
     return switch (call.function()) {
       case CAST -> {
-        if (typeOf(call, 0).equals(Type.TEXT)) {
+        if (typeOf(call, 0).equals(Type.TEXT) && !Domain.of(type).syntax().equals(".*")) {
           String valid = sql.matches(TRIMMED, sql.quote("^(" + Domain.of(type).syntax() + ")$"));
           yield List.of(
               new Check("NOT " + valid, "'\"' || @0 || '\" is not a valid " + type + "'"));
         }
-        yield typeOf(call, 0).equals(Type.FLOAT) && type.isDecimal()
+        yield Set.of(Type.FLOAT, Type.REAL).contains(typeOf(call, 0))
+                && (type.isDecimal() || type.equals(Type.NUMERIC))
             ? List.of(of("abs(@0) >= 1e38", ValueFailure.DECIMAL_RANGE))
             : List.of();
       }

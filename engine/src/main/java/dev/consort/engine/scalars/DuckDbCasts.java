@@ -21,10 +21,24 @@ record DuckDbCasts(ScalarSql sql) {
       ELSE regexp_replace(CAST(@0 + 0e0 AS TEXT), '[.]0$', '') END""";
 
   /** PostgreSQL abbreviates months, takes -1 as plural, and signs what follows a negative part. */
-  private static final String INTERVAL_TEXT =
+  static final String INTERVAL_TEXT =
       """
       regexp_replace(regexp_replace(replace(CAST(@0 AS TEXT), 'month', 'mon'), \
       '(-1 (year|mon|day))\\b', '\\1s', 'g'), '(-[0-9]+ [a-z]+ )([0-9])', '\\1+\\2', 'g')""";
+
+  /** Whether {@link #template} has it. The others are left to the evaluator. */
+  static boolean isNative(Type from, Type to) {
+    if (to.equals(Type.TEXT)) {
+      return from.kind() != Type.Kind.TIMESTAMPTZ && !from.equals(Type.REAL);
+    } else if (from.equals(Type.TEXT)) {
+      return to.isBasic() && !to.equals(Type.INTERVAL);
+    }
+    return (from.isBasic() && to.isBasic())
+        || from.equals(Type.TIME)
+        || to.equals(Type.TIME)
+        || to.kind() == Type.Kind.TIMESTAMPTZ
+        || (from.equals(Type.REAL) && to.equals(Type.FLOAT));
+  }
 
   String template(Type from, Type to) {
     if (to.equals(Type.TEXT)) {
@@ -34,7 +48,8 @@ record DuckDbCasts(ScalarSql sql) {
       case TEXT -> parsed(to);
       case FLOAT -> to.isDecimal() ? sql.cast("printf('%.15g', @0)", to) : sql.cast("@0", to);
       case DECIMAL -> to.equals(Type.FLOAT) ? nearestFloat(from) : sql.cast("@0", to);
-      case INT, BOOL, DATE, TIMESTAMP, INTERVAL -> sql.cast("@0", to);
+      case TIME -> "(DATE '1970-01-01' + @0)";
+      default -> sql.cast("@0", to);
     };
   }
 
@@ -52,17 +67,17 @@ record DuckDbCasts(ScalarSql sql) {
                   ValueFailure.FLOAT_RANGE));
       case DATE, TIMESTAMP ->
           List.of(Check.of("starts_with(" + Check.TRIMMED + ", '0000')", ValueFailure.DATE_RANGE));
-      case TEXT, INT, DECIMAL, BOOL, INTERVAL -> List.of();
+      default -> List.of();
     };
   }
 
   private static String text(Type from) {
     return switch (from.kind()) {
       case FLOAT -> FLOAT_TEXT;
-      case INTERVAL -> INTERVAL_TEXT;
+
       case DECIMAL -> from.precision() == from.scale() ? "replace(" + TEXT + ", '.', '0.')" : TEXT;
       case DATE, TIMESTAMP -> "regexp_replace(" + TEXT + ", ' [(]BC[)](.*)', '\\1 BC')";
-      case TEXT, INT, BOOL -> TEXT;
+      default -> TEXT;
     };
   }
 
@@ -70,8 +85,7 @@ record DuckDbCasts(ScalarSql sql) {
     return switch (to.kind()) {
       case BOOL -> sql.matches(Check.TRIMMED, "'^(" + BoolDomain.TRUE + ")$'");
       case FLOAT -> "(" + sql.cast(Check.TRIMMED, to) + " + 0e0)";
-      case TEXT, INT, DECIMAL, DATE, TIMESTAMP, INTERVAL ->
-          sql.cast("upper(" + Check.TRIMMED + ")", to);
+      default -> sql.cast("upper(" + Check.TRIMMED + ")", to);
     };
   }
 

@@ -46,7 +46,7 @@ record DuckDbNumbers(ScalarSql sql) {
             case INT -> whole(call);
             case DECIMAL -> sql.cast(decimal(call), type);
             case FLOAT -> "(" + floating(call) + " + 0e0)";
-            case TEXT, BOOL, DATE, TIMESTAMP, INTERVAL ->
+            default ->
                 call.function() == Function.DIVIDE
                     ? "CASE WHEN @0 IS NOT NULL THEN @0 * (1 // @1) END"
                     : null;

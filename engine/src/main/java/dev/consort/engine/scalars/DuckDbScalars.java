@@ -33,9 +33,63 @@ public final class DuckDbScalars extends ScalarSql {
   @Override
   String literal(@Nullable Object value, Type type) {
     String literal = super.literal(value, type);
-    return value instanceof Temporal
+    return value instanceof Temporal && !type.equals(Type.TIME)
         ? literal.replaceFirst("('[-0-9]+)(.*) BC'", "$1 (BC)$2'")
         : literal;
+  }
+
+  @Override
+  public String ordered(String value, Type type) {
+    return type.needsOrderKey() ? DuckDbJavaCalls.orderKeySql(value, type) : value;
+  }
+
+  @Override
+  String instantType() {
+    return "TIMESTAMP";
+  }
+
+  @Override
+  boolean hasWorkingForm(Type type) {
+    return type.equals(Type.INTERVAL);
+  }
+
+  @Override
+  String toWorking(String stored, Type type) {
+    return cast("replace(" + stored + ", '+', '')", type);
+  }
+
+  @Override
+  String toStored(String working, Type type) {
+    return fill(DuckDbCasts.INTERVAL_TEXT, List.of(working));
+  }
+
+  @Override
+  boolean isInJava(Expr.Call call) {
+    if (isOrdering(call)) {
+      return typeOf(call, 0).needsOrderKey() && !comparesWorkingForms(call);
+    }
+    return switch (call.function()) {
+      case EQUAL,
+          NOT_EQUAL,
+          SAME,
+          IN,
+          IS_NULL,
+          IS_NOT_NULL,
+          CASE,
+          COALESCE,
+          ATTEMPT,
+          EVALUATES,
+          FAIL,
+          STORED_TEXT,
+          RESTORE ->
+          false;
+      case CAST -> !DuckDbCasts.isNative(typeOf(call, 0), call.type());
+      case AT_ZONE -> !call.arguments().get(1).equals(Expr.of(Type.UTC));
+      case CANONICAL -> true;
+      default ->
+          !call.type().isBasic()
+              || call.arguments().stream().anyMatch(argument -> !argument.type().isBasic());
+    };
   }
 
   @Override
@@ -111,6 +165,7 @@ public final class DuckDbScalars extends ScalarSql {
           call.canFail()
               ? "CASE " + each(call, "WHEN @%1$d IS NOT NULL THEN @%1$d", " ") + " END"
               : null;
+      case AT_ZONE -> "@0";
       case OCTET_LENGTH -> "strlen(@0)";
       case LOWER -> letters.lower("@0", "lower(@0)");
       case UPPER -> upper("@0");
@@ -156,7 +211,7 @@ public final class DuckDbScalars extends ScalarSql {
           condition.canFail() && condition.fields().findAny().isEmpty()
               ? " WHEN TRY(@%1$d IS NULL) IS NULL THEN %3$s WHEN TRY(@%1$d) THEN @%2$d"
               : " WHEN @%1$d THEN @%2$d";
-      String failure = cast(cast("@" + index, Type.TEXT), call.type());
+      String failure = "CAST(CAST(@" + index + " AS TEXT) AS " + type(call.type()) + ")";
       template.append(branch.formatted(index, index + 1, failure));
     }
     return template + " ELSE @" + last + " END";

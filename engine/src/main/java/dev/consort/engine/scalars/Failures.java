@@ -17,6 +17,12 @@ public final class Failures {
   /** What engines say, and what it means. The first that matches counts. */
   private static final List<Map.Entry<String, ValueFailure>> MEANINGS =
       List.of(
+          Map.entry("^error: (time zone .* not recognized)", ValueFailure.UNKNOWN_ZONE),
+          Map.entry("^error: unsupported unicode escape", ValueFailure.INVALID_JSON),
+          Map.entry("^error: path element at position", ValueFailure.JSON_PATH),
+          Map.entry(
+              "^error: invalid (hexadecimal|input syntax for type (bytea|interval))",
+              ValueFailure.INVALID_TEXT),
           Map.entry("division by zero|modulo by zero", ValueFailure.DIVISION_BY_ZERO),
           Map.entry(
               "\\b(date|timestamp|interval)\\b.* out of range|date/time", ValueFailure.DATE_RANGE),
@@ -24,8 +30,11 @@ public final class Failures {
               "(overflow|conversion error|out of range error).*(date|time|interval)",
               ValueFailure.DATE_RANGE),
           Map.entry("to type int64", ValueFailure.INT_RANGE),
-          Map.entry("numeric field overflow|decimal|int128|hugeint", ValueFailure.DECIMAL_RANGE),
-          Map.entry("value out of range: |out of range for type double", ValueFailure.FLOAT_RANGE),
+          Map.entry(
+              "numeric field overflow|overflows numeric|decimal|int128|hugeint",
+              ValueFailure.DECIMAL_RANGE),
+          Map.entry(
+              "value out of range: |out of range for type (double|real)", ValueFailure.FLOAT_RANGE),
           Map.entry(
               "(bigint|integer) out of range|for type bigint|int64|overflow",
               ValueFailure.INT_RANGE),
@@ -40,13 +49,20 @@ public final class Failures {
           ValueFailure.COMPLEX_POWER,
           ValueFailure.ANGLE_RANGE,
           ValueFailure.NEGATIVE_LENGTH,
-          ValueFailure.FIELD_ZERO);
+          ValueFailure.FIELD_ZERO,
+          ValueFailure.INVALID_JSON,
+          ValueFailure.MALFORMED_ARRAY);
 
   private Failures() {}
 
   /** A template for the text that raises {@code message} when it is cast to a number. */
   static String marked(String message) {
     return "'consort[' || " + message + " || ']consort'";
+  }
+
+  /** A message that {@link #explain} finds again in an engine's own. */
+  static String markedText(String message) {
+    return "consort[" + message + "]consort";
   }
 
   /** What to tell users, if an expression caused the exception. */

@@ -4,6 +4,7 @@ import dev.consort.algebra.Expr;
 import dev.consort.algebra.Function;
 import dev.consort.algebra.Type;
 import java.util.List;
+import java.util.UUID;
 import java.util.stream.IntStream;
 
 /**
@@ -65,7 +66,7 @@ record PostgresAttempts(PostgresScalars sql, String schema) {
   /** Whether the call succeeds on arguments that did. */
   private String guard(Expr.Call call) {
     if (call.function() == Function.FAIL) {
-      return "FALSE";
+      return "(@0 IS NULL)";
     }
     List<String> parameters =
         IntStream.range(0, call.arguments().size())
@@ -95,6 +96,11 @@ record PostgresAttempts(PostgresScalars sql, String schema) {
   private String plainlySucceeds(Expr.Call call) {
     Type type = call.type();
     Type first = ScalarSql.typeOf(call, 0);
+    if (type.equals(Type.NUMERIC) && first.equals(type)) {
+      boolean divides = call.function() == Function.DIVIDE || call.function() == Function.MODULO;
+      return "CASE WHEN %s THEN NOT %s END"
+          .formatted(divides ? "@1 <> 0" : TRUE, PostgresValues.isTooLong(sql.unchecked(call)));
+    }
     String limit = type.isDecimal() ? "1e" + (type.precision() - type.scale() - 1) : "9e18";
     return switch (call.function()) {
       case ADD, SUBTRACT, MULTIPLY, DIVIDE, MODULO, NEGATE, ABS, ROUND, FLOOR, CEIL ->
@@ -111,15 +117,16 @@ record PostgresAttempts(PostgresScalars sql, String schema) {
                   case MULTIPLY -> "abs((@0 + 0.0) * @1) < " + limit;
                   default -> ScalarSql.each(call, "abs(@%d + 0.0)", " + ") + " < " + limit;
                 };
-            case TEXT, BOOL, DATE, TIMESTAMP, INTERVAL -> "FALSE";
+            default -> "FALSE";
           };
       case CAST ->
-          first.isNumber()
+          first.isNumber() && type.isBasic()
               ? "abs(@0 + 0.0) < " + limit
               : switch (type.kind()) {
                 case INT -> "@0 ~ '^-?[0-9]{1,18}$'";
                 case FLOAT -> "@0 ~ '^-?[0-9]{1,30}([.][0-9]{1,30})?$'";
-                case TEXT, DECIMAL, BOOL, DATE, TIMESTAMP, INTERVAL -> "FALSE";
+                case UUID, TIME, ENUM -> "NOT (" + plainlyFails(call) + ")";
+                default -> "FALSE";
               };
       case SQRT -> "@0 >= 0";
       case LN, LOG10 -> "@0 > 0";

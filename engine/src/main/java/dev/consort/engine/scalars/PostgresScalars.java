@@ -4,10 +4,13 @@ import dev.consort.algebra.Expr;
 import dev.consort.algebra.Function;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.errors.Problem;
+import dev.consort.algebra.values.Domain;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.UUID;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +32,7 @@ public final class PostgresScalars extends ScalarSql {
       ELSE CAST(@0 AS TEXT) END), '[.]?0*e', 'e') ELSE CAST(@0 + 0 AS TEXT) END""";
 
   private final PostgresAttempts attempts;
+  private final PostgresValues values = new PostgresValues(this);
   private final String letters;
   private final String ownCase;
   private final LetterCase letterCase;
@@ -65,11 +69,17 @@ public final class PostgresScalars extends ScalarSql {
   public static String withoutNull(String value, Type type) {
     String standIn =
         switch (type.kind()) {
-          case TEXT -> "";
-          case DATE, TIMESTAMP -> "epoch";
-          case INT, FLOAT, DECIMAL, BOOL, INTERVAL -> "0";
+          case TEXT, BYTEA, ENUM, JSON, ARRAY, FOREIGN -> "";
+          case DATE, TIMESTAMP, TIMESTAMPTZ -> "epoch";
+          case INT, FLOAT, DECIMAL, BOOL, INTERVAL, REAL, NUMERIC, JSONB -> "0";
+          case TIME, UUID -> Domain.of(type).zero().toString();
         };
     return "COALESCE(" + value + ", '" + standIn + "')";
+  }
+
+  /** An enum's labels as an array. No {@code @} is in its text. */
+  public static String labels(Type type) {
+    return PostgresValues.labels(type);
   }
 
   /** The same text, or an error if PostgreSQL has no way to hold it. */
@@ -90,7 +100,50 @@ public final class PostgresScalars extends ScalarSql {
   @Override
   String literal(@Nullable Object value, Type type) {
     String literal = super.literal(value, type);
-    return type.equals(Type.TEXT) ? collated(literal) : literal;
+    return type.isStoredAsText() ? collated(literal) : literal;
+  }
+
+  @Override
+  public String ordered(String value, Type type) {
+    return type.needsOrderKey() ? fill(values.orderKey(type), List.of(value)) : value;
+  }
+
+  @Override
+  String instantType() {
+    return "TIMESTAMPTZ";
+  }
+
+  @Override
+  boolean hasWorkingForm(Type type) {
+    return type.hasVariants() || type.isArray() || type.isJson() || type.equals(Type.BYTEA);
+  }
+
+  @Override
+  String toWorking(String stored, Type type) {
+    return cast(stored, type);
+  }
+
+  @Override
+  String toStored(String working, Type type) {
+    return collated(cast(working, Type.TEXT));
+  }
+
+  @Override
+  boolean isInJava(Expr.Call call) {
+    return false;
+  }
+
+  @Override
+  List<Check> checks(Expr.Call call) {
+    return call.function() == Function.FAIL
+        ? List.of()
+        : Stream.concat(super.checks(call).stream(), values.checks(call, unchecked(call)).stream())
+            .toList();
+  }
+
+  final String unchecked(Expr.Call call) {
+    String own = spelling(call);
+    return own == null ? standard(call) : own;
   }
 
   @Override
@@ -139,7 +192,10 @@ public final class PostgresScalars extends ScalarSql {
                   .formatted(
                       withoutNull("@0", typeOf(call, 0)), withoutNull("@1", typeOf(call, 1)));
       case COMPARE -> cast("sign(@0 - @1)", type);
-      case CAST -> converted(typeOf(call, 0), type);
+      case CAST ->
+          typeOf(call, 0).isBasic() && type.isBasic() && !type.equals(Type.INTERVAL)
+              ? converted(typeOf(call, 0), type)
+              : ofOtherTypes(call);
       case ADD, SUBTRACT, MULTIPLY, DIVIDE, ROUND, TRUNC, CEIL, POWER, ATAN2 -> arithmetic(call);
       case LOWER -> lower("@0");
       case UPPER -> upper("@0");
@@ -159,8 +215,14 @@ public final class PostgresScalars extends ScalarSql {
               .formatted(call.arguments().get(3).equals(Expr.of(true)) ? "g" : "");
       case SHIFT -> type.equals(Type.DATE) ? "(@0 + " + position(call, 1) + ")" : null;
       case DATE_PART -> part(text(call, 0));
-      default -> null;
+      default -> ofOtherTypes(call);
     };
+  }
+
+  private @Nullable String ofOtherTypes(Expr.Call call) {
+    String template = values.template(call);
+    boolean isText = call.type().isStoredAsText() && !hasWorkingForm(call.type());
+    return template != null && isText ? collated(template) : template;
   }
 
   private @Nullable String arithmetic(Expr.Call call) {
@@ -185,7 +247,7 @@ public final class PostgresScalars extends ScalarSql {
           switch (from.kind()) {
             case FLOAT -> FLOAT_TEXT;
             case DECIMAL -> cast("round(@0, " + from.scale() + ")", to);
-            case TEXT, INT, BOOL, DATE, TIMESTAMP, INTERVAL -> cast("@0", to);
+            default -> cast("@0", to);
           });
     } else if (from.equals(Type.BOOL)) {
       return cast("CAST(@0 AS INTEGER)", to);

@@ -18,6 +18,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -28,7 +29,11 @@ import org.jspecify.annotations.Nullable;
  * The expressions of the engines whose SQL is close to PostgreSQL's.
  *
  * <p>A call is spelled by a template, in which {@code @0} stands for its first argument. No user's
- * text is ever part of a template.
+ * text is ever part of a template as it was written.
+ *
+ * <p>A type that {@link Type#isStoredAsText} may have a <em>working</em> form as well, which is the
+ * engine's own type. Calls that compute take and give that, so nested ones convert nothing. Those
+ * that only pick or compare values use the stored form, in which 1.0 is not 1.00.
  */
 public abstract sealed class ScalarSql implements Scalars permits DuckDbScalars, PostgresScalars {
   private static final Pattern PLACEHOLDER = Pattern.compile("@([0-9]+)");
@@ -63,9 +68,85 @@ public abstract sealed class ScalarSql implements Scalars permits DuckDbScalars,
       return literal(literal.value(), literal.type());
     }
     var call = (Expr.Call) expression;
-    return call.function() == Function.ATTEMPT
-        ? attempt(call.arguments().get(0))
-        : fill(checked(call), arguments(call), isLazy(call));
+    if (call.function() == Function.ATTEMPT) {
+      return attempt(call.arguments().get(0));
+    } else if (isInJava(call)) {
+      return DuckDbJavaCalls.sql(
+          call, part -> isInJava(part) || part.function() == Function.INTERVAL, this);
+    }
+    String value = fill(checked(call), arguments(call), isLazy(call));
+    return givesStored(call) || !hasWorkingForm(call.type()) ? value : toStored(value, call.type());
+  }
+
+  private String working(Expr expression) {
+    if (!hasWorkingForm(expression.type())) {
+      return render(expression);
+    }
+    return expression instanceof Expr.Call call && !givesStored(call) && !isInJava(call)
+        ? fill(checked(call), arguments(call))
+        : toWorking(render(expression), expression.type());
+  }
+
+  private static boolean givesStored(Expr.Call call) {
+    return switch (call.function()) {
+      case ATTEMPT, CASE, COALESCE, GREATEST, LEAST, RESTORE, ARRAY_GET, ARRAY_MODE -> true;
+      default -> false;
+    };
+  }
+
+  private String argument(Expr.Call call, int index) {
+    Expr argument = call.arguments().get(index);
+    if (comparesWorkingForms(call)) {
+      return working(((Expr.Call) argument).arguments().get(0));
+    } else if (isOrdering(call)) {
+      return ordered(render(argument), argument.type());
+    }
+    boolean takesStored =
+        switch (call.function()) {
+          case EQUAL,
+              NOT_EQUAL,
+              SAME,
+              IN,
+              IS_NULL,
+              IS_NOT_NULL,
+              CASE,
+              COALESCE,
+              EVALUATES,
+              STORED_TEXT,
+              ARRAY_OF ->
+              true;
+          case ARRAY_POSITION, ARRAY_REMOVE -> index == 1;
+          case CAST -> call.type().equals(Type.TEXT);
+          default -> false;
+        };
+    return takesStored ? render(argument) : working(argument);
+  }
+
+  static boolean isOrdering(Expr.Call call) {
+    return switch (call.function()) {
+      case LESS, LESS_OR_EQUAL, GREATER, GREATER_OR_EQUAL, GREATEST, LEAST -> true;
+      default -> false;
+    };
+  }
+
+  /** Whether it is a comparison of SQL's, which the engine's own type makes directly. */
+  final boolean comparesWorkingForms(Expr.Call call) {
+    boolean compares =
+        (isOrdering(call) && call.type().equals(Type.BOOL))
+            || Set.of(Function.EQUAL, Function.NOT_EQUAL, Function.SAME).contains(call.function());
+    return compares
+        && call.arguments().stream()
+            .allMatch(
+                side ->
+                    side instanceof Expr.Call key
+                        && key.function() == Function.CANONICAL
+                        && hasWorkingForm(key.type())
+                        && !key.type().isArray());
+  }
+
+  @Override
+  public final String fromOrdered(String key, Type type) {
+    return type.needsOrderKey() ? "regexp_replace(" + key + ", '^[^ ]* ', '')" : key;
   }
 
   /** Whether it matters that an argument is evaluated only when the others leave it open. */
@@ -98,19 +179,36 @@ public abstract sealed class ScalarSql implements Scalars permits DuckDbScalars,
     };
   }
 
-  /** The type as a cast or a column's definition names it. */
+  /** The type that values are stored as, as a cast or a column's definition names it. */
   public final String type(Type type) {
     return switch (type.kind()) {
-      case TEXT -> "TEXT";
+      case TEXT, INTERVAL, NUMERIC, BYTEA, ENUM, JSON, JSONB, ARRAY, FOREIGN -> "TEXT";
       case INT -> "BIGINT";
       case FLOAT -> "FLOAT8";
       case DECIMAL -> "DECIMAL(" + type.precision() + "," + type.scale() + ")";
       case BOOL -> "BOOLEAN";
-      case DATE -> "DATE";
-      case TIMESTAMP -> "TIMESTAMP";
-      case INTERVAL -> "INTERVAL";
+      case DATE, TIMESTAMP, REAL, TIME, UUID -> type.kind().name();
+      case TIMESTAMPTZ -> instantType();
     };
   }
+
+  final String workingType(Type type) {
+    if (!hasWorkingForm(type)) {
+      return type(type);
+    }
+    return type.isArray() ? type(type.element()) + "[]" : type.kind().name();
+  }
+
+  abstract String instantType();
+
+  abstract boolean hasWorkingForm(Type type);
+
+  abstract String toWorking(String stored, Type type);
+
+  abstract String toStored(String working, Type type);
+
+  /** Whether the engine leaves a call to the evaluator. */
+  abstract boolean isInJava(Expr.Call call);
 
   /** If an expression caused this exception, what to tell users: the same on every engine. */
   public final Optional<String> failure(SQLException exception) {
@@ -142,18 +240,19 @@ public abstract sealed class ScalarSql implements Scalars permits DuckDbScalars,
   String literal(@Nullable Object value, Type type) {
     if (value instanceof Boolean truth) {
       return truth ? "TRUE" : "FALSE";
-    } else if (value instanceof String text) {
-      return cast(quote(text), type);
     }
-    return cast(
+    String text =
         value == null
             ? "NULL"
-            : "'" + Objects.requireNonNull(Domain.ofValue(value)).exactText(value) + "'",
-        type);
+            : quote(Objects.requireNonNull(Domain.ofValue(value)).exactText(value));
+    return "CAST(" + text + " AS " + type(type) + ")";
   }
 
   List<String> arguments(Expr.Call call) {
-    List<String> arguments = new ArrayList<>(call.arguments().stream().map(this::render).toList());
+    List<String> arguments = new ArrayList<>();
+    for (int index = 0; index < call.arguments().size(); index++) {
+      arguments.add(argument(call, index));
+    }
     if (hasConstantPattern(call)) {
       arguments.set(1, literal(PortableRegex.of(text(call, 1)), Type.TEXT));
     }
@@ -161,13 +260,18 @@ public abstract sealed class ScalarSql implements Scalars permits DuckDbScalars,
   }
 
   static boolean hasConstantPattern(Expr.Call call) {
-    return Set.of(Function.MATCHES, Function.REGEXP_GROUP, Function.REGEXP_REPLACE)
+    return Set.of(
+                Function.MATCHES,
+                Function.REGEXP_GROUP,
+                Function.REGEXP_REPLACE,
+                Function.REGEXP_SPLIT)
             .contains(call.function())
         && Literals.value(call.arguments().get(1)) != null;
   }
 
+  /** A cast to a type's working form. */
   final String cast(String value, Type type) {
-    return "CAST(" + value + " AS " + type(type) + ")";
+    return "CAST(" + value + " AS " + workingType(type) + ")";
   }
 
   /** The call's template, behind its checks. */
@@ -289,6 +393,9 @@ public abstract sealed class ScalarSql implements Scalars permits DuckDbScalars,
       case EVALUATES -> "(COALESCE(length(CAST(@0 AS TEXT)), 0) >= 0)";
       case FAIL -> raise("@0", type);
       case CAST -> cast("@0", type);
+      case STORED_TEXT -> "@0";
+      case RESTORE -> "CAST(@0 AS " + type(type) + ")";
+      case GREATEST, LEAST -> fromOrdered(plain(call), type);
       case NEXT_RANK -> "(@0 + 1)";
       case ADD, SHIFT -> "(@0 + @1)";
       case SUBTRACT -> "(@0 - @1)";

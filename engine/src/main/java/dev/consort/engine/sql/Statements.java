@@ -4,6 +4,8 @@ import dev.consort.algebra.Type;
 import dev.consort.algebra.errors.Cancellation;
 import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.errors.Problem;
+import dev.consort.algebra.values.Domain;
+import dev.consort.algebra.values.InstantDomain;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -11,11 +13,15 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.duckdb.DuckDBResultSet;
 import org.jspecify.annotations.Nullable;
 
 /** Runs SQL over JDBC, and turns its failures into problems. */
@@ -53,6 +59,7 @@ public final class Statements {
   /** Returns the number of rows that the statement wrote. */
   public long execute(String sql) {
     trace.accept(sql);
+
     return attempt(
         connection -> {
           try (Statement statement = connection.createStatement();
@@ -118,7 +125,26 @@ public final class Statements {
   private static @Nullable Object value(ResultSet results, int column, Type type)
       throws SQLException {
     return switch (type.kind()) {
-      case TEXT, INTERVAL -> results.getString(column);
+      case TEXT -> results.getString(column);
+      case INTERVAL, NUMERIC, BYTEA, ENUM, JSON, JSONB, ARRAY, FOREIGN -> {
+        String text = results.getString(column);
+        yield text == null ? null : Domain.of(type).restore(text);
+      }
+      case REAL -> results.getFloat(column) + 0f;
+      case TIME -> results.getObject(column, LocalTime.class);
+      case UUID -> results.getObject(column);
+      case TIMESTAMPTZ -> {
+        // DuckDB keeps it as a timestamp in UTC, as its driver misreads the hour that clocks
+        // repeat.
+        Object moment =
+            results instanceof DuckDBResultSet
+                ? results.getObject(column, LocalDateTime.class)
+                : results.getObject(column, OffsetDateTime.class);
+        yield moment == null
+            ? null
+            : InstantDomain.of(type)
+                .fromUtc(moment instanceof LocalDateTime utc ? utc : InstantDomain.inUtc(moment));
+      }
       case INT -> results.getLong(column);
       // Adding zero turns -0.0, which databases count as equal to it, into 0.0.
       case FLOAT -> results.getDouble(column) + 0.0;

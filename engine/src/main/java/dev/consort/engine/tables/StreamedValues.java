@@ -1,29 +1,53 @@
 package dev.consort.engine.tables;
 
+import dev.consort.algebra.Column;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.errors.ConsortException;
+import dev.consort.algebra.values.ArrayValue;
 import dev.consort.algebra.values.Domain;
 import java.math.BigDecimal;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Turns a value as its type prints it into the declared type. It gives what {@link Conversion}
  * gives in SQL, so that a row is the same whether it was loaded or streamed.
+ *
+ * @param to the column's type, or that of its elements
  */
-record StreamedValues(String from, Type to, Domain domain) {
+record StreamedValues(String from, Column column, Type to, Domain domain) {
   private static final String UTC = "+00";
 
   static StreamedValues of(ColumnReading column) {
-    return new StreamedValues(column.from().builtIn(), column.type(), Domain.of(column.type()));
+    Type element = column.type().element();
+    // In SQL too, an element that is stored as text is taken as its array prints it.
+    String from =
+        column.type().isArray() && element.isStoredAsText() ? "" : column.from().builtIn();
+    return new StreamedValues(
+        column.type().isArray() ? from.replace("[]", "") : from,
+        column.declared(),
+        element,
+        Domain.of(element));
   }
 
   /** Null if the declared type has no such value. */
   @Nullable Object read(String text) {
     try {
-      return to.isNumber() ? number(text) : domain.parse(spelled(text));
+      Object value =
+          column.type().isArray()
+              ? ArrayValue.admitting(
+                  column.type(),
+                  (List<?>) Domain.of(Type.TEXT.array()).parse(text),
+                  each -> plain((String) each))
+              : plain(text);
+      return value == null ? null : column.limited(value);
     } catch (ConsortException | ArithmeticException | NumberFormatException misfit) {
       return null;
     }
+  }
+
+  private @Nullable Object plain(String text) {
+    return to.isNumber() ? number(text) : domain.parse(spelled(text));
   }
 
   private @Nullable Object number(String text) {

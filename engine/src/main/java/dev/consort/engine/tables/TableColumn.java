@@ -69,6 +69,13 @@ record TableColumn(
     return found.get(0);
   }
 
+  /**
+   * The type that its values are converted from: an array of users' types is one of their texts.
+   */
+  String readAs() {
+    return builtIn.isEmpty() && type.endsWith("[]") ? "[]" : builtIn;
+  }
+
   String quoted() {
     return TableNames.quote(name);
   }

@@ -7,6 +7,7 @@ import dev.consort.algebra.Function;
 import dev.consort.algebra.Magnitude;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.functions.Functions;
+import dev.consort.algebra.values.Domain;
 import dev.consort.testing.PostgresCluster;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -50,7 +51,9 @@ class ScalarSqlTest {
     duckdb = DriverManager.getConnection("jdbc:duckdb:");
     try (Statement server = postgres.createStatement();
         Statement embedded = duckdb.createStatement()) {
-      server.execute("SET jit = off");
+      server.execute(
+          "SET jit = off; SET TimeZone = 'Europe/Berlin'; CREATE TYPE mood AS ENUM ('sad', 'ok')");
+      DuckDbJavaCalls.register(duckdb);
       embedded.execute("SET threads = 1");
       server.execute(POSTGRES.helper());
       server.execute(
@@ -183,7 +186,11 @@ class ScalarSqlTest {
 
   /** PostgreSQL's decimals have no limit; ours round to their type, and fail outside it. */
   private static String withinLimits(Type type, String value) {
-    if (value == null || failed(value) || !type.isDecimal()) {
+    if (value != null && !failed(value) && type.equals(Type.NUMERIC)) {
+      return Domain.orNull(() -> Domain.of(type).parse(value)) == null
+          ? FAILED + "too long"
+          : value;
+    } else if (value == null || failed(value) || !type.isDecimal()) {
       return value;
     }
     BigDecimal rounded = new BigDecimal(value).setScale(type.scale(), RoundingMode.HALF_UP);

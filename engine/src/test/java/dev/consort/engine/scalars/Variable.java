@@ -1,6 +1,7 @@
 package dev.consort.engine.scalars;
 
 import dev.consort.algebra.Type;
+import dev.consort.algebra.values.Domain;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -33,8 +34,9 @@ record Variable(String name, Type type, List<String> values) {
                 "(%d, %s)"
                     .formatted(
                         id,
-                        sql.cast(
-                            values.get(id) == null ? "NULL" : sql.quote(values.get(id)), type)))
+                        sql.literal(
+                            values.get(id) == null ? null : Domain.of(type).parse(values.get(id)),
+                            type)))
         .collect(
             Collectors.joining(
                 ", ",

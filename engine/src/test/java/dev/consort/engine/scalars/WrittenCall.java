@@ -1,11 +1,17 @@
 package dev.consort.engine.scalars;
 
+import dev.consort.algebra.Column;
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.evaluation.Evaluator;
 import dev.consort.algebra.evaluation.Scalar;
+import dev.consort.algebra.functions.ArrayFunctions;
+import dev.consort.algebra.functions.DerivedAggregates;
 import dev.consort.algebra.functions.Functions;
+import dev.consort.algebra.functions.JsonFunctions;
+import dev.consort.algebra.functions.Literals;
+import dev.consort.algebra.groups.AggregateFunction;
 import dev.consort.algebra.values.Domain;
 import java.io.IOException;
 import java.io.InputStream;
@@ -29,7 +35,21 @@ import java.util.stream.IntStream;
 final class WrittenCall {
   private static final Pattern TOKEN = Pattern.compile("[()]|'[^']*'|[^ ()]+");
   private static final Map<String, Type> CASTS =
-      Map.of("int", Type.INT, "bool", Type.BOOL, "decimal", Type.decimal(12, 2));
+      Map.ofEntries(
+          Map.entry("int", Type.INT),
+          Map.entry("bool", Type.BOOL),
+          Map.entry("decimal", Type.decimal(12, 2)),
+          Map.entry("numeric", Type.NUMERIC),
+          Map.entry("real", Type.REAL),
+          Map.entry("uuid", Type.UUID),
+          Map.entry("clock", Type.TIME),
+          Map.entry("jsonb", Type.JSONB),
+          Map.entry("json", Type.JSON),
+          Map.entry("bytea", Type.BYTEA),
+          Map.entry("berlin", Type.timestamptz("Europe/Berlin")),
+          Map.entry("mood", Type.enumOf("mood", List.of("sad", "ok"))),
+          Map.entry("int_array", Type.INT.array()),
+          Map.entry("text_array", Type.TEXT.array()));
 
   private record Parsed(Expr expression, String plain) {}
 
@@ -49,10 +69,15 @@ final class WrittenCall {
     for (int atom = 0; atom < variables.size(); atom++) {
       Variable variable = variables.get(atom);
       String collation = variable.type().equals(Type.TEXT) ? " COLLATE \"default\"" : "";
+      String stored = "a" + atom + ".c0" + collation;
+      String own =
+          variable.type().isStoredAsText() && collation.isEmpty()
+              ? "CAST(" + stored + " AS " + new Column("", variable.type()).postgresName() + ")"
+              : stored;
       text =
           text.replaceAll(
               "(?<![\\w'\\\\{])" + variable.name() + "\\b(?!'| zone)(?=([^']*'[^']*')*[^']*$)",
-              "(a" + atom + ".c0" + collation + ")");
+              "(" + own + ")");
     }
     plain = text;
   }
@@ -138,15 +163,37 @@ final class WrittenCall {
     List<Expr> values = arguments.stream().map(Parsed::expression).toList();
     List<String> texts = arguments.stream().map(Parsed::plain).toList();
     Expr call =
-        CASTS.containsKey(name)
-            ? Functions.cast(values.get(0), CASTS.get(name))
-            : Functions.call(
-                Functions.names().contains(name) ? name : name.replace('_', ' '), values);
+        name.equals("aggregate")
+            ? aggregated(values)
+            : name.equals("lines")
+                ? ArrayFunctions.lines(values)
+                : name.equals("keys")
+                    ? JsonFunctions.keys(values.get(0))
+                    : CASTS.containsKey(name)
+                        ? Functions.cast(values.get(0), CASTS.get(name))
+                        : Functions.call(
+                            Functions.names().contains(name) ? name : name.replace('_', ' '),
+                            values);
     return new Parsed(
         call,
         name.matches("\\W+|and|or|i?like")
             ? "(" + String.join(" " + name + " ", texts) + ")"
             : name + "(" + String.join(", ", texts) + ")");
+  }
+
+  /** An aggregate of a group that has one row, which shows what is computed around it. */
+  private static Expr aggregated(List<Expr> values) {
+    String name = (String) Literals.value(values.get(0));
+    List<Expr> arguments = values.subList(1, values.size());
+    return name.equals("sum")
+        ? DerivedAggregates.of(
+            AggregateFunction.SUM, arguments, false, (function, parts) -> parts.get(0))
+        : DerivedAggregates.collecting(
+            name,
+            arguments,
+            false,
+            DerivedAggregates.ElementOrder.ASCENDING,
+            (text, separator) -> text);
   }
 
   private Expr leaf(String token, Map<String, Variable> known) {

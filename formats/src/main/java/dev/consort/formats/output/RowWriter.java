@@ -4,9 +4,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes rows of {@code String}, {@code Long}, {@code Double}, {@code BigDecimal}, {@code Boolean},
- * {@code LocalDate}, {@code LocalDateTime}, {@link UnknownCell}, {@link JsonLiteral} and null. A
- * failure to write is an {@link java.io.UncheckedIOException}.
+ * Writes rows of the values of any {@link dev.consort.algebra.Type}, {@link UnknownCell}, {@link
+ * JsonLiteral} and null. A failure to write is an {@link java.io.UncheckedIOException}.
  */
 public interface RowWriter extends AutoCloseable {
   void write(List<? extends @Nullable Object> row);

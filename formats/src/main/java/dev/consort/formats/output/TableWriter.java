@@ -1,8 +1,10 @@
 package dev.consort.formats.output;
 
+import dev.consort.algebra.values.InstantDomain;
 import dev.consort.formats.Printable;
 import java.io.Writer;
 import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -87,6 +89,9 @@ final class TableWriter extends TextWriter {
     }
     if (value.equals("null")) {
       return "\"null\"";
+    }
+    if (value instanceof OffsetDateTime instant) {
+      return new InstantDomain(instant.getOffset()).print(instant);
     }
     String text = Printable.escape(ValueSpelling.text(value));
     return value instanceof LocalDateTime ? text.replace('T', ' ') : text;

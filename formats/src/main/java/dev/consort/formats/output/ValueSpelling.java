@@ -1,8 +1,12 @@
 package dev.consort.formats.output;
 
+import dev.consort.algebra.values.JsonDocument;
+import dev.consort.algebra.values.RealDomain;
 import dev.consort.formats.Printable;
 import java.math.BigDecimal;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -21,6 +25,12 @@ public final class ValueSpelling {
       return floatText(number);
     } else if (value instanceof LocalDateTime timestamp) {
       return DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(timestamp);
+    } else if (value instanceof OffsetDateTime instant) {
+      return DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(instant);
+    } else if (value instanceof LocalTime time) {
+      return DateTimeFormatter.ISO_LOCAL_TIME.format(time);
+    } else if (value instanceof Float number) {
+      return floatText(Double.parseDouble(RealDomain.INSTANCE.print(number)));
     } else if (value instanceof UnknownCell unknown) {
       return "unknown(" + json(unknown.label()) + ")";
     } else if (value instanceof JsonLiteral literal) {
@@ -62,8 +72,11 @@ public final class ValueSpelling {
     } else if (value instanceof JsonLiteral literal) {
       // Valid JSON has tabs only between tokens, and other control characters only in strings.
       json.append(Printable.escape(literal.json().replace('\t', ' ')));
+    } else if (value instanceof JsonDocument document) {
+      appendJson(json, new JsonLiteral(document.text().replace('\n', ' ').replace('\r', ' ')));
     } else if (value instanceof Boolean
-        || (value instanceof Double number ? Double.isFinite(number) : value instanceof Number)) {
+        || value instanceof BigDecimal
+        || (value instanceof Number number && Double.isFinite(number.doubleValue()))) {
       json.append(text(value));
     } else {
       appendString(json, text(value));

@@ -82,6 +82,8 @@ final class XlsxWriter implements RowWriter {
   private void set(int column, Object value) {
     if (value instanceof Boolean truth) {
       sheet.value(rows, column, truth);
+    } else if (value instanceof Float) {
+      set(column, Double.valueOf(ValueSpelling.text(value)));
     } else if (value instanceof Number number && fits(number)) {
       sheet.value(rows, column, number);
     } else if (value instanceof LocalDate date && fits(date.atStartOfDay())) {

@@ -30,9 +30,9 @@ final class StatusQuestions {
     Supplier<List<ProgramFile>> files = () -> Compiler.sqlFiles(catalog.files());
     if (!query.text().toLowerCase(Locale.ROOT).contains(VIEW.name())
         || StatusView.isHiddenBy(program)) {
-      return Question.compile(query, program, files);
+      return Question.compile(query, program, files, catalog::typeSettings);
     }
-    Question question = Question.compile(query, withView(program), files);
+    Question question = Question.compile(query, withView(program), files, catalog::typeSettings);
     List<Node> nodes = new ArrayList<>(List.of(listing(StatusView.rows(catalog, freshness))));
     nodes.addAll(question.nodes());
     return new Question(question.columns(), nodes, question.order());

@@ -4,6 +4,7 @@ import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.plan.Strategy;
 import dev.consort.algebra.program.ProgramFile;
+import dev.consort.algebra.program.TypeSettings;
 import dev.consort.project.Change;
 import dev.consort.sql.Question;
 import java.io.IOException;
@@ -34,7 +35,11 @@ record Screening(List<String> accepted, Map<String, Problem> refused) {
       }
       for (String query : valid) {
         try {
-          Question.compile(new ProgramFile("query", query), twins.program(), List::of);
+          Question.compile(
+              new ProgramFile("query", query),
+              twins.program(),
+              List::of,
+              () -> TypeSettings.DEFAULT);
           screening.accepted.add(query);
         } catch (ConsortException refusal) {
           screening.refused.put(query, refusal.problems().get(0));

@@ -2,6 +2,7 @@ package dev.consort.project.views;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.consort.algebra.TypeNames;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.program.ProgramFile;
 import dev.consort.project.Change;
@@ -97,7 +98,10 @@ class SpellingsTest {
 
   private static Views compile(String text, Twins twins) {
     return Views.compile(
-        List.of(new ProgramFile("views.sql", text)), twins.program().relations(), Map.of());
+        List.of(new ProgramFile("views.sql", text)),
+        twins.program().relations(),
+        Map.of(),
+        TypeNames.DEFAULT);
   }
 
   private String printed(String views) throws IOException, SQLException {

@@ -11,9 +11,13 @@ pattern : row '.'? EOF ;
 // A view's name can be any text.
 row : (reference | TEXT) '(' (argument (',' argument)*)? ')' ;
 
-declaration : kind=('source' | 'relation') name '(' (column (',' column)*)? ')' location? detail* ;
+declaration : kind=('source' | 'relation') name (open='(' (column (',' column)*)? ')')? location? detail* ;
 column : name ':' type ('at' TEXT)? ;
-type : name ('(' INTEGER (',' INTEGER)? ')')? ;
+type : name (TEXT labels? | ('precision' | 'varying')? size? zone?) array? ;
+size : '(' INTEGER (',' INTEGER)? ')' ;
+zone : ('with' | 'without') 'time' 'zone' ;
+labels : '(' TEXT (',' TEXT)* ')' ;
+array : '[' ']' ;
 location : 'from' table='table'? TEXT ;
 detail : 'with' '(' option (',' option)* ')' | 'by' name ;
 option : name '=' value=(TEXT | INTEGER | 'true' | 'false') ;
@@ -66,6 +70,7 @@ name : variable | 'true' | 'false' | 'null' ;
 variable
     : NAME | 'source' | 'relation' | 'from' | 'table' | 'with' | 'by' | 'at' | 'assert' | 'empty'
     | 'exists' | 'in' | 'is' | 'not' | 'distrust' | 'via' | 'if' | 'accept' | 'reject' | 'key'
+    | 'precision' | 'varying' | 'without' | 'time' | 'zone'
     | 'prefer' | 'for' | 'share' | 'rows' | 'peer' | 'because'
     ;
 

@@ -8,10 +8,12 @@ import dev.consort.algebra.program.Relation;
 import dev.consort.rules.syntax.Expression;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +34,7 @@ final class BodyChecker {
   private final List<Expression.Operation> equations = new ArrayList<>();
   private final List<Expression> tests = new ArrayList<>();
   private final List<Rule.Premise> premises = new ArrayList<>();
+  private final Set<String> bound = new HashSet<>();
   private boolean complete = true;
 
   BodyChecker(
@@ -108,7 +111,10 @@ final class BodyChecker {
 
   private static Type narrower(Type first, Type second) {
     Comparator<Type> width =
-        Comparator.comparing((Type type) -> type.equals(Type.FLOAT) || type.equals(Type.TIMESTAMP))
+        Comparator.comparing(
+                (Type type) ->
+                    type.equals(Type.FLOAT) || type.equals(Type.TIMESTAMP) || !type.isBasic())
+            .thenComparing(type -> type.isBasic() ? "" : type.encoded())
             .thenComparingInt(Type::scale)
             .thenComparingInt(Type::precision);
     return Operators.comparable(first, second) && width.compare(second, first) < 0 ? second : first;
@@ -136,10 +142,26 @@ final class BodyChecker {
         atom.negated() && argument instanceof Expression.Variable variable
             ? scope.find(variable, "a negated atom binds nothing: write `_` for any value")
             : expressions.check(argument);
-    if (value == null
+    boolean binds =
+        argument instanceof Expression.Variable variable
+            && !atom.negated()
+            && bound.add(variable.name());
+    if (value != null && !binds && !column.type().hasEquality()) {
+      problems.add(
+          Problem.of(
+                  Problem.Category.TYPE,
+                  "the column `%s` is %s, whose values cannot be compared"
+                      .formatted(column.name(), column.type()))
+              .at(argument.place())
+              .withHelp("give it a variable of its own, and compare `to_text` of that"));
+      return null;
+    } else if (value == null
         || Fitting.isNull(value)
         || Operators.comparable(value.type(), column.type())) {
       return value;
+    } else if (Fitting.standsFor(value, column.type())
+        && Fitting.fit(value, column.type()) != null) {
+      return Fitting.fit(value, column.type());
     }
     problems.add(Fitting.mismatch(value, atom.relation(), index).at(argument.place()));
     return null;

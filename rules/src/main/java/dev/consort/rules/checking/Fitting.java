@@ -6,8 +6,10 @@ import dev.consort.algebra.Type;
 import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.functions.Functions;
+import dev.consort.algebra.functions.Literals;
 import dev.consort.algebra.program.Relation;
 import dev.consort.algebra.values.Domain;
+import java.io.Serializable;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -31,19 +33,57 @@ public final class Fitting {
       return value;
     } else if (isNull(value)) {
       return Expr.nullOf(type);
+    } else if (standsFor(value, type)) {
+      return Domain.orNull(() -> Domain.of(type).parse(String.valueOf(Literals.value(value))))
+              instanceof Serializable parsed
+          ? new Expr.Literal(parsed, type)
+          : null;
     } else if (!Operators.comparable(from, type)) {
       return null;
-    } else if (value instanceof Expr.Literal literal && literal.value() != null) {
+    } else if (value instanceof Expr.Literal literal
+        && literal.value() != null
+        && (type.isNumber() || type.isBasic())
+        && (from.isNumber() || from.isBasic())) {
       Object converted = convert(literal.value(), type);
       return converted == null ? null : new Expr.Literal(converted, type);
     } else if (from.equals(Type.INT) && type.equals(Type.FLOAT)) {
       return Functions.exactFloat(value);
     }
     boolean seldomFits =
-        from.equals(Type.FLOAT)
-            || from.equals(Type.TIMESTAMP)
+        (from.equals(Type.FLOAT) && !type.equals(Type.REAL))
+            || (type.equals(Type.DATE) && !from.equals(type))
             || (from.scale() > 0 && type.equals(Type.INT));
     return seldomFits ? null : Functions.exactCast(value, type);
+  }
+
+  /**
+   * As {@link #fit}, and within the column's declared limit. A relation is a set, so it has one
+   * form for equal numbers. Equal intervals shift dates differently, and stay as they are.
+   */
+  public static @Nullable Expr into(Expr value, Relation relation, int index) {
+    Column column = relation.columns().get(index);
+    Type type = column.type();
+    Expr fitted = fit(value, type);
+    boolean hasOneForm =
+        relation.kind() == Relation.Kind.RELATION
+            && type.hasVariants()
+            && !type.element().equals(Type.INTERVAL);
+    if (fitted instanceof Expr.Literal literal && literal.value() != null) {
+      Object held = column.limited(literal.value());
+      return held == null
+          ? null
+          : new Expr.Literal(hasOneForm ? Domain.of(type).canonical(held) : held, type);
+    } else if (fitted == null || isNull(fitted)) {
+      return fitted;
+    }
+    return hasOneForm ? Functions.key(fitted) : Functions.limited(fitted, column);
+  }
+
+  /** Whether it is a text in quotes, and the type has no other way to write its values. */
+  static boolean standsFor(Expr value, Type type) {
+    return Literals.isQuoted(value)
+        && !type.isNumber()
+        && (!type.isBasic() || type.equals(Type.INTERVAL));
   }
 
   public static boolean isNull(Expr value) {
@@ -62,7 +102,7 @@ public final class Fitting {
   /** As {@link #fit}, with a problem where it gives null. */
   static @Nullable Expr check(
       Expr value, Relation relation, int column, Place place, List<Problem> problems) {
-    Expr fitted = fit(value, relation.columns().get(column).type());
+    Expr fitted = into(value, relation, column);
     if (fitted == null) {
       problems.add(mismatch(value, relation, column).at(place));
     }
@@ -75,9 +115,11 @@ public final class Fitting {
     String shown = value instanceof Expr.Literal constant ? spell(constant) : "";
     shown = shown.isEmpty() || shown.length() > LONGEST_QUOTED ? "this" : shown;
     String message =
-        value instanceof Expr.Literal && Operators.comparable(value.type(), column.type())
-            ? "%s does not fit %s exactly, which is %s".formatted(shown, target, column.type())
-            : "%s is %s, but %s is %s".formatted(target, column.type(), shown, value.type());
+        value instanceof Expr.Literal
+                && (Operators.comparable(value.type(), column.type())
+                    || standsFor(value, column.type()))
+            ? "%s does not fit %s exactly, which is %s".formatted(shown, target, column.typeName())
+            : "%s is %s, but %s is %s".formatted(target, column.typeName(), shown, value.type());
     return Problem.of(Problem.Category.TYPE, message).withHelp(conversion(value, column.type()));
   }
 
@@ -87,10 +129,13 @@ public final class Fitting {
       if (!(constant.value() instanceof String)) {
         return type.equals(Type.TEXT) ? "put it in double quotes" : "";
       }
+      if (!type.labels().isEmpty()) {
+        return "its labels are " + String.join(", ", type.labels());
+      }
       return Operators.isMoment(type) ? "write `" + type + "(\"…\")`" : "";
     }
     boolean converts = value.type().isNumber() || value.type().equals(Type.TEXT);
-    return type.equals(Type.TEXT)
+    return (type.equals(Type.TEXT) && !value.type().equals(type))
             || (converts && (type.equals(Type.INT) || type.equals(Type.FLOAT)))
         ? "convert it with `to_" + type + "(…)`"
         : "";
@@ -102,14 +147,15 @@ public final class Fitting {
     } else if (value instanceof LocalDateTime moment) {
       return moment.toLocalTime().equals(LocalTime.MIDNIGHT) ? moment.toLocalDate() : null;
     } else if (value instanceof Double number && !Double.isFinite(number)) {
-      return null;
+      return Domain.of(type).admit(value);
     }
     BigDecimal number = new BigDecimal(value.toString());
-    if (type.equals(Type.FLOAT)) {
+    if (type.equals(Type.FLOAT) || type.equals(Type.REAL)) {
       return Domain.of(type).admit(value instanceof Long ? value : (Object) number.doubleValue());
     }
     try {
-      return Domain.of(type).admit(type.isDecimal() ? number : (Object) number.longValueExact());
+      return Domain.of(type)
+          .admit(!type.equals(Type.INT) ? number : (Object) number.longValueExact());
     } catch (ArithmeticException inexact) {
       return null;
     }

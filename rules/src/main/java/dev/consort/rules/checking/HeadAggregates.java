@@ -1,14 +1,16 @@
 package dev.consort.rules.checking;
 
 import dev.consort.algebra.Expr;
-import dev.consort.algebra.Type;
+import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.errors.Problem;
+import dev.consort.algebra.functions.DerivedAggregates;
+import dev.consort.algebra.functions.MismatchException;
+import dev.consort.algebra.groups.AggregateCall;
 import dev.consort.algebra.groups.AggregateFunction;
 import dev.consort.rules.syntax.Expression;
 import dev.consort.rules.syntax.Statement;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +33,7 @@ final class HeadAggregates {
     return argument instanceof Expression.Call call && NAMES.contains(call.name().key());
   }
 
-  /** The variable for its result, or null after a mistake. */
+  /** Its value in terms of the variables for results, or null after a mistake. */
   @Nullable Expr check(Expression.Call call, Statement.Clause clause) {
     String name = call.name().key();
     // Only lowering knows whether a rule is recursive, and so may have alternatives.
@@ -57,16 +59,23 @@ final class HeadAggregates {
     if (value == null) {
       return null;
     }
-    AggregateFunction function = AggregateFunction.named(name).orElseThrow();
-    Optional<Type> type = function.resultType(List.of(value.type()));
-    if (type.isEmpty()) {
+    try {
+      return DerivedAggregates.of(
+          AggregateFunction.named(name).orElseThrow(), List.of(value), false, this::add);
+    } catch (MismatchException mismatch) {
+      problems.add(mismatch.problem().at(call.place()));
+    } catch (ConsortException mismatch) {
       problems.add(
           Problem.of(Problem.Category.TYPE, "there is no `" + name + "` of " + value.type())
               .at(call.place()));
-      return null;
     }
-    Expr.Field result = scope.fresh(type.get());
-    found.add(new Rule.Aggregation(result, function, value));
+    return null;
+  }
+
+  private Expr add(AggregateFunction function, List<Expr> values) {
+    Expr.Field result =
+        scope.fresh(AggregateCall.of(function, List.of(0), List.of(values.get(0).type())).type());
+    found.add(new Rule.Aggregation(result, function, values.get(0)));
     return result;
   }
 }

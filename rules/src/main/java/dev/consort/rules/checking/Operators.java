@@ -29,9 +29,7 @@ final class Operators {
   }
 
   static boolean comparable(Type left, Type right) {
-    return left.equals(right)
-        || (left.isNumber() && right.isNumber())
-        || (isMoment(left) && isMoment(right));
+    return Functions.areKin(left, right);
   }
 
   static boolean isMoment(Type type) {

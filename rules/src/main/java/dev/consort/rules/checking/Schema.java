@@ -1,5 +1,7 @@
 package dev.consort.rules.checking;
 
+import dev.consort.algebra.Column;
+import dev.consort.algebra.TypeNames;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.errors.Spelling;
 import dev.consort.algebra.program.Relation;
@@ -55,13 +57,17 @@ public final class Schema {
   }
 
   /** Reads all authors' declarations. It looks names up as the first author writes them. */
-  public static Schema declare(List<Author> authors, List<Problem> problems) {
+  public static Schema declare(
+      List<Author> authors,
+      TypeNames types,
+      Map<String, List<Column>> tables,
+      List<Problem> problems) {
     Schema schema =
         new Schema(authors.stream().map(Author::peer).collect(Collectors.toSet()), authors.get(0));
     for (Author author : authors) {
       author
           .only(Statement.Declaration.class)
-          .forEach(declaration -> schema.declare(declaration, author, problems));
+          .forEach(declaration -> schema.declare(declaration, author, types, tables, problems));
       author
           .only(Statement.Unreadable.class)
           .map(unreadable -> author.qualify(unreadable.name().key()))
@@ -71,17 +77,34 @@ public final class Schema {
     return schema;
   }
 
-  private void declare(Statement.Declaration declaration, Author writer, List<Problem> problems) {
+  private void declare(
+      Statement.Declaration declaration,
+      Author writer,
+      TypeNames types,
+      Map<String, List<Column>> tables,
+      List<Problem> problems) {
     Name name = declaration.name();
     SourceFeed feed = declaration.feed();
+    List<Column> columns = Columns.of(declaration, types, problems);
+    if (declaration.columns().isEmpty() && feed instanceof SourceFeed.External table) {
+      columns = tables.getOrDefault(name.key(), List.of());
+      feed =
+          new SourceFeed.External(
+              table.kind(),
+              table.location(),
+              columns.stream().map(Column::name).toList(),
+              table.options(),
+              table.place());
+      if (columns.isEmpty()) {
+        problems.add(
+            Problem.of(Problem.Category.NAME, "no column of " + table.location() + " is known")
+                .at(table.place())
+                .withHelp("list them in brackets after `" + name + "`"));
+      }
+    }
     Relation.Kind kind = feed == null ? Relation.Kind.RELATION : Relation.Kind.SOURCE;
     add(
-        new Relation(
-            writer.qualify(name.text()),
-            kind,
-            Columns.of(declaration, problems),
-            List.of(),
-            name.place()),
+        new Relation(writer.qualify(name.text()), kind, columns, List.of(), name.place()),
         problems);
     if (feed != null) {
       feeds.put(writer.qualify(name.key()), writer.isHome() ? feed : new SourceFeed.Published());

@@ -67,8 +67,12 @@ final class LoweredBody {
     List<Value> row = head.values().stream().map(this::value).toList();
     List<Expr> columns = new ArrayList<>();
     for (int column = 0; column < row.size(); column++) {
-      Type type = relation.columns().get(column).type();
-      columns.add(Objects.requireNonNull(Fitting.fit(row.get(column).visible(), type)));
+      Expr written = head.values().get(column);
+      Expr value =
+          written instanceof Expr.Call && isAggregate(written)
+              ? Expr.nullOf(relation.columns().get(column).type())
+              : row.get(column).visible();
+      columns.add(Objects.requireNonNull(Fitting.into(value, relation, column)));
     }
     for (int column : relation.unknowns()) {
       columns.add(Objects.requireNonNullElse(row.get(column).unknown(), Expr.nullOf(Type.TEXT)));
@@ -85,6 +89,12 @@ final class LoweredBody {
     Rule.Aggregation only = rule.aggregations().get(0);
     values.put(only.result(), Value.plain(visible(only.argument())));
     return giving(head);
+  }
+
+  /** Whether a value of the head follows from the rule's aggregates. */
+  boolean isAggregate(Expr value) {
+    return rule.aggregations().stream()
+        .anyMatch(each -> value.fields().anyMatch(each.result()::equals));
   }
 
   /** What an expression of the rule is in its terms. An unknown is null. */

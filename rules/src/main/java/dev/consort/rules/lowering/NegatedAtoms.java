@@ -13,6 +13,7 @@ import dev.consort.algebra.program.Relation;
 import dev.consort.rules.checking.Fitting;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.SortedMap;
 
@@ -49,10 +50,22 @@ final class NegatedAtoms {
     return absent(relation.node(), match);
   }
 
-  /** Whether a column is compared as floats, of which several of its values may give the same. */
+  /** Whether several of a column's values may equal the argument, as 1.0 and 1.00 both equal 1. */
   private static boolean blurs(Relation relation, int column, Value argument) {
-    return argument.visible().type().equals(Type.FLOAT)
-        && !relation.columns().get(column).type().equals(Type.FLOAT);
+    Type type = relation.columns().get(column).type();
+    Type compared =
+        Functions.commonType(List.of(new Expr.Field(0, column, type), argument.visible()));
+    return type.hasVariants()
+        || (!compared.equals(type)
+            && (compared.equals(Type.FLOAT)
+                || compared.equals(Type.REAL)
+                || compared.kind() == Type.Kind.TIMESTAMPTZ));
+  }
+
+  /** A column as it is compared with an argument. */
+  private static Expr compared(Expr column, Expr argument) {
+    Type common = Functions.commonType(column.type(), argument.type());
+    return Functions.key(Functions.cast(column, common.equals(Type.REAL) ? Type.FLOAT : common));
   }
 
   private static Atom.Absent throughProjection(
@@ -72,10 +85,17 @@ final class NegatedAtoms {
             return;
           }
           boolean blurs = blurs(relation, column, argument);
-          Expr visible = blurs ? Functions.cast(stored.visible(), Type.FLOAT) : stored.visible();
+          Expr visible = blurs ? compared(stored.visible(), argument.visible()) : stored.visible();
           Expr unknown = argument.unknown() == null ? null : stored.unknown();
           conditions.add(new Value(stored.visible(), unknown).isPresent());
-          name.append('_').append(column).append(blurs ? "f" : "");
+          name.append('_')
+              .append(column)
+              .append(
+                  !blurs
+                      ? ""
+                      : visible.type().equals(Type.FLOAT)
+                          ? "f"
+                          : visible.type().kind().name().toLowerCase(Locale.ROOT));
           name.append(unknown == null ? "" : "u");
           Expr key = project(visible, atom, keys);
           Value projected = new Value(key, unknown == null ? null : project(unknown, atom, keys));

@@ -12,6 +12,7 @@ import dev.consort.algebra.groups.Grouping;
 import dev.consort.rules.checking.Fitting;
 import dev.consort.rules.checking.Rule;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -41,13 +42,19 @@ final class RuleGroups {
     List<Type> stored = matches.types();
     List<Expr> row = new ArrayList<>(Expr.fields(0, stored));
     List<AggregateCall> calls = new ArrayList<>();
+    Map<Expr.Field, Expr> results = new HashMap<>();
     for (Rule.Aggregation each : rule.aggregations()) {
       int position = matches.head().size();
-      int column = head.values().indexOf(each.result());
       matches = matches.giving(body.visible(each.argument()));
       calls.add(AggregateCall.of(each.function(), List.of(position), matches.types()));
-      Expr result = new Expr.Field(0, position, each.result().type());
-      row.set(column, Objects.requireNonNull(Fitting.fit(result, stored.get(column))));
+      results.put(each.result(), new Expr.Field(0, position, each.result().type()));
+    }
+    for (int column = 0; column < head.values().size(); column++) {
+      if (body.isAggregate(head.values().get(column))) {
+        Expr result =
+            head.values().get(column).substitute(field -> results.getOrDefault(field, field));
+        row.set(column, Objects.requireNonNull(Fitting.into(result, head.relation(), column)));
+      }
     }
     NodeRole role = NodeRole.Kind.GROUPS.in(head.relation().node());
     String digest = Digests.of(Lowering.key(matches) + calls).substring(0, DIGEST_LENGTH);

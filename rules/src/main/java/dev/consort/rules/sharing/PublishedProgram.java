@@ -6,6 +6,7 @@ import dev.consort.algebra.program.Governance;
 import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.ProgramFile;
 import dev.consort.algebra.program.Relation;
+import dev.consort.rules.checking.Columns;
 import dev.consort.rules.syntax.Name;
 import dev.consort.rules.syntax.Statement;
 import dev.consort.rules.syntax.StatementReader;
@@ -61,7 +62,7 @@ public final class PublishedProgram {
     Relation relation = program.relation(name).orElseThrow();
     String columns =
         relation.spelt(relation.columns()).stream()
-            .map(column -> identifier(column.name(), relation) + ": " + column.type())
+            .map(column -> identifier(column.name(), relation) + ": " + Columns.written(column))
             .collect(Collectors.joining(", "));
     String provider = isDefinedAbroad(name) ? program.governance().providers().get(name) : null;
     if (provider != null) {

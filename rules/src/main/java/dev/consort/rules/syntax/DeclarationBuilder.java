@@ -7,10 +7,12 @@ import dev.consort.rules.grammar.DatalogParser.ColumnContext;
 import dev.consort.rules.grammar.DatalogParser.DeclarationContext;
 import dev.consort.rules.grammar.DatalogParser.DetailContext;
 import dev.consort.rules.grammar.DatalogParser.OptionContext;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.antlr.v4.runtime.Token;
+import org.antlr.v4.runtime.tree.ParseTree;
 import org.antlr.v4.runtime.tree.TerminalNode;
 import org.jspecify.annotations.Nullable;
 
@@ -21,9 +23,16 @@ record DeclarationBuilder(Spans spans) {
     if (declaration.column().size() > Limits.COLUMNS) {
       throw Limits.exceeded("`" + name + "`", Limits.COLUMNS, "columns", name.place()).exception();
     }
+    boolean readsTable = declaration.location() != null && declaration.location().table != null;
+    if (declaration.open == null && !readsTable) {
+      throw spans.misplaced(
+          declaration.name(),
+          "`" + name + "` needs its columns, in brackets",
+          "only a source `from table` can leave them out");
+    }
     List<Statement.Column> columns =
         declaration.column().isEmpty()
-            ? List.of(holds(declaration, name))
+            ? (declaration.open == null ? List.of() : List.of(holds(declaration, name)))
             : declaration.column().stream().map(this::column).toList();
     boolean isSource = declaration.kind.getType() == DatalogParser.SOURCE;
     if (!isSource && (declaration.location() != null || !declaration.detail().isEmpty())) {
@@ -48,10 +57,24 @@ record DeclarationBuilder(Spans spans) {
   }
 
   private Statement.Column column(ColumnContext column) {
+    DatalogParser.TypeContext type = column.type();
+    List<TerminalNode> texts = new ArrayList<>();
+    var written = new StringBuilder(type.name().getText());
+    for (ParseTree part : type.children.subList(1, type.getChildCount())) {
+      if (part instanceof DatalogParser.LabelsContext labels) {
+        texts.addAll(labels.TEXT());
+      } else if (part instanceof DatalogParser.ZoneContext zone) {
+        zone.children.forEach(word -> written.append(' ').append(word.getText()));
+      } else if (part.equals(type.TEXT())) {
+        texts.add(type.TEXT());
+      } else {
+        written.append(part instanceof TerminalNode ? " " : "").append(part.getText());
+      }
+    }
     return new Statement.Column(
         spans.name(column.name().start),
-        new Name(column.type().name().getText(), spans.place(column.type())),
-        column.type().INTEGER().stream().map(TerminalNode::getText).toList());
+        new Name(written.toString(), spans.place(type)),
+        texts.stream().map(text -> spans.text(text.getSymbol())).toList());
   }
 
   private SourceFeed kept(DeclarationContext declaration) {

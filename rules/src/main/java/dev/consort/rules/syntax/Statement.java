@@ -19,8 +19,13 @@ public sealed interface Statement {
       Name name, List<Column> columns, @Nullable SourceFeed feed, @Nullable Name peer)
       implements Statement {}
 
-  /** A column's name, and its type with the numbers in parentheses after it. */
-  record Column(Name name, Name type, List<String> parameters) {}
+  /**
+   * A column's name, and its type.
+   *
+   * @param type with single spaces and without any texts, as in {@code character varying(9)[]}
+   * @param texts the name and the labels of a type that is written out
+   */
+  record Column(Name name, Name type, List<String> texts) {}
 
   /** A declaration with a syntax error. Its name is known, so that its uses are no errors. */
   record Unreadable(Name name) implements Statement {}

@@ -84,7 +84,7 @@ final class Relations {
   static ArrayNode json(List<Column> columns) {
     ArrayNode listed = Json.MAPPER.createArrayNode();
     columns.forEach(
-        column -> listed.addObject().put("name", column.name()).put("type", "" + column.type()));
+        column -> listed.addObject().put("name", column.name()).put("type", column.typeName()));
     return listed;
   }
 

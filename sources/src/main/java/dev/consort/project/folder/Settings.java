@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  *     host:port}
  * @param exchangeReaders the roles that may read what this project publishes in PostgreSQL
  * @param history how much of the past is kept
+ * @param types what bears on the types of columns
  */
 public record Settings(
     String name,
@@ -33,7 +34,8 @@ public record Settings(
     String exchange,
     List<String> webhookHosts,
     List<String> exchangeReaders,
-    HistoryLimits history) {
+    HistoryLimits history,
+    TypeOptions types) {
   public static final String FILE = "consort.toml";
   public static final Settings DEFAULT =
       new Settings("local", "", "consort", List.of(), false, 256_000_000, "");
@@ -59,7 +61,8 @@ public record Settings(
         exchange,
         webhookHosts,
         exchangeReaders,
-        HistoryLimits.DEFAULT);
+        HistoryLimits.DEFAULT,
+        TypeOptions.DEFAULT);
   }
 
   /** Settings that name no readers of the exchange. */
@@ -125,7 +128,8 @@ public record Settings(
         exchange,
         webhookHosts,
         exchangeReaders,
-        history);
+        history,
+        types);
   }
 
   public Settings storingProvenance(boolean stores) {
@@ -139,7 +143,8 @@ public record Settings(
         exchange,
         webhookHosts,
         exchangeReaders,
-        history);
+        history,
+        types);
   }
 
   public Settings withCacheSize(long bytes) {
@@ -153,7 +158,8 @@ public record Settings(
         exchange,
         webhookHosts,
         exchangeReaders,
-        history);
+        history,
+        types);
   }
 
   public Settings withHistory(HistoryLimits limits) {
@@ -167,7 +173,8 @@ public record Settings(
         exchange,
         webhookHosts,
         exchangeReaders,
-        limits);
+        limits,
+        types);
   }
 
   private boolean isEmbedded() {

@@ -1,10 +1,12 @@
 package dev.consort.project.folder;
 
+import dev.consort.algebra.Type;
 import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.errors.Problem.Category;
 import dev.consort.algebra.errors.Spelling;
+import dev.consort.algebra.values.Zones;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,7 +33,9 @@ final class SettingsFile {
           "exclude",
           "cache_size",
           "history",
-          "webhook_hosts");
+          "webhook_hosts",
+          "time_zone",
+          "collation");
   private static final String HOST = "([\\w.-]+|\\[[\\p{XDigit}:.]+])(:\\d{1,5})?";
 
   private final TomlParseResult toml;
@@ -77,7 +81,8 @@ final class SettingsFile {
             text("exchange", ""),
             webhookHosts(),
             exchangeReaders(),
-            history());
+            history(),
+            new TypeOptions(timeZone(), ordersByCodePoint()));
     if (!problems.isEmpty()) {
       throw new ConsortException(problems);
     }
@@ -92,6 +97,26 @@ final class SettingsFile {
               .withHelp("use letters, digits and `_`, and do not start with a digit"));
     }
     return name;
+  }
+
+  private String timeZone() {
+    Optional<String> zone =
+        Zones.spelled(text("time_zone", Type.UTC))
+            .filter(name -> name.equals(Type.UTC) || name.contains("/"));
+    if (zone.isEmpty()) {
+      problems.add(
+          problem("time_zone", "`time_zone` must be UTC or the name of a region")
+              .withHelp("write it as `time_zone = \"Europe/Berlin\"`"));
+    }
+    return zone.orElse(Type.UTC).replace("Etc/UTC", Type.UTC);
+  }
+
+  private boolean ordersByCodePoint() {
+    String collation = text("collation", "");
+    if (!collation.isEmpty() && !collation.equals("C")) {
+      problems.add(problem("collation", "`collation` can only be \"C\", the order of code points"));
+    }
+    return !collation.isEmpty();
   }
 
   private List<String> exclude() {

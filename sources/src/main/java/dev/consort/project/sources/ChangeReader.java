@@ -42,7 +42,11 @@ public final class ChangeReader implements AutoCloseable {
   /** So many copies of a row to add, or to remove if the weight is negative. */
   public record Line(Relation relation, long weight, List<@Nullable Object> row, Place place) {}
 
-  private record Member(@Nullable String text, boolean literal) {}
+  private record Member(@Nullable String text, boolean literal) {
+    boolean hasParts() {
+      return literal && text != null && (text.startsWith("{") || text.startsWith("["));
+    }
+  }
 
   private record Layout(Relation relation, List<String> keys, List<Integer> positions) {}
 
@@ -140,8 +144,12 @@ public final class ChangeReader implements AutoCloseable {
 
   private @Nullable Object value(RecordReader reader, int cell, Member member, Column column) {
     String text = member.text();
+    if (member.hasParts() && !column.type().isJson() && !column.type().isArray()) {
+      throw reader.errorAt(
+          ROW, "column " + Printable.excerpt(column.name()) + " must hold one plain value", null);
+    }
     try {
-      return text == null ? null : cells.value(text, column.type(), member.literal());
+      return text == null ? null : cells.value(text, column, member.literal(), true);
     } catch (Misfit misfit) {
       throw withoutOptions(
           RowReader.error(reader, cell, Objects.requireNonNull(text), column, misfit));
@@ -185,12 +193,14 @@ public final class ChangeReader implements AutoCloseable {
       parser.nextToken();
       for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
         JsonToken token = parser.nextToken();
-        if (token.isStructStart()) {
-          throw reader.errorAt(
-              ROW, "column " + Printable.excerpt(key) + " must hold one plain value", null);
-        }
         keys.add(key);
         String text = token == JsonToken.VALUE_NULL ? null : parser.getText();
+        if (token.isStructStart()) {
+          int start = (int) parser.currentTokenLocation().getCharOffset();
+          text =
+              object.substring(
+                  start, (int) parser.skipChildren().currentLocation().getCharOffset());
+        }
         members.add(new Member(text, token != JsonToken.VALUE_STRING));
       }
     } catch (IOException failure) {

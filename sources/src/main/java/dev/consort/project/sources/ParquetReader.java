@@ -135,6 +135,9 @@ final class ParquetReader implements RecordReader {
       }
       return "CAST(to_json(%s) AS VARCHAR)".formatted(value);
     }
+    if (field.type().equals("BLOB") && declared.equals(Type.BYTEA)) {
+      return "'\\x' || hex(%s)".formatted(value);
+    }
     if (field.isWideDecimal()) {
       return "hex(%s)".formatted(value);
     }

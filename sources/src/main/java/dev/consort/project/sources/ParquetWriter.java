@@ -23,6 +23,7 @@ import java.time.LocalDateTime;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.UUID;
 import java.util.stream.IntStream;
 import org.duckdb.DuckDBAppender;
 import org.duckdb.DuckDBConnection;
@@ -141,10 +142,10 @@ public final class ParquetWriter implements RowWriter {
 
   private static String sql(Type type) {
     return switch (type.kind()) {
-      case TEXT, INTERVAL -> "VARCHAR";
+      case TEXT, INTERVAL, NUMERIC, BYTEA, ENUM, JSON, JSONB, ARRAY, FOREIGN -> "VARCHAR";
       case INT -> "BIGINT";
       case FLOAT -> "DOUBLE";
-      case DECIMAL, BOOL, DATE, TIMESTAMP -> type.toString();
+      case DECIMAL, BOOL, DATE, TIMESTAMP, REAL, TIMESTAMPTZ, TIME, UUID -> type.toString();
     };
   }
 

@@ -65,7 +65,10 @@ public final class RowReader implements AutoCloseable {
     for (int i = 0; i < row.length; i++) {
       String text = record[i];
       try {
-        row[i] = text == null ? null : cells.value(text, columns[i].type(), records.isLiteral(i));
+        row[i] =
+            text == null
+                ? null
+                : cells.value(text, columns[i], records.isLiteral(i), records.isJson());
       } catch (Misfit misfit) {
         throw error(records, i, String.valueOf(text), columns[i], misfit);
       }

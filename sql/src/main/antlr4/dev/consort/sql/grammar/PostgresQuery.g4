@@ -124,7 +124,7 @@ property
     | ('nfc' | 'nfd' | 'nfkc' | 'nfkd')? 'normalized'
     | 'json' ('value' | 'array' | 'object' | 'scalar')? (('with' | 'without') 'unique' 'keys'?)?
     ;
-selector : '.' (label | '*') | '[' expression? (':' expression?)? ']' ;
+selector : '.' (label | '*') | '[' lower=expression? (colon=':' upper=expression?)? ']' ;
 
 primary
     : (NUMBER | STRING | 'true' | 'false' | 'null')                            # Constant

@@ -3,8 +3,11 @@ package dev.consort.sql.binding;
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Expr.Field;
 import dev.consort.algebra.errors.ConsortException;
+import dev.consort.algebra.functions.Functions;
 import dev.consort.algebra.groups.AggregateCall;
 import dev.consort.algebra.groups.AggregateFunction;
+import dev.consort.sql.rows.DeclaredTypes;
+import dev.consort.sql.rows.EqualValues;
 import dev.consort.sql.rows.Groups;
 import dev.consort.sql.rows.Inputs;
 import dev.consort.sql.rows.Rows;
@@ -68,33 +71,42 @@ final class Aggregation {
     Set<Integer> levels = new HashSet<>();
     Environment watched = environment.seeing(environment.scope().noting(levels, 0));
     Expressions expressions = new Expressions("GROUP BY or an aggregate", watched, input);
+    EqualValues equal = new EqualValues(inputs, environment.context());
     List<List<Integer>> sets =
-        new GroupingSets(environment, node -> key(node, items, expressions, inputs))
+        new GroupingSets(environment, node -> key(node, items, expressions, inputs, equal))
             .expand(select.groupBy());
     int keyCount = inputs.values().size();
     Map<AggregateCall, Field> results = new LinkedHashMap<>();
     for (SqlExpression node : aggregates) {
       levels.clear();
-      AggregateCall call = new Invocation((FunctionCall) node).aggregate(expressions, inputs);
-      if (call.function() == AggregateFunction.GROUPING
-          && call.arguments().stream().anyMatch(position -> position >= keyCount)) {
-        throw environment.invalid("`grouping` takes only expressions of GROUP BY", node);
-      }
+      java.util.function.Function<AggregateCall, Expr> result =
+          call -> {
+            if (call.function() == AggregateFunction.GROUPING
+                && call.arguments().stream().anyMatch(position -> position >= keyCount)) {
+              throw environment.invalid("`grouping` takes only expressions of GROUP BY", node);
+            }
+            return results.computeIfAbsent(call, it -> environment.context().fresh(it.type()));
+          };
+      known.put(node, new Invocation((FunctionCall) node, expressions, inputs, result).bind());
       // It belongs to the innermost query that it names a column of, even in FILTER or a subquery.
       if (!levels.isEmpty() && !levels.contains(0)) {
         throw environment.unsupported("an aggregate of only an outer query's columns", node);
       }
-      known.put(node, results.computeIfAbsent(call, it -> environment.context().fresh(it.type())));
     }
     Map<Field, AggregateCall> calls = new LinkedHashMap<>();
     results.forEach((call, result) -> calls.put(result, call));
+    calls.putAll(equal.calls());
     Groups groups = new Groups(inputs.of(expressions.attachedTo(input)), environment.context());
-    rows = environment.at(select, () -> groups.aggregate(sets, calls));
+    rows = environment.at(select, () -> equal.shownIn(groups.aggregate(sets, calls)));
   }
 
   /** In GROUP BY, a bare name means an input column before an output column. */
   private int key(
-      SqlExpression node, List<SelectItem> items, Expressions expressions, Inputs inputs) {
+      SqlExpression node,
+      List<SelectItem> items,
+      Expressions expressions,
+      Inputs inputs,
+      EqualValues equal) {
     Environment environment = expressions.environment();
     boolean column =
         node instanceof ColumnName it
@@ -107,15 +119,23 @@ final class Aggregation {
     }
     SelectItem item = found.isEmpty() ? SelectItem.unnamed(node) : items.get(found.get(0));
     Expr value = expressions.bind(item);
-    int position = inputs.add(value);
+    int position = inputs.add(environment.at(node, () -> Functions.key(value)));
+    Field variable = keys.getOrDefault(value, inputs.variable(position));
+    if (!keys.containsKey(value) && !inputs.values().get(position).equals(value)) {
+      variable =
+          value instanceof Field field && input.defines(field)
+              ? field
+              : environment.context().fresh(value.type());
+      equal.show(variable, value);
+    }
     if (item.column() == null) {
-      known.put(item.node(), inputs.variable(position));
+      known.put(item.node(), environment.declared().inPlaceOf(value, variable));
     }
     if (environment.mayHaveSubquery(item.node())) {
       keysWithSubqueries.add(item.node());
     }
     if (!(value instanceof Expr.Literal)) {
-      keys.put(value, inputs.variable(position));
+      keys.put(value, variable);
     }
     return position;
   }
@@ -135,15 +155,16 @@ final class Aggregation {
   }
 
   /** An expression over the input, with each part that is a key read from the group. */
-  Expr overKeys(Expr expression) {
-    Field key = keys.isEmpty() ? null : keys.get(expression);
-    if (key != null) {
-      return key;
+  Expr overKeys(Expr expression, DeclaredTypes declared) {
+    Expr result = keys.isEmpty() ? null : keys.get(expression);
+    if (result == null && !keys.isEmpty() && expression instanceof Expr.Call call) {
+      result =
+          new Expr.Call(
+              call.function(),
+              call.arguments().stream().map(it -> overKeys(it, declared)).toList(),
+              call.type());
     }
-    return !keys.isEmpty() && expression instanceof Expr.Call call
-        ? new Expr.Call(
-            call.function(), call.arguments().stream().map(this::overKeys).toList(), call.type())
-        : expression;
+    return result == null ? expression : declared.inPlaceOf(expression, result);
   }
 
   /** Whether a variable is an input column that has no one value in a group. */

@@ -1,19 +1,24 @@
 package dev.consort.sql.binding;
 
+import dev.consort.algebra.Column;
+import dev.consort.algebra.DeclaredType;
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Type;
+import dev.consort.algebra.TypeNames;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.errors.Problem.Category;
+import dev.consort.algebra.errors.Spelling;
 import dev.consort.algebra.functions.Functions;
 import dev.consort.algebra.functions.Literals;
 import dev.consort.algebra.functions.MismatchException;
 import dev.consort.algebra.values.Domain;
+import dev.consort.sql.rows.DeclaredTypes;
+import dev.consort.sql.tree.WrittenType;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** PostgreSQL's type names, and its numeric literals. */
 final class Casts {
@@ -21,30 +26,60 @@ final class Casts {
   private static final Type ANY_NUMBER = Type.decimal(Type.MAX_PRECISION, 16);
 
   private static final Type ANY_INT = Type.decimal(19, 0);
-  private static final Pattern DECIMAL =
-      Pattern.compile("(?:numeric|decimal|dec)\\((\\d{1,4})(?:,(\\d{1,4}))?\\)");
-  private static final Pattern VARCHAR =
-      Pattern.compile("(?:varchar|char(?:acter)? varying)\\(([1-9]\\d{0,7})\\)");
 
   private Casts() {}
 
-  static Expr cast(Expr value, String written) {
-    String name = written.toLowerCase(Locale.ROOT);
-    Matcher varchar = VARCHAR.matcher(name);
-    if (varchar.matches()) {
-      Expr length = Expr.of(Long.parseLong(varchar.group(1)));
-      return Functions.call("left", Functions.cast(value, Type.TEXT), length);
-    }
+  static Expr cast(Expr value, WrittenType written, Environment environment) {
+    String name = written.name();
+    DeclaredTypes declared = environment.declared();
     if (name.startsWith("interval ") && !name.endsWith("[]")) {
       return IntervalFields.cast(value, name.substring("interval ".length()));
-    }
-    if (name.equals("unknown") && value instanceof Expr.Literal) {
+    } else if (name.equals("unknown") && value instanceof Expr.Literal) {
       return value;
+    } else if (name.matches("numeric|decimal|dec")) {
+      Expr number = toNumeric(value);
+      if (value.type().equals(Type.TEXT) && number.type().equals(Type.NUMERIC)) {
+        environment.noteChange(MeaningChange.NUMERIC, written);
+      }
+      return number;
+    } else if (name.equals("bpchar")) {
+      return declared.isChar(value) ? value : withoutSpaces(Functions.cast(value, Type.TEXT));
     }
-    if (name.matches("numeric|decimal|dec")) {
-      return toNumeric(value);
+    // Most casts need nothing of the project's, which a query would have to read first.
+    Column target =
+        TypeNames.DEFAULT
+            .column("", name.equals("xml") ? "text" : name)
+            .filter(plain -> plain.type().element().kind() != Type.Kind.TIMESTAMPTZ)
+            .orElseGet(() -> column(name, environment.catalog().types()));
+    Expr converted = Functions.typed(Functions.cast(value, target.type()));
+    DeclaredType limit = target.declared();
+    if (target.type().element().equals(Type.INT)) {
+      // In SQL `int` is `integer`. Both are computed in 64 bits, so the cast itself checks nothing.
+      boolean isNarrow = limit != null || name.matches("int(\\[])?");
+      DeclaredType own = declared.of(value);
+      return declared.marked(
+          converted,
+          !isNarrow
+              ? null
+              : own != null && own.equals(limit) ? own : DeclaredType.COMPUTED_INTEGER);
+    } else if (!target.type().element().equals(Type.TEXT)) {
+      return converted;
+    } else if (limit == null || limit.length() == 0) {
+      return declared.marked(
+          converted, value.type().equals(converted.type()) ? declared.unlimited(value) : null);
+    } else if (target.type().isArray()) {
+      throw environment.unsupported("a cast to an array of texts with a length", written);
     }
-    return keepingType(Functions.cast(value, type(name)));
+    Expr cut = Functions.call("left", converted, Expr.of(limit.length()));
+    return limit.form() == DeclaredType.Form.CHAR
+        ? declared.marked(withoutSpaces(cut), limit.collated(declared.collation(List.of(value))))
+        : cut;
+  }
+
+  private static Expr withoutSpaces(Expr text) {
+    return Literals.value(text) instanceof String constant
+        ? Expr.of(constant.replaceFirst(" +$", ""))
+        : Functions.call("rtrim", text);
   }
 
   /**
@@ -52,18 +87,19 @@ final class Casts {
    * that cannot is left as it is.
    */
   static List<Expr> adapted(List<Expr> values) {
-    Optional<String> type =
+    Optional<Type> type =
         values.stream()
             .map(Expr::type)
             .filter(other -> other.isNumber() || other.equals(Type.BOOL))
-            .map(other -> other.isDecimal() ? "numeric" : other.toString())
             .findFirst();
     return values.stream().map(value -> type.map(it -> adapted(value, it)).orElse(value)).toList();
   }
 
-  private static Expr adapted(Expr value, String type) {
+  private static Expr adapted(Expr value, Type type) {
     try {
-      return Literals.value(value) instanceof String ? cast(value, type) : value;
+      return !Literals.isQuoted(value)
+          ? value
+          : type.isDecimal() ? toNumeric(value) : Functions.cast(value, type);
     } catch (MismatchException notOfThatType) {
       return value;
     }
@@ -75,14 +111,16 @@ final class Casts {
       return toNumeric(Functions.number(new BigDecimal(text.strip())));
     }
     Type type = value.type();
-    return keepingType(
+    boolean bringsPlaces =
+        type.equals(Type.NUMERIC)
+            || type.equals(Type.JSONB)
+            || (type.equals(Type.TEXT) && !Literals.isUntyped(value));
+    return Functions.typed(
         Functions.cast(
-            value, type.isDecimal() ? type : type.equals(Type.INT) ? ANY_INT : ANY_NUMBER));
-  }
-
-  /** A bare null would go on to take whatever type is wanted of it. */
-  private static Expr keepingType(Expr value) {
-    return value.equals(Expr.nullOf(value.type())) ? Functions.call("coalesce", value) : value;
+            value,
+            bringsPlaces
+                ? Type.NUMERIC
+                : type.isDecimal() ? type : type.equals(Type.INT) ? ANY_INT : ANY_NUMBER));
   }
 
   /**
@@ -100,38 +138,29 @@ final class Casts {
         : number;
   }
 
-  private static Type type(String name) {
-    Matcher decimal = DECIMAL.matcher(name);
-    if (decimal.matches()) {
-      int precision = Integer.parseInt(decimal.group(1));
-      int scale = decimal.group(2) == null ? 0 : Integer.parseInt(decimal.group(2));
-      if (precision >= 1 && precision <= Type.MAX_PRECISION && scale <= precision) {
-        return Type.decimal(precision, scale);
-      }
-    }
-    if (name.endsWith("[]")) {
-      throw Problem.of(Category.UNSUPPORTED, "an array type is not supported").exception();
-    }
-    return switch (name) {
-      case "text", "varchar", "character varying", "xml" -> Type.TEXT;
-      case "int", "integer", "bigint", "smallint", "int2", "int4", "int8" -> Type.INT;
-      case "float", "float8", "double precision", "float(53)" -> Type.FLOAT;
-      case "bool", "boolean" -> Type.BOOL;
-      case "date" -> Type.DATE;
-      case "timestamp", "timestamp(6)" -> Type.TIMESTAMP;
-      case "interval" -> Type.INTERVAL;
-      default ->
-          throw Problem.of(Category.UNSUPPORTED, "the type `" + name + "` is not supported")
-              .withHelp(
-                  "the types are text, int, float, numeric of up to 38 digits, bool, date,"
-                      + " timestamp and interval")
-              .exception();
-    };
+  private static Column column(String type, TypeNames types) {
+    return types
+        .column("", type)
+        .orElseThrow(
+            () ->
+                Problem.of(Category.UNSUPPORTED, "the type `" + type + "` is not supported")
+                    .withHelp(
+                        Spelling.didYouMean(
+                            type,
+                            Stream.concat(
+                                    TypeNames.BUILT_IN.stream(), types.defined().keySet().stream())
+                                .toList(),
+                            "define an enum with CREATE TYPE; the other types are "
+                                + String.join(", ", TypeNames.BUILT_IN)))
+                    .exception());
   }
 
   /** What PostgreSQL calls a cast whose operand has no name. */
   static String columnName(String type) {
-    String name = type.replaceFirst("\\(.*|(?<=^interval) .*", "");
+    String name =
+        type.substring(type.lastIndexOf('.') + 1)
+            .replace("[]", "")
+            .replaceFirst("\\(.*|(?<=^interval) .*", "");
     return switch (name) {
       case "int", "integer" -> "int4";
       case "bigint" -> "int8";
@@ -139,6 +168,9 @@ final class Casts {
       case "float", "double precision" -> "float8";
       case "decimal", "dec" -> "numeric";
       case "boolean" -> "bool";
+      case "real" -> "float4";
+      case "char", "character" -> "bpchar";
+      case "timestamp with time zone" -> "timestamptz";
       case "character varying", "char varying" -> "varchar";
       default -> name;
     };

@@ -6,6 +6,7 @@ import dev.consort.algebra.Type;
 import dev.consort.algebra.errors.Problem.Category;
 import dev.consort.algebra.functions.Functions;
 import dev.consort.sql.rows.Context;
+import dev.consort.sql.rows.DeclaredTypes;
 import dev.consort.sql.rows.Rows;
 import dev.consort.sql.rows.SetOperations;
 import dev.consort.sql.tree.SqlExpression;
@@ -25,15 +26,18 @@ final class Combinations {
     Context context = environment.context();
     if (query.operator() == SetOperator.UNION) {
       Output union = unionAll(query, !query.all(), environment);
-      return query.all() ? union : union.distinct(context);
+      return query.all() ? union : environment.at(query, () -> union.distinct(context));
     }
     Output left = Queries.bind(query.left(), environment);
     List<Rows> sides =
         aligned(List.of(left, Queries.bind(query.right(), environment)), query, environment);
     return Queries.named(
-        query.operator() == SetOperator.INTERSECT
-            ? SetOperations.intersect(sides.get(0), sides.get(1), query.all(), context)
-            : SetOperations.except(sides.get(0), sides.get(1), query.all(), context),
+        environment.at(
+            query,
+            () ->
+                query.operator() == SetOperator.INTERSECT
+                    ? SetOperations.intersect(sides.get(0), sides.get(1), query.all(), context)
+                    : SetOperations.except(sides.get(0), sides.get(1), query.all(), context)),
         left);
   }
 
@@ -51,7 +55,7 @@ final class Combinations {
 
   static Output union(List<Output> sides, CombinedQuery query, Environment environment) {
     Output all = Queries.named(Rows.sum(aligned(sides, query, environment)), sides.get(0));
-    return query.all() ? all : all.distinct(environment.context());
+    return query.all() ? all : environment.at(query, () -> all.distinct(environment.context()));
   }
 
   static Output values(ValuesQuery values, Environment environment) {
@@ -73,6 +77,13 @@ final class Combinations {
         commonTypes(outputs, place, environment).stream()
             .map(environment.context()::fresh)
             .toList();
+    DeclaredTypes declared = environment.declared();
+    for (int i = 0; i < variables.size(); i++) {
+      int column = i;
+      declared.declare(
+          variables.get(i),
+          declared.common(outputs.stream().map(it -> it.columns().get(column).value()).toList()));
+    }
     return environment.at(
         place, () -> outputs.stream().map(output -> converted(output, variables)).toList());
   }

@@ -3,8 +3,15 @@ package dev.consort.sql.binding;
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.errors.Problem.Category;
+import dev.consort.algebra.functions.ArrayFunctions;
+import dev.consort.algebra.functions.DerivedAggregates;
 import dev.consort.algebra.functions.Functions;
+import dev.consort.algebra.groups.AggregateCall;
+import dev.consort.algebra.groups.AggregateFunction;
+import dev.consort.sql.rows.ArrayRows;
 import dev.consort.sql.rows.Context;
+import dev.consort.sql.rows.Groups;
+import dev.consort.sql.rows.Inputs;
 import dev.consort.sql.rows.Rows;
 import dev.consort.sql.rows.Subquery;
 import dev.consort.sql.rows.ThreeValuedLogic;
@@ -13,6 +20,7 @@ import dev.consort.sql.tree.SqlExpression;
 import dev.consort.sql.tree.SqlExpression.BracketedQuery;
 import dev.consort.sql.tree.SqlExpression.OperatorCall;
 import dev.consort.sql.tree.SqlExpression.Quantified;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -26,6 +34,41 @@ record Comparisons(Expressions expressions) {
   Expr scalar(BracketedQuery query) {
     return expressions.subquery(
         query.query(), (rows, context) -> Subquery.scalar(wide(rows, 1, query), context));
+  }
+
+  /** {@code ARRAY(query)}, which is empty and not null where the query has no rows. */
+  Expr array(BracketedQuery query) {
+    return expressions.orderedSubquery(
+        query.query(),
+        (output, context) -> {
+          Expr value = output.values().get(0);
+          wide(output.exposed(context), 1, query);
+          Inputs inputs = new Inputs(output.rows(), context);
+          Map<Expr.Field, AggregateCall> calls = new LinkedHashMap<>();
+          Expr.Field joined = context.fresh(Type.TEXT);
+          Expr array =
+              DerivedAggregates.collecting(
+                  "array_agg",
+                  List.of(context.declared().padded(value)),
+                  false,
+                  output.order().isEmpty()
+                      ? DerivedAggregates.ElementOrder.ASCENDING
+                      : DerivedAggregates.ElementOrder.AS_JOINED,
+                  (text, separator) -> {
+                    List<Integer> argument = List.of(inputs.add(text));
+                    calls.put(
+                        joined,
+                        AggregateCall.of(AggregateFunction.STRING_AGG, argument, inputs.types())
+                            .separatedBy(separator)
+                            .orderedBy(Ordering.keys(output.order(), inputs)));
+                    return joined;
+                  });
+          Rows summary =
+              new Groups(inputs.of(output.rows()), context).aggregate(List.of(List.of()), calls);
+          Expr whole = Functions.call("coalesce", array, ArrayFunctions.empty(array.type()));
+          return new Subquery(
+              summary, context.declared().marked(whole, context.declared().of(value)));
+        });
   }
 
   /** A row compared with the one row of a subquery. */
@@ -44,7 +87,7 @@ record Comparisons(Expressions expressions) {
   /** {@code a < ALL q} is {@code NOT (a >= ANY q)}. */
   Expr quantified(Quantified test) {
     if (!(test.many() instanceof BracketedQuery query)) {
-      return ofArray(test);
+      return ArrayElements.areWritten(test.many()) ? ofWrittenArray(test) : ofArray(test);
     } else if (!RowComparisons.COMPARISONS.contains(test.operator())) {
       throw expressions.environment().unsupported("`" + test.operator() + "` of a subquery", test);
     }
@@ -72,8 +115,35 @@ record Comparisons(Expressions expressions) {
     return RowComparisons.written(row).stream().map(expressions::compared).toList();
   }
 
-  /** An array whose elements are written out is a list of tests. */
   private Expr ofArray(Quantified test) {
+    boolean seeksEqual = test.operator().equals(test.all() ? "<>" : "=");
+    Expr left = seeksEqual ? expressions.part(test.left()) : expressions.compared(test.left());
+    Expr array = seeksEqual ? expressions.part(test.many()) : expressions.compared(test.many());
+    if (!array.type().isArray()) {
+      throw expressions.environment().invalid("expected an array or a subquery", test.many());
+    }
+    Expr any;
+    if (seeksEqual) {
+      any = ArrayFunctions.isAmong(left, array);
+    } else {
+      Context context = expressions.innerContext();
+      Rows elements = ArrayRows.of(List.of(array), context);
+      Expr holds =
+          Functions.coerce(
+              new ScalarCalls(expressions)
+                  .call(test.operator(), List.of(left, elements.variables().get(0))),
+              Type.BOOL);
+      Expr found =
+          expressions.attach(
+              Subquery.anyWhere(
+                  test.all() ? ThreeValuedLogic.not(holds) : holds, elements, context));
+      any = Functions.call("case", Functions.call("is not null", array), found);
+    }
+    return test.all() ? ThreeValuedLogic.not(any) : any;
+  }
+
+  /** An array whose elements are written out is a list of tests. */
+  private Expr ofWrittenArray(Quantified test) {
     List<SqlExpression> elements = ArrayElements.of(test.many(), expressions.environment());
     if (!elements.isEmpty() && test.operator().equals(test.all() ? "<>" : "=")) {
       List<SqlExpression> operands =
@@ -86,7 +156,8 @@ record Comparisons(Expressions expressions) {
         elements.stream()
             .map(
                 element ->
-                    ScalarCalls.call(test.operator(), List.of(left, expressions.part(element))))
+                    new ScalarCalls(expressions)
+                        .call(test.operator(), List.of(left, expressions.part(element))))
             .map(result -> Functions.coerce(result, Type.BOOL))
             .toList();
     return test.all() ? ThreeValuedLogic.all(tests) : ThreeValuedLogic.any(tests);

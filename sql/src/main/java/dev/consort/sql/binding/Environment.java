@@ -6,6 +6,7 @@ import dev.consort.algebra.errors.Problem.Category;
 import dev.consort.algebra.functions.MismatchException;
 import dev.consort.algebra.program.Relation;
 import dev.consort.sql.rows.Context;
+import dev.consort.sql.rows.DeclaredTypes;
 import dev.consort.sql.rows.Rows;
 import dev.consort.sql.tree.Identifier;
 import dev.consort.sql.tree.Located;
@@ -55,6 +56,15 @@ record Environment(
     return node.hasSubquery()
         || !node.outermost(it -> it instanceof FunctionCall call && inlining.defines(call))
             .isEmpty();
+  }
+
+  DeclaredTypes declared() {
+    return context.declared();
+  }
+
+  /** Notes that the query says what an earlier release typed otherwise. */
+  void noteChange(MeaningChange change, Located node) {
+    catalog.noteChange(change, node.place());
   }
 
   Problem problem(Category category, String message, Located node) {

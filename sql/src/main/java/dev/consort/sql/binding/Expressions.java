@@ -89,7 +89,7 @@ final class Expressions {
   /** A {@link #part} that must be true, false or null. */
   Expr flag(SqlExpression node) {
     Expr value = part(node);
-    boolean quoted = Literals.value(value) instanceof String;
+    boolean quoted = Literals.isQuoted(value);
     return environment.at(
         node, () -> quoted ? Functions.cast(value, Type.BOOL) : Functions.coerce(value, Type.BOOL));
   }
@@ -160,13 +160,13 @@ final class Expressions {
         .orElseGet(() -> scalars.withoutColumn(name));
   }
 
-  private Expr referenced(Expr column, Identifier name) {
+  Expr referenced(Expr column, Identifier name) {
     column.fields().forEach(variable -> references.put(variable, name));
     return column;
   }
 
   private Expr grouped(Expr value) {
-    Expr result = aggregation.overKeys(value);
+    Expr result = aggregation.overKeys(value, environment.declared());
     Optional<Identifier> ungrouped =
         result.fields().filter(aggregation::hides).findFirst().map(references::get);
     if (ungrouped.isPresent()) {
@@ -239,7 +239,9 @@ final class Expressions {
           "`" + call.name() + "` gives rows, so it is not allowed here", call);
     }
     Rows given = new RowFunctions(this).bind(call);
-    if (multiplier != null) {
+    if (given.variables().size() > 2) {
+      throw environment.unsupported("`" + call.name() + "` of several columns outside FROM", call);
+    } else if (multiplier != null) {
       throw environment.unsupported("a second function that gives rows in one select list", call);
     }
     multiplier = call;
@@ -252,6 +254,10 @@ final class Expressions {
   }
 
   Expr subquery(SqlQuery query, BiFunction<Rows, Context, Subquery> use) {
+    return orderedSubquery(query, (output, context) -> use.apply(output.exposed(context), context));
+  }
+
+  Expr orderedSubquery(SqlQuery query, BiFunction<Output, Context, Subquery> use) {
     Environment inner =
         environment
             .seeing(
@@ -263,8 +269,12 @@ final class Expressions {
     if (!guard.equals(ThreeValuedLogic.TRUE)) {
       inner = inner.inside(Rows.UNIT.with(rows.variables(), rows.variables()).where(guard));
     }
-    Rows result = Queries.bind(query, inner).exposed(inner.context());
-    Subquery subquery = use.apply(result, inner.context()).onlyWhere(guard);
+    Subquery subquery = use.apply(Queries.bind(query, inner), inner.context()).onlyWhere(guard);
+    return attach(subquery);
+  }
+
+  /** The value of a subquery whose rows are to multiply this clause's. */
+  Expr attach(Subquery subquery) {
     subqueries.add(subquery.rows());
     return subquery.value();
   }

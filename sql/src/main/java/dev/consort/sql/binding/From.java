@@ -4,7 +4,9 @@ import dev.consort.algebra.Expr;
 import dev.consort.algebra.Expr.Field;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.errors.Spelling;
+import dev.consort.algebra.functions.Functions;
 import dev.consort.algebra.program.Relation;
+import dev.consort.sql.rows.DeclaredTypes;
 import dev.consort.sql.rows.Rows;
 import dev.consort.sql.rows.ThreeValuedLogic;
 import dev.consort.sql.tree.FromItem;
@@ -69,7 +71,10 @@ record From(Rows rows, FromScope scope) {
       return of(table(table.name(), environment), table.name(), environment);
     } else if (item instanceof FunctionRows function) {
       Environment lateral = environment.seeing(earlier.within(environment.scope()));
-      return of(function(function, lateral), function.name(), environment);
+      From rows = of(function(function, lateral), function.name(), environment);
+      List<Named> columns = rows.scope.columns();
+      var range = new FromScope.Range(function.name().last(), columns, function.call());
+      return new From(rows.rows, FromScope.of(List.of(range), columns));
     }
     DerivedTable derived = (DerivedTable) item;
     Environment inner =
@@ -86,12 +91,16 @@ record From(Rows rows, FromScope scope) {
   private static Output function(FunctionRows function, Environment environment) {
     Expressions arguments = new Expressions("FROM", environment);
     Rows given = new RowFunctions(arguments).bind(function.call());
-    List<Named> columns =
-        List.of(
-            new Named(function.name().last(), given.variables().get(0)),
-            new Named("ordinality", given.variables().get(1)));
+    int width = given.variables().size() - 1;
+    List<Named> columns = new ArrayList<>();
+    for (String name : RowFunctions.names(function.call(), function.name().last(), width)) {
+      columns.add(new Named(name, given.variables().get(columns.size())));
+    }
+    if (function.ordinality()) {
+      columns.add(new Named("ordinality", given.variables().get(width)));
+    }
     Rows rows = environment.context().product(arguments.attachedTo(Rows.UNIT), given);
-    return new Output(rows, columns.subList(0, function.ordinality() ? 2 : 1), List.of());
+    return new Output(rows, columns, List.of());
   }
 
   private static Output table(Identifier identifier, Environment environment) {
@@ -115,7 +124,14 @@ record From(Rows rows, FromScope scope) {
     for (var column : relation.columns()) {
       Field variable = environment.context().fresh(column.type());
       variables.add(variable);
-      columns.add(new Named(column.name(), variable));
+      DeclaredTypes declared = environment.declared();
+      declared.declare(variable, column.declared());
+      columns.add(
+          new Named(
+              column.name(),
+              declared.isChar(variable)
+                  ? declared.marked(Functions.call("rtrim", variable), column.declared())
+                  : variable));
     }
     return new Output(Rows.scan(relation.node(), variables), columns, List.of());
   }

@@ -6,6 +6,7 @@ import dev.consort.algebra.errors.Problem.Category;
 import dev.consort.algebra.errors.Spelling;
 import dev.consort.sql.tree.Identifier;
 import dev.consort.sql.tree.Located;
+import dev.consort.sql.tree.SqlExpression;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -93,6 +94,25 @@ record FromScope(
       throw Aggregation.ungrouped(name, environment);
     }
     return Optional.of(found.get(0));
+  }
+
+  /** Whether a name is that of a table with columns of its own, and of no column. */
+  boolean namesRow(Identifier name, Environment environment) {
+    return name.isSimple()
+        && find(name, environment).isEmpty()
+        && soleValue(name).isEmpty()
+        && scopes().anyMatch(scope -> scope.range(name.last()).isPresent());
+  }
+
+  /** A function's alias also stands for its one value. */
+  Optional<Expr> soleValue(Identifier name) {
+    return scopes()
+        .flatMap(scope -> scope.range(name.toString()).stream())
+        .findFirst()
+        .filter(
+            range ->
+                range.node() instanceof SqlExpression.FunctionCall && range.columns().size() == 1)
+        .map(range -> range.columns().get(0).value());
   }
 
   /** What {@code *} or {@code name.*} stands for. */

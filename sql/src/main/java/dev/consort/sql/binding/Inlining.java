@@ -6,7 +6,6 @@ import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.errors.Problem.Category;
 import dev.consort.algebra.functions.Functions;
 import dev.consort.algebra.functions.Literals;
-import dev.consort.algebra.groups.AggregateFunction;
 import dev.consort.algebra.groups.WindowFunction;
 import dev.consort.sql.rewrites.DerivedFunctions;
 import dev.consort.sql.syntax.FunctionDefinition;
@@ -37,7 +36,8 @@ public final class Inlining {
     return Functions.names().contains(name)
         || FunctionRows.FUNCTIONS.contains(name)
         || DerivedFunctions.names().contains(name)
-        || AggregateFunction.named(name).isPresent()
+        || Invocation.isAggregate(name)
+        || name.equals("row_to_json")
         || WindowFunction.named(name).isPresent();
   }
 
@@ -95,25 +95,26 @@ public final class Inlining {
           given.get(values.size()).isEmpty()
               ? expressions.inlined(node, FromScope.EMPTY)
               : function.body().hasSubquery() ? expressions.compared(node) : expressions.part(node);
-      values.add(environment.at(node, () -> passed(value, parameter.type())));
+      values.add(environment.at(node, () -> passed(value, parameter.type(), environment)));
     }
     return values;
   }
 
   /** An argument is converted only as SQL converts unasked. A sum of ints counts as an int. */
-  private static Expr passed(Expr value, WrittenType type) {
-    Expr converted = converted(value, type);
+  private static Expr passed(Expr value, WrittenType type, Environment environment) {
+    Expr converted = converted(value, type, environment);
     boolean isWhole = value.type().isDecimal() && value.type().scale() == 0;
-    if (!(Literals.value(value) instanceof String)
-        && !(isWhole && converted.type().equals(Type.INT))) {
+    if (!Literals.isQuoted(value) && !(isWhole && converted.type().equals(Type.INT))) {
       Functions.coerce(value, converted.type());
     }
     return converted;
   }
 
   /** PostgreSQL ignores the length or precision of a parameter and of a result. */
-  private static Expr converted(Expr value, WrittenType type) {
-    return Casts.cast(value, type.name().replaceFirst("(?<!float)\\(.*\\)", ""));
+  private static Expr converted(Expr value, WrittenType type, Environment environment) {
+    String name =
+        type.name().replaceFirst("(?<!float)\\(.*\\)", "").replaceFirst("^char(acter)?$", "text");
+    return Casts.cast(value, new WrittenType(name, type.place()), environment);
   }
 
   private static Expr body(
@@ -133,6 +134,8 @@ public final class Inlining {
         .environment()
         .at(
             function.result(),
-            () -> DerivedFunctions.strict(needed, converted(value, function.result())));
+            () ->
+                DerivedFunctions.strict(
+                    needed, converted(value, function.result(), expressions.environment())));
   }
 }

@@ -98,6 +98,12 @@ final class Joins {
 
   private Rows rows(Expressions on, Expr condition) {
     Context context = environment.context();
+    if (type == JoinKind.LEFT || type == JoinKind.FULL) {
+      context.variables().notePadded(right.rows().variables());
+    }
+    if (type == JoinKind.RIGHT || type == JoinKind.FULL) {
+      context.variables().notePadded(left.rows().variables());
+    }
     return switch (type) {
       case INNER -> on.keep(context.product(left.rows(), right.rows()), condition, context);
       case LEFT -> padded(left.rows(), right.rows(), on, condition);

@@ -2,8 +2,10 @@ package dev.consort.sql.binding;
 
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Expr.Field;
+import dev.consort.algebra.functions.Functions;
 import dev.consort.algebra.groups.Cut;
 import dev.consort.sql.rows.Context;
+import dev.consort.sql.rows.EqualValues;
 import dev.consort.sql.rows.Groups;
 import dev.consort.sql.rows.Inputs;
 import dev.consort.sql.rows.Rows;
@@ -32,15 +34,17 @@ public record Output(Rows rows, List<Named> columns, List<Ordering> order) {
 
   Output distinct(Context context) {
     Inputs inputs = inputs(context);
-    return over(context.distinct(inputs.of(rows)), inputs);
+    return over(EqualValues.distinct(inputs.of(rows), context), inputs, context);
   }
 
   /** The rows from {@code offset} on, up to {@code limit} of them, in each partition. */
   Output cut(List<Expr> partition, long offset, long limit, Context context) {
     Inputs inputs = inputs(context);
+    order.forEach(entry -> inputs.add(entry.value()));
     Cut cut = new Cut(Ordering.keys(order, inputs), offset, limit, false);
-    List<Integer> positions = inputs.addAll(partition).stream().distinct().toList();
-    return over(new Groups(inputs.of(rows), context).top(positions, cut), inputs);
+    List<Integer> positions =
+        inputs.addAll(partition.stream().map(Functions::key).toList()).stream().distinct().toList();
+    return over(new Groups(inputs.of(rows), context).top(positions, cut), inputs, context);
   }
 
   private Inputs inputs(Context context) {
@@ -49,8 +53,19 @@ public record Output(Rows rows, List<Named> columns, List<Ordering> order) {
     return inputs;
   }
 
-  private Output over(Rows stored, Inputs inputs) {
-    UnaryOperator<Expr> column = value -> inputs.variable(inputs.add(value));
+  /** The same with the spaces of each {@code char(n)}, as a view or an answer shows it. */
+  public Output padded(Context context) {
+    return new Output(
+        rows,
+        columns.stream()
+            .map(it -> new Named(it.name(), context.declared().padded(it.value())))
+            .toList(),
+        order);
+  }
+
+  private Output over(Rows stored, Inputs inputs, Context context) {
+    UnaryOperator<Expr> column =
+        value -> context.declared().inPlaceOf(value, inputs.variable(inputs.add(value)));
     return new Output(
         stored,
         columns.stream().map(it -> new Named(it.name(), column.apply(it.value()))).toList(),

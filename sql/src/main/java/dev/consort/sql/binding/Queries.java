@@ -71,7 +71,7 @@ public final class Queries {
         throw environment.invalid(
             "here ORDER BY takes the name or position of one column", entry.value());
       }
-      entries.add(Ordering.of(entry, node -> output.values().get(found.get(0))));
+      entries.add(Ordering.of(entry, node -> output.values().get(found.get(0)), environment));
     }
     return new Output(output.rows(), output.columns(), entries);
   }

@@ -3,6 +3,9 @@ package dev.consort.sql.binding;
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.errors.Problem.Category;
+import dev.consort.algebra.functions.Functions;
+import dev.consort.sql.rows.DeclaredTypes;
+import dev.consort.sql.rows.EqualValues;
 import dev.consort.sql.rows.RecursiveRows;
 import dev.consort.sql.rows.Rows;
 import dev.consort.sql.tree.Identifier;
@@ -58,7 +61,7 @@ final class RecursiveUnion {
             named.name().last(),
             reader -> {
               readers.add(reader);
-              return Queries.named(rows.soFar(), base);
+              return named(rows.soFar());
             });
     Output step = Queries.bind(step(), inner);
     if (readers.isEmpty()) {
@@ -109,7 +112,21 @@ final class RecursiveUnion {
                   + " query that reads the result")
           .exception();
     }
-    return Queries.named(
-        rows.close(Combinations.converted(base, rows.columns()), next, union.all()), base);
+    Rows all = rows.close(Combinations.converted(base, rows.columns()), next, union.all());
+    boolean needsGrouping =
+        !union.all() && all.variables().stream().anyMatch(it -> !Functions.key(it).equals(it));
+    return named(needsGrouping ? EqualValues.distinct(all, environment.context()) : all);
+  }
+
+  /** The rows as columns that have the base's names and declared types. */
+  private Output named(Rows rows) {
+    DeclaredTypes declared = environment.declared();
+    for (int i = 0; i < base.columns().size(); i++) {
+      Expr first = base.columns().get(i).value();
+      if (first.type().equals(rows.variables().get(i).type())) {
+        declared.declare(rows.variables().get(i), declared.unlimited(first));
+      }
+    }
+    return Queries.named(rows, base);
   }
 }

@@ -8,6 +8,7 @@ import dev.consort.sql.tree.SqlExpression;
 import dev.consort.sql.tree.SqlExpression.BracketedQuery;
 import dev.consort.sql.tree.SqlExpression.OperatorCall;
 import dev.consort.sql.tree.SqlExpression.RowOf;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
@@ -68,14 +69,21 @@ record RowComparisons(Expressions expressions) {
       String size = left.size() == 1 ? "one value" : "a row of " + left.size() + " values";
       throw expressions.environment().invalid("expected " + size, other);
     }
-    return compare(operator, left, right);
+    List<Expr> others = new ArrayList<>();
+    for (int i = 0; i < left.size(); i++) {
+      others.add(
+          new ScalarCalls(expressions)
+              .operands(operator, List.of(left.get(i), right.get(i)))
+              .get(1));
+    }
+    return compare(operator, left, others);
   }
 
   /** The first pair that is unequal or holds a null decides an order. */
   static Expr compare(String operator, List<Expr> left, List<Expr> right) {
     int last = left.size() - 1;
     BiFunction<String, Integer, Expr> pair =
-        (test, i) -> ScalarCalls.call(test, List.of(left.get(i), right.get(i)));
+        (test, i) -> ScalarCalls.adapting(test, List.of(left.get(i), right.get(i)));
     if (operator.matches("[<>]=?")) {
       Expr rest = pair.apply(operator, last);
       for (int i = last - 1; i >= 0; i--) {

@@ -4,12 +4,16 @@ import dev.consort.algebra.Expr;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.errors.Problem.Category;
 import dev.consort.algebra.errors.Spelling;
+import dev.consort.algebra.functions.ArrayFunctions;
 import dev.consort.algebra.functions.Functions;
+import dev.consort.algebra.functions.JsonFunctions;
+import dev.consort.algebra.functions.Literals;
 import dev.consort.algebra.functions.MismatchException;
 import dev.consort.algebra.groups.AggregateFunction;
 import dev.consort.algebra.groups.WindowFunction;
 import dev.consort.sql.rewrites.DerivedFunctions;
 import dev.consort.sql.rewrites.Overlaps;
+import dev.consort.sql.rows.DeclaredTypes;
 import dev.consort.sql.rows.Subquery;
 import dev.consort.sql.rows.ThreeValuedLogic;
 import dev.consort.sql.tree.FromItem.FunctionRows;
@@ -31,8 +35,11 @@ import dev.consort.sql.tree.SqlExpression.Quantified;
 import dev.consort.sql.tree.SqlExpression.RowOf;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +48,15 @@ record ScalarCalls(Expressions expressions) {
   private static final int LONGEST_RUN = 100;
   private static final List<String> INTERVAL_PARTS =
       List.of("years", "months", "weeks", "days", "hours", "mins", "secs");
+  private static final Set<String> ORDERING =
+      Set.of("<", "<=", ">", ">=", "between", "greatest", "least");
+  private static final Set<String> EQUATING =
+      Set.of("=", "<>", "in", "is distinct from", "is not distinct from", "nullif");
+
+  /** The functions that see the spaces at the end of a {@code char(n)}. */
+  private static final Pattern PADDING =
+      Pattern.compile(".*(like|similar to|~|~\\*|json.*)|concat.*|format|octet_length|array");
+
   private static final String WITHOUT_BRACKETS =
       "current_(date|time|timestamp|user|role|schema)|session_user|localtime(stamp)?";
 
@@ -56,10 +72,14 @@ record ScalarCalls(Expressions expressions) {
     } else if (node instanceof FunctionCall call) {
       return function(call);
     } else if (node instanceof CastTo cast) {
-      Expr value = expressions.part(cast.value());
-      return environment().at(cast.type(), () -> Casts.cast(value, cast.type().name()));
+      return cast(cast);
     } else if (node instanceof Collated collated) {
-      return expressions.part(collated.value());
+      return environment().declared().byCodePoint(expressions.part(collated.value()));
+    } else if (node instanceof SqlExpression.ArrayOf array) {
+      if (array.children().isEmpty()) {
+        throw environment().invalid("an empty array needs a type, as in `ARRAY[]::text[]`", node);
+      }
+      return apply("array", array.children());
     } else if (node instanceof CaseOf choice) {
       return choice(choice);
     } else if (node instanceof BracketedQuery query) {
@@ -71,11 +91,21 @@ record ScalarCalls(Expressions expressions) {
     } else if (node instanceof NamedArgument) {
       throw environment().invalid("this function takes no argument by name", node);
     }
-    String what =
-        node instanceof ArrayOf
-            ? "ARRAY"
-            : node instanceof RowOf ? "a row as a value" : "a whole row as a value";
+    String what = node instanceof RowOf ? "a row as a value" : "a whole row as a value";
     throw environment().unsupported(what, node);
+  }
+
+  /** A cast of an array that is written out gives each element its type. */
+  private Expr cast(CastTo cast) {
+    String type = cast.type().name();
+    Expr value;
+    if (cast.value() instanceof ArrayOf array && type.endsWith("[]")) {
+      List<SqlExpression> elements = ArrayElements.of(cast, environment());
+      value = array.children().isEmpty() ? Expr.of("{}") : ArrayFunctions.of(parts(elements));
+    } else {
+      value = expressions.part(cast.value());
+    }
+    return environment().at(cast.type(), () -> Casts.cast(value, cast.type(), environment()));
   }
 
   /** What a name means if no column has it. */
@@ -83,7 +113,11 @@ record ScalarCalls(Expressions expressions) {
     if (name.toString().matches(WITHOUT_BRACKETS)) {
       return Functions.call(name.toString());
     }
-    throw environment().scope().unknown(name, environment());
+    return environment()
+        .scope()
+        .soleValue(name)
+        .map(value -> expressions.referenced(value, name))
+        .orElseThrow(() -> environment().scope().unknown(name, environment()));
   }
 
   private static Expr literal(@Nullable Object value) {
@@ -138,8 +172,18 @@ record ScalarCalls(Expressions expressions) {
     if (environment().inlining().defines(call)) {
       return environment().inlining().bind(call, expressions);
     }
+    Optional<Expr> row = JsonRows.argumentOf(call, expressions);
+    if (row.isPresent()) {
+      return JsonFunctions.of(row.get(), name.equals("to_jsonb") ? Type.JSONB : Type.JSON);
+    } else if (name.equals("row_to_json")) {
+      throw environment().invalid("`row_to_json` takes the name of a table in FROM", call);
+    } else if (name.equals("array") && call.arguments().get(0) instanceof BracketedQuery query) {
+      return new Comparisons(expressions).array(query);
+    }
     requireKnown(name, call);
-    if (name.equals("make_interval")) {
+    if (name.equals("timezone") || name.equals("to_timestamp")) {
+      return inProjectZone(call);
+    } else if (name.equals("make_interval")) {
       return call(
           name,
           NamedArguments.inOrder(call, INTERVAL_PARTS, environment()).stream()
@@ -150,13 +194,46 @@ record ScalarCalls(Expressions expressions) {
     return apply(name.equals("position") ? "strpos" : name, call.arguments());
   }
 
+  /** The functions that can make an instant, which takes the project's zone. */
+  private Expr inProjectZone(FunctionCall call) {
+    Type instants = environment().catalog().types().timestamptz();
+    List<Expr> values = new ArrayList<>(parts(call.arguments()));
+    if (call.name().equals("to_timestamp")) {
+      Expr local = call(call.name(), values);
+      if (values.size() > 1) {
+        return Functions.cast(local, instants);
+      }
+      environment().noteChange(MeaningChange.TO_TIMESTAMP, call);
+      return new Expr.Call(
+          dev.consort.algebra.Function.AT_ZONE, List.of(local, Expr.of(Type.UTC)), instants);
+    } else if (values.size() == 2 && isInstantToPostgres(values.get(1))) {
+      values.set(1, Functions.cast(values.get(1), instants));
+    }
+    Expr result = call(call.name(), values);
+    return result.type().kind() == instants.kind() ? Functions.cast(result, instants) : result;
+  }
+
+  /** Where it has the choice, PostgreSQL reads a date or a quoted time as an instant. */
+  private static boolean isInstantToPostgres(Expr value) {
+    return value.type().equals(Type.DATE)
+        || Literals.isQuoted(value)
+        || (value instanceof Expr.Call call
+            && call.function() == dev.consort.algebra.Function.DATE_TRUNC
+            && call.arguments().get(1) instanceof Expr.Call inner
+            && inner.function() == dev.consort.algebra.Function.CAST
+            && inner.arguments().get(0).type().equals(Type.DATE));
+  }
+
   /** A long chain goes in runs, as engines limit depth. Each starts with a text, for its types. */
   private static Expr concatenated(List<Expr> values) {
     BinaryOperator<Expr> concat = (left, right) -> Functions.call("||", left, right);
     List<Expr> runs = new ArrayList<>();
     for (int start = 0; start < values.size(); start += LONGEST_RUN) {
       Stream<Expr> run = values.stream().skip(start).limit(LONGEST_RUN);
-      runs.add(start == 0 ? run.reduce(concat).orElseThrow() : run.reduce(Expr.of(""), concat));
+      runs.add(
+          start == 0 || !runs.get(0).type().equals(Type.TEXT)
+              ? run.reduce(concat).orElseThrow()
+              : run.reduce(Expr.of(""), concat));
     }
     return runs.stream().reduce(concat).orElseThrow();
   }
@@ -232,8 +309,34 @@ record ScalarCalls(Expressions expressions) {
     return operands.stream().map(expressions::part).toList();
   }
 
+  Expr call(String name, List<Expr> values) {
+    return adapting(name, operands(name, values));
+  }
+
+  /** The arguments as a function sees them, given their declared types. */
+  List<Expr> operands(String name, List<Expr> values) {
+    DeclaredTypes declared = environment().declared();
+    if (ORDERING.contains(name)) {
+      declared.requireOrder(values);
+    }
+    if (values.stream().noneMatch(declared::isChar)) {
+      return values;
+    } else if (ORDERING.contains(name) || EQUATING.contains(name)) {
+      return values.stream()
+          .map(
+              it ->
+                  Literals.value(it) instanceof String text
+                      ? Expr.of(text.replaceFirst(" +$", ""))
+                      : it)
+          .toList();
+    }
+    return PADDING.matcher(name).matches()
+        ? values.stream().map(declared::padded).toList()
+        : values;
+  }
+
   /** A call in which quoted literals take the type of the other arguments, if they must. */
-  static Expr call(String name, List<Expr> values) {
+  static Expr adapting(String name, List<Expr> values) {
     try {
       return DerivedFunctions.apply(name, values);
     } catch (MismatchException mismatch) {

@@ -71,7 +71,8 @@ final class SelectBinder {
     List<Named> columns =
         items.stream().map(it -> new Named(it.name(), expressions.bind(it))).toList();
     Function<SqlExpression, Expr> entry = node -> entry(node, columns, expressions);
-    List<Ordering> entries = order.stream().map(node -> Ordering.of(node, entry)).toList();
+    List<Ordering> entries =
+        order.stream().map(node -> Ordering.of(node, entry, environment)).toList();
     List<Expr> partition = select.distinctOn().stream().map(entry).toList();
     List<Expr> needed =
         Stream.of(Named.values(columns), entries.stream().map(Ordering::value).toList(), partition)
@@ -83,7 +84,8 @@ final class SelectBinder {
       throw environment.unsupported("`" + call.name() + "` beside a window or DISTINCT ON", call);
     }
     rows = windows.over(expressions.attachedTo(rows), needed);
-    return distinct(new Output(rows, columns, entries), partition);
+    Output output = new Output(rows, columns, entries);
+    return environment.at(select, () -> distinct(output, partition));
   }
 
   /** In ORDER BY and DISTINCT ON, a bare name means an output column before an input column. */

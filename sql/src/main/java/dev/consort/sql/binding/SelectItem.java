@@ -95,6 +95,10 @@ record SelectItem(String name, SqlExpression node, @Nullable Expr column) {
     }
     if (node instanceof OperatorCall call && call.operator().equals("overlaps")) {
       return Optional.of("overlaps");
+    } else if (node instanceof OperatorCall call && call.operator().startsWith("[")) {
+      return ownName(call.children().get(0));
+    } else if (node instanceof SqlExpression.ArrayOf) {
+      return Optional.of("array");
     }
     return node instanceof ExistsQuery ? Optional.of("exists") : Optional.empty();
   }

@@ -1,5 +1,6 @@
 package dev.consort.sql.binding;
 
+import dev.consort.algebra.TypeNames;
 import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.program.Relation;
 import dev.consort.sql.syntax.FunctionDefinition;
@@ -16,4 +17,9 @@ public interface VisibleRelations {
 
   /** The project's own functions of this name, which may have a schema. */
   List<FunctionDefinition> functions(String name);
+
+  TypeNames types();
+
+  /** Is told what a view says that an earlier release typed otherwise. */
+  default void noteChange(MeaningChange change, Place place) {}
 }

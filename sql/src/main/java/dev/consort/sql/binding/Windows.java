@@ -1,15 +1,16 @@
 package dev.consort.sql.binding;
 
+import dev.consort.algebra.DeclaredType;
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Expr.Field;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.functions.Functions;
 import dev.consort.algebra.groups.AggregateCall;
-import dev.consort.algebra.groups.AggregateFunction;
 import dev.consort.algebra.groups.Frame;
 import dev.consort.algebra.groups.SortKey;
 import dev.consort.algebra.groups.WindowCall;
 import dev.consort.algebra.groups.WindowFunction;
+import dev.consort.sql.rows.DeclaredTypes;
 import dev.consort.sql.rows.Groups;
 import dev.consort.sql.rows.Inputs;
 import dev.consort.sql.rows.Rows;
@@ -38,32 +39,63 @@ final class Windows {
     this.environment = environment;
   }
 
-  /** The variable that will hold a call's result. */
-  Field add(FunctionCall written, WindowSpec over, Expressions expressions) {
+  /** A call's value, in terms of the variables that will hold results. */
+  Expr add(FunctionCall written, WindowSpec over, Expressions expressions) {
     WindowClause window = WindowClause.of(over, declared, environment);
-    List<Expr> partition = window.partition().stream().map(expressions::bind).distinct().toList();
+    List<Expr> partition =
+        window.partition().stream().map(expressions::bind).map(Functions::key).distinct().toList();
     Inputs inputs = new Inputs(Rows.UNIT, environment.context());
+    Frame frame = environment.at(written, () -> window.frame(expressions));
     List<SortKey> order =
         Ordering.keys(
-            window.order().stream().map(it -> Ordering.of(it, expressions::bind)).toList(), inputs);
-    WindowCall call =
-        environment.at(
-            written, () -> call(written, order, window.frame(expressions), expressions, inputs));
-    return results.computeIfAbsent(
-        new Call(partition, inputs.values(), call), it -> environment.context().fresh(call.type()));
+            window.order().stream()
+                .map(it -> Ordering.of(it, expressions::bind, environment))
+                .map(it -> it.by(measured(it.value(), frame)))
+                .toList(),
+            inputs);
+    java.util.function.Function<WindowCall, Field> result =
+        call ->
+            results.computeIfAbsent(
+                new Call(partition, inputs.values(), call),
+                it -> environment.context().fresh(call.type()));
+    if (Invocation.isAggregate(written.name())) {
+      return new Invocation(
+              written,
+              expressions,
+              inputs,
+              call -> result.apply(WindowCall.of(call, order, frame, inputs.types())))
+          .bind();
+    }
+    WindowCall.Positional call =
+        (WindowCall.Positional)
+            environment.at(written, () -> positional(written, order, frame, expressions, inputs));
+    DeclaredTypes declared = environment.declared();
+    Field variable = result.apply(call);
+    declared.declare(
+        variable,
+        call.function() == WindowFunction.NTILE
+            ? DeclaredType.COMPUTED_INTEGER
+            : declared.common(call.arguments().stream().map(inputs.values()::get).toList()));
+    return variable;
   }
 
-  private WindowCall call(
+  /** A range of instants is one of timestamps in UTC, unless it spans days of another zone. */
+  private static Expr measured(Expr key, Frame frame) {
+    boolean isRange =
+        frame.mode() == Frame.Mode.RANGE && (frame.start().hasOffset() || frame.end().hasOffset());
+    return isRange && key.type().equals(Type.timestamptz(Type.UTC))
+        ? Functions.cast(key, Type.TIMESTAMP)
+        : key;
+  }
+
+  private WindowCall positional(
       FunctionCall written,
       List<SortKey> order,
       Frame frame,
       Expressions expressions,
       Inputs inputs) {
     String name = written.name();
-    if (AggregateFunction.named(name).isPresent()) {
-      return WindowCall.of(
-          new Invocation(written).aggregate(expressions, inputs), order, frame, inputs.types());
-    }
+
     WindowFunction function =
         WindowFunction.named(name)
             .orElseThrow(

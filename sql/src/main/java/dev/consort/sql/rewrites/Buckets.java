@@ -9,6 +9,8 @@ import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.errors.Problem.Category;
 import dev.consort.algebra.functions.Functions;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Puts numbers and times into buckets of one width. */
 final class Buckets {
@@ -22,8 +24,13 @@ final class Buckets {
     if (!common.isNumber()) {
       throw Problem.of(Category.TYPE, "`width_bucket` cannot be applied to " + common).exception();
     }
-    boolean floats = common.equals(Type.FLOAT);
-    Type type = floats ? common : Type.decimal(Type.MAX_PRECISION, common.scale());
+    boolean floats = common.equals(Type.FLOAT) || common.equals(Type.REAL);
+    Type type =
+        floats
+            ? Type.FLOAT
+            : common.equals(Type.NUMERIC)
+                ? common
+                : Type.decimal(Type.MAX_PRECISION, common.scale());
     Expr value = Functions.cast(arguments.get(0), type);
     Expr from = Functions.cast(arguments.get(1), type);
     Expr to = Functions.cast(arguments.get(2), type);
@@ -59,6 +66,21 @@ final class Buckets {
 
   static Expr dateBin(List<Expr> arguments) {
     Expr stride = Functions.coerce(arguments.get(0), Type.INTERVAL);
+    Optional<Type> instants =
+        arguments.stream()
+            .map(Expr::type)
+            .filter(it -> it.kind() == Type.Kind.TIMESTAMPTZ)
+            .findFirst();
+    if (instants.isPresent()) {
+      Expr utc = Expr.of(Type.UTC);
+      Stream<Expr> moments =
+          arguments.stream()
+              .skip(1)
+              .map(it -> call("timezone", utc, Functions.coerce(it, instants.get())));
+      return Functions.cast(
+          call("timezone", utc, dateBin(Stream.concat(Stream.of(stride), moments).toList())),
+          instants.get());
+    }
     Expr moment = Functions.coerce(arguments.get(1), Type.TIMESTAMP);
     Expr origin = Functions.coerce(arguments.get(2), Type.TIMESTAMP);
     Expr width = microseconds(stride);

@@ -37,6 +37,10 @@ public record Context(HiddenNodes store, List<Rows> outer) {
     return store.variables();
   }
 
+  public DeclaredTypes declared() {
+    return variables().declared();
+  }
+
   public Rows product(Rows left, Rows right) {
     return product(List.of(left, right));
   }
@@ -98,7 +102,7 @@ public record Context(HiddenNodes store, List<Rows> outer) {
     return rows.isExactlyOne() ? stored.asExactlyOne() : stored;
   }
 
-  /** Each row once. */
+  /** Each row once. Values that print differently stay apart, unlike in {@link EqualValues}. */
   public Rows distinct(Rows rows) {
     Correlation input = Correlation.of(rows, this, !rows.variables().isEmpty());
     List<Field> columns = input.withKeys(rows.variables());

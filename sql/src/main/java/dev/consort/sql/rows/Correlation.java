@@ -1,5 +1,6 @@
 package dev.consort.sql.rows;
 
+import dev.consort.algebra.Atom;
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Expr.Call;
 import dev.consort.algebra.Expr.Field;
@@ -69,6 +70,16 @@ record Correlation(Rows rows, List<Field> keys, List<Expr> links) {
   }
 
   private Correlation keyedByEqualities(Context context) {
+    // A split reads only earlier atoms, which an outer value's equal need not be among.
+    if (rows.branches().stream()
+        .flatMap(branch -> branch.atoms().stream())
+        .filter(Atom.Generator.class::isInstance)
+        .flatMap(atom -> atom.expressions().stream())
+        .flatMap(Variables::in)
+        .findAny()
+        .isPresent()) {
+      return this;
+    }
     List<Expr> candidates =
         rows.branches().stream()
             .limit(1)

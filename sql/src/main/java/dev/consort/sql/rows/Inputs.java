@@ -26,7 +26,7 @@ public final class Inputs {
       variables.add(
           value instanceof Field field && rows.defines(field)
               ? field
-              : context.fresh(value.type()));
+              : context.variables().freshFor(value));
     }
     return values.indexOf(value);
   }

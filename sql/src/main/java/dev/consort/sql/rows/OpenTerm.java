@@ -79,7 +79,8 @@ record OpenTerm(List<Atom> atoms, List<Expr> conditions, Map<Field, Expr> values
   /** Drops each absence that nothing can match, as after a join on a padded null. */
   private OpenTerm withoutIdleAtoms() {
     for (int i = 0; i < atoms.size(); i++) {
-      if (atoms.get(i).expressions().stream().anyMatch(ThreeValuedLogic::neverHolds)) {
+      if (atoms.get(i) instanceof Atom.Absent absent
+          && absent.match().stream().anyMatch(ThreeValuedLogic::neverHolds)) {
         int idle = i;
         List<Atom> kept = new ArrayList<>(atoms);
         kept.remove(idle);

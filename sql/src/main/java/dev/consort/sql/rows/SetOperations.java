@@ -4,12 +4,13 @@ import dev.consort.algebra.Expr;
 import dev.consort.algebra.Expr.Field;
 import dev.consort.algebra.Function;
 import dev.consort.algebra.Type;
+import dev.consort.algebra.functions.Functions;
 import dev.consort.algebra.groups.Frame;
 import dev.consort.algebra.groups.WindowCall;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * {@code INTERSECT} and {@code EXCEPT}, as a semi join and an anti join of sets. Under {@code ALL}
@@ -28,13 +29,13 @@ public final class SetOperations {
   }
 
   private static Rows combine(Rows left, Rows right, boolean all, boolean keep, Context context) {
-    Rows first = all ? numbered(left, context) : context.distinct(left);
-    Rows other = all ? numbered(right, context) : context.distinct(right);
+    Rows first = all ? numbered(left, context) : EqualValues.distinct(left, context);
+    Rows other = all ? numbered(right, context) : EqualValues.distinct(right, context);
     List<Field> mine = first.variables();
     List<Field> theirs = context.variables().freshFor(mine);
     List<Expr> same = new ArrayList<>();
     for (int i = 0; i < mine.size(); i++) {
-      same.add(Expr.test(Function.SAME, theirs.get(i), mine.get(i)));
+      same.add(Expr.test(Function.SAME, Functions.key(theirs.get(i)), Functions.key(mine.get(i))));
     }
     Existence match =
         Existence.of(other.select(theirs, other.variables()).where(same), context.inside(first));
@@ -42,11 +43,14 @@ public final class SetOperations {
   }
 
   private static Rows numbered(Rows rows, Context context) {
-    List<Type> types = rows.variables().stream().map(Field::type).toList();
-    WindowCall copy = WindowCall.of("row_number", List.of(), 1, List.of(), Frame.DEFAULT, types);
-    return new Groups(rows, context)
-        .window(
-            IntStream.range(0, types.size()).boxed().toList(),
-            Map.of(context.fresh(Type.INT), copy));
+    Inputs inputs = new Inputs(rows, context);
+    inputs.addAll(rows.variables());
+    List<Integer> partition = inputs.addAll(rows.variables().stream().map(Functions::key).toList());
+    WindowCall copy =
+        WindowCall.of("row_number", List.of(), 1, List.of(), Frame.DEFAULT, inputs.types());
+    Field number = context.fresh(Type.INT);
+    return new Groups(inputs.of(rows), context)
+        .window(partition, Map.of(number, copy))
+        .select(Stream.concat(rows.variables().stream(), Stream.of(number)).toList());
   }
 }

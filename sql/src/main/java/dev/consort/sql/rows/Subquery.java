@@ -33,7 +33,19 @@ public record Subquery(Rows rows, Expr value) {
     if (Existence.isAtMostOne(rows, context)) {
       return new Subquery(Existence.orNulls(rows, context).asExactlyOne(), column);
     }
+    if (!column.type().hasExtremes()) {
+      Rows texts =
+          rows.select(List.of(context.fresh(Type.TEXT)), List.of(Functions.storedText(column)));
+      Subquery text = scalar(texts, context);
+      return new Subquery(
+          text.rows,
+          context
+              .declared()
+              .marked(
+                  Functions.restored(text.value, column.type()), context.declared().of(column)));
+    }
     Rows summary = summarise(rows, context, "count(*)", "min");
+    context.declared().declare(summary.variables().get(1), context.declared().of(column));
     List<Field> results = summary.variables();
     Expr failure =
         Functions.fail(
@@ -76,6 +88,11 @@ public record Subquery(Rows rows, Expr value) {
 
   /** {@code left OPERATOR ANY rows} for any comparison but equality, which the extremes decide. */
   public static Subquery any(String operator, Expr left, Rows rows, Context context) {
+    if (!rows.variables().get(0).type().hasExtremes()) {
+      return anyWhere(call(operator, left, rows.variables().get(0)), rows, context);
+    } else if (!operator.equals("<>")) {
+      context.declared().requireOrder(List.of(left, rows.variables().get(0)));
+    }
     List<String> functions = new ArrayList<>(List.of("count(*)", "count"));
     functions.addAll(
         operator.equals("<>")

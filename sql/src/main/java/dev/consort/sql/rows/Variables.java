@@ -3,7 +3,9 @@ package dev.consort.sql.rows;
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Expr.Field;
 import dev.consort.algebra.Type;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -13,6 +15,8 @@ import java.util.stream.Stream;
 public final class Variables {
   private static final int NO_ATOM = -1;
 
+  private final DeclaredTypes declared = new DeclaredTypes();
+  private final Set<Field> padded = new HashSet<>();
   private int count;
 
   public Field fresh(Type type) {
@@ -20,7 +24,26 @@ public final class Variables {
   }
 
   public List<Field> freshFor(List<? extends Expr> values) {
-    return values.stream().map(value -> fresh(value.type())).toList();
+    return values.stream().map(this::freshFor).toList();
+  }
+
+  public Field freshFor(Expr value) {
+    Field variable = fresh(value.type());
+    declared.declare(variable, declared.of(value));
+    return variable;
+  }
+
+  public DeclaredTypes declared() {
+    return declared;
+  }
+
+  /** Notes that an outer join may make all of these null at once. */
+  public void notePadded(List<Field> variables) {
+    padded.addAll(variables);
+  }
+
+  public boolean isPadded(Field variable) {
+    return padded.contains(variable);
   }
 
   static boolean is(Field field) {

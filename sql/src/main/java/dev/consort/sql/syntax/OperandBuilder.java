@@ -46,20 +46,49 @@ final class OperandBuilder {
   static SqlExpression selected(SelectedContext operand) {
     List<String> parts = new ArrayList<>(List.of(operand.start.getText()));
     boolean star = false;
+    List<SelectorContext> subscripts = new ArrayList<>();
     for (SelectorContext selector : operand.selector()) {
-      if (first(selector).is("[")) {
-        throw first(selector).unsupported("a subscript");
-      } else if (star || !(operand.primary() instanceof ColumnContext)) {
+      if (first(selector).is("[") && !star) {
+        subscripts.add(selector);
+      } else if (star || !subscripts.isEmpty() || !(operand.primary() instanceof ColumnContext)) {
         throw written(selector.stop).unsupported("a field of a row");
+      } else {
+        star = selector.label() == null;
+        parts.add(selector.stop.getText());
       }
-      star = selector.label() == null;
-      parts.add(selector.stop.getText());
     }
-    if (!(operand.primary() instanceof ColumnContext)) {
-      return primary(operand.primary());
+    SqlExpression value;
+    if (operand.primary() instanceof ColumnContext) {
+      Identifier name =
+          new Identifier(
+              parts,
+              span(
+                  operand,
+                  parts.size() == 1 ? operand.primary() : operand.selector(parts.size() - 2)));
+      value = star ? new AllColumns(name) : new ColumnName(name);
+    } else {
+      value = primary(operand.primary());
     }
-    Identifier name = new Identifier(parts, span(operand, operand));
-    return star ? new AllColumns(name) : new ColumnName(name);
+    for (SelectorContext subscript : subscripts) {
+      value = subscripted(value, subscript);
+    }
+    return value;
+  }
+
+  private static SqlExpression subscripted(SqlExpression array, SelectorContext subscript) {
+    Place place = first(subscript).place();
+    if (subscript.colon == null && subscript.lower == null) {
+      throw first(subscript).error("expected a position between the brackets");
+    }
+    SqlExpression lower =
+        subscript.lower == null ? new NumberLiteral("1", place) : expression(subscript.lower);
+    SqlExpression upper =
+        subscript.upper == null
+            ? new NumberLiteral(String.valueOf(Integer.MAX_VALUE), place)
+            : expression(subscript.upper);
+    return subscript.colon == null
+        ? new SqlExpression.OperatorCall("[]", List.of(array, lower), place)
+        : new SqlExpression.OperatorCall("[:]", List.of(array, lower, upper), place);
   }
 
   private static SqlExpression primary(PrimaryContext primary) {
@@ -93,8 +122,10 @@ final class OperandBuilder {
     } else if (primary instanceof RowContext it) {
       return new RowOf(expressions(it.expressions()), place);
     } else if (primary instanceof ArrayContext it) {
-      if (it.elements() == null || !it.elements().elements().isEmpty()) {
-        throw first.unsupported("ARRAY");
+      if (it.elements() == null) {
+        return new SqlExpression.FunctionCall("array", List.of(subquery(it.subquery())), place);
+      } else if (!it.elements().elements().isEmpty()) {
+        throw first.unsupported("an array of arrays");
       }
       return new ArrayOf(expressions(it.elements().expressions()), place);
     }

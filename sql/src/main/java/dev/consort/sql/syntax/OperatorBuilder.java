@@ -100,7 +100,8 @@ final class OperatorBuilder {
       }
       return new Collated(value(it.value()), written(it.op).place());
     } else if (value instanceof AtZoneContext it) {
-      throw written(it.op).unsupported("AT TIME ZONE");
+      return new FunctionCall(
+          "timezone", List.of(value(it.value(1)), value(it.value(0))), written(it.op).place());
     } else if (value instanceof AtLocalContext it) {
       throw written(it.op).unsupported("AT LOCAL");
     } else if (value instanceof EscapeContext it) {

@@ -147,6 +147,8 @@ public final class SqlFileReader {
     cursor.accept("or", "replace");
     if (cursor.accept("function")) {
       return Nesting.limited(cursor.nearest().place(), () -> FunctionReader.read(cursor));
+    } else if (cursor.accept("type")) {
+      return EnumDefinition.read(cursor);
     } else if (cursor.accept("recursive", "view")) {
       return new ViewDefinition(cursor, true);
     } else if (cursor.accept("view") || cursor.accept("materialized", "view")) {
@@ -204,7 +206,7 @@ public final class SqlFileReader {
     return Problem.of(Category.UNSUPPORTED, before + word.upperCase() + " is not supported")
         .at(word.place())
         .withHelp(
-            "a .sql file holds views, functions and comments; to leave a file out of the program,"
+            "a .sql file holds views, functions, enums and comments; to leave a file out of the program,"
                 + " list it under `exclude` in consort.toml")
         .exception();
   }

@@ -5,7 +5,11 @@ import java.util.Optional;
 
 /** A statement of a file. */
 public sealed interface SqlStatement
-    permits ViewDefinition, FunctionDefinition, SqlStatement.CommentOn, SqlStatement.DropOf {
+    permits ViewDefinition,
+        EnumDefinition,
+        FunctionDefinition,
+        SqlStatement.CommentOn,
+        SqlStatement.DropOf {
   Identifier target();
 
   record CommentOn(Subject subject, Identifier target) implements SqlStatement {

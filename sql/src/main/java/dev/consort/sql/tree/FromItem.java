@@ -17,7 +17,23 @@ public sealed interface FromItem {
    */
   record FunctionRows(SqlExpression.FunctionCall call, Identifier name, boolean ordinality)
       implements FromItem {
-    public static final List<String> FUNCTIONS = List.of("generate_series", "unnest");
+    public static final List<String> FUNCTIONS =
+        List.of(
+            "generate_series",
+            "generate_subscripts",
+            "unnest",
+            "string_to_table",
+            "regexp_split_to_table",
+            "json_array_elements",
+            "json_array_elements_text",
+            "json_each",
+            "json_each_text",
+            "json_object_keys",
+            "jsonb_array_elements",
+            "jsonb_array_elements_text",
+            "jsonb_each",
+            "jsonb_each_text",
+            "jsonb_object_keys");
   }
 
   /** An item under another name, and with other names for its first columns. */

@@ -5,6 +5,7 @@ import dev.consort.algebra.plan.Traits;
 import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.ProgramFile;
 import dev.consort.algebra.program.SourceFeed;
+import dev.consort.algebra.program.TypeSettings;
 import dev.consort.engine.Transaction;
 import dev.consort.planner.costs.Profile;
 import dev.consort.planner.provenance.StoreDerivations;
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 public final class Catalog {
   private static final String FILES_KEY = "program/files";
   static final String VIEWS_KEY = "program/views";
+  private static final String TYPES_KEY = "program/types";
   private static final String PARTS = "parts/";
   static final String PROFILES_KEY = "profiles";
   private static final String PULLED = "pulled/";
@@ -141,6 +143,20 @@ public final class Catalog {
   /** The text that the database will have after this transaction. */
   public List<ProgramFile> filesToCommit() {
     return editedFiles == null ? files() : editedFiles;
+  }
+
+  /** What decided the types of the program as last synced, besides its text. */
+  public TypeSettings typeSettings() {
+    return StoredForms.typeSettings(transaction.entries(TYPES_KEY).getOrDefault(TYPES_KEY, ""));
+  }
+
+  public TypeSettings typeSettingsToCommit() {
+    String edited = pending.get(TYPES_KEY);
+    return edited == null ? typeSettings() : StoredForms.typeSettings(edited);
+  }
+
+  public void recordTypeSettings(TypeSettings settings) {
+    pending.put(TYPES_KEY, StoredForms.text(settings));
   }
 
   /** Whether the program as last synced stores its derivations. */

@@ -3,9 +3,11 @@ package dev.consort.project.history;
 import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.ProgramFile;
 import dev.consort.algebra.program.SourceFeed;
+import dev.consort.algebra.program.TypeSettings;
 import dev.consort.planner.provenance.StoreDerivations;
 import dev.consort.project.catalog.Catalog;
 import dev.consort.project.catalog.Pulled;
+import dev.consort.project.catalog.StoredForms;
 import dev.consort.project.catalog.StoredJson;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -24,6 +26,7 @@ public record ProgramContext(SortedMap<String, String> texts) {
   private static final String PULLED = "pulled/";
   private static final String NAME = "name";
   private static final String PROVENANCE = "provenance";
+  private static final String TYPES = "types";
   private static final String LOWERING = "lowering";
   private static final String PLATFORM = "platform";
 
@@ -34,6 +37,7 @@ public record ProgramContext(SortedMap<String, String> texts) {
         catalog.pulled().values(),
         catalog.program(),
         catalog.storesProvenance(),
+        catalog.typeSettings(),
         catalog.builder());
   }
 
@@ -44,6 +48,7 @@ public record ProgramContext(SortedMap<String, String> texts) {
         catalog.pulledToCommit().values(),
         program,
         StoreDerivations.isIn(program),
+        catalog.typeSettingsToCommit(),
         catalog.builderToCommit());
   }
 
@@ -52,12 +57,16 @@ public record ProgramContext(SortedMap<String, String> texts) {
       Collection<Pulled> pulled,
       Program program,
       boolean storesProvenance,
+      TypeSettings types,
       Catalog.Builder builder) {
     SortedMap<String, String> texts = new TreeMap<>();
     files.forEach(file -> texts.put(FILE + file.path(), file.text()));
     pulled.forEach(each -> texts.put(PULLED + each.peer(), each.json()));
     texts.put(NAME, program.governance().self());
     texts.put(PROVENANCE, String.valueOf(storesProvenance));
+    if (!types.equals(TypeSettings.DEFAULT)) {
+      texts.put(TYPES, StoredForms.text(types));
+    }
     texts.put(LOWERING, builder.lowering());
     texts.put(PLATFORM, builder.platform());
     return new ProgramContext(texts);
@@ -113,6 +122,10 @@ public record ProgramContext(SortedMap<String, String> texts) {
 
   public boolean storesProvenance() {
     return Boolean.parseBoolean(text(PROVENANCE));
+  }
+
+  public TypeSettings typeSettings() {
+    return StoredForms.typeSettings(text(TYPES));
   }
 
   public Catalog.Builder builder() {

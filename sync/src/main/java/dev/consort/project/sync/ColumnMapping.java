@@ -25,15 +25,15 @@ record ColumnMapping(Relation before, Relation after) {
       if (now < 0) {
         return Optional.of("would lose its column `" + column.name() + "`");
       }
-      Type type = after.columns().get(now).type();
-      if (converted(old, type).isEmpty()) {
+      Column changed = after.columns().get(now);
+      if (converted(old, changed).isEmpty()) {
         return Optional.of(
             "its column `"
                 + column.name()
                 + "` cannot change from "
-                + column.type()
+                + column.typeName()
                 + " to "
-                + type);
+                + changed.typeName());
       }
     }
     return Optional.empty();
@@ -48,7 +48,7 @@ record ColumnMapping(Relation before, Relation after) {
               Type type = after.columns().get(now).type();
               return origins.get(now) < 0
                   ? Expr.nullOf(type)
-                  : converted(origins.get(now), type).orElseThrow();
+                  : converted(origins.get(now), after.columns().get(now)).orElseThrow();
             })
         .toList();
   }
@@ -57,12 +57,30 @@ record ColumnMapping(Relation before, Relation after) {
     return origins().stream().map(old -> old < 0 || nullableBefore.get(old)).toList();
   }
 
+  private Optional<Expr> converted(int old, Column column) {
+    boolean limitsElements =
+        column.type().isArray()
+            && column.declared() != null
+            && !column.declared().equals(before.columns().get(old).declared());
+    return converted(old, column.type())
+        .filter(value -> !limitsElements)
+        .map(value -> Functions.limited(value, column));
+  }
+
   private Optional<Expr> converted(int old, Type type) {
     Expr field = new Expr.Field(0, old, before.columns().get(old).type());
     if (type.equals(Type.FLOAT) && field.type().isNumber() && !field.type().equals(type)) {
       return Optional.of(Functions.exactFloat(field));
     }
     try {
+      // What was kept as text for want of a type, or under other labels, is read again.
+      Type.Kind kind = field.type().element().kind();
+      if (!type.isBasic()
+          && !type.isNumber()
+          && !field.type().equals(type)
+          && (kind == Type.Kind.TEXT || kind == Type.Kind.ENUM)) {
+        return Optional.of(Functions.cast(Functions.cast(field, Type.TEXT), type));
+      }
       return Optional.of(
           type.equals(Type.TEXT) ? Functions.cast(field, type) : Functions.exactCast(field, type));
     } catch (MismatchException unrelated) {

@@ -1,6 +1,8 @@
 package dev.consort.project.sync;
 
 import dev.consort.algebra.Digests;
+import dev.consort.algebra.Type;
+import dev.consort.algebra.TypeNames;
 import dev.consort.algebra.program.Compilation;
 import dev.consort.algebra.program.ProgramFile;
 import dev.consort.algebra.program.Relation;
@@ -20,23 +22,33 @@ public final class Compiler {
   private Compiler() {}
 
   public static Compilation compile(ProgramText text) {
-    return compile(text, (sql, rules) -> Views.compile(sql, rules.declared(), tables(rules)));
+    return compile(
+        text,
+        (rules, types) ->
+            Views.compile(sqlFiles(text.files()), rules.declared(), tables(rules), types));
   }
 
   /** Takes the views from the catalog if nothing that they depend on was edited. */
   static Compilation compile(ProgramText text, Catalog catalog) {
-    return compile(text, (sql, rules) -> views(sql, rules, catalog));
+    return compile(text, (rules, types) -> views(sqlFiles(text.files()), rules, types, catalog));
   }
 
-  private static Views views(List<ProgramFile> files, Rules rules, Catalog catalog) {
+  private static Views views(
+      List<ProgramFile> files, Rules rules, TypeNames types, Catalog catalog) {
     List<Relation> declared = rules.declared();
     Map<String, String> tables = tables(rules);
-    String digest = digest(files) + (tables.isEmpty() ? "" : Digests.of(tables.toString()));
+    String digest =
+        digest(files)
+            + (tables.isEmpty() ? "" : Digests.of(tables.toString()))
+            + (types.equals(TypeNames.DEFAULT)
+                ? ""
+                : Digests.of(
+                    types.zone() + types.defined().values().stream().map(Type::encoded).toList()));
     Optional<Views> stored = catalog.views(digest).filter(views -> views.holdFor(declared));
     if (stored.isPresent()) {
       return stored.get();
     }
-    Views views = Views.compile(files, declared, tables);
+    Views views = Views.compile(files, declared, tables, types);
     catalog.recordViews(digest, views);
     return views;
   }
@@ -46,9 +58,16 @@ public final class Compiler {
   }
 
   private static Compilation compile(
-      ProgramText text, BiFunction<List<ProgramFile>, Rules, Views> viewCompiler) {
-    Rules rules = Rules.parse(ruleFiles(text.files()), text.projectName(), text.publications());
-    Views views = viewCompiler.apply(sqlFiles(text.files()), rules);
+      ProgramText text, BiFunction<Rules, TypeNames, Views> viewCompiler) {
+    TypeNames types = text.types().names().with(SqlNames.enums(sqlFiles(text.files())));
+    Rules rules =
+        Rules.parse(
+            ruleFiles(text.files()),
+            text.projectName(),
+            text.publications(),
+            types,
+            text.types().tables());
+    Views views = viewCompiler.apply(rules, types.with(Relation.ownTypes(rules.declared())));
     Compilation compilation = rules.compile(views.relations(), views.nodes(), views.problems());
     ExternalSources.checkDeclarations(compilation.program());
     return text.storesProvenance()

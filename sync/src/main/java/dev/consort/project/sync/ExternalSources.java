@@ -150,7 +150,12 @@ public final class ExternalSources {
   private static String reading(Relation source, SourceFeed.External feed) {
     Stream<String> columns =
         source.columns().stream()
-            .flatMap(column -> Stream.of(column.name(), column.type().toString()));
+            .flatMap(
+                column ->
+                    Stream.of(
+                        column.name(),
+                        column.type().encoded()
+                            + (column.declared() == null ? "" : column.typeName())));
     Stream<String> options =
         feed.options().stream().flatMap(option -> Stream.of(option.name(), option.value()));
     return Digests.of(

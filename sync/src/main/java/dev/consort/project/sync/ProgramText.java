@@ -1,10 +1,13 @@
 package dev.consort.project.sync;
 
+import dev.consort.algebra.Column;
 import dev.consort.algebra.Digests;
 import dev.consort.algebra.program.ProgramFile;
 import dev.consort.algebra.program.Relation;
+import dev.consort.algebra.program.TypeSettings;
 import dev.consort.project.catalog.Catalog;
 import dev.consort.project.catalog.Pulled;
+import dev.consort.project.catalog.StoredForms;
 import dev.consort.project.folder.ProgramFolder;
 import dev.consort.project.folder.Settings;
 import dev.consort.project.history.ProgramContext;
@@ -21,13 +24,25 @@ public record ProgramText(
     String projectName,
     List<ProgramFile> files,
     boolean storesProvenance,
-    Map<String, Pulled> peers) {
+    Map<String, Pulled> peers,
+    TypeSettings types) {
+
+  /** A text in the zone UTC, whose sources all list their columns. */
+  public ProgramText(
+      String projectName,
+      List<ProgramFile> files,
+      boolean storesProvenance,
+      Map<String, Pulled> peers) {
+    this(projectName, files, storesProvenance, peers, TypeSettings.DEFAULT);
+  }
+
   public static ProgramText read(Path folder, Settings settings) {
     return new ProgramText(
         settings.name(),
         ProgramFolder.read(folder, settings),
         settings.storesProvenance(),
-        Map.of());
+        Map.of(),
+        new TypeSettings(settings.types().timeZone(), Map.of()));
   }
 
   /** What the database was last built from. */
@@ -36,21 +51,32 @@ public record ProgramText(
         catalog.program().governance().self(),
         catalog.files(),
         catalog.storesProvenance(),
-        catalog.pulled());
+        catalog.pulled(),
+        catalog.typeSettings());
   }
 
   /** What an earlier version was built from. */
   public static ProgramText of(ProgramContext context) {
     return new ProgramText(
-        context.projectName(), context.files(), context.storesProvenance(), context.pulled());
+        context.projectName(),
+        context.files(),
+        context.storesProvenance(),
+        context.pulled(),
+        context.typeSettings());
   }
 
   public ProgramText withFiles(List<ProgramFile> edited) {
-    return new ProgramText(projectName, edited, storesProvenance, peers);
+    return new ProgramText(projectName, edited, storesProvenance, peers, types);
+  }
+
+  /** With the columns of the sources that list none. */
+  public ProgramText withTables(Map<String, List<Column>> tables) {
+    return new ProgramText(
+        projectName, files, storesProvenance, peers, new TypeSettings(types.zone(), tables));
   }
 
   public ProgramText withPeers(Map<String, Pulled> pulled) {
-    return new ProgramText(projectName, files, storesProvenance, new TreeMap<>(pulled));
+    return new ProgramText(projectName, files, storesProvenance, new TreeMap<>(pulled), types);
   }
 
   /** Without the publications of peers that a program no longer reads. */
@@ -73,6 +99,7 @@ public record ProgramText(
             + (peers.isEmpty()
                 ? ""
                 : Compiler.digest(peers.values().stream().map(Pulled::file).toList()))
+            + StoredForms.text(types)
             + (storesProvenance ? "\0stored" : ""));
   }
 }

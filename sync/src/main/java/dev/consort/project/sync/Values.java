@@ -2,6 +2,7 @@ package dev.consort.project.sync;
 
 import dev.consort.algebra.Column;
 import dev.consort.algebra.ExpressionText;
+import dev.consort.algebra.Type;
 import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.program.Relation;
@@ -100,9 +101,19 @@ public final class Values {
           .at(place)
           .exception();
     }
-    Object fitted =
-        Domain.of(column.type())
-            .admit(value instanceof Integer small ? (Object) small.longValue() : value);
+    Type type = column.type();
+    Domain domain = Domain.of(type);
+    Object given =
+        value instanceof Integer || value instanceof Short
+            ? (Object) ((Number) value).longValue()
+            : value;
+    if (value instanceof String text
+        && !type.isNumber()
+        && (!type.isBasic() || type.equals(Type.INTERVAL))) {
+      given = Domain.orNull(() -> domain.parse(text));
+    }
+    Object admitted = given == null ? null : domain.admit(given);
+    Object fitted = admitted == null ? null : column.limited(admitted);
     if (fitted == null) {
       throw Problem.of(
               Problem.Category.INPUT,
@@ -112,7 +123,7 @@ public final class Values {
                   + "` of `"
                   + relation.name()
                   + "`, which is "
-                  + column.type())
+                  + column.typeName())
           .at(place)
           .exception();
     }

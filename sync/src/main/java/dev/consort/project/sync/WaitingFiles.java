@@ -34,7 +34,10 @@ public final class WaitingFiles {
   public List<String> in(Path folder, Settings settings, Catalog catalog) {
     Set<String> waiting = new TreeSet<>();
     try {
-      ProgramText text = ProgramText.read(folder, settings).withPeers(catalog.pulled());
+      ProgramText text =
+          ProgramText.read(folder, settings)
+              .withPeers(catalog.pulled())
+              .withTables(catalog.typeSettings().tables());
       List<ProgramFile> saved = text.files().stream().map(UrlSecrets::hide).toList();
       Set<ProgramFile> same = new HashSet<>(saved);
       same.retainAll(new HashSet<>(catalog.files()));

@@ -56,6 +56,7 @@ public final class WriteStages {
       options.progress().accept("compiling");
       compilation = Compiler.compile(text, catalog);
       catalog.recordProgram(text.files(), compilation.program());
+      catalog.recordTypeSettings(text.types());
       ProgramText inUse = text.keeping(compilation.program().governance().network().peers());
       catalog.recordPulled(inUse.peers());
       update = new Update(catalog, compilation.program(), inUse.digest(), options).allowing(leeway);

@@ -107,7 +107,11 @@ public final class ClientQueries {
     QueryText text = write(query.lexemes(), parameters, functions);
     try {
       Question question =
-          Question.compile(text.file(), program, () -> Compiler.sqlFiles(catalog.files()));
+          Question.compile(
+              text.file(),
+              program,
+              () -> Compiler.sqlFiles(catalog.files()),
+              catalog::typeSettings);
       return new CompiledQuery(question, text, program);
     } catch (ConsortException failure) {
       throw text.locate(failure);

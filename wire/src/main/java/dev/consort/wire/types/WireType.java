@@ -1,8 +1,10 @@
 package dev.consort.wire.types;
 
 import dev.consort.algebra.Column;
+import dev.consort.algebra.DeclaredType;
 import dev.consort.algebra.Type;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -29,12 +31,26 @@ public record WireType(PgType base, boolean isArray, int modifier) {
   }
 
   public static WireType of(Column column) {
-    return of(column.type());
+    WireType plain = of(column.type());
+    DeclaredType declared = column.declared();
+    if (declared == null) {
+      return plain;
+    }
+    PgType base =
+        switch (declared.form()) {
+          case SMALLINT -> PgType.INT2;
+          case INTEGER -> PgType.INT4;
+          case VARCHAR -> PgType.VARCHAR;
+          case CHAR -> PgType.BPCHAR;
+          case COMPUTED_INTEGER, TEXT -> plain.base;
+        };
+    return new WireType(
+        base, plain.isArray, declared.length() == 0 ? -1 : declared.length() + HEADER);
   }
 
   public static WireType of(Type type) {
     return switch (type.kind()) {
-      case TEXT -> TEXT;
+      case TEXT, ENUM, FOREIGN -> TEXT;
       case INT -> of(PgType.INT8);
       case FLOAT -> of(PgType.FLOAT8);
       case DECIMAL ->
@@ -43,6 +59,10 @@ public record WireType(PgType base, boolean isArray, int modifier) {
       case DATE -> of(PgType.DATE);
       case TIMESTAMP -> of(PgType.TIMESTAMP);
       case INTERVAL -> of(PgType.INTERVAL);
+      case REAL -> of(PgType.FLOAT4);
+      case NUMERIC, TIMESTAMPTZ, TIME, UUID, BYTEA, JSON, JSONB ->
+          of(PgType.valueOf(type.kind().name()));
+      case ARRAY -> new WireType(of(type.element()).base, true, of(type.element()).modifier);
     };
   }
 

@@ -7,7 +7,6 @@ import dev.consort.algebra.groups.SortKey;
 import dev.consort.algebra.groups.Total;
 import dev.consort.algebra.groups.Upkeep;
 import dev.consort.algebra.values.Domain;
-import dev.consort.algebra.values.Interval;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -59,8 +58,7 @@ final class Accumulators {
     @Override
     public void add(@Nullable Object[] row, long weight) {
       if (counted.include(row)) {
-        Object value = counted.argument(row, 0);
-        if (seen.add(value instanceof Interval span ? span.length() : value)) {
+        if (seen.add(counted.argument(row, 0))) {
           inner.add(row, 1);
         }
       }

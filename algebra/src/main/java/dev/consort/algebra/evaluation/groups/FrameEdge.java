@@ -83,7 +83,7 @@ interface FrameEdge {
       case DATE ->
           reaching(key, Type.TIMESTAMP, day -> ((LocalDate) day).atStartOfDay(), later, past);
       case TIMESTAMP -> reaching(key, type, moment -> moment, later, past);
-      case TEXT, BOOL, INTERVAL -> throw new IllegalArgumentException("no distance for " + type);
+      default -> throw new IllegalArgumentException("no distance for " + type);
     };
   }
 

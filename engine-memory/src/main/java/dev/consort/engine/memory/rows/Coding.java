@@ -1,16 +1,19 @@
 package dev.consort.engine.memory.rows;
 
 import dev.consort.algebra.Type;
-import dev.consort.algebra.evaluation.Evaluator;
-import dev.consort.algebra.values.Interval;
+import dev.consort.algebra.values.Domain;
+import dev.consort.algebra.values.InstantDomain;
+import dev.consort.algebra.values.TimestampDomain;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoField;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,12 +26,12 @@ public final class Coding {
 
   private final Type type;
   private final Type.Kind kind;
-  private final Comparator<Object> order;
+  private final Domain domain;
 
   public Coding(Type type) {
     this.type = type;
     this.kind = type.kind();
-    this.order = Evaluator.order(type);
+    this.domain = Domain.of(type);
   }
 
   public static Coding[] of(List<Type> types) {
@@ -41,19 +44,19 @@ public final class Coding {
 
   /** Whether two types give the same value the same code. */
   public static boolean isAlike(Type left, Type right) {
-    return left.kind() == right.kind() && left.scale() == right.scale();
+    return left.kind() == right.kind()
+        && left.scale() == right.scale()
+        && Objects.equals(left.detail(), right.detail());
   }
 
   /** Whether its values are equal only if their codes are. */
   public boolean isOwnKey() {
-    return kind != Type.Kind.INTERVAL;
+    return true;
   }
 
   /** A code that a value shares with all that equal it. */
   public long encodeKey(@Nullable Object value, ValueDictionary dictionary) {
-    return value instanceof Interval span
-        ? dictionary.code(String.valueOf(span.length()))
-        : encode(value, dictionary);
+    return encode(value, dictionary);
   }
 
   public long key(long code, ValueDictionary dictionary) {
@@ -72,7 +75,11 @@ public final class Coding {
       return ValueDictionary.NULL;
     }
     return switch (kind) {
-      case TEXT, INTERVAL -> dictionary.code(value);
+      case TEXT, INTERVAL, ENUM, FOREIGN -> dictionary.code(value);
+      case NUMERIC, UUID, BYTEA, JSON, JSONB, ARRAY -> dictionary.code(domain.exactText(value));
+      case REAL -> ordered(Double.doubleToLongBits((Float) value + 0.0));
+      case TIME -> ((LocalTime) value).toNanoOfDay();
+      case TIMESTAMPTZ -> encodeTimestamp(InstantDomain.inUtc(value), dictionary);
       case INT -> plainOrEntry((Long) value, value, dictionary);
       case FLOAT -> ordered(Double.doubleToLongBits((Double) value + 0.0));
       case DECIMAL -> encodeDecimal(((BigDecimal) value).setScale(type.scale()), dictionary);
@@ -100,7 +107,7 @@ public final class Coding {
 
   public @Nullable Object decode(long code, ValueDictionary dictionary) {
     if (!ValueDictionary.isPlain(code)) {
-      return code == ValueDictionary.NULL ? null : dictionary.value(code);
+      return code == ValueDictionary.NULL ? null : ofEntry(dictionary.value(code));
     }
     return switch (kind) {
       case INT -> Long.valueOf(code);
@@ -108,12 +115,19 @@ public final class Coding {
       case DECIMAL -> BigDecimal.valueOf(code, type.scale());
       case BOOL -> Boolean.valueOf(code != 0);
       case DATE -> LocalDate.ofEpochDay(code);
-      case TIMESTAMP ->
-          LocalDateTime.ofEpochSecond(
-              Math.floorDiv(code, MICROSECONDS),
-              (int) Math.floorMod(code, MICROSECONDS) * 1000,
-              ZoneOffset.UTC);
-      case TEXT, INTERVAL -> throw new IllegalStateException("a plain code for " + type);
+      case TIMESTAMP -> TimestampDomain.ofMicroseconds(code);
+      case TIMESTAMPTZ -> ((InstantDomain) domain).fromUtc(TimestampDomain.ofMicroseconds(code));
+      case REAL -> Float.valueOf((float) Double.longBitsToDouble(ordered(code)));
+      case TIME -> LocalTime.ofNanoOfDay(code);
+      default -> throw new IllegalStateException("a plain code for " + type);
+    };
+  }
+
+  private Object ofEntry(Object entry) {
+    return switch (kind) {
+      case NUMERIC, UUID, BYTEA, JSON, JSONB, ARRAY -> domain.restore((String) entry);
+      case TIMESTAMPTZ -> ((InstantDomain) domain).fromUtc((LocalDateTime) entry);
+      default -> entry;
     };
   }
 
@@ -122,7 +136,7 @@ public final class Coding {
     if (left == right || (ValueDictionary.isPlain(left) && ValueDictionary.isPlain(right))) {
       return Long.compare(left, right);
     }
-    return order.compare(decode(left, dictionary), decode(right, dictionary));
+    return domain.compare(decode(left, dictionary), decode(right, dictionary));
   }
 
   private static long plainOrEntry(long code, Object value, ValueDictionary dictionary) {

@@ -3,16 +3,10 @@ package dev.consort.engine.spark.scalars;
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.evaluation.Evaluator;
+import dev.consort.algebra.evaluation.PackedExpressions;
 import dev.consort.algebra.evaluation.Scalar;
 import dev.consort.algebra.values.Interval;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
-import java.io.ObjectInputStream;
-import java.io.ObjectOutputStream;
 import java.io.Serializable;
-import java.io.UncheckedIOException;
-import java.util.Base64;
 import java.util.List;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -51,13 +45,7 @@ public final class JavaFunction implements Function1<Row, @Nullable Object>, Ser
    * The SQL of an expression in which column <i>n</i> stands for the <i>n</i>th of these values.
    */
   public static String sql(Expr expression, List<String> values) {
-    var bytes = new ByteArrayOutputStream();
-    try (var out = new ObjectOutputStream(bytes)) {
-      out.writeObject(expression);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-    String encoded = Base64.getEncoder().encodeToString(bytes.toByteArray());
+    String encoded = PackedExpressions.pack(expression);
     return SparkTypes.cast(
         "%s('%s', struct(%s))".formatted(NAME, encoded, String.join(", ", values)),
         expression.type());
@@ -65,21 +53,16 @@ public final class JavaFunction implements Function1<Row, @Nullable Object>, Ser
 
   /** What Spark runs for a call that {@link #sql} wrote. */
   public static Expression resolve(List<Expression> arguments) {
-    byte[] bytes = Base64.getDecoder().decode(arguments.get(0).toString());
-    try (var in = new ObjectInputStream(new ByteArrayInputStream(bytes))) {
-      var expression = (Expr) in.readObject();
-      return new ScalaUDF(
-          new JavaFunction(expression),
-          SparkTypes.of(expression.type()),
-          CollectionConverters.asScala(arguments.subList(1, 2)).toSeq(),
-          scala.collection.immutable.List$.MODULE$.empty(),
-          Option.empty(),
-          Option.apply(NAME),
-          /* nullable= */ true,
-          /* udfDeterministic= */ true);
-    } catch (IOException | ClassNotFoundException e) {
-      throw new IllegalStateException(e);
-    }
+    Expr expression = PackedExpressions.unpack(arguments.get(0).toString());
+    return new ScalaUDF(
+        new JavaFunction(expression),
+        SparkTypes.of(expression.type()),
+        CollectionConverters.asScala(arguments.subList(1, 2)).toSeq(),
+        scala.collection.immutable.List$.MODULE$.empty(),
+        Option.empty(),
+        Option.apply(NAME),
+        /* nullable= */ true,
+        /* udfDeterministic= */ true);
   }
 
   @Override

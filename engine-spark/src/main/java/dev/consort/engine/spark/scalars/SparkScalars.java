@@ -121,7 +121,7 @@ public final class SparkScalars implements Scalars {
       case INT -> true;
       case DECIMAL -> to.isDecimal() || to.equals(Type.FLOAT);
       case DATE, TIMESTAMP -> !to.equals(Type.TEXT);
-      case TEXT, FLOAT, BOOL, INTERVAL -> false;
+      default -> false;
     };
   }
 

@@ -1,8 +1,8 @@
 package dev.consort.engine.spark.scalars;
 
 import dev.consort.algebra.Type;
-import dev.consort.algebra.values.Domain;
-import dev.consort.algebra.values.Interval;
+import dev.consort.algebra.errors.ConsortException;
+import dev.consort.algebra.errors.Problem;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import org.apache.spark.sql.types.DataType;
@@ -23,6 +23,7 @@ public final class SparkTypes {
       case DATE -> DataTypes.DateType;
       case TIMESTAMP -> DataTypes.TimestampNTZType;
       case INTERVAL -> org.apache.spark.sql.types.StringType.apply("UTF8_LCASE");
+      default -> throw unsupported(type);
     };
   }
 
@@ -36,7 +37,7 @@ public final class SparkTypes {
   }
 
   /** A value of Spark's as the evaluator expects it. */
-  static @Nullable Object read(@Nullable Object value, Type type) {
+  public static @Nullable Object read(@Nullable Object value, Type type) {
     if (value == null) {
       return null;
     }
@@ -45,13 +46,15 @@ public final class SparkTypes {
       case FLOAT -> (Double) value + 0.0;
       case DECIMAL -> ((BigDecimal) value).setScale(type.scale(), RoundingMode.UNNECESSARY);
       case INTERVAL -> IntervalText.decode((String) value);
-      case TEXT, BOOL, DATE, TIMESTAMP -> value;
+      default -> value;
     };
   }
 
-  /** The same as the rest of Consort expects it, which is an interval as its text. */
-  public static @Nullable Object shown(@Nullable Object value, Type type) {
-    Object read = read(value, type);
-    return read instanceof Interval ? Domain.of(type).print(read) : read;
+  /** The refusal of a type that is not {@link Type#isBasic}. */
+  public static ConsortException unsupported(Type type) {
+    return Problem.of(
+            Problem.Category.UNSUPPORTED, "the type " + type + " is not supported on Spark")
+        .withHelp("declare the column as text, or run the project on another engine")
+        .exception();
   }
 }

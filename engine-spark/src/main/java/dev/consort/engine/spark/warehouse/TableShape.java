@@ -1,6 +1,7 @@
 package dev.consort.engine.spark.warehouse;
 
 import dev.consort.algebra.Type;
+import dev.consort.engine.spark.scalars.SparkTypes;
 import dev.consort.engine.sql.Select;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -57,6 +58,7 @@ public record TableShape(List<Type> types, boolean hasTally) {
       case BOOL -> Types.BooleanType.get();
       case DATE -> Types.DateType.get();
       case TIMESTAMP -> Types.TimestampType.withoutZone();
+      default -> throw SparkTypes.unsupported(type);
     };
   }
 

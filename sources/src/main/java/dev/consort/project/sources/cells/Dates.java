@@ -1,17 +1,31 @@
 package dev.consort.project.sources.cells;
 
+import dev.consort.algebra.Type;
+import dev.consort.algebra.values.Domain;
+import dev.consort.algebra.values.InstantDomain;
+import dev.consort.algebra.values.TimeDomain;
+import dev.consort.algebra.values.Zones;
+import java.text.ParsePosition;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.OffsetDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
+import java.time.temporal.TemporalAccessor;
+import java.time.temporal.TemporalQueries;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads dates and timestamps: by the user's pattern, in ISO form, or as people write them. */
 final class Dates {
   private static final String ISO = "0000-00-00 00:00:00";
   private static final int DATE_LENGTH = "0000-00-00".length();
+
+  /** The end of a time that has an offset, and so has been moved to UTC. */
+  private static final Pattern OFFSET =
+      Pattern.compile("(?i):\\d\\d[^-+:]{0,20}(z|utc|gmt|[-+]\\d\\d(:?\\d\\d)?)$");
 
   private Dates() {}
 
@@ -31,6 +45,38 @@ final class Dates {
           "round it in the file, or declare the column as text");
     }
     return moment;
+  }
+
+  /** A time that names no offset is one of the type's zone. */
+  static OffsetDateTime toInstant(String text, @Nullable DateTimeFormatter format, Type type) {
+    InstantDomain instants = InstantDomain.of(type);
+    if (format == null
+        && Domain.orNull(() -> instants.parse(text)) instanceof OffsetDateTime exact) {
+      return exact;
+    }
+    LocalDateTime moment = toTimestamp(text, format);
+    return OFFSET.matcher(text).find() || (format != null && namesZone(text, format))
+        ? instants.fromUtc(moment)
+        : instants.at(Zones.instant(moment, instants.zone()));
+  }
+
+  private static boolean namesZone(String text, DateTimeFormatter format) {
+    TemporalAccessor fields = format.parseUnresolved(text, new ParsePosition(0));
+    return fields != null && fields.query(TemporalQueries.zone()) != null;
+  }
+
+  static LocalTime toTime(String text) {
+    LocalDateTime moment;
+    try {
+      moment = OFFSET.matcher(text).find() ? null : Times.on(LocalDate.EPOCH, "T" + text);
+    } catch (DateTimeException impossible) {
+      moment = null;
+    }
+    if (moment == null || TimeDomain.INSTANCE.admit(moment.toLocalTime()) == null) {
+      throw new Misfit("is not a time of day", "write it as 14:30, 14:30:15.25 or 2:30 PM")
+          .unlessMissing(text);
+    }
+    return moment.toLocalTime();
   }
 
   private static LocalDateTime moment(

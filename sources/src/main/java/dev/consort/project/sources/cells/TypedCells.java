@@ -1,7 +1,11 @@
 package dev.consort.project.sources.cells;
 
+import dev.consort.algebra.Column;
 import dev.consort.algebra.Type;
+import dev.consort.algebra.values.Domain;
+import dev.consort.algebra.values.JsonText;
 import java.util.Locale;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Types the cells of one file. It remembers how the file writes numbers, so use one per file. */
@@ -18,17 +22,35 @@ public final class TypedCells {
   }
 
   /**
-   * The value of a cell, in the Java class that {@link Type} names.
+   * As {@link #value(String, Type, boolean)}, and within the column's declared limit.
+   *
+   * @param isJson whether the file is JSON, where a cell that is not literal is a string
+   */
+  public @Nullable Object value(String cell, Column column, boolean literal, boolean isJson) {
+    Type type = column.type();
+    Object value =
+        value(isJson && !literal && type.isJson() ? JsonText.quoted(cell) : cell, type, literal);
+    Object held = value == null ? null : column.limited(value);
+    if (value != null && held == null) {
+      throw new Misfit("does not fit " + column.typeName(), "declare the column as " + type);
+    }
+    return held;
+  }
+
+  /**
+   * The value of a cell, in the Java class of the type's {@link Domain}.
    *
    * @param literal whether the file itself typed the cell, so that no local spelling applies
    * @throws Misfit if the cell has no such value, or could have two
    */
   public @Nullable Object value(String cell, Type type, boolean literal) {
-    if (literal && cell.startsWith(UNKNOWN)) {
+    if (literal && cell.startsWith(UNKNOWN) && !type.isJson()) {
       throw new Misfit(
           "is an unknown, which a source cannot hold", "`show --certain` leaves such rows out");
     }
-    if (type.kind() == Type.Kind.TEXT) {
+    if (type.kind() == Type.Kind.TEXT
+        || type.kind() == Type.Kind.FOREIGN
+        || type.labels().contains(cell)) {
       return storable(cell);
     }
     String text = unpadded(cell);
@@ -36,14 +58,19 @@ public final class TypedCells {
       return null;
     }
     return switch (type.kind()) {
-      case TEXT -> cell;
+      case TEXT, FOREIGN -> cell;
       case INT -> numbers.toInt(text, literal);
       case FLOAT -> numbers.toFloat(text, literal);
       case DECIMAL -> numbers.toDecimal(text, type, literal);
       case BOOL -> toBool(text);
       case DATE -> Dates.toDate(text, options.dateFormat());
       case TIMESTAMP -> Dates.toTimestamp(text, options.dateFormat());
-      case INTERVAL -> throw new IllegalArgumentException("no source holds an interval");
+      case TIMESTAMPTZ -> Dates.toInstant(text, options.dateFormat(), type);
+      case TIME -> Dates.toTime(text);
+      case REAL -> Compounds.parsed(String.valueOf(numbers.toFloat(text, literal)), type);
+      case NUMERIC -> Compounds.parsed(numbers.plain(text, literal), type);
+      case INTERVAL, UUID, BYTEA, ENUM, JSON, JSONB -> Compounds.parsed(storable(text), type);
+      case ARRAY -> Compounds.toArray(text, type, this);
     };
   }
 
