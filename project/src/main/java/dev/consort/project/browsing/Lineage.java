@@ -32,7 +32,8 @@ public final class Lineage {
             .map(read -> Objects.requireNonNull(nodes.get(read)).owner())
             .filter(read -> !read.equals(whole))
             .forEach(readBy(whole)::add);
-        if (!(stratum instanceof Stratum.Single)) {
+        // Merging the rows of a key is a recursion too, but not one that the user wrote.
+        if (!(stratum instanceof Stratum.Single) && !node.role().settlesKeys()) {
           recursive.add(whole);
         }
       }

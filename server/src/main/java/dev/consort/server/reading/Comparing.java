@@ -6,7 +6,6 @@ import dev.consort.project.Project;
 import dev.consort.project.ProjectHistory;
 import dev.consort.project.VersionComparison;
 import dev.consort.project.printing.HistoryJson;
-import dev.consort.project.printing.OutputRows;
 import dev.consort.server.http.EventId;
 import dev.consort.server.http.Json;
 import dev.consort.server.http.Refusal;
@@ -24,19 +23,13 @@ record Comparing(Project project) {
   }
 
   void rows(Context context) {
-    Parameters asked = new Parameters(context, "from", "to", "limit");
-    long limit = asked.number("limit", JsonLinesAnswer.MOST).orElse(Long.MAX_VALUE);
+    Parameters asked = new Parameters(context, "from", "to", "limit", "format", "spreadsheet");
     try (VersionComparison comparison = compare(context, asked)) {
       String name = context.pathParam("name");
       if (!comparison.has(name)) {
         throw new Refusal(404, Problem.unknownRelation(name));
       }
-      JsonLinesAnswer.send(
-          context,
-          OutputRows.LINE_COLUMNS,
-          out ->
-              comparison.diff(
-                  name, limit, (relation, change) -> out.write(OutputRows.line(relation, change))));
+      DiffAnswer.send(context, asked, (limit, changes) -> comparison.diff(name, limit, changes));
     }
   }
 

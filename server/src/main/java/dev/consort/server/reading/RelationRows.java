@@ -83,17 +83,9 @@ final class RelationRows {
   }
 
   static void diff(Context context, Snapshot snapshot) {
-    long limit =
-        new Parameters(context, "limit")
-            .number("limit", JsonLinesAnswer.MOST)
-            .orElse(Long.MAX_VALUE);
+    Parameters asked = new Parameters(context, "limit", "format", "spreadsheet");
     String name = Relations.named(context, snapshot).name();
-    JsonLinesAnswer.send(
-        context,
-        OutputRows.LINE_COLUMNS,
-        out ->
-            snapshot.diff(
-                name, limit, (relation, change) -> out.write(OutputRows.line(relation, change))));
+    DiffAnswer.send(context, asked, (limit, changes) -> snapshot.diff(name, limit, changes));
   }
 
   private static Consumer<List<@Nullable Object>> printing(RowWriter out) {

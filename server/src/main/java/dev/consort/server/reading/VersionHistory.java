@@ -85,6 +85,7 @@ final class VersionHistory {
             .toList();
     List<Version> older = log.stream().filter(version -> version.number() < before).toList();
     ObjectNode answer = totals(log);
+    answer.put("offset", log.size() - older.size());
     answer.put("next", older.size() > limit ? (Long) older.get((int) limit - 1).number() : null);
     Kept kept = kept(snapshot);
     ArrayNode versions = answer.putArray("versions");

@@ -104,7 +104,7 @@ class ReadingTest {
   @CsvSource({
     "relations/edge/rows?search=C, 3",
     "relations/essay/rows?sort=-text, 3",
-    "conflicts?, 3"
+    "conflicts?, 2"
   })
   void pagesAddUpToTheWhole(String path, int total) {
     StringBuilder pages = new StringBuilder();
@@ -138,7 +138,8 @@ class ReadingTest {
     assertThat(first.get("next").isNull()).isTrue();
     assertThat(first.at("/versions/0/compute_ms").asInt()).isPositive();
     assertThat(first.at("/versions/0/saved_ms")).as("a first build").isEqualTo(parse("0"));
-    assertThat(reader.get("/api/history?relation=Edge").json().findValuesAsText("name"))
+    assertThat(reader.get("/api/history?relation=Edge").json().findValues("relations"))
+        .flatMap(relations -> relations.findValuesAsText("name"))
         .containsExactly("edge");
   }
 
@@ -167,6 +168,21 @@ class ReadingTest {
     String tooLong = encoded("SELECT text || text || text || text FROM essay");
     assertThat(reader.get("/api/query?format=xlsx&sql=" + tooLong).error())
         .isEqualTo("a cell holds at most 32767 characters");
+  }
+
+  @Test
+  void theFileOfADiffHasTheOldColumnsAndTheNew(@TempDir Path folder) {
+    String view = "CREATE VIEW v AS SELECT 1 AS weight, %s;";
+    var files = Map.of("v.sql", view.formatted("2 AS a"), "consort.toml", "database = 'memory'");
+    try (Served edited = new Served(folder, files)) {
+      edited.write("v.sql", view.formatted("'x' AS b"));
+      edited.project().sync();
+      String diff = "/api/relations/v/diff?format=csv";
+      assertThat(edited.reader().get(diff).body())
+          .isEqualTo("_weight,weight,a,b\n-1,1,2,\n1,1,,x\n");
+      assertThat(edited.reader().get(diff + "&from=1&to=2").body().lines())
+          .containsExactlyInAnyOrder("_weight,weight,b,a", "-1,1,,2", "1,1,x,");
+    }
   }
 
   @Test
