@@ -1,5 +1,7 @@
 package dev.consort.join;
 
+
+
 /**
  * Brings into the cache what joining a batch will read. Met one by one, these misses are most of a
  * large join's time; in short loops of independent reads the processor overlaps them.
@@ -30,9 +32,10 @@ final class Prefetcher {
       hashes[count++] = ahead.hash();
     }
     touchSlots(side.other(), count);
-    touchMatches(count);
+    touchMatches(count, ROWS_PER_KEY);
     if (!store.hasEnded(side.other())) {
-      touchSlots(side, count);
+      // Storing a row compares its key with that of the newest row which has its hash.
+touchSlots(side, count); touchMatches(count, 1);
     }
     return count;
   }
@@ -46,15 +49,14 @@ final class Prefetcher {
     sum += read;
   }
 
-  /** In the tables whose slots were touched last: the newest row of each key, and some older. */
-  private void touchMatches(int count) {
+  /** In the tables whose slots were touched last: so many of the newest rows of each key. */ private void touchMatches(int count, int rows) {
     int found = 0;
     for (int i = 0; i < count; i++) {
       tables[found] = tables[i];
       matches[found] = tables[i].likelyMatch(hashes[i]);
       found += isRow(matches[found]);
     }
-    for (int age = 0; age < ROWS_PER_KEY; age++) {
+    for (int age = 0; age < rows; age++) {
       found = touchRows(found);
     }
   }
