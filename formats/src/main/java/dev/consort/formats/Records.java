@@ -26,6 +26,8 @@ public final class Records {
 
   private static final List<String> JSON_STARTS = List.of("{", "[{", "[[", "[]");
 
+  private static final int SHORT_LOOK = 64;
+
   private Records() {}
 
   /** Reads the wanted columns, in the order given. */
@@ -92,7 +94,11 @@ public final class Records {
       Input input, @Nullable Format format, ReadOptions options, WantedColumns selection) {
     DecodedText decoded = DecodedText.open(input, options.encoding());
     try {
-      var ahead = new RewindableReader(decoded.characters());
+      // A server reads many short texts of JSON Lines, of which only the first marks are looked at.
+      var ahead =
+          format == Format.JSONL
+              ? new RewindableReader(decoded.characters(), SHORT_LOOK)
+              : new RewindableReader(decoded.characters());
       String start = firstMarks(decoded.from(ahead));
       ahead.rewind();
       DecodedText text = decoded.from(ahead);

@@ -12,14 +12,22 @@ final class RewindableReader extends Reader {
   private static final int BLOCK = 1 << 16;
 
   private final Reader source;
-  private char[] start = new char[BLOCK];
+  private final int block;
+  private char[] start;
   private int filled;
   private int position;
   private boolean isLooking = true;
   private boolean isHeld;
 
   RewindableReader(Reader source) {
+    this(source, BLOCK);
+  }
+
+  /** It looks ahead by so many characters at a time. */
+  RewindableReader(Reader source, int block) {
     this.source = source;
+    this.block = block;
+    this.start = new char[block];
   }
 
   /** Ends the look at what has arrived so far. */
@@ -42,10 +50,10 @@ final class RewindableReader extends Reader {
       if (isHeld || filled > Records.MAX_RECORD_LENGTH) {
         return -1;
       }
-      if (filled + BLOCK > start.length) {
+      if (filled + block > start.length) {
         start = Arrays.copyOf(start, 2 * start.length);
       }
-      int count = source.read(start, filled, BLOCK);
+      int count = source.read(start, filled, block);
       if (count < 0) {
         return -1;
       }

@@ -1,7 +1,5 @@
 package dev.consort.join;
 
-
-
 /**
  * Brings into the cache what joining a batch will read. Met one by one, these misses are most of a
  * large join's time; in short loops of independent reads the processor overlaps them.
@@ -35,7 +33,8 @@ final class Prefetcher {
     touchMatches(count, ROWS_PER_KEY);
     if (!store.hasEnded(side.other())) {
       // Storing a row compares its key with that of the newest row which has its hash.
-touchSlots(side, count); touchMatches(count, 1);
+      touchSlots(side, count);
+      touchMatches(count, 1);
     }
     return count;
   }
@@ -49,7 +48,8 @@ touchSlots(side, count); touchMatches(count, 1);
     sum += read;
   }
 
-  /** In the tables whose slots were touched last: so many of the newest rows of each key. */ private void touchMatches(int count, int rows) {
+  /** In the tables whose slots were touched last: so many of the newest rows of each key. */
+  private void touchMatches(int count, int rows) {
     int found = 0;
     for (int i = 0; i < count; i++) {
       tables[found] = tables[i];

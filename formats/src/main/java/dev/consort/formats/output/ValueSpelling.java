@@ -9,7 +9,6 @@ import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Spells one value, as plain text, as a delimited cell or as JSON. */
@@ -62,13 +61,22 @@ public final class ValueSpelling {
   static void appendJson(StringBuilder json, @Nullable Object value) {
     if (value == null) {
       json.append("null");
+    } else if (value instanceof String text) {
+      appendString(json, text);
+    } else if (value instanceof Long number) {
+      json.append(number.longValue());
     } else if (value instanceof UnknownCell unknown) {
       json.append(new JsonObject().put("unknown", unknown.label()));
     } else if (value instanceof JsonObject) {
       json.append(value);
     } else if (value instanceof List<?> elements) {
-      json.append(
-          elements.stream().map(ValueSpelling::json).collect(Collectors.joining(",", "[", "]")));
+      json.append('[');
+      String separator = "";
+      for (Object element : elements) {
+        appendJson(json.append(separator), element);
+        separator = ",";
+      }
+      json.append(']');
     } else if (value instanceof JsonLiteral literal) {
       // Valid JSON has tabs only between tokens, and other control characters only in strings.
       json.append(Printable.escape(literal.json().replace('\t', ' ')));

@@ -6,6 +6,7 @@ import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.errors.Problem.Category;
 import dev.consort.formats.Input;
 import dev.consort.project.Project;
+import dev.consort.project.Report;
 import dev.consort.project.Snapshot;
 import dev.consort.project.Submission;
 import dev.consort.project.WriteOptions;
@@ -40,6 +41,9 @@ public final class ChangeEndpoints implements Endpoints {
   private final Project project;
   private final ChangeFeed feed;
   private final ChangeQueue queue;
+  private volatile @Nullable SpeltReport lastAnswer;
+
+  private record SpeltReport(Report report, String json) {}
 
   public ChangeEndpoints(Project project, Consumer<Throwable> failures) {
     this.project = project;
@@ -91,7 +95,18 @@ public final class ChangeEndpoints implements Endpoints {
     if (outcome.kind() == Submission.Kind.REPEATED) {
       Idempotency.markReplayed(context);
     }
-    Json.send(context, ReportJson.of(outcome.report()));
+    Json.send(context, spelt(outcome.report()));
+  }
+
+  /** The requests of one version all get the same answer. */
+  @SuppressWarnings("ReferenceEquality") // Comparing reports would cost as much as spelling one.
+  private String spelt(Report report) {
+    SpeltReport last = lastAnswer;
+    if (last == null || last.report() != report) {
+      last = new SpeltReport(report, ReportJson.of(report));
+      lastAnswer = last;
+    }
+    return last.json();
   }
 
   private static Submission.@Nullable Key key(Context context, byte[] body) {

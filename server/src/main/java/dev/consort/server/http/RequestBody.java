@@ -11,6 +11,8 @@ import java.util.function.LongConsumer;
 public final class RequestBody {
   private static final String RECEIVED = "consort.body";
 
+  private static final int PIECE = 8192;
+
   private RequestBody() {}
 
   public static byte[] of(Context context) {
@@ -19,10 +21,11 @@ public final class RequestBody {
 
   /** Receives it, first asking for the room that it will take, which may refuse the request. */
   static void receive(Context context, LongConsumer room) throws IOException {
-    room.accept(context.req().getContentLengthLong());
+    long declared = context.req().getContentLengthLong();
+    room.accept(declared);
     InputStream in = context.req().getInputStream();
     var bytes = new ByteArrayOutputStream();
-    byte[] piece = new byte[8192];
+    byte[] piece = new byte[declared < 0 ? PIECE : (int) Math.min(PIECE, declared + 1)];
     for (int length = in.read(piece); length >= 0; length = in.read(piece)) {
       room.accept((long) bytes.size() + length);
       bytes.write(piece, 0, length);
