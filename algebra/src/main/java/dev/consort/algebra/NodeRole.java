@@ -42,6 +42,14 @@ public record NodeRole(Kind kind, String owner) {
     SHUNNED("shunned"),
     /** The rows of a relation that rest on no peer whom their reader distrusts. */
     FILTERED("trusted_"),
+    /** A relation's rows before equalities replace the unknowns in one of its columns. */
+    UNMERGED("unmerged_"),
+    /** A relation's rows as some equalities see them or, for a peer's relation, leave them. */
+    EQUATED("equated_"),
+    /** A step in finding the classes of things that equalities make equal. */
+    CLASSES("class_"),
+    /** Each unknown that equalities merge, and what it becomes. */
+    REPLACEMENTS("replacements"),
     /** A step in settling a key's conflicts. */
     KEY("key"),
     /** The candidates that no rival beats, which are those that the rules of their cycle read. */
@@ -83,6 +91,11 @@ public record NodeRole(Kind kind, String owner) {
   /** Whether the node is kept for those who read its owner, and is no step towards the owner. */
   public boolean servesReaders() {
     return kind == Kind.LOOKUP || kind == Kind.PRESENT || isWhatTrustLeaves();
+  }
+
+  /** Whether the node holds its owner's rows as they are before, or for, some equalities. */
+  public boolean servesEqualities() {
+    return kind == Kind.UNMERGED || kind == Kind.EQUATED;
   }
 
   /** Whether the node is read in its owner's place, because a whole peer is distrusted. */

@@ -1,6 +1,7 @@
 package dev.consort.algebra;
 
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** Nodes that are brought up to date together: one node, or a cycle of them. */
@@ -31,6 +32,17 @@ public sealed interface Stratum {
           .distinct()
           .toList();
     }
+  }
+
+  /** The same stratum, with each node changed in a way that keeps its name and its kind. */
+  default Stratum mapNodes(UnaryOperator<Node> map) {
+    List<Node> nodes = nodes().stream().map(map).toList();
+    if (this instanceof Alternation alternation) {
+      return new Alternation(nodes, alternation.brackets());
+    }
+    return this instanceof Single
+        ? new Single(nodes.get(0))
+        : new Fixpoint(nodes.stream().map(Node.Distinct.class::cast).toList());
   }
 
   default List<String> names() {

@@ -12,6 +12,7 @@ import dev.consort.benchmarks.peers.PeersSuite;
 import dev.consort.benchmarks.pool.PoolSuite;
 import dev.consort.benchmarks.postgres.CapturedDeletionSuite;
 import dev.consort.benchmarks.postgres.PostgresSuite;
+import dev.consort.benchmarks.rules.PathsAndEqualitiesSuite;
 import dev.consort.benchmarks.rules.RulesSuite;
 import dev.consort.benchmarks.server.LookupsSuite;
 import dev.consort.benchmarks.server.ServerSuite;
@@ -45,6 +46,7 @@ import picocli.CommandLine.ScopeType;
       PoolSuite.class,
       JoinSuite.class,
       RulesSuite.class,
+      PathsAndEqualitiesSuite.class,
       TrustSuite.class,
       PostgresSuite.class,
       CaptureSuite.class,

@@ -223,9 +223,8 @@ public final class Snapshot implements AutoCloseable {
 
   /** How many of this project's own conflicts wait for a decision. */
   public long openConflicts() {
-    return program.governance().keys().stream()
-        .filter(key -> Relation.peerOf(key.relation()).isEmpty())
-        .mapToLong(key -> Objects.requireNonNull(state.statistics().get(key.open())).rows())
+    return program.governance().ownOpenConflicts().stream()
+        .mapToLong(node -> Objects.requireNonNull(state.statistics().get(node)).rows())
         .sum();
   }
 

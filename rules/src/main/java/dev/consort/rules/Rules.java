@@ -17,6 +17,7 @@ import dev.consort.algebra.program.Stratifier;
 import dev.consort.rules.checking.Author;
 import dev.consort.rules.checking.CheckedProgram;
 import dev.consort.rules.checking.Schema;
+import dev.consort.rules.equality.MergeUnknowns;
 import dev.consort.rules.lowering.Lowering;
 import dev.consort.rules.lowering.Monotony;
 import dev.consort.rules.sharing.Authors;
@@ -165,11 +166,12 @@ public final class Rules {
     Set<String> ofViews = viewNodes.stream().map(Node::name).collect(Collectors.toSet());
     Monotony.refusePolicies(plain, checked.policies());
     Compilation governed =
-        Govern.apply(
+        MergeUnknowns.apply(
             new Compilation(plain, lowered.facts()),
+            checked.equalities(),
             ofViews,
             checked.policies(),
-            lowered.conditions());
+            (merging, policies) -> Govern.apply(merging, ofViews, policies, lowered.conditions()));
     Monotony.check(governed.program());
     return governed;
   }

@@ -4,10 +4,12 @@ import dev.consort.algebra.Term;
 import dev.consort.algebra.errors.Place;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
- * What trust, curation and keys became, for the commands that explain them. The nodes need none of
- * this to be computed.
+ * What trust, curation, keys and equalities became, for the commands that explain them. The nodes
+ * need none of this to be computed.
  *
  * @param self this project's name as a peer
  * @param providers per source declared with {@code by}, that peer
@@ -20,13 +22,43 @@ public record Governance(
     List<Rejections> rejections,
     List<Bar> bars,
     Map<String, List<Term>> written,
-    Network network) {
+    Network network,
+    List<Equality> equalities) {
+
   public static final Governance NONE = withoutPolicies("", Map.of(), Network.NONE);
 
   public static Governance withoutPolicies(
       String self, Map<String, String> providers, Network network) {
-    return new Governance(self, providers, List.of(), List.of(), List.of(), Map.of(), network);
+    return new Governance(
+        self, providers, List.of(), List.of(), List.of(), Map.of(), network, List.of());
   }
+
+  /** With these equalities, and with the rejections of only the relations that are shown. */
+  public Governance withEqualities(List<Equality> added, Predicate<String> isShown) {
+    List<Rejections> shown =
+        rejections.stream().filter(each -> isShown.test(each.relation())).toList();
+    return new Governance(self, providers, keys, shown, bars, written, network, List.copyOf(added));
+  }
+
+  /** The nodes with a row for each open conflict. A peer's are for that peer to settle. */
+  public List<String> ownOpenConflicts() {
+    return Stream.concat(
+            keys.stream().filter(key -> Relation.peerOf(key.relation()).isEmpty()).map(Key::open),
+            equalities.stream()
+                .filter(each -> Relation.peerOf(each.relation()).isEmpty())
+                .map(Equality::open))
+        .toList();
+  }
+
+  /**
+   * The conflicts of one equality rule.
+   *
+   * @param relation that of its pairs
+   * @param contested give the pairs in conflict, each after the least name in its class or, for a
+   *     pair of two values, after a null
+   * @param open a node with a row for each of those classes, and each of those pairs of values
+   */
+  public record Equality(String relation, List<Term> contested, String open) {}
 
   /**
    * What one {@code distrust} keeps out of one of a relation's terms.

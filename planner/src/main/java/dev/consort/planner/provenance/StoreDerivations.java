@@ -77,7 +77,7 @@ public final class StoreDerivations {
         continue;
       }
       for (Node node : stratum.nodes()) {
-        if (relations.contains(node.name())) {
+        if (relations.contains(node.name()) || node.role().kind() == NodeRole.Kind.UNMERGED) {
           List<Term> rules =
               node.input().stream()
                   .map(rule -> rewrite.overTable(node, rule, stratum.names()))
@@ -103,6 +103,7 @@ public final class StoreDerivations {
   private Term overTable(Node relation, Term written, List<String> recursion) {
     Shape shape = shapes.of(written).orElse(null);
     if (shape == null
+        || replacesUnknowns(written)
         || written.atoms().isEmpty()
         || (written.atoms().size() == 1 && written.conditions().isEmpty())) {
       return written;
@@ -128,6 +129,14 @@ public final class StoreDerivations {
             .toList();
     return new Term(
         written.coefficient(), List.of(Atom.scan(name)), List.of(), head, written.origin());
+  }
+
+  /** Such a term is no rule. The rules of its relation define the node that it reads. */
+  private boolean replacesUnknowns(Term term) {
+    return !term.origin().place().isKnown()
+        && term.reads()
+            .map(read -> Objects.requireNonNull(defined.get(read.table().node())))
+            .anyMatch(read -> read.role().kind() == NodeRole.Kind.UNMERGED);
   }
 
   /** Widest atoms first, so that a join which only filters leaves the columns as they were. */

@@ -106,7 +106,8 @@ final class History {
     script.append("> write rules.dl\n").append(edited).append("> sync\n");
     Optional<Report> report =
         compare(edited, sources, open -> open.sync(WriteOptions.of(Strategy.INCREMENTAL)));
-    if (report.isPresent() && model != null) {
+    // An edit also reaches all that the equalities on its way change.
+    if (report.isPresent() && model != null && !model.hasEqualities() && !edited.hasEqualities()) {
       Set<String> reached = reachedByEdit(model, edited);
       assertThat(report.get().relations())
           .filteredOn(relation -> !reached.contains(relation.name()))
@@ -160,7 +161,7 @@ final class History {
   /** The write's report, or nothing if it failed as it should. */
   private Optional<Report> compare(
       Model program, Map<String, List<List<Object>>> rows, Function<Project, Report> write) {
-    Optional<Map<String, List<String>>> expected = NaiveEvaluator.evaluate(program, rows);
+    Optional<Map<String, List<String>>> expected = programs.expected(program, rows);
     if (expected.isEmpty()) {
       script.append("> fails\n");
       assertThatThrownBy(() -> project.write(write))
@@ -174,6 +175,7 @@ final class History {
     }
     Report report = project.write(write);
     expected.get().forEach((name, facts) -> assertThat(project.rows(name)).isEqualTo(facts));
+    programs.check(project);
     return Optional.of(report);
   }
 

@@ -157,6 +157,11 @@ record Model(List<Relation> relations, List<Rule> rules) {
       return heads.get(0).relation().level();
     }
 
+    /** An equality's head holds its two sides, in a relation that is named as the rule is. */
+    boolean equates() {
+      return heads.get(0).relation().name().equals(label);
+    }
+
     /** The body is turned by the label, since Consort must not care about its order. */
     @Override
     public String toString() {
@@ -166,7 +171,9 @@ record Model(List<Relation> relations, List<Rule> rules) {
       List<Premise> turned = new ArrayList<>(body);
       Collections.rotate(turned, label.hashCode());
       String exists = unknowns.isEmpty() ? "" : "exists " + commas(unknowns) + ": ";
-      return "[" + label + "] " + exists + commas(heads) + " :- " + commas(turned) + ".";
+      List<Term> sides = heads.get(0).arguments();
+      String head = equates() ? sides.get(0) + " = " + sides.get(1) : commas(heads);
+      return "[" + label + "] " + exists + head + " :- " + commas(turned) + ".";
     }
   }
 
@@ -177,6 +184,26 @@ record Model(List<Relation> relations, List<Rule> rules) {
                 part instanceof Either either
                     ? either.alternatives().stream().anyMatch(each -> reads(each, relations))
                     : part instanceof Atom atom && relations.contains(atom.relation().name()));
+  }
+
+  static Relation ints(String name, int width, int level) {
+    return new Relation(name, Collections.nCopies(width, Sort.INT), level);
+  }
+
+  /** Each letter is a variable. */
+  static Atom atom(Relation relation, String variables) {
+    return new Atom(
+        relation,
+        variables.chars().<Term>mapToObj(name -> new Variable(Character.toString(name))).toList(),
+        false);
+  }
+
+  static Atom negated(Atom atom) {
+    return new Atom(atom.relation(), atom.arguments(), true);
+  }
+
+  boolean hasEqualities() {
+    return rules.stream().anyMatch(Rule::equates);
   }
 
   /** A value as a fact spells it. */

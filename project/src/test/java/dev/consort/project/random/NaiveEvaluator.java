@@ -31,6 +31,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -46,13 +47,28 @@ final class NaiveEvaluator {
   /** The variables that the rule being evaluated leaves out of its unknowns' names. */
   private Set<String> constants = Set.of();
 
-  private NaiveEvaluator() {}
+  /** What stands in derived rows in place of each unknown. */
+  private final Function<Unknown, List<Object>> standIns;
+
+  private NaiveEvaluator(Function<Unknown, List<Object>> standIns) {
+    this.standIns = standIns;
+  }
 
   /** Each relation's rows as sorted facts, or nothing if an expression fails where it counts. */
   static Optional<Map<String, List<String>>> evaluate(
       Model model, Map<String, List<List<Object>>> sources) {
-    NaiveEvaluator evaluator = new NaiveEvaluator();
+    return run(model, sources, List::of).facts(model);
+  }
+
+  static NaiveEvaluator run(
+      Model model,
+      Map<String, List<List<Object>>> sources,
+      Function<Unknown, List<Object>> standIns) {
+    NaiveEvaluator evaluator = new NaiveEvaluator(standIns);
     model.relations().forEach(each -> evaluator.rows.put(each.name(), new LinkedHashSet<>()));
+    model.rules().stream()
+        .filter(Rule::equates)
+        .forEach(each -> evaluator.rows.put(each.label(), new LinkedHashSet<>()));
     evaluator.rows.putAll(sources);
     model.rules().stream()
         .collect(Collectors.groupingBy(Rule::level, TreeMap::new, Collectors.toList()))
@@ -66,17 +82,25 @@ final class NaiveEvaluator {
                 evaluator.settle(rules, best);
               }
             });
+    return evaluator;
+  }
+
+  Collection<List<Object>> rowsOf(String relation) {
+    return rows.get(relation);
+  }
+
+  Optional<Map<String, List<String>>> facts(Model model) {
     Map<String, List<String>> facts = new TreeMap<>();
     for (Relation relation : model.relations()) {
       facts.put(
           relation.name(),
-          evaluator.rows.get(relation.name()).stream()
+          rows.get(relation.name()).stream()
               .map(row -> row.stream().map(Model::spell).collect(Collectors.joining(", ")))
               .map(values -> relation.name() + "(" + values + ")")
               .sorted()
               .toList());
     }
-    return evaluator.failed ? Optional.empty() : Optional.of(facts);
+    return failed ? Optional.empty() : Optional.of(facts);
   }
 
   private void saturate(List<Rule> rules) {
@@ -297,8 +321,24 @@ final class NaiveEvaluator {
         row.add(value(argument, binding));
       }
       failed |= row.contains(FAILED);
-      derived.add(Map.entry(head.relation().name(), row));
+      withStandIns(row, 0).forEach(each -> derived.add(Map.entry(head.relation().name(), each)));
     }
+  }
+
+  private Stream<List<Object>> withStandIns(List<Object> row, int column) {
+    if (column == row.size()) {
+      return Stream.of(row);
+    }
+    if (!(row.get(column) instanceof Unknown unknown)) {
+      return withStandIns(row, column + 1);
+    }
+    return standIns.apply(unknown).stream()
+        .flatMap(
+            standIn -> {
+              List<Object> replaced = new ArrayList<>(row);
+              replaced.set(column, standIn);
+              return withStandIns(replaced, column + 1);
+            });
   }
 
   private static String inName(Object value) {

@@ -1,16 +1,18 @@
 package dev.consort.project.random;
 
+import static dev.consort.project.random.Model.atom;
+import static dev.consort.project.random.Model.ints;
+import static dev.consort.project.random.Model.negated;
+
 import dev.consort.project.random.Model.Apply;
 import dev.consort.project.random.Model.Atom;
 import dev.consort.project.random.Model.Constant;
 import dev.consort.project.random.Model.Premise;
 import dev.consort.project.random.Model.Relation;
 import dev.consort.project.random.Model.Rule;
-import dev.consort.project.random.Model.Sort;
 import dev.consort.project.random.Model.Term;
 import dev.consort.project.random.Model.Variable;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 
 /**
@@ -127,22 +129,6 @@ final class RandomExtremes implements ProgramMaker {
 
   private Rule rule(Atom head, Premise... body) {
     return new Rule("m" + labels++, List.of(), List.of(head), List.of(body));
-  }
-
-  /** Each letter is a variable. */
-  private static Atom atom(Relation relation, String variables) {
-    return new Atom(
-        relation,
-        variables.chars().<Term>mapToObj(name -> new Variable(Character.toString(name))).toList(),
-        false);
-  }
-
-  private static Atom negated(Atom atom) {
-    return new Atom(atom.relation(), atom.arguments(), true);
-  }
-
-  private static Relation ints(String name, int width, int level) {
-    return new Relation(name, Collections.nCopies(width, Sort.INT), level);
   }
 
   private static Model model(List<Rule> rules) {

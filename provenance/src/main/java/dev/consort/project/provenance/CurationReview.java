@@ -10,6 +10,7 @@ import dev.consort.project.RecordedDecision;
 import dev.consort.project.RowPattern;
 import dev.consort.project.catalog.Catalog;
 import dev.consort.project.curation.Conflicts;
+import dev.consort.project.curation.EqualityConflicts;
 import dev.consort.project.curation.StaleRejections;
 import java.util.ArrayList;
 import java.util.List;
@@ -89,6 +90,8 @@ public final class CurationReview {
       Predicate<Conflict> wanted, long skip, long size, Consumer<Conflict> conflicts) {
     Claimants claimants = new Claimants(reader);
     long[] seen = {0};
+    Predicate<Conflict> isOnPage =
+        conflict -> wanted.test(conflict) && ++seen[0] > skip && seen[0] - skip <= size;
     for (Governance.Key key : program.governance().keys()) {
       List<Conflict> held = new ArrayList<>();
       Conflicts.read(
@@ -96,11 +99,24 @@ public final class CurationReview {
           key,
           reader.transaction,
           conflict -> {
-            if (wanted.test(conflict) && ++seen[0] > skip && seen[0] - skip <= size) {
+            if (isOnPage.test(conflict)) {
               held.add(conflict);
             }
           });
       claimants.named(key, held).forEach(conflicts);
+    }
+    for (Governance.Equality equality : program.governance().equalities()) {
+      List<Conflict> held = new ArrayList<>();
+      EqualityConflicts.read(
+          program,
+          equality,
+          reader.transaction,
+          conflict -> {
+            if (isOnPage.test(conflict)) {
+              held.add(conflict);
+            }
+          });
+      held.forEach(conflicts);
     }
     return seen[0];
   }

@@ -123,7 +123,8 @@ final class Formulas {
   }
 
   private boolean hasEquation(Vertex reader, Vertex input) {
-    return roles.isPremise(reader.node, input.node)
-        && roles.relation(input.node).kind() != Relation.Kind.SOURCE;
+    return roles.isHiddenRecursion(input.node)
+        || (roles.isPremise(reader.node, input.node)
+            && roles.relation(input.node).kind() != Relation.Kind.SOURCE);
   }
 }

@@ -49,6 +49,9 @@ final class Misses {
           .forEach(row -> obstacles.hiding(row, pattern.relation()).ifPresent(inTheWay::add));
       if (inTheWay.isEmpty()) {
         blameResult(attempt, asWritten(pattern.relation().node()), attempt.lacks());
+        if (attempt.lacks().isEmpty() && unmerged(pattern.relation().node()).isPresent()) {
+          attempt.lacks().add(lack(Absence.Need.RESULT, "an equality replaces its unknown"));
+        }
       }
       misses.add(
           new Absence.Miss(
@@ -62,8 +65,12 @@ final class Misses {
 
   /** Over the terms as they were written, so that a policy never looks like a missing row. */
   private List<Attempt> attempts(String name, Map<Integer, @Nullable Object> wanted) {
+    Optional<String> unmerged = unmerged(name);
+    if (unmerged.isPresent()) {
+      return attempts(unmerged.get(), wanted);
+    }
     Node node = asWritten(name);
-    return roles.program.governance().written().getOrDefault(name, node.input()).stream()
+    return written(name).stream()
         .filter(
             term ->
                 term.reads()
@@ -73,6 +80,20 @@ final class Misses {
         .flatMap(term -> ProofTerm.of(node, term, roles))
         .map(branch -> attempt(branch, wanted))
         .toList();
+  }
+
+  private List<Term> written(String name) {
+    return roles.program.governance().written().getOrDefault(name, asWritten(name).input());
+  }
+
+  /** The node that holds a relation's rules, if equalities replace unknowns in what they give. */
+  private Optional<String> unmerged(String name) {
+    return written(name).stream()
+        .flatMap(Term::reads)
+        .map(read -> read.table().node())
+        .filter(read -> roles.kind(read) == NodeRole.Kind.UNMERGED)
+        .filter(read -> roles.node(read).owner().equals(roles.node(name).owner()))
+        .findFirst();
   }
 
   private Node asWritten(String name) {

@@ -3,12 +3,14 @@ package dev.consort.project.provenance;
 import dev.consort.algebra.Atom;
 import dev.consort.algebra.Node;
 import dev.consort.algebra.NodeRole;
+import dev.consort.algebra.Stratum;
 import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.Relation;
 import dev.consort.project.sync.Values;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -28,9 +30,14 @@ final class Roles {
 
   private final Map<String, Relation> relations = new HashMap<>();
 
+  private final Set<String> recursive = new HashSet<>();
+
   Roles(Program program) {
     this.program = program;
     this.nodes = program.nodes();
+    program.strata().stream()
+        .filter(Stratum.Fixpoint.class::isInstance)
+        .forEach(cycle -> recursive.addAll(cycle.names()));
     program.relations().forEach(relation -> relations.put(relation.node(), relation));
   }
 
@@ -48,6 +55,7 @@ final class Roles {
     return kind(node) == NodeRole.Kind.NAMED
         || kind(node) == NodeRole.Kind.DERIVED
         || kind(node) == NodeRole.Kind.PRESENT
+        || node(node).role().servesEqualities()
         || node(node).role().isWhatTrustLeaves();
   }
 
@@ -57,7 +65,22 @@ final class Roles {
         kind(reader) == NodeRole.Kind.FILTERED
             || kind(reader) == NodeRole.Kind.PRESENT
             || node(read).role().equals(NodeRole.Kind.DERIVED.in(reader));
-    return holdsRows(read) && !isSameRow;
+    return holdsRows(read) && !isSameRow && !isPassedOn(reader, read);
+  }
+
+  /** Whether a node takes its relation's rows from another, for equalities and by no rule. */
+  boolean isPassedOn(String reader, String read) {
+    return (node(reader).role().servesEqualities() || node(read).role().servesEqualities())
+        && node(reader).owner().equals(node(read).owner())
+        && node(reader).input().stream()
+            .anyMatch(
+                term -> !term.origin().place().isKnown() && term.atoms().contains(Atom.scan(read)));
+  }
+
+  /** Whether a node's rows can derive each other with no row between them that users know. */
+  boolean isHiddenRecursion(String node) {
+    return kind(node) == NodeRole.Kind.REPLACEMENTS
+        || (kind(node) == NodeRole.Kind.STEP && recursive.contains(node));
   }
 
   /** Whether users wrote the absence, and not a rewrite that filters rows. */
@@ -66,6 +89,7 @@ final class Roles {
     return kind != NodeRole.Kind.REJECTED
         && kind != NodeRole.Kind.KEY
         && kind != NodeRole.Kind.MERGEABLE
+        && kind != NodeRole.Kind.CLASSES
         && kind != NodeRole.Kind.CONFIRMED;
   }
 
@@ -104,6 +128,9 @@ final class Roles {
   /** A stored row of a node that holds a relation's rows, with or without marks. */
   Fact fact(String node, List<@Nullable Object> stored) {
     Relation relation = relation(node);
+    if (isHiddenRecursion(node)) {
+      return new Fact("step of " + relation.name(), stored);
+    }
     return new Fact(relation.name(), relation.spelt(Values.visible(relation, stored.toArray())));
   }
 

@@ -3,7 +3,10 @@ package dev.consort.project.provenance;
 import dev.consort.algebra.Node;
 import dev.consort.algebra.NodeRole;
 import dev.consort.algebra.Origin;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -41,7 +44,10 @@ final class Unfolding {
     for (Vertex.Way way : ways.apply(vertex)) {
       List<Vertex> inputs = way.inputs();
       List<Unfolding> own =
-          inputs.size() == 1 && !roles.isPremise(vertex.node, inputs.get(0).node)
+          inputs.size() == 1
+                  && !roles.isPremise(vertex.node, inputs.get(0).node)
+                  && !(roles.isHiddenRecursion(vertex.node)
+                      && roles.isHiddenRecursion(inputs.get(0).node))
               ? of(inputs.get(0), roles, ways)
               : List.of(gathered(vertex, inputs, roles, ways));
       own.forEach(each -> each.passThrough(vertex, node, way));
@@ -60,22 +66,48 @@ final class Unfolding {
     return isCut && leaf == null && premises.isEmpty();
   }
 
+  /**
+   * The rows of a hidden recursion may derive each other, so each is visited once. Where an unknown
+   * is replaced, the premises are the row as it was and the chain of pairs that replaces it.
+   */
   private static Unfolding gathered(
       Vertex vertex, List<Vertex> inputs, Roles roles, Function<Vertex, List<Vertex.Way>> ways) {
+    record Use(Vertex reader, Vertex input) {}
     Unfolding whole = new Unfolding();
-    for (Vertex input : new LinkedHashSet<>(inputs)) {
-      if (roles.isPremise(vertex.node, input.node)) {
+    boolean replaces =
+        inputs.stream().anyMatch(input -> roles.kind(input.node) == NodeRole.Kind.REPLACEMENTS);
+    if (replaces) {
+      whole.operations.add("replaces an unknown");
+    }
+    Set<Vertex> seen = new HashSet<>();
+    Deque<Use> pending = new ArrayDeque<>();
+    inputs.stream().filter(seen::add).forEach(input -> pending.add(new Use(vertex, input)));
+    while (!pending.isEmpty()) {
+      Use use = pending.remove();
+      Vertex input = use.input();
+      if (roles.isHiddenRecursion(input.node)) {
+        whole.isCut |= input.isCut || !input.isExpanded;
+        for (Vertex.Way way : ways.apply(input)) {
+          whole.absent.addAll(way.absent());
+          whole.origin = replaces && !whole.origin.place().isKnown() ? way.origin() : whole.origin;
+          way.inputs().stream()
+              .filter(seen::add)
+              .forEach(next -> pending.add(new Use(input, next)));
+        }
+      } else if (replaces || roles.isPremise(use.reader().node, input.node)) {
         whole.premises.add(input);
-        continue;
-      }
-      for (Unfolding part : of(input, roles, ways)) {
-        whole.premises.addAll(part.premises);
-        whole.absent.addAll(part.absent);
-        whole.operations.addAll(part.operations);
-        whole.isCut |= part.isCut;
+      } else {
+        of(input, roles, ways).forEach(whole::include);
       }
     }
     return whole;
+  }
+
+  private void include(Unfolding part) {
+    premises.addAll(part.premises);
+    absent.addAll(part.absent);
+    operations.addAll(part.operations);
+    isCut |= part.isCut;
   }
 
   private void passThrough(Vertex vertex, Node node, Vertex.Way way) {

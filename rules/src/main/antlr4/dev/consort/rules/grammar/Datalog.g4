@@ -39,7 +39,8 @@ ranking : name ('>' name)* ;
 share : 'share' rows='rows'? reference ;
 peer : 'peer' name ;
 
-clause : ('[' name ']')? existentials? atom (',' atom)* (':-' body)? ;
+clause : ('[' name ']')? (existentials? atom (',' atom)* | equality) (':-' body)? ;
+equality : variable '=' expression ;
 body : alternative (';' alternative)* ;
 alternative : premise (',' premise)* ;
 existentials : 'exists' variable (',' variable)* ':' ;

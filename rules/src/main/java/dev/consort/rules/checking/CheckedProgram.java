@@ -11,24 +11,40 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
-/** The statements that passed their checks, ready to be rewritten and lowered. */
+/**
+ * The statements that passed their checks, ready to be rewritten and lowered.
+ *
+ * @param equalities the relations that hold the pairs of equality rules, in order
+ */
 public record CheckedProgram(
     Schema schema,
     List<Rule> rules,
     List<WrittenRow> facts,
     List<Assertion> assertions,
-    Policies policies) {
+    Policies policies,
+    Set<String> equalities) {
 
   /** Checks every statement. One that fails is left out, and adds to {@code problems}. */
   public static CheckedProgram check(
-      List<Author> authors, String self, Schema schema, List<Problem> problems) {
+      List<Author> authors, String self, Schema declared, List<Problem> problems) {
+    EqualityRules equalities = new EqualityRules(authors, declared, problems);
+    Schema schema = equalities.schema();
     Policies policies = PolicyChecker.check(authors, self, schema, problems);
     CheckedProgram program =
         new CheckedProgram(
-            schema, new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), policies);
+            schema,
+            new ArrayList<>(),
+            new ArrayList<>(),
+            new ArrayList<>(),
+            policies,
+            equalities.nodes());
     authors.forEach(author -> program.add(schema.seenBy(author), problems));
     program.assertions.sort(Comparator.comparing(Assertion::node));
+    if (!program.equalities.isEmpty()) {
+      equalities.refuseOtherUses(program, problems);
+    }
     return program;
   }
 

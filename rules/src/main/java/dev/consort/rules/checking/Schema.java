@@ -134,6 +134,13 @@ public final class Schema {
     return schema;
   }
 
+  /** With the relations of equality rules too. One without columns is broken. */
+  Schema withEqualities(List<Relation> pairs, List<Problem> problems) {
+    Schema schema = with(List.of(), problems);
+    pairs.forEach(relation -> schema.add(relation, problems));
+    return schema;
+  }
+
   /** The same names, as another author writes them. */
   Schema seenBy(Author other) {
     return new Schema(relations, feeds, names, broken, published, other);

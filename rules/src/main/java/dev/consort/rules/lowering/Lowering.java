@@ -50,7 +50,7 @@ public record Lowering(
         Stream.of(program.facts(), policies.accepted(), policies.rejected())
             .flatMap(List::stream)
             .toList();
-    UnknownColumns unknowns = new UnknownColumns(program.rules(), rows);
+    UnknownColumns unknowns = new UnknownColumns(program.rules(), rows, program.equalities());
     Map<String, Node> nodes = new TreeMap<>();
     BestColumns best = new BestColumns(program.rules(), policies.self(), problems);
     Map<String, List<Term>> terms = terms(program.rules(), best, unknowns, nodes);

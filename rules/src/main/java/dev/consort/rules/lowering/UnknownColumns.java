@@ -24,8 +24,12 @@ final class UnknownColumns {
 
   private final Set<ColumnPosition> reached = new HashSet<>();
 
-  UnknownColumns(List<Rule> rules, List<WrittenRow> facts) {
+  UnknownColumns(List<Rule> rules, List<WrittenRow> facts, Set<String> equalities) {
     Deque<ColumnPosition> pending = new ArrayDeque<>();
+    // All equalities' pairs are stored alike.
+    for (String pairs : equalities) {
+      pending.addAll(List.of(new ColumnPosition(pairs, 0), new ColumnPosition(pairs, 1)));
+    }
     for (WrittenRow fact : facts) {
       for (int column = 0; column < fact.cells().size(); column++) {
         if (fact.cells().get(column) instanceof WrittenCell.Unknown) {

@@ -48,7 +48,10 @@ public final class PublishedProgram {
     Map<Statement, String> written = new LinkedHashMap<>();
     files.forEach(file -> StatementReader.readWithText(file, written::put));
     List<String> declarations =
-        published.asRows.keySet().stream().map(published::declaration).toList();
+        published.asRows.keySet().stream()
+            .filter(published::isDeclared)
+            .map(published::declaration)
+            .toList();
     written.forEach(published::addRule);
     written.forEach(published::addPolicy);
     Stream<String> peers = published.peersRead.stream().map(peer -> "peer " + peer + ".");
@@ -56,6 +59,12 @@ public final class PublishedProgram {
         .flatMap(part -> part)
         .map(line -> line + "\n")
         .collect(Collectors.joining());
+  }
+
+  /** An equality rule declares the relation of its pairs itself. */
+  private boolean isDeclared(String name) {
+    return program.governance().equalities().stream()
+        .noneMatch(each -> each.relation().equals(name));
   }
 
   private String declaration(String name) {

@@ -79,7 +79,7 @@ record ExpressionBuilder(Spans spans) {
     return arguments;
   }
 
-  private Expression expression(ExpressionContext expression, int depth) {
+  Expression expression(ExpressionContext expression, int depth) {
     if (depth > Limits.DEPTH) {
       throw spans.tooDeep(expression.start);
     } else if (expression instanceof ConstantContext constant) {

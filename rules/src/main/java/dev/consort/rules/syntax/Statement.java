@@ -66,12 +66,17 @@ public sealed interface Statement {
   /** {@code peer}. */
   record Peer(Name name) implements Statement {}
 
-  /** A rule, or a fact if it has nothing but heads. */
+  /**
+   * A rule, or a fact if it has nothing but heads.
+   *
+   * @param equates whether it is an equality rule. Its head is then its label, with the two sides
+   */
   record Clause(
       @Nullable Name label,
       List<Expression.Variable> existentials,
       List<Expression.Call> heads,
-      List<Expression> body)
+      List<Expression> body,
+      boolean equates)
       implements Statement {
     /**
      * What stands before a bracket in each premise: the relations that it reads, and some

@@ -108,6 +108,9 @@ final class StatementBuilder {
     for (AtomContext head : clause.atom()) {
       heads.add(expressions.call(head, 0));
     }
+    if (clause.equality() != null) {
+      heads.add(pair(clause));
+    }
     List<Expression> body = clause.body() == null ? List.of() : expressions.body(clause.body());
     if (heads.size() + Statement.Clause.premises(body.stream()).count() > Limits.PREMISES) {
       throw Limits.exceeded(
@@ -120,6 +123,23 @@ final class StatementBuilder {
             ? List.of()
             : clause.existentials().variable().stream().map(expressions::variable).toList(),
         heads,
-        body);
+        body,
+        clause.equality() != null);
+  }
+
+  private Expression.Call pair(ClauseContext clause) {
+    DatalogParser.EqualityContext equality = clause.equality();
+    if (clause.name() == null) {
+      throw spans.misplaced(
+          equality,
+          "an equality needs a label",
+          "begin the rule with `[name]`: its pairs are listed under that");
+    }
+    return new Expression.Call(
+        spans.name(clause.name().start),
+        List.of(
+            new Expression.Argument(null, expressions.variable(equality.variable())),
+            new Expression.Argument(null, expressions.expression(equality.expression(), 1))),
+        spans.place(equality));
   }
 }

@@ -159,7 +159,8 @@ public final class Govern {
                 rejections,
                 barring.explained(),
                 rewritten(),
-                program.governance().network())),
+                program.governance().network(),
+                List.of())),
         definitions.facts);
   }
 

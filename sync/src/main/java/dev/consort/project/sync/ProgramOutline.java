@@ -4,7 +4,6 @@ import dev.consort.algebra.Node;
 import dev.consort.algebra.Table;
 import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.plan.Step;
-import dev.consort.algebra.program.Governance;
 import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.Relation;
 import dev.consort.planner.Matching;
@@ -45,11 +44,7 @@ final class ProgramOutline {
     this.program = program;
     this.strata = new Strata(program.strata());
     program.assertions().forEach(assertion -> asserted.add(assertion.node()));
-    for (Governance.Key key : program.governance().keys()) {
-      if (Relation.peerOf(key.relation()).isEmpty()) {
-        ties.add(key.open());
-      }
-    }
+    ties.addAll(program.governance().ownOpenConflicts());
   }
 
   Program program() {
@@ -92,7 +87,7 @@ final class ProgramOutline {
     return asserted.contains(node);
   }
 
-  /** The nodes that list keys whose best rows tie. A peer's are for that peer to settle. */
+  /** The nodes that list this project's open conflicts. */
   Set<String> ties() {
     return ties;
   }

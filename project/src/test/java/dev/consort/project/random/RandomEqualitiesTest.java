@@ -1,0 +1,35 @@
+package dev.consort.project.random;
+
+import dev.consort.testing.PostgresCluster;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Random histories of equality rules on each engine, against a plain chase. */
+class RandomEqualitiesTest {
+  @TempDir Path scratch;
+
+  @TestFactory
+  Stream<DynamicTest> inMemory() {
+    return histories(12, "memory");
+  }
+
+  @TestFactory
+  Stream<DynamicTest> embedded() {
+    return histories(1, "");
+  }
+
+  @TestFactory
+  Stream<DynamicTest> onPostgres() {
+    return histories(1, PostgresCluster.shared().url("postgres"));
+  }
+
+  private Stream<DynamicTest> histories(int seeds, String database) {
+    return Seeds.tests(
+        seeds,
+        scratch,
+        (seed, folder) -> History.ofPrograms(seed, folder, database, RandomEqualities::new));
+  }
+}

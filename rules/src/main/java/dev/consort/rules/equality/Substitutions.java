@@ -1,0 +1,87 @@
+package dev.consort.rules.equality;
+
+import dev.consort.algebra.Expr;
+import dev.consort.algebra.Node;
+import dev.consort.algebra.NodeRole;
+import dev.consort.algebra.Term;
+import dev.consort.algebra.Type;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/**
+ * Replaces merged unknowns where they enter, one column at a time. Every other rule then reads
+ * merged rows, and needs no change.
+ *
+ * <pre>
+ * before   r(K, U) :- body.
+ * after    r#unmerged(K, U) :- body.
+ *          r(K, V) :- r#unmerged(K, U), replacements(U, V).
+ *          r(K, U) :- r#unmerged(K, U), !moved(U).
+ * </pre>
+ */
+final class Substitutions {
+  /** A node that replaces the unknowns of one set, in one column of its input. */
+  record Substitution(String input, int column, EqualitySet set) {}
+
+  private final EqualityNodes program;
+  private final Map<String, Substitution> byNode = new HashMap<>();
+
+  /** By node, the entry whose rules it holds, where that is no longer the entry itself. */
+  private final Map<String, String> entries = new TreeMap<>();
+
+  Substitutions(EqualityNodes program, List<EqualitySet> sets) {
+    this.program = program;
+    sets.forEach(set -> set.entryNodes().forEach(node -> entries.put(node, node)));
+  }
+
+  /** Adds a set's substitutions, and gives their nodes. */
+  List<String> add(EqualitySet set) {
+    List<String> added = new ArrayList<>();
+    for (Slot entry : set.entries()) {
+      List<String> holders =
+          entries.keySet().stream().filter(node -> entry.node().equals(entries.get(node))).toList();
+      holders.forEach(holder -> split(new Slot(holder, entry.column()), set));
+      added.addAll(holders);
+    }
+    return added;
+  }
+
+  Optional<Substitution> at(String node) {
+    return Optional.ofNullable(byNode.get(node));
+  }
+
+  /** Unknowns enter through a copy of a node's rules as they do through the node. */
+  void noteCopy(String node, String copy) {
+    Optional.ofNullable(entries.get(node)).ifPresent(entry -> entries.put(copy, entry));
+  }
+
+  /** The row of atom 0, with another value or unknown in one slot. */
+  List<Expr> rowWith(Slot slot, Expr value, Expr name) {
+    List<Expr> row = new ArrayList<>(program.rowsOf(slot.node()).head());
+    row.set(slot.column(), value);
+    row.set(program.hidden(slot), name);
+    return row;
+  }
+
+  private void split(Slot slot, EqualitySet set) {
+    Node node = program.node(slot.node());
+    String input = NodeRole.Kind.UNMERGED.nameIn(node.name()) + set.tag() + slot.column();
+    program.putLike(node.name(), input, NodeRole.Kind.UNMERGED, node.input());
+    noteCopy(node.name(), input);
+    entries.remove(node.name());
+
+    EqualClasses classes = new EqualClasses(set, program);
+    Term rows = program.rowsOf(input);
+    Expr name = rows.head().get(program.hidden(slot));
+    Term replaced =
+        Pairs.within(rows, classes.replacements(), name)
+            .withHead(
+                rowWith(slot, new Expr.Field(1, 1, set.type()), new Expr.Field(1, 2, Type.TEXT)));
+    program.put(node.withInput(List.of(Pairs.outside(rows, classes.moved(), name), replaced)));
+    byNode.put(node.name(), new Substitution(input, slot.column(), set));
+  }
+}
