@@ -69,6 +69,8 @@ public final class ValueSpelling {
       json.append(new JsonObject().put("unknown", unknown.label()));
     } else if (value instanceof JsonObject) {
       json.append(value);
+    } else if (DocumentsAsText.appliesTo(value)) {
+      appendString(json, text(value));
     } else if (value instanceof List<?> elements) {
       json.append('[');
       String separator = "";

@@ -111,18 +111,20 @@ public final class Pages {
 
   private Position end(List<List<@Nullable Object>> rows, Optional<Position> start) {
     List<@Nullable Object> last = rows.get(rows.size() - 1);
-    String written = Values.fact(relation, last).substring(relation.name().length());
+    String written = Values.fact(nameless(), last).substring(ANY_NAME.length());
     long earlier = start.filter(it -> it.row().equals(written)).map(Position::copies).orElse(0L);
     return new Position(written, earlier + rows.stream().filter(last::equals).count());
   }
 
-  /** A view's name need not be one that a rule could write. */
+  /** A position leaves the name out, however that is spelt. */
+  private Relation nameless() {
+    return new Relation(
+        ANY_NAME, relation.kind(), relation.columns(), relation.unknowns(), relation.place());
+  }
+
   private List<@Nullable Object> stored(Position position) {
-    Relation renamed =
-        new Relation(
-            ANY_NAME, relation.kind(), relation.columns(), relation.unknowns(), relation.place());
     try {
-      return ParsedRow.fact(ANY_NAME + position.row(), List.of(renamed)).row();
+      return ParsedRow.fact(ANY_NAME + position.row(), List.of(nameless())).row();
     } catch (ConsortException misfit) {
       throw Problem.of(
               Problem.Category.INPUT,

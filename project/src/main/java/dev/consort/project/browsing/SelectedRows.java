@@ -72,13 +72,17 @@ final class SelectedRows {
           .map(SelectedRows::isNull);
     }
     Expr field = all.head().get(column);
-    Object value = read(withoutZero(text, "a filter"), relation.columns().get(column));
+    refuseZero(text, "a filter");
+    if (!field.type().hasEquality()) {
+      return Stream.of(Functions.call("=", Functions.cast(field, Type.TEXT), Expr.of(text)));
+    }
+    Object value = read(text, relation.columns().get(column));
     boolean isRounded =
         value instanceof BigDecimal decimal && decimal.compareTo(new BigDecimal(text.strip())) != 0;
     return Stream.of(
         isRounded
             ? Expr.of(false)
-            : Expr.test(Function.EQUAL, field, new Expr.Literal(value, field.type())));
+            : Functions.call("=", field, new Expr.Literal(value, field.type())));
   }
 
   private static Object read(String text, Column column) {
@@ -88,17 +92,15 @@ final class SelectedRows {
       throw Problem.of(
               Problem.Category.INPUT,
               "%s does not fit column `%s`, which is %s"
-                  .formatted(Printable.excerpt(text), column.name(), column.type()))
+                  .formatted(Printable.excerpt(text), column.name(), column.typeName()))
           .exception();
     }
   }
 
   private List<String> words() {
+    refuseZero(selection.search(), "a search");
     List<String> words =
-        SPACE
-            .splitAsStream(withoutZero(selection.search(), "a search"))
-            .filter(word -> !word.isEmpty())
-            .toList();
+        SPACE.splitAsStream(selection.search()).filter(word -> !word.isEmpty()).toList();
     if (words.size() > MOST_WORDS) {
       throw Problem.of(Problem.Category.LIMIT, "a search has at most " + MOST_WORDS + " words")
           .exception();
@@ -106,20 +108,22 @@ final class SelectedRows {
     return words;
   }
 
-  private static String withoutZero(String text, String what) {
+  private static void refuseZero(String text, String what) {
     if (text.indexOf(0) >= 0) {
       throw Problem.of(Problem.Category.INPUT, what + " cannot hold the character U+0000")
           .exception();
     }
-    return text;
   }
 
   private Expr anyHolds(String word) {
     List<Expr> ways = new ArrayList<>();
     for (Expr field : all.head()) {
-      ways.add(holds(Functions.cast(field, Type.TEXT), word));
+      Expr text = Functions.cast(field, Type.TEXT);
+      ways.add(holds(text, word));
       if (field.type().equals(Type.FLOAT)) {
         addFloatAsShown(field, word, ways);
+      } else if (field.type().equals(Type.REAL)) {
+        addFloatAsShown(Functions.cast(text, Type.FLOAT), word, ways);
       }
     }
     return Functions.call("or", ways);

@@ -59,6 +59,7 @@ class PagesTest {
         source counted(n: int).
         source many(n: int).
         source size(f: float).
+        source rich(n: numeric, r: real, span: interval, at: timestamptz, tags: text[], b: jsonb, j: json).
         source animal(name: text, legs: int).
         relation coloured(name: text, colour: text).
         coloured("Crow", "black").
@@ -193,6 +194,33 @@ class PagesTest {
       assertThat(filtered(snapshot, "coloured", "colour", null)).as("unknowns").isEmpty();
       assertThatThrownBy(() -> filtered(snapshot, "animal", "legs", "two"))
           .hasMessageContaining("does not fit column `legs`, which is int");
+    }
+  }
+
+  @Test
+  void everyTypeIsPagedAndFilteredThoughEqualValuesPrintDifferently() {
+    BigDecimal one = new BigDecimal("1.0");
+    String at = "2026-01-31 12:00Z";
+    project.apply(
+        Change.insert("rich", one, 12f, "1 mon", at, "{a,\"b c\"}", "null", "{\"a\":  1}"),
+        Change.insert("rich", one, 12f, "30 days", at, "{a,\"b c\"}", "null", "{\"a\":  1}"),
+        Change.insert("rich", one.setScale(2), 0.1f, "2 days", null, "{}", "{\"a\": 1.0}", "[]"),
+        Change.insert("rich", BigDecimal.TEN, null, null, at, null, null, null),
+        Change.insert("rich", new BigDecimal(9), Float.NaN, "10 days", at, "{b}", "[2]", "1"));
+    try (Snapshot snapshot = project.snapshot()) {
+      List<List<Object>> all = snapshot.rows("rich");
+      for (String sort : List.of("", "-n", "span", "-tags", "b", "j")) {
+        Pages pages = snapshot.pages("rich", new Selection("", false, sort));
+        assertThat(pageThrough(pages, 1))
+            .isEqualTo(pageThrough(pages, 9))
+            .containsExactlyInAnyOrderElementsOf(all);
+      }
+      assertThat(filtered(snapshot, "rich", "n", "1")).hasSize(3);
+      assertThat(filtered(snapshot, "rich", "span", "30 days")).hasSize(2);
+      assertThat(filtered(snapshot, "rich", "at", "2026-01-31 13:00:00+01")).hasSize(4);
+      assertThat(filtered(snapshot, "rich", "b", "null")).hasSize(2);
+      assertThat(filtered(snapshot, "rich", "j", "[]")).hasSize(1);
+      assertThat(snapshot.pages("rich", new Selection("12.0", false, "")).count()).isEqualTo(2);
     }
   }
 

@@ -48,6 +48,11 @@ public final class Json {
     }
   }
 
+  /** Whether the caller wants arrays and JSON values as texts. */
+  public static boolean wantsDocumentsAsText(Context context) {
+    return "text".equals(context.header("Consort-Documents"));
+  }
+
   /** Sends JSON that is already spelt. */
   public static void send(Context context, String json) {
     AnswerSpool.answer(context.contentType("application/json"), (json + "\n").getBytes(UTF_8));

@@ -2,6 +2,7 @@ package dev.consort.server.http;
 
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.errors.Problem.Category;
+import dev.consort.formats.output.DocumentsAsText;
 import io.javalin.Javalin;
 import io.javalin.compression.CompressionStrategy;
 import io.javalin.config.JavalinConfig;
@@ -132,7 +133,8 @@ public final class Listener implements AutoCloseable {
 
   private void run(Route route, Context context) throws Exception {
     guard.admit(context, route.access());
-    try {
+    boolean onlyReads = route.access() == Access.READ && !route.isStream();
+    try (var unused = new DocumentsAsText(onlyReads && Json.wantsDocumentsAsText(context))) {
       admission.run(route, context);
     } catch (StackOverflowError | OutOfMemoryError | LinkageError failure) {
       fail(failure, context);

@@ -6,6 +6,7 @@ import dev.consort.algebra.errors.Problem;
 import dev.consort.formats.FormatException;
 import dev.consort.formats.output.OutputFormat;
 import dev.consort.formats.output.RowWriter;
+import dev.consort.formats.output.ValueSpelling;
 import dev.consort.server.http.AnswerSpool;
 import dev.consort.server.http.Refusal;
 import io.javalin.http.Context;
@@ -82,7 +83,7 @@ final class TableAnswer {
   }
 
   private @Nullable Object asCell(@Nullable Object value) {
-    return value instanceof String text ? asText(text) : value;
+    return value == null || value instanceof Number ? value : asText(ValueSpelling.text(value));
   }
 
   private String asText(String text) {

@@ -1,10 +1,12 @@
 package dev.consort.server.writing;
 
+import dev.consort.formats.output.DocumentsAsText;
 import dev.consort.project.Curator;
 import dev.consort.project.Decision;
 import dev.consort.project.Project;
 import dev.consort.project.printing.ReportJson;
 import dev.consort.server.http.BodyMembers;
+import dev.consort.server.http.Json;
 import dev.consort.server.http.Refusal;
 import io.javalin.http.Context;
 import java.util.List;
@@ -45,6 +47,10 @@ final class Deciding {
     return curator.preview(
         decisions,
         arguments.options(),
-        (preview, snapshot) -> ReportJson.of(preview, snapshot, limit));
+        (preview, snapshot) -> {
+          try (var unused = new DocumentsAsText(Json.wantsDocumentsAsText(context))) {
+            return ReportJson.of(preview, snapshot, limit);
+          }
+        });
   }
 }

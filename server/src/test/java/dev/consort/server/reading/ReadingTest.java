@@ -186,6 +186,14 @@ class ReadingTest {
   }
 
   @Test
+  void documentsComeAsTextsOnRequest() {
+    String query = "/api/query?sql=" + encoded("SELECT 'null'::jsonb, null::jsonb, ARRAY[1, 2]");
+    assertThat(reader.get(query, "Consort-Documents", "text").body())
+        .contains("[[\"null\",null,\"{1,2}\"]]");
+    assertThat(body(query)).contains("[[null,null,[1,2]]]");
+  }
+
+  @Test
   void aSpreadsheetIsGivenNoFormula() {
     String sql = "SELECT '=1+1' AS \"@a\", '-' AS b, '-2.5' AS c, -3 AS d, ' +x' AS e, null AS f";
     String query = "/api/query?format=csv&sql=" + encoded(sql);
