@@ -1,10 +1,5 @@
 package dev.consort.wire;
 
-import static dev.consort.wire.OpenPort.outcome;
-import static dev.consort.wire.OpenPort.rows;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
 import dev.consort.project.WriteOptions;
 import java.math.BigDecimal;
 import java.net.InetAddress;
@@ -31,6 +26,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.postgresql.PGConnection;
 import org.postgresql.util.PSQLException;
 import org.postgresql.util.ServerErrorMessage;
+import static dev.consort.wire.OpenPort.outcome;
+import static dev.consort.wire.OpenPort.rows;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 class JdbcTest {
   private static final String ENDLESS =
@@ -128,7 +127,7 @@ class JdbcTest {
         .hasToString("[[name, text, 0, null], [n, int8, 0, How many], [price, numeric, 2, null]]");
     assertThat(rows(catalogs.getSchemas(), "TABLE_SCHEM"))
         .hasToString("[[information_schema], [pg_catalog], [public]]");
-    assertThat(rows(catalogs.getCatalogs())).hasToString("[[consort]]");
+    assertThat(rows(catalogs.getCatalogs())).hasToString("[[shop]]");
     assertThat(rows(catalogs.getPrimaryKeys(null, "public", "item"))).isEmpty();
     assertThat(rows(catalogs.getImportedKeys(null, "public", "item"))).isEmpty();
     assertThat(rows(catalogs.getIndexInfo(null, "public", "item", false, true))).isEmpty();
@@ -142,7 +141,7 @@ class JdbcTest {
   }
 
   @Test
-  void catalogQueriesReachNoFile() throws Exception {
+  void catalogQueriesReachNoFileAndChangeNothing() throws Exception {
     String file = Files.writeString(folder.resolve("private.csv"), "a\n1\n").toString();
     for (String from :
         List.of(
@@ -152,7 +151,10 @@ class JdbcTest {
             "duckdb_settings()")) {
       assertThat(outcome(client, "SELECT * FROM pg_class, " + from)).as(from).startsWith("error");
     }
-    assertThat(outcome(client, "COPY item TO '" + file + "'")).isEqualTo("error 0A000");
+    assertThat(outcome(client, "WITH t AS (TABLE pg_class) DELETE FROM outline_relation RETURNING name")).startsWith("error");
+assertThat(outcome(client, "DECLARE c CURSOR WITH HOLD FOR DROP VIEW pg_class")).isEqualTo("error 42601");
+assertThat(outcome(client, "SELECT count(*) FROM pg_class")).isEqualTo("[[4]]");
+assertThat(outcome(client, "COPY item TO '" + file + "'")).isEqualTo("error 0A000");
   }
 
   @Test

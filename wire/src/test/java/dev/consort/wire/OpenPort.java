@@ -1,7 +1,5 @@
 package dev.consort.wire;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import dev.consort.project.Project;
 import dev.consort.wire.protocol.Passwords;
 import java.io.IOException;
@@ -18,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import static org.assertj.core.api.Assertions.assertThat;
 
 /** A synced project with its SQL port open. Closing it fails if the server had a fault. */
 final class OpenPort implements AutoCloseable {
@@ -77,7 +76,7 @@ final class OpenPort implements AutoCloseable {
 
   Connection connect(String password, String options) throws SQLException {
     return DriverManager.getConnection(
-        "jdbc:postgresql://127.0.0.1:" + number() + "/consort?" + options, "ann", password);
+        "jdbc:postgresql://127.0.0.1:" + number() + "/shop?" + options, "ann", password);
   }
 
   /** Runs a client, which finds the port in libpq's variables, and gives all that it printed. */

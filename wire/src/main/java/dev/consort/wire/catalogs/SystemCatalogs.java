@@ -27,17 +27,18 @@ public final class SystemCatalogs implements AutoCloseable {
   /**
    * Readies a query of the catalogs.
    *
-   * @param writer puts in the parameters and the session's functions
+   * @param name what the client calls the database
+ * @param writer puts in the parameters and the session's functions
    */
   public synchronized CatalogQuery prepare(
-      Catalog catalog,
-      List<Lexeme> query,
+      Catalog catalog, String name, List<Lexeme> query,
       java.util.function.Function<List<Lexeme>, QueryText> writer) {
-    try {
-      connect(catalog).close();
+    if (!query.get(0).startsQuery()) { throw query.get(0).error("expected a query"); }
+try {
+ connect(catalog, name).close();
       List<Lexeme> whole = StatementLexer.statements(writer.apply(query).file().text()).get(0);
       String sql = new CatalogSql(tableFunctions).write(whole);
-      return new CatalogQuery(sql, () -> connect(catalog));
+      return new CatalogQuery(sql, () -> connect(catalog, name));
     } catch (SQLException failure) {
       throw CatalogQuery.explain(failure);
     }
@@ -57,13 +58,19 @@ public final class SystemCatalogs implements AutoCloseable {
 
   /** A connection keeps its database alive, also after another has taken that one's place. */
   @SuppressWarnings("ReferenceEquality") // A program is decoded once, and is costly to compare.
-  private synchronized Connection connect(Catalog catalog) throws SQLException {
+  private synchronized Connection connect(Catalog catalog, String name) throws SQLException {
     if (database == null || described != catalog.program()) {
       close();
       database = build(catalog);
       described = catalog.program();
     }
-    return database.duplicate();
+    Connection own = database.duplicate();
+try (Statement statement = own.createStatement()) {
+  statement.execute("SET VARIABLE client_database = " + CatalogSql.literal(name));
+  // All sessions share the catalogs.
+  statement.execute("BEGIN TRANSACTION READ ONLY");
+  return own;
+} catch (SQLException failure) { own.close(); throw failure; }
   }
 
   /** Before any client's SQL runs, it is locked away from files, extensions and its settings. */
@@ -86,7 +93,7 @@ public final class SystemCatalogs implements AutoCloseable {
   }
 
   private static Set<String> tableFunctions(Statement statement) throws SQLException {
-    Set<String> names = new HashSet<>();
+    Set<String> names = new HashSet<>(Set.of("current_setting"));
     try (ResultSet rows =
         statement.executeQuery(
             "SELECT function_name FROM duckdb_functions() WHERE function_type LIKE 'table%'")) {

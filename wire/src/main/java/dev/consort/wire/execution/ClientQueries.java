@@ -20,6 +20,7 @@ import dev.consort.wire.types.RowTexts;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +34,9 @@ public final class ClientQueries {
 
   /** Gives the value of a function such as {@code version()}, as SQL. */
   public interface SessionFunctions {
+/** What the client calls the database. */
+String database();
+
     /** Null if there is none of that name. The arguments are null if there are no brackets. */
     @Nullable String call(String name, @Nullable List<Lexeme> arguments);
   }
@@ -75,9 +79,8 @@ public final class ClientQueries {
     if (readsCatalogs(query)) {
       CatalogQuery asked =
           catalogs.prepare(
-              transaction.catalog(),
-              query,
-              lexemes -> write(lexemes, index -> arguments.get(index).sql(), functions));
+              transaction.catalog(), functions.database(), query,
+              lexemes -> write(lexemes, index -> arguments.get(index).sql(), functions::call));
       return ReadyStatement.selecting(asked.columns(), (isAlone, rows) -> asked.run(rows));
     }
     List<GivenRows> given = readsStatus(query) ? List.of(transaction.status()) : List.of();
@@ -104,7 +107,7 @@ public final class ClientQueries {
   CompiledQuery compile(QuerySnippet query, IntFunction<String> parameters) {
     Catalog catalog = transaction.catalog();
     Program program = with(query.extra(), catalog.program());
-    QueryText text = write(query.lexemes(), parameters, functions);
+    QueryText text = write(query.lexemes(), parameters, functions::call);
     try {
       Question question =
           Question.compile(
@@ -138,7 +141,7 @@ public final class ClientQueries {
   }
 
   private static QueryText write(
-      List<Lexeme> query, IntFunction<String> parameters, SessionFunctions functions) {
+      List<Lexeme> query, IntFunction<String> parameters, BiFunction<String, @Nullable List<Lexeme>, @Nullable String> functions) {
     return new QueryText(
         query,
         new QueryText.Substitutes() {
@@ -149,7 +152,7 @@ public final class ClientQueries {
 
           @Override
           public @Nullable String function(String name, @Nullable List<Lexeme> arguments) {
-            return functions.call(name, arguments);
+            return functions.apply(name, arguments);
           }
         });
   }

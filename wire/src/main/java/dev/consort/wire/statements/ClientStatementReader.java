@@ -28,7 +28,7 @@ public final class ClientStatementReader {
   public static ClientStatement read(List<Lexeme> lexemes) {
     if (lexemes.isEmpty()) {
       return new ClientStatement.Empty();
-    } else if (isQuery(lexemes.get(0))) {
+    } else if (lexemes.get(0).startsQuery()) {
       return new ClientStatement.Ask(lexemes);
     }
     ClientStatementReader reader = new ClientStatementReader(lexemes);
@@ -37,9 +37,7 @@ public final class ClientStatementReader {
     return statement;
   }
 
-  static boolean isQuery(Lexeme first) {
-    return first.is("select", "with", "values", "table", "(");
-  }
+  
 
   private ClientStatement statement() {
     Lexeme verb = words.take();

@@ -14,12 +14,12 @@ record WriteReader(LexemeCursor words) {
   ClientStatement insert() {
     words.expect("into");
     Target target = target(false);
-    boolean isQuery = ClientStatementReader.isQuery(Lexeme.at(words.peek().inside(), 0));
+    boolean isQuery = Lexeme.at(words.peek().inside(), 0).startsQuery();
     List<Lexeme> columns = isQuery ? List.of() : words.names();
     List<Lexeme> query = List.of();
     List<List<List<Lexeme>>> rows = List.of(List.of());
     if (!words.accept("default", "values")) {
-      if (!ClientStatementReader.isQuery(words.peek())) {
+      if (!words.peek().startsQuery()) {
         throw words.expected("VALUES or a query");
       }
       query = words.until("on", RETURNING);

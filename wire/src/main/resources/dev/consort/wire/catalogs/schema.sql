@@ -54,7 +54,7 @@ SELECT 10 AS oid, 'consort' AS rolname, false AS rolsuper, true AS rolinherit, f
   false AS rolcreatedb, true AS rolcanlogin, false AS rolreplication, -1 AS rolconnlimit,
   NULL::text AS rolvaliduntil, false AS rolbypassrls;
 CREATE VIEW pg_database AS
-SELECT 1 AS oid, 'consort' AS datname, 10 AS datdba, 6 AS encoding, 'c' AS datlocprovider,
+SELECT 1 AS oid, getvariable('client_database')::text AS datname, 10 AS datdba, 6 AS encoding, 'c' AS datlocprovider,
   false AS datistemplate, true AS datallowconn, -1 AS datconnlimit, 0 AS dattablespace,
   'C' AS datcollate, 'C' AS datctype, NULL::text AS daticulocale, NULL::text[] AS datacl;
 CREATE VIEW pg_settings AS
@@ -108,6 +108,9 @@ CREATE MACRO pg_own_quote_ident(_name) AS
   if(regexp_full_match(_name, '[a-z_][a-z0-9_]*'), _name, '"' || replace(_name, '"', '""') || '"');
 CREATE MACRO pg_own_array_upper(_array, _dimension) AS nullif(len(_array), 0);
 CREATE MACRO pg_own_current_schemas(_implicit) AS if(_implicit, ['pg_catalog', 'public'], ['public']);
+CREATE MACRO pg_own_array_remove(_array, _value) AS list_filter(_array, lambda _each: _each <> _value);
+-- Clients build JSON only of identity columns, and there are none.
+CREATE MACRO pg_own_json_build_object(_a, _b, _c, _d, _e, _f, _g, _h, _i, _j, _k, _l, _m, _n) AS NULL::text;
 CREATE MACRO pg_own__pg_expandarray(_array) AS {'x': _array[1], 'n': 1};
 
 CREATE VIEW known_class AS
@@ -153,6 +156,7 @@ CREATE MACRO pg_own_pg_is_in_recovery() AS false;
 CREATE MACRO pg_own_pg_relation_is_publishable(_oid) AS false;
 CREATE MACRO pg_own_has_schema_privilege(_schema, _what) AS upper(_what) = 'USAGE',
   (_role, _schema, _what) AS upper(_what) = 'USAGE';
+CREATE MACRO pg_own_pg_partition_ancestors(_oid) AS NULL::int;
 CREATE MACRO pg_own_pg_table_size(_oid) AS NULL::bigint;
 CREATE MACRO pg_own_pg_size_pretty(_bytes) AS _bytes || ' bytes';
 CREATE MACRO pg_own_pg_get_expr(_tree, _oid) AS NULL::text, (_tree, _oid, _pretty) AS NULL::text;
@@ -167,18 +171,18 @@ CREATE MACRO pg_own_pg_get_function_arguments(_oid) AS NULL::text;
 -- information_schema, which DuckDB keeps for itself.
 CREATE SCHEMA standard;
 CREATE VIEW standard.schemata AS
-SELECT 'consort' AS catalog_name, nspname AS schema_name, 'consort' AS schema_owner FROM memory.main.pg_namespace;
+SELECT getvariable('client_database')::text AS catalog_name, nspname AS schema_name, 'consort' AS schema_owner FROM memory.main.pg_namespace;
 CREATE VIEW standard.tables AS
-SELECT 'consort' AS table_catalog, schema AS table_schema, name AS table_name,
+SELECT getvariable('client_database')::text AS table_catalog, schema AS table_schema, name AS table_name,
   if(is_source, 'BASE TABLE', 'VIEW') AS table_type, if(is_kept, 'YES', 'NO') AS is_insertable_into,
   'NO' AS is_typed
 FROM main.outline_relation;
 CREATE VIEW standard.views AS
-SELECT 'consort' AS table_catalog, schema AS table_schema, name AS table_name,
+SELECT getvariable('client_database')::text AS table_catalog, schema AS table_schema, name AS table_name,
   definition AS view_definition, 'NONE' AS check_option, 'NO' AS is_updatable, 'NO' AS is_insertable_into
 FROM main.outline_relation WHERE NOT is_source;
 CREATE VIEW standard.columns AS
-SELECT 'consort' AS table_catalog, r.schema AS table_schema, r.name AS table_name, c.name AS column_name,
+SELECT getvariable('client_database')::text AS table_catalog, r.schema AS table_schema, r.name AS table_name, c.name AS column_name,
   position AS ordinal_position, NULL::text AS column_default, 'YES' AS is_nullable,
   if(t.oid = type, sql_name, 'ARRAY') AS data_type,
   CASE WHEN type IN (1042, 1043) AND modifier >= 0 THEN modifier - 4 END AS character_maximum_length,
@@ -187,7 +191,7 @@ SELECT 'consort' AS table_catalog, r.schema AS table_schema, r.name AS table_nam
   CASE WHEN type = 1700 THEN 10 WHEN type IN (20, 21, 23, 700, 701) THEN 2 END AS numeric_precision_radix,
   CASE WHEN type = 1700 THEN (nullif(modifier, -1) - 4) & 65535 WHEN type IN (20, 21, 23) THEN 0 END AS numeric_scale,
   CASE WHEN type = 1082 THEN 0 WHEN type IN (1083, 1114, 1184, 1186) THEN 6 END AS datetime_precision,
-  NULL::text AS collation_name, NULL::text AS domain_name, 'consort' AS udt_catalog,
+  NULL::text AS collation_name, NULL::text AS domain_name, getvariable('client_database')::text AS udt_catalog,
   'pg_catalog' AS udt_schema, if(t.oid = type, '', '_') || t.name AS udt_name, 'NO' AS is_identity,
   'NEVER' AS is_generated, if(is_kept, 'YES', 'NO') AS is_updatable
 FROM main.outline_column c
