@@ -1,5 +1,10 @@
 package dev.consort.wire;
 
+import static dev.consort.wire.OpenPort.outcome;
+import static dev.consort.wire.OpenPort.rows;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.consort.project.WriteOptions;
 import java.math.BigDecimal;
 import java.net.InetAddress;
@@ -26,10 +31,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.postgresql.PGConnection;
 import org.postgresql.util.PSQLException;
 import org.postgresql.util.ServerErrorMessage;
-import static dev.consort.wire.OpenPort.outcome;
-import static dev.consort.wire.OpenPort.rows;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 class JdbcTest {
   private static final String ENDLESS =
@@ -151,10 +152,14 @@ class JdbcTest {
             "duckdb_settings()")) {
       assertThat(outcome(client, "SELECT * FROM pg_class, " + from)).as(from).startsWith("error");
     }
-    assertThat(outcome(client, "WITH t AS (TABLE pg_class) DELETE FROM outline_relation RETURNING name")).startsWith("error");
-assertThat(outcome(client, "DECLARE c CURSOR WITH HOLD FOR DROP VIEW pg_class")).isEqualTo("error 42601");
-assertThat(outcome(client, "SELECT count(*) FROM pg_class")).isEqualTo("[[4]]");
-assertThat(outcome(client, "COPY item TO '" + file + "'")).isEqualTo("error 0A000");
+    assertThat(
+            outcome(
+                client, "WITH t AS (TABLE pg_class) DELETE FROM outline_relation RETURNING name"))
+        .startsWith("error");
+    assertThat(outcome(client, "DECLARE c CURSOR WITH HOLD FOR DROP VIEW pg_class"))
+        .isEqualTo("error 42601");
+    assertThat(outcome(client, "SELECT count(*) FROM pg_class")).isEqualTo("[[4]]");
+    assertThat(outcome(client, "COPY item TO '" + file + "'")).isEqualTo("error 0A000");
   }
 
   @Test

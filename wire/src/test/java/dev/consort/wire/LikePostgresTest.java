@@ -3,6 +3,7 @@ package dev.consort.wire;
 import static dev.consort.wire.OpenPort.outcome;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.consort.project.Change;
 import dev.consort.testing.PostgresCluster;
 import dev.consort.wire.types.ArrayForms;
 import dev.consort.wire.types.BinaryForms;
@@ -20,6 +21,9 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -41,8 +45,12 @@ class LikePostgresTest {
   @TempDir Path folder;
 
   private static Connection postgres() throws SQLException {
+    return postgres("");
+  }
+
+  private static Connection postgres(String options) throws SQLException {
     PostgresCluster cluster = PostgresCluster.shared();
-    Connection connection = cluster.connect(cluster.createDatabase());
+    Connection connection = cluster.connect(cluster.createDatabase() + "?" + options);
     connection.createStatement().execute(TABLES + OpenPort.VIEWS);
     return connection;
   }
@@ -135,6 +143,69 @@ class LikePostgresTest {
       names.add(described.getParameterTypeName(at));
     }
     return names;
+  }
+
+  /**
+   * Values go in as texts of no stated type, and as binary once the driver has prepared a query.
+   */
+  @ParameterizedTest
+  @ValueSource(strings = {"memory", "embedded", "postgresql"})
+  void everyTypeIsStoredFoundAndSent(String engine) throws Exception {
+    List<List<String>> types =
+        OpenPort.resource("types.txt").lines().map(line -> List.of(line.split("\\|"))).toList();
+    String columns =
+        IntStream.range(0, types.size())
+            .mapToObj(at -> "c" + at + ": " + types.get(at).get(0))
+            .collect(Collectors.joining(", "));
+    String mood = "CREATE TYPE mood AS ENUM ('sad', 'glad');";
+    String options = "stringtype=unspecified&prepareThreshold=2";
+    try (OpenPort port = open(engine);
+        Connection ours = port.connect(OpenPort.FULL, options);
+        Connection theirs = postgres(options)) {
+      port.sync("mood.sql", mood);
+      port.sync("typed.dl", "source typed(" + columns + ").");
+      theirs
+          .createStatement()
+          .execute(
+              mood
+                  + "SET TimeZone = 'UTC'; CREATE TABLE typed("
+                  + columns.replace(":", "")
+                  + "); CREATE UNIQUE INDEX ON typed (c0)");
+      SoftAssertions all = new SoftAssertions();
+      BiConsumer<String, Object[]> compare =
+          (sql, values) ->
+              all.assertThat(outcome(ours, sql, values))
+                  .as("%s %s", sql, Arrays.toString(values))
+                  .isEqualTo(outcome(theirs, sql, values));
+      for (int form : List.of(1, 2)) {
+        compare.accept(
+            "INSERT INTO typed VALUES (?"
+                + ", ?".repeat(types.size() - 1)
+                + ") ON CONFLICT (c0) DO NOTHING RETURNING *",
+            types.stream().map(type -> type.get(form)).toArray());
+      }
+      for (int at = 0; at < types.size(); at++) {
+        for (int form : engine.equals("memory") ? List.of(2, 1, 2) : List.of(2)) {
+          compare.accept(
+              "SELECT c%d FROM typed WHERE c%1$d = ?".formatted(at),
+              new Object[] {types.get(at).get(form)});
+        }
+        compare.accept(
+            "INSERT INTO typed (c%d) VALUES (?)".formatted(at),
+            new Object[] {types.get(at).get(3)});
+      }
+      // The commit finds the updated row again by all of its values.
+      for (String sql :
+          List.of("BEGIN", "UPDATE typed SET c0 = 2", "other", "COMMIT", "TABLE typed")) {
+        if (sql.equals("other")) {
+          port.project().apply(Change.insert("typed", new Object[types.size()]));
+          outcome(theirs, "INSERT INTO typed DEFAULT VALUES");
+        } else {
+          compare.accept(sql, new Object[0]);
+        }
+      }
+      all.assertAll();
+    }
   }
 
   @Test

@@ -1,5 +1,7 @@
 package dev.consort.wire;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.consort.project.Project;
 import dev.consort.wire.protocol.Passwords;
 import java.io.IOException;
@@ -13,10 +15,10 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** A synced project with its SQL port open. Closing it fails if the server had a fault. */
 final class OpenPort implements AutoCloseable {
@@ -131,7 +133,10 @@ final class OpenPort implements AutoCloseable {
     while (result.next()) {
       List<String> row = new ArrayList<>();
       for (int at = 1; columns.length == 0 && at <= result.getMetaData().getColumnCount(); at++) {
-        row.add(result.getString(at));
+        row.add(
+            result.getObject(at) instanceof byte[] bytes
+                ? HexFormat.of().formatHex(bytes)
+                : result.getString(at));
       }
       for (String column : columns) {
         row.add(result.getString(column));

@@ -28,7 +28,8 @@ public final class CatalogSql {
   private static final Set<String> FUNCTIONS = namesAfter("MACRO " + OWN);
 
   /** Those that queries of the project have too. */
-  private static final Set<String> COMMON = Set.of("quote_ident", "array_upper", "array_remove", "json_build_object");
+  private static final Set<String> COMMON =
+      Set.of("quote_ident", "array_upper", "array_remove", "json_build_object");
 
   private static final Map<String, String> TYPES =
       Map.of("oid", "bigint", "name", "text", "char", "text", "xid", "bigint");

@@ -28,14 +28,18 @@ public final class SystemCatalogs implements AutoCloseable {
    * Readies a query of the catalogs.
    *
    * @param name what the client calls the database
- * @param writer puts in the parameters and the session's functions
+   * @param writer puts in the parameters and the session's functions
    */
   public synchronized CatalogQuery prepare(
-      Catalog catalog, String name, List<Lexeme> query,
+      Catalog catalog,
+      String name,
+      List<Lexeme> query,
       java.util.function.Function<List<Lexeme>, QueryText> writer) {
-    if (!query.get(0).startsQuery()) { throw query.get(0).error("expected a query"); }
-try {
- connect(catalog, name).close();
+    if (!query.get(0).startsQuery()) {
+      throw query.get(0).error("expected a query");
+    }
+    try {
+      connect(catalog, name).close();
       List<Lexeme> whole = StatementLexer.statements(writer.apply(query).file().text()).get(0);
       String sql = new CatalogSql(tableFunctions).write(whole);
       return new CatalogQuery(sql, () -> connect(catalog, name));
@@ -65,12 +69,15 @@ try {
       described = catalog.program();
     }
     Connection own = database.duplicate();
-try (Statement statement = own.createStatement()) {
-  statement.execute("SET VARIABLE client_database = " + CatalogSql.literal(name));
-  // All sessions share the catalogs.
-  statement.execute("BEGIN TRANSACTION READ ONLY");
-  return own;
-} catch (SQLException failure) { own.close(); throw failure; }
+    try (Statement statement = own.createStatement()) {
+      statement.execute("SET VARIABLE client_database = " + CatalogSql.literal(name));
+      // All sessions share the catalogs.
+      statement.execute("BEGIN TRANSACTION READ ONLY");
+      return own;
+    } catch (SQLException failure) {
+      own.close();
+      throw failure;
+    }
   }
 
   /** Before any client's SQL runs, it is locked away from files, extensions and its settings. */

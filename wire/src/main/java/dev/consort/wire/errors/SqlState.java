@@ -11,6 +11,7 @@ public enum SqlState {
   NOT_SUPPORTED("0A000"),
   CARDINALITY("21000"),
   BAD_DATA("22000"),
+  TOO_LONG("22001"),
   NUMBER_RANGE("22003"),
   BAD_TIME("22007"),
   TIME_RANGE("22008"),
@@ -105,7 +106,9 @@ public enum SqlState {
       return NUMBER_RANGE;
     } else if (message.contains("more than one row")) {
       return CARDINALITY;
-    } else if (message.contains("not a valid") || message.contains("invalid input")) {
+    } else if (message.contains("not a valid")
+        || message.contains("invalid input")
+        || message.contains("array literal")) {
       return Pattern.compile("(valid|type) (date|time|interval)").matcher(message).find()
           ? BAD_TIME
           : BAD_TEXT;

@@ -34,8 +34,8 @@ public final class ClientQueries {
 
   /** Gives the value of a function such as {@code version()}, as SQL. */
   public interface SessionFunctions {
-/** What the client calls the database. */
-String database();
+    /** What the client calls the database. */
+    String database();
 
     /** Null if there is none of that name. The arguments are null if there are no brackets. */
     @Nullable String call(String name, @Nullable List<Lexeme> arguments);
@@ -79,7 +79,9 @@ String database();
     if (readsCatalogs(query)) {
       CatalogQuery asked =
           catalogs.prepare(
-              transaction.catalog(), functions.database(), query,
+              transaction.catalog(),
+              functions.database(),
+              query,
               lexemes -> write(lexemes, index -> arguments.get(index).sql(), functions::call));
       return ReadyStatement.selecting(asked.columns(), (isAlone, rows) -> asked.run(rows));
     }
@@ -141,7 +143,9 @@ String database();
   }
 
   private static QueryText write(
-      List<Lexeme> query, IntFunction<String> parameters, BiFunction<String, @Nullable List<Lexeme>, @Nullable String> functions) {
+      List<Lexeme> query,
+      IntFunction<String> parameters,
+      BiFunction<String, @Nullable List<Lexeme>, @Nullable String> functions) {
     return new QueryText(
         query,
         new QueryText.Substitutes() {

@@ -42,6 +42,11 @@ final class ColumnFit {
       throw SqlState.BAD_DATA.saying(
           "the column `" + column.name() + "` cannot hold " + domain.print(converted));
     }
-    return admitted;
+    Object limited = admitted == null ? null : column.limited(admitted);
+    if (admitted != null && limited == null) {
+      throw (wireType.base().isString() ? SqlState.TOO_LONG : SqlState.NUMBER_RANGE)
+          .saying("the value does not fit `" + column.name() + "`, which is " + column.typeName());
+    }
+    return limited;
   }
 }

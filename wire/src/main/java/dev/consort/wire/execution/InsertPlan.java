@@ -11,12 +11,12 @@ import dev.consort.wire.statements.ClientStatement;
 import dev.consort.wire.statements.ClientStatement.OnConflict;
 import dev.consort.wire.statements.Lexeme;
 import dev.consort.wire.transactions.GivenRows;
-import dev.consort.wire.transactions.StoredTable;
+import dev.consort.wire.transactions.RowKey;
 import dev.consort.wire.types.PgType;
 import dev.consort.wire.types.WireType;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -169,12 +169,12 @@ final class InsertPlan extends WritePlan {
   /** A key with a null conflicts with nothing. */
   private List<@Nullable Object[]> upsert(
       List<@Nullable Object[]> rows, OnConflict conflict, List<Argument> arguments) {
-    List<Integer> key = key(conflict);
-    Map<@Nullable Object[], @Nullable Object[]> proposed = target.table().byKey(key);
+    RowKey key = target.table().key(key(conflict));
+    Map<List<@Nullable Object>, @Nullable Object[]> proposed = new HashMap<>();
     List<@Nullable Object[]> inserted = new ArrayList<>();
     for (@Nullable Object[] row : rows) {
-      @Nullable Object[] values = StoredTable.keyOf(row, key);
-      if (Arrays.asList(values).contains(null) || proposed.putIfAbsent(values, row) == null) {
+      List<@Nullable Object> values = key.of(row);
+      if (values.contains(null) || proposed.putIfAbsent(values, row) == null) {
         inserted.add(row);
       } else if (!conflict.assignments().isEmpty()) {
         throw SqlState.CARDINALITY
@@ -185,7 +185,7 @@ final class InsertPlan extends WritePlan {
     List<@Nullable Object[]> existing = new ArrayList<>();
     queries.transaction().claim(target.relation(), key, proposed.keySet(), existing::add);
     Set<@Nullable Object[]> excluded = Collections.newSetFromMap(new IdentityHashMap<>());
-    existing.forEach(row -> excluded.add(proposed.get(StoredTable.keyOf(row, key))));
+    existing.forEach(row -> excluded.add(proposed.get(key.of(row))));
     inserted.removeIf(excluded::contains);
     List<@Nullable Object[]> changed = new ArrayList<>();
     if (!conflict.assignments().isEmpty()) {

@@ -1,6 +1,8 @@
 package dev.consort.wire.execution;
 
 import dev.consort.algebra.Column;
+import dev.consort.algebra.Type;
+import dev.consort.sql.Question;
 import dev.consort.wire.errors.SqlFailure;
 import dev.consort.wire.statements.Lexeme;
 import dev.consort.wire.types.PgType;
@@ -12,6 +14,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +26,25 @@ import org.jspecify.annotations.Nullable;
  */
 final class ParameterTypes {
   private static final List<PgType> CANDIDATES =
-      List.of(PgType.TEXT, PgType.INT8, PgType.BOOL, PgType.DATE, PgType.UUID, PgType.BYTEA);
+      List.of(
+          PgType.TEXT,
+          PgType.INT8,
+          PgType.BOOL,
+          PgType.DATE,
+          PgType.UUID,
+          PgType.INTERVAL,
+          PgType.TIME,
+          PgType.JSONB,
+          PgType.BYTEA);
+
+  private static final Map<PgType, PgType> RIVALS =
+      Map.of(
+          PgType.FLOAT8,
+          PgType.FLOAT4,
+          PgType.DATE,
+          PgType.TIMESTAMPTZ,
+          PgType.TIMESTAMP,
+          PgType.TIMESTAMPTZ);
 
   /** Each takes a few compilations of the whole query. */
   private static final int MOST_TRIED = 50;
@@ -31,6 +52,7 @@ final class ParameterTypes {
   private final ClientQueries queries;
   private final @Nullable WireType[] types;
   private final Set<Integer> tried = new HashSet<>();
+  private final Map<Integer, Integer> leaders = new HashMap<>();
   private final Set<Integer> counts = new HashSet<>();
 
   /** It fills in the nulls among the types. */
@@ -53,30 +75,59 @@ final class ParameterTypes {
     if (rough.isEmpty()) {
       return;
     }
-    IntFunction<String> values =
-        at -> {
-          WireType known = types[at];
-          PgType base = known == null ? rough.get(at) : known.base();
-          return base == null || counts.contains(at) || base == PgType.INTERVAL
-              ? blank(at, arrays)
-              : placeholder(at, base, arrays);
-        };
     try {
-      Placeholders.typesIn(
-              queries.compile(query, values).question(), at -> rough.get(at) != PgType.TEXT)
-          .forEach(
-              (at, type) -> {
-                if (rough.containsKey(at)) {
-                  types[at] =
-                      new WireType(
-                          WireType.of(type).base(),
-                          arrays.contains(at) || WireType.of(type).isArray(),
-                          -1);
-                }
-              });
+      Map<Integer, Type> used =
+          new TreeMap<>(
+              Placeholders.typesIn(compile(query, rough), at -> rough.get(at) != PgType.TEXT));
+      used.keySet().retainAll(rough.keySet());
+      used.forEach((at, type) -> rough.put(at, WireType.of(type).base()));
+      used.forEach(
+          (at, type) -> {
+            // The later members of a list after IN go by the first.
+            WireType first = leaders.containsKey(at) ? types[leaders.get(at)] : null;
+            PgType base = first != null ? first.base() : closest(query, rough, at);
+            types[at] = new WireType(base, arrays.contains(at) || type.isArray(), -1);
+          });
     } catch (SqlFailure needsValues) {
       // If the query has a fault, that shows once the values are known.
     }
+  }
+
+  /**
+   * Beside a real or an instant, it is the other side that is converted. Their own type spares
+   * that.
+   */
+  private PgType closest(QuerySnippet query, Map<Integer, PgType> guessed, int parameter) {
+    PgType found = Objects.requireNonNull(guessed.get(parameter));
+    if (!RIVALS.containsKey(found)) {
+      return found;
+    }
+    Map<Integer, PgType> other = new HashMap<>(guessed);
+    PgType rival = Objects.requireNonNull(RIVALS.get(found));
+    other.put(parameter, rival);
+    try {
+      return Placeholders.partsOf(compile(query, other)).count()
+              < Placeholders.partsOf(compile(query, guessed)).count()
+          ? rival
+          : found;
+    } catch (SqlFailure mismatch) {
+      return found;
+    }
+  }
+
+  /** With a placeholder for each parameter that has a type, or a guess at one. */
+  private Question compile(QuerySnippet query, Map<Integer, PgType> guessed) {
+    Set<Integer> arrays = arrays(query.lexemes());
+    IntFunction<String> values =
+        at -> {
+          WireType known = types[at];
+          PgType base = known == null ? guessed.get(at) : known.base();
+          if (base == null || counts.contains(at)) {
+            return blank(at, arrays);
+          }
+          return placeholder(at, base, known != null && known.isArray() ? Set.of(at) : arrays);
+        };
+    return queries.compile(query, values).question();
   }
 
   private void guess(
@@ -97,9 +148,8 @@ final class ParameterTypes {
       if (!isOpen(lexeme)) {
         continue;
       }
-      if (Lexeme.at(lexemes, at + 1).is("::") && Lexeme.at(lexemes, at + 2).is("interval")) {
-        types[parameter] = WireType.of(PgType.INTERVAL);
-      } else if (before.is("in") && previous.is(",") && isOpen(sibling)) {
+      if (before.is("in") && previous.is(",") && isOpen(sibling)) {
+        leaders.put(parameter, sibling.parameter());
         rough.computeIfAbsent(parameter, unused -> rough.get(sibling.parameter()));
       } else if (tried.size() < MOST_TRIED && tried.add(parameter)) {
         firstThatCompiles(query, parameter).ifPresent(type -> rough.put(parameter, type));

@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.IntPredicate;
+import java.util.stream.Stream;
 
 /**
  * Lets the compiler, which knows no parameters, compile a query before their values are known. Each
@@ -43,10 +44,7 @@ final class Placeholders {
    */
   static Map<Integer, Type> typesIn(Question question, IntPredicate isCast) {
     Map<Integer, Type> types = new HashMap<>();
-    question.nodes().stream()
-        .flatMap(node -> node.input().stream())
-        .flatMap(Term::expressions)
-        .flatMap(Expr::parts)
+    partsOf(question)
         .forEach(
             part -> {
               Expr inner = part;
@@ -60,6 +58,13 @@ final class Placeholders {
               }
             });
     return types;
+  }
+
+  static Stream<Expr> partsOf(Question question) {
+    return question.nodes().stream()
+        .flatMap(node -> node.input().stream())
+        .flatMap(Term::expressions)
+        .flatMap(Expr::parts);
   }
 
   private static int parameterOf(Expr part) {

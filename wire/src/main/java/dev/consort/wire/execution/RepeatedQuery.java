@@ -31,6 +31,12 @@ final class RepeatedQuery {
         Consumer<@Nullable Object[]> rows) {
       @Nullable String[] values = new String[arguments.size()];
       Arrays.setAll(values, at -> arguments.get(at).text());
+      // Only a literal is compared with a char(n) without its padding.
+      for (String value : values) {
+        if (value != null && value.endsWith(" ")) {
+          return false;
+        }
+      }
       return plan.tryRun(transaction, values, List.of(), rows);
     }
   }

@@ -60,7 +60,7 @@ public final class ClientSession implements AutoCloseable {
     output = client.output();
     String user = startup.getOrDefault("user", "");
     transaction = new ClientTransaction(served.project().transactions(), user, output::warning);
-    settings = new SessionSettings(output, "UTC", startup);
+    settings = new SessionSettings(output, served.project().settings().types().timeZone(), startup);
     block = new TransactionBlock(transaction, settings, named, output);
     var facts = new SessionFacts(user, startup.getOrDefault("database", user), process, settings);
     queries = new ClientQueries(served.project(), transaction, facts, served.catalogs());

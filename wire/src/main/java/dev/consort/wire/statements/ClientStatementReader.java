@@ -37,8 +37,6 @@ public final class ClientStatementReader {
     return statement;
   }
 
-  
-
   private ClientStatement statement() {
     Lexeme verb = words.take();
     return switch (verb.kind() == Lexeme.Kind.WORD ? verb.text() : "") {

@@ -76,9 +76,11 @@ public record Lexeme(Kind kind, String text, int offset, List<Lexeme> inside) {
     return false;
   }
 
-  public boolean startsQuery() { return is("select", "with", "values", "table", "("); }
+  public boolean startsQuery() {
+    return is("select", "with", "values", "table", "(");
+  }
 
-public boolean isName() {
+  public boolean isName() {
     return kind == Kind.WORD || kind == Kind.NAME;
   }
 

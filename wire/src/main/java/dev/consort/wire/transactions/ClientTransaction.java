@@ -15,8 +15,8 @@ import dev.consort.sql.Question;
 import dev.consort.wire.errors.SqlFailure;
 import dev.consort.wire.errors.SqlState;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -98,35 +98,31 @@ public final class ClientTransaction {
   /** Deletes rows that it has read. Of each, all copies must be listed. */
   public void delete(Relation source, List<@Nullable Object[]> rows) {
     PendingRows changes = changesOf(source);
-    List<Integer> columns = changes.table().allColumns();
-    Map<@Nullable Object[], Long> stored = changes.table().byKey(columns);
-    Set<List<@Nullable Object>> seen = new HashSet<>();
-    for (@Nullable Object[] row : rows) {
-      stored.merge(row, seen.add(Arrays.asList(row)) ? 1 - changes.weight(row) : 1, Long::sum);
-    }
-    stored.forEach((row, copies) -> undoable(changes.claim(columns, row, copies)));
+    RowKey whole = changes.table().exactKey(changes.table().allColumns());
+    Map<List<@Nullable Object>, Long> seen = new HashMap<>();
+    rows.forEach(row -> seen.merge(whole.of(row), 1L, Long::sum));
+    seen.forEach(
+        (row, copies) -> undoable(changes.claim(whole, row, copies - changes.weight(row))));
     rows.forEach(row -> add(changes, row, -1));
   }
 
-  /** Gives the rows that have one of some keys, and claims that no other will commit more. */
+  /**
+   * Gives the rows that have one of some values of a key, and claims that no other will commit
+   * more.
+   */
   public void claim(
       Relation source,
-      List<Integer> columns,
-      Collection<@Nullable Object[]> keys,
+      RowKey key,
+      Collection<List<@Nullable Object>> wanted,
       Consumer<@Nullable Object[]> rows) {
     PendingRows changes = changesOf(source);
-    Map<@Nullable Object[], Long> stored = changes.table().byKey(columns);
-    Consumer<@Nullable Object[]> left = changes.withoutDeleted(rows);
-    changes
-        .table()
-        .find(
-            reading(changes.table().node()),
-            columns,
-            keys,
-            left.andThen(row -> stored.merge(StoredTable.keyOf(row, columns), 1L, Long::sum)));
-    for (@Nullable Object[] key : keys) {
-      changes.inserted(columns, key, rows);
-      undoable(changes.claim(columns, key, stored.getOrDefault(key, 0L)));
+    Map<List<@Nullable Object>, Long> stored = new HashMap<>();
+    Consumer<@Nullable Object[]> counting = row -> stored.merge(key.of(row), 1L, Long::sum);
+    StoredTable table = changes.table();
+    table.find(reading(table.node()), key, wanted, counting.andThen(changes.withoutDeleted(rows)));
+    for (List<@Nullable Object> values : wanted) {
+      changes.inserted(key, values, rows);
+      undoable(changes.claim(key, values, stored.getOrDefault(values, 0L)));
     }
   }
 

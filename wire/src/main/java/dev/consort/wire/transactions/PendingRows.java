@@ -21,12 +21,12 @@ final class PendingRows {
   private final StoredTable table;
   private final Map<List<@Nullable Object>, Long> weights = new LinkedHashMap<>();
 
-  /** By the columns of a key and its values, the rows that have had a weight. */
-  private final Map<List<Integer>, Map<@Nullable Object[], List<List<@Nullable Object>>>> indexes =
+  /** By a key and its values, the rows that have had a weight. */
+  private final Map<RowKey, Map<List<@Nullable Object>, List<List<@Nullable Object>>>> indexes =
       new HashMap<>();
 
-  /** By the columns of a key and its values, how many stored rows had it. */
-  private final Map<List<Integer>, Map<@Nullable Object[], Long>> claims = new LinkedHashMap<>();
+  /** By a key and its values, how many stored rows had those. */
+  private final Map<RowKey, Map<List<@Nullable Object>, Long>> claims = new LinkedHashMap<>();
 
   PendingRows(Relation source, StoredTable table) {
     this.source = source;
@@ -41,35 +41,35 @@ final class PendingRows {
     return table;
   }
 
-  long weight(@Nullable Object[] row) {
-    return weights.getOrDefault(Arrays.asList(row), 0L);
+  long weight(List<@Nullable Object> row) {
+    return weights.getOrDefault(row, 0L);
   }
 
   void add(@Nullable Object[] row, long weight) {
     List<@Nullable Object> values = Arrays.asList(row);
     if (!weights.containsKey(values)) {
-      indexes.forEach((columns, index) -> enter(values, columns, index));
+      indexes.forEach((key, index) -> enter(values, key, index));
     }
     weights.merge(values, weight, Long::sum);
   }
 
   /** Gives a way to take the claim back. */
-  Runnable claim(List<Integer> columns, @Nullable Object[] key, long stored) {
-    Map<@Nullable Object[], Long> counts = claims.computeIfAbsent(columns, table::byKey);
-    return counts.putIfAbsent(key, stored) == null ? () -> counts.remove(key) : () -> {};
+  Runnable claim(RowKey key, List<@Nullable Object> values, long stored) {
+    Map<List<@Nullable Object>, Long> counts =
+        claims.computeIfAbsent(key, unused -> new HashMap<>());
+    return counts.putIfAbsent(values, stored) == null ? () -> counts.remove(values) : () -> {};
   }
 
   /** Whether a later version has as many rows of each claimed key. */
   boolean claimsHold(Transaction latest) {
     for (var claim : claims.entrySet()) {
-      List<Integer> columns = claim.getKey();
-      Map<@Nullable Object[], Long> missing = table.byKey(columns);
-      missing.putAll(claim.getValue());
+      RowKey key = claim.getKey();
+      Map<List<@Nullable Object>, Long> missing = new HashMap<>(claim.getValue());
       table.find(
           latest,
-          columns,
+          key,
           claim.getValue().keySet(),
-          row -> missing.merge(StoredTable.keyOf(row, columns), -1L, Long::sum));
+          row -> missing.merge(key.of(row), -1L, Long::sum));
       if (missing.values().stream().anyMatch(count -> count != 0)) {
         return false;
       }
@@ -81,16 +81,16 @@ final class PendingRows {
   Consumer<@Nullable Object[]> withoutDeleted(Consumer<@Nullable Object[]> rows) {
     Map<List<@Nullable Object>, Long> passed = new HashMap<>();
     return row -> {
-      long deleted = -weight(row);
+      long deleted = -weight(Arrays.asList(row));
       if (deleted <= 0 || passed.merge(Arrays.asList(row), 1L, Long::sum) > deleted) {
         rows.accept(row);
       }
     };
   }
 
-  /** Gives each inserted copy of the rows that have a key. */
-  void inserted(List<Integer> columns, @Nullable Object[] key, Consumer<@Nullable Object[]> rows) {
-    copies(indexes.computeIfAbsent(columns, this::index).getOrDefault(key, List.of()), 1, rows);
+  /** Gives each inserted copy of the rows that have some values of a key. */
+  void inserted(RowKey key, List<@Nullable Object> values, Consumer<@Nullable Object[]> rows) {
+    copies(indexes.computeIfAbsent(key, this::index).getOrDefault(values, List.of()), 1, rows);
   }
 
   /** Gives each copy that was inserted or, with the sign -1, deleted. */
@@ -107,24 +107,22 @@ final class PendingRows {
   private void copies(
       Collection<List<@Nullable Object>> among, int sign, Consumer<@Nullable Object[]> rows) {
     for (List<@Nullable Object> row : among) {
-      for (long left = sign * weights.getOrDefault(row, 0L); left > 0; left--) {
+      for (long left = sign * weight(row); left > 0; left--) {
         rows.accept(row.toArray());
       }
     }
   }
 
-  private Map<@Nullable Object[], List<List<@Nullable Object>>> index(List<Integer> columns) {
-    Map<@Nullable Object[], List<List<@Nullable Object>>> index = table.byKey(columns);
-    weights.keySet().forEach(row -> enter(row, columns, index));
+  private Map<List<@Nullable Object>, List<List<@Nullable Object>>> index(RowKey key) {
+    Map<List<@Nullable Object>, List<List<@Nullable Object>>> index = new HashMap<>();
+    weights.keySet().forEach(row -> enter(row, key, index));
     return index;
   }
 
   private static void enter(
       List<@Nullable Object> row,
-      List<Integer> columns,
-      Map<@Nullable Object[], List<List<@Nullable Object>>> index) {
-    index
-        .computeIfAbsent(StoredTable.keyOf(row.toArray(), columns), key -> new ArrayList<>())
-        .add(row);
+      RowKey key,
+      Map<List<@Nullable Object>, List<List<@Nullable Object>>> index) {
+    index.computeIfAbsent(key.of(row.toArray()), unused -> new ArrayList<>()).add(row);
   }
 }

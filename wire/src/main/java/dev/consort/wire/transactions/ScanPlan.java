@@ -16,7 +16,6 @@ import dev.consort.engine.Transaction;
 import dev.consort.sql.Question;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -41,7 +40,7 @@ public final class ScanPlan {
 
   private final @Nullable StoredTable table;
   private final List<Expr> conditions;
-  private final List<Integer> keyColumns = new ArrayList<>();
+  private final @Nullable RowKey keyColumns;
   private final List<Scalar<Binding>> key = new ArrayList<>();
   private final List<Scalar<Binding>> tests = new ArrayList<>();
 
@@ -71,7 +70,8 @@ public final class ScanPlan {
                   || addKey(call.arguments().get(1), call.arguments().get(0), fixed));
       (isEnsured ? keyTests : tests).add(compile(condition));
     }
-    keyColumns.addAll(fixed.keySet());
+    keyColumns =
+        table == null || fixed.isEmpty() ? null : table.exactKey(List.copyOf(fixed.keySet()));
     fixed.values().forEach(value -> key.add(compile(value)));
   }
 
@@ -155,14 +155,15 @@ public final class ScanPlan {
     }
     Transaction transaction = client.reading(stored.node());
     Consumer<@Nullable Object[]> left = changes == null ? rows : changes.withoutDeleted(rows);
-    if (key.isEmpty()) {
+    if (keyColumns == null) {
       stored.scan(transaction, conditions.stream().filter(it -> !it.canFail()).toList(), left);
       Objects.requireNonNull(changes).copies(1, rows);
       return true;
     }
-    @Nullable Object[] wanted = values(key, new Binding(new Object[0], parameters));
-    if (!Arrays.asList(wanted).contains(null)) {
-      stored.find(transaction, keyColumns, Collections.singletonList(wanted), left);
+    List<@Nullable Object> wanted =
+        Arrays.asList(values(key, new Binding(new Object[0], parameters)));
+    if (!wanted.contains(null)) {
+      stored.find(transaction, keyColumns, List.of(wanted), left);
       if (changes != null) {
         changes.inserted(keyColumns, wanted, rows);
       }

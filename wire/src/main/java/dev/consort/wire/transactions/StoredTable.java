@@ -6,7 +6,6 @@ import dev.consort.algebra.Function;
 import dev.consort.algebra.Table;
 import dev.consort.algebra.Term;
 import dev.consort.algebra.Type;
-import dev.consort.algebra.evaluation.groups.RowOrder;
 import dev.consort.algebra.functions.Literals;
 import dev.consort.algebra.plan.Query;
 import dev.consort.algebra.plan.Step;
@@ -14,8 +13,6 @@ import dev.consort.engine.Transaction;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -25,21 +22,38 @@ import org.jspecify.annotations.Nullable;
 public record StoredTable(String node, List<Type> types) {
   private static final AtomicLong KEY_TABLES = new AtomicLong();
 
-  /** Gives the rows that have one of some keys, which all differ. A null matches a null. */
+  public List<Integer> allColumns() {
+    return IntStream.range(0, types.size()).boxed().toList();
+  }
+
+  /** A key whose values are one where SQL holds them equal. */
+  public RowKey key(List<Integer> columns) {
+    List<Type> own = columns.stream().map(types::get).toList();
+    return new RowKey(columns, own, own.stream().anyMatch(Type::hasVariants));
+  }
+
+  /** A key that tells apart all values that print differently. */
+  RowKey exactKey(List<Integer> columns) {
+    return new RowKey(columns, columns.stream().map(types::get).toList(), false);
+  }
+
+  /** Gives the rows that have one of some values of a key, which all differ. Nulls match. */
   void find(
       Transaction transaction,
-      List<Integer> columns,
-      Collection<@Nullable Object[]> keys,
+      RowKey key,
+      Collection<List<@Nullable Object>> wanted,
       Consumer<@Nullable Object[]> rows) {
-    List<@Nullable Object[]> left = new ArrayList<>();
+    List<List<@Nullable Object>> left = new ArrayList<>();
     Table table = Table.rows(node);
-    for (@Nullable Object[] key : keys) {
-      if (!left.isEmpty() || !transaction.tryFind(table, types, columns, key, rows)) {
-        left.add(key);
+    for (List<@Nullable Object> values : wanted) {
+      if (key.isLoose()
+          || !left.isEmpty()
+          || !transaction.tryFind(table, types, key.columns(), values.toArray(), rows)) {
+        left.add(values);
       }
     }
     if (!left.isEmpty()) {
-      query(transaction, columns, left, rows);
+      query(transaction, key, left, rows);
     }
   }
 
@@ -48,60 +62,38 @@ public record StoredTable(String node, List<Type> types) {
     transaction.read(Query.copies(types, List.of(all().where(conditions))), rows);
   }
 
-  List<Type> typesOf(List<Integer> columns) {
-    return columns.stream().map(types::get).toList();
-  }
-
-  /** A map whose keys are values of these columns, and are equal where SQL holds them so. */
-  public <V> Map<@Nullable Object[], V> byKey(List<Integer> columns) {
-    return new TreeMap<>(RowOrder.total(List.of(), typesOf(columns)));
-  }
-
-  public static @Nullable Object[] keyOf(@Nullable Object[] row, List<Integer> columns) {
-    @Nullable Object[] key = new Object[columns.size()];
-    for (int at = 0; at < key.length; at++) {
-      key[at] = row[columns.get(at)];
-    }
-    return key;
-  }
-
-  public List<Integer> allColumns() {
-    return IntStream.range(0, types.size()).boxed().toList();
-  }
-
   Term all() {
     return Term.copying(Atom.scan(node), types);
   }
 
   private void query(
       Transaction transaction,
-      List<Integer> columns,
-      List<@Nullable Object[]> keys,
+      RowKey key,
+      List<List<@Nullable Object>> wanted,
       Consumer<@Nullable Object[]> rows) {
+    List<Expr> own = IntStream.range(0, key.columns().size()).mapToObj(key::part).toList();
     List<Expr> match = new ArrayList<>();
-    for (int at = 0; at < columns.size(); at++) {
-      int part = at;
-      Type type = types.get(columns.get(at));
-      Object first = keys.get(0)[at];
-      Expr wanted =
-          keys.size() > 1
-              ? new Expr.Field(1, at, type)
-              : first == null ? Expr.nullOf(type) : Literals.of(first, type);
-      boolean hasNull = keys.stream().anyMatch(key -> key[part] == null);
-      match.add(
-          Expr.test(
-              hasNull ? Function.SAME : Function.EQUAL,
-              new Expr.Field(0, columns.get(at), type),
-              wanted));
+    for (Expr part : own) {
+      int at = match.size();
+      Object first = wanted.get(0).get(at);
+      Expr value =
+          wanted.size() > 1
+              ? new Expr.Field(1, at, part.type())
+              : first == null ? Expr.nullOf(part.type()) : Literals.of(first, part.type());
+      boolean hasNull = wanted.stream().anyMatch(values -> values.get(at) == null);
+      match.add(Expr.test(hasNull ? Function.SAME : Function.EQUAL, part, value));
     }
-    if (keys.size() == 1) {
+    if (wanted.size() == 1) {
       scan(transaction, match, rows);
       return;
     }
-    Table wanted = new Table("#keys" + KEY_TABLES.incrementAndGet(), "wanted");
-    transaction.load(wanted, typesOf(columns), sink -> keys.forEach(sink));
+    Table keys = new Table("#keys" + KEY_TABLES.incrementAndGet(), "wanted");
+    transaction.load(
+        keys,
+        own.stream().map(Expr::type).toList(),
+        sink -> wanted.forEach(values -> sink.accept(values.toArray())));
     transaction.read(
-        Query.copies(types, List.of(all().joining(Atom.scan(wanted)).where(match))), rows);
-    transaction.run(List.of(new Step.Drop(wanted)));
+        Query.copies(types, List.of(all().joining(Atom.scan(keys)).where(match))), rows);
+    transaction.run(List.of(new Step.Drop(keys)));
   }
 }
