@@ -6,6 +6,7 @@ import dev.consort.benchmarks.Scratch;
 import dev.consort.benchmarks.Timing;
 import dev.consort.project.Change;
 import dev.consort.project.Project;
+import dev.consort.project.folder.HistoryLimits;
 import dev.consort.project.folder.Settings;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
@@ -99,7 +100,9 @@ public final class WritesSuite implements Callable<Integer> {
       text.append("relation r%1$d(a: int). r%1$d(A) :- other(A), A > %1$d.\n".formatted(number));
     }
     Files.writeString(folder.resolve("genes.dl"), text);
-    Project project = Project.open(folder, Settings.DEFAULT.with("idle:", null).withCacheSize(0));
+    // The idle engine keeps no rows, so it could not read back the history that is to be dropped.
+var unlimited = new HistoryLimits(HistoryLimits.DEFAULT.age(), Long.MAX_VALUE);
+Project project = Project.open(folder, Settings.DEFAULT.with("idle:", null).withCacheSize(0).withHistory(unlimited));
     project.sync();
     return project;
   }
