@@ -13,14 +13,10 @@ public interface Engine extends AutoCloseable {
 
   /**
    * Begins a transaction that sees one committed version and changes nothing. Whatever tables it
-   * computes are its own, and hide stored ones of the same name. It may run beside a writer.
+   * computes are its own, and hide stored ones of the same name. So are its changes to stored
+   * tables, which should cost no copy. It may run beside a writer.
    */
   Transaction read();
-
-  /** As {@link #read}, for a reader that will add rows to stored tables and remove some. */
-  default Transaction draft() {
-    return read();
-  }
 
   /**
    * Rewrites its files, so that they hold no row that has been deleted. No write may be under way.

@@ -123,7 +123,7 @@ final class Store implements AutoCloseable {
 
   /** The latest version, in a transaction that can go back from it. */
   PastVersion past(WriteOptions options) {
-    Transaction transaction = new PassingTransaction(engine.draft());
+    Transaction transaction = new PassingTransaction(engine.read());
     try {
       return new PastVersion(catalog(transaction), options, () -> past(options));
     } catch (RuntimeException failure) {

@@ -65,7 +65,9 @@ public final class IdleEngine implements EngineProvider {
   }
 
   private static final class IdleTransaction implements Transaction {
-    private final Map<String, String> entries = new HashMap<>();
+    /** By their keys' first letters, so that listing a few does not pass over the whole log. */
+    private final Map<Character, Map<String, String>> entries = new HashMap<>();
+
     private Delta delta = Delta.NONE;
 
     @Override
@@ -109,17 +111,22 @@ public final class IdleEngine implements EngineProvider {
 
     @Override
     public SortedMap<String, String> entries(String prefix) {
-      return new TreeMap<>(entries).subMap(prefix, prefix + Character.MAX_VALUE);
+      return new TreeMap<>(near(prefix)).subMap(prefix, prefix + Character.MAX_VALUE);
     }
 
     @Override
     public String entry(String key) {
-      return entries.getOrDefault(key, "");
+      return near(key).getOrDefault(key, "");
+    }
+
+    private Map<String, String> near(String key) {
+      return entries.computeIfAbsent(key.charAt(0), letter -> new HashMap<>());
     }
 
     @Override
     public void store(Map<String, String> changed) {
-      entries.putAll(changed);
+      changed.forEach(
+          (key, value) -> near(key).compute(key, (same, old) -> value.isEmpty() ? null : value));
     }
 
     @Override

@@ -101,8 +101,10 @@ public final class WritesSuite implements Callable<Integer> {
     }
     Files.writeString(folder.resolve("genes.dl"), text);
     // The idle engine keeps no rows, so it could not read back the history that is to be dropped.
-var unlimited = new HistoryLimits(HistoryLimits.DEFAULT.age(), Long.MAX_VALUE);
-Project project = Project.open(folder, Settings.DEFAULT.with("idle:", null).withCacheSize(0).withHistory(unlimited));
+    var unlimited = new HistoryLimits(HistoryLimits.DEFAULT.age(), Long.MAX_VALUE);
+    Project project =
+        Project.open(
+            folder, Settings.DEFAULT.with("idle:", null).withCacheSize(0).withHistory(unlimited));
     project.sync();
     return project;
   }

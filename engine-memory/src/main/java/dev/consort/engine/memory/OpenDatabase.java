@@ -162,7 +162,7 @@ final class OpenDatabase implements AutoCloseable {
 
   /** Leaves the files with the living rows alone, and the texts that those use. */
   void scrub() {
-    if (isWriting.getAndSet(true)) {
+    if (!tryStartWriting()) {
       throw DiskProblems.busy(folder);
     }
     try {

@@ -1,7 +1,7 @@
 package dev.consort.engine.postgres;
 
 /** What a plan's table stands for at some point of a transaction. */
-sealed interface BoundRows permits HeldRows, ServerTable {
+sealed interface BoundRows permits HeldRows, OverlaidRows, ServerTable {
   RowShape shape();
 
   /** How a {@code FROM} clause names them, before an alias. */

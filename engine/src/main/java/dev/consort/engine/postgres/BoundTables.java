@@ -70,6 +70,22 @@ final class BoundTables implements Scope {
     return rows instanceof ServerTable && (writes || scratch.owns(rows));
   }
 
+  /** For a reader who will change a few of a node's stored rows: a layer of its own over them. */
+  Optional<OverlaidRows> overlay(Table table, long changing) {
+    BoundRows rows = get(table).orElseThrow();
+    if (table.isRows()
+        && rows instanceof ServerTable real
+        && !mayAlter(real)
+        && changing <= OverlaidRows.MOST_CHANGED) {
+      rows = OverlaidRows.over(real, scratch);
+      bind(table, rows);
+    }
+    return rows instanceof OverlaidRows overlaid
+            && overlaid.changed() + changing <= OverlaidRows.MOST_CHANGED
+        ? Optional.of(overlaid)
+        : Optional.empty();
+  }
+
   /** Whether rows for this table must be a real table, which will outlive the transaction. */
   boolean mustLast(Table table) {
     boolean isFirstBuild = table.isFresh() && get(Table.rows(table.node())).isEmpty();

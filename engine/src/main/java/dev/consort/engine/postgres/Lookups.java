@@ -169,12 +169,19 @@ final class Lookups {
   }
 
   private void note(Table table, List<Index.Key> keys, long probes) {
-    if (!defined.containsKey(table)
-        && tables.apply(table).orElse(null) instanceof ServerTable real) {
-      joined.add(real);
-      if (!keys.isEmpty()) {
-        lookups.add(new Lookup(real, keys, probes));
-      }
+    BoundRows rows = defined.containsKey(table) ? null : tables.apply(table).orElse(null);
+    if (rows instanceof ServerTable real) {
+      note(real, keys, probes);
+    } else if (rows instanceof OverlaidRows overlaid) {
+      note(overlaid.stored(), keys, probes);
+      note(overlaid.own(), keys, probes);
+    }
+  }
+
+  private void note(ServerTable real, List<Index.Key> keys, long probes) {
+    joined.add(real);
+    if (!keys.isEmpty()) {
+      lookups.add(new Lookup(real, keys, probes));
     }
   }
 

@@ -102,8 +102,11 @@ final class PostgresTransaction implements Transaction {
   @Override
   public long count(Table table) {
     Optional<BoundRows> rows = tables.get(table);
-    return rows.orElse(null) instanceof ServerTable real && !real.isCounted()
-        ? session.integers("SELECT count(*) FROM " + real.reference())[0]
+    boolean isEstimate =
+        rows.orElse(null) instanceof OverlaidRows
+            || (rows.orElse(null) instanceof ServerTable real && !real.isCounted());
+    return isEstimate
+        ? session.integers("SELECT count(*) FROM " + rows.orElseThrow().reference() + " s")[0]
         : rows.map(BoundRows::count).orElse(0L);
   }
 

@@ -70,7 +70,11 @@ final class Writing {
             && computing.tryAdding(target, held, query))) {
       return;
     }
-    ServerTable table = computing.writable(target);
+    ServerTable table =
+        tables
+            .overlay(target, 0)
+            .map(OverlaidRows::own)
+            .orElseGet(() -> computing.writable(target));
     if (!copiesNarrowRows(query)) {
       tuning.admit(table, select.sql());
     }
@@ -83,7 +87,7 @@ final class Writing {
   private void remove(Step.Remove remove) {
     Optional<String> keys = tables.find(remove.keys());
     if (keys.isPresent() && tables.find(remove.target()).isPresent()) {
-      ServerTable table = computing.writable(remove.target());
+      ServerTable table = changing(remove.target(), remove.keys(), remove.match());
       String delete =
           "DELETE FROM "
               + table.reference()
@@ -98,6 +102,22 @@ final class Writing {
           delete,
           -1);
     }
+  }
+
+  /** The real table that has all the target's rows which some keys match, and takes new ones. */
+  private ServerTable changing(Table target, Table keys, List<Expr> match) {
+    BoundRows matching = tables.get(keys).orElseThrow();
+    OverlaidRows overlaid = tables.overlay(target, matching.count()).orElse(null);
+    if (overlaid == null) {
+      return computing.writable(target);
+    }
+    tuning.run(
+        joining(target, keys, match),
+        () -> overlaid.adopt(matching.reference(), scalars.all(match), session));
+    // A few keys can match many rows.
+    return overlaid.changed() > OverlaidRows.MOST_CHANGED
+        ? computing.writable(target)
+        : overlaid.own();
   }
 
   /** Plans ask the size only of scratch tables, so a small write to another need not be awaited. */
@@ -116,7 +136,7 @@ final class Writing {
     if (weights.inserted() + weights.deleted() == 0) {
       return;
     }
-    ServerTable table = computing.writable(target);
+    ServerTable table = changing(target, change, match);
     BoundRows rows = tables.get(change).orElseThrow();
     if (weights.deleted() > 0) {
       Lookups lookups = joining(target, change, match);

@@ -61,8 +61,13 @@ public final class HistoryStore {
   }
 
   /** Whether a link would be dropped as soon as it was made, and no other is there to drop. */
-  public boolean keepsNothing(HistoryLimits limits) {
-    return limits.bytes() == 0 && head.tags == 0 && head.oldest == head.latest;
+  public static boolean keepsNothing(Catalog catalog, HistoryLimits limits) {
+    if (limits.bytes() > 0) {
+      return false;
+    }
+    String stored = catalog.transaction().entry(HistoryHead.KEY);
+    HistoryHead head = stored.isEmpty() ? null : HistoryHead.parse(stored);
+    return head == null || (head.tags == 0 && head.oldest == head.latest);
   }
 
   /**

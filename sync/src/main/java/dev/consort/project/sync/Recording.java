@@ -171,7 +171,10 @@ final class Recording {
 
   /** None for a write that is only rehearsed, or that is to keep no history. */
   private Optional<HistoryLimits> limits() {
-    return update.catalog().historyLimits().filter(limits -> !store().keepsNothing(limits));
+    return update
+        .catalog()
+        .historyLimits()
+        .filter(limits -> !HistoryStore.keepsNothing(update.catalog(), limits));
   }
 
   private HistoryStore store() {

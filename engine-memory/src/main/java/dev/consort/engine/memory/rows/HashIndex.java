@@ -1,7 +1,9 @@
 package dev.consort.engine.memory.rows;
 
+import java.util.Objects;
 import java.util.function.IntBinaryOperator;
 import java.util.function.LongBinaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds a store's rows by some of their cells. Each key has one slot, which names its newest row,
@@ -20,6 +22,11 @@ public final class HashIndex {
   private HashSlots slots = HashSlots.empty();
   private int indexed;
 
+  /** In a fork, the writer's index, which has the rows before {@link #inherited}. */
+  private @Nullable HashIndex original;
+
+  private int inherited;
+
   /**
    * @param keys {@code rows} itself, or a store of what has been computed from each of them
    * @param first the rows before it are left out
@@ -28,6 +35,12 @@ public final class HashIndex {
     this.rows = rows;
     this.keys = new RowKeys(keys, columns);
     this.indexed = first;
+  }
+
+  /** Has its chains go on in another index, of the same rows, for those that it leaves out. */
+  void restOn(HashIndex writers) {
+    original = writers;
+    inherited = indexed;
   }
 
   public RowStore rows() {
@@ -50,7 +63,11 @@ public final class HashIndex {
 
   /** The next older row with a row's key. */
   public int next(int row) {
-    return row < links.capacity() ? (int) links.page(row)[row & LongPages.MASK] - 1 : NONE;
+    if (row < inherited) {
+      return Objects.requireNonNull(original).next(row);
+    }
+    int own = row - inherited;
+    return own < links.capacity() ? (int) links.page(own)[own & LongPages.MASK] - 1 : NONE;
   }
 
   /**
@@ -70,11 +87,18 @@ public final class HashIndex {
   }
 
   private void link(int row, int next) {
-    links.reserve(row + 1);
-    links.page(row)[row & LongPages.MASK] = next + 1L;
+    int own = row - inherited;
+    links.reserve(own + 1);
+    links.page(own)[own & LongPages.MASK] = next + 1L;
   }
 
   public void readNext(int[] from, int count, int[] next) {
+    if (original != null) {
+      for (int at = 0; at < count; at++) {
+        next[at] = next(from[at]);
+      }
+      return;
+    }
     int linked = links.capacity();
     for (int at = 0; at < count; at++) {
       int row = from[at];
@@ -84,6 +108,19 @@ public final class HashIndex {
 
   /** Finds the newest row of each key in some vectors, dead or alive. */
   public void find(long[][] wanted, int count, int[] found, Probes probes) {
+    if (original == null) {
+      findOwn(wanted, count, found, probes);
+      return;
+    }
+    int[] older = new int[count];
+    original.findBefore(inherited, wanted, count, older, probes);
+    findOwn(wanted, count, found, probes);
+    for (int at = 0; at < count; at++) {
+      found[at] = Math.max(found[at], older[at]);
+    }
+  }
+
+  private void findOwn(long[][] wanted, int count, int[] found, Probes probes) {
     long[] hashes = keys.hash(wanted, count, probes);
     HashSlots table = slots;
     table.guess(count, found, probes);
@@ -127,6 +164,9 @@ public final class HashIndex {
     }
     while (indexed < limit) {
       int count = Math.min(Probes.VECTOR, limit - indexed);
+      if (original != null) {
+        linkToOriginal(original, count, probes);
+      }
       HashSlots table = slots.withRoomFor(count);
       for (int at = 0; at < count; at++) {
         probes.hashes[at] = keys.hashOf(indexed + at);
@@ -144,6 +184,23 @@ public final class HashIndex {
           indexed++;
         }
       }
+    }
+  }
+
+  /**
+   * Links the next rows to the original's with their keys. One with a nearer twin is linked anew.
+   */
+  private void linkToOriginal(HashIndex writers, int count, Probes probes) {
+    long[][] wanted = new long[columns().length][count];
+    for (int key = 0; key < wanted.length; key++) {
+      for (int at = 0; at < count; at++) {
+        wanted[key][at] = rows.cell(indexed + at, columns()[key]);
+      }
+    }
+    int[] older = new int[count];
+    writers.findBefore(inherited, wanted, count, older, probes);
+    for (int at = 0; at < count; at++) {
+      link(indexed + at, older[at]);
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.consort.engine.memory.rows;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -103,6 +104,22 @@ public final class Indexes {
         by(each.key());
       }
     }
+  }
+
+  /** For a {@linkplain RowStore#fork fork}: finds its first rows by the original's indexes. */
+  void restOn(Indexes original) {
+    fanouts = original.fanouts;
+    List<KeyedRows> resting = new ArrayList<>();
+    for (KeyedRows each : original.all) {
+      int covered =
+          each.key().isComputed() ? 0 : Math.min(rows.size(), each.index().indexedSoFar());
+      if (covered > 0) {
+        KeyedRows own = new KeyedRows(rows, each.key(), covered);
+        own.index().restOn(each.index());
+        resting.add(own);
+      }
+    }
+    all = resting.toArray(NONE);
   }
 
   void commit() {

@@ -25,6 +25,13 @@ public final class LongPages {
   private long[] @Nullable [] pages = NONE;
   private volatile int capacity;
   private @Nullable SavedBlocks saved;
+  private @Nullable Original original;
+
+  /** Fills the pages of a copy, as they are needed. */
+  @FunctionalInterface
+  interface Original {
+    void fill(long[] page, int firstRecord);
+  }
 
   /** Unless it {@code packs}, it is saved as {@link ByteWriting#sparse} cells. */
   LongPages(int stride, boolean packs) {
@@ -125,8 +132,12 @@ public final class LongPages {
   }
 
   private synchronized long[] read(int index) {
-    ByteReading block = new ByteReading(Objects.requireNonNull(saved).read(index), 0);
     long[] page = new long[Math.min(capacity, RECORDS) * stride];
+    if (original != null) {
+      original.fill(page, index << SHIFT);
+      return page;
+    }
+    ByteReading block = new ByteReading(Objects.requireNonNull(saved).read(index), 0);
     int count = block.count();
     if (packs) {
       block.records(page, 0, count, stride);
@@ -163,10 +174,20 @@ public final class LongPages {
   /** Takes the place of what was saved, and gives the number of records. */
   int open(Opening in) {
     int records = in.contents().count();
-    int count = (records + MASK) >>> SHIFT;
     saved = in.blocks();
+    standFor(records);
+    return records;
+  }
+
+  /** Becomes a copy of so many records. */
+  void copy(int records, Original source) {
+    original = source;
+    standFor(records);
+  }
+
+  private void standFor(int records) {
+    int count = (records + MASK) >>> SHIFT;
     pages = new long[count][];
     capacity = count <= 1 ? records : count << SHIFT;
-    return records;
   }
 }

@@ -264,6 +264,33 @@ public final class RowStore {
         || (indexes != null && indexes.deadRowsPassed() > 64L * (size + FEW_DEAD));
   }
 
+  /**
+   * A version's rows under the same numbers, for a reader to change. A page is copied only when it
+   * is needed, and the indexes rest on this store's. Any thread may ask.
+   */
+  public RowStore fork(int rows, int living, long stamp, OldTallies oldTallies) {
+    RowStore fork = new RowStore(width);
+    fork.size = rows;
+    fork.live = living;
+    fork.cells.copy(
+        rows,
+        (page, first) ->
+            copyPage(first, Math.min(LongPages.RECORDS, rows - first), stamp, oldTallies, page));
+    Indexes known = indexes;
+    if (known != null) {
+      fork.indexes().restOn(known);
+    }
+    return fork;
+  }
+
+  private void copyPage(int first, int count, long stamp, OldTallies oldTallies, long[] page) {
+    System.arraycopy(passingPage(first), 0, page, 0, count * stride);
+    for (int cell = width + 1; cell < count * stride; cell += stride) {
+      page[cell] = page[cell] > stamp ? 0 : page[cell];
+    }
+    oldTallies.forEach(first, first + count, (row, tally) -> page[offset(row) + width] = tally);
+  }
+
   /** The first rows that are alive at a stamp, in a store of their own. */
   public RowStore copy(int rows, long stamp) {
     RowStore copy = new RowStore(width);

@@ -119,7 +119,9 @@ public final class TableRef {
     if (store == null) {
       set(new RowStore(width));
     } else if (shared != null) {
-      set(copy());
+      set(
+          store.fork(
+              shared.size(), shared.live(), space.stamp(), Objects.requireNonNull(oldTallies)));
     }
     touch();
     return rows();
