@@ -170,6 +170,19 @@ class StallsTest {
   }
 
   @Test
+  void aStalledResultStaysAsOfTheLastReadThatItTookIn() {
+    sync("");
+    String asOf = "SELECT as_of FROM consort_status WHERE name = 'over'";
+    List<String> before = query(asOf);
+    project.apply(Change.insert("cap", 1L));
+    sales("2,0");
+    follow();
+    follow();
+    assertThat(stalled()).contains("over@2");
+    assertThat(query(asOf)).isEqualTo(before).doesNotContain("[null]");
+  }
+
+  @Test
   void aNewAssertionWaitsForItsRelation() {
     stall("");
     folder.rules(RULES + "assert empty over.");

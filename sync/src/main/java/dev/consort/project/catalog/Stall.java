@@ -1,5 +1,6 @@
 package dev.consort.project.catalog;
 
+import org.jspecify.annotations.Nullable;
 import dev.consort.algebra.errors.Problem;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -9,18 +10,18 @@ import java.util.List;
  * Why a source or a node keeps older rows.
  *
  * @param version the one whose rows it keeps
- * @param asOf when that version was committed
+ * @param asOf the time up to which those rows are complete
  * @param cause its own fault, or nothing for a node that only reads a stalled one
  * @param isBehind for a node with a cause, whether its inputs may have changed since it last
  *     failed. For any other, whether they have changed since its version
  */
 public record Stall(
     long version, Instant asOf, Instant since, List<Problem> cause, boolean isBehind) {
-  /** One that begins now, after the catalog's version. */
-  public static Stall after(Catalog catalog) {
+  /** One that begins now, after the catalog's version. With no {@code asOf}, the rows were complete until now. */
+  public static Stall after(Catalog catalog, @Nullable Instant asOf) {
     Instant now = Instant.now().truncatedTo(ChronoUnit.MILLIS);
-    Instant committed = catalog.latest().map(last -> Instant.parse(last.time())).orElse(now);
-    return new Stall(catalog.state().version(), committed, now, List.of(), false);
+    
+    return new Stall(catalog.state().version(), asOf == null ? now : asOf, now, List.of(), false);
   }
 
   public boolean hasCause() {

@@ -1,5 +1,6 @@
 package dev.consort.project.status;
 
+import java.util.Optional;
 import dev.consort.algebra.Column;
 import dev.consort.algebra.Stratum;
 import dev.consort.algebra.Type;
@@ -99,6 +100,15 @@ public final class StatusView {
   public static List<@Nullable Object[]> rows(Catalog catalog, Freshness freshness) {
     Program program = catalog.program();
     return rows(program, catalog.state(), freshness.reads(catalog, program, Map.of()));
+  }
+
+  /** The time up to which each node's stored rows are complete, unless it rests on kept rows alone. */
+  public static Map<String, Instant> completeUpTo(Catalog catalog, Freshness freshness) {
+    Program program = catalog.program();
+    Map<String, Instant> times = new HashMap<>();
+    bases(program, catalog.state().stalls(), freshness.reads(catalog, program, Map.of()))
+        .forEach((node, basis) -> Optional.ofNullable(basis.asOf()).ifPresent(time -> times.put(node, time)));
+    return times;
   }
 
   private static List<@Nullable Object[]> rows(

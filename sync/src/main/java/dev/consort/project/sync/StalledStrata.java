@@ -1,5 +1,7 @@
 package dev.consort.project.sync;
 
+import java.time.Instant;
+import dev.consort.project.status.StatusView;
 import com.google.common.collect.Sets;
 import dev.consort.algebra.Node;
 import dev.consort.algebra.Stratum;
@@ -43,7 +45,7 @@ final class StalledStrata {
   private final Map<String, Stall> before;
   private final Map<String, Stall> held;
   private Set<String> inherited = Set.of();
-  private @Nullable Stall beginning;
+  private @Nullable Map<String, Instant> completeUpTo;
   private @Nullable Set<String> guarding;
 
   StalledStrata(Update update) {
@@ -99,12 +101,12 @@ final class StalledStrata {
     List<Problem> fault = leeway.faultOf(subject(stratum));
     if (inputs.stream().anyMatch(held::containsKey)) {
       boolean hasMissed = isReached || (old != null && (old.isBehind() || old.hasCause()));
-      return hold(stratum, orBeginning(old).with(List.of(), hasMissed), isReached);
+      return hold(stratum, orBeginning(old, stratum).with(List.of(), hasMissed), isReached);
     }
     if (!fault.isEmpty()) {
       // Each attempt reads the sources anew, so the one that failed may have had other rows.
       boolean mayDiffer = update.changesRows() || leeway.hasBeenOvertaken();
-      return hold(stratum, orBeginning(old).with(fault, mayDiffer), isReached);
+      return hold(stratum, orBeginning(old, stratum).with(fault, mayDiffer), isReached);
     }
     if (old == null) {
       return Verdict.PLAN;
@@ -230,14 +232,14 @@ final class StalledStrata {
     return StallProblems.refusal(what, node, held, update.outline().strata().nodes());
   }
 
-  private Stall orBeginning(@Nullable Stall old) {
+  private Stall orBeginning(@Nullable Stall old, Stratum stratum) {
     if (old != null) {
       return old;
     }
-    if (beginning == null) {
-      beginning = Stall.after(update.catalog());
+    if (completeUpTo == null) {
+      completeUpTo = StatusView.completeUpTo(update.catalog(), leeway.freshness());
     }
-    return beginning;
+    return Stall.after(update.catalog(), completeUpTo.get(subject(stratum)));
   }
 
   private Stall stall(String node) {
