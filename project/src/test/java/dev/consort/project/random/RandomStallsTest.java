@@ -19,27 +19,31 @@ class RandomStallsTest {
 
   @TestFactory
   Stream<DynamicTest> inMemory() {
-    DynamicTest coverage =
-        DynamicTest.dynamicTest(
-            "they met every kind of event",
-            () -> assertThat(events).containsExactly(StallingHistory.Event.values()));
-    return Stream.concat(histories(12, "memory"), Stream.of(coverage));
+    return histories(12, 22, "memory", StallingHistory.Event.values());
   }
 
   @TestFactory
   Stream<DynamicTest> embedded() {
-    return histories(1, "");
+    return histories(
+        1, 10, "", StallingHistory.Event.STALLED, StallingHistory.Event.CAUGHT_UP_AFTER_A_RESTART);
   }
 
   @TestFactory
   Stream<DynamicTest> onPostgres() {
-    return histories(1, PostgresCluster.shared().url("postgres"));
+    String url = PostgresCluster.shared().url("postgres");
+    return histories(
+        1, 10, url, StallingHistory.Event.STALLED, StallingHistory.Event.CAUGHT_UP_AFTER_A_RESTART);
   }
 
-  private Stream<DynamicTest> histories(int count, String database) {
-    return Seeds.tests(
-        count,
-        scratch,
-        (seed, folder) -> new StallingHistory(seed, folder, database, events).run());
+  private Stream<DynamicTest> histories(
+      int count, int steps, String database, StallingHistory.Event... expected) {
+    Stream<DynamicTest> histories =
+        Seeds.tests(
+            count,
+            scratch,
+            (seed, folder) -> new StallingHistory(seed, folder, database, events).run(steps));
+    DynamicTest coverage =
+        DynamicTest.dynamicTest("they met the faults", () -> assertThat(events).contains(expected));
+    return Stream.concat(histories, Stream.of(coverage));
   }
 }

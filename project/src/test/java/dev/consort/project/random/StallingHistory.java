@@ -44,7 +44,7 @@ import java.util.stream.IntStream;
  * must be stalled only if the evaluator fails on it. Two sources are files, and one is kept.
  */
 final class StallingHistory {
-  private static final int STEPS = 22;
+
   private static final String KEPT = "s2";
   private static final WriteOptions INCREMENTAL = WriteOptions.of(Strategy.INCREMENTAL);
 
@@ -89,11 +89,11 @@ final class StallingHistory {
     programs = new RandomPrograms(random);
   }
 
-  void run() throws IOException {
+  void run(int steps) throws IOException {
     project = Project.open(folder, settings);
     try {
       begin();
-      for (int step = 0; step < STEPS; step++) {
+      for (int step = 0; step < steps; step++) {
         switch (random.between(0, 11)) {
           case 0 -> restart();
           case 6 -> restoreFromABackup();
@@ -102,6 +102,9 @@ final class StallingHistory {
           default -> saveAndFollow();
         }
       }
+      restart();
+      save(programs.sources().get(0), List.of(List.of(0L, 1L)));
+      follow();
       assertThat(project.verify((relation, change) -> {})).isTrue();
       checkThePast();
     } catch (AssertionError | RuntimeException failure) {
@@ -197,6 +200,10 @@ final class StallingHistory {
       Files.writeString(fileOf(source), "{oops\n", StandardOpenOption.APPEND);
       broken.add(source.name());
     }
+    follow();
+  }
+
+  private void follow() {
     saved.forEach(
         (name, rows) -> stored.put(name, broken.contains(name) ? stored.get(name) : rows));
     Set<String> before = stalled;

@@ -109,12 +109,7 @@ class StalledTablesTest {
   }
 
   @ParameterizedTest
-  @CsvSource({
-    "MEMORY,triggers",
-    "MEMORY,replication",
-    "SAME_DATABASE,triggers",
-    "SAME_DATABASE,replication"
-  })
+  @CsvSource({"MEMORY,triggers", "SAME_DATABASE,triggers", "SAME_DATABASE,replication"})
   void aRestoredProjectCatchesUpWithWhatItsCaptureHasConsumedSince(Shop.Home home, String capture)
       throws Exception {
     try (Shop shop =

@@ -1,10 +1,10 @@
 package dev.consort.project.catalog;
 
-import org.jspecify.annotations.Nullable;
 import dev.consort.algebra.errors.Problem;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Why a source or a node keeps older rows.
@@ -17,10 +17,13 @@ import java.util.List;
  */
 public record Stall(
     long version, Instant asOf, Instant since, List<Problem> cause, boolean isBehind) {
-  /** One that begins now, after the catalog's version. With no {@code asOf}, the rows were complete until now. */
+  /**
+   * One that begins now, after the catalog's version. With no {@code asOf}, the rows were complete
+   * until now.
+   */
   public static Stall after(Catalog catalog, @Nullable Instant asOf) {
     Instant now = Instant.now().truncatedTo(ChronoUnit.MILLIS);
-    
+
     return new Stall(catalog.state().version(), asOf == null ? now : asOf, now, List.of(), false);
   }
 

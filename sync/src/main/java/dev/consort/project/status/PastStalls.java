@@ -54,7 +54,10 @@ public final class PastStalls {
       List<Span> all = Stream.concat(ended(catalog).stream(), ending.stream()).toList();
       // Those that ended together stay together, so that none is known without its readers.
       long earliest = all.get(Math.max(0, all.size() - KEPT)).until();
-      catalog.recordEntry(KEY, StoredJson.write(all.stream().filter(span -> span.until() >= earliest).map(Span::tree).toList()));
+      catalog.recordEntry(
+          KEY,
+          StoredJson.write(
+              all.stream().filter(span -> span.until() >= earliest).map(Span::tree).toList()));
     }
   }
 

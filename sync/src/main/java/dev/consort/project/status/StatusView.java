@@ -1,6 +1,5 @@
 package dev.consort.project.status;
 
-import java.util.Optional;
 import dev.consort.algebra.Column;
 import dev.consort.algebra.Stratum;
 import dev.consort.algebra.Type;
@@ -22,6 +21,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -102,12 +102,16 @@ public final class StatusView {
     return rows(program, catalog.state(), freshness.reads(catalog, program, Map.of()));
   }
 
-  /** The time up to which each node's stored rows are complete, unless it rests on kept rows alone. */
+  /**
+   * The time up to which each node's stored rows are complete, unless it rests on kept rows alone.
+   */
   public static Map<String, Instant> completeUpTo(Catalog catalog, Freshness freshness) {
     Program program = catalog.program();
     Map<String, Instant> times = new HashMap<>();
     bases(program, catalog.state().stalls(), freshness.reads(catalog, program, Map.of()))
-        .forEach((node, basis) -> Optional.ofNullable(basis.asOf()).ifPresent(time -> times.put(node, time)));
+        .forEach(
+            (node, basis) ->
+                Optional.ofNullable(basis.asOf()).ifPresent(time -> times.put(node, time)));
     return times;
   }
 

@@ -129,7 +129,8 @@ final class SourceReadings {
       List<Problem> fault = leeway.faultOf(unit(source));
       List<Problem> cause = fault.isEmpty() ? holding.apply(source) : fault;
       if (!cause.isEmpty()) {
-        stalled.put(source.node(), (old == null ? Stall.after(catalog, null) : old).with(cause, true));
+        stalled.put(
+            source.node(), (old == null ? Stall.after(catalog, null) : old).with(cause, true));
       } else if (old != null && !read.containsKey(source.node())) {
         stalled.put(source.node(), old);
       }

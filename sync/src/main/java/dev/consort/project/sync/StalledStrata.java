@@ -1,7 +1,5 @@
 package dev.consort.project.sync;
 
-import java.time.Instant;
-import dev.consort.project.status.StatusView;
 import com.google.common.collect.Sets;
 import dev.consort.algebra.Node;
 import dev.consort.algebra.Stratum;
@@ -14,6 +12,8 @@ import dev.consort.project.catalog.Stall;
 import dev.consort.project.status.Leeway;
 import dev.consort.project.status.Patience;
 import dev.consort.project.status.StallProblems;
+import dev.consort.project.status.StatusView;
+import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
