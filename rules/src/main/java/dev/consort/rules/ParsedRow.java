@@ -4,6 +4,7 @@ import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.program.Relation;
+import dev.consort.algebra.values.UnknownSpelling;
 import dev.consort.rules.checking.Schema;
 import dev.consort.rules.checking.WrittenCells;
 import dev.consort.rules.syntax.Expression;
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A fact such as {@code note(7, "x")} or a pattern such as {@code sale(month: 3)}, as typed on a
- * command line. A full stop at the end is optional.
+ * command line. A full stop at the end is optional, and an unknown may be written as it is shown.
  *
  * @param cells one per visible column
  */
@@ -42,7 +43,7 @@ public record ParsedRow(Relation relation, List<WrittenCell> cells) {
 
   private static ParsedRow parse(String text, Collection<Relation> relations, boolean wildcards) {
     try {
-      Expression.Call atom = StatementReader.readAtom(text);
+      Expression.Call atom = StatementReader.readAtom(UnknownSpelling.exact(text));
       Relation relation =
           relations.stream()
               .filter(each -> each.node().equals(atom.name().key()))

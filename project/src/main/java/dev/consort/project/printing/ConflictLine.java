@@ -1,6 +1,7 @@
 package dev.consort.project.printing;
 
 import dev.consort.algebra.program.Attribution;
+import dev.consort.algebra.values.UnknownSpelling;
 import dev.consort.formats.output.OutputFormat;
 import dev.consort.project.Conflict;
 import dev.consort.project.RecordedDecision;
@@ -51,7 +52,7 @@ public record ConflictLine(
     Attribution by = decision == null ? Attribution.NONE : decision.attribution();
     String claimants = String.join(", ", claimedBy);
     if (format == OutputFormat.TABLE) {
-      return List.of(status, outcome, row, claimants, by.written().strip());
+      return List.of(status, outcome, UnknownSpelling.readable(row), claimants, by.written().strip());
     }
     List<@Nullable Object> cells =
         new ArrayList<>(List.of(status, outcome, row, String.join(", ", peers)));

@@ -1,8 +1,5 @@
 package dev.consort.project.provenance;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
 import dev.consort.project.provenance.printing.ExplanationTree;
 import dev.consort.project.provenance.semirings.Amount;
 import dev.consort.project.provenance.semirings.Measure;
@@ -22,6 +19,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 /** Each kind of derivation and of absence, in the words that users get. */
 public class ProvenanceTest {
@@ -142,7 +141,7 @@ public class ProvenanceTest {
       assertThat(it.why("named(_, _)"))
           .contains(
               """
-              named(5, unknown("guess.1(5)"))  rule guess, r.dl:5; makes the unknown in `name`
+              named(5, ?guess(5))  rule guess, r.dl:5; makes the unknown in `name`
               └─ tag(5, "c")  rule tags, r.dl:4
                  ├─ seen(5, "c")  accepted by local, r.dl:9
                  └─ no seen(6, _)
@@ -318,7 +317,7 @@ public class ProvenanceTest {
       assertThat(it.whyNot("r(5, _)")).contains("has    a(5, 500)\n  fails  500 < 100");
       assertThat(it.whyNot("r(6, 6)"))
           .contains("lacks  a(6, 6)\n         r.dl:10: a(6, 6) is rejected");
-      assertThat(it.whyNot("r(7, 1)")).contains("needs  no b(1, _), and there is one");
+      assertThat(it.whyNot("r(7, 1)")).contains("fails  !b(1, _), as b(1, ");
       assertThatThrownBy(() -> it.whyNot("r(1, _)")).hasMessageContaining("r(1, 10) is there");
       assertThatThrownBy(() -> it.why("r(9, 9)")).hasMessageContaining("there is no row r(9, 9)");
     }

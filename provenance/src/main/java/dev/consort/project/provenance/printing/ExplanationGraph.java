@@ -1,5 +1,6 @@
 package dev.consort.project.provenance.printing;
 
+import dev.consort.algebra.values.UnknownSpelling;
 import dev.consort.formats.output.JsonObject;
 import dev.consort.project.provenance.Explanation;
 import java.util.ArrayList;
@@ -72,7 +73,7 @@ public final class ExplanationGraph {
   private static JsonObject json(int id, Explanation.Entry entry) {
     return Words.naming(new JsonObject().put("id", id), entry.fact())
         .put("cut", entry.isCut())
-        .put("notes", entry.notes())
+        .put("notes", readable(entry.notes()))
         .put("derivations", entry.derivations().stream().map(ExplanationGraph::json).toList());
   }
 
@@ -84,15 +85,15 @@ public final class ExplanationGraph {
         .put("peers", derivation.peers())
         .put("copies", derivation.copies())
         .put("premises", derivation.premises())
-        .put("absent", derivation.absent())
-        .put("notes", derivation.notes())
+        .put("absent", readable(derivation.absent())).put("notes", derivation.notes())
         .putIf(derivation.decision() != null, "decision", DecisionJson.of(derivation.decision()));
   }
 
   /** Graphviz reads entities in a label, so an ampersand is escaped too. */
   private static String quoted(List<String> lines) {
-    return lines.stream()
-        .map(line -> line.replace("\\", "\\\\").replace("\"", "\\\"").replace("&", "&amp;"))
+    return readable(lines).stream().map(line -> line.replace("\\", "\\\\").replace("\"", "\\\"").replace("&", "&amp;"))
         .collect(Collectors.joining("\\n", "\"", "\""));
   }
+
+private static List<String> readable(List<String> texts) { return texts.stream().map(UnknownSpelling::readable).toList(); }
 }

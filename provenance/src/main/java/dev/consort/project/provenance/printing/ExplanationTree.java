@@ -1,5 +1,6 @@
 package dev.consort.project.provenance.printing;
 
+import dev.consort.algebra.values.UnknownSpelling;
 import dev.consort.project.provenance.Explanation;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -66,7 +67,7 @@ public final class ExplanationTree {
       int depth = path.size() - 1;
       String twig = depth > DEEPEST_INDENT ? "[" + depth + "] " : isLast ? "└─ " : "├─ ";
       if (++count <= limit) {
-        lines.accept((depth == 0 ? "" : level.indent() + twig) + item.text());
+        lines.accept((depth == 0 ? "" : level.indent() + twig) + UnknownSpelling.readable(item.text()));
       }
       String indent = depth == 0 || depth > DEEPEST_INDENT ? "" : isLast ? "   " : "│  ";
       path.push(new Level(item.row(), item.children().iterator(), level.indent() + indent));

@@ -1,5 +1,6 @@
 package dev.consort.project.provenance.printing;
 
+import dev.consort.algebra.values.UnknownSpelling;
 import dev.consort.formats.output.JsonObject;
 import dev.consort.project.provenance.Formula;
 import dev.consort.project.provenance.semirings.Amount;
@@ -22,7 +23,8 @@ public final class FormulaText {
   private FormulaText() {}
 
   /** One line per term, or per equation. */
-  public static void print(Formula formula, long limit, Consumer<String> lines) {
+  public static void print(Formula formula, long limit, Consumer<String> out) {
+Consumer<String> lines = line -> out.accept(UnknownSpelling.readable(line));
     if (formula.form() == Formula.Form.EXPANDED) {
       List<String> terms = terms(formula.equations().get(0).value()).limit(limit).toList();
       IntStream.range(0, terms.size())
