@@ -5,11 +5,13 @@ import dev.consort.cli.terminal.Colour;
 import dev.consort.formats.Printable;
 import dev.consort.planner.Estimate;
 import dev.consort.planner.edits.EditExplanation;
+import dev.consort.project.DefinitionEdit;
 import dev.consort.project.Plan;
 import dev.consort.project.RelationReport;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -19,19 +21,25 @@ final class PlanText {
 
   static List<String> lines(Plan plan, boolean coloured) {
     List<Plan.Entry> touched = plan.entries().stream().filter(PlanText::isTouched).toList();
-    if (touched.isEmpty()) {
+    Optional<DefinitionEdit> general = plan.textOf("");
+if (touched.isEmpty() && general.isEmpty()) {
       return List.of("No rows would change.");
     }
     int width = touched.stream().mapToInt(entry -> entry.outcome().name().length()).max().orElse(0);
     List<String> lines = new ArrayList<>();
-    for (String heading : List.of("Definitions", "Data", "Downstream")) {
+if (general.isPresent()) {
+  lines.add(Colour.BOLD.paint("Project:", coloured));
+  lines.addAll(labelled("edit", EditLines.of(general.get())));
+}
+for (String heading : List.of("Definitions", "Data", "Downstream")) {
       List<Plan.Entry> group =
           touched.stream().filter(entry -> heading(entry).equals(heading)).toList();
       if (!group.isEmpty()) {
         lines.add(Colour.BOLD.paint(heading + ":", coloured));
         for (Plan.Entry entry : group) {
           lines.add(line(entry, width, coloured));
-          lines.addAll(explanation(entry));
+          plan.textOf(entry.outcome().name()).ifPresent(text -> lines.addAll(labelled("edit", EditLines.of(text))));
+lines.addAll(explanation(entry));
         }
       }
     }
@@ -52,7 +60,7 @@ final class PlanText {
     EditExplanation found = entry.explanation();
     boolean isChosen = entry.outcome().strategy() != Method.RECOMPUTE;
     return Stream.of(
-            labelled("edit", found.edits()),
+            
             labelled(isChosen ? "rewriting" : "rejected", found.rewriting()),
             labelled("search", found.searches()))
         .flatMap(List::stream)

@@ -3,6 +3,7 @@ package dev.consort.project.printing;
 import dev.consort.formats.output.JsonObject;
 import dev.consort.formats.output.ValueSpelling;
 import dev.consort.project.DecisionReport;
+import dev.consort.project.DefinitionEdit;
 import dev.consort.project.Plan;
 import dev.consort.project.Publication;
 import dev.consort.project.RelationReport;
@@ -12,6 +13,7 @@ import dev.consort.project.provenance.printing.DecisionJson;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What was done, or would be, as one line of JSON. */
@@ -55,7 +57,7 @@ public final class ReportJson {
   public static String of(Plan plan, List<String> statements) {
     return new JsonObject()
         .put("version", plan.version())
-        .put("relations", plan.entries().stream().map(ReportJson::object).toList())
+        .put("relations", plan.entries().stream().map(entry -> object(entry, plan.textOf(entry.outcome().name()))).toList()).put("edits", plan.textOf("").map(DefinitionEdit::signed).orElse(List.of()))
         .putIf(!statements.isEmpty(), "sql", statements)
         .toString();
   }
@@ -90,12 +92,12 @@ public final class ReportJson {
         .put("deleted", relation.deleted());
   }
 
-  private static JsonObject object(Plan.Entry entry) {
+  private static JsonObject object(Plan.Entry entry, Optional<DefinitionEdit> text) {
     return object(entry.outcome())
         .put("exact", entry.isExact())
         .put("edit", entry.edit().name().toLowerCase(Locale.ROOT))
         .put("reason", entry.reason())
-        .put("edits", entry.explanation().edits())
+        .put("edits", text.map(DefinitionEdit::signed).orElse(List.of())).put("before", String.join("\n", text.map(DefinitionEdit::removed).orElse(List.of()))).put("after", String.join("\n", text.map(DefinitionEdit::added).orElse(List.of())))
         .put("rewriting", entry.explanation().rewriting())
         .put("searches", entry.explanation().searches())
         .put("incremental_ms", rounded(entry.estimate().incrementalMillis()))

@@ -100,7 +100,8 @@ final class NodeOutcomes {
         .toList();
   }
 
-  List<Plan.Entry> entries(boolean wasRun) {
+  /** The relations in {@code rewritten} have another text, whether or not it means the same. */
+List<Plan.Entry> entries(boolean wasRun, Set<String> rewritten) {
     Stream<Plan.Entry> removed =
         removed().stream()
             .map(
@@ -113,7 +114,7 @@ final class NodeOutcomes {
                         true,
                         EditExplanation.NONE));
     Stream<Plan.Entry> defined =
-        IntStream.range(0, parts.relations().size()).mapToObj(position -> entry(position, wasRun));
+        IntStream.range(0, parts.relations().size()).mapToObj(position -> entry(position, wasRun, rewritten));
     return Stream.concat(removed, defined).toList();
   }
 
@@ -142,7 +143,7 @@ final class NodeOutcomes {
     return new RelationReport(relation.name(), method, rows, delta.inserted(), delta.deleted());
   }
 
-  private Plan.Entry entry(int position, boolean wasRun) {
+  private Plan.Entry entry(int position, boolean wasRun, Set<String> rewritten) {
     RelationReport report = report(position);
     List<Node> nodes = parts.of(position);
     Node own = nodes.get(0);
@@ -174,11 +175,21 @@ final class NodeOutcomes {
         wasRun
             || report.strategy() == Method.UNCHANGED
             || (report.strategy() == Method.LOAD && own instanceof Node.Source);
-    return new Plan.Entry(
-        report, edit(nodes), whole.reason(), whole.estimate(), isExact, whole.explanation());
+    Plan.Edit edit = edit(nodes);
+String reason = whole.reason();
+if (edit == Plan.Edit.NONE && rewritten.contains(own.name())) {
+  edit = Plan.Edit.EDITED;
+  reason = reason.isEmpty() ? harmlessEdit(parts.relations().get(position)) : reason;
+}
+return new Plan.Entry(report, edit, reason, whole.estimate(), isExact, whole.explanation());
   }
 
-  private Plan.Edit edit(List<Node> nodes) {
+  private String harmlessEdit(Relation relation) {
+  boolean keepsColumns = before.relation(relation.name()).filter(old -> old.columns().equals(relation.columns())).isPresent();
+  return keepsColumns ? "text edited" : "columns renamed";
+}
+
+private Plan.Edit edit(List<Node> nodes) {
     String own = nodes.get(0).name();
     if (situation.stored(own).isEmpty() || formerName(own).isPresent()) {
       return Plan.Edit.ADDED;

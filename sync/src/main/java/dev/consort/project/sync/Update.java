@@ -1,5 +1,6 @@
 package dev.consort.project.sync;
 
+import dev.consort.project.DefinitionEdit;
 import dev.consort.algebra.Node;
 import dev.consort.algebra.Table;
 import dev.consort.algebra.plan.Query;
@@ -18,11 +19,14 @@ import dev.consort.project.Version;
 import dev.consort.project.WriteOptions;
 import dev.consort.project.catalog.Catalog;
 import dev.consort.project.catalog.State;
+import dev.consort.project.definitions.DefinitionEdits;
 import dev.consort.project.status.Leeway;
 import dev.consort.project.status.StatusView;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A write in progress: the program that it moves to, and what has happened to each node so far. */
@@ -124,8 +128,13 @@ public final class Update {
 
   /** What was done, and why. Ask before the transaction ends. */
   public Plan plan() {
-    return new Plan(state().version(), outcomes.entries(true), planDigest());
-  }
+    return plan(true); }
+
+Plan plan(boolean wasRun) {
+  List<DefinitionEdit> edits = isProgramEdited && catalog.state().version() > 0 ? DefinitionEdits.between(catalog.files(), catalog.filesToCommit()) : List.of();
+  Set<String> rewritten = edits.stream().map(DefinitionEdit::name).collect(Collectors.toSet());
+  return new Plan(state().version(), outcomes.entries(wasRun, rewritten), planDigest(), edits);
+}
 
   /** As {@link Plan#digest}. Ask once the sources have been read. */
   public String planDigest() {

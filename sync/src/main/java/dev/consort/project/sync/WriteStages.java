@@ -132,8 +132,7 @@ public final class WriteStages {
     access.tables().load(update);
     ExternalSources.load(update, access.folder(), downloaded);
     Derivation.estimate(update);
-    return new Plan(
-        update.state().version(), update.outcomes().entries(false), update.planDigest());
+    return update.plan(false);
   }
 
   /** Takes on a program that differs only in its decisions, and reads no source's files. */
