@@ -54,7 +54,8 @@ class WhyNotCommandTest {
   void anUnknownIsShownReadablyAndCanBeTypedSo() {
     String row = "kind(\"siamang\", ?guess(\"siamang\"))";
     assertThat(Run.in(folder, "why", "kind(_, _)").succeeded()).startsWith(row);
-    assertThat(Run.in(folder, "reject", row).err()).isEmpty();
+    assertThat(Run.in(folder, "show", "kind").succeeded()).contains("siamang  ?guess(\"siamang\")");
+assertThat(Run.in(folder, "reject", row).err()).isEmpty();
     assertThat(folder.resolve("curation.dl")).content().contains("unknown(\"guess.1(\\\"siamang\\\")\")");
     assertThat(Run.in(folder, "why-not", row).succeeded()).contains(row + " is rejected");
   }

@@ -1,6 +1,7 @@
 package dev.consort.formats.output;
 
 import dev.consort.algebra.values.InstantDomain;
+import dev.consort.algebra.values.UnknownSpelling;
 import dev.consort.formats.Printable;
 import java.io.Writer;
 import java.time.LocalDateTime;
@@ -93,7 +94,8 @@ final class TableWriter extends TextWriter {
     if (value instanceof OffsetDateTime instant) {
       return new InstantDomain(instant.getOffset()).print(instant);
     }
-    String text = Printable.escape(ValueSpelling.text(value));
+    if (value instanceof UnknownCell unknown) { return Printable.escape(UnknownSpelling.of(unknown.label())); }
+String text = Printable.escape(ValueSpelling.text(value));
     return value instanceof LocalDateTime ? text.replace('T', ' ') : text;
   }
 }
