@@ -15,11 +15,10 @@ import java.util.Optional;
  * @param edits how the text differs from what was last synced; none before the first sync
  */
 public record Plan(long version, List<Entry> entries, String digest, List<DefinitionEdit> edits) {
-/** The edit of the statements about a relation or, for the empty name, of those about none. */
-public Optional<DefinitionEdit> textOf(String name) {
-  return edits.stream().filter(edit -> edit.name().equals(Relation.nodeOf(name))).findFirst();
-}
-
+  /** The edit of the statements about a relation or, for the empty name, of those about none. */
+  public Optional<DefinitionEdit> textOf(String name) {
+    return edits.stream().filter(edit -> edit.name().equals(Relation.nodeOf(name))).findFirst();
+  }
 
   /** What has happened to a relation's own definition, in its text or in its meaning. */
   public enum Edit {

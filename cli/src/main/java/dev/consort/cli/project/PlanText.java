@@ -22,24 +22,25 @@ final class PlanText {
   static List<String> lines(Plan plan, boolean coloured) {
     List<Plan.Entry> touched = plan.entries().stream().filter(PlanText::isTouched).toList();
     Optional<DefinitionEdit> general = plan.textOf("");
-if (touched.isEmpty() && general.isEmpty()) {
+    if (touched.isEmpty() && general.isEmpty()) {
       return List.of("No rows would change.");
     }
     int width = touched.stream().mapToInt(entry -> entry.outcome().name().length()).max().orElse(0);
     List<String> lines = new ArrayList<>();
-if (general.isPresent()) {
-  lines.add(Colour.BOLD.paint("Project:", coloured));
-  lines.addAll(labelled("edit", EditLines.of(general.get())));
-}
-for (String heading : List.of("Definitions", "Data", "Downstream")) {
+    if (general.isPresent()) {
+      lines.add(Colour.BOLD.paint("Project:", coloured));
+      lines.addAll(labelled("edit", EditLines.of(general.get())));
+    }
+    for (String heading : List.of("Definitions", "Data", "Downstream")) {
       List<Plan.Entry> group =
           touched.stream().filter(entry -> heading(entry).equals(heading)).toList();
       if (!group.isEmpty()) {
         lines.add(Colour.BOLD.paint(heading + ":", coloured));
         for (Plan.Entry entry : group) {
           lines.add(line(entry, width, coloured));
-          plan.textOf(entry.outcome().name()).ifPresent(text -> lines.addAll(labelled("edit", EditLines.of(text))));
-lines.addAll(explanation(entry));
+          plan.textOf(entry.outcome().name())
+              .ifPresent(text -> lines.addAll(labelled("edit", EditLines.of(text))));
+          lines.addAll(explanation(entry));
         }
       }
     }
@@ -60,7 +61,6 @@ lines.addAll(explanation(entry));
     EditExplanation found = entry.explanation();
     boolean isChosen = entry.outcome().strategy() != Method.RECOMPUTE;
     return Stream.of(
-            
             labelled(isChosen ? "rewriting" : "rejected", found.rewriting()),
             labelled("search", found.searches()))
         .flatMap(List::stream)

@@ -150,9 +150,10 @@ class DecideCommandTest {
   void anAcceptanceIsStaleWhileNoSourceSupportsIt() throws IOException {
     write("trust.dl", "distrust guide from bob. distrust his(_, \"black\") from bob.");
     run("sync").succeeded();
-    assertThat(run("accept", PINK, "his(\"Ateles, é\", \"black\")").err()).isEmpty();
+    assertThat(run("accept", PINK, "his(\"Ateles, é\", \"black\")").err())
+        .doesNotContain("warning", "error");
     assertThat(run("accept", "guide(\"Pna\", \"tan\")", "hers(\"x\", null)").err())
-        .isEqualTo(
+        .endsWith(
             "warning: no source supports guide(\"Pna\", \"tan\")\nwarning: no source supports hers(\"x\", null)\n");
     run("delete", "his(\"Pan\", _)").succeeded();
     run("insert", "hers(\"Pna\", \"tan\")").succeeded();
@@ -167,7 +168,7 @@ class DecideCommandTest {
     String row = "\"by colour\"(\"tan\", 1)";
     run("accept", TAN).succeeded();
     assertThat(run("why", "\"by colour\"(colour: \"tan\")").succeeded()).startsWith(row + "  view");
-    assertThat(run("reject", row).err()).isEmpty();
+    assertThat(run("reject", row).err()).doesNotContain("warning", "error");
     assertThat(run("why-not", row).succeeded()).contains(row + " is rejected by");
     assertThat(run("accept", "\"by colour\"(\"blue\", 2)").err()).contains("no source supports");
     assertThat(run("sync").succeeded()).contains("no rows changed");

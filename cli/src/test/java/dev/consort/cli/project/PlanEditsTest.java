@@ -1,5 +1,7 @@
 package dev.consort.cli.project;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.consort.cli.Run;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -8,11 +10,12 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class PlanEditsTest {
-  private static final String RULES = "source sale(low: int, high: int) by shop.\nsource feed(n: int).\n";
-  private static final String VIEWS = """
+  private static final String RULES =
+      "source sale(low: int, high: int) by shop.\nsource feed(n: int).\n";
+  private static final String VIEWS =
+      """
       CREATE VIEW pair AS SELECT low AS a, high AS b FROM sale;
       CREATE VIEW typical AS
       SELECT low,
@@ -40,7 +43,11 @@ class PlanEditsTest {
     String now = "CREATE VIEW pair AS SELECT low AS b, high AS a FROM sale;";
     assertThat(plan()).contains("~ pair  columns renamed", "- " + old, "+ " + now, "1 to change");
     assertThat(plan("--rows")).contains("+ " + now);
-    assertThat(plan("--json")).contains("\"edit\":\"edited\"", "\"edits\":[\"- %s\",\"+ %s\"],\"before\":\"%1$s\",\"after\":\"%2$s\"".formatted(old, now));
+    assertThat(plan("--json"))
+        .contains(
+            "\"edit\":\"edited\"",
+            "\"edits\":[\"- %s\",\"+ %s\"],\"before\":\"%1$s\",\"after\":\"%2$s\""
+                .formatted(old, now));
     Run.in(folder, "sync").succeeded();
     assertThat(plan()).isEqualTo("No rows would change.\n");
   }
@@ -48,7 +55,9 @@ class PlanEditsTest {
   @Test
   void aLongViewShowsTheLinesThatChangedAsSql() throws IOException {
     write("views.sql", VIEWS.replace("0.5", "0.9"));
-    assertThat(plan()).contains("""
+    assertThat(plan())
+        .contains(
+            """
               edit           count(*) AS n,
                              sum(high) AS total,
                          -   percentile_cont(0.5) WITHIN GROUP (ORDER BY high) AS middle
@@ -62,13 +71,20 @@ class PlanEditsTest {
     write("main.dl", "prefer shop.\n");
     write("moved.dl", "// the same\n" + RULES);
     write("more.sql", "CREATE FUNCTION twice(n int) RETURNS int LANGUAGE sql RETURN 2 * n;");
-    assertThat(plan()).startsWith("Project:").contains("+ prefer shop.", "+ CREATE FUNCTION twice").doesNotContain("sale");
+    assertThat(plan())
+        .startsWith("Project:")
+        .contains("+ prefer shop.", "+ CREATE FUNCTION twice")
+        .doesNotContain("sale");
     assertThat(plan("--json")).contains("],\"edits\":[\"+ prefer shop.\",");
   }
 
   private String plan(String... options) {
-    return Run.in(folder, Stream.concat(Stream.of("plan"), Stream.of(options)).toArray(String[]::new)).succeeded();
+    return Run.in(
+            folder, Stream.concat(Stream.of("plan"), Stream.of(options)).toArray(String[]::new))
+        .succeeded();
   }
 
-  private void write(String name, String text) throws IOException { Files.writeString(folder.resolve(name), text); }
+  private void write(String name, String text) throws IOException {
+    Files.writeString(folder.resolve(name), text);
+  }
 }

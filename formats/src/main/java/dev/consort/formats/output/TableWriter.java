@@ -94,8 +94,10 @@ final class TableWriter extends TextWriter {
     if (value instanceof OffsetDateTime instant) {
       return new InstantDomain(instant.getOffset()).print(instant);
     }
-    if (value instanceof UnknownCell unknown) { return Printable.escape(UnknownSpelling.of(unknown.label())); }
-String text = Printable.escape(ValueSpelling.text(value));
+    if (value instanceof UnknownCell unknown) {
+      return Printable.escape(UnknownSpelling.of(unknown.label()));
+    }
+    String text = Printable.escape(ValueSpelling.text(value));
     return value instanceof LocalDateTime ? text.replace('T', ' ') : text;
   }
 }

@@ -52,7 +52,8 @@ public record ConflictLine(
     Attribution by = decision == null ? Attribution.NONE : decision.attribution();
     String claimants = String.join(", ", claimedBy);
     if (format == OutputFormat.TABLE) {
-      return List.of(status, outcome, UnknownSpelling.readable(row), claimants, by.written().strip());
+      return List.of(
+          status, outcome, UnknownSpelling.readable(row), claimants, by.written().strip());
     }
     List<@Nullable Object> cells =
         new ArrayList<>(List.of(status, outcome, row, String.join(", ", peers)));

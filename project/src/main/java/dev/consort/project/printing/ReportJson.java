@@ -57,7 +57,12 @@ public final class ReportJson {
   public static String of(Plan plan, List<String> statements) {
     return new JsonObject()
         .put("version", plan.version())
-        .put("relations", plan.entries().stream().map(entry -> object(entry, plan.textOf(entry.outcome().name()))).toList()).put("edits", plan.textOf("").map(DefinitionEdit::signed).orElse(List.of()))
+        .put(
+            "relations",
+            plan.entries().stream()
+                .map(entry -> object(entry, plan.textOf(entry.outcome().name())))
+                .toList())
+        .put("edits", plan.textOf("").map(DefinitionEdit::signed).orElse(List.of()))
         .putIf(!statements.isEmpty(), "sql", statements)
         .toString();
   }
@@ -97,7 +102,9 @@ public final class ReportJson {
         .put("exact", entry.isExact())
         .put("edit", entry.edit().name().toLowerCase(Locale.ROOT))
         .put("reason", entry.reason())
-        .put("edits", text.map(DefinitionEdit::signed).orElse(List.of())).put("before", String.join("\n", text.map(DefinitionEdit::removed).orElse(List.of()))).put("after", String.join("\n", text.map(DefinitionEdit::added).orElse(List.of())))
+        .put("edits", text.map(DefinitionEdit::signed).orElse(List.of()))
+        .put("before", String.join("\n", text.map(DefinitionEdit::removed).orElse(List.of())))
+        .put("after", String.join("\n", text.map(DefinitionEdit::added).orElse(List.of())))
         .put("rewriting", entry.explanation().rewriting())
         .put("searches", entry.explanation().searches())
         .put("incremental_ms", rounded(entry.estimate().incrementalMillis()))

@@ -1,5 +1,8 @@
 package dev.consort.project.provenance;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.consort.project.provenance.printing.ExplanationTree;
 import dev.consort.project.provenance.semirings.Amount;
 import dev.consort.project.provenance.semirings.Measure;
@@ -19,8 +22,6 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 /** Each kind of derivation and of absence, in the words that users get. */
 public class ProvenanceTest {

@@ -1,5 +1,8 @@
 package dev.consort.project.trust;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.consort.project.Snapshot;
 import dev.consort.project.provenance.Absence;
 import dev.consort.project.provenance.Explanation;
@@ -21,8 +24,6 @@ import java.util.Random;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 /** Holds what a snapshot says of some of its rows to the model's {@link NaiveTrees}. */
 final class ProvenanceCheck {
@@ -166,7 +167,11 @@ final class ProvenanceCheck {
   /** Every rule is accounted for, and what it is said to have or lack is so. */
   private void checkAbsence(Row row) {
     Absence absence = provenance.whyNot(text(row));
-    assertThat(absence.misses().stream().map(Absence.Miss::rule).filter(label -> !label.isEmpty()).distinct())
+    assertThat(
+            absence.misses().stream()
+                .map(Absence.Miss::rule)
+                .filter(label -> !label.isEmpty())
+                .distinct())
         .containsExactlyElementsOf(
             model.rules.stream()
                 .filter(rule -> rule.head().equals(row.relation()))
@@ -177,9 +182,20 @@ final class ProvenanceCheck {
           .as(about(row) + miss)
           .isPositive();
       miss.found().forEach(fact -> assertThat(snapshot.rows(fact.relation())).contains(fact.row()));
-      miss.lacks().stream().filter(lack -> lack.need() == Absence.Need.ABSENCE).forEach(lack -> assertThat(lack.present()).as(about(row) + miss).isNotEmpty()
-  .allMatch(fact -> snapshot.rows(fact.relation()).contains(fact.row()) && lack.text().equals(fact.relation() + "(" + fact.row().get(0) + ", _)")));
-miss.lacks().stream().filter(lack -> lack.need() == Absence.Need.ROW && !lack.text().contains("null"))
+      miss.lacks().stream()
+          .filter(lack -> lack.need() == Absence.Need.ABSENCE)
+          .forEach(
+              lack ->
+                  assertThat(lack.present())
+                      .as(about(row) + miss)
+                      .isNotEmpty()
+                      .allMatch(
+                          fact ->
+                              snapshot.rows(fact.relation()).contains(fact.row())
+                                  && lack.text()
+                                      .equals(fact.relation() + "(" + fact.row().get(0) + ", _)")));
+      miss.lacks().stream()
+          .filter(lack -> lack.need() == Absence.Need.ROW && !lack.text().contains("null"))
           .forEach(
               lack ->
                   assertThatThrownBy(() -> provenance.why(lack.text()))

@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
  * Why no row matches a fact or a pattern.
  *
  * @param obstacles the statements that keep it out
- * @param misses how near each rule, or each branch of a view, comes to it, once for each attempt that is as near as any
+ * @param misses how near each rule, or each branch of a view, comes to it, once for each attempt
+ *     that is as near as any
  */
 public record Absence(
     String pattern, Relation relation, List<Obstacle> obstacles, List<Miss> misses) {
@@ -40,8 +41,8 @@ public record Absence(
    *
    * @param rule the rule's label, or the empty text
    * @param lacks empty if the rule gives the row, and an obstacle keeps it out
- * @param omitted how many more of the rule's attempts were found to be as near, and are left out
- */
+   * @param omitted how many more of the rule's attempts were found to be as near, and are left out
+   */
   public record Miss(String rule, Place place, List<Fact> found, List<Lack> lacks, int omitted) {}
 
   /** The part of a rule or view that is not met. */
@@ -57,7 +58,7 @@ public record Absence(
    * One unmet part, with the values that the rest gives it.
    *
    * @param obstacles what keeps out a row that is needed
- * @param present the first of the rows that match a pattern which no row may match
- */
+   * @param present the first of the rows that match a pattern which no row may match
+   */
   public record Lack(Need need, String text, List<Obstacle> obstacles, List<Fact> present) {}
 }

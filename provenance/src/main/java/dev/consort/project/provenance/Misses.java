@@ -1,6 +1,5 @@
 package dev.consort.project.provenance;
 
-import dev.consort.planner.DeferFailures;
 import dev.consort.algebra.Atom;
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.ExpressionText;
@@ -10,6 +9,7 @@ import dev.consort.algebra.Origin;
 import dev.consort.algebra.Term;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.program.Relation;
+import dev.consort.planner.DeferFailures;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
@@ -31,30 +31,35 @@ final class Misses {
   private static final ExpressionText TEXT = new ExpressionText(field -> "_");
 
   /** Of the attempts of one rule that are equally near. */
-private static final int MOST_ATTEMPTS = 10;
+  private static final int MOST_ATTEMPTS = 10;
 
-private static final int MOST_BLOCKERS = 5;
+  private static final int MOST_BLOCKERS = 5;
 
-private final Reader reader;
+  private final Reader reader;
   private final Roles roles;
   private final Obstacles obstacles;
 
   /**
- * What is met and unmet of one term, and of the hidden nodes under it.
- *
- * @param omitted how many others after it are as near, and are left out
- */
-private record Attempt(Origin origin, List<Pattern> found, List<Absence.Lack> lacks, int omitted) {
-  Attempt and(Attempt more) {
-    return new Attempt(origin, joined(found, more.found), joined(lacks, more.lacks), omitted + more.omitted);
-  }
+   * What is met and unmet of one term, and of the hidden nodes under it.
+   *
+   * @param omitted how many others after it are as near, and are left out
+   */
+  private record Attempt(
+      Origin origin, List<Pattern> found, List<Absence.Lack> lacks, int omitted) {
+    Attempt and(Attempt more) {
+      return new Attempt(
+          origin, joined(found, more.found), joined(lacks, more.lacks), omitted + more.omitted);
+    }
 
-  Attempt omitting(int more) { return and(new Attempt(origin, List.of(), List.of(), more)); }
+    Attempt omitting(int more) {
+      return and(new Attempt(origin, List.of(), List.of(), more));
+    }
 
-  private static <T> List<T> joined(List<T> first, List<T> second) {
-    return Stream.concat(first.stream(), second.stream()).collect(Collectors.toCollection(ArrayList::new));
+    private static <T> List<T> joined(List<T> first, List<T> second) {
+      return Stream.concat(first.stream(), second.stream())
+          .collect(Collectors.toCollection(ArrayList::new));
+    }
   }
-}
 
   Misses(Reader reader) {
     this.reader = reader;
@@ -79,7 +84,9 @@ private record Attempt(Origin origin, List<Pattern> found, List<Absence.Lack> la
           new Absence.Miss(
               attempt.origin().rule(),
               attempt.origin().place(),
-              attempt.found().stream().map(this::fact).distinct().sorted().toList(), attempt.lacks(), attempt.omitted()));
+              attempt.found().stream().map(this::fact).distinct().sorted().toList(),
+              attempt.lacks(),
+              attempt.omitted()));
     }
     return new Absence(pattern.toString(), pattern.relation(), List.copyOf(inTheWay), misses);
   }
@@ -122,76 +129,109 @@ private record Attempt(Origin origin, List<Pattern> found, List<Absence.Lack> la
   }
 
   /** Up to so many of the attempts that come nearest. */
-private List<Attempt> nearest(ProofTerm branch, Map<Integer, @Nullable Object> wanted, int most) {
-  Attempt start = new Attempt(branch.term().origin(), List.of(), List.of(), 0);
-  TermParts body = new TermParts(branch, wanted, roles);
-  if (!body.fitsHead()) {
-    return List.of(start.and(lacking(lack(Absence.Need.HEAD, "cannot give these values"))));
-  }
-  List<NearestBinding> bindings = NearestBinding.of(body, reader);
-  if (bindings.size() == 1 || bindings.get(0).met().cardinality() == body.parts()) {
-    return follow(start, body, bindings.get(0), most);
-  }
-  return first(bindings.stream().limit(most).flatMap(binding -> follow(start, body, binding, 1).stream()).distinct().toList(), most, Math.max(0, bindings.size() - most));
-}
-
-/** One attempt, unless a hidden row that it lacks can be missed in several ways. */
-private List<Attempt> follow(Attempt start, TermParts body, NearestBinding binding, int most) {
-  UnaryOperator<Expr> bound = expression -> expression.substitute(
-      field -> binding.values().containsKey(body.variable(field)) ? new Expr.Literal(binding.values().get(body.variable(field)), field.type()) : field);
-  List<Attempt> attempts = List.of(start.omitting(0));
-  for (int part = 0; part < body.parts(); part++) {
-    boolean isMet = binding.met().get(part);
-    List<Attempt> ways;
-    if (part < body.atoms.size() && body.atoms.get(part) instanceof Atom.Scan scan) {
-      List<Expr> fields = body.fields(part);
-      Map<Integer, @Nullable Object> values = known(IntStream.range(0, fields.size()).boxed().toList(), column -> bound.apply(fields.get(column)));
-      ways = row(scan.table().node(), values, isMet, attempts.size() == 1 ? most : 1);
-    } else {
-      ways = isMet ? List.of() : unmet(body, part, bound).map(Misses::lacking).stream().toList();
+  private List<Attempt> nearest(ProofTerm branch, Map<Integer, @Nullable Object> wanted, int most) {
+    Attempt start = new Attempt(branch.term().origin(), List.of(), List.of(), 0);
+    TermParts body = new TermParts(branch, wanted, roles);
+    if (!body.fitsHead()) {
+      return List.of(start.and(lacking(lack(Absence.Need.HEAD, "cannot give these values"))));
     }
-    if (!ways.isEmpty()) {
-      attempts = attempts.stream().flatMap(sofar -> ways.stream().map(sofar::and)).toList();
+    List<NearestBinding> bindings = NearestBinding.of(body, reader);
+    if (bindings.size() == 1 || bindings.get(0).met().cardinality() == body.parts()) {
+      return follow(start, body, bindings.get(0), most);
     }
+    return first(
+        bindings.stream()
+            .limit(most)
+            .flatMap(binding -> follow(start, body, binding, 1).stream())
+            .distinct()
+            .toList(),
+        most,
+        Math.max(0, bindings.size() - most));
   }
-  return attempts;
-}
 
-private List<Attempt> row(String node, Map<Integer, @Nullable Object> values, boolean isMet, int most) {
-  if (!roles.holdsRows(node)) {
-    return descend(roles.node(node), values, isMet, most);
+  /** One attempt, unless a hidden row that it lacks can be missed in several ways. */
+  private List<Attempt> follow(Attempt start, TermParts body, NearestBinding binding, int most) {
+    UnaryOperator<Expr> bound =
+        expression ->
+            expression.substitute(
+                field ->
+                    binding.values().containsKey(body.variable(field))
+                        ? new Expr.Literal(binding.values().get(body.variable(field)), field.type())
+                        : field);
+    List<Attempt> attempts = List.of(start.omitting(0));
+    for (int part = 0; part < body.parts(); part++) {
+      boolean isMet = binding.met().get(part);
+      List<Attempt> ways;
+      if (part < body.atoms.size() && body.atoms.get(part) instanceof Atom.Scan scan) {
+        List<Expr> fields = body.fields(part);
+        Map<Integer, @Nullable Object> values =
+            known(
+                IntStream.range(0, fields.size()).boxed().toList(),
+                column -> bound.apply(fields.get(column)));
+        ways = row(scan.table().node(), values, isMet, attempts.size() == 1 ? most : 1);
+      } else {
+        ways = isMet ? List.of() : unmet(body, part, bound).map(Misses::lacking).stream().toList();
+      }
+      if (!ways.isEmpty()) {
+        attempts = attempts.stream().flatMap(sofar -> ways.stream().map(sofar::and)).toList();
+      }
+    }
+    return attempts;
   }
-  Pattern pattern = new Pattern(roles.relation(node), values);
-  return List.of(isMet ? new Attempt(Origin.NONE, List.of(pattern), List.of(), 0)
-      : lacking(new Absence.Lack(Absence.Need.ROW, pattern.toString(), obstacles.to(pattern), List.of())));
-}
 
-/** A hidden row is told by the nearest attempts of its own terms. */
-private List<Attempt> descend(Node hidden, Map<Integer, @Nullable Object> values, boolean isMet, int most) {
-  Comparator<Attempt> distance = Comparator.comparing((Attempt each) -> each.lacks().stream().anyMatch(lack -> lack.need() == Absence.Need.HEAD)).thenComparing(each -> each.lacks().size());
-  List<Attempt> all = attempts(hidden.name(), values, isMet ? 1 : most);
-  Attempt best = all.stream().min(distance).orElseGet(() -> new Attempt(Origin.NONE, List.of(), new ArrayList<>(), 0));
-  if (isMet) {
-    return List.of(new Attempt(Origin.NONE, best.found(), List.of(), 0));
+  private List<Attempt> row(
+      String node, Map<Integer, @Nullable Object> values, boolean isMet, int most) {
+    if (!roles.holdsRows(node)) {
+      return descend(roles.node(node), values, isMet, most);
+    }
+    Pattern pattern = new Pattern(roles.relation(node), values);
+    return List.of(
+        isMet
+            ? new Attempt(Origin.NONE, List.of(pattern), List.of(), 0)
+            : lacking(
+                new Absence.Lack(
+                    Absence.Need.ROW, pattern.toString(), obstacles.to(pattern), List.of())));
   }
-  if (best.lacks().isEmpty()) {
-    blameResult(best, hidden, List.of());
-    return List.of(best);
+
+  /** A hidden row is told by the nearest attempts of its own terms. */
+  private List<Attempt> descend(
+      Node hidden, Map<Integer, @Nullable Object> values, boolean isMet, int most) {
+    Comparator<Attempt> distance =
+        Comparator.comparing(
+                (Attempt each) ->
+                    each.lacks().stream().anyMatch(lack -> lack.need() == Absence.Need.HEAD))
+            .thenComparing(each -> each.lacks().size());
+    List<Attempt> all = attempts(hidden.name(), values, isMet ? 1 : most);
+    Attempt best =
+        all.stream()
+            .min(distance)
+            .orElseGet(() -> new Attempt(Origin.NONE, List.of(), new ArrayList<>(), 0));
+    if (isMet) {
+      return List.of(new Attempt(Origin.NONE, best.found(), List.of(), 0));
+    }
+    if (best.lacks().isEmpty()) {
+      blameResult(best, hidden, List.of());
+      return List.of(best);
+    }
+    return first(
+        all.stream().filter(each -> distance.compare(each, best) == 0).distinct().toList(),
+        most,
+        0);
   }
-  return first(all.stream().filter(each -> distance.compare(each, best) == 0).distinct().toList(), most, 0);
-}
 
-/** The last of them counts the rest, and some more. */
-private static List<Attempt> first(List<Attempt> attempts, int most, int more) {
-  List<Attempt> kept = new ArrayList<>(attempts.subList(0, Math.min(most, attempts.size())));
-  int rest = attempts.stream().skip(most).mapToInt(each -> 1 + each.omitted()).sum();
-  kept.set(kept.size() - 1, kept.get(kept.size() - 1).omitting(rest + more));
-  return kept;
-}
+  /** The last of them counts the rest, and some more. */
+  private static List<Attempt> first(List<Attempt> attempts, int most, int more) {
+    List<Attempt> kept = new ArrayList<>(attempts.subList(0, Math.min(most, attempts.size())));
+    int rest = attempts.stream().skip(most).mapToInt(each -> 1 + each.omitted()).sum();
+    kept.set(kept.size() - 1, kept.get(kept.size() - 1).omitting(rest + more));
+    return kept;
+  }
 
-private static Attempt lacking(Absence.Lack lack) { return new Attempt(Origin.NONE, List.of(), List.of(lack), 0); }
+  private static Attempt lacking(Absence.Lack lack) {
+    return new Attempt(Origin.NONE, List.of(), List.of(lack), 0);
+  }
 
-/** Where a grouped node has its input, what is missing is the result. */
+  /** Where a grouped node has its input, what is missing is the result. */
   private static void blameResult(Attempt attempt, Node node, List<Absence.Lack> ofInput) {
     if (ofInput.isEmpty() && node.keepsBest()) {
       attempt.lacks().add(lack(Absence.Need.RESULT, "only the best value of its group is kept"));
@@ -236,20 +276,35 @@ private static Attempt lacking(Absence.Lack lack) { return new Attempt(Origin.NO
                     Stream.of(Expr.of(true)))
                 .toList());
     List<@Nullable Object> row = reader.first(arguments, 1).get(0);
-    String pattern = negation.text(known(columns, column -> new Expr.Literal(row.get(columns.indexOf(column)), Type.TEXT)));
-List<Fact> present = negation.relation() == null ? List.of() : blockers((Atom.Absent) atom, negation.relation());
-return Optional.of(new Absence.Lack(Absence.Need.ABSENCE, pattern, List.of(), present));
-}
+    String pattern =
+        negation.text(
+            known(
+                columns, column -> new Expr.Literal(row.get(columns.indexOf(column)), Type.TEXT)));
+    List<Fact> present =
+        negation.relation() == null ? List.of() : blockers((Atom.Absent) atom, negation.relation());
+    return Optional.of(new Absence.Lack(Absence.Need.ABSENCE, pattern, List.of(), present));
+  }
 
-/** The rows that a negated pattern matches, once all its arguments are constants. */
-private List<Fact> blockers(Atom.Absent absent, Relation relation) {
-  Node read = roles.node(absent.table().node());
-  Term looked = roles.holdsRows(read.name()) ? Term.copying(Atom.scan(read.name()), read.types()) : DeferFailures.ignored(read.input().get(0));
-  Term matching = looked.where(absent.match().stream().map(each -> each.substitute(field -> looked.head().get(field.column()))).toList());
-  return reader.first(matching.withHead(Expr.fields(0, relation.storedTypes())), MOST_BLOCKERS).stream().map(row -> roles.fact(relation.node(), row)).toList();
-}
+  /** The rows that a negated pattern matches, once all its arguments are constants. */
+  private List<Fact> blockers(Atom.Absent absent, Relation relation) {
+    Node read = roles.node(absent.table().node());
+    Term looked =
+        roles.holdsRows(read.name())
+            ? Term.copying(Atom.scan(read.name()), read.types())
+            : DeferFailures.ignored(read.input().get(0));
+    Term matching =
+        looked.where(
+            absent.match().stream()
+                .map(each -> each.substitute(field -> looked.head().get(field.column())))
+                .toList());
+    return reader
+        .first(matching.withHead(Expr.fields(0, relation.storedTypes())), MOST_BLOCKERS)
+        .stream()
+        .map(row -> roles.fact(relation.node(), row))
+        .toList();
+  }
 
-private static Map<Integer, @Nullable Object> known(
+  private static Map<Integer, @Nullable Object> known(
       List<Integer> columns, IntFunction<Expr> value) {
     Map<Integer, @Nullable Object> values = new TreeMap<>();
     for (int column : columns) {

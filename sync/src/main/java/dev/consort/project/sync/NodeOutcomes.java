@@ -101,7 +101,7 @@ final class NodeOutcomes {
   }
 
   /** The relations in {@code rewritten} have another text, whether or not it means the same. */
-List<Plan.Entry> entries(boolean wasRun, Set<String> rewritten) {
+  List<Plan.Entry> entries(boolean wasRun, Set<String> rewritten) {
     Stream<Plan.Entry> removed =
         removed().stream()
             .map(
@@ -114,7 +114,8 @@ List<Plan.Entry> entries(boolean wasRun, Set<String> rewritten) {
                         true,
                         EditExplanation.NONE));
     Stream<Plan.Entry> defined =
-        IntStream.range(0, parts.relations().size()).mapToObj(position -> entry(position, wasRun, rewritten));
+        IntStream.range(0, parts.relations().size())
+            .mapToObj(position -> entry(position, wasRun, rewritten));
     return Stream.concat(removed, defined).toList();
   }
 
@@ -176,20 +177,24 @@ List<Plan.Entry> entries(boolean wasRun, Set<String> rewritten) {
             || report.strategy() == Method.UNCHANGED
             || (report.strategy() == Method.LOAD && own instanceof Node.Source);
     Plan.Edit edit = edit(nodes);
-String reason = whole.reason();
-if (edit == Plan.Edit.NONE && rewritten.contains(own.name())) {
-  edit = Plan.Edit.EDITED;
-  reason = reason.isEmpty() ? harmlessEdit(parts.relations().get(position)) : reason;
-}
-return new Plan.Entry(report, edit, reason, whole.estimate(), isExact, whole.explanation());
+    String reason = whole.reason();
+    if (edit == Plan.Edit.NONE && rewritten.contains(own.name())) {
+      edit = Plan.Edit.EDITED;
+      reason = reason.isEmpty() ? harmlessEdit(parts.relations().get(position)) : reason;
+    }
+    return new Plan.Entry(report, edit, reason, whole.estimate(), isExact, whole.explanation());
   }
 
   private String harmlessEdit(Relation relation) {
-  boolean keepsColumns = before.relation(relation.name()).filter(old -> old.columns().equals(relation.columns())).isPresent();
-  return keepsColumns ? "text edited" : "columns renamed";
-}
+    boolean keepsColumns =
+        before
+            .relation(relation.name())
+            .filter(old -> old.columns().equals(relation.columns()))
+            .isPresent();
+    return keepsColumns ? "text edited" : "columns renamed";
+  }
 
-private Plan.Edit edit(List<Node> nodes) {
+  private Plan.Edit edit(List<Node> nodes) {
     String own = nodes.get(0).name();
     if (situation.stored(own).isEmpty() || formerName(own).isPresent()) {
       return Plan.Edit.ADDED;

@@ -1,6 +1,5 @@
 package dev.consort.project.sync;
 
-import dev.consort.project.DefinitionEdit;
 import dev.consort.algebra.Node;
 import dev.consort.algebra.Table;
 import dev.consort.algebra.plan.Query;
@@ -10,6 +9,7 @@ import dev.consort.engine.Transaction;
 import dev.consort.planner.Situation;
 import dev.consort.planner.Strata;
 import dev.consort.planner.equivalence.Renaming;
+import dev.consort.project.DefinitionEdit;
 import dev.consort.project.Plan;
 import dev.consort.project.RelationReport;
 import dev.consort.project.Report;
@@ -128,13 +128,17 @@ public final class Update {
 
   /** What was done, and why. Ask before the transaction ends. */
   public Plan plan() {
-    return plan(true); }
+    return plan(true);
+  }
 
-Plan plan(boolean wasRun) {
-  List<DefinitionEdit> edits = isProgramEdited && catalog.state().version() > 0 ? DefinitionEdits.between(catalog.files(), catalog.filesToCommit()) : List.of();
-  Set<String> rewritten = edits.stream().map(DefinitionEdit::name).collect(Collectors.toSet());
-  return new Plan(state().version(), outcomes.entries(wasRun, rewritten), planDigest(), edits);
-}
+  Plan plan(boolean wasRun) {
+    List<DefinitionEdit> edits =
+        isProgramEdited && catalog.state().version() > 0
+            ? DefinitionEdits.between(catalog.files(), catalog.filesToCommit())
+            : List.of();
+    Set<String> rewritten = edits.stream().map(DefinitionEdit::name).collect(Collectors.toSet());
+    return new Plan(state().version(), outcomes.entries(wasRun, rewritten), planDigest(), edits);
+  }
 
   /** As {@link Plan#digest}. Ask once the sources have been read. */
   public String planDigest() {

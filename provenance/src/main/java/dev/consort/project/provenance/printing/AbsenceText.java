@@ -14,7 +14,7 @@ public final class AbsenceText {
   private AbsenceText() {}
 
   public static void print(Absence absence, Consumer<String> out) {
-Consumer<String> lines = line -> out.accept(UnknownSpelling.readable(line));
+    Consumer<String> lines = line -> out.accept(UnknownSpelling.readable(line));
     lines.accept("there is no " + absence.pattern());
     absence.obstacles().forEach(obstacle -> lines.accept(text(obstacle)));
     Relation.Kind kind = absence.relation().kind();
@@ -31,8 +31,11 @@ Consumer<String> lines = line -> out.accept(UnknownSpelling.readable(line));
       miss.found().forEach(fact -> lines.accept("  has    " + fact));
       for (Absence.Lack lack : miss.lacks()) {
         lines.accept("  " + text(lack));
-        lack.obstacles().forEach(obstacle -> lines.accept("         " + text(obstacle))); }
-if (miss.omitted() > 0) { lines.accept("… cut off: at least " + miss.omitted() + " more that come as near"); }
+        lack.obstacles().forEach(obstacle -> lines.accept("         " + text(obstacle)));
+      }
+      if (miss.omitted() > 0) {
+        lines.accept("… cut off: at least " + miss.omitted() + " more that come as near");
+      }
     }
   }
 
@@ -60,25 +63,37 @@ if (miss.omitted() > 0) { lines.accept("… cut off: at least " + miss.omitted()
   }
 
   private static String blocked(Absence.Lack lack) {
- if (lack.present().isEmpty()) { return "fails  as there is a " + lack.text(); }
- String rows = lack.present().stream().map(Fact::toString).collect(Collectors.joining(" and "));
- return "fails  !" + lack.text() + ", as " + rows + (lack.present().size() == 1 ? " exists" : " exist");
-}
+    if (lack.present().isEmpty()) {
+      return "fails  as there is a " + lack.text();
+    }
+    String rows = lack.present().stream().map(Fact::toString).collect(Collectors.joining(" and "));
+    return "fails  !"
+        + lack.text()
+        + ", as "
+        + rows
+        + (lack.present().size() == 1 ? " exists" : " exist");
+  }
 
-private static JsonObject json(Absence.Miss miss) {
+  private static JsonObject json(Absence.Miss miss) {
     return new JsonObject()
         .put("rule", miss.rule().isEmpty() ? null : miss.rule())
         .put("place", Words.place(miss.place()))
         .put(
             "found",
             miss.found().stream().map(fact -> Words.naming(new JsonObject(), fact)).toList())
-        .put("lacks", miss.lacks().stream().map(AbsenceText::json).toList()).put("omitted", miss.omitted());
+        .put("lacks", miss.lacks().stream().map(AbsenceText::json).toList())
+        .put("omitted", miss.omitted());
   }
 
   private static JsonObject json(Absence.Lack lack) {
     return new JsonObject()
         .put("need", Words.name(lack.need()))
-        .put("text", UnknownSpelling.readable(lack.text())).put("obstacles", json(lack.obstacles())).putIf(lack.need() == Absence.Need.ABSENCE, "present", lack.present().stream().map(fact -> Words.naming(new JsonObject(), fact)).toList());
+        .put("text", UnknownSpelling.readable(lack.text()))
+        .put("obstacles", json(lack.obstacles()))
+        .putIf(
+            lack.need() == Absence.Need.ABSENCE,
+            "present",
+            lack.present().stream().map(fact -> Words.naming(new JsonObject(), fact)).toList());
   }
 
   private static List<JsonObject> json(List<Absence.Obstacle> obstacles) {

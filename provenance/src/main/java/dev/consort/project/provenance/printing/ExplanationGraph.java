@@ -85,15 +85,19 @@ public final class ExplanationGraph {
         .put("peers", derivation.peers())
         .put("copies", derivation.copies())
         .put("premises", derivation.premises())
-        .put("absent", readable(derivation.absent())).put("notes", derivation.notes())
+        .put("absent", readable(derivation.absent()))
+        .put("notes", derivation.notes())
         .putIf(derivation.decision() != null, "decision", DecisionJson.of(derivation.decision()));
   }
 
   /** Graphviz reads entities in a label, so an ampersand is escaped too. */
   private static String quoted(List<String> lines) {
-    return readable(lines).stream().map(line -> line.replace("\\", "\\\\").replace("\"", "\\\"").replace("&", "&amp;"))
+    return readable(lines).stream()
+        .map(line -> line.replace("\\", "\\\\").replace("\"", "\\\"").replace("&", "&amp;"))
         .collect(Collectors.joining("\\n", "\"", "\""));
   }
 
-private static List<String> readable(List<String> texts) { return texts.stream().map(UnknownSpelling::readable).toList(); }
+  private static List<String> readable(List<String> texts) {
+    return texts.stream().map(UnknownSpelling::readable).toList();
+  }
 }

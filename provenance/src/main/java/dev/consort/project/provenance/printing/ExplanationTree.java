@@ -67,7 +67,8 @@ public final class ExplanationTree {
       int depth = path.size() - 1;
       String twig = depth > DEEPEST_INDENT ? "[" + depth + "] " : isLast ? "└─ " : "├─ ";
       if (++count <= limit) {
-        lines.accept((depth == 0 ? "" : level.indent() + twig) + UnknownSpelling.readable(item.text()));
+        lines.accept(
+            (depth == 0 ? "" : level.indent() + twig) + UnknownSpelling.readable(item.text()));
       }
       String indent = depth == 0 || depth > DEEPEST_INDENT ? "" : isLast ? "   " : "│  ";
       path.push(new Level(item.row(), item.children().iterator(), level.indent() + indent));

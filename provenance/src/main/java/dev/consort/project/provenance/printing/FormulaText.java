@@ -24,7 +24,7 @@ public final class FormulaText {
 
   /** One line per term, or per equation. */
   public static void print(Formula formula, long limit, Consumer<String> out) {
-Consumer<String> lines = line -> out.accept(UnknownSpelling.readable(line));
+    Consumer<String> lines = line -> out.accept(UnknownSpelling.readable(line));
     if (formula.form() == Formula.Form.EXPANDED) {
       List<String> terms = terms(formula.equations().get(0).value()).limit(limit).toList();
       IntStream.range(0, terms.size())
