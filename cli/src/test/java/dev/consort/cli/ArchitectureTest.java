@@ -149,7 +149,7 @@ class ArchitectureTest {
   @ParameterizedTest
   @CsvSource({
     "org.antlr, rules sql.grammar sql.syntax",
-    "java.sql, engine project.sources project.exchange server.routing wire.catalogs",
+    "java.sql, engine project.adoption project.sources project.exchange server.routing wire.catalogs",
     "org.sqlite, server.routing",
     "org.duckdb, engine project.sources wire.catalogs",
     "org.bouncycastle, server.http",

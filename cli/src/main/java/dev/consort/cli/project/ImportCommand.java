@@ -7,27 +7,35 @@ import dev.consort.cli.terminal.Progress;
 import dev.consort.formats.Printable;
 import dev.consort.formats.output.OutputFormat;
 import dev.consort.formats.output.RowWriter;
+import dev.consort.project.adoption.Adoption;
+import dev.consort.project.adoption.AdoptionReport;
+import dev.consort.project.adoption.DbtManifest;
 import dev.consort.project.imports.FileImport;
 import dev.consort.project.imports.ImportReport;
 import dev.consort.project.imports.ImportTarget;
 import dev.consort.project.imports.ImportedFile;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** {@code consort import}. */
-@Command(description = "Declare a source for each data file, with the types of its columns.")
+@Command(
+    description =
+        "Declare sources for data files, or take the views of a database or a dbt project.")
 public final class ImportCommand extends Subcommand {
   @Parameters(
       arity = "1..*",
       paramLabel = "DATA",
-      description = "A file, a glob in quotes, a folder or a URL.")
+      description =
+          "A file, a glob in quotes, a folder or a URL; a postgresql:// URL and any names in it; or dbt's manifest.json and the URL of its database.")
   List<String> arguments = new ArrayList<>();
 
   @Option(
@@ -36,8 +44,42 @@ public final class ImportCommand extends Subcommand {
       description = "An option for every source, such as encoding=windows-1252.")
   Map<String, String> with = new LinkedHashMap<>();
 
+  @Option(
+      names = "--compare",
+      description = "Build a database's views, and check each against its original.")
+  boolean compares;
+
   @Override
   protected int run() throws IOException {
+    List<String> urls = arguments.stream().filter(Adoption::isDatabase).toList();
+    List<String> rest = arguments.stream().filter(each -> !urls.contains(each)).toList();
+    Optional<Path> manifest =
+        rest.stream()
+            .filter(each -> !each.contains("*") && !each.contains("://"))
+            .map(folder()::resolve)
+            .filter(DbtManifest::isOne)
+            .findFirst();
+    if (urls.size() > 1 || (manifest.isPresent() && rest.size() > 1)) {
+      throw misuse("import one database or one manifest at a time");
+    } else if (compares && (urls.isEmpty() || manifest.isPresent())) {
+      throw misuse("--compare is for the views of a postgresql:// URL");
+    } else if (urls.isEmpty() && manifest.isEmpty()) {
+      return importFiles();
+    }
+    AdoptionReport report;
+    try (var progress = Progress.start(terminal(), "reading")) {
+      var adoption =
+          new Adoption(folder(), settings(), terminal().environment(), with, progress::now);
+      report =
+          manifest.isPresent()
+              ? adoption.ofManifest(manifest.get(), String.join("", urls))
+              : adoption.ofDatabase(urls.get(0), rest, compares);
+    }
+    new AdoptionText(terminal()).print(report);
+    return report.isClean() && !report.taken().isEmpty() ? Main.SUCCESS : Main.FAILURE;
+  }
+
+  private int importFiles() throws IOException {
     var target = new ImportTarget(folder(), settings());
     try (var progress = Progress.start(terminal(), "reading")) {
       var files = new FileImport(target, with, progress::now);

@@ -155,8 +155,11 @@ class ImportCommandTest {
           .contains("written in this file")
           .doesNotContain("secret");
       assertThat(declared("events")).isEqualTo("id: int with (rows = \"items\")");
+      assertThat(Run.in(folder, "import", url.replace("http:", "mysql:")).failed())
+          .contains("a mysql URL cannot be imported")
+          .doesNotContain("secret");
       assertThat(Run.in(folder, "import", url.replace("http:", "postgresql:")).failed())
-          .contains("a postgresql URL cannot be imported")
+          .contains("the database URL is not valid")
           .doesNotContain("secret");
     } finally {
       server.stop(0);

@@ -49,7 +49,7 @@ public final class FileImport {
       fail(
           Problem.Category.UNSUPPORTED,
           "a " + scheme + " URL cannot be imported",
-          "name files, folders or http(s) URLs");
+          "name files, folders, http(s) URLs or a postgresql:// URL");
       return;
     }
     String location = fromProject(argument);

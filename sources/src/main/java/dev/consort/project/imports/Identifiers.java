@@ -7,7 +7,7 @@ import java.util.Locale;
 import java.util.function.Predicate;
 
 /** Makes names for the program out of the names of files and headings. */
-final class Identifiers {
+public final class Identifiers {
   /** PostgreSQL keeps 63 bytes of a name, and a number may yet be added. */
   private static final int MOST_BYTES = 58;
 
@@ -16,7 +16,7 @@ final class Identifiers {
   /**
    * {@code "Gene ID"} and {@code geneId} become {@code gene_id}, and {@code 2020} {@code _2020}.
    */
-  static String of(String text, String ifNone) {
+  public static String of(String text, String ifNone) {
     String name =
         Normalizer.normalize(text, Normalizer.Form.NFKC)
             .replaceAll("(?<=\\p{Ll}{2})(?=\\p{Lu})", "_")
@@ -38,7 +38,7 @@ final class Identifiers {
   }
 
   /** The first of {@code name}, {@code name_2}, {@code name_3} and so on that can be claimed. */
-  static String numbered(String name, Predicate<String> claim) {
+  public static String numbered(String name, Predicate<String> claim) {
     String candidate = name;
     for (int number = 2; !claim.test(candidate); number++) {
       candidate = name + "_" + number;

@@ -14,7 +14,13 @@ public record ImportReport(List<Taken> taken, List<String> skipped, List<Problem
   public enum Outcome {
     CREATED,
     UPDATED,
-    UNCHANGED
+    UNCHANGED,
+    /** The user has edited it, so it was left alone. */
+    EDITED;
+
+    public boolean isWritten() {
+      return this == CREATED || this == UPDATED;
+    }
   }
 
   public record Taken(String name, String path, Outcome outcome, ImportedFile relation) {}

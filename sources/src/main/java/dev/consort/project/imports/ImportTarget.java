@@ -34,9 +34,10 @@ public final class ImportTarget {
       Pattern.compile("(?s)(?://|--) " + Pattern.quote(MARK) + "(\\w+)-(\\w+)\n(.*)");
   private static final Pattern DECLARED =
       Pattern.compile(
-          "(?im)(?:^|\\. |create )\\s*(?:source|relation|(?:or replace )?(?:materialized )?view)\\s+\"?([\\p{L}\\p{M}\\p{Nd}_]+)");
+          "(?im)(?:^|\\. |create )\\s*(?:source|relation|table|(?:or replace )?(?:materialized )?view)\\s+\"?([\\p{L}\\p{M}\\p{Nd}_]+)");
 
-  private record Earlier(ProgramFile file, boolean isEdited) {}
+  /** A file that an import wrote. */
+  public record Earlier(ProgramFile file, boolean isEdited) {}
 
   private final Path project;
   private final List<ProgramFile> program;
@@ -59,7 +60,7 @@ public final class ImportTarget {
     }
   }
 
-  Path project() {
+  public Path project() {
     return project;
   }
 
@@ -90,11 +91,41 @@ public final class ImportTarget {
     if (skipIfEdited(relation.identity(), relation.origin())) {
       return;
     }
-    String origin = checksum(relation.identity());
-    Earlier earlier = earlierByOrigin.get(origin);
-    String name = earlier == null ? freeName(relation) : namesIn(earlier.file()).get(0);
+    Earlier earlier = earlier(relation.identity()).orElse(null);
+    String name =
+        earlier == null
+            ? claim(relation.likelyName(), relation.pathFormat())
+            : namesIn(earlier.file()).get(0);
     String path = earlier == null ? relation.pathFormat().formatted(name) : earlier.file().path();
-    String definition = relation.text().apply(name);
+    taken.add(
+        new ImportReport.Taken(
+            name, path, save(relation.identity(), path, relation.text().apply(name)), relation));
+  }
+
+  /** What an earlier import wrote for an origin, as it is now. */
+  public Optional<Earlier> earlier(String identity) {
+    return Optional.ofNullable(earlierByOrigin.get(checksum(identity)));
+  }
+
+  /** Takes a name for a new relation, whose file's path has {@code %s} for it. */
+  public String claim(String likelyName, String pathFormat) {
+    return Identifiers.numbered(
+        likelyName,
+        name ->
+            names.add(name)
+                && Files.notExists(
+                    project.resolve(pathFormat.formatted(name)), LinkOption.NOFOLLOW_LINKS));
+  }
+
+  /** Whether the program, or this import, has a relation of this name. */
+  public boolean hasName(String name) {
+    return names.contains(name);
+  }
+
+  /** Writes a file under its mark. The caller has seen to it that no edited file has that path. */
+  public Outcome save(String identity, String path, String definition) throws IOException {
+    String origin = checksum(identity);
+    Earlier earlier = earlierByOrigin.get(origin);
     String comment = path.endsWith(".sql") ? "-- " : "// ";
     var file =
         new ProgramFile(
@@ -106,29 +137,19 @@ public final class ImportTarget {
       outcome = earlier == null ? Outcome.CREATED : Outcome.UPDATED;
     }
     earlierByOrigin.put(origin, new Earlier(file, false));
-    taken.add(new ImportReport.Taken(name, path, outcome, relation));
+    return outcome;
   }
 
-  void skip(String reason) {
+  public void skip(String reason) {
     skipped.add(reason);
   }
 
-  void fail(List<Problem> problems) {
+  public void fail(List<Problem> problems) {
     failures.addAll(problems);
   }
 
   public ImportReport report() {
     return new ImportReport(List.copyOf(taken), List.copyOf(skipped), List.copyOf(failures));
-  }
-
-  private String freeName(ImportedFile relation) {
-    return Identifiers.numbered(
-        relation.likelyName(),
-        name ->
-            names.add(name)
-                && Files.notExists(
-                    project.resolve(relation.pathFormat().formatted(name)),
-                    LinkOption.NOFOLLOW_LINKS));
   }
 
   private static List<String> namesIn(ProgramFile file) {

@@ -57,10 +57,16 @@ record SourceDraft(
       text.append(entry.note().isEmpty() ? "" : "  // " + Printable.escape(entry.note()))
           .append('\n');
     }
-    text.append(") from ").append(ExpressionText.literal(location));
+    return text + ") " + from() + ".\n";
+  }
+
+  /** Its {@code from} and {@code with}. */
+  String from() {
     List<String> written = new ArrayList<>();
     options.forEach((option, value) -> written.add(option + " = " + value(option, value)));
-    return text + (written.isEmpty() ? "" : " with (" + String.join(", ", written) + ")") + ".\n";
+    return "from "
+        + ExpressionText.literal(location)
+        + (written.isEmpty() ? "" : " with (" + String.join(", ", written) + ")");
   }
 
   private static String value(String option, String value) {

@@ -154,7 +154,7 @@ public final class SqlFileReader {
     } else if (cursor.accept("view") || cursor.accept("materialized", "view")) {
       return new ViewDefinition(cursor, false);
     }
-    throw refused("CREATE ", cursor);
+    throw refused(cursor.accept("unique") ? "CREATE UNIQUE " : "CREATE ", cursor);
   }
 
   private static CommentOn comment(Cursor cursor) {

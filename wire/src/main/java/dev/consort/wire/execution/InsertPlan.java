@@ -11,7 +11,7 @@ import dev.consort.wire.statements.ClientStatement;
 import dev.consort.wire.statements.ClientStatement.OnConflict;
 import dev.consort.wire.statements.Lexeme;
 import dev.consort.wire.transactions.GivenRows;
-import dev.consort.wire.transactions.RowKey;
+import dev.consort.wire.transactions.MatchKey;
 import dev.consort.wire.types.PgType;
 import dev.consort.wire.types.WireType;
 import java.util.ArrayList;
@@ -169,7 +169,7 @@ final class InsertPlan extends WritePlan {
   /** A key with a null conflicts with nothing. */
   private List<@Nullable Object[]> upsert(
       List<@Nullable Object[]> rows, OnConflict conflict, List<Argument> arguments) {
-    RowKey key = target.table().key(key(conflict));
+    MatchKey key = target.table().key(key(conflict));
     Map<List<@Nullable Object>, @Nullable Object[]> proposed = new HashMap<>();
     List<@Nullable Object[]> inserted = new ArrayList<>();
     for (@Nullable Object[] row : rows) {

@@ -98,7 +98,7 @@ public final class ClientTransaction {
   /** Deletes rows that it has read. Of each, all copies must be listed. */
   public void delete(Relation source, List<@Nullable Object[]> rows) {
     PendingRows changes = changesOf(source);
-    RowKey whole = changes.table().exactKey(changes.table().allColumns());
+    MatchKey whole = changes.table().exactKey(changes.table().allColumns());
     Map<List<@Nullable Object>, Long> seen = new HashMap<>();
     rows.forEach(row -> seen.merge(whole.of(row), 1L, Long::sum));
     seen.forEach(
@@ -112,7 +112,7 @@ public final class ClientTransaction {
    */
   public void claim(
       Relation source,
-      RowKey key,
+      MatchKey key,
       Collection<List<@Nullable Object>> wanted,
       Consumer<@Nullable Object[]> rows) {
     PendingRows changes = changesOf(source);

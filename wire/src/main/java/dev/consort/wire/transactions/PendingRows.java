@@ -22,11 +22,11 @@ final class PendingRows {
   private final Map<List<@Nullable Object>, Long> weights = new LinkedHashMap<>();
 
   /** By a key and its values, the rows that have had a weight. */
-  private final Map<RowKey, Map<List<@Nullable Object>, List<List<@Nullable Object>>>> indexes =
+  private final Map<MatchKey, Map<List<@Nullable Object>, List<List<@Nullable Object>>>> indexes =
       new HashMap<>();
 
   /** By a key and its values, how many stored rows had those. */
-  private final Map<RowKey, Map<List<@Nullable Object>, Long>> claims = new LinkedHashMap<>();
+  private final Map<MatchKey, Map<List<@Nullable Object>, Long>> claims = new LinkedHashMap<>();
 
   PendingRows(Relation source, StoredTable table) {
     this.source = source;
@@ -54,7 +54,7 @@ final class PendingRows {
   }
 
   /** Gives a way to take the claim back. */
-  Runnable claim(RowKey key, List<@Nullable Object> values, long stored) {
+  Runnable claim(MatchKey key, List<@Nullable Object> values, long stored) {
     Map<List<@Nullable Object>, Long> counts =
         claims.computeIfAbsent(key, unused -> new HashMap<>());
     return counts.putIfAbsent(values, stored) == null ? () -> counts.remove(values) : () -> {};
@@ -63,7 +63,7 @@ final class PendingRows {
   /** Whether a later version has as many rows of each claimed key. */
   boolean claimsHold(Transaction latest) {
     for (var claim : claims.entrySet()) {
-      RowKey key = claim.getKey();
+      MatchKey key = claim.getKey();
       Map<List<@Nullable Object>, Long> missing = new HashMap<>(claim.getValue());
       table.find(
           latest,
@@ -89,7 +89,7 @@ final class PendingRows {
   }
 
   /** Gives each inserted copy of the rows that have some values of a key. */
-  void inserted(RowKey key, List<@Nullable Object> values, Consumer<@Nullable Object[]> rows) {
+  void inserted(MatchKey key, List<@Nullable Object> values, Consumer<@Nullable Object[]> rows) {
     copies(indexes.computeIfAbsent(key, this::index).getOrDefault(values, List.of()), 1, rows);
   }
 
@@ -113,7 +113,7 @@ final class PendingRows {
     }
   }
 
-  private Map<List<@Nullable Object>, List<List<@Nullable Object>>> index(RowKey key) {
+  private Map<List<@Nullable Object>, List<List<@Nullable Object>>> index(MatchKey key) {
     Map<List<@Nullable Object>, List<List<@Nullable Object>>> index = new HashMap<>();
     weights.keySet().forEach(row -> enter(row, key, index));
     return index;
@@ -121,7 +121,7 @@ final class PendingRows {
 
   private static void enter(
       List<@Nullable Object> row,
-      RowKey key,
+      MatchKey key,
       Map<List<@Nullable Object>, List<List<@Nullable Object>>> index) {
     index.computeIfAbsent(key.of(row.toArray()), unused -> new ArrayList<>()).add(row);
   }

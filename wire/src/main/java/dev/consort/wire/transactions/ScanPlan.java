@@ -40,7 +40,7 @@ public final class ScanPlan {
 
   private final @Nullable StoredTable table;
   private final List<Expr> conditions;
-  private final @Nullable RowKey keyColumns;
+  private final @Nullable MatchKey keyColumns;
   private final List<Scalar<Binding>> key = new ArrayList<>();
   private final List<Scalar<Binding>> tests = new ArrayList<>();
 

@@ -27,20 +27,20 @@ public record StoredTable(String node, List<Type> types) {
   }
 
   /** A key whose values are one where SQL holds them equal. */
-  public RowKey key(List<Integer> columns) {
+  public MatchKey key(List<Integer> columns) {
     List<Type> own = columns.stream().map(types::get).toList();
-    return new RowKey(columns, own, own.stream().anyMatch(Type::hasVariants));
+    return new MatchKey(columns, own, own.stream().anyMatch(Type::hasVariants));
   }
 
   /** A key that tells apart all values that print differently. */
-  RowKey exactKey(List<Integer> columns) {
-    return new RowKey(columns, columns.stream().map(types::get).toList(), false);
+  MatchKey exactKey(List<Integer> columns) {
+    return new MatchKey(columns, columns.stream().map(types::get).toList(), false);
   }
 
   /** Gives the rows that have one of some values of a key, which all differ. Nulls match. */
   void find(
       Transaction transaction,
-      RowKey key,
+      MatchKey key,
       Collection<List<@Nullable Object>> wanted,
       Consumer<@Nullable Object[]> rows) {
     List<List<@Nullable Object>> left = new ArrayList<>();
@@ -68,7 +68,7 @@ public record StoredTable(String node, List<Type> types) {
 
   private void query(
       Transaction transaction,
-      RowKey key,
+      MatchKey key,
       List<List<@Nullable Object>> wanted,
       Consumer<@Nullable Object[]> rows) {
     List<Expr> own = IntStream.range(0, key.columns().size()).mapToObj(key::part).toList();

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param types of those columns
  * @param isLoose whether values count as one where SQL holds them equal, as it does 1.0 and 1.00
  */
-public record RowKey(List<Integer> columns, List<Type> types, boolean isLoose) {
+public record MatchKey(List<Integer> columns, List<Type> types, boolean isLoose) {
   /** A row's values of it, in one form for all that count as one. */
   public List<@Nullable Object> of(@Nullable Object[] row) {
     @Nullable Object[] values = new Object[columns.size()];
