@@ -24,6 +24,10 @@ class ReleasedFormatsTest {
   private static final Path FIXTURES = Checkout.ROOT.resolve("cli/src/test/resources/released");
   private static final Pattern WORD = Pattern.compile("'([^']*)'|\\S+");
 
+  /** A conflict of one row with an unknown and one that knows it. Those two now merge. */
+  private static final String ONLY_YIELDS =
+      "(?m)^(?!.*\"outcome\":\"(lost|tied|accepted)\").*\"outcome\":\"yielded\".*\n";
+
   @TempDir Path scratch;
 
   static List<String> archives() throws IOException {
@@ -82,10 +86,19 @@ class ReleasedFormatsTest {
       String printed = Run.in(project, words(typedAndPrinted[0])).succeeded();
       if (typedAndPrinted[0].startsWith("diff")) {
         assertThat(printed).as("the rows that building them again changed").isEmpty();
+      } else if (typedAndPrinted[0].startsWith("conflicts")) {
+        assertThat(asReleased(printed)).isEqualTo(typedAndPrinted[1].replaceAll(ONLY_YIELDS, ""));
       } else if (!typedAndPrinted[1].equals("...\n")) {
         assertThat(printed).as(typedAndPrinted[0]).isEqualTo(typedAndPrinted[1]);
       }
     }
+  }
+
+  /** Conflicts without what has been added since: stale acceptances, claimants and decisions. */
+  private static String asReleased(String conflicts) {
+    return conflicts
+        .replaceAll("(?m)^.*\"status\":\"stale\".*\"verdict\":\"accept\".*\n", "")
+        .replaceAll(",\"claimed_by\":\\[[^]]*]|,\"decision\":(null|\\{[^}]*})", "");
   }
 
   private void aLatecomerPullsTheSameRows(Path carol) throws IOException {
