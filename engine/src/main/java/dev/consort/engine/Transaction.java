@@ -6,6 +6,7 @@ import dev.consort.algebra.plan.Delta;
 import dev.consort.algebra.plan.Query;
 import dev.consort.algebra.plan.Step;
 import dev.consort.algebra.program.Relation;
+import java.time.zone.ZoneRulesProvider;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -108,6 +109,11 @@ public interface Transaction extends AutoCloseable {
   default String platform() {
     return "";
   }
+
+/** As {@link #platform}, for the rules of some time zones. */
+default String zoneRules(List<String> zones) {
+  return ZoneRulesProvider.getVersions(Type.UTC).lastKey();
+}
 
   /** What readers have saved for each other. Only for a transaction that reads. */
   Shelf shelf();

@@ -1,6 +1,7 @@
 package dev.consort.project;
 
 import dev.consort.algebra.errors.ConsortException;
+import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.ProgramFile;
 import dev.consort.algebra.program.Relation;
@@ -8,6 +9,7 @@ import dev.consort.project.catalog.Catalog;
 import dev.consort.project.folder.Settings;
 import dev.consort.project.pool.CachedResult;
 import dev.consort.project.status.StatusReader;
+import dev.consort.project.sync.Compiler;
 import dev.consort.project.sync.KeptChanges;
 import dev.consort.project.sync.Update;
 import dev.consort.project.sync.WriteStages;
@@ -71,7 +73,11 @@ public final class Project implements AutoCloseable {
     return settings;
   }
 
-  /** Compiles the folder and reads its sources' files and tables, changing nothing. */
+  /** The views, as an earlier release built them, that the next sync gives another meaning. */
+public List<Problem> changedMeanings() {
+  return store.reading(Compiler::changedMeanings);
+}
+/** Compiles the folder and reads its sources' files and tables, changing nothing. */
   public Program check() {
     return loading.check();
   }

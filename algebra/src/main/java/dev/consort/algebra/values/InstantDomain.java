@@ -12,13 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The values of {@code timestamptz}, as {@code OffsetDateTime} with the offset of one zone. */
 public record InstantDomain(ZoneId zone) implements Domain {
-  /** Matches the end of a text that has an offset of its own. */
-  public static final String OFFSET =
-      " ?(z|utc|[+-](?:0[0-9]|1[0-5])(?:[0-5][0-9]|:[0-5][0-9](?::[0-5][0-9])?)?)";
-
-  private static final WrittenForm FORM =
-      WrittenForm.of(
-          TimestampDomain.DAY + "(?:[ t]" + TimestampDomain.CLOCK + "(?:" + OFFSET + ")?)?");
+  private static final WrittenForm FORM = TimestampDomain.FORM;
   private static final Type NAMED = Type.timestamptz(Type.UTC);
   private static final int OFFSET_GROUP = 8;
 

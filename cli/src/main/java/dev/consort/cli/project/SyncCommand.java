@@ -1,5 +1,6 @@
 package dev.consort.cli.project;
 
+import dev.consort.algebra.errors.Problem;
 import dev.consort.project.Project;
 import dev.consort.project.Report;
 import dev.consort.project.WriteOptions;
@@ -17,6 +18,7 @@ public final class SyncCommand extends WritingCommand {
   @Mixin KeptRowsOptions keptRows = new KeptRowsOptions();
 
   private List<String> unpulled = List.of();
+private List<Problem> changed = List.of();
 
   @Override
   protected boolean readsSources() {
@@ -26,13 +28,18 @@ public final class SyncCommand extends WritingCommand {
   @Override
   protected Report write(Project project, WriteOptions options) {
     requireProgram();
-    Report report = project.sync(keptRows.addTo(options));
+    changed = project.changedMeanings();
+Report report = project.sync(keptRows.addTo(options));
     unpulled = project.peers().unpulled();
     return report;
   }
 
   @Override
   protected void remark(Report report) {
+for (Problem change : changed) {
+  terminal().flush();
+  terminal().err().print("note: " + change.place() + ": " + change.message() + "; " + change.help() + "\n");
+}
     if (!unpulled.isEmpty()) {
       terminal().flush();
       terminal()

@@ -11,7 +11,9 @@ import java.sql.SQLException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -47,12 +49,13 @@ public final class PostgresEngine implements Engine {
    *
    * @param platform the server's {@link Transaction#platform}, or the empty text until it is asked
    *     for
+   * @param zoneRules the same for {@link Transaction#zoneRules}
    */
   record Link(
       Session session,
       boolean mayUseTemporaryTables,
       String letters,
-      AtomicReference<String> platform) {}
+      AtomicReference<String> platform, Map<List<String>, String> zoneRules) {}
 
   private final PostgresUrl url;
   private final ProjectSchema schema;
@@ -146,7 +149,7 @@ public final class PostgresEngine implements Engine {
           session,
           facts.get(2).equals("t"),
           TableNames.quote(facts.get(4)),
-          new AtomicReference<>(""));
+          new AtomicReference<>(""), new ConcurrentHashMap<>());
     } catch (ConsortException failure) {
       session.close();
       throw failure;

@@ -2,6 +2,7 @@ package dev.consort.engine.scalars;
 
 import dev.consort.algebra.Type;
 import dev.consort.algebra.values.BoolDomain;
+import dev.consort.algebra.values.TimestampDomain;
 import dev.consort.algebra.values.ValueFailure;
 import java.util.List;
 
@@ -85,7 +86,8 @@ record DuckDbCasts(ScalarSql sql) {
     return switch (to.kind()) {
       case BOOL -> sql.matches(Check.TRIMMED, "'^(" + BoolDomain.TRUE + ")$'");
       case FLOAT -> "(" + sql.cast(Check.TRIMMED, to) + " + 0e0)";
-      default -> sql.cast("upper(" + Check.TRIMMED + ")", to);
+      case DATE, TIMESTAMP -> sql.cast("upper(regexp_replace(%s, '(:[0-9.]+)%s$', '\\1'))".formatted(Check.TRIMMED, TimestampDomain.OFFSET), to);
+default -> sql.cast("upper(" + Check.TRIMMED + ")", to);
     };
   }
 

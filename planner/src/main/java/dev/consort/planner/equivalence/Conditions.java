@@ -109,12 +109,12 @@ public final class Conditions {
                             && test.containsAll(known)));
   }
 
-  /** Equal floats and intervals can still be told apart, as -0 from 0 and a month from 30 days. */
+  /** Equal floats can still be told apart, as -0 from 0. */
   private static boolean isInterchangeable(List<Expr> sides) {
     return sides.size() == 2
         && sides.get(0).type().equals(sides.get(1).type())
         && !sides.get(0).type().equals(Type.FLOAT)
-        && !sides.get(0).type().equals(Type.INTERVAL);
+        ;
   }
 
   private void learnEquality(Expr condition) {

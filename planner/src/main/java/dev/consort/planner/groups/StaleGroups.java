@@ -91,7 +91,7 @@ record StaleGroups(
   static boolean areOrdered(Node.Aggregate node, Summary summary, Traits traits) {
     List<Integer> calls = summary.callsKept(Upkeep.EXTREME, Upkeep.RECOMPUTED);
     return traits.can(Traits.Ability.ORDERED_GROUPS)
-        && !node.inputTypes().contains(Type.INTERVAL)
+        
         && !calls.isEmpty()
         && calls.stream().map(node.calls()::get).allMatch(SortedResult::answers);
   }

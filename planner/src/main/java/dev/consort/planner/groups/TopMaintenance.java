@@ -54,7 +54,7 @@ public final class TopMaintenance implements Maintenance {
     GroupedQuery reread = trimmed(partitions.inputWithin(stale));
     boolean isOrdered =
         partitions.traits().can(Traits.Ability.ORDERED_GROUPS)
-            && !node.types().contains(Type.INTERVAL);
+            ;
     List<Query> parts =
         new ArrayList<>(
             List.of(isOrdered ? new GroupedQuery.Ordered(reread, stale, moved) : reread));

@@ -254,7 +254,7 @@ final class QueryEvaluation {
     if (!node.types().contains(Type.INTERVAL)
         && contents.hasRoomFor(
             (double) statistics.rows() * node.types().size() * BYTES_PER_VALUE)) {
-      String platform = node.dependsOnPlatform() ? Catalogs.platformOf(catalog.transaction()) : "";
+      String platform = Catalogs.platformOf(catalog.transaction(), List.of(node));
       contents.admit(
           new Entry(
               node, sql, platform, stampsOf(node), statistics, millis, uses, contents.clock()));

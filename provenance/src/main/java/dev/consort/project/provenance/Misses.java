@@ -272,7 +272,7 @@ final class Misses {
             List.of(),
             List.of(),
             Stream.concat(
-                    negation.arguments().values().stream().map(Reader::portable),
+                    negation.arguments().values().stream(),
                     Stream.of(Expr.of(true)))
                 .toList());
     List<@Nullable Object> row = reader.first(arguments, 1).get(0);

@@ -161,7 +161,7 @@ record NearestBinding(BitSet met, Map<Expr, @Nullable Object> values) {
         rest.atoms(),
         rest.conditions(),
         Stream.concat(
-                rest.values().values().stream().map(Reader::portable), Stream.of(Expr.of(true)))
+                rest.values().values().stream(), Stream.of(Expr.of(true)))
             .toList());
   }
 

@@ -94,8 +94,5 @@ final class Reader {
             RecordedDecisions.pattern(new ParsedRow(row.relation(), row.cells()), Place.NOWHERE));
   }
 
-  /** A value that Java can hold: an interval, which only hidden nodes have, goes as its text. */
-  static Expr portable(Expr value) {
-    return value.type().equals(Type.INTERVAL) ? Functions.cast(value, Type.TEXT) : value;
-  }
+  
 }

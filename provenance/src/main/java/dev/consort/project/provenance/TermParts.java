@@ -58,7 +58,7 @@ final class TermParts {
         .decided()
         .forEach(
             (column, value) -> {
-              if (wanted.containsKey(column) && !value.type().equals(Type.INTERVAL)) {
+              if (wanted.containsKey(column) ) {
                 require(value, new Expr.Literal(wanted.get(column), value.type()));
               }
             });

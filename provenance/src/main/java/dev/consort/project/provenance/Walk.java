@@ -146,11 +146,11 @@ final class Walk {
     Term asked = new WantedRows(wanted).bindingsOf(branch);
     List<Expr> head = new ArrayList<>(asked.head());
     head.add(sizes == null ? Expr.of(0) : sizes.value(node, branch));
-    branch.binding(roles).forEach(field -> head.add(Reader.portable(field)));
+    branch.binding(roles).forEach(field -> head.add(field));
     int firstArgument = head.size();
     negations.forEach(
         negation ->
-            negation.arguments().values().forEach(argument -> head.add(Reader.portable(argument))));
+            negation.arguments().values().forEach(argument -> head.add(argument)));
     Term term = (sizes == null ? asked : Annotation.overValues(asked, branch)).withHead(head);
 
     boolean isSampled = ProofTerm.needsAllBindings(node) && limits.ofGroups() < limits.bindings();

@@ -25,7 +25,7 @@ record WantedRows(List<Vertex> wanted) {
     if (wanted.size() > 1) {
       List<Type> types =
           Stream.concat(
-                  Expr.fields(0, node.types()).stream().map(field -> Reader.portable(field).type()),
+                  Expr.fields(0, node.types()).stream().map(field -> field.type()),
                   Stream.of(Type.INT))
               .toList();
       transaction.run(List.of(new Step.Drop(WANTED)));
@@ -51,7 +51,7 @@ record WantedRows(List<Vertex> wanted) {
         .decided()
         .forEach(
             (column, decided) -> {
-              Expr value = Reader.portable(decided);
+              Expr value = decided;
               if (wanted.stream()
                   .allMatch(vertex -> Objects.equals(vertex.row.get(column), first.get(column)))) {
                 conditions.add(Pattern.is(value, first.get(column)));

@@ -7,7 +7,7 @@ import dev.consort.algebra.errors.Problem;
 public enum MeaningChange {
   SUM(
       "this sum of integers is now an int, so `/` after it drops the remainder",
-      "`sum(…)::numeric`"),
+      "`::bigint` after the sum's argument"),
   NUMERIC("this cast of a text now keeps each value's own places", "`::numeric(38,16)`"),
   TO_TIMESTAMP("`to_timestamp` now gives a timestamptz", "`to_timestamp(…)::timestamp`");
 

@@ -285,7 +285,7 @@ public final class Catalog {
     pending.put(Catalogs.FORMAT_KEY, String.valueOf(Catalogs.FORMAT));
     pending.put(Catalogs.LOWERING_KEY, String.valueOf(LoweringNumber.CURRENT));
     pending.put(
-        Catalogs.PLATFORM_KEY, lowered.dependsOnPlatform() ? Catalogs.platformOf(transaction) : "");
+        Catalogs.PLATFORM_KEY, Catalogs.platformOf(transaction, lowered.nodes().values()));
     pending.put(FILES_KEY, StoredJson.write(StoredJson.object("files", written)));
     pending.put(StoredOutline.KEY, StoredOutline.json(shown, StoreDerivations.isIn(lowered)));
     pending.put(Catalogs.PROGRAM_KEY, CacheJson.write(shown));

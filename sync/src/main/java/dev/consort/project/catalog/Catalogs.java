@@ -2,6 +2,7 @@ package dev.consort.project.catalog;
 
 import dev.consort.algebra.Digests;
 import dev.consort.algebra.Expr;
+import dev.consort.algebra.Node;
 import dev.consort.algebra.Term;
 import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.errors.Problem;
@@ -9,6 +10,8 @@ import dev.consort.algebra.plan.Traits;
 import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.Relation;
 import dev.consort.engine.Transaction;
+import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
@@ -78,13 +81,18 @@ public final class Catalogs {
    * Whether rows derived on a platform hold here. Rows that depend on none record the empty text.
    */
   public static boolean suits(String platform, Transaction transaction) {
-    return platform.isEmpty() || platform.equals(platformOf(transaction));
-  }
+    List<String> lines = platform.lines().toList();
+return lines.isEmpty() || platform.equals(describe(transaction, lines.subList(Math.min(2, lines.size()), lines.size())));
+}
 
-  /** Never empty, not even for an engine that computes alike everywhere. */
-  public static String platformOf(Transaction transaction) {
-    return "platform " + transaction.platform();
-  }
+  /** What some nodes' rows depend on: nothing, or a line that is never empty and perhaps zones. */
+public static String platformOf(Transaction transaction, Collection<Node> nodes) {
+  return nodes.stream().anyMatch(Node::dependsOnPlatform) ? describe(transaction, nodes.stream().flatMap(Node::zones).distinct().sorted().toList()) : "";
+}
+
+private static String describe(Transaction transaction, List<String> zones) {
+  return "platform " + transaction.platform() + (zones.isEmpty() ? "" : "\n" + transaction.zoneRules(zones) + "\n" + String.join("\n", zones));
+}
 
   private static Catalog.Age age(Map<String, String> entries, Transaction transaction) {
     String format = entries.get(FORMAT_KEY);

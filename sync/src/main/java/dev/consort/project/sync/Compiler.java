@@ -3,6 +3,7 @@ package dev.consort.project.sync;
 import dev.consort.algebra.Digests;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.TypeNames;
+import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.program.Compilation;
 import dev.consort.algebra.program.ProgramFile;
 import dev.consort.algebra.program.Relation;
@@ -33,7 +34,17 @@ public final class Compiler {
     return compile(text, (rules, types) -> views(sqlFiles(text.files()), rules, types, catalog));
   }
 
-  private static Views views(
+  /** What the stored views say that the release which built them typed otherwise. */
+public static List<Problem> changedMeanings(Catalog catalog) {
+  if (!catalog.state().isFormatOne()) {
+    return List.of();
+  }
+  ProgramText text = ProgramText.stored(catalog);
+  List<ProgramFile> sql = sqlFiles(text.files());
+  Rules rules = Rules.parse(ruleFiles(text.files()), text.projectName(), text.publications());
+  return Views.compile(sql, rules.declared(), tables(rules), TypeNames.DEFAULT).changes();
+}
+private static Views views(
       List<ProgramFile> files, Rules rules, TypeNames types, Catalog catalog) {
     List<Relation> declared = rules.declared();
     Map<String, String> tables = tables(rules);

@@ -1,6 +1,7 @@
 package dev.consort.project.sync;
 
 import dev.consort.algebra.errors.ConsortException;
+import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.program.Compilation;
 import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.Relation;
@@ -71,13 +72,18 @@ public final class WriteStages {
     return update;
   }
 
-  /** As {@link #begin(Catalog, WriteOptions)}, but an outdated catalog's text is compiled again. */
+  /** As {@link #begin(Catalog, WriteOptions)}, but an outdated catalog's text is compiled again. Only a sync may give a view another meaning. */
   public Update beginOrRebuild(Catalog catalog, WriteOptions options) {
     if (!catalog.isOutdated()) {
       return begin(catalog, options);
     }
     catalog.refuseNewer();
-    try {
+List<Problem> changes = Compiler.changedMeanings(catalog);
+if (!changes.isEmpty()) {
+  String note = "a sync is due: edit the view or leave it, and then run `consort sync`";
+  throw new ConsortException(changes.stream().map(it -> it.coded(Problem.Code.SYNC_DUE).withNote(note)).toList());
+}
+try {
       return begin(catalog, ProgramText.stored(catalog), options);
     } catch (ConsortException refused) {
       String note = "this is in the program as last synced; mend the file, and run `consort sync`";

@@ -112,7 +112,7 @@ final class Gathering<G> implements RowSink {
 
   @Override
   public synchronized Share share() {
-    if (tables.isEmpty() && Stream.of(codings).allMatch(Coding::isOwnKey)) {
+    if (tables.isEmpty() ) {
       makeTables(1 << TABLE_BITS, Probes::new);
       isSpread = true;
     }
@@ -123,7 +123,7 @@ final class Gathering<G> implements RowSink {
     for (int set = 0; set < sets.size(); set++) {
       List<GroupTable<G>> ofSet = new ArrayList<>();
       for (int table = 0; table < count; table++) {
-        var numbers = new GroupNumbers(sets.get(set), codings, space.dictionary(), probes.get());
+        var numbers = new GroupNumbers(sets.get(set), probes.get());
         ofSet.add(new GroupTable<>(set, numbers, codings, space.dictionary(), kind));
       }
       tables.add(ofSet);

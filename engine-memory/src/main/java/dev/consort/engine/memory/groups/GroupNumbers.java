@@ -4,7 +4,6 @@ import dev.consort.engine.memory.rows.Coding;
 import dev.consort.engine.memory.rows.HashIndex;
 import dev.consort.engine.memory.rows.IndexKey;
 import dev.consort.engine.memory.rows.Probes;
-import dev.consort.engine.memory.rows.Representatives;
 import dev.consort.engine.memory.rows.RowStore;
 import dev.consort.engine.memory.rows.ValueDictionary;
 import java.util.List;
@@ -16,20 +15,15 @@ final class GroupNumbers {
   private final RowStore keys;
   private final HashIndex index;
   private final Probes probes;
-  private final @Nullable Representatives representatives;
+  
 
-  /** Groups by some columns of rows that have these codings. */
-  GroupNumbers(List<Integer> by, Coding[] codings, ValueDictionary dictionary, Probes probes) {
-    this.columns = new int[by.size()];
-    Coding[] own = new Coding[by.size()];
-    for (int key = 0; key < own.length; key++) {
-      columns[key] = by.get(key);
-      own[key] = codings[columns[key]];
-    }
-    this.keys = new RowStore(columns.length);
+  /** Groups by some columns of the rows. */
+GroupNumbers(List<Integer> by, Probes probes) {
+this.columns = by.stream().mapToInt(Integer::intValue).toArray();
+this.keys = new RowStore(columns.length);
     this.index = keys.indexes().by(IndexKey.ofFirst(columns.length)).index();
     this.probes = probes;
-    this.representatives = Representatives.of(own, dictionary);
+    
   }
 
   /** Each row's group, in an array that the next lookup overwrites. */
@@ -38,9 +32,7 @@ final class GroupNumbers {
     for (int key = 0; key < wanted.length; key++) {
       wanted[key] = rows[columns[key]];
     }
-    if (representatives != null) {
-      wanted = representatives.replace(wanted, count);
-    }
+    
     return index.findOrAppend(wanted, count, 1, probes);
   }
 }

@@ -78,7 +78,7 @@ final class MergeProducer implements Producer, Gathering.Groups<MergeEvaluator.G
       int column = identity.get(part);
       for (int at = 0; at < groups.size(); at++) {
         keys[part][at] =
-            codings[column].encodeKey(groups.get(at).identity()[column], space.dictionary());
+            codings[column].encode(groups.get(at).identity()[column], space.dictionary());
       }
     }
     int[] rows = new int[groups.size()];

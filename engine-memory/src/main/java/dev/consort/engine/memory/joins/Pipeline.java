@@ -144,7 +144,7 @@ record Pipeline(PipelineStage first, @Nullable IndexKey[] keys, boolean startsWi
       }
       return new KeyFormulas(
           parts.stream()
-              .map(part -> formulas.compileKey(part.wanted().expression()))
+              .map(part -> formulas.compile(part.wanted().expression()))
               .toArray(VectorFormula[]::new),
           strict);
     }

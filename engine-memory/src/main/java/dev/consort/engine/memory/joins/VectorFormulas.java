@@ -40,14 +40,7 @@ record VectorFormulas(Registers registers) {
     return evaluated(call);
   }
 
-  /** Gives the codes by which an index knows an expression's values. */
-  VectorFormula compileKey(Expr expression) {
-    VectorFormula codes = compile(expression);
-    Coding coding = new Coding(expression.type());
-    return coding.isOwnKey()
-        ? codes
-        : batch -> coding.keys(codes.of(batch), batch.size, batch.dictionary());
-  }
+  
 
   Scalar<RegisterBatch> scalar(Expr expression) {
     return Evaluator.compile(
@@ -77,7 +70,7 @@ record VectorFormulas(Registers registers) {
     VectorFormula left = compile(call.arguments().get(0));
     VectorFormula right = compile(call.arguments().get(1));
     Coding coding = new Coding(type);
-    boolean ignoresOrder = (truths == 0b010 || truths == 0b101) && coding.isOwnKey();
+    boolean ignoresOrder = truths == 0b010 || truths == 0b101;
     boolean matchesNulls = call.function() == Function.SAME;
     int register = registers.fresh();
     return batch -> {

@@ -6,7 +6,6 @@ import dev.consort.engine.memory.rows.HashIndex;
 import dev.consort.engine.memory.rows.IndexKey;
 import dev.consort.engine.memory.rows.KeyedRows;
 import dev.consort.engine.memory.rows.Probes;
-import dev.consort.engine.memory.rows.Representatives;
 import dev.consort.engine.memory.rows.RowStore;
 import dev.consort.engine.memory.rows.ValueDictionary;
 import org.jspecify.annotations.Nullable;
@@ -23,27 +22,21 @@ public final class Netting implements RowSink {
   private final HashIndex index;
   private final boolean ranks;
   private final Probes probes;
-  private final @Nullable Representatives representatives;
+  
   private boolean mayCancel;
 
-  public Netting(Coding[] codings, boolean ranks, ValueDictionary dictionary, Probes probes) {
-    this(codings.length, ranks, probes, Representatives.of(codings, dictionary));
-  }
-
-  private Netting(
-      int width, boolean ranks, Probes probes, @Nullable Representatives representatives) {
+  public Netting(int width, boolean ranks, Probes probes) {
     this.store = new RowStore(width);
     this.index = store.indexes().by(IndexKey.ofFirst(width)).index();
     this.ranks = ranks;
     this.probes = probes;
-    this.representatives = representatives;
+    
   }
 
   @Override
   public void accept(long[][] columns, long[] tallies, int count) {
     netWaitingRows();
-    long[][] keys = representatives == null ? columns : representatives.replace(columns, count);
-    int[] rows = index.findOrAppend(keys, count, ranks ? Long.MAX_VALUE : 0, probes);
+    int[] rows = index.findOrAppend(columns, count, ranks ? Long.MAX_VALUE : 0, probes);
     int tally = store.width();
     long signs = 0;
     for (int at = 0; at < count; at++) {
@@ -61,7 +54,7 @@ public final class Netting implements RowSink {
 
   @Override
   public double worthSharingFrom() {
-    return representatives == null ? BULK : Double.POSITIVE_INFINITY;
+    return BULK;
   }
 
   /**
@@ -70,7 +63,7 @@ public final class Netting implements RowSink {
    */
   @Override
   public Share share() {
-    Netting recent = new Netting(store.width(), ranks, new Probes(), null);
+    Netting recent = new Netting(store.width(), ranks, new Probes());
     return new Share() {
       @Override
       public void accept(long[][] columns, long[] tallies, int count) {

@@ -66,7 +66,7 @@ final class SumProducer implements Producer {
     for (CompiledTerm join : joins) {
       if (!join.isEmpty()) {
         Netting netting =
-            new Netting(codings, form == Query.Form.RANKED, space.dictionary(), space.probes());
+            new Netting(codings.length, form == Query.Form.RANKED, space.probes());
         feed(netting);
         return netting.finish();
       }

@@ -49,27 +49,6 @@ public final class Coding {
         && Objects.equals(left.detail(), right.detail());
   }
 
-  /** Whether its values are equal only if their codes are. */
-  public boolean isOwnKey() {
-    return true;
-  }
-
-  /** A code that a value shares with all that equal it. */
-  public long encodeKey(@Nullable Object value, ValueDictionary dictionary) {
-    return encode(value, dictionary);
-  }
-
-  public long key(long code, ValueDictionary dictionary) {
-    return isOwnKey() ? code : encodeKey(decode(code, dictionary), dictionary);
-  }
-
-  /** The same for a vector, which is its own answer unless it holds intervals. */
-  public long[] keys(long[] codes, int count, ValueDictionary dictionary) {
-    return isOwnKey()
-        ? codes
-        : Arrays.stream(codes, 0, count).map(code -> key(code, dictionary)).toArray();
-  }
-
   public long encode(@Nullable Object value, ValueDictionary dictionary) {
     if (value == null) {
       return ValueDictionary.NULL;

@@ -34,7 +34,7 @@ public final class IndexKey {
   public static IndexKey of(List<Expr> parts) {
     int[] columns = new int[parts.size()];
     for (int key = 0; key < columns.length; key++) {
-      if (!(parts.get(key) instanceof Expr.Field field) || !new Coding(field.type()).isOwnKey()) {
+      if (!(parts.get(key) instanceof Expr.Field field) ) {
         return new IndexKey(parts, ofFirst(columns.length).columns, true);
       }
       columns[key] = field.column();
@@ -66,7 +66,7 @@ public final class IndexKey {
             .map(part -> Evaluator.<Integer>compile(part, field -> cell(field, rows, dictionary)))
             .toList();
     return row -> {
-      Arrays.setAll(codes, key -> codings[key].encodeKey(scalars.get(key).of(row), dictionary));
+      Arrays.setAll(codes, key -> codings[key].encode(scalars.get(key).of(row), dictionary));
       return codes;
     };
   }

@@ -69,13 +69,10 @@ final class BagChange implements Runnable {
   }
 
   private void delete(long[][] columns, long[] copies, int count, IntList deleted) {
-    long[][] keys = new long[columns.length][];
-    for (int column = 0; column < keys.length; column++) {
-      keys[column] = codings[column].keys(columns[column], count, space.dictionary());
-    }
+    
     HashIndex index = bag.index(key);
     int[] heads = new int[count];
-    index.find(keys, count, heads, space.probes());
+    index.find(columns, count, heads, space.probes());
     for (int at = 0; at < count; at++) {
       int copy = heads[at];
       for (long left = copies[at]; left > 0; left--) {

@@ -76,12 +76,9 @@ final class SetChange implements Runnable {
     }
 
     private void add(long[][] columns, long[] weights, int count, Probes probes) {
-      long[][] keys = new long[columns.length][];
-      for (int column = 0; column < keys.length; column++) {
-        keys[column] = codings[column].keys(columns[column], count, space.dictionary());
-      }
+      
       int[] twins = new int[count];
-      index.find(keys, count, twins, probes);
+      index.find(columns, count, twins, probes);
       space.firstLiving(index, twins, count, probes);
 
       long[] gains = new long[count];
@@ -110,7 +107,7 @@ final class SetChange implements Runnable {
 
     private synchronized void gather(long[][] columns, long[] weights) {
       if (lacking == null) {
-        lacking = new Netting(codings, false, space.dictionary(), space.probes());
+        lacking = new Netting(codings.length, false, space.probes());
       }
       lacking.accept(columns, weights, weights.length);
     }

@@ -122,7 +122,7 @@ public final class StepMachine {
   /** Makes a table hold the net sum of rows whose weights follow their columns. */
   public void writeChange(Table change, List<Type> types, List<@Nullable Object[]> rows) {
     Coding[] codings = Coding.of(types);
-    Netting netting = new Netting(codings, false, space.dictionary(), space.probes());
+    Netting netting = new Netting(codings.length, false, space.probes());
     ValueBuffer buffer = new ValueBuffer(codings, rows.size(), space, netting);
     for (@Nullable Object[] row : rows) {
       long weight = (Long) Objects.requireNonNull(row[codings.length]);

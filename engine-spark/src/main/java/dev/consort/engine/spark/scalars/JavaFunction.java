@@ -75,8 +75,7 @@ public final class JavaFunction implements Function1<Row, @Nullable Object>, Ser
       compiled = scalar;
     }
     try {
-      Object result = scalar.of(values);
-      return result instanceof Interval span ? IntervalText.encode(span) : result;
+      return SparkTypes.written(scalar.of(values));
     } catch (ConsortException failure) {
       throw new Failed(failure.problems().get(0).message());
     }

@@ -3,6 +3,7 @@ package dev.consort.engine.spark.scalars;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.errors.Problem;
+import dev.consort.algebra.values.Interval;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import org.apache.spark.sql.types.DataType;
@@ -50,7 +51,12 @@ public final class SparkTypes {
     };
   }
 
-  /** The refusal of a type that is not {@link Type#isBasic}. */
+  /** A value of the evaluator's as Spark holds it. */
+public static @Nullable Object written(@Nullable Object value) {
+  return value instanceof Interval span ? IntervalText.encode(span) : value;
+}
+
+/** The refusal of a type that Spark has no columns of. */
   public static ConsortException unsupported(Type type) {
     return Problem.of(
             Problem.Category.UNSUPPORTED, "the type " + type + " is not supported on Spark")
