@@ -224,18 +224,25 @@ public enum Function {
       case CBRT, EXP, LN, LOG10, POWER, SIN, COS, TAN, ASIN, ACOS, ATAN, ATAN2 -> true;
       case MATCHES -> !(call.arguments().get(1) instanceof Expr.Literal);
       case AT_ZONE -> !call.arguments().get(1).equals(Expr.of(Type.UTC));
-default -> zones(call).findAny().isPresent(); }; }
+      default -> zones(call).findAny().isPresent();
+    };
+  }
 
-/** The zones other than UTC whose rules a call follows, unless a column names them. */
-public Stream<String> zones(Expr.Call call) {
-  Stream<String> named =
-      switch (this) {
-        case AT_ZONE -> Stream.ofNullable(Literals.value(call.arguments().get(1))).map(String::valueOf);
-        case CAST, TO_JSON -> Stream.of(call.type(), call.arguments().get(0).type()).map(Type::element).filter(type -> type.kind() == Type.Kind.TIMESTAMPTZ).map(Type::name);
-        default -> Stream.empty();
-      };
-  return named.filter(zone -> !zone.equals(Type.UTC));
-}
+  /** The zones other than UTC whose rules a call follows, unless a column names them. */
+  public Stream<String> zones(Expr.Call call) {
+    Stream<String> named =
+        switch (this) {
+          case AT_ZONE ->
+              Stream.ofNullable(Literals.value(call.arguments().get(1))).map(String::valueOf);
+          case CAST, TO_JSON ->
+              Stream.of(call.type(), call.arguments().get(0).type())
+                  .map(Type::element)
+                  .filter(type -> type.kind() == Type.Kind.TIMESTAMPTZ)
+                  .map(Type::name);
+          default -> Stream.empty();
+        };
+    return named.filter(zone -> !zone.equals(Type.UTC));
+  }
 
   /** Whether this call can fail on arguments that did not. */
   public boolean canFail(Expr.Call call) {

@@ -34,14 +34,16 @@ public sealed interface Node {
             part -> part instanceof Expr.Call call && call.function().dependsOnPlatform(call));
   }
 
-  /** The zones whose rules it follows, with repeats.  */
-default Stream<String> zones() {
-  return input().stream()
-      .flatMap(Term::expressions)
-      .flatMap(Expr::parts)
-      .flatMap(part -> part instanceof Expr.Call call ? call.function().zones(call) : Stream.empty());
-}
-/** The same node over another input of the same types. */
+  /** The zones whose rules it follows, with repeats. */
+  default Stream<String> zones() {
+    return input().stream()
+        .flatMap(Term::expressions)
+        .flatMap(Expr::parts)
+        .flatMap(
+            part -> part instanceof Expr.Call call ? call.function().zones(call) : Stream.empty());
+  }
+
+  /** The same node over another input of the same types. */
   default Node withInput(List<Term> input) {
     return copy(name(), role(), input);
   }

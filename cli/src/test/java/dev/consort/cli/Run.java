@@ -32,6 +32,22 @@ public record Run(int exit, String out, String err) {
     return new Run(exit, out.toString(UTF_8), err.toString(UTF_8));
   }
 
+  /** Runs a command that must succeed, and gives the file that its output has gone to. */
+  public static Path saving(Path file, Path folder, String... arguments) throws IOException {
+    try (var out = Files.newOutputStream(file)) {
+      var terminal =
+          new Terminal(
+              InputStream.nullInputStream(),
+              out,
+              System.err,
+              folder,
+              Map.of(),
+              Terminal.Streams.NEITHER);
+      assertThat(Main.run(terminal, arguments)).isZero();
+    }
+    return file;
+  }
+
   /** Runs a script with {@code sh}, as a process of its own. */
   public static Run shell(String script, String input, Path folder, Map<String, String> environment)
       throws IOException, InterruptedException {

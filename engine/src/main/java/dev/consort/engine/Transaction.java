@@ -110,10 +110,10 @@ public interface Transaction extends AutoCloseable {
     return "";
   }
 
-/** As {@link #platform}, for the rules of some time zones. */
-default String zoneRules(List<String> zones) {
-  return ZoneRulesProvider.getVersions(Type.UTC).lastKey();
-}
+  /** As {@link #platform}, for the rules of some time zones. */
+  default String zoneRules(List<String> zones) {
+    return ZoneRulesProvider.getVersions(Type.UTC).lastKey();
+  }
 
   /** What readers have saved for each other. Only for a transaction that reads. */
   Shelf shelf();

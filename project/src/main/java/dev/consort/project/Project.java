@@ -74,10 +74,11 @@ public final class Project implements AutoCloseable {
   }
 
   /** The views, as an earlier release built them, that the next sync gives another meaning. */
-public List<Problem> changedMeanings() {
-  return store.reading(Compiler::changedMeanings);
-}
-/** Compiles the folder and reads its sources' files and tables, changing nothing. */
+  public List<Problem> changedMeanings() {
+    return store.reading(Compiler::changedMeanings);
+  }
+
+  /** Compiles the folder and reads its sources' files and tables, changing nothing. */
   public Program check() {
     return loading.check();
   }

@@ -1,6 +1,7 @@
 package dev.consort.algebra.values;
 
 import java.io.Serializable;
+import java.util.List;
 
 /**
  * A value of {@code json} or {@code jsonb}.
@@ -8,6 +9,8 @@ import java.io.Serializable;
  * @param text as it was written or, for {@code jsonb}, as PostgreSQL prints it
  */
 public record JsonDocument(String text) implements Serializable {
+  private static final String WRAPPED = "{\"$json\":";
+
   /** As {@code jsonb_typeof} names it. */
   public String kind() {
     int start = 0;
@@ -22,6 +25,32 @@ public record JsonDocument(String text) implements Serializable {
       case 'n' -> "null";
       default -> "number";
     };
+  }
+
+  /**
+   * It as a value in a file of JSON, on one line. What would not be read back from that as it is,
+   * such as JSON's own null, goes as its text in an object with the one key {@code $json}.
+   */
+  public String embedded() {
+    boolean survives =
+        switch (kind()) {
+          case "null" -> false;
+          case "string" -> JsonText.quoted(JsonText.unquoted(this)).equals(text);
+          default ->
+              text.equals(text.trim())
+                  && text.chars().allMatch(letter -> letter >= ' ')
+                  && !text.startsWith(WRAPPED);
+        };
+    return survives ? text : WRAPPED + JsonText.quoted(text) + "}";
+  }
+
+  /** The text of the document that a value in such a file stands for. */
+  public static String textOfEmbedded(String value) {
+    List<JsonDocument> members =
+        value.startsWith(WRAPPED) ? JsonText.values(new JsonDocument(value)) : List.of();
+    return members.size() == 1 && members.get(0).kind().equals("string")
+        ? JsonText.unquoted(members.get(0))
+        : value;
   }
 
   public boolean isObject() {

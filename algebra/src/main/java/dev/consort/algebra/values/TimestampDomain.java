@@ -16,13 +16,15 @@ public enum TimestampDomain implements Domain {
   INSTANCE;
 
   /** Matches what follows a time that has an offset of its own. */
-public static final String OFFSET = " ?(z|utc|[+-](?:0[0-9]|1[0-5])(?:[0-5][0-9]|:[0-5][0-9](?::[0-5][0-9])?)?)";
-static final String DAY = "([0-9]{4})-([0-9]{1,2})-([0-9]{1,2})";
+  public static final String OFFSET =
+      " ?(z|utc|[+-](?:0[0-9]|1[0-5])(?:[0-5][0-9]|:[0-5][0-9](?::[0-5][0-9])?)?)";
+
+  static final String DAY = "([0-9]{4})-([0-9]{1,2})-([0-9]{1,2})";
   static final String CLOCK =
       "([01]?[0-9]|2[0-3]):([0-5][0-9])(?::([0-5][0-9])(?:[.]([0-9]{1,6}))?)?";
 
   /** A zone may follow the time, and is passed over. */
-static final WrittenForm FORM = WrittenForm.of(DAY + "(?:[ t]" + CLOCK + "(?:" + OFFSET + ")?)?");
+  static final WrittenForm FORM = WrittenForm.of(DAY + "(?:[ t]" + CLOCK + "(?:" + OFFSET + ")?)?");
 
   /** The microseconds since 1970 began. */
   public static long microseconds(LocalDateTime moment) {

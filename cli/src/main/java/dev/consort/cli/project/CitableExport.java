@@ -82,9 +82,7 @@ final class CitableExport implements AutoCloseable {
         relation.columns().stream()
             .map(
                 column ->
-                    new JsonObject()
-                        .put("name", column.name())
-                        .put("type", column.type().toString()))
+                    new JsonObject().put("name", column.name()).put("type", column.typeName()))
             .toList();
     relations.add(
         new JsonObject()

@@ -18,7 +18,7 @@ public final class SyncCommand extends WritingCommand {
   @Mixin KeptRowsOptions keptRows = new KeptRowsOptions();
 
   private List<String> unpulled = List.of();
-private List<Problem> changed = List.of();
+  private List<Problem> changed = List.of();
 
   @Override
   protected boolean readsSources() {
@@ -29,17 +29,19 @@ private List<Problem> changed = List.of();
   protected Report write(Project project, WriteOptions options) {
     requireProgram();
     changed = project.changedMeanings();
-Report report = project.sync(keptRows.addTo(options));
+    Report report = project.sync(keptRows.addTo(options));
     unpulled = project.peers().unpulled();
     return report;
   }
 
   @Override
   protected void remark(Report report) {
-for (Problem change : changed) {
-  terminal().flush();
-  terminal().err().print("note: " + change.place() + ": " + change.message() + "; " + change.help() + "\n");
-}
+    for (Problem change : changed) {
+      terminal().flush();
+      terminal()
+          .err()
+          .print("note: " + change.place() + ": " + change.message() + "; " + change.help() + "\n");
+    }
     if (!unpulled.isEmpty()) {
       terminal().flush();
       terminal()

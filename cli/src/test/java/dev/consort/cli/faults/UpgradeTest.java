@@ -1,5 +1,7 @@
 package dev.consort.cli.faults;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.consort.cli.Checkout;
 import dev.consort.cli.Run;
 import dev.consort.project.Project;
@@ -24,7 +26,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** A mended compiler reaches the databases that were built before it, and loses nothing of them. */
 class UpgradeTest {
@@ -187,23 +188,28 @@ class UpgradeTest {
   }
 
   @Test
-void aViewWhoseMeaningChangesIsNamedAndWaitsForASync() throws IOException {
-  Archives.unpack(FIXTURES.resolveSibling("retyped/embedded.zip"), project);
-  String[] named = {"`share` changes its meaning", "`::bigint`", "`::numeric(38,16)`", "`to_timestamp(…)::timestamp`"};
+  void aViewWhoseMeaningChangesIsNamedAndWaitsForASync() throws IOException {
+    Archives.unpack(FIXTURES.resolveSibling("retyped/embedded.zip"), project);
+    String[] named = {
+      "`share` changes its meaning",
+      "`::bigint`",
+      "`::numeric(38,16)`",
+      "`to_timestamp(…)::timestamp`"
+    };
 
-  for (String write : List.of("refresh", "insert visit(true,null,1)")) {
-    assertThat(run(write).failed()).contains(named).contains(DUE).doesNotContain("`alike`");
+    for (String write : List.of("refresh", "insert visit(true,null,1)")) {
+      assertThat(run(write).failed()).contains(named).contains(DUE).doesNotContain("`alike`");
+    }
+    Run sync = run("sync");
+    sync.succeeded();
+    assertThat(sync.err()).contains(named).contains("views.sql:1:29");
+    assertThat(csv("share")).isEqualTo("paid\n0\n");
+    assertThat(csv("alike")).isEqualTo("paid\n0.5000000000000000\n");
+    assertThat(csv("typed")).contains("1.50,1970-01-01T00:00:00Z");
+    assertThat(run("sync").err()).isEmpty();
   }
-  Run sync = run("sync");
-  sync.succeeded();
-  assertThat(sync.err()).contains(named).contains("views.sql:1:29");
-  assertThat(csv("share")).isEqualTo("paid\n0\n");
-  assertThat(csv("alike")).isEqualTo("paid\n0.5000000000000000\n");
-  assertThat(csv("typed")).contains("1.50,1970-01-01T00:00:00Z");
-  assertThat(run("sync").err()).isEmpty();
-}
 
-private void edit(String key, String value) throws SQLException {
+  private void edit(String key, String value) throws SQLException {
     sql("UPDATE consort_store.catalog SET value = " + value + " WHERE key = '" + key + "'");
   }
 

@@ -2,16 +2,13 @@ package dev.consort.cli.files;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.consort.cli.Main;
 import dev.consort.cli.Run;
-import dev.consort.cli.terminal.Terminal;
 import dev.consort.project.Change;
 import dev.consort.project.Project;
 import dev.consort.project.Snapshot;
 import dev.consort.project.WriteOptions;
 import dev.consort.project.folder.Settings;
 import java.io.IOException;
-import java.io.InputStream;
 import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,7 +19,6 @@ import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -154,18 +150,7 @@ class RoundTripTest {
   private Path saveAsParquet(String name, String... command) throws IOException {
     String[] arguments =
         Stream.concat(Stream.of(command), Stream.of("--format=parquet")).toArray(String[]::new);
-    try (var out = Files.newOutputStream(folder.resolve(name))) {
-      var terminal =
-          new Terminal(
-              InputStream.nullInputStream(),
-              out,
-              System.err,
-              folder,
-              Map.of(),
-              Terminal.Streams.NEITHER);
-      assertThat(Main.run(terminal, arguments)).isZero();
-    }
-    return folder.resolve(name);
+    return Run.saving(folder.resolve(name), folder, arguments);
   }
 
   private void write(String file, String text) throws IOException {

@@ -1,5 +1,7 @@
 package dev.consort.engine.spark;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.consort.algebra.Column;
 import dev.consort.algebra.Table;
 import dev.consort.algebra.Type;
@@ -38,7 +40,6 @@ import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.iceberg.DataFile;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 
 /** Works on one version's files, and on new ones that nobody else sees until it commits. */
 final class SparkTransaction implements Transaction, Workers {
@@ -89,7 +90,10 @@ final class SparkTransaction implements Transaction, Workers {
   public void load(Table table, List<Type> types, Consumer<Consumer<@Nullable Object[]>> rows) {
     streams++;
     try (var intake = new Intake(workspace, shapeOf(table, types))) {
-      rows.accept(types.contains(Type.INTERVAL) ? row -> intake.add(Stream.of(row).map(SparkTypes::written).toArray()) : intake::add);
+      rows.accept(
+          types.contains(Type.INTERVAL)
+              ? row -> intake.add(Stream.of(row).map(SparkTypes::written).toArray())
+              : intake::add);
       Guard.run(() -> steps.append(table, intake.finish()));
     } finally {
       streams--;
@@ -163,10 +167,11 @@ final class SparkTransaction implements Transaction, Workers {
 
   @Override
   public void expose(Relation relation) {
-// Its own equality of intervals is SQL's, under which a change from `1 mon` to `30 days` is none.
-if (relation.storedTypes().contains(Type.INTERVAL)) {
-  throw SparkTypes.unsupported(Type.INTERVAL);
-}
+    // Its own equality of intervals is SQL's, under which a change from `1 mon` to `30 days` is
+    // none.
+    if (relation.storedTypes().contains(Type.INTERVAL)) {
+      throw SparkTypes.unsupported(Type.INTERVAL);
+    }
     tables.show(
         Table.rows(relation.node()), relation.columns().stream().map(Column::name).toList());
   }

@@ -55,7 +55,8 @@ public final class PostgresEngine implements Engine {
       Session session,
       boolean mayUseTemporaryTables,
       String letters,
-      AtomicReference<String> platform, Map<List<String>, String> zoneRules) {}
+      AtomicReference<String> platform,
+      Map<List<String>, String> zoneRules) {}
 
   private final PostgresUrl url;
   private final ProjectSchema schema;
@@ -149,7 +150,8 @@ public final class PostgresEngine implements Engine {
           session,
           facts.get(2).equals("t"),
           TableNames.quote(facts.get(4)),
-          new AtomicReference<>(""), new ConcurrentHashMap<>());
+          new AtomicReference<>(""),
+          new ConcurrentHashMap<>());
     } catch (ConsortException failure) {
       session.close();
       throw failure;

@@ -73,15 +73,18 @@ final class PostgresTransaction implements Transaction {
   }
 
   /** The server tells no version of its rules, so this is a digest of each week's offsets. */
-@Override
-public String zoneRules(List<String> zones) {
-  String query =
-      """
+  @Override
+  public String zoneRules(List<String> zones) {
+    String query =
+        """
       SELECT md5(string_agg(CAST(timezone(zone, week) AS text), ',' ORDER BY zone, week))
       FROM unnest(%s) zone, generate_series(timestamptz '1970-01-01', '2050-01-01', '7 days') week""";
-  return link.zoneRules().computeIfAbsent(zones, unused -> session.column(query.formatted(HeldRows.array(zones, "TEXT"))).get(0));
-}
-private String askPlatform() {
+    return link.zoneRules()
+        .computeIfAbsent(
+            zones, unused -> session.column(query.formatted(HeldRows.array(zones, "TEXT"))).get(0));
+  }
+
+  private String askPlatform() {
     return session
         .column(new PostgresScalars(schema.quoted(), link.letters()).platformQuery())
         .get(0);

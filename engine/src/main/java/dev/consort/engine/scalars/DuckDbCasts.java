@@ -86,8 +86,12 @@ record DuckDbCasts(ScalarSql sql) {
     return switch (to.kind()) {
       case BOOL -> sql.matches(Check.TRIMMED, "'^(" + BoolDomain.TRUE + ")$'");
       case FLOAT -> "(" + sql.cast(Check.TRIMMED, to) + " + 0e0)";
-      case DATE, TIMESTAMP -> sql.cast("upper(regexp_replace(%s, '(:[0-9.]+)%s$', '\\1'))".formatted(Check.TRIMMED, TimestampDomain.OFFSET), to);
-default -> sql.cast("upper(" + Check.TRIMMED + ")", to);
+      case DATE, TIMESTAMP ->
+          sql.cast(
+              "upper(regexp_replace(%s, '(:[0-9.]+)%s$', '\\1'))"
+                  .formatted(Check.TRIMMED, TimestampDomain.OFFSET),
+              to);
+      default -> sql.cast("upper(" + Check.TRIMMED + ")", to);
     };
   }
 

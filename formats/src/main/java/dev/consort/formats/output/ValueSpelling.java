@@ -83,7 +83,7 @@ public final class ValueSpelling {
       // Valid JSON has tabs only between tokens, and other control characters only in strings.
       json.append(Printable.escape(literal.json().replace('\t', ' ')));
     } else if (value instanceof JsonDocument document) {
-      appendJson(json, new JsonLiteral(document.text().replace('\n', ' ').replace('\r', ' ')));
+      appendJson(json, new JsonLiteral(document.embedded()));
     } else if (value instanceof Boolean
         || value instanceof BigDecimal
         || (value instanceof Number number && Double.isFinite(number.doubleValue()))) {

@@ -113,8 +113,7 @@ public final class Conditions {
   private static boolean isInterchangeable(List<Expr> sides) {
     return sides.size() == 2
         && sides.get(0).type().equals(sides.get(1).type())
-        && !sides.get(0).type().equals(Type.FLOAT)
-        ;
+        && !sides.get(0).type().equals(Type.FLOAT);
   }
 
   private void learnEquality(Expr condition) {

@@ -91,7 +91,6 @@ record StaleGroups(
   static boolean areOrdered(Node.Aggregate node, Summary summary, Traits traits) {
     List<Integer> calls = summary.callsKept(Upkeep.EXTREME, Upkeep.RECOMPUTED);
     return traits.can(Traits.Ability.ORDERED_GROUPS)
-        
         && !calls.isEmpty()
         && calls.stream().map(node.calls()::get).allMatch(SortedResult::answers);
   }

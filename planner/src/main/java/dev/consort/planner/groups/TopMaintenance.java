@@ -6,7 +6,6 @@ import dev.consort.algebra.Function;
 import dev.consort.algebra.Node;
 import dev.consort.algebra.Table;
 import dev.consort.algebra.Term;
-import dev.consort.algebra.Type;
 import dev.consort.algebra.plan.GroupedQuery;
 import dev.consort.algebra.plan.Query;
 import dev.consort.algebra.plan.Step;
@@ -52,9 +51,7 @@ public final class TopMaintenance implements Maintenance {
     steps.add(new Step.Compute(moved, partitions.inputChange(situation)));
     steps.add(new Step.Compute(touched, partitions.keysOf(matching.rowsOf(moved))));
     GroupedQuery reread = trimmed(partitions.inputWithin(stale));
-    boolean isOrdered =
-        partitions.traits().can(Traits.Ability.ORDERED_GROUPS)
-            ;
+    boolean isOrdered = partitions.traits().can(Traits.Ability.ORDERED_GROUPS);
     List<Query> parts =
         new ArrayList<>(
             List.of(isOrdered ? new GroupedQuery.Ordered(reread, stale, moved) : reread));

@@ -19,7 +19,10 @@ import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Views over every type print what PostgreSQL's do, under changes. {@code -Dviews} picks some. */
+/**
+ * Views over every type print what PostgreSQL's do, under changes. {@code -Dviews} picks those that
+ * hold a text, and {@code -Dseed}, {@code -Drows} and {@code -Dchanges} make other runs.
+ */
 class TypedViewsTest {
   private static final WriteOptions INCREMENTAL = WriteOptions.of(Strategy.INCREMENTAL);
 
@@ -52,7 +55,8 @@ class TypedViewsTest {
         Project project =
             twins.project(folder, database == null ? twins.url() : database, readsTables)) {
       for (int version = 0; version <= changes + Integer.getInteger("changes", 0); version++) {
-        List<Change> made = twins.change(random, version == 0 ? 40 : 10);
+        List<Change> made =
+            twins.change(random, version == 0 ? Integer.getInteger("rows", 40) : 10);
         Report report =
             readsTables ? project.refresh(INCREMENTAL) : project.apply(made.stream(), INCREMENTAL);
         assertThat(report.relations())

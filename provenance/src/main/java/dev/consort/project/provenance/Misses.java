@@ -271,9 +271,7 @@ final class Misses {
         Term.of(
             List.of(),
             List.of(),
-            Stream.concat(
-                    negation.arguments().values().stream(),
-                    Stream.of(Expr.of(true)))
+            Stream.concat(negation.arguments().values().stream(), Stream.of(Expr.of(true)))
                 .toList());
     List<@Nullable Object> row = reader.first(arguments, 1).get(0);
     String pattern =

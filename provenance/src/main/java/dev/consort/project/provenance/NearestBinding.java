@@ -160,9 +160,7 @@ record NearestBinding(BitSet met, Map<Expr, @Nullable Object> values) {
     return Term.of(
         rest.atoms(),
         rest.conditions(),
-        Stream.concat(
-                rest.values().values().stream(), Stream.of(Expr.of(true)))
-            .toList());
+        Stream.concat(rest.values().values().stream(), Stream.of(Expr.of(true))).toList());
   }
 
   private static Query sample(Term term) {

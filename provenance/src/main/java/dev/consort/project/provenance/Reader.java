@@ -1,12 +1,9 @@
 package dev.consort.project.provenance;
 
 import dev.consort.algebra.Atom;
-import dev.consort.algebra.Expr;
 import dev.consort.algebra.Node;
 import dev.consort.algebra.Term;
-import dev.consort.algebra.Type;
 import dev.consort.algebra.errors.Place;
-import dev.consort.algebra.functions.Functions;
 import dev.consort.algebra.plan.Query;
 import dev.consort.algebra.program.Program;
 import dev.consort.engine.Transaction;
@@ -93,6 +90,4 @@ final class Reader {
             row.relation(),
             RecordedDecisions.pattern(new ParsedRow(row.relation(), row.cells()), Place.NOWHERE));
   }
-
-  
 }

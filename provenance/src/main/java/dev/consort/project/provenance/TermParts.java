@@ -3,7 +3,6 @@ package dev.consort.project.provenance;
 import dev.consort.algebra.Atom;
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Function;
-import dev.consort.algebra.Type;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -58,7 +57,7 @@ final class TermParts {
         .decided()
         .forEach(
             (column, value) -> {
-              if (wanted.containsKey(column) ) {
+              if (wanted.containsKey(column)) {
                 require(value, new Expr.Literal(wanted.get(column), value.type()));
               }
             });

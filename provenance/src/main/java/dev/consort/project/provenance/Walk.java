@@ -149,8 +149,7 @@ final class Walk {
     branch.binding(roles).forEach(field -> head.add(field));
     int firstArgument = head.size();
     negations.forEach(
-        negation ->
-            negation.arguments().values().forEach(argument -> head.add(argument)));
+        negation -> negation.arguments().values().forEach(argument -> head.add(argument)));
     Term term = (sizes == null ? asked : Annotation.overValues(asked, branch)).withHead(head);
 
     boolean isSampled = ProofTerm.needsAllBindings(node) && limits.ofGroups() < limits.bindings();

@@ -6,11 +6,13 @@ import dev.consort.algebra.Type;
 import dev.consort.algebra.TypeNames;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.errors.Spelling;
+import dev.consort.algebra.values.Zones;
 import dev.consort.rules.syntax.Name;
 import dev.consort.rules.syntax.Statement;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -44,17 +46,18 @@ public final class Columns {
     return problems.size() == before ? List.copyOf(columns) : List.of();
   }
 
-  /** A column's type as a declaration that needs no other would write it. */
+  /** A column's type, with all that it takes from the project: a zone, or an enum's labels. */
   public static String written(Column column) {
     Type type = column.type().element();
-    if (type.kind() != Type.Kind.ENUM && type.kind() != Type.Kind.FOREIGN) {
+    if (type.detail() == null) {
       return column.typeName();
     }
     String labels =
         type.labels().stream()
             .map(ExpressionText::literal)
             .collect(Collectors.joining(", ", " (", ")"));
-    return (type.kind() == Type.Kind.ENUM ? "enum " : "foreign ")
+    return type.kind().name().toLowerCase(Locale.ROOT)
+        + " "
         + ExpressionText.literal(type.name())
         + (type.labels().isEmpty() ? "" : labels)
         + (column.type().isArray() ? "[]" : "");
@@ -72,6 +75,11 @@ public final class Columns {
           case "enum" ->
               Set.copyOf(labels).size() < labels.size() ? null : Type.enumOf(texts.get(0), labels);
           case "foreign" -> labels.isEmpty() ? Type.foreign(texts.get(0)) : null;
+          case "timestamptz" ->
+              Zones.spelled(texts.get(0))
+                  .filter(zone -> labels.isEmpty())
+                  .map(Type::timestamptz)
+                  .orElse(null);
           default -> null;
         };
     return Optional.ofNullable(type)

@@ -120,7 +120,7 @@ final class ExpressionChecker {
     for (Expression operand : operands) {
       Expr argument = check(operand);
       if (argument != null) {
-        arguments.add(argument);
+        arguments.add(schema.inOwnZone(argument));
       }
     }
     if (arguments.size() < operands.size()) {

@@ -1,9 +1,12 @@
 package dev.consort.rules.checking;
 
 import dev.consort.algebra.Column;
+import dev.consort.algebra.Expr;
+import dev.consort.algebra.Type;
 import dev.consort.algebra.TypeNames;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.errors.Spelling;
+import dev.consort.algebra.functions.Functions;
 import dev.consort.algebra.program.Relation;
 import dev.consort.algebra.program.SourceFeed;
 import dev.consort.rules.syntax.Limits;
@@ -18,6 +21,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,8 +40,18 @@ public final class Schema {
 
   private final Set<String> peers;
 
-  private Schema(Set<String> published, Author author) {
-    this(new TreeMap<>(), new TreeMap<>(), new HashMap<>(), new TreeSet<>(), published, author);
+  /** The setting {@code time_zone}. */
+  private final String zone;
+
+  private Schema(Set<String> published, Author author, String zone) {
+    this(
+        new TreeMap<>(),
+        new TreeMap<>(),
+        new HashMap<>(),
+        new TreeSet<>(),
+        published,
+        author,
+        zone);
   }
 
   private Schema(
@@ -46,7 +60,9 @@ public final class Schema {
       Map<String, Name> names,
       Set<String> broken,
       Set<String> published,
-      Author author) {
+      Author author,
+      String zone) {
+    this.zone = zone;
     this.relations = relations;
     this.feeds = feeds;
     this.names = names;
@@ -63,7 +79,10 @@ public final class Schema {
       Map<String, List<Column>> tables,
       List<Problem> problems) {
     Schema schema =
-        new Schema(authors.stream().map(Author::peer).collect(Collectors.toSet()), authors.get(0));
+        new Schema(
+            authors.stream().map(Author::peer).collect(Collectors.toSet()),
+            authors.get(0),
+            types.zone());
     for (Author author : authors) {
       author
           .only(Statement.Declaration.class)
@@ -120,7 +139,8 @@ public final class Schema {
             new HashMap<>(names),
             new TreeSet<>(broken),
             published,
-            author);
+            author,
+            zone);
     for (Relation view : views) {
       if (view.name().contains(".")) {
         problems.add(
@@ -143,7 +163,23 @@ public final class Schema {
 
   /** The same names, as another author writes them. */
   Schema seenBy(Author other) {
-    return new Schema(relations, feeds, names, broken, published, other);
+    return new Schema(relations, feeds, names, broken, published, other, zone);
+  }
+
+  /** A value, with an instant in the author's zone. A peer's is that of its own columns. */
+  Expr inOwnZone(Expr value) {
+    if (value.type().kind() != Type.Kind.TIMESTAMPTZ) {
+      return value;
+    }
+    Stream<Type> own =
+        author.isHome()
+            ? Stream.of(Type.timestamptz(zone))
+            : relations.values().stream()
+                .filter(relation -> Relation.peerOf(relation.node()).equals(author.peer()))
+                .flatMap(relation -> Column.types(relation.columns()).stream())
+                .map(Type::element)
+                .filter(type -> type.kind() == Type.Kind.TIMESTAMPTZ);
+    return Functions.cast(value, own.findFirst().orElse(value.type()));
   }
 
   Author author() {

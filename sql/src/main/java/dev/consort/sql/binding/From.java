@@ -2,6 +2,7 @@ package dev.consort.sql.binding;
 
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Expr.Field;
+import dev.consort.algebra.Type;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.errors.Spelling;
 import dev.consort.algebra.functions.Functions;
@@ -126,12 +127,14 @@ record From(Rows rows, FromScope scope) {
       variables.add(variable);
       DeclaredTypes declared = environment.declared();
       declared.declare(variable, column.declared());
-      columns.add(
-          new Named(
-              column.name(),
-              declared.isChar(variable)
-                  ? declared.marked(Functions.call("rtrim", variable), column.declared())
-                  : variable));
+      Expr value = variable;
+      if (declared.isChar(variable)) {
+        value = declared.marked(Functions.call("rtrim", variable), column.declared());
+      } else if (column.type().kind() == Type.Kind.TIMESTAMPTZ
+          && !Relation.peerOf(relation.node()).isEmpty()) {
+        value = Functions.cast(variable, environment.catalog().types().timestamptz());
+      }
+      columns.add(new Named(column.name(), value));
     }
     return new Output(Rows.scan(relation.node(), variables), columns, List.of());
   }

@@ -284,8 +284,7 @@ public final class Catalog {
             .toList();
     pending.put(Catalogs.FORMAT_KEY, String.valueOf(Catalogs.FORMAT));
     pending.put(Catalogs.LOWERING_KEY, String.valueOf(LoweringNumber.CURRENT));
-    pending.put(
-        Catalogs.PLATFORM_KEY, Catalogs.platformOf(transaction, lowered.nodes().values()));
+    pending.put(Catalogs.PLATFORM_KEY, Catalogs.platformOf(transaction, lowered.nodes().values()));
     pending.put(FILES_KEY, StoredJson.write(StoredJson.object("files", written)));
     pending.put(StoredOutline.KEY, StoredOutline.json(shown, StoreDerivations.isIn(lowered)));
     pending.put(Catalogs.PROGRAM_KEY, CacheJson.write(shown));

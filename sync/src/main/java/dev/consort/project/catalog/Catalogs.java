@@ -82,17 +82,25 @@ public final class Catalogs {
    */
   public static boolean suits(String platform, Transaction transaction) {
     List<String> lines = platform.lines().toList();
-return lines.isEmpty() || platform.equals(describe(transaction, lines.subList(Math.min(2, lines.size()), lines.size())));
-}
+    return lines.isEmpty()
+        || platform.equals(
+            describe(transaction, lines.subList(Math.min(2, lines.size()), lines.size())));
+  }
 
   /** What some nodes' rows depend on: nothing, or a line that is never empty and perhaps zones. */
-public static String platformOf(Transaction transaction, Collection<Node> nodes) {
-  return nodes.stream().anyMatch(Node::dependsOnPlatform) ? describe(transaction, nodes.stream().flatMap(Node::zones).distinct().sorted().toList()) : "";
-}
+  public static String platformOf(Transaction transaction, Collection<Node> nodes) {
+    return nodes.stream().anyMatch(Node::dependsOnPlatform)
+        ? describe(transaction, nodes.stream().flatMap(Node::zones).distinct().sorted().toList())
+        : "";
+  }
 
-private static String describe(Transaction transaction, List<String> zones) {
-  return "platform " + transaction.platform() + (zones.isEmpty() ? "" : "\n" + transaction.zoneRules(zones) + "\n" + String.join("\n", zones));
-}
+  private static String describe(Transaction transaction, List<String> zones) {
+    return "platform "
+        + transaction.platform()
+        + (zones.isEmpty()
+            ? ""
+            : "\n" + transaction.zoneRules(zones) + "\n" + String.join("\n", zones));
+  }
 
   private static Catalog.Age age(Map<String, String> entries, Transaction transaction) {
     String format = entries.get(FORMAT_KEY);

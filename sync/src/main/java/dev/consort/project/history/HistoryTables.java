@@ -42,7 +42,7 @@ public final class HistoryTables {
   }
 
   static String spell(Type type) {
-    return type.toString();
+    return type.encoded();
   }
 
   /** Makes sure that there is such a table. */

@@ -112,10 +112,11 @@ public final class PassingTransaction implements Transaction {
   }
 
   @Override
-public String zoneRules(List<String> zones) {
-  return reader.zoneRules(zones);
-}
-@Override
+  public String zoneRules(List<String> zones) {
+    return reader.zoneRules(zones);
+  }
+
+  @Override
   public String platform() {
     return reader.platform();
   }

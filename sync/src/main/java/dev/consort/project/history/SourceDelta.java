@@ -86,7 +86,7 @@ public record SourceDelta(
     for (int column = 0; column < row.length; column++) {
       Object cell = cells.get(column).value();
       if (cell instanceof String text) {
-        row[column] = Domain.of(types.get(column)).parse(text);
+        row[column] = Domain.of(types.get(column)).restore(text);
       } else if (cell instanceof Number number) {
         row[column] = number.longValue();
       }

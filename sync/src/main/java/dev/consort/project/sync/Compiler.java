@@ -35,16 +35,17 @@ public final class Compiler {
   }
 
   /** What the stored views say that the release which built them typed otherwise. */
-public static List<Problem> changedMeanings(Catalog catalog) {
-  if (!catalog.state().isFormatOne()) {
-    return List.of();
+  public static List<Problem> changedMeanings(Catalog catalog) {
+    if (!catalog.state().isFormatOne()) {
+      return List.of();
+    }
+    ProgramText text = ProgramText.stored(catalog);
+    List<ProgramFile> sql = sqlFiles(text.files());
+    Rules rules = Rules.parse(ruleFiles(text.files()), text.projectName(), text.publications());
+    return Views.compile(sql, rules.declared(), tables(rules), TypeNames.DEFAULT).changes();
   }
-  ProgramText text = ProgramText.stored(catalog);
-  List<ProgramFile> sql = sqlFiles(text.files());
-  Rules rules = Rules.parse(ruleFiles(text.files()), text.projectName(), text.publications());
-  return Views.compile(sql, rules.declared(), tables(rules), TypeNames.DEFAULT).changes();
-}
-private static Views views(
+
+  private static Views views(
       List<ProgramFile> files, Rules rules, TypeNames types, Catalog catalog) {
     List<Relation> declared = rules.declared();
     Map<String, String> tables = tables(rules);

@@ -72,18 +72,22 @@ public final class WriteStages {
     return update;
   }
 
-  /** As {@link #begin(Catalog, WriteOptions)}, but an outdated catalog's text is compiled again. Only a sync may give a view another meaning. */
+  /**
+   * As {@link #begin(Catalog, WriteOptions)}, but an outdated catalog's text is compiled again.
+   * Only a sync may give a view another meaning.
+   */
   public Update beginOrRebuild(Catalog catalog, WriteOptions options) {
     if (!catalog.isOutdated()) {
       return begin(catalog, options);
     }
     catalog.refuseNewer();
-List<Problem> changes = Compiler.changedMeanings(catalog);
-if (!changes.isEmpty()) {
-  String note = "a sync is due: edit the view or leave it, and then run `consort sync`";
-  throw new ConsortException(changes.stream().map(it -> it.coded(Problem.Code.SYNC_DUE).withNote(note)).toList());
-}
-try {
+    List<Problem> changes = Compiler.changedMeanings(catalog);
+    if (!changes.isEmpty()) {
+      String note = "a sync is due: edit the view or leave it, and then run `consort sync`";
+      throw new ConsortException(
+          changes.stream().map(it -> it.coded(Problem.Code.SYNC_DUE).withNote(note)).toList());
+    }
+    try {
       return begin(catalog, ProgramText.stored(catalog), options);
     } catch (ConsortException refused) {
       String note = "this is in the program as last synced; mend the file, and run `consort sync`";

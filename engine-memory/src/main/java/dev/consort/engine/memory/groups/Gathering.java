@@ -10,7 +10,6 @@ import dev.consort.engine.memory.tables.TableSpace;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -112,7 +111,7 @@ final class Gathering<G> implements RowSink {
 
   @Override
   public synchronized Share share() {
-    if (tables.isEmpty() ) {
+    if (tables.isEmpty()) {
       makeTables(1 << TABLE_BITS, Probes::new);
       isSpread = true;
     }

@@ -1,13 +1,10 @@
 package dev.consort.engine.memory.groups;
 
-import dev.consort.engine.memory.rows.Coding;
 import dev.consort.engine.memory.rows.HashIndex;
 import dev.consort.engine.memory.rows.IndexKey;
 import dev.consort.engine.memory.rows.Probes;
 import dev.consort.engine.memory.rows.RowStore;
-import dev.consort.engine.memory.rows.ValueDictionary;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** Numbers the groups of some rows from 0, in the order in which they first come. */
 final class GroupNumbers {
@@ -15,15 +12,13 @@ final class GroupNumbers {
   private final RowStore keys;
   private final HashIndex index;
   private final Probes probes;
-  
 
   /** Groups by some columns of the rows. */
-GroupNumbers(List<Integer> by, Probes probes) {
-this.columns = by.stream().mapToInt(Integer::intValue).toArray();
-this.keys = new RowStore(columns.length);
+  GroupNumbers(List<Integer> by, Probes probes) {
+    this.columns = by.stream().mapToInt(Integer::intValue).toArray();
+    this.keys = new RowStore(columns.length);
     this.index = keys.indexes().by(IndexKey.ofFirst(columns.length)).index();
     this.probes = probes;
-    
   }
 
   /** Each row's group, in an array that the next lookup overwrites. */
@@ -32,7 +27,7 @@ this.keys = new RowStore(columns.length);
     for (int key = 0; key < wanted.length; key++) {
       wanted[key] = rows[columns[key]];
     }
-    
+
     return index.findOrAppend(wanted, count, 1, probes);
   }
 }

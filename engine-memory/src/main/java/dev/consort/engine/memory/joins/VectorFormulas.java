@@ -40,8 +40,6 @@ record VectorFormulas(Registers registers) {
     return evaluated(call);
   }
 
-  
-
   Scalar<RegisterBatch> scalar(Expr expression) {
     return Evaluator.compile(
         expression,

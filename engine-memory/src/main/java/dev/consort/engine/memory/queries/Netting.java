@@ -1,14 +1,11 @@
 package dev.consort.engine.memory.queries;
 
 import dev.consort.engine.memory.joins.RowSink;
-import dev.consort.engine.memory.rows.Coding;
 import dev.consort.engine.memory.rows.HashIndex;
 import dev.consort.engine.memory.rows.IndexKey;
 import dev.consort.engine.memory.rows.KeyedRows;
 import dev.consort.engine.memory.rows.Probes;
 import dev.consort.engine.memory.rows.RowStore;
-import dev.consort.engine.memory.rows.ValueDictionary;
-import org.jspecify.annotations.Nullable;
 
 /** Keeps each row once, with the sum of its weights or the least of its ranks. */
 public final class Netting implements RowSink {
@@ -22,7 +19,7 @@ public final class Netting implements RowSink {
   private final HashIndex index;
   private final boolean ranks;
   private final Probes probes;
-  
+
   private boolean mayCancel;
 
   public Netting(int width, boolean ranks, Probes probes) {
@@ -30,7 +27,6 @@ public final class Netting implements RowSink {
     this.index = store.indexes().by(IndexKey.ofFirst(width)).index();
     this.ranks = ranks;
     this.probes = probes;
-    
   }
 
   @Override

@@ -65,8 +65,7 @@ final class SumProducer implements Producer {
   private RowStore net() {
     for (CompiledTerm join : joins) {
       if (!join.isEmpty()) {
-        Netting netting =
-            new Netting(codings.length, form == Query.Form.RANKED, space.probes());
+        Netting netting = new Netting(codings.length, form == Query.Form.RANKED, space.probes());
         feed(netting);
         return netting.finish();
       }

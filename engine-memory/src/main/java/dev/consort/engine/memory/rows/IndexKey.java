@@ -34,7 +34,7 @@ public final class IndexKey {
   public static IndexKey of(List<Expr> parts) {
     int[] columns = new int[parts.size()];
     for (int key = 0; key < columns.length; key++) {
-      if (!(parts.get(key) instanceof Expr.Field field) ) {
+      if (!(parts.get(key) instanceof Expr.Field field)) {
         return new IndexKey(parts, ofFirst(columns.length).columns, true);
       }
       columns[key] = field.column();

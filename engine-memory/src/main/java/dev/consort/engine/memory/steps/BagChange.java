@@ -69,7 +69,7 @@ final class BagChange implements Runnable {
   }
 
   private void delete(long[][] columns, long[] copies, int count, IntList deleted) {
-    
+
     HashIndex index = bag.index(key);
     int[] heads = new int[count];
     index.find(columns, count, heads, space.probes());

@@ -76,7 +76,7 @@ final class SetChange implements Runnable {
     }
 
     private void add(long[][] columns, long[] weights, int count, Probes probes) {
-      
+
       int[] twins = new int[count];
       index.find(columns, count, twins, probes);
       space.firstLiving(index, twins, count, probes);

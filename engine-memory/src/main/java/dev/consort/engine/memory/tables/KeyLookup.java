@@ -54,7 +54,7 @@ public final class KeyLookup {
     Coding[] codings = Coding.of(types);
     long[][] wanted = new long[columns.length][1];
     for (int part = 0; part < columns.length; part++) {
-      
+
       wanted[part][0] = codings[columns[part]].encode(values[part], space.dictionary());
     }
     if (keyed != null && covered > 0) {

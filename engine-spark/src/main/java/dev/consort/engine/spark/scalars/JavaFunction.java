@@ -5,7 +5,6 @@ import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.evaluation.Evaluator;
 import dev.consort.algebra.evaluation.PackedExpressions;
 import dev.consort.algebra.evaluation.Scalar;
-import dev.consort.algebra.values.Interval;
 import java.io.Serializable;
 import java.util.List;
 import org.apache.spark.sql.Row;

@@ -61,8 +61,8 @@ public final class SparkScalars implements Scalars {
     } else if (value instanceof String text) {
       return quote(text);
     } else if (value instanceof Interval span) {
-  return SparkTypes.cast(quote(IntervalText.encode(span)), type);
-} else if (value instanceof Long number && number >= 0) {
+      return SparkTypes.cast(quote(IntervalText.encode(span)), type);
+    } else if (value instanceof Long number && number >= 0) {
       return number + "L";
     }
     String text = value instanceof BigDecimal number ? number.toPlainString() : "" + value;

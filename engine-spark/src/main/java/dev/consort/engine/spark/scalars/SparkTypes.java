@@ -52,11 +52,11 @@ public final class SparkTypes {
   }
 
   /** A value of the evaluator's as Spark holds it. */
-public static @Nullable Object written(@Nullable Object value) {
-  return value instanceof Interval span ? IntervalText.encode(span) : value;
-}
+  public static @Nullable Object written(@Nullable Object value) {
+    return value instanceof Interval span ? IntervalText.encode(span) : value;
+  }
 
-/** The refusal of a type that Spark has no columns of. */
+  /** The refusal of a type that Spark has no columns of. */
   public static ConsortException unsupported(Type type) {
     return Problem.of(
             Problem.Category.UNSUPPORTED, "the type " + type + " is not supported on Spark")

@@ -28,7 +28,9 @@ final class Compounds {
               "has an element that is not one plain value", "declare the column as jsonb");
         }
         String written =
-            kind.equals("string") && !element.isJson() ? JsonText.unquoted(part) : part.text();
+            kind.equals("string") && !element.isJson()
+                ? JsonText.unquoted(part)
+                : JsonDocument.textOfEmbedded(part.text());
         values.add(kind.equals("null") ? null : element(written, element, cells));
       }
     } else {

@@ -3,6 +3,7 @@ package dev.consort.project.sources.cells;
 import dev.consort.algebra.Column;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.values.Domain;
+import dev.consort.algebra.values.JsonDocument;
 import dev.consort.algebra.values.JsonText;
 import java.util.Locale;
 import java.util.UUID;
@@ -28,8 +29,11 @@ public final class TypedCells {
    */
   public @Nullable Object value(String cell, Column column, boolean literal, boolean isJson) {
     Type type = column.type();
-    Object value =
-        value(isJson && !literal && type.isJson() ? JsonText.quoted(cell) : cell, type, literal);
+    String text = cell;
+    if (isJson && type.isJson()) {
+      text = literal ? JsonDocument.textOfEmbedded(cell) : JsonText.quoted(cell);
+    }
+    Object value = value(text, type, literal);
     Object held = value == null ? null : column.limited(value);
     if (value != null && held == null) {
       throw new Misfit("does not fit " + column.typeName(), "declare the column as " + type);
@@ -54,7 +58,7 @@ public final class TypedCells {
       return storable(cell);
     }
     String text = unpadded(cell);
-    if (text.isEmpty() || options.nullTexts().contains(text)) {
+    if (text.isEmpty() || (options.nullTexts().contains(text) && !(literal && type.isJson()))) {
       return null;
     }
     return switch (type.kind()) {
@@ -69,7 +73,8 @@ public final class TypedCells {
       case TIME -> Dates.toTime(text);
       case REAL -> Compounds.parsed(String.valueOf(numbers.toFloat(text, literal)), type);
       case NUMERIC -> Compounds.parsed(numbers.plain(text, literal), type);
-      case INTERVAL, UUID, BYTEA, ENUM, JSON, JSONB -> Compounds.parsed(storable(text), type);
+      case JSON -> Compounds.parsed(storable(cell), type);
+      case INTERVAL, UUID, BYTEA, ENUM, JSONB -> Compounds.parsed(storable(text), type);
       case ARRAY -> Compounds.toArray(text, type, this);
     };
   }
