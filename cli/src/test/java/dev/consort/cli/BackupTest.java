@@ -1,5 +1,7 @@
 package dev.consort.cli;
 
+import java.sql.Connection;
+import java.sql.DriverManager;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.consort.cli.serving.CommandPort;
@@ -40,6 +42,11 @@ class BackupTest {
       path(A, B) :- edge(A, B).
       path(A, C) :- path(A, B), edge(B, C).
       share note.
+      source odd(at: timestamptz, lasts: interval, n: numeric, r: real, bytes: bytea, state: stage, tags: text[], raw: json).
+      """;
+  private static final String ODD =
+      """
+      odd("2026-10-25 02:30+01", "-1 mon 3 days 00:00:00.000001", 1.500, 0.1, "\\\\x00ff", "paid", "{a,NULL,\\"\\"}", "{\\"b\\":  1}")\
       """;
   private static final String NOTE =
       "note(1, \"tab\\t, \\\"é\\\"\\n and 😀\", 2.50, date(\"2024-02-29\"), timestamp(\"2024-02-29 01:02:03.000004\"), to_float(\"NaN\"), true)";
@@ -54,11 +61,12 @@ class BackupTest {
     Files.writeString(alice.resolve("rules.dl"), RULES);
     Files.writeString(
         alice.resolve("views.sql"),
-        "CREATE VIEW rates AS SELECT a, count(*) AS n, sum(12 / b) AS rate FROM edge GROUP BY a;"
+        "CREATE TYPE stage AS ENUM ('new', 'paid');"
+ + "CREATE VIEW rates AS SELECT a, count(*) AS n, sum(12 / b) AS rate FROM edge GROUP BY a;"
             + "CREATE VIEW best AS SELECT DISTINCT a FROM rates ORDER BY a LIMIT 2;");
     Files.writeString(alice.resolve("edge.csv"), "a,b\n1,2\n2,3\n3,4\n");
     run(alice, "sync");
-    run(alice, "insert", NOTE, NOTE, BLANK);
+    run(alice, "insert", NOTE, NOTE, BLANK, ODD);
   }
 
   @Test
@@ -85,6 +93,13 @@ class BackupTest {
       assertThat(rows(from)).isEqualTo(rows);
       assertThat(past(from)).isEqualTo(past);
       assertThat(run(from, "diff")).isEmpty();
+    }
+
+    try (Connection embedded = DriverManager.getConnection("jdbc:duckdb:" + root.resolve("embedd/.consort/consort.duckdb"));
+        var statement = embedded.createStatement();
+        var stalled = statement.executeQuery("SELECT string_agg(name, ' ' ORDER BY name) FROM consort_status WHERE stalled_version = 3 AND epoch(as_of) > 1e9")) {
+      stalled.next();
+      assertThat(stalled.getString(1)).isEqualTo("best rates");
     }
 
     for (String name : List.of("embedd", "postgr", "memory")) {
@@ -202,7 +217,7 @@ class BackupTest {
     Path folder = Files.createDirectories(root.resolve(name));
     Files.writeString(
         folder.resolve("consort.toml"),
-        "name = 'alice'\nexchange = '../exchange'\ndatabase = '" + database + "'");
+        "name = 'alice'\ntime_zone = 'Europe/Berlin'\nexchange = '../exchange'\ndatabase = '" + database + "'");
     return folder;
   }
 
@@ -221,7 +236,7 @@ class BackupTest {
   }
 
   private static String rows(Path folder) {
-    return Stream.of("note", "edge", "path", "rates", "best")
+    return Stream.of("note", "odd", "edge", "path", "rates", "best")
         .map(name -> run(folder, "show", name, "--format", "json"))
         .collect(Collectors.joining());
   }
