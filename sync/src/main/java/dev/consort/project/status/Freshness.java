@@ -1,5 +1,6 @@
 package dev.consort.project.status;
 
+import dev.consort.project.sources.TableSource;
 import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.Relation;
 import dev.consort.algebra.program.SourceFeed;
@@ -91,8 +92,7 @@ public final class Freshness {
         LastRead known = justRead.getOrDefault(node, reads.getOrDefault(node, LastRead.NEVER));
         LastRead read = saved.at().isAfter(known.at()) ? saved : known;
         boolean isReplicated =
-            feed.options().stream()
-                .anyMatch(it -> it.name().equals("capture") && it.value().equals("replication"));
+            new TableSource(source, feed).isReplicated();
         latest.put(
             node,
             read.holding(isReplicated ? heldWal.getOrDefault(node, saved.heldWalBytes()) : -1));

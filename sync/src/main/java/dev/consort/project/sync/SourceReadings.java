@@ -43,7 +43,7 @@ final class SourceReadings {
     if (leeway.kind() != Leeway.Kind.STALLING || !canKeep(source)) {
       return true;
     }
-    if (leeway.hasLearnt() && !leeway.faultOf(unit(source)).isEmpty()) {
+    if (leeway.hasLearnt() && !leeway.faultOf(group(source)).isEmpty()) {
       return false;
     }
     Stall stall = before.get(source.node());
@@ -52,7 +52,7 @@ final class SourceReadings {
     }
     boolean isHeldBack = stall.cause().get(0).category() == Problem.Category.ASSERTION;
     return fellows(source).anyMatch(leeway::isAskedFor)
-        && (isHeldBack || leeway.isDue(unit(source)));
+        && (isHeldBack || leeway.isDue(group(source)));
   }
 
   /** Runs work whose failure is that of a source. */
@@ -70,7 +70,7 @@ final class SourceReadings {
       return work.get();
     } catch (ConsortException failure) {
       if (leeway.kind() == Leeway.Kind.STALLING && fellows(source).allMatch(this::canKeep)) {
-        leeway.goRound(unit(source), failure.problems());
+        leeway.goRound(group(source), failure.problems());
       }
       throw failure;
     }
@@ -118,7 +118,7 @@ final class SourceReadings {
             .filter(
                 source -> wants(source) && (!blamesChanges || fellows(source).anyMatch(isChanged)))
             .collect(Collectors.toSet());
-    held.forEach(source -> leeway.spend(unit(source)));
+    held.forEach(source -> leeway.spend(group(source)));
     return stalled(later, source -> held.contains(source) ? cause : List.of());
   }
 
@@ -126,7 +126,7 @@ final class SourceReadings {
     Map<String, Stall> stalled = new HashMap<>();
     for (Relation source : external().toList()) {
       Stall old = before.get(source.node());
-      List<Problem> fault = leeway.faultOf(unit(source));
+      List<Problem> fault = leeway.faultOf(group(source));
       List<Problem> cause = fault.isEmpty() ? holding.apply(source) : fault;
       if (!cause.isEmpty()) {
         stalled.put(
@@ -166,27 +166,15 @@ final class SourceReadings {
         : List.of();
   }
 
-  /** The sources that fail with this one, itself among them. */
   private Stream<Relation> fellows(Relation source) {
-    String unit = unit(source);
-    return external().filter(other -> unit(other).equals(unit));
+    return update.outline().sourceGroups().fellowsOf(source).stream();
   }
 
   private Stream<Relation> external() {
-    Program program = update.program();
-    return program.relations().stream()
-        .filter(it -> program.feed(it) instanceof SourceFeed.External);
+    return update.outline().sourceGroups().sources().stream();
   }
 
-  private String unit(Relation source) {
-    return unit(update.program(), source);
-  }
-
-  /** What fails as one. No node has such a name. */
-  static String unit(Program program, Relation source) {
-    return program.feed(source) instanceof SourceFeed.External feed
-            && feed.kind() == SourceFeed.Kind.TABLE
-        ? "#database " + new TableSource(source, feed).database()
-        : "#source " + source.node();
+  private String group(Relation source) {
+    return update.outline().sourceGroups().nameOf(source.node());
   }
 }

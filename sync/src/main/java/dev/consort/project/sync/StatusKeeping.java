@@ -83,13 +83,13 @@ final class StatusKeeping {
   }
 
   static boolean isCatchUpDue(Program program, Stalls stalls, Freshness freshness) {
-    Patience patience = freshness.patience();
     return freshness.needsSaving()
-        || stalls.sources().keySet().stream()
-            .map(node -> SourceReadings.unit(program, program.relation(node).orElseThrow()))
-            .anyMatch(patience::isDue)
+        || (!stalls.isEmpty() && isAnyDue(program, stalls, freshness.patience()));
+  }
+
+  private static boolean isAnyDue(Program program, Stalls stalls, Patience patience) {
+    return stalls.sources().keySet().stream().map(new SourceGroups(program)::nameOf).anyMatch(patience::isDue)
         || program.strata().stream()
-            .limit(stalls.nodes().isEmpty() ? 0 : Long.MAX_VALUE)
             .map(stratum -> stratum.nodes().get(0).name())
             .anyMatch(node -> StalledStrata.isDue(node, stalls.nodes().get(node), patience));
   }
