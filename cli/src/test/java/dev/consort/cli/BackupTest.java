@@ -1,7 +1,5 @@
 package dev.consort.cli;
 
-import java.sql.Connection;
-import java.sql.DriverManager;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.consort.cli.serving.CommandPort;
@@ -21,6 +19,8 @@ import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.sql.Connection;
+import java.sql.DriverManager;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -62,7 +62,7 @@ class BackupTest {
     Files.writeString(
         alice.resolve("views.sql"),
         "CREATE TYPE stage AS ENUM ('new', 'paid');"
- + "CREATE VIEW rates AS SELECT a, count(*) AS n, sum(12 / b) AS rate FROM edge GROUP BY a;"
+            + "CREATE VIEW rates AS SELECT a, count(*) AS n, sum(12 / b) AS rate FROM edge GROUP BY a;"
             + "CREATE VIEW best AS SELECT DISTINCT a FROM rates ORDER BY a LIMIT 2;");
     Files.writeString(alice.resolve("edge.csv"), "a,b\n1,2\n2,3\n3,4\n");
     run(alice, "sync");
@@ -95,9 +95,13 @@ class BackupTest {
       assertThat(run(from, "diff")).isEmpty();
     }
 
-    try (Connection embedded = DriverManager.getConnection("jdbc:duckdb:" + root.resolve("embedd/.consort/consort.duckdb"));
+    try (Connection embedded =
+            DriverManager.getConnection(
+                "jdbc:duckdb:" + root.resolve("embedd/.consort/consort.duckdb"));
         var statement = embedded.createStatement();
-        var stalled = statement.executeQuery("SELECT string_agg(name, ' ' ORDER BY name) FROM consort_status WHERE stalled_version = 3 AND epoch(as_of) > 1e9")) {
+        var stalled =
+            statement.executeQuery(
+                "SELECT string_agg(name, ' ' ORDER BY name) FROM consort_status WHERE stalled_version = 3 AND epoch(as_of) > 1e9")) {
       stalled.next();
       assertThat(stalled.getString(1)).isEqualTo("best rates");
     }
@@ -217,7 +221,9 @@ class BackupTest {
     Path folder = Files.createDirectories(root.resolve(name));
     Files.writeString(
         folder.resolve("consort.toml"),
-        "name = 'alice'\ntime_zone = 'Europe/Berlin'\nexchange = '../exchange'\ndatabase = '" + database + "'");
+        "name = 'alice'\ntime_zone = 'Europe/Berlin'\nexchange = '../exchange'\ndatabase = '"
+            + database
+            + "'");
     return folder;
   }
 

@@ -1,10 +1,10 @@
 package dev.consort.project.status;
 
-import dev.consort.project.sources.TableSource;
 import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.Relation;
 import dev.consort.algebra.program.SourceFeed;
 import dev.consort.project.catalog.Catalog;
+import dev.consort.project.sources.TableSource;
 import java.time.Instant;
 import java.util.Map;
 import java.util.TreeMap;
@@ -91,8 +91,7 @@ public final class Freshness {
         LastRead saved = stored.getOrDefault(node, LastRead.NEVER);
         LastRead known = justRead.getOrDefault(node, reads.getOrDefault(node, LastRead.NEVER));
         LastRead read = saved.at().isAfter(known.at()) ? saved : known;
-        boolean isReplicated =
-            new TableSource(source, feed).isReplicated();
+        boolean isReplicated = new TableSource(source, feed).isReplicated();
         latest.put(
             node,
             read.holding(isReplicated ? heldWal.getOrDefault(node, saved.heldWalBytes()) : -1));

@@ -32,7 +32,7 @@ final class ProgramOutline {
   private final Map<String, List<Step>> drops = new HashMap<>();
   private final Map<String, NumberedSteps> numberedSteps = new HashMap<>();
   private @Nullable RelationParts parts;
- private @Nullable SourceGroups sourceGroups;
+  private @Nullable SourceGroups sourceGroups;
   private @Nullable Map<String, String> sourceKeys;
   private @Nullable Map<String, List<TableSource>> tables;
 

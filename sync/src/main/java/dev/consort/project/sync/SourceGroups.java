@@ -1,15 +1,18 @@
 package dev.consort.project.sync;
 
+import dev.consort.algebra.program.Program;
+import dev.consort.algebra.program.Relation;
+import dev.consort.algebra.program.SourceFeed;
+import dev.consort.project.sources.TableSource;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import dev.consort.algebra.program.Program;
-import dev.consort.algebra.program.Relation;
-import dev.consort.algebra.program.SourceFeed;
-import dev.consort.project.sources.TableSource;
-/** The sources of a program that fail as one: the tables of a database, or any other source alone. */
+
+/**
+ * The sources of a program that fail as one: the tables of a database, or any other source alone.
+ */
 final class SourceGroups {
   private final List<Relation> sources = new ArrayList<>();
   private final Map<String, String> names = new HashMap<>();

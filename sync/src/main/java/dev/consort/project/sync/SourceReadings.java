@@ -7,7 +7,6 @@ import dev.consort.algebra.program.Relation;
 import dev.consort.algebra.program.SourceFeed;
 import dev.consort.project.catalog.Catalog;
 import dev.consort.project.catalog.Stall;
-import dev.consort.project.sources.TableSource;
 import dev.consort.project.sources.UrlSecrets;
 import dev.consort.project.status.LastRead;
 import dev.consort.project.status.Leeway;

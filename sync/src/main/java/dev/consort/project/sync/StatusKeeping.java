@@ -88,7 +88,9 @@ final class StatusKeeping {
   }
 
   private static boolean isAnyDue(Program program, Stalls stalls, Patience patience) {
-    return stalls.sources().keySet().stream().map(new SourceGroups(program)::nameOf).anyMatch(patience::isDue)
+    return stalls.sources().keySet().stream()
+            .map(new SourceGroups(program)::nameOf)
+            .anyMatch(patience::isDue)
         || program.strata().stream()
             .map(stratum -> stratum.nodes().get(0).name())
             .anyMatch(node -> StalledStrata.isDue(node, stalls.nodes().get(node), patience));
