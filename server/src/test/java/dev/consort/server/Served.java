@@ -34,7 +34,7 @@ public final class Served implements AutoCloseable {
     files.forEach(this::write);
     project = Project.open(folder);
     project.sync();
-    start();
+    start(0);
   }
 
   /** With the full token. */
@@ -67,7 +67,15 @@ public final class Served implements AutoCloseable {
   public void restart() {
     close();
     project = Project.open(folder);
-    start();
+    start(0);
+  }
+
+  /** The same on the same port, with something to do while it is down. */
+  public void restartInPlace(Runnable meanwhile) {
+    close();
+    meanwhile.run();
+    project = Project.open(folder);
+    start(server.address().getPort());
   }
 
   @Override
@@ -77,10 +85,11 @@ public final class Served implements AutoCloseable {
     assertThat(failures).as("faults of the server").isEmpty();
   }
 
-  private void start() {
+  private void start(int port) {
     server =
         Server.start(
             project,
-            new ServerOptions(ServerOptions.LOOPBACK, 0, List.of(), TOKENS, limits, failures::add));
+            new ServerOptions(
+                ServerOptions.LOOPBACK, port, List.of(), TOKENS, limits, failures::add));
   }
 }

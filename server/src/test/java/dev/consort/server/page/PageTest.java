@@ -3,31 +3,25 @@ package dev.consort.server.page;
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.microsoft.playwright.Browser;
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
-import com.microsoft.playwright.assertions.PlaywrightAssertions;
 import com.microsoft.playwright.options.ColorScheme;
 import dev.consort.project.Change;
 import dev.consort.server.Served;
-import dev.consort.testing.Chromium;
+import dev.consort.testing.Firefox;
+import dev.consort.testing.PostgresCluster;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
-import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
-/** People's tasks, done in a browser. Each keeps to relations of its own. */
-class PageTest {
-  private static final String SIGNED_IN = "#token=" + Served.TOKENS.full();
+/** The main tasks, from start to end. */
+class PageTest extends BrowserTest {
   private static final String RULES =
       """
       source alice_saw(species: text, hands: text) from "alice.csv" by alice.
@@ -45,34 +39,40 @@ class PageTest {
       fixed(1).
       """;
 
-  @TempDir static Path folder;
-  private static Chromium chromium;
-  private static Served served;
-
-  @BeforeAll
-  static void start() {
-    chromium = Chromium.start();
-    PlaywrightAssertions.setDefaultAssertionTimeout(Tab.PATIENCE_MILLIS);
-    served =
-        new Served(
-            folder,
-            Map.of(
-                "main.dl", RULES,
-                "alice.csv", "species,hands\nLemur catta,black\nSaguinus midas,golden\n",
-                "bob.csv", "species,hands\nMandrillus sphinx,blue\nSaguinus midas,red\n"));
-  }
-
-  @AfterAll
-  static void stop() {
-    if (chromium != null) {
-      chromium.close();
-      served.close();
-    }
+  @Test
+  void aCuratorWorksOnTheEmbeddedEngine() throws IOException {
+    curate(chromium.browser(), "");
   }
 
   @Test
-  void aCuratorTracesABadRowSettlesAConflictAndSyncs() throws IOException {
-    try (Tab tab = new Tab(chromium, served, SIGNED_IN)) {
+  void aCuratorWorksOnPostgres() throws IOException {
+    String url = PostgresCluster.shared().url("postgres");
+    curate(chromium.browser(), "database = '" + url + "'\nschema = 'page'");
+  }
+
+  @Test
+  void aCuratorWorksInFirefoxOnTheEngineInMemory() throws IOException {
+    try (Browser firefox = Firefox.start(chromium.playwright())) {
+      curate(firefox, MEMORY);
+    }
+  }
+
+  private void serveGuide(String settings) {
+    serve(
+        "consort.toml",
+        settings,
+        "main.dl",
+        RULES,
+        "alice.csv",
+        "species,hands\nLemur catta,black\nSaguinus midas,golden\n",
+        "bob.csv",
+        "species,hands\nMandrillus sphinx,blue\nSaguinus midas,red\n");
+  }
+
+  /** Traces a bad row, settles a conflict and syncs. */
+  private void curate(Browser browser, String settings) throws IOException {
+    serveGuide(settings);
+    try (Tab tab = new Tab(browser.newContext(), served).signedInAt("lineage")) {
       Locator boxes = tab.page.getByLabel("Lineage graph").locator("a");
       tab.page.getByLabel("Filter").fill("+guide+");
       assertThat(boxes)
@@ -87,17 +87,17 @@ class PageTest {
       Locator provenance = tab.card("Provenance");
       assertThat(provenance).containsText("[bobs]");
       provenance.locator("a:has-text('bob.csv')").click();
-      tab.button("Reject bob_saw(\"Mandrillus sphinx\", \"blue\")").click();
+      tab.decide("Reject bob_saw(\"Mandrillus sphinx\", \"blue\")");
       assertThat(provenance).containsText("is rejected");
       assertThat(tab.rows()).hasCount(0);
-      assertThat(tab.card("Latest diff")).containsText("−Mandrillus sphinxblue");
+      assertThat(tab.card("Diff")).containsText("−Mandrillus sphinxblue");
 
       tab.link("Conflicts 1 open").click();
-      assertThat(tab.page.locator(".differs td")).hasText(patterns("golden", "red"));
-      tab.button("Accept guide(\"Saguinus midas\", \"golden\")").click();
-      assertThat(tab.page.locator("main")).containsText("No open conflicts");
+      assertThat(tab.page.locator(".differs dd")).hasText(patterns("golden", "red"));
+      tab.decide("Accept guide(\"Saguinus midas\", \"golden\")");
+      assertThat(tab.main()).containsText("No open conflicts");
       assertThat(Files.readAllLines(folder.resolve("curation.dl")))
-          .map(line -> line.replaceAll(" by \".*\"", ""))
+          .map(line -> line.replaceFirst(" by .*", "."))
           .containsSubsequence(
               "reject bob_saw(\"Mandrillus sphinx\", \"blue\").",
               "accept guide(\"Saguinus midas\", \"golden\").");
@@ -106,19 +106,20 @@ class PageTest {
       tab.link("Plan").click();
       assertThat(tab.page.getByLabel("Plan")).containsText(Pattern.compile("Data~bob_saw.*~guide"));
       tab.button("Sync").click();
-      assertThat(tab.page.locator("main")).containsText("No rows would change");
+      assertThat(tab.main()).containsText("No rows would change");
 
       tab.link("History").click();
       assertThat(tab.page.getByLabel("Versions").locator("tbody tr").first())
           .containsText(Pattern.compile("sync.*guide\\+1.*\\d m?s"));
       tab.visit("#/conflicts?status=stale");
-      tab.button("Withdraw bob_saw(\"Mandrillus sphinx\", \"blue\")").click();
-      assertThat(tab.page.locator("main")).containsText("No stale rejections");
+      tab.decide("Withdraw bob_saw(\"Mandrillus sphinx\", \"blue\")");
+      assertThat(tab.main()).containsText("No stale decisions");
     }
   }
 
   @Test
   void everyValueStaysItselfOnThePageAndInADecision() throws IOException {
+    serveGuide(MEMORY);
     String markup = "<img src=//example.invalid/x onerror=alert(1)> \"1.0\" \\ \b\n😀";
     BigDecimal decimal = new BigDecimal("1234567890123456789012345678.10");
     LocalDate day = LocalDate.of(2026, 1, 31);
@@ -130,7 +131,7 @@ class PageTest {
             Change.insert("odd", markup, 9007199254740992L, decimal, 1e300, true, day, at),
             Change.insert("odd", markup, 9007199254740993L, decimal, 1e300, true, day, at),
             Change.insert("odd", "NaN", Long.MIN_VALUE, null, Double.NaN, null, null, null));
-    try (Tab tab = new Tab(chromium, served, SIGNED_IN)) {
+    try (Tab tab = open("lineage")) {
       tab.link("odd").first().click();
       assertThat(tab.rows()).hasCount(3);
       assertThat(tab.rows().nth(1).locator("td").allTextContents())
@@ -146,25 +147,58 @@ class PageTest {
       assertThat(tab.card("Provenance").locator(".asked")).containsText("-9223372036854775808");
       tab.rows().nth(1).click();
       assertThat(tab.card("Provenance").locator(".asked")).containsText("9007199254740993");
-      tab.button("Reject odd").click();
+      tab.decide("Reject odd");
       assertThat(tab.rows()).hasText(patterns("9007199254740992", "NaN"));
       assertThat(tab.card("Definition")).containsText("onerror");
       assertThat(tab.page.locator("main img, .toasts img")).hasCount(0);
       assertThat(Files.readString(folder.resolve("curation.dl"))).contains("9007199254740993");
       tab.card("Definition").getByText("Withdraw").click();
+      tab.confirm();
       assertThat(tab.rows()).hasCount(3);
     }
   }
 
   @Test
+  void aRowOfPostgresTypesOrOfNoColumnsIsExplainedAndRejected() {
+    serve(
+        "a.dl",
+        """
+        source rich(n: numeric, r: real, at: timestamptz, span: interval, tags: text[], b: jsonb).
+        relation some().
+        some() :- rich(_, _, _, _, _, _).
+        """);
+    BigDecimal price = new BigDecimal("1.50");
+    String at = "2026-01-31 12:00+01";
+    served
+        .project()
+        .apply(
+            Change.insert("rich", price, 0.1f, at, "1 mon", "{a,\"b c\"}", "null"),
+            Change.insert("rich", price, 0.1f, at, "1 mon", "{b}", "{\"unknown\": 1.0}"));
+    try (Tab tab = open("relation/some")) {
+      tab.rows().click();
+      assertThat(tab.card("Provenance").locator("h2")).hasText("Why some()");
+      tab.link("Show the row in rich").click();
+      assertThat(tab.page.locator("[aria-selected=true]")).containsText("1.50");
+      tab.visit("#/relation/rich");
+      assertThat(tab.rows()).hasCount(2);
+      assertThat(tab.rows().first().locator("td").allTextContents())
+          .containsExactly("1.50", "0.1", "2026-01-31 11:00:00+00", "1 mon", "{a,\"b c\"}", "null");
+      tab.rows().first().click();
+      tab.decide("Reject rich");
+      assertThat(tab.rows()).hasText(patterns("\\{\"unknown\": 1.0}"));
+    }
+  }
+
+  @Test
   void theKeyboardReachesADecisionWhileRowsChangeUnderIt() {
+    serveGuide(MEMORY);
     served
         .project()
         .apply(
             IntStream.range(0, 250)
                 .mapToObj(n -> Change.insert("counter", n))
                 .toArray(Change[]::new));
-    try (Tab tab = new Tab(chromium, served, SIGNED_IN)) {
+    try (Tab tab = open("lineage")) {
       assertThat(tab.page.getByLabel("Lineage graph")).containsText("125 rows");
       tab.press("/");
       tab.page.keyboard().type("counter+");
@@ -175,13 +209,15 @@ class PageTest {
       assertThat(tab.focused()).hasText("4");
 
       served.project().apply(Change.delete("counter", 0), Change.insert("counter", 1000));
-      assertThat(tab.card("Latest diff").locator("tbody tr")).hasText(patterns("−0", "\\+1000"));
+      assertThat(tab.card("Diff").locator("tbody tr")).hasText(patterns("−0", "\\+1000"));
       assertThat(tab.rows().first()).hasText("2");
       assertThat(tab.focused()).hasText("4");
 
       tab.press("Enter");
       assertThat(tab.button("Reject even(4)")).isVisible();
-      tab.press("Tab", "Tab", "Tab", "Tab", "Enter");
+      tab.press("Tab", "Tab", "Tab", "Tab", "Tab", "Enter");
+      assertThat(tab.dialog()).containsText("even−1");
+      tab.press("Enter");
       assertThat(tab.card("Provenance")).containsText("even(4) is rejected");
       assertThat(tab.rows().nth(1)).hasText("6");
       tab.press("Escape");
@@ -194,15 +230,18 @@ class PageTest {
 
   @Test
   void aReaderSignsInByTheFormAndIsOfferedNoWriting() {
-    try (Tab tab = new Tab(chromium, served, "#/relation/fixed?why=fixed(1)")) {
+    serveGuide(MEMORY);
+    try (Tab tab = new Tab(chromium.browser().newContext(), served)) {
+      tab.visit("#/relation/fixed?why=fixed(1)");
       tab.page.getByLabel("Token").fill("mistyped");
       tab.press("Enter");
       assertThat(tab.page.locator("[role=alert]")).hasText("the token is wrong");
-      assertThat(tab.errors.remove(0)).contains("401");
+      tab.tolerate("401");
       tab.page.getByLabel("Token").fill(Served.TOKENS.readOnly());
       tab.press("Enter");
       assertThat(tab.card("Provenance").locator("header button"))
-          .hasText(patterns("Shortest proof", "All derivations", "✕"));
+          .hasText(patterns("Shortest proof", "All derivations", "History", "✕"));
+      assertThat(tab.card("Provenance")).containsText("This token may only read.");
       tab.link("Plan").click();
       assertThat(tab.page.locator("main button")).hasText("Check again");
 
@@ -212,8 +251,7 @@ class PageTest {
       tab.link("Query").click();
       tab.page.getByLabel("SQL").fill("SELECT n + 9007199254740992, '<b>' FROM fixed");
       tab.press("Control+Enter");
-      assertThat(tab.page.getByLabel("Answer").locator("td"))
-          .hasText(patterns("9007199254740993", "<b>"));
+      assertThat(tab.main().locator("td")).hasText(patterns("9007199254740993", "<b>"));
 
       tab.page.emulateMedia(new Page.EmulateMediaOptions().setColorScheme(ColorScheme.DARK));
       assertThat(tab.page.locator("body")).hasCSS("background-color", "rgb(15, 19, 23)");
@@ -224,7 +262,8 @@ class PageTest {
 
   @Test
   void filtersAndLayoutsHoldOnAwkwardGraphs() {
-    try (Tab tab = new Tab(chromium, served, "")) {
+    serveGuide(MEMORY);
+    try (Tab tab = open("lineage")) {
       String picks =
           """
           async () => {
@@ -255,9 +294,5 @@ class PageTest {
           .as("overlaps, and edges the wrong way")
           .isEqualTo("0,0");
     }
-  }
-
-  private static Pattern[] patterns(String... expressions) {
-    return Stream.of(expressions).map(Pattern::compile).toArray(Pattern[]::new);
   }
 }

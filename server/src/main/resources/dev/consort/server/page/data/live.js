@@ -7,21 +7,21 @@ const RETRY_MS = 2000;
 
 const pause = (millis) => new Promise((resume) => setTimeout(resume, millis));
 
-/** Calls `onVersion` with the latest version, one call at a time. Returns what stops it. */
+/** Calls `onVersion` when there may be a new version, one call at a time. Returns what stops it. */
 export function follow({ onVersion, onState }) {
-  let latest = null;
+  let isDue = false;
   let isBusy = false;
   let connection = new AbortController();
 
-  async function announce(version) {
-    latest = version;
+  async function announce() {
+    isDue = true;
     if (isBusy) return;
     isBusy = true;
-    while (latest !== null) {
-      const [next, start] = [latest, performance.now()];
-      latest = null;
+    while (isDue) {
+      const start = performance.now();
+      isDue = false;
       try {
-        await onVersion(next);
+        await onVersion();
       } catch {
         // A new stream starts with the latest version, which makes for another try.
         connection.abort();
@@ -42,8 +42,7 @@ export function follow({ onVersion, onState }) {
     for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
       const lines = (unread + chunk.value).split("\n");
       unread = lines.pop();
-      const data = lines.findLast((line) => line.startsWith("data:"));
-      if (data) announce(JSON.parse(data.slice("data:".length)).version);
+      if (lines.some((line) => line.startsWith("data:"))) announce();
     }
   }
 

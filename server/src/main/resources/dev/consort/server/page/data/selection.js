@@ -2,13 +2,11 @@
  * The relations that a filter picks. `name` is that relation, `+name` adds all that it is made
  * from, and `name+` all that is made from it. A number beside the plus limits the steps, `*` stands
  * for any letters, and several terms add up. A plain word that is no name picks those that hold it.
+ * A name with a space goes in double quotes.
  */
 export function select(relations, filter) {
-  const terms = filter
-    .toLowerCase()
-    .split(/[\s,]+/)
-    .filter(Boolean);
-  if (terms.length === 0) return relations;
+  const terms = filter.toLowerCase().match(/(?:"[^"]*"?|[^\s,"])+/g);
+  if (!terms) return relations;
 
   const names = relations.map(({ name }) => name);
   const upstream = new Map(relations.map(({ name, reads }) => [name, reads]));
@@ -20,7 +18,7 @@ export function select(relations, filter) {
   const picked = new Set(
     terms.flatMap((term) => {
       const [, up, pattern, down] = /^(?:(\d*)\+)?(.*?)(?:\+(\d*))?$/.exec(term);
-      const named = matching(names, pattern);
+      const named = matching(names, pattern.replaceAll('"', ""));
       return [...reach(named, upstream, steps(up)), ...reach(named, downstream, steps(down))];
     }),
   );

@@ -55,7 +55,9 @@ export function graph(label, columnGap) {
       scroller.scrollBy(-event.movementX, -event.movementY);
     }
   });
-  roving(canvas, "a.box", (key, from) => nearest([...boxes.values()], boxes.get(from), key));
+  roving(canvas, ".stop", (key, from) =>
+    nearest([...boxes.values()], boxes.get(from.closest(".box")), key),
+  );
 
   const zoom = element(
     "div.zoom",
@@ -71,15 +73,15 @@ export function graph(label, columnGap) {
     /**
      * Call it once the graph is in the page, which measures the boxes.
      *
-     * @param nodes elements of the class `box`
+     * @param nodes elements of the class `box`. The arrows move among the links of the class `stop`
      * @param links pairs of those
      * @param ofSubject while it stays the same, so do the zoom and the part in view
      */
     draw(nodes, links, ofSubject) {
       keepingFocus(canvas, () => {
         canvas.replaceChildren(...nodes);
-        for (const [index, node] of nodes.entries()) {
-          if (node.matches("a")) node.tabIndex = index === 0 ? 0 : -1;
+        for (const [index, link] of canvas.querySelectorAll("a").entries()) {
+          link.tabIndex = index === 0 ? 0 : -1;
         }
       });
       boxes = new Map(
@@ -102,6 +104,8 @@ export function graph(label, columnGap) {
     },
   };
 }
+
+const stopOf = ({ node }) => (node.matches(".stop") ? node : node.querySelector(".stop"));
 
 const middle = (box) => box.y + box.height / 2;
 
@@ -127,8 +131,9 @@ function nearest(boxes, from, key) {
   if (!Object.hasOwn(DIRECTIONS, key)) return null;
   const [across, down] = DIRECTIONS[key];
   const distance = (box) => 100 * Math.abs(box.x - from.x) + Math.abs(middle(box) - middle(from));
-  return boxes
-    .filter((box) => box.node.matches("a") && Math.sign(box.x - from.x) === across)
+  const [closest] = boxes
+    .filter((box) => stopOf(box) && Math.sign(box.x - from.x) === across)
     .filter((box) => across !== 0 || Math.sign(box.y - from.y) === down)
-    .sort((one, other) => distance(one) - distance(other))[0]?.node;
+    .sort((one, other) => distance(one) - distance(other));
+  return closest && stopOf(closest);
 }

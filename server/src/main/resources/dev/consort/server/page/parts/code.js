@@ -1,9 +1,11 @@
+import { readable } from "../data/facts.js";
 import { element } from "./dom.js";
+import { clipped } from "./words.js";
 
 const RULE_TOKENS = tokens(
   /\/\/.*|\/\*[\s\S]*?\*\//,
   /"(?:[^"\\]|\\.)*"/,
-  /^(?:source|relation|accept|reject|distrust|key|share|assert empty) |^\[\w+\]|:-|\b(?:from|by|with|via|if|exists)\b(?![:(])/,
+  /^(?:source|relation|accept|reject|distrust|key|share|assert empty) |^\[\w+\]|:-|\b(?:from|by|at|because|with|via|if|exists)\b(?![:(])/,
 );
 
 const SQL_TOKENS = tokens(
@@ -28,3 +30,5 @@ export function code(source, isSql = false) {
   }
   return element("code.source-text", {}, pieces, source.slice(done));
 }
+
+export const factCode = (text, most = Infinity) => code(clipped(readable(text), most));

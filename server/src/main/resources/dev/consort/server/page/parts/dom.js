@@ -32,6 +32,13 @@ export function replace(parent, ...children) {
   keepingFocus(parent, () => parent.replaceChildren(...children.flat(Infinity).filter(isPresent)));
 }
 
+/** As `replace`, unless they look the same. Their listeners must depend on nothing else. */
+export function update(parent, ...children) {
+  const made = parent.cloneNode();
+  made.append(...children.flat(Infinity).filter(isPresent));
+  if (!made.isEqualNode(parent)) replace(parent, [...made.childNodes]);
+}
+
 export function keepingFocus(parent, change) {
   const focused = document.activeElement;
   const hadFocus = parent !== focused && parent.contains(focused);

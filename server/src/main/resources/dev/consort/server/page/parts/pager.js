@@ -1,38 +1,54 @@
+// Pages of a list. Which one is shown is in the address, and nowhere else.
+
 import { element } from "./dom.js";
 import { button } from "./pieces.js";
+import { adjust, visit } from "./route.js";
+import { counted, grouped } from "./words.js";
 
-/** Remembers where each page so far started. `onTurn` is called when another is wanted. */
-export function pager(onTurn) {
-  let starts = [];
-  let subject = null;
+/**
+ * @param page the `offset` and `size` of what is shown among the `total`, and the changes of the
+ *   address that lead to the `previous` and the `next` page, where there is one
+ */
+export function pager(noun, { offset, size, total, previous, next }, remark) {
+  const range = size < total && size > 0 && `${grouped(offset + 1)}–${grouped(offset + size)} of `;
+  const turn = (label, changes) =>
+    button("button", label, () => visit(changes), { disabled: !changes && "" });
+  return element(
+    "footer.pager",
+    {},
+    element("span.muted", { role: "status" }, range, counted(total, noun)),
+    remark && element("span.muted.remark", {}, remark),
+    Boolean(previous || next) &&
+      element("div.controls", {}, turn("Previous", previous), turn("Next", next)),
+  );
+}
 
-  function turn(change) {
-    change();
-    return onTurn();
-  }
-
+/** Pages that the server cuts by counting, whose number is this parameter of the address. */
+export function numberedPages(parameter, limit) {
+  const to = (number) => ({ [parameter]: number > 1 && number });
   return {
-    /** Where the present page starts. Another subject begins at its first page. */
-    start(ofSubject) {
-      if (ofSubject !== subject) [starts, subject] = [[], ofSubject];
-      return starts.at(-1);
+    first: to(1),
+
+    /** The `limit` and `after` to ask the server for. */
+    window(parameters) {
+      const number = Math.max(1, Number.parseInt(parameters[parameter], 10) || 1);
+      return { limit, after: (number - 1) * limit };
     },
 
-    controls: (summary, next) =>
-      element(
-        "footer.pager",
-        {},
-        element("span.muted", { role: "status" }, summary),
-        (starts.length > 0 || Boolean(next)) &&
-          element(
-            "div.controls",
-            {},
-            element("span.muted", {}, `Page ${starts.length + 1}`),
-            button("button", "Previous", () => turn(() => starts.pop()), {
-              disabled: starts.length === 0,
-            }),
-            button("button", "Next", () => turn(() => starts.push(next)), { disabled: !next }),
-          ),
-      ),
+    /** Goes to the last page if the list has shrunk to end before this one, and says so. */
+    leavesEmpty(after, total) {
+      const isStranded = after > 0 && after >= total;
+      if (isStranded) adjust(to(Math.ceil(total / limit)));
+      return isStranded;
+    },
+
+    controls: (noun, after, total) =>
+      pager(noun, {
+        offset: after,
+        size: Math.min(limit, total - after),
+        total,
+        previous: after > 0 && to(after / limit),
+        next: after + limit < total && to(after / limit + 2),
+      }),
   };
 }

@@ -2,7 +2,7 @@
 
 import { peerNumber, relationNamed } from "../data/project.js";
 import { element } from "./dom.js";
-import { linkToRelation } from "./route.js";
+import { linkTo, linkToRelation } from "./route.js";
 import { grouped } from "./words.js";
 
 const PEER_COLOURS = 6;
@@ -27,6 +27,27 @@ export const relationLink = (name) =>
   relationNamed(name)
     ? element("a", { href: linkToRelation(name), "data-key": name }, name)
     : element("span", {}, name);
+
+export const versionLink = (number, text = `version ${number}`, parameters = {}) =>
+  element("a", { href: linkTo(`version/${number}`, parameters), "data-key": text }, text);
+
+export const separated = (items) => items.map((item, index) => [index > 0 && ", ", item]);
+
+export const stalledChip = ({ version }) =>
+  element("span.chip.stalled", { title: `Its rows are those of version ${version}` }, "stalled");
+
+/** Relations with their gains and losses. Those of a `version` lead to its rows. */
+export function changedRelations(changes, most = Infinity, version = null) {
+  const label = (name) => (version ? versionLink(version, name, { relation: name }) : name);
+  const one = (change) =>
+    element("span.line", { title: change.strategy }, label(change.name), delta(change));
+  return element(
+    "div.facts",
+    {},
+    changes.slice(0, most).map(one),
+    changes.length > most && versionLink(version, `and ${changes.length - most} more`),
+  );
+}
 
 export const delta = ({ inserted, deleted }, format = grouped) =>
   element(
@@ -56,13 +77,13 @@ export function searchBox(label, placeholder, onText) {
   return element("input", { type: "search", autocomplete: "off", ...attributes });
 }
 
-/** Follows the address, but never under the hands of someone who is typing. */
+/** Follows the address. Typing changes that at once, so this never disturbs it. */
 export function showText(input, text = "") {
-  if (document.activeElement !== input) input.value = text;
+  if (input.value !== text) input.value = text;
 }
 
 /** An error as the command line words it. */
-export const problems = (failure) =>
+export const problems = (failure, ...more) =>
   element(
     "div.problems",
     { role: "alert" },
@@ -71,6 +92,7 @@ export const problems = (failure) =>
       problem.notes?.map((note) => element("p", {}, "note: ", place(note), note.message)),
       problem.help && element("p", {}, `help: ${problem.help}`),
     ]),
+    more,
   );
 
 function place({ file, line, column }) {

@@ -2,11 +2,18 @@
 
 import { fact } from "../data/facts.js";
 import { relationNamed } from "../data/project.js";
-import { code } from "../parts/code.js";
+import { factCode } from "../parts/code.js";
 import { element } from "../parts/dom.js";
-import { linkWith } from "../parts/route.js";
+import { asking, changing } from "../parts/route.js";
+import { counted } from "../parts/words.js";
 
-const NEEDS = { row: "lacks", condition: "fails", absence: "needs no", head: "but", result: "but" };
+const NEEDS = {
+  row: "lacks",
+  condition: "fails",
+  absence: "blocked by",
+  head: "but",
+  result: "but",
+};
 
 export function absence({ obstacles, misses }) {
   return element(
@@ -27,7 +34,7 @@ const obstacle = ({ cause, message, place }) =>
     element("small.muted", {}, place),
   );
 
-const miss = ({ rule, place, found, lacks }) =>
+const miss = ({ rule, place, found, lacks, omitted }) =>
   element(
     "div",
     {},
@@ -41,14 +48,21 @@ const miss = ({ rule, place, found, lacks }) =>
     element(
       "dl",
       {},
-      found.map(({ relation, row }) => {
-        const why = fact(relationNamed(relation), row);
-        return entry("has", element("a", { href: linkWith({ why }) }, code(why)));
-      }),
-      lacks.map(({ need, text, obstacles }) =>
-        entry(NEEDS[need], code(text), obstacles.map(obstacle)),
-      ),
+      found.map((each) => entry("has", rowLink(each))),
+      lacks.map((each) => entry(NEEDS[each.need], lack(each), each.obstacles.map(obstacle))),
+      omitted > 0 && entry("and", `${counted(omitted, "other way")} that came as near`),
     ),
   );
+
+function lack({ need, text, present = [] }) {
+  if (need !== "absence") return factCode(text);
+  const rows = present.length > 0 ? present.map(rowLink) : [factCode(text)];
+  return rows.map((row) => element("p", {}, row, ", which exists"));
+}
+
+function rowLink({ relation, row }) {
+  const why = fact(relationNamed(relation), row);
+  return element("a", changing(asking(why)), factCode(why));
+}
 
 const entry = (term, ...content) => [element("dt", {}, term), element("dd", {}, content)];

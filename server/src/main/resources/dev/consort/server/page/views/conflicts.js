@@ -1,147 +1,161 @@
-// Rows that share a key, side by side, and the rejections that match nothing.
+// Rows that share a key, and the decisions that match nothing.
 
-import { getLines } from "../data/api.js";
-import { fact, literal, valuesOf } from "../data/facts.js";
-import { mayDecide, project, relationNamed } from "../data/project.js";
-import { code } from "../parts/code.js";
-import { decisionButton } from "../parts/decisions.js";
-import { element, replace } from "../parts/dom.js";
+import { ask, getLines } from "../data/api.js";
+import {
+  allPeers,
+  asOf,
+  barToDeciding,
+  barToWriting,
+  project,
+  relationNamed,
+} from "../data/project.js";
+import { decide, decisionText, withdrawal } from "../parts/decisions.js";
+import { menu } from "../parts/dialog.js";
+import { element, replace, update } from "../parts/dom.js";
+import { exportMenu } from "../parts/export.js";
 import { loader } from "../parts/loader.js";
-import { pager } from "../parts/pager.js";
-import { empty, heading, peerChip, relationLink } from "../parts/pieces.js";
-import { linkTo, linkToRelation } from "../parts/route.js";
-import { shownValue } from "../parts/table.js";
-import { counted } from "../parts/words.js";
+import { numberedPages } from "../parts/pager.js";
+import { button, empty, heading, searchBox, showText } from "../parts/pieces.js";
+import { adjust, changing, visit } from "../parts/route.js";
+import { complain } from "../parts/toasts.js";
+import { counted, grouped } from "../parts/words.js";
+import { conflictCard, factOfSide } from "./conflict.js";
 
-const PAGE_SIZE = 25;
-const MOST_SIDES = 20;
+const MOST_AT_ONCE = 10_000;
 const STATUSES = [
   ["open", "Open", "open conflict"],
   ["settled", "Settled", "settled conflict"],
-  ["stale", "Stale rejections", "stale rejection"],
+  ["stale", "Stale decisions", "stale decision"],
 ];
+const pages = numberedPages("page", 25);
 
 export function conflictsView() {
+  const note = element("span");
   const tabs = element("nav.segments", { "aria-label": "Status" });
   const area = element("div.stack", { tabindex: -1 });
-  let latest = {};
-  const pages = pager(() => refresh(latest));
-
-  const load = loader(
-    area,
-    ({ status, after }) => getLines("conflicts", { status, after, limit: PAGE_SIZE }),
-    ({ lines, total, next }, { status }) => {
-      const [, , noun] = STATUSES.find(([name]) => name === status);
-      return total === 0
-        ? element("div.card", {}, empty(`No ${noun}s`))
-        : [
-            lines.map(status === "stale" ? staleCard : conflictCard),
-            pages.controls(counted(total, noun), next),
-          ];
-    },
+  const bar = element("div.card.chosen", { hidden: true });
+  const input = searchBox("Search the conflicts", "Search the values", (search) =>
+    adjust({ search, ...pages.first }),
   );
+  const onchange = ({ target }) => visit({ relation: target.value, ...pages.first });
+  const relations = element("select", { "aria-label": "Relation", onchange });
+  const settling = menu("Settle all", () =>
+    allPeers().map((peer) => [`For ${peer}`, () => settleFor(peer, asked).catch(complain)]),
+  );
+  const exporting = exportMenu("the conflicts", () => ({
+    name: "conflicts",
+    fetch: (format) => ask("conflicts", { ...asked, ...format }),
+  }));
+  // The row that has been ticked in each conflict, on any page, and the conflicts shown in full.
+  const memory = { chosen: new Map(), unfolded: new Set(), onChoice: showChosen };
+  let asked = null;
+
+  async function conflicts({ wanted, limit, after }) {
+    const page = await getLines("conflicts", { ...wanted, limit, after });
+    return pages.leavesEmpty(after, page.total) ? null : page;
+  }
+
+  function draw({ lines, total }, { wanted: { status, search, relation }, after }) {
+    const [, , kind] = STATUSES.find(([name]) => name === status);
+    const noun = search || relation ? `matching ${kind}` : kind;
+    settling.hidden = total === 0 || status !== "open" || Boolean(barToWriting());
+    if (total === 0) return element("div.card", {}, empty(`No ${noun}s`));
+    return [
+      lines.map((line) => (status === "stale" ? staleCard(line) : conflictCard(line, memory))),
+      pages.controls(noun, after, total),
+    ];
+  }
+
+  const load = loader(area, conflicts, draw);
+
+  function showChosen() {
+    const rows = [...memory.chosen.values()];
+    for (const box of area.querySelectorAll("[type=checkbox]"))
+      box.checked = rows.includes(box.value);
+    bar.hidden = rows.length === 0;
+    replace(
+      bar,
+      element("span", { role: "status" }, `${counted(rows.length, "row")} chosen`),
+      button("button", "Clear", clear),
+      button("button.primary.accept", "Accept the chosen", () =>
+        decide("accept", rows, { onDone: clear }),
+      ),
+    );
+  }
+
+  function clear() {
+    memory.chosen.clear();
+    showChosen();
+  }
 
   function refresh(parameters) {
-    latest = parameters;
-    const { status = "open" } = parameters;
-    replace(
+    const { status = "open", search, relation, at } = parameters;
+    if (at !== asked?.at) clear();
+    asked = { status, search, relation, at };
+    update(note, barToWriting() ?? "On a tie none stays until one is accepted.");
+    update(
       tabs,
       STATUSES.map((each) => tab(each, status)),
     );
-    if (project.version === 0) return replace(area, empty("Nothing has been synced yet"));
-    return load({ status, after: pages.start(status), version: project.version });
+    showText(input, search);
+    update(relations, options());
+    relations.value = relation ?? "";
+    if (project.version === 0) return update(area, empty("Nothing has been synced yet"));
+    return load({ wanted: asked, ...pages.window(parameters), ...asOf() });
   }
 
-  const note =
-    "Rows that agree on a key and differ elsewhere. On a tie none stays until one is accepted.";
-  return {
-    title: "Conflicts",
-    element: element("div.screen.flowing", {}, heading("Conflicts", note, tabs), area),
-    refresh,
-  };
+  const top = heading("Conflicts", ["Rows that agree on a key and differ elsewhere. ", note], tabs);
+  const tools = element("div.controls.tools", {}, input, relations, settling, exporting);
+  const screen = element("div.screen.flowing", {}, top, tools, area, bar);
+  return { title: "Conflicts", element: screen, refresh };
 }
 
-function tab([status, label], chosen) {
-  const href = linkTo("conflicts", { status });
-  return element(
+const options = () => [
+  element("option", { value: "" }, "All relations"),
+  project.relations
+    .filter(({ kind }) => kind !== "view")
+    .map(({ name }) => element("option", {}, name)),
+];
+
+const tab = ([status, label], chosen) =>
+  element(
     "a.button",
-    { href, "aria-current": status === chosen && "true", "data-key": status },
+    {
+      ...changing({ status, ...pages.first }),
+      "aria-current": status === chosen && "true",
+      "data-key": status,
+    },
     label,
   );
+
+/** In each conflict that is asked for, on all pages, accepts the one row that a peer claims. */
+async function settleFor(peer, asked) {
+  const { lines, total } = await getLines("conflicts", { ...asked, limit: MOST_AT_ONCE });
+  const rows = lines.flatMap((conflict) => {
+    const claims = conflict.sides.filter((side) => side.claimed_by.includes(peer));
+    const isOurs = !barToDeciding(relationNamed(conflict.relation));
+    return isOurs && claims.length === 1 ? [factOfSide(conflict, claims[0])] : [];
+  });
+  if (rows.length === 0)
+    throw new Error(`${peer} claims exactly one row in none of these conflicts`);
+  const left = total - rows.length;
+  const words = `These are the rows that ${peer} claims. Conflicts that stay open: ${grouped(left)}.`;
+  decide("accept", rows, { remark: element("p.muted", {}, words) });
 }
 
-function conflictCard({ relation: name, status, key, sides }) {
-  const relation = relationNamed(name);
-  const shown = sides.slice(0, MOST_SIDES);
-  const keyText = relation.columns
-    .filter((column) => Object.hasOwn(key, column.name))
-    .map((column) => `${column.name} = ${literal(key[column.name], column.type)}`)
-    .join(", ");
-  const across = (selector, label, cell) =>
-    element(
-      selector,
-      {},
-      element("th", { scope: "row" }, label),
-      shown.map((side) => element("td", {}, cell(side))),
-    );
-  const differs = ({ name: column }) =>
-    new Set(sides.map(({ row }) => JSON.stringify(row[column]))).size > 1;
-
-  return element(
-    "article.card.conflict",
-    { "aria-label": `${name} ${keyText}` },
-    element(
-      "header",
-      {},
-      element("h2", {}, relationLink(name), " ", code(keyText)),
-      element(`span.chip.${status}`, {}, status),
-    ),
-    element(
-      "div.scrolling",
-      {},
-      element(
-        "table.sides",
-        {},
-        across("tr", "from", ({ peers }) =>
-          element("span.line", {}, peers.filter(Boolean).map(peerChip)),
-        ),
-        relation.columns.map((column) =>
-          across(differs(column) ? "tr.differs" : "tr", column.name, ({ row }) =>
-            shownValue(row[column.name], column.type),
-          ),
-        ),
-        across("tr", "outcome", (side) => sideControls(relation, side)),
-      ),
-    ),
-    sides.length > shown.length &&
-      element("p.note", {}, counted(sides.length - shown.length, "more row")),
-  );
-}
-
-function sideControls(relation, { row, outcome }) {
-  const why = fact(relation, valuesOf(relation, row));
-  const verdicts = [outcome === "accepted" ? "forget" : "accept", "reject"];
-  return element(
-    "div.line",
-    {},
-    element(`span.chip.${outcome}`, {}, outcome),
-    mayDecide(relation) && verdicts.map((verdict) => decisionButton(verdict, why)),
-    element("a.button.quiet", { href: linkToRelation(relation.name, { why }) }, "Explain"),
-  );
-}
-
-function staleCard({ relation: name, key }) {
-  const relation = relationNamed(name);
-  const pattern = fact(relation, valuesOf(relation, key));
-  return element(
+const staleCard = ({ relation, decision }) =>
+  element(
     "article.card",
     {},
     element(
       "header",
       {},
-      code(`reject ${pattern}.`),
-      element("span.muted", {}, "matches nothing"),
-      mayDecide(relation) && decisionButton("forget", pattern),
+      decisionText(decision),
+      element(
+        "span.muted",
+        {},
+        decision.verdict === "accept" ? "has no support" : "matches nothing",
+      ),
+      !barToDeciding(relationNamed(relation)) && withdrawal(decision),
     ),
   );
-}

@@ -1,47 +1,70 @@
-// The statements about a relation, as they were last synced.
+// The statements about a relation, as they were last synced. There may be thousands of decisions.
 
 import { get, relationPath } from "../data/api.js";
-import { mayDecide, project } from "../data/project.js";
-import { code } from "../parts/code.js";
-import { decisionButton, isWithdrawable } from "../parts/decisions.js";
-import { element } from "../parts/dom.js";
+import { asOf, barToDeciding } from "../data/project.js";
+import { code, factCode } from "../parts/code.js";
+import { attribution, withdrawal } from "../parts/decisions.js";
+import { element, replace } from "../parts/dom.js";
 import { loader } from "../parts/loader.js";
-import { counted } from "../parts/words.js";
+import { numberedPages } from "../parts/pager.js";
+import { empty, searchBox, showText } from "../parts/pieces.js";
+import { adjust } from "../parts/route.js";
+
+const FEW = 20;
+const pages = numberedPages("statements", 100);
 
 export function definitionCard() {
   const area = element("div.scrolling", { tabindex: 0 });
-
-  const load = loader(
-    area,
-    async ({ name }) => {
-      const { kind, owner, definition, omitted } = await get(relationPath(name));
-      return { kind, owner, definition, omitted };
-    },
-    (relation) => [
-      relation.definition.map((each, index, all) => [
-        fileOf(each) !== fileOf(all[index - 1]) && element("small.file", {}, fileOf(each)),
-        statement(each, relation),
-      ]),
-      relation.omitted > 0 && element("p.note", {}, counted(relation.omitted, "more statement")),
-    ],
+  const footer = element("div");
+  const input = searchBox("Search the statements", "Search", (find) =>
+    adjust({ find, ...pages.first }),
   );
+  input.hidden = true;
 
-  const header = element("header", {}, element("h2", {}, "Definition"));
-  return {
-    element: element("section.card", { "aria-label": "Definition" }, header, area),
-    refresh: ({ name }) => load({ name, version: project.version }),
-  };
+  async function statements({ name, search, limit, after, at }) {
+    const answer = await get(relationPath(name), { search, limit, after, at });
+    const { kind, owner, definition, omitted } = answer;
+    const total = definition.length + omitted;
+    return pages.leavesEmpty(after, total) ? null : { kind, owner, definition, total };
+  }
+
+  function draw(relation, { search, after }) {
+    const { definition, total } = relation;
+    input.hidden = total <= FEW && !search && document.activeElement !== input;
+    replace(footer, total > FEW && pages.controls("statement", after, total));
+    if (total === 0) return empty("No statement matches");
+    return definition.map((each, index) => [
+      fileOf(each) !== fileOf(definition[index - 1]) && element("small.file", {}, fileOf(each)),
+      statement(each, relation),
+    ]);
+  }
+
+  const load = loader(area, statements, draw, () => replace(footer));
+
+  function refresh({ name }, parameters) {
+    showText(input, parameters.find);
+    return load({ name, search: parameters.find, ...pages.window(parameters), ...asOf() });
+  }
+
+  const header = element("header", {}, element("h2", {}, "Definition"), input);
+  const card = element("section.card", { "aria-label": "Definition" }, header, area, footer);
+  return { element: card, refresh };
 }
 
 const fileOf = (statement) => statement?.place.replace(/:\d+$/, "");
 
-function statement({ kind, text, place }, relation) {
-  const canWithdraw = kind === "decision" && mayDecide(relation) && isWithdrawable(place);
-  return element(
+const statement = ({ text, place, decision }, relation) =>
+  element(
     "div.statement",
     {},
-    element("small", { title: place }, place.split(":").at(-1)),
-    code(text, relation.kind === "view"),
-    canWithdraw && decisionButton("forget", text.replace(/^(accept|reject)\s*|\.$/g, "")),
+    element("small.number", { title: place }, place.split(":").at(-1)),
+    element(
+      "div",
+      {},
+      decision
+        ? factCode(`${decision.verdict} ${decision.row}.`)
+        : code(text, relation.kind === "view"),
+      decision && attribution(decision),
+    ),
+    decision && !barToDeciding(relation) && withdrawal(decision),
   );
-}

@@ -2,9 +2,19 @@
 
 import { project } from "../data/project.js";
 import { select } from "../data/selection.js";
+import { stallOf } from "../data/status.js";
 import { graph } from "../graph/graph.js";
 import { element, replace } from "../parts/dom.js";
-import { delta, empty, heading, kindMark, peerChip, searchBox, showText } from "../parts/pieces.js";
+import {
+  delta,
+  empty,
+  heading,
+  kindMark,
+  peerChip,
+  searchBox,
+  showText,
+  stalledChip,
+} from "../parts/pieces.js";
 import { adjust, linkTo, linkToRelation } from "../parts/route.js";
 import { counted, short } from "../parts/words.js";
 
@@ -23,8 +33,10 @@ export function lineageView() {
 
   function refresh({ filter = "" }) {
     showText(input, filter);
-    if (drawn === `${project.version} ${filter}`) return;
-    drawn = `${project.version} ${filter}`;
+    const stalled = project.relations.map(({ name }) => stallOf(name)?.version);
+    const wanted = JSON.stringify([project.id, project.at, filter, stalled]);
+    if (drawn === wanted) return;
+    drawn = wanted;
     const shown = select(project.relations, filter);
     const all = counted(project.relations.length, "relation");
     replace(summary, filter ? `${shown.length} of ${all}` : all);
@@ -56,7 +68,7 @@ function box(relation) {
   const peers = relation.peers.filter((peer) => peer !== project.name);
   const unnamed = peers.slice(MOST_PEERS);
   return element(
-    `a.box.lineage-box.${kind}`,
+    `a.box.stop.lineage-box.${kind}`,
     { href: linkToRelation(name), draggable: "false", "data-key": name },
     element(
       "span.line",
@@ -64,6 +76,7 @@ function box(relation) {
       kindMark(kind),
       element("strong", { title: name }, name),
       recursive && element("span.muted", { title: "Recursive" }, "↻"),
+      stallOf(name) && stalledChip(stallOf(name)),
     ),
     element("span.line.muted", {}, counted(rows, "row"), delta(relation, short)),
     peers.length > 0 &&

@@ -1,12 +1,14 @@
 // What a sync would do now, and the button that does it.
 
-import { get } from "../data/api.js";
-import { mayWrite, project, write } from "../data/project.js";
+import { ask, jsonOf } from "../data/api.js";
+import { barToWriting, project, write } from "../data/project.js";
+import { changedText } from "../parts/changes.js";
+import { author, tellOutcome } from "../parts/confirm.js";
 import { element } from "../parts/dom.js";
 import { loader } from "../parts/loader.js";
 import { button, delta, empty, heading, relationLink } from "../parts/pieces.js";
 import { table } from "../parts/table.js";
-import { complain, tell } from "../parts/toasts.js";
+import { complain } from "../parts/toasts.js";
 import { duration } from "../parts/words.js";
 
 const GROUPS = ["Definitions", "Data", "Downstream"];
@@ -14,10 +16,23 @@ const SIGNS = { added: ["+", "inserted"], removed: ["−", "deleted"] };
 
 export function planView() {
   const area = element("div.stack");
-  const load = loader(area, () => get("plan"), plan);
+  const syncing = button("button.primary", "Sync", sync, { disabled: "" });
+  let onScreen = null;
   let checks = 0;
 
-  const refresh = () => load({ checks, version: project.version });
+  /** The button does the plan that is on the screen, and the server refuses any other. */
+  function offer(digest) {
+    [onScreen, syncing.disabled] = [digest, !digest];
+  }
+
+  function draw({ digest, ...answer }) {
+    offer(digest);
+    return plan(answer);
+  }
+
+  const load = loader(area, planOfFiles, draw, () => offer(null));
+
+  const refresh = () => load({ checks, id: project.id });
 
   function check() {
     checks++;
@@ -26,8 +41,8 @@ export function planView() {
 
   async function sync() {
     try {
-      const { version, elapsed_ms } = await write("sync", {});
-      tell(`Synced: version ${version}, in ${duration(elapsed_ms)}.`);
+      const report = await write("POST", "sync", { plan: onScreen, author: author() });
+      tellOutcome(`Synced in ${duration(report.elapsed_ms)}`, report);
     } catch (failure) {
       complain(failure);
     }
@@ -36,14 +51,37 @@ export function planView() {
 
   const top = heading(
     "Plan",
-    "What a sync would do with the files as they are now.",
+    ["What a sync would do with the files as they were last checked. ", barToWriting()],
     button("button", "Check again", check),
-    mayWrite() && button("button.primary", "Sync", sync),
+    !barToWriting() && syncing,
   );
   return { title: "Plan", element: element("div.screen.flowing", {}, top, area), refresh };
 }
 
-function plan({ relations }) {
+async function planOfFiles() {
+  const response = await ask("plan");
+  return { ...(await jsonOf(response)), digest: response.headers.get("Consort-Plan") };
+}
+
+function plan({ relations, edits = [] }) {
+  const signed = (sign) =>
+    edits
+      .filter((edit) => edit.startsWith(sign))
+      .map((edit) => edit.slice(2))
+      .join("\n");
+  return [
+    edits.length > 0 &&
+      element(
+        "section.card",
+        {},
+        element("header", {}, element("h2", {}, "Preferences, peers and functions")),
+        element("div.padded", {}, changedText(signed("-"), signed("+"))),
+      ),
+    relationsCard(relations),
+  ];
+}
+
+function relationsCard(relations) {
   const touched = relations.filter((each) => each.edit !== "none" || each.strategy !== "unchanged");
   if (touched.length === 0) return element("div.card", {}, empty("No rows would change"));
   const [added, removed] = ["added", "removed"].map(
@@ -74,9 +112,9 @@ function group({ edit, strategy }) {
 }
 
 function entry(relation) {
-  const { name, edit, reason, strategy, exact, edits, rewriting } = relation;
+  const { name, edit, reason, strategy, exact, before, after, rewriting } = relation;
   const [sign, style] = SIGNS[edit] ?? ["~", "changed"];
-  const details = [...edits, ...(strategy === "recompute" ? [] : rewriting)];
+  const details = strategy === "recompute" ? [] : rewriting;
   return element(
     "tr",
     {},
@@ -86,7 +124,14 @@ function entry(relation) {
       "td.wrapping",
       {},
       reason,
-      details.map((text) => element("code.detail", {}, text)),
+      Boolean(before || after) && changedText(before, after),
+      details.length > 0 &&
+        element(
+          "details",
+          {},
+          element("summary.muted", {}, "How it is computed from what is stored"),
+          details.map((text) => element("code.detail", {}, text)),
+        ),
     ),
     element("td", {}, edit !== "removed" && element("span.chip", {}, strategy)),
     element("td", {}, estimate(relation)),

@@ -1,10 +1,12 @@
 // An explanation's boxes: each row, then the rules that give it, then the rows that those use.
 
 import { fact } from "../data/facts.js";
+import { filtersFinding } from "../data/filters.js";
 import { project, relationNamed } from "../data/project.js";
+import { attribution } from "../parts/decisions.js";
 import { element } from "../parts/dom.js";
 import { kindMark, peerChip } from "../parts/pieces.js";
-import { linkWith } from "../parts/route.js";
+import { changing, linkToRelation } from "../parts/route.js";
 import { shownValue } from "../parts/table.js";
 
 const GIVEN = ["source", "fact", "accepted"];
@@ -27,6 +29,10 @@ export function proof({ asked, rows }) {
   return { boxes, links };
 }
 
+/** The address of a row in its own table, explained. */
+export const linkToRow = (relation, row) =>
+  linkToRelation(relation.name, { ...filtersFinding(relation, row), why: fact(relation, row) });
+
 function rowBox({ relation: name, row, derivations, notes, cut }, isAsked) {
   const relation = relationNamed(name);
   const written = fact(relation, row);
@@ -34,24 +40,33 @@ function rowBox({ relation: name, row, derivations, notes, cut }, isAsked) {
     const { name: title, type } = relation.columns[column];
     return element("span", { title }, shownValue(value, type));
   });
+  const toTable = { href: linkToRow(relation, row), "aria-label": `Show the row in ${name}` };
   return element(
-    `a.box.row-box.${isAsked ? "asked" : ""}`,
-    { href: linkWith({ why: written }), draggable: "false", "data-key": written },
-    element("span.line", {}, kindMark(relation.kind), element("strong", {}, name)),
-    element("span.values", {}, values),
-    derivations.filter(({ kind }) => GIVEN.includes(kind)).map(origin),
-    notes.map(remark),
-    cut && remark("and more…"),
+    `div.box.row-box.${isAsked ? "asked" : ""}`,
+    {},
+    element(
+      "a.stop",
+      { ...changing({ why: written }), draggable: "false", "data-key": written },
+      element("span.line", {}, kindMark(relation.kind), element("strong", {}, name)),
+      element("span.values", {}, values),
+      derivations.filter(({ kind }) => GIVEN.includes(kind)).map(origin),
+      notes.map(remark),
+      cut && remark("and more…"),
+    ),
+    element("a.to-table", { ...toTable, draggable: "false" }, "table"),
   );
 }
 
-function origin({ kind, peers, place, copies }) {
+function origin({ kind, peers, place, copies, decision }) {
   const words = [
     kind !== "source" && kind,
     place ?? (kind === "source" && "kept"),
     copies > 1 && `${copies} copies`,
   ];
-  return element("span.line", {}, peerChip(peers[0]), remark(words.filter(Boolean).join(" · ")));
+  return [
+    element("span.line", {}, peerChip(peers[0]), remark(words.filter(Boolean).join(" · "))),
+    decision && attribution(decision),
+  ];
 }
 
 const stepBox = ({ kind, rule, place, peers, absent, notes }) =>

@@ -1,4 +1,4 @@
-import { keepToken } from "../data/token.js";
+import { keepToken, tokenIn } from "../data/token.js";
 import { element } from "../parts/dom.js";
 import { problems } from "../parts/pieces.js";
 
@@ -12,7 +12,8 @@ export function signInView(complaint, onToken) {
 
   function onsubmit(event) {
     event.preventDefault();
-    keepToken(input.value.trim());
+    const pasted = input.value.trim();
+    keepToken(tokenIn(pasted) ?? pasted);
     onToken();
   }
 
@@ -21,7 +22,7 @@ export function signInView(complaint, onToken) {
     { onsubmit },
     element("img", { src: "page/icon.svg", alt: "" }),
     element("h1", {}, "Consort"),
-    element("p.muted", {}, "Open the address that the server printed, or paste a token here."),
+    element("p.muted", {}, "Paste a token, or the address that the server printed."),
     element("label", {}, "Token", input),
     complaint !== "" && problems({ message: complaint }),
     element("button.primary", {}, "Sign in"),

@@ -28,15 +28,18 @@ export function subscriptionView() {
     query: { label: "Subscription, in XPath or XQuery", rows: 13, example: QUERY },
     message: { label: "Message, in XML", rows: 13, example: MESSAGE },
   };
-  const form = trial("Try it", fields, (texts) => post("broker/try", texts), outcome);
+  const form = trial("Try it", fields, (texts, signal) =>
+    post("broker/try", texts, signal).then(outcome),
+  );
   const top = heading(
     "Try a subscription",
     "See what it would deliver for one message. Nothing is stored or sent on.",
   );
   return {
     title: "Subscriptions",
-    element: element("div.screen.flowing", {}, top, form),
+    element: element("div.screen.flowing", {}, top, form.element),
     refresh() {},
+    leave: form.cancel,
   };
 }
 
