@@ -97,6 +97,7 @@ class LikePostgresTest {
             "DELETE FROM hop h USING item i WHERE i.id = h.target AND i.price > ?",
             "SELECT * FROM hop WHERE origin = ? ORDER BY 2",
             "SELECT * FROM hop ORDER BY 1, 2",
+            "SELECT target FROM hop WHERE origin = ? ORDER BY target DESC LIMIT 2 OFFSET 1",
             "SELECT target FROM route WHERE origin = ? ORDER BY 1",
             "INSERT INTO item (id, name, price) VALUES (?, 'n' || ?, 1) ON CONFLICT (id) DO UPDATE SET price = item.price + excluded.price WHERE item.price < ? RETURNING id, price",
             "INSERT INTO item (id, name, price) VALUES (?, 'a', 2), (?, 'b', 3) ON CONFLICT (id) DO NOTHING",

@@ -58,7 +58,8 @@ final class CatalogRows {
       if (statement.text().regionMatches(true, 0, "comment on", 0, "comment on".length())) {
         addComment(StatementLexer.statements(statement.text()).get(0), comments);
       } else if (statement.kind().compareTo(WrittenStatement.Kind.RULE) <= 0) {
-        definition.add(statement.text());
+        definition.add(
+            relation.kind() == Relation.Kind.VIEW ? query(statement.text()) : statement.text());
       }
     }
     relations.beginRow().append(number).append(peer.isEmpty() ? "public" : peer);
@@ -73,6 +74,16 @@ final class CatalogRows {
       columns.append(type.oid()).append(type.modifier());
       columns.append(comments.getOrDefault(column.name(), "")).endRow();
     }
+  }
+
+  /** What follows the {@code AS} of a {@code CREATE VIEW}. */
+  private static String query(String view) {
+    Lexeme as =
+        StatementLexer.statements(view).get(0).stream()
+            .filter(word -> word.is("as"))
+            .findFirst()
+            .orElseThrow();
+    return view.substring(as.offset() + as.text().length()).strip();
   }
 
   /** By column, and the relation's own under the empty name. */

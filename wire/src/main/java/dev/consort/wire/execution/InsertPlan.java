@@ -5,11 +5,13 @@ import dev.consort.algebra.Type;
 import dev.consort.algebra.errors.Cancellation;
 import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.program.Governance;
+import dev.consort.algebra.program.Relation;
 import dev.consort.wire.errors.SqlFailure;
 import dev.consort.wire.errors.SqlState;
 import dev.consort.wire.statements.ClientStatement;
 import dev.consort.wire.statements.ClientStatement.OnConflict;
 import dev.consort.wire.statements.Lexeme;
+import dev.consort.wire.statements.QueryText;
 import dev.consort.wire.transactions.GivenRows;
 import dev.consort.wire.transactions.MatchKey;
 import dev.consort.wire.types.PgType;
@@ -22,15 +24,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** {@code INSERT}. The constants of a {@code VALUES} go to their columns without being compiled. */
 final class InsertPlan extends WritePlan {
-  private static final String EXISTING = "#existing";
-  private static final String PROPOSED = "#proposed";
+  private static final String PAIRS = "#pairs";
 
   private final ClientStatement.Insert statement;
   private final List<Integer> positions;
+  private @Nullable RepeatedQuery resolution;
 
   InsertPlan(ClientStatement.Insert statement, ClientQueries queries) {
     super(statement, queries);
@@ -189,19 +194,12 @@ final class InsertPlan extends WritePlan {
     inserted.removeIf(excluded::contains);
     List<@Nullable Object[]> changed = new ArrayList<>();
     if (!conflict.assignments().isEmpty()) {
-      QuerySnippet query = resolving(conflict);
-      CompiledQuery compiled = queries.compile(query, arguments);
-      List<GivenRows> given =
-          List.of(
-              new GivenRows(query.extra().get(0), existing),
-              new GivenRows(query.extra().get(1), List.copyOf(excluded)));
-      changed.addAll(
-          existing.isEmpty()
-              ? List.of()
-              : update(
-                  conflict.assignments(),
-                  compiled.columns(),
-                  compiled.rows(queries.transaction(), given)));
+      existing.replaceAll(
+          row ->
+              Stream.concat(
+                      Stream.of(row), Stream.of(Objects.requireNonNull(proposed.get(key.of(row)))))
+                  .toArray());
+      changed.addAll(resolve(conflict, existing, arguments));
     }
     inserted.forEach(row -> queries.transaction().insert(target.relation(), row));
     changed.addAll(inserted);
@@ -218,22 +216,44 @@ final class InsertPlan extends WritePlan {
         .orElseGet(() -> target.positions(conflict.key()));
   }
 
-  /** Gives each row that is to be updated, and then its new values. */
-  private QuerySnippet resolving(OnConflict conflict) {
-    List<Lexeme> match = new ArrayList<>();
-    for (Lexeme column : conflict.key()) {
-      match.addAll(
-          QuerySnippet.join(
-              match.isEmpty() ? "ON" : "AND", alias, ".", column, "= excluded.", column));
+  /** Updates rows that are each followed by the proposed row that met them. */
+  private List<@Nullable Object[]> resolve(
+      OnConflict conflict, List<@Nullable Object[]> pairs, List<Argument> arguments) {
+    if (resolution == null) {
+      resolution = new RepeatedQuery(queries, resolving(conflict), true);
     }
+    RepeatedQuery.Found found = resolution.rows(arguments, List.of(new GivenRows(pairs(), pairs)));
+    return update(conflict.assignments(), found.columns(), found.rows());
+  }
+
+  /** Gives each row that is to be updated, and then its new values. It needs no join. */
+  private QuerySnippet resolving(OnConflict conflict) {
     return new QuerySnippet(
         QuerySnippet.join(
             List.of("SELECT", alias, ".*", values(conflict.assignments())),
-            List.of("FROM", Lexeme.name(EXISTING), "AS", alias),
-            List.of("JOIN", Lexeme.name(PROPOSED), "AS excluded", match),
+            List.of("FROM", Lexeme.name(PAIRS), half(0), alias, half(1), "excluded"),
             QuerySnippet.where(conflict.where())),
-        List.of(
-            GivenRows.relation(EXISTING, target.columns()),
-            GivenRows.relation(PROPOSED, target.columns())));
+        List.of(pairs()));
+  }
+
+  private Relation pairs() {
+    List<Column> columns = new ArrayList<>();
+    for (Column column :
+        Stream.concat(target.columns().stream(), target.columns().stream()).toList()) {
+      columns.add(new Column("#" + columns.size(), column.type(), column.declared()));
+    }
+    return GivenRows.relation(PAIRS, columns);
+  }
+
+  /** Gives the first or the second row of a pair its columns' names. Its alias must follow. */
+  private String half(int which) {
+    int width = target.columns().size();
+    return IntStream.range(0, width)
+        .mapToObj(
+            at ->
+                QueryText.quoted("#" + (which * width + at))
+                    + " AS "
+                    + QueryText.quoted(target.columns().get(at).name()))
+        .collect(Collectors.joining(", ", ", LATERAL (SELECT ", ") AS"));
   }
 }

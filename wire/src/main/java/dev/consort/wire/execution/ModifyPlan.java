@@ -1,9 +1,7 @@
 package dev.consort.wire.execution;
 
-import dev.consort.algebra.Column;
 import dev.consort.wire.statements.ClientStatement;
 import dev.consort.wire.statements.Lexeme;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -17,7 +15,7 @@ final class ModifyPlan extends WritePlan {
     super(statement, queries);
     this.statement = statement;
     this.query = new QuerySnippet(select(), target.hiddenTable());
-    this.repeated = new RepeatedQuery(queries, query);
+    this.repeated = new RepeatedQuery(queries, query, false);
   }
 
   @Override
@@ -33,21 +31,12 @@ final class ModifyPlan extends WritePlan {
 
   @Override
   List<@Nullable Object[]> change(List<Argument> arguments) {
-    RepeatedQuery.OpenLookup lookup = repeated.lookup(arguments);
-    List<@Nullable Object[]> rows = new ArrayList<>();
-    if (lookup != null && lookup.tryRun(queries.transaction(), arguments, rows::add)) {
-      return change(lookup.columns(), rows);
-    }
-    CompiledQuery compiled = queries.compile(query, arguments);
-    return change(compiled.columns(), compiled.rows(queries.transaction(), List.of()));
-  }
-
-  private List<@Nullable Object[]> change(List<Column> columns, List<@Nullable Object[]> rows) {
+    RepeatedQuery.Found found = repeated.rows(arguments, List.of());
     if (!isDeletion()) {
-      return update(statement.assignments(), columns, rows);
+      return update(statement.assignments(), found.columns(), found.rows());
     }
-    queries.transaction().delete(target.relation(), rows);
-    return rows;
+    queries.transaction().delete(target.relation(), found.rows());
+    return found.rows();
   }
 
   private boolean isDeletion() {

@@ -99,7 +99,7 @@ public final class PreparedSql {
   public ReadyStatement query(List<Lexeme> query, List<Argument> arguments) {
     boolean isNewProgram = meetProgram();
     if (repeated == null) {
-      repeated = new RepeatedQuery(queries, new QuerySnippet(query, List.of()));
+      repeated = new RepeatedQuery(queries, new QuerySnippet(query, List.of()), false);
     }
     RepeatedQuery.OpenLookup open = repeated.lookup(arguments);
     ReadyStatement work =
@@ -161,7 +161,10 @@ public final class PreparedSql {
         open.described(),
         (isAlone, rows) -> {
           if (!open.tryRun(
-              queries.transaction(), arguments, row -> rows.accept(open.texts().of(row)))) {
+              queries.transaction(),
+              arguments,
+              List.of(),
+              row -> rows.accept(open.texts().of(row)))) {
             queries.work(query, arguments).runner().run(isAlone, rows);
           }
         });

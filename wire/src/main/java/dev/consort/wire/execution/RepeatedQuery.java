@@ -3,6 +3,7 @@ package dev.consort.wire.execution;
 import dev.consort.algebra.Column;
 import dev.consort.wire.errors.SqlFailure;
 import dev.consort.wire.transactions.ClientTransaction;
+import dev.consort.wire.transactions.GivenRows;
 import dev.consort.wire.transactions.ScanPlan;
 import dev.consort.wire.types.PgType;
 import dev.consort.wire.types.ResultColumn;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class RepeatedQuery {
   private final ClientQueries queries;
   private final QuerySnippet query;
+  private final boolean readsGivenRows;
   private @Nullable OpenLookup lookup;
   private long runs;
 
@@ -28,6 +30,7 @@ final class RepeatedQuery {
     boolean tryRun(
         ClientTransaction transaction,
         List<Argument> arguments,
+        List<GivenRows> given,
         Consumer<@Nullable Object[]> rows) {
       @Nullable String[] values = new String[arguments.size()];
       Arrays.setAll(values, at -> arguments.get(at).text());
@@ -37,13 +40,28 @@ final class RepeatedQuery {
           return false;
         }
       }
-      return plan.tryRun(transaction, values, List.of(), rows);
+      return plan.tryRun(transaction, values, given, rows);
     }
   }
 
-  RepeatedQuery(ClientQueries queries, QuerySnippet query) {
+  /** The rows of one run. */
+  record Found(List<Column> columns, List<@Nullable Object[]> rows) {}
+
+  /** If it {@code readsGivenRows}, it needs no key to be a lookup. */
+  RepeatedQuery(ClientQueries queries, QuerySnippet query, boolean readsGivenRows) {
+    this.readsGivenRows = readsGivenRows;
     this.queries = queries;
     this.query = query;
+  }
+
+  Found rows(List<Argument> arguments, List<GivenRows> given) {
+    OpenLookup open = lookup(arguments);
+    List<@Nullable Object[]> rows = new ArrayList<>();
+    if (open != null && open.tryRun(queries.transaction(), arguments, given, rows::add)) {
+      return new Found(open.columns(), rows);
+    }
+    CompiledQuery compiled = queries.compile(query, arguments);
+    return new Found(compiled.columns(), compiled.rows(queries.transaction(), given));
   }
 
   /** The kept plan, if there is one. Most statements run once, so the first run gets none. */
@@ -73,7 +91,8 @@ final class RepeatedQuery {
       return ScanPlan.of(open.question(), open.program(), Placeholders::toField)
           .filter(
               plan ->
-                  plan.isLookup() && queries.compile(query, arguments).columns().equals(columns))
+                  (readsGivenRows || plan.isLookup())
+                      && queries.compile(query, arguments).columns().equals(columns))
           .map(
               plan ->
                   new OpenLookup(plan, columns, ResultColumn.of(columns), new RowTexts(columns)))

@@ -10,6 +10,7 @@ import dev.consort.algebra.evaluation.Evaluator;
 import dev.consort.algebra.evaluation.Scalar;
 import dev.consort.algebra.evaluation.groups.RowOrder;
 import dev.consort.algebra.functions.Functions;
+import dev.consort.algebra.groups.Cut;
 import dev.consort.algebra.groups.SortKey;
 import dev.consort.algebra.program.Program;
 import dev.consort.engine.Transaction;
@@ -27,8 +28,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A query that only filters and projects one table, or none. It needs no planner: it finds the rows
- * by the columns that it fixes, and evaluates the rest in Java. So it can be kept with its
+ * A query that only filters, projects and cuts one table, or none. It needs no planner: it finds
+ * the rows by the columns that it fixes, and evaluates the rest in Java. So it can be kept with its
  * parameters left open, and a transaction's own changes cost it no copy of the table.
  */
 public final class ScanPlan {
@@ -48,13 +49,17 @@ public final class ScanPlan {
   private final List<Scalar<Binding>> keyTests = new ArrayList<>();
 
   private final List<Scalar<Binding>> head;
+  private final @Nullable Cut cut;
+  private final RowOrder cutOrder;
   private final RowOrder order;
   private final boolean isOrdered;
 
   @SuppressWarnings("ArrayRecordComponent") // It is never compared.
   private record Binding(@Nullable Object[] row, @Nullable String[] parameters) {}
 
-  private ScanPlan(Term term, @Nullable StoredTable table, List<SortKey> order) {
+  private ScanPlan(Term term, @Nullable StoredTable table, List<SortKey> order, @Nullable Cut cut) {
+    this.cut = cut;
+    this.cutOrder = RowOrder.total(cut == null ? order : cut.order(), term.types());
     this.table = table;
     this.conditions = term.conditions().stream().flatMap(ScanPlan::conjuncts).toList();
 
@@ -82,24 +87,29 @@ public final class ScanPlan {
    */
   public static Optional<ScanPlan> of(
       Question question, Program program, UnaryOperator<Expr> parameters) {
+    Node node = question.answer();
+    Cut cut =
+        node instanceof Node.Top top && top.partition().isEmpty() && !top.cut().withTies()
+            ? top.cut()
+            : null;
     if (question.nodes().size() > 1
-        || !(question.answer() instanceof Node.Bag bag)
-        || bag.input().size() != 1) {
+        || (cut == null && !(node instanceof Node.Bag))
+        || node.input().size() != 1) {
       return Optional.empty();
     }
-    Term term = bag.input().get(0).mapExpressions(whole -> whole.rewrite(parameters));
+    Term term = node.input().get(0).mapExpressions(whole -> whole.rewrite(parameters));
     if (term.coefficient() != 1 || term.atoms().size() > 1) {
       return Optional.empty();
     } else if (term.atoms().isEmpty()) {
-      return Optional.of(new ScanPlan(term, null, question.order()));
+      return Optional.of(new ScanPlan(term, null, question.order(), cut));
     } else if (!(term.atoms().get(0) instanceof Atom.Scan)
         || term.expressions().flatMap(Expr::parts).anyMatch(ScanPlan::dependsOnPlatform)) {
       return Optional.empty();
     }
     return program
-        .relation(bag.reads().get(0))
+        .relation(node.reads().get(0))
         .map(read -> new StoredTable(read.node(), read.storedTypes()))
-        .map(table -> new ScanPlan(term, table, question.order()));
+        .map(table -> new ScanPlan(term, table, question.order(), cut));
   }
 
   /** Whether it reads only the rows of one key, or none. */
@@ -136,6 +146,11 @@ public final class ScanPlan {
           .forEach(candidates);
     } else if (!tryRead(table, client, parameters, candidates) || found.size() > most) {
       return false;
+    }
+    if (cut != null) {
+      found.sort(cutOrder);
+      found.subList((int) Math.min(cut.end(), found.size()), found.size()).clear();
+      found.subList(0, (int) Math.min(cut.offset(), found.size())).clear();
     }
     if (isOrdered || inHand.isEmpty()) {
       found.sort(order);

@@ -76,7 +76,8 @@ CREATE TABLE pg_collation (oid int, collname text, collnamespace int);
 CREATE TABLE pg_constraint (
   oid int, conname text, connamespace int, contype text, condeferrable bool, condeferred bool,
   convalidated bool, conrelid int, contypid int, conindid int, conparentid int, confrelid int,
-  confupdtype text, confdeltype text, conkey int[], confkey int[]);
+  confupdtype text, confdeltype text, conislocal bool, coninhcount int, connoinherit bool,
+  conkey int[], confkey int[]);
 CREATE TABLE pg_depend (classid int, objid int, objsubid int, refclassid int, refobjid int, refobjsubid int, deptype text);
 CREATE TABLE pg_enum (oid int, enumtypid int, enumsortorder double, enumlabel text);
 CREATE TABLE pg_extension (oid int, extname text, extnamespace int, extversion text);
