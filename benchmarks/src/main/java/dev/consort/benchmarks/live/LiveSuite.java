@@ -2,6 +2,7 @@ package dev.consort.benchmarks.live;
 
 import dev.consort.benchmarks.RatioTable;
 import dev.consort.testing.PostgresCluster;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -19,26 +20,11 @@ public final class LiveSuite implements Callable<Integer> {
               Stream.of("shared_buffers=1GB", "max_wal_size=16GB", "checkpoint_timeout=1h"))
           .toList();
 
-  /** pgbench and its backend take turns, so together they leave a core free. */
+  /** pgbench and its backend take turns, so together they fill one core. */
   private static final Pgbench.Load ONE_CLIENT = new Pgbench.Load(1, 0);
 
-  private static final List<String> RIVALS = List.of("replication", "triggers", "pg_recvlogical");
+  private static final String REPLICATION = "replication";
   private static final int PERIODS = 5;
-
-  enum Part {
-    LATENCY,
-    THROUGHPUT,
-    LAG
-  }
-
-  @Option(names = "--parts", split = ",", description = "Any of ${COMPLETION-CANDIDATES}.")
-  List<Part> parts = new ArrayList<>();
-
-  @Option(
-      names = "--rivals",
-      split = ",",
-      description = "For throughput: replication, triggers, pg_recvlogical.")
-  List<String> rivals = new ArrayList<>();
 
   @Option(names = "--scale", description = "100,000 accounts each (default: ${DEFAULT-VALUE}).")
   int scale = 10;
@@ -49,7 +35,7 @@ public final class LiveSuite implements Callable<Integer> {
   @Option(
       names = "--warm-up",
       description = "Seconds for a new server (default: ${DEFAULT-VALUE}).")
-  int warmUp = 30;
+  int warmUp = 90;
 
   @Option(names = "--lag-seconds", description = "Of the long run (default: ${DEFAULT-VALUE}).")
   int lagSeconds = 600;
@@ -59,6 +45,14 @@ public final class LiveSuite implements Callable<Integer> {
 
   @Option(names = "--rate", description = "A light load, per second (default: ${DEFAULT-VALUE}).")
   int rate = 200;
+
+  @Option(names = "--no-triggers", description = "Leave triggers out of the throughput.")
+  boolean withoutTriggers;
+
+  @Option(
+      names = "--steady-rate",
+      description = "A rate that leaves a core (default: ${DEFAULT-VALUE}).")
+  int steadyRate = 2000;
 
   @Option(names = "--engine", description = "Consort's database (default: ${DEFAULT-VALUE}).")
   String engine = "memory";
@@ -71,97 +65,83 @@ public final class LiveSuite implements Callable<Integer> {
       // rival.
       database.execute("UPDATE pgbench_accounts SET abalance = 0 WHERE aid % 30 = 1");
       database.execute("VACUUM ANALYZE");
-      if (wants(Part.LATENCY)) {
-        latency(cluster, database);
-      }
-      if (wants(Part.THROUGHPUT)) {
-        throughput(cluster, database);
-      }
-      if (wants(Part.LAG)) {
-        lag(database);
-      }
+      measure(cluster, database);
     }
     return 0;
   }
 
-  private boolean wants(Part part) {
-    return parts.isEmpty() || parts.contains(part);
+  /** What one rival's probes gave under a light load and under one client. */
+  private record Latency(CommitProbe.Samples light, CommitProbe.Samples busy) {}
+
+  /** pgbench's transactions a second, when asked for the steady rate and for all that it can do. */
+  private record Rates(double steady, double full) {
+    Rates meanWith(Rates other) {
+      return new Rates((steady + other.steady) / 2, (full + other.full) / 2);
+    }
+
+    String beside(Rates alone, String rival) {
+      return String.format(
+          Locale.ROOT,
+          "| %s | %,.0f | %+.0f%% | %,.0f | %+.0f%% |",
+          rival,
+          steady,
+          100 * (steady / alone.steady - 1),
+          full,
+          100 * (full / alone.full - 1));
+    }
   }
 
-  private void latency(PostgresCluster cluster, Pgbench database) throws Exception {
-    List<Pgbench.Load> loads = List.of(new Pgbench.Load(1, rate), ONE_CLIENT);
-    List<CommitProbe.Samples> bare = new ArrayList<>();
+  /** A table ages as it is updated, so each rival's rates are set beside those before and after. */
+  private void measure(PostgresCluster cluster, Pgbench database) throws Exception {
+    List<String> lines = new ArrayList<>();
+    Latency bare;
+    Rates followed;
     try (PgbenchFollower client = PgbenchFollower.bare(cluster, database)) {
-      for (Pgbench.Load load : loads) {
-        bare.add(client.probe().under(load, seconds));
-      }
+      bare = latency(client);
+      followed = rates(database);
     }
-    var table = new RatioTable("From a commit to a subscriber");
-    try (PgbenchFollower consort = warmed(database, "replication")) {
-      for (Pgbench.Load load : loads) {
-        CommitProbe.Samples own = consort.probe().under(load, seconds);
-        CommitProbe.Samples other = bare.get(loads.indexOf(load));
-        table.add(load + ", median", own.percentile(50), "pg_recvlogical", other.percentile(50));
-        table.add(
-            load + ", 99th percentile", own.percentile(99), "pg_recvlogical", other.percentile(99));
+    Rates before = rates(database);
+    lines.add(before.beside(before, "nothing"));
+    lines.add(followed.beside(before, "pg_recvlogical"));
+    for (String capture :
+        withoutTriggers ? List.of(REPLICATION) : List.of(REPLICATION, "triggers")) {
+      try (PgbenchFollower consort = warmed(database, capture)) {
+        followed = rates(database);
+        if (capture.equals(REPLICATION)) {
+          printLatency(latency(consort), bare);
+          printLag(consort.probe().under(new Pgbench.Load(clients, 0), lagSeconds));
+        }
       }
-    }
-    table.print();
-  }
-
-  /** A table ages as it is updated, so each rival is set beside the runs just before and after. */
-  private void throughput(PostgresCluster cluster, Pgbench database) throws Exception {
-    System.out.println("## pgbench, " + ONE_CLIENT + "\n");
-    System.out.println(
-        "| followed by | transactions a second | alone | change |\n|---|---|---|---|");
-    double before = database.run(ONE_CLIENT, seconds);
-    for (String rival : rivals.isEmpty() ? RIVALS : rivals) {
-      double followed;
-      try (PgbenchFollower unused =
-          rival.equals("pg_recvlogical")
-              ? PgbenchFollower.bare(cluster, database)
-              : warmed(database, rival)) {
-        followed = database.run(ONE_CLIENT, seconds);
-      }
-      double after = database.run(ONE_CLIENT, seconds);
-      printRate(rival, followed, (before + after) / 2);
+      Rates after = rates(database);
+      lines.add(followed.beside(before.meanWith(after), "Consort, by " + capture));
       before = after;
     }
     if (database
         .lines("SELECT name FROM pg_available_extensions WHERE name = 'pg_ivm'")
         .isEmpty()) {
-      System.out.println("\npg_ivm is not installed in this PostgreSQL, so it is left out.");
+      lines.add("\npg_ivm is not installed in this PostgreSQL, so it is left out.");
     } else {
-      database.execute(
-          "CREATE EXTENSION pg_ivm; SELECT pgivm.create_immv('peer', '"
-              + PgbenchFollower.VIEW
-              + "')");
-      printRate("pg_ivm", database.run(ONE_CLIENT, seconds), before);
-      database.execute("DROP TABLE peer");
+      database.execute("CREATE EXTENSION pg_ivm");
+      database.execute("SELECT pgivm.create_immv('peer', '" + PgbenchFollower.VIEW + "')");
+      lines.add(rates(database).beside(before, "pg_ivm"));
     }
+    System.out.println("## pgbench's transactions a second, with one client\n");
+    System.out.println(
+        "| followed by | asked for "
+            + steadyRate
+            + " | change | at full rate | change |\n|---|---|---|---|---|");
+    lines.forEach(System.out::println);
     System.out.println();
   }
 
-  private void lag(Pgbench database) throws Exception {
-    var load = new Pgbench.Load(clients, 0);
-    try (PgbenchFollower consort = warmed(database, "replication")) {
-      CommitProbe.Samples samples = consort.probe().under(load, lagSeconds);
-      System.out.printf(
-          Locale.ROOT, "## Lag under %s, %,.0f transactions a second%n%n", load, samples.rate());
-      System.out.println("| seconds | median | largest |\n|---|---|---|");
-      for (int period = 0; period < PERIODS; period++) {
-        double from = (double) period / PERIODS;
-        double to = (period + 1.0) / PERIODS;
-        System.out.printf(
-            Locale.ROOT,
-            "| %.0f to %.0f | %,.1f ms | %,.1f ms |%n",
-            from * lagSeconds,
-            to * lagSeconds,
-            samples.percentile(from, to, 50),
-            samples.percentile(from, to, 100));
-      }
-      System.out.println();
-    }
+  private Rates rates(Pgbench database) throws IOException {
+    return new Rates(
+        database.run(new Pgbench.Load(1, steadyRate), seconds), database.run(ONE_CLIENT, seconds));
+  }
+
+  private Latency latency(PgbenchFollower follower) throws Exception {
+    CommitProbe.Samples light = follower.probe().under(new Pgbench.Load(1, rate), seconds);
+    return new Latency(light, follower.probe().under(ONE_CLIENT, seconds));
   }
 
   private PgbenchFollower warmed(Pgbench database, String capture) throws Exception {
@@ -171,13 +151,42 @@ public final class LiveSuite implements Callable<Integer> {
     return consort;
   }
 
-  private static void printRate(String rival, double followed, double alone) {
+  private void printLatency(Latency own, Latency bare) {
+    var table = new RatioTable("From a commit to a subscriber");
+    for (int percent : List.of(50, 99)) {
+      String which = percent == 50 ? ", median" : ", 99th percentile";
+      table.add(
+          new Pgbench.Load(1, rate) + which,
+          own.light().percentile(percent),
+          "pg_recvlogical",
+          bare.light().percentile(percent));
+      table.add(
+          ONE_CLIENT + which,
+          own.busy().percentile(percent),
+          "pg_recvlogical",
+          bare.busy().percentile(percent));
+    }
+    table.print();
+  }
+
+  private void printLag(CommitProbe.Samples samples) {
     System.out.printf(
         Locale.ROOT,
-        "| %s | %,.0f | %,.0f | %+.0f%% |%n",
-        rival,
-        followed,
-        alone,
-        100 * (followed / alone - 1));
+        "## Lag under %s, %,.0f transactions a second%n%n",
+        new Pgbench.Load(clients, 0),
+        samples.rate());
+    System.out.println("| seconds | median | largest |\n|---|---|---|");
+    for (int period = 0; period < PERIODS; period++) {
+      double from = (double) period / PERIODS;
+      double to = (period + 1.0) / PERIODS;
+      System.out.printf(
+          Locale.ROOT,
+          "| %.0f to %.0f | %,.1f ms | %,.1f ms |%n",
+          from * lagSeconds,
+          to * lagSeconds,
+          samples.percentile(from, to, 50),
+          samples.percentile(from, to, 100));
+    }
+    System.out.println();
   }
 }

@@ -49,6 +49,7 @@ final class SlotReceiver implements AutoCloseable {
   private final Thread thread = new Thread(this::run, "replication");
   private volatile long confirmed;
   private volatile boolean isClosed;
+  private volatile long restsUntil = System.nanoTime();
   private long reportedPlace;
   private long reportedAt = System.nanoTime();
   private long probedAt = System.nanoTime();
@@ -92,6 +93,10 @@ final class SlotReceiver implements AutoCloseable {
 
   void confirm(long place) {
     confirmed = place;
+  }
+
+  void restUntil(long time) {
+    restsUntil = time;
   }
 
   /** Reports what was last confirmed, unless the connection no longer answers. */
@@ -150,6 +155,9 @@ final class SlotReceiver implements AutoCloseable {
           receive(output.read(message));
         } else {
           rest(now - heardAt);
+        }
+        if (restsUntil - now > 0) {
+          LockSupport.parkNanos(restsUntil - now);
         }
         if (confirmed != reportedPlace && now - reportedAt > REPORT_PERIOD) {
           report();

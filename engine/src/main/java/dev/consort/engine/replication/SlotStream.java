@@ -3,6 +3,7 @@ package dev.consort.engine.replication;
 import dev.consort.engine.replication.StreamMessage.Begin;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 
@@ -61,6 +62,14 @@ public final class SlotStream implements AutoCloseable {
       backlog.take(isHeld.test(next) ? passed -> {} : changes);
     }
     return from.movedTo(backlog.takenUpTo());
+  }
+
+  /** Pauses both this thread and the one that receives, so that messages are read in one go. */
+  public void rest(long nanos) {
+    if (nanos > 0) {
+      receiver.restUntil(System.nanoTime() + nanos);
+      LockSupport.parkNanos(nanos);
+    }
   }
 
   /** Waits at most so long for a transaction. Fails if the stream has ended. */

@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -49,6 +50,9 @@ public final class Vigil {
   private final SideSession side;
   private final @Nullable OpenStream open;
   private final Freshness freshness;
+  private final Pacing pacing =
+      new Pacing(Runtime.getRuntime().availableProcessors(), System.nanoTime());
+  private OptionalLong busySince = OptionalLong.empty();
   private long slotSeenAt = System.nanoTime();
   private long savedAt = System.nanoTime();
   private long pause = SHORTEST_PAUSE;
@@ -102,8 +106,13 @@ public final class Vigil {
 
   private Finding awaitStream(OpenStream open) {
     boolean hasTriggers = open.fed().size() < sources.size();
+    if (busySince.isPresent()) {
+      open.stream().rest(pacing.pauseAfter(busySince.getAsLong(), System.nanoTime()));
+      busySince = OptionalLong.empty();
+    }
     boolean isWaiting =
         open.stream().awaitTransaction(hasTriggers ? TRIGGER_PERIOD : STREAM_PERIOD);
+    long woken = System.nanoTime();
     Instant time = Instant.now();
     TableWatch.Glance glance = watch.glance(side);
     if (glance.isAltered() || glance.hasLoggedChanges()) {
@@ -111,7 +120,8 @@ public final class Vigil {
     }
     boolean isSaveDue = System.nanoTime() - slotSeenAt > SLOT_PERIOD && tendSlot(open);
     if (isSaveDue || open.stream().hasArrived(glance.seen())) {
-      savedAt = System.nanoTime();
+      savedAt = woken;
+      busySince = OptionalLong.of(woken);
       pause = SHORTEST_PAUSE;
       return hasTriggers ? new Upheaval() : new Sighting(this, glance.seen(), time);
     }
