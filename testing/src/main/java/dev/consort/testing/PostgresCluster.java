@@ -49,7 +49,8 @@ public final class PostgresCluster implements AutoCloseable {
   private final String password = UUID.randomUUID().toString();
   private final AtomicInteger databases = new AtomicInteger();
 
-  private PostgresCluster(Path programs, List<String> settings) throws IOException {
+  private PostgresCluster(Path programs, List<String> settings, String authentication)
+      throws IOException {
     this.programs = programs;
     folder = Files.createTempDirectory("consort-postgres");
     Path secret = Files.writeString(folder.resolve("password"), password);
@@ -67,7 +68,7 @@ public final class PostgresCluster implements AutoCloseable {
         "--pgdata=data",
         "--username=" + SUPERUSER,
         "--pwfile=password",
-        "--auth=scram-sha-256",
+        "--auth=" + authentication,
         "--encoding=UTF8",
         "--locale=C.UTF-8",
         "--no-sync");
@@ -97,20 +98,25 @@ public final class PostgresCluster implements AutoCloseable {
   /** A second such server, for replication. Its users may restart it, and must drop their slots. */
   public static synchronized PostgresCluster logical() {
     if (logical == null) {
-      logical = start(Stream.concat(Stream.of("fsync=off"), LOGICAL.stream()).toList());
+      // Each refresh opens several connections, and SCRAM would take most of their time.
+      logical = start(Stream.concat(Stream.of("fsync=off"), LOGICAL.stream()).toList(), "md5");
     }
     return logical;
   }
 
   /** A server of the caller's own, with these lines of {@code postgresql.conf}. */
   public static PostgresCluster start(List<String> settings) {
+    return start(settings, "scram-sha-256");
+  }
+
+  private static PostgresCluster start(List<String> settings, String authentication) {
     Optional<Path> programs = findPrograms();
     if (programs.isEmpty()) {
       throw Programs.missing(
           "PostgreSQL is not installed: apt-get install postgresql, or set PG_BIN");
     }
     try {
-      return new PostgresCluster(programs.get(), settings);
+      return new PostgresCluster(programs.get(), settings, authentication);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

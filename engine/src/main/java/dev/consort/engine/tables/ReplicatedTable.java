@@ -1,6 +1,7 @@
 package dev.consort.engine.tables;
 
 import dev.consort.algebra.Digests;
+import dev.consort.algebra.Type;
 import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.engine.replication.StreamMessage.RowChange;
@@ -260,18 +261,21 @@ public final class ReplicatedTable {
   private void requireColumnsSent() {
     boolean lacksGenerated = family.serverVersion() < SENDS_GENERATED_COLUMNS;
     for (List<String> row : table.database().rows(UNSENT.formatted(family.ids(), lacksGenerated))) {
-      if (table.columns().stream().anyMatch(column -> column.from().name().equals(row.get(0)))) {
+      // A type that is only carried is loaded as it prints, and so as it is sent.
+      if (table.columns().stream()
+          .filter(column -> !row.get(1).isEmpty() || column.type().kind() != Type.Kind.FOREIGN)
+          .anyMatch(column -> column.from().name().equals(row.get(0)))) {
         String why =
             switch (row.get(1)) {
               case "v" -> "a virtual column is never sent";
               case "s" -> "a generated column is sent only from PostgreSQL 18";
-              default -> "its type is not sent as it is cast to text";
+              default -> "it is not sent as it is cast to text";
             };
         throw Problem.of(
                 Problem.Category.UNSUPPORTED,
                 "replication cannot follow the column `%s` of %s: %s"
                     .formatted(row.get(0), name(), why))
-            .withHelp("leave that column out of the source, or leave `capture` out")
+            .withHelp("list the source's columns without that one, or leave `capture` out")
             .exception();
       }
     }

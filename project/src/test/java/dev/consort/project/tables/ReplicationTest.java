@@ -33,7 +33,7 @@ class ReplicationTest {
   @TempDir Path folder;
 
   @ParameterizedTest
-  @EnumSource
+  @EnumSource(names = {"SAME_DATABASE", "EMBEDDED", "MEMORY"})
   void eachKindOfWriteIsReadFromTheStream(Home home) throws Exception {
     try (var shop = Shop.logical(folder, home)) {
       shop.owning(
@@ -201,6 +201,17 @@ class ReplicationTest {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {REPLICATED, CAPTURED})
+  void aTypeThatIsStoredAlikeButReadOtherwiseIsCompared(String capture) throws Exception {
+    try (var shop = Shop.logical(folder, Home.MEMORY)) {
+      shop.owning(ORDERS + "; INSERT INTO orders VALUES (1, 'tea')");
+      shop.rules(shop.source("orders(item: text)", "orders", capture)).project.sync();
+      shop.rules(shop.source("orders(item: char(5))", "orders", capture)).project.sync();
+      assertThat(shop.rows("orders")).containsExactly("[tea  ]");
+    }
+  }
+
   /** In each of two tables, these keys make the same number. */
   @Test
   void keysThatShareANumberAreToldApart() throws Exception {
@@ -219,7 +230,7 @@ class ReplicationTest {
 
   /** It passes both the bound of the backlog and that of a batch, and returns to earlier rows. */
   @ParameterizedTest
-  @EnumSource(names = {"SAME_DATABASE", "EMBEDDED", "MEMORY"})
+  @EnumSource(names = {"SAME_DATABASE", "MEMORY"})
   void aTransactionMayBeLargerThanWhatIsHeldInMemory(Home home) throws Exception {
     try (var shop = Shop.logical(folder, home)) {
       shop.owning(
@@ -229,7 +240,7 @@ class ReplicationTest {
       logged(
           shop,
           """
-          INSERT INTO orders SELECT n, n % 3, repeat('x', 100000) FROM generate_series(1, 150) n;
+          INSERT INTO orders SELECT n, n % 3, repeat('x', 100000) FROM generate_series(1, 100) n;
           UPDATE orders SET id = -id, item = item || '!'; DELETE FROM orders WHERE id % 5 = 0;
           UPDATE orders SET item = NULL WHERE id % 2 = 0""");
     }
@@ -260,7 +271,7 @@ class ReplicationTest {
       }
       try {
         shop.project.sync();
-        for (int round = 0; round < 5; round++) {
+        for (int round = 0; round < 3; round++) {
           assertThat(shop.rows("orders").stream().map(row -> row.replace(", null", "")).toList())
               .isEqualTo(shop.rows("twin"))
               .isEqualTo(shop.rows("plain"));

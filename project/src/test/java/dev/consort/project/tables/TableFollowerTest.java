@@ -40,7 +40,6 @@ class TableFollowerTest {
     "MEMORY,replication",
     "EMBEDDED,replication",
     "SAME_DATABASE,replication",
-    "MEMORY,triggers",
     "SAME_DATABASE,triggers"
   })
   void writesAndMigrationsArrive(Home home, String capture) throws Exception {

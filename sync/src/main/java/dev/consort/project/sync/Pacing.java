@@ -9,7 +9,7 @@ import java.util.concurrent.TimeUnit;
  * transaction as for many.
  */
 final class Pacing {
-  private static final long MOST_CREDIT = TimeUnit.MILLISECONDS.toNanos(5);
+  private static final double MOST_CREDIT = (double) TimeUnit.MILLISECONDS.toNanos(5);
 
   /** A follower that is behind has long writes, and is hardly slowed by this. */
   private static final long LONGEST_PAUSE = TimeUnit.MILLISECONDS.toNanos(10);

@@ -1,11 +1,13 @@
 package dev.consort.project.sync;
 
 import dev.consort.algebra.Atom;
+import dev.consort.algebra.Column;
 import dev.consort.algebra.Node;
 import dev.consort.algebra.Table;
 import dev.consort.algebra.Term;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.plan.Query;
+import dev.consort.algebra.program.Relation;
 import dev.consort.engine.tables.Capture;
 import dev.consort.engine.tables.ChangeLog;
 import dev.consort.engine.tables.SourceTable;
@@ -153,6 +155,9 @@ final class TableLoader {
     if (last.filter(old -> old.digest().equals(version)).isEmpty()) {
       return Optional.of(otherwise);
     }
+    if (isDeclaredAnew()) {
+      return Optional.of("since the type of a column was edited");
+    }
     return Optional.of("since a column that held misfits is now read")
         .filter(unused -> !unread.misfitting().containsAll(storedMisfitting()));
   }
@@ -208,6 +213,21 @@ final class TableLoader {
             () ->
                 Optional.of("since its log does not continue from the last copy")
                     .filter(unused -> !log.continuesFrom(last.orElseThrow().stamp())));
+  }
+
+  /** Types such as {@code text} and {@code char(5)} are stored alike, but read other values. */
+  private boolean isDeclaredAnew() {
+    Relation now = declared.relation();
+    return update
+        .catalog()
+        .program()
+        .relation(update.renaming().oldName(now.node()))
+        .filter(old -> !typeNames(old).equals(typeNames(now)))
+        .isPresent();
+  }
+
+  private static List<String> typeNames(Relation relation) {
+    return relation.columns().stream().map(Column::typeName).toList();
   }
 
   private List<Integer> storedMisfitting() {
