@@ -1,6 +1,5 @@
 package dev.consort.project;
 
-import dev.consort.algebra.Node;
 import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.errors.Problem;
@@ -16,10 +15,8 @@ import dev.consort.project.provenance.Fact;
 import dev.consort.project.provenance.Provenance;
 import dev.consort.project.sync.PastVersion;
 import dev.consort.project.sync.Values;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -188,15 +185,7 @@ final class RowCauses {
   }
 
   private void addUpstream(Program program) {
-    Map<String, Node> nodes = program.nodes();
-    Set<String> seen = new HashSet<>(Set.of(node));
-    for (Deque<String> next = new ArrayDeque<>(seen); !next.isEmpty(); ) {
-      Node read = nodes.get(next.remove());
-      if (read != null) {
-        upstream.add(read.owner());
-        read.reads().stream().filter(seen::add).forEach(next::add);
-      }
-    }
+    upstream.addAll(program.upstreamOf(List.of(node)));
   }
 
   private static Set<String> literals(List<@Nullable Object> row) {

@@ -3,12 +3,18 @@ package dev.consort.algebra.program;
 import dev.consort.algebra.Node;
 import dev.consort.algebra.NodeRole;
 import dev.consort.algebra.Stratum;
+import java.util.ArrayDeque;
+import java.util.Collection;
 import java.util.Collections;
+import java.util.Deque;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,6 +55,21 @@ public record Program(
   /** Whether its rows could come out differently on another machine or server. */
   public boolean dependsOnPlatform() {
     return nodes().values().stream().anyMatch(Node::dependsOnPlatform);
+  }
+
+  /** The relations that some nodes are parts of, or read however indirectly, by their nodes. */
+  public Set<String> upstreamOf(Collection<String> readers) {
+    Map<String, Node> nodes = nodes();
+    Set<String> owners = new TreeSet<>();
+    Set<String> seen = new HashSet<>(readers);
+    for (Deque<String> next = new ArrayDeque<>(seen); !next.isEmpty(); ) {
+      Node read = nodes.get(next.remove());
+      if (read != null) {
+        owners.add(read.owner());
+        read.reads().stream().filter(seen::add).forEach(next::add);
+      }
+    }
+    return owners;
   }
 
   /** Every node by name, each after all that it reads. */

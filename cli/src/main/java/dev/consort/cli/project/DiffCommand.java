@@ -79,7 +79,7 @@ public final class DiffCommand extends ProjectCommand {
     try (Snapshot snapshot = project.snapshot()) {
       String only = name;
       print(
-          snapshot.revision(),
+          format.or(OutputFormat.JSON) == OutputFormat.TABLE ? snapshot.revision() : Revision.NONE,
           only == null ? snapshot::diff : rows -> snapshot.diff(only, rows),
           progress);
     }

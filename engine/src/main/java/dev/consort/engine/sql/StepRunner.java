@@ -101,7 +101,9 @@ public final class StepRunner implements Scope {
       Optional.ofNullable(sizes.remove(replace.source()))
           .ifPresent(size -> sizes.put(replace.target(), size));
     } else if (step instanceof Step.Drop drop) {
-      storage.drop(drop.table());
+      if (!drop.table().isScratch() || sizes.containsKey(drop.table())) {
+        storage.drop(drop.table());
+      }
       sizes.remove(drop.table());
       measured.remove(drop.table());
     } else {

@@ -133,7 +133,7 @@ public final class Arrivals {
     return named;
   }
 
-  private static List<String> peersNamed(List<ProgramFile> files) {
+  static List<String> peersNamed(List<ProgramFile> files) {
     return PEERS_NAMED.asMap().computeIfAbsent(files, Rules::peersNamed);
   }
 

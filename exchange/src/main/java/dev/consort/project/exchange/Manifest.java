@@ -21,8 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param previous the SHA-256 of the manifest before, or the empty text
  * @param attempt a random text by which a publisher that was cut off knows its own work
  * @param programIn the publication that holds the program
- * @param derivedFrom the publications that its author had pulled, or null if its release did not
- *     say
+ * @param derivedFrom the publications behind what it shares, or null if its release did not say
  */
 record Manifest(
     int format,

@@ -176,9 +176,7 @@ public final class Publisher {
               isProgramNew ? number : history.manifest(number - 1).programIn(),
               parts.stream().map(Part::entry).toList(),
               files,
-              catalog.pulled().values().stream()
-                  .map(each -> new Manifest.Input(each.peer(), each.number(), each.digest()))
-                  .toList());
+              PublicationInputs.of(catalog, program));
       String text = manifest.json();
       List<Path> paths =
           new ArrayList<>(

@@ -1,5 +1,10 @@
 package dev.consort.project.folder;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_16;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.consort.algebra.program.ProgramFile;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -9,27 +14,28 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_16;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 class FolderTest {
-@Test
-void historyIsLimitedByAgeAndSize(@TempDir Path project) throws IOException {
- Map<String, HistoryLimits> limits = Map.of(
-   "false", HistoryLimits.NONE,
-   "{ age = '2 Weeks', size = '1GB' }", new HistoryLimits(Duration.ofDays(14), 1_000_000_000),
-   "{ size = 500 }", new HistoryLimits(Duration.ofDays(365), 500));
- for (String written : limits.keySet()) {
-  Files.writeString(project.resolve(Settings.FILE), "history = " + written);
-  assertThat(Settings.read(project).history()).isEqualTo(limits.get(written));
- }
- for (String written : List.of("'90 days'", "{ age = 90 }", "{ age = '3 months' }", "{ days = 3 }", "{ size = -1 }")) {
-  Files.writeString(project.resolve(Settings.FILE), "history = " + written);
-  assertThatThrownBy(() -> Settings.read(project)).hasMessageContaining("consort.toml:1:1: `history` must be");
- }
-}
+  @Test
+  void historyIsLimitedByAgeAndSize(@TempDir Path project) throws IOException {
+    Map<String, HistoryLimits> limits =
+        Map.of(
+            "false", HistoryLimits.NONE,
+            "{ age = '2 Weeks', size = '1GB' }",
+                new HistoryLimits(Duration.ofDays(14), 1_000_000_000),
+            "{ size = 500 }", new HistoryLimits(Duration.ofDays(365), 500));
+    for (String written : limits.keySet()) {
+      Files.writeString(project.resolve(Settings.FILE), "history = " + written);
+      assertThat(Settings.read(project).history()).isEqualTo(limits.get(written));
+    }
+    for (String written :
+        List.of(
+            "'90 days'", "{ age = 90 }", "{ age = '3 months' }", "{ days = 3 }", "{ size = -1 }")) {
+      Files.writeString(project.resolve(Settings.FILE), "history = " + written);
+      assertThatThrownBy(() -> Settings.read(project))
+          .hasMessageContaining("consort.toml:1:1: `history` must be");
+    }
+  }
 
   @TempDir Path project;
 

@@ -112,6 +112,19 @@ class EarlierPublicationsTest {
     assertThatThrownBy(() -> rowsAt("museum=0")).hasMessageContaining("names no publication");
   }
 
+  @Test
+  void aPublicationNamesNoPeerThatItsAuthorReadsOnlyInPrivate() throws IOException {
+    String rules =
+        "peer museum. source note(n: int). share note. relation list(n: int). list(N) :- museum.shown(N).";
+    reader.edit(rules).publish();
+    reader.edit(rules + " share rows list.").publish();
+
+    assertThat(Files.readString(root.resolve("exchange/reader/000001/manifest.json")))
+        .contains("\"derivedFrom\":[]");
+    assertThat(Files.readString(root.resolve("exchange/reader/000002/manifest.json")))
+        .contains("{\"peer\":\"field\",\"number\":2,", "{\"peer\":\"museum\",\"number\":3,");
+  }
+
   private void pull(Map<String, Long> chosen, String... released) {
     reader
         .project()

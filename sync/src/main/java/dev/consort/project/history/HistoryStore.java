@@ -27,7 +27,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class HistoryStore {
   private static final String ENTRIES = "history/";
-  private static final int FOLD_LINKS = 128;
   private static final int FOLD_BYTES = 256_000;
 
   /** The limits may be passed by a little, so that one write in many drops a batch of links. */
@@ -169,10 +168,10 @@ public final class HistoryStore {
             || head.supersededAt
                 < to.second() - age - Math.min(age / SLACK_SHARE, MOST_SLACK_SECONDS);
     if (!expires && !isFoldDue()) {
-      catalog.recordEntry(LinkLog.RECENT + to.version(), text);
+      catalog.recordEntry(LinkLog.key(to.version()), text);
       return;
     }
-    transaction.store(Map.of(LinkLog.RECENT + to.version(), text));
+    transaction.store(Map.of(LinkLog.key(to.version()), text));
     if (expires) {
       expire(
           to.second() - age,
@@ -184,7 +183,7 @@ public final class HistoryStore {
   }
 
   private boolean isFoldDue() {
-    return head.latest - head.folded >= FOLD_LINKS || head.recentBytes >= FOLD_BYTES;
+    return head.latest - head.folded >= LinkLog.MOST_RECENT || head.recentBytes >= FOLD_BYTES;
   }
 
   private void expire(long earliestSecond, long mostBytes) {

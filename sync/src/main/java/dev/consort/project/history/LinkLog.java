@@ -18,13 +18,14 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 
 /**
- * The unbroken chain of links from the oldest version that is kept to the latest. A write adds one
- * entry to the catalog. Now and then those entries are folded into one row of a table, so that the
- * catalog, which some engines read or write whole, stays small.
+ * The unbroken chain of links from the oldest version that is kept to the latest. A write sets one
+ * entry of a ring in the catalog. Before the ring is full its entries are folded into one row of a
+ * table, so that the catalog, which some engines read or write whole, stays small.
  */
 final class LinkLog {
   static final String TABLE = "#history";
-  static final String RECENT = "history/link/";
+  static final int MOST_RECENT = 128;
+  private static final String RECENT = "history/link/";
 
   /** The last version that a block leads to, when that was made, and its links, one a line. */
   private static final List<Type> BLOCK = List.of(Type.INT, Type.INT, Type.TEXT);
@@ -48,6 +49,11 @@ final class LinkLog {
     this.transaction = transaction;
     this.tables = new HistoryTables(transaction);
     this.head = head;
+  }
+
+  /** Of the link that leads to a version, while that is recent. */
+  static String key(long version) {
+    return RECENT + version % MOST_RECENT;
   }
 
   /** Visits the links after a version, oldest first. The visitor may use the transaction. */
@@ -79,7 +85,6 @@ final class LinkLog {
     if (!recent.isEmpty()) {
       tables.require(TABLE, BLOCK);
       addBlock(List.copyOf(recent.values()));
-      forget(recent.keySet());
     }
     head.folded = head.latest;
     head.recentBytes = 0;
@@ -106,11 +111,15 @@ final class LinkLog {
       addBlock(rest);
     }
     if (version > head.folded) {
-      SortedMap<Long, String> recent = recent().headMap(version + 1);
-      recent.values().forEach(line -> head.recentBytes -= line.length());
-      forget(recent.keySet());
+      recent().headMap(version + 1).values().forEach(line -> head.recentBytes -= line.length());
       head.folded = version;
     }
+    // The ring also has links that have been folded.
+    Map<String, String> removed = new HashMap<>();
+    for (long old = Math.max(head.oldest, head.latest - MOST_RECENT) + 1; old <= version; old++) {
+      removed.put(key(old), "");
+    }
+    transaction.store(removed);
   }
 
   private static boolean visit(Collection<String> lines, long version, Visitor visitor) {
@@ -125,16 +134,11 @@ final class LinkLog {
 
   private SortedMap<Long, String> recent() {
     SortedMap<Long, String> links = new TreeMap<>();
-    transaction
-        .entries(RECENT)
-        .forEach((key, line) -> links.put(Long.valueOf(key.substring(RECENT.length())), line));
+    Map<String, String> ring = transaction.entries(RECENT);
+    for (long version = head.folded + 1; version <= head.latest; version++) {
+      links.put(version, Objects.requireNonNull(ring.get(key(version))));
+    }
     return links;
-  }
-
-  private void forget(Collection<Long> versions) {
-    Map<String, String> removed = new HashMap<>();
-    versions.forEach(version -> removed.put(RECENT + version, ""));
-    transaction.store(removed);
   }
 
   private void addBlock(List<String> lines) {

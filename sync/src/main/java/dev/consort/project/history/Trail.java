@@ -60,15 +60,15 @@ public final class Trail {
     return List.copyOf(nullable);
   }
 
-  /** Computes a scratch table of the netted change. */
-  public Table change() {
-    return sum(pieces);
+  /** The netted change, or with a sign of -1 its reverse. Run it before asking another trail. */
+  public Query change(int sign) {
+    return sum(pieces, sign);
   }
 
   /** Streams the netted change in order: each row, and its weight. */
   public void read(BiConsumer<List<@Nullable Object>, Long> rows) {
     transaction.read(
-        new Query.Sorted(Query.talliedRowsOf(change(), types)),
+        new Query.Sorted(change(1)),
         row ->
             rows.accept(
                 Arrays.asList(Arrays.copyOf(row, types.size())),
@@ -114,6 +114,11 @@ public final class Trail {
 
   /** Computes a scratch table of the sum of some pieces and of the rows that came in links. */
   Table sum(List<Piece> chosen) {
+    transaction.run(List.of(new Step.Compute(scratch("sum"), sum(chosen, 1))));
+    return scratch("sum");
+  }
+
+  private Query sum(List<Piece> chosen, int sign) {
     stage();
     List<Term> terms = new ArrayList<>();
     terms.add(
@@ -123,12 +128,9 @@ public final class Trail {
       terms.add(new HistoryTables(transaction).rowsOf(chosen));
     }
     Table weighted = scratch("weighted");
-    Query netted = Query.net(types, List.of(Term.copying(Atom.weighted(weighted), types)));
-    transaction.run(
-        List.of(
-            new Step.Compute(
-                scratch("sum"), new Query.With(weighted, Query.tallied(types, terms), netted))));
-    return scratch("sum");
+    Query netted =
+        Query.net(types, List.of(Term.copying(Atom.weighted(weighted), types).times(sign)));
+    return new Query.With(weighted, Query.tallied(types, terms), netted);
   }
 
   private void stage() {

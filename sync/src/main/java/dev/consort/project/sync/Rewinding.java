@@ -101,14 +101,16 @@ public final class Rewinding {
                   + "` as this release declares it")
           .exception();
     }
-    List<Term> terms = new ArrayList<>();
-    trail.ifPresent(it -> terms.add(Term.copying(Atom.weighted(it.change()), types).times(-1)));
+    Query reverse = trail.map(it -> it.change(-1)).orElse(Query.net(types, List.of()));
     List<Boolean> nullable =
         trail.map(Trail::nullable).orElse(Statistics.empty(types.size()).nullable());
     if (isInPlace) {
-      update.sources().add(node, Query.net(types, terms), nullable, "taken back");
+      update.sources().add(node, reverse, nullable, "taken back");
       return;
     }
+    Table netted = new Table(name, "netted");
+    update.compute(netted, reverse);
+    List<Term> terms = new ArrayList<>(List.of(Term.copying(Atom.weighted(netted), types)));
     if (base != null) {
       terms.add(Term.copying(Atom.scan(base), types));
       nullable =
@@ -116,7 +118,6 @@ public final class Rewinding {
               .admitting(nullable)
               .nullable();
     }
-    Table netted = new Table(name, "netted");
     update.compute(netted, Query.net(types, terms));
     update.compute(
         Table.fresh(name),
