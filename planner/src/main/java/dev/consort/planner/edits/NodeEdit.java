@@ -2,6 +2,7 @@ package dev.consort.planner.edits;
 
 import dev.consort.algebra.Atom;
 import dev.consort.algebra.Node;
+import dev.consort.algebra.NodeRole;
 import dev.consort.algebra.Table;
 import dev.consort.algebra.Term;
 import dev.consort.algebra.plan.Step;
@@ -9,6 +10,7 @@ import dev.consort.planner.ProductRule;
 import dev.consort.planner.equivalence.Shapes;
 import dev.consort.planner.equivalence.Sum;
 import dev.consort.planner.groups.Counts;
+import dev.consort.planner.rewriting.Budget;
 import dev.consort.planner.rewriting.Library;
 import dev.consort.planner.rewriting.Rewriting;
 import dev.consort.planner.rewriting.Search;
@@ -148,7 +150,7 @@ final class NodeEdit {
             searching.visitor().accept(new Searching.Visit(node, isChange, library.rewriting(sum)));
     Search.Result result =
         new Search(library, isChange ? costs::changing : costs::building, qualifies, visitor)
-            .from(seeds, searching.budget());
+            .from(seeds, budget());
     searches.add(
         "%s of %s: %s in %s; stopped as %s"
             .formatted(
@@ -158,5 +160,10 @@ final class NodeEdit {
                 Counts.of(result.steps(), "step"),
                 result.stop()));
     return result.best();
+  }
+
+  /** No other result holds an equality's classes, so a search for a way to them finds none. */
+  private Budget budget() {
+    return node.role().kind() == NodeRole.Kind.CLASSES ? Budget.ofSteps(0) : searching.budget();
   }
 }

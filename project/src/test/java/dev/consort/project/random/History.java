@@ -1,8 +1,5 @@
 package dev.consort.project.random;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
 import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.errors.Problem;
@@ -30,6 +27,8 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 /**
  * One random program under random changes and edits, compared with the naive evaluator after each.
@@ -91,7 +90,7 @@ final class History {
       sync(programs.program());
     }
     for (int step = 0; step < STEPS; step++) {
-      if (step > 1 && random.percent(18)) {
+      if (step > 1 && random.percent(programs.editPercent())) {
         sync(programs.edit(model));
       } else {
         // What a recomputation stores must serve the maintenance that follows it.

@@ -15,6 +15,11 @@ interface ProgramMaker {
   /** Adds a rule or a fact, removes one, or both. */
   Model edit(Model model);
 
+  /** How many of a history's steps are edits, which take far longer than changes of data. */
+  default int editPercent() {
+    return 18;
+  }
+
   /** Each relation's rows as sorted facts, or nothing if an expression fails where it counts. */
   default Optional<Map<String, List<String>>> expected(
       Model model, Map<String, List<List<Object>>> sources) {
