@@ -53,7 +53,22 @@ final class EqualityBuilds {
               [who] P = Q :- email(P, E), email(Q, E).
               [what] N = M :- name(P, N), name(P, M).
               """,
-              "name"));
+              "name"),
+          new Workload(
+              "an equality joins on what it merges",
+              """
+              relation card(id: text, person: text).
+              relation email(person: text, address: text).
+              relation parent(child: text, parent: text).
+              [guess] exists P, Q: card(I, P), email(P, E), parent(P, Q) :- seen(I, E).
+              parent(P, N) :- card(I, P), listed(I, N), matches(I, "[02468]$").
+              email(Q, I) :- card(I, P), parent(P, Q), matches(I, "[02468]$"), !listed(I, _).
+              """,
+              """
+              [who] P = Q :- email(P, E), email(Q, E).
+              [whose] Q = R :- parent(P, Q), parent(P, R).
+              """,
+              "parent"));
 
   private final int rows;
   private final String engine;

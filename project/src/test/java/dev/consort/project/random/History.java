@@ -1,5 +1,8 @@
 package dev.consort.project.random;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.errors.Problem;
@@ -27,8 +30,6 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 /**
  * One random program under random changes and edits, compared with the naive evaluator after each.

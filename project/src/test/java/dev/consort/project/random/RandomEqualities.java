@@ -1,5 +1,10 @@
 package dev.consort.project.random;
 
+import static dev.consort.project.random.Model.atom;
+import static dev.consort.project.random.Model.ints;
+import static dev.consort.project.random.Model.negated;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.consort.project.Conflict;
 import dev.consort.project.Snapshot;
 import dev.consort.project.Unknown;
@@ -19,10 +24,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import static dev.consort.project.random.Model.atom;
-import static dev.consort.project.random.Model.ints;
-import static dev.consort.project.random.Model.negated;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /**
  * Programs that merge unknown people, their unknown names and their unknown badges. An equality's
@@ -92,7 +93,8 @@ final class RandomEqualities implements ProgramMaker {
     return 4;
   }
 
-  @Override public Optional<Map<String, List<String>>> expected(
+  @Override
+  public Optional<Map<String, List<String>>> expected(
       Model model, Map<String, List<List<Object>>> sources) {
     List<Rule> equalities = model.rules().stream().filter(Rule::equates).toList();
     // Names are merged after people, unless people are merged by their names too.

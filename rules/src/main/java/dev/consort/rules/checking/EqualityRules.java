@@ -30,6 +30,7 @@ final class EqualityRules {
           .filter(Statement.Clause::equates)
           .forEach(clause -> relations.add(relationOf(clause, declared.seenBy(author))));
     }
+    relations.replaceAll(relation -> unlessIncomparable(relation, problems));
     schema = relations.isEmpty() ? declared : declared.withEqualities(relations, problems);
     relations.stream()
         .map(Relation::node)
@@ -69,6 +70,18 @@ final class EqualityRules {
         columns,
         List.of(),
         head.name().place());
+  }
+
+  private static Relation unlessIncomparable(Relation pairs, List<Problem> problems) {
+    if (pairs.columns().stream().allMatch(column -> column.type().hasEquality())) {
+      return pairs;
+    }
+    problems.add(
+        Problem.of(
+                Problem.Category.TYPE,
+                "values of " + pairs.columns().get(0).type() + " cannot be equal")
+            .at(pairs.place()));
+    return new Relation(pairs.name(), pairs.kind(), List.of(), List.of(), pairs.place());
   }
 
   /** The pairs are for the equality to give, and for people to read and to decide on. */

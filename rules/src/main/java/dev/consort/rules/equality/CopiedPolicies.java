@@ -43,8 +43,17 @@ final class CopiedPolicies {
         .filter(each -> each.relation().node().equals(node))
         .forEach(
             each -> distrusts.add(new Policies.Distrust(copy, each.ground(), each.matching())));
-    accepted.addAll(rowsFor(copy, node, written.accepted()));
+    copyAcceptances(node, copy);
     rejected.addAll(rowsFor(copy, node, written.rejected()));
+  }
+
+  /** Whether a row of this node is accepted. */
+  boolean accept(String node) {
+    return written.withAccepts().contains(node);
+  }
+
+  void copyAcceptances(String node, Relation copy) {
+    accepted.addAll(rowsFor(copy, node, written.accepted()));
   }
 
   Policies all() {

@@ -13,7 +13,6 @@ import dev.consort.algebra.NodeRole;
 import dev.consort.algebra.Origin;
 import dev.consort.algebra.Term;
 import dev.consort.algebra.Type;
-import dev.consort.algebra.functions.Functions;
 import dev.consort.algebra.groups.AggregateCall;
 import dev.consort.algebra.groups.Grouping;
 import dev.consort.algebra.groups.SortKey;
@@ -29,7 +28,8 @@ import java.util.stream.Stream;
  *
  * <pre>
  * least         each unknown that is paired with another, and the least name in its class
- * values        how many values each class has
+ * overruled     the pairs with a value, in a class for which another value was accepted
+ * values        how many values each class has, without those
  * blocked       the unknowns of the classes that have several
  * moved         the other unknowns, unless they are what their class takes
  * replacements  each of those, and the value or the name that it becomes
@@ -63,6 +63,21 @@ final class EqualClasses {
     return NodeRole.Kind.REPLACEMENTS.nameIn(set.owner());
   }
 
+  /** Gives each rule that has accepted pairs a hidden relation of those alone. */
+  void noteAcceptances(CopiedPolicies policies) {
+    for (String rule : set.rules()) {
+      if (policies.accept(rule)) {
+        program.putLike(rule, accepted(rule), NodeRole.Kind.CLASSES, List.of());
+        policies.copyAcceptances(rule, program.relation(accepted(rule)));
+      }
+    }
+  }
+
+  /** The term, where an unknown and a value are no pair that an acceptance overrules. */
+  Term unlessOverruled(Term term, Expr unknown, Expr value) {
+    return acceptances().isEmpty() ? term : outside(term, name("overruled"), unknown, value);
+  }
+
   /**
    * Adds the nodes, and gives each rule's conflicts.
    *
@@ -70,6 +85,9 @@ final class EqualClasses {
    */
   List<Governance.Equality> define(List<String> possible) {
     String least = least(name("least"), possible);
+    if (!acceptances().isEmpty()) {
+      overrule(possible, least);
+    }
     block(possible, least);
     if (!set.entries().isEmpty()) {
       move(possible.equals(set.rules()) ? least : least(name("least_certain"), set.rules()));
@@ -82,12 +100,20 @@ final class EqualClasses {
   }
 
   private String least(String name, List<String> rules) {
+    // Only a name that is less than all its partners spreads, or a sorted chain would take n²
+    // steps.
+    String outdone = name + "_outdone";
+    List<Term> greater = new ArrayList<>();
+    eachWay(
+        rules,
+        (linked, from, to) ->
+            greater.add(linked.where(Expr.test(Function.LESS, from, to)).withHead(List.of(to))));
+    put(outdone, greater);
     List<Term> terms = new ArrayList<>();
-    Expr lesser = Functions.call("least", FIRST_NAME, SECOND_NAME);
     eachWay(
         rules,
         (linked, from, to) -> {
-          terms.add(linked.withHead(List.of(to, lesser)));
+          terms.add(outside(linked, outdone, from).withHead(List.of(from, from)));
           terms.add(within(linked, name, from).withHead(List.of(to, JOINED_NAME)));
         });
     program.putRelation(
@@ -95,11 +121,35 @@ final class EqualClasses {
     return name;
   }
 
+  private void overrule(List<String> rules, String least) {
+    put(name("chosen"), valuesByClass(acceptances(), least).toList());
+    put(
+        name("overruled"),
+        valuesByClass(rules, least)
+            .map(term -> outside(term, name("chosen"), term.head().get(0), pairs.secondValue()))
+            .map(term -> within(term, name("chosen"), term.head().get(0)))
+            .map(term -> term.withHead(List.of(FIRST_NAME, pairs.secondValue())))
+            .toList());
+  }
+
+  private Stream<Term> valuesByClass(List<String> rules, String least) {
+    return rules.stream()
+        .flatMap(rule -> byClass(pairs.withValue(rule), least))
+        .map(term -> term.withHead(List.of(term.head().get(0), pairs.secondValue())));
+  }
+
+  private List<String> acceptances() {
+    return set.rules().stream().map(EqualClasses::accepted).filter(program::isRelation).toList();
+  }
+
+  private static String accepted(String rule) {
+    return NodeRole.Kind.CLASSES.nameIn(rule) + "accepted";
+  }
+
   private void block(List<String> rules, String least) {
     List<Term> valued =
-        rules.stream()
-            .flatMap(rule -> byClass(pairs.withValue(rule), least))
-            .map(term -> term.withHead(List.of(term.head().get(0), pairs.secondValue())))
+        valuesByClass(rules, least)
+            .map(term -> unlessOverruled(term, FIRST_NAME, pairs.secondValue()))
             .toList();
     List<Type> types = valued.get(0).types();
     AggregateCall count = AggregateCall.of("count", List.of(1), types).ofDistinctValues();
@@ -138,8 +188,9 @@ final class EqualClasses {
     Expr name = new Expr.Field(1, 2, Type.TEXT);
     for (String rule : set.rules()) {
       List<Term> own = new ArrayList<>();
+      Term valued = unlessOverruled(pairs.withValue(rule), FIRST_NAME, pairs.secondValue());
       own.add(
-          outside(pairs.withValue(rule), blocked(), FIRST_NAME)
+          outside(valued, blocked(), FIRST_NAME)
               .withHead(List.of(FIRST_NAME, pairs.secondValue(), Expr.nullOf(Type.TEXT))));
       eachWay(
           List.of(rule),

@@ -137,8 +137,12 @@ final class Evidence {
               .where(Pairs.equal(name, new Expr.Field(1, 2 + side, Type.TEXT)))
               .withHead(substitutions.rowWith(slot, otherValue, otherName))
               .from(EqualClasses.originOf(program.relation(rule)));
-      String blocked = new EqualClasses(passed.set(), program).blocked();
-      terms.add(reach == Reach.CERTAIN ? Pairs.outside(term, blocked, name) : term);
+      EqualClasses classes = new EqualClasses(passed.set(), program);
+      terms.add(
+          reach == Reach.CERTAIN
+              ? classes.unlessOverruled(
+                  Pairs.outside(term, classes.blocked(), name), name, otherValue)
+              : term);
     }
     return terms;
   }

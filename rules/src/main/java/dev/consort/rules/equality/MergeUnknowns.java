@@ -97,6 +97,7 @@ public final class MergeUnknowns {
   }
 
   private void merge(EqualityLayers.Layer layer, Substitutions substitutions) {
+    layer.sets().forEach(set -> new EqualClasses(set, program).noteAcceptances(policies));
     List<String> replacing =
         layer.sets().stream().flatMap(set -> substitutions.add(set).stream()).toList();
     Set<String> changed = program.downstream(replacing, node -> false);

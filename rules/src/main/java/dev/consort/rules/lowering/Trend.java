@@ -45,7 +45,7 @@ enum Trend {
     Trend first = parts.get(0);
     Trend last = parts.get(parts.size() - 1);
     return switch (call.function()) {
-      case AND, OR, IS_TRUE, ATTEMPT, COALESCE, LEAST, GREATEST -> all;
+      case AND, OR, IS_TRUE, ATTEMPT, CANONICAL, COALESCE, LEAST, GREATEST -> all;
       case FLOOR, CEIL, SQRT, CBRT, EXP, LN, LOG10 -> all;
       case ROUND, TRUNC -> parts.size() == 1 || last == FIXED ? first : ERRATIC;
       case ADD -> call.type().isNumber() ? all : ERRATIC;

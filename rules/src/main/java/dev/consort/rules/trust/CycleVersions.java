@@ -2,8 +2,6 @@ package dev.consort.rules.trust;
 
 import dev.consort.algebra.Atom;
 import dev.consort.algebra.Bracket;
-import dev.consort.algebra.Expr;
-import dev.consort.algebra.Function;
 import dev.consort.algebra.Node;
 import dev.consort.algebra.NodeRole;
 import dev.consort.algebra.Stratum;
@@ -55,12 +53,13 @@ final class CycleVersions {
   void addRelation(
       Relation relation, String owner, java.util.function.Function<Certainty, List<Term>> rules) {
     for (Certainty certainty : List.of(Certainty.CONCEIVABLE, Certainty.POSSIBLE)) {
+      // A rule that fails on a row which may yet lose gives nothing there, and is no error.
       addOnDemand(
           new Node.Distinct(
               marking.candidates(relation.node(), certainty),
               NodeRole.Kind.KEY.in(owner),
               marking.markedTypes(relation),
-              rules.apply(certainty).stream().map(CycleVersions::withoutFailures).toList()));
+              rules.apply(certainty).stream().map(Term::withoutFailures).toList()));
     }
     List<CycleContest> keys = contests.getOrDefault(relation.node(), List.of());
     brackets.add(
@@ -116,17 +115,5 @@ final class CycleVersions {
   void addOnDemand(Node node) {
     definitions.add(node);
     onDemand.add(node.name());
-  }
-
-  /** A rule that fails on a row which may yet lose gives nothing there, and is no error. */
-  private static Term withoutFailures(Term term) {
-    List<Expr> succeeds =
-        term.head().stream()
-            .filter(Expr::canFail)
-            .map(value -> Expr.test(Function.EVALUATES, value))
-            .toList();
-    return term.withHead(term.head().stream().map(Expr::attempted).toList())
-        .where(succeeds)
-        .mapExpressions(Expr::attemptedSides);
   }
 }
