@@ -72,7 +72,7 @@ final class EqualityNodes {
   }
 
   /** The position of the column that names a slot's unknown. */
-  int hidden(Slot slot) {
+  int hidden(RelationSlot slot) {
     return relation(slot.node()).withHidden(List.of(slot.column())).get(1);
   }
 

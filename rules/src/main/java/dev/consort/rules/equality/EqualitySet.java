@@ -10,7 +10,7 @@ import java.util.List;
  * @param rules the relations of their pairs, in order
  * @param entries the slots through which those unknowns enter the author's relations
  */
-record EqualitySet(List<String> rules, Object kind, Type type, List<Slot> entries) {
+record EqualitySet(List<String> rules, Object kind, Type type, List<RelationSlot> entries) {
   /** What its hidden nodes belong to. */
   String owner() {
     return rules.get(0);
@@ -26,6 +26,6 @@ record EqualitySet(List<String> rules, Object kind, Type type, List<Slot> entrie
   }
 
   List<String> entryNodes() {
-    return entries.stream().map(Slot::node).distinct().toList();
+    return entries.stream().map(RelationSlot::node).distinct().toList();
   }
 }

@@ -51,22 +51,22 @@ final class EqualitySets {
   private EqualitySet of(List<String> rules, Set<String> equalities) {
     String author = Relation.peerOf(rules.get(0));
     Object kind = kinds.kindOf(rules.get(0));
-    Stream<Slot> copied =
+    Stream<RelationSlot> copied =
         program.relations.keySet().stream()
             .filter(node -> program.node(node).isHidden())
             .flatMap(node -> kinds.holding(kind, node));
-    List<Slot> entries =
+    List<RelationSlot> entries =
         Stream.concat(kinds.startsOf(kind), copied)
             .filter(slot -> Relation.peerOf(slot.node()).equals(author))
             .filter(slot -> !equalities.contains(slot.node()))
             .toList();
-    Slot first = new Slot(rules.get(0), 0);
-    Stream.concat(rules.stream().map(rule -> new Slot(rule, 0)), entries.stream())
+    RelationSlot first = new RelationSlot(rules.get(0), 0);
+    Stream.concat(rules.stream().map(rule -> new RelationSlot(rule, 0)), entries.stream())
         .forEach(slot -> requireOneType(first, slot));
     return new EqualitySet(rules, kind, column(first).type(), entries);
   }
 
-  private void requireOneType(Slot equality, Slot other) {
+  private void requireOneType(RelationSlot equality, RelationSlot other) {
     if (!column(equality).type().equals(column(other).type())) {
       Relation rule = program.relation(equality.node());
       Relation holder = program.relation(program.node(other.node()).owner());
@@ -82,7 +82,7 @@ final class EqualitySets {
     }
   }
 
-  private Column column(Slot slot) {
+  private Column column(RelationSlot slot) {
     return program.relation(slot.node()).columns().get(slot.column());
   }
 

@@ -125,7 +125,7 @@ final class Evidence {
   }
 
   private List<Term> exchanging(String node, Substitutions.Substitution passed, String rule) {
-    Slot slot = new Slot(node, passed.column());
+    RelationSlot slot = new RelationSlot(node, passed.column());
     Term rows = Term.copying(Atom.scan(nameOf(node)), program.node(node).types());
     Expr name = rows.head().get(program.hidden(slot));
     List<Term> terms = new ArrayList<>();

@@ -41,10 +41,10 @@ final class Substitutions {
   /** Adds a set's substitutions, and gives their nodes. */
   List<String> add(EqualitySet set) {
     List<String> added = new ArrayList<>();
-    for (Slot entry : set.entries()) {
+    for (RelationSlot entry : set.entries()) {
       List<String> holders =
           entries.keySet().stream().filter(node -> entry.node().equals(entries.get(node))).toList();
-      holders.forEach(holder -> split(new Slot(holder, entry.column()), set));
+      holders.forEach(holder -> split(new RelationSlot(holder, entry.column()), set));
       added.addAll(holders);
     }
     return added;
@@ -60,14 +60,14 @@ final class Substitutions {
   }
 
   /** The row of atom 0, with another value or unknown in one slot. */
-  List<Expr> rowWith(Slot slot, Expr value, Expr name) {
+  List<Expr> rowWith(RelationSlot slot, Expr value, Expr name) {
     List<Expr> row = new ArrayList<>(program.rowsOf(slot.node()).head());
     row.set(slot.column(), value);
     row.set(program.hidden(slot), name);
     return row;
   }
 
-  private void split(Slot slot, EqualitySet set) {
+  private void split(RelationSlot slot, EqualitySet set) {
     Node node = program.node(slot.node());
     String input = NodeRole.Kind.UNMERGED.nameIn(node.name()) + set.tag() + slot.column();
     program.putLike(node.name(), input, NodeRole.Kind.UNMERGED, node.input());

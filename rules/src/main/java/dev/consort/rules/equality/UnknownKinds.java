@@ -41,15 +41,15 @@ final class UnknownKinds {
   private record Stem(String start, @Nullable Type type) {}
 
   /** A rule makes unknowns in a slot, from those in another. */
-  private record Invention(Slot from, Slot made, Origin rule) {}
+  private record Invention(RelationSlot from, RelationSlot made, Origin rule) {}
 
   private final EqualityNodes program;
   private final Map<String, List<List<@Nullable Object>>> facts;
   private final UnionFind<Object> kinds = new UnionFind<>(Set.of());
   private final Set<Object> known = new HashSet<>();
-  private final Map<Slot, Set<Slot>> origins = new HashMap<>();
-  private final Map<Slot, Set<Slot>> copies = new HashMap<>();
-  private final Set<Slot> starts = new LinkedHashSet<>();
+  private final Map<RelationSlot, Set<RelationSlot>> origins = new HashMap<>();
+  private final Map<RelationSlot, Set<RelationSlot>> copies = new HashMap<>();
+  private final Set<RelationSlot> starts = new LinkedHashSet<>();
   private final List<Invention> inventions = new ArrayList<>();
 
   UnknownKinds(
@@ -61,7 +61,7 @@ final class UnknownKinds {
     this.facts = facts;
     for (Relation relation : program.relations.values()) {
       for (int column : relation.unknowns()) {
-        Slot slot = new Slot(relation.node(), column);
+        RelationSlot slot = new RelationSlot(relation.node(), column);
         for (Term term : program.node(relation.node()).input()) {
           trace(term, program.hidden(slot), slot);
         }
@@ -71,7 +71,8 @@ final class UnknownKinds {
     spread();
     for (String equality : equalities) {
       for (int side = 0; side < 2; side++) {
-        originsOf(new Slot(equality, side)).forEach(each -> unite(new Slot(equality, 0), each));
+        originsOf(new RelationSlot(equality, side))
+            .forEach(each -> unite(new RelationSlot(equality, 0), each));
       }
     }
     refuseEndlessMerging(equalities);
@@ -79,16 +80,16 @@ final class UnknownKinds {
 
   /** Stands for the kind that an equality merges. */
   Object kindOf(String equality) {
-    return find(new Slot(equality, 0));
+    return find(new RelationSlot(equality, 0));
   }
 
   /** The slots in which rules and facts start unknowns of a kind. */
-  Stream<Slot> startsOf(Object kind) {
+  Stream<RelationSlot> startsOf(Object kind) {
     return starts.stream().filter(slot -> find(slot).equals(kind));
   }
 
   /** The slots of a node that can hold unknowns of a kind. */
-  Stream<Slot> holding(Object kind, String node) {
+  Stream<RelationSlot> holding(Object kind, String node) {
     if (!program.isRelation(node)) {
       return Stream.empty();
     }
@@ -96,13 +97,13 @@ final class UnknownKinds {
     return program.relation(node).unknowns().stream()
         .filter(
             column ->
-                originsOf(new Slot(owner, column)).stream()
+                originsOf(new RelationSlot(owner, column)).stream()
                     .anyMatch(each -> find(each).equals(kind)))
-        .map(column -> new Slot(node, column));
+        .map(column -> new RelationSlot(node, column));
   }
 
   /** Finds out where the names in one column of a term's head come from. */
-  private void trace(Term term, int column, Slot target) {
+  private void trace(Term term, int column, RelationSlot target) {
     Expr name = term.head().get(column);
     if (name instanceof Expr.Field field) {
       Node read = program.node(scanned(term, field));
@@ -146,7 +147,7 @@ final class UnknownKinds {
   }
 
   /** The slot whose hidden column a field reads, if it reads one. */
-  private Optional<Slot> slotNamedBy(Term term, Expr.Field field) {
+  private Optional<RelationSlot> slotNamedBy(Term term, Expr.Field field) {
     if (!(term.atoms().get(field.atom()) instanceof Atom.Scan)) {
       return Optional.empty();
     }
@@ -154,18 +155,18 @@ final class UnknownKinds {
     int hidden = field.column() - read.columns().size();
     return hidden < 0
         ? Optional.empty()
-        : Optional.of(new Slot(read.node(), read.unknowns().get(hidden)));
+        : Optional.of(new RelationSlot(read.node(), read.unknowns().get(hidden)));
   }
 
   private void noteAccepted(WrittenRow row) {
     for (int column = 0; column < row.cells().size(); column++) {
       if (row.cells().get(column) instanceof WrittenCell.Unknown unknown) {
-        start(unknown.name(), new Slot(row.relation().node(), column));
+        start(unknown.name(), new RelationSlot(row.relation().node(), column));
       }
     }
   }
 
-  private void start(String name, Slot slot) {
+  private void start(String name, RelationSlot slot) {
     originsOf(slot).add(slot);
     int bracket = name.indexOf('(');
     Type type = program.relation(slot.node()).columns().get(slot.column()).type();
@@ -173,9 +174,9 @@ final class UnknownKinds {
   }
 
   private void spread() {
-    for (Deque<Slot> pending = new ArrayDeque<>(origins.keySet()); !pending.isEmpty(); ) {
-      Slot from = pending.remove();
-      for (Slot to : copies.getOrDefault(from, Set.of())) {
+    for (Deque<RelationSlot> pending = new ArrayDeque<>(origins.keySet()); !pending.isEmpty(); ) {
+      RelationSlot from = pending.remove();
+      for (RelationSlot to : copies.getOrDefault(from, Set.of())) {
         if (originsOf(to).addAll(originsOf(from))) {
           pending.add(to);
         }
@@ -187,7 +188,7 @@ final class UnknownKinds {
   private void refuseEndlessMerging(Set<String> equalities) {
     Graph<Object, DefaultEdge> makes = new DefaultDirectedGraph<>(null, DefaultEdge::new, false);
     for (Invention each : inventions) {
-      for (Slot origin : originsOf(each.from())) {
+      for (RelationSlot origin : originsOf(each.from())) {
         Graphs.addEdgeWithVertices(makes, find(origin), find(each.made()));
       }
     }
@@ -211,7 +212,7 @@ final class UnknownKinds {
     }
   }
 
-  private Set<Slot> originsOf(Slot slot) {
+  private Set<RelationSlot> originsOf(RelationSlot slot) {
     return origins.computeIfAbsent(slot, none -> new HashSet<>());
   }
 

@@ -1,4 +1,4 @@
 package dev.consort.rules.equality;
 
 /** A visible column of a relation, or of a hidden node with the same columns. */
-record Slot(String node, int column) {}
+record RelationSlot(String node, int column) {}
