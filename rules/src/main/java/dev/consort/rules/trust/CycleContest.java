@@ -73,7 +73,7 @@ final class CycleContest {
     if (!rivalry.others().isEmpty()) {
       fold = new KeyFold(rivalry, contest, marking, definitions);
       fold.findBlanks(disputed);
-      fold.define(outside(inDispute(CERTAIN), row, name("clashing", POSSIBLE)), 1);
+      fold.define(parts -> outside(parts, row, name("clashing", POSSIBLE)), 1);
       merging.add(fold);
     }
   }

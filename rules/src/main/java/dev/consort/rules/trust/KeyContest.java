@@ -56,10 +56,9 @@ final class KeyContest {
   /** Lets the candidates of a key on no cycle merge. */
   void offerMerges(Marking marking) {
     if (!rivalry.others().isEmpty()) {
-      Term candidates = rowsOf(Marking.derived(relation.node()));
       KeyFold fold = new KeyFold(rivalry, this, marking, definitions);
-      fold.findBlanks(claimedTwice(candidates));
-      fold.define(candidates, 2);
+      fold.findBlanks(claimedTwice(rowsOf(Marking.derived(relation.node()))));
+      fold.define(parts -> parts, 2);
       merging.add(fold);
     }
   }

@@ -16,6 +16,7 @@ import dev.consort.algebra.groups.WindowCall;
 import dev.consort.algebra.program.Relation;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /**
  * Puts together the candidates that share a value of one key. They are numbered as the leaves of a
@@ -25,9 +26,10 @@ import java.util.List;
  *
  * <pre>
  * patchy(K)           :- candidate(R), R has the key K and a blank, K is claimed twice.
- * pieces(R)           :- candidate(R), patchy(key of R), no row with that key is accepted.
+ * parts(R, D)         :- candidate(R, D), patchy(key of R).
+ * pieces(R)           :- parts(R, _), no row with its key is accepted.
  * numbered(R, I, N)      R is the I-th of the N pieces with its key
- * fold(R, D, N+I-1)   :- candidate(R, D), numbered(R, I, N).
+ * fold(R, D, N+I-1)   :- parts(R, D), numbered(R, I, N).
  * fold(R+S, D+E, P)   :- fold(R, D, 2P), fold(S, E, 2P+1), R and S do not clash.
  * </pre>
  *
@@ -56,7 +58,10 @@ final class KeyFold {
    * Adds the keys at which some of these rows have a blank. Distinct rows without one always clash.
    */
   void findBlanks(Term rivals) {
-    contest.set("patchy", rivals.where(rivalry.hasBlank(0)).withHead(rivalry.keyOf(0)));
+    definitions.set(
+        rivalry.name("patchy"),
+        guide(),
+        rivals.where(rivalry.hasBlank(0)).withHead(rivalry.keyOf(0)));
   }
 
   /** A term whose atom 0 reads rows of the relation, where {@link #findBlanks} found their key. */
@@ -67,19 +72,26 @@ final class KeyFold {
   /**
    * Adds the tree.
    *
-   * @param eligible gives the candidates that may merge, as atom 0
+   * @param eligible narrows a term over candidates to those that may merge
    * @param fewest how many pieces it takes
    */
-  void define(Term eligible, int fewest) {
+  void define(UnaryOperator<Term> eligible, int fewest) {
     List<Type> types = relation.storedTypes();
-    NodeRole guide = NodeRole.Kind.MERGEABLE.in(relation.node());
+    NodeRole merged = NodeRole.Kind.MERGED.in(relation.node());
+    // Only this node reads the candidates, so a change at any other key never reaches the
+    // recursion.
+    String parts =
+        definitions.set(
+            rivalry.name("parts"),
+            merged,
+            patchy(Term.copying(Atom.scan(Marking.derived(relation.node())), marked)));
     definitions.set(
-        pieces(), guide, contest.unlessKeyIsAccepted(patchy(eligible)).withHead(rivalry.row(0)));
+        pieces(), guide(), contest.unlessKeyIsAccepted(eligible.apply(contest.rowsOf(parts))));
     String numbered = rivalry.name("numbered");
     definitions.add(
         new Node.Window(
             numbered,
-            guide,
+            guide(),
             types,
             List.of(contest.rowsOf(pieces())),
             rivalry.key(),
@@ -96,16 +108,9 @@ final class KeyFold {
         Functions.call(
             "+", count, Functions.call("-", new Expr.Field(1, types.size(), Type.INT), Expr.of(1)));
     Term leaves =
-        within(
-                Term.copying(Atom.scan(Marking.derived(relation.node())), marked),
-                rivalry.row(0),
-                numbered)
+        within(Term.copying(Atom.scan(parts), marked), rivalry.row(0), numbered)
             .where(Expr.test(Function.GREATER_OR_EQUAL, count, Expr.of(fewest)));
-    definitions.set(
-        fold(),
-        NodeRole.Kind.MERGED.in(relation.node()),
-        at(leaves, leaf),
-        at(joined(), parent(0)));
+    definitions.set(fold(), merged, at(leaves, leaf), at(joined(), parent(0)));
   }
 
   String pieces() {
@@ -158,6 +163,10 @@ final class KeyFold {
 
   private Expr side(int atom) {
     return new Expr.Field(atom, marked.size() + 1, Type.INT);
+  }
+
+  private NodeRole guide() {
+    return NodeRole.Kind.MERGEABLE.in(relation.node());
   }
 
   private String fold() {
