@@ -20,6 +20,8 @@ class ClientsTest {
   void psql() throws Exception {
     Path psql = Programs.require("apt-get install postgresql-client", "psql");
     try (var port = new OpenPort(folder)) {
+      port.sync("checks.sql", "CREATE VIEW wrong AS SELECT * FROM hop WHERE origin < 0");
+      port.sync("checks.dl", "assert empty wrong.");
       Files.writeString(folder.resolve("script"), OpenPort.resource("psql.txt"));
       String printed = port.run(Map.of(), psql.toString(), "-X", "-A", "-f", "script");
       assertThat(printed).isEqualTo(OpenPort.resource("psql-printed.txt"));

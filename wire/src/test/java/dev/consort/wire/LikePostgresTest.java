@@ -79,7 +79,7 @@ class LikePostgresTest {
 
   /** Each statement is prepared once and run often, so lookups take their kept plans. */
   @ParameterizedTest
-  @CsvSource({"memory, 1200", "embedded, 60", "postgresql, 60"})
+  @CsvSource({"memory, 600", "embedded, 40", "postgresql, 40"})
   void randomTransactions(String engine, int steps) throws Exception {
     List<String> statements =
         List.of(

@@ -184,6 +184,7 @@ public final class Adoption {
       List<String> notes = new ArrayList<>(each.notes());
       if (tables != null && ordering.contains(each.name())) {
         tables
+            .used()
             .collation(sifted.under(List.of(each.identity())))
             .ifPresent(
                 collation ->

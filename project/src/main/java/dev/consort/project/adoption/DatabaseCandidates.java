@@ -1,8 +1,6 @@
 package dev.consort.project.adoption;
 
-import dev.consort.algebra.Column;
 import dev.consort.algebra.ExpressionText;
-import dev.consort.algebra.TypeNames;
 import dev.consort.project.adoption.Candidate.Kind;
 import dev.consort.project.adoption.DatabaseObjects.Attribute;
 import dev.consort.project.adoption.DatabaseObjects.Routine;
@@ -15,25 +13,20 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Makes candidates of a database's views and tables, and of all that they need. */
 final class DatabaseCandidates {
-  private static final String ALL_COLUMNS = "*";
 
   private final DatabaseObjects objects;
-  private final ImportTarget target;
+  private final UsedColumns used;
   private final RelationNames names;
   private final String options;
   private final Map<String, Candidate> made = new LinkedHashMap<>();
   private final Set<String> begun = new HashSet<>();
-  private final Map<Stored, Set<String>> columnsRead = new LinkedHashMap<>();
   private final Map<Stored, Map<String, String>> descriptions = new HashMap<>();
   private final Map<String, String> originals = new HashMap<>();
 
@@ -41,7 +34,7 @@ final class DatabaseCandidates {
   DatabaseCandidates(
       DatabaseObjects objects, ImportTarget target, RelationNames names, String options) {
     this.objects = objects;
-    this.target = target;
+    this.used = new UsedColumns(objects, target);
     this.names = names;
     this.options = options;
   }
@@ -61,14 +54,14 @@ final class DatabaseCandidates {
 
   /** Adds a source with all the columns of a table or a view, and gives its name. */
   String addSource(Stored relation, Map<String, String> described) {
-    read(relation, ALL_COLUMNS);
+    used.read(relation, UsedColumns.ALL);
     descriptions.computeIfAbsent(relation, unused -> new HashMap<>()).putAll(described);
     return nameOf(relation, Kind.SOURCE);
   }
 
   /** All that has been added. Only now is it known which columns each source needs. */
   List<Candidate> finish() {
-    columnsRead.keySet().forEach(this::source);
+    used.tables().forEach(this::source);
     return List.copyOf(made.values());
   }
 
@@ -77,24 +70,14 @@ final class DatabaseCandidates {
     return originals;
   }
 
-  /** The collation of a text that some candidate reads, where it does not go by code point. */
-  Optional<String> collation(Set<String> identities) {
-    return columnsRead.keySet().stream()
-        .filter(table -> identities.contains(table.identity()))
-        .flatMap(table -> declared(table).stream())
-        .map(Attribute::collation)
-        .filter(name -> !name.matches("|C|POSIX|ucs_basic|pg_c_utf8|(?i)C\\.utf-?8"))
-        .findFirst();
+  UsedColumns used() {
+    return used;
   }
 
   private String nameOf(Stored relation, Kind kind) {
     boolean yields = !relation.isVisible() && objects.find(List.of(relation.name())).isPresent();
     String qualified = relation.schema() + "_" + relation.name();
     return names.of(relation.identity(), kind, yields ? qualified : relation.name(), qualified);
-  }
-
-  private void read(Stored table, String column) {
-    columnsRead.computeIfAbsent(table, unused -> new HashSet<>()).add(column);
   }
 
   private void view(Stored view) {
@@ -165,7 +148,7 @@ final class DatabaseCandidates {
         if (relation.isView()) {
           view(relation);
         } else {
-          read(relation, use.column());
+          used.read(relation, use.column());
           objects.columns(relation).stream()
               .filter(column -> column.number().equals(use.column()) && !column.isReadable())
               .forEach(column -> needs.add(unreadable(relation, column)));
@@ -253,7 +236,7 @@ final class DatabaseCandidates {
   }
 
   private void source(Stored table) {
-    List<Attribute> columns = declared(table);
+    List<Attribute> columns = used.declared(table);
     if (columns.isEmpty()) {
       String reason = "it has no column that this role may read";
       put(Candidate.refused(Kind.SOURCE, table.identity(), table.qualified(), reason));
@@ -289,55 +272,12 @@ final class DatabaseCandidates {
     originals.put(candidates.get(0).identity(), "SELECT " + list + " FROM " + table.qualified());
   }
 
-  /**
-   * Those that are read, and those that an earlier import declared, which others may read by now.
-   */
-  private List<Attribute> declared(Stored table) {
-    Set<String> read = columnsRead.getOrDefault(table, Set.of());
-    String earlier =
-        Stream.of(table.identity(), SourceOutline.behind(table.identity()))
-            .flatMap(identity -> target.earlier(identity).stream())
-            .map(file -> file.file().text())
-            .collect(Collectors.joining());
-    List<Attribute> all = objects.columns(table).stream().filter(Attribute::isReadable).toList();
-    List<Attribute> wanted =
-        all.stream()
-            .filter(
-                column ->
-                    read.contains(ALL_COLUMNS)
-                        || read.contains(column.number())
-                        || earlier.contains("\n    " + column.name() + ": ")
-                        || earlier.contains(" at " + ExpressionText.literal(column.name())))
-            .toList();
-    return wanted.isEmpty() ? all.stream().limit(1).toList() : wanted;
-  }
-
-  /** A type that Consort lacks is carried along under its own name. */
   private String typeOf(Attribute column, Set<String> needs) {
     UserType own = objects.types().get(column.typeOid());
-    String array = column.isArray() ? "[]" : "";
     if (own != null) {
       needs.add(enumeration(own));
-      String name = own.parts().get(1);
-      return RelationNames.isPlain(name)
-              && TypeNames.DEFAULT.column("", name.toLowerCase(Locale.ROOT)).isEmpty()
-          ? name + array
-          : "enum "
-              + ExpressionText.literal(name)
-              + own.labels().stream()
-                  .map(ExpressionText::literal)
-                  .collect(Collectors.joining(", ", " (", ")"))
-              + array;
     }
-    // A stored value is the same without the limit on its digits.
-    String unlimited =
-        column.type().replaceFirst("\\([-\\d,]+\\)", "").replaceFirst("^interval .*", "interval");
-    return Stream.of(column.type(), unlimited)
-            .flatMap(written -> TypeNames.DEFAULT.column("", written).stream())
-            .map(Column::typeName)
-            .findFirst()
-            .orElse("foreign " + ExpressionText.literal(unlimited))
-        + array;
+    return used.typeOf(column);
   }
 
   private static Map<String, String> comments(Stored relation, List<Attribute> columns) {

@@ -121,7 +121,7 @@ public final class ClientSession implements AutoCloseable {
       case 'E' -> {
         Portal portal = named.portal(message.string());
         int most = message.int32();
-        execute(portal, most > 0 ? most : Long.MAX_VALUE, () -> input.nextType() == 'S');
+        execute(portal, most > 0 ? most : Long.MAX_VALUE, () -> input.nextType() == 'S', () -> {});
       }
       case 'C' -> {
         Consumer<String> closing =
@@ -150,6 +150,7 @@ public final class ClientSession implements AutoCloseable {
     if (statements.stream().anyMatch(statement -> statement.parameterCount() > 0)) {
       throw SqlState.UNKNOWN_PARAMETER.saying("a simple query has no parameters");
     } else if (statements.isEmpty()) {
+      block.settle();
       output.signal(Signal.EMPTY_QUERY);
     }
     for (PreparedSql statement : statements) {
@@ -157,10 +158,12 @@ public final class ClientSession implements AutoCloseable {
         if (!portal.columns().isEmpty()) {
           output.columns(portal.columns(), Formats.TEXT);
         }
-        execute(portal, Long.MAX_VALUE, () -> statements.size() == 1);
+        // The client must not hear that the last one is complete, and then that its commit failed.
+        Runnable ending =
+            statement.equals(statements.get(statements.size() - 1)) ? block::settle : () -> {};
+        execute(portal, Long.MAX_VALUE, () -> statements.size() == 1, ending);
       }
     }
-    block.settle();
   }
 
   private void parse(ClientMessage message) {
@@ -209,8 +212,13 @@ public final class ClientSession implements AutoCloseable {
     output.columns(columns, Formats.TEXT);
   }
 
-  /** Sends up to so many rows. {@code isLast} says whether the transaction ends after it. */
-  private void execute(Portal portal, long most, BooleanSupplier isLast) {
+  /**
+   * Sends up to so many rows.
+   *
+   * @param isLast whether the transaction ends after it
+   * @param ending is run before the client is told that the statement is complete
+   */
+  private void execute(Portal portal, long most, BooleanSupplier isLast, Runnable ending) {
     ClientStatement statement = admitted(portal.statement()).statement();
     Cancellation running = cancellation;
     Consumer<@Nullable String[]> client =
@@ -237,6 +245,7 @@ public final class ClientSession implements AutoCloseable {
           });
     }
     long count = portal.fetch(most, client);
+    ending.run();
     if (portal.hasMore()) {
       output.signal(Signal.SUSPENDED);
     } else if (statement instanceof ClientStatement.Empty) {
