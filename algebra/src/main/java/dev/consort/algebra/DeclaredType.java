@@ -32,6 +32,11 @@ public record DeclaredType(Form form, int length, String collation) {
     return new DeclaredType(form, length, "");
   }
 
+  /** There are no arrays of these, whose elements would be compared with their spaces. */
+  public static boolean isChar(@Nullable DeclaredType declared) {
+    return declared != null && declared.form == Form.CHAR;
+  }
+
   public DeclaredType collated(String other) {
     return new DeclaredType(form, length, other);
   }

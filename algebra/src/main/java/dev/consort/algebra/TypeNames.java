@@ -77,7 +77,7 @@ public record TypeNames(String zone, Map<String, Type> defined) {
   public Optional<Column> column(String name, String written) {
     if (written.endsWith("[]")) {
       return column(name, written.substring(0, written.length() - 2))
-          .filter(element -> !element.type().isArray())
+          .filter(element -> !element.type().isArray() && !DeclaredType.isChar(element.declared()))
           .map(element -> new Column(name, element.type().array(), element.declared()));
     }
     Matcher sized = SIZED.matcher(written);

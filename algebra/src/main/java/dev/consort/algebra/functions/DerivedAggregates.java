@@ -105,6 +105,27 @@ public final class DerivedAggregates {
         "[", List.of(group.of(JsonFunctions.written(value), separator)), "", "]", json);
   }
 
+  /** {@code percentile_cont} of intervals, whose parts a float would not keep. */
+  public static Expr between(Expr value, double fraction, ElementOrder order, Joined group) {
+    Expr sorted =
+        Functions.call("array_remove", array(value, order, group), Expr.nullOf(value.type()));
+    Expr place =
+        Functions.call(
+            "*",
+            Literals.of(fraction),
+            Functions.call("-", ArrayFunctions.size(sorted), Expr.of(1)));
+    UnaryOperator<Expr> at =
+        whole ->
+            Functions.call(
+                "[]", sorted, Functions.call("+", CastFunctions.cast(whole, Type.INT), Expr.of(1)));
+    Expr low = at.apply(Functions.call("floor", place));
+    Expr gap = Functions.call("-", at.apply(Functions.call("ceil", place)), low);
+    return Functions.call(
+        "+",
+        low,
+        Functions.call("*", gap, Functions.call("-", place, Functions.call("floor", place))));
+  }
+
   private static Expr array(Expr value, ElementOrder order, Joined group) {
     Expr single = ArrayFunctions.of(List.of(value));
     Expr withoutBraces =

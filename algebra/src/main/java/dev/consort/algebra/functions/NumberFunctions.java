@@ -54,6 +54,46 @@ final class NumberFunctions {
     table.add("degrees", 1, 1, call -> call("/", call.as(0, FLOAT), RADIANS_A_DEGREE));
     table.add("radians", 1, 1, call -> call("*", call.as(0, FLOAT), RADIANS_A_DEGREE));
     table.add("div", 2, 2, NumberFunctions::wholeQuotient);
+    table.add("to_number", 2, 2, NumberFunctions::read);
+  }
+
+  /** PostgreSQL makes some number of nearly any text. Here a text must have the format. */
+  private static Expr read(CallArguments call) {
+    String written = call.text(1, "format");
+    String format =
+        written
+            .toUpperCase(Locale.ROOT)
+            .replaceFirst("^FM", "")
+            .replace('G', ',')
+            .replace('D', '.')
+            .replace('0', '9');
+    if (!format.matches("(9{1,38}|9{1,3}(,999){1,12})([.]9{1,37})?")) {
+      throw MismatchException.unsupported(
+          "the format of `to_number` may have only digits, separators of thousands and a point");
+    }
+    String[] sides = format.split("[.]", -1);
+    int digits = sides[0].replace(",", "").length();
+    int places = sides.length > 1 ? sides[1].length() : 0;
+    Expr text = call.as(0, Type.TEXT);
+    Expr bare = call("replace", text, Expr.of(","), Expr.of(""));
+    String grouped = format.contains(",") ? "|[0-9]{1,3}(,[0-9]{3})+" : "";
+    Expr fits =
+        call(
+            "and",
+            call("~", text, Expr.of("^-?([0-9]+" + grouped + ")([.][0-9]+)?$")),
+            call(
+                "~", bare, Expr.of("^-?[0-9]{1," + digits + "}" + (places > 0 ? "([.]|$)" : "$"))));
+    Expr kept =
+        call(
+            "substring",
+            bare,
+            Expr.of("^-?[0-9]+" + (places > 0 ? "(?:[.][0-9]{1," + places + "})?" : "")));
+    Expr misfit = call("||", text, Expr.of(" does not have the format " + written));
+    return call(
+        "case",
+        fits,
+        CastFunctions.cast(kept, Type.NUMERIC),
+        apply(Function.FAIL, Type.NUMERIC, misfit));
   }
 
   /** As in PostgreSQL, an int becomes a float. */

@@ -87,11 +87,17 @@ public record AggregateCall(
   }
 
   public AggregateCall atFraction(BigDecimal fraction) {
-    String text = fraction.stripTrailingZeros().toPlainString();
-    if (fraction.signum() < 0 || fraction.compareTo(BigDecimal.ONE) > 0) {
-      throw Calls.invalid("percentile value " + text + " is not between 0 and 1");
-    }
+    String text = checkedFraction(fraction).toPlainString();
     return new AggregateCall(function, arguments, distinct, filter, order, text, type);
+  }
+
+  public static BigDecimal checkedFraction(BigDecimal fraction) {
+    BigDecimal shortest = fraction.stripTrailingZeros();
+    if (fraction.signum() < 0 || fraction.compareTo(BigDecimal.ONE) > 0) {
+      throw Calls.invalid(
+          "percentile value " + shortest.toPlainString() + " is not between 0 and 1");
+    }
+    return shortest;
   }
 
   public boolean isFiltered() {

@@ -39,7 +39,8 @@ public record JsonDocument(String text) implements Serializable {
           default ->
               text.equals(text.trim())
                   && text.chars().allMatch(letter -> letter >= ' ')
-                  && !text.startsWith(WRAPPED);
+                  && !text.startsWith(WRAPPED)
+                  && !text.startsWith("{\"unknown\":");
         };
     return survives ? text : WRAPPED + JsonText.quoted(text) + "}";
   }

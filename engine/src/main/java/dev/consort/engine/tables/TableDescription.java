@@ -52,7 +52,11 @@ public final class TableDescription {
     return table.call(() -> table.database().rows(COLUMNS.formatted(table.id()))).stream()
         .map(
             row -> {
+              boolean isArray = row.get(1).equals("t");
               Column plain = plain(row, names);
+              if (isArray && DeclaredType.isChar(plain.declared())) {
+                plain = new Column(plain.name(), Type.foreign(row.get(4)));
+              }
               String collation = row.get(7);
               DeclaredType declared = plain.declared();
               if (keepsCollations
@@ -63,9 +67,7 @@ public final class TableDescription {
                         .collated(collation);
               }
               return new Column(
-                  plain.name(),
-                  row.get(1).equals("t") ? plain.type().array() : plain.type(),
-                  declared);
+                  plain.name(), isArray ? plain.type().array() : plain.type(), declared);
             })
         .toList();
   }

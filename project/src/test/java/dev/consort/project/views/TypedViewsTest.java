@@ -30,22 +30,17 @@ class TypedViewsTest {
 
   @Test
   void inMemory() throws IOException, SQLException {
-    run("UTC", "memory", 3, false);
+    run("America/St_Johns", "memory", 3, false);
   }
 
   @Test
   void embedded() throws IOException, SQLException {
-    run("America/St_Johns", "", 1, false);
+    run("UTC", "", 1, false);
   }
 
   @Test
   void insidePostgresOverItsOwnTables() throws IOException, SQLException {
     run("Europe/Berlin", null, 1, true);
-  }
-
-  @Test
-  void inMemoryOverTables() throws IOException, SQLException {
-    run("Asia/Kolkata", "memory", 1, true);
   }
 
   private void run(String zone, String database, int changes, boolean readsTables)

@@ -15,6 +15,7 @@ import dev.consort.sql.rows.Inputs;
 import dev.consort.sql.tree.SqlExpression;
 import dev.consort.sql.tree.SqlExpression.AllColumns;
 import dev.consort.sql.tree.SqlExpression.FunctionCall;
+import java.math.BigDecimal;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -62,6 +63,19 @@ record Invocation(
   private Expr computed(AggregateFunction function, List<Ordering> entries) {
     List<Expr> values = values(function, entries);
     Expr kept = kept();
+    if (function == AggregateFunction.PERCENTILE_CONT
+        && values.get(0).type().equals(Type.INTERVAL)
+        && call.window() == null
+        && !call.distinct()) {
+      BigDecimal fraction =
+          AggregateCall.checkedFraction(expressions.constant(call.arguments().get(0)));
+      return DerivedAggregates.between(
+          values.get(0),
+          fraction.doubleValue(),
+          entries.get(0).descending() ? ElementOrder.DESCENDING : ElementOrder.ASCENDING,
+          (text, between) ->
+              add(AggregateFunction.STRING_AGG, List.of(text), kept, between, List.of()));
+    }
     String separator = function == AggregateFunction.STRING_AGG ? separator() : "";
     Expr result =
         DerivedAggregates.of(

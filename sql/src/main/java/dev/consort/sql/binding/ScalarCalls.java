@@ -175,6 +175,8 @@ record ScalarCalls(Expressions expressions) {
     Optional<Expr> row = JsonRows.argumentOf(call, expressions);
     if (row.isPresent()) {
       return JsonFunctions.of(row.get(), name.equals("to_jsonb") ? Type.JSONB : Type.JSON);
+    } else if (name.equals("current_setting") && asksForZone(call)) {
+      return Expr.of(environment().catalog().types().zone());
     } else if (name.equals("row_to_json")) {
       throw environment().invalid("`row_to_json` takes the name of a table in FROM", call);
     } else if (name.equals("array") && call.arguments().get(0) instanceof BracketedQuery query) {
@@ -192,6 +194,12 @@ record ScalarCalls(Expressions expressions) {
     }
     // As a plain function, `position` takes the whole text first.
     return apply(name.equals("position") ? "strpos" : name, call.arguments());
+  }
+
+  private boolean asksForZone(FunctionCall call) {
+    return call.arguments().size() == 1
+        && Literals.value(expressions.part(call.arguments().get(0))) instanceof String setting
+        && setting.equalsIgnoreCase("timezone");
   }
 
   /** The functions that can make an instant, which takes the project's zone. */

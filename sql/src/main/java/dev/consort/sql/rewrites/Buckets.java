@@ -8,7 +8,11 @@ import dev.consort.algebra.Type;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.errors.Problem.Category;
 import dev.consort.algebra.functions.Functions;
+import dev.consort.algebra.functions.Literals;
+import dev.consort.algebra.values.ArrayValue;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -20,6 +24,9 @@ final class Buckets {
   private Buckets() {}
 
   static Expr widthBucket(List<Expr> arguments) {
+    if (arguments.size() < 4) {
+      return amongBounds(arguments);
+    }
     Type common = Functions.commonType(arguments.subList(0, 3));
     if (!common.isNumber()) {
       throw Problem.of(Category.TYPE, "`width_bucket` cannot be applied to " + common).exception();
@@ -58,6 +65,29 @@ final class Buckets {
     }
     return DerivedFunctions.strict(
         arguments, unless(call("<=", count, ZERO), "count must be greater than zero", bucket));
+  }
+
+  /** How many of some rising bounds a value has reached. */
+  private static Expr amongBounds(List<Expr> arguments) {
+    if (arguments.size() > 2
+        || !(Literals.value(arguments.get(1)) instanceof ArrayValue bounds)
+        || bounds.contains(null)) {
+      throw Problem.of(
+              Category.UNSUPPORTED,
+              "`width_bucket` takes two bounds and a count, or a constant array without nulls")
+          .exception();
+    }
+    List<Expr> branches = new ArrayList<>();
+    for (Object bound : bounds) {
+      branches.add(
+          call(
+              "<",
+              arguments.get(0),
+              Literals.of(Objects.requireNonNull(bound), bounds.type().element())));
+      branches.add(Expr.of(branches.size() / 2));
+    }
+    branches.addAll(List.of(call("is not null", arguments.get(0)), Expr.of(bounds.size())));
+    return call("case", branches);
   }
 
   private static Expr floatOf(String text) {

@@ -28,7 +28,7 @@ public final class DerivedFunctions {
           "num_nonnulls", new Derivation(1, MANY, it -> count("is not null", it)),
           "regexp_substr", new Derivation(2, 2, DerivedFunctions::firstMatch),
           "^@", new Derivation(2, 2, it -> call("starts_with", it)),
-          "width_bucket", new Derivation(4, 4, Buckets::widthBucket),
+          "width_bucket", new Derivation(2, 4, Buckets::widthBucket),
           "date_bin", new Derivation(3, 3, Buckets::dateBin),
           "make_timestamp", new Derivation(6, 6, DerivedFunctions::makeTimestamp));
 
@@ -48,7 +48,9 @@ public final class DerivedFunctions {
           "`%s` takes %s%d argument%s, not %d"
               .formatted(
                   name,
-                  derivation.most == MANY ? "at least " : "",
+                  derivation.most == MANY
+                      ? "at least "
+                      : derivation.most > derivation.fewest ? derivation.most + " or " : "",
                   derivation.fewest,
                   derivation.fewest == 1 ? "" : "s",
                   arguments.size());

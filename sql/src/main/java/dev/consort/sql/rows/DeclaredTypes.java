@@ -42,7 +42,9 @@ public final class DeclaredTypes {
 
   /** An equal expression that has this declared type. */
   public Expr marked(Expr value, @Nullable DeclaredType declared) {
-    if (Objects.equals(of(value), declared) && !(value instanceof Expr.Call)) {
+    if (value.type().isArray() && DeclaredType.isChar(declared)) {
+      return marked(value, null);
+    } else if (Objects.equals(of(value), declared) && !(value instanceof Expr.Call)) {
       return value;
     }
     Expr copy =
@@ -142,14 +144,13 @@ public final class DeclaredTypes {
   /** A {@code char(n)} with its spaces, which the query's own values are without. */
   public Expr padded(Expr value) {
     DeclaredType declared = of(value);
-    return declared != null && declared.form() == Form.CHAR && !value.type().isArray()
+    return declared != null && declared.form() == Form.CHAR
         ? marked(Functions.call("rpad", value, Expr.of(declared.length())), declared)
         : value;
   }
 
   public boolean isChar(Expr value) {
-    DeclaredType declared = value.type().equals(Type.TEXT) ? of(value) : null;
-    return declared != null && declared.form() == Form.CHAR;
+    return value.type().equals(Type.TEXT) && DeclaredType.isChar(of(value));
   }
 
   /** The column that holds a value. */
@@ -175,7 +176,7 @@ public final class DeclaredTypes {
   private @Nullable DeclaredType ofText(Expr.Call call) {
     List<Expr> passed = passedOn(call);
     DeclaredType declared = common(passed);
-    // The elements of an array would be without their spaces.
+
     return declared == null || (declared.form() == Form.CHAR && call.type().isArray())
         ? collatedAs(call.arguments())
         : declared;

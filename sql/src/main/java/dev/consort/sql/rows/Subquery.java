@@ -6,6 +6,7 @@ import dev.consort.algebra.Expr;
 import dev.consort.algebra.Expr.Field;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.functions.Functions;
+import dev.consort.algebra.functions.Literals;
 import dev.consort.algebra.groups.AggregateCall;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -28,7 +29,10 @@ public record Subquery(Rows rows, Expr value) {
   public static Subquery scalar(Rows rows, Context context) {
     Field column = rows.variables().get(0);
     if (rows.isExactlyOne()) {
-      return new Subquery(rows, column);
+      // A text such as `(SELECT current_setting('TimeZone'))` can then go where a constant must.
+      Expr first = rows.branches().isEmpty() ? column : rows.branches().get(0).resolve(column);
+      return new Subquery(
+          rows, rows.branches().size() == 1 && Literals.isQuoted(first) ? first : column);
     }
     if (Existence.isAtMostOne(rows, context)) {
       return new Subquery(Existence.orNulls(rows, context).asExactlyOne(), column);
