@@ -2,6 +2,7 @@
 
 import { element } from "./dom.js";
 import { button, problems } from "./pieces.js";
+import { complain } from "./toasts.js";
 
 /** Shows a dialog, which leaves the page when it is closed. Returns it. */
 export function openDialog(title, ...content) {
@@ -35,7 +36,8 @@ export function openForm(title, content, submit, work) {
       dialog.close();
     } catch (failure) {
       [refusal.hidden, submit.ariaDisabled] = [false, null];
-      refusal.replaceChildren(problems(failure));
+      if (dialog.open) refusal.replaceChildren(problems(failure));
+      else complain(failure);
     }
   }
 

@@ -54,7 +54,8 @@ export function relationView(name) {
   }
 
   function onkeydown(event) {
-    if (event.key === "Escape" && !provenance.element.hidden) closeProvenance();
+    const closesMenu = document.querySelector(":popover-open");
+    if (event.key === "Escape" && !closesMenu && !provenance.element.hidden) closeProvenance();
   }
 
   return { title: name, element: element("div.screen", { onkeydown }, top, body), refresh };
