@@ -65,8 +65,7 @@ function signIn(complaint) {
 async function start() {
   if (!hasToken()) return signIn("");
   try {
-    await loadProject();
-    await loadStatus();
+    await Promise.all([loadProject(), loadStatus()]);
   } catch (failure) {
     signIn(failure.message);
     const retry = isPassing(failure) && setTimeout(start, RETRY_MS);

@@ -11,7 +11,7 @@ let lastAsked = 0;
 
 export async function loadStatus() {
   const asked = ++lastAsked;
-  const answer = await get("status");
+  const answer = await get("status").catch(() => ({ status: "unknown" }));
   if (asked === lastAsked) Object.assign(status, answer);
 }
 
@@ -21,7 +21,7 @@ export function watchStatus(onStatus) {
   async function look() {
     if (isStopped) return;
     if (!document.hidden) {
-      await loadStatus().catch(() => Object.assign(status, { status: "unknown" }));
+      await loadStatus();
       onStatus();
     }
     setTimeout(look, PERIOD_MS);

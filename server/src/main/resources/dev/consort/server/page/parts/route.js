@@ -26,7 +26,7 @@ export const linkToRelation = (name, parameters) =>
   linkTo(`relation/${encodeURIComponent(name)}`, parameters);
 
 /** The present address with some parameters changed. */
-export function linkWith(changes) {
+function linkWith(changes) {
   const { path, parameters } = currentRoute();
   return linkTo(path, { ...parameters, ...changes });
 }

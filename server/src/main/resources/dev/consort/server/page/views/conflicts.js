@@ -42,6 +42,7 @@ export function conflictsView() {
   const settling = menu("Settle all", () =>
     allPeers().map((peer) => [`For ${peer}`, () => settleFor(peer, asked).catch(complain)]),
   );
+  settling.hidden = true;
   const exporting = exportMenu("the conflicts", () => ({
     name: "conflicts",
     fetch: (format) => ask("conflicts", { ...asked, ...format }),
@@ -66,7 +67,7 @@ export function conflictsView() {
     ];
   }
 
-  const load = loader(area, conflicts, draw);
+  const load = loader(area, conflicts, draw, () => settling.toggleAttribute("hidden", true));
 
   function showChosen() {
     const rows = [...memory.chosen.values()];
