@@ -5,8 +5,8 @@ import dev.consort.algebra.values.JsonDocument;
 
 /**
  * While one is open, its thread writes arrays and JSON values into JSON as texts. A reader can then
- * tell JSON's null from SQL's, and a document from an unknown, and can send each value back as it
- * is. Open none around a commit, whose listeners write for other readers.
+ * show each as it was written, and send it back in a fact or a filter. Open none around a commit,
+ * whose listeners write for other readers.
  */
 public final class DocumentsAsText implements AutoCloseable {
   private static final ThreadLocal<Boolean> IS_OPEN = ThreadLocal.withInitial(() -> false);

@@ -190,7 +190,7 @@ class ReadingTest {
     String query = "/api/query?sql=" + encoded("SELECT 'null'::jsonb, null::jsonb, ARRAY[1, 2]");
     assertThat(reader.get(query, "Consort-Documents", "text").body())
         .contains("[[\"null\",null,\"{1,2}\"]]");
-    assertThat(body(query)).contains("[[null,null,[1,2]]]");
+    assertThat(body(query)).contains("[[{\"$json\":\"null\"},null,[1,2]]]");
   }
 
   @Test
