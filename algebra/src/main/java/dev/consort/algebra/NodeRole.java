@@ -18,6 +18,8 @@ public record NodeRole(Kind kind, String owner) {
     RESULT("result"),
     /** A result that a view is computed from. */
     STEP("step"),
+    /** A view's clock, or a result that tells what of its rows the clock lets through. */
+    CLOCK("clock"),
     /** The source of a relation's facts. */
     FACTS("facts"),
     /** The columns of a relation that a negated atom looks up. */
@@ -85,7 +87,7 @@ public record NodeRole(Kind kind, String owner) {
 
   /** Whether a term joins it only to pick among the rows of its other atoms. */
   public boolean onlySelects() {
-    return kind == Kind.STANDING || kind == Kind.MERGEABLE;
+    return kind == Kind.CLOCK || kind == Kind.STANDING || kind == Kind.MERGEABLE;
   }
 
   /** Whether the node is kept for those who read its owner, and is no step towards the owner. */

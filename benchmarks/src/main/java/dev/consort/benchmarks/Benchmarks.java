@@ -56,6 +56,7 @@ import picocli.CommandLine.ScopeType;
       PeersSuite.class,
       HistorySuite.class,
       PageSuite.class,
+      ClockSuite.class,
       ServerSuite.class,
       LookupsSuite.class,
       SparkSuite.class,

@@ -2,10 +2,12 @@ package dev.consort.project;
 
 import dev.consort.algebra.plan.Strategy;
 import dev.consort.planner.edits.Searching;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How to write.
@@ -16,6 +18,7 @@ import java.util.function.Consumer;
  * @param rename the new names of kept sources whose rows a sync is to carry over, by their old ones
  * @param overwrite whether a sync is to replace a program that another checkout has synced
  * @param author who the log, and any decision, is to say made the write
+ * @param now where a write that reads the sources is to set the clock, or null for the present
  */
 public record WriteOptions(
     Strategy strategy,
@@ -24,7 +27,8 @@ public record WriteOptions(
     Searching searching,
     Map<String, String> rename,
     boolean overwrite,
-    String author) {
+    String author,
+    @Nullable Instant now) {
   public static final WriteOptions DEFAULT =
       new WriteOptions(Strategy.AUTO, Set.of(), activity -> {}, Searching.DEFAULT);
 
@@ -49,7 +53,7 @@ public record WriteOptions(
       Searching searching,
       Map<String, String> rename,
       boolean overwrite) {
-    this(strategy, drop, progress, searching, rename, overwrite, Authorship.local());
+    this(strategy, drop, progress, searching, rename, overwrite, Authorship.local(), null);
   }
 
   public static WriteOptions of(Strategy strategy) {
@@ -58,28 +62,32 @@ public record WriteOptions(
 
   public WriteOptions dropping(Collection<String> sources) {
     return new WriteOptions(
-        strategy, Set.copyOf(sources), progress, searching, rename, overwrite, author);
+        strategy, Set.copyOf(sources), progress, searching, rename, overwrite, author, now);
   }
 
   public WriteOptions renaming(Map<String, String> sources) {
     return new WriteOptions(
-        strategy, drop, progress, searching, Map.copyOf(sources), overwrite, author);
+        strategy, drop, progress, searching, Map.copyOf(sources), overwrite, author, now);
   }
 
   public WriteOptions overwriting(boolean insists) {
-    return new WriteOptions(strategy, drop, progress, searching, rename, insists, author);
+    return new WriteOptions(strategy, drop, progress, searching, rename, insists, author, now);
   }
 
   public WriteOptions reportingTo(Consumer<String> listener) {
-    return new WriteOptions(strategy, drop, listener, searching, rename, overwrite, author);
+    return new WriteOptions(strategy, drop, listener, searching, rename, overwrite, author, now);
   }
 
   public WriteOptions searchingBy(Searching way) {
-    return new WriteOptions(strategy, drop, progress, way, rename, overwrite, author);
+    return new WriteOptions(strategy, drop, progress, way, rename, overwrite, author, now);
   }
 
   public WriteOptions by(String name) {
     return new WriteOptions(
-        strategy, drop, progress, searching, rename, overwrite, Authorship.checked(name));
+        strategy, drop, progress, searching, rename, overwrite, Authorship.checked(name), now);
+  }
+
+  public WriteOptions at(Instant time) {
+    return new WriteOptions(strategy, drop, progress, searching, rename, overwrite, author, time);
   }
 }

@@ -36,7 +36,7 @@ record Lowered(Relation relation, List<Node> nodes) {
           Rows rows = output.exposed(context);
           return new Lowered(
               new Relation(view.name(), Relation.Kind.VIEW, columns, List.of(), view.place()),
-              store.finish(rows, rows.variables()));
+              ClockEdges.in(Relation.nodeOf(view.name()), store.finish(rows, rows.variables())));
         });
   }
 

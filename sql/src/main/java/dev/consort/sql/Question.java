@@ -5,6 +5,7 @@ import dev.consort.algebra.Expr;
 import dev.consort.algebra.Expr.Field;
 import dev.consort.algebra.Node;
 import dev.consort.algebra.Origin;
+import dev.consort.algebra.Term;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.groups.SortKey;
@@ -18,12 +19,18 @@ import dev.consort.sql.binding.Output;
 import dev.consort.sql.binding.Queries;
 import dev.consort.sql.rows.Context;
 import dev.consort.sql.rows.HiddenNodes;
+import dev.consort.sql.rows.Subquery;
 import dev.consort.sql.syntax.Nesting;
 import dev.consort.sql.syntax.SqlFileReader;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * One read-only query, lowered.
@@ -70,7 +77,9 @@ public record Question(List<Column> columns, List<Node> nodes, List<SortKey> ord
           }
           List<Field> variables = context.variables().freshFor(values);
           List<Node> nodes = store.finish(output.rows().select(variables, values), variables);
-          return new Question(Lowered.columns(output, List.of(), place, context), nodes, order);
+          var question =
+              new Question(Lowered.columns(output, List.of(), place, context), nodes, order);
+          return question.readsClock() ? question.at(Instant.now()) : question;
         });
   }
 
@@ -86,6 +95,19 @@ public record Question(List<Column> columns, List<Node> nodes, List<SortKey> ord
         new Program(List.of(), List.of(table), Map.of(), List.of(), Governance.NONE),
         List::of,
         () -> TypeSettings.DEFAULT);
+  }
+
+  public boolean readsClock() {
+    return nodes.stream().anyMatch(node -> node.reads().contains(Subquery.CLOCK));
+  }
+
+  /** The same query, in which {@code now()} gives this time. */
+  public Question at(Instant time) {
+    Object utc = LocalDateTime.ofInstant(time.truncatedTo(ChronoUnit.MICROS), ZoneOffset.UTC);
+    Term row = Term.of(List.of(), List.of(), List.of(new Expr.Literal(utc, Type.TIMESTAMP)));
+    Stream<Node> clock = Stream.of(new Node.Bag(Subquery.CLOCK, row.types(), List.of(row)));
+    Stream<Node> others = nodes.stream().filter(node -> !node.name().equals(Subquery.CLOCK));
+    return new Question(columns, Stream.concat(clock, others).toList(), order);
   }
 
   public Node answer() {

@@ -4,6 +4,7 @@ import dev.consort.project.Project;
 import dev.consort.project.Report;
 import dev.consort.project.WriteOptions;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** {@code consort refresh}. */
@@ -14,6 +15,8 @@ public final class RefreshCommand extends WritingCommand {
       description = "Read every file, URL and table whole, even if it seems unchanged.")
   boolean full;
 
+  @Mixin ClockOption clock = new ClockOption();
+
   @Override
   protected boolean readsSources() {
     return true;
@@ -21,6 +24,7 @@ public final class RefreshCommand extends WritingCommand {
 
   @Override
   protected Report write(Project project, WriteOptions options) {
-    return full ? project.refreshInFull(options) : project.refresh(options);
+    WriteOptions timed = clock.addTo(options, project.settings());
+    return full ? project.refreshInFull(timed) : project.refresh(timed);
   }
 }

@@ -17,6 +17,8 @@ import picocli.CommandLine.Mixin;
 public final class SyncCommand extends WritingCommand {
   @Mixin KeptRowsOptions keptRows = new KeptRowsOptions();
 
+  @Mixin ClockOption clock = new ClockOption();
+
   private List<String> unpulled = List.of();
   private List<Problem> changed = List.of();
 
@@ -29,7 +31,7 @@ public final class SyncCommand extends WritingCommand {
   protected Report write(Project project, WriteOptions options) {
     requireProgram();
     changed = project.changedMeanings();
-    Report report = project.sync(keptRows.addTo(options));
+    Report report = project.sync(clock.addTo(keptRows.addTo(options), project.settings()));
     unpulled = project.peers().unpulled();
     return report;
   }

@@ -12,6 +12,7 @@ import dev.consort.project.catalog.Catalog;
 import dev.consort.project.catalog.State;
 import dev.consort.project.status.Freshness;
 import dev.consort.project.status.StatusReader;
+import dev.consort.project.sync.ProjectClock;
 import dev.consort.sql.Question;
 import java.util.Collections;
 import java.util.HashSet;
@@ -69,7 +70,8 @@ public final class Pool {
     Transaction transaction = catalog.transaction();
     Result result = null;
     try {
-      Question question = StatusQuestions.compile(query, catalog, freshness);
+      Question question =
+          ProjectClock.in(StatusQuestions.compile(query, catalog, freshness), catalog);
       Contents contents = new Contents(catalog, capacity, suspects);
       Profiles profiles = samples.open(catalog);
       var evaluation = new QueryEvaluation(catalog, contents, query.text(), recycles, profiles);

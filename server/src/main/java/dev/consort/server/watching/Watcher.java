@@ -10,8 +10,10 @@ import dev.consort.project.Status;
 import dev.consort.project.WriteOptions;
 import dev.consort.project.status.HealthWatch;
 import dev.consort.project.status.StallProblems;
+import dev.consort.project.sync.ProjectClock;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -51,6 +53,7 @@ public final class Watcher implements AutoCloseable {
   private Map<String, String> seen = Map.of();
 
   private @Nullable FailedSync failedSync;
+  private Instant tickedIn = Instant.EPOCH;
 
   /**
    * Does nothing until it is started.
@@ -118,6 +121,7 @@ public final class Watcher implements AutoCloseable {
           refreshed = System.nanoTime();
         }
         if (System.nanoTime() - caughtUp >= CATCH_UP_PAUSE) {
+          tickIfDue();
           attempt("catch-up", () -> current.following().catchUp(WriteOptions.DEFAULT));
           caughtUp = System.nanoTime();
         }
@@ -177,10 +181,32 @@ public final class Watcher implements AutoCloseable {
     }
   }
 
+  /** Moves the clock as each minute begins, so that a day begins on time too. */
+  private void tickIfDue() {
+    Instant now = Instant.now();
+    Instant minute = now.truncatedTo(ChronoUnit.MINUTES);
+    if (!minute.equals(tickedIn) && ProjectClock.isReadBy(program)) {
+      tickedIn = minute;
+      attempt(
+          "tick",
+          () ->
+              Optional.of(
+                      current.following().refresh(source -> false, WriteOptions.DEFAULT.at(now)))
+                  .filter(
+                      report ->
+                          report.touched().stream()
+                              .anyMatch(it -> it.inserted() + it.deleted() > 0)));
+    }
+  }
+
   private void refresh() {
     attempt(
         "refresh",
-        () -> Optional.of(current.following().refresh(source -> true, WriteOptions.DEFAULT)));
+        () ->
+            Optional.of(
+                current
+                    .following()
+                    .refresh(source -> true, WriteOptions.DEFAULT.at(Instant.now()))));
   }
 
   private boolean attempt(String command, Supplier<Optional<Report>> write) {

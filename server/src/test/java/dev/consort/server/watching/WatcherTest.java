@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.sun.net.httpserver.HttpServer;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.project.Project;
+import dev.consort.project.WriteOptions;
 import dev.consort.server.EditedSettings;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -14,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
@@ -97,6 +99,19 @@ class WatcherTest {
       assertThat(next()).contains("it is down");
       watcher.start(true, null);
       assertThat(next()).isEqualTo("version 1: 0 rows");
+    }
+  }
+
+  @Test
+  void theClockMovesWithoutBeingAsked() throws Exception {
+    save("consort.toml", "database = 'memory'");
+    save("n.sql", "CREATE VIEW n AS SELECT 1 AS x WHERE now() > '2020-01-01'");
+    try (Project project = Project.open(root)) {
+      project.sync(WriteOptions.DEFAULT.at(Instant.EPOCH));
+      try (Watcher started = watcher(project)) {
+        started.start(false, null);
+        assertThat(next()).isEqualTo("version 2: 1 rows");
+      }
     }
   }
 

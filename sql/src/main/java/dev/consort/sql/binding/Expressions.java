@@ -36,6 +36,7 @@ final class Expressions {
   private final String clause;
   private final Rows rows;
   private final ScalarCalls scalars = new ScalarCalls(this);
+  private final ClockCalls clock = new ClockCalls(this);
   private final List<Rows> subqueries = new ArrayList<>();
   private final List<Expr> guards = new ArrayList<>();
   private final Map<Field, Identifier> references = new HashMap<>();
@@ -69,6 +70,10 @@ final class Expressions {
 
   Environment environment() {
     return environment;
+  }
+
+  ClockCalls clock() {
+    return clock;
   }
 
   Expr bind(SqlExpression node) {

@@ -70,7 +70,7 @@ record ScalarCalls(Expressions expressions) {
     } else if (node instanceof OperatorCall call) {
       return operator(call);
     } else if (node instanceof FunctionCall call) {
-      return function(call);
+      return call.readsClock() ? expressions.clock().bind(call.name()) : function(call);
     } else if (node instanceof CastTo cast) {
       return cast(cast);
     } else if (node instanceof Collated collated) {
@@ -110,6 +110,9 @@ record ScalarCalls(Expressions expressions) {
 
   /** What a name means if no column has it. */
   Expr withoutColumn(Identifier name) {
+    if (SqlExpression.CLOCK_WORDS.contains(name.toString())) {
+      return expressions.clock().bind(name.toString());
+    }
     if (name.toString().matches(WITHOUT_BRACKETS)) {
       return Functions.call(name.toString());
     }

@@ -18,7 +18,16 @@ import java.util.Map;
  * has a branch for each of true, false and null, so a {@code WHERE} keeps only the one it wants.
  */
 public record Subquery(Rows rows, Expr value) {
+  /** What rows call the clock, until their view or query is given one. */
+  public static final String CLOCK = "#clock";
+
   private static final Expr UNKNOWN = Expr.nullOf(Type.BOOL);
+
+  /** The time in UTC. */
+  public static Subquery clock(Context context) {
+    Field time = context.fresh(Type.TIMESTAMP);
+    return new Subquery(Rows.scan(CLOCK, List.of(time)).asExactlyOne(), time);
+  }
 
   public static Subquery exists(Rows rows, Context context) {
     Existence existence = Existence.of(rows, context).raisingFailures();

@@ -3,12 +3,17 @@ package dev.consort.sql.tree;
 import dev.consort.algebra.errors.Place;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** An expression as it was written. */
 public sealed interface SqlExpression extends Located {
+  Set<String> CLOCK_WORDS =
+      Set.of("current_date", "current_timestamp", "localtime", "localtimestamp");
+  Set<String> CLOCK_FUNCTIONS = Set.of("now", "transaction_timestamp", "statement_timestamp");
+
   /** The expressions directly in it. Those of a subquery belong to that query. */
   default List<SqlExpression> children() {
     return List.of();
@@ -34,7 +39,20 @@ public sealed interface SqlExpression extends Located {
   }
 
   default boolean hasSubquery() {
-    return !outermost(it -> it instanceof BracketedQuery || it instanceof ExistsQuery).isEmpty();
+    return !outermost(
+            it -> it instanceof BracketedQuery || it instanceof ExistsQuery || it.readsClock())
+        .isEmpty();
+  }
+
+  /** Whether it is {@code now()} or one of its like, which count as subqueries. */
+  default boolean readsClock() {
+    if (this instanceof FunctionCall call) {
+      return CLOCK_FUNCTIONS.contains(call.name())
+          && call.children().isEmpty()
+          && call.window() == null
+          && !call.hasAggregateClause();
+    }
+    return this instanceof ColumnName column && CLOCK_WORDS.contains(column.name().toString());
   }
 
   record ColumnName(Identifier name) implements SqlExpression {

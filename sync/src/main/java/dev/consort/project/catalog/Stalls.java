@@ -20,6 +20,9 @@ import java.util.TreeMap;
 public record Stalls(Map<String, Stall> sources, Map<String, Stall> nodes) {
   public static final Stalls NONE = new Stalls(Map.of(), Map.of());
 
+  /** Among the sources, the clock that {@code now()} reads. */
+  public static final String CLOCK = "#clock";
+
   public boolean isEmpty() {
     return sources.isEmpty() && nodes.isEmpty();
   }

@@ -1,6 +1,7 @@
 package dev.consort.project.status;
 
 import dev.consort.algebra.Node;
+import dev.consort.algebra.NodeRole;
 import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.Relation;
 import dev.consort.algebra.program.SourceFeed;
@@ -26,6 +27,9 @@ import java.util.Set;
 
 /** Works out how fresh each relation of one version is. */
 public final class StatusReader {
+  /** What users are told that the clock is called. */
+  static final String CLOCK = "now()";
+
   private final Program program;
   private final State state;
   private final Map<String, LastRead> reads;
@@ -58,6 +62,10 @@ public final class StatusReader {
       if (stall != null) {
         all.put(source.name(), shown(source.name(), stall, "", stall));
       }
+    }
+    Stall clock = state.stalls().sources().get(Stalls.CLOCK);
+    if (clock != null) {
+      all.put(CLOCK, shown(CLOCK, clock, "", clock));
     }
     Map<String, Stall> stalled = state.stalls().nodes();
     Map<String, Node> nodes = program.nodes();
@@ -94,6 +102,8 @@ public final class StatusReader {
       node.reads().stream().filter(seen::add).forEach(next::add);
       if (node instanceof Node.Source && state.stalls().sources().containsKey(node.owner())) {
         concerned.add(node.owner());
+      } else if (node.role().kind() == NodeRole.Kind.CLOCK) {
+        concerned.add(CLOCK);
       }
     }
     return stalled(program, state).stream()

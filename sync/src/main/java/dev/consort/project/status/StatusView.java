@@ -1,6 +1,8 @@
 package dev.consort.project.status;
 
 import dev.consort.algebra.Column;
+import dev.consort.algebra.Node;
+import dev.consort.algebra.NodeRole;
 import dev.consort.algebra.Stratum;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.errors.Place;
@@ -158,6 +160,14 @@ public final class StatusView {
               program.sourceNode(source),
               new Basis(read.at().equals(Instant.EPOCH) ? null : read.at(), stalled));
         });
+    Stall clock = stalls.sources().get(Stalls.CLOCK);
+    for (Node node : program.nodes().values()) {
+      if (clock != null
+          && node.role().kind() == NodeRole.Kind.CLOCK
+          && node instanceof Node.Source) {
+        bases.put(node.name(), new Basis(clock.asOf(), StatusReader.CLOCK));
+      }
+    }
     for (Stratum stratum : program.strata()) {
       Stall stall = stalls.nodes().get(stratum.nodes().get(0).name());
       Basis own = stall == null ? Basis.CURRENT : new Basis(stall.asOf(), "");

@@ -80,7 +80,8 @@ public final class Compiler {
             types,
             text.types().tables());
     Views views = viewCompiler.apply(rules, types.with(Relation.ownTypes(rules.declared())));
-    Compilation compilation = rules.compile(views.relations(), views.nodes(), views.problems());
+    Compilation compilation =
+        ProjectClock.declared(rules.compile(views.relations(), views.nodes(), views.problems()));
     ExternalSources.checkDeclarations(compilation.program());
     return text.storesProvenance()
         ? new Compilation(StoreDerivations.in(compilation.program()), compilation.facts())

@@ -7,6 +7,7 @@ import dev.consort.algebra.program.Relation;
 import dev.consort.algebra.program.SourceFeed;
 import dev.consort.project.catalog.Catalog;
 import dev.consort.project.catalog.Stall;
+import dev.consort.project.catalog.Stalls;
 import dev.consort.project.sources.UrlSecrets;
 import dev.consort.project.status.LastRead;
 import dev.consort.project.status.Leeway;
@@ -30,6 +31,8 @@ final class SourceReadings {
   private final Leeway leeway;
   private final Map<String, Stall> before;
   private final Map<String, LastRead> read = new HashMap<>();
+
+  private boolean hasMovedClock;
 
   SourceReadings(Update update) {
     this.update = update;
@@ -94,6 +97,10 @@ final class SourceReadings {
     read.put(source.node(), soFar(source).noting(text));
   }
 
+  void movedClock() {
+    hasMovedClock = true;
+  }
+
   /** By the sources' nodes. */
   Map<String, LastRead> reads() {
     return read;
@@ -118,11 +125,22 @@ final class SourceReadings {
                 source -> wants(source) && (!blamesChanges || fellows(source).anyMatch(isChanged)))
             .collect(Collectors.toSet());
     held.forEach(source -> leeway.spend(group(source)));
-    return stalled(later, source -> held.contains(source) ? cause : List.of());
+    Map<String, Stall> stalled =
+        stalled(later, source -> held.contains(source) ? cause : List.of());
+    if (hasMovedClock) {
+      stalled.put(
+          Stalls.CLOCK,
+          before.getOrDefault(Stalls.CLOCK, Stall.after(later, null)).with(cause, true));
+    }
+    return stalled;
   }
 
   private Map<String, Stall> stalled(Catalog catalog, Function<Relation, List<Problem>> holding) {
     Map<String, Stall> stalled = new HashMap<>();
+    Stall clock = before.get(Stalls.CLOCK);
+    if (clock != null && !hasMovedClock && ProjectClock.isReadBy(update.program())) {
+      stalled.put(Stalls.CLOCK, clock);
+    }
     for (Relation source : external().toList()) {
       Stall old = before.get(source.node());
       List<Problem> fault = leeway.faultOf(group(source));

@@ -89,6 +89,7 @@ final class StatusKeeping {
 
   private static boolean isAnyDue(Program program, Stalls stalls, Patience patience) {
     return stalls.sources().keySet().stream()
+            .filter(source -> !source.equals(Stalls.CLOCK))
             .map(new SourceGroups(program)::nameOf)
             .anyMatch(patience::isDue)
         || program.strata().stream()

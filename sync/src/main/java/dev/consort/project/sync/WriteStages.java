@@ -114,6 +114,7 @@ public final class WriteStages {
     List<PeerSources> pulled = PeerSources.load(update, news, numberBefore);
     access.tables().load(update);
     ExternalSources.load(update, access.folder(), downloaded);
+    ProjectClock.move(update);
     update.retirement().moveTables();
     update.sources().store();
     pulled.forEach(PeerSources::check);
@@ -129,6 +130,7 @@ public final class WriteStages {
       ToLongFunction<String> numberBefore) {
     update.requireNewVersion();
     List<PeerSources> pulled = PeerSources.load(update, news, numberBefore);
+    ProjectClock.keep(update);
     update.retirement().moveTables();
     update.sources().store();
     pulled.forEach(PeerSources::check);
@@ -141,6 +143,7 @@ public final class WriteStages {
     Map<Relation, SourceFile> downloaded = ExternalSources.downloaded(update, access);
     access.tables().load(update);
     ExternalSources.load(update, access.folder(), downloaded);
+    ProjectClock.move(update);
     Derivation.estimate(update);
     return update.plan(false);
   }
@@ -148,6 +151,7 @@ public final class WriteStages {
   /** Takes on a program that differs only in its decisions, and reads no source's files. */
   public static Update decide(Update update) {
     MovedSources.carryOver(update);
+    ProjectClock.keep(update);
     update.retirement().moveTables();
     update.sources().store();
     MovedSources.recordCopies(update);

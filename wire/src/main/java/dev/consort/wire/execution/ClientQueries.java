@@ -7,6 +7,7 @@ import dev.consort.project.Project;
 import dev.consort.project.catalog.Catalog;
 import dev.consort.project.status.StatusView;
 import dev.consort.project.sync.Compiler;
+import dev.consort.project.sync.ProjectClock;
 import dev.consort.sql.Question;
 import dev.consort.wire.catalogs.CatalogQuery;
 import dev.consort.wire.catalogs.CatalogSql;
@@ -117,7 +118,7 @@ public final class ClientQueries {
               program,
               () -> Compiler.sqlFiles(catalog.files()),
               catalog::typeSettings);
-      return new CompiledQuery(question, text, program);
+      return new CompiledQuery(ProjectClock.in(question, catalog), text, program);
     } catch (ConsortException failure) {
       throw text.locate(failure);
     }
