@@ -110,6 +110,24 @@ class DecideCommandTest {
   }
 
   @Test
+  void valuesOfEveryKindSurviveAnExportAsJson() throws IOException {
+    write(
+        "kinds.dl",
+        """
+      relation r(k: int, j: jsonb, a: text[], s: text, d: decimal(5,2)). key r(k).
+      r(1, "{\\"a\\": [1, 2.50]}", "{x,\\"y z\\"}", "", 1.5).
+      r(1, "\\"word\\"", "{}", "null", 2).
+      r(1, "null", null, unknown("guess.1(\\"a\\")"), null).
+      """);
+    run("sync").succeeded();
+    Run rejected =
+        Run.withInput(run("conflicts", "--json").succeeded(), folder, "reject", "--from", "-");
+    assertThat(rejected.err()).doesNotContain("warning", "error");
+    assertThat(curation().lines()).filteredOn(line -> line.startsWith("reject r(")).hasSize(3);
+    assertThat(run("conflicts", "--json").succeeded()).isEmpty();
+  }
+
+  @Test
   void aFileGivesFactsOrATableWithReasons() throws IOException {
     write(
         "sheet.csv", "\uFEFFRow;Reason\r\n\"guide(\"\"Pan\"\", \"\"tan\"\")\";seen twice\r\n;\r\n");

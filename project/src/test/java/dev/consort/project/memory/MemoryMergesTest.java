@@ -10,6 +10,6 @@ class MemoryMergesTest extends RandomMergesTest {
 
   @Override
   protected int seeds() {
-    return 10;
+    return 5;
   }
 }

@@ -164,7 +164,7 @@ public final class DecisionReader {
       return named.get(0);
     }
     try {
-      return cells.value(text, relation.columns().get(column).type(), reader.isLiteral(column));
+      return cells.value(text, relation.columns().get(column), reader.isLiteral(column), true);
     } catch (Misfit misfit) {
       throw reader.errorAt(
           column,
