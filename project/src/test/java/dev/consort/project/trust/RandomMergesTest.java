@@ -38,7 +38,7 @@ import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Random rows with blanks under one key or two, against {@link MergeModel} after every write. */
-public class RandomMergesTest {
+class RandomMergesTest {
   private static final WriteOptions INCREMENTAL = WriteOptions.of(Strategy.INCREMENTAL);
   private static final List<List<List<Integer>>> KEYS =
       List.of(
@@ -48,17 +48,9 @@ public class RandomMergesTest {
           List.of(List.of(0), List.of(1, 3)),
           List.of(List.of(0), List.of(2)));
 
-  protected String database() {
-    return "";
-  }
-
-  protected int seeds() {
-    return 1;
-  }
-
   @TestFactory
   Stream<DynamicTest> agreeWithTheDefinitions(@TempDir Path scratch) {
-    return Seeds.tests(seeds(), scratch, (seed, folder) -> new Run(seed, folder).run(database()));
+    return Seeds.tests(KEYS.size(), scratch, (seed, folder) -> new Run(seed, folder).run("memory"));
   }
 
   private static final class Run {
