@@ -36,6 +36,7 @@ final class Lookups {
   private final List<Lookup> lookups = new ArrayList<>();
   private final Set<ServerTable> joined = new LinkedHashSet<>();
   private final long drivers;
+  private boolean readsOverlay;
 
   Lookups(Query query, java.util.function.Function<Table, Optional<BoundRows>> tables) {
     this.tables = tables;
@@ -54,6 +55,23 @@ final class Lookups {
   /** Whether some table is so much larger than its driver that it should not be read whole. */
   boolean wantsIndexes() {
     return lookups.stream().anyMatch(each -> each.probes() * ROWS_PER_PROBE < each.table().count());
+  }
+
+  /**
+   * Whether the server must be told to follow the indexes. It has no statistics of {@link
+   * OverlaidRows}, and would pass over all of them for a few.
+   */
+  boolean needsLoops() {
+    return readsOverlay
+        && isSmall()
+        && wantsIndexes()
+        && lookups.stream().allMatch(Lookups::isQuick);
+  }
+
+  private static boolean isQuick(Lookup lookup) {
+    return lookup.table().count() <= HeldRows.MOST
+        || lookup.table().indexes().stream()
+            .anyMatch(index -> lookup.keys().contains(index.keys().get(0)));
   }
 
   List<Lookup> all() {
@@ -175,6 +193,7 @@ final class Lookups {
     } else if (rows instanceof OverlaidRows overlaid) {
       note(overlaid.stored(), keys, probes);
       note(overlaid.own(), keys, probes);
+      readsOverlay = true;
     }
   }
 

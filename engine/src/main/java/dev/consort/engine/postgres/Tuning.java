@@ -53,13 +53,13 @@ record Tuning(Session session, Entries entries, Predicate<ServerTable> mayAlter)
     }
     // A join on several columns is taken to give next to no rows, and a loop over them to be free.
     boolean avoidsLoops = !lookups.wantsIndexes() && !lookups.isSmall();
-    if (avoidsLoops) {
-      session.enqueue("SET LOCAL enable_nestloop = off");
-    }
+    List<String> avoided =
+        avoidsLoops
+            ? List.of("nestloop")
+            : lookups.needsLoops() ? List.of("hashjoin", "mergejoin") : List.of();
+    avoided.forEach(join -> session.enqueue("SET LOCAL enable_" + join + " = off"));
     T result = statement.get();
-    if (avoidsLoops) {
-      session.enqueue("SET LOCAL enable_nestloop = on");
-    }
+    avoided.forEach(join -> session.enqueue("SET LOCAL enable_" + join + " = on"));
     return result;
   }
 
