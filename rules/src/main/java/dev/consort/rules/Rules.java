@@ -105,6 +105,12 @@ public final class Rules {
     return new Authors("", likely, Map.of(), new ArrayList<>()).reached();
   }
 
+  /** Adds the kept sources that SQL declares, and what is wrong with them. */
+  public void declareKept(List<Relation> sources, List<Problem> problems) {
+    earlyProblems.addAll(problems);
+    sources.forEach(source -> declarations.declareKept(source, earlyProblems));
+  }
+
   /** The sources and relations that views may read, with their visible columns. */
   public List<Relation> declared() {
     return declarations.visible();

@@ -12,6 +12,7 @@ import dev.consort.sql.syntax.EnumDefinition;
 import dev.consort.sql.syntax.FunctionDefinition;
 import dev.consort.sql.syntax.SqlFileReader;
 import dev.consort.sql.syntax.SqlStatement;
+import dev.consort.sql.syntax.TableDefinition;
 import dev.consort.sql.syntax.ViewDefinition;
 import dev.consort.sql.tree.Identifier;
 import java.util.ArrayList;
@@ -85,7 +86,8 @@ public final class SqlNames {
     Identifier name = statement.target();
     String whole = Relation.nodeOf(name.toString());
     String last = Relation.nodeOf(name.last());
-    if (statement instanceof ViewDefinition && !name.isSimple()) {
+    if ((statement instanceof ViewDefinition || statement instanceof TableDefinition)
+        && !name.isSimple()) {
       nodes.put(whole, last);
     } else if (statement instanceof EnumDefinition) {
       if (TypeNames.DEFAULT.column("", last).isPresent() || !enums.add(last)) {

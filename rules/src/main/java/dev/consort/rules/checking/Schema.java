@@ -130,6 +130,12 @@ public final class Schema {
     }
   }
 
+  /** Adds a kept source that is declared elsewhere than in rules. One without columns is broken. */
+  public void declareKept(Relation source, List<Problem> problems) {
+    add(source, problems);
+    feeds.put(source.node(), new SourceFeed.Kept());
+  }
+
   /** With views too. One without columns is broken. */
   public Schema with(List<Relation> views, List<Problem> problems) {
     Schema schema =

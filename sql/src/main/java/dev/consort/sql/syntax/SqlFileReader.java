@@ -58,8 +58,8 @@ public final class SqlFileReader {
   }
 
   /**
-   * The views and functions of a file that has no mistakes, and its comments on relations, as
-   * written.
+   * The tables, views and functions of a file that has no mistakes, and its comments on relations,
+   * as written.
    */
   public static List<WrittenStatement> asWritten(ProgramFile file) {
     List<WrittenStatement> written = new ArrayList<>();
@@ -70,8 +70,8 @@ public final class SqlFileReader {
       Optional<Identifier> relation =
           statement instanceof CommentOn comment
               ? comment.relation()
-              : statement instanceof ViewDefinition view
-                  ? Optional.of(view.target())
+              : statement instanceof ViewDefinition || statement instanceof TableDefinition
+                  ? Optional.of(statement.target())
                   : Optional.empty();
       if (statement instanceof FunctionDefinition function) {
         written.add(
@@ -147,6 +147,8 @@ public final class SqlFileReader {
     cursor.accept("or", "replace");
     if (cursor.accept("function")) {
       return Nesting.limited(cursor.nearest().place(), () -> FunctionReader.read(cursor));
+    } else if (cursor.accept("table")) {
+      return TableReader.read(cursor);
     } else if (cursor.accept("type")) {
       return EnumDefinition.read(cursor);
     } else if (cursor.accept("recursive", "view")) {
@@ -206,7 +208,7 @@ public final class SqlFileReader {
     return Problem.of(Category.UNSUPPORTED, before + word.upperCase() + " is not supported")
         .at(word.place())
         .withHelp(
-            "a .sql file holds views, functions, enums and comments; to leave a file out of the program,"
+            "a .sql file holds tables, views, functions, enums and comments; to leave a file out of the program,"
                 + " list it under `exclude` in consort.toml")
         .exception();
   }

@@ -10,6 +10,7 @@ import dev.consort.algebra.program.Relation;
 import dev.consort.planner.provenance.StoreDerivations;
 import dev.consort.project.catalog.Catalog;
 import dev.consort.rules.Rules;
+import dev.consort.sql.CreatedTables;
 import dev.consort.sql.SqlNames;
 import dev.consort.sql.Views;
 import java.util.List;
@@ -79,13 +80,16 @@ public final class Compiler {
             text.publications(),
             types,
             text.types().tables());
+    var created = new CreatedTables(sqlFiles(text.files()), types);
+    rules.declareKept(created.sources(), created.problems());
     Views views = viewCompiler.apply(rules, types.with(Relation.ownTypes(rules.declared())));
     Compilation compilation =
         ProjectClock.declared(rules.compile(views.relations(), views.nodes(), views.problems()));
     ExternalSources.checkDeclarations(compilation.program());
-    return text.storesProvenance()
-        ? new Compilation(StoreDerivations.in(compilation.program()), compilation.facts())
-        : compilation;
+    return created.enforcedIn(
+        text.storesProvenance()
+            ? new Compilation(StoreDerivations.in(compilation.program()), compilation.facts())
+            : compilation);
   }
 
   public static List<ProgramFile> ruleFiles(List<ProgramFile> files) {
