@@ -8,6 +8,7 @@ import { counted, grouped } from "./words.js";
 /**
  * @param page the `offset` and `size` of what is shown among the `total`, and the changes of the
  *   address that lead to the `previous` and the `next` page, where there is one
+ * @param remark stands in the buttons' place if there is only one page
  */
 export function pager(noun, { offset, size, total, previous, next }, remark) {
   const range = size < total && size > 0 && `${grouped(offset + 1)}–${grouped(offset + size)} of `;
@@ -17,9 +18,9 @@ export function pager(noun, { offset, size, total, previous, next }, remark) {
     "footer.pager",
     {},
     element("span.muted", { role: "status" }, range, counted(total, noun)),
-    remark && element("span.muted.remark", {}, remark),
-    Boolean(previous || next) &&
-      element("div.controls", {}, turn("Previous", previous), turn("Next", next)),
+    previous || next
+      ? element("div.controls", {}, turn("Previous", previous), turn("Next", next))
+      : remark && element("span.muted.remark", {}, remark),
   );
 }
 
