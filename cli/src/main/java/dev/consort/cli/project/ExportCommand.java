@@ -58,7 +58,7 @@ public final class ExportCommand extends ProjectCommand {
       return cite(at, project, progress);
     }
     if (!names.isEmpty() || format != null) {
-      throw misuse("NAME and --format need --at, as in `--at latest`");
+      throw misuse("to choose relations or a format, add --at, as in `--at latest`");
     }
     Map<Path, Long> saved;
     try (Snapshot snapshot = project.snapshot();

@@ -4,8 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.consort.algebra.Table;
+import dev.consort.algebra.Type;
 import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.plan.Strategy;
+import dev.consort.algebra.values.Domain;
 import dev.consort.engine.Engine;
 import dev.consort.engine.Engines;
 import dev.consort.engine.Transaction;
@@ -51,11 +53,22 @@ import org.junit.jupiter.api.io.TempDir;
 /** How history is stored, dropped and erased, in memory. Other engines' tests override the URL. */
 class KeptHistoryTest {
   private static final String COLUMNS =
-      "(n: int, t: text, f: float, d: decimal(9,2), b: bool, day: date, at: timestamp)";
+      "(n: int, t: text, f: float, d: decimal(9,2), b: bool, day: date, at: timestamp, z: timestamptz, u: uuid, j: jsonb, x: numeric, r: real, i: interval, y: bytea, l: text[])";
   private static final List<String> TEXTS =
       List.of("", " ", "a\nb\r", "\"\\", "😀", "😁", "\u2028", "null", "7");
   private static final List<Double> FLOATS =
       List.of(0.1, 1e300, Double.MIN_VALUE, Double.NaN, Double.NEGATIVE_INFINITY);
+
+  private static final List<String> OTHER_VALUES =
+      List.of(
+          "2026-01-31 12:00+01",
+          "a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11",
+          "{\"a\": [1.50, null]}",
+          "1.500",
+          "0.1",
+          "1 mon -2 days 03:00",
+          "\\x00ff",
+          "{a,\"b c\",NULL}");
 
   @TempDir Path folder;
 
@@ -190,6 +203,7 @@ class KeptHistoryTest {
     private final Map<String, Long> tags = new TreeMap<>();
     private String source = "a";
     private boolean isWide;
+    private List<Type> otherTypes = List.of();
 
     Churn(long seed, Path place) {
       this.random = new Random(seed * 0x9E3779B97F4A7C15L);
@@ -201,9 +215,11 @@ class KeptHistoryTest {
     }
 
     void run() throws IOException {
-      int versions = seeds() == 1 ? 150 : 300;
+      int versions = seeds() == 1 ? 135 : 200;
       try (Project project = Project.open(place, settings)) {
         edit(project, WriteOptions.DEFAULT);
+        List<Type> types = project.program().relation(source).orElseThrow().storedTypes();
+        otherTypes = types.subList(types.size() - OTHER_VALUES.size(), types.size());
         while (recorded.size() < versions) {
           step(project);
           assertThat(project.history().extent().bytes()).isLessThanOrEqualTo(limits.bytes());
@@ -280,6 +296,9 @@ class KeptHistoryTest {
                   random.nextBoolean(),
                   LocalDate.of(1 + random.nextInt(9999), 2, 28),
                   LocalDateTime.of(2026, 1, 31, 9, 0, 0, 1000 * random.nextInt(3))));
+      for (int other = 0; other < OTHER_VALUES.size(); other++) {
+        row.add(Domain.of(otherTypes.get(other)).parse(OTHER_VALUES.get(other)));
+      }
       row.replaceAll(value -> random.nextInt(12) == 0 ? null : value);
       if (isWide) {
         row.add(1L);

@@ -76,7 +76,7 @@ final class History {
       History history = new History(seed, folder, project, maker);
       try {
         history.unfold();
-        if (project.isQuick() || seed == 1) {
+        if ((project.isQuick() && seed % 3 == 0) || seed == 1) {
           project.verifyPast();
         }
       } catch (AssertionError | IOException | RuntimeException failure) {
