@@ -210,6 +210,26 @@ class LikePostgresTest {
   }
 
   @Test
+  void aTablesKeysDecideItsConflicts() throws Exception {
+    String table = "CREATE TABLE stock (id int PRIMARY KEY, code text UNIQUE, units int NOT NULL)";
+    try (OpenPort port = open("memory");
+        Connection ours = port.connect();
+        Connection theirs = postgres()) {
+      port.sync("stock.sql", table);
+      theirs.createStatement().execute(table);
+      for (String sql :
+          List.of(
+              "INSERT INTO stock VALUES (1, 'a', 1)",
+              "INSERT INTO stock VALUES (1, 'b', 2), (2, 'a', 3), (2, 'b', 4), (3, 'b', 5), (4, NULL, 6), (5, NULL, 7) ON CONFLICT DO NOTHING RETURNING units",
+              "INSERT INTO stock VALUES (1, 'c', 1)",
+              "UPDATE stock SET units = NULL",
+              "SELECT column_name, is_nullable FROM information_schema.columns WHERE table_name = 'stock' ORDER BY 1")) {
+        assertThat(outcome(ours, sql)).as(sql).isEqualTo(outcome(theirs, sql));
+      }
+    }
+  }
+
+  @Test
   void copyWritesAndReadsTheSameBytes() throws Exception {
     try (OpenPort port = open("memory");
         Connection ours = port.connect();

@@ -26,10 +26,12 @@ import org.duckdb.DuckDBConnection;
 final class CatalogRows {
   private final Program program;
   private final Definitions definitions;
+  private final DeclaredKeys keys;
 
   CatalogRows(Catalog catalog) {
     program = catalog.program();
     definitions = new Definitions(catalog);
+    keys = new DeclaredKeys(catalog);
   }
 
   void insertInto(DuckDBConnection database) throws SQLException {
@@ -71,7 +73,7 @@ final class CatalogRows {
       Column column = relation.columns().get(at);
       WireType type = WireType.of(column);
       columns.beginRow().append(number).append(at + 1).append(column.name());
-      columns.append(type.oid()).append(type.modifier());
+      columns.append(type.oid()).append(type.modifier()).append(keys.isNotNull(relation, at));
       columns.append(comments.getOrDefault(column.name(), "")).endRow();
     }
   }

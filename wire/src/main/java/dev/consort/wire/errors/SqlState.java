@@ -21,6 +21,8 @@ public enum SqlState {
   BAD_TEXT("22P02"),
   BAD_BINARY("22P03"),
   BAD_COPY("22P04"),
+  NOT_NULL_VIOLATION("23502"),
+  UNIQUE_VIOLATION("23505"),
   CHECK_VIOLATION("23514"),
   IN_TRANSACTION("25001"),
   READ_ONLY("25006"),
@@ -91,7 +93,10 @@ public enum SqlState {
               ? WRONG_OBJECT
               : problem.code() == Problem.Code.NEVER_SYNCED ? NOT_READY : BAD_DATA;
       case EVALUATION -> ofValue(message, BAD_DATA);
-      case ASSERTION -> CHECK_VIOLATION;
+      case ASSERTION ->
+          message.startsWith("assertion failed")
+              ? CHECK_VIOLATION
+              : message.contains("several rows") ? UNIQUE_VIOLATION : NOT_NULL_VIOLATION;
       case DATABASE -> SYSTEM;
       case BUSY -> BUSY;
     };

@@ -4,8 +4,8 @@ import dev.consort.algebra.Column;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.errors.Cancellation;
 import dev.consort.algebra.errors.ConsortException;
-import dev.consort.algebra.program.Governance;
 import dev.consort.algebra.program.Relation;
+import dev.consort.wire.catalogs.DeclaredKeys;
 import dev.consort.wire.errors.SqlFailure;
 import dev.consort.wire.errors.SqlState;
 import dev.consort.wire.statements.ClientStatement;
@@ -19,7 +19,9 @@ import dev.consort.wire.types.WireType;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -36,6 +38,7 @@ final class InsertPlan extends WritePlan {
   private final ClientStatement.Insert statement;
   private final List<Integer> positions;
   private @Nullable RepeatedQuery resolution;
+  private @Nullable List<MatchKey> keys;
 
   InsertPlan(ClientStatement.Insert statement, ClientQueries queries) {
     super(statement, queries);
@@ -72,11 +75,15 @@ final class InsertPlan extends WritePlan {
     List<@Nullable Object[]> rows =
         statement.rows().isEmpty() ? selected(arguments) : listed(arguments);
     OnConflict conflict = statement.conflict();
-    if (conflict != null) {
-      return upsert(rows, conflict, arguments);
+    List<@Nullable Object[]> changed = new ArrayList<>();
+    if (conflict != null && conflict.assignments().isEmpty()) {
+      rows = withoutConflicts(rows, conflict);
+    } else if (conflict != null) {
+      changed.addAll(updateConflicts(rows, conflict, arguments));
     }
     rows.forEach(row -> queries.transaction().insert(target.relation(), row));
-    return rows;
+    changed.addAll(rows);
+    return changed;
   }
 
   private void requireWidth(int width) {
@@ -171,49 +178,78 @@ final class InsertPlan extends WritePlan {
     return new QuerySnippet(QuerySnippet.join("SELECT", Lexeme.bracketed(cell)), List.of());
   }
 
-  /** A key with a null conflicts with nothing. */
-  private List<@Nullable Object[]> upsert(
-      List<@Nullable Object[]> rows, OnConflict conflict, List<Argument> arguments) {
-    MatchKey key = target.table().key(key(conflict));
-    Map<List<@Nullable Object>, @Nullable Object[]> proposed = new HashMap<>();
-    List<@Nullable Object[]> inserted = new ArrayList<>();
+  /** The rows that meet no row, stored or earlier among them. A key with a null meets none. */
+  private List<@Nullable Object[]> withoutConflicts(
+      List<@Nullable Object[]> rows, OnConflict conflict) {
+    Map<MatchKey, Set<List<@Nullable Object>>> taken = new LinkedHashMap<>();
+    for (MatchKey key : keys(conflict)) {
+      taken.put(
+          key,
+          existing(rows, key).stream().map(key::of).collect(Collectors.toCollection(HashSet::new)));
+    }
+    List<@Nullable Object[]> free = new ArrayList<>();
     for (@Nullable Object[] row : rows) {
-      List<@Nullable Object> values = key.of(row);
-      if (values.contains(null) || proposed.putIfAbsent(values, row) == null) {
-        inserted.add(row);
-      } else if (!conflict.assignments().isEmpty()) {
+      if (taken.entrySet().stream()
+          .noneMatch(key -> key.getValue().contains(key.getKey().of(row)))) {
+        free.add(row);
+        taken.forEach((key, values) -> values.addAll(whole(Collections.singletonList(row), key)));
+      }
+    }
+    return free;
+  }
+
+  /**
+   * Updates the rows that some meet. Gives those as they now are, and leaves the others in the
+   * list.
+   */
+  private List<@Nullable Object[]> updateConflicts(
+      List<@Nullable Object[]> rows, OnConflict conflict, List<Argument> arguments) {
+    MatchKey key = keys(conflict).get(0);
+    Map<List<@Nullable Object>, @Nullable Object[]> proposed = new HashMap<>();
+    for (@Nullable Object[] row : rows) {
+      if (proposed.put(key.of(row), row) != null && !key.of(row).contains(null)) {
         throw SqlState.CARDINALITY
             .saying("ON CONFLICT DO UPDATE cannot change a row twice")
             .withHint("give each key once");
       }
     }
-    List<@Nullable Object[]> existing = new ArrayList<>();
-    queries.transaction().claim(target.relation(), key, proposed.keySet(), existing::add);
-    Set<@Nullable Object[]> excluded = Collections.newSetFromMap(new IdentityHashMap<>());
-    existing.forEach(row -> excluded.add(proposed.get(key.of(row))));
-    inserted.removeIf(excluded::contains);
-    List<@Nullable Object[]> changed = new ArrayList<>();
-    if (!conflict.assignments().isEmpty()) {
-      existing.replaceAll(
-          row ->
-              Stream.concat(
-                      Stream.of(row), Stream.of(Objects.requireNonNull(proposed.get(key.of(row)))))
-                  .toArray());
-      changed.addAll(resolve(conflict, existing, arguments));
-    }
-    inserted.forEach(row -> queries.transaction().insert(target.relation(), row));
-    changed.addAll(inserted);
-    return changed;
+    List<@Nullable Object[]> pairs = existing(rows, key);
+    Set<List<@Nullable Object>> taken = whole(pairs, key);
+    rows.removeIf(row -> taken.contains(key.of(row)));
+    pairs.replaceAll(
+        row ->
+            Stream.concat(
+                    Stream.of(row), Stream.of(Objects.requireNonNull(proposed.get(key.of(row)))))
+                .toArray());
+    return resolve(conflict, pairs, arguments);
   }
 
-  /** The columns that the statement names, or else the source's key, or else all. */
-  private List<Integer> key(OnConflict conflict) {
-    return queries.transaction().program().governance().keys().stream()
-        .filter(key -> conflict.key().isEmpty())
-        .filter(key -> key.relation().equalsIgnoreCase(target.relation().node()))
-        .map(Governance.Key::columns)
-        .findFirst()
-        .orElseGet(() -> target.positions(conflict.key()));
+  private List<@Nullable Object[]> existing(List<@Nullable Object[]> rows, MatchKey key) {
+    List<@Nullable Object[]> existing = new ArrayList<>();
+    queries.transaction().claim(target.relation(), key, whole(rows, key), existing::add);
+    return existing;
+  }
+
+  /** The rows' values of a key, where none is null. */
+  private static Set<List<@Nullable Object>> whole(List<@Nullable Object[]> rows, MatchKey key) {
+    return rows.stream()
+        .map(key::of)
+        .filter(values -> !values.contains(null))
+        .collect(Collectors.toCollection(LinkedHashSet::new));
+  }
+
+  /** The columns that the statement names, or else the source's keys, or else all its columns. */
+  private List<MatchKey> keys(OnConflict conflict) {
+    if (keys == null) {
+      List<List<Integer>> declared =
+          conflict.key().isEmpty()
+              ? new DeclaredKeys(queries.transaction().catalog()).of(target.relation())
+              : List.of();
+      keys =
+          (declared.isEmpty() ? List.of(target.positions(conflict.key())) : declared)
+              .stream().map(target.table()::key).toList();
+    }
+    return keys;
   }
 
   /** Updates rows that are each followed by the proposed row that met them. */

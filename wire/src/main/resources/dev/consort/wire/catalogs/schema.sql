@@ -4,7 +4,8 @@
 CREATE TABLE outline_type (oid int, array_oid int, name text, sql_name text, length int, category text);
 CREATE TABLE outline_relation (
   number int, schema text, name text, is_source bool, is_kept bool, definition text, comment text);
-CREATE TABLE outline_column (relation int, position int, name text, type int, modifier int, comment text);
+CREATE TABLE outline_column (
+  relation int, position int, name text, type int, modifier int, is_not_null bool, comment text);
 
 CREATE VIEW pg_namespace AS
 SELECT *, 10 AS nspowner, NULL::text[] AS nspacl
@@ -37,7 +38,7 @@ FROM (SELECT oid, name, length, category, 0, array_oid, name || 'in' FROM outlin
 CREATE VIEW pg_attribute AS
 SELECT 16384 + relation AS attrelid, name AS attname, type AS atttypid, -1 AS attstattarget,
   typlen AS attlen, position AS attnum, (typelem <> 0)::int AS attndims, modifier AS atttypmod,
-  typstorage AS attstorage, '' AS attcompression, false AS attnotnull, false AS atthasdef,
+  typstorage AS attstorage, '' AS attcompression, is_not_null AS attnotnull, false AS atthasdef,
   '' AS attidentity, '' AS attgenerated, false AS attisdropped, true AS attislocal,
   0 AS attinhcount, 0 AS attcollation, NULL::text[] AS attacl, NULL::text[] AS attoptions,
   NULL::text[] AS attfdwoptions
@@ -184,7 +185,7 @@ SELECT getvariable('client_database')::text AS table_catalog, schema AS table_sc
 FROM main.outline_relation WHERE NOT is_source;
 CREATE VIEW standard.columns AS
 SELECT getvariable('client_database')::text AS table_catalog, r.schema AS table_schema, r.name AS table_name, c.name AS column_name,
-  position AS ordinal_position, NULL::text AS column_default, 'YES' AS is_nullable,
+  position AS ordinal_position, NULL::text AS column_default, if(is_not_null, 'NO', 'YES') AS is_nullable,
   if(t.oid = type, sql_name, 'ARRAY') AS data_type,
   CASE WHEN type IN (1042, 1043) AND modifier >= 0 THEN modifier - 4 END AS character_maximum_length,
   CASE type WHEN 21 THEN 16 WHEN 23 THEN 32 WHEN 20 THEN 64 WHEN 700 THEN 24 WHEN 701 THEN 53
