@@ -2,6 +2,7 @@ package dev.consort.planner;
 
 import dev.consort.algebra.Atom;
 import dev.consort.algebra.Node;
+import dev.consort.algebra.NodeRole;
 import dev.consort.algebra.Stratum;
 import dev.consort.algebra.plan.Delta;
 import dev.consort.algebra.plan.Method;
@@ -33,6 +34,7 @@ public final class Estimator {
   private final String firstNode;
   private final double inputRows;
   private final double ownRows;
+  private final boolean isOfWindow;
 
   public Estimator(Traits traits, Situation situation, Stratum stratum) {
     this(traits, situation, situation.outline(stratum));
@@ -43,6 +45,7 @@ public final class Estimator {
     this.situation = situation;
     this.outline = outline;
     this.firstNode = outline.stratum().nodes().get(0).name();
+    this.isOfWindow = outline.stratum().nodes().get(0).role().kind() == NodeRole.Kind.CLOCK;
     double inputs = 0;
     for (String input : outline.inputs()) {
       inputs += (double) situation.rows(input);
@@ -123,11 +126,14 @@ public final class Estimator {
     return total == 0 ? 0 : changed / total;
   }
 
-  /** One more row in a short list of exceptions doubles the list, but seldom bars half the rows. */
+  /**
+   * One more row in a short list of exceptions doubles the list, but seldom bars half the rows.
+   * Likewise a window's edge is one row, and meets only the times of its own minute.
+   */
   private double share(Atom.Read read, double termRows) {
     String node = read.table().node();
     double own = rowsEitherSide(node);
-    boolean isException = read instanceof Atom.Absent;
+    boolean isException = read instanceof Atom.Absent || isOfWindow;
     return situation.delta(node).size()
         / (isException ? Math.max(own, termRows / ROWS_PER_EXCEPTION) : own);
   }

@@ -3,11 +3,13 @@ package dev.consort.project.views;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.consort.algebra.plan.Method;
 import dev.consort.algebra.plan.Strategy;
 import dev.consort.project.Answer;
 import dev.consort.project.Change;
 import dev.consort.project.Decision;
 import dev.consort.project.Project;
+import dev.consort.project.RelationReport;
 import dev.consort.project.Snapshot;
 import dev.consort.project.Status;
 import dev.consort.project.WriteOptions;
@@ -140,6 +142,20 @@ class ClockTest {
           .containsExactly("[behind]");
       tick.run();
       assertThat(project.status().stalled()).isEmpty();
+    }
+  }
+
+  @Test
+  void thePlannerMaintainsAWindowAtEachTick() throws Exception {
+    try (Project project = open("memory", "CREATE VIEW v AS " + QUERIES.get(0))) {
+      project.sync(at(START));
+      project.apply(
+          IntStream.range(0, 50_000)
+              .mapToObj(id -> Change.insert("e", (long) id, START.minusSeconds(10L * id), null)),
+          at(START));
+      RelationReport tick =
+          project.refresh(WriteOptions.DEFAULT.at(START.plusSeconds(60))).relation("v");
+      assertThat(tick).isEqualTo(new RelationReport("v", Method.INCREMENTAL, 8634, 0, 6));
     }
   }
 
