@@ -84,7 +84,10 @@ public record NodeRole(Kind kind, String owner) {
 
   /** Whether the node is only there to settle conflicts. */
   public boolean settlesKeys() {
-    return kind == Kind.KEY || kind == Kind.MERGED || onlySelects();
+    return kind == Kind.KEY
+        || kind == Kind.MERGED
+        || kind == Kind.STANDING
+        || kind == Kind.MERGEABLE;
   }
 
   /** Whether a term joins it only to pick among the rows of its other atoms. */

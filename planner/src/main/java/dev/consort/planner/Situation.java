@@ -2,6 +2,7 @@ package dev.consort.planner;
 
 import dev.consort.algebra.Atom;
 import dev.consort.algebra.Node;
+import dev.consort.algebra.NodeRole;
 import dev.consort.algebra.Stratum;
 import dev.consort.algebra.Term;
 import dev.consort.algebra.plan.Delta;
@@ -73,9 +74,13 @@ public final class Situation {
   /** The relations that some stored nodes hold or are parts of. */
   String shownNames(Stream<String> nodes) {
     return nodes
-        .map(name -> stored(name).map(Node::owner).orElse(name))
+        .map(name -> stored(name).map(Situation::shownName).orElse(name))
         .distinct()
         .collect(Collectors.joining(", "));
+  }
+
+  private static String shownName(Node node) {
+    return node.role().kind() == NodeRole.Kind.CLOCK ? "the clock" : node.owner();
   }
 
   /** Whether the node's old rows have its present types, so that a change can relate the two. */

@@ -97,14 +97,19 @@ class ClockTest {
         assertThat(snapshot.provenance().why("recent(1)").entries())
             .extracting(entry -> entry.fact().relation() + entry.fact().row().get(0))
             .containsExactly("recent1", "e1");
-        assertThat(snapshot.provenance().isPresent("recent(3)")).isFalse();
-        assertThat(snapshot.provenance().whyNot("recent(3)")).isNotNull();
       }
       long version = project.version();
       assertThat(project.refresh(at(START)).version()).isEqualTo(version);
 
       project.refresh(at(START.plus(Duration.ofDays(2))));
       assertThat(answer(project, "TABLE recent")).isEmpty();
+      try (Snapshot snapshot = project.snapshot()) {
+        assertThat(snapshot.provenance().whyNot("recent(1)").toString())
+            .containsOnlyOnce("its comparison with the clock");
+      }
+      assertThat(project.plan(WriteOptions.DEFAULT).toString())
+          .contains("in the clock")
+          .doesNotContain("conflicts");
       try (Snapshot past = project.history().at(version)) {
         assertThat(List.of(past.rows("recent"), past.rows("today")))
             .hasToString("[[[1]], [[2026-10-25]]]");

@@ -181,6 +181,11 @@ final class Misses {
 
   private List<Attempt> row(
       String node, Map<Integer, @Nullable Object> values, boolean isMet, int most) {
+    if (roles.kind(node) == NodeRole.Kind.CLOCK) {
+      return isMet
+          ? List.of()
+          : List.of(lacking(lack(Absence.Need.CONDITION, "its comparison with the clock")));
+    }
     if (!roles.holdsRows(node)) {
       return descend(roles.node(node), values, isMet, most);
     }
