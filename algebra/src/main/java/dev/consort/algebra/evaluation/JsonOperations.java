@@ -6,7 +6,7 @@ import dev.consort.algebra.values.ArrayValue;
 import dev.consort.algebra.values.Domain;
 import dev.consort.algebra.values.JsonDocument;
 import dev.consort.algebra.values.JsonDomain;
-import dev.consort.algebra.values.JsonText;
+import dev.consort.algebra.values.JsonParts;
 import dev.consort.algebra.values.TimestampDomain;
 import dev.consort.algebra.values.ValueFailure;
 import java.time.LocalDateTime;
@@ -45,7 +45,7 @@ final class JsonOperations {
               : value instanceof Boolean || value instanceof JsonDocument;
       boolean hasTime = value instanceof OffsetDateTime || value instanceof LocalDateTime;
       return new JsonDocument(
-          isBare ? text : JsonText.quoted(hasTime ? text.replaceFirst(" ", "T") : text));
+          isBare ? text : JsonParts.quoted(hasTime ? text.replaceFirst(" ", "T") : text));
     };
   }
 
@@ -64,8 +64,8 @@ final class JsonOperations {
 
   private static @Nullable JsonDocument member(JsonDocument document, String key) {
     JsonDocument last = null;
-    for (JsonText.Part part :
-        document.isObject() ? JsonText.parts(document) : List.<JsonText.Part>of()) {
+    for (JsonParts.Part part :
+        document.isObject() ? JsonParts.parts(document) : List.<JsonParts.Part>of()) {
       last = part.key().equals(key) ? part.value() : last;
     }
     return last;
@@ -84,7 +84,7 @@ final class JsonOperations {
       }
       found =
           found.isArray() && POSITION.matcher(key).matches()
-              ? element(JsonText.values(found), Long.parseLong(key.trim()))
+              ? element(JsonParts.values(found), Long.parseLong(key.trim()))
               : member(found, key);
     }
     return found;
@@ -93,7 +93,7 @@ final class JsonOperations {
   static @Nullable String text(JsonDocument document) {
     return switch (document.kind()) {
       case "null" -> null;
-      case "string" -> JsonText.unquoted(document);
+      case "string" -> JsonParts.unquoted(document);
       default -> document.text().trim();
     };
   }
@@ -101,38 +101,38 @@ final class JsonOperations {
   static @Nullable ArrayValue keys(JsonDocument document) {
     return document.isObject()
         ? new ArrayValue(
-            Type.TEXT.array(), JsonText.parts(document).stream().map(JsonText.Part::key).toList())
+            Type.TEXT.array(), JsonParts.parts(document).stream().map(JsonParts.Part::key).toList())
         : null;
   }
 
   static @Nullable ArrayValue values(JsonDocument document, Type type) {
-    return isPlain(document) ? null : new ArrayValue(type, JsonText.values(document));
+    return isPlain(document) ? null : new ArrayValue(type, JsonParts.values(document));
   }
 
   /** An array at the top also contains its plain elements. */
   static boolean contains(JsonDocument whole, JsonDocument part) {
-    return includes(whole, whole.isArray() && isPlain(part) ? JsonText.array(List.of(part)) : part);
+    return includes(whole, whole.isArray() && isPlain(part) ? JsonParts.array(List.of(part)) : part);
   }
 
   private static boolean includes(JsonDocument whole, JsonDocument part) {
     if (!whole.kind().equals(part.kind())) {
       return false;
     } else if (whole.isObject()) {
-      Map<String, JsonDocument> members = JsonText.members(whole);
-      return JsonText.parts(part).stream()
+      Map<String, JsonDocument> members = JsonParts.members(whole);
+      return JsonParts.parts(part).stream()
           .allMatch(
               wanted -> {
                 JsonDocument member = members.get(wanted.key());
                 return member != null && includes(member, wanted.value());
               });
     } else if (whole.isArray()) {
-      List<JsonDocument> elements = JsonText.values(whole);
+      List<JsonDocument> elements = JsonParts.values(whole);
       Set<Object> plain =
           elements.stream()
               .filter(JsonOperations::isPlain)
               .map(JsonDomain.NORMAL::canonical)
               .collect(Collectors.toSet());
-      return JsonText.values(part).stream()
+      return JsonParts.values(part).stream()
           .allMatch(
               wanted ->
                   isPlain(wanted)
@@ -146,10 +146,10 @@ final class JsonOperations {
   static boolean hasKeys(JsonDocument document, ArrayValue keys, boolean all) {
     Set<String> present =
         document.isObject()
-            ? JsonText.members(document).keySet()
+            ? JsonParts.members(document).keySet()
             : asElements(document).stream()
                 .filter(element -> element.kind().equals("string"))
-                .map(JsonText::unquoted)
+                .map(JsonParts::unquoted)
                 .collect(Collectors.toSet());
     Stream<Object> wanted = keys.stream().filter(Objects::nonNull);
     return all ? wanted.allMatch(present::contains) : wanted.anyMatch(present::contains);
@@ -157,11 +157,11 @@ final class JsonOperations {
 
   static JsonDocument concat(JsonDocument left, JsonDocument right) {
     if (left.isObject() && right.isObject()) {
-      SortedMap<String, JsonDocument> members = JsonText.members(left);
-      members.putAll(JsonText.members(right));
-      return JsonText.object(members);
+      SortedMap<String, JsonDocument> members = JsonParts.members(left);
+      members.putAll(JsonParts.members(right));
+      return JsonParts.object(members);
     }
-    return JsonText.array(
+    return JsonParts.array(
         Stream.concat(asElements(left).stream(), asElements(right).stream()).toList());
   }
 
@@ -169,15 +169,15 @@ final class JsonOperations {
   static JsonDocument without(JsonDocument document, ArrayValue keys) {
     Set<@Nullable Object> unwanted = new HashSet<>(keys);
     if (document.isObject()) {
-      SortedMap<String, JsonDocument> members = JsonText.members(document);
+      SortedMap<String, JsonDocument> members = JsonParts.members(document);
       members.keySet().removeIf(unwanted::contains);
-      return JsonText.object(members);
+      return JsonParts.object(members);
     }
     return document.isArray()
-        ? JsonText.array(
-            JsonText.values(document).stream()
+        ? JsonParts.array(
+            JsonParts.values(document).stream()
                 .filter(
-                    it -> !(it.kind().equals("string") && unwanted.contains(JsonText.unquoted(it))))
+                    it -> !(it.kind().equals("string") && unwanted.contains(JsonParts.unquoted(it))))
                 .toList())
         : document;
   }
@@ -208,14 +208,14 @@ final class JsonOperations {
         old -> rest.isEmpty() ? value : editedAt(old, rest, value, creates);
     JsonDocument added = creates && rest.isEmpty() ? value : null;
     if (document.isObject()) {
-      SortedMap<String, JsonDocument> members = JsonText.members(document);
+      SortedMap<String, JsonDocument> members = JsonParts.members(document);
       members.compute(step, (key, old) -> old == null ? added : edit.apply(old));
-      return JsonText.object(members);
+      return JsonParts.object(members);
     } else if (!document.isArray()) {
       return document;
     }
     ValueFailure.JSON_PATH.when(!POSITION.matcher(step).matches());
-    List<JsonDocument> elements = new ArrayList<>(JsonText.values(document));
+    List<JsonDocument> elements = new ArrayList<>(JsonParts.values(document));
     int position = Integer.parseInt(step.trim());
     int index = position < 0 ? position + elements.size() : position;
     JsonDocument put =
@@ -223,24 +223,24 @@ final class JsonOperations {
     if (put != null) {
       elements.add(Math.max(0, Math.min(index, elements.size())), put);
     }
-    return JsonText.array(elements);
+    return JsonParts.array(elements);
   }
 
   static JsonDocument withoutNulls(JsonDocument document) {
     if (document.isObject()) {
-      SortedMap<String, JsonDocument> members = JsonText.members(document);
+      SortedMap<String, JsonDocument> members = JsonParts.members(document);
       members.values().removeIf(member -> member.kind().equals("null"));
       members.replaceAll((key, member) -> withoutNulls(member));
-      return JsonText.object(members);
+      return JsonParts.object(members);
     }
     return document.isArray()
-        ? JsonText.array(
-            JsonText.values(document).stream().map(JsonOperations::withoutNulls).toList())
+        ? JsonParts.array(
+            JsonParts.values(document).stream().map(JsonOperations::withoutNulls).toList())
         : document;
   }
 
   private static List<JsonDocument> asElements(JsonDocument document) {
-    return document.isArray() ? JsonText.values(document) : List.of(document);
+    return document.isArray() ? JsonParts.values(document) : List.of(document);
   }
 
   private static boolean isPlain(JsonDocument document) {

@@ -3,7 +3,7 @@ package dev.consort.algebra.functions;
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Function;
 import dev.consort.algebra.Type;
-import dev.consort.algebra.values.JsonText;
+import dev.consort.algebra.values.JsonParts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -79,7 +79,7 @@ public final class JsonFunctions {
             .mapToObj(
                 i ->
                     Functions.call(
-                        "||", Expr.of(JsonText.quoted(names.get(i)) + ":"), written(values.get(i))))
+                        "||", Expr.of(JsonParts.quoted(names.get(i)) + ":"), written(values.get(i))))
             .toList();
     return built("{", members, ",", "}", Type.JSON);
   }
@@ -114,7 +114,7 @@ public final class JsonFunctions {
     Expr text = CastFunctions.cast(key, Type.TEXT);
     Expr name =
         Literals.value(text) instanceof String constant
-            ? Expr.of(JsonText.quoted(constant))
+            ? Expr.of(JsonParts.quoted(constant))
             : Functions.call(
                 "case",
                 Functions.call("is null", text),

@@ -35,22 +35,22 @@ public record JsonDocument(String text) implements Serializable {
     boolean survives =
         switch (kind()) {
           case "null" -> false;
-          case "string" -> JsonText.quoted(JsonText.unquoted(this)).equals(text);
+          case "string" -> JsonParts.quoted(JsonParts.unquoted(this)).equals(text);
           default ->
               text.equals(text.trim())
                   && text.chars().allMatch(letter -> letter >= ' ')
                   && !text.startsWith(WRAPPED)
                   && !text.startsWith("{\"unknown\":");
         };
-    return survives ? text : WRAPPED + JsonText.quoted(text) + "}";
+    return survives ? text : WRAPPED + JsonParts.quoted(text) + "}";
   }
 
   /** The text of the document that a value in such a file stands for. */
   public static String textOfEmbedded(String value) {
     List<JsonDocument> members =
-        value.startsWith(WRAPPED) ? JsonText.values(new JsonDocument(value)) : List.of();
+        value.startsWith(WRAPPED) ? JsonParts.values(new JsonDocument(value)) : List.of();
     return members.size() == 1 && members.get(0).kind().equals("string")
-        ? JsonText.unquoted(members.get(0))
+        ? JsonParts.unquoted(members.get(0))
         : value;
   }
 

@@ -12,7 +12,7 @@ public enum JsonDomain implements Domain {
 
   @Override
   public JsonDocument parse(String text) {
-    JsonDocument normal = JsonText.normal(text, number -> number);
+    JsonDocument normal = JsonParts.normal(text, number -> number);
     return this == NORMAL ? normal : new JsonDocument(text);
   }
 
@@ -47,7 +47,7 @@ public enum JsonDomain implements Domain {
   public Object canonical(Object value) {
     String text = print(value);
     return this == NORMAL && text.indexOf('.') >= 0
-        ? JsonText.normal(text, NumericDomain::trimmed)
+        ? JsonParts.normal(text, NumericDomain::trimmed)
         : value;
   }
 

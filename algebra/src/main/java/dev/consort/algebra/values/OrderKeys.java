@@ -61,10 +61,10 @@ public final class OrderKeys {
     String kind = document.kind();
     var key = new StringBuilder().append(JSON_KINDS.indexOf(kind));
     switch (kind) {
-      case "string" -> key.append(ofText(JsonText.unquoted(document)));
+      case "string" -> key.append(ofText(JsonParts.unquoted(document)));
       case "number" -> key.append(ofNumber(new BigDecimal(document.text())));
       case "array", "object" -> {
-        List<JsonText.Part> parts = JsonText.parts(document);
+        List<JsonParts.Part> parts = JsonParts.parts(document);
         key.append(ofWhole(parts.size()));
         parts.forEach(part -> key.append(ofText(part.key())).append(ofJson(part.value())));
       }

@@ -132,7 +132,7 @@ record Invocation(
     if (isMode && (!call.arguments().isEmpty() || entries.size() != 1 || call.distinct())) {
       throw environment.invalid("write `mode() WITHIN GROUP (ORDER BY value)`", call);
     }
-    Optional<Expr> row = JsonRows.argumentOf(call, expressions);
+    Optional<Expr> row = RowsAsJson.argumentOf(call, expressions);
     List<Expr> values =
         isMode
             ? List.of(entries.get(0).value())

@@ -175,7 +175,7 @@ record ScalarCalls(Expressions expressions) {
     if (environment().inlining().defines(call)) {
       return environment().inlining().bind(call, expressions);
     }
-    Optional<Expr> row = JsonRows.argumentOf(call, expressions);
+    Optional<Expr> row = RowsAsJson.argumentOf(call, expressions);
     if (row.isPresent()) {
       return JsonFunctions.of(row.get(), name.equals("to_jsonb") ? Type.JSONB : Type.JSON);
     } else if (name.equals("current_setting") && asksForZone(call)) {

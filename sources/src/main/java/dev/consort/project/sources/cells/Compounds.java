@@ -6,7 +6,7 @@ import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.values.ArrayValue;
 import dev.consort.algebra.values.Domain;
 import dev.consort.algebra.values.JsonDocument;
-import dev.consort.algebra.values.JsonText;
+import dev.consort.algebra.values.JsonParts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
@@ -21,7 +21,7 @@ final class Compounds {
     Type element = type.element();
     List<@Nullable Object> values = new ArrayList<>();
     if (text.startsWith("[")) {
-      for (JsonDocument part : JsonText.values((JsonDocument) parsed(text, Type.JSON))) {
+      for (JsonDocument part : JsonParts.values((JsonDocument) parsed(text, Type.JSON))) {
         String kind = part.kind();
         if (!element.isJson() && (part.isArray() || part.isObject())) {
           throw new Misfit(
@@ -29,7 +29,7 @@ final class Compounds {
         }
         String written =
             kind.equals("string") && !element.isJson()
-                ? JsonText.unquoted(part)
+                ? JsonParts.unquoted(part)
                 : JsonDocument.textOfEmbedded(part.text());
         values.add(kind.equals("null") ? null : element(written, element, cells));
       }

@@ -4,7 +4,7 @@ import dev.consort.algebra.Column;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.values.Domain;
 import dev.consort.algebra.values.JsonDocument;
-import dev.consort.algebra.values.JsonText;
+import dev.consort.algebra.values.JsonParts;
 import java.util.Locale;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +31,7 @@ public final class TypedCells {
     Type type = column.type();
     String text = cell;
     if (isJson && type.isJson()) {
-      text = literal ? JsonDocument.textOfEmbedded(cell) : JsonText.quoted(cell);
+      text = literal ? JsonDocument.textOfEmbedded(cell) : JsonParts.quoted(cell);
     }
     Object value = value(text, type, literal);
     Object held = value == null ? null : column.limited(value);

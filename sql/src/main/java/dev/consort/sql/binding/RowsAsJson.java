@@ -9,11 +9,11 @@ import java.util.Optional;
 import java.util.Set;
 
 /** A whole row as the argument of {@code row_to_json}, {@code json_agg} and their like. */
-final class JsonRows {
+final class RowsAsJson {
   private static final Set<String> TAKING_ROWS =
       Set.of("row_to_json", "to_json", "to_jsonb", "json_agg", "jsonb_agg");
 
-  private JsonRows() {}
+  private RowsAsJson() {}
 
   /** The call's one argument as a JSON object, if that names a table of {@code FROM}. */
   static Optional<Expr> argumentOf(SqlExpression.FunctionCall call, Expressions expressions) {

@@ -22,7 +22,7 @@ import java.util.stream.Collectors;
  * Takes JSON apart one level at a time, and puts it together as {@code jsonb} prints it. A part is
  * a piece of its document's text, so it is as the type has it: untouched, or in normal form.
  */
-public final class JsonText {
+public final class JsonParts {
   /** The order of a {@code jsonb} object's keys: the shorter first. */
   private static final Comparator<String> KEY_ORDER =
       Comparator.<String>comparingInt(key -> key.getBytes(StandardCharsets.UTF_8).length)
@@ -52,7 +52,7 @@ public final class JsonText {
     T from(JsonParser parser) throws IOException;
   }
 
-  private JsonText() {}
+  private JsonParts() {}
 
   /** The members or elements in written order. Any other value has none. */
   public static List<Part> parts(JsonDocument document) {
