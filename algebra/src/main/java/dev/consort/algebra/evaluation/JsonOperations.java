@@ -111,7 +111,8 @@ final class JsonOperations {
 
   /** An array at the top also contains its plain elements. */
   static boolean contains(JsonDocument whole, JsonDocument part) {
-    return includes(whole, whole.isArray() && isPlain(part) ? JsonParts.array(List.of(part)) : part);
+    return includes(
+        whole, whole.isArray() && isPlain(part) ? JsonParts.array(List.of(part)) : part);
   }
 
   private static boolean includes(JsonDocument whole, JsonDocument part) {
@@ -177,7 +178,8 @@ final class JsonOperations {
         ? JsonParts.array(
             JsonParts.values(document).stream()
                 .filter(
-                    it -> !(it.kind().equals("string") && unwanted.contains(JsonParts.unquoted(it))))
+                    it ->
+                        !(it.kind().equals("string") && unwanted.contains(JsonParts.unquoted(it))))
                 .toList())
         : document;
   }

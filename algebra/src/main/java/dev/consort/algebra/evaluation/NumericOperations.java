@@ -67,13 +67,18 @@ final class NumericOperations {
 
   /** See {@link Function#NUMERIC_PART}. */
   static Object part(BigDecimal number, long part) {
-    BigDecimal fraction = number.remainder(BigDecimal.ONE).movePointRight(HALF);
+    BigDecimal fraction = fractionOf(number).movePointRight(HALF);
     return switch ((int) part) {
       case 0 -> number.setScale(0, RoundingMode.DOWN);
       case 1 -> fraction.setScale(0, RoundingMode.DOWN);
-      case 2 -> fraction.remainder(BigDecimal.ONE).movePointRight(HALF).setScale(0);
+      case 2 -> fractionOf(fraction).movePointRight(HALF).setScale(0);
       default -> (Object) (long) number.scale();
     };
+  }
+
+  /** {@link BigDecimal#remainder} gives the same, by a long division. */
+  private static BigDecimal fractionOf(BigDecimal number) {
+    return number.subtract(number.setScale(0, RoundingMode.DOWN));
   }
 
   static <R> Scalar<R> ofParts(CompiledCall<R> call) {

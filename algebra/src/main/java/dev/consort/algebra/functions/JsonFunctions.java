@@ -79,7 +79,9 @@ public final class JsonFunctions {
             .mapToObj(
                 i ->
                     Functions.call(
-                        "||", Expr.of(JsonParts.quoted(names.get(i)) + ":"), written(values.get(i))))
+                        "||",
+                        Expr.of(JsonParts.quoted(names.get(i)) + ":"),
+                        written(values.get(i))))
             .toList();
     return built("{", members, ",", "}", Type.JSON);
   }

@@ -131,7 +131,16 @@ class ReplicationTest {
               "real|decimal(5,2)|0.1",
               "float8|decimal(38,2)|1e20",
               "int|decimal(5,2)|999",
-              "numeric|decimal(12,3)|1.5000");
+              "numeric|decimal(12,3)|1.5000",
+              "timestamptz|timestamptz|2026-01-31 09:00:00.5",
+              "numeric|numeric|1.50",
+              "real|real|0.1",
+              "uuid|uuid|A0EEBC99-9C0B-4EF8-BB6D-6BB9BD380A11",
+              "jsonb|jsonb|{\"b\":1,\"a\":\"ü😀\"}",
+              "interval|interval|1 mon -1 day 02:00",
+              "time|time|09:00:00.5",
+              "bytea|bytea|\\\\000a",
+              "text[]|text[]|{a b,NULL}");
       List<String> columns = new ArrayList<>();
       List<String> declared = new ArrayList<>();
       List<String> values = new ArrayList<>();
