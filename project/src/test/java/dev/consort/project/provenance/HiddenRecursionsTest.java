@@ -46,16 +46,16 @@ class HiddenRecursionsTest {
           .isEqualTo(
               """
               person(1, "Ada")  rule alike, r.dl:6; replaces an unknown
-              ├─ alike(unknown("guess.1(1)"), unknown("guess.1(2)"))  rule alike, r.dl:6
-              │  ├─ person(1, unknown("guess.1(1)"))  rule guess, r.dl:5; makes the unknown in `name`
+              ├─ alike(?guess(1), ?guess(2))  rule alike, r.dl:6
+              │  ├─ person(1, ?guess(1))  rule guess, r.dl:5; makes the unknown in `name`
               │  │  └─ seen(1)  source of local
-              │  ├─ person(2, unknown("guess.1(2)"))  rule guess, r.dl:5; makes the unknown in `name`
+              │  ├─ person(2, ?guess(2))  rule guess, r.dl:5; makes the unknown in `name`
               │  │  └─ seen(2)  source of local
               │  └─ same(1, 2)  source of local
-              ├─ given(unknown("guess.1(2)"), "Ada")  rule given, r.dl:7
+              ├─ given(?guess(2), "Ada")  rule given, r.dl:7
               │  ├─ named(2, "Ada")  source of local
-              │  └─ person(2, unknown("guess.1(2)"))  (see above)
-              └─ person(1, unknown("guess.1(1)"))  (see above)
+              │  └─ person(2, ?guess(2))  (see above)
+              └─ person(1, ?guess(1))  (see above)
               """);
       assertThat(project.why("person(3, _)")).hasLineCount(2);
       assertThat(project.whyNot("person(1, unknown(\"guess.1(1)\"))"))
