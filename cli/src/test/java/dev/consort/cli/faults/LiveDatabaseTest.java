@@ -123,7 +123,8 @@ class LiveDatabaseTest {
       }
       assertThat(Run.in(folder, "verify", "--sources").exit()).isZero();
       for (Child server : servers) {
-        assertThat(server.output()).doesNotContain("torn", "internal error");
+        assertThat(server.output())
+            .doesNotContain("torn", "internal error", "the server has dropped it");
       }
     } finally {
       isDone.set(true);

@@ -50,7 +50,7 @@ final class SlotReceiver implements AutoCloseable {
   private volatile long confirmed;
   private volatile boolean isClosed;
   private volatile long restsUntil = System.nanoTime();
-  private long reportedPlace;
+
   private long reportedAt = System.nanoTime();
   private long probedAt = System.nanoTime();
   private boolean isInTransaction;
@@ -159,7 +159,8 @@ final class SlotReceiver implements AutoCloseable {
         if (restsUntil - now > 0) {
           LockSupport.parkNanos(restsUntil - now);
         }
-        if (confirmed != reportedPlace && now - reportedAt > REPORT_PERIOD) {
+        // Only a write shows that the server has closed the connection: reads just find nothing.
+        if (now - reportedAt > REPORT_PERIOD) {
           report();
         }
       }
@@ -236,9 +237,9 @@ final class SlotReceiver implements AutoCloseable {
    * With none, it goes by what has been received. So the position is taken back once it is told.
    */
   private void report() throws SQLException {
-    reportedPlace = confirmed;
+
     reportedAt = System.nanoTime();
-    stream.setFlushedLSN(LogSequenceNumber.valueOf(reportedPlace));
+    stream.setFlushedLSN(LogSequenceNumber.valueOf(confirmed));
     stream.forceUpdateStatus();
     stream.setFlushedLSN(LogSequenceNumber.INVALID_LSN);
     stream.forceUpdateStatus();

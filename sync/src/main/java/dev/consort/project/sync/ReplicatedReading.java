@@ -47,6 +47,10 @@ final class ReplicatedReading {
     this.loaders = loaders;
     this.tables = loaders.stream().map(loader -> ReplicatedTable.inspect(loader.table())).toList();
     Optional<ReplicationSlot.SlotState> state = slot.state();
+    if (state.filter(ReplicationSlot.SlotState::isInUse).isEmpty()) {
+      // The server has ended any stream that is left, though that may not have noticed yet.
+      link.closeStream();
+    }
     this.replication = Replication.inspect(installed.names(), tables, state);
     Predicate<StreamPosition> continues =
         from -> state.filter(it -> it.continuesFrom(from)).isPresent();
