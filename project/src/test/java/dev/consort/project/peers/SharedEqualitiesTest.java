@@ -87,7 +87,7 @@ class SharedEqualitiesTest {
     String mutual =
         TAXA
             + """
-        share listed. peer %1$s.
+        share listed. peer %1$s. key taxon(s).
         taxon(S, F) :- listed(S, F); %1$s.taxon(S, F).
         [one] F = G :- taxon(S, F), taxon(S, G).
         """;

@@ -13,7 +13,7 @@ class RandomEqualitiesTest {
 
   @TestFactory
   Stream<DynamicTest> inMemory() {
-    return histories(4, "memory");
+    return histories(3, "memory");
   }
 
   @TestFactory

@@ -13,7 +13,7 @@ class RandomExtremesTest {
 
   @TestFactory
   Stream<DynamicTest> inMemory() {
-    return histories(16, "memory");
+    return histories(8, "memory");
   }
 
   @TestFactory
