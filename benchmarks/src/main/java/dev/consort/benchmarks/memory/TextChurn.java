@@ -4,6 +4,7 @@ import dev.consort.benchmarks.Scratch;
 import dev.consort.project.Change;
 import dev.consort.project.Project;
 import dev.consort.project.WriteOptions;
+import dev.consort.project.folder.HistoryLimits;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,7 +27,7 @@ final class TextChurn {
           scratch.path().resolve("main.dl"),
           "source note(id: int, remark: text). relation seen(remark: text). seen(R) :- note(_, R).");
       long before = liveHeap.getAsLong();
-      try (Project project = Project.open(scratch.path(), GeneRows.IN_MEMORY)) {
+      try (Project project = Project.open(scratch.path(), GeneRows.IN_MEMORY.withHistory(HistoryLimits.NONE))) {
         project.sync();
         project.apply(notes(0, KEPT, Change::insert), WriteOptions.DEFAULT);
         System.out.println(

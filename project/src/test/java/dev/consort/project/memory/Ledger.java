@@ -1,8 +1,5 @@
 package dev.consort.project.memory;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
 import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.plan.Strategy;
 import dev.consort.project.Change;
@@ -10,17 +7,23 @@ import dev.consort.project.Project;
 import dev.consort.project.Report;
 import dev.consort.project.Snapshot;
 import dev.consort.project.WriteOptions;
+import dev.consort.project.folder.HistoryLimits;
 import dev.consort.project.folder.Settings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 /** A project in memory whose amounts always add up to nothing, under texts that never repeat. */
 final class Ledger implements AutoCloseable {
   static final Settings IN_MEMORY = Settings.DEFAULT.with("memory", null);
+
+  private static final HistoryLimits SHORT_HISTORY = new HistoryLimits(Duration.ofDays(1), 1 << 20);
   static final WriteOptions INCREMENTAL = WriteOptions.of(Strategy.INCREMENTAL);
 
   final Path folder;
@@ -41,7 +44,7 @@ final class Ledger implements AutoCloseable {
     Files.writeString(
         folder.resolve("views.sql"),
         "CREATE VIEW balance AS SELECT account, sum(amount) AS total FROM entry GROUP BY account;");
-    project = Project.open(folder, IN_MEMORY);
+    project = Project.open(folder, IN_MEMORY.withHistory(SHORT_HISTORY));
     project.sync();
   }
 
@@ -104,7 +107,7 @@ final class Ledger implements AutoCloseable {
 
   void reopen() {
     project.close();
-    project = Project.open(folder, IN_MEMORY);
+    project = Project.open(folder, IN_MEMORY.withHistory(SHORT_HISTORY));
   }
 
   @Override
