@@ -10,6 +10,7 @@
 
   <properties>
     <beside.spark>org.apache.iceberg</beside.spark>
+    <hadoop.version>3.4.3</hadoop.version>
   </properties>
 
   <dependencies>
@@ -17,6 +18,17 @@
       <groupId>org.apache.spark</groupId>
       <artifactId>spark-sql_2.13</artifactId>
       <version>${project.version}</version>
+    </dependency>
+    <!-- Spark's own Hadoop 3.4.2 fails on Java 24 and later. -->
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-client-api</artifactId>
+      <version>${hadoop.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-client-runtime</artifactId>
+      <version>${hadoop.version}</version>
     </dependency>
     <dependency>
       <groupId>org.apache.iceberg</groupId>

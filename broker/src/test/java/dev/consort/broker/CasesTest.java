@@ -1,5 +1,8 @@
 package dev.consort.broker;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,8 +14,6 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /**
  * Each file of {@code cases} holds lines of {@code message: XML}, each followed by queries, which
@@ -85,10 +86,18 @@ class CasesTest {
       String xml = "<r a='%s' b='%s'/>".formatted(a.toPlainString(), b.toPlainString());
       assertThat(Brokers.answers(broker, Brokers.parse(xml)))
           .as(xml)
-          .containsExactly(withThisJavasDigits(oracle.answer(Oracle.parse(xml.getBytes(UTF_8))))); } }
+          .containsExactly(withThisJavasDigits(oracle.answer(Oracle.parse(xml.getBytes(UTF_8)))));
+    }
+  }
 
-/** From Java 19 on, a large double has its fewest digits. Saxon may spell the same one with more. */
-private static String withThisJavasDigits(String numbers) {
-  return Runtime.version().feature() < 19 ? numbers : Pattern.compile("[0-9.]+E[0-9]{2}").matcher(numbers).replaceAll(large -> Double.toString(Double.parseDouble(large.group())));
-}
+  /**
+   * From Java 19 on, a large double has its fewest digits. Saxon may spell the same one with more.
+   */
+  private static String withThisJavasDigits(String numbers) {
+    return Runtime.version().feature() < 19
+        ? numbers
+        : Pattern.compile("[0-9.]+E[0-9]{2}")
+            .matcher(numbers)
+            .replaceAll(large -> Double.toString(Double.parseDouble(large.group())));
+  }
 }

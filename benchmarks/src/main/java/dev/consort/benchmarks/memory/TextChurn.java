@@ -27,7 +27,8 @@ final class TextChurn {
           scratch.path().resolve("main.dl"),
           "source note(id: int, remark: text). relation seen(remark: text). seen(R) :- note(_, R).");
       long before = liveHeap.getAsLong();
-      try (Project project = Project.open(scratch.path(), GeneRows.IN_MEMORY.withHistory(HistoryLimits.NONE))) {
+      try (Project project =
+          Project.open(scratch.path(), GeneRows.IN_MEMORY.withHistory(HistoryLimits.NONE))) {
         project.sync();
         project.apply(notes(0, KEPT, Change::insert), WriteOptions.DEFAULT);
         System.out.println(

@@ -23,6 +23,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -40,6 +41,18 @@ import org.junit.jupiter.api.io.TempDir;
 class SparkScalarsTest {
   private static final Map<String, Variable> VARIABLES = Variable.all();
 
+  /** Spark refuses the other types by name. */
+  private static final Set<Type.Kind> KINDS =
+      Set.of(
+          Type.Kind.TEXT,
+          Type.Kind.INT,
+          Type.Kind.FLOAT,
+          Type.Kind.DECIMAL,
+          Type.Kind.BOOL,
+          Type.Kind.DATE,
+          Type.Kind.TIMESTAMP,
+          Type.Kind.INTERVAL);
+
   @TempDir static Path folder;
   private static Engine postgres;
   private static Engine spark;
@@ -51,7 +64,9 @@ class SparkScalarsTest {
     postgres = open(cluster.url(cluster.createDatabase()));
     spark = open(dev.consort.engine.spark.LocalSpark.url(folder));
     onSpark = spark.read();
-    VARIABLES.values().forEach(variable -> define(onSpark, variable));
+    VARIABLES.values().stream()
+        .filter(variable -> KINDS.contains(variable.type().kind()))
+        .forEach(variable -> define(onSpark, variable));
   }
 
   @AfterAll
@@ -68,11 +83,16 @@ class SparkScalarsTest {
   Stream<DynamicTest> everyCallMeansWhatItDoesInPostgres() {
     Map<List<Variable>, List<String>> lines =
         WrittenCall.lines("calls.txt").stream()
+            .filter(SparkScalarsTest::hasOnlySparksTypes)
             .collect(
                 Collectors.groupingBy(
                     line -> call(line).variables, LinkedHashMap::new, Collectors.toList()));
     return lines.values().stream()
         .map(some -> DynamicTest.dynamicTest(String.join(" ", some), () -> check(some)));
+  }
+
+  private static boolean hasOnlySparksTypes(String line) {
+    return call(line).expression.parts().allMatch(part -> KINDS.contains(part.type().kind()));
   }
 
   private static void check(List<String> lines) {

@@ -1,5 +1,8 @@
 package dev.consort.project.memory;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.plan.Strategy;
 import dev.consort.project.Change;
@@ -16,8 +19,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 /** A project in memory whose amounts always add up to nothing, under texts that never repeat. */
 final class Ledger implements AutoCloseable {
