@@ -20,7 +20,7 @@ public record NodeRole(Kind kind, String owner) {
     STEP("step"),
     /** A view's clock, or a result that tells what of its rows the clock lets through. */
     CLOCK("clock"),
-    /** A step in checking a table's {@code NOT NULL} or key. */
+    /** A step in checking a table's {@code NOT NULL} or key, or a unique index. */
     CONSTRAINT("constraint"),
     /** The source of a relation's facts. */
     FACTS("facts"),

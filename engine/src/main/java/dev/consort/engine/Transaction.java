@@ -5,6 +5,7 @@ import dev.consort.algebra.Type;
 import dev.consort.algebra.plan.Delta;
 import dev.consort.algebra.plan.Query;
 import dev.consort.algebra.plan.Step;
+import dev.consort.algebra.program.DeclaredIndex;
 import dev.consort.algebra.program.Relation;
 import java.time.zone.ZoneRulesProvider;
 import java.util.List;
@@ -84,6 +85,12 @@ public interface Transaction extends AutoCloseable {
   void expose(Relation relation);
 
   void conceal(Relation relation);
+
+  /**
+   * Says by which columns readers look a relation up, and by which no longer. Call it once the
+   * relation's rows are written. It is only about speed, so an engine may build nothing.
+   */
+  default void index(Relation relation, List<DeclaredIndex> indexes) {}
 
   /** Lets SQL clients read an entry of the catalog, if the engine can and the name is free. */
   default void exposeEntry(EntryView view) {}

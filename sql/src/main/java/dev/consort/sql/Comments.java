@@ -2,6 +2,7 @@ package dev.consort.sql;
 
 import dev.consort.algebra.Column;
 import dev.consort.algebra.errors.ConsortException;
+import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.errors.Problem.Category;
 import dev.consort.algebra.errors.Spelling;
@@ -26,20 +27,24 @@ final class Comments {
       }
       return;
     }
-    Relation relation =
-        catalog
-            .find(about.get(), target.place())
-            .orElseThrow(
-                () ->
-                    Problem.unknownRelation(about.get())
-                        .at(target.place())
-                        .withHelp(Spelling.didYouMean(about.get(), List.copyOf(catalog.names())))
-                        .exception());
+    Relation relation = relation(about.get(), target.place(), catalog);
     List<String> columns = relation.columns().stream().map(Column::name).toList();
     if (comment.subject() == Subject.COLUMN
         && columns.stream().noneMatch(target.last()::equalsIgnoreCase)) {
       throw unknown("column", target, columns);
     }
+  }
+
+  /** The relation that a statement is about. */
+  static Relation relation(String name, Place place, VisibleRelations catalog) {
+    return catalog
+        .find(name, place)
+        .orElseThrow(
+            () ->
+                Problem.unknownRelation(name)
+                    .at(place)
+                    .withHelp(Spelling.didYouMean(name, List.copyOf(catalog.names())))
+                    .exception());
   }
 
   private static ConsortException unknown(String what, Identifier name, List<String> known) {

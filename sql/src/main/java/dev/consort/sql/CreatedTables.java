@@ -2,15 +2,12 @@ package dev.consort.sql;
 
 import dev.consort.algebra.Column;
 import dev.consort.algebra.Expr;
-import dev.consort.algebra.Node;
-import dev.consort.algebra.Stratum;
 import dev.consort.algebra.TypeNames;
 import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.errors.Spelling;
 import dev.consort.algebra.functions.Functions;
 import dev.consort.algebra.functions.MismatchException;
-import dev.consort.algebra.program.Assertion;
 import dev.consort.algebra.program.Compilation;
 import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.ProgramFile;
@@ -61,20 +58,9 @@ public final class CreatedTables {
    * Adds to a program, for each constraint, a node of the rows that break it, which must be empty.
    */
   public Compilation enforcedIn(Compilation compilation) {
-    if (constraints.isEmpty()) {
-      return compilation;
-    }
     Program program = compilation.program();
-    List<Stratum> strata = new ArrayList<>(program.strata());
-    List<Assertion> assertions = new ArrayList<>(program.assertions());
-    for (TableConstraint constraint : constraints) {
-      List<Node> nodes = constraint.nodes(program.sourceNode(constraint.table()));
-      nodes.forEach(node -> strata.add(new Stratum.Single(node)));
-      assertions.add(new Assertion(nodes.get(nodes.size() - 1).name(), constraint.place()));
-    }
     return new Compilation(
-        new Program(strata, program.relations(), program.feeds(), assertions, program.governance()),
-        compilation.facts());
+        TableConstraint.enforce(constraints, program, program::sourceNode), compilation.facts());
   }
 
   private void add(TableDefinition table, TypeNames types) {

@@ -6,6 +6,7 @@ import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.errors.Problem.Category;
+import dev.consort.algebra.program.DeclaredIndex;
 import dev.consort.algebra.program.ProgramFile;
 import dev.consort.algebra.program.Relation;
 import dev.consort.sql.binding.MeaningChange;
@@ -83,9 +84,10 @@ final class ViewCompiler implements VisibleRelations {
         }
       }
     }
+    List<DeclaredIndex> indexes = CreatedIndexes.in(statements, this, problems);
     problems.sort(Comparator.comparing(Problem::place));
     return new Views(
-        relations, nodes, problems, List.copyOf(inputs.values()), List.copyOf(changes));
+        relations, nodes, problems, List.copyOf(inputs.values()), List.copyOf(changes), indexes);
   }
 
   private void define(ViewDefinition view) {

@@ -4,6 +4,7 @@ import dev.consort.algebra.Column;
 import dev.consort.algebra.Node;
 import dev.consort.algebra.TypeNames;
 import dev.consort.algebra.errors.Problem;
+import dev.consort.algebra.program.DeclaredIndex;
 import dev.consort.algebra.program.ProgramFile;
 import dev.consort.algebra.program.Relation;
 import java.util.HashMap;
@@ -17,13 +18,15 @@ import java.util.Map;
  * @param nodes their bags and hidden nodes, each after all that it reads
  * @param inputs the declared relations that they name
  * @param changes what they say that an earlier release typed otherwise
+ * @param indexes those of the same files, on views and on the declared relations
  */
 public record Views(
     List<Relation> relations,
     List<Node> nodes,
     List<Problem> problems,
     List<Relation> inputs,
-    List<Problem> changes) {
+    List<Problem> changes,
+    List<DeclaredIndex> indexes) {
   /**
    * Compiles {@code .sql} files, whose views may read each other in any order.
    *

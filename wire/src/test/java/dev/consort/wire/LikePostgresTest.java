@@ -211,7 +211,8 @@ class LikePostgresTest {
 
   @Test
   void aTablesKeysDecideItsConflicts() throws Exception {
-    String table = "CREATE TABLE stock (id int PRIMARY KEY, code text UNIQUE, units int NOT NULL)";
+    String table =
+        "CREATE TABLE stock (id int PRIMARY KEY, code text UNIQUE, units int NOT NULL); CREATE UNIQUE INDEX ON stock (units)";
     try (OpenPort port = open("memory");
         Connection ours = port.connect();
         Connection theirs = postgres()) {
@@ -220,7 +221,7 @@ class LikePostgresTest {
       for (String sql :
           List.of(
               "INSERT INTO stock VALUES (1, 'a', 1)",
-              "INSERT INTO stock VALUES (1, 'b', 2), (2, 'a', 3), (2, 'b', 4), (3, 'b', 5), (4, NULL, 6), (5, NULL, 7) ON CONFLICT DO NOTHING RETURNING units",
+              "INSERT INTO stock VALUES (1, 'b', 2), (2, 'a', 3), (2, 'b', 4), (3, 'b', 5), (4, NULL, 6), (5, NULL, 7), (6, NULL, 7) ON CONFLICT DO NOTHING RETURNING units",
               "INSERT INTO stock VALUES (1, 'c', 1)",
               "UPDATE stock SET units = NULL",
               "SELECT column_name, is_nullable FROM information_schema.columns WHERE table_name = 'stock' ORDER BY 1")) {

@@ -28,13 +28,24 @@ public record Program(
     List<Relation> relations,
     Map<String, SourceFeed> feeds,
     List<Assertion> assertions,
-    Governance governance) {
+    Governance governance,
+    List<DeclaredIndex> indexes) {
   public static final Program EMPTY =
       new Program(List.of(), List.of(), Map.of(), List.of(), Governance.NONE);
 
   public Program {
     relations = new RelationList(relations);
     feeds = Collections.unmodifiableMap(new TreeMap<>(feeds));
+  }
+
+  /** One without indexes, which are added when all else is lowered. */
+  public Program(
+      List<Stratum> strata,
+      List<Relation> relations,
+      Map<String, SourceFeed> feeds,
+      List<Assertion> assertions,
+      Governance governance) {
+    this(strata, relations, feeds, assertions, governance, List.of());
   }
 
   public Optional<Relation> relation(String name) {

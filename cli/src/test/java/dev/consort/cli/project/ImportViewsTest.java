@@ -54,7 +54,12 @@ class ImportViewsTest {
     assertThat(run.exit()).isOne();
     assertThat(folder.resolve("views/spending.sql"))
         .content()
-        .contains("COMMENT ON VIEW spending IS 'What each has spent';");
+        .contains(
+            "COMMENT ON VIEW spending IS 'What each has spent';",
+            "\nCREATE UNIQUE INDEX spending_name_idx ON spending USING btree (name);",
+            "\n-- CREATE INDEX large ON spending");
+    assertThat(run.out())
+        .contains("the index `large` is left out: WHERE in CREATE INDEX is not supported");
     assertThat(folder.resolve("sources/customer.dl"))
         .content()
         .contains("    id: integer,\n", "// The table also has secret.")

@@ -6,6 +6,7 @@ import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.plan.Delta;
 import dev.consort.algebra.plan.Query;
 import dev.consort.algebra.plan.Step;
+import dev.consort.algebra.program.DeclaredIndex;
 import dev.consort.algebra.program.Relation;
 import dev.consort.engine.EntryView;
 import dev.consort.engine.Shelf;
@@ -136,6 +137,13 @@ final class PostgresTransaction implements Transaction {
   @Override
   public void conceal(Relation relation) {
     views.conceal(relation);
+    // The rows to come may not fit the types that these indexes cast to.
+    index(relation, List.of());
+  }
+
+  @Override
+  public void index(Relation relation, List<DeclaredIndex> indexes) {
+    new ReaderIndexes(tables, tuning, views).keep(relation, indexes);
   }
 
   @Override

@@ -220,11 +220,18 @@ final class PublicViews {
             guard.condition(relation.name()));
   }
 
-  /**
-   * A stored column in its own type. An enum or foreign type that the database lacks stays text.
-   */
   private String shown(int index, Column column) {
     String stored = Select.column(index);
+    return cast(column)
+        .map(type -> "CAST(%1$s AS %2$s) AS %1$s".formatted(stored, type))
+        .orElse(stored);
+  }
+
+  /**
+   * A column's own type, unless it is stored so. An enum or foreign type that the database lacks
+   * stays text.
+   */
+  Optional<String> cast(Column column) {
     Type element = column.type().element();
     String type = column.postgresName();
     if (element.kind() == Type.Kind.ENUM || element.kind() == Type.Kind.FOREIGN) {
@@ -237,7 +244,7 @@ final class PublicViews {
     boolean isAsStored =
         type.matches("text|bigint")
             || (column.declared() == null && !column.type().isStoredAsText());
-    return isAsStored ? stored : "CAST(%1$s AS %2$s) AS %1$s".formatted(stored, type);
+    return isAsStored ? Optional.empty() : Optional.of(type);
   }
 
   private ViewSettings settings(String view) {

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * the statement finds rows by. An index is built when first needed, so none is kept up for nothing.
  */
 record Tuning(Session session, Entries entries, Predicate<ServerTable> mayAlter) {
-  private static final int MOST_KEYS = 4;
+  static final int MOST_KEYS = 4;
 
   /** So many of these fit in one B-tree entry. */
   private static final int WIDEST_KEY = 600;
@@ -66,7 +66,7 @@ record Tuning(Session session, Entries entries, Predicate<ServerTable> mayAlter)
   /** Readies a node's rows for their first small change: nearly every one finds rows by value. */
   void settle(ServerTable table) {
     analyse(table);
-    if (table.indexes().isEmpty() && table.count() > HeldRows.MOST) {
+    if (table.indexes().stream().allMatch(Index::isDeclared) && table.count() > HeldRows.MOST) {
       learn(table);
       List<Index.Key> leading =
           telling(
@@ -90,10 +90,14 @@ record Tuning(Session session, Entries entries, Predicate<ServerTable> mayAlter)
     Set<Index.Key> wide = wide(table, keys, "(" + query + ")");
     for (Index index : List.copyOf(table.indexes())) {
       if (!index.isWide() && !Collections.disjoint(index.keys(), wide)) {
-        session.defer("DROP INDEX IF EXISTS " + table.sibling(index.name()));
-        table.indexes().remove(index);
+        drop(table, index);
       }
     }
+  }
+
+  void drop(ServerTable table, Index index) {
+    session.defer("DROP INDEX IF EXISTS " + table.sibling(index.name()));
+    table.indexes().remove(index);
   }
 
   /** Whether every text of these rows fits in any index, however it is encoded. */
@@ -161,7 +165,12 @@ record Tuning(Session session, Entries entries, Predicate<ServerTable> mayAlter)
         wide.isEmpty()
             ? best.stream().sorted(Comparator.comparingInt(Index.Key::column))
             : best.stream().filter(wide::contains).limit(1);
-    var index = new Index(entries.nextSerial(), !wide.isEmpty(), chosen.toList());
+    create(table, !wide.isEmpty(), chosen.toList(), "");
+  }
+
+  /** The arguments are those of {@link Index}. */
+  void create(ServerTable table, boolean isWide, List<Index.Key> keys, String declaration) {
+    var index = new Index(entries.nextSerial(), isWide, keys, declaration);
     session.defer(
         "CREATE INDEX %s ON %s USING %s (%s)"
             .formatted(
@@ -172,7 +181,7 @@ record Tuning(Session session, Entries entries, Predicate<ServerTable> mayAlter)
                     .map(key -> spelled(table, key))
                     .collect(Collectors.joining(", "))));
     table.indexes().add(index);
-    if (index.keys().stream().anyMatch(Index.Key::matchesNull)) {
+    if (keys.stream().anyMatch(key -> key.matchesNull() || !key.spelling().isEmpty())) {
       session.defer("ANALYZE (SKIP_LOCKED) " + table.reference());
     }
   }
@@ -205,7 +214,8 @@ record Tuning(Session session, Entries entries, Predicate<ServerTable> mayAlter)
     return Math.min(product, (double) table.count());
   }
 
-  private Set<Index.Key> wide(ServerTable table, List<Index.Key> keys, String rows) {
+  /** The keys of which some rows have a text that is too long for a B-tree. */
+  Set<Index.Key> wide(ServerTable table, List<Index.Key> keys, String rows) {
     List<Index.Key> texts =
         keys.stream().filter(key -> table.shape().type(key.column()).isStoredAsText()).toList();
     if (texts.isEmpty()) {
@@ -223,7 +233,7 @@ record Tuning(Session session, Entries entries, Predicate<ServerTable> mayAlter)
   }
 
   private static String spelled(ServerTable table, Index.Key key) {
-    String column = Select.column(key.column());
+    String column = key.spelling().isEmpty() ? Select.column(key.column()) : key.spelling();
     return key.matchesNull()
         ? PostgresScalars.withoutNull(column, table.shape().type(key.column()))
         : column;

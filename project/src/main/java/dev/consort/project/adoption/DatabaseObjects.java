@@ -195,7 +195,7 @@ final class DatabaseObjects {
     Map<String, String> indexes = new TreeMap<>();
     database
         .rows(
-            "SELECT relname, pg_get_indexdef(oid) FROM pg_index JOIN pg_class ON oid = indexrelid WHERE indrelid = "
+            "SELECT relname, pg_get_indexdef(oid) FROM pg_index JOIN pg_class ON oid = indexrelid WHERE indisvalid AND indrelid = "
                 + view.oid())
         .forEach(row -> indexes.put(row.get(0), row.get(1)));
     return indexes;

@@ -48,7 +48,12 @@ public final class UrlSecrets {
                     from.place())
                 : feed);
     return new Program(
-        program.strata(), program.relations(), feeds, program.assertions(), program.governance());
+        program.strata(),
+        program.relations(),
+        feeds,
+        program.assertions(),
+        program.governance(),
+        program.indexes());
   }
 
   /** The whole URL of a feed, whether it was just compiled or comes from the database. */

@@ -58,8 +58,8 @@ public final class SqlFileReader {
   }
 
   /**
-   * The tables, views and functions of a file that has no mistakes, and its comments on relations,
-   * as written.
+   * The tables, views and functions of a file that has no mistakes, and its indexes and comments on
+   * relations, as written.
    */
   public static List<WrittenStatement> asWritten(ProgramFile file) {
     List<WrittenStatement> written = new ArrayList<>();
@@ -70,7 +70,9 @@ public final class SqlFileReader {
       Optional<Identifier> relation =
           statement instanceof CommentOn comment
               ? comment.relation()
-              : statement instanceof ViewDefinition || statement instanceof TableDefinition
+              : statement instanceof ViewDefinition
+                      || statement instanceof TableDefinition
+                      || statement instanceof IndexDefinition
                   ? Optional.of(statement.target())
                   : Optional.empty();
       if (statement instanceof FunctionDefinition function) {
@@ -144,6 +146,10 @@ public final class SqlFileReader {
     } else if (!cursor.accept("create")) {
       throw refused("", cursor);
     }
+    Token kind = cursor.nearest();
+    if (cursor.accept("index") || cursor.accept("unique", "index")) {
+      return IndexDefinition.read(cursor, kind.is("unique"), kind.place());
+    }
     cursor.accept("or", "replace");
     if (cursor.accept("function")) {
       return Nesting.limited(cursor.nearest().place(), () -> FunctionReader.read(cursor));
@@ -208,7 +214,7 @@ public final class SqlFileReader {
     return Problem.of(Category.UNSUPPORTED, before + word.upperCase() + " is not supported")
         .at(word.place())
         .withHelp(
-            "a .sql file holds tables, views, functions, enums and comments; to leave a file out of the program,"
+            "a .sql file holds tables, views, indexes, functions, enums and comments; to leave a file out of the program,"
                 + " list it under `exclude` in consort.toml")
         .exception();
   }

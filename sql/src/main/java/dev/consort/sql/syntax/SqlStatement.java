@@ -7,6 +7,7 @@ import java.util.Optional;
 public sealed interface SqlStatement
     permits ViewDefinition,
         TableDefinition,
+        IndexDefinition,
         EnumDefinition,
         FunctionDefinition,
         SqlStatement.CommentOn,

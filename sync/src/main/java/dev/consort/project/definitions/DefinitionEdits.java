@@ -11,6 +11,7 @@ import dev.consort.sql.syntax.SqlFileReader;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -18,6 +19,8 @@ import java.util.stream.Stream;
  * Compares the statements of two programs. To move a statement, even to another file, is no edit.
  */
 public final class DefinitionEdits {
+  private static final Pattern ADDITION = Pattern.compile("(?i)comment|create\\s+(unique|index)");
+
   private DefinitionEdits() {}
 
   /** In order of name. Only the files that differ are parsed. */
@@ -49,11 +52,11 @@ public final class DefinitionEdits {
         added.stream().map(WrittenStatement::text).toList());
   }
 
-  /** SQL's {@code COMMENT ON} is listed with the declarations, and declares nothing. */
+  /** SQL's comments and indexes are listed with the declarations, and declare nothing. */
   private static boolean declares(WrittenStatement statement) {
     return statement.kind() == WrittenStatement.Kind.DECLARATION
         && !statement.node().isEmpty()
-        && !statement.text().regionMatches(true, 0, "comment", 0, "comment".length());
+        && !ADDITION.matcher(statement.text()).lookingAt();
   }
 
   private static Map<String, List<WrittenStatement>> onlyIn(

@@ -10,6 +10,7 @@ import dev.consort.algebra.program.Relation;
 import dev.consort.planner.provenance.StoreDerivations;
 import dev.consort.project.catalog.Catalog;
 import dev.consort.rules.Rules;
+import dev.consort.sql.CreatedIndexes;
 import dev.consort.sql.CreatedTables;
 import dev.consort.sql.SqlNames;
 import dev.consort.sql.Views;
@@ -86,10 +87,12 @@ public final class Compiler {
     Compilation compilation =
         ProjectClock.declared(rules.compile(views.relations(), views.nodes(), views.problems()));
     ExternalSources.checkDeclarations(compilation.program());
-    return created.enforcedIn(
-        text.storesProvenance()
-            ? new Compilation(StoreDerivations.in(compilation.program()), compilation.facts())
-            : compilation);
+    Compilation checked =
+        created.enforcedIn(
+            text.storesProvenance()
+                ? new Compilation(StoreDerivations.in(compilation.program()), compilation.facts())
+                : compilation);
+    return CreatedIndexes.addedTo(checked, views.indexes());
   }
 
   public static List<ProgramFile> ruleFiles(List<ProgramFile> files) {

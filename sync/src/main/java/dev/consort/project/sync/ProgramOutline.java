@@ -4,6 +4,7 @@ import dev.consort.algebra.Node;
 import dev.consort.algebra.Table;
 import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.plan.Step;
+import dev.consort.algebra.program.DeclaredIndex;
 import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.Relation;
 import dev.consort.planner.Matching;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +28,7 @@ final class ProgramOutline {
   private final Program program;
   private final Strata strata;
   private final Set<String> asserted = new HashSet<>();
+  private final Map<String, List<DeclaredIndex>> indexes;
   private final Set<String> ties = new HashSet<>();
   private final Map<String, KeptTable> keptTables = new HashMap<>();
   private final Map<Shape, Step.Apply> applications = new HashMap<>();
@@ -44,12 +47,17 @@ final class ProgramOutline {
   ProgramOutline(Program program) {
     this.program = program;
     this.strata = new Strata(program.strata());
+    this.indexes = program.indexes().stream().collect(Collectors.groupingBy(DeclaredIndex::node));
     program.assertions().forEach(assertion -> asserted.add(assertion.node()));
     ties.addAll(program.governance().ownOpenConflicts());
   }
 
   Program program() {
     return program;
+  }
+
+  List<DeclaredIndex> indexesOf(String node) {
+    return indexes.getOrDefault(node, List.of());
   }
 
   Strata strata() {

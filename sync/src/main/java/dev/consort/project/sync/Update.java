@@ -147,6 +147,9 @@ public final class Update {
 
   public void commit(String command) {
     options.progress().accept("committing");
+    if (!isProgramEdited) {
+      IndexUpkeep.ofTouched(this);
+    }
     if (isNewVersion()) {
       retirement.dropLastDiff();
       if (isProgramEdited) {
@@ -291,6 +294,7 @@ public final class Update {
     StatusView.makeWay(transaction(), catalog.program(), program());
     retirement.exposeReplacements();
     StatusView.expose(transaction(), program());
+    IndexUpkeep.ofAll(this);
   }
 
   private SparseReports reports() {

@@ -1,5 +1,6 @@
 package dev.consort.wire.catalogs;
 
+import dev.consort.algebra.program.DeclaredIndex;
 import dev.consort.algebra.program.Governance;
 import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.ProgramFile;
@@ -33,14 +34,18 @@ public final class DeclaredKeys {
     }
   }
 
-  /** The columns of each key of a relation, be it a table's or one of rules. */
+  /** The columns of each key of a relation, be it a table's, a unique index or one of rules. */
   public List<List<Integer>> of(Relation relation) {
     Stream<List<Integer>> ofRules =
         program.governance().keys().stream()
             .filter(key -> key.relation().equalsIgnoreCase(relation.node()))
             .map(Governance.Key::columns);
+    Stream<List<Integer>> ofIndexes =
+        program.indexes().stream()
+            .filter(index -> index.isUnique() && index.node().equals(relation.node()))
+            .map(DeclaredIndex::columns);
     return Stream.concat(
-            ofRules,
+            Stream.concat(ofRules, ofIndexes),
             table(relation)
                 .flatMap(table -> table.keys().stream())
                 .map(key -> positions(key, relation)))
