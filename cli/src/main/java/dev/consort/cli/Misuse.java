@@ -17,7 +17,6 @@ final class Misuse {
           "build", BUILD,
           "run", BUILD,
           "update", BUILD,
-          "status", PREVIEW,
           "sync --dry-run", PREVIEW,
           "version", "did you mean `consort --version`?");
 

@@ -14,7 +14,6 @@ class NewcomerTest {
 
   @Test
   void habitsFromOtherTools() {
-    assertThat(Run.in(folder, "status").err()).contains("`consort plan`");
     assertThat(Run.in(folder, "sync", "--dry-run").err()).contains("`consort plan`");
     assertThat(Run.in(folder, "build").err()).contains("`consort sync`");
     assertThat(Run.in(folder, "query", "select", "1").err())
