@@ -66,6 +66,26 @@ class HiddenRecursionsTest {
     }
   }
 
+  /** The two ways round the ring are equally short. */
+  @Test
+  void aLongChainOfMergesIsExplainedByOneShortestPath() throws IOException {
+    int steps = 1000;
+    String ring =
+        RULES.replace("source seen(id: int).", "relation seen(id: int).")
+                .replace("source same(", "relation same(")
+            + """
+            seen(I) :- I in range(1, %1$d + 1).
+            same(A, B) :- seen(A), B = A %% %1$d + 1.
+            """
+                .formatted(2 * steps);
+    try (Explained project = new Explained(folder, "memory", ring, "", "named(1, \"Ada\")")) {
+      Explanation proof = project.provenance.why("person(" + (steps + 1) + ", \"Ada\")");
+      assertThat(proof.entries())
+          .filteredOn(entry -> entry.fact().toString().startsWith("alike("))
+          .hasSize(steps);
+    }
+  }
+
   @Test
   void aRecursiveViewOverACycleHasAllItsDerivationsShown() throws IOException {
     String view =

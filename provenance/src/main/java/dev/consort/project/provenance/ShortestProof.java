@@ -2,6 +2,7 @@ package dev.consort.project.provenance;
 
 import dev.consort.algebra.Atom;
 import dev.consort.algebra.Node;
+import dev.consort.algebra.NodeRole;
 import dev.consort.algebra.Stratum;
 import dev.consort.algebra.Term;
 import java.util.ArrayDeque;
@@ -32,6 +33,11 @@ final class ShortestProof {
   /** Sizes stop growing here, so that adding two cannot overflow. */
   private static final long HUGE = Long.MAX_VALUE / 4;
 
+  /** So many times, nothing is read that the best tree does not ask for. */
+  private static final int CAREFUL_ROUNDS = 32;
+
+  private static final int GROWTH_SHARE = 8;
+
   /** The rows below a tree's root, and its levels. */
   private record Cost(long size, int height) {
     static final Comparator<Cost> ORDER =
@@ -45,6 +51,7 @@ final class ShortestProof {
   private final Map<String, Long> leastSizes = new HashMap<>();
   private final Map<Vertex, Cost> costs = new HashMap<>();
   private final Map<Vertex, Vertex.Way> chosen = new HashMap<>();
+  private final Set<Fact> classes = new HashSet<>();
 
   ShortestProof(Roles roles, Walk walk) {
     this.roles = roles;
@@ -54,16 +61,38 @@ final class ShortestProof {
 
   /** Says whether the proofs were found within the walk's limits. */
   boolean search(List<Vertex> roots) {
-    while (true) {
+    Set<String> everOpen = new HashSet<>();
+    for (int round = 0; ; round++) {
       price();
       Set<String> open = openNodes(roots);
       if (open.isEmpty()) {
         return true;
       }
-      if (!walk.expandFirstOf(open)) {
+      everOpen.addAll(open);
+      if (round >= CAREFUL_ROUNDS) {
+        addClasses();
+      }
+      if (!walk.expandFirstOf(open) || (round >= CAREFUL_ROUNDS && !readAhead(everOpen))) {
         return false;
       }
     }
+  }
+
+  /** Of the waiting replacements, each class once. */
+  private void addClasses() {
+    for (Vertex vertex : List.copyOf(walk.vertices())) {
+      if (!vertex.isExpanded
+          && roles.kind(vertex.node) == NodeRole.Kind.REPLACEMENTS
+          && classes.add(new Fact(vertex.node, vertex.row.subList(1, 3)))) {
+        walk.addClassOf(vertex);
+      }
+    }
+  }
+
+  /** Pricing visits every row, so a deep proof is priced again only once the graph has grown. */
+  private boolean readAhead(Set<String> nodes) {
+    int known = walk.vertices().size();
+    return walk.expandWithin(nodes::contains, known + known / GROWTH_SHARE);
   }
 
   /** The way that a shortest proof takes to an expanded row. */
@@ -91,6 +120,11 @@ final class ShortestProof {
             input -> {
               if (roles.isPremise(vertex.node, input.node)) {
                 return Stream.of(roles.fact(input.node, input.row));
+              }
+              if (input.node.equals(vertex.node)
+                  && roles.kind(input.node) == NodeRole.Kind.REPLACEMENTS) {
+                // One link tells two chains of merges apart, and a whole chain may be very long.
+                return Stream.of(new Fact(input.node, input.row));
               }
               return input.isExpanded ? premises(input, way(input)) : Stream.empty();
             });

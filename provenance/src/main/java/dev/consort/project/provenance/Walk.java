@@ -32,6 +32,8 @@ final class Walk {
   /** The least that is shown of a group, however many groups share the limit. */
   private static final int FEW = 3;
 
+  private static final int MOST_OF_CLASS = 20_000;
+
   /**
    * How much to read.
    *
@@ -76,6 +78,21 @@ final class Walk {
             });
   }
 
+  /**
+   * Adds every unknown that is replaced as this one is, if there are not too many. A chain of
+   * merges is then read with one query for each term, and not with one for each link as well.
+   */
+  void addClassOf(Vertex replacement) {
+    Term rows = Term.copying(Atom.scan(replacement.node), roles.node(replacement.node).types());
+    Term alike =
+        rows.where(Pattern.is(rows.head().get(1), replacement.row.get(1)))
+            .where(Pattern.is(rows.head().get(2), replacement.row.get(2)));
+    List<List<@Nullable Object>> found = reader.first(alike, MOST_OF_CLASS + 1);
+    if (found.size() <= MOST_OF_CLASS) {
+      found.forEach(row -> vertex(replacement.node, row));
+    }
+  }
+
   /** Reads the whole graph, and says whether that was within the limits. */
   boolean expandAll() {
     while (!unexpanded.isEmpty()) {
@@ -97,10 +114,21 @@ final class Walk {
 
   /** Reads as much of the graph as lies in some nodes, or as the limits allow. */
   void expandWithin(Predicate<String> nodes) {
-    Set<String> open;
-    do {
-      open = unexpanded.keySet().stream().filter(nodes).collect(Collectors.toSet());
-    } while (!open.isEmpty() && expandFirstOf(open));
+    expandWithin(nodes, Integer.MAX_VALUE);
+  }
+
+  /** Also stops once so many rows are known. Says whether that was within the limits. */
+  boolean expandWithin(Predicate<String> nodes, int rows) {
+    while (all.size() < rows) {
+      Set<String> open = unexpanded.keySet().stream().filter(nodes).collect(Collectors.toSet());
+      if (open.isEmpty()) {
+        break;
+      }
+      if (!expandFirstOf(open)) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /**
