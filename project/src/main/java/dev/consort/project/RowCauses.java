@@ -1,5 +1,7 @@
 package dev.consort.project;
 
+import dev.consort.algebra.Node;
+import dev.consort.algebra.NodeRole;
 import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.errors.Problem;
@@ -121,6 +123,10 @@ final class RowCauses {
           likely.offer(likeness.applyAsLong(literals(row.row())::contains), cause);
           candidates[0]++;
         });
+    if (trails.stream().anyMatch(this::movesClock)) {
+      likely.offer(0, "the clock moved");
+      candidates[0]++;
+    }
     proof.stream()
         .filter(row -> change.weight() > 0 && isOfNewSource(row))
         .forEach(row -> sure.offer(0, "+ " + row));
@@ -177,6 +183,14 @@ final class RowCauses {
                           changes.accept(
                               source, new Change(source.name(), weight, row, Place.NOWHERE))));
     }
+  }
+
+  private boolean movesClock(Trail trail) {
+    Node source = later.nodes().get(trail.heir());
+    return !trail.isEmpty()
+        && source != null
+        && source.role().kind() == NodeRole.Kind.CLOCK
+        && upstream.contains(source.owner());
   }
 
   private boolean isOfNewSource(Fact row) {

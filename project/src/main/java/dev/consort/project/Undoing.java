@@ -76,10 +76,13 @@ final class Undoing {
         held = deeds.publications().stream().map(Revision.Taken::peer).toList();
         report = write(command, write -> unpull(write.catalog(), deeds));
       } else if (!deeds.reversals().isEmpty()) {
+        // An acceptance that comes back must not withdraw a later one with the same key.
+        Curator careful =
+            curator.replacingOnly(deeds.reversals().stream().map(Decision::row).toList());
         report =
             commits
-                ? curator.decide(command, deeds.reversals(), options)
-                : curator.preview(deeds.reversals(), options, (tried, snapshot) -> tried.report());
+                ? careful.decide(command, deeds.reversals(), options)
+                : careful.preview(deeds.reversals(), options, (tried, snapshot) -> tried.report());
       } else if (!deeds.kept().isEmpty()) {
         report = write(command, write -> takeBackRows(write, deeds));
       } else {

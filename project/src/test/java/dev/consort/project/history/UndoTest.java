@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.consort.algebra.errors.ConsortException;
+import dev.consort.project.Answer;
 import dev.consort.project.Change;
 import dev.consort.project.Decision;
 import dev.consort.project.Project;
@@ -112,6 +113,23 @@ class UndoTest {
   }
 
   @Test
+  void anAcceptanceDoesNotComeBackOverALaterOneWithItsKey() throws IOException {
+    Files.writeString(folder.resolve("main.dl"), RULES + "key living(s).\n");
+    project.sync(ADA);
+    project.decide(List.of(Decision.accept("living(\"wolf\", \"cat\")")), ADA);
+    project.decide(List.of(Decision.forget("living(\"wolf\", _)")), ADA);
+    project.decide(List.of(Decision.accept("living(\"wolf\", \"fox\")")), ADA.by("ben"));
+
+    assertThatThrownBy(() -> history.previewUndo("4", ADA)).hasMessageContaining("accepted by ben");
+    assertThatThrownBy(() -> history.undo("4", ADA)).hasMessageContaining("accepted by ben");
+
+    assertThat(rows("living")).contains("living(\"wolf\", \"fox\")");
+    history.undo("5", ADA);
+    history.undo("4", ADA);
+    assertThat(rows("living")).contains("living(\"wolf\", \"cat\")");
+  }
+
+  @Test
   void whatCameFromFilesIsNamed() throws IOException {
     assertThatThrownBy(() -> history.undo("1", ADA)).hasMessageContaining("version 1 is the first");
     project.apply(Change.insert("extinct", "dodo"));
@@ -198,6 +216,55 @@ class UndoTest {
     assertThat(history.of("living(\"dodo\", _)", 2)).isEqualTo(events.subList(6, 8));
     assertThatThrownBy(() -> history.of("alvie(_, _)", 2))
         .hasMessageContaining("did you mean `alive`");
+  }
+
+  @Test
+  void aRowThatTheClockTookAwaySaysSo() throws IOException {
+    Files.writeString(
+        folder.resolve("v.sql"),
+        "CREATE VIEW due AS SELECT s FROM listed WHERE now() < timestamptz '2026-02-01';");
+    project.sync(ADA.at(Instant.parse("2026-01-31T00:00:00Z")));
+    project.sync(ADA.at(Instant.parse("2026-02-02T00:00:00Z")));
+
+    assertThat(history.of("due(\"wolf\")", 1).get(0).causes()).containsExactly("the clock moved");
+  }
+
+  @Test
+  void anEditedEnumIsAnEditedDefinition() throws IOException {
+    String edited = "CREATE TYPE risk AS ENUM ('low', 'high')";
+    Files.writeString(folder.resolve("v.sql"), "CREATE TYPE risk AS ENUM ('low');");
+    project.sync(ADA);
+    Files.writeString(folder.resolve("v.sql"), edited + ";");
+    project.sync(ADA);
+
+    assertThat(history.revision("2", "3").definitions().get(0).added())
+        .singleElement()
+        .asString()
+        .startsWith(edited);
+  }
+
+  @Test
+  void eachVersionIsReadInItsOwnTimeZone() throws IOException {
+    String day = "SELECT (timestamptz '2026-01-31 23:00Z')::date::text AS day";
+    Files.writeString(folder.resolve("v.sql"), "CREATE VIEW today AS " + day + ";");
+    for (String zone : List.of("UTC", "Asia/Tokyo", "UTC")) {
+      project.close();
+      Files.writeString(folder.resolve("consort.toml"), "time_zone = '" + zone + "'");
+      project = Project.open(folder, Settings.read(folder).with("memory", null));
+      project.sync(ADA);
+    }
+    history = project.history();
+
+    assertThat(history.of("today(_)", 4))
+        .map(event -> event.version().number() + " " + event.weight() + " " + event.fact())
+        .containsExactly(
+            "3 -1 today(\"2026-01-31\")",
+            "3 1 today(\"2026-02-01\")",
+            "4 -1 today(\"2026-02-01\")",
+            "4 1 today(\"2026-01-31\")");
+    try (Answer answer = history.query("3", day)) {
+      assertThat(answer.rows()).containsExactly(List.of("2026-02-01"));
+    }
   }
 
   @Test

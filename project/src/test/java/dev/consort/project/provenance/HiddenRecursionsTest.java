@@ -71,7 +71,8 @@ class HiddenRecursionsTest {
   void aLongChainOfMergesIsExplainedByOneShortestPath() throws IOException {
     int steps = 1000;
     String ring =
-        RULES.replace("source seen(id: int).", "relation seen(id: int).")
+        RULES
+                .replace("source seen(id: int).", "relation seen(id: int).")
                 .replace("source same(", "relation same(")
             + """
             seen(I) :- I in range(1, %1$d + 1).

@@ -58,8 +58,8 @@ public final class SqlFileReader {
   }
 
   /**
-   * The tables, views and functions of a file that has no mistakes, and its indexes and comments on
-   * relations, as written.
+   * The tables, views, enums and functions of a file that has no mistakes, and its indexes and
+   * comments on relations, as written.
    */
   public static List<WrittenStatement> asWritten(ProgramFile file) {
     List<WrittenStatement> written = new ArrayList<>();
@@ -75,12 +75,12 @@ public final class SqlFileReader {
                       || statement instanceof IndexDefinition
                   ? Optional.of(statement.target())
                   : Optional.empty();
-      if (statement instanceof FunctionDefinition function) {
+      if (statement instanceof FunctionDefinition || statement instanceof EnumDefinition) {
         written.add(
             new WrittenStatement(
                 "",
                 WrittenStatement.Kind.DECLARATION,
-                function.target().place(),
+                statement.target().place(),
                 text.toString().strip()));
       }
       relation.ifPresent(

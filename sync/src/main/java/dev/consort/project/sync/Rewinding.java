@@ -59,6 +59,7 @@ public final class Rewinding {
       options.progress().accept("compiling");
       compilation = Compiler.compile(text, catalog);
       catalog.recordProgram(text.files(), compilation.program());
+      catalog.recordTypeSettings(text.types());
       inUse = text.keeping(compilation.program().governance().network().peers());
       digest = inUse.digest();
     }
