@@ -44,6 +44,11 @@ final class KeptTokens {
   static Tokens renew(Path project) throws IOException {
     Tokens tokens = new Tokens(Tokens.fresh(), Tokens.fresh());
     OwnersFile.write(file(project), tokens.full() + "\n" + tokens.readOnly() + "\n");
+    // A project that `init` did not make has nothing else to keep them out of a commit.
+    Path ignored = file(project).resolveSibling(".gitignore");
+    if (Files.notExists(ignored)) {
+      Files.writeString(ignored, "*\n");
+    }
     return tokens;
   }
 

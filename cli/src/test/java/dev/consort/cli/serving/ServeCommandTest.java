@@ -116,6 +116,7 @@ class ServeCommandTest {
     List<String> notes = new ArrayList<>();
     Tokens first = KeptTokens.load(folder, notes::add);
     assertThat(KeptTokens.load(folder, notes::add)).isEqualTo(first);
+    assertThat(file.resolveSibling(".gitignore")).hasContent("*");
 
     Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rw-r--r--"));
     assertThat(KeptTokens.load(folder, notes::add)).isNotEqualTo(first);
