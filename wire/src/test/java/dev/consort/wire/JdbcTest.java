@@ -52,6 +52,49 @@ class JdbcTest {
     port.close();
   }
 
+  @Test
+  void aTransactionHasOneTimeAndTheNextALaterOne() throws Exception {
+    String insert = "INSERT INTO item (id, seen) VALUES (1, now()), (2, now())";
+    assertThat(outcome(client, insert + " RETURNING seen = localtimestamp"))
+        .isEqualTo("[[t], [t]]");
+    client.setAutoCommit(false);
+    outcome(client, insert);
+    outcome(client, insert);
+    client.commit();
+    assertThat(outcome(client, "SELECT count(*) FROM item GROUP BY seen ORDER BY seen"))
+        .isEqualTo("[[2], [4]]");
+  }
+
+  @Test
+  void aPreparedUpsertTakesTheTimeOfEachRun() throws Exception {
+    String upsert =
+        "INSERT INTO item (id, seen) VALUES (?, now()) ON CONFLICT (id) DO UPDATE SET seen = now() RETURNING seen";
+    assertThat(IntStream.range(0, 9).mapToObj(run -> outcome(client, upsert, 1)))
+        .doesNotHaveDuplicates()
+        .allMatch(answer -> answer.startsWith("[[2"));
+    assertThat(outcome(client, "SELECT count(*) FROM item")).isEqualTo("[[1]]");
+  }
+
+  @Test
+  void simpleQueriesTakeTheZoneThatTheDriverAddsToADate() throws Exception {
+    Object day = java.sql.Date.valueOf("2026-01-31");
+    Object moment = java.sql.Timestamp.valueOf("2026-01-31 10:11:12.5");
+    try (Connection simple = port.connect(OpenPort.FULL, "preferQueryMode=simple")) {
+      assertThat(outcome(simple, "INSERT INTO item (added, seen) VALUES (?, ?)", day, moment))
+          .isEqualTo("count 1");
+      assertThat(
+              outcome(
+                  simple, "SELECT added, seen FROM item WHERE added = ? AND seen = ?", day, moment))
+          .isEqualTo("[[2026-01-31, 2026-01-31 10:11:12.5]]");
+      assertThat(
+              outcome(
+                  simple,
+                  "SELECT '2026-01-31 -05:30'::date, '2026-01-31 +01'::timestamp,"
+                      + " '2026-01-31 +01'::timestamptz, '10:11:12.5-05'::time"))
+          .isEqualTo("[[2026-01-31, 2026-01-31 00:00:00, 2026-01-30 23:00:00+00, 10:11:12.5]]");
+    }
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"prepareThreshold=0", "prepareThreshold=-1"})
   void valuesGoThereAndBackAsTextAndInBinary(String mode) throws Exception {

@@ -6,13 +6,21 @@ import dev.consort.algebra.Type;
 import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.values.Domain;
 import dev.consort.algebra.values.Interval;
+import dev.consort.algebra.values.TimestampDomain;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Makes and reads constants. */
 public final class Literals {
+  private static final Pattern DAY_WITH_OFFSET =
+      Pattern.compile("([0-9]{4}-[0-9]{2}-[0-9]{2})(?= )(" + TimestampDomain.OFFSET + ")");
+  private static final Pattern CLOCK_WITH_OFFSET =
+      Pattern.compile("([0-9]{2}:[0-9:.]++)" + TimestampDomain.OFFSET);
+
   private Literals() {}
 
   /** A literal's value; null for a null and for any other expression. */
@@ -68,11 +76,25 @@ public final class Literals {
 
   static Expr parse(String written, Type type) {
     try {
-      return of(Domain.of(type).parse(written), type);
+      return of(Domain.of(type).parse(plain(written, type)), type);
     } catch (ConsortException invalid) {
       String labels =
           type.labels().isEmpty() ? "" : ", which is one of " + String.join(", ", type.labels());
       throw MismatchException.type("\"" + written + "\" is not a valid " + type + labels);
     }
+  }
+
+  /** Drivers that write parameters into a query add their offset to a day or a time of day. */
+  private static String plain(String written, Type type) {
+    return switch (type.kind()) {
+      case DATE, TIMESTAMP, TIMESTAMPTZ -> respelled(written, DAY_WITH_OFFSET, "$1 00:00$2");
+      case TIME -> respelled(written, CLOCK_WITH_OFFSET, "$1");
+      default -> written;
+    };
+  }
+
+  private static String respelled(String written, Pattern form, String replacement) {
+    Matcher whole = form.matcher(written);
+    return whole.matches() ? whole.replaceFirst(replacement) : written;
   }
 }

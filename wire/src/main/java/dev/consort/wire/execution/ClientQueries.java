@@ -118,7 +118,8 @@ public final class ClientQueries {
               program,
               () -> Compiler.sqlFiles(catalog.files()),
               catalog::typeSettings);
-      return new CompiledQuery(ProjectClock.in(question, catalog), text, program);
+      Question timed = question.readsClock() ? question.at(transaction.time()) : question;
+      return new CompiledQuery(ProjectClock.in(timed, catalog), text, program);
     } catch (ConsortException failure) {
       throw text.locate(failure);
     }

@@ -14,6 +14,7 @@ import dev.consort.project.status.StatusView;
 import dev.consort.sql.Question;
 import dev.consort.wire.errors.SqlFailure;
 import dev.consort.wire.errors.SqlState;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -53,6 +54,7 @@ public final class ClientTransaction {
   private final List<Runnable> undoings = new ArrayList<>();
   private final Set<String> nodesRead = new HashSet<>();
   private @Nullable Catalog catalog;
+  private @Nullable Instant time;
   private boolean hasSavepoint;
   private long bytes;
 
@@ -76,6 +78,14 @@ public final class ClientTransaction {
     return catalog().program();
   }
 
+  /** The present, as of the first time that this transaction asked. */
+  public Instant time() {
+    if (time == null) {
+      time = Instant.now();
+    }
+    return time;
+  }
+
   /** The rows that changes to a kept source go to: those before any decision or key. */
   public StoredTable tableOf(Relation source) {
     return new StoredTable(program().sourceNode(source), Column.types(source.columns()));
@@ -83,7 +93,10 @@ public final class ClientTransaction {
 
   /** Runs and commits work on the latest version, which no other thread can replace meanwhile. */
   public void alone(Runnable work) {
+    // Its RETURNING has been compiled with that time.
+    Instant asked = time;
     end();
+    time = asked;
     database.alone(
         () -> {
           work.run();
@@ -186,6 +199,7 @@ public final class ClientTransaction {
     undoings.clear();
     nodesRead.clear();
     stallsTold.clear();
+    time = null;
     hasSavepoint = false;
     if (bytes > 0) {
       HELD_BYTES.addAndGet(-bytes);
