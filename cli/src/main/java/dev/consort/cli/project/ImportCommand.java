@@ -35,7 +35,7 @@ public final class ImportCommand extends Subcommand {
       arity = "1..*",
       paramLabel = "DATA",
       description =
-          "A file, a glob in quotes, a folder or a URL; a postgresql:// URL and any names in it; or dbt's manifest.json and the URL of its database.")
+          "A file, a glob in quotes, a folder or a URL; a postgresql:// URL and any names in it; or dbt's manifest.json, with the URL of its database or the files of its sources.")
   List<String> arguments = new ArrayList<>();
 
   @Option(
@@ -53,14 +53,17 @@ public final class ImportCommand extends Subcommand {
   protected int run() throws IOException {
     List<String> urls = arguments.stream().filter(Adoption::isDatabase).toList();
     List<String> rest = arguments.stream().filter(each -> !urls.contains(each)).toList();
-    Optional<Path> manifest =
+    List<String> manifests =
         rest.stream()
             .filter(each -> !each.contains("*") && !each.contains("://"))
-            .map(folder()::resolve)
-            .filter(DbtManifest::isOne)
-            .findFirst();
-    if (urls.size() > 1 || (manifest.isPresent() && rest.size() > 1)) {
+            .filter(each -> DbtManifest.isOne(folder().resolve(each)))
+            .toList();
+    Optional<Path> manifest = manifests.stream().findFirst().map(folder()::resolve);
+    List<String> data = rest.stream().filter(each -> !manifests.contains(each)).toList();
+    if (urls.size() > 1 || manifests.size() > 1) {
       throw misuse("import one database or one manifest at a time");
+    } else if (manifest.isPresent() && data.stream().anyMatch(each -> each.contains("://"))) {
+      throw misuse("a manifest takes files, folders and a postgresql:// URL, and no other URL");
     } else if (compares && (urls.isEmpty() || manifest.isPresent())) {
       throw misuse("--compare is for the views of a postgresql:// URL");
     } else if (urls.isEmpty() && manifest.isEmpty()) {
@@ -72,7 +75,7 @@ public final class ImportCommand extends Subcommand {
           new Adoption(folder(), settings(), terminal().environment(), with, progress::now);
       report =
           manifest.isPresent()
-              ? adoption.ofManifest(manifest.get(), String.join("", urls))
+              ? adoption.ofManifest(manifest.get(), String.join("", urls), data)
               : adoption.ofDatabase(urls.get(0), rest, compares);
     }
     new AdoptionText(terminal()).print(report);

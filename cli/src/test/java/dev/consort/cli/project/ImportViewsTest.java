@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
@@ -153,6 +154,42 @@ class ImportViewsTest {
             (view, rows) ->
                 assertThat(Run.in(project, "show", view, "--format", "csv").succeeded())
                     .isEqualTo(rows));
+  }
+
+  @Test
+  void takesTheSourcesOfDbtFromFiles() throws Exception {
+    Path dbt = Files.createDirectory(folder.resolve("dbt"));
+    String source =
+        """
+        "%1$s.%2$s": {"unique_id": "%1$s.%2$s", "resource_type": "source", "source_name": "%1$s", "schema": "%1$s",
+          "name": "%2$s", "columns": {"code": {"data_type": "TEXT"}}}""";
+    Files.writeString(
+        dbt.resolve("manifest.json"),
+        """
+        {"metadata": {"dbt_schema_version": "/manifest/v12.json"},
+         "nodes": {"m": {"unique_id": "m", "resource_type": "model", "name": "sold", "schema": "marts", "compiled_code":
+           "select code || '!' as code, amount * rate as total from eu.sale join eu.rate using (code)"}},
+         "sources": {%s, %s, %s, %s}}"""
+            .formatted(
+                source.formatted("eu", "sale"),
+                source.formatted("us", "sale"),
+                source.formatted("eu", "rate"),
+                source.formatted("eu", "twice")));
+    Files.writeString(
+        Files.createDirectory(dbt.resolve("eu")).resolve("sale.csv"), "Code,Amount\n7,1.50\n");
+    Files.writeString(dbt.resolve("Rate.jsonl"), "{\"code\": \"7\", \"rate\": 2}\n");
+    for (String name : List.of("sale.csv", "twice.csv", "twice.tsv")) {
+      Files.writeString(dbt.resolve(name), "code\n1\n");
+    }
+    Path project = Files.createDirectory(folder.resolve("project"));
+    assertThat(Run.in(project, "import", "../dbt/manifest.json", "../dbt").succeeded())
+        .contains(
+            "left out source us.sale: its rows are in a database",
+            "left out source eu.twice: several files have its name",
+            "left out ../dbt/sale.csv: it is not named after exactly one of dbt's sources");
+    Run.in(project, "sync").succeeded();
+    assertThat(Run.in(project, "show", "sold", "--format", "csv").succeeded())
+        .isEqualTo("code,total\n7!,3.00\n");
   }
 
   private void execute(String sql) throws SQLException {

@@ -69,7 +69,7 @@ public final class Adoption {
       throws IOException {
     try (var database = new OriginalDatabase(url, environment)) {
       var objects = new DatabaseObjects(database);
-      String with = sourceOptions(url);
+      String with = sourceOptions(url, options);
       List<Stored> asked = new ArrayList<>(matching(objects, patterns));
       Sifted all = sift(objects, with, asked);
       // Without what is left out, the sources may need fewer columns.
@@ -82,9 +82,24 @@ public final class Adoption {
     }
   }
 
-  /** The URL is that of the database with dbt's sources. If it is empty, the project's own is. */
-  public AdoptionReport ofManifest(Path file, String url) throws IOException {
+  /**
+   * The URL is that of the database with dbt's sources. If it is empty, the project's own is.
+   *
+   * @param data files, globs and folders that stand in for tables. If there are any, the options
+   *     are theirs
+   */
+  public AdoptionReport ofManifest(Path file, String url, List<String> data) throws IOException {
     DbtManifest manifest = DbtManifest.read(file);
+    var files = new DbtDataFiles(manifest, target.project(), data, options);
+    files
+        .unused()
+        .forEach(
+            location ->
+                remarks.add(
+                    "left out "
+                        + location
+                        + ": it is not named after exactly one of dbt's sources"));
+    Map<String, String> ofTables = data.isEmpty() ? options : Map.of();
     String given = url.isEmpty() && isDatabase(settings.database()) ? settings.database() : url;
     try (OriginalDatabase database =
         given.isEmpty() ? null : new OriginalDatabase(given, environment)) {
@@ -92,8 +107,8 @@ public final class Adoption {
           database == null
               ? null
               : new DatabaseCandidates(
-                  new DatabaseObjects(database), target, names, sourceOptions(given));
-      var dbt = new DbtCandidates(manifest, target.project(), names, tables);
+                  new DatabaseObjects(database), target, names, sourceOptions(given, ofTables));
+      var dbt = new DbtCandidates(manifest, target.project(), names, tables, files);
       List<Candidate> candidates = new ArrayList<>(tables == null ? List.of() : tables.finish());
       candidates.addAll(dbt.candidates());
       Sifted sifted = sift(candidates, dbt.wanted(), tables);
@@ -102,7 +117,7 @@ public final class Adoption {
   }
 
   /** The {@code with} of each source, or the empty text. */
-  private String sourceOptions(String url) {
+  private String sourceOptions(String url, Map<String, String> given) {
     String bare = DatabaseSecrets.withoutPasswords(url);
     Map<String, String> all = new LinkedHashMap<>();
     if (!bare.equals(DatabaseSecrets.withoutPasswords(settings.database()))) {
@@ -112,7 +127,7 @@ public final class Adoption {
             "the password is not written down: give it to `consort sync` in PGPASSWORD or ~/.pgpass");
       }
     }
-    options.forEach((name, value) -> all.put(name, DatabaseSecrets.withoutPasswords(value)));
+    given.forEach((name, value) -> all.put(name, DatabaseSecrets.withoutPasswords(value)));
     String written =
         all.entrySet().stream()
             .map(option -> option.getKey() + " = " + ExpressionText.literal(option.getValue()))

@@ -25,20 +25,23 @@ final class DbtCandidates {
   private final Path project;
   private final RelationNames names;
   private final @Nullable DatabaseCandidates database;
+  private final DbtDataFiles files;
   private final Map<List<String>, Known> byParts = new HashMap<>();
   private final List<Candidate> made = new ArrayList<>();
   private final Set<String> wanted = new LinkedHashSet<>();
 
-  /** Without a database, only seeds have rows. */
+  /** Without a database, only seeds and the sources that have files have rows. */
   DbtCandidates(
       DbtManifest manifest,
       Path project,
       RelationNames names,
-      @Nullable DatabaseCandidates database) {
+      @Nullable DatabaseCandidates database,
+      DbtDataFiles files) {
     this.manifest = manifest;
     this.project = project.toAbsolutePath().normalize();
     this.names = names;
     this.database = database;
+    this.files = files;
     // An ephemeral model is already part of the compiled SQL of those that read it.
     List<Entry> models =
         manifest.entries().stream()
@@ -79,9 +82,12 @@ final class DbtCandidates {
       // It is another name for a seed or a model.
       return;
     }
-    Optional<Path> file = entry.is("seed") ? manifest.fileOf(entry) : Optional.empty();
+    List<String> locations =
+        entry.is("seed")
+            ? manifest.fileOf(entry).map(this::locationOf).stream().toList()
+            : files.of(entry);
     DatabaseObjects.Stored table =
-        database == null || file.isPresent()
+        database == null || !locations.isEmpty()
             ? null
             : database.objects().find(entry.parts()).orElse(null);
     Known known;
@@ -90,47 +96,56 @@ final class DbtCandidates {
     } else {
       known = new Known(entry.identity(), nameOf(entry, Kind.SOURCE));
       made.addAll(
-          file.isPresent() ? seed(entry, file.get(), known.name()) : List.of(missing(entry)));
+          locations.size() == 1
+              ? fromFile(entry, locations.get(0), known.name())
+              : List.of(missing(entry, locations)));
     }
     byParts.put(entry.parts(), known);
     wanted.add(known.identity());
   }
 
-  private Candidate missing(Entry entry) {
+  private Candidate missing(Entry entry, List<String> locations) {
     String reason =
-        entry.is("seed")
-            ? "there is no file " + entry.text("original_file_path")
-            : database == null
-                ? "its rows are in a database; give that one's postgresql:// URL too"
-                : "the database has no table " + String.join(".", entry.parts());
+        !locations.isEmpty()
+            ? "several files have its name: " + String.join(", ", locations)
+            : entry.is("seed")
+                ? "there is no file " + entry.text("original_file_path")
+                : database == null
+                    ? "its rows are in a database; give that one's postgresql:// URL too, or a file named after it"
+                    : "the database has no table " + String.join(".", entry.parts());
     return Candidate.refused(Kind.SOURCE, entry.identity(), origin(entry), reason);
   }
 
-  private List<Candidate> seed(Entry seed, Path file, String name) {
-    String location =
-        (file.startsWith(project.resolveSibling("")) ? project.relativize(file) : file)
-            .toString()
-            .replace('\\', '/');
+  private String locationOf(Path file) {
+    return (file.startsWith(project.resolveSibling("")) ? project.relativize(file) : file)
+        .toString()
+        .replace('\\', '/');
+  }
+
+  private List<Candidate> fromFile(Entry entry, String location, String name) {
+    Map<String, String> options = entry.is("seed") ? Map.of("header", "true") : files.options();
     try {
-      SurveyedFile found = SurveyedFile.of(project, location, Map.of("header", "true"));
-      Entry stated = seed.inner("config").inner("column_types");
+      SurveyedFile found = SurveyedFile.of(project, location, options);
       List<SourceOutline.Entry> columns = new ArrayList<>();
       for (Column column : found.columns()) {
         String written =
-            stated.text(column.name()).toLowerCase(Locale.ROOT).replaceAll("\\s*([(,)])\\s*", "$1");
+            entry
+                .statedType(column.name())
+                .toLowerCase(Locale.ROOT)
+                .replaceAll("\\s*([(,)])\\s*", "$1");
         Column typed = TypeNames.DEFAULT.column("", written).orElse(column);
         columns.add(new SourceOutline.Entry(column.name(), typed.typeName()));
       }
       List<Candidate> candidates =
           new ArrayList<>(
-              new SourceOutline(columns, found.from(), seed.descriptions(), Set.of())
-                  .candidates(seed.identity(), origin(seed), name, names));
+              new SourceOutline(columns, found.from(), entry.descriptions(), Set.of())
+                  .candidates(entry.identity(), origin(entry), name, names));
       candidates.set(0, candidates.get(0).noting(found.notes()));
       return candidates;
     } catch (ConsortException fault) {
       return List.of(
           Candidate.refused(
-              Kind.SOURCE, seed.identity(), origin(seed), fault.problems().get(0).toString()));
+              Kind.SOURCE, entry.identity(), origin(entry), fault.problems().get(0).toString()));
     }
   }
 

@@ -62,6 +62,17 @@ public record DbtManifest(Path file, String project, List<Entry> entries) {
       return text("compiled_code").isEmpty() ? text("compiled_sql") : text("compiled_code");
     }
 
+    /** A seed's {@code column_types}, or a source's {@code data_type}. */
+    String statedType(String column) {
+      return is("seed")
+          ? inner("config").inner("column_types").text(column)
+          : inner("columns").names().stream()
+              .filter(column::equalsIgnoreCase)
+              .map(name -> inner("columns").inner(name).text("data_type"))
+              .findFirst()
+              .orElse("");
+    }
+
     /** By column, and its own under the empty name. */
     Map<String, String> descriptions() {
       Map<String, String> descriptions =

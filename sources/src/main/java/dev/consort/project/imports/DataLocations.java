@@ -1,8 +1,12 @@
 package dev.consort.project.imports;
 
+import dev.consort.formats.Download;
 import dev.consort.formats.Format;
 import dev.consort.project.folder.FileTree;
 import dev.consort.project.folder.Glob;
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -44,5 +48,45 @@ public record DataLocations(List<String> locations, List<String> others) {
       }
     }
     return new DataLocations(List.copyOf(locations), others);
+  }
+
+  /** The location of a file or a glob, or those of all the data below a folder. */
+  public static List<String> namedBy(Path project, String argument) {
+    String location = fromProject(project, argument);
+    return isFolder(project, location)
+        ? below(project, location.isEmpty() ? "" : location + "/", Integer.MAX_VALUE).locations()
+        : List.of(location);
+  }
+
+  /** A file's name without its extensions. For a glob, the last name before its wildcards. */
+  public static String stem(Path project, String location) {
+    int wildcard =
+        Download.isUrl(location) || Files.isRegularFile(project.resolve(location))
+            ? -1
+            : Glob.firstWildcard(location);
+    String fixed =
+        wildcard < 0
+            ? location.replaceFirst("(?i)(?<=[^/])\\.[a-z0-9]+(\\.gz)?$", "")
+            : location.substring(0, wildcard).replaceFirst("(?<=^|/)(part-|[\\d_-]+)$", "");
+    String bare = fixed.replaceFirst("/+$", "");
+    return bare.substring(bare.lastIndexOf('/') + 1);
+  }
+
+  /** A path within the project is written from it, so that the project can move. */
+  static String fromProject(Path project, String argument) {
+    String root = project.toAbsolutePath().normalize().toString().replace(File.separatorChar, '/');
+    String path = argument.replace(File.separatorChar, '/');
+    if ((path + "/").startsWith(root + "/")) {
+      path = "." + path.substring(root.length());
+    }
+    return path.replaceFirst("^(\\./+|\\.$)+", "").replaceFirst("(?<=.)/+$", "");
+  }
+
+  static boolean isFolder(Path project, String location) {
+    try {
+      return Files.isDirectory(project.resolve(location));
+    } catch (InvalidPathException glob) {
+      return false;
+    }
   }
 }

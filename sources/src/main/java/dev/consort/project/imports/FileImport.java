@@ -11,15 +11,11 @@ import dev.consort.algebra.program.SourceFeed;
 import dev.consort.formats.Download;
 import dev.consort.formats.FileLayout;
 import dev.consort.formats.FormatException;
-import dev.consort.project.folder.Glob;
 import dev.consort.project.folder.InputErrors;
 import dev.consort.project.sources.FileSources;
 import dev.consort.project.sources.SourceFile;
 import dev.consort.project.sources.UndeclaredFile;
-import java.io.File;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.InvalidPathException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -52,8 +48,8 @@ public final class FileImport {
           "name files, folders, http(s) URLs or a postgresql:// URL");
       return;
     }
-    String location = fromProject(argument);
-    if (!isFolder(location)) {
+    String location = DataLocations.fromProject(target.project(), argument);
+    if (!DataLocations.isFolder(target.project(), location)) {
       declare(location, stem(location));
       return;
     }
@@ -145,37 +141,8 @@ public final class FileImport {
     }
   }
 
-  /** A file's name without its extensions. For a glob, the last name before its wildcards. */
   private String stem(String location) {
-    int wildcard =
-        Download.isUrl(location) || Files.isRegularFile(target.project().resolve(location))
-            ? -1
-            : Glob.firstWildcard(location);
-    String fixed =
-        wildcard < 0
-            ? location.replaceFirst("(?i)(?<=[^/])\\.[a-z0-9]+(\\.gz)?$", "")
-            : location.substring(0, wildcard).replaceFirst("(?<=^|/)(part-|[\\d_-]+)$", "");
-    String bare = fixed.replaceFirst("/+$", "");
-    return bare.substring(bare.lastIndexOf('/') + 1);
-  }
-
-  /** A path within the project is written from it, so that the project can move. */
-  private String fromProject(String argument) {
-    String root =
-        target.project().toAbsolutePath().normalize().toString().replace(File.separatorChar, '/');
-    String path = argument.replace(File.separatorChar, '/');
-    if ((path + "/").startsWith(root + "/")) {
-      path = "." + path.substring(root.length());
-    }
-    return path.replaceFirst("^(\\./+|\\.$)+", "").replaceFirst("(?<=.)/+$", "");
-  }
-
-  private boolean isFolder(String location) {
-    try {
-      return Files.isDirectory(target.project().resolve(location));
-    } catch (InvalidPathException glob) {
-      return false;
-    }
+    return DataLocations.stem(target.project(), location);
   }
 
   private void fail(Problem.Category category, String message, String help) {

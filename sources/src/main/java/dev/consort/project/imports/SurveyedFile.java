@@ -3,6 +3,7 @@ package dev.consort.project.imports;
 import dev.consort.algebra.Column;
 import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.errors.Place;
+import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.program.SourceFeed;
 import dev.consort.formats.FileLayout;
 import dev.consort.formats.FormatException;
@@ -29,7 +30,17 @@ public record SurveyedFile(List<Column> columns, String from, List<String> notes
             SourceFeed.Kind.FILES, location, List.of(), List.of(), Place.NOWHERE);
     List<SourceFile> files = FileSources.list(project, feed);
     try {
-      FileLayout layout = UndeclaredFile.layouts(files.get(0).input(), options).get(0);
+      List<FileLayout> layouts = UndeclaredFile.layouts(files.get(0).input(), options);
+      if (layouts.size() != 1) {
+        throw Problem.of(
+                Problem.Category.INPUT,
+                location
+                    + " has "
+                    + layouts.size()
+                    + " sheets; choose one with `--with sheet=NAME`")
+            .exception();
+      }
+      FileLayout layout = layouts.get(0);
       SourceDraft draft = new SourceSurvey(location, files, layout, options).draft();
       List<Column> columns = new ArrayList<>();
       for (SourceDraft.Entry entry : draft.columns()) {
