@@ -8,6 +8,7 @@ import dev.consort.broker.plan.Optimization;
 import dev.consort.broker.plan.PlanFrame;
 import dev.consort.broker.plan.QueryPlan;
 import dev.consort.broker.saxon.SaxonEngine;
+import dev.consort.broker.values.Atomic;
 import dev.consort.broker.values.DynamicException;
 import dev.consort.broker.values.Item;
 import dev.consort.broker.values.Serializer;
@@ -25,6 +26,9 @@ final class MessageMatching {
   private final PlanFrame frame;
   private final Serializer serializer;
   private SaxonEngine.@Nullable Input saxonInput;
+
+/** Never read: it keeps the compiler from dropping the reads of {@link #prefetch}. */
+long fetched;
 
   MessageMatching(
       Message message,
@@ -44,7 +48,9 @@ final class MessageMatching {
   Outcome run() {
     List<Delivery> deliveries = new ArrayList<>();
     List<Outcome.Failure> failures = new ArrayList<>();
-    for (Watch candidate : hits.candidates()) {
+    List<Watch> candidates = hits.candidates();
+prefetch(candidates);
+for (Watch candidate : candidates) {
       String id = ((Subscription) candidate).id;
       try {
         List<String> result =
@@ -64,7 +70,18 @@ final class MessageMatching {
     return new Outcome(deliveries, failures);
   }
 
-  private @Nullable List<String> run(Subscription.Shared subscription) {
+  /** Among many subscriptions each one's constants miss the cache. Here those misses overlap. */
+private void prefetch(List<Watch> candidates) {
+  for (Watch candidate : candidates) {
+    if (candidate instanceof Subscription.Shared shared) {
+      for (int i = 0; i < shared.constants.size(); i++) {
+        fetched += shared.constants.get(i) instanceof Atomic.Text text ? text.text().length() : 0;
+      }
+    }
+  }
+}
+
+private @Nullable List<String> run(Subscription.Shared subscription) {
     frame.begin(
         subscription.constants, number -> hits.meetingNodes(subscription.condition(number)));
     List<Item> result = subscription.entry.plan.evaluate(frame);

@@ -3,6 +3,7 @@ package dev.consort.broker.regex;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
@@ -52,7 +53,8 @@ public final class CodePoints {
 
   /** The same text for all texts that the flag {@code i} takes to be alike. */
   public static String fold(String text) {
-    StringBuilder folded = new StringBuilder(text.length());
+    if (isAscii(text)) { return text.toLowerCase(Locale.ROOT); }
+StringBuilder folded = new StringBuilder(text.length());
     for (int i = 0; i < text.length(); ) {
       int code = text.codePointAt(i);
       folded.appendCodePoint(fold(code));
@@ -61,7 +63,9 @@ public final class CodePoints {
     return folded.toString();
   }
 
-  private static int fold(int code) {
+  private static boolean isAscii(String text) { int bits = 0; for (int i = 0; i < text.length(); i++) { bits |= text.charAt(i); } return bits < 0x80; }
+
+private static int fold(int code) {
     return Character.toLowerCase(Character.toUpperCase(code));
   }
 
