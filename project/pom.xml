@@ -10,7 +10,7 @@
   <artifactId>consort-project</artifactId>
 
   <properties>
-    <test.forks>2</test.forks>
+    <test.forks>3</test.forks>
   </properties>
 
   <dependencies>

@@ -27,8 +27,8 @@ final class MessageMatching {
   private final Serializer serializer;
   private SaxonEngine.@Nullable Input saxonInput;
 
-/** Never read: it keeps the compiler from dropping the reads of {@link #prefetch}. */
-long fetched;
+  /** Never read: it keeps the compiler from dropping the reads of {@link #prefetch}. */
+  long fetched;
 
   MessageMatching(
       Message message,
@@ -49,8 +49,8 @@ long fetched;
     List<Delivery> deliveries = new ArrayList<>();
     List<Outcome.Failure> failures = new ArrayList<>();
     List<Watch> candidates = hits.candidates();
-prefetch(candidates);
-for (Watch candidate : candidates) {
+    prefetch(candidates);
+    for (Watch candidate : candidates) {
       String id = ((Subscription) candidate).id;
       try {
         List<String> result =
@@ -71,17 +71,17 @@ for (Watch candidate : candidates) {
   }
 
   /** Among many subscriptions each one's constants miss the cache. Here those misses overlap. */
-private void prefetch(List<Watch> candidates) {
-  for (Watch candidate : candidates) {
-    if (candidate instanceof Subscription.Shared shared) {
-      for (int i = 0; i < shared.constants.size(); i++) {
-        fetched += shared.constants.get(i) instanceof Atomic.Text text ? text.text().length() : 0;
+  private void prefetch(List<Watch> candidates) {
+    for (Watch candidate : candidates) {
+      if (candidate instanceof Subscription.Shared shared) {
+        for (int i = 0; i < shared.constants.size(); i++) {
+          fetched += shared.constants.get(i) instanceof Atomic.Text text ? text.text().length() : 0;
+        }
       }
     }
   }
-}
 
-private @Nullable List<String> run(Subscription.Shared subscription) {
+  private @Nullable List<String> run(Subscription.Shared subscription) {
     frame.begin(
         subscription.constants, number -> hits.meetingNodes(subscription.condition(number)));
     List<Item> result = subscription.entry.plan.evaluate(frame);

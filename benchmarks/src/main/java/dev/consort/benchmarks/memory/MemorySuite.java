@@ -74,6 +74,7 @@ public final class MemorySuite implements Callable<Integer> {
     long heapBefore = liveHeap();
     try (Scratch folder = Scratch.empty();
         Project project = genes.kept(folder.path(), GeneRows.IN_MEMORY, 1, 0)) {
+      System.out.printf("Live heap when built: %d MB%n", (liveHeap() - heapBefore) >> 20);
       for (Churn churn :
           List.of(
               oneAnnotation(genes),
@@ -82,7 +83,7 @@ public final class MemorySuite implements Callable<Integer> {
               Churn.of("1% of the annotations", GeneRows.ANNOTATION, percent, 100, genes))) {
         compare(churn, churn.run(genes, project).get(0), genes, table);
       }
-      System.out.printf("Live heap: %d MB%n", (liveHeap() - heapBefore) >> 20);
+      System.out.printf("Live heap after all writes: %d MB%n", (liveHeap() - heapBefore) >> 20);
       System.out.printf("One flush: %.0f µs%n%n", 1000 * flushMillis(folder.path()));
       if (!project.verify((relation, change) -> {})) {
         throw new IllegalStateException("`verify` disagrees");

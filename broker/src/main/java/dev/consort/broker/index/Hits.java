@@ -22,8 +22,8 @@ public final class Hits {
   private final Set<ProbeIndex> untracked = new HashSet<>();
   private final List<Watch> woken = new ArrayList<>();
 
-/** Never read: it keeps the compiler from dropping reads. */
-long fetched;
+  /** Never read: it keeps the compiler from dropping reads. */
+  long fetched;
 
   Hits(Collection<Watch> unguarded) {
     woken.addAll(unguarded);
@@ -32,8 +32,10 @@ long fetched;
   /** The woken subscriptions whose every guard holds, in the order in which they were added. */
   public List<Watch> candidates() {
     // This loop decides nothing, so the processor fetches many subscriptions at once.
-for (Watch watch : woken) { fetched += watch.conditions.length; }
-List<Watch> passed = new ArrayList<>();
+    for (Watch watch : woken) {
+      fetched += watch.conditions.length;
+    }
+    List<Watch> passed = new ArrayList<>();
     for (Watch watch : woken) {
       if (passes(watch)) {
         passed.add(watch);

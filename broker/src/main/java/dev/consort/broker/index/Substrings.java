@@ -14,8 +14,8 @@ final class Substrings {
   /** The widths of window in use, a bit for each of 1, 2, 4 and 8. */
   private int windows;
 
-/** A bit for the first two characters of each short key. Most texts have few of those pairs. */
-private final long[] shortStarts = new long[Long.SIZE];
+  /** A bit for the first two characters of each short key. Most texts have few of those pairs. */
+  private final long[] shortStarts = new long[Long.SIZE];
 
   static String key(String text) {
     return text.substring(0, Math.min(text.length(), LONGEST_KEY));
@@ -30,26 +30,33 @@ private final long[] shortStarts = new long[Long.SIZE];
     }
     filter.add(hash(packed, window));
     windows |= window;
-if (window == 2 || window == 4) { shortStarts[key.charAt(0) % Long.SIZE] |= 1L << key.charAt(1); }
+    if (window == 2 || window == 4) {
+      shortStarts[key.charAt(0) % Long.SIZE] |= 1L << key.charAt(1);
+    }
   }
 
   /** Hands over every key that occurs in the text, and a few other substrings. */
   void scan(String text, HashFilter filter, Consumer<String> found) {
     long packed = 0;
-for (int end = 1; end <= text.length(); end++) {
-  packed = pack(packed, text.charAt(end - 1));
-  int open = windows & (1 | Long.BYTES | mayStart(packed) << 1 | mayStart(packed >>> Short.SIZE) << 2);
-  for (; open != 0; open &= open - 1) {
-    int window = Integer.lowestOneBit(open);
-    if (end >= window && filter.mayHold(hash(packed, window))) { tryLengths(text, end - window, window, filter, found); }
+    for (int end = 1; end <= text.length(); end++) {
+      packed = pack(packed, text.charAt(end - 1));
+      int open =
+          windows & (1 | Long.BYTES | mayStart(packed) << 1 | mayStart(packed >>> Short.SIZE) << 2);
+      for (; open != 0; open &= open - 1) {
+        int window = Integer.lowestOneBit(open);
+        if (end >= window && filter.mayHold(hash(packed, window))) {
+          tryLengths(text, end - window, window, filter, found);
+        }
+      }
+    }
   }
-}
-}
 
-/** 1 if a short key may start with the last two characters that were packed, and otherwise 0. */
-private int mayStart(long packed) { return (int) (shortStarts[(int) (packed >>> Byte.SIZE) & (Long.SIZE - 1)] >>> packed) & 1; }
+  /** 1 if a short key may start with the last two characters that were packed, and otherwise 0. */
+  private int mayStart(long packed) {
+    return (int) (shortStarts[(int) (packed >>> Byte.SIZE) & (Long.SIZE - 1)] >>> packed) & 1;
+  }
 
-private static void tryLengths(
+  private static void tryLengths(
       String text, int start, int window, HashFilter filter, Consumer<String> found) {
     int longest =
         Math.min(text.length() - start, window < Long.BYTES ? 2 * window - 1 : LONGEST_KEY);

@@ -53,8 +53,10 @@ public final class CodePoints {
 
   /** The same text for all texts that the flag {@code i} takes to be alike. */
   public static String fold(String text) {
-    if (isAscii(text)) { return text.toLowerCase(Locale.ROOT); }
-StringBuilder folded = new StringBuilder(text.length());
+    if (isAscii(text)) {
+      return text.toLowerCase(Locale.ROOT);
+    }
+    StringBuilder folded = new StringBuilder(text.length());
     for (int i = 0; i < text.length(); ) {
       int code = text.codePointAt(i);
       folded.appendCodePoint(fold(code));
@@ -63,9 +65,15 @@ StringBuilder folded = new StringBuilder(text.length());
     return folded.toString();
   }
 
-  private static boolean isAscii(String text) { int bits = 0; for (int i = 0; i < text.length(); i++) { bits |= text.charAt(i); } return bits < 0x80; }
+  private static boolean isAscii(String text) {
+    int bits = 0;
+    for (int i = 0; i < text.length(); i++) {
+      bits |= text.charAt(i);
+    }
+    return bits < 0x80;
+  }
 
-private static int fold(int code) {
+  private static int fold(int code) {
     return Character.toLowerCase(Character.toUpperCase(code));
   }
 
