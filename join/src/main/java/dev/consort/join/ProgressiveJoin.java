@@ -107,7 +107,8 @@ public final class ProgressiveJoin {
     leftRows += side == Side.LEFT ? batch.records : 0;
     rightRows += side == Side.RIGHT ? batch.records : 0;
     unmatched.receive(batch);
-    policy.observe(side, batch.rows);
+    // With one side ended and nothing on disk, no row is stored again, and so none is flushed.
+if (!store.hasEnded(side.other()) || space.written() > 0) { policy.observe(side, batch.rows); }
     JoinRow ahead = batch.rows.cursor();
     JoinRow row = batch.rows.cursor();
     for (int window = Prefetcher.WINDOW; window == Prefetcher.WINDOW; ) {

@@ -30,7 +30,11 @@ import org.jspecify.annotations.Nullable;
  */
 final class InputReaders implements Feed, AutoCloseable {
   private static final int QUEUED_BATCHES = 8;
-  private static final int BATCH_BYTES = 1 << 17;
+  private static final int FIRST_BATCH_BYTES = 1 << 17;
+
+/** Each batch wakes a thread and flushes the output, so they grow once the first rows are out. */
+private static final int MOST_BATCH_BYTES = 1 << 19;
+
   private static final int SPARE_BYTES = 1 << 10;
 
   /** An entry gives a batch, or throws its reader's failure on the joining thread. */
@@ -91,6 +95,7 @@ final class InputReaders implements Feed, AutoCloseable {
   private final class Reader implements Runnable {
     private final Side side;
     private Batch batch;
+private int batchBytes = FIRST_BATCH_BYTES;
 
     Reader(Side side) {
       this.side = side;
@@ -143,9 +148,7 @@ final class InputReaders implements Feed, AutoCloseable {
             }
           }
           batch.add(keys.of(cells), payload.bytes(), payload.length());
-          if (batch.byteSize() >= BATCH_BYTES) {
-            send();
-          }
+          if (batch.byteSize() >= batchBytes) { batchBytes = Math.min(MOST_BATCH_BYTES, batchBytes + batchBytes / 8); send(); }
         }
       }
     }
@@ -189,7 +192,7 @@ final class InputReaders implements Feed, AutoCloseable {
     private void send() {
       if (!batch.isEmpty()) {
         Batch full = batch;
-        batch = new Batch(side, Math.min(full.byteSize(), BATCH_BYTES) + SPARE_BYTES);
+        batch = new Batch(side, Math.min(full.byteSize() + full.byteSize() / 8, batchBytes) + SPARE_BYTES);
         put(full);
       }
     }
