@@ -108,7 +108,9 @@ public final class ProgressiveJoin {
     rightRows += side == Side.RIGHT ? batch.records : 0;
     unmatched.receive(batch);
     // With one side ended and nothing on disk, no row is stored again, and so none is flushed.
-if (!store.hasEnded(side.other()) || space.written() > 0) { policy.observe(side, batch.rows); }
+    if (!store.hasEnded(side.other()) || space.written() > 0) {
+      policy.observe(side, batch.rows);
+    }
     JoinRow ahead = batch.rows.cursor();
     JoinRow row = batch.rows.cursor();
     for (int window = Prefetcher.WINDOW; window == Prefetcher.WINDOW; ) {

@@ -32,8 +32,8 @@ final class InputReaders implements Feed, AutoCloseable {
   private static final int QUEUED_BATCHES = 8;
   private static final int FIRST_BATCH_BYTES = 1 << 17;
 
-/** Each batch wakes a thread and flushes the output, so they grow once the first rows are out. */
-private static final int MOST_BATCH_BYTES = 1 << 19;
+  /** Each batch wakes a thread and flushes the output, so they grow once the first rows are out. */
+  private static final int MOST_BATCH_BYTES = 1 << 19;
 
   private static final int SPARE_BYTES = 1 << 10;
 
@@ -95,7 +95,7 @@ private static final int MOST_BATCH_BYTES = 1 << 19;
   private final class Reader implements Runnable {
     private final Side side;
     private Batch batch;
-private int batchBytes = FIRST_BATCH_BYTES;
+    private int batchBytes = FIRST_BATCH_BYTES;
 
     Reader(Side side) {
       this.side = side;
@@ -148,7 +148,10 @@ private int batchBytes = FIRST_BATCH_BYTES;
             }
           }
           batch.add(keys.of(cells), payload.bytes(), payload.length());
-          if (batch.byteSize() >= batchBytes) { batchBytes = Math.min(MOST_BATCH_BYTES, batchBytes + batchBytes / 8); send(); }
+          if (batch.byteSize() >= batchBytes) {
+            batchBytes = Math.min(MOST_BATCH_BYTES, batchBytes + batchBytes / 8);
+            send();
+          }
         }
       }
     }
@@ -192,7 +195,9 @@ private int batchBytes = FIRST_BATCH_BYTES;
     private void send() {
       if (!batch.isEmpty()) {
         Batch full = batch;
-        batch = new Batch(side, Math.min(full.byteSize() + full.byteSize() / 8, batchBytes) + SPARE_BYTES);
+        batch =
+            new Batch(
+                side, Math.min(full.byteSize() + full.byteSize() / 8, batchBytes) + SPARE_BYTES);
         put(full);
       }
     }
