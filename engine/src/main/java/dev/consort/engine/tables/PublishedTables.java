@@ -1,7 +1,5 @@
 package dev.consort.engine.tables;
 
-import static dev.consort.engine.postgres.SourceDatabase.parameter;
-
 import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.engine.postgres.SourceDatabase;
@@ -12,6 +10,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import static dev.consort.engine.postgres.SourceDatabase.parameter;
 
 /** A publication of PostgreSQL, beside the tables that it should send. */
 final class PublishedTables {
@@ -35,15 +34,17 @@ final class PublishedTables {
         LEFT JOIN jsonb_array_elements_text(nullif(to_jsonb(t) -> 'attnames', 'null')) sent ON true
       WHERE pubname = %s AND c.oid = ANY (%s)""";
 
+  /** It also runs inside migrations, so it avoids pg_partition_tree, which locks each partition. */
   private static final String ENDANGERED =
       """
-      SELECT t.relnamespace::regnamespace || '.' || quote_ident(t.relname)
+      SELECT t.relnamespace::regnamespace || '.' || quote_ident(t.relname) AS name, pubname
       FROM pg_publication p JOIN pg_publication_rel ON prpubid = p.oid JOIN pg_class t ON t.oid = prrelid
-      WHERE pubname = %s AND pg_has_role(pubowner, 'USAGE') AND EXISTS (
-        SELECT FROM pg_class c
-        WHERE c.oid = ANY (t.oid || ARRAY(SELECT relid::oid FROM pg_partition_tree(t.oid)))
-          AND c.relkind = 'r'
-          AND CASE c.relreplident WHEN 'f' THEN %s ELSE NOT EXISTS (SELECT FROM pg_index i WHERE %s) END)""";
+      WHERE %s AND EXISTS (
+        WITH RECURSIVE tree(id) AS (
+          SELECT t.oid UNION ALL SELECT inhrelid FROM pg_inherits, tree WHERE inhparent = id AND t.relkind = 'p')
+        SELECT FROM pg_class c WHERE c.oid = ANY (ARRAY(TABLE tree)) AND c.relkind = 'r' AND CASE c.relreplident
+          WHEN 'f' THEN %s
+          ELSE NOT EXISTS (SELECT FROM pg_index i WHERE %s) END)""";
 
   private static final int LISTS_SCHEMAS = 150_000;
 
@@ -139,11 +140,18 @@ final class PublishedTables {
   static List<String> endangered(SourceDatabase database, String name) {
     return database
         .rows(
-            ENDANGERED.formatted(
-                parameter(name), ReplicatedTable.HAS_VIRTUAL_COLUMN, ReplicatedTable.IS_IDENTITY))
+            endangeredWhere("pubname = " + parameter(name) + " AND pg_has_role(pubowner, 'USAGE')"))
         .stream()
         .map(row -> row.get(0))
         .toList();
+  }
+
+  /** A query for each such table's {@code name}, and {@code pubname}, in some publications. */
+  static String endangeredWhere(String condition) {
+    return ENDANGERED.formatted(
+        condition,
+        ReplicatedTable.HAS_VIRTUAL_COLUMN,
+        ReplicatedTable.IS_IDENTITY.replace('\n', ' '));
   }
 
   boolean mayAdd(List<Family.Member> members) {

@@ -32,6 +32,7 @@ public final class Replication {
   private final List<ReplicatedTable> tables;
   private final List<String> server;
   private final PublishedTables publication;
+  private final KeyGuard guard;
   private final List<Family.Member> lacking;
   private final List<String> coverages;
 
@@ -42,6 +43,7 @@ public final class Replication {
     this.tables = tables;
     this.server = database.rows(SERVER).get(0);
     this.publication = new PublishedTables(database, names.publication());
+    this.guard = new KeyGuard(database);
     this.lacking = lacking(publication);
     this.coverages =
         tables.stream().map(table -> Digests.of(lineage() + publication.coverage(table))).toList();
@@ -52,6 +54,7 @@ public final class Replication {
     }
     List<Problem> problems = new ArrayList<>();
     checkServer(problems);
+    checkGuard(slot, problems);
     checkPublication(problems);
     checkSlot(slot, problems);
     if (!problems.isEmpty()) {
@@ -67,7 +70,7 @@ public final class Replication {
 
   /** Whether the publication sends all that it should, and nothing more if it is the project's. */
   public boolean isPublished() {
-    return publication.exists() && lacking.isEmpty() && strays().isEmpty();
+    return publication.exists() && lacking.isEmpty() && strays().isEmpty() && !installsGuard();
   }
 
   /** A position means something only under the same: it changes with a failover or a restore. */
@@ -84,6 +87,9 @@ public final class Replication {
   /** Mends the project's publication. Gives the names of the tables that it adds. */
   public List<String> publish() {
     waitLongerThanAutovacuum(database);
+    if (installsGuard()) {
+      database.defer(guard.installation());
+    }
     if (!strays().isEmpty()) {
       database.defer(PublishedTables.dropping(names.publication(), strays()));
     }
@@ -110,14 +116,20 @@ public final class Replication {
     }
   }
 
-  /** Drops the project's publication, unless another role made it. Says whether it did. */
-  public static boolean unpublish(SourceDatabase database, Names names) {
-    boolean isOurs =
-        names.ownsPublication() && new PublishedTables(database, names.publication()).isOwned();
-    if (isOurs) {
+  /**
+   * Drops the project's publication, unless another role made it, and the guard with the last one.
+   * Gives a phrase for each thing that it drops.
+   */
+  public static List<String> unpublish(SourceDatabase database, Names names) {
+    List<String> dropped = new ArrayList<>();
+    if (names.ownsPublication() && new PublishedTables(database, names.publication()).isOwned()) {
       database.defer("DROP PUBLICATION " + TableNames.quote(names.publication()));
+      dropped.add("the publication " + names.publication());
+      if (new KeyGuard(database).removeIfUnused()) {
+        dropped.add("the event triggers and schema " + KeyGuard.NAME);
+      }
     }
-    return isOurs;
+    return dropped;
   }
 
   /** No writer queues behind a publication's locks, and a vacuum yields only after a second. */
@@ -153,6 +165,23 @@ public final class Replication {
           problem(
               "the role " + server.get(2) + " may not use replication",
               "as a superuser, run: " + granting.formatted(server.get(2))));
+    }
+  }
+
+  private boolean installsGuard() {
+    return names.ownsPublication() && !guard.isInstalled() && guard.mayInstall();
+  }
+
+  /** Tables that are followed already go on without it, since stopping would not spare them. */
+  private void checkGuard(Optional<ReplicationSlot.SlotState> slot, List<Problem> problems) {
+    boolean isFollowed = slot.isPresent() && publication.exists() && lacking.isEmpty();
+    if (names.ownsPublication() && !guard.isInstalled() && !guard.mayInstall() && !isFollowed) {
+      problems.add(
+          problem(
+              "no table is published while this database lacks the guard `%s`, since a migration that drops the table's key would make its updates fail"
+                  .formatted(KeyGuard.NAME),
+              "name an administrator's `publication` or, as a superuser in that database, run:\n"
+                  + guard.installation()));
     }
   }
 

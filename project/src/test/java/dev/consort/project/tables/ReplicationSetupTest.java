@@ -1,14 +1,5 @@
 package dev.consort.project.tables;
 
-import static dev.consort.project.tables.CaptureTest.compared;
-import static dev.consort.project.tables.CaptureTest.logged;
-import static dev.consort.project.tables.Shop.CAPTURED;
-import static dev.consort.project.tables.Shop.ORDERS;
-import static dev.consort.project.tables.Shop.REPLICATED;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.catchThrowableOfType;
-
 import dev.consort.algebra.errors.ConsortException;
 import dev.consort.project.tables.Shop.Home;
 import java.nio.file.Files;
@@ -17,6 +8,14 @@ import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import static dev.consort.project.tables.CaptureTest.compared;
+import static dev.consort.project.tables.CaptureTest.logged;
+import static dev.consort.project.tables.Shop.CAPTURED;
+import static dev.consort.project.tables.Shop.ORDERS;
+import static dev.consort.project.tables.Shop.REPLICATED;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 /** What replication needs of a server, what it puts there, and how that is removed. */
 class ReplicationSetupTest {
@@ -32,6 +31,7 @@ class ReplicationSetupTest {
               "rules.dl:1",
               "ALTER SYSTEM SET wal_level = logical",
               "ALTER ROLE " + shop.role + " REPLICATION",
+              "CREATE EVENT TRIGGER",
               "ALTER SYSTEM SET max_slot_wal_keep_size = '10GB'");
       assertThat(shop.replicationObjects()).isEmpty();
     }

@@ -1,7 +1,6 @@
 package dev.consort.project.tables;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
+import dev.consort.engine.tables.KeyGuard;
 import dev.consort.algebra.plan.Strategy;
 import dev.consort.project.Project;
 import dev.consort.project.Report;
@@ -21,6 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import static org.assertj.core.api.Assertions.assertThat;
 
 /** An application's database with a table of orders, and a project that reads it as `role`. */
 final class Shop implements AutoCloseable {
@@ -48,10 +48,10 @@ final class Shop implements AutoCloseable {
   private final Settings settings;
   Project project;
 
-  /** On a server that allows replication, with a role that may use it. */
+  /** On a server that allows replication, with a role that may use it, and the guard of keys. */
   static Shop logical(Path folder, Home home) throws SQLException {
     var shop = new Shop(folder, home, PostgresCluster.logical());
-    shop.sql("ALTER ROLE " + shop.role + " REPLICATION");
+    shop.sql("ALTER ROLE " + shop.role + " REPLICATION; " + KeyGuard.CREATION);
     return shop;
   }
 

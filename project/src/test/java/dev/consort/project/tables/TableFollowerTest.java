@@ -1,12 +1,6 @@
 package dev.consort.project.tables;
 
-import static dev.consort.project.tables.Shop.CAPTURED;
-import static dev.consort.project.tables.Shop.ORDERS;
-import static dev.consort.project.tables.Shop.REPLICATED;
-import static dev.consort.project.tables.Shop.eventually;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
+import dev.consort.engine.tables.KeyGuard;
 import dev.consort.algebra.plan.Strategy;
 import dev.consort.project.Project;
 import dev.consort.project.TableFollower;
@@ -22,6 +16,12 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import static dev.consort.project.tables.Shop.CAPTURED;
+import static dev.consort.project.tables.Shop.ORDERS;
+import static dev.consort.project.tables.Shop.REPLICATED;
+import static dev.consort.project.tables.Shop.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 /** Captured tables are followed with no refresh. */
 class TableFollowerTest {
@@ -136,9 +136,10 @@ class TableFollowerTest {
   }
 
   @Test
-  void aTableThatLosesItsKeyIsUnpublishedAndCatchesUpOnceItHasOne() throws Exception {
+  void aTableThatLosesItsKeyUnguardedIsUnpublishedAndCatchesUpOnceItHasOne() throws Exception {
     try (var shop = Shop.logical(folder, Home.MEMORY)) {
       shop.owning(ORDERS).declaring(REPLICATED).project.sync();
+      shop.sql("DROP SCHEMA consort_key_guard CASCADE");
       try (var unused = follow(shop)) {
         arrive(shop, "INSERT INTO orders VALUES (1, 'tea')");
         shop.sql("ALTER TABLE orders DROP CONSTRAINT orders_pkey");
@@ -150,6 +151,7 @@ class TableFollowerTest {
                     .contains("no replica identity"));
         shop.sql("UPDATE orders SET item = 'jam'");
 
+        shop.sql(KeyGuard.CREATION);
         arrive(shop, "ALTER TABLE orders ADD PRIMARY KEY (id)");
         assertThat(shop.project.status().stalled()).isEmpty();
       }

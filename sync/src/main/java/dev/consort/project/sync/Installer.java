@@ -107,15 +107,14 @@ final class Installer {
           removed.add("the slot " + slot.names().slot());
         }
       }
-      Set<String> publication = new HashSet<>();
+      List<String> dropped = new ArrayList<>();
       SourceDatabase.altering(
           url,
           database -> {
-            if (Replication.unpublish(database, slot.names())) {
-              publication.add("the publication " + slot.names().publication());
-            }
+            dropped.clear();
+            dropped.addAll(Replication.unpublish(database, slot.names()));
           });
-      removed.addAll(publication);
+      removed.addAll(dropped);
     }
     return removed.stream().map(what -> what + " from " + url).toList();
   }
