@@ -3,7 +3,6 @@ package dev.consort.benchmarks.live;
 import dev.consort.benchmarks.RatioTable;
 import dev.consort.testing.PostgresCluster;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
@@ -24,7 +23,28 @@ public final class LiveSuite implements Callable<Integer> {
   private static final Pgbench.Load ONE_CLIENT = new Pgbench.Load(1, 0);
 
   private static final String REPLICATION = "replication";
+  private static final String PG_IVM_AVAILABLE =
+      "SELECT name FROM pg_available_extensions WHERE name = 'pg_ivm'";
   private static final int PERIODS = 5;
+
+  enum Part {
+    LATENCY,
+    THROUGHPUT,
+    LAG
+  }
+
+  enum Contender {
+    PG_RECVLOGICAL("pg_recvlogical"),
+    REPLICATION("Consort, by replication"),
+    TRIGGERS("Consort, by triggers"),
+    PG_IVM("pg_ivm");
+
+    final String label;
+
+    Contender(String label) {
+      this.label = label;
+    }
+  }
 
   @Option(names = "--scale", description = "100,000 accounts each (default: ${DEFAULT-VALUE}).")
   int scale = 10;
@@ -46,8 +66,14 @@ public final class LiveSuite implements Callable<Integer> {
   @Option(names = "--rate", description = "A light load, per second (default: ${DEFAULT-VALUE}).")
   int rate = 200;
 
-  @Option(names = "--no-triggers", description = "Leave triggers out of the throughput.")
-  boolean withoutTriggers;
+  @Option(names = "--only", split = ",", description = "Of latency, throughput and lag.")
+  List<Part> parts = List.of(Part.values());
+
+  @Option(
+      names = "--rivals",
+      split = ",",
+      description = "For the throughput, of pg_recvlogical, replication, triggers and pg_ivm.")
+  List<Contender> rivals = List.of(Contender.values());
 
   @Option(
       names = "--steady-rate",
@@ -65,7 +91,17 @@ public final class LiveSuite implements Callable<Integer> {
       // rival.
       database.execute("UPDATE pgbench_accounts SET abalance = 0 WHERE aid % 30 = 1");
       database.execute("VACUUM ANALYZE");
-      measure(cluster, database);
+      if (parts.contains(Part.LATENCY)) {
+        measureLatency(cluster, database);
+      }
+      if (parts.contains(Part.THROUGHPUT)) {
+        measureThroughput(cluster, database);
+      }
+      if (parts.contains(Part.LAG)) {
+        try (PgbenchFollower consort = warmed(database, REPLICATION)) {
+          printLag(consort.probe().under(new Pgbench.Load(clients, 0), lagSeconds));
+        }
+      }
     }
     return 0;
   }
@@ -91,47 +127,53 @@ public final class LiveSuite implements Callable<Integer> {
     }
   }
 
-  /** A table ages as it is updated, so each rival's rates are set beside those before and after. */
-  private void measure(PostgresCluster cluster, Pgbench database) throws Exception {
-    List<String> lines = new ArrayList<>();
+  private void measureLatency(PostgresCluster cluster, Pgbench database) throws Exception {
     Latency bare;
-    Rates followed;
     try (PgbenchFollower client = PgbenchFollower.bare(cluster, database)) {
       bare = latency(client);
-      followed = rates(database);
     }
+    try (PgbenchFollower consort = warmed(database, REPLICATION)) {
+      printLatency(latency(consort), bare);
+    }
+  }
+
+  /** A table ages as it is updated, so each rival's rates are set beside those before and after. */
+  private void measureThroughput(PostgresCluster cluster, Pgbench database) throws Exception {
+    System.out.printf(
+        "## pgbench's transactions a second, with one client%n%n"
+            + "| followed by | asked for %d | change | at full rate | change |%n|---|---|---|---|---|%n",
+        steadyRate);
     Rates before = rates(database);
-    lines.add(before.beside(before, "nothing"));
-    lines.add(followed.beside(before, "pg_recvlogical"));
-    for (String capture :
-        withoutTriggers ? List.of(REPLICATION) : List.of(REPLICATION, "triggers")) {
-      try (PgbenchFollower consort = warmed(database, capture)) {
+    System.out.println(before.beside(before, "nothing"));
+    for (Contender rival : rivals) {
+      if (rival == Contender.PG_IVM && database.lines(PG_IVM_AVAILABLE).isEmpty()) {
+        System.out.println("| pg_ivm | not installed in this PostgreSQL | | | |");
+        continue;
+      }
+      Rates followed;
+      try (AutoCloseable unused = follow(rival, cluster, database)) {
         followed = rates(database);
-        if (capture.equals(REPLICATION)) {
-          printLatency(latency(consort), bare);
-          printLag(consort.probe().under(new Pgbench.Load(clients, 0), lagSeconds));
-        }
       }
       Rates after = rates(database);
-      lines.add(followed.beside(before.meanWith(after), "Consort, by " + capture));
+      System.out.println(followed.beside(before.meanWith(after), rival.label));
+      System.out.println(after.beside(after, "nothing"));
       before = after;
     }
-    if (database
-        .lines("SELECT name FROM pg_available_extensions WHERE name = 'pg_ivm'")
-        .isEmpty()) {
-      lines.add("\npg_ivm is not installed in this PostgreSQL, so it is left out.");
-    } else {
-      database.execute("CREATE EXTENSION pg_ivm");
-      database.execute("SELECT pgivm.create_immv('peer', '" + PgbenchFollower.VIEW + "')");
-      lines.add(rates(database).beside(before, "pg_ivm"));
-    }
-    System.out.println("## pgbench's transactions a second, with one client\n");
-    System.out.println(
-        "| followed by | asked for "
-            + steadyRate
-            + " | change | at full rate | change |\n|---|---|---|---|---|");
-    lines.forEach(System.out::println);
     System.out.println();
+  }
+
+  private AutoCloseable follow(Contender rival, PostgresCluster cluster, Pgbench database)
+      throws Exception {
+    return switch (rival) {
+      case PG_RECVLOGICAL -> PgbenchFollower.bare(cluster, database);
+      case REPLICATION -> warmed(database, REPLICATION);
+      case TRIGGERS -> warmed(database, "triggers");
+      case PG_IVM -> {
+        database.execute("CREATE EXTENSION pg_ivm");
+        database.execute("SELECT pgivm.create_immv('peer', '" + PgbenchFollower.VIEW + "')");
+        yield () -> database.execute("DROP TABLE peer; DROP EXTENSION pg_ivm");
+      }
+    };
   }
 
   private Rates rates(Pgbench database) throws IOException {

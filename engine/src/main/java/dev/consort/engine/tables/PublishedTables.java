@@ -1,5 +1,7 @@
 package dev.consort.engine.tables;
 
+import static dev.consort.engine.postgres.SourceDatabase.parameter;
+
 import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.engine.postgres.SourceDatabase;
@@ -10,7 +12,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import static dev.consort.engine.postgres.SourceDatabase.parameter;
 
 /** A publication of PostgreSQL, beside the tables that it should send. */
 final class PublishedTables {

@@ -1,12 +1,5 @@
 package dev.consort.project.tables;
 
-import dev.consort.algebra.errors.ConsortException;
-import dev.consort.project.tables.Shop.Home;
-import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import static dev.consort.project.tables.CaptureTest.compared;
 import static dev.consort.project.tables.CaptureTest.logged;
 import static dev.consort.project.tables.Shop.ORDERS;
@@ -14,6 +7,14 @@ import static dev.consort.project.tables.Shop.REPLICATED;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
+
+import dev.consort.algebra.errors.ConsortException;
+import dev.consort.project.tables.Shop.Home;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** No migration makes the application's updates fail, though no Consort is running. */
 class KeyGuardTest {

@@ -1,13 +1,5 @@
 package dev.consort.project.tables;
 
-import dev.consort.algebra.errors.ConsortException;
-import dev.consort.project.tables.Shop.Home;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import static dev.consort.project.tables.CaptureTest.compared;
 import static dev.consort.project.tables.CaptureTest.logged;
 import static dev.consort.project.tables.Shop.CAPTURED;
@@ -16,6 +8,15 @@ import static dev.consort.project.tables.Shop.REPLICATED;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
+
+import dev.consort.algebra.errors.ConsortException;
+import dev.consort.project.tables.Shop.Home;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** What replication needs of a server, what it puts there, and how that is removed. */
 class ReplicationSetupTest {

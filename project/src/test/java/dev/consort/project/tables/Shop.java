@@ -1,7 +1,9 @@
 package dev.consort.project.tables;
 
-import dev.consort.engine.tables.KeyGuard;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.consort.algebra.plan.Strategy;
+import dev.consort.engine.tables.KeyGuard;
 import dev.consort.project.Project;
 import dev.consort.project.Report;
 import dev.consort.project.Snapshot;
@@ -20,7 +22,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** An application's database with a table of orders, and a project that reads it as `role`. */
 final class Shop implements AutoCloseable {

@@ -1,7 +1,14 @@
 package dev.consort.project.tables;
 
-import dev.consort.engine.tables.KeyGuard;
+import static dev.consort.project.tables.Shop.CAPTURED;
+import static dev.consort.project.tables.Shop.ORDERS;
+import static dev.consort.project.tables.Shop.REPLICATED;
+import static dev.consort.project.tables.Shop.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.consort.algebra.plan.Strategy;
+import dev.consort.engine.tables.KeyGuard;
 import dev.consort.project.Project;
 import dev.consort.project.TableFollower;
 import dev.consort.project.WriteOptions;
@@ -16,12 +23,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static dev.consort.project.tables.Shop.CAPTURED;
-import static dev.consort.project.tables.Shop.ORDERS;
-import static dev.consort.project.tables.Shop.REPLICATED;
-import static dev.consort.project.tables.Shop.eventually;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 /** Captured tables are followed with no refresh. */
 class TableFollowerTest {

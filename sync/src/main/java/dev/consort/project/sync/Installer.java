@@ -15,7 +15,6 @@ import dev.consort.engine.tables.UnreadColumns;
 import dev.consort.project.sources.TableSource;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
