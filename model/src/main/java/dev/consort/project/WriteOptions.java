@@ -30,34 +30,14 @@ public record WriteOptions(
     String author,
     @Nullable Instant now) {
   public static final WriteOptions DEFAULT =
-      new WriteOptions(Strategy.AUTO, Set.of(), activity -> {}, Searching.DEFAULT);
+      of(Strategy.AUTO);
 
-  public WriteOptions(
-      Strategy strategy, Set<String> drop, Consumer<String> progress, Searching searching) {
-    this(strategy, drop, progress, searching, Map.of());
-  }
-
-  public WriteOptions(
-      Strategy strategy,
-      Set<String> drop,
-      Consumer<String> progress,
-      Searching searching,
-      Map<String, String> rename) {
-    this(strategy, drop, progress, searching, rename, false);
-  }
-
-  public WriteOptions(
-      Strategy strategy,
-      Set<String> drop,
-      Consumer<String> progress,
-      Searching searching,
-      Map<String, String> rename,
-      boolean overwrite) {
-    this(strategy, drop, progress, searching, rename, overwrite, Authorship.local(), null);
+  public WriteOptions(Strategy strategy, Set<String> drop, Consumer<String> progress, Searching searching) {
+    this(strategy, drop, progress, searching, Map.of(), false, Authorship.local(), null);
   }
 
   public static WriteOptions of(Strategy strategy) {
-    return new WriteOptions(strategy, Set.of(), DEFAULT.progress(), Searching.DEFAULT);
+    return new WriteOptions(strategy, Set.of(), activity -> {}, Searching.DEFAULT);
   }
 
   public WriteOptions dropping(Collection<String> sources) {

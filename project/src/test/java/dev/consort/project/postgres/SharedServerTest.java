@@ -1,8 +1,5 @@
 package dev.consort.project.postgres;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
 import dev.consort.algebra.plan.Strategy;
 import dev.consort.project.Change;
 import dev.consort.project.Project;
@@ -22,6 +19,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 /** What a project owes the other users of its server. */
 @Timeout(120)
@@ -187,7 +186,7 @@ class SharedServerTest {
     assertThatThrownBy(server.open(Settings.DEFAULT.with(admin, "theirs"))::sync)
         .hasMessageContaining("`theirs` is not Consort's: it holds table theirs.accounts");
     assertThatThrownBy(
-            server.open(new Settings("bob", admin, "consort", List.of(), false, 0, ""))::sync)
+            server.open(new Settings("bob", admin, "consort", List.of(), false, 0, "", List.of()))::sync)
         .hasMessageContaining("holds the project `local`, and this is `bob`");
 
     server.sql("CREATE TABLE consort.extra AS SELECT 7");

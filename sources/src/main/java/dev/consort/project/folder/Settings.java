@@ -38,68 +38,14 @@ public record Settings(
     TypeOptions types) {
   public static final String FILE = "consort.toml";
   public static final Settings DEFAULT =
-      new Settings("local", "", "consort", List.of(), false, 256_000_000, "");
+      new Settings("local", "", "consort", List.of(), false, 256_000_000, "", List.of());
 
-  /** Settings that keep the usual history. */
-  public Settings(
-      String name,
-      String database,
-      String schema,
-      List<String> exclude,
-      boolean storesProvenance,
-      long cacheSize,
-      String exchange,
-      List<String> webhookHosts,
-      List<String> exchangeReaders) {
-    this(
-        name,
-        database,
-        schema,
-        exclude,
-        storesProvenance,
-        cacheSize,
-        exchange,
-        webhookHosts,
-        exchangeReaders,
-        HistoryLimits.DEFAULT,
-        TypeOptions.DEFAULT);
+  /** Settings that name no readers of the exchange, and have the usual history and types. */
+  public Settings(String name, String database, String schema, List<String> exclude, boolean storesProvenance, long cacheSize, String exchange, List<String> webhookHosts) {
+    this(name, database, schema, exclude, storesProvenance, cacheSize, exchange, webhookHosts, List.of(), HistoryLimits.DEFAULT, TypeOptions.DEFAULT);
   }
 
-  /** Settings that name no readers of the exchange. */
-  public Settings(
-      String name,
-      String database,
-      String schema,
-      List<String> exclude,
-      boolean storesProvenance,
-      long cacheSize,
-      String exchange,
-      List<String> webhookHosts) {
-    this(
-        name,
-        database,
-        schema,
-        exclude,
-        storesProvenance,
-        cacheSize,
-        exchange,
-        webhookHosts,
-        List.of());
-  }
-
-  /** Settings that allow no webhooks either. */
-  public Settings(
-      String name,
-      String database,
-      String schema,
-      List<String> exclude,
-      boolean storesProvenance,
-      long cacheSize,
-      String exchange) {
-    this(name, database, schema, exclude, storesProvenance, cacheSize, exchange, List.of());
-  }
-
-  /** The project's file, overridden by this process's environment. */
+/** The project's file, overridden by this process's environment. */
   public static Settings load(Path project) {
     return read(project).withEnvironment(System.getenv());
   }
@@ -118,63 +64,23 @@ public record Settings(
 
   /** These settings, overridden by each value that is neither null nor empty. */
   public Settings with(@Nullable String otherDatabase, @Nullable String otherSchema) {
-    return new Settings(
-        name,
-        or(otherDatabase, database),
-        or(otherSchema, schema),
-        exclude,
-        storesProvenance,
-        cacheSize,
-        exchange,
-        webhookHosts,
-        exchangeReaders,
-        history,
-        types);
+    return copy(or(otherDatabase, database), or(otherSchema, schema), storesProvenance, cacheSize, history);
   }
 
   public Settings storingProvenance(boolean stores) {
-    return new Settings(
-        name,
-        database,
-        schema,
-        exclude,
-        stores,
-        cacheSize,
-        exchange,
-        webhookHosts,
-        exchangeReaders,
-        history,
-        types);
+    return copy(database, schema, stores, cacheSize, history);
   }
 
   public Settings withCacheSize(long bytes) {
-    return new Settings(
-        name,
-        database,
-        schema,
-        exclude,
-        storesProvenance,
-        bytes,
-        exchange,
-        webhookHosts,
-        exchangeReaders,
-        history,
-        types);
+    return copy(database, schema, storesProvenance, bytes, history);
   }
 
   public Settings withHistory(HistoryLimits limits) {
-    return new Settings(
-        name,
-        database,
-        schema,
-        exclude,
-        storesProvenance,
-        cacheSize,
-        exchange,
-        webhookHosts,
-        exchangeReaders,
-        limits,
-        types);
+    return copy(database, schema, storesProvenance, cacheSize, limits);
+  }
+
+  private Settings copy(String url, String place, boolean stores, long bytes, HistoryLimits limits) {
+    return new Settings(name, url, place, exclude, stores, bytes, exchange, webhookHosts, exchangeReaders, limits, types);
   }
 
   private boolean isEmbedded() {
