@@ -9,6 +9,7 @@ import dev.consort.algebra.Stratum;
 import dev.consort.algebra.Term;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.errors.Place;
+import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.functions.Functions;
 import dev.consort.algebra.groups.AggregateCall;
 import dev.consort.algebra.groups.AggregateFunction;
@@ -49,7 +50,7 @@ record TableConstraint(Relation table, List<Integer> columns, boolean isUnique, 
       String complaints = nodes.get(nodes.size() - 1).name();
       if (names.add(complaints)) {
         nodes.forEach(node -> strata.add(new Stratum.Single(node)));
-        assertions.add(new Assertion(complaints, constraint.place()));
+        assertions.add(new Assertion(complaints, constraint.place(), constraint.isUnique() ? Problem.Code.DUPLICATE_KEY : Problem.Code.NULL_VALUE));
       }
     }
     return new Program(

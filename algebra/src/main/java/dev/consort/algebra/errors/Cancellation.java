@@ -64,7 +64,7 @@ public final class Cancellation {
     String message = "stopped after the time limit of " + limit.toSeconds() + " s";
     Future<?> alarm =
         TIMER.schedule(
-            () -> inner.cancel(Problem.of(Problem.Category.LIMIT, message)),
+            () -> inner.cancel(Problem.of(Problem.Category.LIMIT, message).coded(Problem.Code.TIME_LIMIT)),
             limit.toMillis(),
             TimeUnit.MILLISECONDS);
     try (Watch unused = outer.watch(() -> inner.cancel(outer.reason))) {

@@ -4,6 +4,7 @@ import dev.consort.algebra.Expr;
 import dev.consort.algebra.Function;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.errors.ConsortException;
+import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.values.Domain;
 import dev.consort.algebra.values.Interval;
 import dev.consort.algebra.values.TimestampDomain;
@@ -80,7 +81,8 @@ public final class Literals {
     } catch (ConsortException invalid) {
       String labels =
           type.labels().isEmpty() ? "" : ", which is one of " + String.join(", ", type.labels());
-      throw MismatchException.type("\"" + written + "\" is not a valid " + type + labels);
+      Problem.Code cause = invalid.problems().get(0).code();
+throw new MismatchException(Problem.Category.TYPE, cause == Problem.Code.GENERAL ? Problem.Code.INVALID_VALUE : cause, "\"" + written + "\" is not a valid " + type + labels);
     }
   }
 

@@ -7,9 +7,13 @@ public final class MismatchException extends RuntimeException {
   private static final long serialVersionUID = 1;
 
   private final Problem.Category category;
+  private final Problem.Code code;
 
   MismatchException(Problem.Category category, String message) {
-    super(message);
+ this(category, Problem.Code.GENERAL, message); }
+
+ MismatchException(Problem.Category category, Problem.Code code, String message) {
+ super(message); this.code = code;
     this.category = category;
   }
 
@@ -22,6 +26,6 @@ public final class MismatchException extends RuntimeException {
   }
 
   public Problem problem() {
-    return Problem.of(category, String.valueOf(getMessage()));
+    return Problem.of(category, String.valueOf(getMessage())).coded(code);
   }
 }

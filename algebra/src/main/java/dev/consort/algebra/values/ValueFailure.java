@@ -1,7 +1,6 @@
 package dev.consort.algebra.values;
 
 import dev.consort.algebra.errors.ConsortException;
-import dev.consort.algebra.errors.Problem;
 
 /** Why an expression fails on a value, in the words that every engine uses. */
 public enum ValueFailure {
@@ -39,7 +38,7 @@ public enum ValueFailure {
 
   /** A failure in other words. It has no stack trace, since an attempt may catch one per row. */
   public static ConsortException saying(String message) {
-    return ConsortException.withoutTrace(Problem.of(Problem.Category.EVALUATION, message));
+    return ConsortException.withoutTrace(RaisedFailures.problem(message));
   }
 
   public String message() {

@@ -2,6 +2,7 @@ package dev.consort.engine.duckdb;
 
 import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.errors.Problem;
+import dev.consort.algebra.values.RaisedFailures;
 import dev.consort.engine.scalars.DuckDbScalars;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -30,7 +31,7 @@ final class DuckDbProblems {
     }
     return new DuckDbScalars()
         .failure(error)
-        .map(cause -> Problem.of(Problem.Category.EVALUATION, cause))
+        .map(RaisedFailures::problem)
         .orElseGet(
             () ->
                 Problem.of(

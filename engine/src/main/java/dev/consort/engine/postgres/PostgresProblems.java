@@ -2,6 +2,7 @@ package dev.consort.engine.postgres;
 
 import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.errors.Problem;
+import dev.consort.algebra.values.RaisedFailures;
 import dev.consort.engine.scalars.Failures;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -51,7 +52,7 @@ public final class PostgresProblems {
     }
     Optional<String> aboutValues = Failures.explain(error);
     if (aboutValues.isPresent()) {
-      return Problem.of(Problem.Category.EVALUATION, aboutValues.get());
+      return RaisedFailures.problem(aboutValues.get());
     }
     Problem problem =
         switch (state(error)) {

@@ -54,7 +54,7 @@ public record CheckedProgram(
       if (statement instanceof Statement.Assertion assertion) {
         Name name = assertion.relation();
         if (schema.resolve(name, problems) != null) {
-          assertions.add(new Assertion(name.key(), name.place()));
+          assertions.add(new Assertion(name.key(), name.place(), Problem.Code.GENERAL));
         }
       } else if (statement instanceof Statement.Clause clause && isFact(clause)) {
         for (Expression.Call head : clause.heads()) {

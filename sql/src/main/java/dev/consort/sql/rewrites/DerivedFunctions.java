@@ -1,16 +1,16 @@
 package dev.consort.sql.rewrites;
 
-import static dev.consort.algebra.functions.Functions.call;
-
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Type;
-import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.errors.Problem.Category;
+import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.functions.Functions;
+import dev.consort.algebra.values.RaisedFailures;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import static dev.consort.algebra.functions.Functions.call;
 
 /** The table of these functions, and the shorter ones. */
 public final class DerivedFunctions {
@@ -101,6 +101,6 @@ public final class DerivedFunctions {
             call("or", call("<", hour, Expr.of(24)), call("=", call("+", minute, second), ZERO)));
     Expr time = call("make_interval", ZERO, ZERO, ZERO, ZERO, hour, minute, second);
     Expr moment = call("+", call("make_date", parts.subList(0, 3)), time);
-    return strict(parts, unless(call("not", onTheClock), "time field value out of range", moment));
+    return strict(parts, unless(call("not", onTheClock), RaisedFailures.TIME_FIELD_RANGE, moment));
   }
 }

@@ -1,17 +1,17 @@
 package dev.consort.sql.rows;
 
-import static dev.consort.algebra.functions.Functions.call;
-
-import dev.consort.algebra.Expr;
 import dev.consort.algebra.Expr.Field;
+import dev.consort.algebra.Expr;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.functions.Functions;
 import dev.consort.algebra.functions.Literals;
 import dev.consort.algebra.groups.AggregateCall;
+import dev.consort.algebra.values.RaisedFailures;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import static dev.consort.algebra.functions.Functions.call;
 
 /**
  * A subquery in an expression: exactly one row beside each outer row, and its value there. A test
@@ -62,7 +62,7 @@ public record Subquery(Rows rows, Expr value) {
     List<Field> results = summary.variables();
     Expr failure =
         Functions.fail(
-            "more than one row returned by a subquery used as an expression", column.type());
+            RaisedFailures.SEVERAL_ROWS, column.type());
     return new Subquery(
         summary, call("case", call(">", results.get(0), Expr.of(1)), failure, results.get(1)));
   }

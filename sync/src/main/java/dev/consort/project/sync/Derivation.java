@@ -231,7 +231,7 @@ final class Derivation {
         Problem.of(
                 problem.category(),
                 problem.message() + " while computing `" + stratum.shownNames() + "`" + rule)
-            .withHelp(problem.help());
+            .coded(problem.code()).withHelp(problem.help());
     for (Origin origin : suspects) {
       located =
           located.place().isKnown()

@@ -34,7 +34,7 @@ public final class SqlFailure extends RuntimeException {
       return SqlState.CANCELLED.saying("canceling statement due to user request");
     }
     Problem first = failure.problems().get(0);
-    if (first.message().startsWith("stopped after the time limit")) {
+    if (first.code() == Problem.Code.TIME_LIMIT) {
       return SqlState.CANCELLED.saying("canceling statement due to statement timeout");
     }
     String detail =

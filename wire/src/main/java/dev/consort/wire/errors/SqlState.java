@@ -72,52 +72,39 @@ public enum SqlState {
     return new SqlFailure(this, message, "", "", SqlFailure.NOWHERE);
   }
 
-  /** Values' failures differ only in their words, which every engine shares. */
   static SqlState of(Problem problem) {
-    String message = problem.message();
-    return switch (problem.category()) {
-      case SYNTAX, ARITY -> SYNTAX;
-      case NAME ->
-          problem.code() == Problem.Code.UNKNOWN_RELATION
-              ? UNKNOWN_TABLE
-              : message.contains("ambiguous")
-                  ? AMBIGUOUS_COLUMN
-                  : message.contains("column") ? UNKNOWN_COLUMN : UNKNOWN_OBJECT;
-      case TYPE, UNSAFE -> ofValue(message, WRONG_TYPE);
-      case CYCLE -> BAD_RECURSION;
-      case UNSUPPORTED -> message.startsWith("the function") ? UNKNOWN_FUNCTION : NOT_SUPPORTED;
-      case LIMIT -> LIMIT;
-      case SETTINGS, DATA_LOSS -> NOT_READY;
-      case INPUT ->
-          problem.code() == Problem.Code.NOT_KEPT
-              ? WRONG_OBJECT
-              : problem.code() == Problem.Code.NEVER_SYNCED ? NOT_READY : BAD_DATA;
-      case EVALUATION -> ofValue(message, BAD_DATA);
-      case ASSERTION ->
-          message.startsWith("assertion failed")
-              ? CHECK_VIOLATION
-              : message.contains("several rows") ? UNIQUE_VIOLATION : NOT_NULL_VIOLATION;
-      case DATABASE -> SYSTEM;
-      case BUSY -> BUSY;
+    return switch (problem.code()) {
+      case UNKNOWN_RELATION -> UNKNOWN_TABLE;
+      case UNKNOWN_COLUMN -> UNKNOWN_COLUMN;
+      case AMBIGUOUS_COLUMN -> AMBIGUOUS_COLUMN;
+      case UNKNOWN_FUNCTION -> UNKNOWN_FUNCTION;
+      case DIVISION_BY_ZERO -> DIVISION_BY_ZERO;
+      case NUMBER_OUT_OF_RANGE -> NUMBER_RANGE;
+      case TIME_OUT_OF_RANGE -> TIME_RANGE;
+      case INVALID_VALUE -> BAD_TEXT;
+      case INVALID_TIME -> BAD_TIME;
+      case SEVERAL_ROWS -> CARDINALITY;
+      case DUPLICATE_KEY -> UNIQUE_VIOLATION;
+      case NULL_VALUE -> NOT_NULL_VIOLATION;
+      case NOT_KEPT -> WRONG_OBJECT;
+      case NEVER_SYNCED -> NOT_READY;
+      default -> of(problem.category());
     };
   }
 
-  private static SqlState ofValue(String message, SqlState otherwise) {
-    if (message.contains(ValueFailure.DIVISION_BY_ZERO.message())) {
-      return DIVISION_BY_ZERO;
-    } else if (message.contains(ValueFailure.DATE_RANGE.message())) {
-      return TIME_RANGE;
-    } else if (message.contains("out of range")) {
-      return NUMBER_RANGE;
-    } else if (message.contains("more than one row")) {
-      return CARDINALITY;
-    } else if (message.contains("not a valid")
-        || message.contains("invalid input")
-        || message.contains("array literal")) {
-      return Pattern.compile("(valid|type) (date|time|interval)").matcher(message).find()
-          ? BAD_TIME
-          : BAD_TEXT;
-    }
-    return otherwise;
+  private static SqlState of(Problem.Category category) {
+    return switch (category) {
+      case SYNTAX, ARITY -> SYNTAX;
+      case NAME -> UNKNOWN_OBJECT;
+      case TYPE, UNSAFE -> WRONG_TYPE;
+      case CYCLE -> BAD_RECURSION;
+      case UNSUPPORTED -> NOT_SUPPORTED;
+      case LIMIT -> LIMIT;
+      case SETTINGS, DATA_LOSS -> NOT_READY;
+      case INPUT, EVALUATION -> BAD_DATA;
+      case ASSERTION -> CHECK_VIOLATION;
+      case DATABASE -> SYSTEM;
+      case BUSY -> BUSY;
+    };
   }
 }

@@ -2,6 +2,7 @@ package dev.consort.engine.spark.cluster;
 
 import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.errors.Problem;
+import dev.consort.algebra.values.RaisedFailures;
 import dev.consort.algebra.values.ValueFailure;
 import dev.consort.engine.spark.scalars.JavaFunction;
 import java.io.IOException;
@@ -49,7 +50,7 @@ public final class Guard {
     for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
       String reason = cause instanceof JavaFunction.Failed ? cause.getMessage() : overflow(cause);
       if (reason != null) {
-        return Problem.of(Problem.Category.EVALUATION, reason);
+        return RaisedFailures.problem(reason);
       }
       last = cause;
     }
