@@ -48,11 +48,6 @@ public final class Band {
     return number.scale() <= MAX_DIGITS && (long) number.precision() - number.scale() <= MAX_DIGITS;
   }
 
-  /** The keys of a row for an inner join. */
-  public List<Key> keys(Side side, byte[] equalPart, BigDecimal number) {
-    return keys(side, equalPart, number, JoinKind.INNER);
-  }
-
   /** The keys of a row with this number, and with other key columns that must be equal. */
   public List<Key> keys(Side side, byte[] equalPart, BigDecimal number, JoinKind kind) {
     if (distance.signum() == 0) {

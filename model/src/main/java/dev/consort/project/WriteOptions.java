@@ -29,10 +29,10 @@ public record WriteOptions(
     boolean overwrite,
     String author,
     @Nullable Instant now) {
-  public static final WriteOptions DEFAULT =
-      of(Strategy.AUTO);
+  public static final WriteOptions DEFAULT = of(Strategy.AUTO);
 
-  public WriteOptions(Strategy strategy, Set<String> drop, Consumer<String> progress, Searching searching) {
+  public WriteOptions(
+      Strategy strategy, Set<String> drop, Consumer<String> progress, Searching searching) {
     this(strategy, drop, progress, searching, Map.of(), false, Authorship.local(), null);
   }
 

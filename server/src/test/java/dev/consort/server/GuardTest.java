@@ -103,7 +103,7 @@ class GuardTest {
     var options = ServerOptions.of(Served.TOKENS).withPort(port);
     var routes = new Routes(options.limits(), options.failures());
     var guard = new RequestGuard(options.tokens(), options.hostNames());
-    assertThatThrownBy(() -> new Listener(options.address(), port, routes, guard))
+    assertThatThrownBy(() -> new Listener(options.address(), port, null, routes, guard))
         .hasMessageContaining("cannot listen on 127.0.0.1:" + port);
   }
 

@@ -39,7 +39,8 @@ class OverloadTest {
           });
     }
     listener =
-        new Listener(ServerOptions.LOOPBACK, 0, routes, new RequestGuard(Served.TOKENS, List.of()));
+        new Listener(
+            ServerOptions.LOOPBACK, 0, null, routes, new RequestGuard(Served.TOKENS, List.of()));
   }
 
   @AfterEach

@@ -3,8 +3,8 @@ package dev.consort.sql;
 import dev.consort.algebra.Column;
 import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.errors.Place;
-import dev.consort.algebra.errors.Problem.Category;
 import dev.consort.algebra.errors.Problem;
+import dev.consort.algebra.errors.Problem.Category;
 import dev.consort.algebra.errors.Spelling;
 import dev.consort.algebra.groups.SortKey;
 import dev.consort.algebra.program.Compilation;
@@ -12,8 +12,8 @@ import dev.consort.algebra.program.DeclaredIndex;
 import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.Relation;
 import dev.consort.sql.binding.VisibleRelations;
-import dev.consort.sql.syntax.IndexDefinition.IndexedColumn;
 import dev.consort.sql.syntax.IndexDefinition;
+import dev.consort.sql.syntax.IndexDefinition.IndexedColumn;
 import dev.consort.sql.syntax.SqlStatement;
 import dev.consort.sql.tree.Identifier;
 import java.util.ArrayList;
@@ -105,7 +105,8 @@ public final class CreatedIndexes {
         relation.columns().stream().map(column -> Relation.nodeOf(column.name())).toList();
     int position = names.indexOf(Relation.nodeOf(name.last()));
     if (position < 0) {
-      throw Problem.of(Category.NAME, "`" + relation.name() + "` has no column `" + name + "`").coded(Problem.Code.UNKNOWN_COLUMN)
+      throw Problem.of(Category.NAME, "`" + relation.name() + "` has no column `" + name + "`")
+          .coded(Problem.Code.UNKNOWN_COLUMN)
           .at(name.place())
           .withHelp(Spelling.didYouMean(name.last(), names))
           .exception();

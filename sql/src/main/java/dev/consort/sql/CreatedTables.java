@@ -13,9 +13,9 @@ import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.ProgramFile;
 import dev.consort.algebra.program.Relation;
 import dev.consort.sql.syntax.SqlFileReader;
+import dev.consort.sql.syntax.TableDefinition;
 import dev.consort.sql.syntax.TableDefinition.WrittenColumn;
 import dev.consort.sql.syntax.TableDefinition.WrittenKey;
-import dev.consort.sql.syntax.TableDefinition;
 import dev.consort.sql.tree.Identifier;
 import dev.consort.sql.tree.WrittenType;
 import java.util.ArrayList;
@@ -115,7 +115,8 @@ public final class CreatedTables {
       int position = names.indexOf(folded(column));
       if (position < 0) {
         problems.add(
-            Problem.of(Problem.Category.NAME, "unknown column `" + column + "`").coded(Problem.Code.UNKNOWN_COLUMN)
+            Problem.of(Problem.Category.NAME, "unknown column `" + column + "`")
+                .coded(Problem.Code.UNKNOWN_COLUMN)
                 .at(column.place())
                 .withHelp(Spelling.didYouMean(column.last(), names)));
       } else if (positions.contains(position)) {

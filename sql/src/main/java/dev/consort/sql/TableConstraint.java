@@ -50,7 +50,11 @@ record TableConstraint(Relation table, List<Integer> columns, boolean isUnique, 
       String complaints = nodes.get(nodes.size() - 1).name();
       if (names.add(complaints)) {
         nodes.forEach(node -> strata.add(new Stratum.Single(node)));
-        assertions.add(new Assertion(complaints, constraint.place(), constraint.isUnique() ? Problem.Code.DUPLICATE_KEY : Problem.Code.NULL_VALUE));
+        assertions.add(
+            new Assertion(
+                complaints,
+                constraint.place(),
+                constraint.isUnique() ? Problem.Code.DUPLICATE_KEY : Problem.Code.NULL_VALUE));
       }
     }
     return new Program(

@@ -64,7 +64,9 @@ public final class Cancellation {
     String message = "stopped after the time limit of " + limit.toSeconds() + " s";
     Future<?> alarm =
         TIMER.schedule(
-            () -> inner.cancel(Problem.of(Problem.Category.LIMIT, message).coded(Problem.Code.TIME_LIMIT)),
+            () ->
+                inner.cancel(
+                    Problem.of(Problem.Category.LIMIT, message).coded(Problem.Code.TIME_LIMIT)),
             limit.toMillis(),
             TimeUnit.MILLISECONDS);
     try (Watch unused = outer.watch(() -> inner.cancel(outer.reason))) {

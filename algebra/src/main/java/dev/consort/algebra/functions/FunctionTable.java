@@ -51,7 +51,10 @@ final class FunctionTable {
   Expr resolve(CallArguments call) {
     Entry entry = entries.get(call.name());
     if (entry == null) {
-      throw new MismatchException(Problem.Category.NAME, Problem.Code.UNKNOWN_FUNCTION, "unknown function `" + call.name() + "`");
+      throw new MismatchException(
+          Problem.Category.NAME,
+          Problem.Code.UNKNOWN_FUNCTION,
+          "unknown function `" + call.name() + "`");
     }
     if (call.size() < entry.fewest() || call.size() > entry.most()) {
       String range =

@@ -82,7 +82,10 @@ public final class Literals {
       String labels =
           type.labels().isEmpty() ? "" : ", which is one of " + String.join(", ", type.labels());
       Problem.Code cause = invalid.problems().get(0).code();
-throw new MismatchException(Problem.Category.TYPE, cause == Problem.Code.GENERAL ? Problem.Code.INVALID_VALUE : cause, "\"" + written + "\" is not a valid " + type + labels);
+      throw new MismatchException(
+          Problem.Category.TYPE,
+          cause == Problem.Code.GENERAL ? Problem.Code.INVALID_VALUE : cause,
+          "\"" + written + "\" is not a valid " + type + labels);
     }
   }
 

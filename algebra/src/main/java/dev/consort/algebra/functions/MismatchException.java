@@ -10,10 +10,12 @@ public final class MismatchException extends RuntimeException {
   private final Problem.Code code;
 
   MismatchException(Problem.Category category, String message) {
- this(category, Problem.Code.GENERAL, message); }
+    this(category, Problem.Code.GENERAL, message);
+  }
 
- MismatchException(Problem.Category category, Problem.Code code, String message) {
- super(message); this.code = code;
+  MismatchException(Problem.Category category, Problem.Code code, String message) {
+    super(message);
+    this.code = code;
     this.category = category;
   }
 

@@ -18,13 +18,20 @@ public final class RaisedFailures {
 
   private static final Map<String, Code> CODES =
       Map.of(
-          ValueFailure.DIVISION_BY_ZERO.message(), Code.DIVISION_BY_ZERO,
-          ValueFailure.DATE_RANGE.message(), Code.TIME_OUT_OF_RANGE,
-          ValueFailure.INVALID_TEXT.message(), Code.INVALID_VALUE,
-          ValueFailure.INVALID_JSON.message(), Code.INVALID_VALUE,
-          ValueFailure.MALFORMED_ARRAY.message(), Code.INVALID_VALUE,
-          TIME_FIELD_RANGE, Code.TIME_OUT_OF_RANGE,
-          SEVERAL_ROWS, Code.SEVERAL_ROWS);
+          ValueFailure.DIVISION_BY_ZERO.message(),
+          Code.DIVISION_BY_ZERO,
+          ValueFailure.DATE_RANGE.message(),
+          Code.TIME_OUT_OF_RANGE,
+          ValueFailure.INVALID_TEXT.message(),
+          Code.INVALID_VALUE,
+          ValueFailure.INVALID_JSON.message(),
+          Code.INVALID_VALUE,
+          ValueFailure.MALFORMED_ARRAY.message(),
+          Code.INVALID_VALUE,
+          TIME_FIELD_RANGE,
+          Code.TIME_OUT_OF_RANGE,
+          SEVERAL_ROWS,
+          Code.SEVERAL_ROWS);
 
   private RaisedFailures() {}
 

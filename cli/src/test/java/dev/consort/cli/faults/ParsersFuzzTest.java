@@ -6,6 +6,7 @@ import dev.consort.algebra.Digests;
 import dev.consort.algebra.functions.Functions;
 import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.ProgramFile;
+import dev.consort.algebra.program.TypeSettings;
 import dev.consort.cli.Checkout;
 import dev.consort.cli.Run;
 import dev.consort.engine.postgres.PostgresUrl;
@@ -264,6 +265,8 @@ class ParsersFuzzTest {
   }
 
   private static Program compile(ProgramFile... files) {
-    return Compiler.compile(new ProgramText("local", List.of(files), false, Map.of())).program();
+    return Compiler.compile(
+            new ProgramText("local", List.of(files), false, Map.of(), TypeSettings.DEFAULT))
+        .program();
   }
 }

@@ -53,7 +53,7 @@ public final class AggregateMaintenance implements Maintenance {
     Query change =
         isOrdered ? Query.talliedRowsOf(StaleGroups.moved(node), node.inputTypes()) : inputChange();
     this.merge = new GroupedQuery.Merged(change, summary, rows, sameGroup(matching));
-    this.stale = new StaleGroups(node, merge, merged, matching, traits);
+    this.stale = new StaleGroups(node, merge, matching, traits);
   }
 
   @Override

@@ -27,15 +27,10 @@ import java.util.stream.IntStream;
  * give. Each grouping set reads its own groups' rows from the input: a median of medians is no
  * median, and a stale month should not cost a pass over the year.
  *
- * @param merged the table of the rows of {@code merge}
  * @param matching of the node's rows
  */
 record StaleGroups(
-    Node.Aggregate node,
-    GroupedQuery.Merged merge,
-    Table merged,
-    Matching matching,
-    Traits traits) {
+    Node.Aggregate node, GroupedQuery.Merged merge, Matching matching, Traits traits) {
   private static final long FEW_GROUPS = 3;
 
   /** Fills {@code settled} with the rows of {@code touched}, a term over the merged groups. */

@@ -1,5 +1,10 @@
 package dev.consort.project.folder;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_16;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.consort.algebra.program.ProgramFile;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -9,10 +14,6 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_16;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 class FolderTest {
   @Test
@@ -44,7 +45,8 @@ class FolderTest {
     write(Settings.FILE, "\uFEFFname = 'carol'\r\ndatabase = 'a'\r\nprovenance = 'on-demand'");
     Settings file = Settings.read(project);
     assertThat(file)
-        .isEqualTo(new Settings("carol", "a", "consort", List.of(), false, 256_000_000, "", List.of()));
+        .isEqualTo(
+            new Settings("carol", "a", "consort", List.of(), false, 256_000_000, "", List.of()));
     assertThat(
             file.withEnvironment(Map.of("CONSORT_DB", "b", "CONSORT_SCHEMA", "s")).with("c", null))
         .isEqualTo(new Settings("carol", "c", "s", List.of(), false, 256_000_000, "", List.of()));

@@ -1,5 +1,8 @@
 package dev.consort.project.postgres;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.consort.algebra.plan.Strategy;
 import dev.consort.project.Change;
 import dev.consort.project.Project;
@@ -19,8 +22,6 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 /** What a project owes the other users of its server. */
 @Timeout(120)
@@ -186,7 +187,8 @@ class SharedServerTest {
     assertThatThrownBy(server.open(Settings.DEFAULT.with(admin, "theirs"))::sync)
         .hasMessageContaining("`theirs` is not Consort's: it holds table theirs.accounts");
     assertThatThrownBy(
-            server.open(new Settings("bob", admin, "consort", List.of(), false, 0, "", List.of()))::sync)
+            server.open(new Settings("bob", admin, "consort", List.of(), false, 0, "", List.of()))
+                ::sync)
         .hasMessageContaining("holds the project `local`, and this is `bob`");
 
     server.sql("CREATE TABLE consort.extra AS SELECT 7");

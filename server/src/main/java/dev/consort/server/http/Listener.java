@@ -44,10 +44,6 @@ public final class Listener implements AutoCloseable {
   private final Javalin javalin;
   private final URI address;
 
-  public Listener(String host, int port, Routes routes, RequestGuard guard) {
-    this(host, port, null, routes, guard);
-  }
-
   /** With TLS, it takes no other connections. */
   public Listener(
       String host, int port, @Nullable SSLContext tls, Routes routes, RequestGuard guard) {

@@ -45,7 +45,8 @@ final class Routed implements AutoCloseable {
     endpoints = new RoutingEndpoints(folder, List.of(hosts), limits);
     endpoints.register(routes);
     listener =
-        new Listener(ServerOptions.LOOPBACK, 0, routes, new RequestGuard(Served.TOKENS, List.of()));
+        new Listener(
+            ServerOptions.LOOPBACK, 0, null, routes, new RequestGuard(Served.TOKENS, List.of()));
   }
 
   /** Five subscriptions, three keys, and pauses from 10 to 80 ms. */

@@ -41,11 +41,30 @@ public record Settings(
       new Settings("local", "", "consort", List.of(), false, 256_000_000, "", List.of());
 
   /** Settings that name no readers of the exchange, and have the usual history and types. */
-  public Settings(String name, String database, String schema, List<String> exclude, boolean storesProvenance, long cacheSize, String exchange, List<String> webhookHosts) {
-    this(name, database, schema, exclude, storesProvenance, cacheSize, exchange, webhookHosts, List.of(), HistoryLimits.DEFAULT, TypeOptions.DEFAULT);
+  public Settings(
+      String name,
+      String database,
+      String schema,
+      List<String> exclude,
+      boolean storesProvenance,
+      long cacheSize,
+      String exchange,
+      List<String> webhookHosts) {
+    this(
+        name,
+        database,
+        schema,
+        exclude,
+        storesProvenance,
+        cacheSize,
+        exchange,
+        webhookHosts,
+        List.of(),
+        HistoryLimits.DEFAULT,
+        TypeOptions.DEFAULT);
   }
 
-/** The project's file, overridden by this process's environment. */
+  /** The project's file, overridden by this process's environment. */
   public static Settings load(Path project) {
     return read(project).withEnvironment(System.getenv());
   }
@@ -64,7 +83,8 @@ public record Settings(
 
   /** These settings, overridden by each value that is neither null nor empty. */
   public Settings with(@Nullable String otherDatabase, @Nullable String otherSchema) {
-    return copy(or(otherDatabase, database), or(otherSchema, schema), storesProvenance, cacheSize, history);
+    return copy(
+        or(otherDatabase, database), or(otherSchema, schema), storesProvenance, cacheSize, history);
   }
 
   public Settings storingProvenance(boolean stores) {
@@ -79,8 +99,20 @@ public record Settings(
     return copy(database, schema, storesProvenance, cacheSize, limits);
   }
 
-  private Settings copy(String url, String place, boolean stores, long bytes, HistoryLimits limits) {
-    return new Settings(name, url, place, exclude, stores, bytes, exchange, webhookHosts, exchangeReaders, limits, types);
+  private Settings copy(
+      String url, String place, boolean stores, long bytes, HistoryLimits limits) {
+    return new Settings(
+        name,
+        url,
+        place,
+        exclude,
+        stores,
+        bytes,
+        exchange,
+        webhookHosts,
+        exchangeReaders,
+        limits,
+        types);
   }
 
   private boolean isEmbedded() {

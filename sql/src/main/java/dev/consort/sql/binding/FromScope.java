@@ -2,8 +2,8 @@ package dev.consort.sql.binding;
 
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.errors.ConsortException;
-import dev.consort.algebra.errors.Problem.Category;
 import dev.consort.algebra.errors.Problem;
+import dev.consort.algebra.errors.Problem.Category;
 import dev.consort.algebra.errors.Spelling;
 import dev.consort.sql.tree.Identifier;
 import dev.consort.sql.tree.Located;
@@ -84,7 +84,8 @@ record FromScope(
     List<Named> found = candidates(name).stream().filter(column -> column.isCalled(last)).toList();
     if (found.size() > 1) {
       throw environment
-          .problem(Category.NAME, "the column `" + last + "` is ambiguous", name).coded(Problem.Code.AMBIGUOUS_COLUMN)
+          .problem(Category.NAME, "the column `" + last + "` is ambiguous", name)
+          .coded(Problem.Code.AMBIGUOUS_COLUMN)
           .withHelp(name.isSimple() && ranges.size() > 1 ? "put its table's name before it" : "")
           .exception();
     }
@@ -145,7 +146,8 @@ record FromScope(
     String message =
         table ? "FROM has no table `" + qualifier(name) + "`" : "unknown column `" + name + "`";
     return environment
-        .problem(Category.NAME, message, name).coded(table ? Problem.Code.GENERAL : Problem.Code.UNKNOWN_COLUMN)
+        .problem(Category.NAME, message, name)
+        .coded(table ? Problem.Code.GENERAL : Problem.Code.UNKNOWN_COLUMN)
         .withHelp(Spelling.didYouMean(table ? qualifier(name) : last, table ? tables : known))
         .exception();
   }

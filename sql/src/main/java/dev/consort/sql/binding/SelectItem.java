@@ -2,9 +2,10 @@ package dev.consort.sql.binding;
 
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.errors.ConsortException;
-import dev.consort.algebra.errors.Problem.Category;
 import dev.consort.algebra.errors.Problem;
+import dev.consort.algebra.errors.Problem.Category;
 import dev.consort.sql.tree.Located;
+import dev.consort.sql.tree.SqlExpression;
 import dev.consort.sql.tree.SqlExpression.AllColumns;
 import dev.consort.sql.tree.SqlExpression.BracketedQuery;
 import dev.consort.sql.tree.SqlExpression.CaseOf;
@@ -16,12 +17,11 @@ import dev.consort.sql.tree.SqlExpression.FunctionCall;
 import dev.consort.sql.tree.SqlExpression.NumberLiteral;
 import dev.consort.sql.tree.SqlExpression.OperatorCall;
 import dev.consort.sql.tree.SqlExpression.PlainLiteral;
-import dev.consort.sql.tree.SqlExpression;
+import dev.consort.sql.tree.SqlQuery;
 import dev.consort.sql.tree.SqlQuery.CombinedQuery;
 import dev.consort.sql.tree.SqlQuery.QualifiedQuery;
 import dev.consort.sql.tree.SqlQuery.SelectEntry;
 import dev.consort.sql.tree.SqlQuery.SelectQuery;
-import dev.consort.sql.tree.SqlQuery;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -72,7 +72,10 @@ record SelectItem(String name, SqlExpression node, @Nullable Expr column) {
   }
 
   static ConsortException ambiguous(String name, Located entry, Environment environment) {
-    return environment.problem(Category.NAME, "`" + name + "` is ambiguous", entry).coded(Problem.Code.AMBIGUOUS_COLUMN).exception();
+    return environment
+        .problem(Category.NAME, "`" + name + "` is ambiguous", entry)
+        .coded(Problem.Code.AMBIGUOUS_COLUMN)
+        .exception();
   }
 
   /** The name that PostgreSQL gives a column. */

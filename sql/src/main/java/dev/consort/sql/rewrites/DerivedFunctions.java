@@ -1,16 +1,17 @@
 package dev.consort.sql.rewrites;
 
+import static dev.consort.algebra.functions.Functions.call;
+
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Type;
-import dev.consort.algebra.errors.Problem.Category;
 import dev.consort.algebra.errors.Problem;
+import dev.consort.algebra.errors.Problem.Category;
 import dev.consort.algebra.functions.Functions;
 import dev.consort.algebra.values.RaisedFailures;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
-import static dev.consort.algebra.functions.Functions.call;
 
 /** The table of these functions, and the shorter ones. */
 public final class DerivedFunctions {

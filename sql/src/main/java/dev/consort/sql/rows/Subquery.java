@@ -1,7 +1,9 @@
 package dev.consort.sql.rows;
 
-import dev.consort.algebra.Expr.Field;
+import static dev.consort.algebra.functions.Functions.call;
+
 import dev.consort.algebra.Expr;
+import dev.consort.algebra.Expr.Field;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.functions.Functions;
 import dev.consort.algebra.functions.Literals;
@@ -11,7 +13,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import static dev.consort.algebra.functions.Functions.call;
 
 /**
  * A subquery in an expression: exactly one row beside each outer row, and its value there. A test
@@ -60,9 +61,7 @@ public record Subquery(Rows rows, Expr value) {
     Rows summary = summarise(rows, context, "count(*)", "min");
     context.declared().declare(summary.variables().get(1), context.declared().of(column));
     List<Field> results = summary.variables();
-    Expr failure =
-        Functions.fail(
-            RaisedFailures.SEVERAL_ROWS, column.type());
+    Expr failure = Functions.fail(RaisedFailures.SEVERAL_ROWS, column.type());
     return new Subquery(
         summary, call("case", call(">", results.get(0), Expr.of(1)), failure, results.get(1)));
   }

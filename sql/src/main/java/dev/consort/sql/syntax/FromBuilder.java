@@ -1,5 +1,10 @@
 package dev.consort.sql.syntax;
 
+import static dev.consort.sql.syntax.ParserToken.first;
+import static dev.consort.sql.syntax.ParserToken.identifier;
+import static dev.consort.sql.syntax.ParserToken.qualified;
+import static dev.consort.sql.syntax.ParserToken.written;
+
 import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.sql.grammar.PostgresQueryParser.AliasContext;
@@ -15,6 +20,7 @@ import dev.consort.sql.grammar.PostgresQueryParser.QueryItemContext;
 import dev.consort.sql.grammar.PostgresQueryParser.ResultNamesContext;
 import dev.consort.sql.grammar.PostgresQueryParser.TableContext;
 import dev.consort.sql.grammar.PostgresQueryParser.TableItemContext;
+import dev.consort.sql.tree.FromItem;
 import dev.consort.sql.tree.FromItem.Aliased;
 import dev.consort.sql.tree.FromItem.DerivedTable;
 import dev.consort.sql.tree.FromItem.FunctionRows;
@@ -25,17 +31,12 @@ import dev.consort.sql.tree.FromItem.JoinUsing;
 import dev.consort.sql.tree.FromItem.JoinedItems;
 import dev.consort.sql.tree.FromItem.NaturalJoin;
 import dev.consort.sql.tree.FromItem.TableName;
-import dev.consort.sql.tree.FromItem;
 import dev.consort.sql.tree.Identifier;
 import dev.consort.sql.tree.SqlExpression.FunctionCall;
 import dev.consort.sql.tree.SqlQuery;
 import java.util.List;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.jspecify.annotations.Nullable;
-import static dev.consort.sql.syntax.ParserToken.first;
-import static dev.consort.sql.syntax.ParserToken.identifier;
-import static dev.consort.sql.syntax.ParserToken.qualified;
-import static dev.consort.sql.syntax.ParserToken.written;
 
 /** Builds the syntax tree of {@code FROM} clauses from the parser's. */
 final class FromBuilder {
@@ -91,7 +92,11 @@ final class FromBuilder {
   private static FromItem function(FunctionItemContext item) {
     String name = CallBuilder.name(item.functionName());
     if (!FunctionRows.FUNCTIONS.contains(name)) {
-      throw Problem.of(Problem.Category.UNSUPPORTED, "the function `" + name + "` in FROM is not supported").coded(Problem.Code.UNKNOWN_FUNCTION).at(first(item.functionName()).place()).exception();
+      throw Problem.of(
+              Problem.Category.UNSUPPORTED, "the function `" + name + "` in FROM is not supported")
+          .coded(Problem.Code.UNKNOWN_FUNCTION)
+          .at(first(item.functionName()).place())
+          .exception();
     }
     Place place = first(item.functionName()).place();
     var call = new FunctionCall(name, CallBuilder.arguments(item.argument()), place);

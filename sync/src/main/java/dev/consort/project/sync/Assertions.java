@@ -55,7 +55,8 @@ final class Assertions {
         .read(new Query.Limited(sorted, ROWS_SHOWN), row -> rows.add(Arrays.asList(row.clone())));
     Problem problem =
         Problem.of(Problem.Category.ASSERTION, String.valueOf(rows.get(0).get(0)))
-            .coded(assertion.code()).at(assertion.place());
+            .coded(assertion.code())
+            .at(assertion.place());
     for (List<@Nullable Object> row : rows) {
       var values = new StringJoiner(", ", "(", ")");
       for (int column = 1; column < types.size(); column++) {

@@ -231,7 +231,8 @@ final class Derivation {
         Problem.of(
                 problem.category(),
                 problem.message() + " while computing `" + stratum.shownNames() + "`" + rule)
-            .coded(problem.code()).withHelp(problem.help());
+            .coded(problem.code())
+            .withHelp(problem.help());
     for (Origin origin : suspects) {
       located =
           located.place().isKnown()

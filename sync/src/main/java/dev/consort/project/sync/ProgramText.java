@@ -27,15 +27,6 @@ public record ProgramText(
     Map<String, Pulled> peers,
     TypeSettings types) {
 
-  /** A text in the zone UTC, whose sources all list their columns. */
-  public ProgramText(
-      String projectName,
-      List<ProgramFile> files,
-      boolean storesProvenance,
-      Map<String, Pulled> peers) {
-    this(projectName, files, storesProvenance, peers, TypeSettings.DEFAULT);
-  }
-
   public static ProgramText read(Path folder, Settings settings) {
     return new ProgramText(
         settings.name(),

@@ -1,8 +1,6 @@
 package dev.consort.wire.errors;
 
 import dev.consort.algebra.errors.Problem;
-import dev.consort.algebra.values.ValueFailure;
-import java.util.regex.Pattern;
 
 /** The SQLSTATEs that the port gives. */
 public enum SqlState {

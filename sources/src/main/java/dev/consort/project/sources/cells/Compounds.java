@@ -57,7 +57,8 @@ final class Compounds {
       Problem problem = invalid.problems().get(0);
       boolean isPastLimit =
           problem.category() == Problem.Category.LIMIT
-              || problem.code() == Problem.Code.NUMBER_OUT_OF_RANGE || problem.code() == Problem.Code.TIME_OUT_OF_RANGE;
+              || problem.code() == Problem.Code.NUMBER_OUT_OF_RANGE
+              || problem.code() == Problem.Code.TIME_OUT_OF_RANGE;
       throw new Misfit(
           "is not a valid "
               + (type.isArray() ? "array" : type)
