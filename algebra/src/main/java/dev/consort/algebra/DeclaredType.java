@@ -6,7 +6,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a column's declaration says beyond its {@link Type}. An {@code integer} is stored and
  * computed as any {@code int} is, so no node knows of this. It limits what the column takes in, and
- * steers how SQL types a sum or orders a text. For an array, it is about the elements.
+ * steers how SQL checks a result, types a sum or orders a text. For an array, it is about the
+ * elements.
  *
  * @param length the characters of a {@code varchar} or a {@code char}, or 0 for no limit
  * @param collation the order of a table's text, where that is not by code point, or the empty text
@@ -20,7 +21,7 @@ public record DeclaredType(Form form, int length, String collation) {
   public enum Form {
     SMALLINT,
     INTEGER,
-    /** What PostgreSQL types as {@code integer}, and Consort computes in 64 bits. */
+    /** A result that PostgreSQL types as {@code integer}. Clients see it as a {@code bigint}. */
     COMPUTED_INTEGER,
     TEXT,
     VARCHAR,

@@ -95,6 +95,11 @@ public sealed interface Expr extends Serializable {
         && (call.function().canFail(call) || call.arguments().stream().anyMatch(Expr::canFail));
   }
 
+  /** The same value, but null where it is an infinite date, timestamp or instant. */
+  default Expr finite() {
+    return Hazards.mayBeInfinite(this) ? new Call(Function.FINITE, List.of(this), type()) : this;
+  }
+
   /** The same value, but null where this would fail. */
   default Expr attempted() {
     return canFail() ? new Call(Function.ATTEMPT, List.of(this), type()) : this;

@@ -67,7 +67,9 @@ public record ExpressionText(java.util.function.Function<Expr.Field, String> fie
     String text;
     if (function == Function.ATTEMPT
         || function == Function.CAST
-        || function == Function.CANONICAL) {
+        || function == Function.CANONICAL
+        || function == Function.NARROW
+        || function == Function.FINITE) {
       return spell(arguments.get(0), isOperand);
     } else if (OPERATORS.containsKey(function)) {
       text =

@@ -46,6 +46,11 @@ public enum Function {
   FAIL(Nulls.MAYBE),
   /** Its argument as the call's type. */
   CAST(Nulls.STRICT),
+  /**
+   * An int, or an array of them, and as a literal the largest {@code smallint} or {@code integer}.
+   * It gives the first, and fails outside that type's range.
+   */
+  NARROW(Nulls.STRICT),
 
   ADD(Nulls.STRICT),
   SUBTRACT(Nulls.STRICT),
@@ -111,13 +116,18 @@ public enum Function {
   INTERVAL(Nulls.STRICT),
   /** A date plus days, or a timestamp plus an interval. */
   SHIFT(Nulls.STRICT),
-  /** The days between two dates, or the interval between two timestamps. */
+  /** A date, timestamp or instant, or null if that is infinite. */
+  FINITE(Nulls.MAYBE),
+  /** The days between two dates, or the interval between two timestamps. Both must be finite. */
   DIFFERENCE(Nulls.STRICT),
   AGE(Nulls.STRICT),
   MAKE_DATE(Nulls.STRICT),
   /** A literal unit, and a timestamp. */
   DATE_TRUNC(Nulls.STRICT),
-  /** A literal unit, and a date, timestamp or interval. An int: the epoch is in microseconds. */
+  /**
+   * A literal unit, and a date, timestamp or interval. As an int it fails on an infinite value, and
+   * the epoch is in microseconds. A unit that counts years may be a float, which is then infinite.
+   */
   DATE_PART(Nulls.STRICT),
 
   /** A timestamp as the instant that it is in the zone of some name, or the other way round. */

@@ -1,5 +1,6 @@
 package dev.consort.algebra;
 
+import dev.consort.algebra.values.Infinite;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.UUID;
@@ -39,7 +40,12 @@ final class Hazards {
       case SHIFT -> days(last) > SAFE_DAYS;
       case FAIL, SQRT, EXP, LN, LOG10, POWER, SIN, COS, TAN, ASIN, ACOS, REPEAT, CHR, MAKE_DATE ->
           true;
-      case DATE_PART -> last.type().equals(Type.INTERVAL) && first.equals(Expr.of("epoch"));
+      case DIFFERENCE, AGE -> mayBeInfinite(first) || mayBeInfinite(last);
+      case DATE_PART ->
+          last.type().equals(Type.INTERVAL)
+              ? first.equals(Expr.of("epoch"))
+              : call.type().equals(Type.INT) && mayBeInfinite(last);
+      case NARROW -> true;
       // No default: a new function that was taken to be safe would fail on rows of no state.
       case AND,
           OR,
@@ -88,8 +94,7 @@ final class Hazards {
           REGEXP_GROUP,
           REGEXP_REPLACE,
           INTERVAL,
-          DIFFERENCE,
-          AGE,
+          FINITE,
           DATE_TRUNC,
           CANONICAL,
           STORED_TEXT,
@@ -124,6 +129,23 @@ final class Hazards {
           JSON_DELETE,
           JSON_STRIP_NULLS ->
           false;
+    };
+  }
+
+  static boolean mayBeInfinite(Expr moment) {
+    if (!(moment instanceof Expr.Call call)) {
+      return moment.type().isMoment()
+          && (moment instanceof Expr.Field || Infinite.of(((Expr.Literal) moment).value()) != null);
+    }
+    return switch (call.function()) {
+      case FINITE, MAKE_DATE, FAIL -> false;
+      case CAST ->
+          call.type().isMoment()
+              && (call.arguments().get(0).type().equals(Type.TEXT)
+                  || mayBeInfinite(call.arguments().get(0)));
+      case SHIFT, AT_ZONE, DATE_TRUNC, CASE, COALESCE, GREATEST, LEAST, ATTEMPT ->
+          call.arguments().stream().anyMatch(Hazards::mayBeInfinite);
+      default -> call.type().isMoment();
     };
   }
 

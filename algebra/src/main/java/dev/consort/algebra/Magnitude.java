@@ -71,6 +71,7 @@ public final class Magnitude {
                   .reduce(of(last), BigDecimal::max);
           case COALESCE, GREATEST, LEAST ->
               arguments.stream().map(Magnitude::of).reduce(BigDecimal.ZERO, BigDecimal::max);
+          case NARROW -> of(first);
           case FAIL -> BigDecimal.ZERO;
           case SIGN, COMPARE -> BigDecimal.ONE;
           case LENGTH, OCTET_LENGTH, STRPOS, ASCII, DIFFERENCE, CARDINALITY, ARRAY_POSITION ->

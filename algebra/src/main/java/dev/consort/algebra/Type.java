@@ -178,6 +178,11 @@ public record Type(Kind kind, int precision, int scale, @Nullable Detail detail)
     return kind == Kind.DECIMAL;
   }
 
+  /** Whether it is a date, a timestamp or a {@code timestamptz}. */
+  public boolean isMoment() {
+    return kind == Kind.DATE || kind == Kind.TIMESTAMP || kind == Kind.TIMESTAMPTZ;
+  }
+
   public boolean isArray() {
     return kind == Kind.ARRAY;
   }

@@ -120,8 +120,9 @@ final class ClockEdges {
 
   /** Moves the largest parts that read only the clock to {@code values}. */
   private static Expr lifted(Expr value, int atom, List<Expr> values) {
-    // Arithmetic on a time may count as failing, but does not near the present.
-    if (readsOnly(value, atom) && (!value.canFail() || isTime(value.type()))) {
+    // Arithmetic on a time may count as failing, but does not near the present, which is finite.
+    if (readsOnly(value, atom)
+        && (!value.substitute(Expr::finite).canFail() || value.type().isMoment())) {
       if (!values.contains(value)) {
         values.add(value);
       }
@@ -141,9 +142,5 @@ final class ClockEdges {
         && value
             .parts()
             .noneMatch(part -> part instanceof Expr.Call call && call.function() == Function.FAIL);
-  }
-
-  static boolean isTime(Type type) {
-    return Set.of(Type.Kind.DATE, Type.Kind.TIMESTAMP, Type.Kind.TIMESTAMPTZ).contains(type.kind());
   }
 }

@@ -79,7 +79,7 @@ record TimeWindows(ClockEdges nodes, int clock) {
 
   /** Whether the clock reaches a time without being cut to a day, or by {@code date_trunc}. */
   private static boolean ticks(Expr value) {
-    if (!ClockEdges.isTime(value.type()) || value.type().equals(Type.DATE)) {
+    if (!value.type().isMoment() || value.type().equals(Type.DATE)) {
       return false;
     }
     return value instanceof Expr.Call call
@@ -93,7 +93,7 @@ record TimeWindows(ClockEdges nodes, int clock) {
    */
   private static Expr.@Nullable Field soleColumn(Expr value) {
     List<Expr.Field> fields = value.fields().distinct().toList();
-    return !value.canFail() && fields.size() == 1 && ClockEdges.isTime(fields.get(0).type())
+    return !value.canFail() && fields.size() == 1 && fields.get(0).type().isMoment()
         ? fields.get(0)
         : null;
   }

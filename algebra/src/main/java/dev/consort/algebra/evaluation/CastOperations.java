@@ -3,9 +3,11 @@ package dev.consort.algebra.evaluation;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.evaluation.CompiledCall.Unary;
 import dev.consort.algebra.values.ArrayValue;
+import dev.consort.algebra.values.DateDomain;
 import dev.consort.algebra.values.DecimalDomain;
 import dev.consort.algebra.values.Domain;
 import dev.consort.algebra.values.FloatDomain;
+import dev.consort.algebra.values.Infinite;
 import dev.consort.algebra.values.InstantDomain;
 import dev.consort.algebra.values.IntDomain;
 import dev.consort.algebra.values.JsonDomain;
@@ -60,7 +62,8 @@ final class CastOperations {
       case TIME -> moment -> ((LocalDateTime) moment).toLocalTime();
       case TIMESTAMPTZ -> {
         InstantDomain target = InstantDomain.of(to);
-        yield moment -> target.at(((OffsetDateTime) moment).toInstant());
+        yield moment ->
+            Infinite.of(moment) == null ? target.at(((OffsetDateTime) moment).toInstant()) : moment;
       }
       case JSON -> document -> document;
       case JSONB -> document -> JsonDomain.NORMAL.parse(document.toString());
@@ -69,10 +72,24 @@ final class CastOperations {
           part ->
               part instanceof LocalTime time
                   ? LocalDate.EPOCH.atTime(time)
-                  : ((LocalDate) part).atStartOfDay();
+                  : DateDomain.start((LocalDate) part);
       case INTERVAL, UUID, BYTEA, ENUM, ARRAY, FOREIGN ->
           throw new IllegalArgumentException("no cast from " + from + " to " + to);
     };
+  }
+
+  static <R> Scalar<R> narrow(CompiledCall<R> call) {
+    long largest = call.constant(1, Long.class);
+    ValueFailure failure =
+        largest == Short.MAX_VALUE ? ValueFailure.SMALLINT_RANGE : ValueFailure.INT_RANGE;
+    Unary<Object> check =
+        onElements(
+            number -> {
+              failure.when((Long) number > largest || (Long) number < -largest - 1);
+              return number;
+            },
+            call.type());
+    return call.binary((Object value, Long unused) -> check.apply(value));
   }
 
   /** A function of elements as one of arrays, if its result is to be an array. */

@@ -4,6 +4,7 @@ import dev.consort.algebra.Expr;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.values.ArrayValue;
 import dev.consort.algebra.values.Domain;
+import dev.consort.algebra.values.Infinite;
 import dev.consort.algebra.values.JsonDocument;
 import dev.consort.algebra.values.ValueFailure;
 import java.math.BigDecimal;
@@ -94,6 +95,7 @@ public final class Evaluator {
               });
       case CAST -> call.unary(CastOperations.between(call.type(0), call.type()));
 
+      case NARROW -> CastOperations.narrow(call);
       case ADD, SUBTRACT, MULTIPLY, DIVIDE, MODULO, NEGATE, ABS, SIGN, FLOOR, CEIL, ROUND, TRUNC ->
           ArithmeticOperations.of(call);
       // Strict, so that the machine that removes a row computes it as the one that added it did.
@@ -145,6 +147,7 @@ public final class Evaluator {
 
       case INTERVAL -> TimeOperations.interval(call);
       case SHIFT -> TimeOperations.shift(call);
+      case FINITE -> call.unary((Object moment) -> Infinite.of(moment) == null ? moment : null);
       case DIFFERENCE ->
           call.type().equals(Type.INT)
               ? call.binary(TimeOperations::daysBetween)

@@ -4,6 +4,7 @@ import dev.consort.algebra.Type;
 import dev.consort.algebra.evaluation.CompiledCall.Unary;
 import dev.consort.algebra.values.ArrayValue;
 import dev.consort.algebra.values.Domain;
+import dev.consort.algebra.values.Infinite;
 import dev.consort.algebra.values.JsonDocument;
 import dev.consort.algebra.values.JsonDomain;
 import dev.consort.algebra.values.JsonParts;
@@ -36,7 +37,7 @@ final class JsonOperations {
     Domain domain = Domain.of(type);
     return value -> {
       String text =
-          value instanceof OffsetDateTime moment
+          value instanceof OffsetDateTime moment && Infinite.of(moment) == null
               ? TimestampDomain.INSTANCE.print(moment.toLocalDateTime()) + ISO_OFFSET.format(moment)
               : domain.print(value);
       boolean isBare =

@@ -8,6 +8,7 @@ import static dev.consort.algebra.values.TimestampDomain.microseconds;
 import dev.consort.algebra.Function;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.values.DateDomain;
+import dev.consort.algebra.values.Infinite;
 import dev.consort.algebra.values.InstantDomain;
 import dev.consort.algebra.values.Interval;
 import dev.consort.algebra.values.TimestampDomain;
@@ -47,6 +48,9 @@ final class TimeOperations {
     if (call.type().equals(Type.DATE)) {
       return call.binary(
           (LocalDate start, Long days) -> {
+            if (Infinite.of(start) != null) {
+              return start;
+            }
             LocalDate end = start.plusDays(Math.max(-MOST_DAYS, Math.min(MOST_DAYS, days)));
             ValueFailure.DATE_RANGE.when(isChecked && !DateDomain.isOrdinary(end.getYear()));
             return end;
@@ -54,6 +58,9 @@ final class TimeOperations {
     }
     return call.binary(
         (LocalDateTime start, Interval span) -> {
+          if (Infinite.of(start) != null) {
+            return start;
+          }
           LocalDateTime end = span.after(start);
           ValueFailure.DATE_RANGE.when(isChecked && !DateDomain.isOrdinary(end.getYear()));
           return end;
@@ -67,24 +74,32 @@ final class TimeOperations {
     if (call.type().equals(Type.TIMESTAMP)) {
       return call.binary(
           (OffsetDateTime instant, String zone) ->
-              LocalDateTime.ofInstant(instant.toInstant(), zones.apply(zone)));
+              Infinite.of(instant) == null
+                  ? LocalDateTime.ofInstant(instant.toInstant(), zones.apply(zone))
+                  : InstantDomain.inUtc(instant));
     }
     InstantDomain result = InstantDomain.of(call.type());
     return call.binary(
-        (LocalDateTime local, String zone) -> result.at(Zones.instant(local, zones.apply(zone))));
+        (LocalDateTime local, String zone) ->
+            Infinite.of(local) == null
+                ? result.at(Zones.instant(local, zones.apply(zone)))
+                : result.fromUtc(local));
   }
 
   static long daysBetween(LocalDate later, LocalDate earlier) {
+    requireFinite(later, earlier);
     return later.toEpochDay() - earlier.toEpochDay();
   }
 
   static Interval difference(LocalDateTime later, LocalDateTime earlier) {
+    requireFinite(later, earlier);
     long between = microseconds(later) - microseconds(earlier);
     return new Interval(0, (int) (between / DAY), between % DAY);
   }
 
   /** Subtracts field by field, and borrows days from the earlier moment's month. */
   static Interval age(LocalDateTime first, LocalDateTime second) {
+    requireFinite(first, second);
     boolean isReversed = first.isBefore(second);
     LocalDateTime later = isReversed ? second : first;
     LocalDateTime earlier = isReversed ? first : second;
@@ -96,6 +111,10 @@ final class TimeOperations {
     }
     var age = new Interval(months, days, Math.floorMod(time, DAY));
     return isReversed ? age.negated() : age;
+  }
+
+  private static void requireFinite(Object one, Object other) {
+    ValueFailure.INFINITE_DIFFERENCE.when(Infinite.of(one) != null || Infinite.of(other) != null);
   }
 
   static LocalDate date(long year, long month, long day) {
@@ -124,7 +143,9 @@ final class TimeOperations {
           case "second" -> moment -> moment.truncatedTo(ChronoUnit.SECONDS);
           default -> throw unknown(name);
         };
-    return call.binary((String unit, LocalDateTime moment) -> cut.apply(moment));
+    return call.binary(
+        (String unit, LocalDateTime moment) ->
+            Infinite.of(moment) == null ? cut.apply(moment) : moment);
   }
 
   private static LocalDateTime monthStart(int year, int month) {
@@ -138,9 +159,19 @@ final class TimeOperations {
       return call.binary((String unit, Interval span) -> part.applyAsLong(span));
     }
     ToLongFunction<LocalDateTime> part = momentPart(name);
-    return call.type(1).equals(Type.DATE)
-        ? call.binary((String unit, LocalDate day) -> part.applyAsLong(day.atStartOfDay()))
-        : call.binary((String unit, LocalDateTime moment) -> part.applyAsLong(moment));
+    boolean isFloat = call.type().equals(Type.FLOAT);
+    return call.binary(
+        (String unit, Object moment) -> {
+          Infinite end = Infinite.of(moment);
+          if (end != null) {
+            ValueFailure.INFINITE_PART.when(!isFloat);
+            return end.asFloat();
+          }
+          long whole =
+              part.applyAsLong(
+                  moment instanceof LocalDate day ? day.atStartOfDay() : (LocalDateTime) moment);
+          return isFloat ? (Object) (double) whole : (Object) whole;
+        });
   }
 
   private static ToLongFunction<LocalDateTime> momentPart(String unit) {

@@ -30,11 +30,13 @@ final class CastFunctions {
       return Literals.parse(String.valueOf(Literals.value(value)), to);
     } else if (goesThroughTexts(from, to)) {
       return cast(cast(value, ArrayFunctions.TEXTS), to);
+    } else if (from.equals(Type.TIMESTAMP) && to.equals(Type.TIME)) {
+      return Functions.apply(Function.CAST, to, value.finite());
     } else if (isDirect(from, to)) {
       return Functions.apply(Function.CAST, to, value);
-    } else if (to.kind() == Type.Kind.TIMESTAMPTZ && isMoment(from)) {
+    } else if (to.kind() == Type.Kind.TIMESTAMPTZ && from.isMoment()) {
       return ZoneFunctions.instant(cast(value, Type.TIMESTAMP), to);
-    } else if (from.kind() == Type.Kind.TIMESTAMPTZ && (isMoment(to) || to.equals(Type.TIME))) {
+    } else if (from.kind() == Type.Kind.TIMESTAMPTZ && (to.isMoment() || to.equals(Type.TIME))) {
       return cast(ZoneFunctions.local(value), to);
     } else if (from.equals(Type.TIME) && to.equals(Type.INTERVAL)) {
       return Functions.call("-", value, Literals.parse("00:00", Type.TIME));
@@ -64,7 +66,6 @@ final class CastFunctions {
         || (from.equals(Type.TEXT) && to.element().kind() != Type.Kind.FOREIGN)
         || (from.isNumber() && to.isNumber())
         || (from.isJson() && to.isJson())
-        || (from.equals(Type.TIMESTAMP) && to.equals(Type.TIME))
         || Set.of(from, to).equals(Set.of(Type.DATE, Type.TIMESTAMP))
         || Set.of(from, to).equals(Set.of(Type.INT, Type.BOOL));
   }
@@ -174,10 +175,6 @@ final class CastFunctions {
     return type.isDecimal() ? type.precision() - type.scale() : INT_DIGITS;
   }
 
-  static boolean isMoment(Type type) {
-    return MOMENTS.contains(type.kind());
-  }
-
   private static Type nullType(List<Expr> nulls) {
     return nulls.stream().map(Expr::type).distinct().count() == 1 ? nulls.get(0).type() : Type.TEXT;
   }
@@ -188,6 +185,6 @@ final class CastFunctions {
       Type second = right.element();
       return first.equals(second) || (areKin(first, second) && isDirect(first, second));
     }
-    return (left.isNumber() && right.isNumber()) || (isMoment(left) && isMoment(right));
+    return (left.isNumber() && right.isNumber()) || (left.isMoment() && right.isMoment());
   }
 }

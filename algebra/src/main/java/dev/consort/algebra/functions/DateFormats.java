@@ -47,7 +47,7 @@ final class DateFormats {
       pieces.add(
           token.group(3) == null
               ? Expr.of(Objects.requireNonNullElse(token.group(1), token.group()))
-              : field(token.group(3), token.group(2) == null, moment));
+              : field(token.group(3), token.group(2) == null, moment.finite()));
     }
     if (pieces.stream().allMatch(Expr.Literal.class::isInstance)) {
       throw MismatchException.type("the format of `to_char` names no part of a date");

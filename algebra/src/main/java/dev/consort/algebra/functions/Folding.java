@@ -6,6 +6,7 @@ import dev.consort.algebra.Type;
 import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.evaluation.Evaluator;
 import dev.consort.algebra.values.DateDomain;
+import dev.consort.algebra.values.Infinite;
 import java.time.LocalTime;
 import java.time.temporal.ChronoField;
 import java.time.temporal.Temporal;
@@ -22,6 +23,7 @@ final class Folding {
   private static final Set<Function> FOLDED =
       EnumSet.of(
           Function.CAST,
+          Function.NARROW,
           Function.NEGATE,
           Function.ADD,
           Function.SUBTRACT,
@@ -57,6 +59,7 @@ final class Folding {
   private static boolean isWritable(Object value) {
     return !(value instanceof Temporal moment)
         || value instanceof LocalTime
+        || Infinite.of(value) != null
         || DateDomain.isOrdinary(moment.get(ChronoField.YEAR));
   }
 }

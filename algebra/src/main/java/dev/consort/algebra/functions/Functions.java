@@ -160,6 +160,11 @@ public final class Functions {
             : call(declared.form() == DeclaredType.Form.CHAR ? "rpad" : "left", value, length));
   }
 
+  /** See {@link Function#NARROW}. */
+  public static Expr narrowed(Expr value, DeclaredType declared) {
+    return apply(Function.NARROW, value.type(), value, Expr.of(declared.largestInt()));
+  }
+
   /** See {@link Function#STORED_TEXT}. */
   public static Expr storedText(Expr value) {
     return apply(Function.STORED_TEXT, Type.TEXT, value);

@@ -7,8 +7,8 @@ import dev.consort.algebra.Expr;
 import dev.consort.algebra.Function;
 import dev.consort.algebra.Magnitude;
 import dev.consort.algebra.Type;
+import dev.consort.algebra.values.DateDomain;
 import java.time.LocalDateTime;
-import java.time.LocalTime;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -68,6 +68,12 @@ final class Logic {
   }
 
   private static Expr compare(Function test, CallArguments call) {
+    if (call.values().stream().anyMatch(side -> TimeFunctions.yearsAsFloat(side).isPresent())
+        && call.values().stream().allMatch(Logic::isWhole)
+        && !joinsInts(call)) {
+      // The year of an infinite date is no decimal, but it can be compared.
+      return Expr.test(test, asFloat(call.get(0)), asFloat(call.get(1)));
+    }
     for (int side = 0; side < 2; side++) {
       Expr other = call.get(1 - side);
       Optional<Expr> constant = asTypeOf(call.get(side), other);
@@ -90,6 +96,20 @@ final class Logic {
           test, CastFunctions.asDecimal(call.get(0)), CastFunctions.asDecimal(call.get(1)));
     }
     return Expr.test(test, Functions.key(call.as(0, type)), Functions.key(call.as(1, type)));
+  }
+
+  /** As in a rule's {@code Y = year(D)}, where an index on the column would not serve a float. */
+  private static boolean joinsInts(CallArguments call) {
+    return call.values().stream().allMatch(side -> side.type().equals(Type.INT))
+        && call.values().stream().anyMatch(Expr.Field.class::isInstance);
+  }
+
+  private static boolean isWhole(Expr value) {
+    return value.type().equals(Type.INT) || (value.type().isDecimal() && value.type().scale() == 0);
+  }
+
+  private static Expr asFloat(Expr whole) {
+    return TimeFunctions.yearsAsFloat(whole).orElseGet(() -> CastFunctions.cast(whole, Type.FLOAT));
   }
 
   static void requireEquality(Type type) {
@@ -128,7 +148,7 @@ final class Logic {
       return Optional.empty();
     } else if (type.equals(Type.DATE) && Literals.value(constant) instanceof LocalDateTime moment) {
       return Optional.of(CastFunctions.cast(constant, type))
-          .filter(date -> moment.toLocalTime().equals(LocalTime.MIDNIGHT));
+          .filter(date -> DateDomain.start(moment.toLocalDate()).equals(moment));
     } else if (!type.isDecimal() && !type.equals(Type.INT)) {
       return Optional.empty();
     }

@@ -11,9 +11,12 @@ import static dev.consort.algebra.functions.Functions.call;
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Function;
 import dev.consort.algebra.Type;
+import dev.consort.algebra.values.Infinite;
 import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** Functions and operators of dates, times, timestamps and intervals. */
@@ -22,6 +25,10 @@ final class TimeFunctions {
       List.of("year", "month", "day", "hour", "minute", "microsecond", "epoch");
   private static final List<String> CALENDAR_PARTS =
       List.of("quarter", "week", "dow", "isodow", "doy", "isoyear", "decade", "century");
+
+  /** The parts that only grow with time. Any other part of an infinite date is null. */
+  private static final List<String> YEAR_COUNTS = List.of("year", "isoyear", "decade", "century");
+
   private static final List<String> TRUNCATIONS =
       List.of("decade", "year", "quarter", "month", "week", "day", "hour", "minute", "second");
   private static final List<String> INTERVAL_FIELDS =
@@ -38,7 +45,8 @@ final class TimeFunctions {
     table.add("age", 2, 2, TimeFunctions::age);
     table.add("justify_interval", Function.CANONICAL, INTERVAL, INTERVAL);
     table.add("date_trunc", 2, 3, TimeFunctions::truncate);
-    table.add("date_part", 2, 2, call -> CastFunctions.cast(extract(call), FLOAT));
+    table.add("date_part", 2, 2, TimeFunctions::floatPart);
+    table.add("isfinite", 1, 1, TimeFunctions::isFinite);
     table.add(
         "extract",
         2,
@@ -57,14 +65,67 @@ final class TimeFunctions {
         call ->
             call.size() == 2
                 ? DateFormats.parse(call, TIMESTAMP)
-                : call(
-                    "+",
-                    Literals.parse("1970-01-01", TIMESTAMP),
-                    times("second", call.as(0, FLOAT))));
+                : ofEpoch(call.get(0), call.as(0, FLOAT)));
+  }
+
+  private static Expr ofEpoch(Expr given, Expr seconds) {
+    Expr moment = call("+", Literals.parse("1970-01-01", TIMESTAMP), times("second", seconds));
+    boolean isExact =
+        given.type().isNumber() && !given.type().equals(FLOAT) && !given.type().equals(Type.REAL);
+    return isExact ? moment : withInfinities(seconds, moment);
+  }
+
+  /** A result that is infinite where the value is. Each is a float, a date or a time. */
+  private static Expr withInfinities(Expr value, Expr otherwise) {
+    List<Expr> branches = new ArrayList<>();
+    for (Infinite end : Infinite.values()) {
+      branches.add(call("=", value, Literals.parse(end.text(), value.type())));
+      branches.add(Literals.parse(end.text(), otherwise.type()));
+    }
+    branches.add(otherwise);
+    return call("case", branches);
+  }
+
+  private static Expr isFinite(CallArguments call) {
+    Expr value = temporal(call, 0);
+    if (value.type().equals(Type.TIME)) {
+      throw call.mismatch();
+    }
+    return value.type().equals(INTERVAL)
+        ? call("case", call("is not null", value), Expr.of(true))
+        : call(
+            "and",
+            call(">", value, Expr.of(Infinite.PAST.text())),
+            call("<", value, Expr.of(Infinite.FUTURE.text())));
+  }
+
+  private static Expr floatPart(CallArguments call) {
+    Expr whole = extract(call);
+    Expr value = temporal(call, 1);
+    if (unit(call).equals("epoch") && !value.finite().equals(value)) {
+      return withInfinities(value, call("date_part", call.get(0), value.finite()));
+    }
+    return yearsAsFloat(whole).orElseGet(() -> CastFunctions.cast(whole, FLOAT));
+  }
+
+  /** If a value counts the years of a date, the same as a float, which cannot fail on infinity. */
+  static Optional<Expr> yearsAsFloat(Expr value) {
+    if (!(value instanceof Expr.Call call)) {
+      return Optional.empty();
+    } else if (call.function() == Function.CAST
+        && call.type().isDecimal()
+        && !call.function().canFail(call)) {
+      return yearsAsFloat(call.arguments().get(0));
+    }
+    return call.function() == Function.DATE_PART
+            && call.function().canFail(call)
+            && YEAR_COUNTS.contains(Literals.value(call.arguments().get(0)))
+        ? Optional.of(new Expr.Call(Function.DATE_PART, call.arguments(), FLOAT))
+        : Optional.empty();
   }
 
   static boolean isTemporal(Expr value) {
-    return CastFunctions.isMoment(value.type())
+    return value.type().isMoment()
         || value.type().equals(INTERVAL)
         || value.type().equals(Type.TIME);
   }
@@ -144,11 +205,12 @@ final class TimeFunctions {
       throw MismatchException.unsupported(
           "the unit \"" + unit + "\" is not supported for " + value.type());
     }
-    return apply(Function.DATE_PART, INT, Expr.of(unit), value);
+    boolean grows = YEAR_COUNTS.contains(unit) || unit.equals("epoch");
+    return apply(Function.DATE_PART, INT, Expr.of(unit), grows ? value : value.finite());
   }
 
   private static int rank(Expr value) {
-    return CastFunctions.isMoment(value.type())
+    return value.type().isMoment()
         ? 3
         : value.type().equals(Type.TIME) ? 2 : isTemporal(value) ? 1 : 0;
   }

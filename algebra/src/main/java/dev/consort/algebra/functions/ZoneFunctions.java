@@ -118,7 +118,8 @@ final class ZoneFunctions {
     Expr local = inZone(instant, zone);
     Expr cut = Functions.call("date_trunc", Expr.of(unit), local);
     return unit.matches("hour|minute|second") && !zone.equals(IN_UTC)
-        ? later(instant, Functions.call("-", cut, local))
+        ? Functions.call(
+            "coalesce", later(instant, Functions.call("-", cut.finite(), local.finite())), instant)
         : instant(cut, zone, instant.type());
   }
 }

@@ -22,11 +22,15 @@ public record InstantDomain(ZoneId zone) implements Domain {
 
   /** The value's date and time in UTC, which is how engines store it. */
   public static LocalDateTime inUtc(Object value) {
-    return ((OffsetDateTime) value).withOffsetSameInstant(ZoneOffset.UTC).toLocalDateTime();
+    Infinite end = Infinite.of(value);
+    return end != null
+        ? end.timestamp()
+        : ((OffsetDateTime) value).withOffsetSameInstant(ZoneOffset.UTC).toLocalDateTime();
   }
 
   public OffsetDateTime fromUtc(LocalDateTime stored) {
-    return at(stored.toInstant(ZoneOffset.UTC));
+    Infinite end = Infinite.of(stored);
+    return end == null ? at(stored.toInstant(ZoneOffset.UTC)) : end.instant();
   }
 
   public OffsetDateTime at(Instant instant) {
@@ -35,6 +39,10 @@ public record InstantDomain(ZoneId zone) implements Domain {
 
   @Override
   public OffsetDateTime parse(String text) {
+    Infinite end = Infinite.named(text);
+    if (end != null) {
+      return end.instant();
+    }
     Matcher parts = FORM.read(text, NAMED);
     LocalDateTime local = TimestampDomain.of(parts);
     String offset = parts.group(OFFSET_GROUP);
@@ -45,6 +53,10 @@ public record InstantDomain(ZoneId zone) implements Domain {
 
   @Override
   public String print(Object value) {
+    Infinite end = Infinite.of(value);
+    if (end != null) {
+      return end.text();
+    }
     var moment = (OffsetDateTime) value;
     String offset = moment.getOffset().getId().replace("Z", "+00");
     return DateDomain.print(
@@ -56,12 +68,12 @@ public record InstantDomain(ZoneId zone) implements Domain {
 
   @Override
   public String exactText(Object value) {
-    return print(inUtc(value).atOffset(ZoneOffset.UTC));
+    return print(Infinite.of(value) == null ? inUtc(value).atOffset(ZoneOffset.UTC) : value);
   }
 
   @Override
   public String syntax() {
-    return FORM.syntax();
+    return TimestampDomain.INSTANCE.syntax();
   }
 
   @Override
@@ -76,6 +88,11 @@ public record InstantDomain(ZoneId zone) implements Domain {
 
   @Override
   public @Nullable Object admit(Object value) {
+    if (value instanceof OffsetDateTime && Infinite.of(value) != null) {
+      return value;
+    } else if (value.equals(Instant.MAX) || value.equals(Instant.MIN)) {
+      return value.equals(Instant.MAX) ? OffsetDateTime.MAX : OffsetDateTime.MIN;
+    }
     Object moment = value instanceof ZonedDateTime zoned ? zoned.toOffsetDateTime() : value;
     if (value instanceof Instant instant && Math.abs(instant.getEpochSecond()) < 1L << 40) {
       moment = instant.atOffset(ZoneOffset.UTC);
@@ -89,7 +106,7 @@ public record InstantDomain(ZoneId zone) implements Domain {
 
   @Override
   public double position(Object value) {
-    return (double) ((OffsetDateTime) value).toEpochSecond();
+    return TimestampDomain.INSTANCE.position(inUtc(value));
   }
 
   @Override

@@ -26,14 +26,20 @@ public enum TimestampDomain implements Domain {
   /** A zone may follow the time, and is passed over. */
   static final WrittenForm FORM = WrittenForm.of(DAY + "(?:[ t]" + CLOCK + "(?:" + OFFSET + ")?)?");
 
-  /** The microseconds since 1970 began. */
+  /** The microseconds since 1970 began. The infinities are plus and minus the largest long. */
   public static long microseconds(LocalDateTime moment) {
-    return moment.toEpochSecond(ZoneOffset.UTC) * Interval.SECOND
-        + moment.get(ChronoField.MICRO_OF_SECOND);
+    Infinite end = Infinite.of(moment);
+    return end != null
+        ? end.sign() * Long.MAX_VALUE
+        : moment.toEpochSecond(ZoneOffset.UTC) * Interval.SECOND
+            + moment.get(ChronoField.MICRO_OF_SECOND);
   }
 
-  /** The moment that lies so many microseconds after 1970 began. */
+  /** The inverse of {@link #microseconds}. */
   public static LocalDateTime ofMicroseconds(long microseconds) {
+    if (microseconds == Long.MAX_VALUE || microseconds == -Long.MAX_VALUE) {
+      return microseconds > 0 ? LocalDateTime.MAX : LocalDateTime.MIN;
+    }
     return LocalDateTime.ofEpochSecond(
         Math.floorDiv(microseconds, Interval.SECOND),
         (int) Math.floorMod(microseconds, Interval.SECOND) * 1000,
@@ -41,7 +47,8 @@ public enum TimestampDomain implements Domain {
   }
 
   static LocalDateTime read(String text, Type type) {
-    return of(FORM.read(text, type));
+    Infinite end = Infinite.named(text);
+    return end == null ? of(FORM.read(text, type)) : end.timestamp();
   }
 
   /** The moment in a match of {@link #DAY} and then {@link #CLOCK}. */
@@ -64,14 +71,17 @@ public enum TimestampDomain implements Domain {
   @Override
   public String print(Object value) {
     var moment = (LocalDateTime) value;
-    return DateDomain.print(
-        moment.toLocalDate(),
-        " " + IntervalDomain.clock(moment.toLocalTime().toNanoOfDay() / 1000));
+    Infinite end = Infinite.of(moment);
+    return end != null
+        ? end.text()
+        : DateDomain.print(
+            moment.toLocalDate(),
+            " " + IntervalDomain.clock(moment.toLocalTime().toNanoOfDay() / 1000));
   }
 
   @Override
   public String syntax() {
-    return FORM.syntax();
+    return FORM.syntax() + "|" + Infinite.SYNTAX;
   }
 
   @Override
@@ -87,21 +97,28 @@ public enum TimestampDomain implements Domain {
   @Override
   public @Nullable Object admit(Object value) {
     return value instanceof LocalDateTime moment
-            && DateDomain.isOrdinary(moment.getYear())
-            && moment.get(ChronoField.NANO_OF_SECOND) % 1000 == 0
+            && (Infinite.of(moment) != null
+                || (DateDomain.isOrdinary(moment.getYear())
+                    && moment.get(ChronoField.NANO_OF_SECOND) % 1000 == 0))
         ? value
         : null;
   }
 
   @Override
   public String literal(Object value) {
-    String text = DateTimeFormatter.ISO_LOCAL_DATE_TIME.format((LocalDateTime) value);
+    String text =
+        Infinite.of(value) != null
+            ? print(value)
+            : DateTimeFormatter.ISO_LOCAL_DATE_TIME.format((LocalDateTime) value);
     return "timestamp(\"" + text.replace('T', ' ') + "\")";
   }
 
   @Override
   public double position(Object value) {
-    return (double) ((LocalDateTime) value).toEpochSecond(ZoneOffset.UTC);
+    Infinite end = Infinite.of(value);
+    return end == null
+        ? (double) ((LocalDateTime) value).toEpochSecond(ZoneOffset.UTC)
+        : end.asFloat();
   }
 
   @Override

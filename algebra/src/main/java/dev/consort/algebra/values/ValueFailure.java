@@ -6,9 +6,13 @@ import dev.consort.algebra.errors.ConsortException;
 public enum ValueFailure {
   DIVISION_BY_ZERO("division by zero"),
   INT_RANGE("integer out of range"),
+  SMALLINT_RANGE("smallint out of range"),
   DECIMAL_RANGE("decimal out of range"),
   FLOAT_RANGE("float out of range"),
   DATE_RANGE("date or time out of range"),
+  INFINITE_DIFFERENCE("cannot subtract an infinite date or timestamp"),
+  INFINITE_PART(
+      "cannot extract a number from an infinite date or timestamp: test it with isfinite, or use date_part, which gives Infinity"),
   TOO_LONG("text too long"),
   NEGATIVE_ROOT("cannot take square root of a negative number"),
   LOGARITHM_OF_ZERO("cannot take logarithm of zero"),

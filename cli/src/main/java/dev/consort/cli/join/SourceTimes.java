@@ -1,6 +1,7 @@
 package dev.consort.cli.join;
 
 import dev.consort.algebra.Type;
+import dev.consort.algebra.values.Infinite;
 import dev.consort.join.files.KeyNumbers;
 import dev.consort.project.sources.cells.Misfit;
 import dev.consort.project.sources.cells.TypedCells;
@@ -16,6 +17,9 @@ record SourceTimes(TypedCells cells) implements KeyNumbers {
   public @Nullable String respell(String cell, boolean isLiteral) throws Unreadable {
     try {
       if (cells.value(cell, Type.TIMESTAMP, isLiteral) instanceof LocalDateTime time) {
+        if (Infinite.of(time) != null) {
+          throw new Unreadable("is infinite, and so is near no other time", "");
+        }
         Instant instant = time.toInstant(ZoneOffset.UTC);
         return BigDecimal.valueOf(instant.getEpochSecond())
             .add(BigDecimal.valueOf(instant.getNano(), 9))

@@ -209,6 +209,23 @@ class UpgradeTest {
     assertThat(run("sync").err()).isEmpty();
   }
 
+  @Test
+  void aViewThatRestsOnIntegersOf64BitsIsNamedAndKeptByItsCast() throws IOException, SQLException {
+    Archives.unpack(FIXTURES.resolveSibling("retyped/embedded.zip"), project);
+    String view =
+        "CREATE VIEW wide AS SELECT at::bigint * 1000000 AS n, length(price) + 1 AS safe FROM visit;";
+
+    sql(
+        "UPDATE consort_store.catalog SET value = replace(value, 'price::numeric, ', 'at::int * 1000000 AS n, ')");
+
+    assertThat(run("insert visit(true,null,86400)").failed())
+        .contains("range of PostgreSQL's integer", "`::bigint` after an operand");
+    Files.writeString(project.resolve("views.sql"), view);
+    run("sync").succeeded();
+    run("insert visit(true,null,86400)").succeeded();
+    assertThat(csv("wide")).contains("86400000000");
+  }
+
   private void edit(String key, String value) throws SQLException {
     sql("UPDATE consort_store.catalog SET value = " + value + " WHERE key = '" + key + "'");
   }

@@ -1,6 +1,7 @@
 package dev.consort.engine.spark;
 
 import dev.consort.engine.spark.cluster.Guard;
+import dev.consort.engine.spark.scalars.SparkTypes;
 import dev.consort.engine.spark.warehouse.DataFileWriter;
 import dev.consort.engine.spark.warehouse.TableRows;
 import dev.consort.engine.spark.warehouse.TableShape;
@@ -23,6 +24,9 @@ final class Intake implements AutoCloseable {
   }
 
   void add(@Nullable Object[] row) {
+    for (Object value : row) {
+      SparkTypes.requireFinite(value);
+    }
     held.add(Arrays.copyOf(row, shape.width()));
     characters += ScratchSpace.characters(row);
     if (held.size() > workspace.heldRows() || characters > workspace.heldBytes()) {

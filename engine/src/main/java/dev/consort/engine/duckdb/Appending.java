@@ -3,9 +3,11 @@ package dev.consort.engine.duckdb;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.errors.Cancellation;
 import dev.consort.algebra.errors.ConsortException;
+import dev.consort.algebra.values.DateDomain;
 import dev.consort.algebra.values.Domain;
 import dev.consort.algebra.values.InstantDomain;
 import dev.consort.algebra.values.JsonDocument;
+import dev.consort.algebra.values.TimestampDomain;
 import dev.consort.engine.sql.Statements;
 import java.math.BigDecimal;
 import java.sql.SQLException;
@@ -146,10 +148,12 @@ final class Appending implements AutoCloseable {
         case FLOAT -> appender.append(((Double) value).doubleValue());
         case DECIMAL -> appender.append(((BigDecimal) value).setScale(type.scale()));
         case BOOL -> appender.append(((Boolean) value).booleanValue());
-        case DATE -> appender.append((LocalDate) value);
-        case TIMESTAMP -> appender.append((LocalDateTime) value);
+        case DATE -> appender.appendEpochDays(DateDomain.days((LocalDate) value));
+        case TIMESTAMP ->
+            appender.appendEpochMicros(TimestampDomain.microseconds((LocalDateTime) value));
         case REAL -> appender.append(((Float) value).floatValue());
-        case TIMESTAMPTZ -> appender.append(InstantDomain.inUtc(value));
+        case TIMESTAMPTZ ->
+            appender.appendEpochMicros(TimestampDomain.microseconds(InstantDomain.inUtc(value)));
         case TIME -> appender.append((LocalTime) value);
         case UUID -> appender.append((java.util.UUID) value);
         case INTERVAL, NUMERIC, BYTEA, ENUM, JSON, JSONB, ARRAY, FOREIGN ->

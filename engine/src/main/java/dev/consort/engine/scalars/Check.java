@@ -67,10 +67,17 @@ record Check(String condition, String message) {
               of(
                   "@0 NOT BETWEEN 1 AND 9999 OR @1 NOT BETWEEN 1 AND 12 OR @2 NOT BETWEEN 1 AND 31",
                   ValueFailure.DATE_RANGE));
+      case DIFFERENCE, AGE ->
+          List.of(of("NOT (isfinite(@0) AND isfinite(@1))", ValueFailure.INFINITE_DIFFERENCE));
+      case DATE_PART ->
+          typeOf(call, 1).isMoment()
+              ? List.of(of("NOT isfinite(@1)", ValueFailure.INFINITE_PART))
+              : List.of();
       case SHIFT ->
           List.of(
               of(
-                  (type.equals(Type.DATE) ? "@0 + " + ScalarSql.position(call, 1) : "@0 + @1")
+                  "isfinite(@0) AND "
+                      + (type.equals(Type.DATE) ? "@0 + " + ScalarSql.position(call, 1) : "@0 + @1")
                       + " NOT BETWEEN DATE '0001-01-01' AND "
                       + (type.equals(Type.DATE)
                           ? "DATE '9999-12-31'"

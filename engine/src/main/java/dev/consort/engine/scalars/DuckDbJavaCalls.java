@@ -7,6 +7,7 @@ import dev.consort.algebra.evaluation.Evaluator;
 import dev.consort.algebra.evaluation.PackedExpressions;
 import dev.consort.algebra.evaluation.Scalar;
 import dev.consort.algebra.values.Domain;
+import dev.consort.algebra.values.Infinite;
 import dev.consort.algebra.values.InstantDomain;
 import dev.consort.algebra.values.OrderKeys;
 import dev.consort.algebra.values.TimestampDomain;
@@ -14,7 +15,6 @@ import dev.consort.algebra.values.ValueFailure;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.LocalDate;
-import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.LongFunction;
 import java.util.function.Predicate;
 import org.duckdb.DuckDBColumnType;
 import org.duckdb.DuckDBDataChunkReader;
@@ -35,7 +36,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Leaves to the {@link Evaluator} what DuckDB has no means for, such as {@code jsonb} or the scales
  * of {@code numeric}. In SQL that is {@code consort_evaluate('…', a, b)}: the packed expression,
- * and then its fields. Values cross as texts, and dates and times as counts from 1970.
+ * and then its fields. Values cross as texts, and finite dates and times come as counts from 1970.
  */
 public final class DuckDbJavaCalls {
   private static final String EVALUATE = "consort_evaluate";
@@ -85,13 +86,8 @@ public final class DuckDbJavaCalls {
     List<Expr> inputs = new ArrayList<>();
     var text = new StringJoiner(", ", EVALUATE + "(", ")");
     text.add("'" + PackedExpressions.pack(over(inputs, call, isInJava)) + "'");
-    inputs.forEach(
-        input -> text.add("CAST(" + sent(sql.render(input), input.type()) + " AS TEXT)"));
-    return switch (call.type().kind()) {
-      case DATE -> "(DATE '1970-01-01' + CAST(" + text + " AS INTEGER))";
-      case TIMESTAMP, TIMESTAMPTZ -> "make_timestamp(CAST(" + text + " AS BIGINT))";
-      default -> "CAST(" + text + " AS " + sql.type(call.type()) + ")";
-    };
+    inputs.forEach(input -> text.add(sql.fill(sent(input.type()), List.of(sql.render(input)))));
+    return "CAST(" + text + " AS " + sql.type(call.type()) + ")";
   }
 
   private static Expr over(List<Expr> inputs, Expr part, Predicate<Expr.Call> isInJava) {
@@ -108,35 +104,32 @@ public final class DuckDbJavaCalls {
     return new Expr.Field(0, inputs.indexOf(part), part.type());
   }
 
-  private static String sent(String value, Type type) {
-    return switch (type.kind()) {
-      case DATE -> value + " - DATE '1970-01-01'";
-      case TIMESTAMP, TIMESTAMPTZ -> "epoch_us(" + value + ")";
-      default -> value;
-    };
+  /** A template for the text that a value crosses as. */
+  private static String sent(Type type) {
+    String count = type.equals(Type.DATE) ? "@0 - DATE '1970-01-01'" : "epoch_us(@0)";
+    return type.isMoment()
+        ? "CASE WHEN isfinite(@0) THEN CAST(" + count + " AS TEXT) ELSE CAST(@0 AS TEXT) END"
+        : "CAST(@0 AS TEXT)";
   }
 
   private static java.util.function.Function<String, Object> reader(Type type) {
     Domain domain = Domain.of(type);
-    return switch (type.kind()) {
-      case INT -> Long::valueOf;
-      case DATE -> days -> LocalDate.ofEpochDay(Long.parseLong(days));
-      case TIMESTAMP -> count -> TimestampDomain.ofMicroseconds(Long.parseLong(count));
-      case TIMESTAMPTZ ->
-          count ->
-              ((InstantDomain) domain)
-                  .fromUtc(TimestampDomain.ofMicroseconds(Long.parseLong(count)));
-      default -> domain::restore;
-    };
+    if (!type.isMoment()) {
+      return type.equals(Type.INT) ? Long::valueOf : domain::restore;
+    }
+    LongFunction<Object> finite =
+        domain instanceof InstantDomain instants
+            ? count -> instants.fromUtc(TimestampDomain.ofMicroseconds(count))
+            : type.equals(Type.DATE) ? LocalDate::ofEpochDay : TimestampDomain::ofMicroseconds;
+    return text ->
+        Infinite.named(text) == null ? finite.apply(Long.parseLong(text)) : domain.parse(text);
   }
 
   private static java.util.function.Function<Object, Object> writer(Type type) {
-    return switch (type.kind()) {
-      case DATE -> day -> ((LocalDate) day).toEpochDay();
-      case TIMESTAMP -> moment -> TimestampDomain.microseconds((LocalDateTime) moment);
-      case TIMESTAMPTZ -> moment -> TimestampDomain.microseconds(InstantDomain.inUtc(moment));
-      default -> Domain.of(type)::exactText;
-    };
+    Domain domain = Domain.of(type);
+    return type.isMoment()
+        ? value -> DuckDbScalars.withOwnEra(domain.exactText(value))
+        : domain::exactText;
   }
 
   private static Scalar<@Nullable String[]> compiled(String packed) {

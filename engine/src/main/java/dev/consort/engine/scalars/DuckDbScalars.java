@@ -6,7 +6,6 @@ import dev.consort.algebra.Magnitude;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.functions.Literals;
 import dev.consort.algebra.values.ValueFailure;
-import java.time.temporal.Temporal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -29,13 +28,17 @@ public final class DuckDbScalars extends ScalarSql {
     return text.indexOf(0) < 0 ? quoted : "(" + quoted.replace("\0", "' || chr(0) || '") + ")";
   }
 
-  /** DuckDB reads an era only in brackets, and before the time. */
   @Override
   String literal(@Nullable Object value, Type type) {
     String literal = super.literal(value, type);
-    return value instanceof Temporal && !type.equals(Type.TIME)
-        ? literal.replaceFirst("('[-0-9]+)(.*) BC'", "$1 (BC)$2'")
-        : literal;
+    return type.isMoment() ? withOwnEra(literal) : literal;
+  }
+
+  /** DuckDB reads an era only in brackets, and before the time. */
+  static String withOwnEra(String moment) {
+    return moment.contains(" BC")
+        ? moment.replaceFirst("([0-9]+-[-0-9]+)(.*) BC", "$1 (BC)$2")
+        : moment;
   }
 
   @Override
@@ -80,6 +83,7 @@ public final class DuckDbScalars extends ScalarSql {
           ATTEMPT,
           EVALUATES,
           FAIL,
+          FINITE,
           STORED_TEXT,
           RESTORE ->
           false;
@@ -193,7 +197,13 @@ public final class DuckDbScalars extends ScalarSql {
           "regexp_replace(@0, @1, @2, '%s')"
               .formatted(call.arguments().get(3).equals(Expr.of(true)) ? "gs" : "s");
       case SHIFT -> call.type().equals(Type.DATE) ? "(@0 + " + position(call, 1) + ")" : null;
-      case DATE_PART -> part(text(call, 0), typeOf(call, 1));
+      // DuckDB takes a bare cast out of a comparison, and its failure with it.
+      case NARROW -> cast("xor(CAST(@0 AS " + narrowType(call) + "), 0)", Type.INT);
+      case DATE_PART ->
+          call.type().equals(Type.FLOAT)
+              ? "CASE WHEN isfinite(@1) THEN %s ELSE CAST(CAST(@1 AS TEXT) AS FLOAT8) END"
+                  .formatted(cast(part(text(call, 0), typeOf(call, 1)), Type.FLOAT))
+              : part(text(call, 0), typeOf(call, 1));
       default -> numbers.template(call);
     };
   }

@@ -29,6 +29,7 @@ public final class Failures {
           Map.entry(
               "(overflow|conversion error|out of range error).*(date|time|interval)",
               ValueFailure.DATE_RANGE),
+          Map.entry("smallint out of range|destination type int16", ValueFailure.SMALLINT_RANGE),
           Map.entry("to type int64", ValueFailure.INT_RANGE),
           Map.entry(
               "numeric field overflow|overflows numeric|decimal|int128|hugeint",

@@ -128,6 +128,9 @@ record PostgresAttempts(PostgresScalars sql, String schema) {
                 case UUID, TIME, ENUM -> "NOT (" + plainlyFails(call) + ")";
                 default -> "FALSE";
               };
+      case NARROW -> type.isArray() ? "FALSE" : "@0 BETWEEN -@1 AND @1";
+      case DIFFERENCE, AGE -> "isfinite(@0) AND isfinite(@1)";
+      case DATE_PART -> ScalarSql.typeOf(call, 1).isMoment() ? "isfinite(@1)" : "FALSE";
       case SQRT -> "@0 >= 0";
       case LN, LOG10 -> "@0 > 0";
       case EXP -> "abs(@0) < 700";

@@ -214,7 +214,8 @@ public final class PostgresScalars extends ScalarSql {
           "regexp_replace(@0, @1, @2, '%s')"
               .formatted(call.arguments().get(3).equals(Expr.of(true)) ? "g" : "");
       case SHIFT -> type.equals(Type.DATE) ? "(@0 + " + position(call, 1) + ")" : null;
-      case DATE_PART -> part(text(call, 0));
+      case NARROW -> cast("CAST(@0 AS " + narrowType(call) + (type.isArray() ? "[])" : ")"), type);
+      case DATE_PART -> part(text(call, 0), type);
       default -> ofOtherTypes(call);
     };
   }
@@ -259,10 +260,10 @@ public final class PostgresScalars extends ScalarSql {
         : cast("@0", to);
   }
 
-  private String part(String unit) {
+  private String part(String unit, Type type) {
     return cast(
         unit.equals("epoch") ? "extract(epoch FROM @1) * 1000000" : "date_part('" + unit + "', @1)",
-        Type.INT);
+        type);
   }
 
   private String lower(String text) {

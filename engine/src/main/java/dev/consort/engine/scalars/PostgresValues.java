@@ -86,7 +86,9 @@ record PostgresValues(PostgresScalars sql) {
       return List.of(Check.of(isTooLong(value), ValueFailure.DECIMAL_RANGE));
     } else if (call.function() == Function.AT_ZONE) {
       return List.of(
-          Check.of("lower(@1) !~ '^(" + Zones.SYNTAX + ")$'", ValueFailure.UNKNOWN_ZONE));
+          Check.of(
+              "isfinite(@0) AND lower(@1) !~ '^(" + Zones.SYNTAX + ")$'",
+              ValueFailure.UNKNOWN_ZONE));
     } else if (call.function() != Function.CAST || !ScalarSql.typeOf(call, 0).equals(Type.TEXT)) {
       return List.of();
     }
@@ -165,7 +167,7 @@ record PostgresValues(PostgresScalars sql) {
   }
 
   private static String offset(Type instants, String dropped) {
-    return "regexp_replace(regexp_replace(CAST(%s - timezone('UTC', @0) AS TEXT), '%s', ''), '^(?!-)', '+')"
+    return "CASE WHEN isfinite(@0) THEN regexp_replace(regexp_replace(CAST(%s - timezone('UTC', @0) AS TEXT), '%s', ''), '^(?!-)', '+') ELSE '' END"
         .formatted(local(instants), dropped);
   }
 

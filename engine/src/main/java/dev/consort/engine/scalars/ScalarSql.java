@@ -345,6 +345,11 @@ public abstract sealed class ScalarSql implements Scalars permits DuckDbScalars,
         .formatted(hours[0], rest / Interval.SECOND, rest % Interval.SECOND);
   }
 
+  /** The type whose range a call of {@link Function#NARROW} has. */
+  static String narrowType(Expr.Call call) {
+    return integer(call, 1) == Short.MAX_VALUE ? "SMALLINT" : "INTEGER";
+  }
+
   static long integer(Expr.Call call, int index) {
     return Magnitude.constant(call.arguments().get(index)).orElseThrow().longValue();
   }
@@ -403,6 +408,7 @@ public abstract sealed class ScalarSql implements Scalars permits DuckDbScalars,
       case DIVIDE -> "(@0 / @1)";
       case MODULO -> "(@0 % @1)";
       case NEGATE -> type.equals(Type.FLOAT) ? "(0 - @0)" : "(-@0)";
+      case FINITE -> "CASE WHEN isfinite(@0) THEN @0 END";
       case DIFFERENCE -> cast("@0 - @1", type);
       case ROUND, TRUNC, FLOOR, CEIL, SIGN ->
           cast(plain(call).replace("@1", "CAST(@1 AS INTEGER)"), type);

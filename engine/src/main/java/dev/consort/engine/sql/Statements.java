@@ -4,8 +4,10 @@ import dev.consort.algebra.Type;
 import dev.consort.algebra.errors.Cancellation;
 import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.errors.Problem;
+import dev.consort.algebra.values.DateDomain;
 import dev.consort.algebra.values.Domain;
 import dev.consort.algebra.values.InstantDomain;
+import dev.consort.algebra.values.TimestampDomain;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -138,7 +140,7 @@ public final class Statements {
         // repeat.
         Object moment =
             results instanceof DuckDBResultSet
-                ? results.getObject(column, LocalDateTime.class)
+                ? timestamp(results, column)
                 : results.getObject(column, OffsetDateTime.class);
         yield moment == null
             ? null
@@ -153,9 +155,18 @@ public final class Statements {
       // Asked for a LocalDate, DuckDB goes through a calendar that lacks some days.
       case DATE ->
           results.getObject(column) instanceof LocalDate day
-              ? day
+              ? DateDomain.ofDays(day.toEpochDay())
               : results.getObject(column, LocalDate.class);
-      case TIMESTAMP -> results.getObject(column, LocalDateTime.class);
+      case TIMESTAMP -> timestamp(results, column);
     };
+  }
+
+  /** DuckDB's driver gives an infinity as the furthest time that DuckDB can count to. */
+  private static @Nullable LocalDateTime timestamp(ResultSet results, int column)
+      throws SQLException {
+    LocalDateTime moment = results.getObject(column, LocalDateTime.class);
+    return moment == null
+        ? null
+        : TimestampDomain.ofMicroseconds(TimestampDomain.microseconds(moment));
   }
 }

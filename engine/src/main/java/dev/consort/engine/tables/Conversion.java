@@ -155,6 +155,8 @@ record Conversion(String fits, String value) {
   }
 
   private static Conversion inCalendar(String value) {
-    return new Conversion(value + " >= '0001-01-01' AND " + value + " < '10000-01-01'", value);
+    return new Conversion(
+        "(%1$s >= '0001-01-01' AND %1$s < '10000-01-01' OR NOT isfinite(%1$s))".formatted(value),
+        value);
   }
 }

@@ -192,6 +192,8 @@ class ScalarSqlTest {
           : value;
     } else if (value == null || failed(value) || !type.isDecimal()) {
       return value;
+    } else if (value.endsWith("Infinity")) {
+      return FAILED + "too large";
     }
     BigDecimal rounded = new BigDecimal(value).setScale(type.scale(), RoundingMode.HALF_UP);
     return rounded.abs().compareTo(Magnitude.largest(type)) > 0

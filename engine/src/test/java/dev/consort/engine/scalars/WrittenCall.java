@@ -1,6 +1,7 @@
 package dev.consort.engine.scalars;
 
 import dev.consort.algebra.Column;
+import dev.consort.algebra.DeclaredType;
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.errors.ConsortException;
@@ -165,15 +166,19 @@ final class WrittenCall {
     Expr call =
         name.equals("aggregate")
             ? aggregated(values)
-            : name.equals("lines")
-                ? ArrayFunctions.lines(values)
-                : name.equals("keys")
-                    ? JsonFunctions.keys(values.get(0))
-                    : CASTS.containsKey(name)
-                        ? Functions.cast(values.get(0), CASTS.get(name))
-                        : Functions.call(
-                            Functions.names().contains(name) ? name : name.replace('_', ' '),
-                            values);
+            : name.matches("int[24]")
+                ? Functions.narrowed(
+                    values.get(0),
+                    name.equals("int2") ? DeclaredType.SMALLINT : DeclaredType.INTEGER)
+                : name.equals("lines")
+                    ? ArrayFunctions.lines(values)
+                    : name.equals("keys")
+                        ? JsonFunctions.keys(values.get(0))
+                        : CASTS.containsKey(name)
+                            ? Functions.cast(values.get(0), CASTS.get(name))
+                            : Functions.call(
+                                Functions.names().contains(name) ? name : name.replace('_', ' '),
+                                values);
     return new Parsed(
         call,
         name.matches("\\W+|and|or|i?like")

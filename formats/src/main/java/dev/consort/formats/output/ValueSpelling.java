@@ -1,5 +1,6 @@
 package dev.consort.formats.output;
 
+import dev.consort.algebra.values.Infinite;
 import dev.consort.algebra.values.JsonDocument;
 import dev.consort.algebra.values.RealDomain;
 import dev.consort.formats.Printable;
@@ -22,6 +23,10 @@ public final class ValueSpelling {
       return decimal.toPlainString();
     } else if (value instanceof Double number) {
       return floatText(number);
+    }
+    Infinite end = Infinite.of(value);
+    if (end != null) {
+      return end.text();
     } else if (value instanceof LocalDateTime timestamp) {
       return DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(timestamp);
     } else if (value instanceof OffsetDateTime instant) {

@@ -1,6 +1,7 @@
 package dev.consort.planner.costs;
 
 import dev.consort.algebra.values.Domain;
+import dev.consort.algebra.values.Infinite;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,6 +15,11 @@ public record Profile(long rows, double distinct, double nullShare, double least
   static double position(@Nullable Object value) {
     Domain domain = value == null ? null : Domain.ofValue(value);
     return value == null || domain == null ? Double.NaN : domain.position(value);
+  }
+
+  /** The same for an end of a range, which says nothing of the spread if it is infinite. */
+  static double end(@Nullable Object value) {
+    return Infinite.of(value) == null ? position(value) : Double.NaN;
   }
 
   /** The share of the values that lie below a constant, or NaN if that is not known. */

@@ -129,8 +129,8 @@ public final class Profiles {
                   distinct(
                       Profile.position(row[2]), present, Math.max(present, rows * present / seen)),
                   1 - present / seen,
-                  hasRange ? Profile.position(row[3]) : Double.NaN,
-                  hasRange ? Profile.position(row[4]) : Double.NaN));
+                  hasRange ? Profile.end(row[3]) : Double.NaN,
+                  hasRange ? Profile.end(row[4]) : Double.NaN));
         });
   }
 

@@ -36,6 +36,7 @@ final class Drift {
           start.type().equals(Type.DATE)
               && carries.test(arguments.get(0))
               && fixed.test(arguments.get(1));
+      case NARROW -> carries.test(arguments.get(0));
       case CAST ->
           keepsDigits(arguments.get(0).type(), call.type()) && carries.test(arguments.get(0));
       default -> false;

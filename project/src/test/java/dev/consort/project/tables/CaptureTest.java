@@ -191,7 +191,7 @@ class CaptureTest {
   void aColumnThatIsNotDeclaredStopsNothing(String table) throws Exception {
     try (var shop = new Shop(folder, Home.SAME_DATABASE)) {
       shop.owning(table + "; ALTER TABLE orders ADD due date").declaring(CAPTURED).project.sync();
-      logged(shop, "INSERT INTO orders VALUES (1, 'tea', 'infinity')");
+      logged(shop, "INSERT INTO orders VALUES (1, 'tea', '10000-01-01')");
       shop.sql("ALTER TABLE orders DROP due; INSERT INTO orders VALUES (2, 'jam')");
       shop.refresh();
       shop.assertCurrent();

@@ -149,7 +149,7 @@ class TableSourcesTest {
               "1000|int|decimal(5,2)",
               "0.30000000000000004|float8|decimal(20,16)",
               "NaN|numeric|decimal(5,2)",
-              "infinity|date|date",
+              "10000-01-01|date|date",
               "0001-12-31 00:00:00 BC|timestamp|timestamp",
               "10000-01-01 00:00:00+00|timestamptz|timestamp")) {
         String[] parts = misfit.split("\\|", -1);

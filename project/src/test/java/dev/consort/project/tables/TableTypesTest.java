@@ -52,6 +52,30 @@ class TableTypesTest {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {Shop.CAPTURED, Shop.REPLICATED})
+  void infiniteDatesAreLoadedAndFollowed(String capture) throws Exception {
+    try (var shop = Shop.logical(folder, Shop.Home.MEMORY)) {
+      String row = "INSERT INTO lease VALUES (%d, '%2$s', '%2$s', '%2$s', '{%2$s}');";
+      shop.owning(
+          "CREATE TABLE lease (id int PRIMARY KEY, day date, plain timestamp, at timestamptz, days date[]);"
+              + row.formatted(1, "infinity"));
+      shop.rules(shop.source("lease", "public.lease", capture));
+      Files.writeString(
+          folder.resolve("all.sql"),
+          "CREATE VIEW shown AS SELECT id, concat_ws(' ', day, plain, at, days) FROM lease;");
+      shop.project.sync();
+      shop.sql(row.formatted(2, "-infinity") + "UPDATE lease SET day = '2026-01-31' WHERE id = 1");
+      shop.refresh();
+
+      assertThat(shop.rows("shown"))
+          .containsExactly(
+              "[1, 2026-01-31 infinity infinity {infinity}]",
+              "[2, -infinity -infinity -infinity {-infinity}]");
+      assertThat(shop.project.verifySources((relation, change) -> {})).isTrue();
+    }
+  }
+
   @Test
   void insidePostgresResultsHaveTheTablesTypes() throws Exception {
     try (var shop = new Shop(folder, Shop.Home.SAME_DATABASE)) {

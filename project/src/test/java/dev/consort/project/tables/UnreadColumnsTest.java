@@ -30,7 +30,7 @@ class UnreadColumnsTest {
       Files.writeString(views, sold);
       shop.project.sync();
 
-      change(shop, "INSERT INTO orders VALUES (2, 'infinity', 'jam')");
+      change(shop, "INSERT INTO orders VALUES (2, '10000-01-01', 'jam')");
       change(shop, "UPDATE orders SET id = 3 WHERE id = 2");
       assertThat(shop.rows("sold")).containsExactly("[jam, 3]", "[tea, 1]");
       assertThat(shop.rows("orders")).containsExactly("[2030-01-01, 1, tea]", "[null, 3, jam]");
@@ -42,7 +42,8 @@ class UnreadColumnsTest {
       assertThat(shop.project.verifySources((relation, change) -> {})).isTrue();
 
       Files.writeString(views, sold + late);
-      assertThatThrownBy(shop.project::sync).hasMessageContaining("infinity in the column `due`");
+      assertThatThrownBy(shop.project::sync)
+          .hasMessageContaining("10000-01-01 in the column `due`");
 
       change(shop, "ALTER TABLE orders DROP due; INSERT INTO orders VALUES (4, 'tea')");
       change(shop, "DELETE FROM orders WHERE id = 3");

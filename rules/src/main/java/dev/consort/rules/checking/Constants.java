@@ -5,6 +5,7 @@ import dev.consort.algebra.Type;
 import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.values.Domain;
+import dev.consort.algebra.values.Infinite;
 import dev.consort.rules.syntax.Expression;
 import java.math.BigDecimal;
 import java.util.List;
@@ -111,7 +112,7 @@ final class Constants {
   }
 
   private static Expr.@Nullable Literal moment(String text, boolean isDate) {
-    if (!(isDate ? DATE : TIMESTAMP).matcher(text).matches()) {
+    if (!(isDate ? DATE : TIMESTAMP).matcher(text).matches() && Infinite.named(text) == null) {
       return null;
     }
     try {

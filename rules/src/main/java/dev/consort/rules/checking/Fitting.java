@@ -8,12 +8,13 @@ import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.functions.Functions;
 import dev.consort.algebra.functions.Literals;
 import dev.consort.algebra.program.Relation;
+import dev.consort.algebra.values.DateDomain;
 import dev.consort.algebra.values.Domain;
+import dev.consort.algebra.values.Infinite;
 import java.io.Serializable;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
-import java.time.LocalTime;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -95,6 +96,8 @@ public final class Fitting {
     Object value = constant.value();
     if (value instanceof BigDecimal number) {
       return number.toPlainString();
+    } else if (value != null && Infinite.of(value) != null) {
+      return Domain.of(constant.type()).print(value);
     }
     return value instanceof String ? "\"" + value + "\"" : String.valueOf(value);
   }
@@ -143,9 +146,9 @@ public final class Fitting {
 
   private static @Nullable Object convert(Object value, Type type) {
     if (value instanceof LocalDate day) {
-      return day.atStartOfDay();
+      return DateDomain.start(day);
     } else if (value instanceof LocalDateTime moment) {
-      return moment.toLocalTime().equals(LocalTime.MIDNIGHT) ? moment.toLocalDate() : null;
+      return DateDomain.start(moment.toLocalDate()).equals(moment) ? moment.toLocalDate() : null;
     } else if (value instanceof Double number && !Double.isFinite(number)) {
       return Domain.of(type).admit(value);
     }

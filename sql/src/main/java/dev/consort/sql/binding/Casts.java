@@ -54,14 +54,11 @@ final class Casts {
     Expr converted = Functions.typed(Functions.cast(value, target.type()));
     DeclaredType limit = target.declared();
     if (target.type().element().equals(Type.INT)) {
-      // In SQL `int` is `integer`. Both are computed in 64 bits, so the cast itself checks nothing.
-      boolean isNarrow = limit != null || name.matches("int(\\[])?");
-      DeclaredType own = declared.of(value);
-      return declared.marked(
-          converted,
-          !isNarrow
-              ? null
-              : own != null && own.equals(limit) ? own : DeclaredType.COMPUTED_INTEGER);
+      // In SQL `int` is `integer`.
+      DeclaredType width = name.matches("int(\\[])?") ? DeclaredType.INTEGER : limit;
+      return width == null
+          ? declared.marked(converted, null)
+          : new IntegerWidths(environment).ofCast(value, converted, width, written);
     } else if (!target.type().element().equals(Type.TEXT)) {
       return converted;
     } else if (limit == null || limit.length() == 0) {

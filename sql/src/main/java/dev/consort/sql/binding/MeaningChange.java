@@ -8,6 +8,9 @@ public enum MeaningChange {
   SUM(
       "this sum of integers is now an int, so `/` after it drops the remainder",
       "`::bigint` after the sum's argument"),
+  INTEGER(
+      "this now has the range of PostgreSQL's integer or smallint, and fails outside it",
+      "`::bigint` after an operand, or in place of the cast"),
   NUMERIC("this cast of a text now keeps each value's own places", "`::numeric(38,16)`"),
   TO_TIMESTAMP("`to_timestamp` now gives a timestamptz", "`to_timestamp(…)::timestamp`");
 

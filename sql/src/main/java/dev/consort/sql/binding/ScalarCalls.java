@@ -80,7 +80,7 @@ record ScalarCalls(Expressions expressions) {
       if (array.children().isEmpty()) {
         throw environment().invalid("an empty array needs a type, as in `ARRAY[]::text[]`", node);
       }
-      return apply("array", array.children());
+      return apply("array", array.children(), node);
     } else if (node instanceof CaseOf choice) {
       return choice(choice);
     } else if (node instanceof BracketedQuery query) {
@@ -197,7 +197,7 @@ record ScalarCalls(Expressions expressions) {
               .toList());
     }
     // As a plain function, `position` takes the whole text first.
-    return apply(name.equals("position") ? "strpos" : name, call.arguments());
+    return apply(name.equals("position") ? "strpos" : name, call.arguments(), call);
   }
 
   private boolean asksForZone(FunctionCall call) {
@@ -296,7 +296,7 @@ record ScalarCalls(Expressions expressions) {
           Functions.call(name.replace("unknown", "null"), expressions.flag(operands.get(0)));
       default -> {
         requireKnown(name, call);
-        yield apply(name, operands);
+        yield apply(name, operands, call);
       }
     };
   }
@@ -314,8 +314,9 @@ record ScalarCalls(Expressions expressions) {
     return Functions.call(name, conditions);
   }
 
-  private Expr apply(String name, List<SqlExpression> operands) {
-    return call(name, parts(operands));
+  private Expr apply(String name, List<SqlExpression> operands, SqlExpression node) {
+    List<Expr> values = parts(operands);
+    return new IntegerWidths(environment()).ofCall(name, values, call(name, values), node);
   }
 
   private List<Expr> parts(List<SqlExpression> operands) {

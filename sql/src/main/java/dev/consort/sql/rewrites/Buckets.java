@@ -120,12 +120,14 @@ final class Buckets {
     Expr start = call("-", moment, call("*", microsecond, past));
     Expr hasMonths =
         call("or", call("<>", call("year", stride), ZERO), call("<>", call("month", stride), ZERO));
-    return DerivedFunctions.strict(
-        arguments,
+    Expr bin =
         unless(
             hasMonths,
             "timestamps cannot be binned into intervals containing months or years",
-            unless(call("<=", width, ZERO), "stride must be greater than zero", start)));
+            unless(call("<=", width, ZERO), "stride must be greater than zero", start));
+    bin = unless(call("is null", origin.finite()), "origin out of range", bin);
+    return DerivedFunctions.strict(
+        arguments, call("case", call("is null", moment.finite()), moment, bin));
   }
 
   private static Expr microseconds(Expr value) {

@@ -167,7 +167,7 @@ public final class DeclaredTypes {
     return switch (call.function()) {
       case ADD, SUBTRACT, MULTIPLY, DIVIDE, MODULO, NEGATE, ABS ->
           common(arguments) == null ? null : DeclaredType.COMPUTED_INTEGER;
-      case LENGTH, OCTET_LENGTH, STRPOS, ASCII, DIFFERENCE, CARDINALITY, ARRAY_POSITION ->
+      case NARROW, LENGTH, OCTET_LENGTH, STRPOS, ASCII, DIFFERENCE, CARDINALITY, ARRAY_POSITION ->
           DeclaredType.COMPUTED_INTEGER;
       default -> common(passedOn(call));
     };

@@ -4,7 +4,9 @@ import dev.consort.algebra.Type;
 import dev.consort.algebra.groups.Frame;
 import dev.consort.algebra.groups.SortKey;
 import dev.consort.algebra.groups.WindowCall;
+import dev.consort.algebra.values.DateDomain;
 import dev.consort.algebra.values.Domain;
+import dev.consort.algebra.values.Infinite;
 import dev.consort.algebra.values.Interval;
 import java.math.BigDecimal;
 import java.time.LocalDate;
@@ -66,7 +68,8 @@ interface FrameEdge {
         unit == Frame.Unit.MONTHS
             ? new Interval((int) within(offset, Integer.MAX_VALUE), 0, 0)
             : new Interval(0, 0, within(offset, Long.MAX_VALUE));
-    UnaryOperator<Object> later = moment -> span.after((LocalDateTime) moment);
+    UnaryOperator<Object> later =
+        moment -> Infinite.of(moment) == null ? span.after((LocalDateTime) moment) : moment;
     UnaryOperator<Object> more = number -> ((BigDecimal) number).add(offset);
     double distance = offset.doubleValue();
     return switch (type.kind()) {
@@ -81,7 +84,7 @@ interface FrameEdge {
       case FLOAT ->
           reaching(key, type, number -> number, number -> (double) number + distance, past);
       case DATE ->
-          reaching(key, Type.TIMESTAMP, day -> ((LocalDate) day).atStartOfDay(), later, past);
+          reaching(key, Type.TIMESTAMP, day -> DateDomain.start((LocalDate) day), later, past);
       case TIMESTAMP -> reaching(key, type, moment -> moment, later, past);
       default -> throw new IllegalArgumentException("no distance for " + type);
     };

@@ -5,6 +5,7 @@ import dev.consort.algebra.Function;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.evaluation.Evaluator;
 import dev.consort.algebra.functions.Literals;
+import dev.consort.algebra.values.Infinite;
 import dev.consort.algebra.values.Interval;
 import dev.consort.engine.scalars.Scalars;
 import dev.consort.engine.sql.Select;
@@ -28,7 +29,7 @@ public final class SparkScalars implements Scalars {
       return literal(literal.value(), literal.type());
     }
     var call = (Expr.Call) expression;
-    String spelled = needsJava(call) ? null : spelling(call);
+    String spelled = hasInfinity(call) || needsJava(call) ? null : spelling(call);
     if (spelled != null) {
       return spelled;
     }
@@ -38,12 +39,18 @@ public final class SparkScalars implements Scalars {
         fields.stream().map(this::render).toList());
   }
 
+  /** No column holds one here, but {@code isfinite} and its like compare with one. */
+  private static boolean hasInfinity(Expr.Call call) {
+    return call.arguments().stream()
+        .anyMatch(argument -> Infinite.of(Literals.value(argument)) != null);
+  }
+
   /** Spark fails in its own ways, and reorders {@code AND} and {@code OR}. */
   private static boolean needsJava(Expr.Call call) {
     Function function = call.function();
     return (function == Function.AND || function == Function.OR)
         ? call.canFail()
-        : function.canFail(call);
+        : function != Function.DATE_PART && function.canFail(call);
   }
 
   /** Whether some rendered expression in the SQL may give an interval. */
@@ -56,6 +63,7 @@ public final class SparkScalars implements Scalars {
   }
 
   private static String literal(@Nullable Object value, Type type) {
+    SparkTypes.requireFinite(value);
     if (value instanceof Boolean truth) {
       return truth ? "TRUE" : "FALSE";
     } else if (value instanceof String text) {
@@ -92,6 +100,7 @@ public final class SparkScalars implements Scalars {
       case CASE -> choice(arguments);
       case COALESCE, GREATEST, LEAST ->
           arguments.size() == 1 ? first : call.function() + "(" + all + ")";
+      case FINITE -> call.arguments().get(0) instanceof Expr.Field ? first : null;
       case NEXT_RANK -> "(" + first + " + 1L)";
       case CAST ->
           castsAlike(call.arguments().get(0).type(), type) ? SparkTypes.cast(first, type) : null;

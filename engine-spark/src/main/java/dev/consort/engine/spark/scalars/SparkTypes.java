@@ -3,6 +3,7 @@ package dev.consort.engine.spark.scalars;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.errors.Problem;
+import dev.consort.algebra.values.Infinite;
 import dev.consort.algebra.values.Interval;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -53,7 +54,18 @@ public final class SparkTypes {
 
   /** A value of the evaluator's as Spark holds it. */
   public static @Nullable Object written(@Nullable Object value) {
+    requireFinite(value);
     return value instanceof Interval span ? IntervalText.encode(span) : value;
+  }
+
+  public static void requireFinite(@Nullable Object value) {
+    if (Infinite.of(value) != null) {
+      throw Problem.of(
+              Problem.Category.UNSUPPORTED,
+              "infinite dates and timestamps are not supported on Spark")
+          .withHelp("write null or a far date instead, or run the project on another engine")
+          .exception();
+    }
   }
 
   /** The refusal of a type that Spark has no columns of. */

@@ -1,5 +1,6 @@
 package dev.consort.engine.spark.warehouse;
 
+import dev.consort.engine.spark.scalars.SparkTypes;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
@@ -51,6 +52,7 @@ public final class DataFileWriter implements AutoCloseable {
 
   public void add(@Nullable Object[] row) {
     for (int column = 0; column < row.length; column++) {
+      SparkTypes.requireFinite(row[column]);
       record.set(column, scaled(row[column], column));
     }
     if (appender == null) {

@@ -1,7 +1,9 @@
 package dev.consort.project.sources.cells;
 
 import dev.consort.algebra.Type;
+import dev.consort.algebra.values.DateDomain;
 import dev.consort.algebra.values.Domain;
+import dev.consort.algebra.values.Infinite;
 import dev.consort.algebra.values.InstantDomain;
 import dev.consort.algebra.values.TimeDomain;
 import dev.consort.algebra.values.Zones;
@@ -31,7 +33,7 @@ final class Dates {
 
   static LocalDate toDate(String text, @Nullable DateTimeFormatter format) {
     LocalDateTime moment = moment(text, "a date", format);
-    if (!moment.toLocalTime().equals(LocalTime.MIDNIGHT)) {
+    if (!DateDomain.start(moment.toLocalDate()).equals(moment)) {
       throw new Misfit("has a time of day, which a date cannot", "declare the column as timestamp");
     }
     return moment.toLocalDate();
@@ -39,7 +41,7 @@ final class Dates {
 
   static LocalDateTime toTimestamp(String text, @Nullable DateTimeFormatter format) {
     LocalDateTime moment = moment(text, "a timestamp", format);
-    if (!moment.truncatedTo(ChronoUnit.MICROS).equals(moment)) {
+    if (Infinite.of(moment) == null && !moment.truncatedTo(ChronoUnit.MICROS).equals(moment)) {
       throw new Misfit(
           "is finer than the microseconds that a timestamp holds",
           "round it in the file, or declare the column as text");
@@ -55,7 +57,9 @@ final class Dates {
       return exact;
     }
     LocalDateTime moment = toTimestamp(text, format);
-    return OFFSET.matcher(text).find() || (format != null && namesZone(text, format))
+    return Infinite.of(moment) != null
+            || OFFSET.matcher(text).find()
+            || (format != null && namesZone(text, format))
         ? instants.fromUtc(moment)
         : instants.at(Zones.instant(moment, instants.zone()));
   }
@@ -81,6 +85,10 @@ final class Dates {
 
   private static LocalDateTime moment(
       String text, String expected, @Nullable DateTimeFormatter format) {
+    Infinite end = Infinite.named(text.equalsIgnoreCase("+infinity") ? "infinity" : text);
+    if (end != null) {
+      return end.timestamp();
+    }
     LocalDateTime moment;
     try {
       moment = format == null ? null : DatePattern.parse(text, format);
