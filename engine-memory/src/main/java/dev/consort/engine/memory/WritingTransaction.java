@@ -18,6 +18,7 @@ import java.util.function.Predicate;
 final class WritingTransaction extends MemoryTransaction {
   private final OpenDatabase database;
   private final Map<String, String> changed = new LinkedHashMap<>();
+  private boolean flushes = true;
   private boolean isOver;
 
   WritingTransaction(StepMachine machine, OpenDatabase database) {
@@ -60,8 +61,14 @@ final class WritingTransaction extends MemoryTransaction {
   }
 
   @Override
+  public boolean tryDeferFlush() {
+    flushes = false;
+    return true;
+  }
+
+  @Override
   public void commit() {
-    guarded(() -> database.commit(machine.space(), changed, entries));
+    guarded(() -> database.commit(machine.space(), changed, entries, flushes));
     end();
   }
 

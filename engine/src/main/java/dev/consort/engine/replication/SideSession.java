@@ -25,10 +25,13 @@ public final class SideSession implements AutoCloseable {
           "socketTimeout", "90",
           "assumeMinServerVersion", "14");
 
-  /** A commit waits for the disk, which a stream needs, and for no standby. */
+  /**
+   * A commit waits for the disk, which a stream needs, and for no standby. The catalogs are asked
+   * for a few rows before each version, by a plan that is kept however much they grow.
+   */
   private static final String SETTINGS =
       """
-      SET jit = off; SET synchronous_commit = local; SET lock_timeout = '60s';
+      SET jit = off; SET enable_seqscan = off; SET enable_bitmapscan = off; SET synchronous_commit = local; SET lock_timeout = '60s';
       SET statement_timeout = 0; SET default_transaction_isolation = 'read committed'""";
 
   private volatile PostgresUrl url;

@@ -91,11 +91,15 @@ public final class DatabaseFiles implements AutoCloseable {
     usedTextBytes = bytes;
   }
 
-  /** Makes a transaction durable: by a record or, if the log would be too long, by a checkpoint. */
-  public void commit(TableSpace space, Map<String, String> entries, Committed next) {
+  /**
+   * Saves a transaction: by a record or, if the log would be too long, by a checkpoint.
+   *
+   * @param flushes whether it must outlast a loss of power at once
+   */
+  public void commit(TableSpace space, Map<String, String> entries, Committed next, boolean flushes) {
     long most = Math.min(MOST_LOG, Math.max(LEAST_LOG, checkpointBytes));
     long estimate = CommitRecord.estimate(space);
-    if (log == null || log.size() + 2 * estimate > most) {
+    if (log == null || log.hasFailedToFlush() || log.size() + 2 * estimate > most) {
       usedTextBytes = space.base().texts() == 0 ? next.dictionary().bytes() : usedTextBytes;
       space.catchUpIndexes();
       checkpoint(next);
@@ -103,21 +107,21 @@ public final class DatabaseFiles implements AutoCloseable {
     }
     ByteWriting out = estimate > LEAST_LOG ? new ByteWriting() : record;
     if (!space.hasIndexesBehind()) {
-      append(log, out, space, entries);
+      append(log, out, space, entries, flushes);
       return;
     }
     CommitLog open = log;
     List<Runnable> both =
-        List.of(() -> append(open, out, space, entries), () -> ifPossible(space::catchUpIndexes));
+        List.of(() -> append(open, out, space, entries, flushes), () -> ifPossible(space::catchUpIndexes));
     Cores.each(both.size(), part -> both.get(part).run());
   }
 
   private static void append(
-      CommitLog log, ByteWriting out, TableSpace space, Map<String, String> entries) {
-    out.clear();
+      CommitLog log, ByteWriting out, TableSpace space, Map<String, String> entries, boolean flushes) {
+ out.clear();
     out.extend(CommitLog.HEADER);
     CommitRecord.write(space, entries, out);
-    log.append(out, space.stamp());
+    log.append(out, space.stamp(), flushes);
   }
 
   /** Whether a checkpoint now would spare the next process more than a few milliseconds. */
@@ -227,7 +231,7 @@ public final class DatabaseFiles implements AutoCloseable {
     }
   }
 
-  /** All that was written is on disk already, so a failure to close loses nothing. */
+  /** All that had to be on disk is there already, so a failure to close loses nothing. */
   public static void closeQuietly(@Nullable AutoCloseable file) {
     try {
       if (file != null) {
