@@ -130,7 +130,8 @@ public interface Transaction extends AutoCloseable {
 
   /**
    * Lets the commit return before it is on disk, if the engine can. It then outlasts a kill, but a
-   * loss of power only once a later commit has been flushed. It is for changes that can be had again.
+   * loss of power only once a later commit has been flushed. It is for changes that can be had
+   * again.
    */
   default boolean tryDeferFlush() {
     return false;

@@ -132,7 +132,11 @@ final class OpenDatabase implements AutoCloseable {
   }
 
   /** The version is in the files before any reader can see it. */
-  void commit(TableSpace space, Map<String, String> changed, PSortedMap<String, String> entries, boolean flushes) {
+  void commit(
+      TableSpace space,
+      Map<String, String> changed,
+      PSortedMap<String, String> entries,
+      boolean flushes) {
     space.tidy();
     Committed next = space.next(entries);
     files.commit(space, changed, next, flushes);

@@ -1,5 +1,8 @@
 package dev.consort.engine.memory;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.consort.engine.Engine;
 import dev.consort.engine.Transaction;
 import java.io.IOException;
@@ -9,8 +12,6 @@ import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 /** Each letter is one commit. A capital one is flushed, and a small one defers that. */
 class DeferredFlushTest {
@@ -35,7 +36,6 @@ class DeferredFlushTest {
 
     commit("x");
     assertThat(letters(folder)).as("none that lay behind the tear returns").isEqualTo("Abx");
-    
   }
 
   @Test

@@ -18,9 +18,9 @@ final class Pacing {
   private double credit = MOST_CREDIT;
   private long settledAt;
 
-  /** A quarter of the time for each core beyond the first. */
+  /** Half of the time, unless there is a core to spare beside one for the application. */
   Pacing(int cores, long now) {
-    this.share = Math.max(1, cores - 1) / 4.0;
+    this.share = cores > 2 ? 1 : 0.5;
     this.settledAt = now;
   }
 

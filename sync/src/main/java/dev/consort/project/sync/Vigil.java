@@ -161,6 +161,8 @@ public final class Vigil {
       long unused = open.slot().mark();
     }
     long unsaved = quiet - open.committed().next();
-    return open.hasUnflushed() || unsaved > WORTH_SAVING_BYTES || (unsaved > 0 && unsavedFor > LONGEST_UNSAVED);
+    return open.hasUnflushed()
+        || unsaved > WORTH_SAVING_BYTES
+        || (unsaved > 0 && unsavedFor > LONGEST_UNSAVED);
   }
 }

@@ -17,8 +17,9 @@ class PacingTest {
 
   @Test
   void constantWritesTakeTheirShareOfTheTime() {
-    assertThat(share(2, MILLISECOND)).isBetween(0.24, 0.26);
-    assertThat(share(3, MILLISECOND)).isBetween(0.49, 0.51);
+    assertThat(share(1, MILLISECOND)).isBetween(0.49, 0.51);
+    assertThat(share(2, MILLISECOND)).isBetween(0.49, 0.51);
+    assertThat(share(3, MILLISECOND)).isEqualTo(1);
     assertThat(share(8, MILLISECOND)).isEqualTo(1);
   }
 

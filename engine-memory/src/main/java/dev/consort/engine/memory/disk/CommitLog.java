@@ -36,7 +36,7 @@ final class CommitLog implements AutoCloseable {
   private final long salt;
   private final CRC32C checksum = new CRC32C();
   private @Nullable RandomAccessFile file;
-  
+
   /** The same file, for the writes that do not wait for the disk. */
   private @Nullable RandomAccessFile cached;
 

@@ -96,7 +96,8 @@ public final class DatabaseFiles implements AutoCloseable {
    *
    * @param flushes whether it must outlast a loss of power at once
    */
-  public void commit(TableSpace space, Map<String, String> entries, Committed next, boolean flushes) {
+  public void commit(
+      TableSpace space, Map<String, String> entries, Committed next, boolean flushes) {
     long most = Math.min(MOST_LOG, Math.max(LEAST_LOG, checkpointBytes));
     long estimate = CommitRecord.estimate(space);
     if (log == null || log.hasFailedToFlush() || log.size() + 2 * estimate > most) {
@@ -112,13 +113,19 @@ public final class DatabaseFiles implements AutoCloseable {
     }
     CommitLog open = log;
     List<Runnable> both =
-        List.of(() -> append(open, out, space, entries, flushes), () -> ifPossible(space::catchUpIndexes));
+        List.of(
+            () -> append(open, out, space, entries, flushes),
+            () -> ifPossible(space::catchUpIndexes));
     Cores.each(both.size(), part -> both.get(part).run());
   }
 
   private static void append(
-      CommitLog log, ByteWriting out, TableSpace space, Map<String, String> entries, boolean flushes) {
- out.clear();
+      CommitLog log,
+      ByteWriting out,
+      TableSpace space,
+      Map<String, String> entries,
+      boolean flushes) {
+    out.clear();
     out.extend(CommitLog.HEADER);
     CommitRecord.write(space, entries, out);
     log.append(out, space.stamp(), flushes);
