@@ -60,7 +60,8 @@ class DeferredFlushTest {
 
   /** The first commit of all is a checkpoint, and has no record. */
   private static void commit(Engine engine, String letters) {
-    for (char letter : letters.toCharArray()) {
+    for (int index = 0; index < letters.length(); index++) {
+      char letter = letters.charAt(index);
       try (Transaction write = engine.write()) {
         write.store(Map.of(letter == '_' ? "first" : "letter/" + letter, "" + letter));
         if (Character.isLowerCase(letter)) {
