@@ -83,7 +83,8 @@ final class MessageMatching {
 
   private @Nullable List<String> run(Subscription.Shared subscription) {
     frame.begin(
-        subscription.constants, number -> hits.meetingNodes(subscription.condition(number)));
+        subscription.constants,
+        (number, holders) -> hits.meetingNodes(subscription.condition(number), holders, frame));
     List<Item> result = subscription.entry.plan.evaluate(frame);
     if (!QueryPlan.isDelivered(result)) {
       return null;

@@ -2,6 +2,7 @@ package dev.consort.broker.index;
 
 import dev.consort.broker.values.NodeBuffer;
 import dev.consort.broker.values.NodeSlice;
+import dev.consort.broker.values.QueryRun;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -14,7 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The conditions that one message meets, and the subscriptions that those wake. */
 public final class Hits {
-  private record Span(Object least, Object greatest) {}
+  /** The extremes of a probe's values, and all of them if they are numbers. */
+  record Span(Object least, Object greatest, @Nullable NodeNumbers numbers) {}
 
   private final IdentityHashMap<Condition, NodeBuffer> met = new IdentityHashMap<>(64);
   private final IdentityHashMap<ProbeIndex, Span> spans = new IdentityHashMap<>();
@@ -52,12 +54,18 @@ public final class Hits {
   }
 
   /**
-   * The nodes that equal or contain a condition's constant, or null if the query has to find out
-   * itself.
+   * The nodes that meet a condition, of which those outside the holders may be left out; or null if
+   * the query has to find out itself.
    */
-  public @Nullable NodeSlice meetingNodes(Condition condition) {
+  public @Nullable NodeSlice meetingNodes(Condition condition, NodeSlice holders, QueryRun run) {
     if (isDoubted(condition) || untracked.contains(condition.index)) {
       return null;
+    }
+    if (condition.relation != Condition.Relation.EQUAL) {
+      Span span = spans.get(condition.index);
+      return span == null || span.numbers() == null
+          ? null
+          : span.numbers().meeting(condition, holders, run);
     }
     NodeBuffer nodes = met.get(condition);
     return nodes == null ? NodeSlice.EMPTY : nodes.inOrder();
@@ -73,6 +81,10 @@ public final class Hits {
     return nodes;
   }
 
+  void wake(Watch watch) {
+    woken.add(watch);
+  }
+
   void wake(Watches watches) {
     watches.addTo(woken);
   }
@@ -82,8 +94,8 @@ public final class Hits {
     untracked.add(index);
   }
 
-  void span(ProbeIndex index, Object least, Object greatest) {
-    spans.put(index, new Span(least, greatest));
+  void span(ProbeIndex index, Span span) {
+    spans.put(index, span);
   }
 
   /** Lets all of an index's conditions hold, so that the queries run and meet their errors. */

@@ -9,10 +9,8 @@ import dev.consort.broker.values.Comparison;
 import dev.consort.broker.values.NodeSlice;
 import dev.consort.broker.values.SchemaCasts;
 import dev.consort.broker.values.SchemaNumbers;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
@@ -106,7 +104,11 @@ final class ProbeIndex {
             probeSubstrings(message, nodes, hits);
             yield true;
           }
-          case TEXT, NUMBER, MOMENT -> probeValues(message, nodes, streams, hits);
+          case TEXT -> {
+            probeTexts(message, nodes, hits);
+            yield true;
+          }
+          case NUMBER, MOMENT -> probeNumbers(message, nodes, streams, hits);
         };
     if (!readable || hasSeveralPer(probe.onePer(), message, nodes, streams)) {
       intervals.wake(Intervals.EVERYTHING, hits);
@@ -118,53 +120,74 @@ final class ProbeIndex {
     }
   }
 
-  /** False if a value that has to be a number or a moment is not. */
-  private boolean probeValues(Message message, NodeSlice nodes, PathStreams streams, Hits hits) {
-    List<Double> numbers = intervalsByHolder.isEmpty() ? null : new ArrayList<>();
-    boolean ranges = !atLeast.isEmpty() || !atMost.isEmpty();
-    Object least = null;
-    Object greatest = null;
+  private void probeTexts(Message message, NodeSlice nodes, Hits hits) {
+    boolean ranges = hasRanges();
+    String least = null;
+    String greatest = null;
     for (int i = 0; i < nodes.size(); i++) {
-      Object key = value(message, nodes.id(i));
-      if (probe.reading() != Probe.Reading.TEXT) {
-        Double number = number((String) key);
-        if (number == null) {
-          return false;
-        }
-        if (number.isNaN()) {
-          continue;
-        }
-        key = number + 0.0;
-        if (numbers != null) {
-          numbers.add(number + 0.0);
-        }
-      }
-      Condition condition = filter.mayHold(key.hashCode()) ? equal.get(key) : null;
-      if (condition != null) {
-        hits.meet(condition).add(nodes.id(i));
-      }
+      String text = value(message, nodes.id(i));
+      meetIfEqual(text, nodes.id(i), hits);
       if (ranges) {
-        least = least == null || compare(key, least) < 0 ? key : least;
-        greatest = greatest == null || compare(key, greatest) > 0 ? key : greatest;
+        least = least == null || compare(text, least) < 0 ? text : least;
+        greatest = greatest == null || compare(text, greatest) > 0 ? text : greatest;
       }
     }
     if (least != null && greatest != null) {
-      hits.span(this, least, greatest);
-      if (least instanceof Double from && greatest instanceof Double to) {
-        var span = new Intervals.Interval(from, to);
-        intervals.wake(span, hits);
-        for (Map.Entry<PathState, Intervals> held : intervalsByHolder.entrySet()) {
-          if (hasSeveralPer(held.getKey(), message, nodes, streams)) {
-            held.getValue().wake(span, hits);
-          } else {
-            held.getValue().wakeAround(Objects.requireNonNull(numbers), hits);
-          }
+      meetRanges(new Hits.Span(least, greatest, null), hits);
+    }
+  }
+
+  /** False if a value that has to be a number or a moment is not. */
+  private boolean probeNumbers(Message message, NodeSlice nodes, PathStreams streams, Hits hits) {
+    double[] numbers = new double[nodes.size()];
+    for (int i = 0; i < numbers.length; i++) {
+      Double number = number(value(message, nodes.id(i)));
+      if (number == null) {
+        return false;
+      }
+      numbers[i] = number + 0.0;
+      if (!number.isNaN()) {
+        meetIfEqual(numbers[i], nodes.id(i), hits);
+      }
+    }
+    if (!hasRanges()) {
+      return true;
+    }
+    var read = new NodeNumbers(nodes, numbers);
+    double[] sorted = read.sorted();
+    if (sorted.length > 0) {
+      var span = new Intervals.Interval(sorted[0], sorted[sorted.length - 1]);
+      meetRanges(new Hits.Span(span.lower(), span.upper(), read), hits);
+      intervals.wake(span, hits);
+      for (Map.Entry<PathState, Intervals> held : intervalsByHolder.entrySet()) {
+        if (hasSeveralPer(held.getKey(), message, nodes, streams)) {
+          held.getValue().wake(span, hits);
+        } else {
+          held.getValue().wakeAround(sorted, hits);
         }
       }
-      triggeringAtLeast.headMap(greatest, true).values().forEach(met -> hits.wake(met.triggers));
-      triggeringAtMost.tailMap(least, true).values().forEach(met -> hits.wake(met.triggers));
     }
     return true;
+  }
+
+  private boolean hasRanges() {
+    return !atLeast.isEmpty() || !atMost.isEmpty();
+  }
+
+  private void meetIfEqual(Object key, int node, Hits hits) {
+    Condition condition = filter.mayHold(key.hashCode()) ? equal.get(key) : null;
+    if (condition != null) {
+      hits.meet(condition).add(node);
+    }
+  }
+
+  private void meetRanges(Hits.Span span, Hits hits) {
+    hits.span(this, span);
+    triggeringAtLeast
+        .headMap(span.greatest(), true)
+        .values()
+        .forEach(met -> hits.wake(met.triggers));
+    triggeringAtMost.tailMap(span.least(), true).values().forEach(met -> hits.wake(met.triggers));
   }
 
   private void probeSubstrings(Message message, NodeSlice nodes, Hits hits) {

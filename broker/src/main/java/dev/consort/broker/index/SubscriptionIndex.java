@@ -59,10 +59,10 @@ public final class SubscriptionIndex {
         Condition upper = bound(watch, watch.guards.get(i), Condition.Relation.AT_MOST);
         if (upper != null && upper.index == lower.index) {
           watch.trigger = guard;
-          watch.interval = new Intervals.Interval((Double) lower.key, (Double) upper.key);
-          watch.intervals =
-              lower.index.intervalsWithin(watch.holderOf(guard.get(0), watch.guards.get(i).get(0)));
-          watch.intervals.add(watch.interval, watch);
+          lower
+              .index
+              .intervalsWithin(watch.holderOf(guard.get(0), watch.guards.get(i).get(0)))
+              .add(new Intervals.Interval((Double) lower.key, (Double) upper.key), watch);
           return true;
         }
       }
@@ -83,8 +83,8 @@ public final class SubscriptionIndex {
   }
 
   public void remove(Watch watch) {
-    if (watch.interval != null && watch.intervals != null) {
-      watch.intervals.remove(watch.interval, watch);
+    if (watch.filing != null) {
+      watch.filing.among().remove(watch.filing);
     }
     unguarded.remove(watch);
     for (int number : watch.trigger) {

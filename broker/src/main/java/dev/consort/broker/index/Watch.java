@@ -16,9 +16,7 @@ public abstract class Watch {
   List<Integer> trigger = List.of();
 
   /** Set if the trigger is a lower bound, filed together with an upper one. */
-  Intervals.@Nullable Interval interval;
-
-  @Nullable Intervals intervals;
+  Intervals.@Nullable Filing filing;
 
   protected Watch(long order, List<Condition> conditions, List<List<Integer>> guards) {
     this.order = order;

@@ -82,7 +82,7 @@ record Needs(List<List<Requirement>> guards) {
 
   private static int weakness(List<Requirement> guard) {
     return guard.stream()
-        .mapToInt(r -> r.listsNodes() ? 0 : r.constant() < 0 ? 2 : 1)
+        .mapToInt(r -> r.equalsConstant() ? 0 : r.constant() < 0 ? 2 : 1)
         .max()
         .orElse(-1);
   }

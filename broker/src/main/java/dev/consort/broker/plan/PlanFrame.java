@@ -11,7 +11,6 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +22,12 @@ public final class PlanFrame extends QueryRun {
   /** A variable whose value could not be computed. Only a use of it is an error. */
   private record Failed(DynamicException error) {}
 
+  /** Asks the index which nodes meet a subscription's condition. Null if it cannot tell. */
+  @FunctionalInterface
+  public interface MeetingNodes {
+    @Nullable NodeSlice of(int condition, NodeSlice holders);
+  }
+
   final PathStreams streams;
   final boolean keepsDtd;
   List<Atomic> constants = List.of();
@@ -33,7 +38,7 @@ public final class PlanFrame extends QueryRun {
   private final Map<Object, List<Item>> shared = new HashMap<>();
   private long sharedSteps;
   private Object[] variables = new Object[8];
-  private IntFunction<@Nullable NodeSlice> meetingNodes = condition -> null;
+  private MeetingNodes meetingNodes = (condition, holders) -> null;
 
   public PlanFrame(Message message, PathStreams streams, boolean keepsDtd, long budget) {
     super(message, budget);
@@ -42,14 +47,14 @@ public final class PlanFrame extends QueryRun {
   }
 
   /** Turns to a subscription, given its constants and the nodes that meet its conditions. */
-  public void begin(List<Atomic> newConstants, IntFunction<@Nullable NodeSlice> newMeetingNodes) {
+  public void begin(List<Atomic> newConstants, MeetingNodes newMeetingNodes) {
     constants = newConstants;
     meetingNodes = newMeetingNodes;
     renewBudget();
   }
 
-  @Nullable NodeSlice meetingNodes(int condition) {
-    return meetingNodes.apply(condition);
+  @Nullable NodeSlice meetingNodes(int condition, NodeSlice holders) {
+    return meetingNodes.of(condition, holders);
   }
 
   void bind(int slot, List<Item> value) {

@@ -32,9 +32,15 @@ record Requirement(
     return origin != null && origin == other.origin && holder == other.holder ? holder : null;
   }
 
-  /** Whether the index lists the nodes that meet this. */
-  boolean listsNodes() {
+  boolean equalsConstant() {
     return relation == Condition.Relation.EQUAL && constant >= 0;
+  }
+
+  /**
+   * Whether the index lists the nodes that meet this. It keeps no texts to compare with a bound.
+   */
+  boolean listsNodes() {
+    return equalsConstant() || (constant >= 0 && probe.reading() != Probe.Reading.TEXT);
   }
 
   String describe(List<Atomic> constants) {

@@ -7,7 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 
-/** Keeps the bindings that hold a node in which the index found one of the constants. */
+/** Keeps the bindings that hold a node which the index found to meet one of the conditions. */
 record Semijoin(Operator input, List<Integer> conditions) implements Operator {
   @Override
   public List<Item> evaluate(PlanFrame frame) {
@@ -17,7 +17,7 @@ record Semijoin(Operator input, List<Integer> conditions) implements Operator {
     }
     List<NodeSlice> found = new ArrayList<>(conditions.size());
     for (int condition : conditions) {
-      NodeSlice nodes = frame.meetingNodes(condition);
+      NodeSlice nodes = frame.meetingNodes(condition, bindings);
       if (nodes == null) {
         return bindings;
       }

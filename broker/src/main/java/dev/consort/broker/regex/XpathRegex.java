@@ -18,9 +18,12 @@ public final class XpathRegex {
 
   private final String source;
   private final String flags;
+  private final boolean onlyFinds;
   private volatile @Nullable SoftReference<Compiled> compiled;
 
-  public XpathRegex(String source, String flags) {
+  /** One that {@code onlyFinds} ends each repeat as early as it can, and so reads less text. */
+  public XpathRegex(String source, String flags, boolean onlyFinds) {
+    this.onlyFinds = onlyFinds;
     this.source = source;
     this.flags = flags;
   }
@@ -75,7 +78,7 @@ public final class XpathRegex {
     Compiled found = held == null ? null : held.get();
     if (found == null) {
       var translation = new RegexTranslation(source, flags);
-      Pattern pattern = Pattern.compile(translation.out.toString());
+      Pattern pattern = Pattern.compile((onlyFinds ? "(?U)" : "") + translation.out);
       found = new Compiled(pattern, translation.groups, pattern.matches(""));
       compiled = new SoftReference<>(found);
     }

@@ -28,7 +28,7 @@ final class Extractor {
   /** A path made ready. */
   record Extraction(QueryPlan plan, List<Atomic> constants) {
     List<Item> from(PlanFrame element) {
-      element.begin(constants, condition -> null);
+      element.begin(constants, (condition, holders) -> null);
       return plan.evaluate(element);
     }
   }

@@ -87,7 +87,7 @@ final class QueryConstants {
     String flags = arguments.size() > flagsAt ? textOf(arguments.get(flagsAt)) : "";
     RegexTranslation translation = translate(source, flags);
     List<QueryExpr> kept = new ArrayList<>(arguments.subList(0, flagsAt));
-    kept.set(1, add(new Atomic.Regex(new XpathRegex(source, flags))));
+    kept.set(1, add(new Atomic.Regex(new XpathRegex(source, flags, function == Builtin.MATCHES))));
     var call = new QueryExpr.Call(function, List.copyOf(kept));
     if (function != Builtin.MATCHES) {
       return call;

@@ -48,8 +48,16 @@ final class TimeTexts {
   private TimeTexts() {}
 
   static Atomic.Moment moment(String text, boolean isDate) {
-    Matcher parts = MOMENT.matcher(text.trim());
     try {
+      if (isDate && isPlainDate(text)) {
+        LocalDate day =
+            LocalDate.of(
+                Integer.parseInt(text, 0, 4, 10),
+                Integer.parseInt(text, 5, 7, 10),
+                Integer.parseInt(text, 8, 10, 10));
+        return new Atomic.Moment(day.atStartOfDay(), null, true);
+      }
+      Matcher parts = MOMENT.matcher(text.trim());
       if (parts.matches() && (parts.group(4) == null) == isDate) {
         LocalDate day =
             LocalDate.of(whole(parts.group(1)), whole(parts.group(2)), whole(parts.group(3)));
@@ -63,6 +71,16 @@ final class TimeTexts {
     }
     throw DynamicException.cannotCast(
         text, isDate ? "a date, such as 2026-12-31" : "a dateTime, such as 2026-12-31T09:30:00Z");
+  }
+
+  /** The usual form, which is read much faster without the pattern. */
+  private static boolean isPlainDate(String text) {
+    boolean isPlain = text.length() == "2026-12-31".length();
+    for (int at = 0; isPlain && at < text.length(); at++) {
+      char character = text.charAt(at);
+      isPlain = (at == 4 || at == 7) ? character == '-' : (character >= '0' && character <= '9');
+    }
+    return isPlain;
   }
 
   static Atomic.Moment ietf(String text) {
