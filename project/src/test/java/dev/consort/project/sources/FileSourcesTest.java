@@ -26,6 +26,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -87,6 +88,27 @@ class FileSourcesTest {
     write("a.csv", "code,id\n" + "x,1\n".repeat(29_998) + "x,1.5\n");
     assertThatThrownBy(() -> rows("a.csv"))
         .hasMessageStartingWith("a.csv:30000:3: \"1.5\" in column `id` is not a whole number");
+  }
+
+  @Test
+  void aLongFileComesInOrderAndStopsAtItsConsumersFailure() {
+    List<String> lines = IntStream.range(0, 30_000).mapToObj(id -> id + ",x").toList();
+    write("a.csv", "id,code\n" + String.join("\n", lines));
+    assertThat(rows("a.csv"))
+        .isEqualTo(IntStream.range(0, 30_000).mapToObj(id -> "[" + id + ", x]").toList());
+
+    SourceFile file = FileSources.list(project, feed("a.csv")).get(0);
+    var full = new IllegalStateException("no room");
+    assertThatThrownBy(
+            () ->
+                FileSources.read(
+                    file,
+                    SALE,
+                    feed("a.csv"),
+                    row -> {
+                      throw full;
+                    }))
+        .isSameAs(full);
   }
 
   @Test

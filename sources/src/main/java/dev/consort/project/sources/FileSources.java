@@ -68,7 +68,7 @@ public final class FileSources {
     return new LocalFile(name, path, Instant.now());
   }
 
-  /** Hands over each row of a file, in an array that is used again for the next. */
+  /** Hands over each row of a file. */
   public static void read(
       SourceFile file,
       Relation source,
@@ -78,9 +78,7 @@ public final class FileSources {
     file.whileUnchanged(
         () -> {
           try (RowReader reader = new RowReader(file.input(), source, feed.selectors(), options)) {
-            for (var row = reader.next(); row != null; row = reader.next()) {
-              rows.accept(row);
-            }
+            ReadAhead.forEach(reader, rows);
           }
         });
   }
