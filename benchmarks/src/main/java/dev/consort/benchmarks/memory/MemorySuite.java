@@ -80,7 +80,7 @@ public final class MemorySuite implements Callable<Integer> {
               oneAnnotation(genes),
               Churn.of("one edge", GeneRows.EDGE, 1, 4000, genes),
               Churn.of("ten edges", GeneRows.EDGE, 10, 600, genes),
-              Churn.of("1% of the annotations", GeneRows.ANNOTATION, percent, 100, genes))) {
+              Churn.of("1% of the annotations", GeneRows.ANNOTATION, percent, 300, genes))) {
         compare(churn, churn.run(genes, project).get(0), genes, table);
       }
       System.out.printf("Live heap after all writes: %d MB%n", (liveHeap() - heapBefore) >> 20);

@@ -12,12 +12,14 @@ import dev.consort.algebra.plan.Query;
 import dev.consort.engine.Engine;
 import dev.consort.engine.Transaction;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.Collectors;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -77,6 +79,66 @@ class LargeQueriesTest {
       try (Transaction snapshot = engine.read()) {
         assertThat(counts(snapshot, query)).containsOnlyKeys(20L, 40L);
       }
+    }
+  }
+
+  @Test
+  void rowsThatACheckpointLeftOnDiskStillServeWritesAndSnapshots() {
+    int enoughForACheckpoint = 300_001;
+    List<Transaction> snapshots = new ArrayList<>();
+    try (Engine engine = new MemoryEngine(folder)) {
+      for (long round = 0; round < 3; round++) {
+        long first = round * enoughForACheckpoint;
+        try (Transaction undone = engine.write()) {
+          load(undone, LEFT, -1, -2);
+        }
+        try (Transaction write = engine.write()) {
+          load(write, LEFT, LongStream.range(first, first + enoughForACheckpoint).toArray());
+          write.commit();
+        }
+        snapshots.add(engine.read());
+      }
+      assertThat(folder.resolve("3.checkpoint")).exists();
+      for (int round = 0; round < snapshots.size(); round++) {
+        try (Transaction snapshot = snapshots.get(round)) {
+          List<Long> keys = new ArrayList<>();
+          snapshot.read(
+              Query.copies(PAIR, List.of(Term.copying(Atom.scan(LEFT), PAIR))),
+              row -> keys.add((Long) row[0]));
+          assertThat(keys.stream().mapToLong(key -> key).sorted().toArray())
+              .isEqualTo(LongStream.range(0, (round + 1L) * enoughForACheckpoint).toArray());
+        }
+      }
+    }
+  }
+
+  @Test
+  void anIndexThatTakesInManyRowsAtOnceFindsTheOldAndTheNew() {
+    Expr key = new Expr.Field(0, 0, Type.INT);
+    Term joined =
+        Term.copying(Atom.scan(LEFT), PAIR)
+            .joining(Atom.scan(RIGHT))
+            .where(Expr.test(Function.EQUAL, key, new Expr.Field(1, 0, Type.INT)))
+            .where(
+                Expr.test(
+                    Function.EQUAL,
+                    new Expr.Field(0, 1, Type.INT),
+                    new Expr.Field(1, 1, Type.INT)));
+    Term unmatched =
+        Term.of(
+            List.of(Atom.scan(LEFT), Atom.absent(RIGHT, joined.conditions())),
+            List.of(),
+            joined.head());
+    try (Engine engine = new MemoryEngine(folder);
+        Transaction write = engine.write()) {
+      load(write, LEFT, 0, 39_999, 40_000, 79_999, 80_000);
+      load(write, RIGHT, LongStream.range(0, 40_000).toArray());
+      assertThat(counts(write, Query.net(PAIR, List.of(unmatched))))
+          .containsOnlyKeys(40_000L, 79_999L, 80_000L);
+      load(write, RIGHT, LongStream.range(39_999, 80_000).toArray());
+      assertThat(counts(write, Query.net(PAIR, List.of(unmatched)))).containsOnlyKeys(80_000L);
+      assertThat(counts(write, Query.net(PAIR, List.of(joined))))
+          .isEqualTo(Map.of(0L, 1L, 39_999L, 2L, 40_000L, 1L, 79_999L, 1L));
     }
   }
 

@@ -11,12 +11,14 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.IntConsumer;
 import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 
 /** Writes a {@link BlockFile}. */
 public final class BlockFileWriter implements Saving, AutoCloseable {
-  /** So many pages are encoded at once, on all cores, and then written in order. */
-  private static final int WAVE = 128;
+  /** So many pages are encoded at once, on all cores, while those before them are written. */
+  private static final int WAVE = 64;
 
   @SuppressWarnings("ArrayRecordComponent") // It is never compared.
   private record Saved(long[] starts, Consumer<SavedBlocks> listener) {}
@@ -46,25 +48,42 @@ public final class BlockFileWriter implements Saving, AutoCloseable {
     long[] starts = new long[count + 1];
     starts[0] = position;
     contents.number(count).number(position);
-    for (int done = 0; done < count; done += WAVE) {
-      byte[][] wave = encode(done, Math.min(WAVE, count - done), pages);
-      for (int each = 0; each < wave.length; each++) {
-        write(wave[each]);
-        starts[done + each + 1] = position;
-        contents.number(position - starts[done + each]);
-      }
+    byte[][] encoded = new byte[0][];
+    for (int done = 0, written = 0; written < count; done += encoded.length) {
+      byte[][] earlier = encoded;
+      int first = written;
+      encoded =
+          encode(done, Math.min(WAVE, count - done), pages, () -> write(earlier, starts, first));
+      written += earlier.length;
     }
     saved.add(new Saved(starts, listener));
   }
 
-  private static byte[][] encode(int first, int count, IntFunction<byte[]> pages) {
+  /** One core first does some other work, and then helps. */
+  private static byte[][] encode(int first, int count, IntFunction<byte[]> pages, Runnable other) {
     byte[][] wave = new byte[count][];
-    if (count == 1) {
-      wave[0] = pages.apply(first);
+    IntConsumer parts =
+        part -> {
+          if (part == 0) {
+            other.run();
+          } else {
+            wave[part - 1] = pages.apply(first + part - 1);
+          }
+        };
+    if (count <= 1) {
+      IntStream.rangeClosed(0, count).forEach(parts);
     } else {
-      Cores.each(count, each -> wave[each] = pages.apply(first + each));
+      Cores.each(count + 1, parts);
     }
     return wave;
+  }
+
+  private void write(byte[][] wave, long[] starts, int first) {
+    for (int each = 0; each < wave.length; each++) {
+      write(wave[each]);
+      starts[first + each + 1] = position;
+      contents.number(position - starts[first + each]);
+    }
   }
 
   private void write(byte[] block) {

@@ -171,6 +171,7 @@ public final class DatabaseFiles implements AutoCloseable {
     checkpoint = written;
     log = new CommitLog(file(++generation, LOG), salt);
     removeOtherGenerations();
+    version.tables().forEach((table, rows) -> rows.store().rest(!table.isRows()));
   }
 
   /** Closes the checkpoints that no snapshot from this stamp on can need. */

@@ -31,6 +31,9 @@ final class OrderedProducer implements Producer {
   /** A smaller group is read again about as quickly as it is kept in order. */
   private static final int LARGE = 64;
 
+  /** The same where each of its rows has to be joined again. */
+  private static final int LARGE_IF_JOINED = 16;
+
   @SuppressWarnings("ArrayRecordComponent") // It is never compared.
   private record Group(List<@Nullable Object> key, SortedBag[] orders) {}
 
@@ -169,7 +172,8 @@ final class OrderedProducer implements Producer {
     return key;
   }
 
-  private static boolean isLarge(SortedBag[] group) {
-    return Stream.of(group).anyMatch(values -> values.size() >= LARGE);
+  private boolean isLarge(SortedBag[] group) {
+    int least = inputs.size() > 1 ? LARGE_IF_JOINED : LARGE;
+    return Stream.of(group).anyMatch(values -> values.size() >= least);
   }
 }

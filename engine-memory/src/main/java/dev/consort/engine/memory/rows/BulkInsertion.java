@@ -6,10 +6,10 @@ package dev.consort.engine.memory.rows;
  */
 final class BulkInsertion {
   /** Fewer rows are inserted as quickly one by one. */
-  static final int FEWEST = 1 << 16;
+  static final int FEWEST = 1 << 15;
 
   private static final int REGION_BITS = 14;
-  private static final int CHUNK = 1 << 16;
+  private static final int CHUNK = 1 << 15;
 
   /** What the table's index knows of rows. Several threads ask at once. */
   interface Keys {

@@ -152,9 +152,11 @@ public final class HashIndex {
    * @param horizon no reader is left that could see a row which died by this stamp
    */
   public void catchUp(int limit, long horizon, Probes probes) {
-    if (indexed == 0 && limit >= BulkInsertion.FEWEST && keys.areWholeRows()) {
+    // Filling slots in bulk takes no lock, so no reader may be using them.
+    boolean isUnseen = indexed == 0 || (rows.committedSize() == 0 && original == null);
+    if (isUnseen && limit - indexed >= BulkInsertion.FEWEST && keys.areWholeRows()) {
       insertInBulk(
-          HashSlots.empty().withRoomFor(limit),
+          (indexed == 0 ? HashSlots.empty() : slots).withRoomFor(limit - indexed),
           limit,
           horizon,
           (older, newer) -> {
@@ -320,6 +322,12 @@ public final class HashIndex {
     slots.clear();
     rows.clear();
     indexed = 0;
+  }
+
+  /** Call it right after {@link #save} has been adopted. */
+  void unload() {
+    slots.unload();
+    links.unload(links.capacity());
   }
 
   void save(Saving out) {

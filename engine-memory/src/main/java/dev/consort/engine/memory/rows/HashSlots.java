@@ -145,6 +145,10 @@ final class HashSlots {
     }
   }
 
+  void unload() {
+    slots.unload(1 << bits);
+  }
+
   void save(Saving out) {
     out.contents().number(bits).number(used);
     slots.save(out, 1 << bits);

@@ -153,6 +153,18 @@ public final class Indexes {
     unsavedRows = 0;
   }
 
+  void unload() {
+    for (KeyedRows each : all) {
+      if (!each.key().isComputed()) {
+        each.index().unload();
+      }
+    }
+  }
+
+  boolean isEmpty() {
+    return all.length == 0;
+  }
+
   void open(Opening in) {
     ByteReading contents = in.contents();
     for (int count = contents.count(); count > 0; count--) {

@@ -167,6 +167,11 @@ public final class LongPages {
     return block.toBytes();
   }
 
+  /** Forgets the pages of so many records, which must have been saved just as they are. */
+  synchronized void unload(int records) {
+    Arrays.fill(pages, 0, (records + MASK) >>> SHIFT, null);
+  }
+
   private synchronized void rebind(SavedBlocks blocks) {
     saved = blocks;
   }

@@ -45,6 +45,9 @@ public final class RowStore {
 
   private volatile @Nullable Indexes indexes;
 
+  /** Whether it has been passed over since the last checkpoint. A race only costs a reading. */
+  private boolean wasScanned;
+
   public RowStore(int width) {
     this.width = width;
     this.stride = width + 2;
@@ -94,6 +97,7 @@ public final class RowStore {
 
   /** For a pass over all rows, which must work even if they do not fit in memory. */
   public long[] passingPage(int row) {
+    wasScanned = true;
     return cells.passingPage(row);
   }
 
@@ -357,6 +361,18 @@ public final class RowStore {
     out.contents().number(width).number(live);
     cells.save(out, size);
     indexes().save(out);
+  }
+
+  /**
+   * Right after a checkpoint: leaves its rows to that file until they are next needed. Unless it is
+   * {@code spent}, it does so only if nothing reads them, as nothing does those of history.
+   */
+  public void rest(boolean spent) {
+    if (size > LongPages.RECORDS && (spent || (!wasScanned && indexes().isEmpty()))) {
+      cells.unload(size);
+      indexes().unload();
+    }
+    wasScanned = false;
   }
 
   public static RowStore open(Opening in) {

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class SetChange implements Runnable {
   /** Each row waits for memory twice, so less work than usual pays for a second thread. */
-  private static final double WORTH_SHARING = 30_000;
+  private static final double WORTH_SHARING = 2000;
 
   private final TableRef set;
   private final Producer counts;
