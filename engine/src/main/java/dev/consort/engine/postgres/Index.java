@@ -1,5 +1,8 @@
 package dev.consort.engine.postgres;
 
+import java.net.URLDecoder;
+import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.stream.Collectors;
 
@@ -27,14 +30,14 @@ record Index(long serial, boolean isWide, List<Key> keys, String declaration) {
       return new Key(
           Integer.parseInt(parts[0].substring(1)),
           text.startsWith("n"),
-          parts.length == 1 ? "" : parts[1].replace('_', ' '));
+          parts.length == 1 ? "" : URLDecoder.decode(parts[1].replace('_', ' '), StandardCharsets.UTF_8));
     }
 
     @Override
     public String toString() {
       return (matchesNull ? "n" : "c")
           + column
-          + (spelling.isEmpty() ? "" : ":" + spelling.replace(' ', '_'));
+          + (spelling.isEmpty() ? "" : ":" + URLEncoder.encode(spelling, StandardCharsets.UTF_8).replace("_", "%5F"));
     }
   }
 

@@ -20,10 +20,6 @@ import java.util.stream.Collectors;
  * duplicates, and the program checks what it leaves.
  */
 record ReaderIndexes(BoundTables tables, Tuning tuning, PublicViews views) {
-  /** PostgreSQL indexes only casts that depend on no setting or catalog. */
-  private static final Pattern INDEXABLE_CAST =
-      Pattern.compile("smallint|integer|numeric|bytea|character( varying)?(\\(\\d+\\))?");
-
   /** Leaves the relation's table with these declared indexes, and no others. */
   void keep(Relation relation, List<DeclaredIndex> declared) {
     if (!(tables.get(Table.rows(relation.node())).orElse(null) instanceof ServerTable table)
@@ -43,27 +39,21 @@ record ReaderIndexes(BoundTables tables, Tuning tuning, PublicViews views) {
   private void create(ServerTable table, Relation relation, String word, List<SortKey> wanted) {
     List<Index.Key> ordered = new ArrayList<>();
     List<Index.Key> unordered = new ArrayList<>();
-    for (SortKey key : wanted) {
-      Optional<String> cast = views.cast(relation.columns().get(key.column()));
-      if (ordered.size() < Tuning.MOST_KEYS
-          && (cast.isEmpty() || INDEXABLE_CAST.matcher(cast.get()).matches())) {
-        ordered.add(key(key.column(), cast, order(key)));
-        unordered.add(key(key.column(), cast, ""));
-      }
-    }
-    if (ordered.isEmpty()) {
-      return;
-    }
+    for (SortKey key : wanted.subList(0, Math.min(wanted.size(), Tuning.MOST_KEYS))) {
+  Optional<String> shown = views.converted(key.column(), relation.columns().get(key.column()));
+  ordered.add(key(key.column(), shown, order(key)));
+  unordered.add(key(key.column(), shown, ""));
+}
     Set<Index.Key> wide = tuning.wide(table, ordered, table.reference());
     List<Index.Key> narrow = ordered.stream().takeWhile(key -> !wide.contains(key)).toList();
     tuning.create(
         table, narrow.isEmpty(), narrow.isEmpty() ? unordered.subList(0, 1) : narrow, word);
   }
 
-  private static Index.Key key(int column, Optional<String> cast, String order) {
+  private static Index.Key key(int column, Optional<String> shown, String order) {
     String stored = Select.column(column);
     String spelling =
-        cast.map(type -> "(CAST(" + stored + " AS " + type + "))").orElse(stored) + order;
+        shown.map(value -> "(" + value + ")").orElse(stored) + order;
     return new Index.Key(column, false, spelling.equals(stored) ? "" : spelling);
   }
 

@@ -1,5 +1,6 @@
 package dev.consort.engine.postgres;
 
+import dev.consort.algebra.Type;
 import dev.consort.engine.scalars.PostgresScalars;
 import dev.consort.engine.sql.Select;
 import dev.consort.engine.sql.TableNames;
@@ -227,12 +228,18 @@ record Tuning(Session session, Entries entries, Predicate<ServerTable> mayAlter)
                 .map(key -> "max(octet_length(" + Select.column(key.column()) + "))")
                 .collect(Collectors.joining(", ", "SELECT ", " FROM " + rows + " s")));
     return IntStream.range(0, texts.size())
-        .filter(key -> widths[key] > WIDEST_KEY)
+        .filter(key -> widths[key] > widest(table, texts.get(key)))
         .mapToObj(texts::get)
         .collect(Collectors.toSet());
   }
 
-  private static String spelled(ServerTable table, Index.Key key) {
+  /** As its own type, a text such as {@code [1, 2]} takes several times the room. */
+private static int widest(ServerTable table, Index.Key key) {
+  Type type = table.shape().type(key.column());
+  return !key.spelling().isEmpty() && (type.isArray() || type.isJson()) ? WIDEST_KEY / 3 : WIDEST_KEY;
+}
+
+private static String spelled(ServerTable table, Index.Key key) {
     String column = key.spelling().isEmpty() ? Select.column(key.column()) : key.spelling();
     return key.matchesNull()
         ? PostgresScalars.withoutNull(column, table.shape().type(key.column()))
