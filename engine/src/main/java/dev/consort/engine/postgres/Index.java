@@ -30,14 +30,18 @@ record Index(long serial, boolean isWide, List<Key> keys, String declaration) {
       return new Key(
           Integer.parseInt(parts[0].substring(1)),
           text.startsWith("n"),
-          parts.length == 1 ? "" : URLDecoder.decode(parts[1].replace('_', ' '), StandardCharsets.UTF_8));
+          parts.length == 1
+              ? ""
+              : URLDecoder.decode(parts[1].replace('_', ' '), StandardCharsets.UTF_8));
     }
 
     @Override
     public String toString() {
       return (matchesNull ? "n" : "c")
           + column
-          + (spelling.isEmpty() ? "" : ":" + URLEncoder.encode(spelling, StandardCharsets.UTF_8).replace("_", "%5F"));
+          + (spelling.isEmpty()
+              ? ""
+              : ":" + URLEncoder.encode(spelling, StandardCharsets.UTF_8).replace("_", "%5F"));
     }
   }
 

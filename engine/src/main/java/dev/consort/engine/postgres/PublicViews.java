@@ -57,14 +57,15 @@ final class PublicViews {
         AND %s <@ ARRAY(SELECT CAST(enumlabel AS text) FROM pg_enum WHERE enumtypid = t.oid)""";
 
   /**
- * PostgreSQL indexes no cast of a text to an enum, an interval or an array, because some texts
- * depend on a setting or a catalog. Stored ones do not, and this function says so.
- */
-private static final String TYPED = """
+   * PostgreSQL indexes no cast of a text to an enum, an interval or an array, because some texts
+   * depend on a setting or a catalog. Stored ones do not, and this function says so.
+   */
+  private static final String TYPED =
+      """
     CREATE OR REPLACE FUNCTION %s(stored text, example anyelement) RETURNS anyelement
     LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE COST 10 AS 'BEGIN RETURN stored; END'""";
 
-private final Session session;
+  private final Session session;
   private final ProjectSchema schema;
   private final StaleReaderGuard guard;
 
@@ -90,10 +91,10 @@ private final Session session;
   }
 
   void expose(Relation relation) {
-if (relation.columns().stream().anyMatch(PublicViews::needsFunction)) {
-  session.enqueue(TYPED.formatted(typed()));
-  session.enqueue("GRANT EXECUTE ON FUNCTION " + typed() + "(text, anyelement) TO PUBLIC");
-}
+    if (relation.columns().stream().anyMatch(PublicViews::needsFunction)) {
+      session.enqueue(TYPED.formatted(typed()));
+      session.enqueue("GRANT EXECUTE ON FUNCTION " + typed() + "(text, anyelement) TO PUBLIC");
+    }
     String view = name(relation);
     Relation old = concealed.remove(view);
     if (old != null && isExtendedBy(old, relation)) {
@@ -235,22 +236,31 @@ if (relation.columns().stream().anyMatch(PublicViews::needsFunction)) {
   private String shown(int index, Column column) {
     String stored = Select.column(index);
     return converted(index, column).map(value -> value + " AS " + stored).orElse(stored);
-}
+  }
 
-/** A stored column as its public view computes it, unless it is shown as it is. */
-Optional<String> converted(int index, Column column) {
-  String stored = Select.column(index);
-  return cast(column).map(type -> "CAST(%s AS %s)".formatted(needsFunction(column) ? "%s(%s, CAST(NULL AS %s))".formatted(typed(), stored, type) : stored, type));
-}
+  /** A stored column as its public view computes it, unless it is shown as it is. */
+  Optional<String> converted(int index, Column column) {
+    String stored = Select.column(index);
+    return cast(column)
+        .map(
+            type ->
+                "CAST(%s AS %s)"
+                    .formatted(
+                        needsFunction(column)
+                            ? "%s(%s, CAST(NULL AS %s))".formatted(typed(), stored, type)
+                            : stored,
+                        type));
+  }
 
-private static boolean needsFunction(Column column) {
-  Type type = column.type();
-  return type.hasEquality() && (type.isArray() || type.kind() == Type.Kind.ENUM || type.equals(Type.INTERVAL));
-}
+  private static boolean needsFunction(Column column) {
+    Type type = column.type();
+    return type.hasEquality()
+        && (type.isArray() || type.kind() == Type.Kind.ENUM || type.equals(Type.INTERVAL));
+  }
 
-private String typed() {
-  return schema.qualify("#typed");
-}
+  private String typed() {
+    return schema.qualify("#typed");
+  }
 
   /**
    * A column's own type, unless it is stored so. An enum or foreign type that the database lacks

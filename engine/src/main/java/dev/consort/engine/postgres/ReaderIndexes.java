@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
@@ -40,10 +39,10 @@ record ReaderIndexes(BoundTables tables, Tuning tuning, PublicViews views) {
     List<Index.Key> ordered = new ArrayList<>();
     List<Index.Key> unordered = new ArrayList<>();
     for (SortKey key : wanted.subList(0, Math.min(wanted.size(), Tuning.MOST_KEYS))) {
-  Optional<String> shown = views.converted(key.column(), relation.columns().get(key.column()));
-  ordered.add(key(key.column(), shown, order(key)));
-  unordered.add(key(key.column(), shown, ""));
-}
+      Optional<String> shown = views.converted(key.column(), relation.columns().get(key.column()));
+      ordered.add(key(key.column(), shown, order(key)));
+      unordered.add(key(key.column(), shown, ""));
+    }
     Set<Index.Key> wide = tuning.wide(table, ordered, table.reference());
     List<Index.Key> narrow = ordered.stream().takeWhile(key -> !wide.contains(key)).toList();
     tuning.create(
@@ -52,8 +51,7 @@ record ReaderIndexes(BoundTables tables, Tuning tuning, PublicViews views) {
 
   private static Index.Key key(int column, Optional<String> shown, String order) {
     String stored = Select.column(column);
-    String spelling =
-        shown.map(value -> "(" + value + ")").orElse(stored) + order;
+    String spelling = shown.map(value -> "(" + value + ")").orElse(stored) + order;
     return new Index.Key(column, false, spelling.equals(stored) ? "" : spelling);
   }
 

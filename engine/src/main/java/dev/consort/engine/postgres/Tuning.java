@@ -234,12 +234,14 @@ record Tuning(Session session, Entries entries, Predicate<ServerTable> mayAlter)
   }
 
   /** As its own type, a text such as {@code [1, 2]} takes several times the room. */
-private static int widest(ServerTable table, Index.Key key) {
-  Type type = table.shape().type(key.column());
-  return !key.spelling().isEmpty() && (type.isArray() || type.isJson()) ? WIDEST_KEY / 3 : WIDEST_KEY;
-}
+  private static int widest(ServerTable table, Index.Key key) {
+    Type type = table.shape().type(key.column());
+    return !key.spelling().isEmpty() && (type.isArray() || type.isJson())
+        ? WIDEST_KEY / 3
+        : WIDEST_KEY;
+  }
 
-private static String spelled(ServerTable table, Index.Key key) {
+  private static String spelled(ServerTable table, Index.Key key) {
     String column = key.spelling().isEmpty() ? Select.column(key.column()) : key.spelling();
     return key.matchesNull()
         ? PostgresScalars.withoutNull(column, table.shape().type(key.column()))

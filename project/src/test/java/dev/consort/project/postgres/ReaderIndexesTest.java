@@ -1,5 +1,7 @@
 package dev.consort.project.postgres;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.consort.algebra.plan.Strategy;
 import dev.consort.project.Change;
 import dev.consort.project.Project;
@@ -12,7 +14,6 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** PostgreSQL's own plans tell whether a client's query would use a declared index. */
 class ReaderIndexesTest {
@@ -45,7 +46,8 @@ class ReaderIndexesTest {
 
   @Test
   void serveClientsThroughEditsUntilTheyAreRemoved() throws Exception {
-    List<String> conditions = List.of("id = 1", "note = 'one'", "short = 'one'", "mood = 'ok' AND amount > 1.5");
+    List<String> conditions =
+        List.of("id = 1", "note = 'one'", "short = 'one'", "mood = 'ok' AND amount > 1.5");
     index(
         """
         CREATE UNIQUE INDEX ON shown (id); CREATE INDEX ON shown (short);
@@ -78,25 +80,37 @@ class ReaderIndexesTest {
   }
 
   @Test
-void serveTheTypesThatAreStoredAsText() throws Exception {
-  String stage = "CREATE TYPE sale_stage AS ENUM ('new', 'paid');";
-  server.sql(stage);
-  index(stage + """
+  void serveTheTypesThatAreStoredAsText() throws Exception {
+    String stage = "CREATE TYPE sale_stage AS ENUM ('new', 'paid');";
+    server.sql(stage);
+    index(
+        stage
+            + """
       CREATE TABLE typed (stage sale_stage, doc jsonb, tags text[], prices numeric(6,2)[], wait interval);
       CREATE INDEX ON typed (stage); CREATE INDEX ON typed (doc); CREATE INDEX ON typed (tags);
       CREATE INDEX ON typed (prices); CREATE INDEX ON typed (wait DESC);""");
-  String noise = new Random(1).ints(3000, 0, 10).boxed().toList().toString();
-  project.apply(Change.insert("typed", "paid", "[1.0]", "{a,b}", "{1.5}", "1 mon"), Change.insert("typed", "new", "{}", "{}", null, "1 day"));
-  project.apply(Change.insert("typed", null, noise, null, null, null));
+    String noise = new Random(1).ints(3000, 0, 10).boxed().toList().toString();
+    project.apply(
+        Change.insert("typed", "paid", "[1.0]", "{a,b}", "{1.5}", "1 mon"),
+        Change.insert("typed", "new", "{}", "{}", null, "1 day"));
+    project.apply(Change.insert("typed", null, noise, null, null, null));
 
-  for (String condition : List.of("stage > 'new'", "doc = '[1]'", "tags = '{a,b}'", "prices = '{1.5}'", "wait = '30 days'")) {
-    String query = "SELECT stage FROM consort.typed WHERE " + condition;
-    assertThat(String.join(" ", server.sql("EXPLAIN " + query))).as(condition).contains("Index Cond");
-    assertThat(server.sql(query)).as(condition).containsExactly("paid");
+    for (String condition :
+        List.of(
+            "stage > 'new'",
+            "doc = '[1]'",
+            "tags = '{a,b}'",
+            "prices = '{1.5}'",
+            "wait = '30 days'")) {
+      String query = "SELECT stage FROM consort.typed WHERE " + condition;
+      assertThat(String.join(" ", server.sql("EXPLAIN " + query)))
+          .as(condition)
+          .contains("Index Cond");
+      assertThat(server.sql(query)).as(condition).containsExactly("paid");
+    }
   }
-}
 
-@Test
+  @Test
   void takeTextThatNoBTreeHolds() throws Exception {
     index("CREATE INDEX ON shown (note DESC); CREATE INDEX ON shown (id, note);");
     String noise =

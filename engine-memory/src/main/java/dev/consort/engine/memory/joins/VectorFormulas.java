@@ -5,17 +5,30 @@ import dev.consort.algebra.Function;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.evaluation.Evaluator;
 import dev.consort.algebra.evaluation.Scalar;
+import dev.consort.algebra.values.Interval;
 import dev.consort.engine.memory.rows.Coding;
 import dev.consort.engine.memory.rows.ValueDictionary;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Compiles expressions over a batch. Fields, constants, comparisons and ranks are worked out on
- * codes. Everything else is decoded for the {@link Evaluator}.
+ * Compiles expressions over a batch. Fields, constants, comparisons, ranks and some times are
+ * worked out on codes. Everything else is decoded for the {@link Evaluator}.
  */
 record VectorFormulas(Registers registers) {
+  private static final Map<Expr, Long> EVEN_UNITS =
+      Map.of(
+          Expr.of("second"),
+          Interval.SECOND,
+          Expr.of("minute"),
+          Interval.MINUTE,
+          Expr.of("hour"),
+          Interval.HOUR,
+          Expr.of("day"),
+          Interval.DAY);
+
   VectorFormula[] compileAll(List<Expr> expressions) {
     return expressions.stream().map(this::compile).toArray(VectorFormula[]::new);
   }
@@ -37,7 +50,12 @@ record VectorFormulas(Registers registers) {
     if (call.function() == Function.NEXT_RANK) {
       return nextRank(arguments.get(0));
     }
-    return evaluated(call);
+    if (call.function() == Function.AT_ZONE && arguments.get(1).equals(Expr.of(Type.UTC))) {
+      // An instant has the code of its timestamp in UTC.
+      return compile(arguments.get(0));
+    }
+    Long unit = call.function() == Function.DATE_TRUNC ? EVEN_UNITS.get(arguments.get(0)) : null;
+    return unit == null ? evaluated(call) : truncated(call, unit);
   }
 
   Scalar<RegisterBatch> scalar(Expr expression) {
@@ -105,6 +123,27 @@ record VectorFormulas(Registers registers) {
         long[] values = ranks[each].of(batch);
         for (int at = 0; at < batch.size; at++) {
           results[at] = each == 0 ? values[at] + 1 : Math.max(results[at], values[at] + 1);
+        }
+      }
+      return results;
+    };
+  }
+
+  private VectorFormula truncated(Expr.Call call, long microseconds) {
+    VectorFormula moments = compile(call.arguments().get(1));
+    Scalar<RegisterBatch> scalar = scalar(call);
+    Coding coding = new Coding(call.type());
+    int register = registers.fresh();
+    return batch -> {
+      long[] codes = moments.of(batch);
+      long[] results = batch.vector(register);
+      for (int at = 0; at < batch.size; at++) {
+        long code = codes[at];
+        if (ValueDictionary.isPlain(code)) {
+          results[at] = code - Math.floorMod(code, microseconds);
+        } else {
+          batch.at = at;
+          results[at] = coding.encode(scalar.of(batch), batch.dictionary());
         }
       }
       return results;
