@@ -3,8 +3,8 @@ package dev.consort.sql;
 import dev.consort.algebra.Column;
 import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.errors.Place;
-import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.errors.Problem.Category;
+import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.errors.Spelling;
 import dev.consort.algebra.groups.SortKey;
 import dev.consort.algebra.program.Compilation;
@@ -12,8 +12,9 @@ import dev.consort.algebra.program.DeclaredIndex;
 import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.Relation;
 import dev.consort.sql.binding.VisibleRelations;
-import dev.consort.sql.syntax.IndexDefinition;
+import dev.consort.sql.syntax.AddedPrimaryKey;
 import dev.consort.sql.syntax.IndexDefinition.IndexedColumn;
+import dev.consort.sql.syntax.IndexDefinition;
 import dev.consort.sql.syntax.SqlStatement;
 import dev.consort.sql.tree.Identifier;
 import java.util.ArrayList;
@@ -21,6 +22,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * The indexes that {@code CREATE INDEX} declares. They are no part of any relation's definition.
@@ -39,25 +41,34 @@ public final class CreatedIndexes {
     var created = new CreatedIndexes(catalog);
     List<DeclaredIndex> indexes = new ArrayList<>();
     for (SqlStatement statement : statements) {
-      if (statement instanceof IndexDefinition index) {
-        try {
+      try {
+        if (statement instanceof IndexDefinition index) {
           indexes.add(created.bind(index));
-        } catch (ConsortException failure) {
-          problems.addAll(failure.problems());
+        } else if (statement instanceof AddedPrimaryKey key) {
+          indexes.add(created.bind(key.index()));
         }
+      } catch (ConsortException failure) {
+        problems.addAll(failure.problems());
       }
     }
     return indexes;
   }
 
-  /** Adds them to a program, with a constraint for each that is unique. */
-  public static Compilation addedTo(Compilation compilation, List<DeclaredIndex> indexes) {
-    Program program = compilation.program();
+  /**
+   * Adds them to a program, with a constraint for each that is unique.
+   *
+   * @param primary the places of those that are primary keys, and so also take no nulls
+   */
+  public static Compilation addedTo(Compilation compilation, List<DeclaredIndex> indexes, Set<Place> primary) {
+ Program program = compilation.program();
     List<TableConstraint> constraints = new ArrayList<>();
     for (DeclaredIndex index : indexes) {
       if (index.isUnique()) {
         Relation relation = program.relation(index.node()).orElseThrow();
         constraints.add(new TableConstraint(relation, index.columns(), true, index.place()));
+        for (int column : primary.contains(index.place()) ? index.columns() : List.<Integer>of()) {
+          constraints.add(new TableConstraint(relation, List.of(column), false, index.place()));
+        }
       }
     }
     Program checked = TableConstraint.enforce(constraints, program, Relation::node);

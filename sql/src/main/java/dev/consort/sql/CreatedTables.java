@@ -12,24 +12,28 @@ import dev.consort.algebra.program.Compilation;
 import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.ProgramFile;
 import dev.consort.algebra.program.Relation;
+import dev.consort.sql.syntax.AddedPrimaryKey;
 import dev.consort.sql.syntax.SqlFileReader;
-import dev.consort.sql.syntax.TableDefinition;
 import dev.consort.sql.syntax.TableDefinition.WrittenColumn;
 import dev.consort.sql.syntax.TableDefinition.WrittenKey;
+import dev.consort.sql.syntax.TableDefinition;
 import dev.consort.sql.tree.Identifier;
 import dev.consort.sql.tree.WrittenType;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 
 /** The kept sources that {@code CREATE TABLE} declares, and their constraints. */
 public final class CreatedTables {
   private final List<Relation> sources = new ArrayList<>();
   private final List<TableConstraint> constraints = new ArrayList<>();
+  private final Set<Place> addedKeys = new HashSet<>();
   private final List<Problem> problems = new ArrayList<>();
 
   /** Reads some {@code .sql} files. Compiling their views reports any mistakes of syntax. */
@@ -39,6 +43,8 @@ public final class CreatedTables {
         for (var statement : SqlFileReader.read(file, new ArrayList<>())) {
           if (statement instanceof TableDefinition table) {
             add(table, types);
+          } else if (statement instanceof AddedPrimaryKey key) {
+            addedKeys.add(key.place());
           }
         }
       }
@@ -61,6 +67,11 @@ public final class CreatedTables {
     Program program = compilation.program();
     return new Compilation(
         TableConstraint.enforce(constraints, program, program::sourceNode), compilation.facts());
+  }
+
+  /** Where {@code ALTER TABLE} adds a primary key. */
+  public Set<Place> addedKeys() {
+    return addedKeys;
   }
 
   private void add(TableDefinition table, TypeNames types) {

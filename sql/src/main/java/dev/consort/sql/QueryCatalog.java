@@ -10,11 +10,14 @@ import dev.consort.algebra.program.TypeSettings;
 import dev.consort.sql.binding.VisibleRelations;
 import dev.consort.sql.syntax.FunctionDefinition;
 import dev.consort.sql.syntax.SqlFileReader;
+import dev.consort.sql.syntax.SqlStatement;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The names of a synced project. Its SQL is read only if a query has a name that needs that. */
@@ -24,6 +27,7 @@ final class QueryCatalog implements VisibleRelations {
   private final Supplier<TypeSettings> settings;
   private @Nullable SqlNames names;
   private @Nullable TypeNames types;
+  private @Nullable PrimaryKeys keys;
 
   QueryCatalog(
       Program program, Supplier<List<ProgramFile>> files, Supplier<TypeSettings> settings) {
@@ -48,6 +52,16 @@ final class QueryCatalog implements VisibleRelations {
   }
 
   @Override
+  public List<String> primaryKey(Relation relation) {
+    if (keys == null) {
+      var read = new PrimaryKeys(settings.get().primaryKeys());
+      statements("primary").forEach(statement -> read.add(statement, sqlNames(), new ArrayList<>()));
+      keys = read;
+    }
+    return keys.of(relation);
+  }
+
+  @Override
   public TypeNames types() {
     if (types == null) {
       types =
@@ -63,13 +77,16 @@ final class QueryCatalog implements VisibleRelations {
   private SqlNames sqlNames() {
     if (names == null) {
       SqlNames read = new SqlNames(SqlNames.ofTables(program.relations(), program::feed));
-      // The files have been synced, so they have no problems.
-      List<Problem> none = new ArrayList<>();
-      files.get().stream()
-          .flatMap(file -> SqlFileReader.read(file, none).stream())
-          .forEach(statement -> read.add(statement, none));
+      statements("").forEach(statement -> read.add(statement, new ArrayList<>()));
       names = read;
     }
     return names;
+  }
+
+  /** Of the files that hold a word. They have been synced, so they have no problems. */
+  private Stream<SqlStatement> statements(String word) {
+    return files.get().stream()
+        .filter(file -> file.text().toLowerCase(Locale.ROOT).contains(word))
+        .flatMap(file -> SqlFileReader.read(file, new ArrayList<>()).stream());
   }
 }

@@ -4,8 +4,8 @@ import dev.consort.algebra.Node;
 import dev.consort.algebra.TypeNames;
 import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.errors.Place;
-import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.errors.Problem.Category;
+import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.program.DeclaredIndex;
 import dev.consort.algebra.program.ProgramFile;
 import dev.consort.algebra.program.Relation;
@@ -34,6 +34,7 @@ final class ViewCompiler implements VisibleRelations {
   private final Map<String, ViewDefinition> definitions = new TreeMap<>();
   private final Map<String, Relation> inputs = new TreeMap<>();
   private final SqlNames sqlNames;
+  private final PrimaryKeys keys;
   private final TypeNames types;
   private final Set<Problem> changes = new LinkedHashSet<>();
   private final Set<String> failed = new TreeSet<>();
@@ -49,7 +50,8 @@ final class ViewCompiler implements VisibleRelations {
     private static final long serialVersionUID = 1;
   }
 
-  ViewCompiler(List<Relation> declared, Map<String, String> tables, TypeNames types) {
+  ViewCompiler(List<Relation> declared, Map<String, String> tables, Map<String, List<String>> tableKeys, TypeNames types) {
+ keys = new PrimaryKeys(tableKeys);
     this.types = types;
     sqlNames = new SqlNames(tables);
     declared.forEach(relation -> known.put(relation.node(), relation));
@@ -67,6 +69,7 @@ final class ViewCompiler implements VisibleRelations {
       }
       sqlNames.add(statement, problems);
     }
+    statements.forEach(statement -> keys.add(statement, sqlNames, problems));
     for (String name : definitions.keySet()) {
       if (!known.containsKey(name) && !failed.contains(name)) {
         waiting.add(name);
@@ -164,6 +167,11 @@ final class ViewCompiler implements VisibleRelations {
   @Override
   public Collection<String> names() {
     return Stream.concat(known.keySet().stream(), definitions.keySet().stream()).toList();
+  }
+
+  @Override
+  public List<String> primaryKey(Relation relation) {
+    return keys.of(relation);
   }
 
   @Override

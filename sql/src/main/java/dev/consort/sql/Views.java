@@ -32,13 +32,13 @@ public record Views(
    *
    * @param declared the sources and relations that they may also read
    * @param tables from {@link SqlNames#ofTables}
+   * @param tableKeys by node, the primary keys that sources have from their tables
    */
   public static Views compile(
       List<ProgramFile> files,
       List<Relation> declared,
-      Map<String, String> tables,
-      TypeNames types) {
-    return new ViewCompiler(declared, tables, types).compile(files);
+      Map<String, String> tables, Map<String, List<String>> tableKeys, TypeNames types) {
+    return new ViewCompiler(declared, tables, tableKeys, types).compile(files);
   }
 
   /** Whether the same files would lower the same way over these declarations. It parses nothing. */

@@ -37,6 +37,12 @@ public final class TableDescription {
         JOIN pg_namespace n ON n.oid = typnamespace LEFT JOIN pg_collation c ON c.oid = attcollation
       ORDER BY number, step DESC""";
 
+  /** A key that may be deferred does not always hold, so PostgreSQL does not group by it either. */
+  private static final String PRIMARY_KEY =
+      """
+      SELECT attname FROM pg_constraint JOIN pg_attribute ON attrelid = conrelid AND attnum = ANY (conkey)
+      WHERE conrelid = %s AND contype = 'p' AND NOT condeferrable ORDER BY attnum""";
+
   private static final Pattern BY_CODE_POINT =
       Pattern.compile("(?i)|c|posix|c\\.utf-?8|ucs_basic|pg_c_utf8|pg_unicode_fast");
 
@@ -69,6 +75,13 @@ public final class TableDescription {
               return new Column(
                   plain.name(), isArray ? plain.type().array() : plain.type(), declared);
             })
+        .toList();
+  }
+
+  /** The names of its primary key's columns, if it has one. */
+  public static List<String> primaryKey(SourceTable table) {
+    return table.call(() -> table.database().rows(PRIMARY_KEY.formatted(table.id()))).stream()
+        .map(row -> row.get(0))
         .toList();
   }
 

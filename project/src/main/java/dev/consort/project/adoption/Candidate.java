@@ -33,6 +33,7 @@ record Candidate(
     TYPE("types/%s.sql"),
     FUNCTION("functions/%s.sql"),
     SOURCE("sources/%s.dl"),
+    KEY("keys/%s.sql"),
     VIEW("views/%s.sql"),
     TEST("tests/%s.sql");
 

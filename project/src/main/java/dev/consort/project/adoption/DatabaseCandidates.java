@@ -158,6 +158,8 @@ final class DatabaseCandidates {
             relation.parts(),
             SqlSpelling.reference(
                 nameOf(relation, relation.isView() ? Kind.VIEW : Kind.SOURCE), sql));
+      } else if (use.catalog().equals("pg_constraint")) {
+        needs.add(primaryKey(objects.key(use.oid())));
       } else if (routine != null) {
         needs.add(function(routine));
       } else if (type != null && type.base().isEmpty()) {
@@ -167,6 +169,23 @@ final class DatabaseCandidates {
       }
     }
     return needs;
+  }
+
+  /** A view depends on a key if it groups by that, and selects the table's other columns. */
+  private String primaryKey(DatabaseObjects.TableKey key) {
+    Stored table = key.table();
+    String identity = "postgresql key " + table.qualified();
+    String source = nameOf(table, Kind.SOURCE);
+    String columns = key.columns().stream().map(SqlSpelling::name).collect(Collectors.joining(", "));
+    put(
+        Candidate.of(
+            Kind.KEY,
+            identity,
+            "the primary key of " + table.qualified(),
+            names.of(identity, Kind.KEY, source + "_key"),
+            "ALTER TABLE %s ADD PRIMARY KEY (%s);\n".formatted(SqlSpelling.name(source), columns),
+            Set.of(table.identity())));
+    return identity;
   }
 
   private String unreadable(Stored table, Attribute column) {

@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
@@ -85,6 +86,9 @@ final class DatabaseObjects {
   /** A function that is neither PostgreSQL's nor an extension's. Only SQL has its definition. */
   record Routine(
       String oid, String name, String signature, String language, String definition, String body) {}
+
+  /** A primary key. */
+  record TableKey(Stored table, List<String> columns) {}
 
   /** An enum, or a domain over a base type. */
   record UserType(List<String> parts, List<String> labels, String base) {}
@@ -199,6 +203,14 @@ final class DatabaseObjects {
                 + view.oid())
         .forEach(row -> indexes.put(row.get(0), row.get(1)));
     return indexes;
+  }
+
+  TableKey key(String oid) {
+    List<List<String>> rows =
+        database.rows(
+            "SELECT conrelid, attname FROM pg_constraint JOIN pg_attribute ON attrelid = conrelid"
+                + " AND attnum = ANY (conkey) WHERE oid = %s ORDER BY attnum".formatted(oid));
+    return new TableKey(Objects.requireNonNull(relations.get(rows.get(0).get(0))), rows.stream().map(row -> row.get(1)).toList());
   }
 
   List<Use> uses(Stored view) {

@@ -1,7 +1,5 @@
 package dev.consort.project.views;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import dev.consort.algebra.TypeNames;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.program.ProgramFile;
@@ -20,6 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import static org.assertj.core.api.Assertions.assertThat;
 
 /** Holds the parser to PostgreSQL's, on SQL as people write it and as PostgreSQL prints it. */
 class SpellingsTest {
@@ -100,8 +99,7 @@ class SpellingsTest {
     return Views.compile(
         List.of(new ProgramFile("views.sql", text)),
         twins.program().relations(),
-        Map.of(),
-        TypeNames.DEFAULT);
+        Map.of(), Map.of(), TypeNames.DEFAULT);
   }
 
   private String printed(String views) throws IOException, SQLException {

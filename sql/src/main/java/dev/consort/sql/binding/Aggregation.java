@@ -1,7 +1,7 @@
 package dev.consort.sql.binding;
 
-import dev.consort.algebra.Expr;
 import dev.consort.algebra.Expr.Field;
+import dev.consort.algebra.Expr;
 import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.functions.Functions;
 import dev.consort.algebra.groups.AggregateCall;
@@ -13,9 +13,10 @@ import dev.consort.sql.rows.Inputs;
 import dev.consort.sql.rows.Rows;
 import dev.consort.sql.tree.Identifier;
 import dev.consort.sql.tree.Likeness;
-import dev.consort.sql.tree.SqlExpression;
+import dev.consort.sql.tree.Mentions;
 import dev.consort.sql.tree.SqlExpression.ColumnName;
 import dev.consort.sql.tree.SqlExpression.FunctionCall;
+import dev.consort.sql.tree.SqlExpression;
 import dev.consort.sql.tree.SqlQuery.SelectQuery;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -57,25 +58,27 @@ final class Aggregation {
         later.stream().flatMap(node -> node.outermost(Invocation::isAggregate).stream()).toList();
     Aggregation aggregation = new Aggregation(input);
     if (select.groupBy() != null || select.having() != null || !aggregates.isEmpty()) {
-      aggregation.group(select, items, aggregates, environment);
+      aggregation.group(select, items, later, aggregates, environment);
     }
     return aggregation;
   }
 
   private void group(
       SelectQuery select,
-      List<SelectItem> items,
-      List<SqlExpression> aggregates,
-      Environment environment) {
+      List<SelectItem> items, List<SqlExpression> later, List<SqlExpression> aggregates, Environment environment) {
     Inputs inputs = new Inputs(input, environment.context());
     Set<Integer> levels = new HashSet<>();
     Environment watched = environment.seeing(environment.scope().noting(levels, 0));
     Expressions expressions = new Expressions("GROUP BY or an aggregate", watched, input);
     EqualValues equal = new EqualValues(inputs, environment.context());
-    List<List<Integer>> sets =
-        new GroupingSets(environment, node -> key(node, items, expressions, inputs, equal))
+    List<List<Integer>> written = new GroupingSets(environment, node -> key(node, items, expressions, inputs, equal))
             .expand(select.groupBy());
     int keyCount = inputs.values().size();
+    List<Identifier> wanted =
+        Mentions.in(later, node -> aggregates.stream().anyMatch(it -> it == node)).toList();
+    List<Integer> dependent = addDependentKeys(wanted, written, inputs, environment.scope());
+    List<List<Integer>> sets =
+        written.stream().map(set -> GroupingSets.union(set, dependent)).toList();
     Map<AggregateCall, Field> results = new LinkedHashMap<>();
     for (SqlExpression node : aggregates) {
       levels.clear();
@@ -98,6 +101,37 @@ final class Aggregation {
     calls.putAll(equal.calls());
     Groups groups = new Groups(inputs.of(expressions.attachedTo(input)), environment.context());
     rows = environment.at(select, () -> equal.shownIn(groups.aggregate(sets, calls)));
+  }
+
+  /**
+   * Groups by a table's primary key have one value of each of its other columns. Those that are
+   * wanted become keys too, which splits no group.
+   */
+  private List<Integer> addDependentKeys(
+      List<Identifier> wanted, List<List<Integer>> sets, Inputs inputs, FromScope scope) {
+    List<Integer> positions = new ArrayList<>();
+    for (FromScope.Range table : scope.ranges()) {
+      List<Expr> ungrouped =
+          wanted.stream()
+              .flatMap(table::meantBy)
+              .map(Named::value)
+              .filter(value -> !keys.containsKey(value))
+              .toList();
+      if (!ungrouped.isEmpty() && isGroupedByKey(table, sets, inputs)) {
+        positions.addAll(inputs.addAll(ungrouped));
+        ungrouped.forEach(value -> keys.put(value, inputs.variable(inputs.add(value))));
+      }
+    }
+    return positions;
+  }
+
+  private boolean isGroupedByKey(FromScope.Range table, List<List<Integer>> sets, Inputs inputs) {
+    List<Expr> key = table.primaryKey().get();
+    return !key.isEmpty()
+        && keys.keySet().containsAll(key)
+        && key.stream()
+            .map(value -> inputs.values().indexOf(Functions.key(value)))
+            .allMatch(position -> sets.stream().allMatch(set -> set.contains(position)));
   }
 
   /** In GROUP BY, a bare name means an input column before an output column. */

@@ -1,7 +1,7 @@
 package dev.consort.sql.binding;
 
-import dev.consort.algebra.Expr;
 import dev.consort.algebra.Expr.Field;
+import dev.consort.algebra.Expr;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.errors.Spelling;
@@ -10,16 +10,17 @@ import dev.consort.algebra.program.Relation;
 import dev.consort.sql.rows.DeclaredTypes;
 import dev.consort.sql.rows.Rows;
 import dev.consort.sql.rows.ThreeValuedLogic;
-import dev.consort.sql.tree.FromItem;
 import dev.consort.sql.tree.FromItem.Aliased;
 import dev.consort.sql.tree.FromItem.DerivedTable;
 import dev.consort.sql.tree.FromItem.FunctionRows;
 import dev.consort.sql.tree.FromItem.JoinedItems;
 import dev.consort.sql.tree.FromItem.TableName;
+import dev.consort.sql.tree.FromItem;
 import dev.consort.sql.tree.Identifier;
 import dev.consort.sql.tree.SqlExpression;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -67,14 +68,17 @@ record From(Rows rows, FromScope scope) {
     } else if (item instanceof Aliased aliased) {
       From inner = item(aliased.item(), earlier, environment);
       List<Named> columns = Named.renamed(inner.scope.columns(), aliased.columns(), environment);
-      return new From(inner.rows, FromScope.ofTable(aliased.alias(), columns));
+      Supplier<List<Expr>> key = aliased.item() instanceof TableName
+              ? inner.scope.ranges().get(0).primaryKey()
+              : List::of;
+ return new From(inner.rows, FromScope.ofTable(aliased.alias(), columns, key));
     } else if (item instanceof TableName table) {
-      return of(table(table.name(), environment), table.name(), environment);
+      return table(table.name(), environment);
     } else if (item instanceof FunctionRows function) {
       Environment lateral = environment.seeing(earlier.within(environment.scope()));
       From rows = of(function(function, lateral), function.name(), environment);
       List<Named> columns = rows.scope.columns();
-      var range = new FromScope.Range(function.name().last(), columns, function.call());
+      var range = new FromScope.Range(function.name().last(), columns, function.call(), List::of);
       return new From(rows.rows, FromScope.of(List.of(range), columns));
     }
     DerivedTable derived = (DerivedTable) item;
@@ -104,11 +108,11 @@ record From(Rows rows, FromScope scope) {
     return new Output(rows, columns, List.of());
   }
 
-  private static Output table(Identifier identifier, Environment environment) {
+  private static From table(Identifier identifier, Environment environment) {
     String name = FromScope.tableName(identifier.parts());
     var named = identifier.isSimple() ? environment.withQueries().get(Relation.nodeOf(name)) : null;
     if (named != null) {
-      return named.apply(identifier);
+      return of(named.apply(identifier), identifier, environment);
     }
     Relation relation =
         environment
@@ -120,6 +124,17 @@ record From(Rows rows, FromScope scope) {
                         .at(identifier.place())
                         .withHelp(suggestion(name, environment))
                         .exception());
+    From table = of(scan(relation, environment), identifier, environment);
+    List<Named> columns = table.scope.columns();
+    Supplier<List<Expr>> key =
+        () -> environment.catalog().primaryKey(relation).stream()
+            .flatMap(part -> columns.stream().filter(column -> column.isCalled(part)))
+            .map(Named::value)
+            .toList();
+    return new From(table.rows, FromScope.ofTable(identifier, columns, key));
+  }
+
+  private static Output scan(Relation relation, Environment environment) {
     List<Named> columns = new ArrayList<>();
     List<Field> variables = new ArrayList<>();
     for (var column : relation.columns()) {

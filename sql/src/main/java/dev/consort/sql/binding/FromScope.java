@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,15 +27,37 @@ record FromScope(
     @Nullable FromScope outer, List<Range> ranges, List<Named> columns, Predicate<Expr> usable) {
   static final FromScope EMPTY = new FromScope(null, List.of(), List.of(), column -> true);
 
-  /** A table or subquery under its name or alias. */
-  record Range(String name, List<Named> columns, Located node) {}
+  /**
+   * A table or subquery under its name or alias.
+   *
+   * @param primaryKey gives the values of its columns, if any. A query must read the project's SQL for that
+   */
+  record Range(String name, List<Named> columns, Located node, Supplier<List<Expr>> primaryKey) {
+    /** Those of its columns that a name or a star may stand for. */
+    Stream<Named> meantBy(Identifier mention) {
+      String table = name.substring(name.indexOf('.') + 1);
+      List<String> qualifiers = mention.qualifiers();
+      boolean isOwn =
+          qualifiers.isEmpty() || qualifiers.get(qualifiers.size() - 1).equalsIgnoreCase(table);
+      boolean isWhole =
+          mention.last().equals("*")
+              || (mention.isSimple()
+                  && mention.last().equalsIgnoreCase(table)
+                  && columns.stream().noneMatch(column -> column.isCalled(table)));
+      return columns.stream().filter(it -> isOwn && (isWhole || it.isCalled(mention.last())));
+    }
+  }
 
   static FromScope of(List<Range> ranges, List<Named> columns) {
     return new FromScope(null, ranges, columns, EMPTY.usable);
   }
 
   static FromScope ofTable(Identifier name, List<Named> columns) {
-    return of(List.of(new Range(tableName(name.parts()), columns, name)), columns);
+    return ofTable(name, columns, List::of);
+  }
+
+  static FromScope ofTable(Identifier name, List<Named> columns, Supplier<List<Expr>> primaryKey) {
+    return of(List.of(new Range(tableName(name.parts()), columns, name, primaryKey)), columns);
   }
 
   FromScope within(FromScope enclosing) {

@@ -2,9 +2,9 @@ package dev.consort.sql.binding;
 
 import dev.consort.algebra.errors.Problem.Category;
 import dev.consort.algebra.groups.Grouping;
-import dev.consort.sql.tree.GroupingElement;
 import dev.consort.sql.tree.GroupingElement.GroupingKey;
 import dev.consort.sql.tree.GroupingElement.GroupingList;
+import dev.consort.sql.tree.GroupingElement;
 import dev.consort.sql.tree.Located;
 import dev.consort.sql.tree.SqlExpression;
 import java.util.ArrayList;
@@ -69,7 +69,7 @@ record GroupingSets(Environment environment, ToIntFunction<SqlExpression> key) {
         .toList();
   }
 
-  private static List<Integer> union(List<Integer> first, List<Integer> second) {
+  static List<Integer> union(List<Integer> first, List<Integer> second) {
     return Stream.concat(first.stream(), second.stream()).distinct().sorted().toList();
   }
 }

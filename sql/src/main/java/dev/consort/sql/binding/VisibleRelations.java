@@ -15,6 +15,9 @@ public interface VisibleRelations {
 
   Collection<String> names();
 
+  /** The names of the columns of a relation's primary key, if it has one. */
+  List<String> primaryKey(Relation relation);
+
   /** The project's own functions of this name, which may have a schema. */
   List<FunctionDefinition> functions(String name);
 

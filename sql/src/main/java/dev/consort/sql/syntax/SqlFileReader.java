@@ -2,8 +2,8 @@ package dev.consort.sql.syntax;
 
 import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.errors.Place;
-import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.errors.Problem.Category;
+import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.program.ProgramFile;
 import dev.consort.algebra.program.Relation;
 import dev.consort.algebra.program.WrittenStatement;
@@ -72,7 +72,7 @@ public final class SqlFileReader {
               ? comment.relation()
               : statement instanceof ViewDefinition
                       || statement instanceof TableDefinition
-                      || statement instanceof IndexDefinition
+                      || statement instanceof AddedPrimaryKey || statement instanceof IndexDefinition
                   ? Optional.of(statement.target())
                   : Optional.empty();
       if (statement instanceof FunctionDefinition || statement instanceof EnumDefinition) {
@@ -143,6 +143,8 @@ public final class SqlFileReader {
       return drop(Subject.RELATION, cursor);
     } else if (cursor.accept("drop", "function")) {
       return drop(Subject.FUNCTION, cursor);
+    } else if (cursor.accept("alter", "table")) {
+      return AddedPrimaryKey.read(cursor);
     } else if (!cursor.accept("create")) {
       throw refused("", cursor);
     }

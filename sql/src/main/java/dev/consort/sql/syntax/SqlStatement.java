@@ -6,7 +6,7 @@ import java.util.Optional;
 /** A statement of a file. */
 public sealed interface SqlStatement
     permits ViewDefinition,
-        TableDefinition,
+        TableDefinition, AddedPrimaryKey,
         IndexDefinition,
         EnumDefinition,
         FunctionDefinition,

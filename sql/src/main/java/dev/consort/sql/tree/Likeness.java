@@ -24,7 +24,7 @@ public final class Likeness {
     return Objects.equals(one, other);
   }
 
-  private static @Nullable Object read(RecordComponent part, Object node) {
+  static @Nullable Object read(RecordComponent part, Object node) {
     try {
       return part.getAccessor().invoke(node);
     } catch (ReflectiveOperationException impossible) {

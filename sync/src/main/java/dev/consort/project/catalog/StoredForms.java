@@ -1,7 +1,5 @@
 package dev.consort.project.catalog;
 
-import static dev.consort.project.catalog.StoredJson.object;
-
 import dev.consort.algebra.Column;
 import dev.consort.algebra.DeclaredType;
 import dev.consort.algebra.Type;
@@ -13,6 +11,7 @@ import dev.consort.project.RelationReport;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import static dev.consort.project.catalog.StoredJson.object;
 
 /** How the parts that several stored records share are written and read, in every format so far. */
 public final class StoredForms {
@@ -36,9 +35,11 @@ public final class StoredForms {
         .tables()
         .forEach(
             (node, columns) -> tables.put(node, columns.stream().map(StoredForms::of).toList()));
-    return settings.equals(TypeSettings.DEFAULT)
-        ? ""
-        : StoredJson.write(object("zone", settings.zone(), "tables", tables));
+    Map<String, Object> fields = object("zone", settings.zone(), "tables", tables);
+    if (!settings.primaryKeys().isEmpty()) {
+      fields.put("keys", settings.primaryKeys());
+    }
+    return settings.equals(TypeSettings.DEFAULT) ? "" : StoredJson.write(fields);
   }
 
   public static TypeSettings typeSettings(String text) {
@@ -47,7 +48,7 @@ public final class StoredForms {
         : StoredJson.read(
             text,
             json ->
-                new TypeSettings(json.text("zone"), json.get("tables").map(StoredForms::columns)));
+                new TypeSettings(json.text("zone"), json.get("tables").map(StoredForms::columns), json.has("keys") ? json.get("keys").map(key -> key.list(StoredJson::text)) : Map.of()));
   }
 
   public static Object of(Column column) {

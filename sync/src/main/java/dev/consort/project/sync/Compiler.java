@@ -28,12 +28,12 @@ public final class Compiler {
     return compile(
         text,
         (rules, types) ->
-            Views.compile(sqlFiles(text.files()), rules.declared(), tables(rules), types));
+            Views.compile(sqlFiles(text.files()), rules.declared(), tables(rules), text.types().primaryKeys(), types));
   }
 
   /** Takes the views from the catalog if nothing that they depend on was edited. */
   static Compilation compile(ProgramText text, Catalog catalog) {
-    return compile(text, (rules, types) -> views(sqlFiles(text.files()), rules, types, catalog));
+    return compile(text, (rules, types) -> views(text, rules, types, catalog));
   }
 
   /** What the stored views say that the release which built them typed otherwise. */
@@ -44,17 +44,19 @@ public final class Compiler {
     ProgramText text = ProgramText.stored(catalog);
     List<ProgramFile> sql = sqlFiles(text.files());
     Rules rules = Rules.parse(ruleFiles(text.files()), text.projectName(), text.publications());
-    return Views.compile(sql, rules.declared(), tables(rules), TypeNames.DEFAULT).changes();
+    return Views.compile(sql, rules.declared(), tables(rules), Map.of(), TypeNames.DEFAULT).changes();
   }
 
   private static Views views(
-      List<ProgramFile> files, Rules rules, TypeNames types, Catalog catalog) {
+      ProgramText text, Rules rules, TypeNames types, Catalog catalog) {
+ List<ProgramFile> files = sqlFiles(text.files());
+ Map<String, List<String>> keys = text.types().primaryKeys();
     List<Relation> declared = rules.declared();
     Map<String, String> tables = tables(rules);
     String digest =
         digest(files)
             + (tables.isEmpty() ? "" : Digests.of(tables.toString()))
-            + (types.equals(TypeNames.DEFAULT)
+            + (keys.isEmpty() ? "" : Digests.of(keys.toString())) + (types.equals(TypeNames.DEFAULT)
                 ? ""
                 : Digests.of(
                     types.zone() + types.defined().values().stream().map(Type::encoded).toList()));
@@ -62,7 +64,7 @@ public final class Compiler {
     if (stored.isPresent()) {
       return stored.get();
     }
-    Views views = Views.compile(files, declared, tables, types);
+    Views views = Views.compile(files, declared, tables, keys, types);
     catalog.recordViews(digest, views);
     return views;
   }
@@ -92,7 +94,7 @@ public final class Compiler {
             text.storesProvenance()
                 ? new Compilation(StoreDerivations.in(compilation.program()), compilation.facts())
                 : compilation);
-    return CreatedIndexes.addedTo(checked, views.indexes());
+    return CreatedIndexes.addedTo(checked, views.indexes(), created.addedKeys());
   }
 
   public static List<ProgramFile> ruleFiles(List<ProgramFile> files) {

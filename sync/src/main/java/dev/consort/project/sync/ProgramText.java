@@ -33,7 +33,7 @@ public record ProgramText(
         ProgramFolder.read(folder, settings),
         settings.storesProvenance(),
         Map.of(),
-        new TypeSettings(settings.types().timeZone(), Map.of()));
+        new TypeSettings(settings.types().timeZone(), Map.of(), Map.of()));
   }
 
   /** What the database was last built from. */
@@ -60,10 +60,10 @@ public record ProgramText(
     return new ProgramText(projectName, edited, storesProvenance, peers, types);
   }
 
-  /** With the columns of the sources that list none. */
-  public ProgramText withTables(Map<String, List<Column>> tables) {
+  /** With the columns and keys of the sources that list none. */
+  public ProgramText withTables(Map<String, List<Column>> tables, Map<String, List<String>> keys) {
     return new ProgramText(
-        projectName, files, storesProvenance, peers, new TypeSettings(types.zone(), tables));
+        projectName, files, storesProvenance, peers, new TypeSettings(types.zone(), tables, keys));
   }
 
   public ProgramText withPeers(Map<String, Pulled> pulled) {

@@ -5,6 +5,7 @@ import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.program.ProgramFile;
 import dev.consort.engine.postgres.SourceDatabase;
+import dev.consort.engine.tables.SourceTable;
 import dev.consort.engine.tables.StaleSnapshot;
 import dev.consort.engine.tables.TableDescription;
 import dev.consort.engine.tables.UnreadColumns;
@@ -19,7 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** Asks the tables for the columns of the sources that list none. */
+/** Asks the tables for the columns and primary keys of the sources that list none. */
 public final class UndeclaredColumns {
   /** Other programs are spared the parser. */
   private static final Pattern LIKELY = Pattern.compile("source[^(]{1,500}from[^(]{1,500}table");
@@ -38,7 +39,8 @@ public final class UndeclaredColumns {
     var databases = new TableDatabases(folder, settings);
     Map<String, SourceDatabase> open = new HashMap<>();
     Map<String, List<Column>> tables = new HashMap<>();
-    List<Problem> problems = new ArrayList<>();
+    Map<String, List<String>> keys = new HashMap<>();
+ List<Problem> problems = new ArrayList<>();
     try {
       Rules.withoutColumns(files)
           .forEach(
@@ -48,12 +50,13 @@ public final class UndeclaredColumns {
                   requireSound(source);
                   SourceDatabase database =
                       open.computeIfAbsent(source.database(), unused -> databases.connect(source));
-                  tables.put(
+                  SourceTable table = databases.open(database, source, UnreadColumns.NONE);
+ tables.put(
                       relation.node(),
                       TableDescription.columns(
-                          databases.open(database, source, UnreadColumns.NONE),
-                          settings.types().timeZone(),
+                          table, settings.types().timeZone(),
                           !settings.types().ordersByCodePoint()));
+ keys.put(relation.node(), TableDescription.primaryKey(table));
                 } catch (StaleSnapshot stale) {
                   problems.add(
                       Problem.of(Problem.Category.BUSY, String.valueOf(stale.getMessage()))
@@ -71,7 +74,8 @@ public final class UndeclaredColumns {
     if (!problems.isEmpty()) {
       throw new ConsortException(problems);
     }
-    return text.withTables(tables);
+    keys.values().removeIf(List::isEmpty);
+ return text.withTables(tables, keys);
   }
 
   private static void requireSound(TableSource source) {

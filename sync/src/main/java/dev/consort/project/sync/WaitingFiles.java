@@ -37,7 +37,7 @@ public final class WaitingFiles {
       ProgramText text =
           ProgramText.read(folder, settings)
               .withPeers(catalog.pulled())
-              .withTables(catalog.typeSettings().tables());
+              .withTables(catalog.typeSettings().tables(), catalog.typeSettings().primaryKeys());
       List<ProgramFile> saved = text.files().stream().map(UrlSecrets::hide).toList();
       Set<ProgramFile> same = new HashSet<>(saved);
       same.retainAll(new HashSet<>(catalog.files()));
