@@ -57,6 +57,8 @@ public enum Function {
   MULTIPLY(Nulls.STRICT),
   DIVIDE(Nulls.STRICT),
   MODULO(Nulls.STRICT),
+  /** The bits that two ints share. */
+  BIT_AND(Nulls.STRICT),
   NEGATE(Nulls.STRICT),
   ABS(Nulls.STRICT),
   SIGN(Nulls.STRICT),

@@ -126,6 +126,7 @@ public final class Evaluator {
       case LEFT -> call.binary(TextOperations::left);
       case RIGHT -> call.binary(TextOperations::right);
       case STRPOS -> call.binary(TextOperations::position);
+      case BIT_AND -> call.binary((Long x, Long y) -> x & y);
       case STARTS_WITH -> call.binary((String text, String prefix) -> text.startsWith(prefix));
       case REPLACE -> call.ternary(TextOperations::replace);
       case TRANSLATE -> call.ternary(TextOperations::translate);

@@ -1,12 +1,11 @@
 package dev.consort.algebra.functions;
 
-import static dev.consort.algebra.functions.CastFunctions.wholeDigits;
-import static dev.consort.algebra.functions.Functions.apply;
-
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Function;
 import dev.consort.algebra.Type;
 import java.util.List;
+import static dev.consort.algebra.functions.CastFunctions.wholeDigits;
+import static dev.consort.algebra.functions.Functions.apply;
 
 /** The operators {@code + - * / %}, and the types of their results. */
 final class Arithmetic {
@@ -28,6 +27,7 @@ final class Arithmetic {
     table.add("*", 2, 2, call -> binary(Function.MULTIPLY, call));
     table.add("/", 2, 2, call -> binary(Function.DIVIDE, call));
     table.add("%, mod", 2, 2, call -> binary(Function.MODULO, call));
+    table.add("&", Function.BIT_AND, Type.INT, Type.INT, Type.INT);
   }
 
   static Expr negate(Expr value) {

@@ -1,8 +1,5 @@
 package dev.consort.algebra.functions;
 
-import static dev.consort.algebra.functions.Functions.call;
-import static dev.consort.algebra.functions.TimeFunctions.part;
-
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Function;
 import dev.consort.algebra.Type;
@@ -15,6 +12,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import static dev.consort.algebra.functions.Functions.call;
+import static dev.consort.algebra.functions.TimeFunctions.part;
 
 /** {@code to_char} and {@code to_date}, built from simpler functions so that all engines agree. */
 final class DateFormats {
@@ -115,8 +114,11 @@ final class DateFormats {
 
   /** Reorders the fields into ISO form, and casts that. What follows is ignored. */
   static Expr parse(CallArguments call, Type type) {
-    String fields = type.equals(Type.DATE) ? "YYYY|MM|DD" : "YYYY|MM|DD|HH24|MI|SS";
+    
     String format = call.text(1, "format").toUpperCase(Locale.ROOT);
+    boolean byWeek = format.contains("IYYY");
+    String fields =
+        (byWeek ? "IYYY|IW|ID" : "YYYY|MM|DD") + (type.equals(Type.DATE) ? "" : "|HH24|MI|SS");
     List<String> order = new ArrayList<>();
     var pattern = new StringBuilder("^ *");
     String width = format.matches("[A-Z24]+") ? "{2})" : "{1,2})";
@@ -125,7 +127,7 @@ final class DateFormats {
       String field = token.group();
       if (field.matches(fields) && !order.contains(field)) {
         order.add(field);
-        pattern.append("([0-9]").append(field.equals("YYYY") ? "{4})" : width);
+        pattern.append("([0-9]").append(field.endsWith("YYY") ? "{4})" : field.equals("ID") ? ")" : width);
       } else if (field.matches("[-/. ]")) {
         pattern.append("[-/. ]");
       } else if (field.matches(":|\"T\"") && !type.equals(Type.DATE)) {
@@ -134,11 +136,10 @@ final class DateFormats {
         throw unsupported(call, field);
       }
     }
-    if (!order.contains("YYYY")) {
+    if (!byWeek && !order.contains("YYYY")) {
       throw MismatchException.type("the format of `" + call.name() + "` needs YYYY");
     }
-    String iso =
-        Stream.of("YYYY", "MM", "DD")
+    String iso = Stream.of(byWeek ? "IYYY" : "YYYY", "MM", "DD")
             .map(field -> order.contains(field) ? "\\" + (order.indexOf(field) + 1) : "01")
             .collect(Collectors.joining("-"));
     if (!type.equals(Type.DATE)) {
@@ -150,11 +151,35 @@ final class DateFormats {
     Expr text = call.as(0, Type.TEXT);
     Expr whole = Expr.of(pattern + "(?:[^0-9].*)?$");
     Expr misfit = call("||", text, Expr.of(" does not have the format " + format));
-    return call(
-        "case",
-        call("!~", text, whole),
-        Functions.apply(Function.FAIL, type, misfit),
-        CastFunctions.cast(call("regexp_replace", text, whole, Expr.of(iso)), type));
+    Expr moment = CastFunctions.cast(call("regexp_replace", text, whole, Expr.of(iso)), type);
+    Expr misfits = call("!~", text, whole);
+    if (byWeek) {
+      Expr week = number("IW", order, text, whole);
+      Expr day = number("ID", order, text, whole);
+      misfits = call("or", misfits, call("not", call("and", isUpTo(week, 53), isUpTo(day, 7))));
+      moment = inWeek(moment, week, day);
+    }
+    return call("case", misfits, Functions.apply(Function.FAIL, type, misfit), moment);
+  }
+
+  /** A field of a text, or 1 if the format lacks it. */
+  private static Expr number(String field, List<String> order, Expr text, Expr whole) {
+    Expr group = Expr.of("\\" + (order.indexOf(field) + 1));
+    return order.contains(field)
+        ? CastFunctions.cast(call("regexp_replace", text, whole, group), Type.INT)
+        : Expr.of(1);
+  }
+
+  private static Expr isUpTo(Expr number, long most) {
+    return call("between", number, Expr.of(1), Expr.of(most));
+  }
+
+  /** Moves a time on New Year's Day to a day of an ISO week. The first week holds January 4th. */
+  private static Expr inWeek(Expr newYear, Expr week, Expr day) {
+    Expr fourth = part("isodow", with("+", CastFunctions.cast(newYear, Type.DATE), 3));
+    Expr days = call("-", call("+", with("*", week, 7), day), with("+", fourth, 4));
+    Expr zero = Expr.of(0);
+    return call("+", newYear, newYear.type().equals(Type.DATE) ? days : call("make_interval", zero, zero, zero, days));
   }
 
   private static MismatchException unsupported(CallArguments call, String field) {

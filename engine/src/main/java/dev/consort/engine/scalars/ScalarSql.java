@@ -407,6 +407,7 @@ public abstract sealed class ScalarSql implements Scalars permits DuckDbScalars,
       case MULTIPLY -> "(@0 * @1)";
       case DIVIDE -> "(@0 / @1)";
       case MODULO -> "(@0 % @1)";
+      case BIT_AND -> "(@0 & @1)";
       case NEGATE -> type.equals(Type.FLOAT) ? "(0 - @0)" : "(-@0)";
       case FINITE -> "CASE WHEN isfinite(@0) THEN @0 END";
       case DIFFERENCE -> cast("@0 - @1", type);

@@ -2,8 +2,8 @@ package dev.consort.sql.binding;
 
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Type;
-import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.errors.Problem.Category;
+import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.errors.Spelling;
 import dev.consort.algebra.functions.ArrayFunctions;
 import dev.consort.algebra.functions.Functions;
@@ -12,6 +12,7 @@ import dev.consort.algebra.functions.Literals;
 import dev.consort.algebra.functions.MismatchException;
 import dev.consort.algebra.groups.AggregateFunction;
 import dev.consort.algebra.groups.WindowFunction;
+import dev.consort.sql.rewrites.BitOperators;
 import dev.consort.sql.rewrites.DerivedFunctions;
 import dev.consort.sql.rewrites.Overlaps;
 import dev.consort.sql.rows.DeclaredTypes;
@@ -19,7 +20,6 @@ import dev.consort.sql.rows.Subquery;
 import dev.consort.sql.rows.ThreeValuedLogic;
 import dev.consort.sql.tree.FromItem.FunctionRows;
 import dev.consort.sql.tree.Identifier;
-import dev.consort.sql.tree.SqlExpression;
 import dev.consort.sql.tree.SqlExpression.ArrayOf;
 import dev.consort.sql.tree.SqlExpression.BracketedQuery;
 import dev.consort.sql.tree.SqlExpression.CaseOf;
@@ -34,6 +34,7 @@ import dev.consort.sql.tree.SqlExpression.OperatorCall;
 import dev.consort.sql.tree.SqlExpression.PlainLiteral;
 import dev.consort.sql.tree.SqlExpression.Quantified;
 import dev.consort.sql.tree.SqlExpression.RowOf;
+import dev.consort.sql.tree.SqlExpression;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -71,7 +72,7 @@ record ScalarCalls(Expressions expressions) {
     } else if (node instanceof OperatorCall call) {
       return operator(call);
     } else if (node instanceof FunctionCall call) {
-      return call.readsClock() ? expressions.clock().bind(call.name()) : function(call);
+      return call.readsClock() ? ofClock(call) : function(call);
     } else if (node instanceof CastTo cast) {
       return cast(cast);
     } else if (node instanceof Collated collated) {
@@ -94,6 +95,20 @@ record ScalarCalls(Expressions expressions) {
     }
     String what = node instanceof RowOf ? "a row as a value" : "a whole row as a value";
     throw environment().unsupported(what, node);
+  }
+
+  /** With one argument, {@code age} counts up to the start of today. */
+  private Expr ofClock(FunctionCall call) {
+    if (call.arguments().isEmpty()) {
+      return expressions.clock().bind(call.name());
+    }
+    Expr earlier = expressions.part(call.arguments().get(0));
+    Type type =
+        earlier.type().equals(Type.TIMESTAMP)
+            ? Type.TIMESTAMP
+            : environment().catalog().types().timestamptz();
+    return Functions.call(
+        "age", Functions.cast(expressions.clock().bind("current_date"), type), earlier);
   }
 
   /** A cast of an array that is written out gives each element its type. */
@@ -282,6 +297,9 @@ record ScalarCalls(Expressions expressions) {
     List<SqlExpression> operands = call.children();
     if (operands.get(0) instanceof RowOf) {
       return new RowComparisons(expressions).bind(call);
+    }
+    if (BitOperators.isOne(name, operands.size())) {
+      return BitOperators.apply(name, parts(operands), environment().declared());
     }
     return switch (name) {
       case "and", "or" -> connective(name, operands);

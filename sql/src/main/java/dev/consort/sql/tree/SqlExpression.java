@@ -47,8 +47,8 @@ public sealed interface SqlExpression extends Located {
   /** Whether it is {@code now()} or one of its like, which count as subqueries. */
   default boolean readsClock() {
     if (this instanceof FunctionCall call) {
-      return CLOCK_FUNCTIONS.contains(call.name())
-          && call.children().isEmpty()
+      int arguments = call.arguments().size();
+ return (CLOCK_FUNCTIONS.contains(call.name()) ? arguments == 0 : call.name().equals("age") && arguments == 1)
           && call.window() == null
           && !call.hasAggregateClause();
     }
