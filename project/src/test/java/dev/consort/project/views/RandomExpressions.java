@@ -1,18 +1,21 @@
 package dev.consort.project.views;
 
+import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Seeded expressions over {@code a JOIN b USING (k, s)}, in every spelling of each form. Brackets
+ * Seeded expressions, in every spelling of each form. Brackets
  * are left out at random, so precedence decides what they mean, and whether they are valid at all.
  */
 final class RandomExpressions {
-  /** A capital after {@code #} stands for an int, numeric, text, bool or date. */
-  private static final Pattern HOLE = Pattern.compile("#([INTBD])");
+  /** A capital after {@code #} stands for a type: here an int, numeric, text, bool or date. */
+  private static final Pattern HOLE = Pattern.compile("#([A-Z])");
 
   private static final Map<String, List<String>> LEAVES =
       Map.of(
@@ -68,17 +71,42 @@ final class RandomExpressions {
               CAST(#D - '36 hours'::interval AS date); date(#D::timestamp without time zone)"""));
 
   private final Random random;
+  private final String wanted;
+  private final Map<String, List<String>> leaves;
+  private final Map<String, List<String>> others;
 
-  RandomExpressions(long seed) {
-    random = new Random(seed);
+  private RandomExpressions(
+      long seed, String wanted, Map<String, List<String>> leaves, Map<String, List<String>> others) {
+    this.random = new Random(seed);
+    this.wanted = wanted;
+    this.leaves = leaves;
+    this.others = others;
+  }
+
+  /** Over {@code a JOIN b USING (k, s)} of {@link SmallTables}. */
+  static RandomExpressions ofBasicTypes(long seed) {
+    return new RandomExpressions(seed, "INTBBBD", LEAVES, FORMS);
+  }
+
+  /** Over the table {@code a} of {@link TypedTwins}, in the forms of {@code types/forms.txt}. */
+  static RandomExpressions ofAllTypes(long seed) throws IOException {
+    Map<String, List<String>> leaves = new TreeMap<>();
+    Map<String, List<String>> others = new TreeMap<>();
+    for (String line : TypedTwins.lines("forms.txt")) {
+      List<String> forms = forms(line.substring(2));
+      (HOLE.matcher(line).find() ? others : leaves)
+          .computeIfAbsent(line.substring(0, 1), type -> new ArrayList<>())
+          .addAll(forms);
+    }
+    return new RandomExpressions(seed, String.join("", others.keySet()) + "BB", leaves, others);
   }
 
   String next() {
-    return of(String.valueOf("INTBBBD".charAt(random.nextInt(7))), 3);
+    return of(String.valueOf(wanted.charAt(random.nextInt(wanted.length()))), 3);
   }
 
   private String of(String type, int depth) {
-    List<String> forms = (depth == 0 ? LEAVES : FORMS).get(type);
+    List<String> forms = (depth == 0 ? leaves : others).get(type);
     return HOLE.matcher(forms.get(random.nextInt(forms.size())))
         .replaceAll(
             hole -> {

@@ -2,15 +2,21 @@ package dev.consort.project.views;
 
 import dev.consort.algebra.TypeNames;
 import dev.consort.algebra.errors.Problem;
+import dev.consort.algebra.plan.Strategy;
 import dev.consort.algebra.program.ProgramFile;
 import dev.consort.project.Change;
+import dev.consort.project.Project;
+import dev.consort.project.WriteOptions;
 import dev.consort.sql.Views;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -41,7 +47,7 @@ class SpellingsTest {
     List<List<Change>> history =
         IntStream.range(0, 3).mapToObj(new SmallTables(seed)::batch).toList();
     List<String> queries =
-        Stream.generate(new RandomExpressions(seed)::next)
+        Stream.generate(RandomExpressions.ofBasicTypes(seed)::next)
             .limit(EXPRESSIONS)
             .map(expression -> "SELECT " + expression + FROM)
             .toList();
@@ -58,6 +64,33 @@ class SpellingsTest {
       }
     } catch (AssertionError | RuntimeException failure) {
       throw new AssertionError("seed " + seed + ":\n" + written, failure);
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("seeds")
+  void randomExpressionsOfEveryType(long seed) throws IOException, SQLException {
+    Map<String, List<List<String>>> answers = new LinkedHashMap<>();
+    Stream.generate(RandomExpressions.ofAllTypes(seed)::next)
+        .limit(EXPRESSIONS)
+        .forEach(it -> answers.put("SELECT id, " + it + " AS value FROM a", new ArrayList<>()));
+    var random = new Random(seed);
+    try (var twins = new TypedTwins("Europe/Berlin")) {
+      List<List<Change>> history = new ArrayList<>();
+      for (int inserted : List.of(20, 8)) {
+        history.add(twins.change(random, inserted));
+        answers.entrySet().removeIf(it -> !twins.adds(it.getKey(), it.getValue()));
+      }
+      System.out.printf("seed %d: %d typed expressions are compared%n", seed, answers.size());
+      assertThat(answers).hasSizeGreaterThan(EXPRESSIONS / 3);
+      Map<String, String> written = twins.useInBothSpellings(answers.keySet());
+      try (Project project = twins.project(folder, Twins.anyDatabase(), false)) {
+        for (int step = 0; step < history.size(); step++) {
+          project.apply(history.get(step).stream(), WriteOptions.of(Strategy.INCREMENTAL));
+          int version = step;
+          twins.compare(project, query -> answers.get(written.get(query)).get(version));
+        }
+      }
     }
   }
 
@@ -89,7 +122,6 @@ class SpellingsTest {
       assertThat(after.problems())
           .map(Problem::message)
           .isSubsetOf(
-              "the type `timestamp with time zone` is not supported",
               "1" + "0".repeat(39) + " has more than 38 digits");
       assertThat(after.relations()).hasSameSizeAs(before.relations());
     }

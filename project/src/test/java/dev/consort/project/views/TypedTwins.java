@@ -21,6 +21,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -152,12 +153,45 @@ final class TypedTwins implements AutoCloseable {
     }
   }
 
+  /**
+   * Replaces the views by some queries, as written and as PostgreSQL prints them. For each
+   * spelling, it gives the written one.
+   */
+  Map<String, String> useInBothSpellings(Collection<String> queries) throws SQLException {
+    Map<String, String> written = new LinkedHashMap<>();
+    for (String query : queries) {
+      execute("DROP VIEW IF EXISTS printed; CREATE VIEW printed AS " + query);
+      written.put(query, query);
+      written.put(ask("SELECT rtrim(pg_get_viewdef('printed'), ';')").get(1), query);
+    }
+    views.clear();
+    written.keySet().forEach(query -> views.put("v" + views.size(), query));
+    return written;
+  }
+
+  /** Adds PostgreSQL's answer to some others, and says whether it has one. */
+  boolean adds(String query, List<List<String>> answers) {
+    try {
+      return answers.add(ask(query));
+    } catch (SQLException refusal) {
+      return false;
+    }
+  }
+
   void compare(Project project) throws SQLException {
+    Map<String, List<String>> answers = new HashMap<>();
+    for (String query : views.values()) {
+      answers.put(query, ask(query));
+    }
+    compare(project, answers::get);
+  }
+
+  void compare(Project project, java.util.function.Function<String, List<String>> answers) {
     var softly = new SoftAssertions();
     try (Snapshot snapshot = project.snapshot()) {
       for (Map.Entry<String, String> view : views.entrySet()) {
         List<Column> columns = project.program().relation(view.getKey()).orElseThrow().columns();
-        List<String> missing = ask(view.getValue());
+        List<String> missing = new ArrayList<>(answers.apply(view.getValue()));
         List<String> extra = new ArrayList<>();
         for (String line : printed(columns, snapshot.rows(view.getKey()))) {
           if (!missing.remove(line)) {
@@ -231,7 +265,7 @@ final class TypedTwins implements AutoCloseable {
         .collect(Collectors.joining(", "));
   }
 
-  private static List<String> lines(String resource) throws IOException {
+  static List<String> lines(String resource) throws IOException {
     try (InputStream in = TypedTwins.class.getResourceAsStream("/types/" + resource)) {
       return new String(in.readAllBytes(), StandardCharsets.UTF_8)
           .lines()

@@ -5,8 +5,8 @@ import dev.consort.algebra.DeclaredType;
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.TypeNames;
-import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.errors.Problem.Category;
+import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.errors.Spelling;
 import dev.consort.algebra.functions.Functions;
 import dev.consort.algebra.functions.Literals;
@@ -43,6 +43,9 @@ final class Casts {
       }
       return number;
     } else if (name.equals("bpchar")) {
+      if (value.equals(Expr.nullOf(value.type()))) {
+        return declared.marked(Functions.typed(Expr.nullOf(Type.TEXT)), DeclaredTypes.NULL_CHAR);
+      }
       return declared.isChar(value) ? value : withoutSpaces(Functions.cast(value, Type.TEXT));
     }
     // Most casts need nothing of the project's, which a query would have to read first.

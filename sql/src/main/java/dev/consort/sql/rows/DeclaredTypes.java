@@ -1,8 +1,8 @@
 package dev.consort.sql.rows;
 
 import dev.consort.algebra.Column;
-import dev.consort.algebra.DeclaredType;
 import dev.consort.algebra.DeclaredType.Form;
+import dev.consort.algebra.DeclaredType;
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Function;
 import dev.consort.algebra.Type;
@@ -10,6 +10,7 @@ import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.functions.Functions;
 import dev.consort.algebra.functions.Literals;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -28,6 +29,9 @@ import org.jspecify.annotations.Nullable;
 public final class DeclaredTypes {
   /** The collation of a text of which the query has said that it is ordered by code point. */
   public static final String BY_CODE_POINT = "C";
+
+  /** That of {@code NULL::bpchar}, which takes the width of the values that it stands among. */
+  public static final DeclaredType NULL_CHAR = DeclaredType.of(Form.CHAR, 0);
 
   private static final DeclaredType PLAIN_TEXT = DeclaredType.of(Form.TEXT, 0);
 
@@ -88,6 +92,9 @@ public final class DeclaredTypes {
         all.add(of(value));
       }
     }
+    if (!all.stream().allMatch(NULL_CHAR::equals)) {
+      all.removeIf(NULL_CHAR::equals);
+    }
     DeclaredType first = all.isEmpty() ? null : all.get(0);
     if (first != null
         && all.stream().allMatch(first::equals)
@@ -144,9 +151,31 @@ public final class DeclaredTypes {
   /** A {@code char(n)} with its spaces, which the query's own values are without. */
   public Expr padded(Expr value) {
     DeclaredType declared = of(value);
-    return declared != null && declared.form() == Form.CHAR
-        ? marked(Functions.call("rpad", value, Expr.of(declared.length())), declared)
-        : value;
+    if (declared != null && declared.form() == Form.CHAR) {
+      return marked(Functions.call("rpad", value, Expr.of(declared.length())), declared);
+    } else if (value instanceof Expr.Call call && choosesChar(call)) {
+      // Where the choices differ in width, each keeps its own.
+      List<Expr> choices = call.arguments().stream().map(this::padded).toList();
+      return marked(new Expr.Call(call.function(), choices, call.type()), declared);
+    }
+    return value;
+  }
+
+  /** PostgreSQL types a choice among texts by the first that has a type, starting with an ELSE. */
+  private boolean choosesChar(Expr.Call call) {
+    if (marked.containsKey(call)
+        || !call.type().equals(Type.TEXT)
+        || (call.function() != Function.CASE && call.function() != Function.COALESCE)) {
+      return false;
+    }
+    List<Expr> choices = new ArrayList<>(passedOn(call));
+    if (call.function() == Function.CASE && call.arguments().size() % 2 == 1) {
+      Collections.rotate(choices, 1);
+    }
+    return choices.stream()
+        .filter(choice -> !Literals.isUntyped(choice))
+        .limit(1)
+        .anyMatch(first -> isChar(first) || (first instanceof Expr.Call it && choosesChar(it)));
   }
 
   public boolean isChar(Expr value) {
