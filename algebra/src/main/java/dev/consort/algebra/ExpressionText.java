@@ -31,7 +31,7 @@ public record ExpressionText(java.util.function.Function<Expr.Field, String> fie
           Map.entry(Function.MULTIPLY, "*"),
           Map.entry(Function.DIVIDE, "/"),
           Map.entry(Function.MODULO, "%"),
- Map.entry(Function.BIT_AND, "&"),
+          Map.entry(Function.BIT_AND, "&"),
           Map.entry(Function.CONCAT, "||"),
           Map.entry(Function.LIKE, "like"));
 

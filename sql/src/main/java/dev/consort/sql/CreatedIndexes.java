@@ -3,8 +3,8 @@ package dev.consort.sql;
 import dev.consort.algebra.Column;
 import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.errors.Place;
-import dev.consort.algebra.errors.Problem.Category;
 import dev.consort.algebra.errors.Problem;
+import dev.consort.algebra.errors.Problem.Category;
 import dev.consort.algebra.errors.Spelling;
 import dev.consort.algebra.groups.SortKey;
 import dev.consort.algebra.program.Compilation;
@@ -13,8 +13,8 @@ import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.Relation;
 import dev.consort.sql.binding.VisibleRelations;
 import dev.consort.sql.syntax.AddedPrimaryKey;
-import dev.consort.sql.syntax.IndexDefinition.IndexedColumn;
 import dev.consort.sql.syntax.IndexDefinition;
+import dev.consort.sql.syntax.IndexDefinition.IndexedColumn;
 import dev.consort.sql.syntax.SqlStatement;
 import dev.consort.sql.tree.Identifier;
 import java.util.ArrayList;
@@ -59,8 +59,9 @@ public final class CreatedIndexes {
    *
    * @param primary the places of those that are primary keys, and so also take no nulls
    */
-  public static Compilation addedTo(Compilation compilation, List<DeclaredIndex> indexes, Set<Place> primary) {
- Program program = compilation.program();
+  public static Compilation addedTo(
+      Compilation compilation, List<DeclaredIndex> indexes, Set<Place> primary) {
+    Program program = compilation.program();
     List<TableConstraint> constraints = new ArrayList<>();
     for (DeclaredIndex index : indexes) {
       if (index.isUnique()) {

@@ -10,7 +10,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** The primary keys of a project's relations: those that its SQL declares, or else their tables'. */
+/**
+ * The primary keys of a project's relations: those that its SQL declares, or else their tables'.
+ */
 final class PrimaryKeys {
   private final Map<String, List<String>> columns;
   private final Map<String, AddedPrimaryKey> declared = new HashMap<>();

@@ -2,7 +2,6 @@ package dev.consort.sql;
 
 import dev.consort.algebra.TypeNames;
 import dev.consort.algebra.errors.Place;
-import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.ProgramFile;
 import dev.consort.algebra.program.Relation;
@@ -55,7 +54,8 @@ final class QueryCatalog implements VisibleRelations {
   public List<String> primaryKey(Relation relation) {
     if (keys == null) {
       var read = new PrimaryKeys(settings.get().primaryKeys());
-      statements("primary").forEach(statement -> read.add(statement, sqlNames(), new ArrayList<>()));
+      statements("primary")
+          .forEach(statement -> read.add(statement, sqlNames(), new ArrayList<>()));
       keys = read;
     }
     return keys.of(relation);

@@ -4,8 +4,8 @@ import dev.consort.algebra.Node;
 import dev.consort.algebra.TypeNames;
 import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.errors.Place;
-import dev.consort.algebra.errors.Problem.Category;
 import dev.consort.algebra.errors.Problem;
+import dev.consort.algebra.errors.Problem.Category;
 import dev.consort.algebra.program.DeclaredIndex;
 import dev.consort.algebra.program.ProgramFile;
 import dev.consort.algebra.program.Relation;
@@ -50,8 +50,12 @@ final class ViewCompiler implements VisibleRelations {
     private static final long serialVersionUID = 1;
   }
 
-  ViewCompiler(List<Relation> declared, Map<String, String> tables, Map<String, List<String>> tableKeys, TypeNames types) {
- keys = new PrimaryKeys(tableKeys);
+  ViewCompiler(
+      List<Relation> declared,
+      Map<String, String> tables,
+      Map<String, List<String>> tableKeys,
+      TypeNames types) {
+    keys = new PrimaryKeys(tableKeys);
     this.types = types;
     sqlNames = new SqlNames(tables);
     declared.forEach(relation -> known.put(relation.node(), relation));

@@ -37,7 +37,9 @@ public record Views(
   public static Views compile(
       List<ProgramFile> files,
       List<Relation> declared,
-      Map<String, String> tables, Map<String, List<String>> tableKeys, TypeNames types) {
+      Map<String, String> tables,
+      Map<String, List<String>> tableKeys,
+      TypeNames types) {
     return new ViewCompiler(declared, tables, tableKeys, types).compile(files);
   }
 

@@ -1,5 +1,7 @@
 package dev.consort.sql;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.consort.algebra.Column;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.TypeNames;
@@ -11,7 +13,6 @@ import dev.consort.algebra.program.Relation;
 import dev.consort.algebra.program.TypeSettings;
 import java.util.List;
 import java.util.Map;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** The sources that these tests' views read. */
 final class Schema {
@@ -25,7 +26,11 @@ final class Schema {
 
   static Views compile(String text) {
     return Views.compile(
-        List.of(new ProgramFile("views.sql", text)), SOURCES, Map.of(), Map.of(), TypeNames.DEFAULT);
+        List.of(new ProgramFile("views.sql", text)),
+        SOURCES,
+        Map.of(),
+        Map.of(),
+        TypeNames.DEFAULT);
   }
 
   static Question ask(String query) {

@@ -1,11 +1,12 @@
 package dev.consort.algebra.functions;
 
+import static dev.consort.algebra.functions.CastFunctions.wholeDigits;
+import static dev.consort.algebra.functions.Functions.apply;
+
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Function;
 import dev.consort.algebra.Type;
 import java.util.List;
-import static dev.consort.algebra.functions.CastFunctions.wholeDigits;
-import static dev.consort.algebra.functions.Functions.apply;
 
 /** The operators {@code + - * / %}, and the types of their results. */
 final class Arithmetic {

@@ -1,5 +1,8 @@
 package dev.consort.algebra.functions;
 
+import static dev.consort.algebra.functions.Functions.call;
+import static dev.consort.algebra.functions.TimeFunctions.part;
+
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Function;
 import dev.consort.algebra.Type;
@@ -12,8 +15,6 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import static dev.consort.algebra.functions.Functions.call;
-import static dev.consort.algebra.functions.TimeFunctions.part;
 
 /** {@code to_char} and {@code to_date}, built from simpler functions so that all engines agree. */
 final class DateFormats {
@@ -114,7 +115,7 @@ final class DateFormats {
 
   /** Reorders the fields into ISO form, and casts that. What follows is ignored. */
   static Expr parse(CallArguments call, Type type) {
-    
+
     String format = call.text(1, "format").toUpperCase(Locale.ROOT);
     boolean byWeek = format.contains("IYYY");
     String fields =
@@ -127,7 +128,9 @@ final class DateFormats {
       String field = token.group();
       if (field.matches(fields) && !order.contains(field)) {
         order.add(field);
-        pattern.append("([0-9]").append(field.endsWith("YYY") ? "{4})" : field.equals("ID") ? ")" : width);
+        pattern
+            .append("([0-9]")
+            .append(field.endsWith("YYY") ? "{4})" : field.equals("ID") ? ")" : width);
       } else if (field.matches("[-/. ]")) {
         pattern.append("[-/. ]");
       } else if (field.matches(":|\"T\"") && !type.equals(Type.DATE)) {
@@ -139,7 +142,8 @@ final class DateFormats {
     if (!byWeek && !order.contains("YYYY")) {
       throw MismatchException.type("the format of `" + call.name() + "` needs YYYY");
     }
-    String iso = Stream.of(byWeek ? "IYYY" : "YYYY", "MM", "DD")
+    String iso =
+        Stream.of(byWeek ? "IYYY" : "YYYY", "MM", "DD")
             .map(field -> order.contains(field) ? "\\" + (order.indexOf(field) + 1) : "01")
             .collect(Collectors.joining("-"));
     if (!type.equals(Type.DATE)) {
@@ -179,7 +183,10 @@ final class DateFormats {
     Expr fourth = part("isodow", with("+", CastFunctions.cast(newYear, Type.DATE), 3));
     Expr days = call("-", call("+", with("*", week, 7), day), with("+", fourth, 4));
     Expr zero = Expr.of(0);
-    return call("+", newYear, newYear.type().equals(Type.DATE) ? days : call("make_interval", zero, zero, zero, days));
+    return call(
+        "+",
+        newYear,
+        newYear.type().equals(Type.DATE) ? days : call("make_interval", zero, zero, zero, days));
   }
 
   private static MismatchException unsupported(CallArguments call, String field) {

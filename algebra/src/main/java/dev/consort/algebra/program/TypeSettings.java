@@ -15,12 +15,13 @@ import java.util.TreeMap;
  * @param tables by node, the columns of each source that takes them from its table
  * @param primaryKeys by node, the columns of the keys of those tables that have one
  */
-public record TypeSettings(String zone, Map<String, List<Column>> tables, Map<String, List<String>> primaryKeys) {
+public record TypeSettings(
+    String zone, Map<String, List<Column>> tables, Map<String, List<String>> primaryKeys) {
   public static final TypeSettings DEFAULT = new TypeSettings(Type.UTC, Map.of(), Map.of());
 
   public TypeSettings {
     tables = Collections.unmodifiableMap(new TreeMap<>(tables));
- primaryKeys = Collections.unmodifiableMap(new TreeMap<>(primaryKeys));
+    primaryKeys = Collections.unmodifiableMap(new TreeMap<>(primaryKeys));
   }
 
   /** The zone, and the enums and foreign types of the tables. */

@@ -1,5 +1,7 @@
 package dev.consort.cli.project;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.consort.cli.Run;
 import dev.consort.testing.PostgresCluster;
 import java.io.IOException;
@@ -15,7 +17,6 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** {@code consort import} of a database and of a dbt project. */
 class ImportViewsTest {
@@ -44,7 +45,7 @@ class ImportViewsTest {
             "archived: same 1 row",
             "archive_spending: same 1 row",
             "odd_view: same 1 row",
-"by_key: same 2 rows",
+            "by_key: same 2 rows",
             "last_name: differs: 1 row here and 1 there; only here ('acme'); only there ('Bolt')",
             "last_name: it orders text, which goes by code point here and by und-x-icu in the database",
             "broken: cannot be compared: division by zero while computing `broken`",

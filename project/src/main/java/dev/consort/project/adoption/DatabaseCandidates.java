@@ -176,7 +176,8 @@ final class DatabaseCandidates {
     Stored table = key.table();
     String identity = "postgresql key " + table.qualified();
     String source = nameOf(table, Kind.SOURCE);
-    String columns = key.columns().stream().map(SqlSpelling::name).collect(Collectors.joining(", "));
+    String columns =
+        key.columns().stream().map(SqlSpelling::name).collect(Collectors.joining(", "));
     put(
         Candidate.of(
             Kind.KEY,

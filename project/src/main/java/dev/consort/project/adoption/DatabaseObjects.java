@@ -210,7 +210,9 @@ final class DatabaseObjects {
         database.rows(
             "SELECT conrelid, attname FROM pg_constraint JOIN pg_attribute ON attrelid = conrelid"
                 + " AND attnum = ANY (conkey) WHERE oid = %s ORDER BY attnum".formatted(oid));
-    return new TableKey(Objects.requireNonNull(relations.get(rows.get(0).get(0))), rows.stream().map(row -> row.get(1)).toList());
+    return new TableKey(
+        Objects.requireNonNull(relations.get(rows.get(0).get(0))),
+        rows.stream().map(row -> row.get(1)).toList());
   }
 
   List<Use> uses(Stored view) {

@@ -1,5 +1,8 @@
 package dev.consort.project.views;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.consort.algebra.plan.Method;
 import dev.consort.algebra.plan.Strategy;
 import dev.consort.project.Answer;
@@ -30,8 +33,6 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 /**
  * Views of the time, under random changes and jumps of the clock, against PostgreSQL at that time.
@@ -55,8 +56,8 @@ class ClockTest {
           "SELECT id FROM e a WHERE NOT EXISTS (SELECT FROM e b WHERE b.at > a.at AND b.at < now())",
           "SELECT count(*) FILTER (WHERE at > now()) AS n, max(at) < now() AS past, extract(minute FROM localtime)::int AS m FROM e",
           "SELECT at < now() AS past, count(*) AS n FROM e GROUP BY at < now()",
-          "SELECT id, age(at) AS zoned, age(plain) AS plain, age(at::date) AS days FROM e",
- "SELECT id, rank() OVER (ORDER BY at < now()) AS r FROM e",
+          "SELECT id, age(at)::text AS zoned, age(plain)::text AS plain, age(at::date)::text AS days FROM e",
+          "SELECT id, rank() OVER (ORDER BY at < now()) AS r FROM e",
           "WITH RECURSIVE c AS (SELECT id, at FROM e WHERE id < 3 UNION SELECT e.id, e.at FROM c JOIN e ON e.id = c.id + 1"
               + " WHERE c.at < now()) SELECT id FROM c");
 
@@ -244,6 +245,8 @@ class ClockTest {
     String time = "('" + now + "'::timestamptz)";
     String fixed =
         query
+            .replace("age(at", "age(current_date::timestamptz, at")
+            .replace("age(plain", "age(current_date::timestamp, plain")
             .replaceAll("now\\(\\)|current_timestamp", time)
             .replace("current_date", time + "::date")
             .replace("localtimestamp", time + "::timestamp")

@@ -1,5 +1,8 @@
 package dev.consort.project.views;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.consort.algebra.plan.Strategy;
 import dev.consort.project.Answer;
 import dev.consort.project.Change;
@@ -18,12 +21,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 /** Groups by a primary key give the table's other columns, wherever the key was declared. */
 class GroupingByKeysTest {
-  private static final String KEY = "ALTER TABLE ONLY public.a ADD CONSTRAINT a_key PRIMARY KEY (id);";
+  private static final String KEY =
+      "ALTER TABLE ONLY public.a ADD CONSTRAINT a_key PRIMARY KEY (id);";
   private static final List<String> QUERIES =
       List.of(
           "SELECT a.*, count(b.id) FROM a LEFT JOIN b ON a.k = b.k GROUP BY a.id",
@@ -48,7 +50,9 @@ class GroupingByKeysTest {
         for (int inserted : List.of(20, 8)) {
           List<Change> made = twins.change(random, inserted);
           Report unused =
-              readsTables ? project.refresh(incremental) : project.apply(made.stream(), incremental);
+              readsTables
+                  ? project.refresh(incremental)
+                  : project.apply(made.stream(), incremental);
           twins.compare(project);
         }
         try (Answer answer = project.query(QUERIES.get(4))) {

@@ -10,8 +10,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Seeded expressions, in every spelling of each form. Brackets
- * are left out at random, so precedence decides what they mean, and whether they are valid at all.
+ * Seeded expressions, in every spelling of each form. Brackets are left out at random, so
+ * precedence decides what they mean, and whether they are valid at all.
  */
 final class RandomExpressions {
   /** A capital after {@code #} stands for a type: here an int, numeric, text, bool or date. */
@@ -76,7 +76,10 @@ final class RandomExpressions {
   private final Map<String, List<String>> others;
 
   private RandomExpressions(
-      long seed, String wanted, Map<String, List<String>> leaves, Map<String, List<String>> others) {
+      long seed,
+      String wanted,
+      Map<String, List<String>> leaves,
+      Map<String, List<String>> others) {
     this.random = new Random(seed);
     this.wanted = wanted;
     this.leaves = leaves;

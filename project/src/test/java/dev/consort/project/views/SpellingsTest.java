@@ -1,5 +1,7 @@
 package dev.consort.project.views;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.consort.algebra.TypeNames;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.plan.Strategy;
@@ -24,7 +26,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Holds the parser to PostgreSQL's, on SQL as people write it and as PostgreSQL prints it. */
 class SpellingsTest {
@@ -121,8 +122,7 @@ class SpellingsTest {
       Views after = compile(twins.printed(), twins);
       assertThat(after.problems())
           .map(Problem::message)
-          .isSubsetOf(
-              "1" + "0".repeat(39) + " has more than 38 digits");
+          .isSubsetOf("1" + "0".repeat(39) + " has more than 38 digits");
       assertThat(after.relations()).hasSameSizeAs(before.relations());
     }
   }
@@ -131,7 +131,9 @@ class SpellingsTest {
     return Views.compile(
         List.of(new ProgramFile("views.sql", text)),
         twins.program().relations(),
-        Map.of(), Map.of(), TypeNames.DEFAULT);
+        Map.of(),
+        Map.of(),
+        TypeNames.DEFAULT);
   }
 
   private String printed(String views) throws IOException, SQLException {

@@ -1,7 +1,7 @@
 package dev.consort.sql.binding;
 
-import dev.consort.algebra.Expr.Field;
 import dev.consort.algebra.Expr;
+import dev.consort.algebra.Expr.Field;
 import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.functions.Functions;
 import dev.consort.algebra.groups.AggregateCall;
@@ -14,9 +14,9 @@ import dev.consort.sql.rows.Rows;
 import dev.consort.sql.tree.Identifier;
 import dev.consort.sql.tree.Likeness;
 import dev.consort.sql.tree.Mentions;
+import dev.consort.sql.tree.SqlExpression;
 import dev.consort.sql.tree.SqlExpression.ColumnName;
 import dev.consort.sql.tree.SqlExpression.FunctionCall;
-import dev.consort.sql.tree.SqlExpression;
 import dev.consort.sql.tree.SqlQuery.SelectQuery;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -65,13 +65,17 @@ final class Aggregation {
 
   private void group(
       SelectQuery select,
-      List<SelectItem> items, List<SqlExpression> later, List<SqlExpression> aggregates, Environment environment) {
+      List<SelectItem> items,
+      List<SqlExpression> later,
+      List<SqlExpression> aggregates,
+      Environment environment) {
     Inputs inputs = new Inputs(input, environment.context());
     Set<Integer> levels = new HashSet<>();
     Environment watched = environment.seeing(environment.scope().noting(levels, 0));
     Expressions expressions = new Expressions("GROUP BY or an aggregate", watched, input);
     EqualValues equal = new EqualValues(inputs, environment.context());
-    List<List<Integer>> written = new GroupingSets(environment, node -> key(node, items, expressions, inputs, equal))
+    List<List<Integer>> written =
+        new GroupingSets(environment, node -> key(node, items, expressions, inputs, equal))
             .expand(select.groupBy());
     int keyCount = inputs.values().size();
     List<Identifier> wanted =

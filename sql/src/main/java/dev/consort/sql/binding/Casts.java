@@ -5,8 +5,8 @@ import dev.consort.algebra.DeclaredType;
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.TypeNames;
-import dev.consort.algebra.errors.Problem.Category;
 import dev.consort.algebra.errors.Problem;
+import dev.consort.algebra.errors.Problem.Category;
 import dev.consort.algebra.errors.Spelling;
 import dev.consort.algebra.functions.Functions;
 import dev.consort.algebra.functions.Literals;
@@ -93,6 +93,13 @@ final class Casts {
             .filter(other -> other.isNumber() || other.equals(Type.BOOL))
             .findFirst();
     return values.stream().map(value -> type.map(it -> adapted(value, it)).orElse(value)).toList();
+  }
+
+  /** Where arithmetic has no use for a time of day, that is the interval since midnight. */
+  static List<Expr> timesAsIntervals(List<Expr> values) {
+    return values.stream()
+        .map(it -> it.type().equals(Type.TIME) ? Functions.cast(it, Type.INTERVAL) : it)
+        .toList();
   }
 
   private static Expr adapted(Expr value, Type type) {

@@ -1,7 +1,7 @@
 package dev.consort.sql.binding;
 
-import dev.consort.algebra.Expr.Field;
 import dev.consort.algebra.Expr;
+import dev.consort.algebra.Expr.Field;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.errors.Spelling;
@@ -10,12 +10,12 @@ import dev.consort.algebra.program.Relation;
 import dev.consort.sql.rows.DeclaredTypes;
 import dev.consort.sql.rows.Rows;
 import dev.consort.sql.rows.ThreeValuedLogic;
+import dev.consort.sql.tree.FromItem;
 import dev.consort.sql.tree.FromItem.Aliased;
 import dev.consort.sql.tree.FromItem.DerivedTable;
 import dev.consort.sql.tree.FromItem.FunctionRows;
 import dev.consort.sql.tree.FromItem.JoinedItems;
 import dev.consort.sql.tree.FromItem.TableName;
-import dev.consort.sql.tree.FromItem;
 import dev.consort.sql.tree.Identifier;
 import dev.consort.sql.tree.SqlExpression;
 import java.util.ArrayList;
@@ -68,10 +68,9 @@ record From(Rows rows, FromScope scope) {
     } else if (item instanceof Aliased aliased) {
       From inner = item(aliased.item(), earlier, environment);
       List<Named> columns = Named.renamed(inner.scope.columns(), aliased.columns(), environment);
-      Supplier<List<Expr>> key = aliased.item() instanceof TableName
-              ? inner.scope.ranges().get(0).primaryKey()
-              : List::of;
- return new From(inner.rows, FromScope.ofTable(aliased.alias(), columns, key));
+      Supplier<List<Expr>> key =
+          aliased.item() instanceof TableName ? inner.scope.ranges().get(0).primaryKey() : List::of;
+      return new From(inner.rows, FromScope.ofTable(aliased.alias(), columns, key));
     } else if (item instanceof TableName table) {
       return table(table.name(), environment);
     } else if (item instanceof FunctionRows function) {
@@ -127,10 +126,11 @@ record From(Rows rows, FromScope scope) {
     From table = of(scan(relation, environment), identifier, environment);
     List<Named> columns = table.scope.columns();
     Supplier<List<Expr>> key =
-        () -> environment.catalog().primaryKey(relation).stream()
-            .flatMap(part -> columns.stream().filter(column -> column.isCalled(part)))
-            .map(Named::value)
-            .toList();
+        () ->
+            environment.catalog().primaryKey(relation).stream()
+                .flatMap(part -> columns.stream().filter(column -> column.isCalled(part)))
+                .map(Named::value)
+                .toList();
     return new From(table.rows, FromScope.ofTable(identifier, columns, key));
   }
 

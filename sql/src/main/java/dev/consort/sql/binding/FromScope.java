@@ -30,7 +30,8 @@ record FromScope(
   /**
    * A table or subquery under its name or alias.
    *
-   * @param primaryKey gives the values of its columns, if any. A query must read the project's SQL for that
+   * @param primaryKey gives the values of its columns, if any. A query must read the project's SQL
+   *     for that
    */
   record Range(String name, List<Named> columns, Located node, Supplier<List<Expr>> primaryKey) {
     /** Those of its columns that a name or a star may stand for. */

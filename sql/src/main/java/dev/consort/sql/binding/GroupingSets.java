@@ -2,9 +2,9 @@ package dev.consort.sql.binding;
 
 import dev.consort.algebra.errors.Problem.Category;
 import dev.consort.algebra.groups.Grouping;
+import dev.consort.sql.tree.GroupingElement;
 import dev.consort.sql.tree.GroupingElement.GroupingKey;
 import dev.consort.sql.tree.GroupingElement.GroupingList;
-import dev.consort.sql.tree.GroupingElement;
 import dev.consort.sql.tree.Located;
 import dev.consort.sql.tree.SqlExpression;
 import java.util.ArrayList;

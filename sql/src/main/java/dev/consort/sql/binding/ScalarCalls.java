@@ -2,8 +2,8 @@ package dev.consort.sql.binding;
 
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Type;
-import dev.consort.algebra.errors.Problem.Category;
 import dev.consort.algebra.errors.Problem;
+import dev.consort.algebra.errors.Problem.Category;
 import dev.consort.algebra.errors.Spelling;
 import dev.consort.algebra.functions.ArrayFunctions;
 import dev.consort.algebra.functions.Functions;
@@ -20,6 +20,7 @@ import dev.consort.sql.rows.Subquery;
 import dev.consort.sql.rows.ThreeValuedLogic;
 import dev.consort.sql.tree.FromItem.FunctionRows;
 import dev.consort.sql.tree.Identifier;
+import dev.consort.sql.tree.SqlExpression;
 import dev.consort.sql.tree.SqlExpression.ArrayOf;
 import dev.consort.sql.tree.SqlExpression.BracketedQuery;
 import dev.consort.sql.tree.SqlExpression.CaseOf;
@@ -34,7 +35,6 @@ import dev.consort.sql.tree.SqlExpression.OperatorCall;
 import dev.consort.sql.tree.SqlExpression.PlainLiteral;
 import dev.consort.sql.tree.SqlExpression.Quantified;
 import dev.consort.sql.tree.SqlExpression.RowOf;
-import dev.consort.sql.tree.SqlExpression;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -372,7 +372,8 @@ record ScalarCalls(Expressions expressions) {
     try {
       return DerivedFunctions.apply(name, values);
     } catch (MismatchException mismatch) {
-      return DerivedFunctions.apply(name, Casts.adapted(values));
+      return DerivedFunctions.apply(
+          name, Casts.adapted(name.matches("[-*/]") ? Casts.timesAsIntervals(values) : values));
     }
   }
 

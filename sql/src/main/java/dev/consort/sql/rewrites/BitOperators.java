@@ -1,5 +1,7 @@
 package dev.consort.sql.rewrites;
 
+import static dev.consort.algebra.functions.Functions.call;
+
 import dev.consort.algebra.DeclaredType;
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Type;
@@ -13,7 +15,6 @@ import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import static dev.consort.algebra.functions.Functions.call;
 
 /**
  * The operators on the bits of integers. The algebra has only {@code &}, and the others are sums
@@ -36,7 +37,8 @@ public final class BitOperators {
   /** The result has the type of the wider operand, or of the one that is shifted. */
   public static Expr apply(String operator, List<Expr> operands, DeclaredTypes declared) {
     if (operands.stream().anyMatch(it -> !it.type().equals(Type.INT) && !Literals.isUntyped(it))) {
-      String types = operands.stream().map(it -> it.type().toString()).collect(Collectors.joining(" and "));
+      String types =
+          operands.stream().map(it -> it.type().toString()).collect(Collectors.joining(" and "));
       throw Problem.of(Problem.Category.TYPE, "`" + operator + "` cannot be applied to " + types)
           .exception();
     }
@@ -60,7 +62,8 @@ public final class BitOperators {
               byCount(
                   right,
                   Math.max(width, Integer.SIZE),
-                  count -> operator.equals("<<") ? raised(left, count, width) : lowered(left, count));
+                  count ->
+                      operator.equals("<<") ? raised(left, count, width) : lowered(left, count));
         };
     return declared.marked(
         Functions.typed(result),

@@ -1,8 +1,8 @@
 package dev.consort.sql.rows;
 
 import dev.consort.algebra.Column;
-import dev.consort.algebra.DeclaredType.Form;
 import dev.consort.algebra.DeclaredType;
+import dev.consort.algebra.DeclaredType.Form;
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Function;
 import dev.consort.algebra.Type;

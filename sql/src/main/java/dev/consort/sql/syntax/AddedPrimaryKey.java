@@ -13,7 +13,9 @@ public record AddedPrimaryKey(Identifier target, List<Identifier> columns, Place
   /** The unique index that it comes with. */
   public IndexDefinition index() {
     List<IndexDefinition.IndexedColumn> indexed =
-        columns.stream().map(name -> new IndexDefinition.IndexedColumn(name, false, false)).toList();
+        columns.stream()
+            .map(name -> new IndexDefinition.IndexedColumn(name, false, false))
+            .toList();
     return new IndexDefinition(Optional.empty(), target, indexed, true, place);
   }
 

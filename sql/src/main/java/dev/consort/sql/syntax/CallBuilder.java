@@ -36,6 +36,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Builds the syntax tree of calls and their windows from the parser's. */
 final class CallBuilder {
@@ -48,7 +49,7 @@ final class CallBuilder {
     return new FunctionCall(
         name(call.functionName()),
         call.star == null
-            ? arguments(call.argument())
+            ? argumentsOf(call)
             : List.of(new AllColumns(new Identifier("*", written(call.star).place()))),
         QueryBuilder.isDistinct(call.quantifier()),
         QueryBuilder.order(call.orderBy(0)),
@@ -61,6 +62,18 @@ final class CallBuilder {
 
   static String name(FunctionNameContext name) {
     return qualified(name).toString().toLowerCase(Locale.ROOT).replaceFirst("^pg_catalog\\.", "");
+  }
+
+  /** PostgreSQL prints the path of {@code jsonb_extract_path} and its like as one array. */
+  private static List<SqlExpression> argumentsOf(CallContext call) {
+    List<ArgumentContext> written = call.argument();
+    if (written.size() == 2
+        && written.get(1).variadic != null
+        && name(call.functionName()).matches("jsonb?_extract_path(_text)?")
+        && expression(written.get(1).expression()) instanceof SqlExpression.ArrayOf path) {
+      return Stream.concat(Stream.of(argument(written.get(0))), path.children().stream()).toList();
+    }
+    return arguments(written);
   }
 
   static List<SqlExpression> arguments(List<ArgumentContext> arguments) {

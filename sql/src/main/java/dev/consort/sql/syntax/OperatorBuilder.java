@@ -1,5 +1,9 @@
 package dev.consort.sql.syntax;
 
+import static dev.consort.sql.syntax.ParserToken.first;
+import static dev.consort.sql.syntax.ParserToken.qualified;
+import static dev.consort.sql.syntax.ParserToken.written;
+
 import dev.consort.algebra.errors.Place;
 import dev.consort.sql.grammar.PostgresQueryParser.AnyOrAllContext;
 import dev.consort.sql.grammar.PostgresQueryParser.AtLocalContext;
@@ -26,19 +30,16 @@ import dev.consort.sql.grammar.PostgresQueryParser.SelectedContext;
 import dev.consort.sql.grammar.PostgresQueryParser.SignedContext;
 import dev.consort.sql.grammar.PostgresQueryParser.ValueContext;
 import dev.consort.sql.syntax.Token.Kind;
+import dev.consort.sql.tree.SqlExpression;
 import dev.consort.sql.tree.SqlExpression.CastTo;
 import dev.consort.sql.tree.SqlExpression.Collated;
 import dev.consort.sql.tree.SqlExpression.FunctionCall;
 import dev.consort.sql.tree.SqlExpression.NumberLiteral;
 import dev.consort.sql.tree.SqlExpression.OperatorCall;
 import dev.consort.sql.tree.SqlExpression.Quantified;
-import dev.consort.sql.tree.SqlExpression;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import static dev.consort.sql.syntax.ParserToken.first;
-import static dev.consort.sql.syntax.ParserToken.qualified;
-import static dev.consort.sql.syntax.ParserToken.written;
 
 /** Builds the syntax tree of expressions from the parser's, down to their operands. */
 final class OperatorBuilder {

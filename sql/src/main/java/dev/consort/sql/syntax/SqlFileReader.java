@@ -2,8 +2,8 @@ package dev.consort.sql.syntax;
 
 import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.errors.Place;
-import dev.consort.algebra.errors.Problem.Category;
 import dev.consort.algebra.errors.Problem;
+import dev.consort.algebra.errors.Problem.Category;
 import dev.consort.algebra.program.ProgramFile;
 import dev.consort.algebra.program.Relation;
 import dev.consort.algebra.program.WrittenStatement;
@@ -72,7 +72,8 @@ public final class SqlFileReader {
               ? comment.relation()
               : statement instanceof ViewDefinition
                       || statement instanceof TableDefinition
-                      || statement instanceof AddedPrimaryKey || statement instanceof IndexDefinition
+                      || statement instanceof AddedPrimaryKey
+                      || statement instanceof IndexDefinition
                   ? Optional.of(statement.target())
                   : Optional.empty();
       if (statement instanceof FunctionDefinition || statement instanceof EnumDefinition) {

@@ -6,7 +6,8 @@ import java.util.Optional;
 /** A statement of a file. */
 public sealed interface SqlStatement
     permits ViewDefinition,
-        TableDefinition, AddedPrimaryKey,
+        TableDefinition,
+        AddedPrimaryKey,
         IndexDefinition,
         EnumDefinition,
         FunctionDefinition,

@@ -48,7 +48,9 @@ public sealed interface SqlExpression extends Located {
   default boolean readsClock() {
     if (this instanceof FunctionCall call) {
       int arguments = call.arguments().size();
- return (CLOCK_FUNCTIONS.contains(call.name()) ? arguments == 0 : call.name().equals("age") && arguments == 1)
+      return (CLOCK_FUNCTIONS.contains(call.name())
+              ? arguments == 0
+              : call.name().equals("age") && arguments == 1)
           && call.window() == null
           && !call.hasAggregateClause();
     }

@@ -1,5 +1,7 @@
 package dev.consort.project.catalog;
 
+import static dev.consort.project.catalog.StoredJson.object;
+
 import dev.consort.algebra.Column;
 import dev.consort.algebra.DeclaredType;
 import dev.consort.algebra.Type;
@@ -11,7 +13,6 @@ import dev.consort.project.RelationReport;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import static dev.consort.project.catalog.StoredJson.object;
 
 /** How the parts that several stored records share are written and read, in every format so far. */
 public final class StoredForms {
@@ -48,7 +49,12 @@ public final class StoredForms {
         : StoredJson.read(
             text,
             json ->
-                new TypeSettings(json.text("zone"), json.get("tables").map(StoredForms::columns), json.has("keys") ? json.get("keys").map(key -> key.list(StoredJson::text)) : Map.of()));
+                new TypeSettings(
+                    json.text("zone"),
+                    json.get("tables").map(StoredForms::columns),
+                    json.has("keys")
+                        ? json.get("keys").map(key -> key.list(StoredJson::text))
+                        : Map.of()));
   }
 
   public static Object of(Column column) {

@@ -28,7 +28,12 @@ public final class Compiler {
     return compile(
         text,
         (rules, types) ->
-            Views.compile(sqlFiles(text.files()), rules.declared(), tables(rules), text.types().primaryKeys(), types));
+            Views.compile(
+                sqlFiles(text.files()),
+                rules.declared(),
+                tables(rules),
+                text.types().primaryKeys(),
+                types));
   }
 
   /** Takes the views from the catalog if nothing that they depend on was edited. */
@@ -44,19 +49,20 @@ public final class Compiler {
     ProgramText text = ProgramText.stored(catalog);
     List<ProgramFile> sql = sqlFiles(text.files());
     Rules rules = Rules.parse(ruleFiles(text.files()), text.projectName(), text.publications());
-    return Views.compile(sql, rules.declared(), tables(rules), Map.of(), TypeNames.DEFAULT).changes();
+    return Views.compile(sql, rules.declared(), tables(rules), Map.of(), TypeNames.DEFAULT)
+        .changes();
   }
 
-  private static Views views(
-      ProgramText text, Rules rules, TypeNames types, Catalog catalog) {
- List<ProgramFile> files = sqlFiles(text.files());
- Map<String, List<String>> keys = text.types().primaryKeys();
+  private static Views views(ProgramText text, Rules rules, TypeNames types, Catalog catalog) {
+    List<ProgramFile> files = sqlFiles(text.files());
+    Map<String, List<String>> keys = text.types().primaryKeys();
     List<Relation> declared = rules.declared();
     Map<String, String> tables = tables(rules);
     String digest =
         digest(files)
             + (tables.isEmpty() ? "" : Digests.of(tables.toString()))
-            + (keys.isEmpty() ? "" : Digests.of(keys.toString())) + (types.equals(TypeNames.DEFAULT)
+            + (keys.isEmpty() ? "" : Digests.of(keys.toString()))
+            + (types.equals(TypeNames.DEFAULT)
                 ? ""
                 : Digests.of(
                     types.zone() + types.defined().values().stream().map(Type::encoded).toList()));

@@ -40,7 +40,7 @@ public final class UndeclaredColumns {
     Map<String, SourceDatabase> open = new HashMap<>();
     Map<String, List<Column>> tables = new HashMap<>();
     Map<String, List<String>> keys = new HashMap<>();
- List<Problem> problems = new ArrayList<>();
+    List<Problem> problems = new ArrayList<>();
     try {
       Rules.withoutColumns(files)
           .forEach(
@@ -51,12 +51,13 @@ public final class UndeclaredColumns {
                   SourceDatabase database =
                       open.computeIfAbsent(source.database(), unused -> databases.connect(source));
                   SourceTable table = databases.open(database, source, UnreadColumns.NONE);
- tables.put(
+                  tables.put(
                       relation.node(),
                       TableDescription.columns(
-                          table, settings.types().timeZone(),
+                          table,
+                          settings.types().timeZone(),
                           !settings.types().ordersByCodePoint()));
- keys.put(relation.node(), TableDescription.primaryKey(table));
+                  keys.put(relation.node(), TableDescription.primaryKey(table));
                 } catch (StaleSnapshot stale) {
                   problems.add(
                       Problem.of(Problem.Category.BUSY, String.valueOf(stale.getMessage()))
@@ -75,7 +76,7 @@ public final class UndeclaredColumns {
       throw new ConsortException(problems);
     }
     keys.values().removeIf(List::isEmpty);
- return text.withTables(tables, keys);
+    return text.withTables(tables, keys);
   }
 
   private static void requireSound(TableSource source) {
