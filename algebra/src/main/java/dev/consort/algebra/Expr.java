@@ -1,6 +1,7 @@
 package dev.consort.algebra;
 
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -10,6 +11,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * A typed scalar expression over the atoms of one {@link Term}. It is serializable only so that it
  * can travel to Spark's executors; nothing stores that form.
+ *
+ * <p>Planning spends most of its time comparing and rewriting expressions, usually before the JVM
+ * has optimised anything. So these methods are plain code, without streams or generated equality.
  */
 public sealed interface Expr extends Serializable {
   Type type();
@@ -22,6 +26,16 @@ public sealed interface Expr extends Serializable {
     public static Field tally(int atom) {
       return new Field(atom, TALLY, Type.INT);
     }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Field field && atom == field.atom && column == field.column && type.equals(field.type);
+    }
+
+    @Override
+    public int hashCode() {
+      return atom * 1021 + column;
+    }
   }
 
   /** A constant, in the Java class that {@link Type} names. */
@@ -31,6 +45,16 @@ public sealed interface Expr extends Serializable {
   record Call(Function function, List<Expr> arguments, Type type) implements Expr {
     public Call {
       arguments = List.copyOf(arguments);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return this == other || (other instanceof Call call && function == call.function && arguments.equals(call.arguments) && type.equals(call.type));
+    }
+
+    @Override
+    public int hashCode() {
+      return arguments.hashCode() * 257 + function.ordinal();
     }
   }
 
@@ -64,9 +88,18 @@ public sealed interface Expr extends Serializable {
 
   /** This expression and all below it, parents first. */
   default Stream<Expr> parts() {
-    return this instanceof Call call
-        ? Stream.concat(Stream.of(this), call.arguments().stream().flatMap(Expr::parts))
-        : Stream.of(this);
+    List<Expr> parts = new ArrayList<>();
+    addPartsTo(parts);
+    return parts.stream();
+  }
+
+  private void addPartsTo(List<Expr> parts) {
+    parts.add(this);
+    if (this instanceof Call call) {
+      for (Expr argument : call.arguments()) {
+        argument.addPartsTo(parts);
+      }
+    }
   }
 
   /** The fields that it reads, with repeats. */
@@ -77,8 +110,11 @@ public sealed interface Expr extends Serializable {
   /** Applies {@code rewrite} to every part, children first. */
   default Expr rewrite(UnaryOperator<Expr> rewrite) {
     if (this instanceof Call call) {
-      List<Expr> arguments = call.arguments().stream().map(each -> each.rewrite(rewrite)).toList();
-      return rewrite.apply(new Call(call.function(), arguments, call.type()));
+      Expr[] arguments = new Expr[call.arguments().size()];
+      for (int index = 0; index < arguments.length; index++) {
+        arguments[index] = call.arguments().get(index).rewrite(rewrite);
+      }
+      return rewrite.apply(new Call(call.function(), List.of(arguments), call.type()));
     }
     return rewrite.apply(this);
   }
@@ -90,9 +126,14 @@ public sealed interface Expr extends Serializable {
 
   /** Whether some values make it an error, as an overflow or a division by zero is. */
   default boolean canFail() {
-    return this instanceof Call call
-        && call.function() != Function.ATTEMPT
-        && (call.function().canFail(call) || call.arguments().stream().anyMatch(Expr::canFail));
+    if (!(this instanceof Call call) || call.function() == Function.ATTEMPT) {
+      return false;
+    }
+    boolean canFail = call.function().canFail(call);
+    for (int index = 0; !canFail && index < call.arguments().size(); index++) {
+      canFail = call.arguments().get(index).canFail();
+    }
+    return canFail;
   }
 
   /** The same value, but null where it is an infinite date, timestamp or instant. */

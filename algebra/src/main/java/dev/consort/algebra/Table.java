@@ -1,6 +1,7 @@
 package dev.consort.algebra;
 
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Names rows that the database holds for a node. Definitions read only {@link #rows}; plans also
@@ -52,6 +53,17 @@ public record Table(String node, String part) {
   /** Whether its rows need not outlive the transaction. */
   public boolean isScratch() {
     return !LASTING.contains(part);
+  }
+
+  /** Written out for the same reason as {@link Expr}'s. */
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Table table && node.equals(table.node) && part.equals(table.part);
+  }
+
+  @Override
+  public int hashCode() {
+    return node.hashCode() * 31 + part.hashCode();
   }
 
   @Override

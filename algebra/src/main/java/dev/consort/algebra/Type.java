@@ -6,6 +6,7 @@ import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -227,6 +228,17 @@ public record Type(Kind kind, int precision, int scale, @Nullable Detail detail)
   /** Whether engines can find the least and the greatest of its values. */
   public boolean hasExtremes() {
     return kind != Kind.JSONB && !isArray();
+  }
+
+  /** Written out for the same reason as {@link Expr}'s. */
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Type type && kind == type.kind && precision == type.precision && scale == type.scale && Objects.equals(detail, type.detail);
+  }
+
+  @Override
+  public int hashCode() {
+    return (precision * 41 + scale) * 41 + kind.ordinal();
   }
 
   /** The type as messages and listings name it. */

@@ -4,6 +4,7 @@ import dev.consort.algebra.Expr;
 import dev.consort.algebra.Function;
 import dev.consort.algebra.Type;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -134,13 +135,15 @@ public final class Conditions {
   }
 
   private void unite(Expr.Field one, Expr.Field other) {
-    List<Expr.Field> leaders =
-        Stream.of(leader(one), leader(other)).distinct().sorted(Spellings.ORDER).toList();
-    if (leaders.size() == 2) {
-      parents.put(leaders.get(1), leaders.get(0));
-      Expr constant = constants.remove(leaders.get(1));
+    Expr.Field least = leader(one);
+    Expr.Field merged = leader(other);
+    if (Spellings.ORDER.compare(least, merged) > 0) {
+      unite(other, one);
+    } else if (!least.equals(merged)) {
+      parents.put(merged, least);
+      Expr constant = constants.remove(merged);
       if (constant != null) {
-        constants.putIfAbsent(leaders.get(0), constant);
+        constants.putIfAbsent(least, constant);
       }
     }
   }
@@ -159,7 +162,7 @@ public final class Conditions {
         wantedPresent.addAll(((Expr.Call) condition).arguments());
       } else if (condition.canFail()) {
         kept.add(condition);
-      } else if (alike.stream().anyMatch(present::contains)) {
+      } else if (!Collections.disjoint(present, alike)) {
         kept.add(new Expr.Call(Function.EQUAL, alike, Type.BOOL));
       } else if (condition instanceof Expr.Call call && call.function() == Function.IS_NOT_NULL) {
         wantedPresent.addAll(call.arguments());
@@ -182,21 +185,16 @@ public final class Conditions {
         .filter(value -> !evident.contains(value))
         .filter(value -> !(value instanceof Expr.Literal constant && constant.value() != null))
         .forEach(value -> kept.add(Expr.test(Function.IS_NOT_NULL, value)));
-    return kept.stream().sorted(Spellings.ORDER).toList();
+    return Spellings.sorted(kept);
   }
 
   private static boolean contradicts(Expr condition, List<Expr> stated, Set<Expr> present) {
-    Predicate<Expr> isPresent =
-        value ->
-            present.contains(value)
-                || (value instanceof Expr.Call call
-                    && call.function().nulls() == Function.Nulls.NEVER);
-    return condition instanceof Expr.Literal
-        || (!condition.canFail()
-            && (Spellings.operands(condition, Function.IS_NULL).stream().anyMatch(isPresent)
-                || Spellings.operands(condition, Function.NOT).stream()
-                    .flatMap(denied -> Spellings.operands(denied, Function.IS_TRUE).stream())
-                    .anyMatch(stated::contains)));
+    if (!(condition instanceof Expr.Call test)) { return condition instanceof Expr.Literal; }
+    if (test.function() == Function.IS_NULL) {
+      Expr value = test.arguments().get(0);
+      return !test.canFail() && (present.contains(value) || (value instanceof Expr.Call call && call.function().nulls() == Function.Nulls.NEVER));
+    }
+    return test.function() == Function.NOT && !test.canFail() && Spellings.operands(test.arguments().get(0), Function.IS_TRUE).stream().anyMatch(stated::contains);
   }
 
   private static Set<Expr> notNullWhere(List<Expr> conditions) {
@@ -213,7 +211,7 @@ public final class Conditions {
   private static void addWithOperands(Expr value, Set<Expr> present) {
     present.add(value);
     if (value instanceof Expr.Call call && call.function().nulls() == Function.Nulls.STRICT) {
-      call.arguments().forEach(operand -> addWithOperands(operand, present));
+      for (Expr operand : call.arguments()) { addWithOperands(operand, present); }
     }
   }
 }

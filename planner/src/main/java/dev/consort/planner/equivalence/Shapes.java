@@ -19,6 +19,10 @@ import java.util.function.BiPredicate;
 /** Interns terms, so that those which mean the same are one object and cancel by lookup. */
 public final class Shapes {
   private final Map<String, Shape> byKey = new HashMap<>();
+
+  /** A search meets the same term by many ways. */
+  private final Map<Term, Optional<Shape>> bySpelling = new HashMap<>();
+
   private final BiPredicate<Table, Integer> canBeNull;
 
   /** For terms over any data. */
@@ -33,7 +37,10 @@ public final class Shapes {
 
   /** A term's shape, or none if its conditions never hold. */
   public Optional<Shape> of(Term written) {
-    Term term = simplified(written);
+    return bySpelling.computeIfAbsent(simplified(Term.of(written.atoms(), written.conditions(), written.head())), this::intern);
+  }
+
+  private Optional<Shape> intern(Term term) {
     Conditions conditions = Conditions.of(term.conditions());
     if (conditions.neverHold()) {
       return Optional.empty();

@@ -4,19 +4,35 @@ import dev.consort.algebra.Atom;
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Function;
 import dev.consort.algebra.Term;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 
 /** Gives an expression one spelling among those that differ only in the order of operands. */
 public final class Spellings {
   /** Calls, then fields by atom and column, then constants. */
-  static final Comparator<Expr> ORDER = Comparator.comparing(Spellings::key);
+  static final Comparator<Expr> ORDER = Spellings::compare;
 
   private Spellings() {}
 
   /** With {@code >} turned round, and operands whose order means nothing sorted. */
   public static Expr tidy(Expr expr) {
     return expr.rewrite(part -> part instanceof Expr.Call call ? tidyCall(call) : part);
+  }
+
+  /** By their keys, which need not be written to compare a field. */
+  private static int compare(Expr one, Expr other) {
+    if (one instanceof Expr.Field left && other instanceof Expr.Field right) {
+      return left.atom() == right.atom() ? Integer.compare(left.column(), right.column()) : Integer.compare(left.atom(), right.atom());
+    } else if (one instanceof Expr.Field) {
+      return other instanceof Expr.Call ? 1 : -1;
+    } else if (other instanceof Expr.Field) {
+      return one instanceof Expr.Call ? -1 : 1;
+    }
+    return key(one).compareTo(key(other));
   }
 
   private static Expr tidyCall(Expr.Call call) {
@@ -27,9 +43,10 @@ public final class Spellings {
     if (call.function() == Function.GREATER_OR_EQUAL) {
       return Expr.test(Function.LESS_OR_EQUAL, operands.get(1), operands.get(0));
     }
-    return isSymmetric(call)
-        ? new Expr.Call(call.function(), operands.stream().sorted(ORDER).toList(), call.type())
-        : call;
+    if (!isSymmetric(call)) { return call; }
+    Expr[] sorted = operands.toArray(new Expr[0]);
+    Arrays.sort(sorted, ORDER);
+    return new Expr.Call(call.function(), List.of(sorted), call.type());
   }
 
   static boolean isSymmetric(Expr.Call call) {
@@ -78,9 +95,17 @@ public final class Spellings {
         : ((Atom.Generator) atom).function();
   }
 
+  /** In {@link #ORDER}, with each key written once. */
+  static List<Expr> sorted(Collection<Expr> exprs) {
+    List<Map.Entry<String, Expr>> keyed = new ArrayList<>();
+    for (Expr expr : exprs) { keyed.add(Map.entry(key(expr), expr)); }
+    keyed.sort(Map.Entry.comparingByKey());
+    return keyed.stream().map(Map.Entry::getValue).toList();
+  }
+
   private static void appendAll(List<Expr> exprs, StringBuilder text) {
     text.append('[');
-    exprs.forEach(expr -> append(expr, text));
+    for (Expr expr : exprs) { append(expr, text); }
     text.append(']');
   }
 
