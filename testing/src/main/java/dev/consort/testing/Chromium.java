@@ -7,7 +7,9 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 
-/** The installed Chromium, headless. Its users depend on Playwright themselves. */
+/**
+ * The installed Chromium, headless. Its shell is preferred, which shows pages with the same engine but builds no window around each. Its users depend on Playwright themselves.
+ */
 public record Chromium(Playwright playwright, Browser browser) implements AutoCloseable {
   private static final List<String> OFFLINE =
       List.of(
@@ -20,7 +22,7 @@ public record Chromium(Playwright playwright, Browser browser) implements AutoCl
 
   /** Where it is not installed the calling test is skipped, or fails if {@code CI} is true. */
   public static Chromium start() {
-    Path program = Programs.require("apt-get install chromium", "chromium", "chromium-browser");
+    Path program = Programs.require("apt-get install chromium-headless-shell", "chromium-headless-shell", "chromium", "chromium-browser");
     Playwright playwright =
         Playwright.create(
             new Playwright.CreateOptions().setEnv(Map.of("PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD", "1")));

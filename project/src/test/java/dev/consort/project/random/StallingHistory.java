@@ -1,7 +1,5 @@
 package dev.consort.project.random;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.errors.Problem;
@@ -37,6 +35,7 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import static org.assertj.core.api.Assertions.assertThat;
 
 /**
  * One random program that is followed as a server would, through faults, edits and restarts. After
@@ -164,7 +163,9 @@ final class StallingHistory {
     Path file = folder.resolve("backup.zip");
     project.backups().save(file, Map.of(), INCREMENTAL);
     project.close();
-    Files.move(folder.resolve(".consort"), folder.resolve(".lost" + story.length()));
+    if (Files.exists(folder.resolve(".consort"))) {
+Files.move(folder.resolve(".consort"), folder.resolve(".lost" + story.length()));
+}
     settings = settings.with(null, settings.schema() + "r");
     project = Project.open(folder, settings);
     saveProgram(model);
