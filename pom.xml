@@ -368,7 +368,6 @@
                 <googleJavaFormat>
                   <version>${formatter.version}</version>
                 </googleJavaFormat>
-                <removeUnusedImports/>
               </java>
             </configuration>
             <executions>

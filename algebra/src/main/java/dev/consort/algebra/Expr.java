@@ -29,7 +29,10 @@ public sealed interface Expr extends Serializable {
 
     @Override
     public boolean equals(@Nullable Object other) {
-      return other instanceof Field field && atom == field.atom && column == field.column && type.equals(field.type);
+      return other instanceof Field field
+          && atom == field.atom
+          && column == field.column
+          && type.equals(field.type);
     }
 
     @Override
@@ -49,7 +52,11 @@ public sealed interface Expr extends Serializable {
 
     @Override
     public boolean equals(@Nullable Object other) {
-      return this == other || (other instanceof Call call && function == call.function && arguments.equals(call.arguments) && type.equals(call.type));
+      return this == other
+          || (other instanceof Call call
+              && function == call.function
+              && arguments.equals(call.arguments)
+              && type.equals(call.type));
     }
 
     @Override

@@ -233,7 +233,11 @@ public record Type(Kind kind, int precision, int scale, @Nullable Detail detail)
   /** Written out for the same reason as {@link Expr}'s. */
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof Type type && kind == type.kind && precision == type.precision && scale == type.scale && Objects.equals(detail, type.detail);
+    return other instanceof Type type
+        && kind == type.kind
+        && precision == type.precision
+        && scale == type.scale
+        && Objects.equals(detail, type.detail);
   }
 
   @Override

@@ -8,7 +8,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * The installed Chromium, headless. Its shell is preferred, which shows pages with the same engine but builds no window around each. Its users depend on Playwright themselves.
+ * The installed Chromium, headless. Its shell is preferred, which shows pages with the same engine
+ * but builds no window around each. Its users depend on Playwright themselves.
  */
 public record Chromium(Playwright playwright, Browser browser) implements AutoCloseable {
   private static final List<String> OFFLINE =
@@ -22,7 +23,12 @@ public record Chromium(Playwright playwright, Browser browser) implements AutoCl
 
   /** Where it is not installed the calling test is skipped, or fails if {@code CI} is true. */
   public static Chromium start() {
-    Path program = Programs.require("apt-get install chromium-headless-shell", "chromium-headless-shell", "chromium", "chromium-browser");
+    Path program =
+        Programs.require(
+            "apt-get install chromium-headless-shell",
+            "chromium-headless-shell",
+            "chromium",
+            "chromium-browser");
     Playwright playwright =
         Playwright.create(
             new Playwright.CreateOptions().setEnv(Map.of("PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD", "1")));

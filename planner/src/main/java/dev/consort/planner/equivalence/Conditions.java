@@ -11,7 +11,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -189,12 +188,20 @@ public final class Conditions {
   }
 
   private static boolean contradicts(Expr condition, List<Expr> stated, Set<Expr> present) {
-    if (!(condition instanceof Expr.Call test)) { return condition instanceof Expr.Literal; }
+    if (!(condition instanceof Expr.Call test)) {
+      return condition instanceof Expr.Literal;
+    }
     if (test.function() == Function.IS_NULL) {
       Expr value = test.arguments().get(0);
-      return !test.canFail() && (present.contains(value) || (value instanceof Expr.Call call && call.function().nulls() == Function.Nulls.NEVER));
+      return !test.canFail()
+          && (present.contains(value)
+              || (value instanceof Expr.Call call
+                  && call.function().nulls() == Function.Nulls.NEVER));
     }
-    return test.function() == Function.NOT && !test.canFail() && Spellings.operands(test.arguments().get(0), Function.IS_TRUE).stream().anyMatch(stated::contains);
+    return test.function() == Function.NOT
+        && !test.canFail()
+        && Spellings.operands(test.arguments().get(0), Function.IS_TRUE).stream()
+            .anyMatch(stated::contains);
   }
 
   private static Set<Expr> notNullWhere(List<Expr> conditions) {
@@ -211,7 +218,9 @@ public final class Conditions {
   private static void addWithOperands(Expr value, Set<Expr> present) {
     present.add(value);
     if (value instanceof Expr.Call call && call.function().nulls() == Function.Nulls.STRICT) {
-      for (Expr operand : call.arguments()) { addWithOperands(operand, present); }
+      for (Expr operand : call.arguments()) {
+        addWithOperands(operand, present);
+      }
     }
   }
 }

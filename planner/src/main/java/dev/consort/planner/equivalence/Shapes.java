@@ -37,7 +37,8 @@ public final class Shapes {
 
   /** A term's shape, or none if its conditions never hold. */
   public Optional<Shape> of(Term written) {
-    return bySpelling.computeIfAbsent(simplified(Term.of(written.atoms(), written.conditions(), written.head())), this::intern);
+    return bySpelling.computeIfAbsent(
+        simplified(Term.of(written.atoms(), written.conditions(), written.head())), this::intern);
   }
 
   private Optional<Shape> intern(Term term) {

@@ -26,7 +26,9 @@ public final class Spellings {
   /** By their keys, which need not be written to compare a field. */
   private static int compare(Expr one, Expr other) {
     if (one instanceof Expr.Field left && other instanceof Expr.Field right) {
-      return left.atom() == right.atom() ? Integer.compare(left.column(), right.column()) : Integer.compare(left.atom(), right.atom());
+      return left.atom() == right.atom()
+          ? Integer.compare(left.column(), right.column())
+          : Integer.compare(left.atom(), right.atom());
     } else if (one instanceof Expr.Field) {
       return other instanceof Expr.Call ? 1 : -1;
     } else if (other instanceof Expr.Field) {
@@ -43,7 +45,9 @@ public final class Spellings {
     if (call.function() == Function.GREATER_OR_EQUAL) {
       return Expr.test(Function.LESS_OR_EQUAL, operands.get(1), operands.get(0));
     }
-    if (!isSymmetric(call)) { return call; }
+    if (!isSymmetric(call)) {
+      return call;
+    }
     Expr[] sorted = operands.toArray(new Expr[0]);
     Arrays.sort(sorted, ORDER);
     return new Expr.Call(call.function(), List.of(sorted), call.type());
@@ -98,14 +102,18 @@ public final class Spellings {
   /** In {@link #ORDER}, with each key written once. */
   static List<Expr> sorted(Collection<Expr> exprs) {
     List<Map.Entry<String, Expr>> keyed = new ArrayList<>();
-    for (Expr expr : exprs) { keyed.add(Map.entry(key(expr), expr)); }
+    for (Expr expr : exprs) {
+      keyed.add(Map.entry(key(expr), expr));
+    }
     keyed.sort(Map.Entry.comparingByKey());
     return keyed.stream().map(Map.Entry::getValue).toList();
   }
 
   private static void appendAll(List<Expr> exprs, StringBuilder text) {
     text.append('[');
-    for (Expr expr : exprs) { append(expr, text); }
+    for (Expr expr : exprs) {
+      append(expr, text);
+    }
     text.append(']');
   }
 

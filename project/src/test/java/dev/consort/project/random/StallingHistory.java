@@ -1,5 +1,7 @@
 package dev.consort.project.random;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.errors.Problem;
@@ -35,7 +37,6 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /**
  * One random program that is followed as a server would, through faults, edits and restarts. After
@@ -164,8 +165,8 @@ final class StallingHistory {
     project.backups().save(file, Map.of(), INCREMENTAL);
     project.close();
     if (Files.exists(folder.resolve(".consort"))) {
-Files.move(folder.resolve(".consort"), folder.resolve(".lost" + story.length()));
-}
+      Files.move(folder.resolve(".consort"), folder.resolve(".lost" + story.length()));
+    }
     settings = settings.with(null, settings.schema() + "r");
     project = Project.open(folder, settings);
     saveProgram(model);
