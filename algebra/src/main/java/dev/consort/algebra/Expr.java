@@ -61,7 +61,7 @@ public sealed interface Expr extends Serializable {
 
     @Override
     public int hashCode() {
-      return arguments.hashCode() * 257 + function.ordinal();
+      return arguments.hashCode() * 257 + function.name().hashCode();
     }
   }
 

@@ -242,7 +242,7 @@ public record Type(Kind kind, int precision, int scale, @Nullable Detail detail)
 
   @Override
   public int hashCode() {
-    return (precision * 41 + scale) * 41 + kind.ordinal();
+    return (precision * 41 + scale) * 41 + kind.name().hashCode();
   }
 
   /** The type as messages and listings name it. */
