@@ -32,6 +32,12 @@ final class Session implements AutoCloseable {
   /** Past this, a batch would crowd the heap, or pass the driver's limit on parameters. */
   private static final int LONGEST_BATCH = 200_000;
 
+  /**
+   * The server tries a merge join in one order of its keys for each key, so n keys take it n² memory
+   * and n³ time, which no setting bounds. A few hundred take gigabytes or minutes.
+   */
+  private static final int MOST_MERGE_KEYS = 64;
+
   private static final Map<String, String> DRIVER_OPTIONS =
       Map.of(
           "stringtype", "unspecified",
@@ -79,7 +85,19 @@ final class Session implements AutoCloseable {
     if (waiting.length() > LONGEST_BATCH) {
       flush();
     }
+    if (mayJoinWidely(sql)) {
+      enqueue("SET LOCAL enable_mergejoin = off");
+    }
     waiting.append(waiting.isEmpty() ? "" : ";\n").append(sql);
+  }
+
+  /** It goes by the text, so that no statement escapes. A hash join serves any that it mistakes. */
+  private static boolean mayJoinWidely(String sql) {
+    int equalities = 0;
+    for (int at = sql.indexOf(" = "); at >= 0; at = sql.indexOf(" = ", at + 1)) {
+      equalities++;
+    }
+    return equalities > MOST_MERGE_KEYS;
   }
 
   /** Returns the number of rows that the statement wrote. */
