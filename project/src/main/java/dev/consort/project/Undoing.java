@@ -20,6 +20,7 @@ import dev.consort.project.history.Trails;
 import dev.consort.project.sync.Compiler;
 import dev.consort.project.sync.KeptChanges;
 import dev.consort.project.sync.ProgramText;
+import dev.consort.project.sync.RetypedChange;
 import dev.consort.project.sync.Rewinding;
 import dev.consort.project.sync.Update;
 import java.util.ArrayList;
@@ -31,8 +32,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Takes back what one version did, as a new version. {@link ProjectHistory#undo} describes it. */
 final class Undoing {
@@ -46,16 +49,23 @@ final class Undoing {
   /**
    * What a version did, by what it takes to reverse it.
    *
-   * @param kept the kept sources whose rows it changed, each with the name that it has now
+   * @param kept the kept sources whose rows it changed, and what became of them
    * @param files those that only their user can restore
    */
   private record Deeds(
       long version,
-      Map<String, String> kept,
+      List<KeptSince> kept,
       List<Decision> reversals,
       List<Revision.Taken> publications,
       Set<String> files,
       List<String> lost) {}
+
+  /**
+   * A kept source as it was declared, and the name that it had last.
+   *
+   * @param keepsTable whether it has since kept its columns' types, and so its table
+   */
+  private record KeptSince(Relation then, String name, boolean keepsTable) {}
 
   Undoing(Store store, Curator curator, WriteOptions options, boolean commits) {
     this.store = store;
@@ -111,7 +121,7 @@ final class Undoing {
     Revision revision = Revisions.between(before, after);
     Program earlier = program(before, catalog);
     Set<String> files = editedFiles(before, after);
-    Map<String, String> kept = new TreeMap<>();
+    List<KeptSince> kept = new ArrayList<>();
     List<String> lost = new ArrayList<>();
     for (Trail trail : way.trails().all()) {
       Relation source = earlier.relation(trail.source()).orElse(null);
@@ -119,9 +129,13 @@ final class Undoing {
       if (feed instanceof SourceFeed.Kept
           && (trail.heir().isEmpty() || !revision.definitions().isEmpty())) {
         lost.add(trail.source());
-      } else if (feed instanceof SourceFeed.Kept) {
-        kept.put(
-            trail.source(), since.trails().of(trail.heir()).map(Trail::heir).orElse(trail.heir()));
+      } else if (source != null && feed instanceof SourceFeed.Kept) {
+        Optional<Trail> later = since.trails().of(trail.heir());
+        kept.add(
+            new KeptSince(
+                source,
+                later.map(Trail::lastKey).orElse(trail.heir()),
+                later.filter(each -> each.heir().isEmpty()).isEmpty()));
       } else if (feed instanceof SourceFeed.External from && !trail.heir().isEmpty()) {
         files.add((from.kind() == SourceFeed.Kind.TABLE ? "the table " : "") + from.location());
       }
@@ -189,25 +203,16 @@ final class Undoing {
     store.reading(
         catalog -> {
           Trails trails = new Timeline(catalog).trails(deeds.version() - 1, deeds.version());
-          deeds
-              .kept()
-              .forEach(
-                  (source, name) -> {
-                    if (name.isEmpty()) {
-                      throw refusal(
-                              "`"
-                                  + source
-                                  + "` has been removed or given other columns since version "
-                                  + deeds.version())
-                          .exception();
-                    }
-                    trails
-                        .of(source)
-                        .orElseThrow()
-                        .read(
-                            (row, weight) ->
-                                changes.add(new Change(name, -weight, row, Place.NOWHERE)));
-                  });
+          for (KeptSince source : deeds.kept()) {
+            Trail trail = trails.of(source.then().node()).orElseThrow();
+            BiConsumer<List<@Nullable Object>, Long> reverse =
+                (row, weight) -> changes.add(new Change(source.name(), -weight, row, Place.NOWHERE));
+            if (source.keepsTable()) {
+              trail.read(reverse);
+            } else {
+              readRetyped(catalog, source, trail, deeds.version(), reverse);
+            }
+          }
           return true;
         });
     try {
@@ -219,6 +224,40 @@ final class Undoing {
           : cause
               .at(Place.NOWHERE)
               .withNote("version " + deeds.version() + " added it, and a later one has deleted it")
+              .exception();
+    }
+  }
+
+  private static void readRetyped(
+      Catalog catalog,
+      KeptSince source,
+      Trail trail,
+      long version,
+      BiConsumer<List<@Nullable Object>, Long> rows) {
+    String name = "`" + source.then().name() + "`";
+    Program program = catalog.program();
+    Relation now =
+        program
+            .relation(source.name())
+            .filter(relation -> program.feed(relation) instanceof SourceFeed.Kept)
+            .orElseThrow(
+                () -> refusal(name + " has been removed or renamed, or is not kept, since version " + version).exception());
+    RetypedChange change = new RetypedChange(source.then(), now);
+    String misfit = "the rows of version " + version + " no longer fit " + name + ": ";
+    change
+        .loss()
+        .ifPresent(
+            loss -> {
+              throw refusal(name + " has been edited since version " + version + ", and " + loss).exception();
+            });
+    try {
+      change.read(trail.change(1), catalog.transaction(), rows);
+    } catch (ConsortException failure) {
+      Problem cause = failure.problems().get(0);
+      throw cause.category() != Problem.Category.EVALUATION
+          ? failure
+          : refusal(misfit + cause.message())
+              .withHelp("`consort diff " + source.then().name() + " --to " + version + "` has those rows")
               .exception();
     }
   }

@@ -1,8 +1,5 @@
 package dev.consort.project.history;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
 import dev.consort.algebra.errors.ConsortException;
 import dev.consort.project.Answer;
 import dev.consort.project.Change;
@@ -17,20 +14,25 @@ import dev.consort.project.WriteOptions;
 import dev.consort.project.folder.HistoryLimits;
 import dev.consort.project.folder.Settings;
 import dev.consort.project.scripts.Contents;
+import dev.consort.testing.PostgresCluster;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 /** Undo, the log, and the names of versions. */
 class UndoTest {
@@ -227,6 +229,42 @@ class UndoTest {
     project.sync(ADA.at(Instant.parse("2026-02-02T00:00:00Z")));
 
     assertThat(history.of("due(\"wolf\")", 1).get(0).causes()).containsExactly("the clock moved");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"memory", "embedded", "postgres"})
+  void rowsFromBeforeAnEditOfTheirTypesAreTakenBackWhereTheyFit(String engine) throws Exception {
+    Path own = Files.createDirectory(folder.resolve(".own"));
+    String database =
+        engine.equals("postgres")
+            ? PostgresCluster.shared().url(PostgresCluster.shared().createDatabase())
+            : engine;
+    String table = "CREATE TYPE risk AS ENUM (%s); CREATE TABLE rated (r risk, at timestamptz%s);";
+    Files.writeString(own.resolve("t.sql"), table.formatted("'low', 'gone', 'high'", ""));
+    Instant noon = Instant.parse("2026-01-31T12:00:00Z");
+    try (Project first = Project.open(own, Settings.read(own).with(database, null))) {
+      first.sync(ADA);
+      first.apply(Change.insert("rated", "low", noon), Change.insert("rated", "gone", noon));
+      first.apply(Change.delete("rated", "low", noon), Change.insert("rated", "high", null));
+      first.apply(Change.delete("rated", "gone", noon));
+    }
+    Files.writeString(own.resolve("t.sql"), table.formatted("'high', 'mid', 'low'", ", n int"));
+    Files.writeString(own.resolve("consort.toml"), "time_zone = 'Asia/Tokyo'");
+    try (Project edited = Project.open(own, Settings.read(own).with(database, null))) {
+      edited.sync(ADA);
+      assertThatThrownBy(() -> edited.history().undo("4", ADA))
+          .hasMessageContainingAll("the rows of version 4 no longer fit `rated`", "gone");
+      edited.history().undo("3", ADA);
+      String rows = "SELECT r::text, at::text, n FROM rated";
+      try (Answer answer = edited.history().query("latest", rows)) {
+        assertThat(answer.rows())
+            .containsExactly(Arrays.asList("low", "2026-01-31 21:00:00+09", null));
+      }
+      Files.writeString(own.resolve("t.sql"), "CREATE TABLE rated (at date);");
+      edited.sync(ADA.dropping(Set.of("rated")));
+      assertThatThrownBy(() -> edited.history().undo("6", ADA))
+          .hasMessageContaining("would lose its column `r`");
+    }
   }
 
   @Test

@@ -29,6 +29,7 @@ public final class Trail {
   private final List<Piece> pieces = new ArrayList<>();
   private final List<Boolean> nullable;
   private String heir;
+ private String lastKey;
   private long heldBytes;
   private boolean hasStaged;
   private boolean hasRows;
@@ -37,6 +38,7 @@ public final class Trail {
     this.transaction = transaction;
     this.source = source;
     this.heir = source;
+ this.lastKey = source;
     this.types = types;
     this.nullable = new ArrayList<>(Collections.nCopies(types.size(), false));
   }
@@ -49,6 +51,11 @@ public final class Trail {
   /** Its key in the latest version, or the empty text. */
   public String heir() {
     return heir;
+  }
+
+  /** The same or, if it has been removed or given other types, the key that it had until then. */
+  public String lastKey() {
+    return lastKey;
   }
 
   public List<Type> types() {
@@ -83,6 +90,7 @@ public final class Trail {
   void add(SourceDelta delta) {
     hasRows |= !delta.rows().isEmpty() || !delta.pieces().isEmpty();
     heir = delta.heir();
+ lastKey = heir.isEmpty() ? delta.source() : heir;
     pieces.addAll(delta.pieces());
     held.addAll(delta.rows());
     heldBytes += SourceDelta.bytes(delta.rows(), types.size());
