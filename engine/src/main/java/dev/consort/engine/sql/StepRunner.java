@@ -57,7 +57,8 @@ public final class StepRunner implements Scope {
     return table.isScratch() ? OptionalLong.of(0) : OptionalLong.empty();
   }
 
-  private boolean isEmpty(Table table) {
+  @Override
+ public boolean isEmpty(Table table) {
     return size(table).orElse(-1) == 0;
   }
 
