@@ -60,7 +60,7 @@ public sealed interface Node {
     if (this instanceof Bag) {
       return new Bag(name, role, types(), input);
     } else if (this instanceof Distinct old) {
-      return new Distinct(name, role, types(), input, old.best());
+      return new Distinct(name, role, types(), input, old.best(), old.keepsBeaten());
     } else if (this instanceof Aggregate old) {
       return new Aggregate(name, role, old.inputTypes(), input, old.grouping(), old.calls());
     } else if (this instanceof Window old) {
@@ -78,7 +78,7 @@ public sealed interface Node {
 
   /** Whether it keeps only the least or the greatest value of a column, inside a recursion. */
   default boolean keepsBest() {
-    return this instanceof Distinct set && set.best() != null;
+    return this instanceof Distinct set && set.best() != null && !set.keepsBeaten();
   }
 
   /** Whether users never named it. */
@@ -139,12 +139,25 @@ public sealed interface Node {
    *
    * @param best if present, the node is in a fixpoint. Of the rows that agree on the other columns
    *     it keeps the first in this order, and it keeps no row that is null there
+   * @param keepsBeaten whether {@code best} only permits a fixpoint to leave out a row that is no
+   *     better than a stored one. Other rows may then rest on a row that is beaten later. Which
+   *     such rows it holds depends on its history, so no relation's rows may depend on that
    */
   record Distinct(
-      String name, NodeRole role, List<Type> types, List<Term> input, @Nullable SortKey best)
+      String name,
+      NodeRole role,
+      List<Type> types,
+      List<Term> input,
+      @Nullable SortKey best,
+      boolean keepsBeaten)
       implements Node {
     public Distinct {
       requireTypes(name, types, input);
+    }
+
+    public Distinct(
+        String name, NodeRole role, List<Type> types, List<Term> input, @Nullable SortKey best) {
+      this(name, role, types, input, best, false);
     }
 
     public Distinct(String name, NodeRole role, List<Type> types, List<Term> input) {
@@ -157,7 +170,7 @@ public sealed interface Node {
 
     @Override
     public Distinct withInput(List<Term> input) {
-      return new Distinct(name, role, types, input, best);
+      return new Distinct(name, role, types, input, best, keepsBeaten);
     }
   }
 

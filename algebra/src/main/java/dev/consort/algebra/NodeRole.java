@@ -52,6 +52,8 @@ public record NodeRole(Kind kind, String owner) {
     EQUATED("equated_"),
     /** A step in finding the classes of things that equalities make equal. */
     CLASSES("class_"),
+    /** What an unknown can stand as in the rules that find more merges. */
+    STAND_INS("stand_in_"),
     /** Each unknown that equalities merge, and what it becomes. */
     REPLACEMENTS("replacements"),
     /** A step in settling a key's conflicts. */
@@ -92,7 +94,10 @@ public record NodeRole(Kind kind, String owner) {
 
   /** Whether a term joins it only to pick among the rows of its other atoms. */
   public boolean onlySelects() {
-    return kind == Kind.CLOCK || kind == Kind.STANDING || kind == Kind.MERGEABLE;
+    return kind == Kind.CLOCK
+        || kind == Kind.CLASSES
+        || kind == Kind.STANDING
+        || kind == Kind.MERGEABLE;
   }
 
   /** Whether the node is kept for those who read its owner, and is no step towards the owner. */
@@ -103,6 +108,11 @@ public record NodeRole(Kind kind, String owner) {
   /** Whether the node holds its owner's rows as they are before, or for, some equalities. */
   public boolean servesEqualities() {
     return kind == Kind.UNMERGED || kind == Kind.EQUATED;
+  }
+
+  /** Whether its rows say what an unknown is equal to. */
+  public boolean replacesUnknowns() {
+    return kind == Kind.REPLACEMENTS || kind == Kind.STAND_INS;
   }
 
   /** Whether the node is read in its owner's place, because a whole peer is distrusted. */

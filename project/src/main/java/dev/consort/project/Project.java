@@ -203,7 +203,7 @@ public final class Project implements AutoCloseable {
         catalog -> {
           Update update = WriteStages.compare(catalog);
           new Snapshot(catalog, update.program(), update.state()).diff(differences);
-          return !update.changesRows();
+          return !update.changesSettledRows();
         };
     return store.replanning(() -> store.reading(compare));
   }

@@ -206,7 +206,8 @@ final class Undoing {
           for (KeptSince source : deeds.kept()) {
             Trail trail = trails.of(source.then().node()).orElseThrow();
             BiConsumer<List<@Nullable Object>, Long> reverse =
-                (row, weight) -> changes.add(new Change(source.name(), -weight, row, Place.NOWHERE));
+                (row, weight) ->
+                    changes.add(new Change(source.name(), -weight, row, Place.NOWHERE));
             if (source.keepsTable()) {
               trail.read(reverse);
             } else {
@@ -241,14 +242,20 @@ final class Undoing {
             .relation(source.name())
             .filter(relation -> program.feed(relation) instanceof SourceFeed.Kept)
             .orElseThrow(
-                () -> refusal(name + " has been removed or renamed, or is not kept, since version " + version).exception());
+                () ->
+                    refusal(
+                            name
+                                + " has been removed or renamed, or is not kept, since version "
+                                + version)
+                        .exception());
     RetypedChange change = new RetypedChange(source.then(), now);
     String misfit = "the rows of version " + version + " no longer fit " + name + ": ";
     change
         .loss()
         .ifPresent(
             loss -> {
-              throw refusal(name + " has been edited since version " + version + ", and " + loss).exception();
+              throw refusal(name + " has been edited since version " + version + ", and " + loss)
+                  .exception();
             });
     try {
       change.read(trail.change(1), catalog.transaction(), rows);
@@ -257,7 +264,8 @@ final class Undoing {
       throw cause.category() != Problem.Category.EVALUATION
           ? failure
           : refusal(misfit + cause.message())
-              .withHelp("`consort diff " + source.then().name() + " --to " + version + "` has those rows")
+              .withHelp(
+                  "`consort diff " + source.then().name() + " --to " + version + "` has those rows")
               .exception();
     }
   }

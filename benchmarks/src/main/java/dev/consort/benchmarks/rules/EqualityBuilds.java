@@ -41,6 +41,15 @@ final class EqualityBuilds {
               "[one] F = G :- taxon(S, F), taxon(S, G).",
               "taxon"),
           new Workload(
+              "unknowns merge in groups of up to 2,222",
+              """
+              relation taxon(species: text, family: text).
+              relation record(id: text, family: text).
+              [guess] exists F: taxon(S, F), record(I, F) :- seen(I, N), S = substring(N, 1, 3).
+              """,
+              "[one] F = G :- taxon(S, F), taxon(S, G).",
+              "taxon"),
+          new Workload(
               "unknowns merge, and then their unknown names",
               """
               relation email(person: text, address: text).

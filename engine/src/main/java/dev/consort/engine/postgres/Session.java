@@ -33,8 +33,8 @@ final class Session implements AutoCloseable {
   private static final int LONGEST_BATCH = 200_000;
 
   /**
-   * The server tries a merge join in one order of its keys for each key, so n keys take it n² memory
-   * and n³ time, which no setting bounds. A few hundred take gigabytes or minutes.
+   * The server tries a merge join in one order of its keys for each key, so n keys take it n²
+   * memory and n³ time, which no setting bounds. A few hundred take gigabytes or minutes.
    */
   private static final int MOST_MERGE_KEYS = 64;
 

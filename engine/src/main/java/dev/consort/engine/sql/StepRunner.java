@@ -58,7 +58,7 @@ public final class StepRunner implements Scope {
   }
 
   @Override
- public boolean isEmpty(Table table) {
+  public boolean isEmpty(Table table) {
     return size(table).orElse(-1) == 0;
   }
 

@@ -144,7 +144,9 @@ final class TermSql {
 
   private Optional<String> relation(Atom.Read read, int atom) {
     Optional<String> now = scope.find(read.table());
-    return read.reading() == Atom.Reading.BEFORE ? now.map(rows -> before(read, atom, rows)) : now.filter(rows -> !scope.isEmpty(read.table()));
+    return read.reading() == Atom.Reading.BEFORE
+        ? now.map(rows -> before(read, atom, rows))
+        : now.filter(rows -> !scope.isEmpty(read.table()));
   }
 
   private String before(Atom.Read read, int atom, String rows) {

@@ -136,7 +136,7 @@ public final class StoreDerivations {
     return !term.origin().place().isKnown()
         && term.reads()
             .map(read -> Objects.requireNonNull(defined.get(read.table().node())))
-            .anyMatch(read -> read.role().kind() == NodeRole.Kind.UNMERGED);
+            .anyMatch(read -> read.role().servesEqualities());
   }
 
   /** Widest atoms first, so that a join which only filters leaves the columns as they were. */

@@ -21,7 +21,7 @@ import java.util.stream.IntStream;
 
 /**
  * The terms and steps for a member that keeps its least or greatest values. Its other columns are
- * its key, and it holds at most one row for each.
+ * its key, and it holds at most one row for each, unless it keeps the beaten ones.
  */
 record BestRows(Node.Distinct member, SortKey order, Matching matching) {
   /** The rows that better ones have replaced. */

@@ -116,7 +116,7 @@ public final class FixpointMaintenance implements Maintenance {
             .steps(
                 member ->
                     Stream.concat(
-                            retraction.revivals(member).stream(),
+                            retraction.successors(member).stream(),
                             recursion.ranked(outside.gained(member)).stream())
                         .toList(),
                 patience(FixpointMaintenance::addedMinusDead)));

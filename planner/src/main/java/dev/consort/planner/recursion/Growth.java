@@ -31,7 +31,7 @@ record Growth(
     Runaway runaway = new Runaway(recursion);
     List<Step> steps = new ArrayList<>();
     List<Step> round = new ArrayList<>();
-    for (Node.Distinct member : recursion.members()) {
+    for (Node.Distinct member : recursion.inOrderOfFlow()) {
       steps.addAll(turn(member, seeds.apply(member), runaway));
       round.addAll(turn(member, List.of(), runaway));
     }
@@ -75,7 +75,7 @@ record Growth(
     steps.add(
         new Step.Compute(
             frontier, new Query.With(derived, Query.ranked(member.types(), terms), admitted)));
-    if (best != null && !knowsBest) {
+    if (best != null && !knowsBest && member.keepsBest()) {
       steps.addAll(best.supersede(rows, frontier, remembers));
     }
     Query added = Query.talliedRowsOf(frontier, member.types());

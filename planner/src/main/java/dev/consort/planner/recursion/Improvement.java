@@ -110,16 +110,7 @@ final class Improvement {
   }
 
   private List<Term> seeds(Node.Distinct member, Retraction retraction, OutsideChanges outside) {
-    Table dead = new Table(member.name(), Retraction.DEAD);
-    List<Term> seeds =
-        new ArrayList<>(
-            BestRows.of(member, recursion)
-                .map(
-                    best ->
-                        recursion.ranked(member.input()).stream()
-                            .map(term -> best.forKeysOf(term, dead))
-                            .toList())
-                .orElseGet(() -> retraction.revivals(member)));
+    List<Term> seeds = new ArrayList<>(retraction.successors(member));
     seeds.addAll(recursion.ranked(unfailing(member, outside.gained(member), recursion)));
     return seeds;
   }

@@ -53,6 +53,30 @@ record OutsideChanges(
     }
     Expr sign =
         Expr.test(inserted ? Function.GREATER : Function.LESS, Expr.Field.tally(atom), Expr.of(0));
-    return Optional.of(ProductRule.readingChange(term, atom, Atom.Reading.ONCE).where(sign));
+    Term changed = ProductRule.readingChange(term, atom, Atom.Reading.ONCE).where(sign);
+    return Optional.of(
+        gains && read instanceof Atom.Absent absent ? stillAbsent(changed, absent, atom) : changed);
+  }
+
+  /** Where a match leaves columns open, another row may have taken the deleted one's place. */
+  private Term stillAbsent(Term changed, Atom.Absent absent, int atom) {
+    long matched =
+        absent.match().stream()
+            .flatMap(Expr::fields)
+            .filter(field -> field.atom() == atom)
+            .distinct()
+            .count();
+    if (matched >= situation.statistics(absent.table().node()).nullable().size()) {
+      return changed;
+    }
+    int next = changed.atoms().size();
+    return changed.joining(
+        absent.mapExpressions(
+            each ->
+                each.substitute(
+                    field ->
+                        field.atom() == atom
+                            ? new Expr.Field(next, field.column(), field.type())
+                            : field)));
   }
 }

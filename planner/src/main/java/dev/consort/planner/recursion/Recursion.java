@@ -12,8 +12,13 @@ import dev.consort.planner.DeferFailures;
 import dev.consort.planner.Matching;
 import dev.consort.planner.Nullability;
 import dev.consort.planner.Situation;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
@@ -25,6 +30,27 @@ record Recursion(List<Node.Distinct> members, Nullability nullability, Situation
 
   boolean keepsBest() {
     return members.stream().anyMatch(Node::keepsBest);
+  }
+
+  /** The members from those with base terms on, each followed by its readers, to save rounds. */
+  List<Node.Distinct> inOrderOfFlow() {
+    Map<String, List<Node.Distinct>> readers = new HashMap<>();
+    for (Node.Distinct member : members) {
+      member
+          .reads()
+          .forEach(read -> readers.computeIfAbsent(read, none -> new ArrayList<>()).add(member));
+    }
+    Map<String, Node.Distinct> ordered = new LinkedHashMap<>();
+    Deque<Node.Distinct> pending = new ArrayDeque<>();
+    members.stream().filter(member -> !baseTerms(member).isEmpty()).forEach(pending::add);
+    pending.addAll(members);
+    while (!pending.isEmpty()) {
+      Node.Distinct next = pending.pop();
+      if (ordered.putIfAbsent(next.name(), next) == null) {
+        readers.getOrDefault(next.name(), List.of()).forEach(pending::push);
+      }
+    }
+    return List.copyOf(ordered.values());
   }
 
   /** The atoms that read members. */
@@ -125,7 +151,7 @@ record Recursion(List<Node.Distinct> members, Nullability nullability, Situation
   /** Whether a {@link Query.Closure} can compute it. */
   boolean isPlainClosure() {
     return members.size() == 1
-        && !keepsBest()
+        && members.get(0).best() == null
         && inventingTerms().isEmpty()
         && recursiveTerms(members.get(0)).stream()
             .allMatch(term -> inside(term).size() == 1 && !term.canFail());

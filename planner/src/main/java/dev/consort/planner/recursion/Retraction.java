@@ -60,6 +60,18 @@ record Retraction(Recursion recursion, String dead) {
         .toList();
   }
 
+  /** The same, but a member with best rows is offered all that is left for a dead row's key. */
+  List<Term> successors(Node member) {
+    Table gone = new Table(member.name(), dead);
+    return BestRows.of((Node.Distinct) member, recursion)
+        .map(
+            best ->
+                recursion.ranked(member.input()).stream()
+                    .map(term -> best.forKeysOf(term, gone))
+                    .toList())
+        .orElseGet(() -> revivals(member));
+  }
+
   private List<Step> turn(Node member, List<Term> lostOutside) {
     Table suspects = new Table(member.name(), "suspects");
     Table dying = new Table(member.name(), DYING);

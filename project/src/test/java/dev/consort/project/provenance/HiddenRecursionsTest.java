@@ -66,6 +66,34 @@ class HiddenRecursionsTest {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"", "provenance = 'stored'"})
+  void aMergeThatFollowsFromAnotherIsExplainedByIt(String setting) throws IOException {
+    Files.writeString(folder.resolve("consort.toml"), setting);
+    String rules =
+        RULES
+            + """
+            relation mother(child: text, mother: text).
+            mother(N, M) :- person(A, N), person(A + 10, M).
+            [one] N = M :- mother(C, N), mother(C, M).
+            """;
+    try (Explained project =
+        new Explained(
+            folder,
+            "memory",
+            rules,
+            "",
+            "seen(1)",
+            "seen(2)",
+            "seen(11)",
+            "seen(12)",
+            "same(1, 2)")) {
+      String pair = "one(?guess(11), ?guess(12))";
+      assertThat(project.why("person(12, _)")).contains(pair, "same(1, 2)", "replaces an unknown");
+      assertThat(project.whyNot("one(?guess(1), ?guess(12))")).contains("rule one", "mother(");
+    }
+  }
+
   /** The two ways round the ring are equally short. */
   @Test
   void aLongChainOfMergesIsExplainedByOneShortestPath() throws IOException {

@@ -77,7 +77,11 @@ final class Misses {
       if (inTheWay.isEmpty()) {
         blameResult(attempt, asWritten(pattern.relation().node()), attempt.lacks());
         if (attempt.lacks().isEmpty() && unmerged(pattern.relation().node()).isPresent()) {
-          attempt.lacks().add(lack(Absence.Need.RESULT, "an equality replaces its unknown"));
+          boolean isPair =
+              roles.kind(unmerged(pattern.relation().node()).get()) == NodeRole.Kind.EQUATED;
+          String cause =
+              isPair ? "it needs a merge that is in conflict" : "an equality replaces its unknown";
+          attempt.lacks().add(lack(Absence.Need.RESULT, cause));
         }
       }
       misses.add(
@@ -114,14 +118,20 @@ final class Misses {
     return roles.program.governance().written().getOrDefault(name, asWritten(name).input());
   }
 
-  /** The node that holds a relation's rules, if equalities replace unknowns in what they give. */
+  /** The node that holds a relation's rules, if equalities replace or sift what they give. */
   private Optional<String> unmerged(String name) {
     return written(name).stream()
         .flatMap(Term::reads)
         .map(read -> read.table().node())
-        .filter(read -> roles.kind(read) == NodeRole.Kind.UNMERGED)
+        .filter(read -> roles.kind(read) == NodeRole.Kind.UNMERGED || isPossiblePairs(read, name))
         .filter(read -> roles.node(read).owner().equals(roles.node(name).owner()))
         .findFirst();
+  }
+
+  private boolean isPossiblePairs(String read, String name) {
+    return roles.kind(read) == NodeRole.Kind.EQUATED
+        && roles.program.governance().equalities().stream()
+            .anyMatch(equality -> equality.relation().equals(name));
   }
 
   private Node asWritten(String name) {
@@ -185,6 +195,10 @@ final class Misses {
       return isMet
           ? List.of()
           : List.of(lacking(lack(Absence.Need.CONDITION, "its comparison with the clock")));
+    }
+    if (roles.kind(node) == NodeRole.Kind.CLASSES) {
+      String sparse = "only the least unknown of a group is paired with the others";
+      return isMet ? List.of() : List.of(lacking(lack(Absence.Need.RESULT, sparse)));
     }
     if (!roles.holdsRows(node)) {
       return descend(roles.node(node), values, isMet, most);

@@ -79,7 +79,7 @@ final class Roles {
 
   /** Whether a node's rows can derive each other with no row between them that users know. */
   boolean isHiddenRecursion(String node) {
-    return kind(node) == NodeRole.Kind.REPLACEMENTS
+    return node(node).role().replacesUnknowns()
         || (kind(node) == NodeRole.Kind.STEP && recursive.contains(node));
   }
 
@@ -90,6 +90,7 @@ final class Roles {
         && kind != NodeRole.Kind.KEY
         && kind != NodeRole.Kind.MERGEABLE
         && kind != NodeRole.Kind.CLASSES
+        && kind != NodeRole.Kind.REPLACEMENTS
         && kind != NodeRole.Kind.CONFIRMED;
   }
 

@@ -122,7 +122,7 @@ final class ShortestProof {
                 return Stream.of(roles.fact(input.node, input.row));
               }
               if (input.node.equals(vertex.node)
-                  && roles.kind(input.node) == NodeRole.Kind.REPLACEMENTS) {
+                  && roles.node(input.node).role().replacesUnknowns()) {
                 // One link tells two chains of merges apart, and a whole chain may be very long.
                 return Stream.of(new Fact(input.node, input.row));
               }

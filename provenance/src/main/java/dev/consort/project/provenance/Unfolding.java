@@ -75,7 +75,7 @@ final class Unfolding {
     record Use(Vertex reader, Vertex input) {}
     Unfolding whole = new Unfolding();
     boolean replaces =
-        inputs.stream().anyMatch(input -> roles.kind(input.node) == NodeRole.Kind.REPLACEMENTS);
+        inputs.stream().anyMatch(input -> roles.node(input.node).role().replacesUnknowns());
     if (replaces) {
       whole.operations.add("replaces an unknown");
     }

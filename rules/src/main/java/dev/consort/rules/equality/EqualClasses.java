@@ -1,7 +1,6 @@
 package dev.consort.rules.equality;
 
 import static dev.consort.rules.equality.Pairs.FIRST_NAME;
-import static dev.consort.rules.equality.Pairs.SECOND_NAME;
 import static dev.consort.rules.equality.Pairs.outside;
 import static dev.consort.rules.equality.Pairs.within;
 
@@ -10,14 +9,12 @@ import dev.consort.algebra.Expr;
 import dev.consort.algebra.Function;
 import dev.consort.algebra.Node;
 import dev.consort.algebra.NodeRole;
-import dev.consort.algebra.Origin;
 import dev.consort.algebra.Term;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.groups.AggregateCall;
 import dev.consort.algebra.groups.Grouping;
 import dev.consort.algebra.groups.SortKey;
 import dev.consort.algebra.program.Governance;
-import dev.consort.algebra.program.Relation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -27,12 +24,11 @@ import java.util.stream.Stream;
  * The nodes that turn one set's pairs into classes.
  *
  * <pre>
- * least         each unknown that is paired with another, and the least name in its class
+ * least         each unknown whose class has a lesser one, and the least name in that class
  * overruled     the pairs with a value, in a class for which another value was accepted
  * values        how many values each class has, without those
  * blocked       the unknowns of the classes that have several
- * moved         the other unknowns, unless they are what their class takes
- * replacements  each of those, and the value or the name that it becomes
+ * replacements  each other unknown, and the value or the name that it becomes, if not itself
  * </pre>
  *
  * A replacement is derived along a chain of pairs, and only negates the other nodes. So it rests on
@@ -55,8 +51,8 @@ final class EqualClasses {
     return name("blocked");
   }
 
-  String moved() {
-    return name("moved");
+  String least() {
+    return name("least");
   }
 
   String replacements() {
@@ -78,63 +74,81 @@ final class EqualClasses {
     return acceptances().isEmpty() ? term : outside(term, name("overruled"), unknown, value);
   }
 
+  /** The unknowns whose classes have a value that is not theirs to take. */
+  List<Term> contested() {
+    return (acceptances().isEmpty()
+            ? Stream.of(blocked())
+            : Stream.of(blocked(), name("overruled")))
+        .map(node -> Term.copying(Atom.scan(node), List.of(Type.TEXT)))
+        .toList();
+  }
+
   /**
    * Adds the nodes, and gives each rule's conflicts.
    *
    * @param possible per rule, the pairs that it would have if no class were blocked
+   * @param feedsBack whether the set has {@link StandIns} and a {@link SecondPass}
    */
-  List<Governance.Equality> define(List<String> possible) {
-    String least = least(name("least"), possible);
-    if (!acceptances().isEmpty()) {
-      overrule(possible, least);
+  List<Governance.Equality> define(List<String> possible, boolean feedsBack) {
+    if (feedsBack) {
+      takeLeastHubs();
+    } else {
+      spreadLeast();
     }
-    block(possible, least);
+    if (!acceptances().isEmpty()) {
+      overrule(possible);
+    }
+    countValues(possible, feedsBack);
+    block();
     if (!set.entries().isEmpty()) {
-      move(possible.equals(set.rules()) ? least : least(name("least_certain"), set.rules()));
-      replace();
+      replace(feedsBack);
     }
     String covered = covered(possible);
     return IntStream.range(0, possible.size())
-        .mapToObj(rule -> conflicts(set.rules().get(rule), possible.get(rule), least, covered))
+        .mapToObj(rule -> conflicts(set.rules().get(rule), possible.get(rule), covered))
         .toList();
   }
 
-  private String least(String name, List<String> rules) {
-    // Only a name that is less than all its partners spreads, or a sorted chain would take n²
-    // steps.
-    String outdone = name + "_outdone";
-    List<Term> greater = new ArrayList<>();
-    eachWay(
-        rules,
-        (linked, from, to) ->
-            greater.add(linked.where(Expr.test(Function.LESS, from, to)).withHead(List.of(to))));
-    put(outdone, greater);
-    List<Term> terms = new ArrayList<>();
-    eachWay(
-        rules,
-        (linked, from, to) -> {
-          terms.add(outside(linked, outdone, from).withHead(List.of(from, from)));
-          terms.add(within(linked, name, from).withHead(List.of(to, JOINED_NAME)));
-        });
-    program.putRelation(
-        new Node.Distinct(name, role(), terms.get(0).types(), terms, SortKey.ascending(1)));
-    return name;
+  private void takeLeastHubs() {
+    Term hubs = program.rowsOf(new StandIns(set, program, "").hubs());
+    putGroups(least(), List.of(hubs), AggregateCall.of("min", List.of(1), hubs.types()));
   }
 
-  private void overrule(List<String> rules, String least) {
-    put(name("chosen"), valuesByClass(acceptances(), least).toList());
+  private void spreadLeast() {
+    // Only a name that is less than all its partners spreads, or a sorted chain would take n²
+    // steps.
+    String outdone = name("outdone");
+    List<Term> greater = new ArrayList<>();
+    List<Term> terms = new ArrayList<>();
+    for (String rule : set.rules()) {
+      for (Pairs.Link link : Pairs.links(pairs.all(rule))) {
+        if (link.mayRise(set)) {
+          Term rising = link.offering(link.term(), link.from());
+          greater.add(rising.withHead(List.of(link.to())));
+          terms.add(outside(rising, outdone, link.from()));
+        }
+        terms.add(link.offering(within(link.term(), least(), link.from()), JOINED_NAME));
+      }
+    }
+    put(outdone, greater);
+    program.putRelation(
+        new Node.Distinct(least(), role(), terms.get(0).types(), terms, SortKey.ascending(1)));
+  }
+
+  private void overrule(List<String> rules) {
+    put(name("chosen"), valuesByClass(acceptances()).toList());
     put(
         name("overruled"),
-        valuesByClass(rules, least)
+        valuesByClass(rules)
             .map(term -> outside(term, name("chosen"), term.head().get(0), pairs.secondValue()))
             .map(term -> within(term, name("chosen"), term.head().get(0)))
             .map(term -> term.withHead(List.of(FIRST_NAME, pairs.secondValue())))
             .toList());
   }
 
-  private Stream<Term> valuesByClass(List<String> rules, String least) {
+  private Stream<Term> valuesByClass(List<String> rules) {
     return rules.stream()
-        .flatMap(rule -> byClass(pairs.withValue(rule), least))
+        .flatMap(rule -> byClass(pairs.withValue(rule)))
         .map(term -> term.withHead(List.of(term.head().get(0), pairs.secondValue())));
   }
 
@@ -146,65 +160,62 @@ final class EqualClasses {
     return NodeRole.Kind.CLASSES.nameIn(rule) + "accepted";
   }
 
-  private void block(List<String> rules, String least) {
+  private void countValues(List<String> rules, boolean feedsBack) {
+    if (feedsBack && acceptances().isEmpty()) {
+      Term gathered = program.rowsOf(new StandIns(set, program, "").values());
+      Term ofLeast = outside(gathered, least(), gathered.head().get(0));
+      putGroups(
+          name("values"), List.of(ofLeast), AggregateCall.of("count", List.of(), ofLeast.types()));
+      return;
+    }
     List<Term> valued =
-        valuesByClass(rules, least)
+        valuesByClass(rules)
             .map(term -> unlessOverruled(term, FIRST_NAME, pairs.secondValue()))
             .toList();
     List<Type> types = valued.get(0).types();
     AggregateCall count = AggregateCall.of("count", List.of(1), types).ofDistinctValues();
-    program.put(
-        new Node.Aggregate(
-            name("values"), role(), types, valued, Grouping.by(List.of(0)), List.of(count)));
+    putGroups(name("values"), valued, count);
+  }
+
+  private void block() {
     Term several =
         Term.copying(Atom.scan(name("values")), List.of(Type.TEXT))
             .where(Expr.test(Function.GREATER, new Expr.Field(0, 1, Type.INT), Expr.of(1)));
     Term members =
         several
-            .joining(Atom.scan(least))
+            .joining(Atom.scan(least()))
             .where(Pairs.equal(several.head().get(0), JOINED_NAME))
             .withHead(List.of(new Expr.Field(1, 0, Type.TEXT)));
     put(blocked(), List.of(several, members));
   }
 
-  private void move(String least) {
-    List<Term> terms = new ArrayList<>();
-    for (String rule : set.rules()) {
-      Term valued = outside(pairs.withValue(rule), blocked(), FIRST_NAME);
-      terms.add(valued.withHead(List.of(FIRST_NAME)));
-      terms.add(
-          within(valued, least, FIRST_NAME).withHead(List.of(new Expr.Field(2, 1, Type.TEXT))));
-    }
-    List<Expr> row = program.rowsOf(least).head();
-    Term greater =
-        program.rowsOf(least).where(Expr.test(Function.NOT_EQUAL, row.get(0), row.get(1)));
-    terms.add(outside(greater, blocked(), row.get(0)).withHead(row.subList(0, 1)));
-    put(moved(), terms);
-  }
-
-  private void replace() {
+  private void replace(boolean feedsBack) {
     List<Term> terms = new ArrayList<>();
     Expr value = new Expr.Field(1, 1, set.type());
     Expr name = new Expr.Field(1, 2, Type.TEXT);
     for (String rule : set.rules()) {
-      List<Term> own = new ArrayList<>();
-      Term valued = unlessOverruled(pairs.withValue(rule), FIRST_NAME, pairs.secondValue());
-      own.add(
+      Term found = program.pairsIn(rule, rule);
+      Term valued = unlessOverruled(pairs.withValue(found), FIRST_NAME, pairs.secondValue());
+      terms.add(
           outside(valued, blocked(), FIRST_NAME)
               .withHead(List.of(FIRST_NAME, pairs.secondValue(), Expr.nullOf(Type.TEXT))));
-      eachWay(
-          List.of(rule),
-          (linked, from, to) -> {
-            own.add(
-                outside(outside(linked, moved(), from), blocked(), from)
-                    .where(Expr.test(Function.NOT_EQUAL, from, to))
-                    .withHead(List.of(to, Expr.nullOf(set.type()), from)));
-            own.add(
-                within(linked, replacements(), from)
-                    .where(Expr.test(Function.NOT, Expr.test(Function.SAME, name, to)))
-                    .withHead(List.of(to, value, name)));
-          });
-      own.forEach(term -> terms.add(term.from(originOf(program.relation(rule)))));
+      for (Pairs.Link link : Pairs.links(found)) {
+        Expr from = link.from();
+        Term named =
+            link.term()
+                .where(Expr.test(Function.NOT_EQUAL, from, link.to()))
+                .withHead(List.of(link.to(), Expr.nullOf(set.type()), from));
+        if (link.mayRise(set)) {
+          terms.add(outside(outside(named, least(), from), name("values"), from));
+          if (feedsBack) {
+            terms.add(SecondPass.whereSplitOff(named, from, this));
+          }
+        }
+        terms.add(
+            within(link.term(), replacements(), from)
+                .where(Expr.test(Function.NOT, Expr.test(Function.SAME, name, link.to())))
+                .withHead(List.of(link.to(), value, name)));
+      }
     }
     program.putRelation(
         new Node.Distinct(
@@ -212,10 +223,6 @@ final class EqualClasses {
             NodeRole.Kind.REPLACEMENTS.in(set.owner()),
             terms.get(0).types(),
             terms));
-  }
-
-  static Origin originOf(Relation rule) {
-    return new Origin(rule.name(), Relation.peerOf(rule.node()), rule.place());
   }
 
   /** Two values that one unknown is paired with are a conflict of its class, and no second one. */
@@ -234,12 +241,11 @@ final class EqualClasses {
     return name("covered");
   }
 
-  private Governance.Equality conflicts(
-      String rule, String possible, String least, String covered) {
+  private Governance.Equality conflicts(String rule, String possible, String covered) {
     Expr noValue = Expr.nullOf(set.type());
     Term ofValues = outside(pairs.ofValues(rule), covered, pairs.firstValue(), pairs.secondValue());
     List<Term> contested = new ArrayList<>(List.of(led(Expr.nullOf(Type.TEXT), ofValues)));
-    byClass(pairs.all(possible), least)
+    byClass(pairs.all(possible))
         .forEach(term -> contested.add(within(term, blocked(), FIRST_NAME)));
     List<Term> open =
         new ArrayList<>(List.of(ofValues.withHead(contested.get(0).head().subList(0, 3))));
@@ -252,36 +258,31 @@ final class EqualClasses {
   }
 
   /** Some pairs, each after the least name in the class of its first side. */
-  private static Stream<Term> byClass(Term some, String least) {
+  private Stream<Term> byClass(Term some) {
     return Stream.of(
-        led(JOINED_NAME, within(some, least, FIRST_NAME)),
-        led(FIRST_NAME, outside(some, least, FIRST_NAME)));
+        led(JOINED_NAME, within(some, least(), FIRST_NAME)),
+        led(FIRST_NAME, outside(some, least(), FIRST_NAME)));
   }
 
   private static Term led(Expr first, Term term) {
     return term.withHead(Stream.concat(Stream.of(first), term.head().stream()).toList());
   }
 
-  private interface Link {
-    void between(Term linked, Expr from, Expr to);
-  }
-
-  private void eachWay(List<String> rules, Link link) {
-    for (String rule : rules) {
-      link.between(pairs.ofUnknowns(rule), FIRST_NAME, SECOND_NAME);
-      link.between(pairs.ofUnknowns(rule), SECOND_NAME, FIRST_NAME);
-    }
-  }
-
-  private void put(String name, List<Term> terms) {
+  void put(String name, List<Term> terms) {
     program.put(new Node.Distinct(name, role(), terms.get(0).types(), terms));
+  }
+
+  private void putGroups(String name, List<Term> terms, AggregateCall call) {
+    program.put(
+        new Node.Aggregate(
+            name, role(), terms.get(0).types(), terms, Grouping.by(List.of(0)), List.of(call)));
   }
 
   private NodeRole role() {
     return NodeRole.Kind.CLASSES.in(set.owner());
   }
 
-  private String name(String part) {
+  String name(String part) {
     return NodeRole.Kind.CLASSES.nameIn(set.owner()) + part;
   }
 }

@@ -4,6 +4,7 @@ import dev.consort.algebra.Atom;
 import dev.consort.algebra.Column;
 import dev.consort.algebra.Node;
 import dev.consort.algebra.NodeRole;
+import dev.consort.algebra.Origin;
 import dev.consort.algebra.Term;
 import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.program.Program;
@@ -52,10 +53,13 @@ final class EqualityNodes {
 
   /** Adds a hidden relation with the columns of another. */
   void putLike(String model, String name, NodeRole.Kind kind, List<Term> terms) {
-    Relation like = relation(model);
+    putLike(relation(model), name, kind.in(node(model).owner()), terms);
+  }
+
+  void putLike(Relation like, String name, NodeRole role, List<Term> terms) {
     relations.put(
         name, new Relation(name, like.kind(), like.columns(), like.unknowns(), like.place()));
-    put(new Node.Distinct(name, kind.in(node(model).owner()), like.storedTypes(), terms));
+    put(new Node.Distinct(name, role, like.storedTypes(), terms));
   }
 
   /** Adds a hidden relation that can hold no unknown. */
@@ -69,6 +73,12 @@ final class EqualityNodes {
 
   Term rowsOf(String name) {
     return Term.copying(Atom.scan(name), node(name).types());
+  }
+
+  /** The rows of a node with a rule's pairs, for terms that are to rest on that rule. */
+  Term pairsIn(String node, String rule) {
+    Relation pairs = relation(rule);
+    return rowsOf(node).from(new Origin(pairs.name(), Relation.peerOf(rule), pairs.place()));
   }
 
   /** The position of the column that names a slot's unknown. */

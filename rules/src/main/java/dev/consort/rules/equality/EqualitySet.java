@@ -9,8 +9,14 @@ import java.util.List;
  *
  * @param rules the relations of their pairs, in order
  * @param entries the slots through which those unknowns enter the author's relations
+ * @param hasAcceptances whether a decision accepts one of their pairs
  */
-record EqualitySet(List<String> rules, Object kind, Type type, List<RelationSlot> entries) {
+record EqualitySet(
+    List<String> rules,
+    Object kind,
+    Type type,
+    List<RelationSlot> entries,
+    boolean hasAcceptances) {
   /** What its hidden nodes belong to. */
   String owner() {
     return rules.get(0);

@@ -30,7 +30,11 @@ final class EqualitySets {
   }
 
   static List<EqualitySet> in(
-      EqualityNodes program, UnknownKinds kinds, Set<String> equalities, Set<String> viewNodes) {
+      EqualityNodes program,
+      UnknownKinds kinds,
+      Set<String> equalities,
+      Set<String> viewNodes,
+      CopiedPolicies policies) {
     Map<List<Object>, List<String>> together = new LinkedHashMap<>();
     for (String rule : equalities) {
       together
@@ -45,10 +49,10 @@ final class EqualitySets {
             .flatMap(node -> node.reads().stream())
             .collect(Collectors.toSet());
     program.nodes.values().removeIf(node -> isLookup(node) && !read.contains(node.name()));
-    return together.values().stream().map(rules -> sets.of(rules, equalities)).toList();
+    return together.values().stream().map(rules -> sets.of(rules, equalities, policies)).toList();
   }
 
-  private EqualitySet of(List<String> rules, Set<String> equalities) {
+  private EqualitySet of(List<String> rules, Set<String> equalities, CopiedPolicies policies) {
     String author = Relation.peerOf(rules.get(0));
     Object kind = kinds.kindOf(rules.get(0));
     Stream<RelationSlot> copied =
@@ -63,7 +67,8 @@ final class EqualitySets {
     RelationSlot first = new RelationSlot(rules.get(0), 0);
     Stream.concat(rules.stream().map(rule -> new RelationSlot(rule, 0)), entries.stream())
         .forEach(slot -> requireOneType(first, slot));
-    return new EqualitySet(rules, kind, column(first).type(), entries);
+    return new EqualitySet(
+        rules, kind, column(first).type(), entries, rules.stream().anyMatch(policies::accept));
   }
 
   private void requireOneType(RelationSlot equality, RelationSlot other) {

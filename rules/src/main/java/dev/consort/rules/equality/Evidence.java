@@ -1,44 +1,42 @@
 package dev.consort.rules.equality;
 
-import dev.consort.algebra.Atom;
-import dev.consort.algebra.Expr;
+import dev.consort.algebra.Node;
 import dev.consort.algebra.NodeRole;
 import dev.consort.algebra.Table;
 import dev.consort.algebra.Term;
-import dev.consort.algebra.Type;
 import dev.consort.algebra.program.Relation;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Deque;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.TreeMap;
+import java.util.function.Predicate;
 
 /**
  * What one layer's equalities read in place of the relations that they change: the same rules over
  * unmerged rows, without keys. A node that reads nothing merged serves as it is.
  *
- * <p>Where merges can give more pairs, a row is also there with each thing that its unknown is
- * paired with. The rules then join across merges, in an ordinary recursion.
+ * <p>Where merges can give more pairs, the rules join across them through {@link Exchanges}, in an
+ * ordinary recursion. That merges every class, even one in conflict, and so finds the pairs that
+ * are <em>possible</em>. A {@link SecondPass} then takes out those that rest on a conflict.
  */
 final class Evidence {
-  /** Which pairs a row's unknown is exchanged by. */
-  enum Reach {
-    NONE,
-    /** All, even where that brings two values into a class. */
-    POSSIBLE,
-    /** Those of the classes that are not blocked. */
-    CERTAIN
-  }
+  final EqualityLayers.Layer layer;
+  final Exchanges exchanges;
 
-  private final EqualityLayers.Layer layer;
+  /** The node that each copy is of. */
+  final Map<String, String> models = new HashMap<>();
+
+  /** The terms of each rule that joins across merges, with all that can fail in them. */
+  final Map<String, List<Term>> feedingBack = new TreeMap<>();
+
   private final EqualityNodes program;
   private final Substitutions substitutions;
   private final Set<String> changed;
   private final CopiedPolicies policies;
-  private final Reach reach;
-  private final Set<String> named = new HashSet<>();
   private final Deque<String> undefined = new ArrayDeque<>();
 
   /** {@code changed} are the nodes that the layer's substitutions reach. */
@@ -48,53 +46,79 @@ final class Evidence {
       Substitutions substitutions,
       Set<String> changed,
       CopiedPolicies policies,
-      Reach reach) {
+      UnknownKinds kinds) {
     this.layer = layer;
     this.program = program;
     this.substitutions = substitutions;
     this.changed = changed;
     this.policies = policies;
-    this.reach = reach;
+    this.exchanges = new Exchanges(layer, program, kinds, policies);
   }
 
   /** Makes the layer's rules read the evidence. The possible pairs go into copies of them. */
   void define() {
+    Map<String, List<Term>> rules = new TreeMap<>();
     for (EqualitySet set : layer.sets()) {
-      for (String rule : set.rules()) {
-        if (reach == Reach.POSSIBLE) {
-          copyOf(rule);
-        } else {
-          program.put(program.node(rule).mapTables(this::read));
-        }
-      }
+      set.rules().forEach(rule -> rules.put(rule, reading(program.node(rule).input())));
     }
     while (!undefined.isEmpty()) {
       define(undefined.remove());
     }
+    Set<String> crossing = program.downstream(exchanges.byNode().keySet(), node -> false);
+    rules.forEach(
+        (rule, terms) -> {
+          Node reading = program.node(rule).withInput(terms);
+          if (Collections.disjoint(reading.reads(), crossing)) {
+            program.put(new SparsePairs(program, policies).of(reading));
+          } else {
+            List<Term> ordered =
+                terms.stream().flatMap(term -> Pairs.ordered(term).stream()).toList();
+            feedingBack.put(rule, ordered);
+            models.put(nameOf(rule), rule);
+            put(rule, ordered);
+          }
+        });
+    for (EqualitySet set : feedsBack() ? layer.sets() : List.<EqualitySet>of()) {
+      new StandIns(set, program, "")
+          .define(
+              set.rules().stream().map(rule -> program.pairsIn(pairsOf(rule), rule)).toList(),
+              all -> all,
+              exchanges.needsEveryHub());
+    }
   }
 
-  /** The node of a rule's pairs. */
+  boolean feedsBack() {
+    return !feedingBack.isEmpty();
+  }
+
+  /** The node of a rule's possible pairs. */
   String pairsOf(String rule) {
-    return reach == Reach.POSSIBLE ? nameOf(rule) : rule;
+    return feedingBack.containsKey(rule) ? nameOf(rule) : rule;
+  }
+
+  private List<Term> reading(List<Term> terms) {
+    return terms.stream()
+        .map(term -> exchanges.into(term.mapTables(this::read), term, changed))
+        .toList();
   }
 
   private Table read(Table table) {
     String node = table.node();
-    Substitutions.Substitution passed = substitutions.at(node).orElse(null);
+    String passed = substitutions.inputOf(node).orElse(null);
     if (!changed.contains(node)) {
       return table;
     }
-    return passed != null && !exchanges(passed) && !policies.filter(node)
-        ? read(Table.rows(passed.input()))
+    if (passed != null) {
+      return policies.filter(node) ? Table.rows(copyOf(node)) : read(Table.rows(passed));
+    }
+    return substitutions.postpone(node, changed, Predicate.not(policies.governed()::contains))
+        ? table
         : Table.rows(copyOf(node));
   }
 
-  private boolean exchanges(Substitutions.Substitution substitution) {
-    return reach != Reach.NONE && layer.sets().contains(substitution.set());
-  }
-
   private String copyOf(String node) {
-    if (named.add(node)) {
+    if (models.put(nameOf(node), node) == null) {
+      program.putLike(node, nameOf(node), NodeRole.Kind.EQUATED, List.of());
       undefined.add(node);
     }
     return nameOf(node);
@@ -103,47 +127,24 @@ final class Evidence {
   private String nameOf(String node) {
     EqualitySet first = layer.sets().get(0);
     return NodeRole.Kind.EQUATED.nameIn(node)
-        + (Relation.peerOf(node).equals(first.author()) ? first.tag() : first.owner())
-        + (reach == Reach.POSSIBLE ? "#possible" : "");
+        + (Relation.peerOf(node).equals(first.author()) ? first.tag() : first.owner());
   }
 
   private void define(String node) {
-    Substitutions.Substitution passed = substitutions.at(node).orElse(null);
-    List<Term> written =
-        passed == null ? program.node(node).input() : List.of(program.rowsOf(passed.input()));
-    // What fails here is either no row of the relation, or fails there too.
-    List<Term> terms =
-        written.stream()
-            .map(term -> term.mapTables(this::read).withoutFailures())
-            .collect(Collectors.toCollection(ArrayList::new));
-    if (passed != null && exchanges(passed)) {
-      passed.set().rules().forEach(rule -> terms.addAll(exchanging(node, passed, rule)));
-    }
-    program.putLike(node, nameOf(node), NodeRole.Kind.EQUATED, terms);
+    put(
+        node,
+        reading(
+            substitutions
+                .inputOf(node)
+                .map(passed -> List.of(program.rowsOf(passed)))
+                .orElseGet(() -> program.node(node).input())));
     substitutions.noteCopy(node, nameOf(node));
-    policies.copy(node, program.relation(nameOf(node)));
   }
 
-  private List<Term> exchanging(String node, Substitutions.Substitution passed, String rule) {
-    RelationSlot slot = new RelationSlot(node, passed.column());
-    Term rows = Term.copying(Atom.scan(nameOf(node)), program.node(node).types());
-    Expr name = rows.head().get(program.hidden(slot));
-    List<Term> terms = new ArrayList<>();
-    for (int side = 0; side < 2; side++) {
-      Expr otherValue = new Expr.Field(1, 1 - side, passed.set().type());
-      Expr otherName = new Expr.Field(1, 3 - side, Type.TEXT);
-      Term term =
-          rows.joining(Atom.scan(pairsOf(rule)))
-              .where(Pairs.equal(name, new Expr.Field(1, 2 + side, Type.TEXT)))
-              .withHead(substitutions.rowWith(slot, otherValue, otherName))
-              .from(EqualClasses.originOf(program.relation(rule)));
-      EqualClasses classes = new EqualClasses(passed.set(), program);
-      terms.add(
-          reach == Reach.CERTAIN
-              ? classes.unlessOverruled(
-                  Pairs.outside(term, classes.blocked(), name), name, otherValue)
-              : term);
-    }
-    return terms;
+  private void put(String node, List<Term> terms) {
+    // What fails here is either no row of the relation, or fails there too.
+    List<Term> unfailing = terms.stream().map(Term::withoutFailures).toList();
+    program.putLike(node, nameOf(node), NodeRole.Kind.EQUATED, unfailing);
+    policies.copy(node, program.relation(nameOf(node)));
   }
 }

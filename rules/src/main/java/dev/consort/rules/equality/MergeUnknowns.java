@@ -16,7 +16,6 @@ import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 
 /**
  * Rewrites a program so that its equality rules merge unknowns.
@@ -42,7 +41,8 @@ public final class MergeUnknowns {
   private MergeUnknowns(Compilation plain, Policies policies) {
     this.plain = plain;
     this.program = new EqualityNodes(plain.program());
-    this.policies = new CopiedPolicies(policies);
+    this.policies =
+        new CopiedPolicies(policies, !plain.program().governance().network().peers().isEmpty());
   }
 
   /**
@@ -63,7 +63,8 @@ public final class MergeUnknowns {
     MergeUnknowns rewrite = new MergeUnknowns(plain, policies);
     EqualityNodes program = rewrite.program;
     UnknownKinds kinds = new UnknownKinds(program, plain.facts(), policies.accepted(), equalities);
-    List<EqualitySet> sets = EqualitySets.in(program, kinds, equalities, viewNodes);
+    List<EqualitySet> sets =
+        EqualitySets.in(program, kinds, equalities, viewNodes, rewrite.policies);
     Network network = SharedEqualities.add(plain.program().governance().network(), sets, program);
     if (!network.shares().isEmpty()) {
       // What cannot be shared is refused in terms of the rules as they were written.
@@ -72,7 +73,7 @@ public final class MergeUnknowns {
               rewrite.with(plain.program().strata(), plain.program().relations(), network),
               policies);
     }
-    rewrite.merge(sets, kinds, equalities);
+    rewrite.merge(sets, kinds);
     SharedEqualities.refuseFeedback(network, policies.self(), program);
     Compilation merging =
         rewrite.with(
@@ -82,36 +83,32 @@ public final class MergeUnknowns {
     return rewrite.hidingRelations(govern.apply(merging, rewrite.policies.all()));
   }
 
-  private void merge(List<EqualitySet> sets, UnknownKinds kinds, Set<String> equalities) {
-    List<EqualityLayers.Layer> layers =
-        EqualityLayers.lastFirst(sets, program, kinds, policies.governed());
-    for (String rule : equalities) {
-      Node node = program.node(rule);
-      program.put(
-          node.withInput(
-              node.input().stream().flatMap(term -> Pairs.ordered(term).stream()).toList()));
-    }
+  private void merge(List<EqualitySet> sets, UnknownKinds kinds) {
     Substitutions substitutions = new Substitutions(program, sets);
-    layers.forEach(layer -> merge(layer, substitutions));
+    List<Evidence> layers =
+        EqualityLayers.lastFirst(sets, program, kinds, policies.governed()).stream()
+            .map(layer -> merge(layer, substitutions, kinds))
+            .toList();
+    // Only now has each layer's evidence been given the merges of those before it.
+    layers.stream()
+        .filter(Evidence::feedsBack)
+        .forEach(evidence -> new SecondPass(evidence, program, policies).define());
     conflicts.sort(Comparator.comparing(Governance.Equality::relation));
   }
 
-  private void merge(EqualityLayers.Layer layer, Substitutions substitutions) {
+  private Evidence merge(
+      EqualityLayers.Layer layer, Substitutions substitutions, UnknownKinds kinds) {
     layer.sets().forEach(set -> new EqualClasses(set, program).noteAcceptances(policies));
     List<String> replacing =
         layer.sets().stream().flatMap(set -> substitutions.add(set).stream()).toList();
     Set<String> changed = program.downstream(replacing, node -> false);
-    List<Evidence> passes =
-        (layer.feedsBack()
-                ? Stream.of(Evidence.Reach.POSSIBLE, Evidence.Reach.CERTAIN)
-                : Stream.of(Evidence.Reach.NONE))
-            .map(reach -> new Evidence(layer, program, substitutions, changed, policies, reach))
-            .toList();
-    passes.forEach(Evidence::define);
+    Evidence evidence = new Evidence(layer, program, substitutions, changed, policies, kinds);
+    evidence.define();
     for (EqualitySet set : layer.sets()) {
-      List<String> possible = set.rules().stream().map(passes.get(0)::pairsOf).toList();
-      conflicts.addAll(new EqualClasses(set, program).define(possible));
+      List<String> possible = set.rules().stream().map(evidence::pairsOf).toList();
+      conflicts.addAll(new EqualClasses(set, program).define(possible, evidence.feedsBack()));
     }
+    return evidence;
   }
 
   private Compilation with(List<Stratum> strata, List<Relation> relations, Network network) {

@@ -9,8 +9,6 @@ import dev.consort.algebra.Type;
 import dev.consort.algebra.functions.Functions;
 import dev.consort.rules.checking.Fitting;
 import java.util.List;
-import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
@@ -29,13 +27,32 @@ record Pairs(Type type) {
     return new Expr.Field(0, 1, type);
   }
 
-  /** The pairs of an unknown and a value. */
-  Term withValue(String node) {
-    return all(node).where(present(FIRST_NAME)).where(present(secondValue()));
+  /** The pairs of two unknowns that a term gives, read in one direction. */
+  record Link(Term term, Expr from, Expr to) {
+    /** Whether it can lead to a greater name. Only an accepted pair can be out of order. */
+    boolean mayRise(EqualitySet set) {
+      return from.equals(FIRST_NAME) || set.hasAcceptances();
+    }
+
+    /** Where it leads, with a name that the joined term offers, if that is less. */
+    Term offering(Term joined, Expr name) {
+      return joined.where(Expr.test(Function.LESS, name, to)).withHead(List.of(to, name));
+    }
   }
 
-  Term ofUnknowns(String node) {
-    return all(node).where(present(FIRST_NAME)).where(present(SECOND_NAME));
+  static List<Link> links(Term pairs) {
+    Term linked = pairs.where(present(FIRST_NAME)).where(present(SECOND_NAME));
+    return List.of(
+        new Link(linked, FIRST_NAME, SECOND_NAME), new Link(linked, SECOND_NAME, FIRST_NAME));
+  }
+
+  /** Those of an unknown and a value. */
+  Term withValue(Term pairs) {
+    return pairs.where(present(FIRST_NAME)).where(present(secondValue()));
+  }
+
+  Term withValue(String node) {
+    return withValue(all(node));
   }
 
   Term ofValues(String node) {
@@ -54,7 +71,7 @@ record Pairs(Type type) {
       return List.of(rule);
     }
     List<Expr> swapped = List.of(head.get(1), head.get(0), head.get(3), head.get(2));
-    return isSymmetric(rule, swapped)
+    return SelfJoin.of(rule).isPresent()
         ? List.of(inOrder(rule))
         : List.of(inOrder(rule), inOrder(rule.withHead(swapped)));
   }
@@ -68,30 +85,6 @@ record Pairs(Type type) {
             Expr.test(Function.LESS, head.get(2), head.get(3)),
             Functions.call("<", head.get(0), head.get(1)));
     return rule.where(Expr.test(Function.OR, beforeValue, lesser));
-  }
-
-  /** Whether it joins two rows of one table, and gives each pair both ways round. */
-  private static boolean isSymmetric(Term rule, List<Expr> swapped) {
-    if (rule.atoms().size() != 2 || !rule.atoms().get(0).equals(rule.atoms().get(1))) {
-      return false;
-    }
-    Term mirrored =
-        rule.mapExpressions(
-            each ->
-                each.substitute(
-                    field -> new Expr.Field(1 - field.atom(), field.column(), field.type())));
-    return mirrored.head().equals(swapped) && unordered(mirrored).equals(unordered(rule));
-  }
-
-  private static Set<Object> unordered(Term rule) {
-    return rule.conditions().stream()
-        .map(
-            condition ->
-                condition instanceof Expr.Call call
-                        && (call.function() == Function.EQUAL || call.function() == Function.SAME)
-                    ? List.of(call.function(), Set.copyOf(call.arguments()))
-                    : condition)
-        .collect(Collectors.toSet());
   }
 
   static Expr present(Expr value) {

@@ -2,6 +2,7 @@ package dev.consort.rules.trust;
 
 import dev.consort.algebra.Atom;
 import dev.consort.algebra.Node;
+import dev.consort.algebra.NodeRole;
 import dev.consort.algebra.Stratum;
 import dev.consort.algebra.Term;
 import dev.consort.rules.checking.Policies;
@@ -91,6 +92,10 @@ final class Reliance {
 
   /** What is possible grows from nothing, and what is certain shrinks from everything. */
   private void analyse(Stratum stratum) {
+    if (stratum.nodes().get(0).role().kind() == NodeRole.Kind.CLASSES) {
+      // They only pick among the rows that a derivation rests on.
+      return;
+    }
     stratum.names().forEach(name -> certain.put(name, asked));
     boolean moved = true;
     while (moved) {

@@ -29,7 +29,7 @@ public final class Trail {
   private final List<Piece> pieces = new ArrayList<>();
   private final List<Boolean> nullable;
   private String heir;
- private String lastKey;
+  private String lastKey;
   private long heldBytes;
   private boolean hasStaged;
   private boolean hasRows;
@@ -38,7 +38,7 @@ public final class Trail {
     this.transaction = transaction;
     this.source = source;
     this.heir = source;
- this.lastKey = source;
+    this.lastKey = source;
     this.types = types;
     this.nullable = new ArrayList<>(Collections.nCopies(types.size(), false));
   }
@@ -90,7 +90,7 @@ public final class Trail {
   void add(SourceDelta delta) {
     hasRows |= !delta.rows().isEmpty() || !delta.pieces().isEmpty();
     heir = delta.heir();
- lastKey = heir.isEmpty() ? delta.source() : heir;
+    lastKey = heir.isEmpty() ? delta.source() : heir;
     pieces.addAll(delta.pieces());
     held.addAll(delta.rows());
     heldBytes += SourceDelta.bytes(delta.rows(), types.size());

@@ -1,6 +1,7 @@
 package dev.consort.project.sync;
 
 import dev.consort.algebra.Node;
+import dev.consort.algebra.Stratum;
 import dev.consort.algebra.Table;
 import dev.consort.algebra.plan.Query;
 import dev.consort.algebra.plan.Step;
@@ -24,6 +25,8 @@ import dev.consort.project.status.Leeway;
 import dev.consort.project.status.StatusView;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -108,6 +111,20 @@ public final class Update {
       }
     }
     return false;
+  }
+
+  /** The same, but for the hidden rows that may depend on the order in which changes came. */
+  public boolean changesSettledRows() {
+    Set<String> unsettled = new HashSet<>();
+    for (Stratum stratum : program().strata()) {
+      if (stratum.nodes().stream()
+              .anyMatch(node -> node instanceof Node.Distinct set && set.keepsBeaten())
+          || !Collections.disjoint(stratum.reads(), unsettled)) {
+        stratum.nodes().stream().filter(Node::isHidden).map(Node::name).forEach(unsettled::add);
+      }
+    }
+    return situation.touched().stream()
+        .anyMatch(node -> situation.hasChange(node) && !unsettled.contains(node));
   }
 
   public boolean isNewVersion() {
