@@ -157,7 +157,9 @@ public enum Function {
   CARDINALITY(Nulls.STRICT),
   ARRAY_CONCAT(Nulls.MAYBE),
   ARRAY_POSITION(Nulls.MAYBE),
+  ARRAY_POSITIONS(Nulls.MAYBE),
   ARRAY_REMOVE(Nulls.MAYBE),
+  ARRAY_REPLACE(Nulls.MAYBE),
   ARRAY_CONTAINS(Nulls.STRICT),
   ARRAY_OVERLAPS(Nulls.STRICT),
 
@@ -171,6 +173,8 @@ public enum Function {
 
   /** A text, and a literal pattern that cannot match the empty text. */
   REGEXP_SPLIT(Nulls.STRICT),
+  /** The same two, and a literal group from 1. It gives an array of that group of each match. */
+  REGEXP_ALL(Nulls.STRICT),
 
   /**
    * A text with a line for each position in some arrays, for an {@link Atom.Split} to make rows of.

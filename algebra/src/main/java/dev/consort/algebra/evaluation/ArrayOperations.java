@@ -5,6 +5,7 @@ import dev.consort.algebra.Type;
 import dev.consort.algebra.values.ArrayValue;
 import dev.consort.algebra.values.Domain;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -13,6 +14,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Functions of arrays. Positions count from 1, and elements are compared as they print. */
@@ -60,6 +62,29 @@ final class ArrayOperations {
   static @Nullable Long position(ArrayValue array, @Nullable Object value) {
     long index = array.indexOf(value);
     return index < 0 ? null : index + 1;
+  }
+
+  static ArrayValue positions(ArrayValue array, @Nullable Object value) {
+    return new ArrayValue(
+        Type.INT.array(),
+        IntStream.range(0, array.size())
+            .filter(index -> Objects.equals(array.get(index), value))
+            .mapToObj(index -> index + 1L)
+            .toList());
+  }
+
+  static <R> Scalar<R> replace(CompiledCall<R> call) {
+    return row -> {
+      Object array = call.argument(0).of(row);
+      Object old = call.argument(1).of(row);
+      Object fresh = call.argument(2).of(row);
+      if (array == null) {
+        return null;
+      }
+      List<@Nullable Object> elements = new ArrayList<>((ArrayValue) array);
+      Collections.replaceAll(elements, old, fresh);
+      return new ArrayValue(call.type(), elements);
+    };
   }
 
   static ArrayValue without(ArrayValue array, @Nullable Object value) {

@@ -170,6 +170,8 @@ public final class Evaluator {
       case ARRAY_CONCAT -> ArrayOperations.concat(call);
       case ARRAY_POSITION -> call.withOptional(ArrayOperations::position);
       case ARRAY_REMOVE -> call.withOptional(ArrayOperations::without);
+      case ARRAY_POSITIONS -> call.withOptional(ArrayOperations::positions);
+      case ARRAY_REPLACE -> ArrayOperations.replace(call);
       case ARRAY_CONTAINS -> call.binary(ArrayOperations::contains);
       case ARRAY_OVERLAPS -> call.binary(ArrayOperations::overlap);
       case ARRAY_SORT -> call.binary(ArrayOperations::sorted);
@@ -177,6 +179,7 @@ public final class Evaluator {
       case ARRAY_TO_STRING -> ArrayOperations.joined(call);
       case STRING_TO_ARRAY -> call.withOptional(ArrayOperations::split);
       case REGEXP_SPLIT -> PatternOperations.split(call);
+      case REGEXP_ALL -> PatternOperations.all(call);
       case ARRAY_LINES -> ArrayOperations.lines(call);
       case TO_JSON ->
           call.unary(

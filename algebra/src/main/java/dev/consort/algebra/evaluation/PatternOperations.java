@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** {@code LIKE} and regular expressions. */
 final class PatternOperations {
@@ -70,6 +71,19 @@ final class PatternOperations {
         (String text) -> {
           Matcher match = pattern.matcher(text);
           return LinearRegex.find(match) ? match.group(group) : null;
+        });
+  }
+
+  static <R> Scalar<R> all(CompiledCall<R> call) {
+    var pattern = new LinearRegex(PortableRegex.of(call.constant(1, String.class)));
+    int group = call.constant(2, Long.class).intValue();
+    return call.unary(
+        (String text) -> {
+          List<@Nullable String> found = new ArrayList<>();
+          for (Matcher match = pattern.matcher(text); LinearRegex.find(match); ) {
+            found.add(match.group(group));
+          }
+          return new ArrayValue(call.type(), found);
         });
   }
 

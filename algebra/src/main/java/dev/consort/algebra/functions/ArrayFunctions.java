@@ -6,6 +6,7 @@ import dev.consort.algebra.Type;
 import dev.consort.algebra.values.ArrayValue;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Functions and operators of arrays, which have one dimension and start at 1. */
 public final class ArrayFunctions {
@@ -30,11 +31,21 @@ public final class ArrayFunctions {
     table.add("array_length, array_upper", 2, 2, call -> inFirstDimension(call, size(array(call))));
     table.add("array_lower", 2, 2, call -> inFirstDimension(call, ONE));
     table.add("array_ndims", 1, 1, call -> inFirstDimension(call.orElse(2, ONE), ONE));
-    table.add("array_cat", 2, 2, call -> concat(array(call), call.get(1)));
+    table.add("array_cat", 2, 2, ArrayFunctions::catenated);
     table.add("array_append", 2, 2, call -> concat(array(call), single(call, 1, 0)));
     table.add("array_prepend", 2, 2, call -> concat(single(call, 0, 1), call.get(1)));
-    table.add("array_position", 2, 2, call -> position(array(call), call.get(1)));
-    table.add("array_remove", 2, 2, ArrayFunctions::without);
+    table.add("array_position", 2, 3, ArrayFunctions::positionFrom);
+    table.add(
+        "array_positions",
+        2,
+        2,
+        call -> search(Function.ARRAY_POSITIONS, Type.INT.array(), array(call), call.get(1)));
+    table.add("array_replace", 3, 3, call -> edited(Function.ARRAY_REPLACE, call));
+    table.add("trim_array", 2, 2, ArrayFunctions::trimmed);
+    table.add("enum_range", 1, 1, ArrayFunctions::labels);
+    table.add("enum_first", 1, 1, call -> Functions.call("[]", labels(call), ONE));
+    table.add("enum_last", 1, 1, call -> Functions.call("[]", labels(call), size(labels(call))));
+    table.add("array_remove", 2, 2, call -> edited(Function.ARRAY_REMOVE, call));
     table.add("array_to_string", 2, 3, ArrayFunctions::joined);
     table.add("string_to_array", Function.STRING_TO_ARRAY, TEXTS, Type.TEXT, Type.TEXT);
     table.add("&&", 2, 2, call -> compared(Function.ARRAY_OVERLAPS, call));
@@ -151,23 +162,67 @@ public final class ArrayFunctions {
     return Functions.apply(Function.ARRAY_CONCAT, type, first, second);
   }
 
+  private static Expr catenated(CallArguments call) {
+    if (call.values().stream().noneMatch(value -> value.type().isArray())) {
+      throw call.mismatch();
+    }
+    return concat(call.get(0), call.get(1));
+  }
+
+  private static Expr trimmed(CallArguments call) {
+    Expr left = Functions.call("-", size(array(call)), call.as(1, Type.INT));
+    return Functions.call(
+        "case",
+        Functions.call("not between", left, ZERO, size(call.get(0))),
+        Functions.fail("`trim_array` cannot remove that number of elements", call.get(0).type()),
+        Functions.call("[:]", call.get(0), ONE, left));
+  }
+
+  /** All the labels of its argument's enum. */
+  private static Expr labels(CallArguments call) {
+    Type type = call.get(0).type();
+    if (type.kind() != Type.Kind.ENUM) {
+      throw call.mismatch();
+    }
+    return new Expr.Literal(new ArrayValue(type.array(), type.labels()), type.array());
+  }
+
+  private static Expr positionFrom(CallArguments call) {
+    if (call.size() == 2) {
+      return position(array(call), call.get(1));
+    }
+    Expr start = Functions.call("greatest", call.as(2, Type.INT), ONE);
+    Expr rest = Functions.call("[:]", array(call), start, size(call.get(0)));
+    return Functions.call("+", position(rest, call.get(1)), Functions.call("-", start, ONE));
+  }
+
   private static Expr position(Expr array, Expr value) {
+    return search(Function.ARRAY_POSITION, Type.INT, array, value);
+  }
+
+  private static Expr search(Function function, Type result, Expr array, Expr value) {
     Expr element = asElementOf(array, value);
     Type type = CastFunctions.common(array.type().element(), element.type());
     return Functions.apply(
-        Function.ARRAY_POSITION,
-        Type.INT,
+        function,
+        result,
         Functions.key(CastFunctions.cast(array, type.array())),
         Functions.key(CastFunctions.cast(element, type)));
   }
 
-  private static Expr without(CallArguments call) {
+  /** A call on an array and some elements, of which it looks for the first. */
+  private static Expr edited(Function function, CallArguments call) {
     Type type = array(call).type();
     if ((type.hasVariants() || !type.hasEquality()) && !Literals.isNull(call.get(1))) {
-      throw MismatchException.unsupported("`array_remove` can remove only null from " + type);
+      throw MismatchException.unsupported(
+          "`" + call.name() + "` can look only for null in " + type);
     }
-    Expr value = Functions.coerce(asElementOf(call.get(0), call.get(1)), type.element());
-    return Functions.apply(Function.ARRAY_REMOVE, type, call.get(0), value);
+    Stream<Expr> elements =
+        call.values().stream()
+            .skip(1)
+            .map(value -> Functions.coerce(asElementOf(call.get(0), value), type.element()));
+    return Functions.apply(
+        function, type, Stream.concat(Stream.of(call.get(0)), elements).toArray(Expr[]::new));
   }
 
   private static Expr joined(CallArguments call) {

@@ -1,10 +1,10 @@
 package dev.consort.algebra.functions;
 
 import static dev.consort.algebra.functions.Functions.call;
+import static dev.consort.algebra.functions.Functions.with;
 import static dev.consort.algebra.functions.TimeFunctions.part;
 
 import dev.consort.algebra.Expr;
-import dev.consort.algebra.Function;
 import dev.consort.algebra.Type;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,41 +13,46 @@ import java.util.Objects;
 import java.util.function.BiFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
-/** {@code to_char} and {@code to_date}, built from simpler functions so that all engines agree. */
+/**
+ * {@code to_char} of times and intervals, built from simpler functions so that all engines agree.
+ */
 final class DateFormats {
   private static final Pattern TOKEN =
       Pattern.compile(
           "(?s)\"([^\"]*)\"|(FM|fm)?((?i:YYYY|IYYY|YY|MONTH|MON|MM|DDD|DD|DAY|DY|HH24|HH12|HH|MI"
-              + "|SS(?!S)|MS|US|IW|ID|AM|PM|Q|D))|T(?![HZM])|[^A-Za-z\"\\\\]|([A-Za-z]+|.)");
-  private static final String MONTHS =
+              + "|SS(?!S)|MS|US|IW|ID|AM|PM|Q|D|WW|W|FF[1-6]))(th|TH)?|T(?![HZM])|[^A-Za-z\"\\\\]|([A-Za-z]+|.)");
+  static final String MONTHS =
       "January,February,March,April,May,June,July,August,September,October,November,December";
   private static final String DAYS = "Monday,Tuesday,Wednesday,Thursday,Friday,Saturday,Sunday";
-  private static final int LONGEST_NAME = 9;
+  static final int LONGEST_NAME = 9;
 
   private DateFormats() {}
 
   static void define(FunctionTable table) {
     table.add("to_char", 2, 2, DateFormats::format);
-    table.add("to_date", 2, 2, call -> parse(call, Type.DATE));
+    table.add("to_date", 2, 2, call -> DateReading.of(call, Type.DATE));
   }
 
   private static Expr format(CallArguments call) {
+    if (call.get(0).type().isNumber()) {
+      return NumberFormats.format(call);
+    }
     Expr moment =
-        call.is(0, Type.Kind.TIMESTAMPTZ) || call.is(0, Type.Kind.TIME)
-            ? TimeFunctions.onTheClock(call.get(0))
-            : call.as(0, Type.TIMESTAMP);
+        call.is(0, Type.Kind.INTERVAL)
+            ? call.get(0)
+            : call.is(0, Type.Kind.TIMESTAMPTZ) || call.is(0, Type.Kind.TIME)
+                ? TimeFunctions.onTheClock(call.get(0))
+                : call.as(0, Type.TIMESTAMP);
     List<Expr> pieces = new ArrayList<>();
     for (Matcher token = TOKEN.matcher(call.text(1, "format")); token.find(); ) {
-      if (token.group(4) != null) {
+      if (token.group(5) != null) {
         throw unsupported(call, token.group());
       }
       pieces.add(
           token.group(3) == null
               ? Expr.of(Objects.requireNonNullElse(token.group(1), token.group()))
-              : field(token.group(3), token.group(2) == null, moment.finite()));
+              : field(call, token, moment.finite()));
     }
     if (pieces.stream().allMatch(Expr.Literal.class::isInstance)) {
       throw MismatchException.type("the format of `to_char` names no part of a date");
@@ -55,7 +60,47 @@ final class DateFormats {
     return TextFunctions.join(pieces.stream());
   }
 
-  private static Expr field(String written, boolean padded, Expr moment) {
+  private static Expr field(CallArguments call, Matcher token, Expr value) {
+    String written = token.group(3);
+    boolean padded = token.group(2) == null;
+    String ending = token.group(4);
+    boolean isSpan = value.type().equals(Type.INTERVAL);
+    if ((isSpan && !written.matches("(?i)DD|HH24|MI|SS"))
+        || (ending != null && (isSpan || written.matches("(?i)MON.*|DAY|DY|[AP]M")))) {
+      throw unsupported(call, token.group());
+    }
+    if (isSpan) {
+      return ofInterval(written.toUpperCase(Locale.ROOT), padded, value);
+    }
+    Expr text = ofMoment(written, padded, value);
+    return ending == null ? text : call("||", text, ordinalEnding(text, ending));
+  }
+
+  private static Expr ordinalEnding(Expr digits, String written) {
+    List<Expr> branches = new ArrayList<>();
+    for (String ending : List.of("st", "nd", "rd")) {
+      branches.add(call("~", digits, Expr.of("(^|[^1])" + (branches.size() / 2 + 1) + "$")));
+      branches.add(Expr.of(written.equals("TH") ? ending.toUpperCase(Locale.ROOT) : ending));
+    }
+    branches.add(Expr.of(written));
+    return call("case", branches);
+  }
+
+  /** Each part has its own sign, and as many digits as it needs. */
+  private static Expr ofInterval(String field, boolean padded, Expr span) {
+    Expr number =
+        switch (field) {
+          case "DD" -> part("day", span);
+          case "HH24" -> part("hour", span);
+          case "MI" -> part("minute", span);
+          default -> with("/", part("microsecond", span), 1_000_000);
+        };
+    Expr text = CastFunctions.cast(number, Type.TEXT);
+    Expr single = Expr.of(field.equals("DD") ? "^()([0-9])$" : "^(-?)([0-9])$");
+    return padded ? call("regexp_replace", text, single, Expr.of("\\10\\2")) : text;
+  }
+
+  private static Expr ofMoment(String written, boolean padded, Expr moment) {
     BiFunction<Expr, Integer, Expr> digits =
         (number, width) -> {
           Expr text = CastFunctions.cast(number, Type.TEXT);
@@ -71,6 +116,10 @@ final class DateFormats {
       case "Q" -> digits.apply(part("quarter", moment), 1);
       case "MM" -> digits.apply(part("month", moment), 2);
       case "IW" -> digits.apply(part("week", moment), 2);
+      case "WW" -> digits.apply(with("/", with("+", part("doy", moment), 6), 7), 2);
+      case "W" -> digits.apply(with("/", with("+", part("day", moment), 6), 7), 1);
+      case "FF1", "FF2", "FF3", "FF4", "FF5", "FF6" ->
+          with("left", ofMoment("US", true, moment), field.charAt(2) - '0');
       case "DDD" -> digits.apply(part("doy", moment), 3);
       case "DD" -> digits.apply(part("day", moment), 2);
       case "ID" -> digits.apply(part("isodow", moment), 1);
@@ -95,10 +144,6 @@ final class DateFormats {
     };
   }
 
-  private static Expr with(String function, Expr value, long constant) {
-    return call(function, value, Expr.of(constant));
-  }
-
   /** One of the names, in the case that the format is written in. */
   private static Expr named(String names, String written, Expr position) {
     String cased =
@@ -113,83 +158,7 @@ final class DateFormats {
     return call("case", branches);
   }
 
-  /** Reorders the fields into ISO form, and casts that. What follows is ignored. */
-  static Expr parse(CallArguments call, Type type) {
-
-    String format = call.text(1, "format").toUpperCase(Locale.ROOT);
-    boolean byWeek = format.contains("IYYY");
-    String fields =
-        (byWeek ? "IYYY|IW|ID" : "YYYY|MM|DD") + (type.equals(Type.DATE) ? "" : "|HH24|MI|SS");
-    List<String> order = new ArrayList<>();
-    var pattern = new StringBuilder("^ *");
-    String width = format.matches("[A-Z24]+") ? "{2})" : "{1,2})";
-    for (Matcher token = Pattern.compile(fields + "|\"T\"|[A-Z]+|.").matcher(format);
-        token.find(); ) {
-      String field = token.group();
-      if (field.matches(fields) && !order.contains(field)) {
-        order.add(field);
-        pattern
-            .append("([0-9]")
-            .append(field.endsWith("YYY") ? "{4})" : field.equals("ID") ? ")" : width);
-      } else if (field.matches("[-/. ]")) {
-        pattern.append("[-/. ]");
-      } else if (field.matches(":|\"T\"") && !type.equals(Type.DATE)) {
-        pattern.append(field.replace("\"", ""));
-      } else {
-        throw unsupported(call, field);
-      }
-    }
-    if (!byWeek && !order.contains("YYYY")) {
-      throw MismatchException.type("the format of `" + call.name() + "` needs YYYY");
-    }
-    String iso =
-        Stream.of(byWeek ? "IYYY" : "YYYY", "MM", "DD")
-            .map(field -> order.contains(field) ? "\\" + (order.indexOf(field) + 1) : "01")
-            .collect(Collectors.joining("-"));
-    if (!type.equals(Type.DATE)) {
-      iso +=
-          Stream.of("HH24", "MI", "SS")
-              .map(field -> order.contains(field) ? "\\" + (order.indexOf(field) + 1) : "00")
-              .collect(Collectors.joining(":", " ", ""));
-    }
-    Expr text = call.as(0, Type.TEXT);
-    Expr whole = Expr.of(pattern + "(?:[^0-9].*)?$");
-    Expr misfit = call("||", text, Expr.of(" does not have the format " + format));
-    Expr moment = CastFunctions.cast(call("regexp_replace", text, whole, Expr.of(iso)), type);
-    Expr misfits = call("!~", text, whole);
-    if (byWeek) {
-      Expr week = number("IW", order, text, whole);
-      Expr day = number("ID", order, text, whole);
-      misfits = call("or", misfits, call("not", call("and", isUpTo(week, 53), isUpTo(day, 7))));
-      moment = inWeek(moment, week, day);
-    }
-    return call("case", misfits, Functions.apply(Function.FAIL, type, misfit), moment);
-  }
-
-  /** A field of a text, or 1 if the format lacks it. */
-  private static Expr number(String field, List<String> order, Expr text, Expr whole) {
-    Expr group = Expr.of("\\" + (order.indexOf(field) + 1));
-    return order.contains(field)
-        ? CastFunctions.cast(call("regexp_replace", text, whole, group), Type.INT)
-        : Expr.of(1);
-  }
-
-  private static Expr isUpTo(Expr number, long most) {
-    return call("between", number, Expr.of(1), Expr.of(most));
-  }
-
-  /** Moves a time on New Year's Day to a day of an ISO week. The first week holds January 4th. */
-  private static Expr inWeek(Expr newYear, Expr week, Expr day) {
-    Expr fourth = part("isodow", with("+", CastFunctions.cast(newYear, Type.DATE), 3));
-    Expr days = call("-", call("+", with("*", week, 7), day), with("+", fourth, 4));
-    Expr zero = Expr.of(0);
-    return call(
-        "+",
-        newYear,
-        newYear.type().equals(Type.DATE) ? days : call("make_interval", zero, zero, zero, days));
-  }
-
-  private static MismatchException unsupported(CallArguments call, String field) {
+  static MismatchException unsupported(CallArguments call, String field) {
     return MismatchException.unsupported(
         "`" + field + "` is not supported in the format of `" + call.name() + "`");
   }

@@ -24,7 +24,7 @@ public final class Functions {
   private static final Set<String> UNREPEATABLE =
       Set.of(
           """
-          now current_date current_time current_timestamp localtime localtimestamp clock_timestamp
+          now current_date current_timestamp localtime localtimestamp clock_timestamp
           statement_timestamp transaction_timestamp timeofday random random_normal rand setseed
           gen_random_uuid uuid_generate_v4 uuidv4 uuidv7 nextval currval lastval current_user
           session_user current_role current_schema current_database current_setting txid_current"""
@@ -54,7 +54,10 @@ public final class Functions {
   /** Applies the function or operator of this name, in any case. */
   public static Expr call(String name, List<Expr> arguments) {
     String key = name.toLowerCase(Locale.ROOT);
-    if (UNREPEATABLE.contains(key)) {
+    if (key.equals("current_time")) {
+      throw MismatchException.unsupported(
+          "`current_time` is not supported, since it gives a time with a zone: in a view, write `localtime`");
+    } else if (UNREPEATABLE.contains(key)) {
       throw MismatchException.unsupported(
           "`" + key + "` is not supported: its result changes while the data does not");
     }
@@ -160,6 +163,16 @@ public final class Functions {
             : call(declared.form() == DeclaredType.Form.CHAR ? "rpad" : "left", value, length));
   }
 
+  /** A time, a timestamp, an instant or an interval, to so many places of a second. */
+  public static Expr roundedTime(Expr value, int places) {
+    return TimePrecision.rounded(value, places);
+  }
+
+  /** The rows of {@code regexp_matches}, as an array for each of the pattern's groups. */
+  public static List<Expr> matchedGroups(List<Expr> arguments) {
+    return PatternFunctions.allGroups(new CallArguments("regexp_matches", arguments));
+  }
+
   /** See {@link Function#NARROW}. */
   public static Expr narrowed(Expr value, DeclaredType declared) {
     return apply(Function.NARROW, value.type(), value, Expr.of(declared.largestInt()));
@@ -183,6 +196,11 @@ public final class Functions {
   /** An expression that fails with this message wherever it is evaluated. */
   public static Expr fail(String message, Type type) {
     return apply(Function.FAIL, type, Expr.of(message));
+  }
+
+  /** A call whose second argument is a constant. */
+  static Expr with(String name, Expr value, long constant) {
+    return call(name, value, Expr.of(constant));
   }
 
   static Expr apply(Function function, Type type, Expr... arguments) {

@@ -53,6 +53,7 @@ final class NumberFunctions {
     table.add("pi", 0, 0, call -> Literals.of(Math.PI));
     table.add("degrees", 1, 1, call -> call("/", call.as(0, FLOAT), RADIANS_A_DEGREE));
     table.add("radians", 1, 1, call -> call("*", call.as(0, FLOAT), RADIANS_A_DEGREE));
+    table.add("trim_scale", Function.CANONICAL, Type.NUMERIC, Type.NUMERIC);
     table.add("div", 2, 2, NumberFunctions::wholeQuotient);
     table.add("to_number", 2, 2, NumberFunctions::read);
   }

@@ -56,6 +56,35 @@ final class PatternFunctions {
     return call("case", call("~", text, regex.literal()), ArrayFunctions.of(groups));
   }
 
+  /** For each group, or else the whole pattern, an array of what it takes in each match. */
+  static List<Expr> allGroups(CallArguments call) {
+    String flags = flags(call, 2, "[gic]*");
+    boolean ignoresCase = flags.replace("g", "").endsWith("i");
+    Regex written = Regex.of(call.text(1, "pattern"), ignoresCase);
+    Regex regex =
+        written.groups() > 0
+            ? written
+            : Regex.of("(" + written.body() + ")", written.ignoresCase());
+    boolean global = flags.contains("g");
+    if (global && regex.canMatchNothing()) {
+      throw MismatchException.unsupported(
+          "finding every match of a pattern that can match the empty text is not supported");
+    }
+    regex.requireOneReading(
+        IntStream.rangeClosed(1, regex.groups()).boxed().collect(Collectors.toSet()));
+    return IntStream.rangeClosed(1, regex.groups())
+        .mapToObj(
+            group ->
+                apply(
+                    Function.REGEXP_ALL,
+                    ArrayFunctions.TEXTS,
+                    call.as(0, TEXT),
+                    regex.literal(),
+                    Expr.of(group)))
+        .map(all -> global ? all : call("[:]", all, Expr.of(1), Expr.of(1)))
+        .toList();
+  }
+
   private static Expr split(CallArguments call) {
     String pattern = call.text(1, "pattern");
     Regex regex = Regex.of(pattern, flags(call, 2, "[ic]*").endsWith("i"));

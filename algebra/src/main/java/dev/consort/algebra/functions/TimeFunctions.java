@@ -7,6 +7,7 @@ import static dev.consort.algebra.Type.INTERVAL;
 import static dev.consort.algebra.Type.TIMESTAMP;
 import static dev.consort.algebra.functions.Functions.apply;
 import static dev.consort.algebra.functions.Functions.call;
+import static dev.consort.algebra.functions.Functions.with;
 
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Function;
@@ -44,6 +45,8 @@ final class TimeFunctions {
     table.add("make_interval", 1, INTERVAL_FIELDS.size(), TimeFunctions::makeInterval);
     table.add("age", 2, 2, TimeFunctions::age);
     table.add("justify_interval", Function.CANONICAL, INTERVAL, INTERVAL);
+    table.add("justify_days", 1, 1, call -> justifyDays(call.as(0, INTERVAL)));
+    table.add("justify_hours", 1, 1, call -> justifyHours(call.as(0, INTERVAL)));
     table.add("date_trunc", 2, 3, TimeFunctions::truncate);
     table.add("date_part", 2, 2, TimeFunctions::floatPart);
     table.add("isfinite", 1, 1, TimeFunctions::isFinite);
@@ -64,7 +67,7 @@ final class TimeFunctions {
         2,
         call ->
             call.size() == 2
-                ? DateFormats.parse(call, TIMESTAMP)
+                ? DateReading.of(call, TIMESTAMP)
                 : ofEpoch(call.get(0), call.as(0, FLOAT)));
   }
 
@@ -147,6 +150,17 @@ final class TimeFunctions {
     return call("+", call("*", part("year", span), Expr.of(12)), part("month", span));
   }
 
+  private static Expr justifyDays(Expr span) {
+    Expr days = call("+", times("month", months(span)), times("day", part("day", span)));
+    return call("+", call("justify_interval", days), call("-", span, days));
+  }
+
+  private static Expr justifyHours(Expr span) {
+    Expr months = times("month", months(span));
+    Expr middle = Literals.parse("5000-01-01", TIMESTAMP);
+    return call("+", months, call("-", call("+", middle, call("-", span, months)), middle));
+  }
+
   private static Expr age(CallArguments call) {
     Type type =
         call.values().stream().anyMatch(ZoneFunctions::isInstant)
@@ -220,13 +234,34 @@ final class TimeFunctions {
   }
 
   private static String unit(CallArguments call) {
-    return call.text(0, "unit").toLowerCase(Locale.ROOT).replaceFirst("s$", "");
+    String written = call.text(0, "unit").toLowerCase(Locale.ROOT);
+    return switch (written) {
+      case "us", "usec", "usecs" -> "microsecond";
+      case "ms", "msec", "msecs" -> "millisecond";
+      case "s", "sec", "secs" -> "second";
+      case "m", "min", "mins" -> "minute";
+      case "h", "hr", "hrs" -> "hour";
+      case "d" -> "day";
+      case "w" -> "week";
+      case "mon", "mons" -> "month";
+      case "qtr" -> "quarter";
+      case "y", "yr", "yrs" -> "year";
+      case "centuries" -> "century";
+      case "millennia" -> "millennium";
+      default -> written.replaceFirst("s$", "");
+    };
   }
 
   private static Expr extract(CallArguments call) {
     String unit = unit(call);
     if (call.is(1, Type.Kind.TIME) && !unit.matches("hour|minute|.*second|epoch")) {
       throw MismatchException.type("a time has no " + unit);
+    } else if (unit.matches("timezone(_hour|_minute)?") && ZoneFunctions.isInstant(call.get(1))) {
+      Expr seconds = ZoneFunctions.offset(call.get(1));
+      return CastFunctions.asDecimal(
+          unit.endsWith("hour")
+              ? with("/", seconds, 3600)
+              : unit.endsWith("minute") ? with("%", with("/", seconds, 60), 60) : seconds);
     }
     Expr value =
         onTheClock(unit.equals("epoch") ? ZoneFunctions.utc(temporal(call, 1)) : temporal(call, 1));
@@ -247,14 +282,20 @@ final class TimeFunctions {
 
   private static Expr truncate(CallArguments call) {
     String unit = unit(call);
-    if (!TRUNCATIONS.contains(unit)) {
-      throw MismatchException.unsupported("`date_trunc` does not support \"" + unit + "\"");
-    } else if (ZoneFunctions.isInstant(call.get(1))) {
+    Optional<Expr> cut;
+    if (ZoneFunctions.isInstant(call.get(1))) {
       return ZoneFunctions.truncated(unit, call);
     } else if (call.size() == 3) {
       throw call.mismatch();
+    } else if (call.is(1, Type.Kind.INTERVAL) || call.is(1, Type.Kind.TIME)) {
+      cut = TimePrecision.cutInterval(unit, CastFunctions.cast(call.get(1), INTERVAL));
+    } else if (TRUNCATIONS.contains(unit)) {
+      return apply(Function.DATE_TRUNC, TIMESTAMP, Expr.of(unit), call.as(1, TIMESTAMP));
+    } else {
+      cut = TimePrecision.cutTimestamp(unit, call.as(1, TIMESTAMP));
     }
-    return apply(Function.DATE_TRUNC, TIMESTAMP, Expr.of(unit), call.as(1, TIMESTAMP));
+    return cut.orElseThrow(
+        () -> MismatchException.unsupported("`date_trunc` does not support \"" + unit + "\""));
   }
 
   private static Expr makeInterval(CallArguments call) {

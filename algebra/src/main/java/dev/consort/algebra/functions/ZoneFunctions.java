@@ -39,6 +39,11 @@ final class ZoneFunctions {
     return instant(local, Expr.of(type.name()), type);
   }
 
+  /** The inverse of {@link #utc}. */
+  static Expr ofUtc(Expr moment, Type type) {
+    return instant(moment, IN_UTC, type);
+  }
+
   private static Expr instant(Expr local, Expr zone, Type type) {
     return Functions.apply(Function.AT_ZONE, type, local, zone);
   }
@@ -52,6 +57,12 @@ final class ZoneFunctions {
     return undoes
         ? ((Expr.Call) instant).arguments().get(0)
         : Functions.apply(Function.AT_ZONE, Type.TIMESTAMP, instant, zone);
+  }
+
+  /** How many seconds the clocks of its zone are ahead of UTC at an instant. */
+  static Expr offset(Expr instant) {
+    Expr ahead = Functions.call("-", local(instant).finite(), utc(instant).finite());
+    return Functions.with("/", TimeFunctions.part("epoch", ahead), Interval.SECOND);
   }
 
   private static Expr atZone(CallArguments call) {
@@ -93,7 +104,7 @@ final class ZoneFunctions {
   }
 
   private static Expr later(Expr instant, Expr span) {
-    return instant(Functions.call("+", utc(instant), span), IN_UTC, instant.type());
+    return ofUtc(Functions.call("+", utc(instant), span), instant.type());
   }
 
   /** An interval's months, its days and its time, each as an interval. */
@@ -117,7 +128,7 @@ final class ZoneFunctions {
     Expr zone = call.size() == 3 ? zone(call, 2) : Expr.of(instant.type().name());
     Expr local = inZone(instant, zone);
     Expr cut = Functions.call("date_trunc", Expr.of(unit), local);
-    return unit.matches("hour|minute|second") && !zone.equals(IN_UTC)
+    return unit.matches("hour|minute|.*second") && !zone.equals(IN_UTC)
         ? Functions.call(
             "coalesce", later(instant, Functions.call("-", cut.finite(), local.finite())), instant)
         : instant(cut, zone, instant.type());

@@ -56,7 +56,8 @@ class FunctionsTest {
                 call("/", INT, Expr.of(2)),
                 call("/", PRICE, Expr.of(7)),
                 call("*", PRICE, call("-", Expr.of(1), PRICE)),
-                call("+", call("*", call("year", DAY), Expr.of(100)), call("month", DAY)),
+                call("+", call("*", call("year", DAY.finite()), Expr.of(100)), call("month", DAY)),
+                call("=", call("year", DAY), Expr.of(2026)),
                 call("+", DAY, call("interval", Expr.of("1 year"))),
                 call("<", SUM, call("/", PRICE, Expr.of(7))),
                 call("like", TEXT, Expr.of("a%")),
@@ -68,6 +69,7 @@ class FunctionsTest {
                 call("/", Expr.of(1), Expr.of(0)),
                 call("+", INT, Expr.of(1)),
                 call("*", SUM, PRICE),
+                call("year", DAY),
                 call("to_int", TEXT)))
         .allMatch(Expr::canFail);
   }

@@ -1,6 +1,7 @@
 package dev.consort.engine.scalars;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.consort.algebra.Atom;
 import dev.consort.algebra.Expr;
@@ -12,6 +13,7 @@ import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.functions.Functions;
 import dev.consort.algebra.plan.Query;
 import dev.consort.algebra.plan.Step;
+import dev.consort.algebra.values.Infinite;
 import dev.consort.engine.Engine;
 import dev.consort.engine.Engines;
 import dev.consort.engine.Transaction;
@@ -31,6 +33,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -89,6 +92,16 @@ class SparkScalarsTest {
                     line -> call(line).variables, LinkedHashMap::new, Collectors.toList()));
     return lines.values().stream()
         .map(some -> DynamicTest.dynamicTest(String.join(" ", some), () -> check(some)));
+  }
+
+  @Test
+  void anInfiniteDateIsRefusedByName() {
+    Expr computed = Functions.cast(Functions.call("lower", Expr.of("INFINITY")), Type.DATE);
+    for (Expr value : List.of(Functions.cast(Expr.of("infinity"), Type.DATE), computed)) {
+      assertThatThrownBy(
+              () -> rows(onSpark, List.of(VARIABLES.get("b")), List.of(Expr.of(0), value)))
+          .hasMessageContaining("infinite dates and timestamps are not supported on Spark");
+    }
   }
 
   private static boolean hasOnlySparksTypes(String line) {
@@ -181,7 +194,11 @@ class SparkScalarsTest {
   /** Its table holds each value, and then that value's digits of {@link WrittenCall#id}. */
   private static void define(Transaction transaction, Variable variable) {
     List<Term> terms = new ArrayList<>();
-    for (String text : variable.values()) {
+    for (String written : variable.values()) {
+      boolean isTime =
+          variable.type().isMoment() || Set.of("moment", "seconds").contains(variable.name());
+      // Spark refuses an infinite time.
+      String text = written != null && isTime && Infinite.named(written) != null ? null : written;
       Expr value =
           text == null
               ? Expr.nullOf(variable.type())

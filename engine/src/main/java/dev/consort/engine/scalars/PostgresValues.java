@@ -38,7 +38,7 @@ record PostgresValues(PostgresScalars sql) {
       case ARRAY_GET -> "((@0)[" + ScalarSql.position(call, 1) + "])";
       case ARRAY_SLICE ->
           "((@0)[%s:%s])".formatted(ScalarSql.position(call, 1), ScalarSql.position(call, 2));
-      case CARDINALITY, ARRAY_POSITION -> sql.cast(ScalarSql.plain(call), type);
+      case CARDINALITY, ARRAY_POSITION, ARRAY_POSITIONS -> sql.cast(ScalarSql.plain(call), type);
       case ARRAY_CONCAT -> "array_cat(@0, @1)";
       case ARRAY_CONTAINS, JSON_CONTAINS -> "(@0 @> @1)";
       case ARRAY_OVERLAPS -> "(@0 && @1)";
@@ -54,6 +54,9 @@ record PostgresValues(PostgresScalars sql) {
               ? null
               : "CASE WHEN @2 IS NOT NULL THEN array_to_string(@0, @1, @2) END";
       case REGEXP_SPLIT -> "regexp_split_to_array(@0, @1)";
+      case REGEXP_ALL ->
+          "CASE WHEN @0 IS NOT NULL THEN ARRAY(SELECT m[%d] FROM regexp_matches(@0, @1, 'g') WITH ORDINALITY u(m, n) ORDER BY n) END"
+              .formatted(ScalarSql.integer(call, 2));
       case ARRAY_LINES -> lines(call);
       case JSON_TYPE -> json + "_typeof(@0)";
       case JSON_GET ->

@@ -115,7 +115,7 @@ public abstract sealed class ScalarSql implements Scalars permits DuckDbScalars,
               STORED_TEXT,
               ARRAY_OF ->
               true;
-          case ARRAY_POSITION, ARRAY_REMOVE -> index == 1;
+          case ARRAY_POSITION, ARRAY_POSITIONS, ARRAY_REMOVE, ARRAY_REPLACE -> index > 0;
           case CAST -> call.type().equals(Type.TEXT);
           default -> false;
         };
@@ -264,7 +264,8 @@ public abstract sealed class ScalarSql implements Scalars permits DuckDbScalars,
                 Function.MATCHES,
                 Function.REGEXP_GROUP,
                 Function.REGEXP_REPLACE,
-                Function.REGEXP_SPLIT)
+                Function.REGEXP_SPLIT,
+                Function.REGEXP_ALL)
             .contains(call.function())
         && Literals.value(call.arguments().get(1)) != null;
   }

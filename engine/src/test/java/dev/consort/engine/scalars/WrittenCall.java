@@ -170,15 +170,21 @@ final class WrittenCall {
                 ? Functions.narrowed(
                     values.get(0),
                     name.equals("int2") ? DeclaredType.SMALLINT : DeclaredType.INTEGER)
-                : name.equals("lines")
-                    ? ArrayFunctions.lines(values)
-                    : name.equals("keys")
-                        ? JsonFunctions.keys(values.get(0))
-                        : CASTS.containsKey(name)
-                            ? Functions.cast(values.get(0), CASTS.get(name))
-                            : Functions.call(
-                                Functions.names().contains(name) ? name : name.replace('_', ' '),
-                                values);
+                : name.equals("places")
+                    ? Functions.roundedTime(values.get(0), Integer.parseInt(texts.get(1)))
+                    : name.equals("all_groups")
+                        ? Functions.matchedGroups(values).get(1)
+                        : name.equals("lines")
+                            ? ArrayFunctions.lines(values)
+                            : name.equals("keys")
+                                ? JsonFunctions.keys(values.get(0))
+                                : CASTS.containsKey(name)
+                                    ? Functions.cast(values.get(0), CASTS.get(name))
+                                    : Functions.call(
+                                        Functions.names().contains(name)
+                                            ? name
+                                            : name.replace('_', ' '),
+                                        values);
     return new Parsed(
         call,
         name.matches("\\W+|and|or|i?like")

@@ -57,6 +57,7 @@ class ClockTest {
           "SELECT count(*) FILTER (WHERE at > now()) AS n, max(at) < now() AS past, extract(minute FROM localtime)::int AS m FROM e",
           "SELECT at < now() AS past, count(*) AS n FROM e GROUP BY at < now()",
           "SELECT id, age(at)::text AS zoned, age(plain)::text AS plain, age(at::date)::text AS days FROM e",
+          "SELECT id FROM e WHERE plain <= localtimestamp(0) AND extract(year FROM now()) > 2000",
           "SELECT id, rank() OVER (ORDER BY at < now()) AS r FROM e",
           "WITH RECURSIVE c AS (SELECT id, at FROM e WHERE id < 3 UNION SELECT e.id, e.at FROM c JOIN e ON e.id = c.id + 1"
               + " WHERE c.at < now()) SELECT id FROM c");

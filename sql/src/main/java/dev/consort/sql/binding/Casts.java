@@ -18,6 +18,8 @@ import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** PostgreSQL's type names, and its numeric literals. */
@@ -27,12 +29,20 @@ final class Casts {
 
   private static final Type ANY_INT = Type.decimal(19, 0);
 
+  private static final Pattern PLACES_OF_A_SECOND =
+      Pattern.compile("(time|timestamp|timestamptz|interval)\\((\\d)\\)(| with(?:out)? time zone)");
+
   private Casts() {}
 
   static Expr cast(Expr value, WrittenType written, Environment environment) {
     String name = written.name();
     DeclaredTypes declared = environment.declared();
-    if (name.startsWith("interval ") && !name.endsWith("[]")) {
+    Matcher rounding = PLACES_OF_A_SECOND.matcher(name);
+    if (rounding.matches()) {
+      var plain = new WrittenType(rounding.group(1) + rounding.group(3), written.place());
+      return Functions.roundedTime(
+          cast(value, plain, environment), Integer.parseInt(rounding.group(2)));
+    } else if (name.startsWith("interval ") && !name.endsWith("[]")) {
       return IntervalFields.cast(value, name.substring("interval ".length()));
     } else if (name.equals("unknown") && value instanceof Expr.Literal) {
       return value;
@@ -120,6 +130,7 @@ final class Casts {
     Type type = value.type();
     boolean bringsPlaces =
         type.equals(Type.NUMERIC)
+            || type.equals(Type.REAL)
             || type.equals(Type.JSONB)
             || (type.equals(Type.TEXT) && !Literals.isUntyped(value));
     return Functions.typed(

@@ -4,6 +4,7 @@ import dev.consort.algebra.DeclaredType;
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Expr.Field;
 import dev.consort.algebra.Type;
+import dev.consort.algebra.functions.ArrayFunctions;
 import dev.consort.algebra.functions.Functions;
 import dev.consort.algebra.functions.JsonFunctions;
 import dev.consort.algebra.functions.Literals;
@@ -35,6 +36,7 @@ record RowFunctions(Expressions expressions) {
                   case "string_to_table", "regexp_split_to_table" ->
                       ofArray(
                           Functions.call(call.name().replace("table", "array"), arguments(call)));
+                  case "regexp_matches" -> matches(call);
                   case "generate_subscripts" -> subscripts(call);
                   default -> ofJson(call);
                 });
@@ -95,6 +97,22 @@ record RowFunctions(Expressions expressions) {
       rows.add(Rows.UNIT.select(columns, row));
     }
     return context.inlined(Rows.sum(rows));
+  }
+
+  private Rows matches(FunctionCall call) {
+    if (call.arguments().size() < 2 || call.arguments().size() > 3) {
+      throw expressions
+          .environment()
+          .invalid("write `regexp_matches(text, pattern[, flags])`", call);
+    }
+    Context context = expressions.innerContext();
+    Rows rows = ArrayRows.of(Functions.matchedGroups(arguments(call)), context);
+    int groups = rows.variables().size() - 1;
+    List<Expr> values =
+        List.of(
+            ArrayFunctions.of(List.copyOf(rows.variables().subList(0, groups))),
+            rows.variables().get(groups));
+    return rows.select(context.variables().freshFor(values), values);
   }
 
   private Rows subscripts(FunctionCall call) {

@@ -97,10 +97,17 @@ record ScalarCalls(Expressions expressions) {
     throw environment().unsupported(what, node);
   }
 
-  /** With one argument, {@code age} counts up to the start of today. */
+  /** With one argument, {@code age} counts up to the start of today, and the others round. */
   private Expr ofClock(FunctionCall call) {
     if (call.arguments().isEmpty()) {
       return expressions.clock().bind(call.name());
+    } else if (!call.name().equals("age")) {
+      long places = expressions.wholeConstant(call.arguments().get(0));
+      if (places < 0) {
+        throw environment().invalid("a precision cannot be negative", call);
+      }
+      return Functions.roundedTime(
+          expressions.clock().bind(call.name()), (int) Math.min(places, Integer.MAX_VALUE));
     }
     Expr earlier = expressions.part(call.arguments().get(0));
     Type type =
@@ -202,7 +209,7 @@ record ScalarCalls(Expressions expressions) {
       return new Comparisons(expressions).array(query);
     }
     requireKnown(name, call);
-    if (name.equals("timezone") || name.equals("to_timestamp")) {
+    if (name.matches("timezone|to_timestamp|make_timestamptz")) {
       return inProjectZone(call);
     } else if (name.equals("make_interval")) {
       return call(
@@ -233,6 +240,8 @@ record ScalarCalls(Expressions expressions) {
       environment().noteChange(MeaningChange.TO_TIMESTAMP, call);
       return new Expr.Call(
           dev.consort.algebra.Function.AT_ZONE, List.of(local, Expr.of(Type.UTC)), instants);
+    } else if (call.name().equals("make_timestamptz")) {
+      return Functions.cast(call(call.name(), values), instants);
     } else if (values.size() == 2 && isInstantToPostgres(values.get(1))) {
       values.set(1, Functions.cast(values.get(1), instants));
     }
@@ -249,6 +258,18 @@ record ScalarCalls(Expressions expressions) {
             && call.arguments().get(1) instanceof Expr.Call inner
             && inner.function() == dev.consort.algebra.Function.CAST
             && inner.arguments().get(0).type().equals(Type.DATE));
+  }
+
+  /** Beside an array, {@code 'a'::text} is an element, where {@code 'a'} would be an array. */
+  private List<Expr> pieces(List<SqlExpression> operands) {
+    List<Expr> values = new ArrayList<>(parts(operands));
+    boolean hasArray = values.stream().anyMatch(value -> value.type().isArray());
+    for (int i = 0; hasArray && i < values.size(); i++) {
+      if (operands.get(i) instanceof CastTo && Literals.isQuoted(values.get(i))) {
+        values.set(i, Functions.call("coalesce", values.get(i)));
+      }
+    }
+    return values;
   }
 
   /** A long chain goes in runs, as engines limit depth. Each starts with a text, for its types. */
@@ -303,7 +324,7 @@ record ScalarCalls(Expressions expressions) {
     }
     return switch (name) {
       case "and", "or" -> connective(name, operands);
-      case "||" -> concatenated(parts(operands));
+      case "||" -> concatenated(pieces(operands));
       case "between symmetric" -> {
         List<Expr> values = parts(operands);
         List<Expr> reversed = List.of(values.get(0), values.get(2), values.get(1));

@@ -20,6 +20,8 @@ import dev.consort.sql.tree.WindowSpec.WindowName;
 import dev.consort.sql.tree.WindowSpec.WindowParts;
 import java.math.BigDecimal;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What follows {@code OVER}, with what it takes from a named window filled in. */
@@ -64,6 +66,21 @@ record WindowClause(
             framing.mode(), bound(framing.start(), expressions), bound(framing.end(), expressions));
   }
 
+  /** Whether an offset of its frame has days or months. */
+  boolean spansDays(Expressions expressions) {
+    return framing != null
+        && Stream.of(framing.start().offset(), framing.end().offset())
+            .filter(Objects::nonNull)
+            .flatMap(offset -> intervalParts(offset, expressions).stream().limit(2))
+            .anyMatch(part -> part.signum() != 0);
+  }
+
+  private static List<BigDecimal> intervalParts(SqlExpression offset, Expressions expressions) {
+    Expr value = expressions.bind(offset);
+    return IntervalFields.parts(
+        Literals.value(value) instanceof String ? Functions.cast(value, Type.INTERVAL) : value);
+  }
+
   private static Bound bound(FrameEdge edge, Expressions expressions) {
     SqlExpression offset = edge.offset();
     if (offset == null) {
@@ -73,13 +90,9 @@ record WindowClause(
         case FOLLOWING -> Bound.LAST;
       };
     }
-    Expr value = expressions.bind(offset);
-    if (Literals.value(value) instanceof String) {
-      value = Functions.cast(value, Type.INTERVAL);
-    }
     BigDecimal amount;
     Unit unit = Unit.NUMBER;
-    List<BigDecimal> parts = IntervalFields.parts(value);
+    List<BigDecimal> parts = intervalParts(offset, expressions);
     if (!parts.isEmpty()) {
       BigDecimal microseconds = parts.get(1).multiply(MICROSECONDS_A_DAY).add(parts.get(2));
       boolean months = parts.get(0).signum() != 0;

@@ -4,6 +4,7 @@ import dev.consort.algebra.DeclaredType;
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Expr.Field;
 import dev.consort.algebra.Type;
+import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.functions.Functions;
 import dev.consort.algebra.groups.AggregateCall;
 import dev.consort.algebra.groups.Frame;
@@ -46,11 +47,15 @@ final class Windows {
         window.partition().stream().map(expressions::bind).map(Functions::key).distinct().toList();
     Inputs inputs = new Inputs(Rows.UNIT, environment.context());
     Frame frame = environment.at(written, () -> window.frame(expressions));
+    boolean spansDays = window.spansDays(expressions);
     List<SortKey> order =
         Ordering.keys(
             window.order().stream()
                 .map(it -> Ordering.of(it, expressions::bind, environment))
-                .map(it -> it.by(measured(it.value(), frame)))
+                .map(
+                    it ->
+                        it.by(
+                            environment.at(written, () -> measured(it.value(), frame, spansDays))))
                 .toList(),
             inputs);
     java.util.function.Function<WindowCall, Field> result =
@@ -79,13 +84,24 @@ final class Windows {
     return variable;
   }
 
-  /** A range of instants is one of timestamps in UTC, unless it spans days of another zone. */
-  private static Expr measured(Expr key, Frame frame) {
-    boolean isRange =
-        frame.mode() == Frame.Mode.RANGE && (frame.start().hasOffset() || frame.end().hasOffset());
-    return isRange && key.type().equals(Type.timestamptz(Type.UTC))
-        ? Functions.cast(key, Type.TIMESTAMP)
-        : key;
+  /** A range of instants or times is one of timestamps, unless its days could be uneven. */
+  private static Expr measured(Expr key, Frame frame, boolean spansDays) {
+    Type type = key.type();
+    if (frame.mode() != Frame.Mode.RANGE
+        || !(frame.start().hasOffset() || frame.end().hasOffset())) {
+      return key;
+    } else if (type.equals(Type.TIME) && !spansDays) {
+      return Functions.call("+", Functions.cast(Expr.of("2000-01-01"), Type.DATE), key);
+    } else if (type.kind() != Type.Kind.TIMESTAMPTZ) {
+      return key;
+    } else if (spansDays && !type.name().equals(Type.UTC)) {
+      throw Problem.of(
+              Problem.Category.UNSUPPORTED,
+              "a RANGE of days or months over instants is not supported in the zone " + type.name())
+          .withHelp("write the offset in hours, or order by the local time, with `::timestamp`")
+          .exception();
+    }
+    return Functions.call("timezone", Expr.of(Type.UTC), key);
   }
 
   private WindowCall positional(

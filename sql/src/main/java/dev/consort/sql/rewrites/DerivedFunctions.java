@@ -21,17 +21,22 @@ public final class DerivedFunctions {
   private record Derivation(int fewest, int most, Function<List<Expr>, Expr> rewrite) {}
 
   private static final Map<String, Derivation> TABLE =
-      Map.of(
-          "format", new Derivation(1, MANY, Formatting::format),
-          "quote_literal", new Derivation(1, 1, it -> Formatting.quoted(text(it.get(0)))),
-          "quote_nullable", new Derivation(1, 1, it -> Formatting.quotedOrNull(text(it.get(0)))),
-          "num_nulls", new Derivation(1, MANY, it -> count("is null", it)),
-          "num_nonnulls", new Derivation(1, MANY, it -> count("is not null", it)),
-          "regexp_substr", new Derivation(2, 2, DerivedFunctions::firstMatch),
-          "^@", new Derivation(2, 2, it -> call("starts_with", it)),
-          "width_bucket", new Derivation(2, 4, Buckets::widthBucket),
-          "date_bin", new Derivation(3, 3, Buckets::dateBin),
-          "make_timestamp", new Derivation(6, 6, DerivedFunctions::makeTimestamp));
+      Map.ofEntries(
+          Map.entry("format", new Derivation(1, MANY, Formatting::format)),
+          Map.entry(
+              "quote_literal", new Derivation(1, 1, it -> Formatting.quoted(text(it.get(0))))),
+          Map.entry(
+              "quote_nullable",
+              new Derivation(1, 1, it -> Formatting.quotedOrNull(text(it.get(0))))),
+          Map.entry("num_nulls", new Derivation(1, MANY, it -> count("is null", it))),
+          Map.entry("num_nonnulls", new Derivation(1, MANY, it -> count("is not null", it))),
+          Map.entry("regexp_substr", new Derivation(2, 2, DerivedFunctions::firstMatch)),
+          Map.entry("^@", new Derivation(2, 2, it -> call("starts_with", it))),
+          Map.entry("width_bucket", new Derivation(2, 4, Buckets::widthBucket)),
+          Map.entry("date_bin", new Derivation(3, 3, Buckets::dateBin)),
+          Map.entry("make_timestamp", new Derivation(6, 6, DerivedFunctions::makeTimestamp)),
+          Map.entry("make_timestamptz", new Derivation(6, 7, DerivedFunctions::makeInstant)),
+          Map.entry("make_time", new Derivation(3, 3, DerivedFunctions::makeTime)));
 
   private DerivedFunctions() {}
 
@@ -103,5 +108,21 @@ public final class DerivedFunctions {
     Expr time = call("make_interval", ZERO, ZERO, ZERO, ZERO, hour, minute, second);
     Expr moment = call("+", call("make_date", parts.subList(0, 3)), time);
     return strict(parts, unless(call("not", onTheClock), RaisedFailures.TIME_FIELD_RANGE, moment));
+  }
+
+  /** Without a zone it gives a timestamp, which the caller takes to be in the project's. */
+  private static Expr makeInstant(List<Expr> parts) {
+    Expr local = makeTimestamp(parts.subList(0, 6));
+    return parts.size() == 6 ? local : call("timezone", parts.get(6), local);
+  }
+
+  private static Expr makeTime(List<Expr> parts) {
+    Expr one = Expr.of(1);
+    Expr moment =
+        makeTimestamp(List.of(Expr.of(2000), one, one, parts.get(0), parts.get(1), parts.get(2)));
+    return unless(
+        call(">", call("day", moment), one),
+        "time field value out of range",
+        Functions.cast(moment, Type.TIME));
   }
 }

@@ -196,7 +196,15 @@ public final class DeclaredTypes {
     return switch (call.function()) {
       case ADD, SUBTRACT, MULTIPLY, DIVIDE, MODULO, NEGATE, ABS ->
           common(arguments) == null ? null : DeclaredType.COMPUTED_INTEGER;
-      case NARROW, LENGTH, OCTET_LENGTH, STRPOS, ASCII, DIFFERENCE, CARDINALITY, ARRAY_POSITION ->
+      case NARROW,
+          ARRAY_POSITIONS,
+          LENGTH,
+          OCTET_LENGTH,
+          STRPOS,
+          ASCII,
+          DIFFERENCE,
+          CARDINALITY,
+          ARRAY_POSITION ->
           DeclaredType.COMPUTED_INTEGER;
       default -> common(passedOn(call));
     };
@@ -221,7 +229,7 @@ public final class DeclaredTypes {
               .mapToObj(arguments::get)
               .toList();
       case COALESCE, GREATEST, LEAST, ARRAY_OF, ARRAY_CONCAT -> arguments;
-      case ARRAY_GET, ARRAY_SLICE, ARRAY_REMOVE -> arguments.subList(0, 1);
+      case ARRAY_GET, ARRAY_SLICE, ARRAY_REMOVE, ARRAY_REPLACE -> arguments.subList(0, 1);
       default -> List.of();
     };
   }

@@ -24,6 +24,7 @@ public sealed interface FromItem {
             "unnest",
             "string_to_table",
             "regexp_split_to_table",
+            "regexp_matches",
             "json_array_elements",
             "json_array_elements_text",
             "json_each",

@@ -50,7 +50,7 @@ public sealed interface SqlExpression extends Located {
       int arguments = call.arguments().size();
       return (CLOCK_FUNCTIONS.contains(call.name())
               ? arguments == 0
-              : call.name().equals("age") && arguments == 1)
+              : call.name().matches("age|current_timestamp|localtime(stamp)?") && arguments == 1)
           && call.window() == null
           && !call.hasAggregateClause();
     }

@@ -100,7 +100,7 @@ public final class SparkScalars implements Scalars {
       case CASE -> choice(arguments);
       case COALESCE, GREATEST, LEAST ->
           arguments.size() == 1 ? first : call.function() + "(" + all + ")";
-      case FINITE -> call.arguments().get(0) instanceof Expr.Field ? first : null;
+      case FINITE -> first;
       case NEXT_RANK -> "(" + first + " + 1L)";
       case CAST ->
           castsAlike(call.arguments().get(0).type(), type) ? SparkTypes.cast(first, type) : null;
