@@ -45,9 +45,15 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <antlr.version>4.13.2</antlr.version>
     <test.forks>1</test.forks>
-    <test.options>-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Dconsort.untimed=true
+    <!-- Further options for the tests' JVMs, which suit only some machines. -->
+    <test.tuning/>
+    <test.options>-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:MetaspaceSize=256m
+      -XX:ReservedCodeCacheSize=256m ${test.tuning} -Dconsort.untimed=true
+      -Djfr.unsupported.vm=true -Dpicocli.disable.closures=true
       --enable-native-access=ALL-UNNAMED -Dsun.misc.unsafe.memory.access=allow</test.options>
     <formatter.version>1.28.0</formatter.version>
+    <errorprone.version>2.42.0</errorprone.version>
+    <nullaway.version>0.14.4</nullaway.version>
     <errorprone.options>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-.*</errorprone.options>
   </properties>
 
@@ -337,12 +343,12 @@
                 <path>
                   <groupId>com.google.errorprone</groupId>
                   <artifactId>error_prone_core</artifactId>
-                  <version>2.42.0</version>
+                  <version>${errorprone.version}</version>
                 </path>
                 <path>
                   <groupId>com.uber.nullaway</groupId>
                   <artifactId>nullaway</artifactId>
-                  <version>0.14.4</version>
+                  <version>${nullaway.version}</version>
                 </path>
               </annotationProcessorPaths>
             </configuration>
@@ -381,6 +387,22 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+    <!-- Lets .ci/maven list the jars of the linter and the nullness checker. -->
+    <profile>
+      <id>linter-jars</id>
+      <dependencies>
+        <dependency>
+          <groupId>com.google.errorprone</groupId>
+          <artifactId>error_prone_core</artifactId>
+          <version>${errorprone.version}</version>
+        </dependency>
+        <dependency>
+          <groupId>com.uber.nullaway</groupId>
+          <artifactId>nullaway</artifactId>
+          <version>${nullaway.version}</version>
+        </dependency>
+      </dependencies>
     </profile>
     <!-- No one release of the formatter runs on both JDK 17 and JDK 25. -->
     <profile>

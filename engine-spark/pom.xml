@@ -51,7 +51,7 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <argLine>${test.options} -XX:ReservedCodeCacheSize=256m -Xmx2g -Xmn512m
+          <argLine>${test.options} -Xmx2g -Xmn512m
             --add-opens=java.base/java.lang.invoke=ALL-UNNAMED --add-opens=java.base/java.nio=ALL-UNNAMED
             --add-opens=java.base/sun.nio.ch=ALL-UNNAMED --add-opens=java.base/sun.util.calendar=ALL-UNNAMED</argLine>
           <!-- The project's tests find their files from here. -->
