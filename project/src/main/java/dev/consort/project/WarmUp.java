@@ -20,6 +20,7 @@ public final class WarmUp {
       aside(DuckDbStart::loadDriver);
       aside(DuckDbStart::loadLibrary);
     } else if (!Files.exists(Engines.memoryFolder(state))) {
+      aside(PostgresStart::warmUpPasswords);
       aside(PostgresStart::loadClasses);
     }
     aside(Catalogs::warmUp);

@@ -64,6 +64,7 @@ public final class Installation {
         arguments.length > 1 ? arguments[1] : Main.class.getPackage().getImplementationVersion();
     manifest(jars, version).write(contentOf(JarFile.MANIFEST_NAME, classes));
     writeJar(lib.resolve(MAIN_JAR), classes);
+    Files.write(lib.resolveSibling("unrehearsed.txt"), UnrehearsedClasses.in(lib));
   }
 
   private static void gather(Path folder, Map<String, ByteArrayOutputStream> entries)

@@ -15,6 +15,12 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.UUID;
+import java.sql.SQLException;
+import dev.consort.wire.SqlPort;
+import dev.consort.wire.SqlPortOptions;
+import dev.consort.wire.protocol.Passwords;
+import dev.consort.engine.postgres.PostgresUrl;
 import java.util.zip.GZIPOutputStream;
 
 /** Runs everyday commands once, so that the JVM can list the classes worth archiving. */
@@ -39,6 +45,7 @@ public final class Rehearsal {
 
   private void perform() throws IOException, InterruptedException {
     PostgresStart.loadClasses();
+    PostgresStart.warmUpPasswords();
     run("init");
     write(
         "main.dl",
@@ -105,6 +112,20 @@ public final class Rehearsal {
         var port = new CommandPort(project)) {
       port.open();
       run("log");
+      connectAsToPostgres(project);
+    }
+  }
+
+  /** The SQL port stands in for a server, as far as the driver's start and its password. */
+  private static void connectAsToPostgres(Project project) {
+    String token = UUID.randomUUID().toString();
+    var options =
+        new SqlPortOptions("127.0.0.1", 0, new Passwords(token, token), null, failure -> {});
+    try (var port = new SqlPort(project, options)) {
+      String url = "postgresql://consort:%s@127.0.0.1:%s/consort".formatted(token, port.port());
+      new PostgresUrl(url, Map.of()).connect(Map.of()).close();
+    } catch (SQLException notPostgres) {
+      // The classes have been loaded by the time that it asks what only PostgreSQL can answer.
     }
   }
 

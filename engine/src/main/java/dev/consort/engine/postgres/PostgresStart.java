@@ -1,6 +1,10 @@
 package dev.consort.engine.postgres;
 
+import java.security.GeneralSecurityException;
+import java.security.SecureRandom;
 import java.util.List;
+import javax.crypto.SecretKeyFactory;
+import javax.crypto.spec.PBEKeySpec;
 import org.postgresql.Driver;
 import org.postgresql.PGProperty;
 import org.postgresql.core.PGStream;
@@ -15,7 +19,25 @@ import org.postgresql.jdbc.TypeInfoCache;
 
 /** Shortens the first connection of a process that runs one command and ends. */
 public final class PostgresStart {
+  private static final int SCRAM_ROUNDS = 4096;
+
   private PostgresStart() {}
+
+  /**
+   * Has Java set up its ciphers, and compile the thousands of hashes that a password takes. It uses
+   * only the JDK's classes.
+   */
+  public static void warmUpPasswords() {
+    try {
+      var salt = new byte[16];
+      new SecureRandom().nextBytes(salt);
+      var unused =
+          SecretKeyFactory.getInstance("PBKDF2WithHmacSHA256")
+              .generateSecret(new PBEKeySpec("no password".toCharArray(), salt, SCRAM_ROUNDS, 256));
+    } catch (GeneralSecurityException unavailable) {
+      // The driver says so, if the server asks for a password.
+    }
+  }
 
   /** It initialises no class: two threads that do so in different orders can deadlock. */
   public static void loadClasses() {

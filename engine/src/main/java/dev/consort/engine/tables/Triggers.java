@@ -36,7 +36,15 @@ record Triggers(Family family, String prefix, List<Trigger> found) {
       String firing,
       String version,
       boolean seesEveryRow,
-      boolean isInherited) {}
+      boolean isInherited) {
+
+    /** Stored seals are digests of this text, so it must not depend on how Java prints a record. */
+    @Override
+    public String toString() {
+      return "Trigger[table=%s, name=%s, firing=%s, version=%s, seesEveryRow=%s, isInherited=%s]"
+          .formatted(table, name, firing, version, seesEveryRow, isInherited);
+    }
+  }
 
   static Triggers of(SourceTable table, Family family, String prefix, String functionId) {
     return new Triggers(
