@@ -6,21 +6,21 @@ import dev.consort.cli.Main;
 import dev.consort.cli.serving.CommandPort;
 import dev.consort.cli.terminal.Terminal;
 import dev.consort.engine.postgres.PostgresStart;
+import dev.consort.engine.postgres.PostgresUrl;
 import dev.consort.project.Project;
 import dev.consort.project.WarmUp;
 import dev.consort.project.folder.Settings;
+import dev.consort.wire.SqlPort;
+import dev.consort.wire.SqlPortOptions;
+import dev.consort.wire.protocol.Passwords;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.util.Map;
 import java.util.UUID;
-import java.sql.SQLException;
-import dev.consort.wire.SqlPort;
-import dev.consort.wire.SqlPortOptions;
-import dev.consort.wire.protocol.Passwords;
-import dev.consort.engine.postgres.PostgresUrl;
 import java.util.zip.GZIPOutputStream;
 
 /** Runs everyday commands once, so that the JVM can list the classes worth archiving. */

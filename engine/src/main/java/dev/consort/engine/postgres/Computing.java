@@ -24,19 +24,27 @@ record Computing(Session session, BoundTables tables, Tuning tuning, PostgresDia
 
   void compute(Table target, Query query) {
     Lookups lookups = lookups(query);
-    if (!lookups.isSmall() && query instanceof Query.With with && joins(with.definition())) {
+    if (query instanceof Query.With with
+        && (lookups.isSmall()
+            ? extremeSearch(with.definition()).isPresent()
+            : joins(with.definition()))) {
       // The server cannot tell how many rows a join gives, and would plan the rest on a guess.
+      // A search of extremes is written only as a statement of its own.
       compute(with.name(), with.definition());
       compute(target, with.body());
       tables.bind(with.name(), null);
       return;
     }
-    Select select = select(query);
+    Select select =
+        extremeSearch(query)
+            .map(search -> search.select(dialect, tables))
+            .orElseGet(() -> select(query));
     RowShape shape = RowShape.of(select);
     boolean mayHold = !tables.mustLast(target);
     if (select.isEmpty() && mayHold) {
       hold(target, shape, List.of());
     } else if (!mayHold || !lookups.isSmall() || !tryHolding(target, select, lookups)) {
+      lookups.scanScratchOnce();
       tuning.run(lookups, () -> tables.fill(target, shape, select.sql()));
     }
   }
@@ -117,6 +125,16 @@ record Computing(Session session, BoundTables tables, Tuning tuning, PostgresDia
         copy.close();
       }
     }
+  }
+
+  /** Has the index built that such a search needs, if the search would spare much. */
+  private Optional<ExtremeSearch> extremeSearch(Query query) {
+    return ExtremeSearch.of(query)
+        .filter(
+            search ->
+                tables.get(search.table()).orElse(null) instanceof ServerTable real
+                    && lookups(query).areFewBeside(real)
+                    && tuning.order(real, search.keys(), search.value().column()));
   }
 
   private boolean tryHolding(Table target, Select select, Lookups lookups) {

@@ -36,7 +36,9 @@ final class Lookups {
   private final List<Lookup> lookups = new ArrayList<>();
   private final Set<ServerTable> joined = new LinkedHashSet<>();
   private final long drivers;
+  private final Set<ServerTable> scratch = new HashSet<>();
   private boolean readsOverlay;
+  private boolean scansScratch;
 
   Lookups(Query query, java.util.function.Function<Table, Optional<BoundRows>> tables) {
     this.tables = tables;
@@ -52,9 +54,38 @@ final class Lookups {
     return drivers <= HeldRows.MOST;
   }
 
+  /** Whether the driver is so much smaller than a table that the table should not be read whole. */
+  boolean areFewBeside(ServerTable table) {
+    return drivers > 0 && drivers * ROWS_PER_PROBE < table.count();
+  }
+
   /** Whether some table is so much larger than its driver that it should not be read whole. */
   boolean wantsIndexes() {
-    return lookups.stream().anyMatch(each -> each.probes() * ROWS_PER_PROBE < each.table().count());
+    return !scansScratch && lookups.stream().anyMatch(Lookups::wantsIndex);
+  }
+
+  private static boolean wantsIndex(Lookup lookup) {
+    return lookup.probes() * ROWS_PER_PROBE < lookup.table().count();
+  }
+
+  /**
+   * Gives up the indexes if they are all for scratch tables that no statement has searched yet. To
+   * build one costs several passes, and most such tables are searched only once.
+   */
+  void scanScratchOnce() {
+    List<ServerTable> searched =
+        lookups.stream().filter(Lookups::wantsIndex).map(Lookup::table).toList();
+    scansScratch =
+        !searched.isEmpty()
+            && searched.stream().allMatch(table -> scratch.contains(table) && !table.wasSearched());
+    searched.forEach(ServerTable::noteSearch);
+  }
+
+  /**
+   * A join on several columns is taken to give next to no rows, and a loop over them to be free.
+   */
+  boolean avoidsLoops() {
+    return scansScratch || (!wantsIndexes() && !isSmall());
   }
 
   /**
@@ -157,12 +188,12 @@ final class Lookups {
   }
 
   /** Whether an equality ties the atom to bound ones, and not just to a constant. */
-  private static boolean joins(int atom, Term term, Set<Integer> bound) {
+  static boolean joins(int atom, Term term, Set<Integer> bound) {
     return keys(atom, term.conditions(), bound).size()
         > keys(atom, term.conditions(), Set.of()).size();
   }
 
-  private static List<Index.Key> keys(int atom, List<Expr> conditions, Set<Integer> bound) {
+  static List<Index.Key> keys(int atom, List<Expr> conditions, Set<Integer> bound) {
     List<Index.Key> keys = new ArrayList<>();
     for (Expr condition : conditions) {
       if (condition instanceof Expr.Call call
@@ -190,6 +221,9 @@ final class Lookups {
     BoundRows rows = defined.containsKey(table) ? null : tables.apply(table).orElse(null);
     if (rows instanceof ServerTable real) {
       note(real, keys, probes);
+      if (table.isScratch()) {
+        scratch.add(real);
+      }
     } else if (rows instanceof OverlaidRows overlaid) {
       note(overlaid.stored(), keys, probes);
       note(overlaid.own(), keys, probes);

@@ -15,6 +15,7 @@ final class ServerTable implements BoundRows {
   private String name;
   private long count;
   private boolean isCounted = true;
+  private boolean wasSearched;
   private long writtenSinceAnalysis;
   private List<Long> distinct = List.of();
   private @Nullable WeightSums weights;
@@ -89,7 +90,17 @@ final class ServerTable implements BoundRows {
     weights = null;
   }
 
+  /** Whether a statement of this transaction has looked for a few of its present rows. */
+  boolean wasSearched() {
+    return wasSearched || !indexes.isEmpty();
+  }
+
+  void noteSearch() {
+    wasSearched = true;
+  }
+
   void empty() {
+    wasSearched = false;
     count = 0;
     isCounted = true;
     writtenSinceAnalysis = 0;

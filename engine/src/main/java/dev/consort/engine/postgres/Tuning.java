@@ -52,10 +52,8 @@ record Tuning(Session session, Entries entries, Predicate<ServerTable> mayAlter)
     if (lookups.wantsIndexes()) {
       lookups.all().forEach(lookup -> index(lookup.table(), lookup.keys()));
     }
-    // A join on several columns is taken to give next to no rows, and a loop over them to be free.
-    boolean avoidsLoops = !lookups.wantsIndexes() && !lookups.isSmall();
     List<String> avoided =
-        avoidsLoops
+        lookups.avoidsLoops()
             ? List.of("nestloop")
             : lookups.needsLoops() ? List.of("hashjoin", "mergejoin") : List.of();
     avoided.forEach(join -> session.enqueue("SET LOCAL enable_" + join + " = off"));
@@ -167,6 +165,30 @@ record Tuning(Session session, Entries entries, Predicate<ServerTable> mayAlter)
             ? best.stream().sorted(Comparator.comparingInt(Index.Key::column))
             : best.stream().filter(wide::contains).limit(1);
     create(table, !wide.isEmpty(), chosen.toList(), "");
+  }
+
+  /**
+   * Indexes the rows that share some keys in the order of a column, unless so few share them that
+   * they may as well be read. Says whether there is such an index.
+   */
+  boolean order(ServerTable table, List<Index.Key> keys, int column) {
+    List<Index.Key> all =
+        Stream.concat(keys.stream(), Stream.of(new Index.Key(column, false))).toList();
+    if (table.indexes().stream().anyMatch(index -> !index.isWide() && index.keys().equals(all))) {
+      return true;
+    }
+    if (table.count() <= HeldRows.MOST || all.size() > MOST_KEYS || !mayAlter.test(table)) {
+      return false;
+    }
+    analyse(table);
+    learn(table);
+    boolean pays =
+        values(table, keys) * SLACK <= table.count()
+            && wide(table, keys, table.reference()).isEmpty();
+    if (pays) {
+      create(table, false, all, "");
+    }
+    return pays;
   }
 
   /** The arguments are those of {@link Index}. */
