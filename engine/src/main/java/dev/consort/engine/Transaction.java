@@ -128,15 +128,6 @@ public interface Transaction extends AutoCloseable {
   /** Reports each later statement, in the engine's own language, before it runs. */
   void trace(Consumer<String> statements);
 
-  /**
-   * Lets the commit return before it is on disk, if the engine can. It then outlasts a kill, but a
-   * loss of power only once a later commit has been flushed. It is for changes that can be had
-   * again.
-   */
-  default boolean tryDeferFlush() {
-    return false;
-  }
-
   void commit();
 
   @Override

@@ -131,15 +131,11 @@ final class OpenDatabase implements AutoCloseable {
     return new WritingTransaction(writer, this);
   }
 
-  /** The version is in the files before any reader can see it. */
-  void commit(
-      TableSpace space,
-      Map<String, String> changed,
-      PSortedMap<String, String> entries,
-      boolean flushes) {
+  /** The version is on disk before any reader can see it. */
+  void commit(TableSpace space, Map<String, String> changed, PSortedMap<String, String> entries) {
     space.tidy();
     Committed next = space.next(entries);
-    files.commit(space, changed, next, flushes);
+    files.commit(space, changed, next);
     space.commit(next);
     latest = next;
   }

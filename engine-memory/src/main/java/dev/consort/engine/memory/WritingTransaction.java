@@ -18,7 +18,6 @@ import java.util.function.Predicate;
 final class WritingTransaction extends MemoryTransaction {
   private final OpenDatabase database;
   private final Map<String, String> changed = new LinkedHashMap<>();
-  private boolean flushes = true;
   private boolean isOver;
 
   WritingTransaction(StepMachine machine, OpenDatabase database) {
@@ -61,14 +60,8 @@ final class WritingTransaction extends MemoryTransaction {
   }
 
   @Override
-  public boolean tryDeferFlush() {
-    flushes = false;
-    return true;
-  }
-
-  @Override
   public void commit() {
-    guarded(() -> database.commit(machine.space(), changed, entries, flushes));
+    guarded(() -> database.commit(machine.space(), changed, entries));
     end();
   }
 

@@ -88,9 +88,10 @@ public final class SlotStream implements AutoCloseable {
     return backlog.quietUpTo();
   }
 
-  /** Lets the server discard its log before a position that is on the project's disk. */
+  /** Lets the server discard its log before a position that has been committed. */
   public void confirm(StreamPosition position) {
     receiver.confirm(position.next());
+    boolean unused = seek(position);
   }
 
   @Override

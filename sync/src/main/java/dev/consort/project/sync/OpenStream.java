@@ -11,7 +11,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,8 +18,6 @@ import org.jspecify.annotations.Nullable;
  * those are not altered, their changes can be applied as they arrive, with no other snapshot.
  */
 final class OpenStream {
-  private static final long FLUSH_PERIOD = TimeUnit.SECONDS.toNanos(1);
-
   /** A source, and the table that feeds it. */
   record Fed(Relation source, ReplicatedTable table) {}
 
@@ -32,9 +29,6 @@ final class OpenStream {
   private volatile StreamPosition committed;
   private StreamPosition read;
   private @Nullable Instant latestCommit;
-  private long flushedAt = System.nanoTime();
-  private boolean defersFlush;
-  private volatile boolean hasUnflushed;
 
   OpenStream(
       InstalledSlot installed,
@@ -68,11 +62,6 @@ final class OpenStream {
     return committed;
   }
 
-  /** Whether the slot must still keep some of what has been committed. */
-  boolean hasUnflushed() {
-    return hasUnflushed;
-  }
-
   /** Gives each table all that a snapshot sees and the stored rows lack. */
   void readAll(Update update, SeenTransactions seen, long end, List<StreamedRows> tables) {
     read =
@@ -99,11 +88,6 @@ final class OpenStream {
     }
     tables.forEach(StreamedRows::load);
     installed.recordPosition(update.catalog(), lineage, read);
-    // Until the slot is told, it can send again whatever a loss of power takes.
-    defersFlush =
-        latestCommit != null
-            && System.nanoTime() - flushedAt < FLUSH_PERIOD
-            && update.transaction().tryDeferFlush();
     if (latestCommit != null) {
       Instant asOf = latestCommit.isAfter(sighting.time()) ? sighting.time() : latestCommit;
       for (Fed each : fed) {
@@ -114,14 +98,10 @@ final class OpenStream {
     return true;
   }
 
-  /** Call it once the project has committed what was read, and before {@link #rewind}. */
+  /** Call it once the project has committed what was read. */
   void confirm() {
     committed = read;
-    hasUnflushed = defersFlush;
-    if (!defersFlush) {
-      flushedAt = System.nanoTime();
-      stream.confirm(read);
-    }
+    stream.confirm(read);
   }
 
   /** Puts back what was read and not committed. Says whether the stream can go on. */

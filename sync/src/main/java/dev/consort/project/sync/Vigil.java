@@ -161,8 +161,6 @@ public final class Vigil {
       long unused = open.slot().mark();
     }
     long unsaved = quiet - open.committed().next();
-    return open.hasUnflushed()
-        || unsaved > WORTH_SAVING_BYTES
-        || (unsaved > 0 && unsavedFor > LONGEST_UNSAVED);
+    return unsaved > WORTH_SAVING_BYTES || (unsaved > 0 && unsavedFor > LONGEST_UNSAVED);
   }
 }

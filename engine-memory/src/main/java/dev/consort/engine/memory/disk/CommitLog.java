@@ -22,10 +22,6 @@ import org.jspecify.annotations.Nullable;
  * A record that does not check is torn if it is the last, and is dropped. If a sound record follows
  * it, the file is damaged. Zeros follow the last record, so that a flush seldom has to record a new
  * length of the file as well.
- *
- * <p>A commit may leave its flush to a later one. A loss of power can then tear any of the records
- * since the last flush. So one that is written behind an unflushed record has its checksum
- * inverted, and is no sign of damage before it.
  */
 final class CommitLog implements AutoCloseable {
   static final int HEADER = 2 * Integer.BYTES + Long.BYTES;
@@ -36,12 +32,6 @@ final class CommitLog implements AutoCloseable {
   private final long salt;
   private final CRC32C checksum = new CRC32C();
   private @Nullable RandomAccessFile file;
-
-  /** The same file, for the writes that do not wait for the disk. */
-  private @Nullable RandomAccessFile cached;
-
-  private boolean hasUnflushed;
-  private boolean hasFailedToFlush;
   private long end;
   private long length;
 
@@ -58,11 +48,6 @@ final class CommitLog implements AutoCloseable {
     return end;
   }
 
-  /** The system may have dropped what it failed to flush, so nothing more may be appended. */
-  boolean hasFailedToFlush() {
-    return hasFailedToFlush;
-  }
-
   /** Reads the log of the checkpoint of a version, and gives the version that it leads to. */
   Committed replay(Committed checkpoint) throws IOException {
     if (!Files.exists(path)) {
@@ -75,14 +60,12 @@ final class CommitLog implements AutoCloseable {
       version = CommitRecord.replay(version, new ByteReading(log.array(), at + HEADER));
     }
     end = at;
-    // The last writer may have been killed before its flush.
-    hasUnflushed = at > 0;
     length = log.limit();
     int rest = log.limit() - at;
     hasDebris = !Arrays.equals(log.array(), at, log.limit(), new byte[rest], 0, rest);
     for (int later = at; hasDebris && later + HEADER <= log.limit(); later++) {
       long ahead = stampAt(log, later) - version.stamp();
-      if (ahead > 0 && ahead <= rest && isSound(log, later) && followsFlush(log, later)) {
+      if (ahead > 0 && ahead <= rest && isSound(log, later)) {
         throw DiskProblems.damaged(path, at);
       }
     }
@@ -101,15 +84,7 @@ final class CommitLog implements AutoCloseable {
     return at + HEADER <= log.limit()
         && lengthAt(log, at) >= HEADER
         && lengthAt(log, at) <= log.limit() - at
-        && (followsFlush(log, at) || ~log.getInt(at) == checksumAt(log, at));
-  }
-
-  private boolean followsFlush(ByteBuffer log, int at) {
-    return log.getInt(at) == checksumAt(log, at);
-  }
-
-  private int checksumAt(ByteBuffer log, int at) {
-    return checksum(log.slice(at, lengthAt(log, at)));
+        && log.getInt(at) == checksum(log.slice(at, lengthAt(log, at)));
   }
 
   /** Salted, so that no user's text within a torn record can pass for a record. */
@@ -120,34 +95,26 @@ final class CommitLog implements AutoCloseable {
   }
 
   /**
-   * Adds a record. If that fails, the log is as it was.
+   * Puts a record on disk. If that fails, the log is as it was.
    *
    * @param record starts with room for the header
-   * @param flushes whether it and all before it are on disk when this returns
    */
-  void append(ByteWriting record, long stamp, boolean flushes) {
+  void append(ByteWriting record, long stamp) {
     int size = record.size();
     ByteBuffer header = ByteBuffer.wrap(record.array());
     header.putInt(Integer.BYTES, size).putLong(2 * Integer.BYTES, stamp);
-    int sum = checksum(header.limit(size));
+    header.putInt(0, checksum(header.limit(size)));
     try {
       RandomAccessFile open = ready();
-      if (flushes) {
-        flush(open);
-      } else {
-        open = cached = cached == null ? new RandomAccessFile(path.toFile(), "rw") : cached;
-      }
-      header.putInt(0, hasUnflushed ? ~sum : sum);
-      open.seek(end);
       hasDebris = true;
       if (end + size > length && size < RESERVE / 8) {
         open.write(Arrays.copyOf(record.toBytes(), RESERVE));
         length = end + RESERVE;
+        open.seek(end + size);
       } else {
         open.write(record.array(), 0, size);
       }
       hasDebris = false;
-      hasUnflushed = !flushes;
       end += size;
     } catch (IOException e) {
       try {
@@ -159,40 +126,26 @@ final class CommitLog implements AutoCloseable {
     }
   }
 
-  /** The file, with nothing after its last record. Each write to it returns once it is on disk. */
+  /** The file, at the end of its last record. Each write to it returns once it is on disk. */
   private RandomAccessFile ready() throws IOException {
     if (file == null) {
       file = new RandomAccessFile(path.toFile(), "rwd");
+      file.seek(end);
     }
     if (hasDebris) {
       file.setLength(end);
-      hasUnflushed = true;
-      flush(file);
+      file.getFD().sync();
+      file.seek(end);
       length = end;
       hasDebris = false;
     }
     return file;
   }
 
-  private void flush(RandomAccessFile open) throws IOException {
-    if (hasUnflushed) {
-      try {
-        open.getFD().sync();
-      } catch (IOException e) {
-        hasFailedToFlush = true;
-        throw e;
-      }
-      hasUnflushed = false;
-    }
-  }
-
   @Override
   public void close() throws IOException {
-    try (RandomAccessFile unused = file;
-        RandomAccessFile written = cached) {
-      if (written != null) {
-        flush(written);
-      }
+    if (file != null) {
+      file.close();
     }
   }
 }

@@ -91,16 +91,11 @@ public final class DatabaseFiles implements AutoCloseable {
     usedTextBytes = bytes;
   }
 
-  /**
-   * Saves a transaction: by a record or, if the log would be too long, by a checkpoint.
-   *
-   * @param flushes whether it must outlast a loss of power at once
-   */
-  public void commit(
-      TableSpace space, Map<String, String> entries, Committed next, boolean flushes) {
+  /** Makes a transaction durable: by a record or, if the log would be too long, by a checkpoint. */
+  public void commit(TableSpace space, Map<String, String> entries, Committed next) {
     long most = Math.min(MOST_LOG, Math.max(LEAST_LOG, checkpointBytes));
     long estimate = CommitRecord.estimate(space);
-    if (log == null || log.hasFailedToFlush() || log.size() + 2 * estimate > most) {
+    if (log == null || log.size() + 2 * estimate > most) {
       usedTextBytes = space.base().texts() == 0 ? next.dictionary().bytes() : usedTextBytes;
       space.catchUpIndexes();
       checkpoint(next);
@@ -108,27 +103,21 @@ public final class DatabaseFiles implements AutoCloseable {
     }
     ByteWriting out = estimate > LEAST_LOG ? new ByteWriting() : record;
     if (!space.hasIndexesBehind()) {
-      append(log, out, space, entries, flushes);
+      append(log, out, space, entries);
       return;
     }
     CommitLog open = log;
     List<Runnable> both =
-        List.of(
-            () -> append(open, out, space, entries, flushes),
-            () -> ifPossible(space::catchUpIndexes));
+        List.of(() -> append(open, out, space, entries), () -> ifPossible(space::catchUpIndexes));
     Cores.each(both.size(), part -> both.get(part).run());
   }
 
   private static void append(
-      CommitLog log,
-      ByteWriting out,
-      TableSpace space,
-      Map<String, String> entries,
-      boolean flushes) {
+      CommitLog log, ByteWriting out, TableSpace space, Map<String, String> entries) {
     out.clear();
     out.extend(CommitLog.HEADER);
     CommitRecord.write(space, entries, out);
-    log.append(out, space.stamp(), flushes);
+    log.append(out, space.stamp());
   }
 
   /** Whether a checkpoint now would spare the next process more than a few milliseconds. */
@@ -239,7 +228,7 @@ public final class DatabaseFiles implements AutoCloseable {
     }
   }
 
-  /** All that had to be on disk is there already, so a failure to close loses nothing. */
+  /** All that was written is on disk already, so a failure to close loses nothing. */
   public static void closeQuietly(@Nullable AutoCloseable file) {
     try {
       if (file != null) {
