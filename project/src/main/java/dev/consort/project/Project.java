@@ -80,7 +80,12 @@ public final class Project implements AutoCloseable {
 
   /** Compiles the folder and reads its sources' files and tables, changing nothing. */
   public Program check() {
-    return loading.check();
+    return check(note -> {});
+  }
+
+  /** The same, and gives what is worth knowing but no error. */
+  public Program check(Consumer<String> notes) {
+    return loading.check(notes);
   }
 
   public Report sync() {

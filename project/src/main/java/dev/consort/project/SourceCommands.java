@@ -19,6 +19,8 @@ import dev.consort.project.sync.Update;
 import dev.consort.project.sync.WriteStages;
 import dev.consort.rules.Rules;
 import java.nio.file.Path;
+import java.util.LinkedHashSet;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -49,7 +51,7 @@ final class SourceCommands {
     this.checkout = new CheckoutGuard(folder, settings);
   }
 
-  Program check() {
+  Program check(Consumer<String> notes) {
     ProgramText own = ProgramText.read(folder, settings);
     boolean readsPeers = !Rules.peersNamed(Compiler.ruleFiles(own.files())).isEmpty();
     Program program =
@@ -58,7 +60,9 @@ final class SourceCommands {
                     ? store.reading(this::text)
                     : UndeclaredColumns.in(own, folder, settings))
             .program();
-    ExternalSources.check(folder, tables, program);
+    Set<String> found = new LinkedHashSet<>();
+    ExternalSources.check(folder, tables, program, found::add);
+    found.forEach(notes);
     return program;
   }
 

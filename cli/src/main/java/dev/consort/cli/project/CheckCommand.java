@@ -21,7 +21,8 @@ public final class CheckCommand extends ProjectCommand {
   protected int run(Project project, Progress progress) {
     requireProgram();
     progress.now("checking");
-    Program program = project.check();
+    List<String> notes = new ArrayList<>();
+    Program program = project.check(note -> notes.add("note: " + note));
     progress.close();
     List<String> counts = new ArrayList<>();
     for (Relation.Kind kind : Relation.Kind.values()) {
@@ -29,6 +30,7 @@ public final class CheckCommand extends ProjectCommand {
       counts.add(Reports.count(count, kind.name().toLowerCase(Locale.ROOT)));
     }
     terminal().println("ok: " + String.join(", ", counts));
+    StatusNotes.print(notes, terminal());
     return Main.SUCCESS;
   }
 }

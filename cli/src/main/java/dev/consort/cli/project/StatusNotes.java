@@ -43,7 +43,7 @@ final class StatusNotes {
     return lines;
   }
 
-  private static void print(List<String> lines, Terminal terminal) {
+  static void print(List<String> lines, Terminal terminal) {
     if (!lines.isEmpty()) {
       terminal.flush();
       lines.forEach(line -> terminal.err().print(Printable.escape(line) + "\n"));

@@ -10,7 +10,7 @@ import java.util.List;
  *
  * <p>It runs inside any role's migration, so only a superuser may own it, or its schema.
  */
-public final class KeyGuard {
+final class KeyGuard {
   static final String NAME = "consort_key_guard";
 
   private static final String IS_CONSORTS = "pubname ~ '^consort_[0-9a-f]{12}$'";
@@ -29,14 +29,14 @@ public final class KeyGuard {
           .formatted(NAME);
 
   /**
-   * Altering a publication fires it again, so it looks anew each time. It catches no error: one can
-   * only come from unpublishing, and then it is better that the migration fails than every update.
+   * Altering a publication fires it again, so it looks anew each time. It neither fails a migration
+   * nor holds one up for much longer than a vacuum takes to yield.
    */
-  public static final String CREATION =
+  private static final String CREATION =
       """
       CREATE SCHEMA %1$s;
       CREATE FUNCTION %1$s.unpublish() RETURNS event_trigger LANGUAGE plpgsql
-      SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET jit = off AS $$
+      SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET jit = off SET lock_timeout = '1500ms' AS $$
       DECLARE lost record;
       BEGIN
       IF tg_event = 'sql_drop' THEN
@@ -50,6 +50,8 @@ public final class KeyGuard {
         RAISE NOTICE 'Consort stops following %%, which has no replica identity now', replace(lost.tables, ', ONLY ', ', ');
         EXECUTE format('ALTER PUBLICATION %%I DROP TABLE ONLY %%s', lost.pubname, lost.tables);
       END LOOP;
+      EXCEPTION WHEN OTHERS THEN
+        RAISE WARNING 'Consort could not unpublish a table that has no replica identity: %%', SQLERRM;
       END $$;
       CREATE EVENT TRIGGER %1$s_alter ON ddl_command_end
         WHEN TAG IN ('ALTER TABLE', 'CREATE PUBLICATION', 'ALTER PUBLICATION')
@@ -57,7 +59,7 @@ public final class KeyGuard {
       CREATE EVENT TRIGGER %1$s_drop ON sql_drop EXECUTE FUNCTION %1$s.unpublish();
       ALTER EVENT TRIGGER %1$s_alter ENABLE ALWAYS;
       ALTER EVENT TRIGGER %1$s_drop ENABLE ALWAYS;"""
-          .formatted(NAME, PublishedTables.endangeredWhere(IS_CONSORTS).indent(4).stripTrailing());
+          .formatted(NAME, PublishedTables.endangeredWhere(IS_CONSORTS));
 
   private final SourceDatabase database;
   private final List<String> facts;
@@ -75,9 +77,12 @@ public final class KeyGuard {
     return facts.get(1).equals("t");
   }
 
-  /** The statements that make it. They reuse nothing of its name, which anyone could have made. */
+  /**
+   * The statements that make it, on one line. They reuse nothing of its name, which anyone could
+   * have made.
+   */
   String installation() {
-    return (hasSchema() ? REMOVAL + ";\n" : "") + CREATION;
+    return (hasSchema() ? REMOVAL + "; " : "") + CREATION.replaceAll("\\s+", " ");
   }
 
   /** Removes it if this role may, and no publication is left to guard. Says whether it did. */

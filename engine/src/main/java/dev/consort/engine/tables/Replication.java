@@ -54,7 +54,7 @@ public final class Replication {
     }
     List<Problem> problems = new ArrayList<>();
     checkServer(problems);
-    checkGuard(slot, problems);
+
     checkPublication(problems);
     checkSlot(slot, problems);
     if (!problems.isEmpty()) {
@@ -82,6 +82,17 @@ public final class Replication {
   /** For each table, a text that changes whenever some of its changes may have gone unsent. */
   public List<String> coverages() {
     return coverages;
+  }
+
+  /** A note for a role that publishes tables, and cannot guard their keys. */
+  public Optional<String> missingGuard() {
+    if (!names.ownsPublication() || guard.isInstalled() || guard.mayInstall()) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        "if a migration drops a replicated table's key, its updates fail until Consort next reads it;"
+            + " to prevent that, as a superuser in that database, run: "
+            + guard.installation());
   }
 
   /** Mends the project's publication. Gives the names of the tables that it adds. */
@@ -170,19 +181,6 @@ public final class Replication {
 
   private boolean installsGuard() {
     return names.ownsPublication() && !guard.isInstalled() && guard.mayInstall();
-  }
-
-  /** Tables that are followed already go on without it, since stopping would not spare them. */
-  private void checkGuard(Optional<ReplicationSlot.SlotState> slot, List<Problem> problems) {
-    boolean isFollowed = slot.isPresent() && publication.exists() && lacking.isEmpty();
-    if (names.ownsPublication() && !guard.isInstalled() && !guard.mayInstall() && !isFollowed) {
-      problems.add(
-          problem(
-              "no table is published while this database lacks the guard `%s`, since a migration that drops the table's key would make its updates fail"
-                  .formatted(KeyGuard.NAME),
-              "name an administrator's `publication` or, as a superuser in that database, run:\n"
-                  + guard.installation()));
-    }
   }
 
   private void checkPublication(List<Problem> problems) {

@@ -6,9 +6,7 @@ import static dev.consort.project.tables.Shop.ORDERS;
 import static dev.consort.project.tables.Shop.REPLICATED;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
-import dev.consort.algebra.errors.ConsortException;
 import dev.consort.project.tables.Shop.Home;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -41,7 +39,7 @@ class KeyGuardTest {
         String declaration = "s" + tables.indexOf(table) + "(n: int)";
         rules.append(shop.source(declaration, table.replace("\"", "\\\""), REPLICATED));
       }
-      shop.rules(rules.toString()).project.sync();
+      guard(shop.rules(rules.toString())).project.sync();
       shop.sql("CREATE PUBLICATION consort_0123456789ab FOR TABLE plain, indexed");
 
       List<List<String>> migrations =
@@ -75,7 +73,8 @@ class KeyGuardTest {
   @Test
   void aTableIsFollowedAgainOnceItHasAKeyAndOthersPublicationsAreLeftAlone() throws Exception {
     try (var shop = Shop.logical(folder, Home.MEMORY)) {
-      shop.owning(ORDERS).declaring(REPLICATED).project.sync();
+      guard(shop.owning(ORDERS).declaring(REPLICATED)).project.sync();
+      assertThat(shop.status("orders").notes()).isEmpty();
       logged(shop, "ALTER TABLE orders ADD note text; INSERT INTO orders VALUES (1, 'tea')");
 
       shop.sql("CREATE PUBLICATION consort_like FOR TABLE orders WITH (publish = 'insert')");
@@ -93,15 +92,13 @@ class KeyGuardTest {
   void aRoleIsGivenTheStatementAndASuperuserInstallsAndRemovesItItself() throws Exception {
     try (var shop = Shop.logical(folder, Home.MEMORY)) {
       shop.owning(ORDERS).declaring(REPLICATED);
-      shop.sql("ALTER EVENT TRIGGER consort_key_guard_drop DISABLE");
-      String help =
-          catchThrowableOfType(ConsortException.class, shop.project::sync).problems().get(0).help();
-      assertThat(shop.replicationObjects()).isEmpty();
-      shop.sql(help.substring(help.indexOf("run:") + "run:".length()));
       shop.project.sync();
-
-      shop.sql("DROP SCHEMA consort_key_guard CASCADE");
+      assertThat(shop.status("orders").notes()).singleElement().asString().contains("CREATE EVENT");
       logged(shop, "INSERT INTO orders VALUES (1, 'tea')");
+      assertThat(shop.status("orders").notes()).isEmpty();
+
+      guard(shop).sql("ALTER EVENT TRIGGER consort_key_guard_drop DISABLE");
+      guard(shop).sql("DROP SCHEMA consort_key_guard CASCADE");
       shop.sql("ALTER ROLE " + shop.role + " SUPERUSER");
       logged(shop, "INSERT INTO orders VALUES (2, 'jam')");
       assertThat(shop.sql(TRIGGERS)).hasSize(2);
@@ -117,5 +114,27 @@ class KeyGuardTest {
       assertThat(shop.sql(TRIGGERS)).isEmpty();
       assertThat(shop.sql("SELECT 1 FROM pg_namespace WHERE nspname ~ 'guard'")).isEmpty();
     }
+  }
+
+  @Test
+  void aGuardThatCannotDoItsWorkFailsNoMigration() throws Exception {
+    try (var shop = Shop.logical(folder, Home.MEMORY)) {
+      guard(shop.owning(ORDERS).declaring(REPLICATED)).project.sync();
+      shop.sql("ALTER FUNCTION consort_key_guard.unpublish OWNER TO " + shop.owner);
+
+      shop.creating("ALTER TABLE orders DROP CONSTRAINT orders_pkey");
+      assertThat(shop.published()).containsExactly("orders");
+      assertThatThrownBy(shop::refresh).hasMessageContaining("no replica identity");
+      assertThat(shop.published()).isEmpty();
+    }
+  }
+
+  /** Runs the script that {@code check} gives. */
+  private static Shop guard(Shop shop) {
+    List<String> notes = new ArrayList<>();
+    shop.project.check(notes::add);
+    assertThat(notes).hasSize(1);
+    shop.sql(notes.get(0).substring(notes.get(0).indexOf("run: ") + "run: ".length()));
+    return shop;
   }
 }

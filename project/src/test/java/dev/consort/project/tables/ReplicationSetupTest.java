@@ -32,7 +32,6 @@ class ReplicationSetupTest {
               "rules.dl:1",
               "ALTER SYSTEM SET wal_level = logical",
               "ALTER ROLE " + shop.role + " REPLICATION",
-              "CREATE EVENT TRIGGER",
               "ALTER SYSTEM SET max_slot_wal_keep_size = '10GB'");
       assertThat(shop.replicationObjects()).isEmpty();
     }

@@ -3,7 +3,6 @@ package dev.consort.project.tables;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.consort.algebra.plan.Strategy;
-import dev.consort.engine.tables.KeyGuard;
 import dev.consort.project.Project;
 import dev.consort.project.Report;
 import dev.consort.project.Snapshot;
@@ -49,10 +48,10 @@ final class Shop implements AutoCloseable {
   private final Settings settings;
   Project project;
 
-  /** On a server that allows replication, with a role that may use it, and the guard of keys. */
+  /** On a server that allows replication, with a role that may use it. */
   static Shop logical(Path folder, Home home) throws SQLException {
     var shop = new Shop(folder, home, PostgresCluster.logical());
-    shop.sql("ALTER ROLE " + shop.role + " REPLICATION; " + KeyGuard.CREATION);
+    shop.sql("ALTER ROLE " + shop.role + " REPLICATION");
     return shop;
   }
 

@@ -8,7 +8,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.consort.algebra.plan.Strategy;
-import dev.consort.engine.tables.KeyGuard;
 import dev.consort.project.Project;
 import dev.consort.project.TableFollower;
 import dev.consort.project.WriteOptions;
@@ -140,7 +139,7 @@ class TableFollowerTest {
   void aTableThatLosesItsKeyUnguardedIsUnpublishedAndCatchesUpOnceItHasOne() throws Exception {
     try (var shop = Shop.logical(folder, Home.MEMORY)) {
       shop.owning(ORDERS).declaring(REPLICATED).project.sync();
-      shop.sql("DROP SCHEMA consort_key_guard CASCADE");
+
       try (var unused = follow(shop)) {
         arrive(shop, "INSERT INTO orders VALUES (1, 'tea')");
         shop.sql("ALTER TABLE orders DROP CONSTRAINT orders_pkey");
@@ -152,7 +151,6 @@ class TableFollowerTest {
                     .contains("no replica identity"));
         shop.sql("UPDATE orders SET item = 'jam'");
 
-        shop.sql(KeyGuard.CREATION);
         arrive(shop, "ALTER TABLE orders ADD PRIMARY KEY (id)");
         assertThat(shop.project.status().stalled()).isEmpty();
       }

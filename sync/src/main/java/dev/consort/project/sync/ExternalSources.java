@@ -79,12 +79,13 @@ public final class ExternalSources {
   }
 
   /** Reads every file and table, and keeps nothing. */
-  public static void check(Path folder, TableSources tables, Program program) {
+  public static void check(
+      Path folder, TableSources tables, Program program, Consumer<String> notes) {
     forEach(
         program,
         (source, feed) -> {
           if (feed.kind() == SourceFeed.Kind.TABLE) {
-            tables.check(new TableSource(source, feed), program);
+            tables.check(new TableSource(source, feed), program, notes);
           } else {
             for (SourceFile file : FileSources.list(folder, feed)) {
               try {

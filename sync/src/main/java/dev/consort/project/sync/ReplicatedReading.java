@@ -1,6 +1,7 @@
 package dev.consort.project.sync;
 
 import dev.consort.algebra.errors.Problem;
+import dev.consort.algebra.program.Relation;
 import dev.consort.engine.postgres.SourceDatabase;
 import dev.consort.engine.replication.ReplicationSlot;
 import dev.consort.engine.replication.SeenTransactions;
@@ -98,6 +99,10 @@ final class ReplicatedReading {
     if (!isReady()) {
       loaders.forEach(loader -> loader.compare("since its slot or publication must be installed"));
       return;
+    }
+    if (isPublishedAnew()) {
+      Relation first = loaders.get(0).declared().relation();
+      replication.missingGuard().ifPresent(note -> update.readings().note(first, note));
     }
     var seen =
         new SeenTransactions(database.rows("SELECT " + SeenTransactions.QUERY).get(0).get(0));

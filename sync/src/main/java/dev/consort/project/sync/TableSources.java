@@ -134,11 +134,11 @@ public final class TableSources {
   }
 
   /** Reads a whole table, and keeps nothing. */
-  void check(TableSource source, Program program) {
+  void check(TableSource source, Program program, Consumer<String> notes) {
     try (SourceDatabase database = databases.connect(source)) {
       SourceTable table = databases.open(database, source, UnreadColumns.NONE);
       if (source.isReplicated()) {
-        checkReplication(table, source, program);
+        checkReplication(table, source, program).missingGuard().ifPresent(notes);
       } else if (source.hasTriggers()) {
         Capture.inspect(table, databases.newCapture(source).name());
       }
@@ -148,15 +148,14 @@ public final class TableSources {
     }
   }
 
-  private void checkReplication(SourceTable table, TableSource source, Program program) {
+  private Replication checkReplication(SourceTable table, TableSource source, Program program) {
     Replication.Names names =
         databases.newSlot(TableSource.replicatedIn(program, source.database())).names();
     try (var side = new SideSession(databases.url(source))) {
-      var unused =
-          Replication.inspect(
-              names,
-              List.of(ReplicatedTable.inspect(table)),
-              new ReplicationSlot(side, names.slot()).state());
+      return Replication.inspect(
+          names,
+          List.of(ReplicatedTable.inspect(table)),
+          new ReplicationSlot(side, names.slot()).state());
     }
   }
 
