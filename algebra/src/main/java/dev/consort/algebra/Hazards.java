@@ -28,7 +28,23 @@ final class Hazards {
           switch (call.type().kind()) {
             case INT, DECIMAL -> exactCanFail(call, last);
             case FLOAT -> floatCanFail(call.function(), first, last);
-            default -> true;
+            case TEXT,
+                BOOL,
+                DATE,
+                TIMESTAMP,
+                INTERVAL,
+                REAL,
+                NUMERIC,
+                TIMESTAMPTZ,
+                TIME,
+                UUID,
+                BYTEA,
+                ENUM,
+                JSON,
+                JSONB,
+                ARRAY,
+                FOREIGN ->
+                true;
           };
       case MODULO -> call.type().equals(Type.NUMERIC) || !isConstant(last, divisor -> divisor != 0);
       case TRUNC -> call.type().equals(Type.NUMERIC);

@@ -63,7 +63,23 @@ public final class Magnitude {
               switch (first.type().kind()) {
                 case INT, DECIMAL -> of(first);
                 case BOOL -> BigDecimal.ONE;
-                default -> null;
+                case TEXT,
+                    FLOAT,
+                    DATE,
+                    TIMESTAMP,
+                    INTERVAL,
+                    REAL,
+                    NUMERIC,
+                    TIMESTAMPTZ,
+                    TIME,
+                    UUID,
+                    BYTEA,
+                    ENUM,
+                    JSON,
+                    JSONB,
+                    ARRAY,
+                    FOREIGN ->
+                    null;
               };
           case CASE ->
               IntStream.range(0, arguments.size() / 2)

@@ -252,7 +252,22 @@ public record Type(Kind kind, int precision, int scale, @Nullable Detail detail)
       case DECIMAL -> "decimal(" + precision + "," + scale + ")";
       case ARRAY -> element() + "[]";
       case ENUM, FOREIGN -> name();
-      default -> kind.name().toLowerCase(Locale.ROOT);
+      case TEXT,
+          INT,
+          FLOAT,
+          BOOL,
+          DATE,
+          TIMESTAMP,
+          INTERVAL,
+          REAL,
+          NUMERIC,
+          TIMESTAMPTZ,
+          TIME,
+          UUID,
+          BYTEA,
+          JSON,
+          JSONB ->
+          kind.name().toLowerCase(Locale.ROOT);
     };
   }
 }

@@ -112,7 +112,20 @@ final class CastFunctions {
           case REAL -> !to.equals(Type.FLOAT);
           case NUMERIC -> to.isDecimal() || to.equals(Type.INT);
           case DECIMAL -> (to.isDecimal() || to.equals(Type.INT)) && from.scale() > to.scale();
-          default -> false;
+          case TEXT,
+              INT,
+              BOOL,
+              DATE,
+              INTERVAL,
+              TIME,
+              UUID,
+              BYTEA,
+              ENUM,
+              JSON,
+              JSONB,
+              ARRAY,
+              FOREIGN ->
+              false;
         };
   }
 

@@ -94,7 +94,22 @@ public final class Literals {
     return switch (type.kind()) {
       case DATE, TIMESTAMP, TIMESTAMPTZ -> respelled(written, DAY_WITH_OFFSET, "$1 00:00$2");
       case TIME -> respelled(written, CLOCK_WITH_OFFSET, "$1");
-      default -> written;
+      case TEXT,
+          INT,
+          FLOAT,
+          DECIMAL,
+          BOOL,
+          INTERVAL,
+          REAL,
+          NUMERIC,
+          UUID,
+          BYTEA,
+          ENUM,
+          JSON,
+          JSONB,
+          ARRAY,
+          FOREIGN ->
+          written;
     };
   }
 

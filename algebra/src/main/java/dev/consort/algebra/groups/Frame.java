@@ -89,7 +89,21 @@ public record Frame(Mode mode, Bound start, Bound end) {
             case INT -> bound.unit() == Unit.NUMBER && whole;
             case FLOAT, DECIMAL -> bound.unit() == Unit.NUMBER;
             case DATE, TIMESTAMP -> bound.unit() != Unit.NUMBER && whole;
-            default -> false;
+            case TEXT,
+                BOOL,
+                INTERVAL,
+                REAL,
+                NUMERIC,
+                TIMESTAMPTZ,
+                TIME,
+                UUID,
+                BYTEA,
+                ENUM,
+                JSON,
+                JSONB,
+                ARRAY,
+                FOREIGN ->
+                false;
           };
       if (!fits) {
         throw Calls.invalid("this frame's offset is not a distance between values of " + measured);

@@ -50,7 +50,22 @@ record DuckDbCasts(ScalarSql sql) {
       case FLOAT -> to.isDecimal() ? sql.cast("printf('%.15g', @0)", to) : sql.cast("@0", to);
       case DECIMAL -> to.equals(Type.FLOAT) ? nearestFloat(from) : sql.cast("@0", to);
       case TIME -> "(DATE '1970-01-01' + @0)";
-      default -> sql.cast("@0", to);
+      case INT,
+          BOOL,
+          DATE,
+          TIMESTAMP,
+          INTERVAL,
+          REAL,
+          NUMERIC,
+          TIMESTAMPTZ,
+          UUID,
+          BYTEA,
+          ENUM,
+          JSON,
+          JSONB,
+          ARRAY,
+          FOREIGN ->
+          sql.cast("@0", to);
     };
   }
 
@@ -68,7 +83,23 @@ record DuckDbCasts(ScalarSql sql) {
                   ValueFailure.FLOAT_RANGE));
       case DATE, TIMESTAMP ->
           List.of(Check.of("starts_with(" + Check.TRIMMED + ", '0000')", ValueFailure.DATE_RANGE));
-      default -> List.of();
+      case TEXT,
+          INT,
+          DECIMAL,
+          BOOL,
+          INTERVAL,
+          REAL,
+          NUMERIC,
+          TIMESTAMPTZ,
+          TIME,
+          UUID,
+          BYTEA,
+          ENUM,
+          JSON,
+          JSONB,
+          ARRAY,
+          FOREIGN ->
+          List.of();
     };
   }
 
@@ -78,7 +109,22 @@ record DuckDbCasts(ScalarSql sql) {
 
       case DECIMAL -> from.precision() == from.scale() ? "replace(" + TEXT + ", '.', '0.')" : TEXT;
       case DATE, TIMESTAMP -> "regexp_replace(" + TEXT + ", ' [(]BC[)](.*)', '\\1 BC')";
-      default -> TEXT;
+      case TEXT,
+          INT,
+          BOOL,
+          INTERVAL,
+          REAL,
+          NUMERIC,
+          TIMESTAMPTZ,
+          TIME,
+          UUID,
+          BYTEA,
+          ENUM,
+          JSON,
+          JSONB,
+          ARRAY,
+          FOREIGN ->
+          TEXT;
     };
   }
 
@@ -91,7 +137,22 @@ record DuckDbCasts(ScalarSql sql) {
               "upper(regexp_replace(%s, '(:[0-9.]+)%s$', '\\1'))"
                   .formatted(Check.TRIMMED, TimestampDomain.OFFSET),
               to);
-      default -> sql.cast("upper(" + Check.TRIMMED + ")", to);
+      case TEXT,
+          INT,
+          DECIMAL,
+          INTERVAL,
+          REAL,
+          NUMERIC,
+          TIMESTAMPTZ,
+          TIME,
+          UUID,
+          BYTEA,
+          ENUM,
+          JSON,
+          JSONB,
+          ARRAY,
+          FOREIGN ->
+          sql.cast("upper(" + Check.TRIMMED + ")", to);
     };
   }
 

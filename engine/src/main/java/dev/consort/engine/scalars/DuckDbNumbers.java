@@ -46,7 +46,22 @@ record DuckDbNumbers(ScalarSql sql) {
             case INT -> whole(call);
             case DECIMAL -> sql.cast(decimal(call), type);
             case FLOAT -> "(" + floating(call) + " + 0e0)";
-            default ->
+            case TEXT,
+                BOOL,
+                DATE,
+                TIMESTAMP,
+                INTERVAL,
+                REAL,
+                NUMERIC,
+                TIMESTAMPTZ,
+                TIME,
+                UUID,
+                BYTEA,
+                ENUM,
+                JSON,
+                JSONB,
+                ARRAY,
+                FOREIGN ->
                 call.function() == Function.DIVIDE
                     ? "CASE WHEN @0 IS NOT NULL THEN @0 * (1 // @1) END"
                     : null;

@@ -117,7 +117,23 @@ record PostgresAttempts(PostgresScalars sql, String schema) {
                   case MULTIPLY -> "abs((@0 + 0.0) * @1) < " + limit;
                   default -> ScalarSql.each(call, "abs(@%d + 0.0)", " + ") + " < " + limit;
                 };
-            default -> "FALSE";
+            case TEXT,
+                BOOL,
+                DATE,
+                TIMESTAMP,
+                INTERVAL,
+                REAL,
+                NUMERIC,
+                TIMESTAMPTZ,
+                TIME,
+                UUID,
+                BYTEA,
+                ENUM,
+                JSON,
+                JSONB,
+                ARRAY,
+                FOREIGN ->
+                "FALSE";
           };
       case CAST ->
           first.isNumber() && type.isBasic()
@@ -126,7 +142,21 @@ record PostgresAttempts(PostgresScalars sql, String schema) {
                 case INT -> "@0 ~ '^-?[0-9]{1,18}$'";
                 case FLOAT -> "@0 ~ '^-?[0-9]{1,30}([.][0-9]{1,30})?$'";
                 case UUID, TIME, ENUM -> "NOT (" + plainlyFails(call) + ")";
-                default -> "FALSE";
+                case TEXT,
+                    DECIMAL,
+                    BOOL,
+                    DATE,
+                    TIMESTAMP,
+                    INTERVAL,
+                    REAL,
+                    NUMERIC,
+                    TIMESTAMPTZ,
+                    BYTEA,
+                    JSON,
+                    JSONB,
+                    ARRAY,
+                    FOREIGN ->
+                    "FALSE";
               };
       case NARROW -> type.isArray() ? "FALSE" : "@0 BETWEEN -@1 AND @1";
       case DIFFERENCE, AGE -> "isfinite(@0) AND isfinite(@1)";

@@ -248,7 +248,24 @@ public final class PostgresScalars extends ScalarSql {
           switch (from.kind()) {
             case FLOAT -> FLOAT_TEXT;
             case DECIMAL -> cast("round(@0, " + from.scale() + ")", to);
-            default -> cast("@0", to);
+            case TEXT,
+                INT,
+                BOOL,
+                DATE,
+                TIMESTAMP,
+                INTERVAL,
+                REAL,
+                NUMERIC,
+                TIMESTAMPTZ,
+                TIME,
+                UUID,
+                BYTEA,
+                ENUM,
+                JSON,
+                JSONB,
+                ARRAY,
+                FOREIGN ->
+                cast("@0", to);
           });
     } else if (from.equals(Type.BOOL)) {
       return cast("CAST(@0 AS INTEGER)", to);

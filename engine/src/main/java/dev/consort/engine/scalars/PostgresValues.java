@@ -121,7 +121,23 @@ record PostgresValues(PostgresScalars sql) {
               "lpad(CAST(round(extract(epoch FROM %1$s) - extract(year FROM %1$s) * 453600, 6) + 1e17 AS TEXT), 25, '0')"
                   .formatted("CAST(@0 AS INTERVAL)");
           case ENUM -> "lpad(CAST(array_position(" + labels(type) + ", @0) AS TEXT), 9, '0')";
-          default -> "";
+          case TEXT,
+              INT,
+              FLOAT,
+              DECIMAL,
+              BOOL,
+              DATE,
+              TIMESTAMP,
+              REAL,
+              TIMESTAMPTZ,
+              TIME,
+              UUID,
+              BYTEA,
+              JSON,
+              JSONB,
+              ARRAY,
+              FOREIGN ->
+              "";
         };
     return key.isEmpty()
         ? "CASE WHEN @0 IS NOT NULL THEN ROW(" + comparable(type) + ", @0 COLLATE \"C\") END"
@@ -161,7 +177,21 @@ record PostgresValues(PostgresScalars sql) {
       case REAL -> "(" + sql.cast("@0", to) + " + CAST(0 AS REAL))";
       // What jsonb refuses, such as an escaped U+0000, would make json's own operators fail.
       case JSON -> "CASE WHEN CAST(@0 AS JSONB) IS NOT NULL THEN CAST(@0 AS JSON) END";
-      default -> sql.cast("@0", to);
+      case TEXT,
+          INT,
+          FLOAT,
+          DECIMAL,
+          BOOL,
+          DATE,
+          TIMESTAMP,
+          NUMERIC,
+          TIME,
+          BYTEA,
+          ENUM,
+          JSONB,
+          ARRAY,
+          FOREIGN ->
+          sql.cast("@0", to);
     };
   }
 
@@ -186,7 +216,23 @@ record PostgresValues(PostgresScalars sql) {
       case NUMERIC -> "trim_scale(@0)";
       case INTERVAL -> "justify_interval(@0)";
       // It passes over each string, and drops the zeros that end a fraction.
-      default ->
+      case TEXT,
+          INT,
+          FLOAT,
+          DECIMAL,
+          BOOL,
+          DATE,
+          TIMESTAMP,
+          REAL,
+          TIMESTAMPTZ,
+          TIME,
+          UUID,
+          BYTEA,
+          ENUM,
+          JSON,
+          JSONB,
+          ARRAY,
+          FOREIGN ->
           "CAST(regexp_replace(CAST(@0 AS TEXT), '(\"(?:[^\"\\\\]|\\\\.)*\")|([.][0-9]*[1-9])0+\\M|[.]0+\\M', '\\1\\2', 'g') AS JSONB)";
     };
   }

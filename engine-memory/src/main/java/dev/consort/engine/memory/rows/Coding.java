@@ -105,7 +105,8 @@ public final class Coding {
     return switch (kind) {
       case NUMERIC, UUID, BYTEA, JSON, JSONB, ARRAY -> domain.restore((String) entry);
       case TIMESTAMPTZ -> ((InstantDomain) domain).fromUtc((LocalDateTime) entry);
-      default -> entry;
+      case TEXT, INT, FLOAT, DECIMAL, BOOL, DATE, TIMESTAMP, INTERVAL, REAL, TIME, ENUM, FOREIGN ->
+          entry;
     };
   }
 

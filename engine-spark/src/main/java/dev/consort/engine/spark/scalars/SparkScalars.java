@@ -132,7 +132,22 @@ public final class SparkScalars implements Scalars {
       case INT -> true;
       case DECIMAL -> to.isDecimal() || to.equals(Type.FLOAT);
       case DATE, TIMESTAMP -> !to.equals(Type.TEXT);
-      default -> false;
+      case TEXT,
+          FLOAT,
+          BOOL,
+          INTERVAL,
+          REAL,
+          NUMERIC,
+          TIMESTAMPTZ,
+          TIME,
+          UUID,
+          BYTEA,
+          ENUM,
+          JSON,
+          JSONB,
+          ARRAY,
+          FOREIGN ->
+          false;
     };
   }
 

@@ -48,7 +48,22 @@ public final class SparkTypes {
       case FLOAT -> (Double) value + 0.0;
       case DECIMAL -> ((BigDecimal) value).setScale(type.scale(), RoundingMode.UNNECESSARY);
       case INTERVAL -> IntervalText.decode((String) value);
-      default -> value;
+      case TEXT,
+          BOOL,
+          DATE,
+          TIMESTAMP,
+          REAL,
+          NUMERIC,
+          TIMESTAMPTZ,
+          TIME,
+          UUID,
+          BYTEA,
+          ENUM,
+          JSON,
+          JSONB,
+          ARRAY,
+          FOREIGN ->
+          value;
     };
   }
 

@@ -74,7 +74,21 @@ final class Compounds {
       case UUID -> "write 32 hexadecimal digits, with or without hyphens";
       case BYTEA -> "write `\\x` and then two hexadecimal digits for each byte";
       case ARRAY -> "write it as `{a,b}` or `[\"a\", \"b\"]`";
-      default -> "";
+      case TEXT,
+          INT,
+          FLOAT,
+          DECIMAL,
+          BOOL,
+          DATE,
+          TIMESTAMP,
+          REAL,
+          NUMERIC,
+          TIMESTAMPTZ,
+          TIME,
+          JSON,
+          JSONB,
+          FOREIGN ->
+          "";
     };
   }
 }
