@@ -8,6 +8,7 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import dev.consort.algebra.Type;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -20,7 +21,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jgrapht.Graph;
 import org.jgrapht.Graphs;
@@ -65,8 +67,18 @@ class ArchitectureTest {
   private static final Map<String, Set<String>> MAY_NOT_USE =
       Map.of("server", Set.of("rules", "sql", "engine"), "cli", Set.of("rules", "sql"));
 
-  /** Their packages still call each other: an entry point shares a package with what all use. */
-  private static final Set<String> TANGLED = Set.of("algebra", "rules", "planner", "engine", "cli");
+  /**
+   * The uses that may close a cycle. Four modules have an entry point in the package that all their
+   * others use. SQL's queries and groups nest in each other, and a command may be forwarded to the
+   * server that another command started.
+   */
+  private static final Pattern MAY_CLOSE_A_CYCLE =
+      Pattern.compile(
+          "(algebra|planner|engine|cli) > \\1\\..*|engine.sql > engine.groups|cli.project > cli.serving");
+
+  /** From its indentation to the brace that has the same. */
+  private static final Pattern SWITCH_ON_A_KIND =
+      Pattern.compile("(?m)^( *).*switch \\(.*kind(?:\\(\\))?\\) \\{(?s:.*?)^\\1}");
 
   private static final JavaClasses CLASSES =
       new ClassFileImporter()
@@ -107,7 +119,7 @@ class ArchitectureTest {
     Graph<String, DefaultEdge> packages = new DefaultDirectedGraph<>(DefaultEdge.class);
     uses()
         .filter(use -> !room(use.getOriginClass()).equals(room(use.getTargetClass())))
-        .filter(use -> !TANGLED.contains(module(use.getOriginClass())))
+        .filter(use -> !MAY_CLOSE_A_CYCLE.matcher(packages(use)).matches())
         .forEach(
             use ->
                 Graphs.addEdgeWithVertices(
@@ -119,31 +131,40 @@ class ArchitectureTest {
 
   @Test
   void noTwoShippedClassesShareAName() throws IOException {
-    Map<String, List<Path>> byName = new TreeMap<>();
-    try (Stream<Path> modules = Files.list(Checkout.ROOT)) {
-      for (Path module : modules.toList()) {
-        Path sources = module.resolve("src/main/java");
-        if (Files.exists(sources)
-            && !module.endsWith("testing")
-            && !module.endsWith("benchmarks")) {
-          try (Stream<Path> files = Files.walk(sources)) {
-            files
-                .filter(
-                    file ->
-                        file.toString().endsWith(".java") && !file.endsWith("package-info.java"))
-                .forEach(
-                    file ->
-                        byName
-                            .computeIfAbsent(
-                                file.getFileName().toString(), name -> new ArrayList<>())
-                            .add(file));
-          }
-        }
-      }
-    }
+    Map<String, List<Path>> byName =
+        shippedSources().stream()
+            .collect(Collectors.groupingBy(file -> file.getFileName().toString()));
 
     assertThat(byName).containsKeys("Project.java", "SparkUrl.java");
     assertThat(byName.values()).filteredOn(files -> files.size() > 1).isEmpty();
+  }
+
+  /** A new type must fail to compile there, or be refused, and not pass for some other. */
+  @Test
+  void noSwitchOnTypesHasASilentDefault() throws IOException {
+    List<String> switches = new ArrayList<>();
+    for (Path file : shippedSources()) {
+      String text = Files.readString(file);
+      if (text.contains("switch (")) {
+        SWITCH_ON_A_KIND
+            .matcher(text)
+            .results()
+            .map(found -> found.group().replace("\n" + found.group(1) + "  ", "\n"))
+            .filter(
+                block ->
+                    Stream.of(Type.Kind.values())
+                        .anyMatch(
+                            kind ->
+                                block.contains("\ncase " + kind + " ")
+                                    || block.contains("\ncase " + kind + ",")))
+            .forEach(block -> switches.add(file.getFileName() + block));
+      }
+    }
+
+    assertThat(switches).anyMatch(block -> block.startsWith("Type.java"));
+    assertThat(switches)
+        .filteredOn(Pattern.compile("\ndefault ->(?!\\s*throw)").asPredicate())
+        .isEmpty();
   }
 
   @ParameterizedTest
@@ -171,6 +192,32 @@ class ArchitectureTest {
         .dependOnClassesThat()
         .resideInAPackage(library + "..")
         .check(CLASSES);
+  }
+
+  private static List<Path> shippedSources() throws IOException {
+    List<Path> shipped = new ArrayList<>();
+    try (Stream<Path> modules = Files.list(Checkout.ROOT)) {
+      for (Path module : modules.toList()) {
+        Path sources = module.resolve("src/main/java");
+        if (Files.exists(sources)
+            && !module.endsWith("testing")
+            && !module.endsWith("benchmarks")) {
+          try (Stream<Path> files = Files.walk(sources)) {
+            files
+                .filter(
+                    file ->
+                        file.toString().endsWith(".java") && !file.endsWith("package-info.java"))
+                .forEach(shipped::add);
+          }
+        }
+      }
+    }
+    return shipped;
+  }
+
+  private static String packages(Dependency use) {
+    return (use.getOriginClass().getPackageName() + " > " + use.getTargetClass().getPackageName())
+        .replace(ROOT, "");
   }
 
   private static Stream<Dependency> uses() {

@@ -5,7 +5,7 @@ import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.Relation;
 import dev.consort.project.sync.Names;
 import dev.consort.rules.ParsedRow;
-import dev.consort.rules.WrittenCell;
+import dev.consort.rules.checking.WrittenCell;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;

@@ -6,6 +6,7 @@ import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.program.Relation;
 import dev.consort.algebra.values.UnknownSpelling;
 import dev.consort.rules.checking.Schema;
+import dev.consort.rules.checking.WrittenCell;
 import dev.consort.rules.checking.WrittenCells;
 import dev.consort.rules.syntax.Expression;
 import dev.consort.rules.syntax.StatementReader;

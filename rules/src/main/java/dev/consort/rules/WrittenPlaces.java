@@ -3,6 +3,7 @@ package dev.consort.rules;
 import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.program.ProgramFile;
 import dev.consort.algebra.program.Relation;
+import dev.consort.rules.checking.WrittenCell;
 import dev.consort.rules.checking.WrittenCells;
 import dev.consort.rules.syntax.Statement;
 import dev.consort.rules.syntax.StatementReader;

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.consort.algebra.program.Relation;
+import dev.consort.rules.checking.WrittenCell;
 import java.math.BigDecimal;
 import java.util.List;
 import org.junit.jupiter.api.Test;

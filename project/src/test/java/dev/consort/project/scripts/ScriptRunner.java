@@ -16,7 +16,7 @@ import dev.consort.project.RowPattern;
 import dev.consort.project.WriteOptions;
 import dev.consort.project.scripts.Script.Step;
 import dev.consort.rules.ParsedRow;
-import dev.consort.rules.WrittenCell;
+import dev.consort.rules.checking.WrittenCell;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;

@@ -5,7 +5,7 @@ import dev.consort.algebra.Term;
 import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.program.Governance;
 import dev.consort.algebra.program.Relation;
-import dev.consort.rules.WrittenCell;
+import dev.consort.rules.checking.WrittenCell;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

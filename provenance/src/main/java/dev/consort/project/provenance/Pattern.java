@@ -8,7 +8,7 @@ import dev.consort.algebra.program.Relation;
 import dev.consort.project.Unknown;
 import dev.consort.project.sync.Values;
 import dev.consort.rules.ParsedRow;
-import dev.consort.rules.WrittenCell;
+import dev.consort.rules.checking.WrittenCell;
 import dev.consort.rules.syntax.Name;
 import java.util.List;
 import java.util.Map;

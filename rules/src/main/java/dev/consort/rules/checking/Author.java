@@ -1,6 +1,5 @@
 package dev.consort.rules.checking;
 
-import dev.consort.rules.WrittenCell;
 import dev.consort.rules.syntax.Statement;
 import java.util.List;
 import java.util.Set;

@@ -2,7 +2,6 @@ package dev.consort.rules.checking;
 
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.program.Relation;
-import dev.consort.rules.WrittenCell;
 import dev.consort.rules.syntax.Statement;
 import java.util.ArrayList;
 import java.util.HashMap;

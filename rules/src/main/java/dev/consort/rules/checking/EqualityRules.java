@@ -5,7 +5,6 @@ import dev.consort.algebra.Expr;
 import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.program.Relation;
-import dev.consort.rules.WrittenCell;
 import dev.consort.rules.syntax.Expression;
 import dev.consort.rules.syntax.Statement;
 import java.util.ArrayList;

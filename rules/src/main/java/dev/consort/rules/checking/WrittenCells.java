@@ -3,7 +3,6 @@ package dev.consort.rules.checking;
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.program.Relation;
-import dev.consort.rules.WrittenCell;
 import dev.consort.rules.syntax.Expression;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,7 +2,6 @@ package dev.consort.rules.checking;
 
 import dev.consort.algebra.errors.Place;
 import dev.consort.algebra.program.Relation;
-import dev.consort.rules.WrittenCell;
 import java.util.List;
 
 /** A row written in the program: a value or an unknown for each column. */

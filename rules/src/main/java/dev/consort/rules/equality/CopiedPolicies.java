@@ -1,8 +1,8 @@
 package dev.consort.rules.equality;
 
 import dev.consort.algebra.program.Relation;
-import dev.consort.rules.WrittenCell;
 import dev.consort.rules.checking.Policies;
+import dev.consort.rules.checking.WrittenCell;
 import dev.consort.rules.checking.WrittenRow;
 import java.util.ArrayList;
 import java.util.HashSet;

@@ -8,7 +8,7 @@ import dev.consort.algebra.Term;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.program.Relation;
-import dev.consort.rules.WrittenCell;
+import dev.consort.rules.checking.WrittenCell;
 import dev.consort.rules.checking.WrittenRow;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

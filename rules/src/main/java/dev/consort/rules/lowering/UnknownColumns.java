@@ -2,8 +2,8 @@ package dev.consort.rules.lowering;
 
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.program.Relation;
-import dev.consort.rules.WrittenCell;
 import dev.consort.rules.checking.Rule;
+import dev.consort.rules.checking.WrittenCell;
 import dev.consort.rules.checking.WrittenRow;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

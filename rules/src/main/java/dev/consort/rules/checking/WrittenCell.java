@@ -1,4 +1,4 @@
-package dev.consort.rules;
+package dev.consort.rules.checking;
 
 import dev.consort.algebra.program.Relation;
 import java.util.ArrayList;
