@@ -6,7 +6,6 @@ import dev.consort.cli.Main;
 import dev.consort.cli.serving.CommandPort;
 import dev.consort.cli.terminal.Terminal;
 import dev.consort.engine.postgres.PostgresStart;
-import dev.consort.engine.postgres.PostgresUrl;
 import dev.consort.project.Project;
 import dev.consort.project.WarmUp;
 import dev.consort.project.folder.Settings;
@@ -18,7 +17,6 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.SQLException;
 import java.util.Map;
 import java.util.UUID;
 import java.util.zip.GZIPOutputStream;
@@ -123,9 +121,7 @@ public final class Rehearsal {
         new SqlPortOptions("127.0.0.1", 0, new Passwords(token, token), null, failure -> {});
     try (var port = new SqlPort(project, options)) {
       String url = "postgresql://consort:%s@127.0.0.1:%s/consort".formatted(token, port.port());
-      new PostgresUrl(url, Map.of()).connect(Map.of()).close();
-    } catch (SQLException notPostgres) {
-      // The classes have been loaded by the time that it asks what only PostgreSQL can answer.
+      PostgresStart.tryConnecting(url);
     }
   }
 

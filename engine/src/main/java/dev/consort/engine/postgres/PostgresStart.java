@@ -2,7 +2,9 @@ package dev.consort.engine.postgres;
 
 import java.security.GeneralSecurityException;
 import java.security.SecureRandom;
+import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import javax.crypto.SecretKeyFactory;
 import javax.crypto.spec.PBEKeySpec;
 import org.postgresql.Driver;
@@ -36,6 +38,15 @@ public final class PostgresStart {
               .generateSecret(new PBEKeySpec("no password".toCharArray(), salt, SCRAM_ROUNDS, 256));
     } catch (GeneralSecurityException unavailable) {
       // The driver says so, if the server asks for a password.
+    }
+  }
+
+  /** Loads the classes that a connection needs, even if the server is not PostgreSQL. */
+  public static void tryConnecting(String url) {
+    try {
+      new PostgresUrl(url, Map.of()).connect(Map.of()).close();
+    } catch (SQLException notPostgres) {
+      // The classes have been loaded by the time that it asks what only PostgreSQL can answer.
     }
   }
 

@@ -102,7 +102,24 @@ record PostgresValues(PostgresScalars sql) {
                   "@0 <> ALL (" + labels(type) + ")",
                   "'\"' || @0 || " + embedded("\" is not a valid " + type)));
       case ARRAY -> List.of(Check.of("@0 ~ '^\\s*([[]|[{]\\s*[{])'", ValueFailure.MALFORMED_ARRAY));
-      default -> List.of();
+      case TEXT,
+          INT,
+          FLOAT,
+          DECIMAL,
+          BOOL,
+          DATE,
+          TIMESTAMP,
+          INTERVAL,
+          REAL,
+          NUMERIC,
+          TIMESTAMPTZ,
+          TIME,
+          UUID,
+          BYTEA,
+          JSON,
+          JSONB,
+          FOREIGN ->
+          List.of();
     };
   }
 

@@ -17,8 +17,8 @@ import java.util.stream.Stream;
 
 /**
  * Lets the rules of a layer that feeds back see across its merges. Only a column that a rule looks
- * at is read through an {@link Exchange}. One that it only copies keeps its unmerged unknown, which
- * is of the same class as any other that could stand there.
+ * at is read through an {@link ExchangedNode}. One that it only copies keeps its unmerged unknown,
+ * which is of the same class as any other that could stand there.
  *
  * <pre>
  * before   whose(Q, R) :- parent(P, Q), parent(P, R).
@@ -30,7 +30,7 @@ final class Exchanges {
   private final EqualityNodes program;
   private final UnknownKinds kinds;
   private final CopiedPolicies policies;
-  private final Map<String, Exchange> byNode = new TreeMap<>();
+  private final Map<String, ExchangedNode> byNode = new TreeMap<>();
   private boolean needsEveryHub;
 
   Exchanges(
@@ -44,7 +44,7 @@ final class Exchanges {
     this.policies = policies;
   }
 
-  Map<String, Exchange> byNode() {
+  Map<String, ExchangedNode> byNode() {
     return byNode;
   }
 
@@ -82,8 +82,8 @@ final class Exchanges {
       if (copies != Collections.frequency(term.head(), value)
           || computations(term).flatMap(Expr::fields).anyMatch(List.of(value, name)::contains)) {
         String input = ((Atom.Scan) moved.atoms().get(atom)).table().node();
-        Exchange exchange =
-            Exchange.of(
+        ExchangedNode exchange =
+            ExchangedNode.of(
                 model,
                 program.relation(input),
                 sets.get(0).owner().replace('.', '#'),
@@ -115,18 +115,20 @@ final class Exchanges {
     return columns;
   }
 
-  private void add(Exchange exchange) {
+  private void add(ExchangedNode exchange) {
     if (byNode.putIfAbsent(exchange.name(), exchange) == null) {
-      List<Exchange.Offer> offers =
+      List<ExchangedNode.Offer> offers =
           exchange.sets().stream()
-              .map(set -> new Exchange.Offer(new StandIns(set, program, ""), (all, name) -> all))
+              .map(
+                  set ->
+                      new ExchangedNode.Offer(new StandIns(set, program, ""), (all, name) -> all))
               .toList();
       put(exchange, exchange.name(), exchange.terms(exchange.input(), offers));
     }
   }
 
   /** Adds an exchange, or a second pass of it. */
-  void put(Exchange exchange, String name, List<Term> terms) {
+  void put(ExchangedNode exchange, String name, List<Term> terms) {
     NodeRole role = NodeRole.Kind.EQUATED.in(program.node(exchange.model()).owner());
     program.putLike(exchange.relation(), name, role, terms);
     policies.copyBarsOnValues(exchange.model(), program.relation(name));

@@ -42,12 +42,12 @@ final class SecondPass {
   private static final String REDONE = "#redone";
 
   /** A row of a node that a term reads, perhaps through some exchanges. */
-  private record Premise(String node, List<Expr> row, int atom, List<Exchange> exchanges) {}
+  private record Premise(String node, List<Expr> row, int atom, List<ExchangedNode> exchanges) {}
 
   private final Evidence evidence;
   private final EqualityNodes program;
   private final CopiedPolicies policies;
-  private final Map<String, Exchange> exchanges;
+  private final Map<String, ExchangedNode> exchanges;
 
   /** The copies that read an exchange, directly or not. */
   private final Set<String> crossing;
@@ -96,7 +96,7 @@ final class SecondPass {
         if (crossing.contains(premise.node())) {
           doubtful.add(among(term, premise.row(), premise.node() + DOUBTFUL));
         }
-        for (Exchange exchange : premise.exchanges()) {
+        for (ExchangedNode exchange : premise.exchanges()) {
           for (EqualitySet set : exchange.sets()) {
             doubtful.add(within(term, doubted(classes(set)), exchange.ownName(premise.atom())));
           }
@@ -118,8 +118,8 @@ final class SecondPass {
       if (term.atoms().get(atom) instanceof Atom.Scan scan && isRedone(scan.table())) {
         String node = scan.table().node();
         List<Expr> row = Expr.fields(atom, program.node(node).types());
-        List<Exchange> passed = new ArrayList<>();
-        for (Exchange each = exchanges.get(node); each != null; each = exchanges.get(node)) {
+        List<ExchangedNode> passed = new ArrayList<>();
+        for (ExchangedNode each = exchanges.get(node); each != null; each = exchanges.get(node)) {
           passed.add(each);
           row = each.undone(row);
           node = each.input();
@@ -186,12 +186,12 @@ final class SecondPass {
         : Stream.of(undoubted(all, possible), all.withAtom(0, Atom.scan(possible + REDONE)));
   }
 
-  private void redo(Exchange exchange) {
-    List<Exchange.Offer> offers = new ArrayList<>();
+  private void redo(ExchangedNode exchange) {
+    List<ExchangedNode.Offer> offers = new ArrayList<>();
     for (EqualitySet set : exchange.sets()) {
-      offers.add(new Exchange.Offer(new StandIns(set, program, REDONE), (all, name) -> all));
+      offers.add(new ExchangedNode.Offer(new StandIns(set, program, REDONE), (all, name) -> all));
       offers.add(
-          new Exchange.Offer(
+          new ExchangedNode.Offer(
               new StandIns(set, program, ""),
               (all, name) -> outside(all, doubted(classes(set)), name)));
     }

@@ -1,4 +1,4 @@
-package dev.consort.sql.rewrites;
+package dev.consort.sql.rows;
 
 import static dev.consort.algebra.functions.Functions.call;
 
@@ -8,7 +8,6 @@ import dev.consort.algebra.Type;
 import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.functions.Functions;
 import dev.consort.algebra.functions.Literals;
-import dev.consort.sql.rows.DeclaredTypes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

@@ -31,7 +31,7 @@ import java.util.function.BiFunction;
  * @param model the relation whose rows these are
  * @param relation this node, with the added columns among its hidden ones
  */
-record Exchange(
+record ExchangedNode(
     String model,
     String input,
     Relation relation,
@@ -41,7 +41,7 @@ record Exchange(
   /** Some stand-ins, and the unknowns to which they apply. */
   record Offer(StandIns standIns, BiFunction<Term, Expr, Term> narrowing) {}
 
-  static Exchange of(
+  static ExchangedNode of(
       String model,
       Relation input,
       String tag,
@@ -52,7 +52,7 @@ record Exchange(
         NodeRole.Kind.EQUATED.nameIn(input.node()) + tag + "#" + column + (isCopied ? "c" : "");
     List<Integer> unknowns = new ArrayList<>(input.unknowns());
     unknowns.addAll(Collections.nCopies(isCopied ? 2 : 1, column));
-    return new Exchange(
+    return new ExchangedNode(
         model,
         input.node(),
         new Relation(name, input.kind(), input.columns(), unknowns, input.place()),
