@@ -22,6 +22,9 @@ public final class HashIndex {
   private HashSlots slots = HashSlots.empty();
   private int indexed;
 
+/** Whether a slot for every row, which filling in bulk takes, is little more than it needs. */
+private boolean seldomRepeats;
+
   /** In a fork, the writer's index, which has the rows before {@link #inherited}. */
   private @Nullable HashIndex original;
 
@@ -43,7 +46,11 @@ public final class HashIndex {
     inherited = indexed;
   }
 
-  public RowStore rows() {
+  void expect(Fanout fanout) {
+seldomRepeats = fanout.rowsPerKey() < 1.5;
+}
+
+public RowStore rows() {
     return rows;
   }
 
@@ -154,7 +161,7 @@ public final class HashIndex {
   public void catchUp(int limit, long horizon, Probes probes) {
     // Filling slots in bulk takes no lock, so no reader may be using them.
     boolean isUnseen = indexed == 0 || (rows.committedSize() == 0 && original == null);
-    if (isUnseen && limit - indexed >= BulkInsertion.FEWEST && keys.areWholeRows()) {
+    if (isUnseen && limit - indexed >= BulkInsertion.FEWEST && (keys.areWholeRows() || seldomRepeats)) {
       insertInBulk(
           (indexed == 0 ? HashSlots.empty() : slots).withRoomFor(limit - indexed),
           limit,

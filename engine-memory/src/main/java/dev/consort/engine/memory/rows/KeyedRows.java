@@ -57,7 +57,11 @@ public final class KeyedRows {
         System.arraycopy(codes, 0, cells.page(row), cells.offset(row), codes.length);
       }
     }
-    index.catchUp(limit, indexing.horizon(), indexing.probes());
+    Fanout fanout = index.indexed() == 0 ? rows.indexes().fanout(key) : null;
+if (fanout != null && fanout.holdsFor(limit)) {
+index.expect(fanout);
+}
+index.catchUp(limit, indexing.horizon(), indexing.probes());
   }
 
   /** Whether so many rows have come since it was last used that building it again costs no more. */
