@@ -109,7 +109,7 @@ final class EqualitySets {
     if (isBy(author, read) || kinds.holding(kind, read).findAny().isEmpty()) {
       return name;
     }
-    String copy = (author.isEmpty() ? "" : author + ".") + "#copy_" + read.replace('.', '#');
+    String copy = (author.isEmpty() ? "" : author + ".") + "copy#" + read.replace('.', '#');
     program.putLike(read, copy, NodeRole.Kind.EQUATED, List.of(program.rowsOf(read)));
     String seen = copy + name.substring(read.length());
     if (isLookup(node)) {
