@@ -69,10 +69,8 @@ final class DuckDbStorage implements Storage {
   }
 
   @Override
-  public void willDelete(Table table, Table keys, String match) {
-    if (isOthers(table)) {
-      overlay(table).adopt(reference(keys), match, statements);
-    }
+  public boolean willDelete(Table table, Table keys, String match) {
+    return !isOthers(table) || overlay(table).adopt(reference(keys), match);
   }
 
   /** Whether it is a stored table, and this a reader. */
@@ -82,7 +80,7 @@ final class DuckDbStorage implements Storage {
 
   private DuckDbOverlay overlay(Table table) {
     return overlays.computeIfAbsent(
-        table, unused -> DuckDbOverlay.over(table, name(table), statements));
+        table, unused -> new DuckDbOverlay(table, name(table), statements));
   }
 
   private String name(Table table) {

@@ -179,7 +179,7 @@ public final class StepRunner implements Scope {
   }
 
   private void remove(Step.Remove remove) {
-    if (!isEmpty(remove.keys()) && !isEmpty(remove.target())) {
+    if (mayDelete(remove.target(), remove.keys(), remove.match())) {
       String sql = deletion(remove.target(), remove.keys(), remove.match());
       grow(remove.target(), -statements.execute(sql));
     }
@@ -188,7 +188,7 @@ public final class StepRunner implements Scope {
   /** One pass over the target finds the rows and deletes them. */
   private void take(Step.Take take) {
     Select none = queries.nothing(take.types(), true);
-    if (isEmpty(take.keys()) || isEmpty(take.target())) {
+    if (!mayDelete(take.target(), take.keys(), take.match())) {
       compute(take.taken(), none);
       return;
     }
@@ -199,9 +199,15 @@ public final class StepRunner implements Scope {
     storage.searched(take.target(), take.types().size(), keys, System.nanoTime() - start);
   }
 
+  private boolean mayDelete(Table target, Table keys, List<Expr> match) {
+    return !isEmpty(keys)
+        && !isEmpty(target)
+        && storage.willDelete(target, keys, dialect.scalars().all(match));
+  }
+
   private String deletion(Table target, Table keys, List<Expr> match) {
     String condition = dialect.scalars().all(match);
-    storage.willDelete(target, keys, condition);
+    
     return "DELETE FROM %s AS a0 USING %s a1 WHERE %s"
         .formatted(storage.writable(target), storage.reference(keys), condition);
   }

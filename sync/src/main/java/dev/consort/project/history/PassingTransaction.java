@@ -72,6 +72,12 @@ public final class PassingTransaction implements Transaction {
   }
 
   @Override
+  public boolean tryWriteChange(Table change, List<Type> types, List<@Nullable Object[]> rows) {
+    scratch.add(change);
+    return reader.tryWriteChange(change, types, rows);
+  }
+
+  @Override
   public void read(Query query, Consumer<@Nullable Object[]> rows) {
     reader.read(query, rows);
   }

@@ -72,6 +72,19 @@ public final class Trail {
     return sum(pieces, sign);
   }
 
+  /** The reverse of the change, if it is a few rows at hand. Each is followed by its weight. */
+  public Optional<List<@Nullable Object[]>> fewReversed() {
+    return fewRows()
+        .filter(rows -> pieces.isEmpty() && !rows.isEmpty())
+        .map(rows -> rows.stream().map(this::reversed).toList());
+  }
+
+  private @Nullable Object[] reversed(@Nullable Object[] row) {
+    @Nullable Object[] reversed = Arrays.copyOf(row, types.size() + 1);
+    reversed[types.size()] = -(Long) Objects.requireNonNull(row[types.size()]);
+    return reversed;
+  }
+
   /** Streams the netted change in order: each row, and its weight. */
   public void read(BiConsumer<List<@Nullable Object>, Long> rows) {
     transaction.read(

@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The stages of a write that gives the program an earlier text, and the sources their earlier rows.
@@ -102,9 +103,14 @@ public final class Rewinding {
                   + "` as this release declares it")
           .exception();
     }
-    Query reverse = trail.map(it -> it.change(-1)).orElse(Query.net(types, List.of()));
+    
     List<Boolean> nullable =
         trail.map(Trail::nullable).orElse(Statistics.empty(types.size()).nullable());
+    List<@Nullable Object[]> few = trail.flatMap(Trail::fewReversed).orElse(null);
+    if (isInPlace && few != null && update.sources().tryAdd(node, few, nullable, "taken back")) {
+      return;
+    }
+    Query reverse = trail.map(it -> it.change(-1)).orElse(Query.net(types, List.of()));
     if (isInPlace) {
       update.sources().add(node, reverse, nullable, "taken back");
       return;

@@ -93,6 +93,20 @@ final class SourceChanges {
   }
 
   /**
+   * The same for a few rows at hand, each followed by its weight. It does nothing, and returns
+   * false, if the engine would have to load them first.
+   */
+  boolean tryAdd(Node source, List<@Nullable Object[]> rows, List<Boolean> nulls, String reason) {
+    Table change = Table.change(source.name());
+    if (!update.transaction().tryWriteChange(change, source.types(), rows)) {
+      return false;
+    }
+    record(source, change, nulls, reason);
+    storing.add(applying(source));
+    return true;
+  }
+
+  /**
    * The same for a source whose rows end in the number of their part. A row that only moves from
    * one part to another is no change to what reads the source.
    */

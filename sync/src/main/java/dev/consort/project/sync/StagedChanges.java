@@ -74,12 +74,13 @@ final class StagedChanges {
   void apply() {
     Transaction transaction = update.transaction();
     Table change = Table.change(node.name());
-    if (hasFlushed || !transaction.tryWriteChange(change, types, batch)) {
+    List<@Nullable Object[]> atHand = hasFlushed ? List.of() : List.copyOf(batch);
+ if (hasFlushed || !transaction.tryWriteChange(change, types, batch)) {
       flush();
       update.compute(change, new WeightedLines(staged(), types).sum(Query.Form.NET));
     }
     Delta delta = update.sources().record(node, change, nulls.columns(), "");
-    update.recording().knows(node, batch);
+    update.recording().knows(node, atHand);
     Step.Apply apply = update.sources().applying(node);
     Table removed = new Table(node.name(), "removed");
     OptionalLong found = transaction.tryApply(apply, removed);
