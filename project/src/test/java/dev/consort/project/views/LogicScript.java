@@ -78,7 +78,7 @@ record LogicScript(String sources, List<Change> rows, Map<String, Integer> queri
   private static String declaration(String table, ResultSetMetaData columns) throws SQLException {
     StringJoiner declaration = new StringJoiner(", ", "source " + table + "(", ").\n");
     for (int i = 1; i <= columns.getColumnCount(); i++) {
-      String type = columns.getColumnTypeName(i).replaceAll("\\d", "").replace("varchar", "text");
+      String type = columns.getColumnTypeName(i).replace("int4", "integer");
       declaration.add(columns.getColumnName(i) + ": " + type);
     }
     return declaration.toString();

@@ -1,8 +1,5 @@
 package dev.consort.project.views;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
-import dev.consort.algebra.errors.Problem;
 import dev.consort.project.Change;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -17,6 +14,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import static org.assertj.core.api.Assertions.assertThat;
 
 /**
  * Maintains a sample of sqllogictest's queries as views, and holds them to PostgreSQL's answers.
@@ -74,13 +72,7 @@ class SqlLogicTest {
       throw new AssertionError(views.toString(), failure);
     }
     assertThat(screening.accepted()).hasSizeGreaterThan(sample.size() / 2);
-    assertThat(screening.refused())
-        .allSatisfy(
-            (query, problem) ->
-                assertThat(problem)
-                    .as(query)
-                    .extracting(Problem::message)
-                    .isEqualTo("the type `real` is not supported"));
+    assertThat(screening.refused()).isEmpty();
   }
 
   /** Two thirds of the rows arrive, then the rest as others leave, and then those come back. */

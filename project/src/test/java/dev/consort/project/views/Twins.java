@@ -1,7 +1,5 @@
 package dev.consort.project.views;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import dev.consort.algebra.Column;
 import dev.consort.algebra.plan.Method;
 import dev.consort.algebra.plan.Strategy;
@@ -37,6 +35,7 @@ import java.util.TreeSet;
 import java.util.stream.Collectors;
 import org.assertj.core.api.SoftAssertions;
 import org.postgresql.PGConnection;
+import static org.assertj.core.api.Assertions.assertThat;
 
 /** A project and a PostgreSQL database that are given the same tables, views and changes. */
 final class Twins implements AutoCloseable {
@@ -58,7 +57,7 @@ final class Twins implements AutoCloseable {
     execute(
         sources
             .replace("source ", "CREATE TABLE ")
-            .replace(": int", " bigint")
+            .replaceAll(": int\\b", " bigint")
             .replace(":", "")
             .replace(").", ");"));
     execute(definitions);
