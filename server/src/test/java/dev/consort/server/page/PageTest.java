@@ -243,7 +243,7 @@ class PageTest extends BrowserTest {
           .hasText(patterns("Shortest proof", "All derivations", "History", "✕"));
       assertThat(tab.card("Provenance")).containsText("This token may only read.");
       tab.link("Plan").click();
-      assertThat(tab.page.locator("main button")).hasText("Check again");
+      assertThat(tab.page.locator("main button")).hasText(new String[] {"Check again"});
 
       tab.link("Subscriptions").click();
       tab.button("Try it").click();
