@@ -17,8 +17,10 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 
 /** Runs everyday commands once, so that the JVM can list the classes worth archiving. */
@@ -93,6 +95,7 @@ public final class Rehearsal {
     run("why", "alone(\"z\")");
     WarmUp.beginForQuery();
     run("query", "SELECT count(*) FROM total");
+    summarise();
     run(
         "query",
         """
@@ -105,6 +108,7 @@ public final class Rehearsal {
     run("--db", "memory", "delete", "hop(origin: \"b\")");
     run("--db", "memory", "why", "alone(\"z\")");
     run("--db", "memory", "query", "SELECT count(*) FROM total");
+    summarise("--db", "memory");
     run("--help");
     try (var project = Project.open(terminal.directory(), Settings.DEFAULT);
         var port = new CommandPort(project)) {
@@ -122,6 +126,19 @@ public final class Rehearsal {
     try (var port = new SqlPort(project, options)) {
       String url = "postgresql://consort:%s@127.0.0.1:%s/consort".formatted(token, port.port());
       PostgresStart.tryConnecting(url);
+    }
+  }
+
+  /** Asks for summaries that a view or an earlier answer can give, and for one of them again. */
+  private void summarise(String... options) {
+    for (String query :
+        List.of(
+            "SELECT name, sum(s) AS s FROM total WHERE n > 0 GROUP BY 1 ORDER BY 2 DESC",
+            "SELECT origin, target, count(*) FROM hop GROUP BY 1, 2",
+            "SELECT origin, count(*) FROM hop GROUP BY 1",
+            "SELECT origin, count(*) FROM hop GROUP BY 1",
+            "SELECT * FROM \"row\" WHERE id = 2")) {
+      run(Stream.concat(Stream.of(options), Stream.of("query", query)).toArray(String[]::new));
     }
   }
 
