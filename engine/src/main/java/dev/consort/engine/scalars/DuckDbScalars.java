@@ -171,8 +171,8 @@ public final class DuckDbScalars extends ScalarSql {
               : null;
       case AT_ZONE -> "@0";
       case OCTET_LENGTH -> "strlen(@0)";
-      case LOWER -> letters.lower("@0", "lower(@0)");
-      case UPPER -> upper("@0");
+      case LOWER -> unlessAscii("lower(@0)", letters.lower("@0", "lower(@0)"));
+      case UPPER -> unlessAscii("upper(@0)", upper("@0"));
       case INITCAP ->
           "array_to_string(list_transform(regexp_extract_all(@0, %s, 0, 's'), lambda w: %s || %s), '')"
               .formatted(letters.words(), upper("w[1]"), letters.lower("w[2:]", "lower(w[2:])"));
@@ -230,6 +230,11 @@ public final class DuckDbScalars extends ScalarSql {
   /**
    * DuckDB alone turns {@code ß} into a capital. A text that already has that is looked up instead.
    */
+  /** Counting characters is quicker than matching them against the letters that need care. */
+  private static String unlessAscii(String own, String exact) {
+    return "CASE WHEN strlen(@0) = length(@0) THEN %s ELSE %s END".formatted(own, exact);
+  }
+
   private String upper(String text) {
     return letters.upper(text, "replace(upper(" + text + "), 'ẞ', 'ß')");
   }
