@@ -55,7 +55,9 @@ public final class Planner {
       }
       isReached |= situation.hasChange(input);
     }
-    return isReached && !IdleStrata.staysAsItIs(stratum, situation) ? choose(outline) : StratumPlan.NOTHING;
+    return isReached && !IdleStrata.staysAsItIs(stratum, situation)
+        ? choose(outline)
+        : StratumPlan.NOTHING;
   }
 
   /** Builds the stratum anew, to find how its stored rows differ. It must not be committed. */

@@ -207,7 +207,7 @@ public final class StepRunner implements Scope {
 
   private String deletion(Table target, Table keys, List<Expr> match) {
     String condition = dialect.scalars().all(match);
-    
+
     return "DELETE FROM %s AS a0 USING %s a1 WHERE %s"
         .formatted(storage.writable(target), storage.reference(keys), condition);
   }

@@ -17,11 +17,12 @@ public interface Storage {
   }
 
   /**
-   * Hears that rows will be deleted which, as {@code a0}, match some row of the keys as {@code a1}. Returns false if it has found that none does.
+   * Hears that rows will be deleted which, as {@code a0}, match some row of the keys as {@code a1}.
+   * Returns false if it has found that none does.
    */
   default boolean willDelete(Table table, Table keys, String match) {
- return true;
- }
+    return true;
+  }
 
   /** The pseudo-column that tells copies of one row apart within a statement. */
   String rowIdentifier();

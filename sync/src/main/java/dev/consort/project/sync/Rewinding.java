@@ -103,7 +103,7 @@ public final class Rewinding {
                   + "` as this release declares it")
           .exception();
     }
-    
+
     List<Boolean> nullable =
         trail.map(Trail::nullable).orElse(Statistics.empty(types.size()).nullable());
     List<@Nullable Object[]> few = trail.flatMap(Trail::fewReversed).orElse(null);

@@ -75,7 +75,7 @@ final class StagedChanges {
     Transaction transaction = update.transaction();
     Table change = Table.change(node.name());
     List<@Nullable Object[]> atHand = hasFlushed ? List.of() : List.copyOf(batch);
- if (hasFlushed || !transaction.tryWriteChange(change, types, batch)) {
+    if (hasFlushed || !transaction.tryWriteChange(change, types, batch)) {
       flush();
       update.compute(change, new WeightedLines(staged(), types).sum(Query.Form.NET));
     }

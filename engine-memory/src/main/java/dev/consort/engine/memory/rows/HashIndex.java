@@ -22,8 +22,8 @@ public final class HashIndex {
   private HashSlots slots = HashSlots.empty();
   private int indexed;
 
-/** Whether a slot for every row, which filling in bulk takes, is little more than it needs. */
-private boolean seldomRepeats;
+  /** Whether a slot for every row, which filling in bulk takes, is little more than it needs. */
+  private boolean seldomRepeats;
 
   /** In a fork, the writer's index, which has the rows before {@link #inherited}. */
   private @Nullable HashIndex original;
@@ -47,10 +47,10 @@ private boolean seldomRepeats;
   }
 
   void expect(Fanout fanout) {
-seldomRepeats = fanout.rowsPerKey() < 1.5;
-}
+    seldomRepeats = fanout.rowsPerKey() < 1.5;
+  }
 
-public RowStore rows() {
+  public RowStore rows() {
     return rows;
   }
 
@@ -161,7 +161,9 @@ public RowStore rows() {
   public void catchUp(int limit, long horizon, Probes probes) {
     // Filling slots in bulk takes no lock, so no reader may be using them.
     boolean isUnseen = indexed == 0 || (rows.committedSize() == 0 && original == null);
-    if (isUnseen && limit - indexed >= BulkInsertion.FEWEST && (keys.areWholeRows() || seldomRepeats)) {
+    if (isUnseen
+        && limit - indexed >= BulkInsertion.FEWEST
+        && (keys.areWholeRows() || seldomRepeats)) {
       insertInBulk(
           (indexed == 0 ? HashSlots.empty() : slots).withRoomFor(limit - indexed),
           limit,

@@ -58,10 +58,10 @@ public final class KeyedRows {
       }
     }
     Fanout fanout = index.indexed() == 0 ? rows.indexes().fanout(key) : null;
-if (fanout != null && fanout.holdsFor(limit)) {
-index.expect(fanout);
-}
-index.catchUp(limit, indexing.horizon(), indexing.probes());
+    if (fanout != null && fanout.holdsFor(limit)) {
+      index.expect(fanout);
+    }
+    index.catchUp(limit, indexing.horizon(), indexing.probes());
   }
 
   /** Whether so many rows have come since it was last used that building it again costs no more. */
