@@ -21,16 +21,21 @@ final class KeyGuard {
               WHERE evtname IN ('%1$s_alter', '%1$s_drop') AND evtenabled = 'A'),
              current_setting('is_superuser') = 'on',
              to_regnamespace('%1$s') IS NOT NULL,
-             EXISTS (SELECT FROM pg_publication WHERE %2$s)"""
+             EXISTS (SELECT FROM pg_publication WHERE %2$s),
+             EXISTS (SELECT FROM pg_depend
+                     WHERE refclassid = 'pg_namespace'::regclass AND refobjid = to_regnamespace('%1$s')
+                       AND deptype = 'n' AND (classid, objid) NOT IN (
+                         SELECT tableoid, oid FROM pg_proc WHERE proname = 'unpublish' AND pronargs = 0))"""
           .formatted(NAME, IS_CONSORTS);
 
-  private static final String REMOVAL =
-      "DROP FUNCTION IF EXISTS %1$s.unpublish() CASCADE; DROP SCHEMA IF EXISTS %1$s"
-          .formatted(NAME);
+  private static final String DISARMING = "DROP FUNCTION IF EXISTS " + NAME + ".unpublish() CASCADE";
+
+  private static final String REMOVAL = DISARMING + "; DROP SCHEMA IF EXISTS " + NAME;
 
   /**
    * Altering a publication fires it again, so it looks anew each time. It neither fails a migration
-   * nor holds one up for much longer than a vacuum takes to yield.
+   * nor holds one up for much longer than a vacuum takes to yield. A statement's timeout cannot be
+   * told from a user's cancelling, and is not caught, so it stops waiting before that.
    */
   private static final String CREATION =
       """
@@ -42,6 +47,10 @@ final class KeyGuard {
       IF tg_event = 'sql_drop' THEN
         PERFORM FROM pg_event_trigger_dropped_objects() WHERE object_type = 'index' AND NOT is_temporary;
         IF NOT FOUND THEN RETURN; END IF;
+      END IF;
+      IF current_setting('statement_timeout')::interval BETWEEN '2ms' AND '3s' THEN
+        PERFORM set_config('lock_timeout',
+          (extract(epoch FROM current_setting('statement_timeout')::interval) * 500)::int::text, true);
       END IF;
       LOOP
         SELECT pubname, string_agg(name, ', ONLY ') AS tables INTO lost FROM (
@@ -74,7 +83,7 @@ final class KeyGuard {
   }
 
   boolean mayInstall() {
-    return facts.get(1).equals("t");
+    return isSuperuser() && !sharesSchema();
   }
 
   /**
@@ -87,11 +96,20 @@ final class KeyGuard {
 
   /** Removes it if this role may, and no publication is left to guard. Says whether it did. */
   boolean removeIfUnused() {
-    boolean removes = mayInstall() && hasSchema() && facts.get(3).equals("f");
+    boolean removes = isSuperuser() && hasSchema() && facts.get(3).equals("f");
     if (removes) {
-      database.defer(REMOVAL);
+      database.defer(sharesSchema() ? DISARMING : REMOVAL);
     }
     return removes;
+  }
+
+  private boolean isSuperuser() {
+    return facts.get(1).equals("t");
+  }
+
+  /** Whether its schema holds someone else's objects, and so cannot be dropped. */
+  private boolean sharesSchema() {
+    return facts.get(4).equals("t");
   }
 
   private boolean hasSchema() {

@@ -35,17 +35,21 @@ final class PublishedTables {
         LEFT JOIN jsonb_array_elements_text(nullif(to_jsonb(t) -> 'attnames', 'null')) sent ON true
       WHERE pubname = %s AND c.oid = ANY (%s)""";
 
-  /** It also runs inside migrations, so it avoids pg_partition_tree, which locks each partition. */
+  /**
+   * A partitioned table with no primary key counts, as its next partition would have no identity.
+   * It also runs inside migrations, so it avoids pg_partition_tree, which locks each partition.
+   */
   private static final String ENDANGERED =
       """
       SELECT t.relnamespace::regnamespace || '.' || quote_ident(t.relname) AS name, pubname
       FROM pg_publication p JOIN pg_publication_rel ON prpubid = p.oid JOIN pg_class t ON t.oid = prrelid
-      WHERE %s AND EXISTS (
+      WHERE %s AND (t.relkind = 'p' AND NOT EXISTS (
+        SELECT FROM pg_index WHERE indrelid = t.oid AND indisprimary AND indimmediate) OR EXISTS (
         WITH RECURSIVE tree(id) AS (
           SELECT t.oid UNION ALL SELECT inhrelid FROM pg_inherits, tree WHERE inhparent = id AND t.relkind = 'p')
         SELECT FROM pg_class c WHERE c.oid = ANY (ARRAY(TABLE tree)) AND c.relkind = 'r' AND CASE c.relreplident
           WHEN 'f' THEN %s
-          ELSE NOT EXISTS (SELECT FROM pg_index i WHERE %s) END)""";
+          ELSE NOT EXISTS (SELECT FROM pg_index i WHERE %s) END))""";
 
   private static final int LISTS_SCHEMAS = 150_000;
 

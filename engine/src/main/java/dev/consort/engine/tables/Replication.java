@@ -54,7 +54,6 @@ public final class Replication {
     }
     List<Problem> problems = new ArrayList<>();
     checkServer(problems);
-
     checkPublication(problems);
     checkSlot(slot, problems);
     if (!problems.isEmpty()) {
@@ -136,9 +135,9 @@ public final class Replication {
     if (names.ownsPublication() && new PublishedTables(database, names.publication()).isOwned()) {
       database.defer("DROP PUBLICATION " + TableNames.quote(names.publication()));
       dropped.add("the publication " + names.publication());
-      if (new KeyGuard(database).removeIfUnused()) {
-        dropped.add("the event triggers and schema " + KeyGuard.NAME);
-      }
+    }
+    if (names.ownsPublication() && new KeyGuard(database).removeIfUnused()) {
+      dropped.add("the guard " + KeyGuard.NAME);
     }
     return dropped;
   }

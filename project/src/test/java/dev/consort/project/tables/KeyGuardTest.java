@@ -18,6 +18,11 @@ import org.junit.jupiter.api.io.TempDir;
 class KeyGuardTest {
   private static final String TRIGGERS = "SELECT evtname FROM pg_event_trigger";
 
+  private static final String TREE =
+      """
+      CREATE TABLE tree (id int PRIMARY KEY, n int) PARTITION BY LIST (id);
+      CREATE TABLE leaf PARTITION OF tree FOR VALUES IN (1)""";
+
   @TempDir Path folder;
 
   @Test
@@ -126,6 +131,64 @@ class KeyGuardTest {
       assertThat(shop.published()).containsExactly("orders");
       assertThatThrownBy(shop::refresh).hasMessageContaining("no replica identity");
       assertThat(shop.published()).isEmpty();
+    }
+  }
+
+  @Test
+  void aPartitionThatIsMadeAfterTheKeyHasGoneIsWritable() throws Exception {
+    try (var shop = Shop.logical(folder, Home.MEMORY)) {
+      shop.owning(TREE);
+      guard(shop.rules(shop.source("s(n: int)", "tree", REPLICATED))).project.sync();
+      shop.creating("ALTER TABLE leaf REPLICA IDENTITY FULL");
+      shop.creating("ALTER TABLE tree DROP CONSTRAINT tree_pkey");
+      shop.creating("CREATE TABLE later PARTITION OF tree FOR VALUES IN (2)");
+      shop.creating("INSERT INTO tree VALUES (1, 0), (2, 0); UPDATE tree SET n = id");
+
+      shop.creating("ALTER TABLE later REPLICA IDENTITY FULL");
+      shop.refresh();
+      assertThat(shop.published()).containsExactlyInAnyOrder("leaf", "later");
+      assertThat(shop.rows("s")).containsExactly("[1]", "[2]");
+    }
+  }
+
+  @Test
+  void itStopsWaitingForALockBeforeTheMigrationTimesOut() throws Exception {
+    try (var shop = Shop.logical(folder, Home.MEMORY)) {
+      shop.owning(TREE);
+      guard(shop.rules(shop.source("s(n: int)", "tree", REPLICATED))).project.sync();
+      Shop.sql(shop.connect(), "BEGIN; LOCK TABLE ONLY tree IN SHARE UPDATE EXCLUSIVE MODE");
+      shop.sql("SET statement_timeout = '1400ms'");
+      shop.creating("ALTER TABLE leaf REPLICA IDENTITY NOTHING");
+      assertThat(shop.sql("SELECT relreplident FROM pg_class WHERE relname = 'leaf'"))
+          .containsExactly("n");
+      assertThat(shop.sql("SHOW lock_timeout")).containsExactly("0");
+      shop.sql("RESET statement_timeout");
+    }
+  }
+
+  @Test
+  void uninstallRemovesItThoughThePublicationHasGone() throws Exception {
+    try (var shop = Shop.logical(folder, Home.MEMORY)) {
+      shop.owning(ORDERS).declaring(REPLICATED).sql("ALTER ROLE " + shop.role + " SUPERUSER");
+      shop.project.sync();
+      shop.sql("DROP PUBLICATION " + shop.sql("SELECT pubname FROM pg_publication").get(0));
+      shop.project.uninstall(what -> {});
+      assertThat(shop.sql(TRIGGERS)).isEmpty();
+    }
+  }
+
+  @Test
+  void anothersTableInItsSchemaIsKeptAndStopsNothing() throws Exception {
+    try (var shop = Shop.logical(folder, Home.MEMORY)) {
+      shop.owning(ORDERS).declaring(REPLICATED).sql("ALTER ROLE " + shop.role + " SUPERUSER");
+      shop.project.sync();
+      shop.sql("CREATE TABLE consort_key_guard.notes AS SELECT 'kept'");
+      shop.project.uninstall(what -> {});
+      assertThat(shop.sql(TRIGGERS)).isEmpty();
+
+      shop.project.sync();
+      logged(shop, "INSERT INTO orders VALUES (1, 'tea')");
+      assertThat(shop.sql("TABLE consort_key_guard.notes")).containsExactly("kept");
     }
   }
 
