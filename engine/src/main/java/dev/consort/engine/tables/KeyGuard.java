@@ -28,7 +28,8 @@ final class KeyGuard {
                          SELECT tableoid, oid FROM pg_proc WHERE proname = 'unpublish' AND pronargs = 0))"""
           .formatted(NAME, IS_CONSORTS);
 
-  private static final String DISARMING = "DROP FUNCTION IF EXISTS " + NAME + ".unpublish() CASCADE";
+  private static final String DISARMING =
+      "DROP FUNCTION IF EXISTS " + NAME + ".unpublish() CASCADE";
 
   private static final String REMOVAL = DISARMING + "; DROP SCHEMA IF EXISTS " + NAME;
 
