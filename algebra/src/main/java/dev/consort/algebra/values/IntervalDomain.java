@@ -30,6 +30,9 @@ public enum IntervalDomain implements Domain {
   private static final Pattern NEXT_PART = Pattern.compile("\\G" + PART);
   private static final String AGO = " ago";
 
+  /** The one number that needs no unit. A spreadsheet means days by others, and SQL seconds. */
+  private static final String ZERO = "0";
+
   /** The form of ISO 8601, such as {@code P1Y2M3DT4H}, with a group for each of its units. */
   private static final Pattern ISO =
       Pattern.compile(
@@ -47,6 +50,9 @@ public enum IntervalDomain implements Domain {
     String written = WrittenForm.trimmed(text);
     if (written.length() > LONGEST) {
       throw WrittenForm.invalid(text, Type.INTERVAL);
+    }
+    if (written.equals(ZERO)) {
+      return Interval.ZERO;
     }
     written = inWords(written);
     boolean ago = written.endsWith(AGO);
@@ -158,7 +164,7 @@ public enum IntervalDomain implements Domain {
 
   @Override
   public String syntax() {
-    return "(" + PART + ")+(" + AGO + ")?|" + ISO.pattern();
+    return "(" + PART + ")+(" + AGO + ")?|" + ZERO + "|" + ISO.pattern();
   }
 
   @Override

@@ -75,6 +75,12 @@ class DomainsTest {
   }
 
   @Test
+  void onlyAnIntervalOfZeroNeedsNoUnit() {
+    assertThat(IntervalDomain.INSTANCE.parse(" 0 ")).isEqualTo(Interval.ZERO);
+    assertThatThrownBy(() -> IntervalDomain.INSTANCE.parse("0.5")).hasMessageContaining("interval");
+  }
+
+  @Test
   void aColumnAdmitsOnlyWhatItHoldsExactly() {
     Domain decimal = Domain.of(Type.decimal(5, 2));
     assertThat(decimal.admit(new BigDecimal("1.500"))).isEqualTo(new BigDecimal("1.50"));
