@@ -205,6 +205,15 @@ class StallsTest {
   }
 
   @Test
+  void aLongValueIsCutShortInTheRowsOfAnError() {
+    folder.rules(RULES + "relation rate(n: int).\nrate(1 / (length(T) - 5000)) :- note(T).");
+    project.sync();
+    Change note = Change.insert("note", "😀".repeat(5000));
+    assertThatThrownBy(() -> project.apply(note))
+        .hasMessageContaining("from note(\"" + "😀".repeat(199) + "…)");
+  }
+
+  @Test
   void noEditAndNoQueryIsRewrittenOverAStalledResult() {
     String pairs =
         "SELECT a.id, b.id AS other FROM sale a JOIN sale b ON a.items = b.items AND a.id + b.id = 21";

@@ -7,6 +7,7 @@ import dev.consort.project.sync.Values;
 import dev.consort.rules.syntax.Name;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +17,8 @@ import org.jspecify.annotations.Nullable;
  * @param row its declared columns, as {@code Snapshot.rows} gives them
  */
 public record Fact(String relation, List<@Nullable Object> row) implements LeafRow {
+  private static final int LONGEST_EXCERPT = 200;
+
   @Override
   public int compareTo(LeafRow other) {
     int order = relation.compareTo(other.relation());
@@ -28,8 +31,22 @@ public record Fact(String relation, List<@Nullable Object> row) implements LeafR
   /** As a rule would write it. */
   @Override
   public String toString() {
+    return spelled(UnaryOperator.identity());
+  }
+
+  /** For a message, which one document or file in a column must not flood. */
+  String excerpt() {
+    return spelled(
+        literal ->
+            literal.codePointCount(0, literal.length()) <= LONGEST_EXCERPT
+                ? literal
+                : literal.substring(0, literal.offsetByCodePoints(0, LONGEST_EXCERPT)) + "…");
+  }
+
+  private String spelled(UnaryOperator<String> shown) {
     return row.stream()
         .map(Values::literal)
+        .map(shown)
         .collect(Collectors.joining(", ", Name.spelling(relation) + "(", ")"));
   }
 

@@ -44,9 +44,10 @@ public final class SourceRows {
   private static List<String> facts(Walk walk, Roles roles, Predicate<String> nodes, int most) {
     return walk.vertices().stream()
         .filter(vertex -> nodes.test(vertex.node))
-        .map(vertex -> roles.fact(vertex.node, vertex.row).toString())
+        .map(vertex -> roles.fact(vertex.node, vertex.row))
         .distinct()
         .limit(most)
+        .map(Fact::excerpt)
         .toList();
   }
 }
