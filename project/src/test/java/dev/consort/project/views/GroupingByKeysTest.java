@@ -45,7 +45,7 @@ class GroupingByKeysTest {
       twins.useInBothSpellings(QUERIES);
       twins.execute("DROP VIEW printed");
       Files.writeString(folder.resolve("keys.sql"), readsTables ? "" : KEY);
-      try (Project project = twins.project(folder, "memory", readsTables)) {
+      try (Project project = twins.project(folder, Twins.anyDatabase(), readsTables)) {
         WriteOptions incremental = WriteOptions.of(Strategy.INCREMENTAL);
         for (int inserted : List.of(20, 8)) {
           List<Change> made = twins.change(random, inserted);

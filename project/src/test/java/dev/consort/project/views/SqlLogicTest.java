@@ -1,5 +1,7 @@
 package dev.consort.project.views;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.consort.project.Change;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -14,7 +16,6 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /**
  * Maintains a sample of sqllogictest's queries as views, and holds them to PostgreSQL's answers.

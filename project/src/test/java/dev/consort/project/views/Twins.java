@@ -1,5 +1,7 @@
 package dev.consort.project.views;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.consort.algebra.Column;
 import dev.consort.algebra.plan.Method;
 import dev.consort.algebra.plan.Strategy;
@@ -35,7 +37,6 @@ import java.util.TreeSet;
 import java.util.stream.Collectors;
 import org.assertj.core.api.SoftAssertions;
 import org.postgresql.PGConnection;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** A project and a PostgreSQL database that are given the same tables, views and changes. */
 final class Twins implements AutoCloseable {

@@ -372,9 +372,8 @@ record ScalarCalls(Expressions expressions) {
     if (ORDERING.contains(name)) {
       declared.requireOrder(values);
     }
-    if (values.stream().noneMatch(declared::isChar)) {
-      return values;
-    } else if (ORDERING.contains(name) || EQUATING.contains(name)) {
+    if ((ORDERING.contains(name) || EQUATING.contains(name))
+        && values.stream().anyMatch(declared::isChar)) {
       return values.stream()
           .map(
               it ->
