@@ -105,7 +105,7 @@ final class Casts {
     return values.stream().map(value -> type.map(it -> adapted(value, it)).orElse(value)).toList();
   }
 
-  /** Where arithmetic has no use for a time of day, that is the interval since midnight. */
+  /** Where an operator has no use for a time of day, that is the interval since midnight. */
   static List<Expr> timesAsIntervals(List<Expr> values) {
     return values.stream()
         .map(it -> it.type().equals(Type.TIME) ? Functions.cast(it, Type.INTERVAL) : it)

@@ -6,6 +6,7 @@ import dev.consort.algebra.Type;
 import dev.consort.algebra.errors.Problem.Category;
 import dev.consort.algebra.functions.Functions;
 import dev.consort.algebra.functions.Literals;
+import dev.consort.sql.rows.ArrayRows;
 import dev.consort.sql.rows.Context;
 import dev.consort.sql.rows.Rows;
 import dev.consort.sql.rows.Subquery;
@@ -19,6 +20,7 @@ import dev.consort.sql.tree.WindowSpec;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -40,12 +42,13 @@ final class Expressions {
   private final List<Rows> subqueries = new ArrayList<>();
   private final List<Expr> guards = new ArrayList<>();
   private final Map<Field, Identifier> references = new HashMap<>();
+  private final Map<Field, FunctionCall> multipliers = new LinkedHashMap<>();
   private Environment environment;
   private boolean insideFunction;
   private Aggregation aggregation = Aggregation.NONE;
   private @Nullable Windows windows;
   private boolean insideWindow;
-  private @Nullable FunctionCall multiplier;
+  private Rows multiplied = Rows.UNIT;
 
   Expressions(String clause, Environment environment, Rows rows) {
     this.clause = clause;
@@ -243,19 +246,44 @@ final class Expressions {
       throw environment.invalid(
           "`" + call.name() + "` gives rows, so it is not allowed here", call);
     }
+    if (!multipliers.isEmpty()) {
+      return besideEarlier(call);
+    }
     Rows given = new RowFunctions(this).bind(call);
     if (given.variables().size() > 2) {
       throw environment.unsupported("`" + call.name() + "` of several columns outside FROM", call);
-    } else if (multiplier != null) {
-      throw environment.unsupported("a second function that gives rows in one select list", call);
+    } else if (!multipliers.isEmpty()) {
+      throw environment.unsupported("a function that gives rows inside another", call);
     }
-    multiplier = call;
+    multipliers.put(given.variables().get(0), call);
+    multiplied = given;
     subqueries.add(given);
     return given.variables().get(0);
   }
 
+  /** Several such functions give their rows side by side, so one factor replaces the earlier. */
+  private Expr besideEarlier(FunctionCall call) {
+    List<Field> columns = new ArrayList<>(multipliers.keySet());
+    List<FunctionCall> calls = new ArrayList<>(multipliers.values());
+    calls.add(call);
+    List<Expr> arrays = calls.stream().map(new RowFunctions(this)::elements).toList();
+    if (multipliers.size() > columns.size()) {
+      throw environment.unsupported("a function that gives rows inside another", call);
+    } else if (!subqueries.remove(subqueries.size() - 1).equals(multiplied)) {
+      throw environment.unsupported("a subquery among several functions that give rows", call);
+    }
+    Rows given = ArrayRows.of(arrays, innerContext());
+    List<Expr> values = List.copyOf(given.variables().subList(0, calls.size()));
+    Field added = environment.context().variables().freshFor(values).get(columns.size());
+    columns.add(added);
+    multipliers.put(added, call);
+    multiplied = given.select(columns, values);
+    subqueries.add(multiplied);
+    return added;
+  }
+
   Optional<FunctionCall> multiplier() {
-    return Optional.ofNullable(multiplier);
+    return multipliers.values().stream().findFirst();
   }
 
   Expr subquery(SqlQuery query, BiFunction<Rows, Context, Subquery> use) {

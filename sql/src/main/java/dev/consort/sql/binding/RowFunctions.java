@@ -33,13 +33,27 @@ record RowFunctions(Expressions expressions) {
                 switch (call.name()) {
                   case "generate_series" -> series(call);
                   case "unnest" -> unnest(call);
-                  case "string_to_table", "regexp_split_to_table" ->
-                      ofArray(
-                          Functions.call(call.name().replace("table", "array"), arguments(call)));
+                  case "string_to_table", "regexp_split_to_table" -> ofArray(elements(call));
                   case "regexp_matches" -> matches(call);
                   case "generate_subscripts" -> subscripts(call);
                   default -> ofJson(call);
                 });
+  }
+
+  /** The array of the values that a call gives, so that they can stand beside another's. */
+  Expr elements(FunctionCall call) {
+    Environment environment = expressions.environment();
+    List<Expr> given = arguments(call);
+    if (call.name().endsWith("_to_table")) {
+      return environment.at(
+          call, () -> Functions.call(call.name().replace("table", "array"), given));
+    } else if (!call.name().equals("unnest") || given.size() != 1) {
+      throw environment.unsupported(
+          "`" + call.name() + "` beside another function that gives rows", call);
+    } else if (!given.get(0).type().isArray()) {
+      throw environment.invalid("`unnest` takes arrays", call);
+    }
+    return given.get(0);
   }
 
   /** The names of a function's values, of which there are so many. */

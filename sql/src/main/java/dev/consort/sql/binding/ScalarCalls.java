@@ -392,8 +392,16 @@ record ScalarCalls(Expressions expressions) {
     try {
       return DerivedFunctions.apply(name, values);
     } catch (MismatchException mismatch) {
+      if (mismatch.problem().category() == Category.UNSUPPORTED && name.equals("to_char")) {
+        // A format such as '999' is no number.
+        throw mismatch;
+      }
+      boolean wantsIntervals =
+          name.matches("[-*/]")
+              || ((ORDERING.contains(name) || EQUATING.contains(name))
+                  && values.stream().anyMatch(it -> it.type().equals(Type.INTERVAL)));
       return DerivedFunctions.apply(
-          name, Casts.adapted(name.matches("[-*/]") ? Casts.timesAsIntervals(values) : values));
+          name, Casts.adapted(wantsIntervals ? Casts.timesAsIntervals(values) : values));
     }
   }
 

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +35,9 @@ public final class DeclaredTypes {
   public static final DeclaredType NULL_CHAR = DeclaredType.of(Form.CHAR, 0);
 
   private static final DeclaredType PLAIN_TEXT = DeclaredType.of(Form.TEXT, 0);
+
+  private static final Set<Function> CHOICES =
+      Set.of(Function.CASE, Function.COALESCE, Function.GREATEST, Function.LEAST);
 
   private final Map<Expr.Field, DeclaredType> ofVariables = new HashMap<>();
   private final IdentityHashMap<Expr, Optional<DeclaredType>> marked = new IdentityHashMap<>();
@@ -155,6 +159,14 @@ public final class DeclaredTypes {
       return marked(Functions.call("rpad", value, Expr.of(declared.length())), declared);
     } else if (value instanceof Expr.Call call && choosesChar(call)) {
       // Where the choices differ in width, each keeps its own.
+      if (call.function() == Function.GREATEST || call.function() == Function.LEAST) {
+        // They are compared without their spaces, and the first of equals wins.
+        List<Expr> arms =
+            call.arguments().stream()
+                .flatMap(it -> Stream.of(Functions.call("=", call, it), padded(it)))
+                .toList();
+        return marked(Functions.call("case", arms), declared);
+      }
       List<Expr> choices = call.arguments().stream().map(this::padded).toList();
       return marked(new Expr.Call(call.function(), choices, call.type()), declared);
     }
@@ -165,7 +177,7 @@ public final class DeclaredTypes {
   private boolean choosesChar(Expr.Call call) {
     if (marked.containsKey(call)
         || !call.type().equals(Type.TEXT)
-        || (call.function() != Function.CASE && call.function() != Function.COALESCE)) {
+        || !CHOICES.contains(call.function())) {
       return false;
     }
     List<Expr> choices = new ArrayList<>(passedOn(call));
