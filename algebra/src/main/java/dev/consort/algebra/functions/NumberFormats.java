@@ -7,6 +7,8 @@ import dev.consort.algebra.Expr;
 import dev.consort.algebra.Function;
 import dev.consort.algebra.Type;
 import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.regex.Matcher;
@@ -37,17 +39,36 @@ final class NumberFormats {
       throw MismatchException.unsupported(
           "for a number, the format of `to_char` may have only FM, digits, separators, a point, and a sign of currency or percent");
     }
+    Expr value = call.get(0);
+    String after = Objects.requireNonNullElse(format.group(4), "");
+    if (!call.is(0, Type.Kind.FLOAT) && !call.is(0, Type.Kind.REAL)) {
+      Expr rounded = with("round", value, after.length());
+      return printed(rounded, with("<", rounded, 0), format, after);
+    } else if (after.length() > MOST_FLOAT_PLACES) {
+      throw MismatchException.unsupported(
+          "`to_char` of a float with over %d places is not supported: cast it to numeric"
+              .formatted(MOST_FLOAT_PLACES));
+    }
+    // PostgreSQL drops the places that would pass the digits of the type.
+    int digits = call.is(0, Type.Kind.REAL) ? REAL_DIGITS : FLOAT_DIGITS;
+    Expr size = call("abs", CastFunctions.cast(value, Type.FLOAT));
+    List<Expr> arms = new ArrayList<>();
+    for (int places = Math.min(after.length(), digits - 1); places >= 0; places--) {
+      double limit = Math.pow(10, places == 0 ? FLOAT_DIGITS : digits - places) - 0.5;
+      arms.add(call("<", size, floating(limit)));
+      arms.add(
+          printed(rounded(size, places), with("<", value, 0), format, after.substring(0, places)));
+    }
+    String tooLong = "`to_char` takes no float that is NaN or has over 15 digits before its point";
+    arms.add(call("is not null", value));
+    arms.add(Functions.apply(Function.FAIL, Type.TEXT, Expr.of(tooLong)));
+    return call("case", arms);
+  }
+
+  private static Expr printed(Expr rounded, Expr isNegative, Matcher format, String after) {
     boolean padded = format.group(1) == null;
     String before = format.group(3);
-    String after = Objects.requireNonNullElse(format.group(4), "");
     String shape = after.isEmpty() ? before : before + "." + after;
-
-    Expr value = call.get(0);
-    boolean isFloat = call.is(0, Type.Kind.FLOAT) || call.is(0, Type.Kind.REAL);
-    Expr rounded =
-        isFloat
-            ? magnitude(value, before.replace(",", "").length(), after.length())
-            : with("round", value, after.length());
     Expr digits = call("ltrim", CastFunctions.cast(rounded, Type.TEXT), Expr.of("-0"));
     Expr whole = call("split_part", digits, Expr.of("."), Expr.of(1));
     Expr number = grouped(whole, before, after.isEmpty());
@@ -62,39 +83,28 @@ final class NumberFormats {
       number = padded ? number : call("regexp_replace", number, Expr.of("^[.]$"), Expr.of("0."));
     }
     Expr overflows = with(">", call("length", whole), before.replace(",", "").length());
+    String filler =
+        (format.group(4) == null ? before : before + "." + after).replaceAll("[09]", "#");
     Expr signed =
         call(
             "||",
-            call("case", with("<", isFloat ? value : rounded, 0), Expr.of("-"), NOTHING),
-            call("case", overflows, Expr.of(shape.replaceAll("[09]", "#")), number));
+            call("case", isNegative, Expr.of("-"), NOTHING),
+            call("case", overflows, Expr.of(filler), number));
+    // An overflow keeps the point of a format whose places were all dropped.
+    Expr width =
+        filler.length() == shape.length()
+            ? Expr.of(shape.length() + 1)
+            : call("case", overflows, Expr.of(filler.length() + 1), Expr.of(shape.length() + 1));
     return TextFunctions.join(
         Stream.of(
             Expr.of(format.group(2)),
-            padded ? with("lpad", signed, shape.length() + 1) : signed,
+            padded ? call("lpad", signed, width) : signed,
             Expr.of(format.group(5))));
   }
 
   /** A float's size as a decimal, rounded from its exact binary value as C's printf does. */
-  private static Expr magnitude(Expr value, int wholeDigits, int places) {
-    // Past so many digits, PostgreSQL drops places that the format asks for.
-    int digits = value.type().equals(Type.REAL) && places > 0 ? REAL_DIGITS : FLOAT_DIGITS;
-    String tooLong =
-        "`to_char` of a %s with %d digits or more is not supported: cast it to numeric"
-            .formatted(value.type(), digits);
-    if (wholeDigits + places >= digits) {
-      throw MismatchException.unsupported(tooLong);
-    } else if (places > MOST_FLOAT_PLACES) {
-      throw MismatchException.unsupported(
-          "`to_char` of a float with over %d places is not supported: cast it to numeric"
-              .formatted(MOST_FLOAT_PLACES));
-    }
-    Expr size = call("abs", CastFunctions.cast(value, Type.FLOAT));
-    Expr units =
-        call(
-            "case",
-            call("<", size, floating(Math.pow(10, digits - places) - 0.5)),
-            CastFunctions.cast(places == 0 ? size : scaled(size, places), Type.INT),
-            Functions.apply(Function.FAIL, Type.INT, Expr.of(tooLong)));
+  private static Expr rounded(Expr size, int places) {
+    Expr units = CastFunctions.cast(places == 0 ? size : scaled(size, places), Type.INT);
     return call("*", units, Functions.number(BigDecimal.ONE.movePointLeft(places)));
   }
 
