@@ -96,8 +96,12 @@ public final class JsonFunctions {
     return only("object", json, Functions.apply(Function.JSON_KEYS, ArrayFunctions.TEXTS, json));
   }
 
-  /** The values of an object or an array. */
-  public static Expr values(Expr json) {
+  /** The values of an object, in the order of its keys. Any other value fails. */
+  public static Expr members(Expr json) {
+    return only("object", json, values(json));
+  }
+
+  private static Expr values(Expr json) {
     return Functions.apply(Function.JSON_VALUES, json.type().array(), json);
   }
 

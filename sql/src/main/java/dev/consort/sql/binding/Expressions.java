@@ -6,7 +6,6 @@ import dev.consort.algebra.Type;
 import dev.consort.algebra.errors.Problem.Category;
 import dev.consort.algebra.functions.Functions;
 import dev.consort.algebra.functions.Literals;
-import dev.consort.sql.rows.ArrayRows;
 import dev.consort.sql.rows.Context;
 import dev.consort.sql.rows.Rows;
 import dev.consort.sql.rows.Subquery;
@@ -26,6 +25,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -251,7 +251,7 @@ final class Expressions {
     }
     Rows given = new RowFunctions(this).bind(call);
     if (given.variables().size() > 2) {
-      throw environment.unsupported("`" + call.name() + "` of several columns outside FROM", call);
+      throw environment.unsupported("the whole row of `" + call.name() + "`", call);
     } else if (!multipliers.isEmpty()) {
       throw environment.unsupported("a function that gives rows inside another", call);
     }
@@ -266,17 +266,21 @@ final class Expressions {
     List<Field> columns = new ArrayList<>(multipliers.keySet());
     List<FunctionCall> calls = new ArrayList<>(multipliers.values());
     calls.add(call);
-    List<Expr> arrays = calls.stream().map(new RowFunctions(this)::elements).toList();
-    if (multipliers.size() > columns.size()) {
-      throw environment.unsupported("a function that gives rows inside another", call);
-    } else if (!subqueries.remove(subqueries.size() - 1).equals(multiplied)) {
+    if (!subqueries.remove(subqueries.size() - 1).equals(multiplied)) {
       throw environment.unsupported("a subquery among several functions that give rows", call);
     }
-    Rows given = ArrayRows.of(arrays, innerContext());
+    int before = subqueries.size();
+    multipliers.clear();
+    Rows given = new RowFunctions(this).sideBySide(calls);
+    if (!multipliers.isEmpty()) {
+      throw environment.unsupported("a function that gives rows inside another", call);
+    } else if (subqueries.size() > before) {
+      throw environment.unsupported("a subquery among several functions that give rows", call);
+    }
     List<Expr> values = List.copyOf(given.variables().subList(0, calls.size()));
     Field added = environment.context().variables().freshFor(values).get(columns.size());
     columns.add(added);
-    multipliers.put(added, call);
+    IntStream.range(0, calls.size()).forEach(at -> multipliers.put(columns.get(at), calls.get(at)));
     multiplied = given.select(columns, values);
     subqueries.add(multiplied);
     return added;

@@ -24,6 +24,8 @@ import java.util.stream.Stream;
 
 /** Binds the functions that give rows. Each row is some values, and then its number from 1. */
 record RowFunctions(Expressions expressions) {
+  static final List<String> PAIR = List.of("key", "value");
+
   Rows bind(FunctionCall call) {
     return expressions
         .environment()
@@ -33,18 +35,38 @@ record RowFunctions(Expressions expressions) {
                 switch (call.name()) {
                   case "generate_series" -> series(call);
                   case "unnest" -> unnest(call);
-                  case "string_to_table", "regexp_split_to_table" -> ofArray(elements(call));
+                  case "json_each", "json_each_text", "jsonb_each", "jsonb_each_text" ->
+                      sideBySide(
+                          PAIR.stream().map(it -> call.named(call.name() + "." + it)).toList());
                   case "regexp_matches" -> matches(call);
                   case "generate_subscripts" -> subscripts(call);
-                  default -> ofJson(call);
+                  default -> sideBySide(List.of(call));
                 });
   }
 
-  /** The array of the values that a call gives, so that they can stand beside another's. */
-  Expr elements(FunctionCall call) {
+  /** A column for each call, with nulls after the shorter ones. */
+  Rows sideBySide(List<FunctionCall> calls) {
+    List<Expr> arrays = calls.stream().map(this::elements).toList();
+    Context context = expressions.innerContext();
+    Rows rows = ArrayRows.of(arrays, context);
+    List<Expr> values = new ArrayList<>(rows.variables());
+    for (int column = 0; column < calls.size(); column++) {
+      if (calls.get(column).name().contains("_text") && values.get(column).type().isJson()) {
+        values.set(column, JsonFunctions.text(values.get(column)));
+      }
+    }
+    return values.equals(rows.variables())
+        ? rows
+        : rows.select(context.variables().freshFor(values), values);
+  }
+
+  /** The array of the values that a call gives. */
+  private Expr elements(FunctionCall call) {
     Environment environment = expressions.environment();
     List<Expr> given = arguments(call);
-    if (call.name().endsWith("_to_table")) {
+    if (call.name().startsWith("json")) {
+      return environment.at(call, () -> partsOfJson(call, given));
+    } else if (call.name().endsWith("_to_table")) {
       return environment.at(
           call, () -> Functions.call(call.name().replace("table", "array"), given));
     } else if (!call.name().equals("unnest") || given.size() != 1) {
@@ -56,10 +78,27 @@ record RowFunctions(Expressions expressions) {
     return given.get(0);
   }
 
+  private Expr partsOfJson(FunctionCall call, List<Expr> given) {
+    String name = call.name();
+    if (given.size() != 1) {
+      String function = name.replaceFirst("[.].*", "");
+      throw expressions.environment().invalid("`" + function + "` takes one value", call);
+    }
+    Expr json = Functions.coerce(given.get(0), name.startsWith("jsonb") ? Type.JSONB : Type.JSON);
+    if (name.endsWith("_keys") || name.endsWith(".key")) {
+      return JsonFunctions.keys(json);
+    } else if (name.endsWith(".value")) {
+      return JsonFunctions.members(json);
+    } else if (name.contains("_elements")) {
+      return JsonFunctions.elements(json);
+    }
+    throw expressions.environment().unsupported("a key and its value as one value", call);
+  }
+
   /** The names of a function's values, of which there are so many. */
   static List<String> names(FunctionCall call, String alias, int count) {
     if (call.name().contains("_each")) {
-      return List.of("key", "value");
+      return PAIR;
     }
     return call.name().contains("_elements")
         ? List.of("value")
@@ -139,33 +178,6 @@ record RowFunctions(Expressions expressions) {
     Field subscript = expressions.innerContext().fresh(Type.INT);
     expressions.environment().declared().declare(subscript, DeclaredType.COMPUTED_INTEGER);
     return rows.select(List.of(subscript, number), List.of(number, number));
-  }
-
-  private Rows ofJson(FunctionCall call) {
-    String name = call.name();
-    if (call.arguments().size() != 1) {
-      throw expressions.environment().invalid("`" + name + "` takes one value", call);
-    }
-    Expr json =
-        Functions.coerce(arguments(call).get(0), name.startsWith("jsonb") ? Type.JSONB : Type.JSON);
-    if (name.endsWith("_keys")) {
-      return ofArray(JsonFunctions.keys(json));
-    }
-    Context context = expressions.innerContext();
-    Rows rows =
-        ArrayRows.of(
-            name.contains("_each")
-                ? List.of(JsonFunctions.keys(json), JsonFunctions.values(json))
-                : List.of(JsonFunctions.elements(json)),
-            context);
-    if (!name.endsWith("_text")) {
-      return rows;
-    }
-    List<Expr> values =
-        rows.variables().stream()
-            .map(it -> it.type().isJson() ? JsonFunctions.text(it) : it)
-            .toList();
-    return rows.select(context.variables().freshFor(values), values);
   }
 
   private Rows series(FunctionCall call) {

@@ -192,7 +192,7 @@ record ScalarCalls(Expressions expressions) {
     if (WindowFunction.named(name).isPresent()) {
       throw environment().invalid("`" + name + "` needs OVER", call);
     }
-    if (FunctionRows.FUNCTIONS.contains(name)) {
+    if (FunctionRows.FUNCTIONS.contains(name) || FunctionRows.isColumnOfPairs(name)) {
       return expressions.multiplying(call);
     }
     if (environment().inlining().defines(call)) {

@@ -40,6 +40,10 @@ record SelectItem(String name, SqlExpression node, @Nullable Expr column) {
       return environment.scope().expand(star.name(), environment).stream()
           .map(column -> new SelectItem(column.name(), star, column.value()))
           .toList();
+    } else if (entry.value() instanceof FunctionCall call && call.name().endsWith(".*")) {
+      return RowFunctions.PAIR.stream()
+          .map(name -> new SelectItem(name, call.named(call.name().replace("*", name)), null))
+          .toList();
     }
     return List.of(new SelectItem(nameOf(entry), entry.value(), null));
   }

@@ -23,6 +23,7 @@ import dev.consort.sql.grammar.PostgresQueryParser.SelectedContext;
 import dev.consort.sql.grammar.PostgresQueryParser.SelectorContext;
 import dev.consort.sql.grammar.PostgresQueryParser.SubqueryContext;
 import dev.consort.sql.grammar.PostgresQueryParser.TypedLiteralContext;
+import dev.consort.sql.tree.FromItem.FunctionRows;
 import dev.consort.sql.tree.Identifier;
 import dev.consort.sql.tree.SqlExpression;
 import dev.consort.sql.tree.SqlExpression.AllColumns;
@@ -32,18 +33,29 @@ import dev.consort.sql.tree.SqlExpression.CaseOf;
 import dev.consort.sql.tree.SqlExpression.CastTo;
 import dev.consort.sql.tree.SqlExpression.ColumnName;
 import dev.consort.sql.tree.SqlExpression.ExistsQuery;
+import dev.consort.sql.tree.SqlExpression.FunctionCall;
 import dev.consort.sql.tree.SqlExpression.NumberLiteral;
 import dev.consort.sql.tree.SqlExpression.PlainLiteral;
 import dev.consort.sql.tree.SqlExpression.RowOf;
 import dev.consort.sql.tree.WrittenType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 
 /** Builds the syntax tree of what stands between operators from the parser's. */
 final class OperandBuilder {
   private OperandBuilder() {}
 
   static SqlExpression selected(SelectedContext operand) {
+    if (operand.primary() instanceof BracketedContext
+        && operand.selector().size() == 1
+        && first(operand.selector(0)).is(".")
+        && primary(operand.primary()) instanceof FunctionCall call) {
+      String name = call.name() + "." + operand.stop.getText().toLowerCase(Locale.ROOT);
+      if (FunctionRows.isColumnOfPairs(name)) {
+        return call.named(name);
+      }
+    }
     List<String> parts = new ArrayList<>(List.of(operand.start.getText()));
     boolean star = false;
     List<SelectorContext> subscripts = new ArrayList<>();

@@ -35,6 +35,11 @@ public sealed interface FromItem {
             "jsonb_each",
             "jsonb_each_text",
             "jsonb_object_keys");
+
+    /** A call of {@code (jsonb_each(x)).key} is named {@code jsonb_each.key}. */
+    public static boolean isColumnOfPairs(String name) {
+      return name.matches("jsonb?_each(_text)?[.](key|value|[*])");
+    }
   }
 
   /** An item under another name, and with other names for its first columns. */

@@ -104,6 +104,10 @@ public sealed interface SqlExpression extends Located {
       this(name, arguments, false, List.of(), null, null, place);
     }
 
+    public FunctionCall named(String other) {
+      return new FunctionCall(other, arguments, distinct, order, filter, window, place);
+    }
+
     public boolean hasAggregateClause() {
       return distinct || !order.isEmpty() || filter != null;
     }
