@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class DuckDbStorage implements Storage {
   static final String SCHEMA = "consort_store";
+  private static final int MOST_ROWS_LEFT = 10_000;
 
   private final Statements statements;
   private final boolean writes;
@@ -131,6 +132,14 @@ final class DuckDbStorage implements Storage {
   public void drop(Table table) {
     claim(table);
     statements.execute("DROP TABLE IF EXISTS " + reference(table));
+  }
+
+  /** A reader's tables go with its transaction, so a small one is not worth a statement. */
+  @Override
+  public void release(Table scratch, long rows) {
+    if (writes || rows > MOST_ROWS_LEFT) {
+      drop(scratch);
+    }
   }
 
   @Override

@@ -102,8 +102,10 @@ public final class StepRunner implements Scope {
       Optional.ofNullable(sizes.remove(replace.source()))
           .ifPresent(size -> sizes.put(replace.target(), size));
     } else if (step instanceof Step.Drop drop) {
-      if (!drop.table().isScratch() || sizes.containsKey(drop.table())) {
+      if (!drop.table().isScratch()) {
         storage.drop(drop.table());
+      } else if (sizes.containsKey(drop.table())) {
+        storage.release(drop.table(), size(drop.table()).orElseThrow());
       }
       sizes.remove(drop.table());
       measured.remove(drop.table());

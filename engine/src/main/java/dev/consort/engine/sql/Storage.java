@@ -39,6 +39,11 @@ public interface Storage {
   /** Removes a table, if it is there. */
   void drop(Table table);
 
+  /** Hears that a scratch table of so many rows will be filled again before it is next read. */
+  default void release(Table scratch, long rows) {
+    drop(scratch);
+  }
+
   /** Adds rows from outside to a table that exists. Returns their number. */
   long load(Table table, List<Type> types, Consumer<Consumer<@Nullable Object[]>> rows);
 }

@@ -8,6 +8,7 @@ import dev.consort.algebra.plan.Step;
 import dev.consort.algebra.program.Relation;
 import dev.consort.engine.Shelf;
 import dev.consort.engine.Transaction;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -24,6 +25,10 @@ import org.jspecify.annotations.Nullable;
 public final class PassingTransaction implements Transaction {
   private final Transaction reader;
   private final SortedMap<String, String> stored = new TreeMap<>();
+
+  /** What the reader has answered, by prefix. It sees one version, so that holds. */
+  private final Map<String, SortedMap<String, String>> read = new HashMap<>();
+
   private final Set<Table> scratch = new LinkedHashSet<>();
 
   /** The reader keeps whatever it does to tables to itself. */
@@ -100,7 +105,8 @@ public final class PassingTransaction implements Transaction {
 
   @Override
   public SortedMap<String, String> entries(String prefix) {
-    SortedMap<String, String> entries = new TreeMap<>(reader.entries(prefix));
+    SortedMap<String, String> entries =
+        new TreeMap<>(read.computeIfAbsent(prefix, reader::entries));
     entries.putAll(stored.subMap(prefix, prefix + Character.MAX_VALUE));
     entries.values().removeIf(String::isEmpty);
     return entries;
