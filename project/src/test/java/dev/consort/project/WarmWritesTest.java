@@ -3,8 +3,11 @@ package dev.consort.project;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.consort.algebra.plan.Step;
+import dev.consort.project.folder.HistoryLimits;
 import dev.consort.project.folder.Settings;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -77,6 +80,39 @@ class WarmWritesTest {
     assertThat(state.toString()).hasSizeLessThan(600);
     assertThat(report.touched()).map(RelationReport::name).containsExactly("edge", "path", "loop");
     assertThat(report.relations()).hasSize(24);
+  }
+
+  @Test
+  void aChangeThatTheHistoryHasNoRoomForIsNotCopiedThere(@TempDir Path small) {
+    new Folder(small).rules(RULES);
+    var limits = new HistoryLimits(Duration.ofDays(1), 100_000);
+    try (Project tight =
+        Project.open(small, Settings.DEFAULT.with("watched:", null).withHistory(limits))) {
+      tight.sync();
+
+      assertThat(rowsAreCopiedToHistory(tight, 2_000)).isTrue();
+      assertThat(rowsAreCopiedToHistory(tight, 30_000)).isFalse();
+      assertThatThrownBy(() -> tight.history().at(2))
+          .hasMessageContaining("the oldest is version 3");
+
+      tight.history().tag("kept", WriteOptions.DEFAULT);
+      assertThat(rowsAreCopiedToHistory(tight, 30_000)).isTrue();
+      try (Snapshot tagged = tight.history().at("kept")) {
+        assertThat(tagged.count("other")).isEqualTo(32_000);
+      }
+    }
+  }
+
+  private boolean rowsAreCopiedToHistory(Project into, int count) {
+    long first = into.history().extent().latest() * 100_000;
+    WatchedEngine.CALLS.clear();
+    into.apply(
+        IntStream.range(0, count).mapToObj(n -> Change.insert("other", first + n)),
+        WriteOptions.DEFAULT);
+    return arguments("run").stream()
+        .flatMap(steps -> ((List<?>) steps).stream())
+        .anyMatch(
+            step -> step instanceof Step.Append it && it.target().node().startsWith("#history_"));
   }
 
   @Test

@@ -37,9 +37,16 @@ public final class HistoryStore {
 
   private final Catalog catalog;
   private final Transaction transaction;
+  private final long mostBytes;
   private HistoryHead head;
 
   public HistoryStore(Catalog catalog) {
+    this(catalog, Long.MAX_VALUE);
+  }
+
+  /** For a write whose link will be added under this limit of size. */
+  public HistoryStore(Catalog catalog, long mostBytes) {
+    this.mostBytes = mostBytes;
     this.catalog = catalog;
     this.transaction = catalog.transaction();
     this.head = head(catalog);
@@ -100,7 +107,12 @@ public final class HistoryStore {
             nullable,
             rows,
             rows * SourceDelta.bytes(sample, types.size()) / sample.size());
-    new HistoryTables(transaction).add(piece, change);
+    var tables = new HistoryTables(transaction);
+    tables.require(piece);
+    // A larger one expires in this very write, and only a tag's bridge would read it.
+    if (piece.bytes() <= mostBytes || head.tags > 0) {
+      tables.add(piece, change);
+    }
     return new SourceDelta(source, heir, types, List.of(), List.of(piece));
   }
 
@@ -186,7 +198,7 @@ public final class HistoryStore {
     return head.latest - head.folded >= LinkLog.MOST_RECENT || head.recentBytes >= FOLD_BYTES;
   }
 
-  private void expire(long earliestSecond, long mostBytes) {
+  private void expire(long earliestSecond, long keptBytes) {
     Bridging bridging = bridging();
     if (head.tags > 0) {
       Timeline.bridges(transaction).stream()
@@ -199,7 +211,7 @@ public final class HistoryStore {
         head.oldest,
         (link, length) -> {
           head.supersededAt = link.to().second();
-          if (head.bytes <= mostBytes && head.supersededAt >= earliestSecond) {
+          if (head.bytes <= keptBytes && head.supersededAt >= earliestSecond) {
             return false;
           }
           head.bytes -= link.bytes(length);

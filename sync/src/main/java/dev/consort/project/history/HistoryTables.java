@@ -58,10 +58,14 @@ public final class HistoryTables {
     }
   }
 
+  /** The same for the table of a piece. */
+  void require(Piece piece) {
+    require(name(piece.types()), stored(piece.types()));
+  }
+
   /** Copies a table of rows whose tallies are their weights. */
   void add(Piece piece, Table change) {
     List<Type> stored = stored(piece.types());
-    require(name(piece.types()), stored);
     Term rows =
         Term.copying(Atom.scan(change), piece.types())
             .giving(Expr.of(piece.serial()))

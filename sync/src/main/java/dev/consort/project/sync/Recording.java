@@ -179,7 +179,9 @@ final class Recording {
 
   private HistoryStore store() {
     if (store == null) {
-      store = new HistoryStore(update.catalog());
+      store =
+          new HistoryStore(
+              update.catalog(), limits().map(HistoryLimits::bytes).orElse(Long.MAX_VALUE));
     }
     return store;
   }
