@@ -47,8 +47,11 @@ public final class DuckDbJavaCalls {
 
   private DuckDbJavaCalls() {}
 
-  /** Makes the functions known to a database, in the transactions that begin later. */
-  public static void register(Connection database) throws SQLException {
+  /**
+   * Makes the functions known to a database, in the transactions that begin later. A process's
+   * readers of one file share a catalog, in which two of these at once would conflict.
+   */
+  public static synchronized void register(Connection database) throws SQLException {
     register(
         database,
         EVALUATE,

@@ -11,8 +11,14 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -36,6 +42,34 @@ class WarmEngineTest {
         assertThat(late.entries("state/")).isEqualTo(Map.of("state/a", "2"));
         assertThat(late.entries("state/b")).isEmpty();
       }
+    }
+  }
+
+  @Test
+  void readersOfOneProcessMayOpenTheFileAtOnce(@TempDir Path folder) throws Exception {
+    var address = new Engines.Address("", "", folder, "local");
+    try (Engine engine = Engines.open(address)) {
+      write(engine, "1", true);
+    }
+    int readers = 8;
+    var together = new CyclicBarrier(readers);
+    Callable<String> reading =
+        () -> {
+          together.await();
+          try (Engine engine = Engines.open(address);
+              Transaction transaction = engine.read()) {
+            return transaction.entry("state/a");
+          }
+        };
+    ExecutorService threads = Executors.newFixedThreadPool(readers);
+    try {
+      for (int round = 0; round < 30; round++) {
+        for (Future<String> read : threads.invokeAll(Collections.nCopies(readers, reading))) {
+          assertThat(read.get()).isEqualTo("1");
+        }
+      }
+    } finally {
+      threads.shutdown();
     }
   }
 
