@@ -20,10 +20,10 @@ final class Matcher {
     return count;
   }
 
-  /** Pairs a row that has just arrived with all its partners. */
-  void matchAll(Side side, JoinRow row, RowTable others) {
+  /** Pairs a row that has just arrived with all its partners, from the newest with its key. */
+  void matchAll(Side side, JoinRow row, RowTable others, int newest) {
     JoinRow other = others.view();
-    for (int at = others.newest(row); at != JoinRow.NONE; at = other.older()) {
+    for (int at = newest; at != JoinRow.NONE; at = other.older()) {
       other.moveTo(at);
       if (!pair(side, row, other)) {
         return;

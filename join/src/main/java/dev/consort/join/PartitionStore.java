@@ -78,8 +78,12 @@ final class PartitionStore {
   /** Gives an arriving row its debt: all of the opposite file, unless no row there can match. */
   void charge(PartitionSide part, JoinRow row) {
     long size = opposite(part).disk.size();
-    boolean asks = !row.is(JoinRow.UNPAIRED) || row.is(JoinRow.DOUBTFUL);
-    row.setDebt(0, size > 0 && asks && candidatesOnDisk(part, row) > 0 ? size : 0);
+    // A row arrives with no debt, and writing to it would take its line from the reader's core.
+    if (size > 0
+        && (!row.is(JoinRow.UNPAIRED) || row.is(JoinRow.DOUBTFUL))
+        && candidatesOnDisk(part, row) > 0) {
+      row.setDebt(0, size);
+    }
   }
 
   /** Whether a row can still be part of a result that has not been given. */

@@ -16,6 +16,11 @@ final class Prefetcher {
   private final RowTable[] tables = new RowTable[WINDOW];
   private final int[] matches = new int[WINDOW];
 
+  /** For each row of the window, the other side's newest row with its hash, until rows move. */
+  private final int[] partners = new int[WINDOW];
+
+  private boolean knowsPartners;
+
   /** Never read: it keeps the compiler from dropping the reads. */
   long sum;
 
@@ -29,14 +34,25 @@ final class Prefetcher {
     while (count < WINDOW && ahead.next()) {
       hashes[count++] = ahead.hash();
     }
-    touchSlots(side.other(), count);
-    touchMatches(count, ROWS_PER_KEY);
     if (!store.hasEnded(side.other())) {
       // Storing a row compares its key with that of the newest row which has its hash.
       touchSlots(side, count);
       touchMatches(count, 1);
     }
+    touchSlots(side.other(), count);
+    touchMatches(count, ROWS_PER_KEY);
+    knowsPartners = true;
     return count;
+  }
+
+  /** The offset of the other side's newest row with the key of a row of the window. */
+  int newest(int inWindow, JoinRow row, RowTable others) {
+    return knowsPartners ? others.newest(row, partners[inWindow]) : others.newest(row);
+  }
+
+  /** Says that rows in memory are about to move. */
+  void forget() {
+    knowsPartners = false;
   }
 
   private void touchSlots(Side side, int count) {
@@ -53,7 +69,8 @@ final class Prefetcher {
     int found = 0;
     for (int i = 0; i < count; i++) {
       tables[found] = tables[i];
-      matches[found] = tables[i].likelyMatch(hashes[i]);
+      partners[i] = tables[i].likelyMatch(hashes[i]);
+      matches[found] = partners[i];
       found += isRow(matches[found]);
     }
     for (int age = 0; age < rows; age++) {

@@ -116,7 +116,7 @@ public final class ProgressiveJoin {
     for (int window = Prefetcher.WINDOW; window == Prefetcher.WINDOW; ) {
       window = prefetcher.prefetch(side, ahead);
       for (int i = 0; i < window && row.next(); i++) {
-        receive(side, row);
+        receive(side, row, i);
       }
     }
     if (batch.last) {
@@ -125,9 +125,10 @@ public final class ProgressiveJoin {
     }
   }
 
-  private void receive(Side side, JoinRow row) {
+  private void receive(Side side, JoinRow row, int inWindow) {
     PartitionSide part = store.partOf(side, row.hash());
-    matcher.matchAll(side, row, store.opposite(part).memory);
+    RowTable others = store.opposite(part).memory;
+    matcher.matchAll(side, row, others, prefetcher.newest(inWindow, row, others));
     store.charge(part, row);
     unmatched.giveIfCertain(side, row);
     if (store.isNeeded(part, row)) {
@@ -139,6 +140,7 @@ public final class ProgressiveJoin {
   }
 
   private void flush() {
+    prefetcher.forget();
     policy.flush(Math.max(1, store.rowsInMemory() / FLUSHES_PER_MEMORY));
   }
 

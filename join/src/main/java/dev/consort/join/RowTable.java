@@ -47,6 +47,15 @@ final class RowTable {
     return (int) slots[slotOf(row)] - 1;
   }
 
+  /** The same, given the row that {@link #likelyMatch} found. */
+  int newest(JoinRow row, int likely) {
+    if (likely == JoinRow.NONE) {
+      return JoinRow.NONE;
+    }
+    found.moveTo(likely);
+    return found.hasKeyOf(row) ? likely : newest(row);
+  }
+
   /** The slot at which a search for this hash would start. */
   long firstSlot(int hash) {
     return slots[hash & (slots.length - 1)];
