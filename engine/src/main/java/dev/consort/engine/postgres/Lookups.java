@@ -56,7 +56,7 @@ final class Lookups {
 
   /** Whether the driver is so much smaller than a table that the table should not be read whole. */
   boolean areFewBeside(ServerTable table) {
-    return drivers > 0 && drivers * ROWS_PER_PROBE < table.count();
+    return drivers > 0 && wantsIndex(new Lookup(table, List.of(), drivers));
   }
 
   /** Whether some table is so much larger than its driver that it should not be read whole. */

@@ -209,9 +209,23 @@ record Tuning(Session session, Entries entries, Predicate<ServerTable> mayAlter)
     }
   }
 
+  /** Those of some keys that the index uses which finds the fewest rows by the fewest of them. */
+  static List<Index.Key> narrowest(ServerTable table, List<Index.Key> keys) {
+    return table.indexes().stream()
+        .map(index -> usable(index, keys))
+        .max(
+            Comparator.comparingDouble((List<Index.Key> usable) -> values(table, usable))
+                .thenComparingInt(usable -> -usable.size()))
+        .orElse(List.of());
+  }
+
+  private static List<Index.Key> usable(Index index, List<Index.Key> keys) {
+    return index.keys().stream().takeWhile(keys::contains).toList();
+  }
+
   private static boolean serves(
       ServerTable table, Index index, List<Index.Key> keys, List<Index.Key> best) {
-    List<Index.Key> usable = index.keys().stream().takeWhile(keys::contains).toList();
+    List<Index.Key> usable = usable(index, keys);
     return !usable.isEmpty()
         && (values(table, usable) * SLACK >= values(table, best)
             || (index.isWide() && best.containsAll(usable)));

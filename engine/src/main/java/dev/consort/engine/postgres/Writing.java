@@ -8,8 +8,10 @@ import dev.consort.algebra.plan.Query;
 import dev.consort.algebra.plan.Step;
 import dev.consort.engine.scalars.ScalarSql;
 import dev.consort.engine.sql.Select;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -140,21 +142,8 @@ final class Writing {
     BoundRows rows = tables.get(change).orElseThrow();
     if (weights.deleted() > 0) {
       Lookups lookups = joining(target, change, match);
-      String copies =
-          lookups.wantsIndexes()
-              ? "SELECT found.id FROM %2$s a1, LATERAL (SELECT a0.ctid AS id FROM %1$s a0"
-                  + " WHERE %3$s LIMIT greatest(-a1.w, 0)) found"
-              : "SELECT id FROM (SELECT a0.ctid AS id, a1.w, row_number() OVER (PARTITION BY a1.line)"
-                  + " AS copy FROM %1$s a0, (SELECT *, row_number() OVER () AS line FROM %2$s s"
-                  + " WHERE w < 0) a1 WHERE %3$s) s WHERE copy <= -w";
-      String deletions =
-          lookups.wantsIndexes() && !lookups.isSmall()
-              ? inIndexOrder(rows, table)
-              : rows.reference();
-      String found = copies.formatted(table.reference(), deletions, scalars.all(match));
-      String delete =
-          "DELETE FROM " + table.reference() + " WHERE ctid = ANY (ARRAY(" + found + "))";
-      tuning.run(lookups, () -> session.defer(delete));
+      // Which index there is to follow is known only once it has been seen to.
+      tuning.run(lookups, () -> session.defer(deletion(table, rows, match, lookups)));
       table.grow(-weights.deleted(), true);
     }
     if (weights.inserted() > 0) {
@@ -177,17 +166,36 @@ final class Writing {
     }
   }
 
-  /** Many rows are found a third faster if each search begins near the last one. */
-  private static String inIndexOrder(BoundRows change, ServerTable table) {
-    return table.indexes().stream()
-        .map(index -> index.keys().get(0).column())
-        .filter(column -> column < change.shape().types().size())
-        .findFirst()
-        .map(
-            column ->
-                "(SELECT * FROM %s s WHERE w < 0 ORDER BY %s)"
-                    .formatted(change.reference(), Select.column(column)))
-        .orElse(change.reference());
+  /** Deletes as many copies of each row as its negative weight says. */
+  private String deletion(ServerTable table, BoundRows change, List<Expr> match, Lookups lookups) {
+    String copies =
+        lookups.wantsIndexes()
+            ? "SELECT found.id FROM %2$s a1, LATERAL (SELECT a0.ctid AS id FROM %1$s a0"
+                + " WHERE %3$s LIMIT greatest(-a1.w, 0)) found"
+            : "SELECT id FROM (SELECT a0.ctid AS id, a1.w, row_number() OVER (PARTITION BY a1.line)"
+                + " AS copy FROM %1$s a0, (SELECT *, row_number() OVER () AS line FROM %2$s s"
+                + " WHERE w < 0) a1 WHERE %3$s) s WHERE copy <= -w";
+    String deletions = change.reference();
+    String condition = scalars.all(match);
+    List<Index.Key> keys =
+        lookups.wantsIndexes() && !lookups.isSmall()
+            ? Tuning.narrowest(table, Lookups.keys(0, match, Set.of(1)))
+            : List.of();
+    if (!keys.isEmpty()) {
+      // Many rows are found twice as fast if each search begins near the last one. IS TRUE keeps
+      // the server from following another index than the one in whose order they come.
+      deletions =
+          "(SELECT * FROM %s s WHERE w < 0 ORDER BY %s)"
+              .formatted(deletions, Select.column(keys.get(0).column()));
+      List<Expr> indexed =
+          match.stream()
+              .filter(
+                  each -> !Collections.disjoint(keys, Lookups.keys(0, List.of(each), Set.of(1))))
+              .toList();
+      condition = scalars.all(indexed) + " AND (" + condition + ") IS TRUE";
+    }
+    return "DELETE FROM %s WHERE ctid = ANY (ARRAY(%s))"
+        .formatted(table.reference(), copies.formatted(table.reference(), deletions, condition));
   }
 
   private boolean copiesNarrowRows(Query query) {
