@@ -1,7 +1,9 @@
 package dev.consort.engine.postgres;
 
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
@@ -20,11 +22,19 @@ final class Entries {
 
   private static final String STATE = "state/";
 
+  /** To read a longer entry in vain would cost more than a round trip. */
+  private static final int LONGEST_USUAL = 4_000;
+
   private final Session session;
   private final String table;
   private final boolean exists;
   private final TreeMap<String, String> known = new TreeMap<>();
   private final TreeMap<String, String> changed = new TreeMap<>();
+
+  /** The other keys that {@link #known} answers for. */
+  private final Set<String> fetched = new HashSet<>();
+
+  private Set<String> asked = new HashSet<>();
 
   private Entries(Session session, String table, boolean exists) {
     this.session = session;
@@ -36,9 +46,18 @@ final class Entries {
     return new Entries(session, table, false);
   }
 
-  static Entries read(Session session, String table) {
+  /**
+   * @param usual the keys that the connection's last such transaction asked for one by one, and
+   *     that this one is likely to. It is refilled for the next
+   */
+  static Entries read(Session session, String table, Set<String> usual) {
     var entries = new Entries(session, table, true);
-    entries.known.putAll(entries.select(starting(OWN) + " OR " + starting(STATE)));
+    String listed = "key = ANY (" + HeldRows.array(usual, "TEXT") + ")";
+    entries.known.putAll(
+        entries.select(String.join(" OR ", starting(OWN), starting(STATE), listed)));
+    entries.fetched.addAll(usual);
+    usual.clear();
+    entries.asked = usual;
     return entries;
   }
 
@@ -47,13 +66,21 @@ final class Entries {
   }
 
   Optional<String> get(String key) {
-    return Optional.ofNullable(startingWith(key).get(key));
+    if (!isKnown(key)) {
+      if (fetched.add(key)) {
+        known.putAll(select("key = " + Session.parameter(key)));
+      }
+      if (known.getOrDefault(key, "").length() <= LONGEST_USUAL) {
+        asked.add(key);
+      }
+    }
+    return Optional.ofNullable(changed.getOrDefault(key, known.get(key)))
+        .filter(value -> !value.isEmpty());
   }
 
   SortedMap<String, String> startingWith(String prefix) {
-    boolean isKnown = !exists || prefix.startsWith(OWN) || prefix.startsWith(STATE);
     SortedMap<String, String> entries =
-        isKnown ? new TreeMap<>(within(known, prefix)) : select(starting(prefix));
+        isKnown(prefix) ? new TreeMap<>(within(known, prefix)) : select(starting(prefix));
     entries.putAll(within(changed, prefix));
     entries.values().removeIf(String::isEmpty);
     return entries;
@@ -98,6 +125,10 @@ final class Entries {
               + HeldRows.array(changed.values(), "TEXT")
               + ") ON CONFLICT (key) DO UPDATE SET value = excluded.value");
     }
+  }
+
+  private boolean isKnown(String prefix) {
+    return !exists || prefix.startsWith(OWN) || prefix.startsWith(STATE);
   }
 
   private SortedMap<String, String> select(String condition) {

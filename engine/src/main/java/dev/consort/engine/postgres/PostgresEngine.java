@@ -10,6 +10,7 @@ import dev.consort.engine.sql.TableNames;
 import java.sql.SQLException;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -50,13 +51,15 @@ public final class PostgresEngine implements Engine {
    * @param platform the server's {@link Transaction#platform}, or the empty text until it is asked
    *     for
    * @param zoneRules the same for {@link Transaction#zoneRules}
+   * @param usualKeys for {@link Entries#read}
    */
   record Link(
       Session session,
       boolean mayUseTemporaryTables,
       String letters,
       AtomicReference<String> platform,
-      Map<List<String>, String> zoneRules) {}
+      Map<List<String>, String> zoneRules,
+      Set<String> usualKeys) {}
 
   private final PostgresUrl url;
   private final ProjectSchema schema;
@@ -151,7 +154,8 @@ public final class PostgresEngine implements Engine {
           facts.get(2).equals("t"),
           TableNames.quote(facts.get(4)),
           new AtomicReference<>(""),
-          new ConcurrentHashMap<>());
+          new ConcurrentHashMap<>(),
+          new HashSet<>());
     } catch (ConsortException failure) {
       session.close();
       throw failure;

@@ -43,7 +43,7 @@ final class PostgresTransaction implements Transaction {
     this.release = release;
     this.link = link;
     var scalars = new PostgresScalars(schema.quoted(), link.letters());
-    this.entries = schema.enter(session, writes, scalars);
+    this.entries = schema.enter(link, writes, scalars);
     if (!entries.exists() && link.mayUseTemporaryTables()) {
       // A rehearsal of the first sync has no schema to find the function in.
       scalars = new PostgresScalars("pg_temp", link.letters());
@@ -159,6 +159,11 @@ final class PostgresTransaction implements Transaction {
   @Override
   public SortedMap<String, String> entries(String prefix) {
     return entries.startingWith(prefix);
+  }
+
+  @Override
+  public String entry(String key) {
+    return entries.get(key).orElse("");
   }
 
   @Override

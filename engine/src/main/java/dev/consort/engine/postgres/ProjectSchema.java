@@ -5,6 +5,7 @@ import dev.consort.algebra.errors.Problem;
 import dev.consort.engine.scalars.PostgresScalars;
 import dev.consort.engine.sql.TableNames;
 import java.nio.charset.StandardCharsets;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 
@@ -60,24 +61,26 @@ record ProjectSchema(String name, String project) {
   }
 
   /** Begins a transaction. A writer creates the schema if need be; a reader may find nothing. */
-  Entries enter(Session session, boolean writes, PostgresScalars scalars) {
-    Entries entries = lockOrCreate(session, writes, scalars);
+  Entries enter(PostgresEngine.Link link, boolean writes, PostgresScalars scalars) {
+    Session session = link.session();
+    Entries entries = lockOrCreate(link, writes, scalars);
     if (writes && !entries.hasChanged(OWNER) && protectAll(session)) {
       // A leak is closed even if the command then fails, or finds nothing to commit.
       session.execute("COMMIT");
-      return lockOrCreate(session, true, scalars);
+      return lockOrCreate(link, true, scalars);
     }
     return entries;
   }
 
-  private Entries lockOrCreate(Session session, boolean writes, PostgresScalars scalars) {
-    Optional<Entries> found = lock(session, writes);
+  private Entries lockOrCreate(PostgresEngine.Link link, boolean writes, PostgresScalars scalars) {
+    Session session = link.session();
+    Optional<Entries> found = lock(link, writes);
     if (found.isEmpty() && writes) {
       // There is no table to queue on yet.
       String key = "hashtextextended(" + Session.parameter("consort " + quoted()) + ", 0)";
       session.texts("SELECT pg_advisory_lock(" + key + ")");
       session.rollback();
-      found = lock(session, true);
+      found = lock(link, true);
       session.texts("SELECT pg_advisory_xact_lock(" + key + "), pg_advisory_unlock(" + key + ")");
       if (found.isEmpty()) {
         return create(session, scalars);
@@ -132,11 +135,13 @@ record ProjectSchema(String name, String project) {
     return !corrections.isEmpty();
   }
 
-  private Optional<Entries> lock(Session session, boolean writes) {
+  private Optional<Entries> lock(PostgresEngine.Link link, boolean writes) {
+    Session session = link.session();
     session.enqueue(
         "LOCK " + qualify("#lock") + " IN " + (writes ? "EXCLUSIVE" : "ACCESS SHARE") + " MODE");
     try {
-      return Optional.of(Entries.read(session, catalog()));
+      return Optional.of(
+          Entries.read(session, catalog(), writes ? link.usualKeys() : new HashSet<>()));
     } catch (ConsortException failure) {
       String state = PostgresProblems.state(failure.getCause());
       if (!writes && state.equals(PostgresProblems.INSUFFICIENT_PRIVILEGE)) {
@@ -182,7 +187,7 @@ record ProjectSchema(String name, String project) {
             + catalog()
             + " (key text COLLATE \"C\" PRIMARY KEY, value text NOT NULL) WITH (fillfactor = 50)");
     session.enqueue(scalars.helper());
-    Entries entries = Entries.read(session, catalog());
+    Entries entries = Entries.read(session, catalog(), new HashSet<>());
     entries.put(OWNER, project);
     return entries;
   }
