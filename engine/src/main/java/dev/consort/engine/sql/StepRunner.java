@@ -181,37 +181,32 @@ public final class StepRunner implements Scope {
   }
 
   private void remove(Step.Remove remove) {
-    if (mayDelete(remove.target(), remove.keys(), remove.match())) {
-      String sql = deletion(remove.target(), remove.keys(), remove.match());
-      grow(remove.target(), -statements.execute(sql));
-    }
+    deletion(remove.target(), remove.keys(), remove.match())
+        .ifPresent(sql -> grow(remove.target(), -statements.execute(sql)));
   }
 
   /** One pass over the target finds the rows and deletes them. */
   private void take(Step.Take take) {
     Select none = queries.nothing(take.types(), true);
-    if (!mayDelete(take.target(), take.keys(), take.match())) {
+    Optional<String> deletion = deletion(take.target(), take.keys(), take.match());
+    if (deletion.isEmpty()) {
       compute(take.taken(), none);
       return;
     }
     long start = System.nanoTime();
-    keepDeleted(
-        deletion(take.target(), take.keys(), take.match()), take.target(), take.taken(), none);
+    keepDeleted(deletion.get(), take.target(), take.taken(), none);
     long keys = size(take.keys()).orElse(Long.MAX_VALUE);
     storage.searched(take.target(), take.types().size(), keys, System.nanoTime() - start);
   }
 
-  private boolean mayDelete(Table target, Table keys, List<Expr> match) {
-    return !isEmpty(keys)
-        && !isEmpty(target)
-        && storage.willDelete(target, keys, dialect.scalars().all(match));
-  }
-
-  private String deletion(Table target, Table keys, List<Expr> match) {
+  /** None if it would delete nothing. */
+  private Optional<String> deletion(Table target, Table keys, List<Expr> match) {
     String condition = dialect.scalars().all(match);
-
-    return "DELETE FROM %s AS a0 USING %s a1 WHERE %s"
-        .formatted(storage.writable(target), storage.reference(keys), condition);
+    return isEmpty(keys) || isEmpty(target) || !storage.willDelete(target, keys, condition)
+        ? Optional.empty()
+        : Optional.of(
+            "DELETE FROM %s AS a0 USING %s a1 WHERE %s"
+                .formatted(storage.writable(target), storage.reference(keys), condition));
   }
 
   /** Gives the number of copies that it deleted, as {@code Transaction.tryApply} does. */
