@@ -8,6 +8,7 @@ import dev.consort.project.Tag;
 import dev.consort.project.catalog.Catalog;
 import dev.consort.project.catalog.State;
 import dev.consort.project.folder.HistoryLimits;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -37,16 +38,16 @@ public final class HistoryStore {
 
   private final Catalog catalog;
   private final Transaction transaction;
-  private final long mostBytes;
+  private final HistoryLimits limits;
   private HistoryHead head;
 
+  /** One that drops nothing. */
   public HistoryStore(Catalog catalog) {
-    this(catalog, Long.MAX_VALUE);
+    this(catalog, new HistoryLimits(Duration.ofSeconds(Long.MAX_VALUE / 2), Long.MAX_VALUE));
   }
 
-  /** For a write whose link will be added under this limit of size. */
-  public HistoryStore(Catalog catalog, long mostBytes) {
-    this.mostBytes = mostBytes;
+  public HistoryStore(Catalog catalog, HistoryLimits limits) {
+    this.limits = limits;
     this.catalog = catalog;
     this.transaction = catalog.transaction();
     this.head = head(catalog);
@@ -110,24 +111,19 @@ public final class HistoryStore {
     var tables = new HistoryTables(transaction);
     tables.require(piece);
     // A larger one expires in this very write, and only a tag's bridge would read it.
-    if (piece.bytes() <= mostBytes || head.tags > 0) {
+    if (piece.bytes() <= limits.bytes() || head.tags > 0) {
       tables.add(piece, change);
     }
     return new SourceDelta(source, heir, types, List.of(), List.of(piece));
   }
 
   /** Links the catalog's version with the next, and drops what the limits no longer cover. */
-  public void add(
-      State next,
-      long second,
-      List<SourceDelta> deltas,
-      List<TextPatch> patches,
-      HistoryLimits limits) {
+  public void add(State next, long second, List<SourceDelta> deltas, List<TextPatch> patches) {
     // Versions are found by their times, so a clock that is set back must not disorder them.
     Moment to = Moment.of(next, Math.max(second, head.latestSecond));
     if (head.latest > 0) {
       Link link = new Link(Moment.of(catalog.state(), head.latestSecond), to, deltas, patches);
-      add(link, limits);
+      add(link);
     } else {
       head = HistoryHead.startingAt(to.version(), to.second());
     }
@@ -166,7 +162,7 @@ public final class HistoryStore {
     transaction.store(Map.of(HistoryHead.KEY, head.text()));
   }
 
-  private void add(Link link, HistoryLimits limits) {
+  private void add(Link link) {
     String text = link.json();
     Moment to = link.to();
     head.supersededAt = head.oldest == head.latest ? to.second() : head.supersededAt;

@@ -17,7 +17,6 @@ import dev.consort.project.history.ProgramContext;
 import dev.consort.project.history.Revisions;
 import dev.consort.project.history.SourceDelta;
 import dev.consort.project.history.TextPatch;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -82,8 +81,7 @@ final class Recording {
 
   /** Links the update's version with the one before. */
   void commit(long second) {
-    Optional<HistoryLimits> limits = limits();
-    if (limits.isEmpty()) {
+    if (limits().isEmpty()) {
       return;
     }
     if (!update.isProgramEdited()) {
@@ -97,19 +95,12 @@ final class Recording {
     continued.forEach(this::keepChange);
     Catalog catalog = update.catalog();
     boolean isTextNew = catalog.state().version() > 0 && changesText();
-    store()
-        .add(
-            update.state(),
-            second,
-            deltas,
-            isTextNew ? patchesTo(catalog) : List.of(),
-            limits.get());
+    store().add(update.state(), second, deltas, isTextNew ? patchesTo(catalog) : List.of());
   }
 
   /** The same for a copy of another database's version. The next write there applies the limits. */
   void commitCopy(Catalog original, long second) {
-    var unlimited = new HistoryLimits(Duration.ofSeconds(second), Long.MAX_VALUE);
-    store().add(update.state(), second, List.of(), patchesTo(original), unlimited);
+    new HistoryStore(update.catalog()).add(update.state(), second, List.of(), patchesTo(original));
   }
 
   /** For the log, which says this whatever history is kept. */
@@ -179,9 +170,7 @@ final class Recording {
 
   private HistoryStore store() {
     if (store == null) {
-      store =
-          new HistoryStore(
-              update.catalog(), limits().map(HistoryLimits::bytes).orElse(Long.MAX_VALUE));
+      store = new HistoryStore(update.catalog(), limits().orElseThrow());
     }
     return store;
   }
