@@ -5,11 +5,18 @@ import dev.consort.algebra.Function;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.errors.Problem;
 import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
 import java.util.Objects;
 import java.util.SortedSet;
 import java.util.TreeMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
-/** The definitions, by name. */
+/**
+ * The definitions, by name. Each takes a new process over a tenth of a millisecond to link, so a
+ * family of them is defined only when the earlier ones lack a name.
+ */
 final class FunctionTable {
   static final int MANY = Integer.MAX_VALUE;
 
@@ -21,11 +28,18 @@ final class FunctionTable {
   private record Entry(int fewest, int most, Definition definition) {}
 
   private final TreeMap<String, Entry> entries = new TreeMap<>();
+  private final Iterator<Consumer<FunctionTable>> families;
+
+  FunctionTable(List<Consumer<FunctionTable>> families) {
+    this.families = families.iterator();
+  }
 
   /** Defines each of the comma-separated names. */
   void add(String names, int fewest, int most, Definition definition) {
     for (String name : names.split(", ", -1)) {
-      entries.put(name, new Entry(fewest, most, definition));
+      if (entries.put(name, new Entry(fewest, most, definition)) != null) {
+        throw new IllegalStateException(name + " is defined twice");
+      }
     }
   }
 
@@ -44,12 +58,24 @@ final class FunctionTable {
         call -> Expr.test(Function.NOT, entry.definition().resolve(call)));
   }
 
-  SortedSet<String> names() {
+  synchronized SortedSet<String> names() {
+    families.forEachRemaining(family -> family.accept(this));
     return Collections.unmodifiableSortedSet(entries.navigableKeySet());
   }
 
+  boolean has(String name) {
+    return find(name) != null;
+  }
+
+  private synchronized @Nullable Entry find(String name) {
+    while (!entries.containsKey(name) && families.hasNext()) {
+      families.next().accept(this);
+    }
+    return entries.get(name);
+  }
+
   Expr resolve(CallArguments call) {
-    Entry entry = entries.get(call.name());
+    Entry entry = find(call.name());
     if (entry == null) {
       throw new MismatchException(
           Problem.Category.NAME,

@@ -30,26 +30,34 @@ public final class Functions {
           session_user current_role current_schema current_database current_setting txid_current"""
               .split("\\s", -1));
 
-  private static final FunctionTable TABLE = new FunctionTable();
-
-  static {
-    Logic.define(TABLE);
-    Arithmetic.define(TABLE);
-    NumberFunctions.define(TABLE);
-    TextFunctions.define(TABLE);
-    PatternFunctions.define(TABLE);
-    TimeFunctions.define(TABLE);
-    DateFormats.define(TABLE);
-    ZoneFunctions.define(TABLE);
-    ArrayFunctions.define(TABLE);
-    JsonFunctions.define(TABLE);
-    BytesFunctions.define(TABLE);
-    TABLE.add("to_text", 1, 1, call -> cast(call.get(0), Type.TEXT));
-    TABLE.add("to_int", 1, 1, call -> cast(call.get(0), Type.INT));
-    TABLE.add("to_float", 1, 1, call -> cast(call.get(0), Type.FLOAT));
-  }
+  private static final FunctionTable TABLE =
+      new FunctionTable(
+          List.of(
+              Logic::define,
+              Arithmetic::define,
+              TextFunctions::define,
+              NumberFunctions::define,
+              TimeFunctions::define,
+              PatternFunctions::define,
+              DateFormats::define,
+              ZoneFunctions::define,
+              ArrayFunctions::define,
+              JsonFunctions::define,
+              BytesFunctions::define,
+              Functions::defineConversions));
 
   private Functions() {}
+
+  private static void defineConversions(FunctionTable table) {
+    table.add("to_text", 1, 1, call -> cast(call.get(0), Type.TEXT));
+    table.add("to_int", 1, 1, call -> cast(call.get(0), Type.INT));
+    table.add("to_float", 1, 1, call -> cast(call.get(0), Type.FLOAT));
+  }
+
+  /** Whether {@link #call} knows a name in lower case. */
+  public static boolean has(String name) {
+    return TABLE.has(name);
+  }
 
   /** Applies the function or operator of this name, in any case. */
   public static Expr call(String name, List<Expr> arguments) {

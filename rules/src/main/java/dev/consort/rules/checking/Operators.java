@@ -21,7 +21,7 @@ final class Operators {
   }
 
   static boolean isFunction(String name) {
-    return Functions.names().contains(name);
+    return Functions.has(name);
   }
 
   static String didYouMean(String name) {

@@ -33,12 +33,12 @@ public final class Inlining {
   }
 
   public static boolean isBuiltIn(String name) {
-    return Functions.names().contains(name)
+    return Invocation.isAggregate(name)
         || FunctionRows.FUNCTIONS.contains(name)
         || DerivedFunctions.names().contains(name)
-        || Invocation.isAggregate(name)
         || name.equals("row_to_json")
-        || WindowFunction.named(name).isPresent();
+        || WindowFunction.named(name).isPresent()
+        || Functions.has(name);
   }
 
   boolean defines(FunctionCall call) {
