@@ -1,10 +1,12 @@
 package dev.consort.project;
 
+import dev.consort.algebra.errors.ConsortException;
 import dev.consort.engine.Engines;
 import dev.consort.engine.duckdb.DuckDbEngine;
 import dev.consort.engine.duckdb.DuckDbStart;
 import dev.consort.engine.postgres.PostgresStart;
 import dev.consort.project.catalog.Catalogs;
+import dev.consort.project.folder.Settings;
 import dev.consort.sql.Question;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,8 +22,7 @@ public final class WarmUp {
       aside(DuckDbStart::loadDriver);
       aside(DuckDbStart::loadLibrary);
     } else if (!Files.exists(Engines.memoryFolder(state))) {
-      aside(PostgresStart::warmUpPasswords);
-      aside(PostgresStart::loadClasses);
+      aside(() -> prepareForServer(folder));
     }
     aside(Catalogs::warmUp);
   }
@@ -29,6 +30,17 @@ public final class WarmUp {
   /** The same for what compiling a query takes. */
   public static void beginForQuery() {
     aside(Question::sample);
+  }
+
+  private static void prepareForServer(Path folder) {
+    try {
+      if (!Settings.load(folder).isInProcess()) {
+        PostgresStart.loadClasses();
+        PostgresStart.warmUpPasswords();
+      }
+    } catch (ConsortException reportedByTheCommand) {
+      // It reads the settings too.
+    }
   }
 
   private static void aside(Runnable loading) {
