@@ -137,7 +137,8 @@ public final class Rehearsal {
             "SELECT origin, target, count(*) FROM hop GROUP BY 1, 2",
             "SELECT origin, count(*) FROM hop GROUP BY 1",
             "SELECT origin, count(*) FROM hop GROUP BY 1",
-            "SELECT * FROM \"row\" WHERE id = 2")) {
+            "SELECT * FROM \"row\" WHERE id = 2",
+            "SELECT day, sum(amount) FROM \"row\" JOIN hop ON origin = name GROUP BY 1")) {
       run(Stream.concat(Stream.of(options), Stream.of("query", query)).toArray(String[]::new));
     }
   }
