@@ -10,8 +10,13 @@ import org.jspecify.annotations.Nullable;
  * Offsets count from the start of the record. It never waits for more than the line asked for.
  */
 final class Lines implements AutoCloseable {
+  private static final int WINDOW = 1 << 16;
+
   private final DecodedText source;
-  private char[] text = new char[1 << 16];
+
+  /** It starts small, since a server reads thousands of one-line texts a second. */
+  private char[] text = new char[1 << 9];
+
   private int start;
   private int filled;
   private int length = -1;
@@ -181,8 +186,9 @@ final class Lines implements AutoCloseable {
       System.arraycopy(text, start, text, 0, held);
       start = 0;
       filled = held;
-      if (held > text.length / 2) {
-        text = Arrays.copyOf(text, Math.min(text.length * 2, Records.MAX_RECORD_LENGTH + 2));
+      if (text.length < WINDOW || held > text.length / 2) {
+        int length = Math.max(WINDOW, text.length * 2);
+        text = Arrays.copyOf(text, Math.min(length, Records.MAX_RECORD_LENGTH + 2));
       }
     }
     try {

@@ -20,7 +20,11 @@ public final class Printable {
 
   /** Spells out control characters as Java would. */
   public static String escape(String text) {
-    if (text.chars().noneMatch(character -> isControl((char) character))) {
+    int plain = 0;
+    while (plain < text.length() && !isControl(text.charAt(plain))) {
+      plain++;
+    }
+    if (plain == text.length()) {
       return text;
     }
     var escaped = new StringBuilder();

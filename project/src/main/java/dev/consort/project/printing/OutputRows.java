@@ -8,6 +8,7 @@ import dev.consort.project.Change;
 import dev.consort.project.Unknown;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** A project's rows, as the writers of rows take them. */
@@ -46,15 +47,21 @@ public final class OutputRows {
 
   public static List<Object> line(Relation relation, Change change) {
     return List.of(
-        relation.name(), change.weight(), new JsonLiteral(object(columns(relation), change.row())));
+        relation.name(),
+        change.weight(),
+        new JsonLiteral(object(column -> relation.columns().get(column).name(), change.row())));
   }
 
   /** Named values as a JSON object. */
   public static String object(List<String> names, List<@Nullable Object> cells) {
+    return object(names::get, cells);
+  }
+
+  private static String object(IntFunction<String> names, List<@Nullable Object> cells) {
     List<@Nullable Object> values = printable(cells);
     var row = new JsonObject();
     for (int i = 0; i < values.size(); i++) {
-      row.put(names.get(i), values.get(i));
+      row.put(names.apply(i), values.get(i));
     }
     return row.toString();
   }
