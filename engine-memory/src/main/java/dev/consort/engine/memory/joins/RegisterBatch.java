@@ -23,6 +23,7 @@ final class RegisterBatch {
   final int[] previous = new int[SIZE];
   final int[] following = new int[SIZE];
   final long[] spare = new long[SIZE];
+  final @Nullable Object[] values = new Object[SIZE];
   final Probes probes;
 
   int size;

@@ -156,10 +156,11 @@ record VectorFormulas(Registers registers) {
     int register = registers.fresh();
     return batch -> {
       long[] results = batch.vector(register);
-      ValueDictionary dictionary = batch.dictionary();
       for (batch.at = 0; batch.at < batch.size; batch.at++) {
-        results[batch.at] = coding.encode(scalar.of(batch), dictionary);
+        batch.values[batch.at] = scalar.of(batch);
       }
+      coding.encodeAll(batch.values, batch.size, results, batch.dictionary(), batch.probes);
+      Arrays.fill(batch.values, 0, batch.size, null);
       return results;
     };
   }
