@@ -3,6 +3,7 @@ package dev.consort.benchmarks.live;
 import dev.consort.benchmarks.RatioTable;
 import dev.consort.testing.PostgresCluster;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
@@ -106,9 +107,6 @@ public final class LiveSuite implements Callable<Integer> {
     return 0;
   }
 
-  /** What one rival's probes gave under a light load and under one client. */
-  private record Latency(CommitProbe.Samples light, CommitProbe.Samples busy) {}
-
   /** pgbench's transactions a second, when asked for the steady rate and for all that it can do. */
   private record Rates(double steady, double full) {
     Rates meanWith(Rates other) {
@@ -128,7 +126,7 @@ public final class LiveSuite implements Callable<Integer> {
   }
 
   private void measureLatency(PostgresCluster cluster, Pgbench database) throws Exception {
-    Latency bare;
+    List<CommitProbe.Samples> bare;
     try (PgbenchFollower client = PgbenchFollower.bare(cluster, database)) {
       bare = latency(client);
     }
@@ -181,9 +179,16 @@ public final class LiveSuite implements Callable<Integer> {
         database.run(new Pgbench.Load(1, steadyRate), seconds), database.run(ONE_CLIENT, seconds));
   }
 
-  private Latency latency(PgbenchFollower follower) throws Exception {
-    CommitProbe.Samples light = follower.probe().under(new Pgbench.Load(1, rate), seconds);
-    return new Latency(light, follower.probe().under(ONE_CLIENT, seconds));
+  private List<Pgbench.Load> loads() {
+    return List.of(new Pgbench.Load(1, rate), new Pgbench.Load(1, steadyRate), ONE_CLIENT);
+  }
+
+  private List<CommitProbe.Samples> latency(PgbenchFollower follower) throws Exception {
+    List<CommitProbe.Samples> samples = new ArrayList<>();
+    for (Pgbench.Load load : loads()) {
+      samples.add(follower.probe().under(load, seconds));
+    }
+    return samples;
   }
 
   private PgbenchFollower warmed(Pgbench database, String capture) throws Exception {
@@ -193,20 +198,17 @@ public final class LiveSuite implements Callable<Integer> {
     return consort;
   }
 
-  private void printLatency(Latency own, Latency bare) {
+  private void printLatency(List<CommitProbe.Samples> own, List<CommitProbe.Samples> bare) {
     var table = new RatioTable("From a commit to a subscriber");
     for (int percent : List.of(50, 99)) {
       String which = percent == 50 ? ", median" : ", 99th percentile";
-      table.add(
-          new Pgbench.Load(1, rate) + which,
-          own.light().percentile(percent),
-          "pg_recvlogical",
-          bare.light().percentile(percent));
-      table.add(
-          ONE_CLIENT + which,
-          own.busy().percentile(percent),
-          "pg_recvlogical",
-          bare.busy().percentile(percent));
+      for (int load = 0; load < own.size(); load++) {
+        table.add(
+            loads().get(load) + which,
+            own.get(load).percentile(percent),
+            "pg_recvlogical",
+            bare.get(load).percentile(percent));
+      }
     }
     table.print();
   }

@@ -11,9 +11,11 @@ import dev.consort.testing.PostgresCluster;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.concurrent.Callable;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -30,6 +32,7 @@ public final class CapturedDeletionSuite implements Callable<Integer> {
   private static final List<String> SETTINGS =
       Stream.concat(PostgresSuite.SETTINGS.stream(), PostgresCluster.LOGICAL.stream()).toList();
 
+  private static final Duration WARM_UP = Duration.ofSeconds(20);
   private static final String SOURCES =
       """
       source store(id: int, city: text) from table "public.store" with (capture = "%s").
@@ -76,6 +79,10 @@ public final class CapturedDeletionSuite implements Callable<Integer> {
       plain.execute(
           "CREATE MATERIALIZED VIEW refreshed AS " + Sales.View.GROUPS.query + " WITH NO DATA");
       plain.execute("VACUUM ANALYZE");
+      double first = Timing.millis(() -> project.refresh(WriteOptions.DEFAULT));
+      System.out.printf(
+          Locale.ROOT, "%s: the first refresh after the load took %.0f ms%n", capture, first);
+      warmUp(plain, project);
       double[] warm = race(plain, 2, () -> project.refresh(WriteOptions.DEFAULT));
       table.add(capture + ", warm", warm[0], "REFRESH", warm[1]);
     }
@@ -85,6 +92,21 @@ public final class CapturedDeletionSuite implements Callable<Integer> {
         "SELECT count(*) FROM ((TABLE refreshed EXCEPT ALL TABLE consort.result) UNION ALL (TABLE consort.result EXCEPT ALL TABLE refreshed)) s";
     if (plain.number(difference) != 0) {
       throw new IllegalStateException("Consort's view differs from the plain query");
+    }
+  }
+
+  /**
+   * A few large refreshes would leave Java interpreting most of the code. Nor can a slot move past
+   * the first load until the server notes a place to restart from, which it does every 15 seconds.
+   */
+  private void warmUp(PlainTables plain, Project project) throws Exception {
+    List<Object[]> extra = List.<Object[]>of(Sales.sale(rows));
+    long end = System.nanoTime() + WARM_UP.toNanos();
+    while (System.nanoTime() < end) {
+      plain.insert(extra);
+      project.refresh(WriteOptions.DEFAULT);
+      plain.delete(extra);
+      project.refresh(WriteOptions.DEFAULT);
     }
   }
 
