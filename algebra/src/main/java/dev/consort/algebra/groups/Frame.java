@@ -89,21 +89,9 @@ public record Frame(Mode mode, Bound start, Bound end) {
             case INT -> bound.unit() == Unit.NUMBER && whole;
             case FLOAT, DECIMAL -> bound.unit() == Unit.NUMBER;
             case DATE, TIMESTAMP -> bound.unit() != Unit.NUMBER && whole;
-            case TEXT,
-                BOOL,
-                INTERVAL,
-                REAL,
-                NUMERIC,
-                TIMESTAMPTZ,
-                TIME,
-                UUID,
-                BYTEA,
-                ENUM,
-                JSON,
-                JSONB,
-                ARRAY,
-                FOREIGN ->
-                false;
+            case INTERVAL, REAL, NUMERIC, TIME ->
+                throw Calls.unsupported("a RANGE frame with an offset over " + measured);
+            case TEXT, BOOL, TIMESTAMPTZ, UUID, BYTEA, ENUM, JSON, JSONB, ARRAY, FOREIGN -> false;
           };
       if (!fits) {
         throw Calls.invalid("this frame's offset is not a distance between values of " + measured);

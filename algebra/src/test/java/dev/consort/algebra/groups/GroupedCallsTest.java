@@ -48,5 +48,7 @@ class GroupedCallsTest {
     assertThatThrownBy(
             () -> WindowCall.of(call("sum", 0), List.of(SortKey.ascending(2)), frame, INPUT))
         .hasMessageContaining("not a distance between values of float");
+    assertThatThrownBy(() -> frame.check(List.of(Type.NUMERIC)))
+        .hasMessageContaining("a RANGE frame with an offset over numeric is not supported");
   }
 }
