@@ -155,6 +155,9 @@ record From(Rows rows, FromScope scope) {
   }
 
   private static String suggestion(String name, Environment environment) {
+    if (name.startsWith("pg_") || name.startsWith("information_schema.")) {
+      return "a view cannot read PostgreSQL's catalogs; declare a source `from table` for what it needs";
+    }
     List<String> known =
         Stream.concat(
                 environment.catalog().names().stream(), environment.withQueries().keySet().stream())
