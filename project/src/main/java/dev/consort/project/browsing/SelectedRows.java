@@ -26,6 +26,7 @@ import java.util.stream.Stream;
 final class SelectedRows {
   private static final int MOST_WORDS = 20;
   private static final Pattern SPACE = Pattern.compile("(?U)\\s+");
+  private static final Pattern PART_OF_NUMBER = Pattern.compile("[-.0-9]+");
   private static final Pattern END_OF_WHOLE_FLOAT = Pattern.compile("-?[0-9]*[.]0?");
   private static final Pattern FLOAT = Pattern.compile("-?[0-9]*[.][0-9]+([eE]-?[0-9]+)?");
 
@@ -119,14 +120,18 @@ final class SelectedRows {
     List<Expr> ways = new ArrayList<>();
     for (Expr field : all.head()) {
       Expr text = Functions.cast(field, Type.TEXT);
-      ways.add(holds(text, word));
+      if (!field.type().equals(Type.INT) && !field.type().isDecimal()) {
+        ways.add(holds(text, word));
+      } else if (PART_OF_NUMBER.matcher(word).matches()) {
+        ways.add(contains(text, Expr.of(word)));
+      }
       if (field.type().equals(Type.FLOAT)) {
         addFloatAsShown(field, word, ways);
       } else if (field.type().equals(Type.REAL)) {
         addFloatAsShown(Functions.cast(text, Type.FLOAT), word, ways);
       }
     }
-    return Functions.call("or", ways);
+    return ways.isEmpty() ? Expr.of(false) : Functions.call("or", ways);
   }
 
   /** A cast gives {@code 12} and {@code 1e+300} where output has {@code 12.0} and 1.0E300. */
@@ -148,10 +153,11 @@ final class SelectedRows {
   }
 
   private static Expr holds(Expr text, String word) {
-    Expr found =
-        Functions.call(
-            "strpos", Functions.call("lower", text), Functions.call("lower", Expr.of(word)));
-    return Expr.test(Function.GREATER, found, Expr.of(0));
+    return contains(Functions.call("lower", text), Functions.call("lower", Expr.of(word)));
+  }
+
+  private static Expr contains(Expr text, Expr part) {
+    return Expr.test(Function.GREATER, Functions.call("strpos", text, part), Expr.of(0));
   }
 
   private int column(String name) {

@@ -149,11 +149,15 @@ class PagesTest {
     assertThat(found("worm")).containsExactly("Worm");
     assertThat(found("'")).isEmpty();
     try (Snapshot snapshot = project.snapshot()) {
-      assertThat(snapshot.pages("mixed", new Selection("2026-01-31", false, "")).count())
-          .isEqualTo(
-              snapshot.rows("mixed").stream()
-                  .filter(row -> row.toString().contains("2026-01-31"))
-                  .count());
+      for (String word : List.of("2026-01-31", "-0.10", "4.56", "-922")) {
+        assertThat(snapshot.pages("mixed", new Selection(word, false, "")).count())
+            .isPositive()
+            .isEqualTo(
+                snapshot.rows("mixed").stream()
+                    .filter(row -> row.toString().contains(word))
+                    .count());
+      }
+      assertThat(snapshot.pages("many", new Selection("e", false, "")).count()).isZero();
       assertThat(pageThrough(snapshot.pages("coloured", new Selection("", true, "")), 5))
           .containsExactly(Arrays.asList("Crow", "black"));
     }
