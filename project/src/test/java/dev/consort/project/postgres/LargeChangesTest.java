@@ -15,8 +15,11 @@ import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Random;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -71,6 +74,43 @@ class LargeChangesTest {
         assertThat(server.rows()).as("after step " + step).isEqualTo(embedded.rows());
       }
       server.verify();
+    }
+  }
+
+  @Test
+  void manyRowsAreDeletedThroughOneOfSeveralIndexes(@TempDir Path folder) throws Exception {
+    try (var server = new Server(folder)) {
+      Project project =
+          server
+              .write("rules.dl", "source a(id: int, kind: int, amount: int).")
+              .write(
+                  "views.sql", "CREATE VIEW v AS SELECT kind, max(amount) AS m FROM a GROUP BY 1;")
+              .open();
+      project.sync();
+      // Each row is there twice, and differs from two others only in a column that may be null.
+      IntFunction<Object[]> row =
+          n -> new Object[] {n / 3, n / 3 % 50, n % 3 == 0 ? null : n % 3 * 10_000 + n};
+      project.apply(
+          IntStream.range(0, 12_000).mapToObj(n -> Change.insert("a", row.apply(n / 2))),
+          WriteOptions.DEFAULT);
+      var incremental = WriteOptions.of(Strategy.INCREMENTAL);
+      project.apply(Stream.of(5999, 5999).map(n -> Change.delete("a", row.apply(n))), incremental);
+      assertThat(server.sql("SELECT indexname FROM pg_indexes WHERE tablename = 'a$rows'"))
+          .hasSize(2);
+
+      project.apply(
+          IntStream.range(0, 300).mapToObj(n -> Change.delete("a", row.apply(n * 7))), incremental);
+
+      assertThat(
+              server.sql(
+                  "SELECT concat(id, ' ', amount) FROM consort.a GROUP BY id, amount HAVING count(*) = 1"))
+          .containsExactlyInAnyOrderElementsOf(
+              IntStream.range(0, 300)
+                  .mapToObj(n -> row.apply(n * 7))
+                  .map(each -> each[0] + " " + Objects.toString(each[2], ""))
+                  .toList());
+      assertThat(server.sql("SELECT count(*) FROM consort.a")).containsExactly("11698");
+      assertThat(project.verify((relation, change) -> {})).isTrue();
     }
   }
 
