@@ -1,7 +1,6 @@
 package dev.consort.algebra.values;
 
 import dev.consort.algebra.Type;
-import org.jspecify.annotations.Nullable;
 
 /** Truth values, as {@code Boolean}. False comes first. */
 public enum BoolDomain implements Domain {
@@ -19,11 +18,6 @@ public enum BoolDomain implements Domain {
   }
 
   @Override
-  public String print(Object value) {
-    return value.toString();
-  }
-
-  @Override
   public String syntax() {
     return FORM.syntax();
   }
@@ -36,11 +30,6 @@ public enum BoolDomain implements Domain {
   @Override
   public Object zero() {
     return false;
-  }
-
-  @Override
-  public @Nullable Object admit(Object value) {
-    return value instanceof Boolean ? value : null;
   }
 
   @Override

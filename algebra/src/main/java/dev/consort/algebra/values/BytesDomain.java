@@ -31,11 +31,6 @@ enum BytesDomain implements Domain {
   }
 
   @Override
-  public String print(Object value) {
-    return value.toString();
-  }
-
-  @Override
   public String syntax() {
     return "\\\\x([0-9a-f][0-9a-f])*|[^\\\\]*";
   }

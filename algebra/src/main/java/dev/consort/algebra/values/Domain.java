@@ -59,7 +59,9 @@ public interface Domain extends Comparator<Object> {
   Object zero();
 
   /** A caller's value as a column stores it, or null if a column cannot hold exactly that. */
-  @Nullable Object admit(Object value);
+  default @Nullable Object admit(Object value) {
+    return javaClass().isInstance(value) ? value : null;
+  }
 
   /**
    * The value that a cast from this text gives.
@@ -69,7 +71,9 @@ public interface Domain extends Comparator<Object> {
   Object parse(String text);
 
   /** The text that a cast of this value gives. */
-  String print(Object value);
+  default String print(Object value) {
+    return value.toString();
+  }
 
   /** A text that the databases read back as this value. It need not be the shortest. */
   default String exactText(Object value) {

@@ -3,7 +3,6 @@ package dev.consort.algebra.values;
 import dev.consort.algebra.Type;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
-import org.jspecify.annotations.Nullable;
 
 /** Whole numbers of 64 bits, as {@code Long}. */
 public enum IntDomain implements Domain {
@@ -30,11 +29,6 @@ public enum IntDomain implements Domain {
   }
 
   @Override
-  public String print(Object value) {
-    return value.toString();
-  }
-
-  @Override
   public String syntax() {
     return FORM.syntax();
   }
@@ -47,11 +41,6 @@ public enum IntDomain implements Domain {
   @Override
   public Object zero() {
     return 0L;
-  }
-
-  @Override
-  public @Nullable Object admit(Object value) {
-    return value instanceof Long ? value : null;
   }
 
   @Override

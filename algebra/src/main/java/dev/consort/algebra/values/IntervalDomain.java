@@ -15,7 +15,6 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Intervals, as {@link Interval}. They compare by length, so {@code 1 month} equals {@code 30
@@ -175,11 +174,6 @@ public enum IntervalDomain implements Domain {
   @Override
   public Object zero() {
     return Interval.ZERO;
-  }
-
-  @Override
-  public @Nullable Object admit(Object value) {
-    return value instanceof Interval ? value : null;
   }
 
   @Override

@@ -22,11 +22,6 @@ public enum JsonDomain implements Domain {
   }
 
   @Override
-  public String print(Object value) {
-    return value.toString();
-  }
-
-  @Override
   public Class<?> javaClass() {
     return JsonDocument.class;
   }

@@ -19,11 +19,6 @@ record LabelDomain(Type type) implements Domain {
   }
 
   @Override
-  public String print(Object value) {
-    return (String) value;
-  }
-
-  @Override
   public Class<?> javaClass() {
     return String.class;
   }

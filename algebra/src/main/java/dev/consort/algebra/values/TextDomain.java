@@ -14,11 +14,6 @@ public enum TextDomain implements Domain {
   }
 
   @Override
-  public String print(Object value) {
-    return (String) value;
-  }
-
-  @Override
   public Class<?> javaClass() {
     return String.class;
   }

@@ -3,7 +3,6 @@ package dev.consort.algebra.values;
 import dev.consort.algebra.Type;
 import java.util.HexFormat;
 import java.util.UUID;
-import org.jspecify.annotations.Nullable;
 
 /** The values of {@code uuid}, as {@code UUID}. They compare as their texts do. */
 public enum UuidDomain implements Domain {
@@ -27,11 +26,6 @@ public enum UuidDomain implements Domain {
   }
 
   @Override
-  public String print(Object value) {
-    return value.toString();
-  }
-
-  @Override
   public String syntax() {
     return FORM.syntax();
   }
@@ -44,11 +38,6 @@ public enum UuidDomain implements Domain {
   @Override
   public Object zero() {
     return new UUID(0, 0);
-  }
-
-  @Override
-  public @Nullable Object admit(Object value) {
-    return value instanceof UUID ? value : null;
   }
 
   @Override
