@@ -79,13 +79,16 @@ public final class Literals {
     try {
       return of(Domain.of(type).parse(plain(written, type)), type);
     } catch (ConsortException invalid) {
-      String labels =
+      String hint =
           type.labels().isEmpty() ? "" : ", which is one of " + String.join(", ", type.labels());
+      if (type.isMoment() && written.strip().matches("(?i)now|today|tomorrow|yesterday")) {
+        hint = ": for a time that moves, write now() or current_date";
+      }
       Problem.Code cause = invalid.problems().get(0).code();
       throw new MismatchException(
           Problem.Category.TYPE,
           cause == Problem.Code.GENERAL ? Problem.Code.INVALID_VALUE : cause,
-          "\"" + written + "\" is not a valid " + type + labels);
+          "\"" + written + "\" is not a valid " + type + hint);
     }
   }
 
