@@ -77,7 +77,9 @@ record ColumnReading(int position, TableColumn from, Column declared, Conversion
                         Problem.Category.INPUT,
                         "%s in the column `%s` of %s does not fit %s"
                             .formatted(found.group(1), from.name(), table, declared.typeName()))
-                    .withHelp("correct the row, or declare a type that holds it; text holds any"));
+                    .withHelp(
+                        "correct the row, or declare a type that holds it; text holds any."
+                            + " If the source lists no columns and their types were altered, run `consort sync`"));
   }
 
   private String marker() {
