@@ -55,6 +55,11 @@ record Index(long serial, boolean isWide, List<Key> keys, String declaration) {
         kind.length == 1 ? "" : kind[1]);
   }
 
+  /** Its first keys, as far as they are among these. */
+  List<Key> usable(List<Key> known) {
+    return keys.stream().takeWhile(known::contains).toList();
+  }
+
   boolean isDeclared() {
     return !declaration.isEmpty();
   }

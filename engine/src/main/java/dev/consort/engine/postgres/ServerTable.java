@@ -9,6 +9,11 @@ import org.jspecify.annotations.Nullable;
 
 /** A real table, and what is known of it. The catalog remembers that of those that last. */
 final class ServerTable implements BoundRows {
+  /** A column's number of values, and that of equally common ones that would do as well. */
+  record Variety(long values, long weighed) {
+    static final Variety NONE = new Variety(1, 1);
+  }
+
   private final String schema;
   private final RowShape shape;
   private final List<Index> indexes = new ArrayList<>();
@@ -118,17 +123,19 @@ final class ServerTable implements BoundRows {
   }
 
   boolean knowsItsValues() {
-    return !distinct.isEmpty();
+    return distinct.size() == 2 * shape.types().size();
   }
 
-  void learned(long rows, List<Long> distinctValues) {
+  void learned(long rows, List<Variety> columns) {
     count = isCounted ? count : rows;
-    distinct = distinctValues;
+    distinct = columns.stream().flatMap(each -> Stream.of(each.values(), each.weighed())).toList();
   }
 
-  /** About how many values a column has. */
-  long distinct(int column) {
-    return column < distinct.size() ? Math.max(1, distinct.get(column)) : 1;
+  /** About how many values a column has. See {@link KeyWorth} for the second argument. */
+  long distinct(int column, boolean weighsCommon) {
+    return knowsItsValues() && column < shape.types().size()
+        ? Math.max(1, distinct.get(2 * column + (weighsCommon ? 1 : 0)))
+        : 1;
   }
 
   WeightSums weights(Session session) {

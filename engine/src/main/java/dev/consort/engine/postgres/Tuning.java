@@ -28,9 +28,6 @@ record Tuning(Session session, Entries entries, Predicate<ServerTable> mayAlter)
   /** So many of these fit in one B-tree entry. */
   private static final int WIDEST_KEY = 600;
 
-  /** An index will do if it finds at most this many times the rows that the best one would. */
-  private static final int SLACK = 8;
-
   /** Samples are 300 times these. Autovacuum takes a larger one of a lasting table in time. */
   private static final int STORED_DETAIL = 20;
 
@@ -67,13 +64,13 @@ record Tuning(Session session, Entries entries, Predicate<ServerTable> mayAlter)
     analyse(table);
     if (table.indexes().stream().allMatch(Index::isDeclared) && table.count() > HeldRows.MOST) {
       learn(table);
+      var worth = new KeyWorth(table, false);
       List<Index.Key> leading =
-          telling(
-              table,
+          worth.telling(
               IntStream.range(0, table.shape().types().size())
                   .mapToObj(column -> new Index.Key(column, false))
                   .toList());
-      if (values(table, leading) * SLACK >= table.count()) {
+      if (worth.values(leading) * KeyWorth.SLACK >= table.count()) {
         index(table, leading);
       }
     }
@@ -122,49 +119,65 @@ record Tuning(Session session, Entries entries, Predicate<ServerTable> mayAlter)
     if (table.knowsItsValues()) {
       return;
     }
-    Map<String, Double> shares = new HashMap<>();
+    Map<String, ServerTable.Variety> columns = new HashMap<>();
     double rows = (double) table.count();
     for (@Nullable String[] row :
         session.texts(
             """
-            SELECT s.attname, s.n_distinct, c.reltuples
+            SELECT s.attname, s.n_distinct, c.reltuples,
+              (SELECT sum(part ^ 2) FROM unnest(s.most_common_freqs || s.null_frac) part)
             FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
               JOIN pg_stats s ON s.schemaname = n.nspname AND s.tablename = c.relname
             WHERE c.oid = CAST(%s AS regclass)"""
                 .formatted(Session.parameter(table.reference())))) {
-      shares.put(String.valueOf(row[0]), Double.parseDouble(String.valueOf(row[1])));
       rows = Double.parseDouble(String.valueOf(row[2]));
-    }
-    List<Long> distinct = new ArrayList<>();
-    for (int column = 0; column < table.shape().types().size(); column++) {
+      double stated = Double.parseDouble(String.valueOf(row[1]));
       // A negative number is a share of the rows.
-      double values = shares.getOrDefault(Select.column(column), 1.0);
-      distinct.add(Math.round(values < 0 ? -values * rows : values));
+      long values = Math.round(stated < 0 ? -stated * rows : stated);
+      double sameByChance = Double.parseDouble(String.valueOf(row[3]));
+      columns.put(
+          String.valueOf(row[0]),
+          new ServerTable.Variety(values, Math.min(values, Math.round(1 / sameByChance))));
     }
-    table.learned(Math.round(rows), distinct);
+    table.learned(
+        Math.round(rows),
+        IntStream.range(0, table.shape().types().size())
+            .mapToObj(
+                column -> columns.getOrDefault(Select.column(column), ServerTable.Variety.NONE))
+            .toList());
   }
 
   private void index(ServerTable table, List<Index.Key> keys) {
-    if (table.count() <= HeldRows.MOST || !mayAlter.test(table)) {
+    if (table.count() > HeldRows.MOST && mayAlter.test(table)) {
+      learn(table);
+      index(new KeyWorth(table, false), keys);
+      index(new KeyWorth(table, true), keys);
+    }
+  }
+
+  private void index(KeyWorth worth, List<Index.Key> keys) {
+    if (worth.isServed(keys)) {
       return;
     }
-    learn(table);
-    List<Index.Key> best =
-        telling(
-            table,
-            keys.stream()
-                .distinct()
-                .sorted(Comparator.comparingLong(key -> -table.distinct(key.column())))
-                .toList());
-    if (table.indexes().stream().anyMatch(index -> serves(table, index, keys, best))) {
-      return;
+    ServerTable table = worth.table();
+    List<Index.Key> best = worth.best(keys);
+    List<Index.Key> wide =
+        table.indexes().stream()
+            .filter(Index::isWide)
+            .flatMap(index -> index.usable(best).stream())
+            .limit(1)
+            .toList();
+    if (wide.isEmpty()) {
+      wide = best.stream().filter(wide(table, best, table.reference())::contains).limit(1).toList();
+      List<Index.Key> inOrder =
+          best.stream().sorted(Comparator.comparingInt(Index.Key::column)).toList();
+      create(table, !wide.isEmpty(), wide.isEmpty() ? inOrder : wide, "");
     }
-    Set<Index.Key> wide = wide(table, best, table.reference());
-    Stream<Index.Key> chosen =
-        wide.isEmpty()
-            ? best.stream().sorted(Comparator.comparingInt(Index.Key::column))
-            : best.stream().filter(wide::contains).limit(1);
-    create(table, !wide.isEmpty(), chosen.toList(), "");
+    // A wide text is indexed alone, and the other keys may tell more than it does.
+    List<Index.Key> others = new ArrayList<>(keys);
+    if (others.removeAll(wide) && worth.values(others) > worth.values(wide)) {
+      index(worth, others);
+    }
   }
 
   /**
@@ -183,7 +196,7 @@ record Tuning(Session session, Entries entries, Predicate<ServerTable> mayAlter)
     analyse(table);
     learn(table);
     boolean pays =
-        values(table, keys) * SLACK <= table.count()
+        new KeyWorth(table, false).values(keys) * KeyWorth.SLACK <= table.count()
             && wide(table, keys, table.reference()).isEmpty();
     if (pays) {
       create(table, false, all, "");
@@ -207,48 +220,6 @@ record Tuning(Session session, Entries entries, Predicate<ServerTable> mayAlter)
     if (keys.stream().anyMatch(key -> key.matchesNull() || !key.spelling().isEmpty())) {
       session.defer("ANALYZE (SKIP_LOCKED) " + table.reference());
     }
-  }
-
-  /** Those of some keys that the index uses which finds the fewest rows by the fewest of them. */
-  static List<Index.Key> narrowest(ServerTable table, List<Index.Key> keys) {
-    return table.indexes().stream()
-        .map(index -> usable(index, keys))
-        .max(
-            Comparator.comparingDouble((List<Index.Key> usable) -> values(table, usable))
-                .thenComparingInt(usable -> -usable.size()))
-        .orElse(List.of());
-  }
-
-  private static List<Index.Key> usable(Index index, List<Index.Key> keys) {
-    return index.keys().stream().takeWhile(keys::contains).toList();
-  }
-
-  private static boolean serves(
-      ServerTable table, Index index, List<Index.Key> keys, List<Index.Key> best) {
-    List<Index.Key> usable = usable(index, keys);
-    return !usable.isEmpty()
-        && (values(table, usable) * SLACK >= values(table, best)
-            || (index.isWide() && best.containsAll(usable)));
-  }
-
-  /** The first keys, up to where they should tell all rows apart even if they are correlated. */
-  private static List<Index.Key> telling(ServerTable table, List<Index.Key> keys) {
-    double values = 1;
-    int length = 0;
-    while (length < Math.min(MOST_KEYS, keys.size())
-        && values < table.count() * (length == 1 ? 1.0 / SLACK : SLACK)) {
-      values *= (double) table.distinct(keys.get(length++).column());
-    }
-    return keys.subList(0, length);
-  }
-
-  /** About how many groups some keys divide the rows into. */
-  private static double values(ServerTable table, List<Index.Key> keys) {
-    double product =
-        keys.stream()
-            .mapToDouble(key -> (double) table.distinct(key.column()))
-            .reduce(1, (a, b) -> a * b);
-    return Math.min(product, (double) table.count());
   }
 
   /** The keys of which some rows have a text that is too long for a B-tree. */

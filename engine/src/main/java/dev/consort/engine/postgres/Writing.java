@@ -178,15 +178,17 @@ final class Writing {
     String deletions = change.reference();
     String condition = scalars.all(match);
     List<Index.Key> keys =
-        lookups.wantsIndexes() && !lookups.isSmall()
-            ? Tuning.narrowest(table, Lookups.keys(0, match, Set.of(1)))
+        lookups.wantsIndexes()
+            ? new KeyWorth(table, true).narrowest(Lookups.keys(0, match, Set.of(1)))
             : List.of();
-    if (!keys.isEmpty()) {
-      // Many rows are found twice as fast if each search begins near the last one. IS TRUE keeps
-      // the server from following another index than the one in whose order they come.
+    if (!keys.isEmpty() && !lookups.isSmall()) {
+      // Many rows are found twice as fast if each search begins near the last one.
       deletions =
           "(SELECT * FROM %s s WHERE w < 0 ORDER BY %s)"
               .formatted(deletions, Select.column(keys.get(0).column()));
+    }
+    if (!keys.isEmpty() && table.indexes().size() > 1) {
+      // IS TRUE keeps the server from another index. It takes all values to be equally common.
       List<Expr> indexed =
           match.stream()
               .filter(

@@ -22,6 +22,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /**
  * Scripts and histories have few rows, which never leave the statements' parameters. These have
@@ -111,6 +113,30 @@ class LargeChangesTest {
                   .toList());
       assertThat(server.sql("SELECT count(*) FROM consort.a")).containsExactly("11698");
       assertThat(project.verify((relation, change) -> {})).isTrue();
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1, 'text), c1)'", "4000, btree (c1)"})
+  void rowsThatShareANullAreFoundByAnotherColumn(int longest, String index, @TempDir Path folder)
+      throws Exception {
+    try (var server = new Server(folder)) {
+      Project project = server.write("rules.dl", "source a(name: text, kind: int).").open();
+      project.sync();
+      IntFunction<Object[]> row =
+          n -> new Object[] {n == 1 ? "x".repeat(longest) : n % 3 == 0 ? null : "n" + n, n % 500};
+      project.apply(
+          IntStream.range(0, 9000).mapToObj(n -> Change.insert("a", row.apply(n))),
+          WriteOptions.DEFAULT);
+
+      project.apply(
+          IntStream.range(0, 300).mapToObj(n -> Change.delete("a", row.apply(n))),
+          WriteOptions.DEFAULT);
+
+      assertThat(server.sql("SELECT indexdef FROM pg_indexes WHERE tablename = 'a$rows'"))
+          .anyMatch(definition -> definition.endsWith(index));
+      assertThat(server.sql("SELECT concat(count(*), ' ', count(name)) FROM consort.a"))
+          .containsExactly("8700 5800");
     }
   }
 
