@@ -45,6 +45,7 @@ import java.util.TreeSet;
 import java.util.UUID;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.commons.io.file.PathUtils;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
@@ -135,6 +136,30 @@ class KeptHistoryTest {
       assertThat(tagged.rows("said")).containsExactly(List.of("stays here"));
       assertThat(project.history().tags()).map(Tag::name).containsExactly("after");
       assertThat(project.verify((relation, change) -> {})).isTrue();
+    }
+  }
+
+  @Test
+  void aPurgeErasesADecisionThatWasMadeBeforeAMove() throws Exception {
+    Files.writeString(folder.resolve("main.dl"), "source note(t: text).\n");
+    Settings settings = settings();
+    String other = settings.database().equals("memory") ? "embedded" : "memory";
+    try (Project project = Project.open(folder, Settings.DEFAULT.with(other, null))) {
+      project.sync();
+      project.apply(Change.insert("note", "hushhush"));
+      project.decide(Decision.reject("note(\"hushhush\")"));
+      project.moveTo(settings, WriteOptions.DEFAULT);
+    }
+    PathUtils.delete(
+        folder.resolve(".consort").resolve(other.equals("memory") ? other : "consort.duckdb"));
+    try (Project project = Project.open(folder, settings)) {
+      project.decide(Decision.forget("note(\"hushhush\")"));
+      project.apply(Change.delete("note", "hushhush"));
+      assertThat(holding("hushhush", settings)).isNotEmpty();
+
+      project.history().purge(false, WriteOptions.DEFAULT);
+
+      assertThat(holding("hushhush", settings)).isEmpty();
     }
   }
 

@@ -49,7 +49,8 @@ public record ProgramHistory(List<String> superseded, Map<String, Boolean> decid
     if (!catalog.transaction().entry(KEY).isEmpty()) {
       ProgramHistory known = of(catalog);
       Map<String, Boolean> standing = new TreeMap<>(known.decided());
-      standing.values().removeIf(isMade -> !isMade);
+      // An embedded database does not keep this up, so what a move brought along may be stale.
+      standing.keySet().retainAll(decisions(catalog.files()));
       new ProgramHistory(known.superseded(), standing).record(catalog);
     }
   }
