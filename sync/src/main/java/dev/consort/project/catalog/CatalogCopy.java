@@ -31,7 +31,8 @@ public final class CatalogCopy {
     if (!target.entry(StateEntries.HEAD).isEmpty()) {
       throw Problem.of(Problem.Category.DATABASE, "that database already holds a project")
           .withHelp(
-              "nothing is overwritten: name another database or schema, or remove that project first")
+              "nothing is overwritten: name another database or schema, or remove that project first."
+                  + " The embedded database is the file .consort/consort.duckdb, and the one in memory the folder .consort/memory")
           .exception();
     }
     Map<String, String> entries = worthSaving(old);
