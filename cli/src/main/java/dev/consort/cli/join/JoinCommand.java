@@ -99,6 +99,9 @@ public final class JoinCommand extends Subcommand {
       description = "table, csv, tsv, json or xlsx (default: table on a terminal, else csv).")
   @Nullable OutputFormat format;
 
+  @Option(names = "--json", description = "The same as --format json.")
+  boolean json;
+
   @Option(
       names = "--with",
       paramLabel = "OPTION=VALUE",
@@ -137,7 +140,8 @@ public final class JoinCommand extends Subcommand {
     if (format == OutputFormat.PARQUET) {
       throw misuse("join does not write Parquet, since its cells have no types; use csv or json");
     }
-    OutputFormat chosen = format != null ? format : screen ? OutputFormat.TABLE : OutputFormat.CSV;
+    OutputFormat usual = screen ? OutputFormat.TABLE : OutputFormat.CSV;
+    OutputFormat chosen = json ? OutputFormat.JSON : format != null ? format : usual;
     var destination =
         new FileJoin.Destination(terminal().bytes(chosen), chosen, terminal().realScreens().out());
     try {

@@ -67,7 +67,7 @@ class JoinCommandTest {
     Files.writeString(
         folder.resolve("l.jsonl"), "{\"k\":{\"n\":[1]}}\n{\"k\":{\"n\":[-1]}}\n{\"k\":null}\n");
     String join = "join l.jsonl n.csv --on k.n[0]=n --left-columns k.n[0] ";
-    assertThat(run(join + "--left --format json").succeeded().lines())
+    assertThat(run(join + "--left --json").succeeded().lines())
         .containsExactlyInAnyOrder(
             "{\"k.n[0]\":1,\"n\":\"1\"}",
             "{\"k.n[0]\":-1,\"n\":null}",
