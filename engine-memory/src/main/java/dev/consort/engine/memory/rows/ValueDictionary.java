@@ -119,6 +119,16 @@ public final class ValueDictionary {
 
   /** The codes of some values, which may be null. Their cache misses overlap. */
   void codes(@Nullable Object[] values, int count, long[] codes, Probes probes) {
+    if (hasThreads) {
+      synchronized (this) {
+        findOrAddAll(values, count, codes, probes);
+      }
+    } else {
+      findOrAddAll(values, count, codes, probes);
+    }
+  }
+
+  private void findOrAddAll(@Nullable Object[] values, int count, long[] codes, Probes probes) {
     int[] guesses = probes.rows;
     for (int at = 0; at < count; at++) {
       Object value = values[at];
