@@ -44,8 +44,9 @@ class LauncherTest {
     Files.createSymbolicLink(bin.resolve("consort"), Path.of("../a checkout/consort"));
     assertThat(Files.writeString(bin.resolve("mvn"), MAVEN).toFile().setExecutable(true)).isTrue();
 
-    assertThat(shell("consort --version & consort --version; wait").succeeded())
-        .matches("(consort \\d\\S+\n){2}");
+    // Preparing runs a query of its own, which must not go to the user's database.
+    String twice = "export CONSORT_DB=nowhere:; consort --version & consort --version; wait";
+    assertThat(shell(twice).succeeded()).matches("(consort \\d\\S+\n){2}");
     assertThat(
             shell(
                     """
