@@ -51,6 +51,7 @@ public record ProgramHistory(List<String> superseded, Map<String, Boolean> decid
       Map<String, Boolean> standing = new TreeMap<>(known.decided());
       // An embedded database does not keep this up, so what a move brought along may be stale.
       standing.keySet().retainAll(decisions(catalog.files()));
+      standing.values().removeIf(isMade -> !isMade);
       new ProgramHistory(known.superseded(), standing).record(catalog);
     }
   }
