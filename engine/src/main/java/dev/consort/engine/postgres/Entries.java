@@ -47,6 +47,8 @@ final class Entries {
   }
 
   /**
+   * Reads what every transaction needs, and some more.
+   *
    * @param usual the keys that the connection's last such transaction asked for one by one, and
    *     that this one is likely to. It is refilled for the next
    */

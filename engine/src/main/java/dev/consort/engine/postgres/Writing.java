@@ -188,7 +188,7 @@ final class Writing {
               .formatted(deletions, Select.column(keys.get(0).column()));
     }
     if (!keys.isEmpty() && table.indexes().size() > 1) {
-      // IS TRUE keeps the server from another index. It takes all values to be equally common.
+      // IS TRUE keeps the server from choosing another index, as if no value were common.
       List<Expr> indexed =
           match.stream()
               .filter(
