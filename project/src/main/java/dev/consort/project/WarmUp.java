@@ -35,8 +35,8 @@ public final class WarmUp {
   private static void prepareForServer(Path folder) {
     try {
       if (!Settings.load(folder).isInProcess()) {
+        aside(PostgresStart::warmUpPasswords);
         PostgresStart.loadClasses();
-        PostgresStart.warmUpPasswords();
       }
     } catch (ConsortException reportedByTheCommand) {
       // It reads the settings too.
