@@ -34,16 +34,17 @@ final class Entries {
   /** The other keys that {@link #known} answers for. */
   private final Set<String> fetched = new HashSet<>();
 
-  private Set<String> asked = new HashSet<>();
+  private final Set<String> asked;
 
-  private Entries(Session session, String table, boolean exists) {
+  private Entries(Session session, String table, boolean exists, Set<String> asked) {
+    this.asked = asked;
     this.session = session;
     this.table = table;
     this.exists = exists;
   }
 
   static Entries none(Session session, String table) {
-    return new Entries(session, table, false);
+    return new Entries(session, table, false, Set.of());
   }
 
   /**
@@ -53,13 +54,13 @@ final class Entries {
    *     that this one is likely to. It is refilled for the next
    */
   static Entries read(Session session, String table, Set<String> usual) {
-    var entries = new Entries(session, table, true);
+    var entries = new Entries(session, table, true, usual);
     String listed = "key = ANY (" + HeldRows.array(usual, "TEXT") + ")";
     entries.known.putAll(
         entries.select(String.join(" OR ", starting(OWN), starting(STATE), listed)));
     entries.fetched.addAll(usual);
     usual.clear();
-    entries.asked = usual;
+
     return entries;
   }
 
