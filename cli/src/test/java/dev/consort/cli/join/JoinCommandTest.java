@@ -18,6 +18,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
@@ -67,11 +68,13 @@ class JoinCommandTest {
     Files.writeString(
         folder.resolve("l.jsonl"), "{\"k\":{\"n\":[1]}}\n{\"k\":{\"n\":[-1]}}\n{\"k\":null}\n");
     String join = "join l.jsonl n.csv --on k.n[0]=n --left-columns k.n[0] ";
-    assertThat(run(join + "--left --json").succeeded().lines())
-        .containsExactlyInAnyOrder(
-            "{\"k.n[0]\":1,\"n\":\"1\"}",
-            "{\"k.n[0]\":-1,\"n\":null}",
-            "{\"k.n[0]\":null,\"n\":null}");
+    for (String json : List.of("--format json", "--json")) {
+      assertThat(run(join + "--left " + json).succeeded().lines())
+          .containsExactlyInAnyOrder(
+              "{\"k.n[0]\":1,\"n\":\"1\"}",
+              "{\"k.n[0]\":-1,\"n\":null}",
+              "{\"k.n[0]\":null,\"n\":null}");
+    }
     assertThat(run(join + "--left --format tsv").succeeded().lines())
         .containsExactlyInAnyOrder("k.n[0]\tn", "1\t1", "-1\t", "\t");
     assertThat(run(join + "--anti").succeeded().lines())
