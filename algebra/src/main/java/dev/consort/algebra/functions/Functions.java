@@ -24,7 +24,7 @@ public final class Functions {
   private static final Set<String> UNREPEATABLE =
       Set.of(
           """
-          now current_date current_timestamp localtime localtimestamp clock_timestamp
+          now current_date current_time current_timestamp localtime localtimestamp clock_timestamp
           statement_timestamp transaction_timestamp timeofday random random_normal rand setseed
           gen_random_uuid uuid_generate_v4 uuidv4 uuidv7 nextval currval lastval current_user
           session_user current_role current_schema current_database current_setting txid_current"""
@@ -62,10 +62,7 @@ public final class Functions {
   /** Applies the function or operator of this name, in any case. */
   public static Expr call(String name, List<Expr> arguments) {
     String key = name.toLowerCase(Locale.ROOT);
-    if (key.equals("current_time")) {
-      throw MismatchException.unsupported(
-          "`current_time` is not supported, since it gives a time with a zone: in a view, write `localtime`");
-    } else if (UNREPEATABLE.contains(key)) {
+    if (UNREPEATABLE.contains(key)) {
       throw MismatchException.unsupported(
           "`" + key + "` is not supported: its result changes while the data does not");
     }
@@ -199,6 +196,11 @@ public final class Functions {
   /** The same value. A bare null would go on to take whatever type is wanted of it. */
   public static Expr typed(Expr value) {
     return Literals.isNull(value) ? call("coalesce", value) : value;
+  }
+
+  /** A literal for arithmetic on constants that does not come out even. Anything else stays. */
+  public static Expr settled(Expr value) {
+    return Folding.settled(value);
   }
 
   /** An expression that fails with this message wherever it is evaluated. */

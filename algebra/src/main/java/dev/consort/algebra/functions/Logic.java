@@ -67,7 +67,8 @@ final class Logic {
         });
   }
 
-  private static Expr compare(Function test, CallArguments call) {
+  private static Expr compare(Function test, CallArguments written) {
+    CallArguments call = Quotients.compared(written);
     if (call.values().stream().anyMatch(side -> TimeFunctions.yearsAsFloat(side).isPresent())
         && call.values().stream().allMatch(Logic::isWhole)
         && !joinsInts(call)) {

@@ -89,7 +89,7 @@ public final class DuckDbScalars extends ScalarSql {
           false;
       case CAST -> !DuckDbCasts.isNative(typeOf(call, 0), call.type());
       case AT_ZONE -> !call.arguments().get(1).equals(Expr.of(Type.UTC));
-      case CANONICAL -> true;
+      case CANONICAL, FORMULA -> true;
       default ->
           !call.type().isBasic()
               || call.arguments().stream().anyMatch(argument -> !argument.type().isBasic());

@@ -59,6 +59,8 @@ class ClockTest {
           "SELECT id, age(at)::text AS zoned, age(plain)::text AS plain, age(at::date)::text AS days FROM e",
           "SELECT id FROM e WHERE plain <= localtimestamp(0) AND extract(year FROM now()) > 2000",
           "SELECT id, rank() OVER (ORDER BY at < now()) AS r FROM e",
+          "SELECT id, current_time::text AS zoned, (current_time - interval '1 hour')::time::text AS earlier FROM e WHERE at::timetz < current_time",
+          "SELECT id, plain::time <= current_time AS open FROM e",
           "WITH RECURSIVE c AS (SELECT id, at FROM e WHERE id < 3 UNION SELECT e.id, e.at FROM c JOIN e ON e.id = c.id + 1"
               + " WHERE c.at < now()) SELECT id FROM c");
 
@@ -249,6 +251,8 @@ class ClockTest {
             .replace("age(at", "age(current_date::timestamptz, at")
             .replace("age(plain", "age(current_date::timestamp, plain")
             .replaceAll("now\\(\\)|current_timestamp", time)
+            .replace("plain::time <= current_time", "current_date + plain::time <= " + time)
+            .replace("current_time", time + "::timetz")
             .replace("current_date", time + "::date")
             .replace("localtimestamp", time + "::timestamp")
             .replace("localtime", time + "::time");

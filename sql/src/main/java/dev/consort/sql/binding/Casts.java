@@ -30,18 +30,25 @@ final class Casts {
   private static final Type ANY_INT = Type.decimal(19, 0);
 
   private static final Pattern PLACES_OF_A_SECOND =
-      Pattern.compile("(time|timestamp|timestamptz|interval)\\((\\d)\\)(| with(?:out)? time zone)");
+      Pattern.compile(
+          "(time|timetz|timestamp|timestamptz|interval)\\((\\d)\\)(| with(?:out)? time zone)");
 
   private Casts() {}
 
-  static Expr cast(Expr value, WrittenType written, Environment environment) {
+  static Expr cast(Expr value, WrittenType written, Expressions expressions) {
+    Environment environment = expressions.environment();
     String name = written.name();
     DeclaredTypes declared = environment.declared();
     Matcher rounding = PLACES_OF_A_SECOND.matcher(name);
     if (rounding.matches()) {
       var plain = new WrittenType(rounding.group(1) + rounding.group(3), written.place());
-      return Functions.roundedTime(
-          cast(value, plain, environment), Integer.parseInt(rounding.group(2)));
+      return roundedTime(cast(value, plain, expressions), Integer.parseInt(rounding.group(2)));
+    } else if (ZonedTimes.isName(name)) {
+      return new ZonedTimes(expressions)
+          .from(value)
+          .orElseGet(() -> Functions.cast(value, ZonedTimes.TYPE));
+    } else if (name.equals("time") && ZonedTimes.isOne(value)) {
+      return ZonedTimes.time(value);
     } else if (name.startsWith("interval ") && !name.endsWith("[]")) {
       return IntervalFields.cast(value, name.substring("interval ".length()));
     } else if (name.equals("unknown") && value instanceof Expr.Literal) {
@@ -84,6 +91,12 @@ final class Casts {
     return limit.form() == DeclaredType.Form.CHAR
         ? declared.marked(withoutSpaces(cut), limit.collated(declared.collation(List.of(value))))
         : cut;
+  }
+
+  static Expr roundedTime(Expr value, int places) {
+    return ZonedTimes.isOne(value)
+        ? ZonedTimes.rounded(value, places)
+        : Functions.roundedTime(value, places);
   }
 
   private static Expr withoutSpaces(Expr text) {
@@ -189,6 +202,7 @@ final class Casts {
       case "real" -> "float4";
       case "char", "character" -> "bpchar";
       case "timestamp with time zone" -> "timestamptz";
+      case "time with time zone" -> "timetz";
       case "character varying", "char varying" -> "varchar";
       default -> name;
     };

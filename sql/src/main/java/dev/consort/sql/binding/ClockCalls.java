@@ -24,6 +24,9 @@ final class ClockCalls {
     if (name.equals("current_date")) {
       return Functions.cast(instant, Type.DATE);
     }
+    if (name.equals("current_time")) {
+      return ZonedTimes.ofInstant(instant);
+    }
     if (name.startsWith("localtime")) {
       return Functions.cast(instant, name.equals("localtime") ? Type.TIME : Type.TIMESTAMP);
     }

@@ -103,7 +103,7 @@ final class Expressions {
   }
 
   BigDecimal constant(SqlExpression node) {
-    Expr value = bind(node);
+    Expr value = Functions.settled(bind(node));
     if (Literals.value(value) instanceof Number number && Double.isFinite(number.doubleValue())) {
       return new BigDecimal(number.toString());
     }

@@ -95,14 +95,14 @@ public final class Inlining {
           given.get(values.size()).isEmpty()
               ? expressions.inlined(node, FromScope.EMPTY)
               : function.body().hasSubquery() ? expressions.compared(node) : expressions.part(node);
-      values.add(environment.at(node, () -> passed(value, parameter.type(), environment)));
+      values.add(environment.at(node, () -> passed(value, parameter.type(), expressions)));
     }
     return values;
   }
 
   /** An argument is converted only as SQL converts unasked. A sum of ints counts as an int. */
-  private static Expr passed(Expr value, WrittenType type, Environment environment) {
-    Expr converted = converted(value, type, environment);
+  private static Expr passed(Expr value, WrittenType type, Expressions expressions) {
+    Expr converted = converted(value, type, expressions);
     boolean isWhole = value.type().isDecimal() && value.type().scale() == 0;
     if (!Literals.isQuoted(value) && !(isWhole && converted.type().equals(Type.INT))) {
       Functions.coerce(value, converted.type());
@@ -111,10 +111,10 @@ public final class Inlining {
   }
 
   /** PostgreSQL ignores the length or precision of a parameter and of a result. */
-  private static Expr converted(Expr value, WrittenType type, Environment environment) {
+  private static Expr converted(Expr value, WrittenType type, Expressions expressions) {
     String name =
         type.name().replaceFirst("(?<!float)\\(.*\\)", "").replaceFirst("^char(acter)?$", "text");
-    return Casts.cast(value, new WrittenType(name, type.place()), environment);
+    return Casts.cast(value, new WrittenType(name, type.place()), expressions);
   }
 
   private static Expr body(
@@ -135,7 +135,6 @@ public final class Inlining {
         .at(
             function.result(),
             () ->
-                DerivedFunctions.strict(
-                    needed, converted(value, function.result(), expressions.environment())));
+                DerivedFunctions.strict(needed, converted(value, function.result(), expressions)));
   }
 }

@@ -59,8 +59,7 @@ record ScalarCalls(Expressions expressions) {
   private static final Pattern PADDING =
       Pattern.compile(".*(like|similar to|~|~\\*|json.*)|concat.*|format|octet_length|array");
 
-  private static final String WITHOUT_BRACKETS =
-      "current_(date|time|timestamp|user|role|schema)|session_user|localtime(stamp)?";
+  private static final String WITHOUT_BRACKETS = "current_(user|role|schema)|session_user";
 
   Expr bind(SqlExpression node) {
     if (node instanceof ColumnName column) {
@@ -106,7 +105,7 @@ record ScalarCalls(Expressions expressions) {
       if (places < 0) {
         throw environment().invalid("a precision cannot be negative", call);
       }
-      return Functions.roundedTime(
+      return Casts.roundedTime(
           expressions.clock().bind(call.name()), (int) Math.min(places, Integer.MAX_VALUE));
     }
     Expr earlier = expressions.part(call.arguments().get(0));
@@ -128,7 +127,7 @@ record ScalarCalls(Expressions expressions) {
     } else {
       value = expressions.part(cast.value());
     }
-    return environment().at(cast.type(), () -> Casts.cast(value, cast.type(), environment()));
+    return environment().at(cast.type(), () -> Casts.cast(value, cast.type(), expressions));
   }
 
   /** What a name means if no column has it. */
@@ -363,7 +362,17 @@ record ScalarCalls(Expressions expressions) {
   }
 
   Expr call(String name, List<Expr> values) {
-    return adapting(name, operands(name, values));
+    List<Expr> operands = operands(name, values);
+    if (operands.stream().noneMatch(ZonedTimes::isOne)) {
+      return adapting(name, operands);
+    }
+    var zoned = new ZonedTimes(expressions);
+    boolean compares =
+        (ORDERING.contains(name) || EQUATING.contains(name))
+            && !name.matches("greatest|least|nullif");
+    return compares
+        ? adapting(name, zoned.keys(operands))
+        : zoned.apply(name, operands).orElseGet(() -> adapting(name, operands));
   }
 
   /** The arguments as a function sees them, given their declared types. */

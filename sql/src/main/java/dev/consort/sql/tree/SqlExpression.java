@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** An expression as it was written. */
 public sealed interface SqlExpression extends Located {
   Set<String> CLOCK_WORDS =
-      Set.of("current_date", "current_timestamp", "localtime", "localtimestamp");
+      Set.of("current_date", "current_time", "current_timestamp", "localtime", "localtimestamp");
   Set<String> CLOCK_FUNCTIONS = Set.of("now", "transaction_timestamp", "statement_timestamp");
 
   /** The expressions directly in it. Those of a subquery belong to that query. */
@@ -50,7 +50,7 @@ public sealed interface SqlExpression extends Located {
       int arguments = call.arguments().size();
       return (CLOCK_FUNCTIONS.contains(call.name())
               ? arguments == 0
-              : call.name().matches("age|current_timestamp|localtime(stamp)?") && arguments == 1)
+              : call.name().matches("age|(current_|local)time(stamp)?") && arguments == 1)
           && call.window() == null
           && !call.hasAggregateClause();
     }
