@@ -73,7 +73,7 @@ public record ExpressionText(java.util.function.Function<Expr.Field, String> fie
         || function == Function.FINITE) {
       return spell(arguments.get(0), isOperand);
     } else if (function == Function.FORMULA) {
-      return spell(Formula.spelledOut(call), isOperand);
+      return spell(DecimalFormula.spelledOut(call), isOperand);
     } else if (OPERATORS.containsKey(function)) {
       text =
           arguments.stream()

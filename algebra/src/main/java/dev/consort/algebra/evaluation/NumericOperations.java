@@ -1,6 +1,6 @@
 package dev.consort.algebra.evaluation;
 
-import dev.consort.algebra.Formula;
+import dev.consort.algebra.DecimalFormula;
 import dev.consort.algebra.Function;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.values.DecimalDomain;
@@ -54,7 +54,7 @@ final class NumericOperations {
   /** See {@link Function#FORMULA}. */
   static <R> Scalar<R> ofFormula(CompiledCall<R> call) {
     Scalar<R> whole =
-        Formula.fold(
+        DecimalFormula.fold(
             call.call(),
             call::argument,
             (operator, left, right) -> step(call, operator, left, right));

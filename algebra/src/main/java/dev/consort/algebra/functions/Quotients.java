@@ -1,7 +1,7 @@
 package dev.consort.algebra.functions;
 
+import dev.consort.algebra.DecimalFormula;
 import dev.consort.algebra.Expr;
-import dev.consort.algebra.Formula;
 import dev.consort.algebra.Function;
 import dev.consort.algebra.Magnitude;
 import dev.consort.algebra.Type;
@@ -73,7 +73,9 @@ final class Quotients {
   static boolean carriesOne(Expr value) {
     return value instanceof Expr.Call call
         && call.type().isDecimal()
-        && (Formula.has(call.function()) || call.function() == Function.NEGATE || addsPlaces(call))
+        && (DecimalFormula.has(call.function())
+            || call.function() == Function.NEGATE
+            || addsPlaces(call))
         && (call.function() == Function.DIVIDE
             || call.arguments().stream().anyMatch(Quotients::carriesOne));
   }
@@ -117,7 +119,7 @@ final class Quotients {
 
   private static void write(Expr value, StringBuilder postfix, List<Expr> operands) {
     if (!carriesOne(value)) {
-      postfix.append(Formula.OPERAND);
+      postfix.append(DecimalFormula.OPERAND);
       operands.add(value);
       return;
     }
@@ -128,7 +130,7 @@ final class Quotients {
     }
     call.arguments().forEach(argument -> write(argument, postfix, operands));
     if (call.function() != Function.CAST) {
-      postfix.append(Formula.symbol(negates ? Function.SUBTRACT : call.function()));
+      postfix.append(DecimalFormula.symbol(negates ? Function.SUBTRACT : call.function()));
     }
   }
 }

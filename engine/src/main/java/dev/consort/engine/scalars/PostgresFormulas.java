@@ -1,7 +1,7 @@
 package dev.consort.engine.scalars;
 
+import dev.consort.algebra.DecimalFormula;
 import dev.consort.algebra.Expr;
-import dev.consort.algebra.Formula;
 import dev.consort.algebra.Function;
 import java.util.StringJoiner;
 import java.util.function.UnaryOperator;
@@ -32,14 +32,14 @@ final class PostgresFormulas {
 
   /** A quotient's places depend on those that its operands show, so each gets its type's. */
   private static String steps(Expr.Call formula, UnaryOperator<String> divisor) {
-    return Formula.fold(
+    return DecimalFormula.fold(
         formula,
         index -> "round(@%d, %d)".formatted(index, ScalarSql.typeOf(formula, index).scale()),
         (operator, left, right) ->
             "(%s %c %s)"
                 .formatted(
                     left,
-                    Formula.symbol(operator),
+                    DecimalFormula.symbol(operator),
                     operator == Function.DIVIDE ? divisor.apply(right) : right));
   }
 }

@@ -1,7 +1,7 @@
 package dev.consort.rules.lowering;
 
+import dev.consort.algebra.DecimalFormula;
 import dev.consort.algebra.Expr;
-import dev.consort.algebra.Formula;
 import dev.consort.algebra.Function;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.functions.Functions;
@@ -37,7 +37,7 @@ enum Trend {
     if (!(value instanceof Expr.Call call)) {
       return value instanceof Expr.Field field ? fields.apply(field) : FIXED;
     } else if (call.function() == Function.FORMULA) {
-      return of(Formula.spelledOut(call), fields, given);
+      return of(DecimalFormula.spelledOut(call), fields, given);
     }
     List<Trend> parts = call.arguments().stream().map(each -> of(each, fields, given)).toList();
     Trend all = parts.stream().reduce(FIXED, Trend::with);

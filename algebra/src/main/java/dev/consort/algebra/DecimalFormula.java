@@ -10,7 +10,7 @@ import java.util.function.IntFunction;
  * The arithmetic of a {@link Function#FORMULA}, as a text in postfix order. A point stands for the
  * next operand, so {@code a / b * c} is {@code "../.*"}.
  */
-public final class Formula {
+public final class DecimalFormula {
   public static final char OPERAND = '.';
 
   /** The operators that it may have, in the order of their symbols. */
@@ -24,7 +24,7 @@ public final class Formula {
     T apply(Function operator, T left, T right);
   }
 
-  private Formula() {}
+  private DecimalFormula() {}
 
   public static boolean has(Function operator) {
     return OPERATORS.contains(operator);
