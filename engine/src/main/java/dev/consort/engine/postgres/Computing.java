@@ -23,22 +23,23 @@ record Computing(Session session, BoundTables tables, Tuning tuning, PostgresDia
   }
 
   void compute(Table target, Query query) {
+    compute(target, query, extremeSearch(query));
+  }
+
+  private void compute(Table target, Query query, Optional<ExtremeSearch> search) {
     Lookups lookups = lookups(query);
-    if (query instanceof Query.With with
-        && (lookups.isSmall()
-            ? extremeSearch(with.definition()).isPresent()
-            : joins(with.definition()))) {
+    if (query instanceof Query.With with) {
+      Optional<ExtremeSearch> inner = extremeSearch(with.definition());
       // The server cannot tell how many rows a join gives, and would plan the rest on a guess.
       // A search of extremes is written only as a statement of its own.
-      compute(with.name(), with.definition());
-      compute(target, with.body());
-      tables.bind(with.name(), null);
-      return;
+      if (inner.isPresent() || (!lookups.isSmall() && joins(with.definition()))) {
+        compute(with.name(), with.definition(), inner);
+        compute(target, with.body());
+        tables.bind(with.name(), null);
+        return;
+      }
     }
-    Select select =
-        extremeSearch(query)
-            .map(search -> search.select(dialect, tables))
-            .orElseGet(() -> select(query));
+    Select select = search.map(it -> it.select(dialect, tables)).orElseGet(() -> select(query));
     RowShape shape = RowShape.of(select);
     boolean mayHold = !tables.mustLast(target);
     if (select.isEmpty() && mayHold) {

@@ -13,14 +13,17 @@ import dev.consort.algebra.plan.Query;
 import dev.consort.engine.sql.QuerySql;
 import dev.consort.engine.sql.Scope;
 import dev.consort.engine.sql.Select;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Finds the {@code min} and {@code max} of a few groups at the two ends of an index, without
@@ -42,6 +45,9 @@ record ExtremeSearch(Summary summary, Term term, Expr.Field value) {
           Type.Kind.DATE,
           Type.Kind.TIMESTAMP,
           Type.Kind.TIMESTAMPTZ);
+
+  /** Stands in for the join of the other atoms. */
+  private static final Table STARTS = new Table("#extremes", "starts");
 
   /** Stands in for the searched table, which the term may read a second time. */
   private static final Table ENDS = new Table("#extremes", "ends");
@@ -81,32 +87,83 @@ record ExtremeSearch(Summary summary, Term term, Expr.Field value) {
         .toList();
   }
 
-  /** Nulls come last, so the first row also tells of a group that has only those. */
+  /**
+   * The other atoms are joined apart. The server would otherwise be free to search the index before
+   * it has joined them all, once for every pair of their rows, and at times it thinks that cheaper.
+   */
   Select select(PostgresDialect dialect, Scope scope) {
-    String column = dialect.scalars().render(value);
+    List<Expr> fixing = fixing();
+    List<Expr> carried =
+        Stream.concat(term.head().stream(), fixing.stream())
+            .flatMap(Expr::fields)
+            .filter(field -> field.atom() != value.atom())
+            .distinct()
+            .map(Expr.class::cast)
+            .toList();
+    UnaryOperator<Expr> afterJoin =
+        expression ->
+            expression.substitute(
+                field ->
+                    field.atom() == value.atom()
+                        ? new Expr.Field(1, field.column(), field.type())
+                        : new Expr.Field(0, carried.indexOf(field), field.type()));
+    var sql = new QuerySql(dialect);
+    Select starts = sql.select(joinOfOthers(carried, fixing), scope);
     String rows =
-        "SELECT * FROM %s a%s WHERE %s"
+        "SELECT * FROM %s a1 WHERE %s"
             .formatted(
-                scope.find(table()).orElseThrow(), value.atom(), dialect.scalars().all(fixing()));
-    String ends =
-        "LATERAL ((%s ORDER BY %s LIMIT 1) UNION ALL (%1$s AND %2$s IS NOT NULL ORDER BY %2$s DESC LIMIT 1))"
-            .formatted(rows, column);
-    Term overEnds = term.withAtom(value.atom(), Atom.scan(ENDS));
-    var query = new GroupedQuery.Summarised(Query.copies(term.types(), List.of(overEnds)), summary);
-    return new QuerySql(dialect)
-        .select(
-            query,
-            new Scope() {
-              @Override
-              public Optional<String> find(Table table) {
-                return table.equals(ENDS) ? Optional.of(ends) : scope.find(table);
-              }
+                scope.find(table()).orElseThrow(),
+                dialect.scalars().all(fixing.stream().map(afterJoin).toList()));
+    Term overEnds =
+        Term.of(
+            List.of(Atom.scan(STARTS), Atom.scan(ENDS)),
+            List.of(),
+            term.head().stream().map(afterJoin).toList());
+    return sql.select(
+        new GroupedQuery.Summarised(Query.copies(term.types(), List.of(overEnds)), summary),
+        scope
+            .with(
+                STARTS,
+                Optional.of("(" + starts.sql() + " OFFSET 0)").filter(it -> !starts.isEmpty()))
+            .with(ENDS, Optional.of(ends(rows, dialect.scalars().render(afterJoin.apply(value))))));
+  }
 
-              @Override
-              public long rank(Table table) {
-                return table.equals(ENDS) ? 1 : 0;
-              }
-            });
+  private Query joinOfOthers(List<Expr> carried, List<Expr> fixing) {
+    List<Atom> atoms = new ArrayList<>(term.atoms());
+    atoms.remove(value.atom());
+    Term join =
+        Term.of(
+            atoms,
+            term.conditions().stream()
+                .filter(each -> !fixing.contains(each))
+                .map(this::closedUp)
+                .toList(),
+            Stream.concat(carried.stream().map(this::closedUp), Stream.of(Expr.of(true))).toList());
+    return Query.copies(join.types(), List.of(join));
+  }
+
+  /** The same expression, once the searched atom is out of the term. */
+  private Expr closedUp(Expr expression) {
+    return expression.substitute(
+        field ->
+            field.atom() < value.atom()
+                ? field
+                : new Expr.Field(field.atom() - 1, field.column(), field.type()));
+  }
+
+  /** Nulls come last, so the first row also tells of a group that has only those. */
+  private String ends(String rows, String column) {
+    String first = "(%s ORDER BY %s LIMIT 1)".formatted(rows, column);
+    String last = "(%s AND %s IS NOT NULL ORDER BY %2$s DESC LIMIT 1)".formatted(rows, column);
+    if (!asksFor(AggregateFunction.MAX)) {
+      return "LATERAL " + first;
+    }
+    return "LATERAL (%s UNION ALL %s%s)"
+        .formatted(last, first, asksFor(AggregateFunction.MIN) ? "" : " LIMIT 1");
+  }
+
+  private boolean asksFor(AggregateFunction function) {
+    return summary.calls().stream().anyMatch(call -> call.function() == function);
   }
 
   private static boolean isExtreme(AggregateCall call) {
