@@ -1,38 +1,28 @@
 package dev.consort.cli.launch;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.consort.cli.Main;
-import java.io.BufferedOutputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.TreeMap;
-import java.util.jar.Attributes;
-import java.util.jar.JarFile;
-import java.util.jar.Manifest;
-import java.util.stream.Stream;
-import java.util.zip.Deflater;
-import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
-import java.util.zip.ZipOutputStream;
 
 /**
- * Copies this process's class path into a {@code lib} folder that later builds leave alone. All of
- * it becomes jars, as a class-data archive needs, and DuckDB's native library is laid beside its
- * jar, where DuckDB finds it instead of unpacking it at every start.
+ * Copies this process's class path into a {@code lib} folder that later builds leave alone. It
+ * becomes a few jars: a class-data archive takes no folders, and Java opens every jar whenever it
+ * looks for a resource in vain.
  */
 public final class Installation {
+  static final String OWN_JAR = "consort-classes.jar";
+  static final String LIBRARIES_JAR = "libraries.jar";
+
+  /** Java reads all of this one's index at each start, so it has only a manifest. */
   private static final String MAIN_JAR = "consort.jar";
+
   private static final String NATIVE = "libduckdb_java.so_";
 
   /** For Spark. As options of the JVM, they would slow every start. */
@@ -44,45 +34,54 @@ public final class Installation {
   /** Takes the folder to fill, and Consort's version unless a jar says it. */
   public static void main(String[] arguments) throws IOException {
     Path lib = Files.createDirectories(Path.of(arguments[0]));
-    Map<String, ByteArrayOutputStream> classes = new TreeMap<>();
-    List<String> jars = new ArrayList<>();
-    for (String entry : System.getProperty("java.class.path").split(File.pathSeparator, -1)) {
-      Path path = Path.of(entry);
-      String name = path.getFileName().toString();
-      if (Files.isDirectory(path)) {
-        gather(path, classes);
-      } else if (Files.exists(path)) {
-        // Two groups may each have an artifact of this name.
-        name = jars.contains(name) || name.equals(MAIN_JAR) ? jars.size() + "-" + name : name;
-        jars.add(name);
-        if (!name.startsWith("duckdb_jdbc") || !splitDuckDb(path, lib.resolve(name))) {
-          Files.copy(path, lib.resolve(name));
+    String version =
+        arguments.length > 1 ? arguments[1] : Main.class.getPackage().getImplementationVersion();
+    List<String> jars = new ArrayList<>(List.of(OWN_JAR, LIBRARIES_JAR));
+    try (var own = new MergedJar(lib.resolve(OWN_JAR), Map.of("Implementation-Version", version));
+        var libraries = new MergedJar(lib.resolve(LIBRARIES_JAR), Map.of())) {
+      for (String entry : System.getProperty("java.class.path").split(File.pathSeparator, -1)) {
+        Path path = Path.of(entry);
+        String name = path.getFileName().toString();
+        if (!Files.exists(path)) {
+          continue;
+        }
+        if (Files.isDirectory(path) || name.startsWith("consort")) {
+          MergedJar.read(path, (file, content) -> addLinked(file, content, own));
+        } else if (name.matches("(duckdb_jdbc|re2j)-.*")) {
+          // Spark's executors are sent these by themselves.
+          jars.add(name);
+          copyUnpackingDuckDb(path, lib.resolve(name));
+        } else {
+          MergedJar.read(path, libraries::add);
         }
       }
     }
-    String version =
-        arguments.length > 1 ? arguments[1] : Main.class.getPackage().getImplementationVersion();
-    manifest(jars, version).write(contentOf(JarFile.MANIFEST_NAME, classes));
-    writeJar(lib.resolve(MAIN_JAR), classes);
+    Map<String, String> start =
+        Map.of(
+            "Main-Class",
+            Main.class.getName(),
+            "Class-Path",
+            String.join(" ", jars),
+            "Add-Opens",
+            OPENS,
+            "Enable-Native-Access",
+            "ALL-UNNAMED");
+    new MergedJar(lib.resolve(MAIN_JAR), start).close();
     Files.write(lib.resolveSibling("unrehearsed.txt"), UnrehearsedClasses.in(lib));
   }
 
-  private static void gather(Path folder, Map<String, ByteArrayOutputStream> entries)
-      throws IOException {
-    try (Stream<Path> files = Files.walk(folder)) {
-      for (Path file : files.filter(Files::isRegularFile).toList()) {
-        String name = folder.relativize(file).toString().replace(File.separatorChar, '/');
-        if (name.startsWith("META-INF/services/")) {
-          contentOf(name, entries).write((Files.readString(file) + "\n").getBytes(UTF_8));
-        } else if (!entries.containsKey(name)) {
-          Files.copy(file, contentOf(name, entries));
-        }
-      }
+  private static void addLinked(String name, byte[] content, MergedJar jar) throws IOException {
+    if (!name.endsWith(".class")) {
+      jar.add(name, content);
+      return;
+    }
+    for (Map.Entry<String, byte[]> type : EarlyLinking.of(content).entrySet()) {
+      jar.add(type.getKey() + ".class", type.getValue());
     }
   }
 
-  /** Says whether the jar has a library for this machine. */
-  private static boolean splitDuckDb(Path source, Path target) throws IOException {
+  /** DuckDB finds its native library beside its jar, where it would unpack it at every start. */
+  private static void copyUnpackingDuckDb(Path source, Path target) throws IOException {
     String system = System.getProperty("os.name").toLowerCase(Locale.ROOT);
     String processor = System.getProperty("os.arch");
     String library =
@@ -90,49 +89,22 @@ public final class Installation {
             + (system.startsWith("mac") ? "macos" : system)
             + "_"
             + processor.replace("aarch64", "arm64").replace("x86_64", "amd64");
-    Map<String, ByteArrayOutputStream> classes = new TreeMap<>();
-    try (var jar = new ZipFile(source.toFile())) {
-      if (jar.getEntry(library) == null) {
-        return false;
-      }
-      for (ZipEntry entry : Collections.list(jar.entries())) {
-        try (InputStream in = jar.getInputStream(entry)) {
-          if (entry.getName().equals(library)) {
-            Files.copy(in, target.resolveSibling(library));
-          } else if (!entry.getName().startsWith(NATIVE)) {
-            in.transferTo(contentOf(entry.getName(), classes));
-          }
-        }
+    try (var from = new ZipFile(source.toFile())) {
+      if (from.getEntry(library) == null) {
+        Files.copy(source, target);
+        return;
       }
     }
-    writeJar(target, classes);
-    return true;
-  }
-
-  private static Manifest manifest(List<String> jars, String version) {
-    var manifest = new Manifest();
-    Attributes attributes = manifest.getMainAttributes();
-    attributes.put(Attributes.Name.MANIFEST_VERSION, "1.0");
-    attributes.put(Attributes.Name.MAIN_CLASS, Main.class.getName());
-    attributes.put(Attributes.Name.CLASS_PATH, String.join(" ", jars));
-    attributes.putValue("Add-Opens", OPENS);
-    attributes.putValue("Enable-Native-Access", "ALL-UNNAMED");
-    attributes.put(Attributes.Name.IMPLEMENTATION_VERSION, version);
-    return manifest;
-  }
-
-  private static OutputStream contentOf(String name, Map<String, ByteArrayOutputStream> entries) {
-    return entries.computeIfAbsent(name, absent -> new ByteArrayOutputStream());
-  }
-
-  private static void writeJar(Path path, Map<String, ByteArrayOutputStream> entries)
-      throws IOException {
-    try (var jar = new ZipOutputStream(new BufferedOutputStream(Files.newOutputStream(path)))) {
-      jar.setLevel(Deflater.NO_COMPRESSION);
-      for (var entry : entries.entrySet()) {
-        jar.putNextEntry(new ZipEntry(entry.getKey()));
-        entry.getValue().writeTo(jar);
-      }
+    try (var jar = new MergedJar(target, Map.of())) {
+      MergedJar.read(
+          source,
+          (name, content) -> {
+            if (name.equals(library)) {
+              Files.write(target.resolveSibling(library), content);
+            } else if (!name.startsWith(NATIVE)) {
+              jar.add(name, content);
+            }
+          });
     }
   }
 }
