@@ -147,7 +147,7 @@ public final class Catalog {
 
   /** What decided the types of the program as last synced, besides its text. */
   public TypeSettings typeSettings() {
-    return StoredForms.typeSettings(transaction.entries(TYPES_KEY).getOrDefault(TYPES_KEY, ""));
+    return StoredForms.typeSettings(transaction.entry(TYPES_KEY));
   }
 
   public TypeSettings typeSettingsToCommit() {
@@ -168,7 +168,8 @@ public final class Catalog {
 
   /** The views as last lowered, if that was from files with this digest. */
   public Optional<Views> views(String digest) {
-    return Optional.ofNullable(transaction.entries(VIEWS_KEY).get(VIEWS_KEY))
+    return Optional.of(transaction.entry(VIEWS_KEY))
+        .filter(json -> !json.isEmpty())
         .filter(json -> !isOutdated())
         .map(json -> CacheJson.read(json, LoweredViews.class))
         .filter(lowered -> lowered.digest().equals(digest))
@@ -221,8 +222,8 @@ public final class Catalog {
   }
 
   public Published published() {
-    String json = transaction.entries(PUBLISHED_KEY).get(PUBLISHED_KEY);
-    return json == null ? Published.NOTHING : StoredJson.read(json, Published::of);
+    String json = transaction.entry(PUBLISHED_KEY);
+    return json.isEmpty() ? Published.NOTHING : StoredJson.read(json, Published::of);
   }
 
   public void recordPublished(Published last) {
@@ -263,8 +264,8 @@ public final class Catalog {
 
   /** The columns that have been profiled. Only an edit of the program reads them. */
   public Map<String, Map<String, Profile>> profiles() {
-    String json = transaction.entries(PROFILES_KEY).get(PROFILES_KEY);
-    return json == null ? Map.of() : CacheJson.read(json, Profiled.class).byNode();
+    String json = transaction.entry(PROFILES_KEY);
+    return json.isEmpty() ? Map.of() : CacheJson.read(json, Profiled.class).byNode();
   }
 
   public void recordProfiles(Map<String, Map<String, Profile>> profiles) {
