@@ -237,6 +237,27 @@ class ReplicationTest {
     }
   }
 
+  /** The rows that so many edits replace are found inside the project's database. */
+  @ParameterizedTest
+  @EnumSource(names = {"SAME_DATABASE", "EMBEDDED", "MEMORY"})
+  void manyEditsGiveWhatFewWould(Home home) throws Exception {
+    try (var shop = Shop.logical(folder, home)) {
+      shop.owning(
+          """
+          CREATE TABLE orders (id bigint PRIMARY KEY, item text); CREATE TABLE child (PRIMARY KEY (id)) INHERITS (orders);
+          INSERT INTO orders SELECT n, nullif(n % 3, 0) FROM generate_series(1, 6000) n;
+          INSERT INTO orders VALUES ('orders'::regclass::oid::bigint << 32, 'jam');
+          INSERT INTO child VALUES ('child'::regclass::oid::bigint << 32, 'oat')""");
+      shop.declaring(REPLICATED).project.sync();
+      logged(
+          shop,
+          "DELETE FROM orders WHERE id <= 1200; INSERT INTO orders VALUES (1, 'again')",
+          "UPDATE orders SET item = CASE WHEN id > 2000 THEN 'new' ELSE item END, id = CASE WHEN id > 2200 THEN -id ELSE id END WHERE id BETWEEN 2 AND 2400",
+          "UPDATE orders SET item = 'twice' WHERE id < 2400; DELETE FROM orders WHERE id < 0");
+      compared(shop, "DELETE FROM orders WHERE id < 4000; DELETE FROM child");
+    }
+  }
+
   /** It passes both the bound of the backlog and that of a batch, and returns to earlier rows. */
   @ParameterizedTest
   @EnumSource(names = {"SAME_DATABASE", "MEMORY"})
@@ -251,7 +272,11 @@ class ReplicationTest {
           """
           INSERT INTO orders SELECT n, n % 3, repeat('x', 100000) FROM generate_series(1, 100) n;
           UPDATE orders SET id = -id, item = item || '!'; DELETE FROM orders WHERE id % 5 = 0;
-          UPDATE orders SET item = NULL WHERE id % 2 = 0""");
+          UPDATE orders SET item = NULL WHERE id % 2 = 0""",
+          // The second batch is large too, and replaces rows that only the first has.
+          """
+          INSERT INTO orders SELECT n, 'first', repeat('x', 7500) FROM generate_series(1, 1119) n;
+          DELETE FROM orders WHERE id BETWEEN 1 AND 1100""");
     }
   }
 

@@ -6,21 +6,24 @@ import dev.consort.algebra.Node;
 import dev.consort.algebra.Table;
 import dev.consort.algebra.Term;
 import dev.consort.algebra.Type;
+import dev.consort.algebra.plan.Delta;
 import dev.consort.algebra.plan.Query;
 import dev.consort.algebra.plan.Step;
 import dev.consort.algebra.program.Relation;
-import dev.consort.engine.Transaction;
 import dev.consort.engine.replication.StreamMessage;
 import dev.consort.engine.tables.ReplicatedTable;
 import dev.consort.engine.tables.RowEdit;
 import dev.consort.engine.tables.StreamDoubt;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -36,8 +39,13 @@ final class StreamedRows {
   private static final int BATCH_EDITS = 50_000;
   private static final long BATCH_BYTES = 8 << 20;
 
+  /** From so many edits on, the rows that they replace are not worth a trip through the JVM. */
+  private static final int MANY_EDITS = 1_000;
+
   /** A short edit may replace a row with long values, so the rows fetched have their own limit. */
   private static final long MOST_FETCHED_CHARACTERS = 32 << 20;
+
+  private static final String UNMATCHED = "a change did not match exactly one row of the last copy";
 
   private final Update update;
   private final ReplicatedTable table;
@@ -136,7 +144,69 @@ final class StreamedRows {
     if (edits.isEmpty()) {
       return;
     }
-    Map<Object, List<@Nullable Object[]>> present = fetchReplaced();
+    if (edits.size() >= MANY_EDITS && needNoEarlierRows()) {
+      playInDatabase();
+    } else {
+      playOn(fetchReplaced());
+    }
+    edits.clear();
+    editBytes = 0;
+  }
+
+  /**
+   * Whether each edit names by its key a row that no other has touched, and takes nothing of it.
+   */
+  private boolean needNoEarlierRows() {
+    Set<@Nullable Object> touched = new HashSet<>();
+    for (RowEdit edit : edits) {
+      @Nullable Object[] before = edit.before();
+      @Nullable Object[] after = edit.after();
+      if (before != null && (edit.isBeforeWhole() || !touched.add(before[width]))) {
+        return false;
+      }
+      if (after != null) {
+        touched.add(after[width]);
+        if (Arrays.asList(after).contains(RowEdit.UNCHANGED)) {
+          return false;
+        }
+      }
+    }
+    return true;
+  }
+
+  private void playInDatabase() {
+    List<Object> numbers = new ArrayList<>();
+    for (RowEdit edit : edits) {
+      @Nullable Object[] before = edit.before();
+      @Nullable Object[] after = edit.after();
+      if (before != null) {
+        numbers.add(Objects.requireNonNull(before[width]));
+      }
+      if (after != null) {
+        nulls.look(after);
+        addLine(after, 1);
+      }
+    }
+    if (numbers.isEmpty()) {
+      return;
+    }
+    Table replaced = new Table(source.name(), "replaced");
+    want(numbers);
+    update.compute(replaced, wantedRows());
+    boolean matches = update.transaction().measure(replaced).equals(new Delta(numbers.size(), 0));
+    stage();
+    Term gone = Term.copying(Atom.scan(replaced), numbered).giving(Expr.of(-1));
+    update.run(
+        List.of(
+            new Step.Append(streamed, Query.copies(gone.types(), List.of(gone))),
+            new Step.Drop(replaced),
+            new Step.Drop(steps.wanted())));
+    if (!matches) {
+      throw new StreamDoubt(UNMATCHED);
+    }
+  }
+
+  private void playOn(Map<Object, List<@Nullable Object[]>> present) {
     for (RowEdit edit : edits) {
       @Nullable Object[] before = edit.before();
       if (before != null) {
@@ -154,13 +224,11 @@ final class StreamedRows {
         }
       }
     }
-    edits.clear();
-    editBytes = 0;
   }
 
   private static @Nullable Object[] takeOnly(@Nullable List<@Nullable Object[]> rows) {
     if (rows == null || rows.size() != 1) {
-      throw new StreamDoubt("a change did not match exactly one row of the last copy");
+      throw new StreamDoubt(UNMATCHED);
     }
     return rows.remove(0);
   }
@@ -197,27 +265,34 @@ final class StreamedRows {
       return present;
     }
 
-    Transaction transaction = update.transaction();
-    transaction.load(
-        steps.wanted(),
-        List.of(Type.INT),
-        sink -> present.keySet().forEach(number -> sink.accept(new Object[] {number})));
+    want(present.keySet());
     var characters = new AtomicLong();
-    transaction.read(
-        wantedRows(),
-        row -> {
-          if (characters.addAndGet(length(row)) > MOST_FETCHED_CHARACTERS) {
-            return;
-          }
-          for (long copy = (Long) Objects.requireNonNull(row[width + 1]); copy > 0; copy--) {
-            Objects.requireNonNull(present.get(row[width])).add(row.clone());
-          }
-        });
+    update
+        .transaction()
+        .read(
+            wantedRows(),
+            row -> {
+              if (characters.addAndGet(length(row)) > MOST_FETCHED_CHARACTERS) {
+                return;
+              }
+              for (long copy = (Long) Objects.requireNonNull(row[width + 1]); copy > 0; copy--) {
+                Objects.requireNonNull(present.get(row[width])).add(row.clone());
+              }
+            });
     update.run(steps.droppingWanted());
     if (characters.get() > MOST_FETCHED_CHARACTERS) {
       throw new StreamDoubt("the rows that it replaced are too large to hold");
     }
     return present;
+  }
+
+  private void want(Collection<Object> numbers) {
+    update
+        .transaction()
+        .load(
+            steps.wanted(),
+            List.of(Type.INT),
+            sink -> numbers.forEach(number -> sink.accept(new Object[] {number})));
   }
 
   private static long length(@Nullable Object[] row) {
