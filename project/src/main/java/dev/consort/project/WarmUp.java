@@ -36,6 +36,7 @@ public final class WarmUp {
     try {
       if (!Settings.load(folder).isInProcess()) {
         aside(PostgresStart::warmUpPasswords);
+        PostgresStart.warmUpLocale();
         PostgresStart.loadClasses();
       }
     } catch (ConsortException reportedByTheCommand) {

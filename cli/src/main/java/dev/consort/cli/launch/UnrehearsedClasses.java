@@ -15,8 +15,8 @@ import java.util.zip.ZipFile;
 final class UnrehearsedClasses {
   private static final Pattern WANTED =
       Pattern.compile(
-          "((dev/consort/(engine/(postgres|tables|replication|scalars|groups)|project/(sync|history))"
-              + "|org/postgresql/(core/v3|replication|copy))/[^-]*)[.]class");
+          "((dev/consort/(engine/(postgres|tables|replication|scalars|groups)|project/(sync|history|sources))"
+              + "|org/postgresql/(core|jdbc|util|replication|copy))/[^-]*)[.]class");
 
   private UnrehearsedClasses() {}
 

@@ -3,6 +3,8 @@ package dev.consort.engine.postgres;
 import java.security.GeneralSecurityException;
 import java.security.SecureRandom;
 import java.sql.SQLException;
+import java.text.NumberFormat;
+import java.util.GregorianCalendar;
 import java.util.List;
 import java.util.Map;
 import javax.crypto.SecretKeyFactory;
@@ -21,24 +23,29 @@ import org.postgresql.jdbc.TypeInfoCache;
 
 /** Shortens the first connection of a process that runs one command and ends. */
 public final class PostgresStart {
-  private static final int SCRAM_ROUNDS = 4096;
+  /** Enough for Java to compile the hash, of which a password takes 4,096 rounds. */
+  private static final int WARMING_ROUNDS = 200;
 
   private PostgresStart() {}
 
-  /**
-   * Has Java set up its ciphers, and compile the thousands of hashes that a password takes. It uses
-   * only the JDK's classes.
-   */
+  /** Has Java set up its ciphers. Like the next, it uses only the JDK's classes. */
   public static void warmUpPasswords() {
     try {
       var salt = new byte[16];
       new SecureRandom().nextBytes(salt);
       var unused =
           SecretKeyFactory.getInstance("PBKDF2WithHmacSHA256")
-              .generateSecret(new PBEKeySpec("no password".toCharArray(), salt, SCRAM_ROUNDS, 256));
+              .generateSecret(
+                  new PBEKeySpec("no password".toCharArray(), salt, WARMING_ROUNDS, 256));
     } catch (GeneralSecurityException unavailable) {
       // The driver says so, if the server asks for a password.
     }
+  }
+
+  /** Has Java read the locale's data, which the driver asks for as it connects. */
+  public static void warmUpLocale() {
+    var unusedFormat = NumberFormat.getIntegerInstance();
+    var unusedCalendar = new GregorianCalendar();
   }
 
   /** Loads the classes that a connection needs, even if the server is not PostgreSQL. */

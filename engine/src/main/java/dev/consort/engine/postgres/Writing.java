@@ -178,7 +178,7 @@ final class Writing {
     String deletions = change.reference();
     String condition = scalars.all(match);
     List<Index.Key> keys =
-        lookups.wantsIndexes()
+        lookups.wantsIndexes() && (!lookups.isSmall() || table.indexes().size() > 1)
             ? new KeyWorth(table, true).narrowest(Lookups.keys(0, match, Set.of(1)))
             : List.of();
     if (!keys.isEmpty() && !lookups.isSmall()) {
