@@ -33,7 +33,8 @@ final class Recording {
 
   private final Update update;
   private final Map<String, List<@Nullable Object[]>> atHand = new HashMap<>();
-  private final List<SourceDelta> deltas = new ArrayList<>();
+  private final Map<String, String> copies = new HashMap<>();
+private final List<SourceDelta> deltas = new ArrayList<>();
   private final List<Continued> continued = new ArrayList<>();
   private @Nullable HistoryStore store;
 
@@ -46,6 +47,11 @@ final class Recording {
    */
   void knows(Node source, List<@Nullable Object[]> rows) {
     atHand.put(source.name(), rows);
+  }
+
+  /** Spares an edit the comparison of a source's rows with their copy in another node. */
+  void knowsCopy(String original, String copy) {
+    copies.put(original, copy);
   }
 
   /** Call it when an edit has loaded its sources, and has yet to move or drop any table. */
@@ -143,6 +149,10 @@ final class Recording {
    */
   private void keepLeft(String source, Node old, @Nullable String successor) {
     List<Type> types = old.types();
+    if (successor != null && successor.equals(copies.get(old.name()))) {
+      deltas.add(SourceDelta.renamed(source, keyOf(successor), types));
+      return;
+    }
     List<Term> terms =
         new ArrayList<>(List.of(Term.copying(Atom.scan(old.name()), types).times(-1)));
     Statistics statistics =
@@ -153,11 +163,15 @@ final class Recording {
         && update.node(successor).types().equals(types)) {
       terms.add(Term.copying(Atom.scan(Table.fresh(successor)), types));
       statistics = statistics.admitting(update.situation().statistics(successor).nullable());
-      heir = Objects.requireNonNull(update.outline().sourceKeys().get(successor));
+      heir = keyOf(successor);
     }
     Table change = new Table(old.name(), "lost");
     update.compute(change, Query.net(types, terms));
     deltas.add(store().keep(source, heir, types, statistics.nullable(), change, List.of()));
+  }
+
+  private String keyOf(String node) {
+    return Objects.requireNonNull(update.outline().sourceKeys().get(node));
   }
 
   /** None for a write that is only rehearsed, or that is to keep no history. */
