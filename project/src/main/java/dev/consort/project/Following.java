@@ -58,7 +58,11 @@ public final class Following {
       return Optional.empty();
     }
     Set<String> stalled = health().stalls().sources().keySet();
-    return Optional.of(refresh(source -> stalled.contains(source.node()), options));
+    Predicate<Relation> sources = source -> stalled.contains(source.node());
+    Report refreshed = refresh(sources, options);
+    return stalled.isEmpty()
+        ? Optional.of(refreshed)
+        : loading.followWidening(sources, options).or(() -> Optional.of(refreshed));
   }
 
   /**

@@ -182,6 +182,39 @@ class TableFollowerTest {
     }
   }
 
+  @ParameterizedTest
+  @CsvSource({"MEMORY,replication", "SAME_DATABASE,triggers"})
+  void aSourceThatListsNoColumnsTakesWiderOnesAndNoOthers(Home home, String capture)
+      throws Exception {
+    try (var shop = Shop.logical(folder, home)) {
+      shop.owning(
+          "CREATE TYPE stage AS ENUM ('new'); CREATE TABLE orders (id int PRIMARY KEY, item varchar(3), stage stage)");
+      String rules = shop.source("orders", "orders", "capture = \"" + capture + "\"");
+      Files.writeString(folder.resolve("views.sql"), "CREATE VIEW listed AS SELECT * FROM orders;");
+      shop.rules(rules).project.sync();
+      try (var unused = follow(shop)) {
+        shop.sql("ALTER TYPE stage ADD VALUE 'paid' BEFORE 'new'");
+        shop.sql(
+            "ALTER TABLE orders ALTER id TYPE bigint, ALTER item TYPE varchar(9), ADD secret text");
+        shop.sql("INSERT INTO orders VALUES (5000000000, 'marmalade', 'paid', 'hidden')");
+        eventually(
+            () -> assertThat(shop.rows("listed")).containsExactly("[5000000000, marmalade, paid]"));
+
+        shop.rules(rules + "relation unsynced(id: int).");
+        shop.sql("ALTER TYPE stage ADD VALUE 'sent'");
+        shop.sql("UPDATE orders SET stage = 'sent'");
+        eventually(() -> assertThat(shop.project.status().stalled()).isNotEmpty());
+        shop.project.following().catchUp(WriteOptions.DEFAULT);
+        assertThat(shop.project.status().stalled()).isNotEmpty();
+
+        shop.rules(rules);
+        eventually(
+            () -> assertThat(shop.rows("listed")).containsExactly("[5000000000, marmalade, sent]"));
+        assertThat(shop.project.status().stalled()).isEmpty();
+      }
+    }
+  }
+
   private TableFollower follow(Shop shop) {
     return shop.project
         .following()

@@ -24,7 +24,7 @@ final class MovedSources {
       if (!from.equals(to) && update.program().feed(source) instanceof SourceFeed.External) {
         Node node = update.node(to);
         update.compute(Table.fresh(to), Query.rowsOf(Table.rows(from), PartLoader.numbered(node)));
-update.recording().knowsCopy(from, to);
+        update.recording().knowsCopy(from, to);
         List<Boolean> nullable = update.situation().storedStatistics(from).orElseThrow().nullable();
         catalog.parts(from).ifPresent(parts -> catalog.recordParts(to, parts));
         update.sources().replace(node, nullable, "decisions changed");

@@ -34,7 +34,7 @@ final class Recording {
   private final Update update;
   private final Map<String, List<@Nullable Object[]>> atHand = new HashMap<>();
   private final Map<String, String> copies = new HashMap<>();
-private final List<SourceDelta> deltas = new ArrayList<>();
+  private final List<SourceDelta> deltas = new ArrayList<>();
   private final List<Continued> continued = new ArrayList<>();
   private @Nullable HistoryStore store;
 
