@@ -72,8 +72,6 @@ public record ExpressionText(java.util.function.Function<Expr.Field, String> fie
         || function == Function.NARROW
         || function == Function.FINITE) {
       return spell(arguments.get(0), isOperand);
-    } else if (function == Function.FORMULA) {
-      return spell(DecimalFormula.spelledOut(call), isOperand);
     } else if (OPERATORS.containsKey(function)) {
       text =
           arguments.stream()

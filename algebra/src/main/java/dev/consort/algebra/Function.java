@@ -57,12 +57,6 @@ public enum Function {
   MULTIPLY(Nulls.STRICT),
   DIVIDE(Nulls.STRICT),
   MODULO(Nulls.STRICT),
-  /**
-   * A literal {@link DecimalFormula} and its decimal operands. Each step has the places that
-   * PostgreSQL gives it. A result with more places than the call's type takes the neighbour whose
-   * last digit is odd, so rounding it further gives what rounding it once would.
-   */
-  FORMULA(Nulls.STRICT),
   /** The bits that two ints share. */
   BIT_AND(Nulls.STRICT),
   NEGATE(Nulls.STRICT),

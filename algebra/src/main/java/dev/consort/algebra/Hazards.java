@@ -48,7 +48,7 @@ final class Hazards {
           };
       case MODULO -> call.type().equals(Type.NUMERIC) || !isConstant(last, divisor -> divisor != 0);
       case TRUNC -> call.type().equals(Type.NUMERIC);
-      case FORMULA, NUMERIC_OF_PARTS, JSON_DELETE_PATH, JSON_SET -> true;
+      case NUMERIC_OF_PARTS, JSON_DELETE_PATH, JSON_SET -> true;
       case SUBSTR -> arguments.size() == 3 && !isConstant(last, length -> length >= 0);
       case SPLIT_PART -> !isConstant(last, position -> position != 0);
       case LPAD, RPAD -> !isConstant(arguments.get(1), length -> length <= 1e6);

@@ -43,6 +43,9 @@ public record Type(Kind kind, int precision, int scale, @Nullable Detail detail)
   public static final Type JSON = new Type(Kind.JSON, 0, 0);
   public static final Type JSONB = new Type(Kind.JSONB, 0, 0);
 
+  /** It is only carried, but SQL can compare and convert it, since {@code current_time} is one. */
+  public static final Type TIMETZ = foreign("timetz");
+
   /** A type without its parameters. */
   public enum Kind {
     TEXT,

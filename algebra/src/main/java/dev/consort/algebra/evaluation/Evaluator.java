@@ -162,7 +162,6 @@ public final class Evaluator {
       case STORED_TEXT -> call.unary(Domain.of(call.type(0))::exactText);
       case RESTORE -> call.unary(Domain.of(call.type())::restore);
       case NUMERIC_PART -> call.binary(NumericOperations::part);
-      case FORMULA -> NumericOperations.ofFormula(call);
       case NUMERIC_OF_PARTS -> NumericOperations.ofParts(call);
       case ARRAY_OF -> ArrayOperations.of(call);
       case ARRAY_GET -> call.binary(ArrayOperations::element);

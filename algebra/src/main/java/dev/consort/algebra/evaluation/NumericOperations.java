@@ -1,19 +1,15 @@
 package dev.consort.algebra.evaluation;
 
-import dev.consort.algebra.DecimalFormula;
 import dev.consort.algebra.Function;
 import dev.consort.algebra.Type;
-import dev.consort.algebra.values.DecimalDomain;
 import dev.consort.algebra.values.NumericDomain;
 import dev.consort.algebra.values.ValueFailure;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
-import java.util.List;
 
 /** Arithmetic on {@code numeric}, whose results have the scales that PostgreSQL gives them. */
 final class NumericOperations {
   private static final int QUOTIENT_DIGITS = 16;
-  private static final int MOST_QUOTIENT_PLACES = 1000;
 
   /** PostgreSQL counts digits in groups of so many. */
   private static final int GROUP = 4;
@@ -29,7 +25,7 @@ final class NumericOperations {
           call.binary((BigDecimal x, BigDecimal y) -> NumericDomain.fit(x.subtract(y)));
       case MULTIPLY ->
           call.binary((BigDecimal x, BigDecimal y) -> NumericDomain.fit(x.multiply(y)));
-      case DIVIDE -> call.binary((BigDecimal x, BigDecimal y) -> NumericDomain.fit(quotient(x, y)));
+      case DIVIDE -> call.binary(NumericOperations::quotient);
       case MODULO -> call.binary(NumericOperations::remainder);
       case NEGATE -> call.unary((BigDecimal x) -> x.negate());
       case ABS -> call.unary((BigDecimal x) -> x.abs());
@@ -48,38 +44,7 @@ final class NumericOperations {
     ValueFailure.DIVISION_BY_ZERO.when(y.signum() == 0);
     int weight = weight(x) - weight(y) - (leadingGroup(x) <= leadingGroup(y) ? 1 : 0);
     int scale = Math.max(QUOTIENT_DIGITS - weight * GROUP, Math.max(x.scale(), y.scale()));
-    return x.divide(y, Math.min(scale, MOST_QUOTIENT_PLACES), RoundingMode.HALF_UP);
-  }
-
-  /** See {@link Function#FORMULA}. */
-  static <R> Scalar<R> ofFormula(CompiledCall<R> call) {
-    Scalar<R> whole =
-        DecimalFormula.fold(
-            call.call(),
-            call::argument,
-            (operator, left, right) -> step(call, operator, left, right));
-    var result = new DecimalDomain(call.type());
-    return row ->
-        whole.of(row) instanceof BigDecimal exact
-            ? result.fit(roundedToOdd(exact, call.type().scale()))
-            : null;
-  }
-
-  private static <R> Scalar<R> step(
-      CompiledCall<R> formula, Function operator, Scalar<R> left, Scalar<R> right) {
-    CompiledCall.Binary<BigDecimal, BigDecimal> operation =
-        switch (operator) {
-          case ADD -> BigDecimal::add;
-          case SUBTRACT -> BigDecimal::subtract;
-          case MULTIPLY -> BigDecimal::multiply;
-          default -> NumericOperations::quotient;
-        };
-    return new CompiledCall<>(formula.call(), List.of(left, right)).binary(operation);
-  }
-
-  private static BigDecimal roundedToOdd(BigDecimal number, int places) {
-    BigDecimal below = number.setScale(places, RoundingMode.FLOOR);
-    return below.unscaledValue().testBit(0) ? below : number.setScale(places, RoundingMode.CEILING);
+    return NumericDomain.fit(x.divide(y, scale, RoundingMode.HALF_UP));
   }
 
   private static int weight(BigDecimal number) {

@@ -32,8 +32,6 @@ final class CastFunctions {
       return cast(cast(value, ArrayFunctions.TEXTS), to);
     } else if (from.equals(Type.TIMESTAMP) && to.equals(Type.TIME)) {
       return Functions.apply(Function.CAST, to, value.finite());
-    } else if (from.isDecimal() && (to.isDecimal() || to.equals(Type.INT))) {
-      return Functions.apply(Function.CAST, to, Quotients.decidedAt(to.scale(), value));
     } else if (isDirect(from, to)) {
       return Functions.apply(Function.CAST, to, value);
     } else if (to.kind() == Type.Kind.TIMESTAMPTZ && from.isMoment()) {

@@ -2,13 +2,11 @@ package dev.consort.algebra.functions;
 
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Function;
-import dev.consort.algebra.Magnitude;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.evaluation.Evaluator;
 import dev.consort.algebra.values.DateDomain;
 import dev.consort.algebra.values.Infinite;
-import java.math.BigDecimal;
 import java.time.LocalTime;
 import java.time.temporal.ChronoField;
 import java.time.temporal.Temporal;
@@ -31,7 +29,6 @@ final class Folding {
           Function.SUBTRACT,
           Function.MULTIPLY,
           Function.DIVIDE,
-          Function.FORMULA,
           Function.SHIFT,
           Function.AT_ZONE,
           Function.ARRAY_OF);
@@ -48,45 +45,15 @@ final class Folding {
     // A text literal would stand for a date or an interval, where a computed text does not.
     if (!FOLDED.contains(call.function())
         || call.type().equals(Type.TEXT)
-        || !arguments.stream().allMatch(Folding::isSettled)) {
+        || !arguments.stream().allMatch(Literals::isConstant)) {
       return call;
     }
     try {
       Object value = Objects.requireNonNull(Evaluator.constant(call));
-      return isWritable(value) && !losesPlaces(call, value)
-          ? Literals.of(value, call.type())
-          : call;
+      return isWritable(value) ? Literals.of(value, call.type()) : call;
     } catch (ConsortException fails) {
       return call;
     }
-  }
-
-  static Expr settled(Expr value) {
-    if (!Quotients.carriesOne(value) || !isSettled(value)) {
-      return value;
-    }
-    int places = Type.MAX_PRECISION - CastFunctions.wholeDigits(value.type());
-    return Literals.value(Quotients.formula(value, Type.decimal(Type.MAX_PRECISION, places)))
-            instanceof BigDecimal number
-        ? Literals.decimal(number.stripTrailingZeros())
-        : value;
-  }
-
-  private static boolean isSettled(Expr argument) {
-    return Literals.isConstant(argument)
-        || (Quotients.carriesOne(argument)
-            && ((Expr.Call) argument).arguments().stream().allMatch(Folding::isSettled));
-  }
-
-  /** A quotient that does not come out even stays one, since {@link Quotients} may need more. */
-  private static boolean losesPlaces(Expr.Call call, Object value) {
-    if (!Quotients.carriesOne(call)) {
-      return false;
-    }
-    List<BigDecimal> sides =
-        call.arguments().stream().flatMap(side -> Magnitude.constant(side).stream()).toList();
-    return sides.size() < 2
-        || sides.get(1).multiply((BigDecimal) value).compareTo(sides.get(0)) != 0;
   }
 
   private static boolean isWritable(Object value) {

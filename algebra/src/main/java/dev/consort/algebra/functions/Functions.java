@@ -198,11 +198,6 @@ public final class Functions {
     return Literals.isNull(value) ? call("coalesce", value) : value;
   }
 
-  /** A literal for arithmetic on constants that does not come out even. Anything else stays. */
-  public static Expr settled(Expr value) {
-    return Folding.settled(value);
-  }
-
   /** An expression that fails with this message wherever it is evaluated. */
   public static Expr fail(String message, Type type) {
     return apply(Function.FAIL, type, Expr.of(message));

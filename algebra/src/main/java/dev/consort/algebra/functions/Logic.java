@@ -67,8 +67,7 @@ final class Logic {
         });
   }
 
-  private static Expr compare(Function test, CallArguments written) {
-    CallArguments call = Quotients.compared(written);
+  private static Expr compare(Function test, CallArguments call) {
     if (call.values().stream().anyMatch(side -> TimeFunctions.yearsAsFloat(side).isPresent())
         && call.values().stream().allMatch(Logic::isWhole)
         && !joinsInts(call)) {
@@ -114,7 +113,10 @@ final class Logic {
   }
 
   static void requireEquality(Type type) {
-    if (!type.hasEquality()) {
+    if (type.equals(Type.TIMETZ)) {
+      throw MismatchException.type(
+          "values of timetz cannot be grouped or sorted, and only SQL's operators compare them: cast them to time");
+    } else if (!type.hasEquality()) {
       String other =
           (type.element().equals(Type.JSON) ? "jsonb" : "text") + (type.isArray() ? "[]" : "");
       throw MismatchException.type(

@@ -105,9 +105,7 @@ final class NumberFunctions {
     }
     return value.type().isDecimal()
         ? apply(
-            function,
-            CastFunctions.decimal(CastFunctions.wholeDigits(value.type()) + 1, 0),
-            Quotients.decidedAt(0, value))
+            function, CastFunctions.decimal(CastFunctions.wholeDigits(value.type()) + 1, 0), value)
         : call.to(function, FLOAT, FLOAT);
   }
 
@@ -140,14 +138,9 @@ final class NumberFunctions {
     }
     Expr exact = CastFunctions.asDecimal(value);
     Type type = CastFunctions.decimal(CastFunctions.wholeDigits(exact.type()) + 1, scale);
-    if (places < exact.type().scale()) {
-      return apply(function, type, Quotients.decidedAt(places, exact), Expr.of(places));
-    }
-    // It changes no digit, but keeps a formula around it from giving the quotient more.
-    Expr all = Expr.of(exact.type().scale());
-    return CastFunctions.cast(
-        Quotients.carriesOne(exact) ? apply(Function.TRUNC, exact.type(), exact, all) : exact,
-        type);
+    return places >= exact.type().scale()
+        ? CastFunctions.cast(exact, type)
+        : apply(function, type, exact, Expr.of(places));
   }
 
   private static Expr wholeQuotient(CallArguments call) {

@@ -89,7 +89,7 @@ public final class DuckDbScalars extends ScalarSql {
           false;
       case CAST -> !DuckDbCasts.isNative(typeOf(call, 0), call.type());
       case AT_ZONE -> !call.arguments().get(1).equals(Expr.of(Type.UTC));
-      case CANONICAL, FORMULA -> true;
+      case CANONICAL -> true;
       default ->
           !call.type().isBasic()
               || call.arguments().stream().anyMatch(argument -> !argument.type().isBasic());

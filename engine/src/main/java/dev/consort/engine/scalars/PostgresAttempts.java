@@ -81,10 +81,7 @@ record PostgresAttempts(PostgresScalars sql, String schema) {
     boolean divides = call.function() == Function.DIVIDE || call.function() == Function.MODULO;
     return "CASE WHEN %s THEN TRUE WHEN %s THEN TRUE WHEN %s THEN FALSE ELSE %s END"
         .formatted(
-            // One step of a formula may fail before another meets a null.
-            call.function() == Function.FORMULA
-                ? "FALSE"
-                : ScalarSql.each(call, "@%d IS NULL", " OR "),
+            ScalarSql.each(call, "@%d IS NULL", " OR "),
             plainlySucceeds(call),
             divides && !call.type().equals(Type.FLOAT) ? "@1 = 0" : plainlyFails(call),
             trial);
@@ -161,7 +158,6 @@ record PostgresAttempts(PostgresScalars sql, String schema) {
                     FOREIGN ->
                     "FALSE";
               };
-      case FORMULA -> PostgresFormulas.staysBelow(call, limit);
       case NARROW -> type.isArray() ? "FALSE" : "@0 BETWEEN -@1 AND @1";
       case DIFFERENCE, AGE -> "isfinite(@0) AND isfinite(@1)";
       case DATE_PART -> ScalarSql.typeOf(call, 1).isMoment() ? "isfinite(@1)" : "FALSE";

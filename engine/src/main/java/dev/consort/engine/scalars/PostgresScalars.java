@@ -197,7 +197,6 @@ public final class PostgresScalars extends ScalarSql {
               ? converted(typeOf(call, 0), type)
               : ofOtherTypes(call);
       case ADD, SUBTRACT, MULTIPLY, DIVIDE, ROUND, TRUNC, CEIL, POWER, ATAN2 -> arithmetic(call);
-      case FORMULA -> cast(PostgresFormulas.template(call), type);
       case LOWER -> lower("@0");
       case UPPER -> upper("@0");
       case INITCAP ->

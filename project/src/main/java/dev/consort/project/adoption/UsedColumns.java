@@ -2,6 +2,7 @@ package dev.consort.project.adoption;
 
 import dev.consort.algebra.Column;
 import dev.consort.algebra.ExpressionText;
+import dev.consort.algebra.Type;
 import dev.consort.algebra.TypeNames;
 import dev.consort.project.adoption.DatabaseObjects.Attribute;
 import dev.consort.project.adoption.DatabaseObjects.Stored;
@@ -91,7 +92,11 @@ final class UsedColumns {
     }
     // A stored value is the same without the limit on its digits.
     String unlimited =
-        column.type().replaceFirst("\\([-\\d,]+\\)", "").replaceFirst("^interval .*", "interval");
+        column
+            .type()
+            .replaceFirst("\\([-\\d,]+\\)", "")
+            .replaceFirst("^interval .*", "interval")
+            .replace("time with time zone", Type.TIMETZ.name());
     return Stream.of(column.type(), unlimited)
             .flatMap(written -> TypeNames.DEFAULT.column("", written).stream())
             .map(Column::typeName)

@@ -1,10 +1,8 @@
 package dev.consort.rules.lowering;
 
-import dev.consort.algebra.DecimalFormula;
 import dev.consort.algebra.Expr;
 import dev.consort.algebra.Function;
 import dev.consort.algebra.Type;
-import dev.consort.algebra.functions.Functions;
 import java.util.List;
 
 /** How a value moves as the best values of a recursion improve. True is greater than false. */
@@ -36,8 +34,6 @@ enum Trend {
       Expr value, java.util.function.Function<Expr.Field, Trend> fields, List<Expr> given) {
     if (!(value instanceof Expr.Call call)) {
       return value instanceof Expr.Field field ? fields.apply(field) : FIXED;
-    } else if (call.function() == Function.FORMULA) {
-      return of(DecimalFormula.spelledOut(call), fields, given);
     }
     List<Trend> parts = call.arguments().stream().map(each -> of(each, fields, given)).toList();
     Trend all = parts.stream().reduce(FIXED, Trend::with);
@@ -84,7 +80,7 @@ enum Trend {
   }
 
   private Trend scaled(Expr factor, List<Expr> given) {
-    if (uncast(Functions.settled(factor)) instanceof Expr.Literal constant) {
+    if (uncast(factor) instanceof Expr.Literal constant) {
       return isNotNegative(constant) ? this : reversed();
     }
     return given.stream().anyMatch(each -> saysNotNegative(each, factor)) ? this : ERRATIC;

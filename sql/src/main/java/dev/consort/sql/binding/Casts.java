@@ -46,7 +46,7 @@ final class Casts {
     } else if (ZonedTimes.isName(name)) {
       return new ZonedTimes(expressions)
           .from(value)
-          .orElseGet(() -> Functions.cast(value, ZonedTimes.TYPE));
+          .orElseGet(() -> Functions.cast(value, Type.TIMETZ));
     } else if (name.equals("time") && ZonedTimes.isOne(value)) {
       return ZonedTimes.time(value);
     } else if (name.startsWith("interval ") && !name.endsWith("[]")) {

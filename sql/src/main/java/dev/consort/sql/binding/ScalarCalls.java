@@ -166,7 +166,8 @@ record ScalarCalls(Expressions expressions) {
       passed.add(ThreeValuedLogic.unless(condition));
     }
     results.add(expressions.guarded(passed, () -> expressions.part(choice.otherwise())));
-    List<Expr> arguments = new ArrayList<>(Casts.adapted(results));
+    List<Expr> arguments =
+        new ArrayList<>(new ZonedTimes(expressions).alike(Casts.adapted(results)));
     for (int i = 0; i < conditions.size(); i++) {
       arguments.add(2 * i, conditions.get(i));
     }

@@ -18,11 +18,13 @@ import java.util.regex.Pattern;
  * its text, such as {@code 14:30:00+02}, and each operation here works on that text's two halves.
  */
 record ZonedTimes(Expressions expressions) {
-  static final Type TYPE = Type.foreign("time with time zone");
 
   private static final Pattern NAME = Pattern.compile("timetz|time(\\(\\d\\))? with time zone");
   private static final Pattern WITH_OFFSET =
       Pattern.compile("(.*?) *([+-])(\\d\\d?)(?::?([0-5]\\d)(?::([0-5]\\d))?)? *");
+
+  private static final Expr UTC = Expr.of(Type.UTC);
+  private static final Expr NO_OFFSET = cast(Expr.of("00:00"), Type.INTERVAL);
 
   /** More than the seconds between any two offsets. */
   private static final long OFFSETS = 1 << 17;
@@ -32,12 +34,12 @@ record ZonedTimes(Expressions expressions) {
   }
 
   static boolean isOne(Expr value) {
-    return value.type().kind() == Type.Kind.FOREIGN && isName(value.type().name());
+    return value.type().equals(Type.TIMETZ);
   }
 
   static Expr ofInstant(Expr instant) {
     Expr time = call("split_part", cast(instant, Type.TEXT), Expr.of(" "), Expr.of(2));
-    return Functions.restored(call("nullif", time, Expr.of("")), TYPE);
+    return Functions.restored(call("nullif", time, Expr.of("")), Type.TIMETZ);
   }
 
   /** A cast to this type, where there is one. */
@@ -71,16 +73,24 @@ record ZonedTimes(Expressions expressions) {
   private Expr offsetToday(Expr time) {
     Type instants = expressions.environment().catalog().types().timestamptz();
     if (instants.name().equals(Type.UTC)) {
-      return cast(Expr.of("00:00"), Type.INTERVAL);
+      return NO_OFFSET;
     }
     Expr local = call("+", expressions.clock().bind("current_date"), time);
-    return call("-", local, call("timezone", Expr.of(Type.UTC), cast(local, instants)));
+    return call("-", local, call("timezone", UTC, cast(local, instants)));
+  }
+
+  private Expr offsetNow(Expr zone) {
+    if (zone.equals(UTC)) {
+      return NO_OFFSET;
+    }
+    Expr now = expressions.clock().bind("now");
+    return call("-", call("timezone", zone, now), call("timezone", UTC, now));
   }
 
   private static Expr of(Expr time, Expr offset) {
     Expr digits = call("regexp_replace", cast(offset, Type.TEXT), Expr.of("(:00)+$"), Expr.of(""));
     Expr signed = call("replace", call("||", Expr.of("+"), digits), Expr.of("+-"), Expr.of("-"));
-    return Functions.restored(call("||", cast(time, Type.TEXT), signed), TYPE);
+    return Functions.restored(call("||", cast(time, Type.TEXT), signed), Type.TIMETZ);
   }
 
   static Expr time(Expr zoned) {
@@ -96,12 +106,20 @@ record ZonedTimes(Expressions expressions) {
     return of(Functions.roundedTime(time(zoned), places), offset(zoned));
   }
 
+  /** The same operands, but a time or a literal beside a value of this type becomes one. */
+  List<Expr> alike(List<Expr> operands) {
+    return operands.stream().anyMatch(ZonedTimes::isOne)
+            && operands.stream().allMatch(ZonedTimes::isComparable)
+        ? operands.stream().map(it -> from(it).orElseThrow()).toList()
+        : operands;
+  }
+
   /** Ints in the order of these operands: by the time in UTC, and then from east to west. */
   List<Expr> keys(List<Expr> operands) {
-    if (!operands.stream().allMatch(ZonedTimes::isComparable)) {
-      return operands;
-    }
-    return operands.stream().map(it -> key(from(it).orElseThrow())).toList();
+    List<Expr> zoned = alike(operands);
+    return zoned.stream().allMatch(ZonedTimes::isOne)
+        ? zoned.stream().map(ZonedTimes::key).toList()
+        : operands;
   }
 
   private static boolean isComparable(Expr value) {
@@ -123,21 +141,29 @@ record ZonedTimes(Expressions expressions) {
 
   /** A call that has such a value among its operands, if it is one that takes it. */
   Optional<Expr> apply(String name, List<Expr> operands) {
-    if (operands.size() != 2) {
+    if (name.equals("coalesce")) {
+      return Optional.of(call(name, alike(operands)));
+    } else if (operands.size() != 2) {
       return Optional.empty();
     }
     boolean comesFirst = isOne(operands.get(0));
     Expr zoned = operands.get(comesFirst ? 0 : 1);
     Expr other = operands.get(comesFirst ? 1 : 0);
-    boolean isSpan = other.type().equals(Type.INTERVAL) || Literals.isUntyped(other);
+    boolean isSpan =
+        other.type().equals(Type.INTERVAL)
+            || other.type().equals(Type.TIME)
+            || Literals.isUntyped(other);
     if (isSpan && (name.equals("+") || (name.equals("-") && comesFirst))) {
       return Optional.of(of(call(name, time(zoned), cast(other, Type.INTERVAL)), offset(zoned)));
     } else if (name.equals("+") && other.type().equals(Type.DATE)) {
       Expr utc = call("-", call("+", other, time(zoned)), offset(zoned));
       return Optional.of(
           cast(
-              call("timezone", Expr.of(Type.UTC), utc),
+              call("timezone", UTC, utc),
               expressions.environment().catalog().types().timestamptz()));
+    } else if (name.equals("timezone") && !comesFirst) {
+      Expr ahead = offsetNow(other);
+      return Optional.of(of(call("+", time(zoned), call("-", ahead, offset(zoned))), ahead));
     } else if (name.matches("extract|date_part") && Literals.value(other) instanceof String unit) {
       Expr part = part(unit, zoned);
       return Optional.of(name.equals("extract") ? part : cast(part, Type.FLOAT));
