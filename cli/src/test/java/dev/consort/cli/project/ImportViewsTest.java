@@ -32,6 +32,17 @@ class ImportViewsTest {
   }
 
   @Test
+  void viewsOfTheTimeAreComparedAtOneMoment() throws Exception {
+    execute(
+        """
+        CREATE TABLE hours (opens timetz(0), closes time); INSERT INTO hours VALUES ('09:00+02', '17:00'), (NULL, NULL);
+        CREATE VIEW timed AS SELECT now() AS at, coalesce(opens, current_time) AS since,
+          current_time BETWEEN opens AND closes AS open, current_time AT TIME ZONE 'Asia/Tokyo' AS far FROM hours""");
+    assertThat(Run.in(folder, "import", server.url(database), "--compare").out().lines())
+        .contains("timed: same 2 rows");
+  }
+
+  @Test
   void takesWhatCompilesAndComparesIt() throws Exception {
     Run run = Run.in(folder, "import", server.url(database), "--compare");
     assertThat(run.out().lines())

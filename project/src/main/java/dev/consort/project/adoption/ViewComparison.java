@@ -17,6 +17,8 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
@@ -24,6 +26,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -113,7 +116,7 @@ final class ViewComparison {
     }
   }
 
-  private static Report sync(Project project, List<ProgramFile> files) {
+  private Report sync(Project project, List<ProgramFile> files) {
     try {
       clear(project.folder(), file -> file.toString().matches(".*\\.(sql|dl)"));
       for (ProgramFile file : files) {
@@ -124,7 +127,15 @@ final class ViewComparison {
     } catch (IOException failure) {
       throw new UncheckedIOException(failure);
     }
-    return project.sync();
+    return project.sync(WriteOptions.DEFAULT.at(timeOfSnapshot()));
+  }
+
+  private Instant timeOfSnapshot() {
+    var microseconds = new AtomicLong();
+    database.stream(
+        "SELECT CAST(extract(epoch FROM now()) * 1000000 AS bigint)",
+        row -> microseconds.set(Long.parseLong(String.valueOf(row[0]))));
+    return Instant.EPOCH.plus(microseconds.get(), ChronoUnit.MICROS);
   }
 
   private static void clear(Path folder, Predicate<Path> which) throws IOException {
