@@ -23,10 +23,12 @@ import java.util.function.Predicate;
 public final class Following {
   private final SourceCommands loading;
   private final Store store;
+  private final TableWidening widening;
 
   Following(SourceCommands loading, Store store) {
     this.loading = loading;
     this.store = store;
+    this.widening = new TableWidening(loading, store);
   }
 
   /** A refresh of some of the sources. */
@@ -41,28 +43,27 @@ public final class Following {
    * @param failures is told of what goes wrong and is not the cause of a stall
    */
   public TableFollower tables(WriteOptions options, Consumer<Throwable> failures) {
-    return new TableFollower(loading, store, options, failures);
+    return new TableFollower(this, loading, store, options, failures);
   }
 
   /** A sync. If the program was edited it starts no stall, and fails instead. */
   public Report sync(WriteOptions options) {
-    return loading.followFolder(options);
+    return loading.followSync(source -> true, options, loading.syncing(options));
   }
 
   /**
-   * Tries again whatever is stalled and due for a try, and stores when the sources were last read.
-   * If there is nothing to do, it costs one small read.
+   * Tries again whatever is stalled and due for a try, takes on the wider columns that values call
+   * for, and stores when the sources were last read. If there is nothing to do, it costs two small
+   * reads.
    */
   public Optional<Report> catchUp(WriteOptions options) {
-    if (!look()) {
-      return Optional.empty();
+    Optional<Report> refreshed = Optional.empty();
+    if (look()) {
+      Set<String> stalled = health().stalls().sources().keySet();
+      refreshed = Optional.of(refresh(source -> stalled.contains(source.node()), options));
     }
-    Set<String> stalled = health().stalls().sources().keySet();
-    Predicate<Relation> sources = source -> stalled.contains(source.node());
-    Report refreshed = refresh(sources, options);
-    return stalled.isEmpty()
-        ? Optional.of(refreshed)
-        : loading.followWidening(sources, options).or(() -> Optional.of(refreshed));
+    Optional<Report> widened = widening.attempt(options);
+    return widened.isPresent() ? widened : refreshed;
   }
 
   /**

@@ -32,6 +32,7 @@ public final class Project implements AutoCloseable {
   private final Settings settings;
   private final Store store;
   private final SourceCommands loading;
+  private final Following following;
 
   /** Hears of each version that this object commits, in order, on the writing thread. */
   @FunctionalInterface
@@ -45,6 +46,7 @@ public final class Project implements AutoCloseable {
     this.settings = settings;
     this.store = store;
     this.loading = new SourceCommands(folder, settings, store);
+    this.following = new Following(loading, store);
   }
 
   /** Opens a project with the settings of its {@code consort.toml} and the environment. */
@@ -307,7 +309,7 @@ public final class Project implements AutoCloseable {
 
   /** The writes of a server, which stall what fails and go on with the rest. */
   public Following following() {
-    return new Following(loading, store);
+    return following;
   }
 
   /** Publishing and pulling. */

@@ -7,7 +7,6 @@ import dev.consort.project.catalog.Catalog;
 import dev.consort.project.checkouts.CheckoutGuard;
 import dev.consort.project.folder.Settings;
 import dev.consort.project.status.Leeway;
-import dev.consort.project.status.Patience;
 import dev.consort.project.status.StallProblems;
 import dev.consort.project.sync.Compiler;
 import dev.consort.project.sync.ExternalSources;
@@ -17,12 +16,10 @@ import dev.consort.project.sync.SourceAccess;
 import dev.consort.project.sync.TableSources;
 import dev.consort.project.sync.UndeclaredColumns;
 import dev.consort.project.sync.Update;
-import dev.consort.project.sync.WidenedColumns;
 import dev.consort.project.sync.WriteStages;
 import dev.consort.rules.Rules;
 import java.nio.file.Path;
 import java.util.LinkedHashSet;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -33,8 +30,6 @@ import java.util.function.Predicate;
 final class SourceCommands {
   /** The one such command that keeps the stored program. */
   private static final String REFRESH = "refresh";
-
-  private static final String WIDENING = "#widening";
 
   private final Path folder;
   private final Settings settings;
@@ -106,32 +101,9 @@ final class SourceCommands {
     return follow(REFRESH, sources, options, stages);
   }
 
-  Report followFolder(WriteOptions options) {
-    return follow("sync", source -> true, options, syncing(options));
-  }
-
-  /** Syncs only the {@link WidenedColumns}, if there are any and they are due for a try. */
-  Optional<Report> followWidening(Predicate<Relation> sources, WriteOptions options) {
-    Patience patience = store.freshness().patience();
-    if (!patience.isDue(WIDENING) || !store.reading(WidenedColumns::mayMend)) {
-      return Optional.empty();
-    }
-    long start = System.nanoTime();
-    Function<Catalog, Optional<ProgramText>> widened =
-        catalog -> WidenedColumns.in(text(catalog), catalog);
-    Stages stages =
-        (updates, catalog, access) ->
-            WriteStages.sync(
-                widened
-                    .apply(catalog)
-                    .map(text -> updates.begin(catalog, text, options))
-                    .orElseGet(() -> updates.beginOrRebuild(catalog, options)),
-                access);
-    try {
-      return store.reading(widened).map(unused -> follow("sync", sources, options, stages));
-    } finally {
-      patience.failed(WIDENING, start);
-    }
+  /** The same for stages that may edit the program. */
+  Report followSync(Predicate<Relation> sources, WriteOptions options, Stages stages) {
+    return follow("sync", sources, options, stages);
   }
 
   private Report follow(
@@ -257,7 +229,7 @@ final class SourceCommands {
     return text;
   }
 
-  private ProgramText text(Catalog catalog) {
+  ProgramText text(Catalog catalog) {
     return UndeclaredColumns.in(ProgramText.read(folder, settings), folder, settings)
         .withPeers(catalog.pulled());
   }

@@ -27,6 +27,7 @@ public final class TableFollower implements AutoCloseable {
   /** A snapshot is dear, so the changes of a busy table are left to gather between two. */
   private static final long LEAST_MILLIS_BETWEEN_SNAPSHOTS = 50;
 
+  private final Following following;
   private final SourceCommands loading;
   private final Store store;
   private final WriteOptions options;
@@ -37,7 +38,12 @@ public final class TableFollower implements AutoCloseable {
   private Program followed = Program.EMPTY;
 
   TableFollower(
-      SourceCommands loading, Store store, WriteOptions options, Consumer<Throwable> failures) {
+      Following following,
+      SourceCommands loading,
+      Store store,
+      WriteOptions options,
+      Consumer<Throwable> failures) {
+    this.following = following;
     this.loading = loading;
     this.store = store;
     this.options = options;
@@ -129,7 +135,7 @@ public final class TableFollower implements AutoCloseable {
         return PAUSE_MILLIS;
       }
       if (isStalled()) {
-        new Following(loading, store).catchUp(options);
+        following.catchUp(options);
         return isStalled() ? PAUSE_MILLIS : 0;
       }
       Vigil.Finding finding = link.vigil().map(Vigil::await).orElseGet(Vigil.Upheaval::new);

@@ -250,7 +250,7 @@ public final class SourceTable {
         if (unread.misfitting().contains(position)) {
           notes.add(
               "%s has held values that do not fit %s%s for those"
-                  .formatted(name, column.type(), asNull));
+                  .formatted(name, column.typeName(), asNull));
         }
       } catch (ConsortException gone) {
         boolean isLastChance = columns.isEmpty() && position == declared.size() - 1;

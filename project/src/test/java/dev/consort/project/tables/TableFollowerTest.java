@@ -189,7 +189,10 @@ class TableFollowerTest {
     try (var shop = Shop.logical(folder, home)) {
       shop.owning(
           "CREATE TYPE stage AS ENUM ('new'); CREATE TABLE orders (id int PRIMARY KEY, item varchar(3), stage stage)");
-      String rules = shop.source("orders", "orders", "capture = \"" + capture + "\"");
+      shop.owning("CREATE TABLE other (id int PRIMARY KEY, unread varchar(1))");
+      String option = "capture = \"" + capture + "\"";
+      String rules =
+          shop.source("orders", "orders", option) + shop.source("other", "other", option);
       Files.writeString(folder.resolve("views.sql"), "CREATE VIEW listed AS SELECT * FROM orders;");
       shop.rules(rules).project.sync();
       try (var unused = follow(shop)) {
@@ -199,6 +202,13 @@ class TableFollowerTest {
         shop.sql("INSERT INTO orders VALUES (5000000000, 'marmalade', 'paid', 'hidden')");
         eventually(
             () -> assertThat(shop.rows("listed")).containsExactly("[5000000000, marmalade, paid]"));
+
+        shop.sql(
+            "ALTER TABLE other ALTER unread TYPE varchar(5); INSERT INTO other VALUES (1, 'long')");
+        eventually(() -> assertThat(shop.rows("other")).containsExactly("[1, null]"));
+        shop.project.following().catchUp(WriteOptions.DEFAULT);
+        assertThat(shop.rows("other")).containsExactly("[1, long]");
+        assertThat(shop.status("other").notes()).noneMatch(note -> note.contains("do not fit"));
 
         shop.rules(rules + "relation unsynced(id: int).");
         shop.sql("ALTER TYPE stage ADD VALUE 'sent'");

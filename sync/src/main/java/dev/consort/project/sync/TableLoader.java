@@ -74,10 +74,14 @@ final class TableLoader {
     Set<Integer> positions =
         ColumnUse.unread(update.catalog().program(), update.program(), declared);
     Set<Integer> misfitting = new TreeSet<>(found);
-    misfitting.addAll(startsAfresh ? List.of() : storedMisfitting());
+    misfitting.addAll(startsAfresh || isDeclaredAnew() ? List.of() : storedMisfitting());
     misfitting.retainAll(positions);
     this.unread = new UnreadColumns(positions, misfitting);
     this.table = opening.apply(unread);
+  }
+
+  static boolean hasMisfits(LoadedParts loaded) {
+    return loaded.reading().startsWith(READING + " ");
   }
 
   TableSource declared() {

@@ -3,12 +3,14 @@ package dev.consort.project.sync;
 import dev.consort.algebra.Column;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.errors.Problem;
+import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.TypeSettings;
 import dev.consort.project.catalog.Catalog;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * The part of a migration that a server takes on by itself, for the sources that list no columns: a
@@ -19,10 +21,25 @@ public final class WidenedColumns {
   private WidenedColumns() {}
 
   /** Whether such a source is stalled by a value that does not fit. */
-  public static boolean mayMend(Catalog catalog) {
+  public static boolean mayEndStall(Catalog catalog) {
     return catalog.state().stalls().sources().entrySet().stream()
         .filter(stalled -> stalled.getValue().cause().get(0).category() == Problem.Category.INPUT)
         .anyMatch(stalled -> catalog.typeSettings().tables().containsKey(stalled.getKey()));
+  }
+
+  /**
+   * Tells which columns of such sources are null for values that do not fit, and how their tables
+   * were then defined. It is empty if none is.
+   */
+  public static List<String> nulled(Catalog catalog) {
+    Program program = catalog.program();
+    Set<String> undeclared = catalog.typeSettings().tables().keySet();
+    return program.relations().stream()
+        .filter(source -> undeclared.contains(source.node()))
+        .flatMap(source -> catalog.parts(program.sourceNode(source)).stream())
+        .filter(TableLoader::hasMisfits)
+        .map(loaded -> loaded.reading() + " " + loaded.parts().get(0).digest())
+        .toList();
   }
 
   /**
