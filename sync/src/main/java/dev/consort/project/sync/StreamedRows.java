@@ -12,13 +12,10 @@ import dev.consort.algebra.plan.Step;
 import dev.consort.algebra.program.Relation;
 import dev.consort.engine.replication.StreamMessage;
 import dev.consort.engine.tables.ReplicatedTable;
-import dev.consort.engine.tables.RowEdit;
 import dev.consort.engine.tables.StreamDoubt;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collection;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -31,21 +28,16 @@ import org.jspecify.annotations.Nullable;
 /**
  * Turns one table's streamed edits into a change of its source.
  *
- * <p>The stream gives only the key of a row that is replaced. So edits are gathered, the rows with
- * their keys' numbers are fetched, and the edits are then played on those in order. That happens in
- * batches, whose results wait in the project's database, so a transaction may be of any size.
+ * <p>The stream gives only the key of a row that is replaced. So edits are gathered, and the rows
+ * with their keys' numbers are looked up. That happens in batches, whose results wait in the
+ * project's database, so a transaction may be of any size.
  */
 final class StreamedRows {
-  private static final int BATCH_EDITS = 50_000;
-  private static final long BATCH_BYTES = 8 << 20;
-
-  /** From so many edits on, the rows that they replace are not worth a trip through the JVM. */
-  private static final int MANY_EDITS = 1_000;
+  /** So many replaced rows stay in the database, unless the edits need their values. */
+  private static final int MANY_REPLACED = 1_000;
 
   /** A short edit may replace a row with long values, so the rows fetched have their own limit. */
   private static final long MOST_FETCHED_CHARACTERS = 32 << 20;
-
-  private static final String UNMATCHED = "a change did not match exactly one row of the last copy";
 
   private final Update update;
   private final ReplicatedTable table;
@@ -55,12 +47,11 @@ final class StreamedRows {
   private final List<Type> numbered;
   private final Table streamed;
   private final NullsSeen nulls;
-  private final List<RowEdit> edits = new ArrayList<>();
+  private final GatheredEdits edits;
 
   /** Numbered rows, each followed by its weight. */
   private final List<@Nullable Object[]> lines = new ArrayList<>();
 
-  private long editBytes;
   private boolean hasStaged;
   private Optional<String> doubt;
 
@@ -73,6 +64,7 @@ final class StreamedRows {
     this.numbered = steps.types();
     this.streamed = new Table(source.name(), "streamed");
     this.nulls = new NullsSeen(width);
+    this.edits = new GatheredEdits(width);
     this.doubt = doubt;
   }
 
@@ -84,9 +76,8 @@ final class StreamedRows {
     try {
       if (message instanceof StreamMessage.RowChange change
           && table.includes(change.table().id())) {
-        edits.add(table.read(change));
-        editBytes += change.bytes();
-        if (edits.size() == BATCH_EDITS || editBytes > BATCH_BYTES) {
+        edits.add(table.read(change), change.bytes());
+        if (edits.isFull()) {
           play();
           stage();
         }
@@ -141,55 +132,17 @@ final class StreamedRows {
   }
 
   private void play() {
-    if (edits.isEmpty()) {
-      return;
-    }
-    if (edits.size() >= MANY_EDITS && needNoEarlierRows()) {
-      playInDatabase();
+    Set<Object> numbers = edits.replacedNumbers();
+    if (numbers.size() >= MANY_REPLACED && edits.areIndependent()) {
+      edits.giveNewRows(row -> addLine(row, 1));
+      stageReplaced(numbers);
     } else {
-      playOn(fetchReplaced());
+      edits.playOn(fetchReplaced(numbers), this::addLine);
     }
     edits.clear();
-    editBytes = 0;
   }
 
-  /**
-   * Whether each edit names by its key a row that no other has touched, and takes nothing of it.
-   */
-  private boolean needNoEarlierRows() {
-    Set<@Nullable Object> touched = new HashSet<>();
-    for (RowEdit edit : edits) {
-      @Nullable Object[] before = edit.before();
-      @Nullable Object[] after = edit.after();
-      if (before != null && (edit.isBeforeWhole() || !touched.add(before[width]))) {
-        return false;
-      }
-      if (after != null) {
-        touched.add(after[width]);
-        if (Arrays.asList(after).contains(RowEdit.UNCHANGED)) {
-          return false;
-        }
-      }
-    }
-    return true;
-  }
-
-  private void playInDatabase() {
-    List<Object> numbers = new ArrayList<>();
-    for (RowEdit edit : edits) {
-      @Nullable Object[] before = edit.before();
-      @Nullable Object[] after = edit.after();
-      if (before != null) {
-        numbers.add(Objects.requireNonNull(before[width]));
-      }
-      if (after != null) {
-        nulls.look(after);
-        addLine(after, 1);
-      }
-    }
-    if (numbers.isEmpty()) {
-      return;
-    }
+  private void stageReplaced(Set<Object> numbers) {
     Table replaced = new Table(source.name(), "replaced");
     want(numbers);
     update.compute(replaced, wantedRows());
@@ -202,70 +155,27 @@ final class StreamedRows {
             new Step.Drop(replaced),
             new Step.Drop(steps.wanted())));
     if (!matches) {
-      throw new StreamDoubt(UNMATCHED);
-    }
-  }
-
-  private void playOn(Map<Object, List<@Nullable Object[]>> present) {
-    for (RowEdit edit : edits) {
-      @Nullable Object[] before = edit.before();
-      if (before != null) {
-        before = edit.isBeforeWhole() ? before : takeOnly(present.get(before[width]));
-        addLine(before, -1);
-      }
-      @Nullable Object[] after = edit.after();
-      if (after != null) {
-        fillUnchanged(after, before);
-        nulls.look(after);
-        addLine(after, 1);
-        List<@Nullable Object[]> withSameNumber = present.get(after[width]);
-        if (withSameNumber != null) {
-          withSameNumber.add(after);
-        }
-      }
-    }
-  }
-
-  private static @Nullable Object[] takeOnly(@Nullable List<@Nullable Object[]> rows) {
-    if (rows == null || rows.size() != 1) {
-      throw new StreamDoubt(UNMATCHED);
-    }
-    return rows.remove(0);
-  }
-
-  @SuppressWarnings("ReferenceEquality")
-  private void fillUnchanged(@Nullable Object[] row, @Nullable Object @Nullable [] before) {
-    for (int column = 0; column < width; column++) {
-      if (row[column] == RowEdit.UNCHANGED) {
-        if (before == null || before[column] == RowEdit.UNCHANGED) {
-          throw new StreamDoubt("a change came without one of its values");
-        }
-        row[column] = before[column];
-      }
+      throw new StreamDoubt(GatheredEdits.UNMATCHED);
     }
   }
 
   private void addLine(@Nullable Object[] row, long weight) {
+    if (weight > 0) {
+      nulls.look(row);
+    }
     @Nullable Object[] line = Arrays.copyOf(row, width + 2);
     line[width + 1] = weight;
     lines.add(line);
   }
 
   /** By number, the rows that the gathered edits may replace, as earlier batches have left them. */
-  private Map<Object, List<@Nullable Object[]>> fetchReplaced() {
+  private Map<Object, List<@Nullable Object[]>> fetchReplaced(Set<Object> numbers) {
     Map<Object, List<@Nullable Object[]>> present = new HashMap<>();
-    for (RowEdit edit : edits) {
-      @Nullable Object[] before = edit.before();
-      if (before != null && !edit.isBeforeWhole()) {
-        present.computeIfAbsent(
-            Objects.requireNonNull(before[width]), unused -> new ArrayList<>(1));
-      }
-    }
-    if (present.isEmpty()) {
+    if (numbers.isEmpty()) {
       return present;
     }
-
-    want(present.keySet());
+    numbers.forEach(number -> present.put(number, new ArrayList<>(1)));
+    want(numbers);
     var characters = new AtomicLong();
     update
         .transaction()
@@ -286,7 +196,7 @@ final class StreamedRows {
     return present;
   }
 
-  private void want(Collection<Object> numbers) {
+  private void want(Set<Object> numbers) {
     update
         .transaction()
         .load(
