@@ -21,7 +21,7 @@ record ZonedTimes(Expressions expressions) {
 
   private static final Pattern NAME = Pattern.compile("timetz|time(\\(\\d\\))? with time zone");
   private static final Pattern WITH_OFFSET =
-      Pattern.compile("(.*?) *([+-])(\\d\\d?)(?::?([0-5]\\d)(?::([0-5]\\d))?)? *");
+      Pattern.compile("([^+-]*+)([+-])(1[0-5]|0?\\d)(?::?([0-5]\\d)(?::([0-5]\\d))?)?");
 
   private static final Expr UTC = Expr.of(Type.UTC);
   private static final Expr NO_OFFSET = cast(Expr.of("00:00"), Type.INTERVAL);
@@ -52,14 +52,16 @@ record ZonedTimes(Expressions expressions) {
       return Optional.empty();
     }
     String text = String.valueOf(Literals.value(value));
-    Matcher written = WITH_OFFSET.matcher(text.replaceFirst("(?i)(Z|UTC) *$", "+00"));
+    Matcher written = WITH_OFFSET.matcher(text.strip().replaceFirst("(?i)(Z|UTC)$", "+00"));
     if (Literals.isQuoted(value) && written.matches()) {
       String offset =
           "%s%s:%s:%s"
               .formatted(
                   written.group(2), written.group(3), orZero(written, 4), orZero(written, 5));
       return Optional.of(
-          of(cast(Expr.of(written.group(1)), Type.TIME), cast(Expr.of(offset), Type.INTERVAL)));
+          of(
+              cast(Expr.of(written.group(1).strip()), Type.TIME),
+              cast(Expr.of(offset), Type.INTERVAL)));
     }
     Expr time = cast(value, Type.TIME);
     return Optional.of(of(time, offsetToday(time)));
