@@ -90,6 +90,25 @@ class UndoTest {
   }
 
   @Test
+  void thePastIsReadAcrossAFilesFirstDecisionAndItsLast() throws IOException {
+    project.decide(Decision.reject("listed(\"dodo\", \"bird\")"));
+    Files.writeString(folder.resolve("listed.csv"), "s,f\ndodo,bird\nemu,bird\n");
+    project.sync();
+    project.decide(Decision.forget("listed(\"dodo\", \"bird\")"));
+    Files.writeString(folder.resolve("listed.csv"), "s,f\n");
+    project.sync();
+
+    assertThat(List.of(1, 2, 3, 4))
+        .map(
+            version -> {
+              try (Snapshot past = history.at(version)) {
+                return past.rows("living").stream().map(row -> row.get(0)).toList().toString();
+              }
+            })
+        .containsExactly("[dodo, wolf]", "[wolf]", "[emu]", "[dodo, emu]");
+  }
+
+  @Test
   void aDecisionComesBackWithItsAuthorTimeAndReason() throws IOException {
     project.decide(List.of(Decision.reject("living(\"dodo\", \"bird\")").because("1662")), ADA);
     String rejected = Files.readString(folder.resolve("curation.dl"));
