@@ -13,7 +13,9 @@ import dev.consort.engine.Transaction;
 import dev.consort.project.sync.Values;
 import dev.consort.rules.ParsedRow;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -29,6 +31,7 @@ public final class Pages {
   private final long size;
   private final Term selected;
   private final List<SortKey> order;
+  private final Map<List<@Nullable Object>, Long> counted = new HashMap<>();
 
   /**
    * Rows in order, once per copy.
@@ -49,25 +52,25 @@ public final class Pages {
 
   /** The rows of all pages together. */
   public long count() {
-    return selected.conditions().isEmpty() ? size : count(selected);
+    return selected.conditions().isEmpty() ? size : count(List.of(selected));
   }
 
   /** Streams every row. */
   public void all(Consumer<List<@Nullable Object>> rows) {
-    read(sorted(selected, order), rows);
+    read(sorted(List.of(selected), order), rows);
   }
 
   /** Up to {@code limit} rows, from the start or from where another page ended. */
   public Page page(Optional<Position> after, int limit) {
     List<List<@Nullable Object>> rows = new ArrayList<>();
-    Term rest = selected;
+    List<Term> rest = List.of(selected);
     if (after.isPresent()) {
       List<@Nullable Object> last = stored(after.get());
-      long left = count(selected.where(equalling(last))) - after.get().copies();
+      long left = copiesOf(last) - after.get().copies();
       for (long copy = 0; copy < Math.min(left, limit + 1L); copy++) {
         rows.add(Values.visible(relation, last.toArray()));
       }
-      rest = selected.where(following(last, order));
+      rest = following(last, order);
     }
     if (rows.size() <= limit) {
       read(new Query.Limited(sorted(rest, order), limit + 1L - rows.size()), rows::add);
@@ -80,26 +83,25 @@ public final class Pages {
   /** How many rows there are up to a position. */
   public long countUpTo(Position position) {
     List<@Nullable Object> last = stored(position);
-    return count(selected.where(following(last, reversed())))
-        + Math.min(position.copies(), count(selected.where(equalling(last))));
+    return count(following(last, reversed())) + Math.min(position.copies(), copiesOf(last));
   }
 
   /** The position so many rows before another. It is empty if that is the start, or before it. */
   public Optional<Position> back(Position from, int distance) {
     List<@Nullable Object> last = stored(from);
-    long copies = Math.min(from.copies(), count(selected.where(equalling(last))));
+    long copies = Math.min(from.copies(), copiesOf(last));
     if (copies > distance) {
       return Optional.of(new Position(from.row(), copies - distance));
     }
     long wanted = distance - copies + 1;
     List<List<@Nullable Object>> rows = new ArrayList<>();
-    Term earlier = selected.where(following(last, reversed()));
+    List<Term> earlier = following(last, reversed());
     read(new Query.Limited(sorted(earlier, reversed()), wanted), rows::add);
     if (rows.size() < wanted) {
       return Optional.empty();
     }
     Position reached = end(rows, Optional.empty());
-    long all = count(selected.where(equalling(stored(reached))));
+    long all = copiesOf(stored(reached));
     return Optional.of(new Position(reached.row(), all - reached.copies() + 1));
   }
 
@@ -134,29 +136,51 @@ public final class Pages {
     }
   }
 
-  private List<Expr> equalling(List<@Nullable Object> row) {
-    return IntStream.range(0, row.size()).mapToObj(column -> same(column, row)).toList();
+  private long copiesOf(List<@Nullable Object> row) {
+    List<Expr> equal =
+        IntStream.range(0, row.size()).mapToObj(column -> same(column, row)).toList();
+    return counted.computeIfAbsent(row, unused -> count(List.of(selected.where(equal))));
+  }
+
+  /**
+   * The first key decides for most rows, and engines test one comparison far faster than a CASE.
+   */
+  private List<Term> following(List<@Nullable Object> row, List<SortKey> keys) {
+    SortKey first = keys.get(0);
+    List<Term> terms = new ArrayList<>();
+    waysBeyond(row, first).forEach(way -> terms.add(selected.where(way)));
+    terms.add(
+        selected
+            .where(same(first.column(), row))
+            .where(isBeyond(row, keys.subList(1, keys.size()))));
+    return terms;
   }
 
   /** The first column that differs decides. */
-  private Expr following(List<@Nullable Object> row, List<SortKey> keys) {
+  private Expr isBeyond(List<@Nullable Object> row, List<SortKey> keys) {
     List<Expr> cases = new ArrayList<>();
     for (SortKey key : keys) {
-      Expr field = selected.head().get(key.column());
-      Object value = row.get(key.column());
       cases.add(Expr.test(Function.NOT, Expr.test(Function.IS_TRUE, same(key.column(), row))));
-      cases.add(value == null ? Expr.of(key.nullsFirst()) : beyond(field, value, key));
+      cases.add(
+          waysBeyond(row, key).stream()
+              .reduce((one, other) -> Expr.test(Function.OR, one, other))
+              .orElse(Expr.of(false)));
     }
     cases.add(Expr.of(false));
-    return new Expr.Call(Function.CASE, cases, Type.BOOL);
+    return keys.isEmpty() ? Expr.of(false) : new Expr.Call(Function.CASE, cases, Type.BOOL);
   }
 
-  private static Expr beyond(Expr field, Object value, SortKey key) {
+  /** The conditions under which a column sorts after the row's. No two hold at once. */
+  private List<Expr> waysBeyond(List<@Nullable Object> row, SortKey key) {
+    Expr field = selected.head().get(key.column());
+    Expr isNull = SelectedRows.isNull(field);
+    Object value = row.get(key.column());
+    if (value == null) {
+      return key.nullsFirst() ? List.of(Expr.test(Function.NOT, isNull)) : List.of();
+    }
     Function comparison = key.descending() ? Function.LESS : Function.GREATER;
     Expr isBeyond = Expr.test(comparison, field, new Expr.Literal(value, field.type()));
-    return key.nullsFirst()
-        ? isBeyond
-        : Expr.test(Function.OR, SelectedRows.isNull(field), isBeyond);
+    return key.nullsFirst() ? List.of(isBeyond) : List.of(isNull, isBeyond);
   }
 
   private Expr same(int column, List<@Nullable Object> row) {
@@ -167,18 +191,20 @@ public final class Pages {
         : Expr.test(Function.EQUAL, field, new Expr.Literal(value, field.type()));
   }
 
-  private static Query sorted(Term term, List<SortKey> keys) {
-    return new Query.Sorted(Query.copies(term.types(), List.of(term)), keys);
+  private Query sorted(List<Term> terms, List<SortKey> keys) {
+    return new Query.Sorted(Query.copies(selected.types(), terms), keys);
   }
 
   private void read(Query query, Consumer<List<@Nullable Object>> rows) {
     transaction.read(query, row -> rows.accept(Values.visible(relation, row)));
   }
 
-  private long count(Term term) {
+  private long count(List<Term> terms) {
     long[] count = {0};
     transaction.read(
-        Query.net(List.of(Type.BOOL), List.of(term.withHead(List.of(Expr.of(true))))),
+        Query.net(
+            List.of(Type.BOOL),
+            terms.stream().map(term -> term.withHead(List.of(Expr.of(true)))).toList()),
         row -> count[0] = (Long) Objects.requireNonNull(row[1]));
     return count[0];
   }

@@ -14,8 +14,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Compiles expressions over a batch. Fields, constants, comparisons, ranks and some times are
- * worked out on codes. Everything else is decoded for the {@link Evaluator}.
+ * Compiles expressions over a batch. Fields, constants, comparisons, tests for null, ranks and some
+ * times are worked out on codes. Everything else is decoded for the {@link Evaluator}.
  */
 record VectorFormulas(Registers registers) {
   private static final Map<Expr, Long> EVEN_UNITS =
@@ -46,6 +46,11 @@ record VectorFormulas(Registers registers) {
     int truths = truthsOf(call.function());
     if (truths != 0 && Coding.isAlike(arguments.get(0).type(), arguments.get(1).type())) {
       return comparison(call, truths);
+    }
+    boolean testsNull =
+        call.function() == Function.IS_NULL || call.function() == Function.IS_NOT_NULL;
+    if (testsNull && arguments.get(0) instanceof Expr.Field) {
+      return nullTest(arguments.get(0), call.function() == Function.IS_NULL);
     }
     if (call.function() == Function.NEXT_RANK) {
       return nextRank(arguments.get(0));
@@ -104,6 +109,19 @@ record VectorFormulas(Registers registers) {
               ignoresOrder ? Long.compare(one, other) : coding.compare(one, other, dictionary);
           results[at] = truths >> (Integer.signum(order) + 1) & 1;
         }
+      }
+      return results;
+    };
+  }
+
+  private VectorFormula nullTest(Expr value, boolean holdsOfNull) {
+    VectorFormula tested = compile(value);
+    int register = registers.fresh();
+    return batch -> {
+      long[] codes = tested.of(batch);
+      long[] results = batch.vector(register);
+      for (int at = 0; at < batch.size; at++) {
+        results[at] = (codes[at] == ValueDictionary.NULL) == holdsOfNull ? 1 : 0;
       }
       return results;
     };
