@@ -8,6 +8,8 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -42,6 +44,13 @@ final class OriginalDatabase implements AutoCloseable {
     } catch (SQLException failure) {
       throw PostgresProblems.running(failure, url);
     }
+  }
+
+  /** What {@code now()} gives in the snapshot. */
+  Instant now() {
+    String microseconds =
+        rows("SELECT CAST(extract(epoch FROM now()) * 1000000 AS bigint)").get(0).get(0);
+    return Instant.EPOCH.plus(Long.parseLong(microseconds), ChronoUnit.MICROS);
   }
 
   /** A null is the empty text. */

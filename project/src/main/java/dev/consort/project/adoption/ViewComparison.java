@@ -17,8 +17,6 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
@@ -26,7 +24,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -40,6 +37,7 @@ final class ViewComparison {
   private final OriginalDatabase database;
   private final Map<String, String> originals;
   private final Consumer<String> progress;
+  private final WriteOptions atSnapshot;
 
   /** The originals are queries, by the identities of the sources and views. */
   ViewComparison(
@@ -47,6 +45,7 @@ final class ViewComparison {
     this.database = database;
     this.originals = originals;
     this.progress = progress;
+    this.atSnapshot = WriteOptions.DEFAULT.at(database.now());
   }
 
   /** By identity. The settings give the project's zone and the like, and not its database. */
@@ -127,15 +126,7 @@ final class ViewComparison {
     } catch (IOException failure) {
       throw new UncheckedIOException(failure);
     }
-    return project.sync(WriteOptions.DEFAULT.at(timeOfSnapshot()));
-  }
-
-  private Instant timeOfSnapshot() {
-    var microseconds = new AtomicLong();
-    database.stream(
-        "SELECT CAST(extract(epoch FROM now()) * 1000000 AS bigint)",
-        row -> microseconds.set(Long.parseLong(String.valueOf(row[0]))));
-    return Instant.EPOCH.plus(microseconds.get(), ChronoUnit.MICROS);
+    return project.sync(atSnapshot);
   }
 
   private static void clear(Path folder, Predicate<Path> which) throws IOException {
