@@ -27,24 +27,31 @@ final class TableWidening {
   /** It is empty if there was nothing to take on. */
   synchronized Optional<Report> attempt(WriteOptions options) {
     Patience patience = store.freshness().patience();
-    if (!patience.isDue(SUBJECT) || !store.reading(this::isCalledFor)) {
+    Optional<List<String>> nulled =
+        patience.isDue(SUBJECT) ? store.reading(this::toLookInto) : Optional.empty();
+    if (nulled.isEmpty()) {
       return Optional.empty();
     }
     long start = System.nanoTime();
     try {
-      List<String> nulled = store.reading(WidenedColumns::nulled);
+
       Optional<Report> report = store.reading(this::widened).map(unused -> sync(options));
-      lookedInto = nulled;
+      lookedInto = nulled.get();
       return report;
     } finally {
       patience.failed(SUBJECT, start);
     }
   }
 
-  private boolean isCalledFor(Catalog catalog) {
-    return !catalog.isOutdated()
-        && (WidenedColumns.mayEndStall(catalog)
-            || !lookedInto.containsAll(WidenedColumns.nulled(catalog)));
+  /**
+   * The {@link WidenedColumns#nulled} columns, if they or a stall call for a look at the tables.
+   */
+  private Optional<List<String>> toLookInto(Catalog catalog) {
+    return catalog.isOutdated()
+        ? Optional.empty()
+        : Optional.of(WidenedColumns.nulled(catalog))
+            .filter(
+                nulled -> WidenedColumns.mayEndStall(catalog) || !lookedInto.containsAll(nulled));
   }
 
   private Optional<ProgramText> widened(Catalog catalog) {
