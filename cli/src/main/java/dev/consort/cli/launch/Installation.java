@@ -47,10 +47,13 @@ public final class Installation {
         }
         if (Files.isDirectory(path) || name.startsWith("consort")) {
           MergedJar.read(path, (file, content) -> addLinked(file, content, own));
-        } else if (name.matches("(duckdb_jdbc|re2j)-.*")) {
-          // Spark's executors are sent these by themselves.
+        } else if (name.startsWith("duckdb_jdbc-")) {
           jars.add(name);
           copyUnpackingDuckDb(path, lib.resolve(name));
+        } else if (name.startsWith("re2j-")) {
+          // Spark's executors are always sent this one, and the others only to read files.
+          jars.add(name);
+          Files.copy(path, lib.resolve(name));
         } else {
           MergedJar.read(path, libraries::add);
         }
