@@ -1,7 +1,8 @@
 package dev.consort.engine.tables;
 
 import dev.consort.engine.postgres.SourceDatabase;
-import java.util.stream.Collectors;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * The function that all of a capture's triggers call.
@@ -16,7 +17,7 @@ record LoggingFunction(SourceTable table, Family family, String name) {
       "EXCEPTION WHEN syntax_error_or_access_rule_violation OR invalid_schema_name"
           + " OR data_exception THEN RETURN NULL;";
 
-  /** Any other table that borrows the function logs a doubt, and its values are left alone. */
+  /** Any other table that borrows the function can log nothing but a doubt. */
   private static final String BODY =
       """
       BEGIN
@@ -29,18 +30,15 @@ record LoggingFunction(SourceTable table, Family family, String name) {
         RETURN NULL;
       END""";
 
+  /** The types come first: a cast of any other type could be its owner's code, run as ours. */
   private static final String BY_ROW =
       """
-      DECLARE %1$s
       BEGIN
-        IF %2$s THEN RETURN NULL; END IF;
-        BEGIN
-          %3$s
-          %4$s SELECT 0, %6$s, TG_RELID WHERE false;
-        %7$s END;
-        IF TG_OP <> 'INSERT' THEN %4$s VALUES (-1, %5$s, TG_RELID); END IF;
-        IF TG_OP <> 'DELETE' THEN %4$s VALUES (1, %6$s, TG_RELID); END IF;
-      END;
+        IF %1$s THEN RETURN NULL; END IF;
+        %2$s SELECT 0, %4$s, TG_RELID WHERE false;
+      %5$s END;
+      IF TG_OP <> 'INSERT' THEN %2$s VALUES (-1, %3$s, TG_RELID); END IF;
+      IF TG_OP <> 'DELETE' THEN %2$s VALUES (1, %4$s, TG_RELID); END IF;
       """;
 
   private static final String BY_STATEMENT =
@@ -70,32 +68,31 @@ record LoggingFunction(SourceTable table, Family family, String name) {
             ColumnReading.SQL.quote(body));
   }
 
-  /** A new partition inherits the row trigger, and so needs nothing installed. */
+  /**
+   * A new partition inherits the row trigger, and so needs nothing installed. Each row is logged
+   * with its table, which {@link ChangeLog} checks far more cheaply than a trigger could.
+   */
   private String isStranger() {
     return family.root().isPartitioned()
-        ? "pg_partition_root(TG_RELID)::oid IS DISTINCT FROM " + family.treeId()
+        ? "TG_LEVEL <> 'ROW'"
         : "TG_RELID <> ALL (" + family.ids() + ")";
   }
 
   private String byRow() {
+    List<String> skips = new ArrayList<>();
+    if (family.logsByStatement()) {
+      skips.add("current_setting('session_replication_role') <> 'replica'");
+    }
+    for (ColumnReading each : table.columns()) {
+      skips.add(
+          "pg_typeof(NEW.%s)::oid <> %s".formatted(each.from().quoted(), each.from().typeId()));
+    }
     return BY_ROW.formatted(
-        perColumn("old_%1$s %2$s; new_%1$s %2$s;"),
-        family.logsByStatement()
-            ? "current_setting('session_replication_role') <> 'replica'"
-            : "false",
-        perColumn("old_%1$s := OLD.%3$s::%2$s; new_%1$s := NEW.%3$s::%2$s;"),
-        insert(", origin"),
-        table.each(column -> "old_" + column.alias()),
-        table.each(column -> "new_" + column.alias()),
-        GIVE_UP);
+        String.join(" OR ", skips), insert(", origin"), fields("OLD"), fields("NEW"), GIVE_UP);
   }
 
-  private String perColumn(String template) {
-    return table.columns().stream()
-        .map(
-            each ->
-                template.formatted(each.alias(), each.from().loggedType(), each.from().quoted()))
-        .collect(Collectors.joining(" "));
+  private String fields(String row) {
+    return table.each(each -> row + "." + each.from().quoted() + "::" + each.from().loggedType());
   }
 
   private String byStatement(String rows) {

@@ -213,6 +213,34 @@ class CaptureTest {
     }
   }
 
+  /** Every role may call the function, since it may add a partition. */
+  @Test
+  void aTableThatBorrowsTheFunctionAddsNoRowAndRunsNoCode() throws Exception {
+    try (var shop = new Shop(folder, Home.SAME_DATABASE)) {
+      shop.owning(PARTITIONED).declaring(CAPTURED).project.sync();
+      shop.sql(
+          """
+          CREATE TYPE kind AS ENUM ('tea');
+          CREATE FUNCTION spelt(kind) RETURNS text IMMUTABLE LANGUAGE plpgsql
+            AS 'BEGIN RAISE ''the cast was run''; END';
+          CREATE CAST (kind AS text) WITH FUNCTION spelt AS IMPLICIT;
+          CREATE TABLE alike (id int, item text); CREATE TABLE unlike (id int, item kind)""");
+      for (String table : List.of("alike", "unlike")) {
+        shop.sql(
+            "CREATE TRIGGER mine AFTER INSERT ON %s FOR EACH ROW EXECUTE FUNCTION %s()"
+                .formatted(table, shop.log()));
+      }
+      compared(shop, "INSERT INTO unlike VALUES (1, 'tea'); INSERT INTO alike VALUES (2, 'jam')");
+      compared(
+          shop,
+          """
+          CREATE TRIGGER mine AFTER INSERT ON alike FOR EACH ROW EXECUTE FUNCTION %s();
+          INSERT INTO alike VALUES (3, 'rye'); DROP TRIGGER mine ON alike"""
+              .formatted(shop.log()));
+      assertThat(shop.rows("orders")).isEmpty();
+    }
+  }
+
   @Test
   void aNewPartitionNeedsNothingMoreOfTheOwner() throws Exception {
     try (var shop = new Shop(folder, Home.SAME_DATABASE)) {
