@@ -62,6 +62,14 @@ public interface Transaction extends AutoCloseable {
     return false;
   }
 
+  /**
+   * Makes a new lasting table hold a change's rows, each with its weight as one more column. An
+   * engine that would have to copy them does nothing, and returns false.
+   */
+  default boolean tryShare(Table change, int columns, Table keeper) {
+    return false;
+  }
+
   /** The processes that can load rows in this one's place, if the engine has any. */
   default Optional<Workers> workers() {
     return Optional.empty();

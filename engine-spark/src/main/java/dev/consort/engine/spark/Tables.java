@@ -71,13 +71,11 @@ final class Tables {
     return shown.getOrDefault(table, List.of());
   }
 
-  /** Forgets what need not be committed. */
+  /** Drops what need not be committed, and what was stored of it while it still had to be. */
   void dropPassing(Predicate<String> hasPassingChange) {
-    changed
-        .keySet()
-        .removeIf(
-            table ->
-                table.isScratch() || (table.isChange() && hasPassingChange.test(table.node())));
+    changed.keySet().removeIf(Table::isScratch);
+    changed.replaceAll(
+        (table, rows) -> table.isChange() && hasPassingChange.test(table.node()) ? Optional.empty() : rows);
   }
 
   Map<Table, TableRows> written() {

@@ -161,8 +161,10 @@ public final class DuckDbEngine implements Engine {
 
   private Transaction begin(Connection own, boolean writes) {
     Statements statements = new Statements(own, this::explain);
-    DuckDbStorage storage = new DuckDbStorage(statements, writes, sorting);
-    return new DuckDbTransaction(statements, storage, file, writes, state);
+    var entries = new CatalogEntries(statements, state, writes);
+    var storage =
+        new DuckDbStorage(statements, writes, sorting, new SharedChanges(statements, entries));
+    return new DuckDbTransaction(statements, storage, entries, file);
   }
 
   private Problem explain(SQLException error) {

@@ -27,6 +27,7 @@ final class DuckDbStorage implements Storage {
   private final Statements statements;
   private final boolean writes;
   private final Sorting sorting;
+  private final SharedChanges shared;
 
   /** The lasting tables that a reader has hidden behind its own. */
   private final Set<Table> hidden = new HashSet<>();
@@ -34,12 +35,16 @@ final class DuckDbStorage implements Storage {
   /** The lasting tables that a reader has changed. */
   private final Map<Table, DuckDbOverlay> overlays = new HashMap<>();
 
+  /** The changes that have been written, and are not to be kept. */
+  private final Set<Table> passing = new HashSet<>();
+
   private Predicate<String> hasPassingChange = node -> false;
 
-  DuckDbStorage(Statements statements, boolean writes, Sorting sorting) {
+  DuckDbStorage(Statements statements, boolean writes, Sorting sorting, SharedChanges shared) {
     this.statements = statements;
     this.writes = writes;
     this.sorting = sorting;
+    this.shared = shared;
   }
 
   void discardChangesOf(Predicate<String> nodes) {
@@ -47,25 +52,51 @@ final class DuckDbStorage implements Storage {
   }
 
   private boolean isTemporary(Table table) {
-    boolean passing = table.isChange() && hasPassingChange.test(table.node());
-    return table.isScratch() || passing || hidden.contains(table);
+    return table.isScratch() || isPassing(table) || hidden.contains(table);
   }
 
+  private boolean isPassing(Table table) {
+    return table.isChange() && hasPassingChange.test(table.node());
+  }
+
+  /** For a table that is about to lose all its rows. */
   private void claim(Table table) {
     if (!writes) {
       hidden.add(table);
       overlays.remove(table);
+    } else if (!isTemporary(table)) {
+      shared.leave(table);
     }
+  }
+
+  /** For a table that is about to be altered. */
+  private void separate(Table table) {
+    if (writes && !isTemporary(table)) {
+      shared.separate(table);
+    }
+  }
+
+  boolean tryShare(Table change, int columns, Table keeper) {
+    if (!writes || isTemporary(change)) {
+      return false;
+    }
+    separate(change);
+    shared.share(change, columns, keeper);
+    return true;
   }
 
   @Override
   public String reference(Table table) {
     DuckDbOverlay overlay = overlays.get(table);
-    return overlay == null ? name(table) : overlay.rows();
+    if (overlay != null) {
+      return overlay.rows();
+    }
+    return isTemporary(table) ? name(table) : shared.rows(table).orElseGet(() -> name(table));
   }
 
   @Override
   public String writable(Table table) {
+    separate(table);
     return isOthers(table) ? overlay(table).own() : name(table);
   }
 
@@ -85,8 +116,14 @@ final class DuckDbStorage implements Storage {
   }
 
   private String name(Table table) {
-    return (isTemporary(table) ? "temp.main." : SCHEMA + ".")
-        + TableNames.quote(TableNames.of(table));
+    return isTemporary(table)
+        ? "temp.main." + TableNames.quote(TableNames.of(table))
+        : stored(table);
+  }
+
+  /** The name in SQL of a lasting table. */
+  static String stored(Table table) {
+    return SCHEMA + "." + TableNames.quote(TableNames.of(table));
   }
 
   @Override
@@ -97,6 +134,9 @@ final class DuckDbStorage implements Storage {
   @Override
   public long fill(Table table, Select rows) {
     claim(table);
+    if (isPassing(table)) {
+      passing.add(table);
+    }
     return statements.execute(
         "CREATE OR REPLACE %sTABLE %s AS %s"
             .formatted(isTemporary(table) ? "TEMP " : "", reference(table), rows.sql()));
@@ -121,17 +161,23 @@ final class DuckDbStorage implements Storage {
       return;
     }
     drop(target);
+    separate(source);
     statements.execute(
-        "ALTER TABLE "
-            + reference(source)
-            + " RENAME TO "
-            + TableNames.quote(TableNames.of(target)));
+        "ALTER TABLE " + name(source) + " RENAME TO " + TableNames.quote(TableNames.of(target)));
   }
 
   @Override
   public void drop(Table table) {
     claim(table);
-    statements.execute("DROP TABLE IF EXISTS " + reference(table));
+    boolean isPassing = writes && isPassing(table);
+    if (!isPassing || passing.remove(table)) {
+      statements.execute("DROP TABLE IF EXISTS " + name(table));
+    }
+    if (isPassing) {
+      // It was stored if its node was a relation's until now.
+      shared.leave(table);
+      statements.execute("DROP TABLE IF EXISTS " + stored(table));
+    }
   }
 
   /** A reader's tables go with its transaction, so a small one is not worth a statement. */
@@ -144,6 +190,7 @@ final class DuckDbStorage implements Storage {
 
   @Override
   public long load(Table table, List<Type> types, Consumer<Consumer<@Nullable Object[]>> rows) {
+    separate(table);
     String name = TableNames.of(table);
     try (Appending appending =
         new Appending(

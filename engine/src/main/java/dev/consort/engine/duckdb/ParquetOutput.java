@@ -41,7 +41,8 @@ public final class ParquetOutput implements AutoCloseable {
   public void write(Path file, List<Column> columns, Consumer<Consumer<@Nullable Object[]>> rows) {
     List<Type> types = Column.types(columns);
     Table staged = new Table("parquet", "staged");
-    DuckDbStorage storage = new DuckDbStorage(statements, true, new Sorting());
+    DuckDbStorage storage =
+        new DuckDbStorage(statements, true, new Sorting(), SharedChanges.none(statements));
     storage.fill(staged, new QuerySql(new DuckDbDialect()).nothing(types, false));
     storage.load(staged, types, rows);
     String named =

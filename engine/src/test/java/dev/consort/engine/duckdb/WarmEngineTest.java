@@ -86,7 +86,8 @@ class WarmEngineTest {
     try (Connection connection = DriverManager.getConnection("jdbc:duckdb:")) {
       var statements =
           new Statements(connection, error -> DuckDbProblems.explain(error, Path.of("memory")));
-      var storage = new DuckDbStorage(statements, true, new Sorting());
+      var storage =
+          new DuckDbStorage(statements, true, new Sorting(), SharedChanges.none(statements));
       String set = storage.reference(SET);
       statements.execute("CREATE SCHEMA " + DuckDbStorage.SCHEMA);
       statements.execute(

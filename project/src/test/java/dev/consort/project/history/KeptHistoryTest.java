@@ -50,6 +50,8 @@ import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** How history is stored, dropped and erased, in memory. Other engines' tests override the URL. */
 class KeptHistoryTest {
@@ -136,6 +138,27 @@ class KeptHistoryTest {
       assertThat(tagged.rows("said")).containsExactly(List.of("stays here"));
       assertThat(project.history().tags()).map(Tag::name).containsExactly("after");
       assertThat(project.verify((relation, change) -> {})).isTrue();
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "source memo(t: text)."})
+  void aPurgeErasesTheLastChangeOfASourceThatWasThenDroppedOrRenamed(String edited)
+      throws Exception {
+    Files.writeString(folder.resolve("main.dl"), "source other(n: int). source note(t: text).");
+    Settings settings = settings();
+    try (Project project = Project.open(folder, settings)) {
+      project.sync();
+      project.apply(Change.insert("note", "hushhush"));
+      project.apply(Change.delete("note", "hushhush"));
+      Files.writeString(folder.resolve("main.dl"), "source other(n: int). " + edited);
+      project.sync(
+          edited.isEmpty()
+              ? WriteOptions.DEFAULT
+              : WriteOptions.DEFAULT.renaming(Map.of("note", "memo")));
+      assertThat(holding("hushhush", settings)).isNotEmpty();
+      project.history().purge(false, WriteOptions.DEFAULT);
+      assertThat(holding("hushhush", settings)).isEmpty();
     }
   }
 

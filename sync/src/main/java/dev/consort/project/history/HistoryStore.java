@@ -30,6 +30,9 @@ public final class HistoryStore {
   private static final String ENTRIES = "history/";
   private static final int FOLD_BYTES = 256_000;
 
+  /** Only a piece that takes such a share of the limit may have a table of its own. */
+  private static final int MOST_OWN_TABLES = 128;
+
   /** The limits may be passed by a little, so that one write in many drops a batch of links. */
   private static final long MOST_SLACK_BYTES = 1 << 20;
 
@@ -109,10 +112,15 @@ public final class HistoryStore {
             rows,
             rows * SourceDelta.bytes(sample, types.size()) / sample.size());
     var tables = new HistoryTables(transaction);
-    tables.require(piece);
     // A larger one expires in this very write, and only a tag's bridge would read it.
-    if (piece.bytes() <= limits.bytes() || head.tags > 0) {
-      tables.add(piece, change);
+    boolean lasts = piece.bytes() <= limits.bytes();
+    if (!lasts
+        || piece.bytes() < limits.bytes() / MOST_OWN_TABLES
+        || !tables.tryShare(piece, change)) {
+      tables.require(piece);
+      if (lasts || head.tags > 0) {
+        tables.add(piece, change);
+      }
     }
     return new SourceDelta(source, heir, types, List.of(), List.of(piece));
   }

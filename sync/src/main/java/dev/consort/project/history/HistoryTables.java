@@ -17,13 +17,15 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
  * Holds the {@link Piece}s, in one table for each list of types. A row has its values, its piece's
- * serial and its weight. The rows of a large change thus never leave the database.
+ * serial and its weight. The rows of a large change thus never leave the database. A very large one
+ * may have a table of its own, without the serial.
  */
 public final class HistoryTables {
   private static final String LISTED = "history/table/";
@@ -52,15 +54,23 @@ public final class HistoryTables {
           List.of(
               new Step.Compute(Table.fresh(name), Query.copies(types, List.of())),
               new Step.Replace(Table.rows(name), Table.fresh(name))));
-      transaction.store(
-          Map.of(
-              LISTED + name, StoredJson.write(types.stream().map(HistoryTables::spell).toList())));
+      list(name, types);
     }
   }
 
   /** The same for the table of a piece. */
   void require(Piece piece) {
     require(name(piece.types()), stored(piece.types()));
+  }
+
+  /** Gives a piece a table of its own, if the engine can do so without copying the change. */
+  boolean tryShare(Piece piece, Table change) {
+    boolean isShared =
+        transaction.tryShare(change, piece.types().size(), Table.rows(ownName(piece)));
+    if (isShared) {
+      list(ownName(piece), Stream.concat(piece.types().stream(), Stream.of(Type.INT)).toList());
+    }
+    return isShared;
   }
 
   /** Copies a table of rows whose tallies are their weights. */
@@ -78,21 +88,40 @@ public final class HistoryTables {
   /**
    * The rows of some pieces of one shape, each ending in its weight. It holds until the next call.
    */
-  Term rowsOf(List<Piece> pieces) {
-    List<Type> types = pieces.get(0).types();
-    return Term.copying(Atom.scan(name(types)), types)
-        .joining(Atom.scan(SERIALS))
-        .where(among(types.size(), pieces.stream().map(Piece::serial).toList()))
-        .giving(new Expr.Field(0, types.size() + 1, Type.INT));
+  List<Term> rowsOf(List<Piece> pieces, List<Type> types) {
+    List<Term> terms = new ArrayList<>();
+    List<Long> serials = new ArrayList<>();
+    Set<String> listed = listed(pieces);
+    for (Piece piece : pieces) {
+      if (listed.contains(LISTED + ownName(piece))) {
+        terms.add(
+            Term.copying(Atom.scan(ownName(piece)), types)
+                .giving(new Expr.Field(0, types.size(), Type.INT)));
+      } else {
+        serials.add(piece.serial());
+      }
+    }
+    if (!serials.isEmpty()) {
+      terms.add(
+          Term.copying(Atom.scan(name(types)), types)
+              .joining(Atom.scan(SERIALS))
+              .where(among(types.size(), serials))
+              .giving(new Expr.Field(0, types.size() + 1, Type.INT)));
+    }
+    return terms;
   }
 
   void remove(Collection<Piece> pieces) {
     Map<List<Type>, List<Long>> byShape = new LinkedHashMap<>();
-    pieces.forEach(
-        piece ->
-            byShape
-                .computeIfAbsent(piece.types(), unused -> new ArrayList<>())
-                .add(piece.serial()));
+    Set<String> listed = listed(pieces);
+    for (Piece piece : pieces) {
+      if (listed.contains(LISTED + ownName(piece))) {
+        transaction.run(List.of(new Step.Drop(Table.rows(ownName(piece)))));
+        transaction.store(Map.of(LISTED + ownName(piece), ""));
+      } else {
+        byShape.computeIfAbsent(piece.types(), unused -> new ArrayList<>()).add(piece.serial());
+      }
+    }
     byShape.forEach((types, serials) -> remove(name(types), types.size(), serials));
   }
 
@@ -105,6 +134,15 @@ public final class HistoryTables {
   void dropAll() {
     transaction.run(
         all().keySet().stream().<Step>map(name -> new Step.Drop(Table.rows(name))).toList());
+  }
+
+  private void list(String name, List<Type> types) {
+    transaction.store(
+        Map.of(LISTED + name, StoredJson.write(types.stream().map(HistoryTables::spell).toList())));
+  }
+
+  private Set<String> listed(Collection<Piece> pieces) {
+    return pieces.isEmpty() ? Set.of() : transaction.entries(LISTED).keySet();
   }
 
   private Map<String, List<Type>> all() {
@@ -133,6 +171,10 @@ public final class HistoryTables {
   private static String name(List<Type> types) {
     String shape = types.stream().map(HistoryTables::spell).collect(Collectors.joining(" "));
     return LinkLog.TABLE + "_" + Digests.of(shape).substring(0, NAME_DIGITS);
+  }
+
+  private static String ownName(Piece piece) {
+    return LinkLog.TABLE + "_piece" + piece.serial();
   }
 
   private static List<Type> stored(List<Type> types) {

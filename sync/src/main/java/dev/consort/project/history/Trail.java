@@ -145,9 +145,7 @@ public final class Trail {
     terms.add(
         Term.copying(Atom.scan(scratch("lines")), types)
             .giving(new Expr.Field(0, types.size(), Type.INT)));
-    if (!chosen.isEmpty()) {
-      terms.add(new HistoryTables(transaction).rowsOf(chosen));
-    }
+    terms.addAll(new HistoryTables(transaction).rowsOf(chosen, types));
     Table weighted = scratch("weighted");
     Query netted =
         Query.net(types, List.of(Term.copying(Atom.weighted(weighted), types).times(sign)));
