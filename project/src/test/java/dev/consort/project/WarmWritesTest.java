@@ -90,29 +90,31 @@ class WarmWritesTest {
         Project.open(small, Settings.DEFAULT.with("watched:", null).withHistory(limits))) {
       tight.sync();
 
-      assertThat(rowsAreCopiedToHistory(tight, 2_000)).isTrue();
-      assertThat(rowsAreCopiedToHistory(tight, 30_000)).isFalse();
+      assertThat(rowsGoToHistory(tight, 2_000)).isTrue();
+      assertThat(rowsGoToHistory(tight, 30_000)).isFalse();
       assertThatThrownBy(() -> tight.history().at(2))
           .hasMessageContaining("the oldest is version 3");
 
       tight.history().tag("kept", WriteOptions.DEFAULT);
-      assertThat(rowsAreCopiedToHistory(tight, 30_000)).isTrue();
+      assertThat(rowsGoToHistory(tight, 30_000)).isTrue();
       try (Snapshot tagged = tight.history().at("kept")) {
         assertThat(tagged.count("other")).isEqualTo(32_000);
       }
     }
   }
 
-  private boolean rowsAreCopiedToHistory(Project into, int count) {
+  private boolean rowsGoToHistory(Project into, int count) {
     long first = into.history().extent().latest() * 100_000;
     WatchedEngine.CALLS.clear();
     into.apply(
         IntStream.range(0, count).mapToObj(n -> Change.insert("other", first + n)),
         WriteOptions.DEFAULT);
-    return arguments("run").stream()
-        .flatMap(steps -> ((List<?>) steps).stream())
-        .anyMatch(
-            step -> step instanceof Step.Append it && it.target().node().startsWith("#history_"));
+    return !arguments("tryShare").isEmpty()
+        || arguments("run").stream()
+            .flatMap(steps -> ((List<?>) steps).stream())
+            .anyMatch(
+                step ->
+                    step instanceof Step.Append it && it.target().node().startsWith("#history_"));
   }
 
   @Test

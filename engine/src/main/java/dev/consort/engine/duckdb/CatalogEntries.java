@@ -6,20 +6,22 @@ import dev.consort.engine.scalars.DuckDbScalars;
 import dev.consort.engine.sql.Statements;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.stream.Stream;
+import java.util.stream.Collectors;
+import org.duckdb.DuckDBAppender;
+import org.duckdb.DuckDBConnection;
 
 /**
  * The catalog as one transaction has it. A statement takes a millisecond however little it does, so
  * nothing is read twice, and all is written together at the commit.
  */
 final class CatalogEntries {
-  static final String TABLE = DuckDbStorage.SCHEMA + ".catalog";
+  private static final String NAME = "catalog";
+  static final String TABLE = DuckDbStorage.SCHEMA + "." + NAME;
 
   /** Starts the keys that only the engine knows of. */
   static final String PRIVATE = CommittedState.PREFIX + "#duckdb/";
@@ -80,18 +82,24 @@ final class CatalogEntries {
     if (written.isEmpty()) {
       return;
     }
-    List<String> keys = List.copyOf(written.keySet());
-    statements.execute(
-        "DELETE FROM " + TABLE + " WHERE key IN (" + repeated("?", keys.size()) + ")", keys);
-    List<String> pairs =
-        written.entrySet().stream()
-            .filter(entry -> !entry.getValue().isEmpty())
-            .flatMap(entry -> Stream.of(entry.getKey(), entry.getValue()))
-            .toList();
-    if (!pairs.isEmpty()) {
-      statements.execute(
-          "INSERT INTO " + TABLE + " VALUES " + repeated("(?, ?)", pairs.size() / 2), pairs);
-    }
+    // Parameters would have DuckDB plan each statement twice.
+    String keys =
+        written.keySet().stream().map(new DuckDbScalars()::quote).collect(Collectors.joining(", "));
+    statements.execute("DELETE FROM " + TABLE + " WHERE key IN (" + keys + ")");
+    statements.attempt(
+        connection -> {
+          try (DuckDBAppender appender =
+              connection
+                  .unwrap(DuckDBConnection.class)
+                  .createAppender(DuckDbStorage.SCHEMA, NAME)) {
+            for (Map.Entry<String, String> entry : written.entrySet()) {
+              if (!entry.getValue().isEmpty()) {
+                appender.beginRow().append(entry.getKey()).append(entry.getValue()).endRow();
+              }
+            }
+            return appender.flush();
+          }
+        });
   }
 
   private SortedMap<String, String> select(String prefix) {
@@ -120,9 +128,5 @@ final class CatalogEntries {
             throw e;
           }
         });
-  }
-
-  private static String repeated(String item, int times) {
-    return String.join(", ", Collections.nCopies(times, item));
   }
 }

@@ -9,7 +9,6 @@ import dev.consort.algebra.values.Domain;
 import dev.consort.algebra.values.InstantDomain;
 import dev.consort.algebra.values.TimestampDomain;
 import java.sql.Connection;
-import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -68,19 +67,6 @@ public final class Statements {
               var unused = Cancellation.current().watch(statement::cancel)) {
             statement.execute(sql);
             return Math.max(0, statement.getLargeUpdateCount());
-          }
-        });
-  }
-
-  /** Runs a statement whose parameters are all text. */
-  public void execute(String sql, List<String> parameters) {
-    attempt(
-        connection -> {
-          try (PreparedStatement statement = connection.prepareStatement(sql)) {
-            for (int index = 0; index < parameters.size(); index++) {
-              statement.setString(index + 1, parameters.get(index));
-            }
-            return statement.execute();
           }
         });
   }
