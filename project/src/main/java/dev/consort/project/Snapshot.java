@@ -10,6 +10,7 @@ import dev.consort.algebra.plan.Query;
 import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.Relation;
 import dev.consort.algebra.program.SourceFeed;
+import dev.consort.planner.Statistics;
 import dev.consort.project.browsing.Definitions;
 import dev.consort.project.browsing.Pages;
 import dev.consort.project.browsing.Selection;
@@ -104,7 +105,7 @@ public final class Snapshot implements AutoCloseable {
   }
 
   public long count(String name) {
-    return Objects.requireNonNull(state.statistics().get(relation(name).node())).rows();
+    return statistics(name).rows();
   }
 
   /**
@@ -127,7 +128,7 @@ public final class Snapshot implements AutoCloseable {
 
   /** Some of a relation's rows, to be counted or read a page at a time. */
   public Pages pages(String name, Selection selection) {
-    return new Pages(catalog.transaction(), relation(name), count(name), selection);
+    return new Pages(catalog.transaction(), relation(name), statistics(name), selection);
   }
 
   /** How the relations were written. It parses the whole program, so keep it while that lasts. */
@@ -293,6 +294,10 @@ public final class Snapshot implements AutoCloseable {
 
   CurationReview review() {
     return new CurationReview(catalog.requireSynced(), program, state.statistics());
+  }
+
+  private Statistics statistics(String name) {
+    return Objects.requireNonNull(state.statistics().get(relation(name).node()));
   }
 
   private void readRetired(Relation old, long limit, BiConsumer<Relation, Change> changes) {

@@ -10,6 +10,7 @@ import dev.consort.algebra.groups.SortKey;
 import dev.consort.algebra.plan.Query;
 import dev.consort.algebra.program.Relation;
 import dev.consort.engine.Transaction;
+import dev.consort.planner.Statistics;
 import dev.consort.project.sync.Values;
 import dev.consort.rules.ParsedRow;
 import java.util.ArrayList;
@@ -28,7 +29,7 @@ public final class Pages {
 
   private final Transaction transaction;
   private final Relation relation;
-  private final long size;
+  private final Statistics statistics;
   private final Term selected;
   private final List<SortKey> order;
   private final Map<List<@Nullable Object>, Long> counted = new HashMap<>();
@@ -41,10 +42,11 @@ public final class Pages {
   public record Page(List<List<@Nullable Object>> rows, Optional<Position> next) {}
 
   /** Users get one from {@link dev.consort.project.Snapshot#pages}. */
-  public Pages(Transaction transaction, Relation relation, long size, Selection selection) {
+  public Pages(
+      Transaction transaction, Relation relation, Statistics statistics, Selection selection) {
     this.transaction = transaction;
     this.relation = relation;
-    this.size = size;
+    this.statistics = statistics;
     SelectedRows wanted = new SelectedRows(relation, selection);
     this.selected = wanted.term();
     this.order = wanted.order();
@@ -52,7 +54,7 @@ public final class Pages {
 
   /** The rows of all pages together. */
   public long count() {
-    return selected.conditions().isEmpty() ? size : count(List.of(selected));
+    return selected.conditions().isEmpty() ? statistics.rows() : count(List.of(selected));
   }
 
   /** Streams every row. */
@@ -66,11 +68,11 @@ public final class Pages {
     List<Term> rest = List.of(selected);
     if (after.isPresent()) {
       List<@Nullable Object> last = stored(after.get());
-      long left = copiesOf(last) - after.get().copies();
+      long left = isPastEveryCopy(after.get()) ? 0 : copiesOf(last) - after.get().copies();
       for (long copy = 0; copy < Math.min(left, limit + 1L); copy++) {
         rows.add(Values.visible(relation, last.toArray()));
       }
-      rest = following(last, order);
+      rest = following(last, order, false);
     }
     if (rows.size() <= limit) {
       read(new Query.Limited(sorted(rest, order), limit + 1L - rows.size()), rows::add);
@@ -83,7 +85,9 @@ public final class Pages {
   /** How many rows there are up to a position. */
   public long countUpTo(Position position) {
     List<@Nullable Object> last = stored(position);
-    return count(following(last, reversed())) + Math.min(position.copies(), copiesOf(last));
+    return isPastEveryCopy(position)
+        ? count(following(last, reversed(), true))
+        : count(following(last, reversed(), false)) + Math.min(position.copies(), copiesOf(last));
   }
 
   /** The position so many rows before another. It is empty if that is the start, or before it. */
@@ -95,7 +99,7 @@ public final class Pages {
     }
     long wanted = distance - copies + 1;
     List<List<@Nullable Object>> rows = new ArrayList<>();
-    List<Term> earlier = following(last, reversed());
+    List<Term> earlier = following(last, reversed(), false);
     read(new Query.Limited(sorted(earlier, reversed()), wanted), rows::add);
     if (rows.size() < wanted) {
       return Optional.empty();
@@ -103,6 +107,11 @@ public final class Pages {
     Position reached = end(rows, Optional.empty());
     long all = copiesOf(stored(reached));
     return Optional.of(new Position(reached.row(), all - reached.copies() + 1));
+  }
+
+  /** A set has a row once or not at all, so its copies need no counting. */
+  private boolean isPastEveryCopy(Position position) {
+    return relation.kind() == Relation.Kind.RELATION && position.copies() > 0;
   }
 
   private List<SortKey> reversed() {
@@ -145,19 +154,19 @@ public final class Pages {
   /**
    * The first key decides for most rows, and engines test one comparison far faster than a CASE.
    */
-  private List<Term> following(List<@Nullable Object> row, List<SortKey> keys) {
+  private List<Term> following(List<@Nullable Object> row, List<SortKey> keys, boolean withRow) {
     SortKey first = keys.get(0);
     List<Term> terms = new ArrayList<>();
     waysBeyond(row, first).forEach(way -> terms.add(selected.where(way)));
     terms.add(
         selected
             .where(same(first.column(), row))
-            .where(isBeyond(row, keys.subList(1, keys.size()))));
+            .where(isBeyond(row, keys.subList(1, keys.size()), withRow)));
     return terms;
   }
 
   /** The first column that differs decides. */
-  private Expr isBeyond(List<@Nullable Object> row, List<SortKey> keys) {
+  private Expr isBeyond(List<@Nullable Object> row, List<SortKey> keys, boolean ifEqual) {
     List<Expr> cases = new ArrayList<>();
     for (SortKey key : keys) {
       cases.add(Expr.test(Function.NOT, Expr.test(Function.IS_TRUE, same(key.column(), row))));
@@ -166,8 +175,8 @@ public final class Pages {
               .reduce((one, other) -> Expr.test(Function.OR, one, other))
               .orElse(Expr.of(false)));
     }
-    cases.add(Expr.of(false));
-    return keys.isEmpty() ? Expr.of(false) : new Expr.Call(Function.CASE, cases, Type.BOOL);
+    cases.add(Expr.of(ifEqual));
+    return keys.isEmpty() ? Expr.of(ifEqual) : new Expr.Call(Function.CASE, cases, Type.BOOL);
   }
 
   /** The conditions under which a column sorts after the row's. No two hold at once. */
@@ -180,7 +189,8 @@ public final class Pages {
     }
     Function comparison = key.descending() ? Function.LESS : Function.GREATER;
     Expr isBeyond = Expr.test(comparison, field, new Expr.Literal(value, field.type()));
-    return key.nullsFirst() ? List.of(isBeyond) : List.of(isNull, isBeyond);
+    boolean nullsFollow = !key.nullsFirst() && statistics.nullable().get(key.column());
+    return nullsFollow ? List.of(isNull, isBeyond) : List.of(isBeyond);
   }
 
   private Expr same(int column, List<@Nullable Object> row) {

@@ -61,6 +61,8 @@ class PagesTest {
         source size(f: float).
         source rich(n: numeric, r: real, span: interval, at: timestamptz, tags: text[], b: jsonb, j: json).
         source animal(name: text, legs: int).
+        relation unmixed(t: text, i: int).
+        unmixed(T, I) :- mixed(t: T, i: I).
         relation coloured(name: text, colour: text).
         coloured("Crow", "black").
         [guess] exists C: coloured(N, C) :- animal(N, _).
@@ -98,7 +100,7 @@ class PagesTest {
   @Test
   void pagesAddUpToAllTheRows() {
     try (Snapshot snapshot = project.snapshot()) {
-      for (String name : List.of("mixed", "coloured", "all legs")) {
+      for (String name : List.of("mixed", "unmixed", "coloured", "all legs")) {
         for (int limit : List.of(1, 3)) {
           assertThat(pageThrough(snapshot.pages(name, Selection.ALL), limit))
               .isEqualTo(snapshot.rows(name));
@@ -166,8 +168,12 @@ class PagesTest {
   @Test
   void positionsCountTheRowsBeforeThemAndLeadBack() {
     try (Snapshot snapshot = project.snapshot()) {
-      for (String sort : List.of("", "-f")) {
-        Pages pages = snapshot.pages("mixed", new Selection("", false, sort));
+      for (Pages pages :
+          List.of(
+              snapshot.pages("mixed", Selection.ALL),
+              snapshot.pages("mixed", new Selection("", false, "-f")),
+              snapshot.pages("unmixed", Selection.ALL),
+              snapshot.pages("unmixed", new Selection("", false, "-i")))) {
         List<List<Object>> all = pageThrough(pages, 50);
         for (int end = 1; end < all.size(); end += 3) {
           Position position = pages.page(Optional.empty(), end).next().orElseThrow();

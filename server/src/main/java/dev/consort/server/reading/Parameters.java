@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 
 /** What a request asks: in its address, and for a POST in the members of its body too. */
 final class Parameters {
-  private static final String AT = "at";
+  static final String AT = "at";
 
   private final Map<String, List<String>> given;
 

@@ -1,5 +1,7 @@
 package dev.consort.server.reading;
 
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
 import dev.consort.algebra.program.Relation;
 import dev.consort.formats.output.RowWriter;
 import dev.consort.project.Snapshot;
@@ -18,17 +20,38 @@ import org.jspecify.annotations.Nullable;
 
 /** One relation's rows as {@code show} prints them, and its latest changes as {@code diff} does. */
 final class RelationRows {
+  private static final int MOST_OFFSETS = 256;
+
+  /** The rows that a request pages through. A version that is derived again may have others. */
+  private record Listing(
+      long version, long mark, boolean isPast, String relation, Selection selection) {}
+
+  private record Start(Listing listing, String cursor) {}
+
   private final Cursors cursors = new Cursors();
+
+  /** A page knows where the next one starts, which saves that one a pass over the rows. */
+  private final Cache<Start, Long> offsets =
+      CacheBuilder.newBuilder().maximumSize(MOST_OFFSETS).build();
 
   void rows(Context context, Snapshot snapshot) {
     Relation relation = Relations.named(context, snapshot);
     List<String> columns = OutputRows.columns(relation);
     Parameters asked = new Parameters(context, parameters(columns));
-    Pages pages = snapshot.pages(relation.name(), selection(asked, columns));
+    Selection selection = selection(asked, columns);
+    Pages pages = snapshot.pages(relation.name(), selection);
     Optional<TableAnswer> file = TableAnswer.of(asked);
     Optional<Long> limit = asked.number("limit", JsonLinesAnswer.MOST);
     if (limit.isPresent()) {
-      page(context, asked, pages, columns, limit.get().intValue());
+      var listing =
+          new Listing(
+              snapshot.version(),
+              snapshot.mark(),
+              asked.text(Parameters.AT).isPresent(),
+              relation.name(),
+              selection);
+      Pages.Page page = page(context, asked, pages, listing, limit.get().intValue());
+      JsonLinesAnswer.send(context, columns, out -> page.rows().forEach(printing(out)));
     } else if (asked.text("after").isPresent() || asked.text("before").isPresent()) {
       throw Refusal.badRequest("`after` needs `limit`, and so does `before`");
     } else if (file.isPresent()) {
@@ -40,8 +63,9 @@ final class RelationRows {
     }
   }
 
-  private void page(
-      Context context, Parameters asked, Pages pages, List<String> columns, int limit) {
+  /** Reads the page, and says in the headers where it lies. */
+  private Pages.Page page(
+      Context context, Parameters asked, Pages pages, Listing listing, int limit) {
     Optional<Position> after = asked.text("after").map(cursors::read);
     Optional<Position> before = asked.text("before").map(cursors::read);
     if (after.isPresent() && before.isPresent()) {
@@ -49,14 +73,21 @@ final class RelationRows {
     }
     Optional<Position> start = after.or(() -> before.flatMap(end -> pages.back(end, limit)));
     Pages.Page page = pages.page(start, limit);
-    long offset = start.map(pages::countUpTo).orElse(0L);
-    long total = page.next().isEmpty() ? offset + page.rows().size() : pages.count();
-    JsonLinesAnswer.describe(context, total, page.next().map(cursors::write));
+    long offset =
+        asked
+            .text("after")
+            .map(cursor -> offsets.getIfPresent(new Start(listing, cursor)))
+            .or(() -> start.map(pages::countUpTo))
+            .orElse(0L);
+    long end = offset + page.rows().size();
+    Optional<String> next = page.next().map(cursors::write);
+    next.ifPresent(cursor -> offsets.put(new Start(listing, cursor), end));
+    JsonLinesAnswer.describe(context, next.isEmpty() ? end : pages.count(), next);
     context.header("Consort-Offset", Long.toString(offset));
     if (offset > 0) {
       context.header("Consort-Previous", cursors.write(start.orElseThrow()));
     }
-    JsonLinesAnswer.send(context, columns, out -> page.rows().forEach(printing(out)));
+    return page;
   }
 
   private static String[] parameters(List<String> columns) {

@@ -158,6 +158,22 @@ class ReadingTest {
   }
 
   @Test
+  void aPagesOffsetFollowsTheOrderAndTheWrites(@TempDir Path folder) {
+    String rules =
+        "source note(n: int). relation kept(n: int). kept(N) :- note(N). kept(2). kept(4). kept(6). kept(8).";
+    try (Served own = new Served(folder, Map.of("main.dl", rules))) {
+      Client client = own.client();
+      String rows = "/api/relations/kept/rows?limit=1";
+      String second = rows + "&after=" + header(client.get(rows), "Consort-Next");
+      assertThat(header(client.get(second), "Consort-Offset")).isEqualTo("1");
+      assertThat(header(client.get(second + "&sort=-n"), "Consort-Offset")).isEqualTo("4");
+      client.post("/api/changes", "{\"relation\":\"note\",\"weight\":1,\"row\":{\"n\":1}}").ok();
+      assertThat(header(client.get(second), "Consort-Offset")).isEqualTo("2");
+      assertThat(header(client.get(second + "&at=1"), "Consort-Offset")).isEqualTo("1");
+    }
+  }
+
+  @Test
   void filesHoldAllRowsThatPassTheFilters() {
     assertThat(body("/api/relations/edge/rows?format=csv&is.b=c&sort=-length"))
         .isEqualTo("a,b,length\na,c,4.00\nb,c,1.00\nb,c,1.00\n");

@@ -23,20 +23,27 @@ record SortedProducer(
   @Override
   public void run(RowSink sink) {
     int width = codings.length;
-    Comparator<long[]> comparator = comparator();
+    SortKey[] keys = SortKey.total(order, width).toArray(new SortKey[0]);
+    Comparator<long[]> comparator = comparator(keys);
     List<long[]> rows = new ArrayList<>();
     long[] @Nullable [] worst = new long[1][];
+    long[] candidate = new long[width + 1];
     input.run(
         (columns, tallies, count) -> {
           Heap.reserve((long) count * (ROW_OVERHEAD + width * Long.BYTES));
           for (int at = 0; at < count; at++) {
-            long[] row = new long[width + 1];
-            for (int column = 0; column < width; column++) {
-              row[column] = columns[column][at];
+            if (worst[0] != null
+                && width > 0
+                && compare(keys[0], columns[keys[0].column()][at], worst[0][keys[0].column()])
+                    > 0) {
+              continue;
             }
-            row[width] = tallies[at];
-            if (worst[0] == null || comparator.compare(row, worst[0]) < 0) {
-              rows.add(row);
+            for (int column = 0; column < width; column++) {
+              candidate[column] = columns[column][at];
+            }
+            candidate[width] = tallies[at];
+            if (worst[0] == null || comparator.compare(candidate, worst[0]) < 0) {
+              rows.add(candidate.clone());
             }
           }
           if (most > 0 && rows.size() / 2 > most) {
@@ -56,24 +63,26 @@ record SortedProducer(
     out.flush();
   }
 
-  private Comparator<long[]> comparator() {
-    SortKey[] keys = SortKey.total(order, codings.length).toArray(new SortKey[0]);
+  private Comparator<long[]> comparator(SortKey[] keys) {
     return (left, right) -> {
       for (SortKey key : keys) {
-        long one = left[key.column()];
-        long other = right[key.column()];
-        if (one == other) {
-          continue;
-        }
-        if (one == ValueDictionary.NULL || other == ValueDictionary.NULL) {
-          return (one == ValueDictionary.NULL) == key.nullsFirst() ? -1 : 1;
-        }
-        int sign = codings[key.column()].compare(one, other, dictionary);
+        int sign = compare(key, left[key.column()], right[key.column()]);
         if (sign != 0) {
-          return key.descending() ? -sign : sign;
+          return sign;
         }
       }
       return 0;
     };
+  }
+
+  private int compare(SortKey key, long one, long other) {
+    if (one == other) {
+      return 0;
+    }
+    if (one == ValueDictionary.NULL || other == ValueDictionary.NULL) {
+      return (one == ValueDictionary.NULL) == key.nullsFirst() ? -1 : 1;
+    }
+    int sign = codings[key.column()].compare(one, other, dictionary);
+    return key.descending() ? -sign : sign;
   }
 }
