@@ -4,6 +4,7 @@ import dev.consort.algebra.errors.ConsortException;
 import dev.consort.algebra.program.Program;
 import dev.consort.algebra.program.Relation;
 import dev.consort.project.catalog.Catalog;
+import dev.consort.project.sources.TableSource;
 import dev.consort.project.status.Freshness;
 import dev.consort.project.status.HealthWatch;
 import dev.consort.project.sync.WaitingFiles;
@@ -53,16 +54,18 @@ public final class Following {
 
   /**
    * Tries again whatever is stalled and due for a try, takes on the wider columns that values call
-   * for, and stores when the sources were last read. If there is nothing to do, it costs two small
-   * reads.
+   * for, and stores when the sources were last read. If there is nothing to do, it costs one small
+   * read, or two with table sources.
    */
   public Optional<Report> catchUp(WriteOptions options) {
     Optional<Report> refreshed = Optional.empty();
-    if (look()) {
+    Catalog seen = observe();
+    if (isCatchUpDue(seen)) {
       Set<String> stalled = health().stalls().sources().keySet();
       refreshed = Optional.of(refresh(source -> stalled.contains(source.node()), options));
     }
-    Optional<Report> widened = widening.attempt(options);
+    Optional<Report> widened =
+        TableSource.of(seen.program()).isEmpty() ? Optional.empty() : widening.attempt(options);
     return widened.isPresent() ? widened : refreshed;
   }
 
@@ -71,6 +74,15 @@ public final class Following {
    * and says whether there is any catching up to do.
    */
   public boolean look() {
+    return isCatchUpDue(observe());
+  }
+
+  private boolean isCatchUpDue(Catalog seen) {
+    return WriteStages.isCatchUpDue(seen.program(), seen.state().stalls(), store.freshness());
+  }
+
+  /** Gives a catalog whose transaction has ended. */
+  private Catalog observe() {
     try {
       Catalog seen = store.reading(catalog -> catalog);
       health().recordOutage(List.of());
@@ -80,7 +92,7 @@ public final class Following {
           health().observe(seen.program(), seen.state());
         }
       }
-      return WriteStages.isCatchUpDue(seen.program(), seen.state().stalls(), store.freshness());
+      return seen;
     } catch (ConsortException failure) {
       health().recordOutage(failure.problems());
       throw failure;

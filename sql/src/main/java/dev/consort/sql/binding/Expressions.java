@@ -13,13 +13,10 @@ import dev.consort.sql.rows.ThreeValuedLogic;
 import dev.consort.sql.tree.Identifier;
 import dev.consort.sql.tree.SqlExpression;
 import dev.consort.sql.tree.SqlExpression.AllColumns;
-import dev.consort.sql.tree.SqlExpression.CastTo;
 import dev.consort.sql.tree.SqlExpression.FunctionCall;
-import dev.consort.sql.tree.SqlExpression.OperatorCall;
 import dev.consort.sql.tree.SqlQuery;
 import dev.consort.sql.tree.WindowSpec;
 import java.math.BigDecimal;
-import java.math.MathContext;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -111,21 +108,6 @@ final class Expressions {
       return new BigDecimal(number.toString());
     }
     throw environment.invalid("expected a constant number", node);
-  }
-
-  /** A percentile's. With a quotient's 16 places, two thirds of three rows would be over two. */
-  BigDecimal fraction(SqlExpression node) {
-    BigDecimal rounded = constant(node);
-    SqlExpression bare =
-        node instanceof CastTo cast && bind(node).type().equals(Type.FLOAT) ? cast.value() : node;
-    return bare instanceof OperatorCall call
-            && call.operator().equals("/")
-            && bind(bare).type().isDecimal()
-        ? BigDecimal.valueOf(
-            constant(call.children().get(0))
-                .divide(constant(call.children().get(1)), MathContext.DECIMAL128)
-                .doubleValue())
-        : rounded;
   }
 
   long wholeConstant(SqlExpression node) {

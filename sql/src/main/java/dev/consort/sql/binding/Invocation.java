@@ -68,7 +68,7 @@ record Invocation(
         && call.window() == null
         && !call.distinct()) {
       BigDecimal fraction =
-          AggregateCall.checkedFraction(expressions.fraction(call.arguments().get(0)));
+          AggregateCall.checkedFraction(new Fractions(expressions).of(call.arguments().get(0)));
       return DerivedAggregates.between(
           values.get(0),
           fraction.doubleValue(),
@@ -198,7 +198,7 @@ record Invocation(
       Ordering entry = entries.get(0);
       return results.apply(
           result
-              .atFraction(expressions.fraction(call.arguments().get(0)))
+              .atFraction(new Fractions(expressions).of(call.arguments().get(0)))
               .orderedBy(
                   List.of(
                       new SortKey(

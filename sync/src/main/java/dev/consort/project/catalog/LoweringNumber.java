@@ -8,7 +8,7 @@ package dev.consort.project.catalog;
  * table's columns, or to a result. {@code LoweringNumberTest} says how to raise it.
  */
 public final class LoweringNumber {
-  public static final int CURRENT = 4;
+  public static final int CURRENT = 5;
 
   private LoweringNumber() {}
 }
