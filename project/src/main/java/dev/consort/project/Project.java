@@ -75,8 +75,12 @@ public final class Project implements AutoCloseable {
     return settings;
   }
 
-  /** The views, as an earlier release built them, that the next sync gives another meaning. */
+  /**
+   * The views, as an earlier release built them, that the next sync gives another meaning. It is
+   * for a caller who is about to sync, and opens the database for writing.
+   */
   public List<Problem> changedMeanings() {
+    store.expectWrite();
     return store.reading(Compiler::changedMeanings);
   }
 
