@@ -30,6 +30,11 @@ public interface Transaction extends AutoCloseable {
    */
   void load(Table table, List<Type> types, Consumer<Consumer<@Nullable Object[]>> rows);
 
+  /** Whether {@link #load} stores rows on a thread of its own, while its caller makes the next. */
+  default boolean loadsOnOwnThread() {
+    return false;
+  }
+
   /**
    * Makes a table hold the netted sum of some weighted rows, or does nothing and returns false if
    * the engine has no quicker way than to {@link #load} them and add them up.

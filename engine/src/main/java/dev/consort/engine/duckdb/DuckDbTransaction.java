@@ -47,6 +47,11 @@ final class DuckDbTransaction extends SqlTransaction {
   }
 
   @Override
+  public boolean loadsOnOwnThread() {
+    return true;
+  }
+
+  @Override
   public boolean tryShare(Table change, int columns, Table keeper) {
     return tables.tryShare(change, columns, keeper);
   }

@@ -98,10 +98,13 @@ class FileSourcesTest {
         .isEqualTo(IntStream.range(0, 30_000).mapToObj(id -> "[" + id + ", x]").toList());
 
     SourceFile file = FileSources.list(project, feed("a.csv")).get(0);
+    List<String> ahead = new ArrayList<>();
+    FileSources.readAhead(file, SALE, feed("a.csv"), row -> ahead.add(Arrays.toString(row)));
+    assertThat(ahead).isEqualTo(rows("a.csv"));
     var full = new IllegalStateException("no room");
     assertThatThrownBy(
             () ->
-                FileSources.read(
+                FileSources.readAhead(
                     file,
                     SALE,
                     feed("a.csv"),

@@ -68,17 +68,39 @@ public final class FileSources {
     return new LocalFile(name, path, Instant.now());
   }
 
-  /** Hands over each row of a file. */
+  /** Hands over each row of a file, in an array that the next may use again. */
   public static void read(
       SourceFile file,
       Relation source,
       SourceFeed.External feed,
       Consumer<@Nullable Object[]> rows) {
+    open(
+        file,
+        source,
+        feed,
+        reader -> {
+          for (@Nullable Object[] row = reader.next(); row != null; row = reader.next()) {
+            rows.accept(row);
+          }
+        });
+  }
+
+  /** The same, with the parsing on another thread, for a caller who does much with each row. */
+  public static void readAhead(
+      SourceFile file,
+      Relation source,
+      SourceFeed.External feed,
+      Consumer<@Nullable Object[]> rows) {
+    open(file, source, feed, reader -> ReadAhead.forEach(reader, rows));
+  }
+
+  private static void open(
+      SourceFile file, Relation source, SourceFeed.External feed, Consumer<RowReader> use) {
     SourceOptions options = SourceOptions.of(feed.options());
     file.whileUnchanged(
         () -> {
           try (RowReader reader = new RowReader(file.input(), source, feed.selectors(), options)) {
-            ReadAhead.forEach(reader, rows);
+            use.accept(reader);
           }
         });
   }

@@ -57,6 +57,11 @@ public final class ExternalSources {
     }
 
     @Override
+    public void readAhead(Consumer<@Nullable Object[]> rows) {
+      FileSources.readAhead(file, source, feed, rows);
+    }
+
+    @Override
     public Optional<Workers.Batch> batch(long number) {
       return Download.isUrl(feed.location())
           ? Optional.empty()

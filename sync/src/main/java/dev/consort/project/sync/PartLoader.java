@@ -155,8 +155,17 @@ final class PartLoader {
                 left.forEach(
                     (number, part) -> {
                       update.options().progress().accept("reading " + part.name());
-                      part.read(numbering(width, number, sink).andThen(nulls::look));
+                      read(part, numbering(width, number, sink).andThen(nulls::look));
                     }));
+  }
+
+  /** A third thread would only take the processor from the two that are at work. */
+  private void read(SourcePart part, Consumer<@Nullable Object[]> rows) {
+    if (update.transaction().loadsOnOwnThread()) {
+      part.read(rows);
+    } else {
+      part.readAhead(rows);
+    }
   }
 
   /** Removes the parts that the workers load. */

@@ -22,6 +22,11 @@ interface SourcePart {
 
   void read(Consumer<@Nullable Object[]> rows);
 
+  /** The same, with another thread's help if that is of use. */
+  default void readAhead(Consumer<@Nullable Object[]> rows) {
+    read(rows);
+  }
+
   /** The rows, each ending in a number, for another process to read, if one can. */
   default Optional<Workers.Batch> batch(long number) {
     return Optional.empty();
