@@ -123,7 +123,11 @@ final class DuckDbStorage implements Storage {
 
   /** The name in SQL of a lasting table. */
   static String stored(Table table) {
-    return SCHEMA + "." + TableNames.quote(TableNames.of(table));
+    return stored(TableNames.of(table));
+  }
+
+  static String stored(String name) {
+    return SCHEMA + "." + TableNames.quote(name);
   }
 
   @Override

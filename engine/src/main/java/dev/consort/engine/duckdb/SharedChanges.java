@@ -10,8 +10,7 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /**
- * The stored changes whose rows lie in another table, so that they were written only once. An entry
- * under each one's name holds the query that now gives its rows.
+ * The stored changes whose rows lie in another table, so that they were written only once. An entry under each one's name holds its number of columns, a space, and the name of that table.
  */
 final class SharedChanges {
   private static final String PREFIX = CatalogEntries.PRIVATE + "shared/";
@@ -40,19 +39,16 @@ final class SharedChanges {
 
   /** Hands a change's rows to a new table, in which their weights are one more column. */
   void share(Table change, int columns, Table keeper) {
-    String weight = Select.column(columns);
-    String kept = DuckDbStorage.stored(keeper);
-    statements.execute(
-        "ALTER TABLE %s RENAME TO %s"
-            .formatted(DuckDbStorage.stored(change), TableNames.quote(TableNames.of(keeper))));
-    statements.execute("ALTER TABLE " + kept + " RENAME w TO " + weight);
-    store.accept(Map.of(key(change), "SELECT * RENAME (" + weight + " AS w) FROM " + kept));
+    String kept = TableNames.of(keeper);
+    statements.execute("ALTER TABLE " + DuckDbStorage.stored(change) + " RENAME TO " + TableNames.quote(kept));
+    statements.execute("ALTER TABLE " + DuckDbStorage.stored(keeper) + " RENAME w TO " + Select.column(columns));
+    store.accept(Map.of(key(change), columns + " " + kept));
   }
 
   /** What stands for a table in SQL, if it is such a change. */
   Optional<String> rows(Table table) {
     return table.isChange()
-        ? Optional.ofNullable(shared.get().get(key(table))).map(query -> "(" + query + ")")
+        ? Optional.ofNullable(shared.get().get(key(table))).map(entry -> "(" + query(entry) + ")")
         : Optional.empty();
   }
 
@@ -61,12 +57,10 @@ final class SharedChanges {
     shared
         .get()
         .forEach(
-            (key, query) -> {
-              if (key.equals(key(table)) || query.endsWith(" " + DuckDbStorage.stored(table))) {
-                String change = TableNames.quote(key.substring(PREFIX.length()));
-                statements.execute(
-                    "CREATE TABLE " + DuckDbStorage.SCHEMA + "." + change + " AS " + query);
-                store.accept(Map.of(key, ""));
+            (key, entry) -> {
+              if (key.equals(key(table)) || entry.endsWith(" " + TableNames.of(table))) {
+                statements.execute("CREATE TABLE " + DuckDbStorage.stored(key.substring(PREFIX.length())) + " AS " + query(entry));
+store.accept(Map.of(key, ""));
               }
             });
   }
@@ -77,6 +71,11 @@ final class SharedChanges {
       store.accept(Map.of(key(table), ""));
     }
     separate(table);
+  }
+
+  private static String query(String entry) {
+    String[] parts = entry.split(" ", 2);
+    return "SELECT * RENAME (%s AS w) FROM %s".formatted(Select.column(Integer.parseInt(parts[0])), DuckDbStorage.stored(parts[1]));
   }
 
   private static String key(Table change) {
