@@ -85,6 +85,11 @@ public interface Transaction extends AutoCloseable {
 
   long count(Table table);
 
+  /** What a table takes, if it lies in files whose sizes the engine knows. */
+  default OptionalLong fileBytes(Table table) {
+    return OptionalLong.empty();
+  }
+
   /** The size of a netted change. */
   Delta measure(Table change);
 

@@ -1,5 +1,6 @@
 package dev.consort.engine.spark;
 
+import java.util.OptionalLong;
 import static java.util.Objects.requireNonNull;
 
 import dev.consort.algebra.Column;
@@ -158,6 +159,12 @@ final class SparkTransaction implements Transaction, Workers {
   @Override
   public long count(Table table) {
     return tables.count(table);
+  }
+
+  @Override
+  public OptionalLong fileBytes(Table table) {
+    Optional<TableRows> rows = tables.find(table).filter(found -> found.held().isEmpty());
+    return rows.isEmpty() ? OptionalLong.empty() : OptionalLong.of(rows.get().bytes());
   }
 
   @Override

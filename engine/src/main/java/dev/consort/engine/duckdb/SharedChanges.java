@@ -10,7 +10,8 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /**
- * The stored changes whose rows lie in another table, so that they were written only once. An entry under each one's name holds its number of columns, a space, and the name of that table.
+ * The stored changes whose rows lie in another table, so that they were written only once. An entry
+ * under each one's name holds its number of columns, a space, and the name of that table.
  */
 final class SharedChanges {
   private static final String PREFIX = CatalogEntries.PRIVATE + "shared/";
@@ -40,8 +41,10 @@ final class SharedChanges {
   /** Hands a change's rows to a new table, in which their weights are one more column. */
   void share(Table change, int columns, Table keeper) {
     String kept = TableNames.of(keeper);
-    statements.execute("ALTER TABLE " + DuckDbStorage.stored(change) + " RENAME TO " + TableNames.quote(kept));
-    statements.execute("ALTER TABLE " + DuckDbStorage.stored(keeper) + " RENAME w TO " + Select.column(columns));
+    statements.execute(
+        "ALTER TABLE " + DuckDbStorage.stored(change) + " RENAME TO " + TableNames.quote(kept));
+    statements.execute(
+        "ALTER TABLE " + DuckDbStorage.stored(keeper) + " RENAME w TO " + Select.column(columns));
     store.accept(Map.of(key(change), columns + " " + kept));
   }
 
@@ -59,8 +62,12 @@ final class SharedChanges {
         .forEach(
             (key, entry) -> {
               if (key.equals(key(table)) || entry.endsWith(" " + TableNames.of(table))) {
-                statements.execute("CREATE TABLE " + DuckDbStorage.stored(key.substring(PREFIX.length())) + " AS " + query(entry));
-store.accept(Map.of(key, ""));
+                statements.execute(
+                    "CREATE TABLE "
+                        + DuckDbStorage.stored(key.substring(PREFIX.length()))
+                        + " AS "
+                        + query(entry));
+                store.accept(Map.of(key, ""));
               }
             });
   }
@@ -75,7 +82,8 @@ store.accept(Map.of(key, ""));
 
   private static String query(String entry) {
     String[] parts = entry.split(" ", 2);
-    return "SELECT * RENAME (%s AS w) FROM %s".formatted(Select.column(Integer.parseInt(parts[0])), DuckDbStorage.stored(parts[1]));
+    return "SELECT * RENAME (%s AS w) FROM %s"
+        .formatted(Select.column(Integer.parseInt(parts[0])), DuckDbStorage.stored(parts[1]));
   }
 
   private static String key(Table change) {

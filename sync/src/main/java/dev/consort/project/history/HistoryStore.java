@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -93,36 +94,49 @@ public final class HistoryStore {
       List<Boolean> nullable,
       Table change,
       List<@Nullable Object[]> atHand) {
+    OptionalLong bytes = transaction.fileBytes(change);
+    if (bytes.isEmpty() || transaction.count(change) <= SourceDelta.MOST_ROWS) {
+      List<@Nullable Object[]> sample = sample(change, types, atHand);
+      if (SourceDelta.fitInLink(sample, types.size())) {
+        return new SourceDelta(source, heir, types, sample, List.of());
+      }
+      bytes =
+          OptionalLong.of(
+              transaction.count(change) * SourceDelta.bytes(sample, types.size()) / sample.size());
+    }
+    var piece =
+        new Piece(++head.lastSerial, types, nullable, transaction.count(change), bytes.getAsLong());
+    store(piece, change);
+    return new SourceDelta(source, heir, types, List.of(), List.of(piece));
+  }
+
+  /** One row more than a link holds, or all. */
+  private List<@Nullable Object[]> sample(
+      Table change, List<Type> types, List<@Nullable Object[]> atHand) {
+    int most = SourceDelta.MOST_ROWS + 1;
     List<@Nullable Object[]> sample =
-        new ArrayList<>(atHand.subList(0, Math.min(atHand.size(), SourceDelta.MOST_ROWS + 1)));
+        new ArrayList<>(atHand.subList(0, Math.min(atHand.size(), most)));
     if (sample.isEmpty()) {
       transaction.read(
-          new Query.Limited(Query.talliedRowsOf(change, types), SourceDelta.MOST_ROWS + 1),
+          new Query.Limited(Query.talliedRowsOf(change, types), most),
           row -> sample.add(row.clone()));
     }
-    if (SourceDelta.fitInLink(sample, types.size())) {
-      return new SourceDelta(source, heir, types, sample, List.of());
-    }
-    long rows = transaction.count(change);
-    Piece piece =
-        new Piece(
-            ++head.lastSerial,
-            types,
-            nullable,
-            rows,
-            rows * SourceDelta.bytes(sample, types.size()) / sample.size());
+    return sample;
+  }
+
+  private void store(Piece piece, Table change) {
     var tables = new HistoryTables(transaction);
-    // A larger one expires in this very write, and only a tag's bridge would read it.
     boolean lasts = piece.bytes() <= limits.bytes();
-    if (!lasts
-        || piece.bytes() < limits.bytes() / MOST_OWN_TABLES
-        || !tables.tryShare(piece, change)) {
-      tables.require(piece);
-      if (lasts || head.tags > 0) {
-        tables.add(piece, change);
-      }
+    if (lasts
+        && piece.bytes() >= limits.bytes() / MOST_OWN_TABLES
+        && tables.tryShare(piece, change)) {
+      return;
     }
-    return new SourceDelta(source, heir, types, List.of(), List.of(piece));
+    tables.require(piece);
+    // One that does not last expires in this very write, and only a tag's bridge would read it.
+    if (lasts || head.tags > 0) {
+      tables.add(piece, change);
+    }
   }
 
   /** Links the catalog's version with the next, and drops what the limits no longer cover. */
