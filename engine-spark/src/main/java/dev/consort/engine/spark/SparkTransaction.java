@@ -1,6 +1,5 @@
 package dev.consort.engine.spark;
 
-import java.util.OptionalLong;
 import static java.util.Objects.requireNonNull;
 
 import dev.consort.algebra.Column;
@@ -31,6 +30,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.UUID;

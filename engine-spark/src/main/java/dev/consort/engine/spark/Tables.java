@@ -75,7 +75,8 @@ final class Tables {
   void dropPassing(Predicate<String> hasPassingChange) {
     changed.keySet().removeIf(Table::isScratch);
     changed.replaceAll(
-        (table, rows) -> table.isChange() && hasPassingChange.test(table.node()) ? Optional.empty() : rows);
+        (table, rows) ->
+            table.isChange() && hasPassingChange.test(table.node()) ? Optional.empty() : rows);
   }
 
   Map<Table, TableRows> written() {
