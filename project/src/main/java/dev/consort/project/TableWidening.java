@@ -34,7 +34,6 @@ final class TableWidening {
     }
     long start = System.nanoTime();
     try {
-
       Optional<Report> report = store.reading(this::widened).map(unused -> sync(options));
       lookedInto = nulled.get();
       return report;

@@ -90,31 +90,34 @@ class WarmWritesTest {
         Project.open(small, Settings.DEFAULT.with("watched:", null).withHistory(limits))) {
       tight.sync();
 
-      assertThat(rowsGoToHistory(tight, 2_000)).isTrue();
-      assertThat(rowsGoToHistory(tight, 30_000)).isFalse();
+      assertThat(rowsAreCopiedToHistory(tight, 2_000)).isFalse();
+      assertThat(arguments("tryShare")).as("the history takes their table over").hasSize(1);
+      try (Snapshot first = tight.history().at(1)) {
+        assertThat(first.count("other")).isZero();
+      }
+      assertThat(rowsAreCopiedToHistory(tight, 30_000)).isFalse();
+      assertThat(arguments("tryShare")).isEmpty();
       assertThatThrownBy(() -> tight.history().at(2))
           .hasMessageContaining("the oldest is version 3");
 
       tight.history().tag("kept", WriteOptions.DEFAULT);
-      assertThat(rowsGoToHistory(tight, 30_000)).isTrue();
+      assertThat(rowsAreCopiedToHistory(tight, 30_000)).isTrue();
       try (Snapshot tagged = tight.history().at("kept")) {
         assertThat(tagged.count("other")).isEqualTo(32_000);
       }
     }
   }
 
-  private boolean rowsGoToHistory(Project into, int count) {
+  private boolean rowsAreCopiedToHistory(Project into, int count) {
     long first = into.history().extent().latest() * 100_000;
     WatchedEngine.CALLS.clear();
     into.apply(
         IntStream.range(0, count).mapToObj(n -> Change.insert("other", first + n)),
         WriteOptions.DEFAULT);
-    return !arguments("tryShare").isEmpty()
-        || arguments("run").stream()
-            .flatMap(steps -> ((List<?>) steps).stream())
-            .anyMatch(
-                step ->
-                    step instanceof Step.Append it && it.target().node().startsWith("#history_"));
+    return arguments("run").stream()
+        .flatMap(steps -> ((List<?>) steps).stream())
+        .anyMatch(
+            step -> step instanceof Step.Append it && it.target().node().startsWith("#history_"));
   }
 
   @Test

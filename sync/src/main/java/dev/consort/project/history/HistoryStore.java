@@ -94,18 +94,18 @@ public final class HistoryStore {
       List<Boolean> nullable,
       Table change,
       List<@Nullable Object[]> atHand) {
-    OptionalLong bytes = transaction.fileBytes(change);
-    if (bytes.isEmpty() || transaction.count(change) <= SourceDelta.MOST_ROWS) {
-      List<@Nullable Object[]> sample = sample(change, types, atHand);
-      if (SourceDelta.fitInLink(sample, types.size())) {
-        return new SourceDelta(source, heir, types, sample, List.of());
-      }
-      bytes =
-          OptionalLong.of(
-              transaction.count(change) * SourceDelta.bytes(sample, types.size()) / sample.size());
+    OptionalLong fileBytes = transaction.fileBytes(change);
+    boolean isSized = fileBytes.isPresent() && transaction.count(change) > SourceDelta.MOST_ROWS;
+    List<@Nullable Object[]> sample = isSized ? List.of() : sample(change, types, atHand);
+    if (!isSized && SourceDelta.fitInLink(sample, types.size())) {
+      return new SourceDelta(source, heir, types, sample, List.of());
     }
-    var piece =
-        new Piece(++head.lastSerial, types, nullable, transaction.count(change), bytes.getAsLong());
+    long rows = transaction.count(change);
+    long bytes =
+        isSized
+            ? fileBytes.getAsLong()
+            : rows * SourceDelta.bytes(sample, types.size()) / sample.size();
+    var piece = new Piece(++head.lastSerial, types, nullable, rows, bytes);
     store(piece, change);
     return new SourceDelta(source, heir, types, List.of(), List.of(piece));
   }
