@@ -12,8 +12,6 @@ import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import org.duckdb.DuckDBAppender;
-import org.duckdb.DuckDBConnection;
 
 /**
  * The catalog as one transaction has it. A statement takes a millisecond however little it does, so
@@ -86,20 +84,14 @@ final class CatalogEntries {
     String keys =
         written.keySet().stream().map(new DuckDbScalars()::quote).collect(Collectors.joining(", "));
     statements.execute("DELETE FROM " + TABLE + " WHERE key IN (" + keys + ")");
-    statements.attempt(
-        connection -> {
-          try (DuckDBAppender appender =
-              connection
-                  .unwrap(DuckDBConnection.class)
-                  .createAppender(DuckDbStorage.SCHEMA, NAME)) {
-            for (Map.Entry<String, String> entry : written.entrySet()) {
-              if (!entry.getValue().isEmpty()) {
-                appender.beginRow().append(entry.getKey()).append(entry.getValue()).endRow();
-              }
-            }
-            return appender.flush();
+    var batch = new RowBatch(List.of(Type.TEXT, Type.TEXT));
+    written.forEach(
+        (key, value) -> {
+          if (!value.isEmpty()) {
+            batch.add(key, value);
           }
         });
+    BatchFunction.insert(statements, TABLE, batch);
   }
 
   private SortedMap<String, String> select(String prefix) {

@@ -182,6 +182,7 @@ public final class DuckDbEngine implements Engine {
         DuckDBConnection.newConnection(
             "jdbc:duckdb:" + path, !writable && !path.isEmpty(), null, properties);
     DuckDbJavaCalls.register(opened);
+    BatchFunction.register(opened);
     return opened;
   }
 

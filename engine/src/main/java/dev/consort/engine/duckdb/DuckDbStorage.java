@@ -195,17 +195,6 @@ final class DuckDbStorage implements Storage {
   @Override
   public long load(Table table, List<Type> types, Consumer<Consumer<@Nullable Object[]>> rows) {
     separate(table);
-    String name = TableNames.of(table);
-    try (Appending appending =
-        new Appending(
-            statements,
-            types,
-            database ->
-                isTemporary(table)
-                    ? database.createAppender("temp", "main", name)
-                    : database.createAppender(SCHEMA, name))) {
-      rows.accept(appending::add);
-      return appending.finish();
-    }
+    return Appending.load(statements, name(table), types, rows);
   }
 }

@@ -1,7 +1,6 @@
 package dev.consort.engine.duckdb;
 
 import dev.consort.algebra.Column;
-import dev.consort.algebra.Table;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.errors.ConsortException;
 import dev.consort.engine.scalars.DuckDbScalars;
@@ -10,6 +9,7 @@ import dev.consort.engine.sql.Select;
 import dev.consort.engine.sql.Statements;
 import dev.consort.engine.sql.TableNames;
 import java.nio.file.Path;
+import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.List;
@@ -21,6 +21,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes Parquet files of known types, through a DuckDB that holds nothing else. */
 public final class ParquetOutput implements AutoCloseable {
+  private static final String STAGED = "staged";
+
   private final Statements statements;
 
   /** Opening takes longer than writing a small file does, so one serves many. */
@@ -29,9 +31,9 @@ public final class ParquetOutput implements AutoCloseable {
     options.setProperty("preserve_insertion_order", "true");
     options.setProperty("temp_directory", spillFolder.toString());
     try {
-      statements =
-          new Statements(
-              DriverManager.getConnection("jdbc:duckdb:", options), DuckDbProblems::ofFile);
+      Connection connection = DriverManager.getConnection("jdbc:duckdb:", options);
+      BatchFunction.register(connection);
+      statements = new Statements(connection, DuckDbProblems::ofFile);
     } catch (SQLException e) {
       throw new ConsortException(List.of(DuckDbProblems.ofFile(e)), e);
     }
@@ -40,11 +42,12 @@ public final class ParquetOutput implements AutoCloseable {
   /** Writes the rows that {@code rows} gives its sink. */
   public void write(Path file, List<Column> columns, Consumer<Consumer<@Nullable Object[]>> rows) {
     List<Type> types = Column.types(columns);
-    Table staged = new Table("parquet", "staged");
-    DuckDbStorage storage =
-        new DuckDbStorage(statements, true, new Sorting(), SharedChanges.none(statements));
-    storage.fill(staged, new QuerySql(new DuckDbDialect()).nothing(types, false));
-    storage.load(staged, types, rows);
+    statements.execute(
+        "CREATE OR REPLACE TABLE "
+            + STAGED
+            + " AS "
+            + new QuerySql(new DuckDbDialect()).nothing(types, false).sql());
+    Appending.load(statements, STAGED, types, rows);
     String named =
         IntStream.range(0, columns.size())
             .mapToObj(
@@ -53,8 +56,7 @@ public final class ParquetOutput implements AutoCloseable {
             .collect(Collectors.joining(", "));
     statements.execute(
         "COPY (SELECT %s FROM %s) TO %s (FORMAT parquet, COMPRESSION zstd)"
-            .formatted(
-                named, storage.reference(staged), new DuckDbScalars().quote(file.toString())));
+            .formatted(named, STAGED, new DuckDbScalars().quote(file.toString())));
   }
 
   @Override

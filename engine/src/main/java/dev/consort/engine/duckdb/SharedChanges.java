@@ -6,8 +6,6 @@ import dev.consort.engine.sql.Statements;
 import dev.consort.engine.sql.TableNames;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Consumer;
-import java.util.function.Supplier;
 
 /**
  * The stored changes whose rows lie in another table, so that they were written only once. An entry
@@ -17,25 +15,11 @@ final class SharedChanges {
   private static final String PREFIX = CatalogEntries.PRIVATE + "shared/";
 
   private final Statements statements;
-  private final Supplier<Map<String, String>> shared;
-  private final Consumer<Map<String, String>> store;
+  private final CatalogEntries entries;
 
   SharedChanges(Statements statements, CatalogEntries entries) {
-    this(statements, () -> entries.under(PREFIX), entries::store);
-  }
-
-  private SharedChanges(
-      Statements statements,
-      Supplier<Map<String, String>> shared,
-      Consumer<Map<String, String>> store) {
     this.statements = statements;
-    this.shared = shared;
-    this.store = store;
-  }
-
-  /** For a connection that has no project's catalog, and so no stored change. */
-  static SharedChanges none(Statements statements) {
-    return new SharedChanges(statements, Map::of, entries -> {});
+    this.entries = entries;
   }
 
   /** Hands a change's rows to a new table, in which their weights are one more column. */
@@ -45,20 +29,21 @@ final class SharedChanges {
         "ALTER TABLE " + DuckDbStorage.stored(change) + " RENAME TO " + TableNames.quote(kept));
     statements.execute(
         "ALTER TABLE " + DuckDbStorage.stored(keeper) + " RENAME w TO " + Select.column(columns));
-    store.accept(Map.of(key(change), columns + " " + kept));
+    entries.store(Map.of(key(change), columns + " " + kept));
   }
 
   /** What stands for a table in SQL, if it is such a change. */
   Optional<String> rows(Table table) {
     return table.isChange()
-        ? Optional.ofNullable(shared.get().get(key(table))).map(entry -> "(" + query(entry) + ")")
+        ? Optional.ofNullable(entries.under(PREFIX).get(key(table)))
+            .map(entry -> "(" + query(entry) + ")")
         : Optional.empty();
   }
 
   /** Call it before a table is altered. If it shares rows, each side gets its own. */
   void separate(Table table) {
-    shared
-        .get()
+    entries
+        .under(PREFIX)
         .forEach(
             (key, entry) -> {
               if (key.equals(key(table)) || entry.endsWith(" " + TableNames.of(table))) {
@@ -67,7 +52,7 @@ final class SharedChanges {
                         + DuckDbStorage.stored(key.substring(PREFIX.length()))
                         + " AS "
                         + query(entry));
-                store.accept(Map.of(key, ""));
+                entries.store(Map.of(key, ""));
               }
             });
   }
@@ -75,7 +60,7 @@ final class SharedChanges {
   /** The same for a table that is about to lose all its rows. */
   void leave(Table table) {
     if (rows(table).isPresent()) {
-      store.accept(Map.of(key(table), ""));
+      entries.store(Map.of(key(table), ""));
     }
     separate(table);
   }

@@ -86,10 +86,13 @@ class WarmEngineTest {
     try (Connection connection = DriverManager.getConnection("jdbc:duckdb:")) {
       var statements =
           new Statements(connection, error -> DuckDbProblems.explain(error, Path.of("memory")));
+      var entries = new CatalogEntries(statements, new CommittedState(), true);
       var storage =
-          new DuckDbStorage(statements, true, new Sorting(), SharedChanges.none(statements));
+          new DuckDbStorage(
+              statements, true, new Sorting(), new SharedChanges(statements, entries));
+      entries.commit();
       String set = storage.reference(SET);
-      statements.execute("CREATE SCHEMA " + DuckDbStorage.SCHEMA);
+
       statements.execute(
           "CREATE TABLE " + set + " AS SELECT 249999 - i AS c0, i AS w FROM range(250000) r(i)");
       IntStream.range(0, 20).forEach(pass -> storage.searched(SET, 1, 1, TEN_MILLIS));

@@ -142,7 +142,12 @@ final class Dates {
         : character == ISO.charAt(index) || (index == DATE_LENGTH && character == 'T');
   }
 
+  /** Of characters that are known to be digits. */
   private static int number(String text, int from, int to) {
-    return Integer.parseInt(text, from, to, 10);
+    int number = 0;
+    for (int i = from; i < to; i++) {
+      number = number * 10 + (text.charAt(i) - '0');
+    }
+    return number;
   }
 }
