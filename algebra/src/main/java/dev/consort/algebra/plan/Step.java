@@ -49,8 +49,9 @@ public sealed interface Step {
   }
 
   /**
-   * Adds a netted change to a bag: removes and appends as many copies as each weight says. Any
-   * columns that the bag has beyond {@code types} are ignored, and null in the rows appended.
+   * Adds a netted change to a bag: removes and appends as many copies as each weight says. The bag
+   * must have those that it loses. Any columns that it has beyond {@code types} are ignored, and
+   * null in the rows appended.
    *
    * @param match equates all columns of atom 0, the bag, with those of atom 1, the change
    */

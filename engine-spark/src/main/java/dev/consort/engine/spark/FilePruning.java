@@ -5,6 +5,7 @@ import dev.consort.algebra.Expr;
 import dev.consort.algebra.Function;
 import dev.consort.algebra.Table;
 import dev.consort.algebra.Term;
+import dev.consort.algebra.Type;
 import dev.consort.algebra.plan.GroupedQuery;
 import dev.consort.algebra.plan.Query;
 import dev.consort.engine.spark.warehouse.Range;
@@ -171,6 +172,7 @@ final class FilePruning {
       java.util.function.Function<Expr.Field, Optional<List<Range>>> values) {
     List<Demand> demands = new ArrayList<>();
     for (Expr condition : conditions) {
+      flag(condition, atom).ifPresent(demands::add);
       if (condition instanceof Expr.Call call
           && (call.function() == Function.EQUAL || call.function() == Function.SAME)) {
         for (int side = 0; side < 2; side++) {
@@ -191,6 +193,15 @@ final class FilePruning {
       }
     }
     return demands;
+  }
+
+  /** What a condition demands that is just a column of an atom, or its negation. */
+  private static Optional<Demand> flag(Expr condition, int atom) {
+    boolean isNegated = condition instanceof Expr.Call call && call.function() == Function.NOT;
+    Expr tested = isNegated ? ((Expr.Call) condition).arguments().get(0) : condition;
+    return tested instanceof Expr.Field field && field.atom() == atom
+        ? Optional.of(new Demand(field.column(), List.of(Range.of(!isNegated, Type.BOOL))))
+        : Optional.empty();
   }
 
   private static boolean allows(List<Demand> demands, DataFile file, TableRows table) {

@@ -28,8 +28,8 @@ final class QueryTables implements Scope {
       return Optional.empty();
     }
     String name = TableNames.of(table);
-    read.computeIfAbsent(name, unused -> pruning.needed(table));
-    return Optional.of(Jobs.reference(name));
+    TableRows needed = read.computeIfAbsent(name, unused -> pruning.needed(table));
+    return mayVanish && needed.count() == 0 ? Optional.empty() : Optional.of(Jobs.reference(name));
   }
 
   /** Spark joins in the order written, so the smallest go first. */

@@ -71,7 +71,7 @@ final class SparkEngine implements Engine {
   public void scrub() {
     throw Problem.of(
             Problem.Category.UNSUPPORTED,
-            "on Spark, the files of earlier versions are removed only by a write after the time in `keep`")
+            "on Spark, the files of earlier versions are removed only by a write after the time in `keep_minutes`")
         .exception();
   }
 

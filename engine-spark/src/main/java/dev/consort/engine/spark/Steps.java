@@ -3,8 +3,6 @@ package dev.consort.engine.spark;
 import static java.util.Objects.requireNonNull;
 
 import dev.consort.algebra.Atom;
-import dev.consort.algebra.Expr;
-import dev.consort.algebra.Function;
 import dev.consort.algebra.Table;
 import dev.consort.algebra.plan.Delta;
 import dev.consort.algebra.plan.Query;
@@ -24,33 +22,33 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.iceberg.DataFile;
 import org.jspecify.annotations.Nullable;
 
-/** Runs a plan's steps. Files never change, so removing rows rewrites those files that hold any. */
+/** Runs a plan's steps. */
 final class Steps {
-  private static final String TARGET = "target";
+
   private static final String KEYS = "keys";
 
-  private final Dialect dialect;
   private final QuerySql queries;
   private final Tables tables;
   private final Jobs jobs;
   private final ScratchSpace workspace;
+  private final Removals removals;
   private final Map<Table, Measured> measured = new HashMap<>();
 
   private record Measured(TableRows rows, Delta delta) {}
 
   Steps(Dialect dialect, Tables tables, Jobs jobs, ScratchSpace workspace) {
-    this.dialect = dialect;
+
     this.queries = new QuerySql(dialect);
     this.tables = tables;
     this.jobs = jobs;
     this.workspace = workspace;
+    this.removals = new Removals(dialect, tables, jobs, workspace);
   }
 
   void perform(Step step) {
@@ -67,7 +65,7 @@ final class Steps {
               .orElse(shapeOf(append.query()));
       append(append.target(), rowsOf(append.query(), shape));
     } else if (step instanceof Step.Remove remove) {
-      rewrite(remove.target(), remove.keys(), remove.match(), this::unmatched);
+      removals.remove(remove);
     } else if (step instanceof Step.Take take) {
       take.apart().forEach(this::perform);
     } else if (step instanceof Step.Apply apply) {
@@ -186,35 +184,11 @@ final class Steps {
     TableShape bag =
         tables.find(apply.bag()).map(TableRows::shape).orElse(new TableShape(apply.types(), false));
     if (delta.deleted() > 0) {
-      List<Expr> match = new ArrayList<>(apply.match());
-      match.add(Expr.test(Function.LESS, Expr.Field.tally(1), Expr.of(0)));
-      rewrite(
-          apply.bag(),
-          apply.change(),
-          match,
-          on -> unmatched(on) + " UNION ALL " + spared(apply, bag, on));
+      removals.remove(apply, delta.deleted());
     }
     if (delta.inserted() > 0) {
       append(apply.bag(), gained(tables.get(apply.change()), delta, bag));
     }
-  }
-
-  private String unmatched(String match) {
-    return "SELECT a0.* FROM %s a0 ANTI JOIN %s a1 ON %s"
-        .formatted(Jobs.reference(TARGET), Jobs.reference(KEYS), match);
-  }
-
-  /** The copies that remain of the rows that lose some. */
-  private static String spared(Step.Apply apply, TableShape bag, String match) {
-    String numbered =
-        "SELECT a0.*, a1.w AS lost, row_number() OVER (PARTITION BY %s ORDER BY a1.w) AS copy FROM %s a0 JOIN %s a1 ON %s"
-            .formatted(
-                Select.columns(apply.types().size()).replace("c", "a1.c"),
-                Jobs.reference(TARGET),
-                Jobs.reference(KEYS),
-                match);
-    return "SELECT %s FROM (%s) s WHERE copy > -lost"
-        .formatted(String.join(", ", bag.names()), numbered);
   }
 
   /** Gives null to the columns of a table that some SQL lacks. */
@@ -244,26 +218,5 @@ final class Steps {
         widened(copies, new TableShape(change.shape().types(), false), shape),
         shape,
         Map.of(KEYS, change));
-  }
-
-  /** Replaces the part of a table that matches some keys by what a query keeps of it. */
-  private void rewrite(Table table, Table keyTable, List<Expr> match, UnaryOperator<String> kept) {
-    if (tables.count(table) == 0 || tables.count(keyTable) == 0) {
-      return;
-    }
-    TableRows rows = tables.get(table);
-    TableRows keys = tables.get(keyTable);
-    String on = dialect.scalars().all(match);
-    TableRows affected = FilePruning.matching(rows, keys, match);
-    if (affected.files().size() > 1 && !workspace.isFew(affected)) {
-      affected = jobs.meeting(affected, keys, on);
-    }
-    if (affected.count() > 0) {
-      TableRows left =
-          jobs.compute(kept.apply(on), rows.shape(), Map.of(TARGET, affected, KEYS, keys));
-      if (left.count() < affected.count()) {
-        tables.put(table, workspace.settle(rows.filesOutside(affected).plus(left)));
-      }
-    }
   }
 }

@@ -11,6 +11,7 @@ import dev.consort.engine.Engine;
 import dev.consort.engine.Engines;
 import dev.consort.engine.Transaction;
 import dev.consort.engine.Workers;
+import dev.consort.project.Answer;
 import dev.consort.project.Project;
 import dev.consort.project.folder.Settings;
 import java.io.IOException;
@@ -60,6 +61,33 @@ class FilesTest {
       shop.day(1, 5, 5);
       assertThat(shop.project.sync(Shop.INCREMENTAL).relation("sale").deleted()).isEqualTo(1);
       assertThat(shop.rows("sale")).hasSize(4);
+    }
+  }
+
+  @Test
+  void aFileWhoseFlagsRuleItOutIsNotRead() throws IOException {
+    try (var shop = new Shop(root, "&held_rows=0")) {
+      shop.write("shop.dl", "source sale(day: int, amount: bool) from \"*.csv\".");
+      shop.day(1, false, "");
+      shop.project.sync();
+      Path hidden = Path.of(shop.filesOf("sale").iterator().next().substring("file:".length()));
+      shop.day(2, true, false, "");
+      shop.project.sync(Shop.INCREMENTAL);
+      shop.day(3, true);
+      shop.project.sync(Shop.INCREMENTAL);
+      assertThat(days(shop, "NOT amount")).containsExactly(1L, 2L);
+      assertThat(days(shop, "amount IS NOT TRUE")).containsExactly(1L, 1L, 2L, 2L);
+
+      Files.delete(hidden);
+
+      assertThat(days(shop, "amount")).containsExactly(2L, 3L);
+    }
+  }
+
+  private static List<Object> days(Shop shop, String condition) {
+    try (Answer answer =
+        shop.project.query("SELECT day FROM sale WHERE " + condition + " ORDER BY 1")) {
+      return answer.rows().stream().map(row -> row.get(0)).toList();
     }
   }
 

@@ -7,6 +7,7 @@ import dev.consort.algebra.errors.ConsortException;
 import dev.consort.engine.Engine;
 import dev.consort.engine.Engines;
 import dev.consort.engine.Transaction;
+import dev.consort.project.Change;
 import dev.consort.project.Project;
 import dev.consort.project.Snapshot;
 import dev.consort.project.WriteOptions;
@@ -18,9 +19,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class VersionsTest {
   @TempDir Path root;
@@ -118,6 +122,37 @@ class VersionsTest {
       // The rows and the change, now and one version ago.
       assertThat(shop.filesUnder("data")).hasSize(4);
       assertThat(shop.readFromOutside("sale")).containsExactly("day=1 amount=4");
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "source memo(text: text)."})
+  void theLastChangeOfASourceGoesWhenThatIsDroppedOrRenamed(String edited) throws IOException {
+    try (var shop = new Shop(root, "&keep_minutes=0")) {
+      shop.write("shop.dl", "source other(n: int). source note(text: text).");
+      shop.project.sync();
+      shop.project.apply(Change.insert("note", "hushhush"));
+      shop.project.apply(Change.delete("note", "hushhush"));
+      assertThat(changesOfNotes(shop)).hasSize(1);
+
+      shop.write("shop.dl", "source other(n: int). " + edited);
+      shop.project.sync(
+          edited.isEmpty()
+              ? WriteOptions.DEFAULT
+              : WriteOptions.DEFAULT.renaming(Map.of("note", "memo")));
+
+      // It is the next write that cleans up.
+      shop.project.apply(Change.insert("other", 1L));
+
+      assertThat(changesOfNotes(shop)).isEmpty();
+    }
+  }
+
+  private static List<Path> changesOfNotes(Shop shop) throws IOException {
+    try (Stream<Path> tables = Files.list(shop.schema)) {
+      return tables
+          .filter(table -> table.getFileName().toString().contains("note_change"))
+          .toList();
     }
   }
 
