@@ -2,6 +2,7 @@ package dev.consort.engine.spark.cluster;
 
 import dev.consort.algebra.Type;
 import dev.consort.engine.Engine;
+import java.io.BufferedOutputStream;
 import java.io.File;
 import java.io.IOException;
 import java.net.URI;
@@ -17,6 +18,7 @@ import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
 import java.util.jar.JarOutputStream;
 import java.util.stream.Stream;
+import java.util.zip.Deflater;
 import org.apache.iceberg.DataFile;
 import org.apache.spark.api.java.JavaSparkContext;
 
@@ -100,8 +102,9 @@ final class Shipping {
     if (jar == null) {
       jar = Files.createTempFile("consort", ".jar");
       jar.toFile().deleteOnExit();
-      try (var out = new JarOutputStream(Files.newOutputStream(jar));
+      try (var out = new JarOutputStream(new BufferedOutputStream(Files.newOutputStream(jar)));
           Stream<Path> files = Files.walk(folder)) {
+        out.setLevel(Deflater.NO_COMPRESSION);
         for (Path file : files.filter(Files::isRegularFile).toList()) {
           out.putNextEntry(
               new JarEntry(folder.relativize(file).toString().replace(File.separatorChar, '/')));
