@@ -23,12 +23,16 @@ record LoggingFunction(SourceTable table, Family family, String name) {
       BEGIN
         IF %s THEN
       %s  ELSIF TG_LEVEL = 'ROW' THEN
-      %s  ELSIF TG_OP = 'INSERT' THEN
-      %s  ELSIF TG_OP = 'DELETE' THEN
-      %s  ELSE
-      %s  END IF;
+      %s%s  END IF;
         RETURN NULL;
       END""";
+
+  private static final String BY_EVENT =
+      """
+        ELSIF TG_OP = 'INSERT' THEN
+      %s  ELSIF TG_OP = 'DELETE' THEN
+      %s  ELSE
+      %s""";
 
   /** The types come first: a cast of any other type could be its owner's code, run as ours. */
   private static final String BY_ROW =
@@ -51,16 +55,13 @@ record LoggingFunction(SourceTable table, Family family, String name) {
 
   String definition() {
     boolean writesText = table.columns().stream().anyMatch(column -> !column.from().isBuiltIn());
-    String added = select(1, "added");
-    String removed = select(-1, "removed");
+
     String body =
         BODY.formatted(
             isStranger(),
             BY_STATEMENT.formatted("INSERT INTO " + name + " (w)", "SELECT 0", GIVE_UP),
             byRow(),
-            byStatement(added),
-            byStatement(removed),
-            byStatement(removed + " UNION ALL " + added));
+            family.logsByStatement() ? byEvent() : "");
     return "CREATE OR REPLACE FUNCTION %s() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp%s AS %s"
         .formatted(
             name,
@@ -93,6 +94,13 @@ record LoggingFunction(SourceTable table, Family family, String name) {
 
   private String fields(String row) {
     return table.each(each -> row + "." + each.from().quoted() + "::" + each.from().loggedType());
+  }
+
+  private String byEvent() {
+    String added = select(1, "added");
+    String removed = select(-1, "removed");
+    return BY_EVENT.formatted(
+        byStatement(added), byStatement(removed), byStatement(removed + " UNION ALL " + added));
   }
 
   private String byStatement(String rows) {
