@@ -13,6 +13,8 @@ import dev.consort.algebra.values.IntDomain;
 import dev.consort.algebra.values.JsonDomain;
 import dev.consort.algebra.values.NumericDomain;
 import dev.consort.algebra.values.RealDomain;
+import dev.consort.algebra.values.TimeDomain;
+import dev.consort.algebra.values.TimestampDomain;
 import dev.consort.algebra.values.ValueFailure;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -71,7 +73,7 @@ final class CastOperations {
       case TIMESTAMP ->
           part ->
               part instanceof LocalTime time
-                  ? LocalDate.EPOCH.atTime(time)
+                  ? TimestampDomain.ofMicroseconds(TimeDomain.microseconds(time))
                   : DateDomain.start((LocalDate) part);
       case INTERVAL, UUID, BYTEA, ENUM, ARRAY, FOREIGN ->
           throw new IllegalArgumentException("no cast from " + from + " to " + to);

@@ -72,7 +72,11 @@ final class DateFormats {
     if (isSpan) {
       return ofInterval(written.toUpperCase(Locale.ROOT), padded, value);
     }
-    Expr text = ofMoment(written, padded, value);
+    // A timestamp's hour cannot be 24.
+    Expr text =
+        call.is(0, Type.Kind.TIME) && written.equalsIgnoreCase("HH24")
+            ? ofInterval("HH24", padded, CastFunctions.cast(call.get(0), Type.INTERVAL))
+            : ofMoment(written, padded, value);
     return ending == null ? text : call("||", text, ordinalEnding(text, ending));
   }
 

@@ -13,6 +13,7 @@ import dev.consort.algebra.Expr;
 import dev.consort.algebra.Function;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.values.Infinite;
+import dev.consort.algebra.values.Interval;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -59,7 +60,7 @@ final class TimeFunctions {
                 ? extract(call)
                 : PatternFunctions.group(call));
     for (String unit : List.of("year", "quarter", "month", "day", "hour", "minute")) {
-      table.add(unit, 1, 1, call -> part(unit, onTheClock(temporal(call, 0))));
+      table.add(unit, 1, 1, call -> localPart(unit, temporal(call, 0)));
     }
     table.add(
         "to_timestamp",
@@ -140,6 +141,18 @@ final class TimeFunctions {
         : ZoneFunctions.local(value);
   }
 
+  /** The microseconds of a time. A difference of timestamps would make a day of 24 hours. */
+  private static Expr sinceMidnight(Expr time) {
+    return part("epoch", onTheClock(time));
+  }
+
+  /** A part as a clock or a calendar shows it. A time's hour may be 24. */
+  private static Expr localPart(String unit, Expr value) {
+    return unit.equals("hour") && value.type().equals(Type.TIME)
+        ? with("/", sinceMidnight(value), Interval.HOUR)
+        : part(unit, onTheClock(value));
+  }
+
   /** So many of a unit, as an interval. */
   static Expr times(String unit, Expr count) {
     return call("*", Literals.parse("1 " + unit, INTERVAL), count);
@@ -188,7 +201,8 @@ final class TimeFunctions {
     boolean subtracts = operator == Function.SUBTRACT;
     if (value.type().equals(Type.TIME)) {
       return subtracts && !call.is(1, Type.Kind.INTERVAL)
-          ? call("-", onTheClock(value), onTheClock(call.as(1, Type.TIME)))
+          ? times(
+              "microsecond", call("-", sinceMidnight(value), sinceMidnight(call.as(1, Type.TIME))))
           : CastFunctions.cast(
               call(call.name(), onTheClock(value), call.as(other, INTERVAL)), Type.TIME);
     } else if (call.is(other, Type.Kind.TIME)) {
@@ -272,7 +286,7 @@ final class TimeFunctions {
           value.type().equals(DATE)
               ? CastFunctions.asDecimal(call("/", part(unit, value), Expr.of(1_000_000)))
               : scaled(part(unit, value), 6);
-      default -> CastFunctions.asDecimal(part(unit, value));
+      default -> CastFunctions.asDecimal(localPart(unit, temporal(call, 1)));
     };
   }
 

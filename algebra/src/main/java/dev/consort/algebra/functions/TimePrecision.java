@@ -9,6 +9,7 @@ import dev.consort.algebra.Expr;
 import dev.consort.algebra.Function;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.values.Interval;
+import dev.consort.algebra.values.TimeDomain;
 import java.util.Map;
 import java.util.Optional;
 
@@ -101,11 +102,7 @@ final class TimePrecision {
     if (!value.type().equals(Type.TIME)) {
       return result;
     }
-    Expr wraps = call("and", with(">", shift, 0), call("<", result, value));
-    return call(
-        "case",
-        wraps,
-        Functions.fail("a time of day cannot be rounded to 24:00", Type.TIME),
-        result);
+    Expr wraps = call("and", with(">=", shift, 0), call("<", result, value));
+    return call("case", wraps, Literals.of(TimeDomain.END_OF_DAY, Type.TIME), result);
   }
 }

@@ -7,11 +7,21 @@ import java.util.function.IntFunction;
 import java.util.regex.Matcher;
 import org.jspecify.annotations.Nullable;
 
-/** Times of day, as {@code LocalTime} in whole microseconds. */
+/** Times of day, as {@code LocalTime} in whole microseconds, and the day's end. */
 public enum TimeDomain implements Domain {
   INSTANCE;
 
-  private static final WrittenForm FORM = WrittenForm.of(TimestampDomain.CLOCK);
+  /** Stands for 24:00, as it does in PostgreSQL's driver. */
+  public static final LocalTime END_OF_DAY = LocalTime.MAX;
+
+  public static final String END_SYNTAX = "24:00(?::00(?:[.]0{1,6})?)?";
+
+  private static final WrittenForm FORM = WrittenForm.of(TimestampDomain.CLOCK + "|" + END_SYNTAX);
+
+  /** The microseconds since the day began. */
+  public static long microseconds(LocalTime time) {
+    return time.equals(END_OF_DAY) ? Interval.DAY : time.toNanoOfDay() / 1000;
+  }
 
   /** The time in four groups of a match of {@link TimestampDomain#CLOCK}, or else midnight. */
   static LocalTime of(Matcher parts, int first) {
@@ -26,12 +36,13 @@ public enum TimeDomain implements Domain {
 
   @Override
   public LocalTime parse(String text) {
-    return of(FORM.read(text, Type.TIME), 1);
+    Matcher parts = FORM.read(text, Type.TIME);
+    return parts.group(1) == null ? END_OF_DAY : of(parts, 1);
   }
 
   @Override
   public String print(Object value) {
-    return IntervalDomain.clock(((LocalTime) value).toNanoOfDay() / 1000);
+    return IntervalDomain.clock(microseconds((LocalTime) value));
   }
 
   @Override
@@ -51,7 +62,10 @@ public enum TimeDomain implements Domain {
 
   @Override
   public @Nullable Object admit(Object value) {
-    return value instanceof LocalTime time && time.toNanoOfDay() % 1000 == 0 ? value : null;
+    return value instanceof LocalTime time
+            && (time.getNano() % 1000 == 0 || time.equals(END_OF_DAY))
+        ? value
+        : null;
   }
 
   @Override

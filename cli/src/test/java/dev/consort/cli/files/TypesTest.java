@@ -30,15 +30,15 @@ class TypesTest {
   private static final String WRITTEN =
       HEADER
           + A
-          + ",2024-01-31 23:30Z,paid,1.50,3,ab,1 day,\"{a,b}\",\"{\"\"by\"\":\"\"Ann\"\"}\",\"[1,\n2]\",2:30 PM,0.1,\\x00FF\n"
-          + "B0EEBC999C0B4EF8BB6D6BB9BD380A11,31.01.2024 23:30,sent,1.5,4,abc,PT24H,\"[\"\"c\"\", null]\",null,\"\"\"a\"\"\",00:00:01.5,1e10,abc\n";
+          + ",2024-01-31 23:30Z,paid,1.50,3,ab,1 day,\"{a,b}\",\"{\"\"by\"\":\"\"Ann\"\"}\",\"[1,\n2]\",2:30:01.5 PM,0.1,\\x00FF\n"
+          + "B0EEBC999C0B4EF8BB6D6BB9BD380A11,31.01.2024 23:30,sent,1.5,4,abc,PT24H,\"[\"\"c\"\", null]\",null,\"\"\"a\"\"\",24:00,1e10,abc\n";
 
   private static final String PRINTED =
       HEADER
           + A
-          + ",2024-02-01T00:30:00+01:00,paid,1.50,3,ab ,1 day,\"{a,b}\",\"{\"\"by\"\": \"\"Ann\"\"}\",\"[1,\n2]\",14:30:00,0.1,\\x00ff\n"
+          + ",2024-02-01T00:30:00+01:00,paid,1.50,3,ab ,1 day,\"{a,b}\",\"{\"\"by\"\": \"\"Ann\"\"}\",\"[1,\n2]\",14:30:01.5,0.1,\\x00ff\n"
           + B
-          + ",2024-01-31T23:30:00+01:00,sent,1.5,4,abc,24:00:00,\"{c,NULL}\",null,\"\"\"a\"\"\",00:00:01.5,10000000000.0,\\x616263\n";
+          + ",2024-01-31T23:30:00+01:00,sent,1.5,4,abc,24:00:00,\"{c,NULL}\",null,\"\"\"a\"\"\",24:00:00,10000000000.0,\\x616263\n";
 
   @TempDir Path scratch;
   private Path alice;
@@ -120,7 +120,7 @@ class TypesTest {
             ",paid,", ",Paid,|its labels are new, paid, sent",
             ",1.50,", ",1e38,|`price` is not a valid numeric: decimal out of range",
             ",null,", ",nul,|`doc` is not a valid jsonb",
-            "2:30 PM", "24:00|`t` is not a time of day",
+            "2:30:01.5 PM", "24:01|`t` is not a time of day",
             "B0EEBC99", "B0|`id` is not a valid uuid");
     for (Map.Entry<String, String> fault : faults.entrySet()) {
       String[] textAndMessage = fault.getValue().split("\\|", 2);

@@ -7,11 +7,13 @@ import dev.consort.algebra.errors.Problem;
 import dev.consort.algebra.values.DateDomain;
 import dev.consort.algebra.values.Domain;
 import dev.consort.algebra.values.InstantDomain;
+import dev.consort.algebra.values.TimeDomain;
 import dev.consort.algebra.values.TimestampDomain;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
@@ -119,7 +121,7 @@ public final class Statements {
         yield text == null ? null : Domain.of(type).restore(text);
       }
       case REAL -> results.getFloat(column) + 0f;
-      case TIME -> results.getObject(column, LocalTime.class);
+      case TIME -> time(results, column);
       case UUID -> results.getObject(column);
       case TIMESTAMPTZ -> {
         // DuckDB keeps it as a timestamp in UTC, as its driver misreads the hour that clocks
@@ -145,6 +147,15 @@ public final class Statements {
               : results.getObject(column, LocalDate.class);
       case TIMESTAMP -> timestamp(results, column);
     };
+  }
+
+  private static @Nullable LocalTime time(ResultSet results, int column) throws SQLException {
+    try {
+      return results.getObject(column, LocalTime.class);
+    } catch (DateTimeException pastMidnight) {
+      // DuckDB's driver has no way to give 24:00, the one time that Java lacks.
+      return TimeDomain.END_OF_DAY;
+    }
   }
 
   /** DuckDB's driver gives an infinity as the furthest time that DuckDB can count to. */

@@ -93,7 +93,7 @@ record Conversion(String fits, String value) {
       case TIMESTAMPTZ ->
           Optional.of(inCalendar("@")).filter(unused -> from.equals("timestamp with time zone"));
       case TIME ->
-          Optional.of(new Conversion("@ < '24:00'", "@"))
+          Optional.of(new Conversion("TRUE", "@"))
               .filter(unused -> from.equals("time without time zone"));
       case REAL ->
           Optional.of(new Conversion("TRUE", "@ + CAST(0 AS real)"))

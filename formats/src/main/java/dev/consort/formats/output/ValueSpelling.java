@@ -3,6 +3,7 @@ package dev.consort.formats.output;
 import dev.consort.algebra.values.Infinite;
 import dev.consort.algebra.values.JsonDocument;
 import dev.consort.algebra.values.RealDomain;
+import dev.consort.algebra.values.TimeDomain;
 import dev.consort.formats.Printable;
 import java.math.BigDecimal;
 import java.time.LocalDateTime;
@@ -32,7 +33,7 @@ public final class ValueSpelling {
     } else if (value instanceof OffsetDateTime instant) {
       return DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(instant);
     } else if (value instanceof LocalTime time) {
-      return DateTimeFormatter.ISO_LOCAL_TIME.format(time);
+      return TimeDomain.INSTANCE.print(time);
     } else if (value instanceof Float number) {
       return floatText(Double.parseDouble(RealDomain.INSTANCE.print(number)));
     } else if (value instanceof UnknownCell unknown) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.LocalTime;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -42,11 +43,12 @@ class TableTypesTest {
           "INSERT INTO orders VALUES (2, "
               + VALUES
               + "); INSERT INTO orders VALUES (3);"
-              + " UPDATE orders SET price = 1.5, wait = '24:00', doc = '{\"a\": 1}' WHERE id = 1");
+              + " UPDATE orders SET price = 1.5, wait = '24:00', t = '24:00', doc = '{\"a\": 1}' WHERE id = 1");
       shop.refresh();
 
       assertThat(shop.rows("whole").get(0))
           .contains("1.5, {1.50}, ab , tea, é, 24:00:00, {\"a\": 1}, {\"a\" : 1}, 10.0.0.1, {::1}");
+      assertThat(shop.rows("whole").get(0)).contains(", " + LocalTime.MAX + ", ");
       assertThat(shop.rows("whole")).hasSize(3);
       assertThat(shop.project.verifySources((relation, change) -> {})).isTrue();
     }
@@ -136,7 +138,7 @@ class TableTypesTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"price = 'NaN'", "small = '{{1}}'", "small = '[0:0]={1}'", "t = '24:00'"})
+  @ValueSource(strings = {"price = 'NaN'", "small = '{{1}}'", "small = '[0:0]={1}'"})
   void aValueThatConsortLacksIsNamed(String assignment) throws Exception {
     try (var shop = new Shop(folder, Shop.Home.MEMORY)) {
       shop.owning(TABLE + "; INSERT INTO orders VALUES (1); UPDATE orders SET " + assignment);

@@ -23,11 +23,12 @@ public final class DerivedFunctions {
   private static final Map<String, Derivation> TABLE =
       Map.ofEntries(
           Map.entry("format", new Derivation(1, MANY, Formatting::format)),
+          Map.entry("quote_literal", new Derivation(1, 1, it -> Quoting.literal(text(it.get(0))))),
           Map.entry(
-              "quote_literal", new Derivation(1, 1, it -> Formatting.quoted(text(it.get(0))))),
+              "quote_nullable", new Derivation(1, 1, it -> Quoting.literalOrNull(text(it.get(0))))),
           Map.entry(
-              "quote_nullable",
-              new Derivation(1, 1, it -> Formatting.quotedOrNull(text(it.get(0))))),
+              "quote_ident",
+              new Derivation(1, 1, it -> Quoting.name(Functions.coerce(it.get(0), Type.TEXT)))),
           Map.entry("num_nulls", new Derivation(1, MANY, it -> count("is null", it))),
           Map.entry("num_nonnulls", new Derivation(1, MANY, it -> count("is not null", it))),
           Map.entry("regexp_substr", new Derivation(2, 2, DerivedFunctions::firstMatch)),
@@ -120,9 +121,13 @@ public final class DerivedFunctions {
     Expr one = Expr.of(1);
     Expr moment =
         makeTimestamp(List.of(Expr.of(2000), one, one, parts.get(0), parts.get(1), parts.get(2)));
-    return unless(
-        call(">", call("day", moment), one),
-        "time field value out of range",
-        Functions.cast(moment, Type.TIME));
+    Expr end = Functions.cast(Expr.of("2000-01-02"), Type.TIMESTAMP);
+    Expr time =
+        call(
+            "case",
+            call("=", moment, end),
+            Functions.cast(Expr.of("24:00"), Type.TIME),
+            Functions.cast(moment, Type.TIME));
+    return unless(call(">", moment, end), "time field value out of range", time);
   }
 }

@@ -12,14 +12,11 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** {@code format}, and the quoting of values as SQL. */
+/** {@code format}, with a constant format. */
 final class Formatting {
   /** The argument's position, a minus for padding on the right, a width, and the type. */
   private static final Pattern SPECIFIER =
       Pattern.compile("(?s)%(?:([1-9]\\d{0,5})\\$)?(-*)(\\d{0,7})(.?)");
-
-  private static final Expr BACKSLASH = Expr.of("\\");
-  private static final Expr QUOTE = Expr.of("'");
 
   private Formatting() {}
 
@@ -35,7 +32,7 @@ final class Formatting {
       if (found.group().equals("%%")) {
         pieces.add(Expr.of("%"));
         continue;
-      } else if (!found.group(4).matches("[sL]")) {
+      } else if (!found.group(4).matches("[sIL]")) {
         throw refusal(Category.UNSUPPORTED, "`" + found.group() + "` in a format is not supported");
       }
       position = found.group(1) == null ? position + 1 : Integer.parseInt(found.group(1));
@@ -51,7 +48,13 @@ final class Formatting {
   private static Expr piece(Expr value, Matcher specifier) {
     Expr text = call("concat", value);
     if (specifier.group(4).equals("L")) {
-      text = quotedOrNull(DerivedFunctions.strict(List.of(value), text));
+      text = Quoting.literalOrNull(DerivedFunctions.strict(List.of(value), text));
+    } else if (specifier.group(4).equals("I")) {
+      text =
+          DerivedFunctions.unless(
+              call("is null", value),
+              "null values cannot be formatted as an SQL identifier",
+              Quoting.name(text));
     }
     if (specifier.group(3).isEmpty()) {
       return text;
@@ -59,17 +62,6 @@ final class Formatting {
     Expr width = Expr.of(Long.parseLong(specifier.group(3)));
     Expr padding = call("repeat", Expr.of(" "), call("-", width, call("length", text)));
     return specifier.group(2).isEmpty() ? call("||", padding, text) : call("||", text, padding);
-  }
-
-  static Expr quoted(Expr text) {
-    Expr escapes = call(">", call("strpos", text, BACKSLASH), Expr.of(0));
-    Expr doubled =
-        call("replace", call("replace", text, QUOTE, Expr.of("''")), BACKSLASH, Expr.of("\\\\"));
-    return call("||", call("||", call("case", escapes, Expr.of("E'"), QUOTE), doubled), QUOTE);
-  }
-
-  static Expr quotedOrNull(Expr text) {
-    return call("coalesce", quoted(text), Expr.of("NULL"));
   }
 
   private static ConsortException refusal(Category category, String message) {

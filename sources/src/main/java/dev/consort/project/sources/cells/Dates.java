@@ -29,6 +29,8 @@ final class Dates {
   private static final Pattern OFFSET =
       Pattern.compile("(?i):\\d\\d[^-+:]{0,20}(z|utc|gmt|[-+]\\d\\d(:?\\d\\d)?)$");
 
+  private static final Pattern END_OF_DAY = Pattern.compile(TimeDomain.END_SYNTAX);
+
   private Dates() {}
 
   static LocalDate toDate(String text, @Nullable DateTimeFormatter format) {
@@ -70,13 +72,16 @@ final class Dates {
   }
 
   static LocalTime toTime(String text) {
+    if (END_OF_DAY.matcher(text).matches()) {
+      return TimeDomain.END_OF_DAY;
+    }
     LocalDateTime moment;
     try {
       moment = OFFSET.matcher(text).find() ? null : Times.on(LocalDate.EPOCH, "T" + text);
     } catch (DateTimeException impossible) {
       moment = null;
     }
-    if (moment == null || TimeDomain.INSTANCE.admit(moment.toLocalTime()) == null) {
+    if (moment == null || moment.getNano() % 1000 != 0) {
       throw new Misfit("is not a time of day", "write it as 14:30, 14:30:15.25 or 2:30 PM")
           .unlessMissing(text);
     }
