@@ -65,7 +65,9 @@ final class DateFormats {
     boolean padded = token.group(2) == null;
     String ending = token.group(4);
     boolean isSpan = value.type().equals(Type.INTERVAL);
+    boolean isTime = call.is(0, Type.Kind.TIME);
     if ((isSpan && !written.matches("(?i)DD|HH24|MI|SS"))
+        || (isTime && !written.matches("(?i)HH.*|MI|[SMU]S|FF.|[AP]M"))
         || (ending != null && (isSpan || written.matches("(?i)MON.*|DAY|DY|[AP]M")))) {
       throw unsupported(call, token.group());
     }
@@ -74,7 +76,7 @@ final class DateFormats {
     }
     // A timestamp's hour cannot be 24.
     Expr text =
-        call.is(0, Type.Kind.TIME) && written.equalsIgnoreCase("HH24")
+        isTime && written.equalsIgnoreCase("HH24")
             ? ofInterval("HH24", padded, CastFunctions.cast(call.get(0), Type.INTERVAL))
             : ofMoment(written, padded, value);
     return ending == null ? text : call("||", text, ordinalEnding(text, ending));

@@ -16,8 +16,10 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.DynamicTest;
@@ -104,6 +106,22 @@ class FullDiskTest {
       assertThat(Run.in(project, "show", "pair", "--json").succeeded()).hasLineCount(4);
       assertThat(project.resolve(".consort/consort.duckdb.tmp")).doesNotExist();
     }
+  }
+
+  @Test
+  void aCommitThatRunsOutOfMemorySaysHowToGiveItMore() throws Exception {
+    Files.writeString(scratch.resolve("main.dl"), "source note(text: text) from \"note.csv\".");
+    var random = new Random(1);
+    List<String> lines = new ArrayList<>(List.of("text"));
+    for (byte[] bytes = new byte[50_000]; lines.size() < 400; ) {
+      random.nextBytes(bytes);
+      lines.add(HexFormat.of().formatHex(bytes));
+    }
+    Files.write(scratch.resolve("note.csv"), lines);
+
+    assertThat(Run.in(scratch, "--db", "embedded?memory_limit=24MB&threads=1", "sync").failed())
+        .contains("ran out of memory", "Failed to commit", "raise its limit");
+    assertThat(Run.in(scratch, "sync").succeeded()).contains("version 1");
   }
 
   @Test

@@ -30,7 +30,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs a plan's steps. */
 final class Steps {
-
   private static final String KEYS = "keys";
 
   private final QuerySql queries;
@@ -43,7 +42,6 @@ final class Steps {
   private record Measured(TableRows rows, Delta delta) {}
 
   Steps(Dialect dialect, Tables tables, Jobs jobs, ScratchSpace workspace) {
-
     this.queries = new QuerySql(dialect);
     this.tables = tables;
     this.jobs = jobs;

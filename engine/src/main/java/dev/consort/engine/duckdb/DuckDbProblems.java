@@ -41,7 +41,11 @@ final class DuckDbProblems {
   }
 
   static boolean isOutOfMemory(SQLException error) {
-    return String.valueOf(error.getMessage()).contains("Out of Memory Error");
+    String message = String.valueOf(error.getMessage());
+    // A commit passes on the words of its failure, but not the kind.
+    return message.contains("Out of Memory Error")
+        || message.contains("Failed to commit: failed to ")
+        || message.contains("Failed to commit: could not allocate");
   }
 
   static Problem busy(Path file) {

@@ -1,6 +1,8 @@
 package dev.consort.engine.duckdb;
 
 import dev.consort.algebra.Type;
+import dev.consort.algebra.values.ArrayValue;
+import dev.consort.algebra.values.ByteString;
 import dev.consort.algebra.values.DateDomain;
 import dev.consort.algebra.values.Domain;
 import dev.consort.algebra.values.Infinite;
@@ -24,9 +26,7 @@ import org.jspecify.annotations.Nullable;
 final class RowBatch {
   private static final int FIRST_ROWS = 32;
 
-  /**
-   * Less spends more on statements, and more on the collector, which copies every waiting value.
-   */
+  /** Smaller batches take more statements, and larger ones give the collector more to copy. */
   private static final long MOST_BYTES = 2_000_000;
 
   private static final String TIMESTAMP_OF =
@@ -49,15 +49,23 @@ final class RowBatch {
       }
       Object value = row[column];
       columns[column][size] = value;
-      bytes += Long.BYTES + characters(value);
+      bytes += bytes(value);
     }
     size++;
   }
 
-  private static int characters(@Nullable Object value) {
-    return value instanceof String text
-        ? text.length()
-        : value instanceof JsonDocument json ? json.text().length() : 0;
+  /** About the room that a value takes. */
+  private static long bytes(@Nullable Object value) {
+    if (value instanceof String text) {
+      return Long.BYTES + text.length();
+    } else if (value instanceof JsonDocument json) {
+      return bytes(json.text());
+    } else if (value instanceof ByteString binary) {
+      return bytes(binary.hex());
+    } else if (value instanceof ArrayValue array) {
+      return Long.BYTES + array.stream().mapToLong(RowBatch::bytes).sum();
+    }
+    return Long.BYTES;
   }
 
   int size() {
@@ -82,7 +90,6 @@ final class RowBatch {
       case DECIMAL -> DuckDBLogicalType.decimal(type.precision(), type.scale());
       case BOOL -> DuckDBLogicalType.of(DuckDBColumnType.BOOLEAN);
       case DATE -> DuckDBLogicalType.of(DuckDBColumnType.DATE);
-
       case TEXT, TIME, UUID, INTERVAL, NUMERIC, BYTEA, ENUM, JSON, JSONB, ARRAY, FOREIGN ->
           DuckDBLogicalType.of(DuckDBColumnType.VARCHAR);
     };

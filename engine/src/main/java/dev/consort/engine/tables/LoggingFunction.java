@@ -55,7 +55,6 @@ record LoggingFunction(SourceTable table, Family family, String name) {
 
   String definition() {
     boolean writesText = table.columns().stream().anyMatch(column -> !column.from().isBuiltIn());
-
     String body =
         BODY.formatted(
             isStranger(),

@@ -150,6 +150,27 @@ class AppendingTest {
     assertThat(statements.integers("SELECT count(*) FROM t", 1)).containsExactly(125_001);
   }
 
+  static Stream<Arguments> largeValues() {
+    String digits = "12".repeat(500_000);
+    return Stream.of(
+        Arguments.of(Type.TEXT, digits),
+        Arguments.of(Type.JSON, '"' + digits + '"'),
+        Arguments.of(Type.BYTEA, "\\x" + digits),
+        Arguments.of(Type.TEXT.array(), "{" + digits + "}"));
+  }
+
+  @ParameterizedTest(name = "{0}")
+  @MethodSource("largeValues")
+  void twoValuesOfAMegabyteFillABatch(Type type, String text) {
+    var batch = new RowBatch(List.of(type));
+    Object[] row = {Domain.of(type).parse(text)};
+
+    batch.add(row);
+    assertThat(batch.isFull()).isFalse();
+    batch.add(row);
+    assertThat(batch.isFull()).isTrue();
+  }
+
   /** It gives the same array each time, as the readers of files do. */
   private static Consumer<Consumer<Object[]>> counting(int rows) {
     return sink -> {

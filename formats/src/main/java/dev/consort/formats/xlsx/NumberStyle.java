@@ -83,7 +83,7 @@ record NumberStyle(Meaning meaning, int width) {
     }
     var elapsed = Duration.ofMillis(Math.round(days * MILLISECONDS_A_DAY));
     String time = DateTimeFormatter.ISO_LOCAL_TIME.format(LocalTime.MIDNIGHT.plus(elapsed));
-    if (meaning == Meaning.DURATION || (meaning == Meaning.TIME && days < 1)) {
+    if (meaning == Meaning.DURATION || (meaning == Meaning.TIME && days <= 1)) {
       return Cell.text((elapsed.toHours() < 10 ? "0" : "") + elapsed.toHours() + time.substring(2));
     }
     LocalDate dayZero =

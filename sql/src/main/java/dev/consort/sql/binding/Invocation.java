@@ -19,6 +19,7 @@ import java.math.BigDecimal;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +33,9 @@ record Invocation(
     Expressions expressions,
     Inputs inputs,
     java.util.function.Function<AggregateCall, Expr> results) {
+
+  private static final Set<AggregateFunction> ARITHMETICAL =
+      Set.of(AggregateFunction.SUM, AggregateFunction.AVG, AggregateFunction.PERCENTILE_CONT);
 
   /** Whether it summarises a group, whether or not the function is one that exists. */
   static boolean isAggregate(SqlExpression node) {
@@ -61,7 +65,8 @@ record Invocation(
   }
 
   private Expr computed(AggregateFunction function, List<Ordering> entries) {
-    List<Expr> values = values(function, entries);
+    List<Expr> written = values(function, entries);
+    List<Expr> values = ARITHMETICAL.contains(function) ? Casts.timesAsIntervals(written) : written;
     Expr kept = kept();
     if (function == AggregateFunction.PERCENTILE_CONT
         && values.get(0).type().equals(Type.INTERVAL)

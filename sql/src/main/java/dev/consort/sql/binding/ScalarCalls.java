@@ -407,7 +407,7 @@ record ScalarCalls(Expressions expressions) {
         throw mismatch;
       }
       boolean wantsIntervals =
-          name.matches("[-*/]")
+          name.matches("[-*/]|justify_.*")
               || ((ORDERING.contains(name) || EQUATING.contains(name))
                   && values.stream().anyMatch(it -> it.type().equals(Type.INTERVAL)));
       return DerivedFunctions.apply(

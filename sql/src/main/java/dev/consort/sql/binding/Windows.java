@@ -90,7 +90,14 @@ final class Windows {
     if (frame.mode() != Frame.Mode.RANGE
         || !(frame.start().hasOffset() || frame.end().hasOffset())) {
       return key;
-    } else if (type.equals(Type.TIME) && !spansDays) {
+    } else if (type.equals(Type.TIME)) {
+      if (spansDays) {
+        throw Problem.of(
+                Problem.Category.UNSUPPORTED,
+                "a RANGE of days or months over times of day is not supported")
+            .withHelp("write the offset in hours")
+            .exception();
+      }
       return Functions.call("+", Functions.cast(Expr.of("2000-01-01"), Type.DATE), key);
     } else if (type.kind() != Type.Kind.TIMESTAMPTZ) {
       return key;
