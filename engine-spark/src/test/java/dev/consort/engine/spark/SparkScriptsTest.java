@@ -15,6 +15,10 @@ class SparkScriptsTest extends ScriptsTest {
           "recursion/cycle-does-not-support-itself.script",
           "trust/one-clean-tree-is-enough.script");
 
+  /** They have columns of types that Spark refuses. */
+  private static final Set<String> REFUSED =
+      Set.of("changes/created-indexes.script", "changes/created-tables.script");
+
   @TempDir static Path warehouse;
 
   @Override
@@ -24,7 +28,7 @@ class SparkScriptsTest extends ScriptsTest {
 
   @Override
   protected boolean runs(String script) {
-    return LocalSpark.runsAll()
+    return (LocalSpark.runsAll() && !REFUSED.contains(script))
         || System.getProperty("scripts") != null
         || REPRESENTATIVE.contains(script);
   }
