@@ -13,10 +13,12 @@ import dev.consort.engine.Workers;
 import dev.consort.project.catalog.LoadedParts;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -139,7 +141,13 @@ final class PartLoader {
             Stream.concat(
                 unread.values().stream().map(SourcePart::name),
                 stale.stream().map(LoadedParts.Loaded::name)));
-    update.sources().addNumbered(source, moved, nulls.columns(), names + " changed");
+    Set<Long> numbers = new HashSet<>(unread.keySet());
+    stale.forEach(part -> numbers.add(part.number()));
+    if (numbers.size() == 1) {
+      update.sources().addToOnePart(source, moved, nulls.columns(), names + " changed");
+    } else {
+      update.sources().addNumbered(source, moved, nulls.columns(), names + " changed");
+    }
   }
 
   private void read(Map<Long, SourcePart> parts, Table target) {
