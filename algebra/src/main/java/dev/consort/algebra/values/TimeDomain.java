@@ -63,7 +63,7 @@ public enum TimeDomain implements Domain {
   @Override
   public @Nullable Object admit(Object value) {
     return value instanceof LocalTime time
-            && (time.getNano() % 1000 == 0 || time.equals(END_OF_DAY))
+            && (time.toNanoOfDay() % 1000 == 0 || time.equals(END_OF_DAY))
         ? value
         : null;
   }

@@ -81,7 +81,7 @@ final class Dates {
     } catch (DateTimeException impossible) {
       moment = null;
     }
-    if (moment == null || moment.getNano() % 1000 != 0) {
+    if (moment == null || moment.toLocalTime().toNanoOfDay() % 1000 != 0) {
       throw new Misfit("is not a time of day", "write it as 14:30, 14:30:15.25 or 2:30 PM")
           .unlessMissing(text);
     }
