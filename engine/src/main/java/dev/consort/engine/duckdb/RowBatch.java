@@ -57,7 +57,7 @@ final class RowBatch {
   /** About the room that a value takes. */
   private static long bytes(@Nullable Object value) {
     if (value instanceof String text) {
-      return Long.BYTES + text.length();
+      return Long.BYTES + (long) text.length();
     } else if (value instanceof JsonDocument json) {
       return bytes(json.text());
     } else if (value instanceof ByteString binary) {
