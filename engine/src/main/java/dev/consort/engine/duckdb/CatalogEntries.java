@@ -18,8 +18,7 @@ import java.util.stream.Collectors;
  * nothing is read twice, and all is written together at the commit.
  */
 final class CatalogEntries {
-  private static final String NAME = "catalog";
-  static final String TABLE = DuckDbStorage.SCHEMA + "." + NAME;
+  static final String TABLE = DuckDbStorage.SCHEMA + ".catalog";
 
   /** Starts the keys that only the engine knows of. */
   static final String PRIVATE = CommittedState.PREFIX + "#duckdb/";

@@ -44,7 +44,8 @@ final class DuckDbProblems {
     String message = String.valueOf(error.getMessage());
     // A commit passes on the words of its failure, but not the kind.
     return message.contains("Out of Memory Error")
-        || message.contains("Failed to commit: failed to ")
+        || message.contains("Failed to commit: failed to pin block")
+        || message.contains("Failed to commit: failed to allocate")
         || message.contains("Failed to commit: could not allocate");
   }
 

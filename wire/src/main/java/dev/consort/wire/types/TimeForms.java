@@ -3,6 +3,7 @@ package dev.consort.wire.types;
 import dev.consort.algebra.Type;
 import dev.consort.algebra.values.Domain;
 import dev.consort.algebra.values.Interval;
+import dev.consort.algebra.values.TimeDomain;
 import java.time.LocalDate;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
@@ -38,7 +39,7 @@ final class TimeForms {
   }
 
   static long sinceMidnight(String clock) {
-    return clock.startsWith("24") ? Interval.DAY : LocalTime.parse(clock).toNanoOfDay() / 1000;
+    return TimeDomain.microseconds(TimeDomain.INSTANCE.parse(clock));
   }
 
   static String date(int days) {

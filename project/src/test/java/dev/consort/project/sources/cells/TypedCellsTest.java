@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.consort.algebra.Type;
+import java.time.LocalTime;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -151,5 +152,12 @@ class TypedCellsTest {
 
   private static Type type(Type.Kind kind) {
     return kind == Type.Kind.DECIMAL ? Type.decimal(6, 2) : new Type(kind, 0, 0);
+  }
+
+  @Test
+  void aTimeMayLackItsSecondsOrEndTheDay() {
+    assertThat(Dates.toTime("2:30 PM")).isEqualTo(LocalTime.of(14, 30));
+    assertThat(Dates.toTime("00:00:01.5")).isEqualTo(LocalTime.of(0, 0, 1, 500_000_000));
+    assertThat(Dates.toTime("24:00")).isEqualTo(LocalTime.MAX);
   }
 }
